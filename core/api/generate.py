@@ -1,0 +1,188 @@
+"""Writes the C tables, entry points and thunks for every call.
+
+usage: generate.py gl.xml egl.xml rules.txt OUTPUT_FOLDER
+"""
+import os
+import sys
+from typing import Dict, Iterable, Iterator, List
+
+from registry import Enum, Registry
+from rules import Argument, Call, Rules
+
+MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/call.h
+OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT"}  # made by jgfx itself, beside the core calls
+
+
+def member(argument: Argument) -> str:
+    """The member of `union value` that holds the argument."""
+    if "*" in argument.ctype:
+        return "p"
+    return {"float": "f", "double": "d"}.get(argument.ctype, argument.ctype[0])
+
+
+def parameter_list(call: Call) -> str:
+    return ", ".join(f"{a.ctype} a{i}" for i, a in enumerate(call.arguments)) or "void"
+
+
+def packed_call(call: Call) -> Iterator[str]:
+    yield f"    struct call call;\n    call.info = &call_table[CALL_{call.name}];"
+    for i, argument in enumerate(call.arguments):
+        cast = "(void *)" if member(argument) == "p" else ""
+        yield f"    call.args[{i}].{member(argument)} = {cast}a{i};"
+
+
+def is_real(call: Call) -> bool:
+    return "PSEUDO" not in call.flags
+
+
+def is_replayable(call: Call) -> bool:
+    return call.name == call.canonical and not {"UNSUPPORTED", "EGL"} & set(call.flags)
+
+
+def call_ids(calls: List[Call]) -> Iterator[str]:
+    yield "#pragma once\nenum call_id {"
+    yield from (f"    CALL_{call.name}," for call in calls)
+    yield "    CALL_COUNT\n};"
+
+
+def argument_row(argument: Argument, groups: Iterable[str]) -> str:
+    group = f"&enum_group_{argument.group}" if argument.group in groups else "NULL"
+    return (f'{{"{argument.name}", {group}, VALUE_{argument.type}, SHAPE_{argument.shape}, '
+            f"OBJECT_{argument.object}, sizeof({argument.element}), {argument.count_index}, "
+            f"{argument.second_index}, {argument.factor}, {int(argument.is_output)}}}")
+
+
+def call_table(calls: List[Call], groups: Dict[str, List[Enum]]) -> Iterator[str]:
+    yield '#include "core/call.h"\n#include "enum_groups.h"'
+    thunks: Dict[str, str] = {}
+    rows = []
+    for call in calls:
+        types = ", ".join(a.ctype for a in call.arguments) or "void"
+        prototype = f"{call.result.ctype} (*)({types})"
+        if prototype not in thunks:
+            thunks[prototype] = f"invoke_{len(thunks)}"
+            values = ", ".join(f"call->args[{i}].{member(a)}" for i, a in enumerate(call.arguments))
+            store = "(void)call; " if call.result.ctype == "void" else \
+                f"call->result.{member(call.result)} = " + "(void *)" * (member(call.result) == "p")
+            yield (f"static void {thunks[prototype]}(api_function function, struct call *call) "
+                   f"{{\n    {store}(({prototype})function)({values});\n}}")
+        listed = ", ".join(argument_row(a, groups) for a in [call.result] + call.arguments)
+        yield f"static const struct arg_info args_{call.name}[] = {{{listed}}};"
+        flags = " | ".join("CALL_" + flag for flag in call.flags) or "0"
+        rows.append(f'    {{"{call.name}", CALL_{call.name}, CALL_{call.canonical}, {flags}, '
+                    f"{len(call.arguments)}, args_{call.name}, args_{call.name} + 1, "
+                    f"{thunks[prototype]}}},")
+    yield "const struct call_info call_table[CALL_COUNT] = {"
+    yield from rows
+    yield "};"
+
+
+def gl_functions(calls: List[Call]) -> Iterator[str]:
+    yield "/* FUNCTION(result, name without gl, parameters) for each call that jgfx may make. */"
+    for call in calls:
+        is_core = "core" in call.command.origins and "EGL" not in call.flags
+        if is_core or call.name in OWN_EXTENSION_CALLS:
+            types = ", ".join(p.ctype for p in call.command.parameters) or "void"
+            yield f"FUNCTION({call.command.result.ctype}, {call.name[2:]}, ({types}))"
+
+
+def emitters(calls: List[Call]) -> Iterator[str]:
+    yield '#pragma once\n#include "core/call.h"\nvoid emit_call(struct call *call);'
+    for call in filter(is_replayable, calls):
+        # Calls that make a name take it as one more argument.
+        makes = call.result.object != "NONE"
+        parameters = parameter_list(call)
+        if makes:
+            parameters = f"{parameters}, {call.result.ctype} made".replace("void, ", "")
+        yield f"static inline void emit_{call.name}({parameters}) {{"
+        yield from packed_call(call)
+        yield f"    call.result.{member(call.result)} = made;" if makes else \
+            "    call.result.u = 0;"
+        yield "    emit_call(&call);\n}"
+
+
+def wrappers(calls: List[Call]) -> Iterator[str]:
+    real = list(filter(is_real, calls))
+    yield '#include "interposer/dispatch.h"'
+    for call in real:
+        yield f"void entry_{call.name}(void);"
+        yield f"static {call.result.ctype} wrap_{call.name}({parameter_list(call)}) {{"
+        yield from packed_call(call)
+        yield "    dispatch_call(&call);"
+        if call.result.ctype != "void":
+            yield f"    return ({call.result.ctype})call.result.{member(call.result)};"
+        yield "}"
+    for table, prefix in [("const api_function dispatch_entries", "entry"),
+                          ("const api_function dispatch_wrappers", "wrap"),
+                          ("_Atomic api_function dispatch_targets", "wrap")]:
+        yield f"{table}[CALL_COUNT] = {{"
+        yield from (f"    [CALL_{c.name}] = (api_function){prefix}_{c.name}," for c in real)
+        yield "};"
+
+
+def entries(calls: List[Call]) -> Iterator[str]:
+    for index, call in enumerate(calls):
+        if is_real(call):
+            yield f"ENTRY {call.name}, {index}, {int('core' in call.command.origins)}"
+
+
+def exports(calls: List[Call]) -> Iterator[str]:
+    yield "{\n  global:\n    dlsym;"
+    yield from (f"    {call.name};" for call in calls if "core" in call.command.origins)
+    yield "  local: *;\n};"
+
+
+def best_names(enums: Iterable[Enum]) -> List[Enum]:
+    """One enum for each value, sorted: a core name before an extension's, else the first."""
+    best: Dict[int, Enum] = {}
+    for enum in enums:
+        if enum.value not in best or (enum.is_core and not best[enum.value].is_core):
+            best[enum.value] = enum
+    return [best[value] for value in sorted(best)]
+
+
+def enum_groups(gl: Registry, egl: Registry) -> Dict[str, List[Enum]]:
+    """Small values and bits mean something only within a group; the rest have one name each."""
+    groups: Dict[str, List[Enum]] = {}
+    for enum in gl.enums():
+        for group in enum.groups if enum.is_bit or enum.value < 0x100 else ["gl"]:
+            groups.setdefault(group, []).append(enum)
+    groups["egl"] = [enum for enum in egl.enums() if enum.value >= 0x3000 and not enum.is_bit]
+    return {name: best_names(enums) for name, enums in groups.items() if name}
+
+
+def enum_tables(groups: Dict[str, List[Enum]]) -> Iterator[str]:
+    yield '#include "enum_groups.h"'
+    for name, enums in groups.items():
+        rows = ", ".join(f'{{{enum.value:#x}, "{enum.name}"}}' for enum in enums)
+        yield f"static const struct enum_name names_{name}[] = {{{rows}}};"
+        yield f"const struct enum_group enum_group_{name} = {{names_{name}, {len(enums)}}};"
+
+
+def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
+    yield '#pragma once\n#include "core/enum_names.h"'
+    yield from (f"extern const struct enum_group enum_group_{name};" for name in groups)
+
+
+def main(gl_path: str, egl_path: str, rules_path: str, folder: str) -> None:
+    gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
+    commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *rules.pseudo_commands()]}
+    # Sorted, so that a name is found by bisection.
+    calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
+    assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)
+    groups = enum_groups(gl, egl)
+    outputs = {
+        "call_ids.h": call_ids(calls), "call_table.c": call_table(calls, groups),
+        "gl_functions.h": gl_functions(calls), "emit.h": emitters(calls),
+        "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
+        "exports.map": exports(calls), "enum_groups.c": enum_tables(groups),
+        "enum_groups.h": enum_declarations(groups),
+    }
+    os.makedirs(folder, exist_ok=True)
+    for name, lines in outputs.items():
+        with open(os.path.join(folder, name), "w", encoding="utf-8") as file:
+            file.write("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

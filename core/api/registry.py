@@ -1,0 +1,88 @@
+"""Reads the calls and enums of OpenGL ES and EGL from the Khronos XML registry."""
+import re
+import xml.etree.ElementTree as ElementTree
+from dataclasses import dataclass, field
+from typing import Dict, Iterator, List, Optional, Set
+
+
+@dataclass
+class Parameter:
+    name: str
+    ctype: str
+    group: str = ""
+    length: str = ""
+
+    @property
+    def base(self) -> str:
+        return re.sub(r"const|struct|\*|\s", "", self.ctype)
+
+
+@dataclass
+class Command:
+    name: str
+    result: Parameter
+    parameters: List[Parameter]
+    alias: Optional[str] = None
+    # "core", "pseudo", or the extensions that provide the call.
+    origins: Set[str] = field(default_factory=set)
+
+
+@dataclass
+class Enum:
+    name: str
+    value: int
+    groups: List[str]
+    is_bit: bool
+    is_core: bool
+
+
+def _parameter(node: ElementTree.Element) -> Parameter:
+    name = node.findtext("name", "")
+    text = "".join(node.itertext())
+    return Parameter(name, text[:text.rindex(name)].strip(), node.get("group", ""),
+                     node.get("len", ""))
+
+
+class Registry:
+    """The part of one registry file that belongs to `api` ("gles2" or "egl")."""
+
+    def __init__(self, path: str, api: str) -> None:
+        self.root = ElementTree.parse(path).getroot()
+        self.origins: Dict[str, Set[str]] = {}
+        for feature in self.root.findall("feature"):
+            if feature.get("api") == api:
+                self._note_origin(feature, api, "core")
+        for extension in self.root.findall("extensions/extension"):
+            if api in extension.get("supported", "").split("|"):
+                self._note_origin(extension, api, extension.get("name", ""))
+
+    def _note_origin(self, node: ElementTree.Element, api: str, origin: str) -> None:
+        for require in node.findall("require"):
+            if require.get("api", api) == api:
+                for item in require:
+                    self.origins.setdefault(item.get("name", ""), set()).add(origin)
+
+    def commands(self) -> Iterator[Command]:
+        for node in self.root.findall("commands/command"):
+            result = _parameter(node.findall("proto")[0])
+            name, result.name = result.name, "return"
+            if name in self.origins:
+                alias = node.find("alias")
+                yield Command(name, result, [_parameter(p) for p in node.findall("param")],
+                              None if alias is None else alias.get("name"), self.origins[name])
+
+    def enums(self) -> Iterator[Enum]:
+        for block in self.root.findall("enums"):
+            for node in block.findall("enum"):
+                name, value = node.get("name", ""), node.get("value", "")
+                if name in self.origins and re.fullmatch(r"0x[0-9A-Fa-f]{1,8}|\d+", value):
+                    yield Enum(name, int(value, 0), node.get("group", "").split(","),
+                               block.get("type") == "bitmask", "core" in self.origins[name])
+
+
+def parse_prototype(text: str) -> Command:
+    """A pseudo-call, from `name(type name, ...)`."""
+    name, _, rest = text.rstrip(")").partition("(")
+    parameters = [Parameter(found[2], found[1].strip())
+                  for found in re.finditer(r"([^,]+?)(\w+)(?:,|$)", rest)]
+    return Command(name, Parameter("return", "void"), parameters, origins={"pseudo"})

@@ -1,0 +1,185 @@
+"""Applies rules.txt to the registry's calls: what each argument is and how long its data is."""
+import re
+from dataclasses import dataclass
+from typing import Dict, List, Optional, Set, Tuple
+
+from registry import Command, Parameter, parse_prototype
+
+# Registry type -> (value type in core/call.h, C type that passes it).
+SCALARS: Dict[str, Tuple[str, str]] = {
+    name: kind for names, kind in [
+        ("GLenum EGLenum", ("ENUM", "uint32_t")),
+        ("GLbitfield", ("BITS", "uint32_t")),
+        ("GLboolean", ("BOOL", "uint8_t")),
+        ("EGLBoolean", ("BOOL", "uint32_t")),
+        ("GLint GLsizei GLfixed EGLint EGLNativeFileDescriptorKHR", ("INT", "int32_t")),
+        ("GLuint", ("UINT", "uint32_t")),
+        ("GLushort", ("UINT", "uint16_t")),
+        ("GLubyte GLchar char void", ("UINT", "uint8_t")),
+        ("GLintptr GLsizeiptr EGLAttrib EGLAttribKHR EGLnsecsANDROID GLint64 GLint64EXT",
+         ("INT", "int64_t")),
+        ("GLuint64 GLuint64EXT EGLTime EGLTimeKHR EGLTimeNV EGLuint64KHR EGLuint64NV",
+         ("UINT", "uint64_t")),
+        ("GLfloat GLclampf", ("FLOAT", "float")),
+        ("GLdouble", ("DOUBLE", "double")),
+    ] for name in names.split()
+}
+# Rule -> shape in core/call.h. After a colon comes the parameter that holds the count or key.
+SHAPES = {
+    "array": "ARRAY", "by-pname": "BY_PNAME", "string": "STRING", "strings": "STRINGS",
+    "pixels": "PIXELS", "one-pixel": "ONE_PIXEL", "unpack-bytes": "UNPACK_BYTES",
+    "pack-pointer": "PACK_POINTER", "indices": "INDICES", "offset": "OFFSET",
+    "attrib-list": "ATTRIB_LIST", "out-first": "ARRAY",
+}
+VALUE_TYPES = {"enum": "ENUM", "maybe-enum": "MAYBE_ENUM", "location": "LOCATION",
+               "block-index": "BLOCK_INDEX"}
+
+
+@dataclass
+class Argument:
+    name: str
+    ctype: str
+    type: str = "HANDLE"
+    shape: str = "SCALAR"
+    element: str = "uint8_t"
+    group: str = ""
+    object: str = "NONE"
+    count_index: int = -1
+    second_index: int = -1
+    factor: int = 1
+    is_output: bool = False
+
+
+@dataclass
+class Call:
+    name: str
+    canonical: str
+    flags: List[str]
+    result: Argument
+    arguments: List[Argument]
+    command: Command
+
+
+def plain_argument(parameter: Parameter) -> Argument:
+    """What the C type alone tells. Every pointer and handle stays opaque."""
+    argument = Argument(parameter.name, "void *", group=parameter.group)
+    if parameter.ctype == "void":
+        argument.type, argument.ctype = "VOID", "void"
+    elif "*" in parameter.ctype:
+        argument.ctype = "const void *" if parameter.ctype.startswith("const") else "void *"
+    elif parameter.base in SCALARS:
+        argument.type, argument.ctype = SCALARS[parameter.base]
+    elif parameter.base == "GLsync":
+        argument.object = "SYNC"
+    if argument.type != "VOID":
+        argument.element = argument.ctype
+    return argument
+
+
+def default_rule(command: Command, parameter: Parameter) -> str:
+    """The rule for a pointer that rules.txt does not mention; stops the build if none is clear."""
+    is_const = parameter.ctype.startswith("const")
+    uniform = re.fullmatch(r"gl(?:Program)?Uniform(Matrix)?(\d)(?:x(\d))?\w+v", command.name)
+    if uniform:
+        rows = int(uniform[3] or uniform[2]) if uniform[1] else 1
+        return f"array:count*{int(uniform[2]) * rows}"
+    if parameter.name == "return":
+        return "opaque"
+    if parameter.base in ("GLchar", "char") and parameter.ctype.count("*") == 1:
+        return "string" if is_const else "string:bufSize"
+    if command.name.startswith("egl"):
+        return "opaque"
+    if command.name.startswith("glGet") and not is_const:
+        return "out-first"
+    if re.fullmatch(r"\w+(\*\d+)?", parameter.length):
+        return "array:" + parameter.length
+    raise SystemExit(f"rules.txt: no rule says what {command.name}'s pointer {parameter.name} is")
+
+
+def apply_shape(argument: Argument, parameter: Parameter, rule: str, names: List[str]) -> None:
+    kind, *operands = rule.split(":")
+    if kind == "opaque":
+        return
+    argument.shape = SHAPES[kind]
+    argument.is_output = not parameter.ctype.startswith("const") and kind != "pack-pointer"
+    argument.type, argument.element = SCALARS[parameter.base]
+    if parameter.base == "void":
+        argument.type = "BYTES"
+    if operands:
+        count, _, factor = operands[0].partition("*")
+        if count.isdigit():
+            argument.factor = int(count)
+        else:
+            argument.count_index, argument.factor = names.index(count), int(factor or 1)
+    if len(operands) > 1:
+        argument.second_index = names.index(operands[1])
+    if kind == "out-first":
+        # A query that was given no room writes nothing.
+        limits = [name for name in ("bufSize", "maxCount", "count") if name in names]
+        if limits and parameter.name not in ("length", "count", "size", "type"):
+            argument.second_index = names.index(limits[0])
+
+
+class Rules:
+    def __init__(self, path: str) -> None:
+        self.lines: Dict[str, List[List[str]]] = {}
+        with open(path, encoding="utf-8") as file:
+            for line in file:
+                words = line.split()
+                if words and not words[0].startswith("#"):
+                    self.lines.setdefault(words[0], []).append(words[1:])
+        self.extensions: Set[str] = {"core", "pseudo"}.union(*self.lines["extension"])
+
+    def pseudo_commands(self) -> List[Command]:
+        return [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
+
+    def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
+        target = command.alias
+        for pattern, suffix in self.lines["alias"]:
+            if re.fullmatch(pattern, command.name):
+                target = command.name[:-len(suffix)]
+        for name, same in self.lines["same"]:
+            if name == command.name:
+                target = same
+        other = commands.get(target or "")
+        if other and "core" not in command.origins and other.origins & self.extensions:
+            return other
+        return command
+
+    def _rule(self, command: Command, parameter: Parameter) -> Optional[str]:
+        for call, name, rule in self.lines["arg"]:
+            if re.fullmatch(call, command.name) and re.fullmatch(name, parameter.name):
+                return rule
+        return None
+
+    def _argument(self, command: Command, parameter: Parameter) -> Argument:
+        argument = plain_argument(parameter)
+        names = [p.name for p in command.parameters]
+        rule = self._rule(command, parameter)
+        if rule and rule.startswith("object"):
+            kind, operand = rule.split(":")
+            argument.object = operand.upper() if kind == "object" else "BY_ENUM"
+            if kind == "object-by":
+                argument.second_index = names.index(operand)
+            rule = None
+        if rule in VALUE_TYPES:
+            if argument.type != "FLOAT":
+                argument.type = VALUE_TYPES[rule]
+        elif "*" in parameter.ctype:
+            apply_shape(argument, parameter, rule or default_rule(command, parameter), names)
+        return argument
+
+    def classify(self, command: Command, commands: Dict[str, Command]) -> Call:
+        # EGL calls are shown and never replayed, so every one is supported under its own name.
+        is_egl = command.name.startswith("egl")
+        model = command if is_egl else self._canonical(command, commands)
+        flags = sorted({flag for flag, pattern in self.lines["flag"]
+                        if re.fullmatch(pattern, model.name)})
+        flags += ["EGL"] * is_egl + ["PSEUDO"] * ("pseudo" in command.origins)
+        if is_egl or model.origins & self.extensions:
+            return Call(command.name, model.name, flags, self._argument(model, model.result),
+                        [self._argument(model, p) for p in model.parameters], command)
+        is_query = re.match("gl(Get|Is)", command.name)
+        return Call(command.name, command.name, ["NOT_REPLAYED"] + ["UNSUPPORTED"] * (not is_query),
+                    plain_argument(command.result),
+                    [plain_argument(p) for p in command.parameters], command)

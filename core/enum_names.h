@@ -1,0 +1,21 @@
+/* Names for GL and EGL enums, from the registry. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+struct enum_name {
+    uint32_t value;
+    const char *name;
+};
+
+/* Sorted by value. */
+struct enum_group {
+    const struct enum_name *names;
+    size_t count;
+};
+
+/* NULL if `group` is NULL or has no such value. */
+const char *enum_group_find(const struct enum_group *group, uint32_t value);
+/* Looks in `group`, which may be NULL, then among the values that have one name everywhere. */
+const char *enum_name(const struct enum_group *group, uint32_t value);
+const char *enum_name_egl(uint32_t value);

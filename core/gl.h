@@ -1,0 +1,39 @@
+/* The OpenGL ES functions that jgfx itself calls, and small queries on the current context.
+ *
+ * Code in core/ probes freely and leaves no GL error behind. A caller that shares the context with
+ * a program must first put the program's pending errors and debug output aside. */
+#pragma once
+#define GL_GLES_PROTOTYPES 0
+#include <GLES3/gl32.h>
+#include <GLES2/gl2ext.h>
+#include <stdbool.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef void (*api_function)(void);
+
+struct gl_api {
+#define FUNCTION(result, name, parameters) result(*name) parameters; /* NOLINT */
+#include "gl_functions.h"
+#undef FUNCTION
+};
+
+extern struct gl_api gl;
+
+void gl_load(api_function (*lookup)(const char *name));
+/* These give 0 for a name that the context does not know. */
+GLint gl_integer(GLenum pname);
+GLint gl_indexed_integer(GLenum pname, GLuint index);
+GLint64 gl_indexed_integer64(GLenum pname, GLuint index);
+GLint64 gl_buffer_parameter(GLenum target, GLenum pname);
+GLint gl_texture_parameter(GLenum target, GLenum pname);
+GLint gl_level_parameter(GLenum target, GLint level, GLenum pname);
+GLint gl_attachment_parameter(GLenum target, GLenum attachment, GLenum pname);
+GLint gl_attribute_parameter(GLuint index, GLenum pname);
+GLint gl_program_parameter(GLuint program, GLenum pname);
+GLint gl_shader_parameter(GLuint shader, GLenum pname);
+bool gl_has_extension(const char *name);
+/* Clears every error flag and returns the first. */
+GLenum gl_take_error(void);
+/* The pname that tells which buffer is bound to `target`, or 0. */
+GLenum gl_buffer_binding(GLenum target);

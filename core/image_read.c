@@ -1,0 +1,182 @@
+/* Picks a way to read an image: glReadPixels where that is exact, else a compute shader. */
+#include "core/image.h"
+#include "core/image_sample.h"
+#include "core/pixel_codec.h"
+#include "core/texture_target.h"
+#include <string.h>
+
+#define OVERRIDE_COUNT 11
+
+/* The texture's own parameters, while it is set up to show one level as it is stored. */
+struct override {
+    GLenum target, names[OVERRIDE_COUNT];
+    GLint values[OVERRIDE_COUNT];
+};
+
+static void set_parameter(GLenum target, GLenum name, GLint value) {
+    if (gl_texture_parameter(target, name) != value)
+        gl.TexParameteri(target, name, value);
+}
+
+static void override_begin(struct override *saved, const struct image *image) {
+    const GLint wanted[OVERRIDE_COUNT][2] = {
+        {GL_TEXTURE_BASE_LEVEL, image->level}, {GL_TEXTURE_MAX_LEVEL, image->level},
+        {GL_TEXTURE_MIN_FILTER, GL_NEAREST}, {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
+        {GL_TEXTURE_SWIZZLE_R, GL_RED}, {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+        {GL_TEXTURE_SWIZZLE_B, GL_BLUE}, {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+        {GL_TEXTURE_COMPARE_MODE, GL_NONE}, {GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT},
+        {GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT},
+    };
+    saved->target = image->target;
+    gl.BindTexture(image->target, image->name);
+    for (size_t i = 0; i < OVERRIDE_COUNT; i++) {
+        saved->names[i] = (GLenum)wanted[i][0];
+        saved->values[i] = gl_texture_parameter(image->target, saved->names[i]);
+        set_parameter(image->target, saved->names[i], wanted[i][1]);
+    }
+    gl_take_error();
+}
+
+static void override_end(const struct override *saved, const struct image *image) {
+    gl.BindTexture(image->target, image->name);
+    for (size_t i = 0; i < OVERRIDE_COUNT; i++)
+        set_parameter(saved->target, saved->names[i], saved->values[i]);
+    gl_take_error();
+}
+
+static bool read_pixels(const struct image *image, GLenum format, GLenum type, struct bytes *out) {
+    size_t size = (size_t)image->width * (size_t)image->height * pixel_size(format, type);
+    if (!bytes_resize(out, size))
+        return false;
+    /* Bits that a format leaves unused must not carry stale memory into a capture. */
+    memset(out->data, 0, size);
+    gl_take_error();
+    gl.ReadPixels(0, 0, image->width, image->height, format, type, out->data);
+    return !gl_take_error();
+}
+
+/* Keeps the first `kept` bytes of each `size`. */
+static void narrow(struct bytes *pixels, size_t size, size_t kept) {
+    size_t count = pixels->size / size;
+    for (size_t i = 0; kept < size && i < count; i++)
+        memmove(pixels->data + i * kept, pixels->data + i * size, kept);
+    pixels->size = count * kept;
+}
+
+bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
+    GLenum format = image->format;
+    if (gl.CheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return false;
+    /* Drivers clamp signed normalized values to 0 on the way out. */
+    if (pixel_class(format, image->type) == TEXEL_FLOAT && (image->type == GL_BYTE || image->type == GL_SHORT))
+        return false;
+    if (read_pixels(image, format, image->type, pixels))
+        return true;
+    if (image->type != GL_UNSIGNED_BYTE || (format != GL_RGB && format != GL_RG && format != GL_RED) ||
+        !read_pixels(image, GL_RGBA, GL_UNSIGNED_BYTE, pixels))
+        return false;
+    narrow(pixels, 4, pixel_size(format, GL_UNSIGNED_BYTE));
+    return true;
+}
+
+static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target) {
+    GLuint framebuffer;
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(target, framebuffer);
+    image_attach(image, target);
+    return framebuffer;
+}
+
+static bool read_attached(const struct image *image, struct bytes *pixels) {
+    if (image->samples || image->row->block_size)
+        return false;
+    GLuint framebuffer = attach_to_new_framebuffer(image, GL_READ_FRAMEBUFFER);
+    bool was_read = image_read_framebuffer(image, pixels);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    return was_read;
+}
+
+static bool read_texture(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    struct override saved;
+    override_begin(&saved, image);
+    bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
+    override_end(&saved, image);
+    return was_read;
+}
+
+static bool read_renderbuffer(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    if (read_attached(image, pixels))
+        return true;
+    struct image copy;
+    bool was_read = image_create_scratch(image, &copy);
+    if (was_read) {
+        gl.CopyImageSubData(image->name, GL_RENDERBUFFER, 0, 0, 0, 0, copy.name, copy.target, 0, 0, 0, 0,
+                            image->width, image->height, 1);
+        was_read = !gl_take_error() && read_texture(reader, &copy, pixels);
+    }
+    gl.DeleteTextures(1, &copy.name);
+    return was_read;
+}
+
+static bool read_window(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    bool is_hidden = gl_integer(GL_READ_BUFFER) == GL_NONE;
+    if (is_hidden)
+        gl.ReadBuffer(GL_BACK);
+    bool was_read = image_read_framebuffer(image, pixels);
+    if (!was_read) {
+        struct image copy;
+        if (image_create_scratch(image, &copy)) {
+            GLuint framebuffer = attach_to_new_framebuffer(&copy, GL_DRAW_FRAMEBUFFER);
+            was_read = image_blit(image) && read_texture(reader, &copy, pixels);
+            gl.DeleteFramebuffers(1, &framebuffer);
+        }
+        gl.DeleteTextures(1, &copy.name);
+    }
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    if (is_hidden)
+        gl.ReadBuffer(GL_NONE);
+    return was_read;
+}
+
+bool image_read(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    bool was_read = false;
+    if (image->row && image->target == GL_FRAMEBUFFER_DEFAULT)
+        was_read = read_window(reader, image, pixels);
+    else if (image->row && image->target == GL_RENDERBUFFER)
+        was_read = read_renderbuffer(reader, image, pixels);
+    else if (image->row)
+        was_read = read_texture(reader, image, pixels);
+    gl_take_error();
+    return was_read;
+}
+
+/* ES cannot read blocks, but it can copy each into a pixel of an integer format of its size. */
+bool image_read_blocks(const struct image *image, struct bytes *blocks) {
+    const struct pixel_format *row = image->row;
+    struct image words = {
+        .width = (image->width + row->block_width - 1) / row->block_width,
+        .height = (image->height + row->block_height - 1) / row->block_height,
+        .row = pixel_format_find(row->block_size == 8 ? GL_RG32UI : GL_RGBA32UI),
+    };
+    words.internal_format = words.row->internal_format;
+    words.format = words.row->format;
+    words.type = words.row->type;
+    struct override saved;
+    struct image copy;
+    override_begin(&saved, image);
+    bool was_read = image_create_scratch(&words, &copy);
+    if (was_read) {
+        gl.CopyImageSubData(image->name, image->target, image->level, 0, 0, image->layer, copy.name,
+                            copy.target, 0, 0, 0, 0, image->width, image->height, 1);
+        was_read = !gl_take_error();
+        GLuint framebuffer = attach_to_new_framebuffer(&copy, GL_READ_FRAMEBUFFER);
+        was_read = was_read && read_pixels(&copy, GL_RGBA_INTEGER, GL_UNSIGNED_INT, blocks);
+        gl.DeleteFramebuffers(1, &framebuffer);
+    }
+    if (was_read)
+        narrow(blocks, sizeof(union texel), row->block_size);
+    gl.DeleteTextures(1, &copy.name);
+    override_end(&saved, image);
+    return was_read;
+}

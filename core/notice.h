@@ -1,0 +1,35 @@
+/* Every way in which a capture or a replay can fall short of exact. Codes are stored in captures
+ * and printed in JSON, so they never change. A message is its subject followed by the text. */
+#pragma once
+
+#define NOTICE_LIST(NOTICE)                                                                        \
+    NOTICE(UNSUPPORTED_CALL, "unsupported_call", "is not supported, so replay leaves it out")      \
+    NOTICE(OLD_CONTEXT, "old_context",                                                             \
+           "is older than OpenGL ES 3.1, so not all of its state could be saved")                  \
+    NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \
+    NOTICE(STORED_DECODED, "stored_decoded",                                                       \
+           "is stored decoded: it samples the same, but takes no compressed update")               \
+    NOTICE(EXTERNAL_IMAGE, "external_image",                                                       \
+           "shares its pixels with an EGLImage or a surface; changes made there are not captured") \
+    NOTICE(NO_SOURCE, "no_source",                                                                 \
+           "has no shader source in the capture, so it replays only on the same driver, if at all") \
+    NOTICE(STATE_LOST, "state_lost", "could not be saved exactly")                                 \
+    NOTICE(DATA_TOO_BIG, "data_too_big", "passes more than 2 GiB, which was not recorded")         \
+    NOTICE(UNKNOWN_CALL, "unknown_call", "is unknown to this jgfx, so replay leaves it out")       \
+    NOTICE(BAD_CALL, "bad_call", "has arguments that do not fit its data, so replay leaves it out") \
+    NOTICE(REPLAY_ERROR, "replay_error", "here, but not on the device")                            \
+    NOTICE(LINK_FAILED, "link_failed", "(it linked on the device)")                                \
+    NOTICE(NOT_RESTORED, "not_restored", "could not be restored on this driver")                   \
+    NOTICE(OTHER_SURFACE, "other_surface", "has no exact match on this driver")                    \
+    NOTICE(READ_DIFFERS, "read_differs", "read other pixels here than on the device")              \
+    NOTICE(DAMAGED_FILE, "damaged_file", "and what lies there is missing from the replay")
+
+enum notice {
+#define NOTICE(name, code, text) NOTICE_##name,
+    NOTICE_LIST(NOTICE)
+#undef NOTICE
+};
+
+const char *notice_code(enum notice notice);
+/* NULL for a code from a later jgfx. */
+const char *notice_text(const char *code);

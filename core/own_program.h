@@ -1,0 +1,23 @@
+/* Shader programs of jgfx's own, and running them in a context that belongs to a program. */
+#pragma once
+#include "core/gl.h"
+
+struct own_program {
+    const char *vertex, *fragment, *compute;
+    const char *varying; /* recorded by transform feedback */
+};
+
+/* 0 if it does not link. */
+GLuint own_program_create(const struct own_program *sources);
+
+struct borrowed_program {
+    GLuint program;
+    bool paused_feedback;
+};
+
+/* False if the current program would not survive being unbound: it was deleted while in use, or
+ * its last link failed. */
+bool own_program_may_borrow(void);
+/* Makes glUseProgram legal, or is false and changes nothing. */
+bool own_program_borrow(struct borrowed_program *borrowed);
+void own_program_return(const struct borrowed_program *borrowed);

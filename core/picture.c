@@ -1,0 +1,31 @@
+#include "core/picture.h"
+#include "core/image.h"
+#include "core/pixel_codec.h"
+
+/* Float targets cannot be read as bytes. They are clamped, as a display would clamp them. */
+static bool read_floats(struct image *image, struct bytes *pixels) {
+    image->type = GL_FLOAT;
+    if (!image_read_framebuffer(image, pixels))
+        return false;
+    const float *values = (const float *)pixels->data;
+    pixels->size /= sizeof(float);
+    for (size_t i = 0; i < pixels->size; i++) {
+        float value = values[i];
+        pixels->data[i] = value >= 1 ? 255 : value > 0 ? (uint8_t)(value * 255 + 0.5f) : 0; /* NOLINT(bugprone-incorrect-roundings) */
+    }
+    return true;
+}
+
+bool picture_read(bool is_window, int width, int height, struct bytes *pixels) {
+    struct image image = {.width = width, .height = height, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
+    if (is_window)
+        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    bool is_hidden = is_window && gl_integer(GL_READ_BUFFER) == GL_NONE;
+    if (is_hidden)
+        gl.ReadBuffer(GL_BACK);
+    bool was_read = image_read_framebuffer(&image, pixels) || read_floats(&image, pixels);
+    if (is_hidden)
+        gl.ReadBuffer(GL_NONE);
+    gl_take_error();
+    return was_read;
+}

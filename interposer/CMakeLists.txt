@@ -1,0 +1,24 @@
+set_source_files_properties(${JGFX_GENERATED}/wrappers.c PROPERTIES GENERATED ON)
+set_source_files_properties(entry.S PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/entries.inc)
+set_source_files_properties(${JGFX_GENERATED}/entries.inc PROPERTIES GENERATED ON)
+
+add_library(jgfx-interposer MODULE
+    channel.c dispatch.c entry.S loader.c quiet.c record_memory.c recorder.c session.c stream.c
+    track_feedback.c track_objects.c track_programs.c tracker.c
+    save/buffer.c save/context.c save/framebuffer.c save/objects.c save/orphan_buffer.c
+    save/program.c save/texture.c save/vertex_array.c save/window.c
+    ${JGFX_GENERATED}/wrappers.c)
+target_link_libraries(jgfx-interposer PRIVATE jgfx_core ${CMAKE_DL_LIBS} pthread)
+target_link_options(jgfx-interposer PRIVATE
+    LINKER:--version-script=${JGFX_GENERATED}/exports.map LINKER:-Bsymbolic LINKER:--as-needed)
+set_target_properties(jgfx-interposer PROPERTIES
+    C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/jgfx)
+
+add_library(jgfx_capture_parts STATIC
+    capture/child.c capture/explain.c capture/frame_list.c capture/options.c capture/output.c
+    capture/writer.c channel.c)
+target_link_libraries(jgfx_capture_parts PUBLIC jgfx_core PkgConfig::ZSTD)
+
+add_executable(jgfx-capture capture/main.c)
+target_link_libraries(jgfx-capture PRIVATE jgfx_capture_parts)
+add_dependencies(jgfx-capture jgfx-interposer)

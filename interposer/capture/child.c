@@ -1,0 +1,151 @@
+#include "interposer/capture/child.h"
+#include "core/message.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define LIBRARY_NAME "libjgfx-interposer.so"
+
+static struct channel *signalled_channel;
+static volatile sig_atomic_t forward_to, was_interrupted;
+
+/* The terminal signals the program itself; what is sent to jgfx-capture alone is passed on. */
+static void on_signal(int number, siginfo_t *info, void *unused) {
+    int saved_errno = errno;
+    (void)unused;
+    if (number != SIGCHLD) {
+        was_interrupted = true;
+        if (info->si_code != SI_KERNEL && forward_to > 0)
+            kill(forward_to, number);
+    }
+    channel_ring_doorbell(signalled_channel);
+    errno = saved_errno;
+}
+
+static void catch_signals(struct channel *channel) {
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    signalled_channel = channel;
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+        sigaction(numbers[i], &action, NULL);
+    /* A write that fails must give an error, so that the program can be left running. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool find_library(char *folder, size_t size) {
+    char self[PATH_MAX] = "", path[PATH_MAX + 64];
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
+        self[0] = '\0';
+    snprintf(folder, size, "%s/lib/jgfx", dirname(dirname(self)));
+    snprintf(path, sizeof path, "%s/" LIBRARY_NAME, folder);
+    if (access(path, R_OK) == 0)
+        return true;
+    message("cannot find %s. Keep the bin and lib folders side by side.", path);
+    return false;
+}
+
+static void append_to_variable(const char *name, const char *addition) {
+    const char *old = getenv(name);
+    char *joined;
+    if (asprintf(&joined, "%s%s%s", old ? old : "", old && *old ? ":" : "", addition) >= 0) {
+        setenv(name, joined, 1);
+        free(joined);
+    }
+}
+
+/* jgfx goes last, nearest the driver, so that it records what other preloaded tools draw. */
+static void set_environment(const char *folder, int channel_id) {
+    char text[PATH_MAX + 64];
+    snprintf(text, sizeof text, "%d", channel_id);
+    setenv(CHANNEL_VARIABLE, text, 1);
+    /* LD_PRELOAD splits at spaces and has no quoting; the search path splits only at colons. */
+    bool has_space = strchr(folder, ' ');
+    if (has_space)
+        append_to_variable("LD_LIBRARY_PATH", folder);
+    snprintf(text, sizeof text, "%s%s" LIBRARY_NAME, has_space ? "" : folder, has_space ? "" : "/");
+    append_to_variable("LD_PRELOAD", text);
+}
+
+static int report_not_started(const char *program, int error) {
+    if (error != ENOENT)
+        message("cannot run %s: %s; nothing was saved.", program, strerror(error));
+    else if (!strchr(program, '/') && access(program, X_OK) == 0)
+        message("%s was not found in PATH; nothing was saved. Try ./%s.", program, program);
+    else
+        message("%s was not found; nothing was saved.", program);
+    return error == ENOENT ? 127 : 126;
+}
+
+int child_start(struct child *child, char **command, struct channel *channel, int channel_id) {
+    char folder[PATH_MAX + 16];
+    int failure[2], error = 0;
+    if (!find_library(folder, sizeof folder))
+        return 2;
+    if (pipe2(failure, O_CLOEXEC) != 0)
+        return report_not_started(command[0], errno);
+    /* A wrapper script may leave the program running in the background. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    *child = (struct child){.pid = fork(), .owner_status = -1, .has_descendants = true};
+    if (child->pid == 0) {
+        set_environment(folder, channel_id);
+        execvp(command[0], command);
+        error = errno;
+        _exit(write(failure[1], &error, sizeof error) < 0 ? 126 : 127);
+    }
+    if (child->pid < 0)
+        error = errno;
+    forward_to = child->pid;
+    catch_signals(channel);
+    close(failure[1]);
+    if (!error && read(failure[0], &error, sizeof error) != sizeof error)
+        error = 0;
+    close(failure[0]);
+    return error ? report_not_started(command[0], error) : 0;
+}
+
+void child_poll(struct child *child, const struct channel *channel) {
+    int status;
+    pid_t ended;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+        if ((uint32_t)ended == channel->owner_pid)
+            child->owner_status = status;
+        if (ended == child->pid) {
+            forward_to = 0;
+            child->has_ended = true;
+            child->status = status;
+        }
+    }
+    child->has_descendants = ended == 0;
+}
+
+bool child_was_interrupted(void) {
+    return was_interrupted;
+}
+
+void child_stop(struct child *child, const struct channel *channel) {
+    enum { TICK_MICROSECONDS = 5000, ASK_AT = 200, INSIST_AT = 600 };
+    for (int tick = 0; child_poll(child, channel), !child->has_ended; tick++) {
+        if (tick == ASK_AT || tick == INSIST_AT)
+            kill(child->pid, tick == ASK_AT ? SIGTERM : SIGKILL);
+        usleep(TICK_MICROSECONDS);
+    }
+}
+
+int child_exit_code(int status) {
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+void child_describe_end(int status, char *text, size_t size) {
+    if (WIFSIGNALED(status))
+        snprintf(text, size, "was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    else
+        snprintf(text, size, "exited with status %d", WEXITSTATUS(status));
+}

@@ -1,0 +1,25 @@
+/* Starts the program with the library preloaded, and follows it to its end. */
+#pragma once
+#include "interposer/channel.h"
+#include <sys/types.h>
+
+struct child {
+    pid_t pid;
+    bool has_ended;
+    int status;       /* as from waitpid */
+    int owner_status; /* of the capturing process, if that was left to jgfx-capture to collect; else -1 */
+    bool has_descendants;
+};
+
+/* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell. */
+int child_start(struct child *child, char **command, struct channel *channel, int channel_id);
+/* Collects whatever has ended, without waiting. */
+void child_poll(struct child *child, const struct channel *channel);
+/* Whether the user has asked jgfx-capture to stop. */
+bool child_was_interrupted(void);
+/* Gives the program a moment to end, then ends it. */
+void child_stop(struct child *child, const struct channel *channel);
+/* The status that a shell would report. */
+int child_exit_code(int status);
+/* "exited with status 3" or "was killed by signal 11 (Segmentation fault)". */
+void child_describe_end(int status, char *text, size_t size);

@@ -1,0 +1,6 @@
+/* Says why a run saved nothing, and what to try. */
+#pragma once
+#include "interposer/capture/options.h"
+
+/* `status` is the program's, as from waitpid. */
+void explain_nothing_saved(const struct options *options, const struct channel *channel, int status);

@@ -1,0 +1,152 @@
+#include "interposer/capture/options.h"
+#include "core/message.h"
+#include "interposer/capture/frame_list.h"
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const frame_end_names[FRAME_END_COUNT] = {"swap", "finish", "flush", "readpixels", "exit"};
+
+static const char help[] =
+    "Runs an EGL and OpenGL ES program and saves the chosen frames.\n\n"
+    "usage: jgfx-capture PROGRAM [ARGUMENTS] --frames LIST [OPTIONS]\n"
+    "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n\n"
+    "  --frames LIST     frames to save, counted from 0: 100-102, or 5,100-102\n"
+    "  --output FILE     where to save them (default: PROGRAM-LIST.jgfx, never over an older one)\n"
+    "  --exit            end the program once they are saved\n"
+    "  --no-reference    leave out the device's own picture of each frame\n"
+    "  --all-resources   also save the objects that the frames do not use\n"
+    "  --frame-end KIND  what ends a frame: swap (default), finish, flush, readpixels or exit\n"
+    "  --surface N       count only the swaps of the Nth surface that the program made, from 1\n"
+    "  --process NAME    capture this process (default: the first to reach the frames)\n"
+    "  --keep-binaries   let the program use its cache of program binaries\n"
+    "  --help, --version\n\n"
+    "example: jgfx-capture ./gl_app --frames 100-102\n";
+
+enum outcome { NOT_MINE, TAKEN, REFUSED };
+
+struct arguments {
+    char **next, **end;
+};
+
+/* Matches "--name value" and "--name=value". */
+static bool take_value(struct arguments *arguments, const char *name, const char **value) {
+    const char *word = *arguments->next;
+    size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '='))
+        return false;
+    arguments->next++;
+    *value = word[length] ? word + length + 1 : arguments->next < arguments->end ? *arguments->next++ : "";
+    return true;
+}
+
+static bool take_switch(struct arguments *arguments, const char *name, bool *setting) {
+    if (strcmp(*arguments->next, name) != 0)
+        return false;
+    arguments->next++;
+    return *setting = true;
+}
+
+static enum outcome set_frames(struct arguments *arguments, const char *value, struct frame_list *frames) {
+    char text[8192];
+    size_t used = (size_t)snprintf(text, sizeof text, "%s", value);
+    while (used < sizeof text && arguments->next < arguments->end && frame_list_continues(text, *arguments->next))
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s", *arguments->next++);
+    const char *problem = used < sizeof text ? frame_list_parse(text, frames) : "the list is too long";
+    if (problem)
+        message("cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, problem);
+    return problem ? REFUSED : TAKEN;
+}
+
+static enum outcome set_frame_end(const char *value, enum frame_end *frame_end) {
+    const char *name = strncasecmp(value, "gl", 2) == 0 ? value + 2 : value;
+    for (*frame_end = 0; *frame_end < FRAME_END_COUNT; ++*frame_end) {
+        if (strcasecmp(name, frame_end_names[*frame_end]) == 0)
+            return TAKEN;
+    }
+    message("--frame-end takes swap, finish, flush, readpixels or exit, not '%s'.", value);
+    return REFUSED;
+}
+
+static enum outcome set_surface(const char *value, uint32_t *surface) {
+    char *end;
+    long number = strtol(value, &end, 10);
+    *surface = (uint32_t)number;
+    if (number >= 1 && number <= INT32_MAX && !*end)
+        return TAKEN;
+    message("--surface takes a number from 1, not '%s'.", value);
+    return REFUSED;
+}
+
+static enum outcome need_text(const char *option, const char *value) {
+    if (!*value)
+        message("%s needs a name after it.", option);
+    return *value ? TAKEN : REFUSED;
+}
+
+static enum outcome take_option(struct arguments *arguments, struct options *options) {
+    struct capture_settings *settings = &options->settings;
+    const char *value;
+    if (take_value(arguments, "--frames", &value))
+        return set_frames(arguments, value, &settings->frames);
+    if (take_value(arguments, "--output", &options->output))
+        return need_text("--output", options->output);
+    if (take_value(arguments, "--frame-end", &value))
+        return set_frame_end(value, &settings->frame_end);
+    if (take_value(arguments, "--surface", &value))
+        return set_surface(value, &settings->surface);
+    if (take_value(arguments, "--process", &value)) {
+        snprintf(settings->process, sizeof settings->process, "%s", basename(value));
+        return need_text("--process", settings->process);
+    }
+    return take_switch(arguments, "--exit", &settings->exit_after) ||
+                   take_switch(arguments, "--no-reference", &settings->no_reference) ||
+                   take_switch(arguments, "--all-resources", &settings->all_resources) ||
+                   take_switch(arguments, "--keep-binaries", &settings->keep_binaries)
+               ? TAKEN : NOT_MINE;
+}
+
+static int check_complete(struct options *options) {
+    struct capture_settings *settings = &options->settings;
+    if (settings->frame_end == FRAME_END_EXIT && !settings->frames.count)
+        frame_list_parse("0", &settings->frames);
+    if (!options->command[0])
+        message("name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
+    else if (!settings->frames.count)
+        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102", options->command[0]);
+    else if (settings->frame_end == FRAME_END_EXIT && settings->frames.ranges[settings->frames.count - 1].last)
+        message("with --frame-end exit the whole run is frame 0; use --frames 0.");
+    else
+        return -1;
+    return 2;
+}
+
+int options_parse(int argc, char **argv, struct options *options) {
+    struct arguments arguments = {argv + 1, argv + argc};
+    char **command_end = options->command = argv + 1;
+    bool takes_options = true;
+    while (arguments.next < arguments.end) {
+        char *word = *arguments.next;
+        bool has_program = command_end > options->command;
+        enum outcome outcome = takes_options ? take_option(&arguments, options) : NOT_MINE;
+        if (outcome == REFUSED)
+            return 2;
+        if (outcome == TAKEN)
+            continue;
+        arguments.next++;
+        if (takes_options && strcmp(word, "--") == 0) {
+            takes_options = false;
+        } else if (has_program || !takes_options || word[0] != '-') {
+            *command_end++ = word;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            return fputs(help, stdout) < 0;
+        } else if (strcmp(word, "--version") == 0) {
+            return puts("jgfx-capture " JGFX_VERSION) < 0;
+        } else {
+            message("there is no option %s; see jgfx-capture --help.", word);
+            return 2;
+        }
+    }
+    *command_end = NULL;
+    return check_complete(options);
+}

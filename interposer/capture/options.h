@@ -1,0 +1,14 @@
+/* jgfx-capture's command line. */
+#pragma once
+#include "interposer/channel.h"
+
+struct options {
+    struct capture_settings settings;
+    const char *output; /* NULL for a name made from the program's */
+    char **command;     /* the program and its arguments, ending with NULL; reuses argv */
+};
+
+extern const char *const frame_end_names[FRAME_END_COUNT];
+
+/* Returns -1 to go on, or the status to exit with once it has printed help or a complaint. */
+int options_parse(int argc, char **argv, struct options *options);

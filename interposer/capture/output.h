@@ -1,0 +1,18 @@
+/* The file that a capture goes to. An older capture of the same name is replaced only by a whole
+ * new one. */
+#pragma once
+#include "interposer/capture/options.h"
+#include <limits.h>
+
+struct output {
+    int fd;
+    char path[PATH_MAX];        /* being written */
+    char replaces[PATH_MAX];    /* the older file that it will take the place of, or empty */
+    bool is_created;
+};
+
+/* Says why if it fails. */
+bool output_open(struct output *output, const struct options *options);
+/* Closes the file; `path` then names it. False, with errno set, if its last bytes were lost. */
+bool output_keep(struct output *output, bool may_replace);
+void output_discard(struct output *output);

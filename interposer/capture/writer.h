@@ -1,0 +1,24 @@
+/* Turns the ring's bytes into chunks: stores each piece of data once, and compresses. */
+#pragma once
+#include "core/bytes.h"
+#include "core/map.h"
+
+struct writer {
+    int fd;
+    int error; /* the errno of the first failure, after which nothing more is written */
+    struct bytes pending, calls, data, facts, scratch;
+    struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
+    struct bytes pieces;
+    uint32_t data_chunks;
+    uint64_t file_size, program_calls;
+    bool has_drawn;
+    uint32_t frames_begun, frames_ended, frames_written, last_frame, notices;
+};
+
+void writer_init(struct writer *writer, int fd);
+/* Takes bytes in any portions. A record that is never completed is dropped. */
+void writer_feed(struct writer *writer, const uint8_t *bytes, size_t size);
+/* A fact about the run, such as the program's name or how it ended. */
+void writer_add_fact(struct writer *writer, const char *key, const char *value);
+void writer_flush(struct writer *writer);
+void writer_finish(struct writer *writer);

@@ -1,0 +1,73 @@
+/* The shared memory between jgfx-capture and the preloaded library: what to capture, what the
+ * library has seen, and the ring that carries records. It is System V memory, so it needs no file
+ * descriptor, which a program might close, and it vanishes with its last user. */
+#pragma once
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CHANNEL_VARIABLE "JGFX_CHANNEL"
+#define CHANNEL_MAGIC 0x3178666a
+#define CHANNEL_MAX_RANGES 256
+#define RING_SIZE ((uint32_t)8 << 20)
+
+enum frame_end {
+    FRAME_END_SWAP,
+    FRAME_END_FINISH,
+    FRAME_END_FLUSH,
+    FRAME_END_READ_PIXELS,
+    FRAME_END_EXIT,
+    FRAME_END_COUNT,
+};
+
+/* Inclusive, sorted, and with a gap between each and the next. */
+struct frame_list {
+    struct {
+        uint32_t first, last;
+    } ranges[CHANNEL_MAX_RANGES];
+    uint32_t count;
+};
+
+struct capture_settings {
+    struct frame_list frames;
+    enum frame_end frame_end;
+    uint32_t surface; /* count only this surface's swaps; 0 for all */
+    bool exit_after, no_reference, all_resources, keep_binaries;
+    char process[256];
+};
+
+enum sighting {
+    SAW_EGL = 1 << 0,
+    SAW_ES_CONTEXT = 1 << 1,
+    SAW_DESKTOP_CONTEXT = 1 << 2,
+    SAW_GLX = 1 << 3,
+    SAW_OTHER_PROCESS = 1 << 4, /* one that --process ruled out used EGL */
+    SAW_OTHER_SURFACE = 1 << 5, /* one that --surface ruled out was swapped */
+    SAW_NO_MEMORY = 1 << 6,
+};
+
+struct channel {
+    uint32_t magic, capturer_pid;
+    struct capture_settings settings;
+    _Atomic uint32_t sightings;
+    _Atomic uint32_t ends_seen[FRAME_END_COUNT]; /* the most that one process made of each */
+    _Atomic uint32_t owner_pid;                  /* the first process to reach a chosen frame */
+    _Atomic uint32_t is_finished;                /* every chosen frame is in the ring */
+    _Atomic uint32_t is_abandoned;               /* the capturer takes no more */
+    _Atomic uint32_t doorbell;                   /* changes to wake the capturer */
+    _Alignas(64) _Atomic uint32_t written;
+    _Alignas(64) _Atomic uint32_t taken;
+    _Alignas(64) uint8_t ring[RING_SIZE];
+};
+
+/* Blocks while the ring is full. False if the capturer has gone. One writer at a time. */
+bool channel_write(struct channel *channel, const void *data, size_t size);
+/* The next run of unread bytes, which stay put until channel_release. */
+size_t channel_peek(struct channel *channel, const uint8_t **data);
+void channel_release(struct channel *channel, size_t size);
+/* Safe in a signal handler. */
+void channel_ring_doorbell(struct channel *channel);
+/* Returns at once if the doorbell no longer reads `heard`. A negative time is no limit. */
+void channel_await_doorbell(struct channel *channel, uint32_t heard, int milliseconds);
+bool channel_process_is_alive(uint32_t pid);

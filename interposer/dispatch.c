@@ -1,0 +1,139 @@
+#include "interposer/dispatch.h"
+#include "interposer/loader.h"
+#include "interposer/quiet.h"
+#include "interposer/recorder.h"
+#include "interposer/session.h"
+#include "interposer/track_feedback.h"
+#include "interposer/tracker.h"
+
+static const struct hook *hooks[CALL_COUNT];
+
+void dispatch_init(void) {
+    const struct hook *const tables[] = {egl_hooks, object_hooks, program_hooks, feedback_hooks};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
+            hooks[hook->id] = hook;
+    }
+}
+
+void dispatch_reroute(uint32_t flags) {
+    for (size_t id = 0; id < CALL_COUNT; id++) {
+        if (!flags || call_table[id].flags & flags)
+            dispatch_targets[id] = dispatch_wrappers[id];
+    }
+}
+
+static void invoke(struct call *call) {
+    api_function real = loader_real(call->info->id);
+    if (real)
+        call->info->invoke(real, call);
+    if (call->info->id == CALL_glGetError && this_thread.context)
+        call->result.u = quiet_program_error((GLenum)call->result.u);
+    else if (call->info->flags & CALL_EGL)
+        tracker_merge_egl_error(call);
+}
+
+static const struct hook *hook_for(const struct call *call) {
+    /* GL calls on a desktop or GLX context, or on none, are not jgfx's business. */
+    if (!(call->info->flags & CALL_EGL) && !this_thread.context)
+        return NULL;
+    return hooks[call->info->canonical];
+}
+
+static void invoke_unlocked(struct call *call) {
+    session_unlock();
+    invoke(call);
+    session_lock();
+}
+
+GLenum dispatch_invoke_locked(struct call *call) {
+    const struct hook *hook = hook_for(call);
+    bool is_gl = !(call->info->flags & CALL_EGL) && this_thread.context;
+    bool counts_vertices = is_gl && call->info->flags & CALL_DRAW && this_thread.context->feedbacks.count;
+    bool checks_error = is_gl && (session.is_recording || counts_vertices || (hook && hook->needs_success));
+    if (hook && hook->before)
+        hook->before(call);
+    if (checks_error && !session.is_recording)
+        quiet_collect_error();
+    /* While recording, the lock makes the order in the file the order that the driver saw. */
+    if (!session.is_recording || call->info->flags & CALL_WAITS)
+        invoke_unlocked(call);
+    else
+        invoke(call);
+    GLenum error = checks_error ? quiet_collect_error() : GL_NO_ERROR;
+    if (hook && hook->after && !error)
+        hook->after(call);
+    if (counts_vertices && !error)
+        feedback_count_draw(call);
+    return error;
+}
+
+static bool is_watched(const struct call_info *info) {
+    if (info->id == CALL_glGetError)
+        return quiet_holds_errors();
+    if (info->flags & CALL_DRAW && feedback_is_active_anywhere())
+        return true;
+    return session.channel && (session.is_recording || info->flags & CALL_EGL || hooks[info->canonical] ||
+                               session_watches(info));
+}
+
+/* From now on the call costs one jump. The second look catches a reroute on another thread. */
+static void bypass(const struct call_info *info) {
+    api_function real = loader_real(info->id);
+    if (!real)
+        return;
+    if (!this_thread.context && !(info->flags & CALL_EGL) && loader_glx_is_current())
+        session_note(SAW_GLX);
+    dispatch_targets[info->id] = real;
+    if (session.is_recording || is_watched(info))
+        dispatch_targets[info->id] = dispatch_wrappers[info->id];
+}
+
+static void dispatch_locked(struct call *call) {
+    session_lock();
+    session_begin_if_due(call);
+    if (session.is_recording) {
+        recorder_record(call);
+    } else {
+        enum frame_end end = session_frame_end_of(call);
+        dispatch_invoke_locked(call);
+        session_count_frame_end(call, end);
+    }
+    session_unlock();
+}
+
+static void dispatch_watched(struct call *call) {
+    const struct hook *hook = hook_for(call);
+    if (hook && hook->is_local) {
+        if (hook->before)
+            hook->before(call);
+        invoke(call);
+        hook->after(call);
+    } else if (hook || call->info->flags & CALL_DRAW || session_frame_end_of(call) != FRAME_END_COUNT) {
+        dispatch_locked(call);
+    } else {
+        invoke(call);
+    }
+}
+
+void dispatch_call(struct call *call) {
+    call->result.u = 0;
+    /* The driver, or a layer under jgfx, is calling itself. */
+    if (this_thread.depth) {
+        api_function real = loader_real(call->info->id);
+        if (real)
+            call->info->invoke(real, call);
+        return;
+    }
+    this_thread.depth++;
+    session_attach(call->info->flags & CALL_EGL);
+    if (session.is_recording) {
+        dispatch_locked(call);
+    } else if (is_watched(call->info)) {
+        dispatch_watched(call);
+    } else {
+        bypass(call->info);
+        invoke(call);
+    }
+    this_thread.depth--;
+}

@@ -1,0 +1,9 @@
+/* Records the memory that GL reads without being passed it: mapped buffers and client arrays. */
+#pragma once
+#include "core/call.h"
+
+void memory_before_call(struct call *call);
+/* Only for a call that succeeded. */
+void memory_after_call(const struct call *call);
+/* Starts following the map of the buffer that is bound to `target`. */
+void memory_watch_map(GLenum target, bool was_open_before);

@@ -1,0 +1,179 @@
+#include "interposer/recorder.h"
+#include "core/bindings.h"
+#include "core/call_size.h"
+#include "core/image.h"
+#include "core/picture.h"
+#include "emit.h"
+#include "interposer/dispatch.h"
+#include "interposer/record_memory.h"
+#include "interposer/quiet.h"
+#include "interposer/save/save.h"
+#include "interposer/session.h"
+#include "interposer/stream.h"
+#include <string.h>
+
+/* The thread, context and surfaces that the capture's reader takes to be current. */
+static uint32_t announced_current[4];
+
+void recorder_begin_range(void) {
+    memset(announced_current, 0, sizeof announced_current);
+    /* Another context may be the first to save what this one has drawn. */
+    if (this_thread.context)
+        gl.Finish();
+}
+
+static void announce_current(void) {
+    static uint32_t thread_count;
+    struct thread *thread = &this_thread;
+    if (!thread->id)
+        thread->id = ++thread_count;
+    bool is_new = thread->context && thread->context->announced_epoch != session.epoch;
+    if (is_new)
+        save_announce_context();
+    save_announce_surface(thread->draw);
+    save_announce_surface(thread->read);
+    const uint32_t current[4] = {thread->id, thread->context ? thread->context->id : 0,
+                                 thread->draw ? thread->draw->id : 0, thread->read ? thread->read->id : 0};
+    if (memcmp(current, announced_current, sizeof current) != 0) {
+        memcpy(announced_current, current, sizeof current);
+        emit_jgfxCurrent(current[0], current[1], current[2], current[3]);
+    }
+}
+
+static void present(bool is_swap) {
+    struct bindings bindings;
+    struct image image = {0};
+    struct bytes pixels = {0};
+    save_context();
+    quiet_begin();
+    bindings_enter(&bindings);
+    bool is_window = is_swap || !bindings.read_framebuffer;
+    const struct surface *surface = is_swap ? this_thread.draw : this_thread.read;
+    if (is_window && surface) {
+        save_window(NULL);
+        image = (struct image){.width = surface->width, .height = surface->height};
+    } else if (!is_window) {
+        image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
+    }
+    if (image.width > 0 && image.height > 0) {
+        bool wants_reference = !session.settings.no_reference;
+        if (wants_reference && is_swap)
+            save_read_from_draw_surface(true);
+        bool has_reference = wants_reference && picture_read(is_window, image.width, image.height, &pixels);
+        if (wants_reference && is_swap)
+            save_read_from_draw_surface(false);
+        emit_jgfxPresent(is_swap, is_window, image.width, image.height, has_reference ? (GLsizeiptr)pixels.size : 0,
+                         has_reference ? pixels.data : NULL);
+    }
+    bytes_finish(&pixels);
+    bindings_leave(&bindings);
+    quiet_end();
+}
+
+void recorder_present_at_exit(void) {
+    const struct surface *surface = this_thread.draw;
+    if (surface && surface->announced_epoch == session.epoch && announced_current[0] == this_thread.id)
+        emit_jgfxPresent(true, true, surface->width, surface->height, 0, NULL);
+}
+
+/* When a frame lasts until exit, its picture is what the last context held as it was let go. */
+static bool is_last_look(const struct call *call) {
+    enum call_id id = call->info->id;
+    return session.settings.frame_end == FRAME_END_EXIT && this_thread.context &&
+           this_thread.context->saved_epoch == session.epoch && !this_thread.context->is_destroyed &&
+           (id == CALL_eglMakeCurrent || id == CALL_eglReleaseThread || id == CALL_eglTerminate);
+}
+
+static bool is_multi_draw(const struct call *call) {
+    return call->info->id == CALL_glMultiDrawArraysEXT || call->info->id == CALL_glMultiDrawElementsEXT;
+}
+
+static void prepare(struct call *call) {
+    uint32_t flags = call->info->flags;
+    if (flags & CALL_UNSUPPORTED)
+        stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
+    /* What a wait waits for is not ready to be saved before it. */
+    if ((flags & CALL_NOT_REPLAYED && !is_multi_draw(call)) || call->info->canonical == CALL_glWaitSync ||
+        call->info->canonical == CALL_glClientWaitSync)
+        return;
+    save_context();
+    save_named_objects(call);
+    if (flags & CALL_USES_FRAMEBUFFER)
+        save_window(call);
+    if (flags & (CALL_DRAW | CALL_DISPATCH))
+        save_check_lost_bindings();
+    memory_before_call(call);
+}
+
+/* A multi-draw replays, and is stepped through, as the single draws that it stands for. */
+static void record_single_draws(const struct call *multi) {
+    bool is_indexed = multi->info->id == CALL_glMultiDrawElementsEXT;
+    for (int64_t i = 0; i < multi->args[multi->info->arg_count - 1].i; i++) {
+        struct call draw = {.info = &call_table[is_indexed ? CALL_glDrawElements : CALL_glDrawArrays]};
+        draw.args[0] = multi->args[0];
+        draw.args[1].i = ((const GLint *)multi->args[1].p)[i];
+        if (is_indexed) {
+            draw.args[2] = multi->args[2];
+            draw.args[3].p = ((void *const *)multi->args[3].p)[i];
+        } else {
+            draw.args[2].i = ((const GLsizei *)multi->args[2].p)[i];
+        }
+        memory_before_call(&draw);
+        stream_put_result(&draw, stream_put_call(&draw), GL_NO_ERROR);
+    }
+}
+
+static void follow_up(struct call *call, bool was_shifted) {
+    save_mark_created(call);
+    memory_after_call(call);
+    switch (call->info->canonical) {
+    case CALL_glLinkProgram:
+    case CALL_glProgramBinary:
+        save_interface((GLuint)call->args[0].u);
+        break;
+    case CALL_glCreateShaderProgramv:
+        save_interface((GLuint)call->result.u);
+        break;
+    case CALL_glEndTransformFeedback:
+        if (was_shifted)
+            save_feedback_bindings();
+        break;
+    case CALL_glReadPixels:
+    case CALL_glReadnPixels:
+        if (!call_arg_is_offset(call, call->info->arg_count - 1) && call->args[call->info->arg_count - 1].p &&
+            !session.settings.no_reference)
+            emit_jgfxReadResult(call_read_hash(call, call->args[call->info->arg_count - 1].p));
+        break;
+    default:
+        if (is_multi_draw(call))
+            record_single_draws(call);
+    }
+}
+
+void recorder_record(struct call *call) {
+    bool is_gl = !(call->info->flags & CALL_EGL);
+    if (is_gl && !this_thread.context) {
+        dispatch_invoke_locked(call);
+        return;
+    }
+    uint32_t epoch = session.epoch;
+    enum frame_end end = session_frame_end_of(call);
+    announce_current();
+    if (is_gl)
+        prepare(call);
+    if (end == session.settings.frame_end || is_last_look(call))
+        present(end == FRAME_END_SWAP);
+    bool was_shifted = call->info->id == CALL_glEndTransformFeedback && save_feedback_is_shifted();
+    uint64_t number = stream_put_call(call);
+    /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
+    if (is_gl && this_thread.context->is_old)
+        gl_take_error();
+    GLenum error = dispatch_invoke_locked(call);
+    /* Another thread may have ended the range while this call waited. */
+    if (session.is_recording && session.epoch == epoch) {
+        stream_put_result(call, number, error);
+        if (is_gl && !error)
+            follow_up(call, was_shifted);
+    }
+    session_count_frame_end(call, end);
+}

@@ -1,0 +1,9 @@
+/* Records the calls of the chosen frames. Everything here runs under the session's lock. */
+#pragma once
+#include "core/call.h"
+
+void recorder_begin_range(void);
+/* Saves what the call reaches, writes it, and makes it. */
+void recorder_record(struct call *call);
+/* Marks the window as the picture of a frame that ends with the process. */
+void recorder_present_at_exit(void);

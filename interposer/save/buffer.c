@@ -1,0 +1,145 @@
+/* Saves buffers and transform feedback objects. */
+#include "core/buffer.h"
+#include "core/program_interface.h"
+#include "interposer/record_memory.h"
+#include "interposer/save/objects.h"
+#include "interposer/track_feedback.h"
+#include "interposer/track_programs.h"
+
+/* Bounds the memory that saving takes, on the GPU and here. */
+#define STEP (4 << 20)
+
+void save_buffer_contents(GLenum target, GLuint name) {
+    struct bytes data = {0};
+    quiet_begin();
+    GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
+    for (GLint64 at = 0; at < size && session.is_recording; at += STEP) {
+        if (!buffer_read(target, at, (size_t)(size - at < STEP ? size - at : STEP), &data)) {
+            stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, name);
+            break;
+        }
+        emit_jgfxRestoreBuffer(name, at, (GLsizeiptr)data.size, data.data);
+    }
+    quiet_end();
+    bytes_finish(&data);
+}
+
+void save_buffer(GLuint name) {
+    const GLenum target = GL_COPY_READ_BUFFER;
+    struct bindings bindings;
+    save_begin(&bindings, OBJECT_BUFFER, name);
+    gl.BindBuffer(target, name);
+    emit_glBindBuffer(target, name);
+    GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
+    if (gl_buffer_parameter(target, GL_BUFFER_IMMUTABLE_STORAGE_EXT))
+        emit_glBufferStorageEXT(target, size, NULL, (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
+    else
+        emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
+    bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
+    GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
+    /* Watching starts first, so that a write made during the copy is seen afterwards. */
+    if (is_mapped)
+        memory_watch_map(target, true);
+    if (!is_mapped || access & GL_MAP_PERSISTENT_BIT_EXT)
+        save_buffer_contents(target, name);
+    if (is_mapped)
+        emit_glMapBufferRange(target, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
+                              gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH),
+                              access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
+    save_label(OBJECT_BUFFER, name);
+    save_end(&bindings);
+}
+
+static GLuint feedback_binding_count(void) {
+    return (GLuint)gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS);
+}
+
+/* Bytes that each vertex writes to the buffer at `index`. */
+static GLint64 feedback_stride(GLuint program, GLuint index) {
+    bool is_interleaved = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_INTERLEAVED_ATTRIBS;
+    GLint64 stride = 0;
+    for (GLuint i = 0; i < (GLuint)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYINGS); i++) {
+        GLsizei count = 0;
+        GLenum type = 0;
+        char name[1];
+        gl.GetTransformFeedbackVarying(program, i, sizeof name, NULL, &count, &type, name);
+        if (uniform_type_find(type) && index == (is_interleaved ? 0 : i))
+            stride += 4 * count * uniform_type_find(type)->components;
+    }
+    return stride;
+}
+
+/* Binds each buffer of the bound feedback object, past what `active` has written to it. */
+static void emit_feedback_bindings(const struct active_feedback *active) {
+    for (GLuint index = 0; index < feedback_binding_count(); index++) {
+        struct indexed_buffer bound = indexed_buffer_get(GL_TRANSFORM_FEEDBACK_BUFFER, index);
+        GLint64 written = active && active->program ? active->vertices * feedback_stride(active->program, index) : 0;
+        if (bound.name && !gl.IsBuffer(bound.name)) {
+            stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, bound.name);
+            continue;
+        }
+        if (bound.name && written && !bound.size) {
+            gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
+            bound.size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) / 4 * 4;
+        }
+        /* A range cannot be empty, so a full buffer gets one too short for any vertex but a float. */
+        if (bound.size && written > bound.size - 4)
+            written = bound.size - 4;
+        if (bound.size)
+            emit_glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, index, bound.name, bound.start + written, bound.size - written);
+        else if (bound.name)
+            emit_glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, index, bound.name);
+    }
+}
+
+static bool count_is_exact(const struct active_feedback *active) {
+    const struct tracked_program *program = map_get_pointer(&this_thread.context->group->programs, active->program);
+    /* With more than a vertex and a fragment shader, a draw's count says nothing of its output. */
+    return !active->count_is_unknown && (!active->vertices || (program && program->latest.source_count == 2));
+}
+
+void save_feedback(GLuint name) {
+    struct active_feedback *active = map_get_pointer(&this_thread.context->feedbacks, name);
+    struct bindings bindings;
+    bindings_enter(&bindings);
+    gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, name);
+    if ((GLuint)gl_integer(GL_TRANSFORM_FEEDBACK_BINDING) != name) {
+        /* Other feedback is running, so the call that names this one is about to fail. */
+        map_put(&this_thread.context->saved, object_key(OBJECT_FEEDBACK, name), 0);
+        bindings_leave(&bindings);
+        return;
+    }
+    for (GLuint index = 0; index < feedback_binding_count(); index++)
+        save_object(OBJECT_BUFFER, indexed_buffer_get(GL_TRANSFORM_FEEDBACK_BUFFER, index).name);
+    if (active)
+        save_object(OBJECT_PROGRAM, active->program);
+    emit_jgfxObject(GL_TRANSFORM_FEEDBACK, name);
+    emit_glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, name);
+    emit_feedback_bindings(active);
+    if (active) {
+        active->shifted_epoch = session.epoch;
+        if (!count_is_exact(active))
+            stream_object_notice(NOTICE_STATE_LOST, OBJECT_FEEDBACK, name);
+        emit_glUseProgram(active->program);
+        emit_glBeginTransformFeedback(active->mode);
+        emit_glPauseTransformFeedback();
+        emit_glUseProgram((GLuint)gl_integer(GL_CURRENT_PROGRAM));
+    }
+    save_label(OBJECT_FEEDBACK, name);
+    save_end(&bindings);
+}
+
+bool save_feedback_is_shifted(void) {
+    const struct active_feedback *active =
+        map_get_pointer(&this_thread.context->feedbacks, (GLuint)gl_integer(GL_TRANSFORM_FEEDBACK_BINDING));
+    return active && active->shifted_epoch == session.epoch;
+}
+
+void save_feedback_bindings(void) {
+    struct bindings bindings;
+    quiet_begin();
+    save_begin(&bindings, OBJECT_FEEDBACK, (GLuint)gl_integer(GL_TRANSFORM_FEEDBACK_BINDING));
+    emit_feedback_bindings(NULL);
+    save_end(&bindings);
+    quiet_end();
+}

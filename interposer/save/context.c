@@ -1,0 +1,281 @@
+/* Saves a context's own state, after the objects that it has bound. */
+#include "core/buffer.h"
+#include "core/state_table.h"
+#include "core/vertex_input.h"
+#include "interposer/loader.h"
+#include "interposer/save/objects.h"
+#include "interposer/track_feedback.h"
+#include <stdio.h>
+#include <string.h>
+
+static void describe_device(void) {
+    static const GLenum strings[] = {GL_VENDOR, GL_RENDERER, GL_VERSION, GL_SHADING_LANGUAGE_VERSION, GL_EXTENSIONS};
+    static const GLenum limits[] = {
+        GL_MAX_TEXTURE_SIZE, GL_MAX_3D_TEXTURE_SIZE, GL_MAX_ARRAY_TEXTURE_LAYERS, GL_MAX_RENDERBUFFER_SIZE,
+        GL_MAX_SAMPLES, GL_MAX_DRAW_BUFFERS, GL_MAX_VERTEX_ATTRIBS, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+        GL_MAX_UNIFORM_BLOCK_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+        GL_MAX_IMAGE_UNITS, GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT,
+        GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT, GL_SUBPIXEL_BITS,
+    };
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        emit_jgfxDevice(enum_name(NULL, strings[i]), (const char *)gl.GetString(strings[i]));
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", gl_integer(limits[i]));
+        emit_jgfxDevice(enum_name(NULL, limits[i]), number);
+    }
+    tracker_keep_egl_error();
+    for (EGLint name = EGL_VENDOR; name <= EGL_EXTENSIONS; name++)
+        emit_jgfxDevice(enum_name_egl((uint32_t)name), REAL_EGL(QueryString)(this_thread.context->display, name));
+}
+
+void save_announce_context(void) {
+    static bool has_described_device;
+    struct context *context = this_thread.context;
+    context->announced_epoch = session.epoch;
+    quiet_begin();
+    if (!has_described_device)
+        describe_device();
+    has_described_device = true;
+    emit_jgfxContext(context->id, context->group->id, context->had_surface);
+    context->is_old = gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION) < 31;
+    if (context->is_old)
+        stream_notice(NOTICE_OLD_CONTEXT, "a context");
+    quiet_end();
+}
+
+/* GL clamps the stencil reference to the bound framebuffer's stencil bits when asked for it. */
+static void bind_stencil_framebuffer(GLuint *framebuffer, GLuint *renderbuffer) {
+    gl.GenRenderbuffers(1, renderbuffer);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
+    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
+    gl.GenFramebuffers(1, framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, *framebuffer);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, *renderbuffer);
+    gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+}
+
+/* A draw buffer's blend state needs a call only where it differs from the first buffer's. */
+static bool is_needed(const struct state_row *row, GLuint index, const struct state_value *value) {
+    struct state_value first;
+    if (row->index_limit != GL_MAX_DRAW_BUFFERS)
+        return !value->is_initial && (!row->depends_on_surface || this_thread.context->had_surface || value->call.args[2].i);
+    return index && state_read(row, 0, &first) &&
+           (first.call.info != value->call.info ||
+            memcmp(first.call.args + first.first, value->call.args + value->first, (size_t)first.count * sizeof(uint64_t)) != 0);
+}
+
+static void save_plain_state(void) {
+    GLuint previous[] = {(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
+    GLuint framebuffer, renderbuffer;
+    bind_stencil_framebuffer(&framebuffer, &renderbuffer);
+    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
+        GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
+        struct state_value value;
+        for (GLuint index = 0; index < count && state_read(row, index, &value); index++) {
+            if (is_needed(row, index, &value))
+                emit_call(&value.call);
+        }
+    }
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, previous[0]);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    gl.DeleteRenderbuffers(1, &renderbuffer);
+    if (gl.IsRenderbuffer(previous[1]))
+        gl.BindRenderbuffer(GL_RENDERBUFFER, previous[1]);
+}
+
+/* GL does not tell whether a constant is float or integer, but both queries read the same bits. */
+static void save_constant_attributes(void) {
+    static const GLfloat initial[4] = {0, 0, 0, 1};
+    for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++) {
+        union {
+            GLfloat f[4];
+            GLuint u[4];
+        } value = {{0, 0, 0, 1}};
+        gl.GetVertexAttribIuiv(index, GL_CURRENT_VERTEX_ATTRIB, value.u);
+        if (memcmp(value.u, (const void *)initial, sizeof initial) == 0)
+            continue;
+        bool is_integer = false;
+        for (int i = 0; i < 4; i++) {
+            GLuint exponent = value.u[i] >> 23 & 0xff;
+            is_integer |= value.u[i] << 1 && (exponent == 0 || exponent == 0xff);
+        }
+        if (is_integer)
+            emit_glVertexAttribI4uiv(index, value.u);
+        else
+            emit_glVertexAttrib4fv(index, value.f);
+    }
+}
+
+static GLuint save_bound(enum object_kind kind, GLenum binding) {
+    GLuint name = (GLuint)gl_integer(binding);
+    save_object(kind, name);
+    return name;
+}
+
+static void note_lost_binding(GLenum unit, GLenum binding, GLuint name) {
+    struct context *context = this_thread.context;
+    if (context->lost_binding_count < MAX_LOST_BINDINGS)
+        context->lost_bindings[context->lost_binding_count++] = (struct lost_binding){unit, binding, name};
+    else
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
+}
+
+void save_check_lost_bindings(void) {
+    struct context *context = this_thread.context;
+    for (int i = 0; i < context->lost_binding_count; i++) {
+        const struct lost_binding *lost = &context->lost_bindings[i];
+        GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+        gl.ActiveTexture(lost->unit);
+        if ((GLuint)gl_integer(lost->binding) == lost->name && !gl.IsTexture(lost->name))
+            stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, lost->name);
+        gl.ActiveTexture(active);
+    }
+}
+
+static void save_texture_units(void) {
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit < count; unit++) {
+        gl.ActiveTexture(GL_TEXTURE0 + unit);
+        for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
+            GLuint name = save_bound(OBJECT_TEXTURE, texture_targets[i].binding);
+            if (name && !gl.IsTexture(name)) {
+                note_lost_binding(GL_TEXTURE0 + unit, texture_targets[i].binding, name);
+            } else if (name) {
+                emit_glActiveTexture(GL_TEXTURE0 + unit);
+                emit_glBindTexture(texture_targets[i].target, name);
+            }
+        }
+        GLuint sampler = save_bound(OBJECT_SAMPLER, GL_SAMPLER_BINDING);
+        if (sampler)
+            emit_glBindSampler(unit, sampler);
+    }
+    gl.ActiveTexture(active);
+    emit_glActiveTexture(active);
+}
+
+static void save_image_units(void) {
+    for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_IMAGE_UNITS); unit < count; unit++) {
+        GLuint name = (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, unit);
+        if (!name)
+            continue;
+        save_object(OBJECT_TEXTURE, name);
+        emit_glBindImageTexture(unit, name, gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit),
+                                (GLboolean)gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit),
+                                gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit),
+                                (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
+                                (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit));
+    }
+}
+
+static void save_buffer_bindings(void) {
+    static const GLenum targets[] = {
+        GL_ARRAY_BUFFER, GL_UNIFORM_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_PACK_BUFFER, GL_COPY_READ_BUFFER,
+        GL_COPY_WRITE_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER,
+        GL_DRAW_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
+    };
+    for (const struct indexed_target *row = indexed_targets; row->target != GL_TRANSFORM_FEEDBACK_BUFFER; row++) {
+        for (GLuint index = 0, count = (GLuint)gl_integer(row->limit); index < count; index++) {
+            struct indexed_buffer bound = indexed_buffer_get(row->target, index);
+            if (!bound.name)
+                continue;
+            save_object(OBJECT_BUFFER, bound.name);
+            if (!gl.IsBuffer(bound.name))
+                stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, bound.name);
+            else if (bound.size)
+                emit_glBindBufferRange(row->target, index, bound.name, bound.start, bound.size);
+            else
+                emit_glBindBufferBase(row->target, index, bound.name);
+            /* That also set the plain binding, which is restored below. */
+            emit_glBindBuffer(row->target, 0);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        GLuint name = save_bound(OBJECT_BUFFER, gl_buffer_binding(targets[i]));
+        if (name && gl.IsBuffer(name))
+            emit_glBindBuffer(targets[i], name);
+    }
+}
+
+static void save_open_scopes(void) {
+    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_PRIMITIVES_GENERATED,
+                                     GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        GLint query = 0;
+        gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
+        if (query)
+            emit_glBeginQuery(targets[i], (GLuint)query);
+    }
+    const struct context *context = this_thread.context;
+    for (int i = 0, depth = gl_integer(GL_DEBUG_GROUP_STACK_DEPTH) - 1; i < depth; i++)
+        emit_glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1,
+                              i < context->debug_group_count && i < MAX_DEBUG_GROUPS ? context->debug_groups[i] : "");
+}
+
+static void save_containers(void) {
+    save_framebuffer(0);
+    save_vertex_array(0);
+    GLuint name;
+    if ((name = save_bound(OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING)))
+        emit_glBindVertexArray(name);
+    if ((name = save_bound(OBJECT_RENDERBUFFER, GL_RENDERBUFFER_BINDING)) && gl.IsRenderbuffer(name))
+        emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
+    if ((name = save_bound(OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING)))
+        emit_glBindFramebuffer(GL_DRAW_FRAMEBUFFER, name);
+    if ((name = save_bound(OBJECT_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING)))
+        emit_glBindFramebuffer(GL_READ_FRAMEBUFFER, name);
+    if ((name = save_bound(OBJECT_PIPELINE, GL_PROGRAM_PIPELINE_BINDING)))
+        emit_glBindProgramPipeline(name);
+    if ((name = save_bound(OBJECT_PROGRAM, GL_CURRENT_PROGRAM)))
+        emit_glUseProgram(name);
+}
+
+/* Each feedback object is saved paused, as only a paused one can be unbound. */
+static bool save_bound_feedback(void) {
+    bool is_running = gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    if (is_running)
+        gl.PauseTransformFeedback();
+    save_feedback(0);
+    GLuint name = save_bound(OBJECT_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING);
+    if (name)
+        emit_glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, name);
+    if (is_running)
+        gl.ResumeTransformFeedback();
+    return is_running;
+}
+
+/* Names can be bound without being generated, so a margin past the highest one is tried too. */
+static void save_all_resources(void) {
+    enum { MARGIN = 4096 };
+    static const enum object_kind kinds[] = {OBJECT_BUFFER, OBJECT_TEXTURE, OBJECT_RENDERBUFFER, OBJECT_SAMPLER,
+                                             OBJECT_FRAMEBUFFER, OBJECT_VERTEX_ARRAY};
+    const struct context *context = this_thread.context;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        uint64_t highest = (object_is_shared(kinds[i]) ? context->group->highest_name : context->highest_name)[kinds[i]];
+        for (uint64_t name = 1; name <= highest + MARGIN && name <= UINT32_MAX; name++)
+            save_object(kinds[i], (GLuint)name);
+    }
+    for (struct map_entry *entry = NULL; (entry = map_next(&context->group->programs, entry));)
+        save_object(OBJECT_PROGRAM, (GLuint)entry->key);
+}
+
+void save_context(void) {
+    if (this_thread.context->saved_epoch == session.epoch)
+        return;
+    this_thread.context->saved_epoch = session.epoch;
+    quiet_begin();
+    save_default_textures();
+    save_texture_units();
+    save_image_units();
+    save_containers();
+    bool feedback_is_running = save_bound_feedback();
+    save_buffer_bindings();
+    if (session.settings.all_resources)
+        save_all_resources();
+    save_constant_attributes();
+    save_plain_state();
+    save_open_scopes();
+    if (feedback_is_running)
+        emit_glResumeTransformFeedback();
+    quiet_end();
+}

@@ -1,0 +1,158 @@
+/* Saves framebuffer objects. */
+#include "interposer/save/objects.h"
+#include "interposer/track_objects.h"
+
+#define MAX_POINTS 34
+
+static GLint attached(GLenum point, GLenum pname) {
+    return gl_attachment_parameter(GL_READ_FRAMEBUFFER, point, pname);
+}
+
+/* The image can be reached only through its framebuffer, by a blit. */
+static bool save_through_blit(GLenum point, const struct image *stand_in) {
+    struct image copy;
+    struct image_reader reader = {0};
+    GLuint framebuffer;
+    GLenum read_buffer = (GLenum)gl_integer(GL_READ_BUFFER);
+    bool was_saved = image_create_scratch(stand_in, &copy);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    image_attach(&copy, GL_DRAW_FRAMEBUFFER);
+    if (image_buffer_bits(&copy) == GL_COLOR_BUFFER_BIT)
+        gl.ReadBuffer(point);
+    was_saved = was_saved && image_blit(&copy);
+    gl.ReadBuffer(read_buffer);
+    was_saved = was_saved && save_image(&reader, &copy, stand_in);
+    image_reader_finish(&reader);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    gl.DeleteTextures(1, &copy.name);
+    return was_saved;
+}
+
+struct stand_in {
+    GLuint name;
+    GLenum target;
+};
+
+/* Saves an object in place of one that was deleted while attached. */
+static struct stand_in save_stand_in(const struct attachment *orphan, GLenum point) {
+    struct image image = orphan->image;
+    struct bindings bindings;
+    bool is_texture = orphan->kind == OBJECT_TEXTURE;
+    bool is_whole = !is_texture || !attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
+    GLint level = is_texture ? attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) : 0;
+    image.width = image.width >> level ? image.width >> level : 1;
+    image.height = image.height >> level ? image.height >> level : 1;
+    image.target = is_texture && !image.samples ? GL_TEXTURE_2D : GL_RENDERBUFFER;
+    /* Depth and stencil, or two framebuffers, may hold the same image. */
+    uint64_t place = is_texture ? (uint64_t)level << 20 ^ (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) ^
+                                      (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) : 0;
+    uint64_t key = object_key(OBJECT_NONE, (uint64_t)orphan->orphan_id << 25 | place);
+    image.name = (GLuint)map_get(&this_thread.context->group->saved, key);
+    if (image.name || !image.row)
+        return (struct stand_in){image.name, image.target};
+    image.name = save_spare_name();
+    tracker_put(&this_thread.context->group->saved, key, image.name);
+    save_begin(&bindings, object_kind_of(image.target), image.name);
+    if (image.target == GL_RENDERBUFFER) {
+        emit_glBindRenderbuffer(GL_RENDERBUFFER, image.name);
+        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
+    } else {
+        emit_glBindTexture(GL_TEXTURE_2D, image.name);
+        emit_glTexImage2D(GL_TEXTURE_2D, 0, (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
+                          image.width, image.height, 0, image.format, image.type, NULL);
+    }
+    if (image.samples || !save_through_blit(point, &image) || !is_whole)
+        stream_object_notice(NOTICE_CONTENTS_LOST, orphan->kind, orphan->name);
+    save_end(&bindings);
+    return (struct stand_in){image.name, image.target};
+}
+
+/* Saves what is attached at `point`. The name is 0 unless a stand-in takes its place. */
+static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
+    GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+    if (type == GL_NONE)
+        return (struct stand_in){0};
+    const struct attachment *tracked = map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
+    if (tracked && tracked->orphan_id)
+        return save_stand_in(tracked, point);
+    save_object(object_kind_of(type), (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+    /* An extension's call attached it, such as one that adds samples or views. */
+    if (!tracked)
+        stream_object_notice(NOTICE_STATE_LOST, OBJECT_FRAMEBUFFER, framebuffer);
+    return (struct stand_in){0};
+}
+
+static void emit_attachment(GLenum point, struct stand_in stand_in) {
+    const GLenum bound = GL_FRAMEBUFFER;
+    GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+    if (type == GL_NONE)
+        return;
+    GLuint name = stand_in.name ? stand_in.name : (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    if ((stand_in.name ? stand_in.target : type) == GL_RENDERBUFFER) {
+        emit_glFramebufferRenderbuffer(bound, point, GL_RENDERBUFFER, name);
+        return;
+    }
+    const struct texture_target *target = stand_in.name ? NULL : texture_bind(name);
+    GLint level = attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+    if (!target)
+        emit_glFramebufferTexture2D(bound, point, GL_TEXTURE_2D, name, 0);
+    else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
+        emit_glFramebufferTexture(bound, point, name, level);
+    else if (target->is_layered)
+        emit_glFramebufferTextureLayer(bound, point, name, level, attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER));
+    else if (target->target == GL_TEXTURE_CUBE_MAP)
+        emit_glFramebufferTexture2D(bound, point, (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE), name, level);
+    else
+        emit_glFramebufferTexture2D(bound, point, target->target, name, level);
+}
+
+static void emit_buffer_choices(GLuint name) {
+    GLenum buffers[MAX_POINTS];
+    GLsizei count = 1;
+    for (GLsizei i = 0; i < (name ? gl_integer(GL_MAX_DRAW_BUFFERS) : 1) && i < MAX_POINTS; i++) {
+        if ((buffers[i] = (GLenum)gl_integer(GL_DRAW_BUFFER0 + (GLenum)i)))
+            count = i + 1;
+    }
+    /* With no surface, the window's buffers read as GL_NONE whatever they will be. */
+    if (!name && !this_thread.draw)
+        return;
+    if (name || buffers[0] == GL_NONE)
+        emit_glDrawBuffers(count, buffers);
+    if (name || gl_integer(GL_READ_BUFFER) == GL_NONE)
+        emit_glReadBuffer((GLenum)gl_integer(GL_READ_BUFFER));
+}
+
+static void emit_parameters(void) {
+    static const GLenum names[] = {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT, GL_FRAMEBUFFER_DEFAULT_LAYERS,
+                                   GL_FRAMEBUFFER_DEFAULT_SAMPLES, GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS,
+                                   GL_FRAMEBUFFER_FLIP_Y_MESA};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        GLint value = 0;
+        gl.GetFramebufferParameteriv(GL_READ_FRAMEBUFFER, names[i], &value);
+        if (value)
+            emit_glFramebufferParameteri(GL_FRAMEBUFFER, names[i], value);
+    }
+}
+
+void save_framebuffer(GLuint name) {
+    GLenum points[MAX_POINTS] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
+    struct stand_in stand_ins[MAX_POINTS];
+    struct bindings bindings;
+    int count = name ? 2 : 0;
+    for (GLint i = 0; name && i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && count < MAX_POINTS; i++)
+        points[count++] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+    bindings_enter(&bindings);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, name);
+    for (int i = 0; i < count; i++)
+        stand_ins[i] = save_attached(name, points[i]);
+    emit_jgfxObject(GL_FRAMEBUFFER, name);
+    emit_glBindFramebuffer(GL_FRAMEBUFFER, name);
+    for (int i = 0; i < count; i++)
+        emit_attachment(points[i], stand_ins[i]);
+    emit_buffer_choices(name);
+    if (name)
+        emit_parameters();
+    save_label(OBJECT_FRAMEBUFFER, name);
+    save_end(&bindings);
+}

@@ -1,0 +1,38 @@
+/* Shared among the files that save objects. Callers are inside quiet_begin. */
+#pragma once
+#include "core/bindings.h"
+#include "core/image.h"
+#include "emit.h"
+#include "interposer/quiet.h"
+#include "interposer/save/save.h"
+#include "interposer/session.h"
+#include "interposer/stream.h"
+
+/* Saves the object unless the range has met it. Not between save_begin and save_end. */
+void save_object(enum object_kind kind, GLuint name);
+/* Brackets the calls that restore one object. Both here and at replay, bindings are free to change
+ * in between, and pixel transfers are plain. */
+void save_begin(struct bindings *bindings, enum object_kind kind, GLuint name);
+void save_end(const struct bindings *bindings);
+void save_label(enum object_kind kind, GLuint name);
+/* A name for an object that the program cannot name. */
+GLuint save_spare_name(void);
+
+void save_buffer(GLuint name);
+void save_texture(GLuint name);
+void save_default_textures(void);
+void save_renderbuffer(GLuint name);
+void save_sampler(GLuint name);
+void save_shader(GLuint name);
+void save_program(GLuint name);
+void save_pipeline(GLuint name);
+void save_framebuffer(GLuint name);
+void save_vertex_array(GLuint name);
+void save_feedback(GLuint name);
+
+/* Reads one layer and sample, by way of a spare context if need be, and writes it as the contents
+ * of `as`. False if it cannot be read. */
+bool save_image(struct image_reader *reader, const struct image *image, const struct image *as);
+/* The name to restore for the buffer at a binding of the bound vertex array: its own, or that of a
+ * stand-in for a deleted buffer. The binding -1 is the element buffer. */
+GLuint save_vertex_array_buffer(GLuint vertex_array, GLint binding, GLuint name);

@@ -1,0 +1,157 @@
+/* Saves buffers that were deleted while a vertex array held them. Such a buffer has no name to bind
+ * by, so it is read through the array, with transform feedback. */
+#include "core/buffer.h"
+#include "core/own_program.h"
+#include "core/vertex_input.h"
+#include "interposer/save/objects.h"
+#include "interposer/track_objects.h"
+#include <stdio.h>
+#include <string.h>
+
+/* One attribute of the bound array, borrowed to read single bytes. */
+struct probe {
+    GLuint index, binding, program, feedback, output, framebuffer;
+    struct vertex_attribute attribute;
+    GLuint attribute_binding, relative_offset, divisor;
+    bool was_discarding;
+};
+
+static GLuint probe_program(GLuint index) {
+    char vertex[256];
+    snprintf(vertex, sizeof vertex,
+             "#version 300 es\nlayout(location = %u) in uint byte_in; flat out uint byte_out;\n"
+             "void main() { byte_out = byte_in; gl_Position = vec4(0); gl_PointSize = 1.0; }", index);
+    return own_program_create(&(struct own_program){.vertex = vertex, .fragment = "#version 300 es\nvoid main() {}", .varying = "byte_out"});
+}
+
+static void probe_begin(struct probe *probe, GLuint binding) {
+    *probe = (struct probe){.index = binding, .binding = binding, .program = probe_program(binding)};
+    probe->attribute = vertex_attribute_get(probe->index);
+    probe->attribute_binding = (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
+    probe->relative_offset = (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+    probe->divisor = (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, binding);
+    probe->was_discarding = gl.IsEnabled(GL_RASTERIZER_DISCARD);
+    gl.Enable(GL_RASTERIZER_DISCARD);
+    gl.UseProgram(probe->program);
+    gl.VertexAttribBinding(probe->index, binding);
+    gl.VertexBindingDivisor(binding, 0);
+    gl.EnableVertexAttribArray(probe->index);
+    /* Even a draw that is discarded needs a complete framebuffer. */
+    gl.GenFramebuffers(1, &probe->framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, probe->framebuffer);
+    gl.FramebufferParameteri(GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, 1);
+    gl.FramebufferParameteri(GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, 1);
+    gl.GenTransformFeedbacks(1, &probe->feedback);
+    gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
+    gl.GenBuffers(1, &probe->output);
+    gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, probe->output);
+}
+
+static void probe_end(const struct probe *probe) {
+    const struct vertex_attribute *attribute = &probe->attribute;
+    if (attribute->is_integer)
+        gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type, probe->relative_offset);
+    else
+        gl.VertexAttribFormat(probe->index, attribute->size, attribute->type, attribute->is_normalized, probe->relative_offset);
+    gl.VertexAttribBinding(probe->index, probe->attribute_binding);
+    gl.VertexBindingDivisor(probe->binding, probe->divisor);
+    if (!attribute->is_enabled)
+        gl.DisableVertexAttribArray(probe->index);
+    if (!probe->was_discarding)
+        gl.Disable(GL_RASTERIZER_DISCARD);
+    gl.DeleteTransformFeedbacks(1, &probe->feedback);
+    gl.DeleteBuffers(1, &probe->output);
+    gl.DeleteFramebuffers(1, &probe->framebuffer);
+    gl.DeleteProgram(probe->program);
+}
+
+/* Each pass reads the same byte of every vertex. Bytes before the binding's offset stay 0. */
+static bool probe_read(const struct probe *probe, struct bytes *contents) {
+    size_t start = (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, probe->binding);
+    size_t stride = (size_t)gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, probe->binding);
+    struct bytes column = {0};
+    bool was_read = probe->program;
+    memset(contents->data, 0, contents->size);
+    for (size_t byte = 0; was_read && byte < (stride ? stride : 2048) && start + byte < contents->size; byte++) {
+        size_t count = stride ? (contents->size - start - byte + stride - 1) / stride : 1;
+        gl_take_error();
+        gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(count * sizeof(GLuint)), NULL, GL_STREAM_READ);
+        gl.VertexAttribIFormat(probe->index, 1, GL_UNSIGNED_BYTE, (GLuint)byte);
+        gl.BeginTransformFeedback(GL_POINTS);
+        gl.DrawArrays(GL_POINTS, 0, (GLsizei)count);
+        gl.EndTransformFeedback();
+        was_read = !gl_take_error() && buffer_read(GL_TRANSFORM_FEEDBACK_BUFFER, 0, count * sizeof(GLuint), &column);
+        for (size_t vertex = 0; was_read && vertex < count; vertex++)
+            contents->data[start + byte + vertex * stride] = column.data[vertex * sizeof(GLuint)];
+    }
+    bytes_finish(&column);
+    return was_read;
+}
+
+/* The probe's draws would add to the program's own counts. */
+static bool primitives_are_counted(void) {
+    GLint generated = 0, written = 0;
+    gl.GetQueryiv(GL_PRIMITIVES_GENERATED, GL_CURRENT_QUERY, &generated);
+    gl.GetQueryiv(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_CURRENT_QUERY, &written);
+    return generated || written;
+}
+
+static bool read_through_array(GLuint vertex_array, GLint binding, size_t size, struct bytes *contents) {
+    if (binding < 0)
+        return buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
+    struct borrowed_program borrowed;
+    struct bindings bindings;
+    struct probe probe;
+    /* The default array takes no separate formats. */
+    if (!vertex_array || primitives_are_counted() || !bytes_resize(contents, size) || !own_program_borrow(&borrowed))
+        return false;
+    bindings_enter(&bindings);
+    probe_begin(&probe, (GLuint)binding);
+    bool was_read = probe_read(&probe, contents);
+    probe_end(&probe);
+    bindings_leave(&bindings);
+    own_program_return(&borrowed);
+    return was_read;
+}
+
+/* The name has been given to a new buffer. The array holds that one if they read the same. */
+static bool holds_live_buffer(GLuint vertex_array, GLint binding, GLuint name, GLint64 old_size) {
+    struct bytes through = {0}, live = {0};
+    gl.BindBuffer(GL_COPY_READ_BUFFER, name);
+    GLint64 size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
+    if (binding < 0 && size != old_size)
+        return false;
+    size_t common = (size_t)(size < old_size ? size : old_size);
+    size_t start = binding < 0 ? 0 : (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, (GLuint)binding);
+    bool is_same = start >= common || !buffer_read(GL_COPY_READ_BUFFER, 0, common, &live) ||
+                   !read_through_array(vertex_array, binding, common, &through) ||
+                   memcmp(live.data + start, through.data + start, common - start) == 0;
+    bytes_finish(&through);
+    bytes_finish(&live);
+    return is_same;
+}
+
+GLuint save_vertex_array_buffer(GLuint vertex_array, GLint binding, GLuint name) {
+    const struct context *context = this_thread.context;
+    const struct deleted_buffer *deleted = map_get_pointer(&context->group->deleted_buffers, name);
+    if (!name)
+        return 0;
+    GLint64 size = binding < 0 ? gl_buffer_parameter(GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE) : deleted ? deleted->size : 0;
+    bool may_be_orphan = deleted && deleted->deletion >= map_get(&context->vertex_arrays, vertex_array);
+    if (gl.IsBuffer(name) && (!may_be_orphan || holds_live_buffer(vertex_array, binding, name, size))) {
+        save_object(OBJECT_BUFFER, name);
+        return name;
+    }
+    struct bytes contents = {0};
+    struct bindings bindings;
+    GLuint stand_in = save_spare_name();
+    bool was_read = (deleted || binding < 0) && read_through_array(vertex_array, binding, (size_t)size, &contents);
+    if (!was_read)
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, name);
+    save_begin(&bindings, OBJECT_BUFFER, stand_in);
+    emit_glBindBuffer(GL_COPY_READ_BUFFER, stand_in);
+    emit_glBufferData(GL_COPY_READ_BUFFER, size, was_read ? contents.data : NULL, GL_STATIC_DRAW);
+    save_end(&bindings);
+    bytes_finish(&contents);
+    return stand_in;
+}

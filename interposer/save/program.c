@@ -1,0 +1,212 @@
+/* Saves shaders, programs and pipelines. */
+#include "core/program_interface.h"
+#include "core/record.h"
+#include "interposer/save/objects.h"
+#include "interposer/track_programs.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_VARYINGS 256
+
+static void emit_source(GLuint shader, const struct source *source) {
+    const char *text = source->text;
+    emit_glShaderSource(shader, 1, &text, (GLint[]){source->size});
+}
+
+static const struct source *compiled_source(GLuint shader) {
+    return map_get_pointer(&this_thread.context->group->shaders, shader);
+}
+
+void save_shader(GLuint name) {
+    struct bindings bindings;
+    const struct source *compiled = compiled_source(name);
+    struct source *current = source_create(name);
+    save_begin(&bindings, OBJECT_SHADER, name);
+    emit_glCreateShader((GLenum)gl_shader_parameter(name, GL_SHADER_TYPE), name);
+    if (compiled) {
+        emit_source(name, compiled);
+        emit_glCompileShader(name);
+    }
+    if (current && (!compiled || strcmp(compiled->text, current->text) != 0))
+        emit_source(name, current);
+    source_release(current);
+    save_label(OBJECT_SHADER, name);
+    save_end(&bindings);
+}
+
+struct visit {
+    GLuint program;
+    GLenum interface;
+};
+
+static void emit_resource(const struct program_resource *resource, void *data) {
+    const struct visit *visit = data;
+    emit_jgfxInterface(visit->program, visit->interface, resource->slot, resource->name);
+}
+
+void save_interface(GLuint program) {
+    quiet_begin();
+    if (gl_program_parameter(program, GL_LINK_STATUS)) {
+        emit_jgfxLinked(program);
+        /* Attributes come first: to move one, replay must link again. */
+        program_visit_attributes(program, emit_resource, &(struct visit){program, GL_PROGRAM_INPUT});
+        program_visit_uniforms(program, emit_resource, &(struct visit){program, GL_UNIFORM});
+        program_visit_blocks(program, emit_resource, &(struct visit){program, GL_UNIFORM_BLOCK});
+    }
+    quiet_end();
+}
+
+static void emit_uniform_value(const struct program_resource *uniform, void *data) {
+    static const GLuint zeros[16];
+    GLuint program = *(const GLuint *)data, values[16] = {0};
+    const struct uniform_type *type = uniform_type_find(uniform->type);
+    if (!type)
+        stream_object_notice(NOTICE_STATE_LOST, OBJECT_PROGRAM, program);
+    /* An image's unit is fixed in the shader. */
+    if (!type || type->is_image)
+        return;
+    program_read_uniform(program, uniform->slot, type, values);
+    if (!type->texture_target && memcmp(values, zeros, sizeof zeros) == 0)
+        return;
+    struct call call = {.info = &call_table[type->setter], .args = {{.u = program}, {.i = uniform->slot}, {.i = 1}}};
+    call.args[call.info->arg_count - 1].p = values;
+    emit_call(&call);
+}
+
+static void emit_block_binding(const struct program_resource *block, void *data) {
+    GLuint program = *(const GLuint *)data;
+    GLint binding = 0;
+    gl.GetActiveUniformBlockiv(program, (GLuint)block->slot, GL_UNIFORM_BLOCK_BINDING, &binding);
+    emit_glUniformBlockBinding(program, (GLuint)block->slot, (GLuint)binding);
+}
+
+static void emit_name_bindings(GLuint name, const struct tracked_program *program, bool linked) {
+    for (const struct name_binding *binding = program->bindings; binding; binding = binding->next) {
+        if (binding->is_linked == linked && binding->is_output)
+            emit_glBindFragDataLocationIndexedEXT(name, binding->location, binding->index, binding->name);
+        else if (binding->is_linked == linked)
+            emit_glBindAttribLocation(name, binding->location, binding->name);
+    }
+}
+
+static void emit_linked_varyings(GLuint program) {
+    GLint count = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYINGS);
+    GLint room = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH);
+    char *text = count > 0 && count <= MAX_VARYINGS ? tracker_allocate((size_t)count * (size_t)room + 1) : NULL;
+    const char *names[MAX_VARYINGS];
+    if (!text)
+        return;
+    for (GLint i = 0; i < count; i++) {
+        GLsizei size;
+        GLenum type;
+        gl.GetTransformFeedbackVarying(program, (GLuint)i, room, NULL, &size, &type, text + i * room);
+        names[i] = text + i * room;
+    }
+    emit_glTransformFeedbackVaryings(program, count, names, (GLenum)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
+    free(text);
+}
+
+static void emit_next_varyings(GLuint name, const struct tracked_program *program) {
+    const char *names[MAX_VARYINGS];
+    GLsizei count = 0;
+    GLint length;
+    if (!program->varying_mode)
+        return;
+    struct cursor joined = {program->varyings.data, program->varyings.data + program->varyings.size, false};
+    while (count < MAX_VARYINGS && (names[count] = record_next_string(&joined, &length)))
+        count++;
+    emit_glTransformFeedbackVaryings(name, count, names, program->varying_mode);
+}
+
+struct attached {
+    GLuint shaders[MAX_STAGES];
+    GLsizei count;
+};
+
+/* The attached shader if it still holds what was linked, else a stand-in. */
+static GLuint shader_for(const struct source *source, const struct attached *attached) {
+    for (GLsizei i = 0; i < attached->count; i++) {
+        if (compiled_source(attached->shaders[i]) == source)
+            return attached->shaders[i];
+    }
+    GLuint stand_in = save_spare_name();
+    emit_glCreateShader(source->stage, stand_in);
+    emit_source(stand_in, source);
+    emit_glCompileShader(stand_in);
+    return stand_in;
+}
+
+static void emit_link(GLuint name, const struct link *link, const struct attached *attached) {
+    GLuint shaders[MAX_STAGES];
+    if (!link->source_count)
+        stream_object_notice(NOTICE_NO_SOURCE, OBJECT_PROGRAM, name);
+    if (link->is_separable)
+        emit_glProgramParameteri(name, GL_PROGRAM_SEPARABLE, GL_TRUE);
+    for (int i = 0; i < link->source_count; i++)
+        emit_glAttachShader(name, shaders[i] = shader_for(link->sources[i], attached));
+    emit_linked_varyings(name);
+    if (link->binary_format)
+        emit_glProgramBinary(name, link->binary_format, link->binary.data, (GLsizei)link->binary.size);
+    else
+        emit_glLinkProgram(name);
+    save_interface(name);
+    for (int i = 0; i < link->source_count; i++)
+        emit_glDetachShader(name, shaders[i]);
+}
+
+void save_program(GLuint name) {
+    static const struct tracked_program untracked;
+    const struct tracked_program *program = map_get_pointer(&this_thread.context->group->programs, name);
+    struct attached attached = {0};
+    struct bindings bindings;
+    if (!program)
+        program = &untracked;
+    gl.GetAttachedShaders(name, MAX_STAGES, &attached.count, attached.shaders);
+    for (GLsizei i = 0; i < attached.count; i++)
+        save_object(OBJECT_SHADER, attached.shaders[i]);
+    save_begin(&bindings, OBJECT_PROGRAM, name);
+    emit_glCreateProgram(name);
+    emit_name_bindings(name, program, true);
+    if (gl_program_parameter(name, GL_LINK_STATUS)) {
+        emit_link(name, &program->latest, &attached);
+        program_visit_uniforms(name, emit_uniform_value, &name);
+        program_visit_blocks(name, emit_block_binding, &name);
+    } else if (program->last_good.source_count && (GLuint)gl_integer(GL_CURRENT_PROGRAM) == name) {
+        /* The old code still runs, but its uniforms can no longer be read. */
+        emit_link(name, &program->last_good, &attached);
+        stream_object_notice(NOTICE_STATE_LOST, OBJECT_PROGRAM, name);
+    }
+    /* What the next link will take. */
+    for (GLsizei i = 0; i < attached.count; i++)
+        emit_glAttachShader(name, attached.shaders[i]);
+    emit_name_bindings(name, program, false);
+    emit_next_varyings(name, program);
+    if (program->wants_separable != program->latest.is_separable || (program->wants_separable && !gl_program_parameter(name, GL_LINK_STATUS)))
+        emit_glProgramParameteri(name, GL_PROGRAM_SEPARABLE, program->wants_separable);
+    save_label(OBJECT_PROGRAM, name);
+    save_end(&bindings);
+}
+
+void save_pipeline(GLuint name) {
+    static const GLenum stages[][2] = {
+        {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT}, {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT},
+        {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT}, {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT},
+        {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT}, {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT},
+        {GL_ACTIVE_PROGRAM, 0},
+    };
+    GLint programs[COUNT_OF(stages)] = {0};
+    struct bindings bindings;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        gl.GetProgramPipelineiv(name, stages[i][0], &programs[i]);
+        save_object(OBJECT_PROGRAM, (GLuint)programs[i]);
+    }
+    save_begin(&bindings, OBJECT_PIPELINE, name);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (stages[i][1] && programs[i])
+            emit_glUseProgramStages(name, stages[i][1], (GLuint)programs[i]);
+        else if (!stages[i][1])
+            emit_glActiveShaderProgram(name, (GLuint)programs[i]);
+    }
+    save_label(OBJECT_PIPELINE, name);
+    save_end(&bindings);
+}

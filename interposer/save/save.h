@@ -1,0 +1,25 @@
+/* Saves state as calls that will restore it, just before the range first reaches that state.
+ * Everything here acts on the calling thread's context, under the session's lock. */
+#pragma once
+#include "interposer/tracker.h"
+
+void save_announce_context(void);
+/* Takes NULL. */
+void save_announce_surface(struct surface *surface);
+/* Saves the context's state and all it reaches, once in each range. */
+void save_context(void);
+void save_named_objects(const struct call *call);
+/* Names that a successful call made need no saving. */
+void save_mark_created(const struct call *call);
+/* Saves those of the window's buffers that `call`, which may be NULL, does not wholly clear. */
+void save_window(const struct call *call);
+/* Makes the draw surface the read surface too, and back. */
+void save_read_from_draw_surface(bool from_draw);
+/* Notes if a texture that another context deleted before it could be saved is still bound. */
+void save_check_lost_bindings(void);
+void save_buffer_contents(GLenum target, GLuint name);
+/* The locations that a link gave, so that replay can map them to its own. */
+void save_interface(GLuint program);
+/* Feedback that was active at the start replays with its buffers bound further on, until it ends. */
+bool save_feedback_is_shifted(void);
+void save_feedback_bindings(void);

@@ -1,0 +1,205 @@
+#include "interposer/session.h"
+#include "emit.h"
+#include "interposer/dispatch.h"
+#include "interposer/loader.h"
+#include "interposer/recorder.h"
+#include "interposer/stream.h"
+#include "interposer/tracker.h"
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+struct session session;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct channel *attached; /* also in a process that takes no part */
+static uint32_t range_index, ends_seen[FRAME_END_COUNT];
+static _Atomic bool has_swapped;
+static bool is_owner;
+
+void session_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void session_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+static void leave_in_child(void) {
+    pthread_mutex_init(&lock, NULL);
+    if (is_owner) {
+        session.channel = NULL;
+        session.is_recording = is_owner = false;
+    }
+}
+
+static bool is_wanted_process(const char *wanted) {
+    char path[4096] = "";
+    if (!*wanted || strcmp(wanted, program_invocation_short_name) == 0)
+        return true;
+    const char *slash = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+    return slash && strcmp(wanted, slash + 1) == 0;
+}
+
+/* Read at start-up, because a program may clear its environment before it uses GL. */
+static int channel_id = -1;
+
+__attribute__((constructor)) static void find_channel(void) {
+    const char *text = getenv(CHANNEL_VARIABLE);
+    if (text)
+        channel_id = (int)strtol(text, NULL, 10);
+}
+
+static void attach_once(void) {
+    find_channel(); /* another library's constructor may use GL before jgfx's has run */
+    struct shmid_ds segment;
+    if (shmctl(channel_id, IPC_STAT, &segment) != 0 || segment.shm_segsz != sizeof *attached)
+        return;
+    struct channel *channel = shmat(channel_id, NULL, 0);
+    if ((intptr_t)channel == -1 || channel->magic != CHANNEL_MAGIC)
+        return;
+    attached = channel;
+    session.settings = channel->settings;
+    if (!is_wanted_process(session.settings.process))
+        return;
+    dispatch_init();
+    pthread_atfork(NULL, NULL, leave_in_child);
+    session.channel = channel;
+}
+
+void session_attach(bool uses_egl) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, attach_once);
+    if (uses_egl && attached && !(attached->sightings & SAW_EGL))
+        attached->sightings |= session.channel ? SAW_EGL : SAW_OTHER_PROCESS;
+}
+
+void session_note(enum sighting sighting) {
+    session_attach(false);
+    if (attached)
+        attached->sightings |= sighting;
+}
+
+static enum frame_end kind_of_end(const struct call_info *info) {
+    switch (info->canonical) {
+    case CALL_glFinish:
+        return FRAME_END_FINISH;
+    case CALL_glFlush:
+        return FRAME_END_FLUSH;
+    case CALL_glReadPixels:
+    case CALL_glReadnPixels:
+        return FRAME_END_READ_PIXELS;
+    default:
+        return info->flags & CALL_SWAP ? FRAME_END_SWAP : FRAME_END_COUNT;
+    }
+}
+
+/* Until a swap is seen the other ends are counted too, to suggest one if none ever comes. */
+bool session_watches(const struct call_info *info) {
+    enum frame_end end = kind_of_end(info);
+    return end == session.settings.frame_end || (end != FRAME_END_COUNT && !has_swapped);
+}
+
+enum frame_end session_frame_end_of(const struct call *call) {
+    enum frame_end end = this_thread.context ? kind_of_end(call->info) : FRAME_END_COUNT;
+    if (end != FRAME_END_SWAP)
+        return end;
+    if (!this_thread.draw || this_thread.draw->handle != call->args[1].p)
+        return FRAME_END_COUNT;
+    if (session.settings.surface && session.settings.surface != this_thread.draw->id) {
+        session_note(SAW_OTHER_SURFACE);
+        return FRAME_END_COUNT;
+    }
+    return end;
+}
+
+void session_abandon(enum sighting why) {
+    if (!session.channel)
+        return;
+    attached->sightings |= why;
+    session.is_recording = false;
+    session.channel = NULL;
+    channel_ring_doorbell(attached);
+}
+
+static void begin_range(void) {
+    uint32_t nobody = 0;
+    if (!is_owner && !atomic_compare_exchange_strong(&attached->owner_pid, &nobody, (uint32_t)getpid())) {
+        session_abandon(0);
+        return;
+    }
+    is_owner = true;
+    loader_load_gl();
+    session.epoch++;
+    session.is_recording = true;
+    dispatch_reroute(0);
+    channel_ring_doorbell(attached);
+    emit_jgfxRange(session.frame);
+    emit_jgfxFrame(session.frame);
+    recorder_begin_range();
+}
+
+static void finish_capture(void) {
+    attached->is_finished = true;
+    session_abandon(0);
+    stream_finish();
+    if (session.settings.exit_after) {
+        /* exit() would run the program's handlers in the middle of its swap. */
+        fflush(stdout);
+        _exit(0);
+    }
+}
+
+void session_begin_if_due(const struct call *call) {
+    if (!session.channel || session.epoch || session.settings.frames.ranges[0].first != 0 ||
+        call->info->id != CALL_eglCreateContext)
+        return;
+    if (REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API)
+        begin_range();
+}
+
+static void advance_frame(void) {
+    const struct frame_list *frames = &session.settings.frames;
+    if (session.is_recording)
+        emit_jgfxFrameEnd(session.frame);
+    if (session.is_recording && session.frame == frames->ranges[range_index].last) {
+        session.is_recording = false;
+        tracker_forget_range();
+        if (++range_index == frames->count)
+            finish_capture();
+    }
+    session.frame++;
+    if (session.is_recording)
+        emit_jgfxFrame(session.frame);
+    else if (session.channel && session.frame == frames->ranges[range_index].first)
+        begin_range();
+}
+
+void session_count_frame_end(const struct call *call, enum frame_end end) {
+    if (!session.channel || end == FRAME_END_COUNT || (end == FRAME_END_SWAP && !call->result.u))
+        return;
+    if (end == FRAME_END_SWAP)
+        has_swapped = true;
+    if (++ends_seen[end] > attached->ends_seen[end])
+        attached->ends_seen[end] = ends_seen[end];
+    if (end == session.settings.frame_end)
+        advance_frame();
+}
+
+/* The driver may be half torn down by now, so this makes no GL call. */
+__attribute__((destructor)) static void end_frame_at_exit(void) {
+    if (!session.is_recording || session.settings.frame_end != FRAME_END_EXIT || this_thread.depth)
+        return;
+    session_lock();
+    if (session.is_recording) {
+        recorder_present_at_exit();
+        emit_jgfxFrameEnd(session.frame);
+        session.settings.exit_after = false;
+        finish_capture();
+    }
+    session_unlock();
+}

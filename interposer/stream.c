@@ -1,0 +1,142 @@
+#include "interposer/stream.h"
+#include "core/call_size.h"
+#include "core/hash.h"
+#include "core/map.h"
+#include "core/record.h"
+#include "emit.h"
+#include "interposer/session.h"
+#include <stdio.h>
+#include <string.h>
+
+/* Outputs lie inside their record, which must fit a chunk. */
+#define MAX_OUTPUT ((size_t)4 << 20)
+
+static struct bytes body, strings;
+static struct map noted;
+static bool has_signature[CALL_COUNT];
+static uint64_t call_count;
+
+static void write_bytes(const void *data, size_t size) {
+    if (session.channel && !channel_write(session.channel, data, size))
+        session_abandon(0);
+}
+
+static void begin_record(uint64_t tag) {
+    bytes_resize(&body, 0);
+    bytes_append_varint(&body, tag);
+}
+
+/* `tail` follows the body without being copied into it. */
+static void end_record(const void *tail, size_t tail_size) {
+    uint8_t digits[16];
+    struct bytes length = {.data = digits, .capacity = sizeof digits};
+    if (body.failed || strings.failed)
+        session_abandon(SAW_NO_MEMORY);
+    bytes_append_varint(&length, body.size + tail_size);
+    write_bytes(digits, length.size);
+    write_bytes(body.data, body.size);
+    write_bytes(tail, tail_size);
+}
+
+static void put_pieces(const uint8_t *data, size_t size) {
+    for (size_t at = 0; at < size && session.channel; at += RECORD_PIECE_SIZE) {
+        begin_record(RECORD_PIECE_DATA);
+        end_record(data + at, size - at < RECORD_PIECE_SIZE ? size - at : RECORD_PIECE_SIZE);
+    }
+}
+
+static size_t measure_input(struct call *call, int index, bool is_own) {
+    enum arg_shape shape = call->info->args[index].shape;
+    if (!call->args[index].p || shape == SHAPE_OFFSET || shape == SHAPE_PACK_POINTER ||
+        (!is_own && call_arg_is_offset(call, index)))
+        return NO_DATA;
+    if (shape != SHAPE_STRINGS)
+        return call_arg_size(call, index);
+    bytes_resize(&strings, 0);
+    record_join_strings(&strings, call, index);
+    call->args[index].p = strings.data;
+    return strings.size;
+}
+
+static uint64_t put_call(const struct call *original, bool is_own) {
+    const struct call_info *info = original->info;
+    struct call call;
+    call.info = info;
+    memcpy(call.args, original->args, (size_t)info->arg_count * sizeof call.args[0]);
+    bool is_too_big = false;
+    for (int i = 0; i < info->arg_count; i++) {
+        bool is_data = info->args[i].shape != SHAPE_SCALAR && !info->args[i].is_output;
+        call.sizes[i] = is_data ? measure_input(&call, i, is_own) : NO_DATA;
+        if (call.sizes[i] != NO_DATA && call.sizes[i] > CALL_MAX_DATA) {
+            is_too_big = true;
+            call.sizes[i] = 0;
+        }
+        if (call.sizes[i] != NO_DATA && call.sizes[i] >= RECORD_INLINE_LIMIT)
+            put_pieces(call.args[i].p, call.sizes[i]);
+    }
+    if (!has_signature[info->id]) {
+        has_signature[info->id] = true;
+        begin_record(RECORD_SIGNATURE);
+        record_put_signature(&body, info);
+        end_record(NULL, 0);
+    }
+    begin_record(RECORD_FIRST_CALL + 2 * (uint64_t)info->id + is_own);
+    record_put_inputs(&body, &call);
+    end_record(NULL, 0);
+    uint64_t number = call_count++;
+    if (is_too_big)
+        stream_notice(NOTICE_DATA_TOO_BIG, info->name);
+    return number;
+}
+
+uint64_t stream_put_call(struct call *call) {
+    return put_call(call, false);
+}
+
+static size_t measure_output(const struct call *call, int index) {
+    size_t size = call_arg_size(call, index);
+    return size < MAX_OUTPUT ? size : MAX_OUTPUT;
+}
+
+void stream_put_result(struct call *call, uint64_t number, GLenum error) {
+    const struct call_info *info = call->info;
+    bool failed = error || (info->flags & CALL_EGL && !call->result.u);
+    call->result_size = NO_DATA;
+    if (info->result->shape == SHAPE_STRING && call->result.p)
+        call->result_size = strnlen(call->result.p, MAX_OUTPUT);
+    for (int i = 0; i < info->arg_count; i++) {
+        if (info->args[i].is_output)
+            call->sizes[i] = failed || !call->args[i].p ? NO_DATA : measure_output(call, i);
+    }
+    begin_record(RECORD_RESULT);
+    bytes_append_varint(&body, call_count - number);
+    bytes_append_varint(&body, error);
+    record_put_outputs(&body, call);
+    end_record(NULL, 0);
+}
+
+void emit_call(struct call *call) {
+    uint64_t number = put_call(call, true);
+    if (call->info->result->object != OBJECT_NONE)
+        stream_put_result(call, number, GL_NO_ERROR);
+}
+
+void stream_notice(enum notice notice, const char *subject) {
+    uint64_t key = hash_bytes(subject, strlen(subject), (uint64_t)session.epoch << 32 | notice);
+    if (map_get(&noted, key))
+        return;
+    map_put(&noted, key, true);
+    emit_jgfxNotice(notice_code(notice), subject);
+}
+
+void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name) {
+    char subject[64];
+    snprintf(subject, sizeof subject, "%s %u", object_kind_name(kind), name);
+    stream_notice(notice, subject);
+}
+
+void stream_finish(void) {
+    bytes_finish(&body);
+    bytes_finish(&strings);
+    map_finish(&noted);
+}

@@ -1,0 +1,223 @@
+#include "interposer/track_objects.h"
+#include "core/bindings.h"
+#include "core/call_size.h"
+#include "interposer/dispatch.h"
+#include "interposer/quiet.h"
+#include "interposer/session.h"
+#include "interposer/stream.h"
+#include <stdio.h>
+#include <string.h>
+
+/* Drivers that never reuse names would otherwise grow the list for ever. */
+#define MAX_DELETED_BUFFERS 65536
+
+static void note_name(enum object_kind kind, GLuint name) {
+    struct context *context = this_thread.context;
+    GLuint *highest = object_is_shared(kind) ? context->group->highest_name : context->highest_name;
+    if (name > highest[kind])
+        highest[kind] = name;
+}
+
+static void after_gen(struct call *call) {
+    const GLuint *names = call->args[1].p;
+    enum object_kind kind = call_object_kind(call, 1);
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        note_name(kind, names[i]);
+        if (kind == OBJECT_VERTEX_ARRAY)
+            tracker_put(&this_thread.context->vertex_arrays, names[i], this_thread.context->group->deletions + 1);
+    }
+}
+
+static void after_delete_vertex_arrays(struct call *call) {
+    const GLuint *names = call->args[1].p;
+    for (int64_t i = 0; names && i < call->args[0].i; i++)
+        map_put(&this_thread.context->vertex_arrays, names[i], 0);
+}
+
+static void after_attach(struct call *call) {
+    int index = call_arg_index(call->info, call->info->canonical == CALL_glFramebufferRenderbuffer ? "renderbuffer" : "texture");
+    GLenum point = (GLenum)call->args[1].u;
+    GLuint framebuffer = (GLuint)gl_integer(call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
+    bool is_both = point == GL_DEPTH_STENCIL_ATTACHMENT;
+    for (int half = 0; half <= is_both; half++) {
+        struct attachment *attachment = call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
+        if (attachment)
+            *attachment = (struct attachment){.kind = call_object_kind(call, index), .name = (GLuint)call->args[index].u};
+        if (is_both)
+            point = half ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+        tracker_put_owned(&this_thread.context->attachments, attachment_key(framebuffer, point), attachment);
+    }
+}
+
+static void after_delete_framebuffers(struct call *call) {
+    struct map *attachments = &this_thread.context->attachments;
+    const GLuint *names = call->args[1].p;
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        for (GLenum point = GL_COLOR_ATTACHMENT0; point <= GL_COLOR_ATTACHMENT31; point++)
+            tracker_put_owned(attachments, attachment_key(names[i], point), NULL);
+        tracker_put_owned(attachments, attachment_key(names[i], GL_DEPTH_ATTACHMENT), NULL);
+        tracker_put_owned(attachments, attachment_key(names[i], GL_STENCIL_ATTACHMENT), NULL);
+    }
+}
+
+/* Level 0 is described; the framebuffer can still tell which level it holds. */
+static void describe_orphan(struct attachment *attachment) {
+    struct bindings bindings;
+    quiet_begin();
+    bindings_enter(&bindings);
+    const struct texture_target *target = attachment->kind == OBJECT_TEXTURE ? texture_bind(attachment->name) : NULL;
+    if (target)
+        image_describe_texture(&attachment->image, target->target, attachment->name, 0, 0);
+    else if (attachment->kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(attachment->name))
+        image_describe_renderbuffer(&attachment->image, attachment->name);
+    bindings_leave(&bindings);
+    quiet_end();
+}
+
+static void orphan_attachments(enum object_kind kind, GLuint name) {
+    static uint32_t orphan_count;
+    struct attachment orphan = {.kind = kind, .name = name};
+    for (struct context *context = tracked_contexts; context; context = context->next) {
+        if (context->group != this_thread.context->group)
+            continue;
+        for (struct map_entry *entry = NULL; (entry = map_next(&context->attachments, entry));) {
+            struct attachment *attachment = (void *)(uintptr_t)entry->value;
+            if (attachment->kind != kind || attachment->name != name || attachment->orphan_id)
+                continue;
+            if (!orphan.orphan_id) {
+                orphan.orphan_id = ++orphan_count;
+                describe_orphan(&orphan);
+            }
+            *attachment = orphan;
+        }
+    }
+}
+
+/* Views of a deleted texture keep its storage, and are then saved as textures of their own. */
+static void forget_views_of(struct share_group *group, GLuint name) {
+    tracker_put_owned(&group->views, name, NULL);
+    for (struct map_entry *entry = NULL; (entry = map_next(&group->views, entry));) {
+        struct texture_view *view = (void *)(uintptr_t)entry->value;
+        if (view->origin == name)
+            view->origin = 0;
+    }
+}
+
+static void before_delete_images(struct call *call) {
+    struct share_group *group = this_thread.context->group;
+    const GLuint *names = call->args[1].p;
+    enum object_kind kind = call_object_kind(call, 1);
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        orphan_attachments(kind, names[i]);
+        map_put(&group->external, object_key(kind, names[i]), 0);
+        if (kind == OBJECT_TEXTURE)
+            forget_views_of(group, names[i]);
+    }
+}
+
+static void forget_deleted_buffers(struct share_group *group) {
+    while (group->deleted_buffers.count) {
+        for (size_t slot = 0; slot < group->deleted_buffers.capacity; slot++) {
+            if (group->deleted_buffers.entries[slot].value)
+                tracker_put_owned(&group->deleted_buffers, group->deleted_buffers.entries[slot].key, NULL);
+        }
+    }
+}
+
+static void before_delete_buffers(struct call *call) {
+    struct share_group *group = this_thread.context->group;
+    const GLuint *names = call->args[1].p;
+    if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
+        return;
+    if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
+        forget_deleted_buffers(group);
+    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
+    for (int64_t i = 0; i < call->args[0].i; i++) {
+        struct deleted_buffer *deleted = gl.IsBuffer(names[i]) ? tracker_allocate(sizeof *deleted) : NULL;
+        if (!deleted)
+            continue;
+        gl.BindBuffer(GL_COPY_READ_BUFFER, names[i]);
+        *deleted = (struct deleted_buffer){gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE), ++group->deletions};
+        tracker_put_owned(&group->deleted_buffers, names[i], deleted);
+    }
+    gl.BindBuffer(GL_COPY_READ_BUFFER, gl.IsBuffer(previous) ? previous : 0);
+}
+
+static void after_texture_view(struct call *call) {
+    struct share_group *group = this_thread.context->group;
+    const struct texture_view *parent = map_get_pointer(&group->views, call->args[2].u);
+    struct texture_view *view = tracker_allocate(sizeof *view);
+    if (view)
+        view->origin = parent && parent->origin ? parent->origin : (GLuint)call->args[2].u;
+    tracker_put_owned(&group->views, call->args[0].u, view);
+}
+
+void objects_mark_external(struct share_group *group, enum object_kind kind, GLuint name) {
+    tracker_put(&group->external, object_key(kind, name), true);
+    if (session.is_recording)
+        stream_object_notice(NOTICE_EXTERNAL_IMAGE, kind, name);
+}
+
+static void after_image_target(struct call *call) {
+    const struct texture_target *target = texture_target_find((GLenum)call->args[0].u);
+    objects_mark_external(this_thread.context->group, target ? OBJECT_TEXTURE : OBJECT_RENDERBUFFER,
+                          (GLuint)gl_integer(target ? target->binding : GL_RENDERBUFFER_BINDING));
+}
+
+static void after_push_group(struct call *call) {
+    struct context *context = this_thread.context;
+    if (context->debug_group_count < MAX_DEBUG_GROUPS)
+        snprintf(context->debug_groups[context->debug_group_count], sizeof context->debug_groups[0], "%.*s",
+                 call->args[3].p ? (int)call_arg_size(call, 3) : 0, call->args[3].p ? (const char *)call->args[3].p : "");
+    context->debug_group_count++;
+}
+
+static void after_pop_group(struct call *call) {
+    (void)call;
+    if (this_thread.context->debug_group_count)
+        this_thread.context->debug_group_count--;
+}
+
+/* A program that sees no binary format compiles from source, which a capture needs. */
+static void hide_binary_formats(struct call *call) {
+    if (call->args[0].u == GL_NUM_PROGRAM_BINARY_FORMATS && call->args[1].p && !session.settings.keep_binaries)
+        memset(call->args[1].p, 0, call->info->args[1].element_size);
+}
+
+/* The program has made room for no formats, so the driver must not write any. */
+static void hide_binary_format_list(struct call *call) {
+    static GLint64 discarded[256];
+    if (call->args[0].u == GL_PROGRAM_BINARY_FORMATS && !session.settings.keep_binaries)
+        call->args[1].p = discarded;
+}
+
+#define STATE_QUERY(id) {id, .before = hide_binary_format_list, .after = hide_binary_formats, .is_local = true}
+
+const struct hook object_hooks[] = {
+    {CALL_glGenBuffers, .after = after_gen},
+    {CALL_glGenTextures, .after = after_gen},
+    {CALL_glGenRenderbuffers, .after = after_gen},
+    {CALL_glGenSamplers, .after = after_gen},
+    {CALL_glGenFramebuffers, .after = after_gen},
+    {CALL_glGenVertexArrays, .after = after_gen},
+    {CALL_glDeleteVertexArrays, .after = after_delete_vertex_arrays},
+    {CALL_glDeleteFramebuffers, .after = after_delete_framebuffers},
+    {CALL_glDeleteTextures, .before = before_delete_images},
+    {CALL_glDeleteRenderbuffers, .before = before_delete_images},
+    {CALL_glDeleteBuffers, .before = before_delete_buffers},
+    {CALL_glFramebufferTexture, .after = after_attach, .needs_success = true},
+    {CALL_glFramebufferTexture2D, .after = after_attach, .needs_success = true},
+    {CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
+    {CALL_glFramebufferRenderbuffer, .after = after_attach, .needs_success = true},
+    {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
+    {CALL_glEGLImageTargetTexture2DOES, .after = after_image_target, .needs_success = true},
+    {CALL_glEGLImageTargetTexStorageEXT, .after = after_image_target, .needs_success = true},
+    {CALL_glEGLImageTargetRenderbufferStorageOES, .after = after_image_target, .needs_success = true},
+    {CALL_glPushDebugGroup, .after = after_push_group, .is_local = true},
+    {CALL_glPopDebugGroup, .after = after_pop_group, .is_local = true},
+    STATE_QUERY(CALL_glGetIntegerv),
+    STATE_QUERY(CALL_glGetInteger64v),
+    STATE_QUERY(CALL_glGetFloatv),
+    STATE_QUERY(CALL_glGetBooleanv),
+    {0},
+};

@@ -1,0 +1,271 @@
+/* Follows EGL's contexts and surfaces. */
+#include "interposer/tracker.h"
+#include "interposer/dispatch.h"
+#include "interposer/loader.h"
+#include "interposer/quiet.h"
+#include "interposer/session.h"
+#include "interposer/track_feedback.h"
+#include "interposer/track_objects.h"
+#include "interposer/track_programs.h"
+#include <stdlib.h>
+
+_Thread_local struct thread this_thread;
+struct context *tracked_contexts;
+static struct surface *surfaces;
+static uint32_t context_count, surface_count;
+
+void *tracker_allocate(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory)
+        session_abandon(SAW_NO_MEMORY);
+    return memory;
+}
+
+void tracker_put(struct map *map, uint64_t key, uint64_t value) {
+    if (!map_put(map, key, value))
+        session_abandon(SAW_NO_MEMORY);
+}
+
+void tracker_put_owned(struct map *map, uint64_t key, void *value) {
+    void *old = map_get_pointer(map, key);
+    if (map_put_pointer(map, key, value)) {
+        free(old);
+    } else {
+        free(value);
+        session_abandon(SAW_NO_MEMORY);
+    }
+}
+
+static void finish_owned(struct map *map) {
+    for (struct map_entry *entry = NULL; (entry = map_next(map, entry));)
+        free((void *)(uintptr_t)entry->value);
+    map_finish(map);
+}
+
+void tracker_keep_egl_error(void) {
+    EGLint error = REAL_EGL(GetError)();
+    if (error != EGL_SUCCESS)
+        this_thread.egl_error = error;
+}
+
+void tracker_merge_egl_error(struct call *call) {
+    if (call->info->id == CALL_eglGetError && this_thread.egl_error)
+        call->result.i = this_thread.egl_error;
+    this_thread.egl_error = 0;
+}
+
+void tracker_forget_range(void) {
+    for (struct context *context = tracked_contexts; context; context = context->next) {
+        map_finish(&context->saved);
+        map_finish(&context->group->saved);
+        finish_owned(&context->group->mappings);
+        context->lost_binding_count = 0;
+    }
+}
+
+static void release_group(struct share_group *group) {
+    if (--group->users)
+        return;
+    programs_finish(group);
+    finish_owned(&group->views);
+    finish_owned(&group->deleted_buffers);
+    finish_owned(&group->mappings);
+    map_finish(&group->external);
+    map_finish(&group->saved);
+    free(group);
+}
+
+/* EGL keeps what is current alive past its destruction. */
+static void sweep(void) {
+    for (struct context **link = &tracked_contexts, *context; (context = *link);) {
+        if (!context->is_destroyed || context->is_current) {
+            link = &context->next;
+            continue;
+        }
+        *link = context->next;
+        quiet_forget(context);
+        feedback_forget(context);
+        release_group(context->group);
+        finish_owned(&context->attachments);
+        finish_owned(&context->feedbacks);
+        map_finish(&context->vertex_arrays);
+        map_finish(&context->saved);
+        free(context);
+    }
+    for (struct surface **link = &surfaces, *surface; (surface = *link);) {
+        if (surface->is_destroyed && !surface->users) {
+            *link = surface->next;
+            free(surface);
+        } else {
+            link = &surface->next;
+        }
+    }
+}
+
+static struct context *find_context(EGLContext handle) {
+    struct context *context = tracked_contexts;
+    while (context && context->handle != handle)
+        context = context->next;
+    return context;
+}
+
+static struct surface *find_surface(EGLSurface handle) {
+    struct surface *surface = surfaces;
+    while (surface && surface->handle != handle)
+        surface = surface->next;
+    return surface;
+}
+
+/* jgfx learns what a context supports, and which calls failed, from GL errors. In a context
+ * without error checks those probes would be undefined behaviour, so the checks stay on. */
+static void keep_error_checks(struct call *call) {
+    static _Thread_local EGLint *copy __attribute__((tls_model("initial-exec")));
+    const EGLint *list = call->args[3].p;
+    size_t count = 0, kept = 0;
+    bool is_unchecked = false;
+    for (; list && list[count] != EGL_NONE; count += 2)
+        is_unchecked |= list[count] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && list[count + 1];
+    if (!is_unchecked || REAL_EGL(QueryAPI)() != EGL_OPENGL_ES_API)
+        return;
+    free(copy);
+    if (!(copy = tracker_allocate((count + 1) * sizeof *copy)))
+        return;
+    for (size_t i = 0; i < count; i += 2) {
+        if (list[i] != EGL_CONTEXT_OPENGL_NO_ERROR_KHR) {
+            copy[kept++] = list[i];
+            copy[kept++] = list[i + 1];
+        }
+    }
+    copy[kept] = EGL_NONE;
+    call->args[3].p = copy;
+}
+
+static EGLint reset_strategy_in(const EGLint *list) {
+    for (; list && *list != EGL_NONE; list += 2) {
+        if (*list == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY ||
+            *list == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT)
+            return list[1];
+    }
+    return EGL_NO_RESET_NOTIFICATION;
+}
+
+static void after_create_context(struct call *call) {
+    if (!call->result.p)
+        return;
+    bool is_es = REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API;
+    session_note(is_es ? SAW_ES_CONTEXT : SAW_DESKTOP_CONTEXT);
+    struct context *context = is_es ? tracker_allocate(sizeof *context) : NULL;
+    if (!context)
+        return;
+    struct context *shared = find_context(call->args[2].p);
+    context->group = shared ? shared->group : tracker_allocate(sizeof *context->group);
+    if (!context->group) {
+        free(context);
+        return;
+    }
+    context->id = ++context_count;
+    if (!context->group->users++)
+        context->group->id = context->id;
+    context->display = call->args[0].p;
+    context->config = call->args[1].p;
+    context->handle = call->result.p;
+    context->reset_strategy = reset_strategy_in(call->args[3].p);
+    context->next = tracked_contexts;
+    tracked_contexts = context;
+    if (!gl.GetError)
+        loader_load_gl();
+}
+
+static void add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle) {
+    struct surface *surface = handle ? tracker_allocate(sizeof *surface) : NULL;
+    if (surface) {
+        *surface = (struct surface){.next = surfaces, .display = display, .handle = handle, .config = config, .id = ++surface_count};
+        surfaces = surface;
+    }
+}
+
+static void after_create_surface(struct call *call) {
+    add_surface(call->args[0].p, call->args[call_arg_index(call->info, "config")].p, call->result.p);
+}
+
+static void set_surface(struct surface **slot, struct surface *surface) {
+    if (surface)
+        surface->users++;
+    if (*slot)
+        (*slot)->users--;
+    *slot = surface;
+}
+
+static void set_current(struct context *context, struct surface *draw, struct surface *read) {
+    if (this_thread.context)
+        this_thread.context->is_current = false;
+    this_thread.context = context;
+    set_surface(&this_thread.draw, context ? draw : NULL);
+    set_surface(&this_thread.read, context ? read : NULL);
+    if (context) {
+        context->is_current = true;
+        context->had_surface |= draw != NULL;
+    }
+    sweep();
+}
+
+static void after_make_current(struct call *call) {
+    if (call->result.u)
+        set_current(find_context(call->args[3].p), find_surface(call->args[1].p), find_surface(call->args[2].p));
+}
+
+static void after_release_thread(struct call *call) {
+    if (call->result.u)
+        set_current(NULL, NULL, NULL);
+}
+
+/* Before the call, since another thread may be given the same handle as soon as it returns. */
+static void before_destroy(struct call *call) {
+    bool is_all = call->info->id == CALL_eglTerminate;
+    for (struct context *context = tracked_contexts; context; context = context->next)
+        context->is_destroyed |= context->display == call->args[0].p &&
+                                 (is_all || (call->info->id == CALL_eglDestroyContext && context->handle == call->args[1].p));
+    for (struct surface *surface = surfaces; surface; surface = surface->next)
+        surface->is_destroyed |= surface->display == call->args[0].p &&
+                                 (is_all || (call->info->id == CALL_eglDestroySurface && surface->handle == call->args[1].p));
+    sweep();
+}
+
+static void after_get_proc_address(struct call *call) {
+    call->result.p = (void *)loader_substitute(call->args[0].p, (api_function)call->result.p);
+}
+
+static void after_create_image(struct call *call) {
+    struct context *owner = call->result.p ? find_context(call->args[1].p) : NULL;
+    if (owner)
+        objects_mark_external(owner->group, call->args[2].u == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE,
+                              (GLuint)call->args[3].u);
+}
+
+static void after_bind_tex_image(struct call *call) {
+    if (call->result.u && this_thread.context)
+        objects_mark_external(this_thread.context->group, OBJECT_TEXTURE, (GLuint)gl_integer(GL_TEXTURE_BINDING_2D));
+}
+
+const struct hook egl_hooks[] = {
+    {CALL_eglGetProcAddress, .after = after_get_proc_address, .is_local = true},
+    {CALL_eglCreateContext, .before = keep_error_checks, .after = after_create_context},
+    {CALL_eglCreateWindowSurface, .after = after_create_surface},
+    {CALL_eglCreatePlatformWindowSurface, .after = after_create_surface},
+    {CALL_eglCreatePlatformWindowSurfaceEXT, .after = after_create_surface},
+    {CALL_eglCreatePixmapSurface, .after = after_create_surface},
+    {CALL_eglCreatePlatformPixmapSurface, .after = after_create_surface},
+    {CALL_eglCreatePlatformPixmapSurfaceEXT, .after = after_create_surface},
+    {CALL_eglCreatePbufferSurface, .after = after_create_surface},
+    {CALL_eglCreatePbufferFromClientBuffer, .after = after_create_surface},
+    {CALL_eglCreateStreamProducerSurfaceKHR, .after = after_create_surface},
+    {CALL_eglMakeCurrent, .after = after_make_current},
+    {CALL_eglReleaseThread, .after = after_release_thread},
+    {CALL_eglDestroyContext, .before = before_destroy},
+    {CALL_eglDestroySurface, .before = before_destroy},
+    {CALL_eglTerminate, .before = before_destroy},
+    {CALL_eglCreateImage, .after = after_create_image},
+    {CALL_eglCreateImageKHR, .after = after_create_image},
+    {CALL_eglBindTexImage, .after = after_bind_tex_image},
+    {0},
+};

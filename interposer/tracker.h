@@ -1,0 +1,88 @@
+/* What GL and EGL cannot tell later, kept up in every frame. Guarded by the session's lock, except
+ * that a thread may use its own context's errors and debug groups without it. */
+#pragma once
+#include "core/call.h"
+#include "core/map.h"
+#include <EGL/egl.h>
+
+#define MAX_DEBUG_GROUPS 64
+#define MAX_LOST_BINDINGS 8
+
+/* Maps from `object_key` unless they say otherwise. Those "owned" hold memory that free() ends. */
+struct share_group {
+    uint32_t id, users;
+    GLuint highest_name[OBJECT_KIND_COUNT];
+    struct map shaders, programs; /* by name; see track_programs.h */
+    size_t names_after_sweep;
+    struct map views;             /* by name, owned: struct texture_view */
+    struct map external;          /* objects whose pixels are shared with something outside GL */
+    struct map deleted_buffers;   /* by name, owned: struct deleted_buffer */
+    uint64_t deletions;           /* counts buffer deletions */
+    /* For the range being recorded. */
+    struct map saved;
+    struct map mappings; /* by buffer name, owned: struct mapping */
+};
+
+struct context {
+    struct context *next;
+    EGLDisplay display;
+    EGLContext handle;
+    EGLConfig config;
+    EGLint reset_strategy;
+    uint32_t id;
+    struct share_group *group;
+    bool is_current, is_destroyed, had_surface;
+    GLenum errors[8]; /* raised by the program and taken by jgfx, oldest first */
+    int error_count;
+    GLuint highest_name[OBJECT_KIND_COUNT];
+    struct map attachments;   /* by framebuffer << 32 | point, owned: struct attachment */
+    struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */
+    struct map feedbacks;     /* by name, owned: struct active_feedback */
+    char debug_groups[MAX_DEBUG_GROUPS][128];
+    int debug_group_count;
+    /* For the range being recorded. */
+    uint32_t announced_epoch, saved_epoch;
+    bool is_old;
+    struct map saved;
+    struct lost_binding {
+        GLenum unit, binding;
+        GLuint name;
+    } lost_bindings[MAX_LOST_BINDINGS];
+    int lost_binding_count;
+};
+
+struct surface {
+    struct surface *next;
+    EGLDisplay display;
+    EGLSurface handle;
+    EGLConfig config;
+    uint32_t id, users;
+    bool is_destroyed;
+    /* For the range being recorded. */
+    uint32_t announced_epoch, measured_frame;
+    EGLint width, height;
+    GLbitfield unsaved_buffers;
+};
+
+struct thread {
+    struct context *context; /* NULL unless an ES context is current */
+    struct surface *draw, *read;
+    uint32_t id, depth;
+    EGLint egl_error; /* raised by the program and taken by jgfx */
+};
+
+extern _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
+extern struct context *tracked_contexts;
+
+/* Every EGL call resets the thread's error, so jgfx calls this before making one of its own. */
+void tracker_keep_egl_error(void);
+/* After each of the program's EGL calls. */
+void tracker_merge_egl_error(struct call *call);
+/* Frees what was kept for the range that has just ended. */
+void tracker_forget_range(void);
+
+/* These abandon the capture when memory runs out. */
+void *tracker_allocate(size_t size);
+void tracker_put(struct map *map, uint64_t key, uint64_t value);
+/* Frees the value that the key had. `value` may be NULL, and is freed if it cannot be kept. */
+void tracker_put_owned(struct map *map, uint64_t key, void *value);
