@@ -2,13 +2,14 @@
 #include <string.h>
 
 const struct indexed_target indexed_targets[INDEXED_TARGET_COUNT] = {
-    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS},
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE,
+     GL_MAX_UNIFORM_BUFFER_BINDINGS},
     {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE,
      GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
     {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
      GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
-    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE,
-     GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
+    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START,
+     GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
 };
 
 bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data) {
@@ -22,7 +23,8 @@ bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data)
     gl.BindBuffer(staging, copy);
     gl.BufferData(staging, (GLsizeiptr)size, NULL, GL_STREAM_READ);
     gl.CopyBufferSubData(target, staging, offset, 0, (GLsizeiptr)size);
-    const void *mapped = gl_take_error() ? NULL : gl.MapBufferRange(staging, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
+    const void *mapped =
+        gl_take_error() ? NULL : gl.MapBufferRange(staging, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
     if (mapped) {
         memcpy(data->data, mapped, size);
         gl.UnmapBuffer(staging);
@@ -34,7 +36,8 @@ bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data)
 }
 
 struct indexed_buffer indexed_buffer_get(GLenum target, GLuint index) {
-    struct indexed_buffer binding = {.name = (GLuint)gl_indexed_integer(gl_buffer_binding(target), index)};
+    struct indexed_buffer binding = {
+        .name = (GLuint)gl_indexed_integer(gl_buffer_binding(target), index)};
     for (size_t i = 0; binding.name && i < INDEXED_TARGET_COUNT; i++) {
         if (indexed_targets[i].target == target) {
             binding.start = gl_indexed_integer64(indexed_targets[i].start, index);

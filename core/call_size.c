@@ -48,7 +48,10 @@ static size_t count_by_pname(GLenum pname) {
 }
 
 size_t index_type_size(GLenum type) {
-    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
+    return type == GL_UNSIGNED_BYTE    ? 1
+           : type == GL_UNSIGNED_SHORT ? 2
+           : type == GL_UNSIGNED_INT   ? 4
+                                       : 0;
 }
 
 static size_t call_pixel_size(const struct call *call) {

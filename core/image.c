@@ -71,16 +71,20 @@ bool image_describe_renderbuffer(struct image *image, GLuint name) {
 
 bool image_describe_attachment(struct image *image, GLenum target, GLenum attachment) {
     GLint type = gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    GLuint name = (GLuint)gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    GLuint name =
+        (GLuint)gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     gl_take_error();
     if (type == GL_RENDERBUFFER)
         return gl.IsRenderbuffer(name) && image_describe_renderbuffer(image, name);
     const struct texture_target *bound = type == GL_TEXTURE ? texture_bind(name) : NULL;
     if (!bound)
         return false;
-    GLint level = gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    GLint layer = gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
-    GLint face = gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
+    GLint level =
+        gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+    GLint layer =
+        gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+    GLint face = gl_attachment_parameter(target, attachment,
+                                         GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
     if (bound->target == GL_TEXTURE_CUBE_MAP && face)
         layer = face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     return image_describe_texture(image, bound->target, name, level, layer);
@@ -111,7 +115,8 @@ static GLenum window_color_format(void) {
 
 bool image_describe_window(struct image *image, GLenum attachment, int width, int height) {
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    *image = (struct image){.target = GL_FRAMEBUFFER_DEFAULT, .width = width, .height = height, .layers = 1};
+    *image = (struct image){
+        .target = GL_FRAMEBUFFER_DEFAULT, .width = width, .height = height, .layers = 1};
     set_format(image, attachment == GL_BACK ? window_color_format() : window_depth_format());
     gl_take_error();
     return image->row && width > 0 && height > 0;
@@ -135,10 +140,12 @@ void image_attach(const struct image *image, GLenum framebuffer_target) {
     if (!target)
         gl.FramebufferRenderbuffer(framebuffer_target, attachment, GL_RENDERBUFFER, image->name);
     else if (target->is_layered)
-        gl.FramebufferTextureLayer(framebuffer_target, attachment, image->name, image->level, image->layer);
+        gl.FramebufferTextureLayer(framebuffer_target, attachment, image->name, image->level,
+                                   image->layer);
     else
         gl.FramebufferTexture2D(framebuffer_target, attachment,
-                                texture_face_target(image->target, image->layer), image->name, image->level);
+                                texture_face_target(image->target, image->layer), image->name,
+                                image->level);
 }
 
 bool image_create_scratch(const struct image *like, struct image *scratch) {
@@ -150,11 +157,12 @@ bool image_create_scratch(const struct image *like, struct image *scratch) {
     gl.GenTextures(1, &scratch->name);
     gl.BindTexture(scratch->target, scratch->name);
     if (like->samples) {
-        gl.TexStorage2DMultisample(scratch->target, like->samples, like->internal_format, like->width,
-                                   like->height, GL_TRUE);
+        gl.TexStorage2DMultisample(scratch->target, like->samples, like->internal_format,
+                                   like->width, like->height, GL_TRUE);
     } else {
         GLenum internal = like->row->flags & FORMAT_UNSIZED ? like->format : like->internal_format;
-        gl.TexImage2D(GL_TEXTURE_2D, 0, (GLint)internal, like->width, like->height, 0, like->format, like->type, NULL);
+        gl.TexImage2D(GL_TEXTURE_2D, 0, (GLint)internal, like->width, like->height, 0, like->format,
+                      like->type, NULL);
         gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }

@@ -20,11 +20,16 @@ static void set_parameter(GLenum target, GLenum name, GLint value) {
 
 static void override_begin(struct override *saved, const struct image *image) {
     const GLint wanted[OVERRIDE_COUNT][2] = {
-        {GL_TEXTURE_BASE_LEVEL, image->level}, {GL_TEXTURE_MAX_LEVEL, image->level},
-        {GL_TEXTURE_MIN_FILTER, GL_NEAREST}, {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
-        {GL_TEXTURE_SWIZZLE_R, GL_RED}, {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
-        {GL_TEXTURE_SWIZZLE_B, GL_BLUE}, {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
-        {GL_TEXTURE_COMPARE_MODE, GL_NONE}, {GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT},
+        {GL_TEXTURE_BASE_LEVEL, image->level},
+        {GL_TEXTURE_MAX_LEVEL, image->level},
+        {GL_TEXTURE_MIN_FILTER, GL_NEAREST},
+        {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
+        {GL_TEXTURE_SWIZZLE_R, GL_RED},
+        {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+        {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
+        {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+        {GL_TEXTURE_COMPARE_MODE, GL_NONE},
+        {GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT},
         {GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT},
     };
     saved->target = image->target;
@@ -68,11 +73,13 @@ bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
     if (gl.CheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return false;
     /* Drivers clamp signed normalized values to 0 on the way out. */
-    if (pixel_class(format, image->type) == TEXEL_FLOAT && (image->type == GL_BYTE || image->type == GL_SHORT))
+    if (pixel_class(format, image->type) == TEXEL_FLOAT &&
+        (image->type == GL_BYTE || image->type == GL_SHORT))
         return false;
     if (read_pixels(image, format, image->type, pixels))
         return true;
-    if (image->type != GL_UNSIGNED_BYTE || (format != GL_RGB && format != GL_RG && format != GL_RED) ||
+    if (image->type != GL_UNSIGNED_BYTE ||
+        (format != GL_RGB && format != GL_RG && format != GL_RED) ||
         !read_pixels(image, GL_RGBA, GL_UNSIGNED_BYTE, pixels))
         return false;
     narrow(pixels, 4, pixel_size(format, GL_UNSIGNED_BYTE));
@@ -96,7 +103,8 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
     return was_read;
 }
 
-static bool read_texture(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+static bool read_texture(struct image_reader *reader, const struct image *image,
+                         struct bytes *pixels) {
     struct override saved;
     override_begin(&saved, image);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
@@ -104,21 +112,23 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
     return was_read;
 }
 
-static bool read_renderbuffer(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+static bool read_renderbuffer(struct image_reader *reader, const struct image *image,
+                              struct bytes *pixels) {
     if (read_attached(image, pixels))
         return true;
     struct image copy;
     bool was_read = image_create_scratch(image, &copy);
     if (was_read) {
-        gl.CopyImageSubData(image->name, GL_RENDERBUFFER, 0, 0, 0, 0, copy.name, copy.target, 0, 0, 0, 0,
-                            image->width, image->height, 1);
+        gl.CopyImageSubData(image->name, GL_RENDERBUFFER, 0, 0, 0, 0, copy.name, copy.target, 0, 0,
+                            0, 0, image->width, image->height, 1);
         was_read = !gl_take_error() && read_texture(reader, &copy, pixels);
     }
     gl.DeleteTextures(1, &copy.name);
     return was_read;
 }
 
-static bool read_window(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+static bool read_window(struct image_reader *reader, const struct image *image,
+                        struct bytes *pixels) {
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     bool is_hidden = gl_integer(GL_READ_BUFFER) == GL_NONE;
     if (is_hidden)

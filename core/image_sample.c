@@ -44,11 +44,13 @@ static const char *fetch_expression(GLenum target, bool is_srgb) {
     /* EXT_texture_sRGB_decode does not apply to texelFetch. */
     case GL_TEXTURE_2D_ARRAY:
         if (is_srgb)
-            return "textureLod(source, vec3((vec2(p) + 0.5) / vec2(textureSize(source, 0)), place.y), 0.0)";
+            return "textureLod(source, vec3((vec2(p) + 0.5) / vec2(textureSize(source, 0)), "
+                   "place.y), 0.0)";
         return "texelFetch(source, ivec3(p, place.y), 0)";
     case GL_TEXTURE_3D:
         if (is_srgb)
-            return "textureLod(source, (vec3(p, place.y) + 0.5) / vec3(textureSize(source, 0)), 0.0)";
+            return "textureLod(source, (vec3(p, place.y) + 0.5) / vec3(textureSize(source, 0)), "
+                   "0.0)";
         return "texelFetch(source, ivec3(p, place.y), 0)";
     default:
         if (is_srgb)
@@ -57,19 +59,25 @@ static const char *fetch_expression(GLenum target, bool is_srgb) {
     }
 }
 
-static GLuint sampling_program(struct image_reader *reader, const struct image *image, enum texel_class class) {
+static GLuint sampling_program(struct image_reader *reader, const struct image *image,
+                               enum texel_class class) {
     bool is_srgb = image->row->flags & FORMAT_SRGB;
     uint64_t key = (uint64_t)image->target << 8 | class << 1 | is_srgb;
     if (reader->program && reader->program_key == key)
         return reader->program;
     image_reader_finish(reader);
-    bool needs_32 = image->target == GL_TEXTURE_CUBE_MAP_ARRAY || image->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
-    bool is_decoded = is_srgb && (image->samples || !gl_has_extension("GL_EXT_texture_sRGB_decode"));
+    bool needs_32 = image->target == GL_TEXTURE_CUBE_MAP_ARRAY ||
+                    image->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+    bool is_decoded =
+        is_srgb && (image->samples || !gl_has_extension("GL_EXT_texture_sRGB_decode"));
     char source[sizeof shader_template + 256];
     snprintf(source, sizeof source, shader_template, "#version ", needs_32 ? "320 es" : "310 es",
-             class == TEXEL_FLOAT ? "" : class == TEXEL_INT ? "i" : "u",
-             texture_target_find(image->target)->sampler, class == TEXEL_FLOAT ? "floatBitsToUint" : "uvec4",
-             is_decoded ? "encode" : "", fetch_expression(image->target, is_srgb));
+             class == TEXEL_FLOAT ? ""
+             : class == TEXEL_INT ? "i"
+                                  : "u",
+             texture_target_find(image->target)->sampler,
+             class == TEXEL_FLOAT ? "floatBitsToUint" : "uvec4", is_decoded ? "encode" : "",
+             fetch_expression(image->target, is_srgb));
     reader->program_key = key;
     return reader->program = own_program_create(&(struct own_program){.compute = source});
 }
@@ -83,19 +91,23 @@ void image_reader_finish(struct image_reader *reader) {
 /* Samples rows into `texels`. Stencil goes to channel 1 and leaves the other channels alone. */
 static bool sample_rows(struct image_reader *reader, const struct image *image, bool is_stencil,
                         int first_row, int rows, union texel *texels) {
-    GLuint program = sampling_program(reader, image, is_stencil ? TEXEL_UINT : pixel_class(image->format, image->type));
+    GLuint program = sampling_program(
+        reader, image, is_stencil ? TEXEL_UINT : pixel_class(image->format, image->type));
     if (!program)
         return false;
     if (image->format == GL_DEPTH_STENCIL)
-        gl.TexParameteri(image->target, GL_DEPTH_STENCIL_TEXTURE_MODE, is_stencil ? GL_STENCIL_INDEX : GL_DEPTH_COMPONENT);
+        gl.TexParameteri(image->target, GL_DEPTH_STENCIL_TEXTURE_MODE,
+                         is_stencil ? GL_STENCIL_INDEX : GL_DEPTH_COMPONENT);
     size_t count = (size_t)rows * (size_t)image->width;
     gl.UseProgram(program);
-    gl.Uniform1i(gl.GetUniformLocation(program, "source"), gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
-    gl.Uniform4i(gl.GetUniformLocation(program, "place"), first_row, image->layer, image->sample, image->width);
+    gl.Uniform1i(gl.GetUniformLocation(program, "source"),
+                 gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
+    gl.Uniform4i(gl.GetUniformLocation(program, "place"), first_row, image->layer, image->sample,
+                 image->width);
     gl.DispatchCompute(((GLuint)image->width + 63) / 64, (GLuint)rows, 1);
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    const union texel *sampled =
-        gl.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(count * sizeof *texels), GL_MAP_READ_BIT);
+    const union texel *sampled = gl.MapBufferRange(
+        GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(count * sizeof *texels), GL_MAP_READ_BIT);
     for (size_t i = 0; sampled && i < count; i++) {
         if (is_stencil)
             texels[i].u[1] = sampled[i].u[0];
@@ -117,20 +129,26 @@ static bool is_samplable(const struct image *image) {
     return image->target != GL_TEXTURE_EXTERNAL_OES && image->target != GL_TEXTURE_BUFFER;
 }
 
-static bool sample_strips(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+static bool sample_strips(struct image_reader *reader, const struct image *image,
+                          struct bytes *pixels) {
     size_t row_size = (size_t)image->width * pixel_size(image->format, image->type);
-    int strip = STRIP_TEXELS / image->width < image->height ? STRIP_TEXELS / image->width : image->height;
+    int strip =
+        STRIP_TEXELS / image->width < image->height ? STRIP_TEXELS / image->width : image->height;
     strip = strip < 1 ? 1 : strip < 65535 ? strip : 65535;
     size_t count = (size_t)strip * (size_t)image->width;
     union texel *texels = calloc(count, sizeof *texels);
     bool was_read = texels && bytes_resize(pixels, row_size * (size_t)image->height);
-    gl.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)(count * sizeof *texels), NULL, GL_STREAM_READ);
+    gl.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)(count * sizeof *texels), NULL,
+                  GL_STREAM_READ);
     for (int row = 0; was_read && row < image->height; row += strip) {
         int rows = image->height - row < strip ? image->height - row : strip;
-        was_read = (image->format == GL_STENCIL_INDEX || sample_rows(reader, image, false, row, rows, texels)) &&
-                   (!pixel_has_stencil(image->format) || sample_rows(reader, image, true, row, rows, texels)) &&
-                   pixel_pack(image->format, image->type, texels, (size_t)rows * (size_t)image->width,
-                              pixels->data + (size_t)row * row_size);
+        was_read =
+            (image->format == GL_STENCIL_INDEX ||
+             sample_rows(reader, image, false, row, rows, texels)) &&
+            (!pixel_has_stencil(image->format) ||
+             sample_rows(reader, image, true, row, rows, texels)) &&
+            pixel_pack(image->format, image->type, texels, (size_t)rows * (size_t)image->width,
+                       pixels->data + (size_t)row * row_size);
     }
     free(texels);
     return was_read;

@@ -6,7 +6,8 @@
 
 void message_put_text(FILE *out, const char *text, size_t size, bool keep_layout) {
     for (size_t i = 0; i < size; i++) {
-        unsigned char byte = (unsigned char)text[i], next = i + 1 < size ? (unsigned char)text[i + 1] : 0;
+        unsigned char byte = (unsigned char)text[i],
+                      next = i + 1 < size ? (unsigned char)text[i + 1] : 0;
         if (keep_layout && byte == '\r' && next == '\n')
             continue;
         if (byte == 0xc2 && next >= 0x80 && next < 0xa0) /* U+0080 to U+009F are controls too */

@@ -11,12 +11,14 @@
            "is stored decoded: it samples the same, but takes no compressed update")               \
     NOTICE(EXTERNAL_IMAGE, "external_image",                                                       \
            "shares its pixels with an EGLImage or a surface; changes made there are not captured") \
-    NOTICE(NO_SOURCE, "no_source",                                                                 \
-           "has no shader source in the capture, so it replays only on the same driver, if at all") \
+    NOTICE(                                                                                        \
+        NO_SOURCE, "no_source",                                                                    \
+        "has no shader source in the capture, so it replays only on the same driver, if at all")   \
     NOTICE(STATE_LOST, "state_lost", "could not be saved exactly")                                 \
     NOTICE(DATA_TOO_BIG, "data_too_big", "passes more than 2 GiB, which was not recorded")         \
     NOTICE(UNKNOWN_CALL, "unknown_call", "is unknown to this jgfx, so replay leaves it out")       \
-    NOTICE(BAD_CALL, "bad_call", "has arguments that do not fit its data, so replay leaves it out") \
+    NOTICE(BAD_CALL, "bad_call",                                                                   \
+           "has arguments that do not fit its data, so replay leaves it out")                      \
     NOTICE(REPLAY_ERROR, "replay_error", "here, but not on the device")                            \
     NOTICE(LINK_FAILED, "link_failed", "(it linked on the device)")                                \
     NOTICE(NOT_RESTORED, "not_restored", "could not be restored on this driver")                   \

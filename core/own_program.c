@@ -36,7 +36,8 @@ bool own_program_borrow(struct borrowed_program *borrowed) {
     if (!own_program_may_borrow())
         return false;
     borrowed->program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
-    borrowed->paused_feedback = gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    borrowed->paused_feedback =
+        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
     if (borrowed->paused_feedback)
         gl.PauseTransformFeedback();
     return true;

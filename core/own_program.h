@@ -2,6 +2,12 @@
 #pragma once
 #include "core/gl.h"
 
+/* With glDrawArrays(GL_TRIANGLES, 0, 3), covers the viewport. */
+#define OWN_COVER_SHADER                                                                           \
+    "#version 310 es\n"                                                                            \
+    "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, "    \
+    "1); }"
+
 struct own_program {
     const char *vertex, *fragment, *compute;
     const char *varying; /* recorded by transform feedback */

@@ -11,13 +11,16 @@ static bool read_floats(struct image *image, struct bytes *pixels) {
     pixels->size /= sizeof(float);
     for (size_t i = 0; i < pixels->size; i++) {
         float value = values[i];
-        pixels->data[i] = value >= 1 ? 255 : value > 0 ? (uint8_t)(value * 255 + 0.5f) : 0; /* NOLINT(bugprone-incorrect-roundings) */
+        pixels->data[i] = value >= 1  ? 255
+                          : value > 0 ? (uint8_t)(value * 255 + 0.5f)
+                                      : 0; /* NOLINT(bugprone-incorrect-roundings) */
     }
     return true;
 }
 
 bool picture_read(bool is_window, int width, int height, struct bytes *pixels) {
-    struct image image = {.width = width, .height = height, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
+    struct image image = {
+        .width = width, .height = height, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
     if (is_window)
         gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     bool is_hidden = is_window && gl_integer(GL_READ_BUFFER) == GL_NONE;

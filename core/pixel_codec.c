@@ -1,7 +1,13 @@
 #include "core/pixel_codec.h"
 #include <string.h>
 
-enum encoding { UNSIGNED, SIGNED, FLOAT32, SMALL_FLOAT, SHARED_EXPONENT };
+enum encoding {
+    UNSIGNED,
+    SIGNED,
+    FLOAT32,
+    SMALL_FLOAT,
+    SHARED_EXPONENT
+};
 
 struct field {
     uint8_t channel, shift, bits, encoding;
@@ -179,7 +185,8 @@ bool pixel_pack(GLenum format, GLenum type, const union texel *texels, size_t co
     bool in_range = layout.size;
     for (size_t i = 0; i < count; i++) {
         uint64_t words[2] = {0};
-        for (const struct field *field = layout.fields; field < layout.fields + layout.count; field++)
+        for (const struct field *field = layout.fields; field < layout.fields + layout.count;
+             field++)
             words[field->shift / 64] |= (encode(field, &texels[i], &in_range) & mask_of(field))
                                         << field->shift % 64;
         if (type == GL_UNSIGNED_INT_5_9_9_9_REV)
@@ -189,7 +196,8 @@ bool pixel_pack(GLenum format, GLenum type, const union texel *texels, size_t co
     return in_range;
 }
 
-void pixel_unpack(GLenum format, GLenum type, const void *pixels, size_t count, union texel *texels) {
+void pixel_unpack(GLenum format, GLenum type, const void *pixels, size_t count,
+                  union texel *texels) {
     struct layout layout = layout_of(format, type);
     union texel blank = {.f = {0, 0, 0, 1}};
     if (layout.fields[0].is_integer)
@@ -198,7 +206,8 @@ void pixel_unpack(GLenum format, GLenum type, const void *pixels, size_t count, 
         uint64_t words[2] = {0};
         memcpy(words, (const uint8_t *)pixels + i * layout.size, layout.size);
         texels[i] = blank;
-        for (const struct field *field = layout.fields; field < layout.fields + layout.count; field++)
+        for (const struct field *field = layout.fields; field < layout.fields + layout.count;
+             field++)
             decode(field, words[field->shift / 64], &texels[i]);
         if (format == GL_LUMINANCE || format == GL_LUMINANCE_ALPHA)
             texels[i].f[1] = texels[i].f[2] = texels[i].f[0];

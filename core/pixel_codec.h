@@ -11,7 +11,11 @@ union texel {
     int32_t i[4];
 };
 
-enum texel_class { TEXEL_FLOAT, TEXEL_INT, TEXEL_UINT };
+enum texel_class {
+    TEXEL_FLOAT,
+    TEXEL_INT,
+    TEXEL_UINT
+};
 
 /* 0 for a pair that jgfx does not know. */
 size_t pixel_size(GLenum format, GLenum type);

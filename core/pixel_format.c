@@ -1,23 +1,26 @@
 #include "core/pixel_format.h"
 
-#define PLAIN(name, format, type) {GL_##name, GL_##format, GL_##type, 0, 0, 0, 0}
-#define WITH(name, format, type, flags) {GL_##name, GL_##format, GL_##type, flags, 0, 0, 0}
-#define BLOCKS(name, width, height, size, flags) {GL_COMPRESSED_##name, GL_RGBA, GL_FLOAT, flags, width, height, size}
-#define ASTC(width, height) \
-    BLOCKS(RGBA_ASTC_##width##x##height, width, height, 16, 0), \
-    BLOCKS(SRGB8_ALPHA8_ASTC_##width##x##height, width, height, 16, FORMAT_SRGB)
-#define INTEGERS(name, format) \
-    PLAIN(name##8UI, format, UNSIGNED_BYTE), PLAIN(name##8I, format, BYTE), \
-    PLAIN(name##16UI, format, UNSIGNED_SHORT), PLAIN(name##16I, format, SHORT), \
-    PLAIN(name##32UI, format, UNSIGNED_INT), PLAIN(name##32I, format, INT)
-#define REALS(name, format) \
-    PLAIN(name##8, format, UNSIGNED_BYTE), PLAIN(name##8_SNORM, format, BYTE), \
-    PLAIN(name##16_EXT, format, UNSIGNED_SHORT), PLAIN(name##16_SNORM_EXT, format, SHORT), \
-    PLAIN(name##16F, format, HALF_FLOAT), PLAIN(name##32F, format, FLOAT)
-#define LEGACY(name) \
-    WITH(name, name, UNSIGNED_BYTE, FORMAT_UNSIZED), \
-    WITH(name##16F_EXT, name, HALF_FLOAT_OES, FORMAT_UNSIZED), \
-    WITH(name##32F_EXT, name, FLOAT, FORMAT_UNSIZED)
+#define PLAIN(name, format, type)                                                                  \
+    { GL_##name, GL_##format, GL_##type, 0, 0, 0, 0 }
+#define WITH(name, format, type, flags)                                                            \
+    { GL_##name, GL_##format, GL_##type, flags, 0, 0, 0 }
+#define BLOCKS(name, width, height, size, flags)                                                   \
+    { GL_COMPRESSED_##name, GL_RGBA, GL_FLOAT, flags, width, height, size }
+#define ASTC(width, height)                                                                        \
+    BLOCKS(RGBA_ASTC_##width##x##height, width, height, 16, 0),                                    \
+        BLOCKS(SRGB8_ALPHA8_ASTC_##width##x##height, width, height, 16, FORMAT_SRGB)
+#define INTEGERS(name, format)                                                                     \
+    PLAIN(name##8UI, format, UNSIGNED_BYTE), PLAIN(name##8I, format, BYTE),                        \
+        PLAIN(name##16UI, format, UNSIGNED_SHORT), PLAIN(name##16I, format, SHORT),                \
+        PLAIN(name##32UI, format, UNSIGNED_INT), PLAIN(name##32I, format, INT)
+#define REALS(name, format)                                                                        \
+    PLAIN(name##8, format, UNSIGNED_BYTE), PLAIN(name##8_SNORM, format, BYTE),                     \
+        PLAIN(name##16_EXT, format, UNSIGNED_SHORT), PLAIN(name##16_SNORM_EXT, format, SHORT),     \
+        PLAIN(name##16F, format, HALF_FLOAT), PLAIN(name##32F, format, FLOAT)
+#define LEGACY(name)                                                                               \
+    WITH(name, name, UNSIGNED_BYTE, FORMAT_UNSIZED),                                               \
+        WITH(name##16F_EXT, name, HALF_FLOAT_OES, FORMAT_UNSIZED),                                 \
+        WITH(name##32F_EXT, name, FLOAT, FORMAT_UNSIZED)
 
 const struct pixel_format pixel_formats[] = {
     REALS(RGBA, RGBA),
@@ -90,8 +93,20 @@ const struct pixel_format pixel_formats[] = {
     BLOCKS(SRGB_ALPHA_BPTC_UNORM_EXT, 4, 4, 16, FORMAT_SRGB),
     BLOCKS(RGB_BPTC_SIGNED_FLOAT_EXT, 4, 4, 16, 0),
     BLOCKS(RGB_BPTC_UNSIGNED_FLOAT_EXT, 4, 4, 16, 0),
-    ASTC(4, 4), ASTC(5, 4), ASTC(5, 5), ASTC(6, 5), ASTC(6, 6), ASTC(8, 5), ASTC(8, 6), ASTC(8, 8),
-    ASTC(10, 5), ASTC(10, 6), ASTC(10, 8), ASTC(10, 10), ASTC(12, 10), ASTC(12, 12),
+    ASTC(4, 4),
+    ASTC(5, 4),
+    ASTC(5, 5),
+    ASTC(6, 5),
+    ASTC(6, 6),
+    ASTC(8, 5),
+    ASTC(8, 6),
+    ASTC(8, 8),
+    ASTC(10, 5),
+    ASTC(10, 6),
+    ASTC(10, 8),
+    ASTC(10, 10),
+    ASTC(12, 10),
+    ASTC(12, 12),
 };
 const size_t pixel_format_count = COUNT_OF(pixel_formats);
 
@@ -105,5 +120,6 @@ const struct pixel_format *pixel_format_find(GLenum internal_format) {
 
 size_t pixel_format_compressed_size(const struct pixel_format *format, int width, int height) {
     return (((size_t)width + format->block_width - 1) / format->block_width) *
-           (((size_t)height + format->block_height - 1) / format->block_height) * format->block_size;
+           (((size_t)height + format->block_height - 1) / format->block_height) *
+           format->block_size;
 }

@@ -2,24 +2,38 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NUMBERS(type, glsl, base, count, suffix) {type, glsl, base, count, CALL_glProgramUniform##suffix, 0, false}
-#define VECTORS(type, scalar, prefix, base, suffix) \
-    NUMBERS(type, scalar, base, 1, 1##suffix), NUMBERS(type##_VEC2, prefix "vec2", base, 2, 2##suffix), \
-    NUMBERS(type##_VEC3, prefix "vec3", base, 3, 3##suffix), NUMBERS(type##_VEC4, prefix "vec4", base, 4, 4##suffix)
-#define MATRIX(shape, count) NUMBERS(GL_FLOAT_MAT##shape, "mat" #shape, VALUE_FLOAT, count, Matrix##shape##fv)
-#define OPAQUE(type, glsl, target, is_image) {type, glsl, VALUE_INT, 1, CALL_glProgramUniform1iv, GL_TEXTURE_##target, is_image}
-#define TYPED(name, glsl, target, is_image) \
-    OPAQUE(GL_##name, glsl, target, is_image), OPAQUE(GL_INT_##name, "i" glsl, target, is_image), \
-    OPAQUE(GL_UNSIGNED_INT_##name, "u" glsl, target, is_image)
-#define BOTH(name, glsl, target) TYPED(SAMPLER_##name, "sampler" glsl, target, false), TYPED(IMAGE_##name, "image" glsl, target, true)
+#define NUMBERS(type, glsl, base, count, suffix)                                                   \
+    { type, glsl, base, count, CALL_glProgramUniform##suffix, 0, false }
+#define VECTORS(type, scalar, prefix, base, suffix)                                                \
+    NUMBERS(type, scalar, base, 1, 1##suffix),                                                     \
+        NUMBERS(type##_VEC2, prefix "vec2", base, 2, 2##suffix),                                   \
+        NUMBERS(type##_VEC3, prefix "vec3", base, 3, 3##suffix),                                   \
+        NUMBERS(type##_VEC4, prefix "vec4", base, 4, 4##suffix)
+#define MATRIX(shape, count)                                                                       \
+    NUMBERS(GL_FLOAT_MAT##shape, "mat" #shape, VALUE_FLOAT, count, Matrix##shape##fv)
+#define OPAQUE(type, glsl, target, is_image)                                                       \
+    { type, glsl, VALUE_INT, 1, CALL_glProgramUniform1iv, GL_TEXTURE_##target, is_image }
+#define TYPED(name, glsl, target, is_image)                                                        \
+    OPAQUE(GL_##name, glsl, target, is_image), OPAQUE(GL_INT_##name, "i" glsl, target, is_image),  \
+        OPAQUE(GL_UNSIGNED_INT_##name, "u" glsl, target, is_image)
+#define BOTH(name, glsl, target)                                                                   \
+    TYPED(SAMPLER_##name, "sampler" glsl, target, false),                                          \
+        TYPED(IMAGE_##name, "image" glsl, target, true)
 
 static const struct uniform_type uniform_types[] = {
     VECTORS(GL_FLOAT, "float", "", VALUE_FLOAT, fv),
     VECTORS(GL_INT, "int", "i", VALUE_INT, iv),
     VECTORS(GL_UNSIGNED_INT, "uint", "u", VALUE_UINT, uiv),
     VECTORS(GL_BOOL, "bool", "b", VALUE_BOOL, iv),
-    MATRIX(2, 4), MATRIX(3, 9), MATRIX(4, 16), MATRIX(2x3, 6), MATRIX(2x4, 8), MATRIX(3x2, 6),
-    MATRIX(3x4, 12), MATRIX(4x2, 8), MATRIX(4x3, 12),
+    MATRIX(2, 4),
+    MATRIX(3, 9),
+    MATRIX(4, 16),
+    MATRIX(2x3, 6),
+    MATRIX(2x4, 8),
+    MATRIX(3x2, 6),
+    MATRIX(3x4, 12),
+    MATRIX(4x2, 8),
+    MATRIX(4x3, 12),
     BOTH(2D, "2D", 2D),
     BOTH(3D, "3D", 3D),
     BOTH(CUBE, "Cube", CUBE_MAP),
@@ -44,12 +58,14 @@ const struct uniform_type *uniform_type_find(GLenum type) {
 }
 
 void program_visit_uniforms(GLuint program, program_visitor visit, void *data) {
-    enum { SUBSCRIPT_ROOM = 16 };
+    enum {
+        SUBSCRIPT_ROOM = 16
+    };
     struct program_resource uniform;
     for (GLint i = 0, count = gl_program_parameter(program, GL_ACTIVE_UNIFORMS); i < count; i++) {
         GLint length = 0, elements = 0;
-        gl.GetActiveUniform(program, (GLuint)i, sizeof uniform.name - SUBSCRIPT_ROOM, &length, &elements,
-                            &uniform.type, uniform.name);
+        gl.GetActiveUniform(program, (GLuint)i, sizeof uniform.name - SUBSCRIPT_ROOM, &length,
+                            &elements, &uniform.type, uniform.name);
         if (length > 3 && strcmp(uniform.name + length - 3, "[0]") == 0)
             length -= 3;
         for (GLint element = 0; element < elements; element++) {
@@ -68,7 +84,8 @@ void program_visit_blocks(GLuint program, program_visitor visit, void *data) {
     struct program_resource block = {.type = GL_UNIFORM_BLOCK};
     GLint count = gl_program_parameter(program, GL_ACTIVE_UNIFORM_BLOCKS);
     for (block.slot = 0; block.slot < count; block.slot++) {
-        gl.GetActiveUniformBlockName(program, (GLuint)block.slot, sizeof block.name, NULL, block.name);
+        gl.GetActiveUniformBlockName(program, (GLuint)block.slot, sizeof block.name, NULL,
+                                     block.name);
         visit(&block, data);
     }
 }
@@ -78,14 +95,16 @@ void program_visit_attributes(GLuint program, program_visitor visit, void *data)
     for (GLint i = 0, count = gl_program_parameter(program, GL_ACTIVE_ATTRIBUTES); i < count; i++) {
         GLint size;
         attribute.name[0] = '\0';
-        gl.GetActiveAttrib(program, (GLuint)i, sizeof attribute.name, NULL, &size, &attribute.type, attribute.name);
+        gl.GetActiveAttrib(program, (GLuint)i, sizeof attribute.name, NULL, &size, &attribute.type,
+                           attribute.name);
         attribute.slot = gl.GetAttribLocation(program, attribute.name);
         if (attribute.slot >= 0)
             visit(&attribute, data);
     }
 }
 
-void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type, void *values) {
+void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type,
+                          void *values) {
     if (type->base == VALUE_FLOAT)
         gl.GetUniformfv(program, location, values);
     else if (type->base == VALUE_UINT)

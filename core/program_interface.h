@@ -31,7 +31,8 @@ void program_visit_uniforms(GLuint program, program_visitor visit, void *data);
 void program_visit_blocks(GLuint program, program_visitor visit, void *data);
 void program_visit_attributes(GLuint program, program_visitor visit, void *data);
 /* Reads up to 16 components, in the type's base type. */
-void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type, void *values);
+void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type,
+                          void *values);
 /* The current program, or else the bound pipeline's for `stage`. GL_ACTIVE_PROGRAM as the stage
  * gives the one that glUniform* sets. */
 GLuint program_for_stage(GLenum stage);

@@ -2,7 +2,11 @@
 #include "core/call_size.h"
 #include <string.h>
 
-enum data_mode { DATA_NONE, DATA_INLINE, DATA_IN_PIECES };
+enum data_mode {
+    DATA_NONE,
+    DATA_INLINE,
+    DATA_IN_PIECES
+};
 
 static char wire_type(const struct arg_info *arg) {
     if (arg->shape != SHAPE_SCALAR)

@@ -1,28 +1,66 @@
 #include "core/state_table.h"
 
-#define SWITCH(group, name, initial) {group, CALL_glEnable, name, 0, {name}, {initial}, false}
-#define KEYED(group, setter, name, initial) {group, CALL_##setter, name, 0, {name}, {initial}, false}
-#define VALUES(group, setter, name, ...) {group, CALL_##setter, 0, 0, {name}, {__VA_ARGS__}, false}
+#define SWITCH(group, name, initial)                                                               \
+    { group, CALL_glEnable, name, 0, {name}, {initial}, false }
+#define KEYED(group, setter, name, initial)                                                        \
+    { group, CALL_##setter, name, 0, {name}, {initial}, false }
+#define VALUES(group, setter, name, ...)                                                           \
+    { group, CALL_##setter, 0, 0, {name}, {__VA_ARGS__}, false }
 #define STORE(name, initial) KEYED("Pixel store", glPixelStorei, name, initial)
-#define STENCIL(face, prefix) \
-    {"Stencil", CALL_glStencilFuncSeparate, face, 0, {prefix##FUNC, prefix##REF, prefix##VALUE_MASK}, {GL_ALWAYS, 0, -1}, false}, \
-    {"Stencil", CALL_glStencilOpSeparate, face, 0, {prefix##FAIL, prefix##PASS_DEPTH_FAIL, prefix##PASS_DEPTH_PASS}, {GL_KEEP, GL_KEEP, GL_KEEP}, false}, \
-    {"Stencil", CALL_glStencilMaskSeparate, face, 0, {prefix##WRITEMASK}, {-1}, false}
-#define BLEND(suffix, limit) \
-    {"Blend", CALL_glEnable##suffix, GL_BLEND, limit, {GL_BLEND}, {0}, false}, \
-    {"Blend", CALL_glBlendFuncSeparate##suffix, 0, limit, {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA}, {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO}, false}, \
-    {"Blend", CALL_glBlendEquationSeparate##suffix, 0, limit, {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA}, {GL_FUNC_ADD, GL_FUNC_ADD}, false}, \
-    {"Blend", CALL_glColorMask##suffix, 0, limit, {GL_COLOR_WRITEMASK}, {1, 1, 1, 1}, false}
+#define STENCIL(face, prefix)                                                                      \
+    {"Stencil",                                                                                    \
+     CALL_glStencilFuncSeparate,                                                                   \
+     face,                                                                                         \
+     0,                                                                                            \
+     {prefix##FUNC, prefix##REF, prefix##VALUE_MASK},                                              \
+     {GL_ALWAYS, 0, -1},                                                                           \
+     false},                                                                                       \
+        {"Stencil",                                                                                \
+         CALL_glStencilOpSeparate,                                                                 \
+         face,                                                                                     \
+         0,                                                                                        \
+         {prefix##FAIL, prefix##PASS_DEPTH_FAIL, prefix##PASS_DEPTH_PASS},                         \
+         {GL_KEEP, GL_KEEP, GL_KEEP},                                                              \
+         false},                                                                                   \
+    {                                                                                              \
+        "Stencil", CALL_glStencilMaskSeparate, face, 0, {prefix##WRITEMASK}, {-1}, false           \
+    }
+#define BLEND(suffix, limit)                                                                       \
+    {"Blend", CALL_glEnable##suffix, GL_BLEND, limit, {GL_BLEND}, {0}, false},                     \
+        {"Blend",                                                                                  \
+         CALL_glBlendFuncSeparate##suffix,                                                         \
+         0,                                                                                        \
+         limit,                                                                                    \
+         {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA},             \
+         {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},                                                       \
+         false},                                                                                   \
+        {"Blend",                                                                                  \
+         CALL_glBlendEquationSeparate##suffix,                                                     \
+         0,                                                                                        \
+         limit,                                                                                    \
+         {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA},                                         \
+         {GL_FUNC_ADD, GL_FUNC_ADD},                                                               \
+         false},                                                                                   \
+    {                                                                                              \
+        "Blend", CALL_glColorMask##suffix, 0, limit, {GL_COLOR_WRITEMASK}, {1, 1, 1, 1}, false     \
+    }
 
 const struct state_row state_rows[] = {
     SWITCH("Vertices", GL_PRIMITIVE_RESTART_FIXED_INDEX, 0),
     KEYED("Vertices", glPatchParameteri, GL_PATCH_VERTICES, 3),
-    VALUES("Vertices", glPrimitiveBoundingBox, GL_PRIMITIVE_BOUNDING_BOX, -1, -1, -1, 1, 1, 1, 1, 1),
+    VALUES("Vertices", glPrimitiveBoundingBox, GL_PRIMITIVE_BOUNDING_BOX, -1, -1, -1, 1, 1, 1, 1,
+           1),
     {"Viewport", CALL_glViewport, 0, 0, {GL_VIEWPORT}, {0}, true},
     VALUES("Viewport", glDepthRangef, GL_DEPTH_RANGE, 0, 1),
     SWITCH("Viewport", GL_SCISSOR_TEST, 0),
     {"Viewport", CALL_glScissor, 0, 0, {GL_SCISSOR_BOX}, {0}, true},
-    {"Viewport", CALL_glClipControlEXT, 0, 0, {GL_CLIP_ORIGIN_EXT, GL_CLIP_DEPTH_MODE_EXT}, {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT}, false},
+    {"Viewport",
+     CALL_glClipControlEXT,
+     0,
+     0,
+     {GL_CLIP_ORIGIN_EXT, GL_CLIP_DEPTH_MODE_EXT},
+     {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT},
+     false},
     SWITCH("Viewport", GL_DEPTH_CLAMP_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE0_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE1_EXT, 0),
@@ -38,13 +76,37 @@ const struct state_row state_rows[] = {
     VALUES("Rasterizer", glFrontFace, GL_FRONT_FACE, GL_CCW),
     VALUES("Rasterizer", glLineWidth, GL_LINE_WIDTH, 1),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
-    {"Rasterizer", CALL_glPolygonOffset, 0, 0, {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS}, {0}, false},
-    {"Rasterizer", CALL_glPolygonOffsetClampEXT, 0, 0, {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_POLYGON_OFFSET_CLAMP_EXT}, {0}, false},
+    {"Rasterizer",
+     CALL_glPolygonOffset,
+     0,
+     0,
+     {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS},
+     {0},
+     false},
+    {"Rasterizer",
+     CALL_glPolygonOffsetClampEXT,
+     0,
+     0,
+     {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_POLYGON_OFFSET_CLAMP_EXT},
+     {0},
+     false},
     SWITCH("Multisample", GL_SAMPLE_ALPHA_TO_COVERAGE, 0),
     SWITCH("Multisample", GL_SAMPLE_COVERAGE, 0),
-    {"Multisample", CALL_glSampleCoverage, 0, 0, {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT}, {1, 0}, false},
+    {"Multisample",
+     CALL_glSampleCoverage,
+     0,
+     0,
+     {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT},
+     {1, 0},
+     false},
     SWITCH("Multisample", GL_SAMPLE_MASK, 0),
-    {"Multisample", CALL_glSampleMaski, 0, GL_MAX_SAMPLE_MASK_WORDS, {GL_SAMPLE_MASK_VALUE}, {-1}, false},
+    {"Multisample",
+     CALL_glSampleMaski,
+     0,
+     GL_MAX_SAMPLE_MASK_WORDS,
+     {GL_SAMPLE_MASK_VALUE},
+     {-1},
+     false},
     SWITCH("Multisample", GL_SAMPLE_SHADING, 0),
     VALUES("Multisample", glMinSampleShading, GL_MIN_SAMPLE_SHADING_VALUE, 0),
     SWITCH("Multisample", GL_MULTISAMPLE_EXT, 1),
@@ -105,17 +167,23 @@ const struct parameter_row parameter_rows[] = {
 const size_t parameter_row_count = COUNT_OF(parameter_rows);
 
 static void read_switch(const struct state_row *row, GLuint index, struct state_value *value) {
-    bool is_on = row->index_limit ? gl.IsEnabledi(row->selector, index) : gl.IsEnabled(row->selector);
+    bool is_on =
+        row->index_limit ? gl.IsEnabledi(row->selector, index) : gl.IsEnabled(row->selector);
     if (!is_on)
         value->call.info = &call_table[row->index_limit ? CALL_glDisablei : CALL_glDisable];
     value->is_initial = is_on == (row->initial[0] != 0);
 }
 
-/* Drivers report a mask of all ones as -1, as INT_MAX, or cut to the buffer's eight bits. */
-static bool integer_is_initial(const struct state_row *row, GLint value, float initial) {
-    if (initial == -1)
-        return value == -1 || value == INT32_MAX || (value == 0xff && !row->index_limit);
-    return value == (GLint)initial;
+bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
+                            int which) {
+    union value number = value->call.args[value->first + which];
+    GLint integer = (GLint)number.i;
+    if (value->call.info->args[value->first + which].type == VALUE_FLOAT)
+        return number.f == row->initial[which];
+    /* Drivers report a mask of all ones as -1, as INT_MAX, or cut to the buffer's eight bits. */
+    if (row->initial[which] == -1)
+        return integer == -1 || integer == INT32_MAX || (integer == 0xff && !row->index_limit);
+    return integer == (GLint)row->initial[which];
 }
 
 static void read_values(const struct state_row *row, GLuint index, struct state_value *value) {
@@ -133,13 +201,11 @@ static void read_values(const struct state_row *row, GLuint index, struct state_
     value->is_initial = !row->depends_on_surface;
     for (int i = 0; i < value->count; i++) {
         union value *arg = &value->call.args[value->first + i];
-        if (args[i].type == VALUE_FLOAT) {
+        if (args[i].type == VALUE_FLOAT)
             arg->f = floats[i];
-            value->is_initial &= floats[i] == row->initial[i];
-        } else {
+        else
             arg->i = args[i].type == VALUE_INT ? integers[i] : (int64_t)(GLuint)integers[i];
-            value->is_initial &= integer_is_initial(row, integers[i], row->initial[i]);
-        }
+        value->is_initial &= state_value_is_initial(row, value, i);
     }
 }
 
@@ -158,7 +224,19 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
     return !gl_take_error();
 }
 
-bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler, union value *value) {
+bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value) {
+    struct state_value first;
+    if (row->index_limit != GL_MAX_DRAW_BUFFERS || !state_read(row, 0, &first))
+        return false;
+    for (int i = first.first; i < first.first + first.count; i++) {
+        if (first.call.args[i].u != value->call.args[i].u)
+            return false;
+    }
+    return first.call.info == value->call.info;
+}
+
+bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,
+                    union value *value) {
     GLint integer = 0;
     value->u = 0;
     if (sampler && !row->is_sampler_state)

@@ -29,6 +29,11 @@ struct state_value {
 
 /* False if the current context does not have this state. */
 bool state_read(const struct state_row *row, GLuint index, struct state_value *value);
+/* Whether one of the row's values is at its initial setting. */
+bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
+                            int which);
+/* True for a draw buffer's state that the row for all buffers already gives. */
+bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value);
 
 struct parameter_row {
     GLenum pname;
@@ -42,5 +47,6 @@ extern const struct parameter_row parameter_rows[];
 extern const size_t parameter_row_count;
 
 /* From `sampler`, or if that is 0 from the texture bound to `target`. False if it has none. */
-bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler, union value *value);
+bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,
+                    union value *value);
 bool parameter_is_initial(const struct parameter_row *row, union value value);

@@ -73,7 +73,8 @@ uint32_t vertex_consumed_attributes(void) {
     return mask;
 }
 
-static void scan_indices(const uint8_t *indices, size_t count, size_t size, struct draw_extent *extent) {
+static void scan_indices(const uint8_t *indices, size_t count, size_t size,
+                         struct draw_extent *extent) {
     int64_t restart = gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX) ? (1LL << size * 8) - 1 : -1;
     extent->first_vertex = INT64_MAX;
     extent->last_vertex = -1;
@@ -108,7 +109,8 @@ bool draw_extent_of(const struct call *call, struct draw_extent *extent) {
     struct bytes copy = {0};
     const uint8_t *indices = call->args[index].p;
     if (call_arg_is_offset(call, index))
-        indices = buffer_read(GL_ELEMENT_ARRAY_BUFFER, call->args[index].i, size, &copy) ? copy.data : NULL;
+        indices = buffer_read(GL_ELEMENT_ARRAY_BUFFER, call->args[index].i, size, &copy) ? copy.data
+                                                                                         : NULL;
     if (indices)
         scan_indices(indices, (size_t)count, size / (size_t)count, extent);
     if (indices && !extent->is_empty) {

@@ -49,8 +49,10 @@ static void invoke_unlocked(struct call *call) {
 GLenum dispatch_invoke_locked(struct call *call) {
     const struct hook *hook = hook_for(call);
     bool is_gl = !(call->info->flags & CALL_EGL) && this_thread.context;
-    bool counts_vertices = is_gl && call->info->flags & CALL_DRAW && this_thread.context->feedbacks.count;
-    bool checks_error = is_gl && (session.is_recording || counts_vertices || (hook && hook->needs_success));
+    bool counts_vertices =
+        is_gl && call->info->flags & CALL_DRAW && this_thread.context->feedbacks.count;
+    bool checks_error =
+        is_gl && (session.is_recording || counts_vertices || (hook && hook->needs_success));
     if (hook && hook->before)
         hook->before(call);
     if (checks_error && !session.is_recording)
@@ -73,8 +75,8 @@ static bool is_watched(const struct call_info *info) {
         return quiet_holds_errors();
     if (info->flags & CALL_DRAW && feedback_is_active_anywhere())
         return true;
-    return session.channel && (session.is_recording || info->flags & CALL_EGL || hooks[info->canonical] ||
-                               session_watches(info));
+    return session.channel && (session.is_recording || info->flags & CALL_EGL ||
+                               hooks[info->canonical] || session_watches(info));
 }
 
 /* From now on the call costs one jump. The second look catches a reroute on another thread. */
@@ -109,7 +111,8 @@ static void dispatch_watched(struct call *call) {
             hook->before(call);
         invoke(call);
         hook->after(call);
-    } else if (hook || call->info->flags & CALL_DRAW || session_frame_end_of(call) != FRAME_END_COUNT) {
+    } else if (hook || call->info->flags & CALL_DRAW ||
+               session_frame_end_of(call) != FRAME_END_COUNT) {
         dispatch_locked(call);
     } else {
         invoke(call);

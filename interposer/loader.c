@@ -30,7 +30,8 @@ RUNS_EARLY static dlsym_function real_dlsym(void) {
 static api_function find_exported(const struct call_info *info, int open_flags) {
     void *found = real_dlsym()(RTLD_NEXT, info->name);
     if (!found) {
-        void *library = dlopen(info->flags & CALL_EGL ? "libEGL.so.1" : "libGLESv2.so.2", RTLD_LAZY | open_flags);
+        void *library = dlopen(info->flags & CALL_EGL ? "libEGL.so.1" : "libGLESv2.so.2",
+                               RTLD_LAZY | open_flags);
         found = library ? real_dlsym()(library, info->name) : NULL;
     }
     dlerror();
@@ -47,7 +48,8 @@ api_function loader_real(enum call_id id) {
         return found;
     found = find_exported(&call_table[id], 0);
     if (!found && id != CALL_eglGetProcAddress) {
-        __typeof__(eglGetProcAddress) *lookup = (void *)find_exported(&call_table[CALL_eglGetProcAddress], 0);
+        __typeof__(eglGetProcAddress) *lookup =
+            (void *)find_exported(&call_table[CALL_eglGetProcAddress], 0);
         found = lookup ? lookup(call_table[id].name) : NULL;
     }
     return real_functions[id] = found;
@@ -75,7 +77,8 @@ api_function loader_substitute(const char *name, api_function found) {
 
 /* A layer over EGL, such as ANGLE, exports the same names and calls the system's underneath. */
 static bool is_system_library(void *function) {
-    static const char *const sonames[] = {"libEGL.so.1", "libGLESv2.so.2", "libGL.so.1", "libOpenGL.so.0"};
+    static const char *const sonames[] = {"libEGL.so.1", "libGLESv2.so.2", "libGL.so.1",
+                                          "libOpenGL.so.0"};
     Dl_info symbol;
     bool is_system = false;
     if (!dladdr(function, &symbol))
@@ -101,13 +104,15 @@ static void *substituting_dlsym(void *handle, const char *name) {
         /* Without jgfx this lookup fails unless GL is loaded, and the program may rely on that. */
         return find_exported(info, RTLD_NOLOAD) ? found : real_dlsym()(RTLD_NEXT, name);
     }
-    return found && is_system_library(found) ? (void *)loader_substitute(name, (api_function)found) : found;
+    return found && is_system_library(found) ? (void *)loader_substitute(name, (api_function)found)
+                                             : found;
 }
 
 dlsym_function loader_route_dlsym(void *handle, const char *name);
 
 RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name) {
-    bool may_be_gl = name && ((name[0] == 'g' && name[1] == 'l') || (name[0] == 'e' && name[1] == 'g'));
+    bool may_be_gl =
+        name && ((name[0] == 'g' && name[1] == 'l') || (name[0] == 'e' && name[1] == 'g'));
     if (!may_be_gl || handle == RTLD_NEXT || this_thread.depth)
         return real_dlsym();
     if (strcmp(name, "glXSwapBuffers") == 0)
@@ -116,7 +121,8 @@ RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name) {
 }
 
 bool loader_glx_is_current(void) {
-    void *(*current_context)(void) = (void *(*)(void))real_dlsym()(RTLD_DEFAULT, "glXGetCurrentContext");
+    void *(*current_context)(void) =
+        (void *(*)(void))real_dlsym()(RTLD_DEFAULT, "glXGetCurrentContext");
     dlerror();
     return current_context && current_context();
 }

@@ -16,7 +16,8 @@ GLenum quiet_collect_error(void) {
         gl_take_error();
         return first;
     }
-    for (GLenum error = first; error && context->error_count < (int)COUNT_OF(context->errors); error = gl.GetError())
+    for (GLenum error = first; error && context->error_count < (int)COUNT_OF(context->errors);
+         error = gl.GetError())
         context->errors[context->error_count++] = error;
     contexts_with_errors++;
     dispatch_targets[CALL_glGetError] = dispatch_wrappers[CALL_glGetError];

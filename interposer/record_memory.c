@@ -42,24 +42,34 @@ void memory_watch_map(GLenum target, bool was_open_before) {
     size_t page_count = is_polled ? ((size_t)length + PAGE - 1) / PAGE : 0;
     void *pointer = NULL;
     gl.GetBufferPointerv(target, GL_BUFFER_MAP_POINTER, &pointer);
-    struct mapping *mapping = pointer ? tracker_allocate(sizeof *mapping + page_count * sizeof(uint64_t)) : NULL;
+    struct mapping *mapping =
+        pointer ? tracker_allocate(sizeof *mapping + page_count * sizeof(uint64_t)) : NULL;
     if (!mapping)
         return;
-    *mapping = (struct mapping){pointer, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET), length, access,
-                                was_open_before && !is_persistent, page_count};
+    *mapping = (struct mapping){pointer,
+                                gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
+                                length,
+                                access,
+                                was_open_before && !is_persistent,
+                                page_count};
     /* What an invalidated range holds differs at replay, so all its pages count as written. */
-    bool is_invalidated = !was_open_before && access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    bool is_invalidated =
+        !was_open_before && access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     for (size_t page = 0; !is_invalidated && page < page_count; page++)
         mapping->pages[page] = page_hash(mapping, page);
     tracker_put_owned(mappings(), bound_buffer(target), mapping);
 }
 
-static void record_write(GLuint buffer, const struct mapping *mapping, GLint64 start, GLint64 size) {
-    enum { STEP = 64 << 20 };
+static void record_write(GLuint buffer, const struct mapping *mapping, GLint64 start,
+                         GLint64 size) {
+    enum {
+        STEP = 64 << 20
+    };
     if (!(mapping->access & GL_MAP_WRITE_BIT) || start < 0 || size > mapping->length - start)
         return;
     for (GLint64 at = start; at < start + size; at += STEP)
-        emit_jgfxMappedWrite(buffer, mapping->offset + at, start + size - at < STEP ? start + size - at : STEP,
+        emit_jgfxMappedWrite(buffer, mapping->offset + at,
+                             start + size - at < STEP ? start + size - at : STEP,
                              mapping->pointer + at);
 }
 
@@ -71,7 +81,8 @@ static void record_changed_pages(GLuint buffer, struct mapping *mapping) {
             mapping->pages[page] = hash;
             continue;
         }
-        GLint64 end = (GLint64)page * PAGE < mapping->length ? (GLint64)page * PAGE : mapping->length;
+        GLint64 end =
+            (GLint64)page * PAGE < mapping->length ? (GLint64)page * PAGE : mapping->length;
         if (page > first)
             record_write(buffer, mapping, (GLint64)first * PAGE, end - (GLint64)first * PAGE);
         first = page + 1;
@@ -95,7 +106,8 @@ static void record_client_arrays(const struct call *call) {
             continue;
         is_known = draw_extent_bytes(&extent, &attribute, &offset, &size);
         if (is_known)
-            emit_jgfxClientArray(index, (GLintptr)offset, (GLsizeiptr)size, (const uint8_t *)attribute.pointer + offset);
+            emit_jgfxClientArray(index, (GLintptr)offset, (GLsizeiptr)size,
+                                 (const uint8_t *)attribute.pointer + offset);
     }
     if (!is_known)
         stream_notice(NOTICE_CONTENTS_LOST, "a client array");

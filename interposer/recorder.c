@@ -33,7 +33,8 @@ static void announce_current(void) {
     save_announce_surface(thread->draw);
     save_announce_surface(thread->read);
     const uint32_t current[4] = {thread->id, thread->context ? thread->context->id : 0,
-                                 thread->draw ? thread->draw->id : 0, thread->read ? thread->read->id : 0};
+                                 thread->draw ? thread->draw->id : 0,
+                                 thread->read ? thread->read->id : 0};
     if (memcmp(current, announced_current, sizeof current) != 0) {
         memcpy(announced_current, current, sizeof current);
         emit_jgfxCurrent(current[0], current[1], current[2], current[3]);
@@ -59,10 +60,12 @@ static void present(bool is_swap) {
         bool wants_reference = !session.settings.no_reference;
         if (wants_reference && is_swap)
             save_read_from_draw_surface(true);
-        bool has_reference = wants_reference && picture_read(is_window, image.width, image.height, &pixels);
+        bool has_reference =
+            wants_reference && picture_read(is_window, image.width, image.height, &pixels);
         if (wants_reference && is_swap)
             save_read_from_draw_surface(false);
-        emit_jgfxPresent(is_swap, is_window, image.width, image.height, has_reference ? (GLsizeiptr)pixels.size : 0,
+        emit_jgfxPresent(is_swap, is_window, image.width, image.height,
+                         has_reference ? (GLsizeiptr)pixels.size : 0,
                          has_reference ? pixels.data : NULL);
     }
     bytes_finish(&pixels);
@@ -72,7 +75,8 @@ static void present(bool is_swap) {
 
 void recorder_present_at_exit(void) {
     const struct surface *surface = this_thread.draw;
-    if (surface && surface->announced_epoch == session.epoch && announced_current[0] == this_thread.id)
+    if (surface && surface->announced_epoch == session.epoch &&
+        announced_current[0] == this_thread.id)
         emit_jgfxPresent(true, true, surface->width, surface->height, 0, NULL);
 }
 
@@ -80,12 +84,14 @@ void recorder_present_at_exit(void) {
 static bool is_last_look(const struct call *call) {
     enum call_id id = call->info->id;
     return session.settings.frame_end == FRAME_END_EXIT && this_thread.context &&
-           this_thread.context->saved_epoch == session.epoch && !this_thread.context->is_destroyed &&
+           this_thread.context->saved_epoch == session.epoch &&
+           !this_thread.context->is_destroyed &&
            (id == CALL_eglMakeCurrent || id == CALL_eglReleaseThread || id == CALL_eglTerminate);
 }
 
 static bool is_multi_draw(const struct call *call) {
-    return call->info->id == CALL_glMultiDrawArraysEXT || call->info->id == CALL_glMultiDrawElementsEXT;
+    return call->info->id == CALL_glMultiDrawArraysEXT ||
+           call->info->id == CALL_glMultiDrawElementsEXT;
 }
 
 static void prepare(struct call *call) {
@@ -93,8 +99,8 @@ static void prepare(struct call *call) {
     if (flags & CALL_UNSUPPORTED)
         stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
     /* What a wait waits for is not ready to be saved before it. */
-    if ((flags & CALL_NOT_REPLAYED && !is_multi_draw(call)) || call->info->canonical == CALL_glWaitSync ||
-        call->info->canonical == CALL_glClientWaitSync)
+    if ((flags & CALL_NOT_REPLAYED && !is_multi_draw(call)) ||
+        call->info->canonical == CALL_glWaitSync || call->info->canonical == CALL_glClientWaitSync)
         return;
     save_context();
     save_named_objects(call);
@@ -109,7 +115,8 @@ static void prepare(struct call *call) {
 static void record_single_draws(const struct call *multi) {
     bool is_indexed = multi->info->id == CALL_glMultiDrawElementsEXT;
     for (int64_t i = 0; i < multi->args[multi->info->arg_count - 1].i; i++) {
-        struct call draw = {.info = &call_table[is_indexed ? CALL_glDrawElements : CALL_glDrawArrays]};
+        struct call draw = {.info =
+                                &call_table[is_indexed ? CALL_glDrawElements : CALL_glDrawArrays]};
         draw.args[0] = multi->args[0];
         draw.args[1].i = ((const GLint *)multi->args[1].p)[i];
         if (is_indexed) {
@@ -140,8 +147,8 @@ static void follow_up(struct call *call, bool was_shifted) {
         break;
     case CALL_glReadPixels:
     case CALL_glReadnPixels:
-        if (!call_arg_is_offset(call, call->info->arg_count - 1) && call->args[call->info->arg_count - 1].p &&
-            !session.settings.no_reference)
+        if (!call_arg_is_offset(call, call->info->arg_count - 1) &&
+            call->args[call->info->arg_count - 1].p && !session.settings.no_reference)
             emit_jgfxReadResult(call_read_hash(call, call->args[call->info->arg_count - 1].p));
         break;
     default:

@@ -41,7 +41,8 @@ static bool is_wanted_process(const char *wanted) {
     char path[4096] = "";
     if (!*wanted || strcmp(wanted, program_invocation_short_name) == 0)
         return true;
-    const char *slash = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+    const char *slash =
+        readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
     return slash && strcmp(wanted, slash + 1) == 0;
 }
 
@@ -128,7 +129,8 @@ void session_abandon(enum sighting why) {
 
 static void begin_range(void) {
     uint32_t nobody = 0;
-    if (!is_owner && !atomic_compare_exchange_strong(&attached->owner_pid, &nobody, (uint32_t)getpid())) {
+    if (!is_owner &&
+        !atomic_compare_exchange_strong(&attached->owner_pid, &nobody, (uint32_t)getpid())) {
         session_abandon(0);
         return;
     }

@@ -56,12 +56,14 @@ static int64_t vertices_written(GLenum mode, int64_t count) {
 }
 
 void feedback_count_draw(const struct call *call) {
-    struct active_feedback *feedback = map_get_pointer(&this_thread.context->feedbacks, bound_feedback());
+    struct active_feedback *feedback =
+        map_get_pointer(&this_thread.context->feedbacks, bound_feedback());
     if (!feedback || gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
         return;
     int64_t count = call_named_integer(call, "count", -1);
     int64_t vertices = count < 0 ? -1 : vertices_written((GLenum)call->args[0].u, count);
-    bool may_restart = call_arg_index(call->info, "indices") >= 0 && gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    bool may_restart = call_arg_index(call->info, "indices") >= 0 &&
+                       gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     if (vertices < 0 || may_restart)
         feedback->count_is_unknown = true;
     else if (feedback->vertices < INT32_MAX)

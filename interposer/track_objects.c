@@ -24,7 +24,8 @@ static void after_gen(struct call *call) {
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
         note_name(kind, names[i]);
         if (kind == OBJECT_VERTEX_ARRAY)
-            tracker_put(&this_thread.context->vertex_arrays, names[i], this_thread.context->group->deletions + 1);
+            tracker_put(&this_thread.context->vertex_arrays, names[i],
+                        this_thread.context->group->deletions + 1);
     }
 }
 
@@ -35,17 +36,24 @@ static void after_delete_vertex_arrays(struct call *call) {
 }
 
 static void after_attach(struct call *call) {
-    int index = call_arg_index(call->info, call->info->canonical == CALL_glFramebufferRenderbuffer ? "renderbuffer" : "texture");
+    int index = call_arg_index(call->info, call->info->canonical == CALL_glFramebufferRenderbuffer
+                                               ? "renderbuffer"
+                                               : "texture");
     GLenum point = (GLenum)call->args[1].u;
-    GLuint framebuffer = (GLuint)gl_integer(call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
+    GLuint framebuffer =
+        (GLuint)gl_integer(call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                                  : GL_DRAW_FRAMEBUFFER_BINDING);
     bool is_both = point == GL_DEPTH_STENCIL_ATTACHMENT;
     for (int half = 0; half <= is_both; half++) {
-        struct attachment *attachment = call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
+        struct attachment *attachment =
+            call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
-            *attachment = (struct attachment){.kind = call_object_kind(call, index), .name = (GLuint)call->args[index].u};
+            *attachment = (struct attachment){.kind = call_object_kind(call, index),
+                                              .name = (GLuint)call->args[index].u};
         if (is_both)
             point = half ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
-        tracker_put_owned(&this_thread.context->attachments, attachment_key(framebuffer, point), attachment);
+        tracker_put_owned(&this_thread.context->attachments, attachment_key(framebuffer, point),
+                          attachment);
     }
 }
 
@@ -65,7 +73,8 @@ static void describe_orphan(struct attachment *attachment) {
     struct bindings bindings;
     quiet_begin();
     bindings_enter(&bindings);
-    const struct texture_target *target = attachment->kind == OBJECT_TEXTURE ? texture_bind(attachment->name) : NULL;
+    const struct texture_target *target =
+        attachment->kind == OBJECT_TEXTURE ? texture_bind(attachment->name) : NULL;
     if (target)
         image_describe_texture(&attachment->image, target->target, attachment->name, 0, 0);
     else if (attachment->kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(attachment->name))
@@ -119,7 +128,8 @@ static void forget_deleted_buffers(struct share_group *group) {
     while (group->deleted_buffers.count) {
         for (size_t slot = 0; slot < group->deleted_buffers.capacity; slot++) {
             if (group->deleted_buffers.entries[slot].value)
-                tracker_put_owned(&group->deleted_buffers, group->deleted_buffers.entries[slot].key, NULL);
+                tracker_put_owned(&group->deleted_buffers, group->deleted_buffers.entries[slot].key,
+                                  NULL);
         }
     }
 }
@@ -133,11 +143,13 @@ static void before_delete_buffers(struct call *call) {
         forget_deleted_buffers(group);
     GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
     for (int64_t i = 0; i < call->args[0].i; i++) {
-        struct deleted_buffer *deleted = gl.IsBuffer(names[i]) ? tracker_allocate(sizeof *deleted) : NULL;
+        struct deleted_buffer *deleted =
+            gl.IsBuffer(names[i]) ? tracker_allocate(sizeof *deleted) : NULL;
         if (!deleted)
             continue;
         gl.BindBuffer(GL_COPY_READ_BUFFER, names[i]);
-        *deleted = (struct deleted_buffer){gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE), ++group->deletions};
+        *deleted = (struct deleted_buffer){gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE),
+                                           ++group->deletions};
         tracker_put_owned(&group->deleted_buffers, names[i], deleted);
     }
     gl.BindBuffer(GL_COPY_READ_BUFFER, gl.IsBuffer(previous) ? previous : 0);
@@ -167,8 +179,9 @@ static void after_image_target(struct call *call) {
 static void after_push_group(struct call *call) {
     struct context *context = this_thread.context;
     if (context->debug_group_count < MAX_DEBUG_GROUPS)
-        snprintf(context->debug_groups[context->debug_group_count], sizeof context->debug_groups[0], "%.*s",
-                 call->args[3].p ? (int)call_arg_size(call, 3) : 0, call->args[3].p ? (const char *)call->args[3].p : "");
+        snprintf(context->debug_groups[context->debug_group_count], sizeof context->debug_groups[0],
+                 "%.*s", call->args[3].p ? (int)call_arg_size(call, 3) : 0,
+                 call->args[3].p ? (const char *)call->args[3].p : "");
     context->debug_group_count++;
 }
 
@@ -180,7 +193,8 @@ static void after_pop_group(struct call *call) {
 
 /* A program that sees no binary format compiles from source, which a capture needs. */
 static void hide_binary_formats(struct call *call) {
-    if (call->args[0].u == GL_NUM_PROGRAM_BINARY_FORMATS && call->args[1].p && !session.settings.keep_binaries)
+    if (call->args[0].u == GL_NUM_PROGRAM_BINARY_FORMATS && call->args[1].p &&
+        !session.settings.keep_binaries)
         memset(call->args[1].p, 0, call->info->args[1].element_size);
 }
 
@@ -191,7 +205,8 @@ static void hide_binary_format_list(struct call *call) {
         call->args[1].p = discarded;
 }
 
-#define STATE_QUERY(id) {id, .before = hide_binary_format_list, .after = hide_binary_formats, .is_local = true}
+#define STATE_QUERY(id)                                                                            \
+    { id, .before = hide_binary_format_list, .after = hide_binary_formats, .is_local = true }
 
 const struct hook object_hooks[] = {
     {CALL_glGenBuffers, .after = after_gen},
@@ -212,7 +227,8 @@ const struct hook object_hooks[] = {
     {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
     {CALL_glEGLImageTargetTexture2DOES, .after = after_image_target, .needs_success = true},
     {CALL_glEGLImageTargetTexStorageEXT, .after = after_image_target, .needs_success = true},
-    {CALL_glEGLImageTargetRenderbufferStorageOES, .after = after_image_target, .needs_success = true},
+    {CALL_glEGLImageTargetRenderbufferStorageOES, .after = after_image_target,
+     .needs_success = true},
     {CALL_glPushDebugGroup, .after = after_push_group, .is_local = true},
     {CALL_glPopDebugGroup, .after = after_pop_group, .is_local = true},
     STATE_QUERY(CALL_glGetIntegerv),

@@ -118,14 +118,17 @@ static void before_link(struct call *call) {
     link_finish(&program->last_good);
     program->last_good = program->latest;
     program->last_good.binary = (struct bytes){0};
-    bytes_append(&program->last_good.binary, program->latest.binary.data, program->latest.binary.size);
+    bytes_append(&program->last_good.binary, program->latest.binary.data,
+                 program->latest.binary.size);
     for (int i = 0; i < program->latest.source_count; i++)
         program->latest.sources[i]->users++;
 }
 
-static void drop_bindings(struct tracked_program *program, const struct name_binding *newer, bool linked) {
+static void drop_bindings(struct tracked_program *program, const struct name_binding *newer,
+                          bool linked) {
     for (struct name_binding **link = &program->bindings, *old; (old = *link) && old != newer;) {
-        if (old->is_linked == linked && old->is_output == newer->is_output && strcmp(old->name, newer->name) == 0) {
+        if (old->is_linked == linked && old->is_output == newer->is_output &&
+            strcmp(old->name, newer->name) == 0) {
             *link = old->next;
             free(old);
         } else {
@@ -175,7 +178,8 @@ static void after_program_parameter(struct call *call) {
 static void after_bind_name(struct call *call) {
     struct tracked_program *program = find_program(call->args[0].u);
     const char *name = call->args[call->info->arg_count - 1].p;
-    struct name_binding *binding = program && name ? tracker_allocate(sizeof *binding + strlen(name) + 1) : NULL;
+    struct name_binding *binding =
+        program && name ? tracker_allocate(sizeof *binding + strlen(name) + 1) : NULL;
     if (!binding)
         return;
     binding->is_output = call->info->canonical != CALL_glBindAttribLocation;
@@ -228,7 +232,8 @@ const struct hook program_hooks[] = {
     {CALL_glCreateShaderProgramv, .after = after_create_shader_program},
     {CALL_glCompileShader, .after = after_compile},
     {CALL_glLinkProgram, .before = before_link, .after = after_link, .needs_success = true},
-    {CALL_glProgramBinary, .before = before_link, .after = after_program_binary, .needs_success = true},
+    {CALL_glProgramBinary, .before = before_link, .after = after_program_binary,
+     .needs_success = true},
     {CALL_glProgramParameteri, .after = after_program_parameter, .needs_success = true},
     {CALL_glBindAttribLocation, .after = after_bind_name, .needs_success = true},
     {CALL_glBindFragDataLocationEXT, .after = after_bind_name, .needs_success = true},

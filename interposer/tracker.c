@@ -179,13 +179,18 @@ static void after_create_context(struct call *call) {
 static void add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle) {
     struct surface *surface = handle ? tracker_allocate(sizeof *surface) : NULL;
     if (surface) {
-        *surface = (struct surface){.next = surfaces, .display = display, .handle = handle, .config = config, .id = ++surface_count};
+        *surface = (struct surface){.next = surfaces,
+                                    .display = display,
+                                    .handle = handle,
+                                    .config = config,
+                                    .id = ++surface_count};
         surfaces = surface;
     }
 }
 
 static void after_create_surface(struct call *call) {
-    add_surface(call->args[0].p, call->args[call_arg_index(call->info, "config")].p, call->result.p);
+    add_surface(call->args[0].p, call->args[call_arg_index(call->info, "config")].p,
+                call->result.p);
 }
 
 static void set_surface(struct surface **slot, struct surface *surface) {
@@ -211,7 +216,8 @@ static void set_current(struct context *context, struct surface *draw, struct su
 
 static void after_make_current(struct call *call) {
     if (call->result.u)
-        set_current(find_context(call->args[3].p), find_surface(call->args[1].p), find_surface(call->args[2].p));
+        set_current(find_context(call->args[3].p), find_surface(call->args[1].p),
+                    find_surface(call->args[2].p));
 }
 
 static void after_release_thread(struct call *call) {
@@ -224,10 +230,12 @@ static void before_destroy(struct call *call) {
     bool is_all = call->info->id == CALL_eglTerminate;
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->is_destroyed |= context->display == call->args[0].p &&
-                                 (is_all || (call->info->id == CALL_eglDestroyContext && context->handle == call->args[1].p));
+                                 (is_all || (call->info->id == CALL_eglDestroyContext &&
+                                             context->handle == call->args[1].p));
     for (struct surface *surface = surfaces; surface; surface = surface->next)
         surface->is_destroyed |= surface->display == call->args[0].p &&
-                                 (is_all || (call->info->id == CALL_eglDestroySurface && surface->handle == call->args[1].p));
+                                 (is_all || (call->info->id == CALL_eglDestroySurface &&
+                                             surface->handle == call->args[1].p));
     sweep();
 }
 
@@ -238,13 +246,16 @@ static void after_get_proc_address(struct call *call) {
 static void after_create_image(struct call *call) {
     struct context *owner = call->result.p ? find_context(call->args[1].p) : NULL;
     if (owner)
-        objects_mark_external(owner->group, call->args[2].u == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE,
+        objects_mark_external(owner->group,
+                              call->args[2].u == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER
+                                                                     : OBJECT_TEXTURE,
                               (GLuint)call->args[3].u);
 }
 
 static void after_bind_tex_image(struct call *call) {
     if (call->result.u && this_thread.context)
-        objects_mark_external(this_thread.context->group, OBJECT_TEXTURE, (GLuint)gl_integer(GL_TEXTURE_BINDING_2D));
+        objects_mark_external(this_thread.context->group, OBJECT_TEXTURE,
+                              (GLuint)gl_integer(GL_TEXTURE_BINDING_2D));
 }
 
 const struct hook egl_hooks[] = {

@@ -131,7 +131,11 @@ bool child_was_interrupted(void) {
 }
 
 void child_stop(struct child *child, const struct channel *channel) {
-    enum { TICK_MICROSECONDS = 5000, ASK_AT = 200, INSIST_AT = 600 };
+    enum {
+        TICK_MICROSECONDS = 5000,
+        ASK_AT = 200,
+        INSIST_AT = 600
+    };
     for (int tick = 0; child_poll(child, channel), !child->has_ended; tick++) {
         if (tick == ASK_AT || tick == INSIST_AT)
             kill(child->pid, tick == ASK_AT ? SIGTERM : SIGKILL);
@@ -145,7 +149,8 @@ int child_exit_code(int status) {
 
 void child_describe_end(int status, char *text, size_t size) {
     if (WIFSIGNALED(status))
-        snprintf(text, size, "was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+        snprintf(text, size, "was killed by signal %d (%s)", WTERMSIG(status),
+                 strsignal(WTERMSIG(status)));
     else
         snprintf(text, size, "exited with status %d", WEXITSTATUS(status));
 }

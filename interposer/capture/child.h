@@ -7,11 +7,13 @@ struct child {
     pid_t pid;
     bool has_ended;
     int status;       /* as from waitpid */
-    int owner_status; /* of the capturing process, if that was left to jgfx-capture to collect; else -1 */
+    int owner_status; /* of the capturing process, if that was left to jgfx-capture to collect; else
+                         -1 */
     bool has_descendants;
 };
 
-/* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell. */
+/* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell.
+ */
 int child_start(struct child *child, char **command, struct channel *channel, int channel_id);
 /* Collects whatever has ended, without waiting. */
 void child_poll(struct child *child, const struct channel *channel);

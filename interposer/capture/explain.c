@@ -3,18 +3,21 @@
 #include "interposer/capture/child.h"
 #include "interposer/capture/frame_list.h"
 
-static void explain_too_few(const char *program, const struct capture_settings *settings, uint32_t frames, const char *how) {
+static void explain_too_few(const char *program, const struct capture_settings *settings,
+                            uint32_t frames, const char *how) {
     uint64_t wanted = settings->frames.ranges[0].last - settings->frames.ranges[0].first + 1;
-    struct frame_list suggestion = {{{frames > wanted ? frames - (uint32_t)wanted : 0, frames - 1}}, 1};
+    struct frame_list suggestion = {{{frames > wanted ? frames - (uint32_t)wanted : 0, frames - 1}},
+                                    1};
     char text[64];
     frame_list_format(&suggestion, ',', text, sizeof text);
-    message("%s ended after %u frame%s%s, before frame %u; nothing was saved. Try --frames %s.", program, frames,
-            frames == 1 ? "" : "s", how, settings->frames.ranges[0].first, text);
+    message("%s ended after %u frame%s%s, before frame %u; nothing was saved. Try --frames %s.",
+            program, frames, frames == 1 ? "" : "s", how, settings->frames.ranges[0].first, text);
 }
 
 /* An end that comes often enough to reach the chosen frames, or else the commonest. */
 static enum frame_end likely_frame_end(const struct channel *channel) {
-    static const enum frame_end order[] = {FRAME_END_SWAP, FRAME_END_FINISH, FRAME_END_READ_PIXELS, FRAME_END_FLUSH};
+    static const enum frame_end order[] = {FRAME_END_SWAP, FRAME_END_FINISH, FRAME_END_READ_PIXELS,
+                                           FRAME_END_FLUSH};
     const struct frame_list *frames = &channel->settings.frames;
     enum frame_end best = FRAME_END_EXIT;
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++) {
@@ -27,18 +30,23 @@ static enum frame_end likely_frame_end(const struct channel *channel) {
 }
 
 static void explain_no_frames(const char *program, const struct channel *channel, const char *how) {
-    static const char *const verbs[FRAME_END_COUNT] = {"swapped", "called glFinish", "called glFlush", "called glReadPixels", "exited cleanly"};
+    static const char *const verbs[FRAME_END_COUNT] = {
+        "swapped", "called glFinish", "called glFlush", "called glReadPixels", "exited cleanly"};
     enum frame_end chosen = channel->settings.frame_end, likely = likely_frame_end(channel);
     uint32_t count = channel->ends_seen[likely];
     if (likely == FRAME_END_EXIT)
-        message("%s never %s%s; nothing was saved. Try --frame-end exit --frames 0, which saves the whole run.",
+        message("%s never %s%s; nothing was saved. Try --frame-end exit --frames 0, which saves "
+                "the whole run.",
                 program, verbs[chosen], how);
     else
-        message("%s never %s%s; nothing was saved. It %s %u time%s: try --frame-end %s with frames up to %u.", program,
-                verbs[chosen], how, verbs[likely], count, count == 1 ? "" : "s", frame_end_names[likely], count - 1);
+        message("%s never %s%s; nothing was saved. It %s %u time%s: try --frame-end %s with frames "
+                "up to %u.",
+                program, verbs[chosen], how, verbs[likely], count, count == 1 ? "" : "s",
+                frame_end_names[likely], count - 1);
 }
 
-void explain_nothing_saved(const struct options *options, const struct channel *channel, int status) {
+void explain_nothing_saved(const struct options *options, const struct channel *channel,
+                           int status) {
     const struct capture_settings *settings = &options->settings;
     const char *program = options->command[0];
     uint32_t seen = channel->sightings, frames = channel->ends_seen[settings->frame_end];
@@ -51,18 +59,28 @@ void explain_nothing_saved(const struct options *options, const struct channel *
     else if (frames)
         explain_too_few(program, settings, frames, how);
     else if (seen & SAW_OTHER_SURFACE)
-        message("%s swapped, but never surface %u; nothing was saved. Try another --surface, or none.", program, settings->surface);
+        message(
+            "%s swapped, but never surface %u; nothing was saved. Try another --surface, or none.",
+            program, settings->surface);
     else if (seen & SAW_DESKTOP_CONTEXT)
-        message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See if it has an ES mode.", program);
+        message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See "
+                "if it has an ES mode.",
+                program);
     else if (seen & SAW_ES_CONTEXT)
         explain_no_frames(program, channel, how);
     else if (seen & SAW_GLX)
-        message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See if it has an EGL mode.", program);
+        message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See "
+                "if it has an EGL mode.",
+                program);
     else if (seen & SAW_OTHER_PROCESS && !(seen & SAW_EGL))
-        message("no process named %s used EGL, but another did; nothing was saved. Check --process.", settings->process);
+        message(
+            "no process named %s used EGL, but another did; nothing was saved. Check --process.",
+            settings->process);
     else if (seen & SAW_EGL)
         message("%s%s made no OpenGL ES context; nothing was saved.", program, how);
     else
-        message("%s%s never used EGL; nothing was saved. A static or setuid program, or one that is started "
-                "through sudo or with a cleared environment, cannot be captured.", program, how);
+        message("%s%s never used EGL; nothing was saved. A static or setuid program, or one that "
+                "is started "
+                "through sudo or with a cleared environment, cannot be captured.",
+                program, how);
 }

@@ -3,4 +3,5 @@
 #include "interposer/capture/options.h"
 
 /* `status` is the program's, as from waitpid. */
-void explain_nothing_saved(const struct options *options, const struct channel *channel, int status);
+void explain_nothing_saved(const struct options *options, const struct channel *channel,
+                           int status);

@@ -9,8 +9,9 @@
 /* Each list ends with NULL. The non-ASCII ones come with text pasted from documents and chats. */
 static const char *const spaces[] = {" ", "\t", "\r", "\n", "\u00a0", "\u3000", "\ufeff", NULL};
 static const char *const commas[] = {",", ";", "\uff0c", "\u3001", NULL};
-static const char *const dashes[] = {"...", "..", "-", "\u2010", "\u2011", "\u2013", "\u2014", "\u2212",
-                                     "\u2026", "~", "\uff5e", ":", NULL};
+static const char *const dashes[] = {"...",    "..",     "-",      "\u2010", "\u2011",
+                                     "\u2013", "\u2014", "\u2212", "\u2026", "~",
+                                     "\uff5e", ":",      NULL};
 
 static bool take(const char **at, const char *const *tokens) {
     for (; *tokens; tokens++) {

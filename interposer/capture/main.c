@@ -49,12 +49,15 @@ static void describe_run(struct capture *capture) {
         writer_add_fact(&capture->writer, "argument", *word);
     frame_list_format(&capture->options.settings.frames, ',', text, sizeof text);
     writer_add_fact(&capture->writer, "frames", text);
-    writer_add_fact(&capture->writer, "frame_end", frame_end_names[capture->options.settings.frame_end]);
+    writer_add_fact(&capture->writer, "frame_end",
+                    frame_end_names[capture->options.settings.frame_end]);
     writer_flush(&capture->writer);
 }
 
 static void drain(struct capture *capture) {
-    enum { STEP = 1 << 20 };
+    enum {
+        STEP = 1 << 20
+    };
     const uint8_t *bytes;
     for (size_t size; !capture->writer.error && (size = channel_peek(capture->channel, &bytes));) {
         size = size < STEP ? size : STEP;
@@ -69,18 +72,24 @@ static void announce(const struct capture *capture, const char *ending) {
     char frames[256];
     frame_list_format(&capture->options.settings.frames, ',', frames, sizeof frames);
     if (writer->error)
-        message("cannot write %s: %s. It holds %u whole frame%s; the program was left running.", path,
-                strerror(writer->error), writer->frames_written, writer->frames_written == 1 ? "" : "s");
+        message("cannot write %s: %s. It holds %u whole frame%s; the program was left running.",
+                path, strerror(writer->error), writer->frames_written,
+                writer->frames_written == 1 ? "" : "s");
     else if (!ending)
-        message("saved frame%s %s to %s (%.1f MB).", writer->frames_ended == 1 ? "" : "s", frames, path,
+        message("saved frame%s %s to %s (%.1f MB).", writer->frames_ended == 1 ? "" : "s", frames,
+                path,
                 (double)writer->file_size / 1e6 < 0.1 ? 0.1 : (double)writer->file_size / 1e6);
     else if (writer->frames_begun > writer->frames_ended)
-        message("%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.", program, ending,
-                writer->last_frame, writer->frames_ended, writer->frames_ended == 1 ? "" : "s", path);
+        message(
+            "%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.",
+            program, ending, writer->last_frame, writer->frames_ended,
+            writer->frames_ended == 1 ? "" : "s", path);
     else
-        message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending, frames, writer->last_frame, path);
+        message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending,
+                frames, writer->last_frame, path);
     if (writer->notices && !writer->error)
-        message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices, writer->notices == 1 ? "" : "s");
+        message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices,
+                writer->notices == 1 ? "" : "s");
 }
 
 /* `ending` says why the frames were cut short, and is NULL if they were not. */
@@ -112,7 +121,8 @@ static bool is_over(struct capture *capture) {
         (segment.shm_nattch <= 1 && (channel->sightings || capture->child.status)))
         return true;
     if (!has_said_so)
-        message("%s has ended; waiting for what it left running. Ctrl-C stops.", capture->options.command[0]);
+        message("%s has ended; waiting for what it left running. Ctrl-C stops.",
+                capture->options.command[0]);
     has_said_so = true;
     return false;
 }
@@ -154,10 +164,12 @@ static int conclude(struct capture *capture) {
         return !capture->is_saved;
     }
     /* A program that ends just after its last swap has begun a frame with nothing in it. */
-    bool has_content = capture->writer.frames_ended || capture->writer.has_drawn || (child->status && capture->writer.program_calls);
+    bool has_content = capture->writer.frames_ended || capture->writer.has_drawn ||
+                       (child->status && capture->writer.program_calls);
     if (!capture->is_closed && has_content) {
         char ending[96];
-        child_describe_end(child->owner_status >= 0 ? child->owner_status : child->status, ending, sizeof ending);
+        child_describe_end(child->owner_status >= 0 ? child->owner_status : child->status, ending,
+                           sizeof ending);
         close_capture(capture, ending);
         if (!capture->channel->ends_seen[capture->options.settings.frame_end] && !child->status)
             message("no frame ever ended; if the program does not swap, see --frame-end.");
@@ -180,10 +192,12 @@ int main(int argc, char **argv) {
     writer_init(&capture.writer, capture.output.fd);
     describe_run(&capture);
     if (capture.writer.error) {
-        message("cannot write %s: %s. Choose another place with --output.", capture.output.path, strerror(capture.writer.error));
+        message("cannot write %s: %s. Choose another place with --output.", capture.output.path,
+                strerror(capture.writer.error));
         status = 2;
     } else {
-        status = child_start(&capture.child, capture.options.command, capture.channel, capture.channel_id);
+        status = child_start(&capture.child, capture.options.command, capture.channel,
+                             capture.channel_id);
     }
     if (status) {
         output_discard(&capture.output);

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const frame_end_names[FRAME_END_COUNT] = {"swap", "finish", "flush", "readpixels", "exit"};
+const char *const frame_end_names[FRAME_END_COUNT] = {"swap", "finish", "flush", "readpixels",
+                                                      "exit"};
 
 static const char help[] =
     "Runs an EGL and OpenGL ES program and saves the chosen frames.\n\n"
@@ -23,7 +24,11 @@ static const char help[] =
     "  --help, --version\n\n"
     "example: jgfx-capture ./gl_app --frames 100-102\n";
 
-enum outcome { NOT_MINE, TAKEN, REFUSED };
+enum outcome {
+    NOT_MINE,
+    TAKEN,
+    REFUSED
+};
 
 struct arguments {
     char **next, **end;
@@ -36,7 +41,9 @@ static bool take_value(struct arguments *arguments, const char *name, const char
     if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '='))
         return false;
     arguments->next++;
-    *value = word[length] ? word + length + 1 : arguments->next < arguments->end ? *arguments->next++ : "";
+    *value = word[length]                       ? word + length + 1
+             : arguments->next < arguments->end ? *arguments->next++
+                                                : "";
     return true;
 }
 
@@ -47,12 +54,15 @@ static bool take_switch(struct arguments *arguments, const char *name, bool *set
     return *setting = true;
 }
 
-static enum outcome set_frames(struct arguments *arguments, const char *value, struct frame_list *frames) {
+static enum outcome set_frames(struct arguments *arguments, const char *value,
+                               struct frame_list *frames) {
     char text[8192];
     size_t used = (size_t)snprintf(text, sizeof text, "%s", value);
-    while (used < sizeof text && arguments->next < arguments->end && frame_list_continues(text, *arguments->next))
+    while (used < sizeof text && arguments->next < arguments->end &&
+           frame_list_continues(text, *arguments->next))
         used += (size_t)snprintf(text + used, sizeof text - used, "%s", *arguments->next++);
-    const char *problem = used < sizeof text ? frame_list_parse(text, frames) : "the list is too long";
+    const char *problem =
+        used < sizeof text ? frame_list_parse(text, frames) : "the list is too long";
     if (problem)
         message("cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, problem);
     return problem ? REFUSED : TAKEN;
@@ -103,7 +113,8 @@ static enum outcome take_option(struct arguments *arguments, struct options *opt
                    take_switch(arguments, "--no-reference", &settings->no_reference) ||
                    take_switch(arguments, "--all-resources", &settings->all_resources) ||
                    take_switch(arguments, "--keep-binaries", &settings->keep_binaries)
-               ? TAKEN : NOT_MINE;
+               ? TAKEN
+               : NOT_MINE;
 }
 
 static int check_complete(struct options *options) {
@@ -113,8 +124,10 @@ static int check_complete(struct options *options) {
     if (!options->command[0])
         message("name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
     else if (!settings->frames.count)
-        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102", options->command[0]);
-    else if (settings->frame_end == FRAME_END_EXIT && settings->frames.ranges[settings->frames.count - 1].last)
+        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102",
+                options->command[0]);
+    else if (settings->frame_end == FRAME_END_EXIT &&
+             settings->frames.ranges[settings->frames.count - 1].last)
         message("with --frame-end exit the whole run is frame 0; use --frames 0.");
     else
         return -1;

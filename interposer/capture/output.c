@@ -11,8 +11,9 @@
 /* Creates STEM.jgfx, or else STEM-2.jgfx and so on. */
 static void create_unused(struct output *output, const char *stem) {
     for (int attempt = 1; attempt < 100000; attempt++) {
-        int length = attempt == 1 ? snprintf(output->path, sizeof output->path, "%s.jgfx", stem)
-                                  : snprintf(output->path, sizeof output->path, "%s-%d.jgfx", stem, attempt);
+        int length = attempt == 1
+                         ? snprintf(output->path, sizeof output->path, "%s.jgfx", stem)
+                         : snprintf(output->path, sizeof output->path, "%s-%d.jgfx", stem, attempt);
         errno = ENAMETOOLONG;
         if (length < (int)sizeof output->path)
             output->fd = open(output->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -42,7 +43,8 @@ bool output_open(struct output *output, const struct options *options) {
         open_named(output, options->output);
     } else {
         char frames[96], stem[PATH_MAX];
-        const char *name = options->settings.process[0] ? options->settings.process : basename(options->command[0]);
+        const char *name = options->settings.process[0] ? options->settings.process
+                                                        : basename(options->command[0]);
         frame_list_format(&options->settings.frames, '_', frames, sizeof frames);
         snprintf(stem, sizeof stem, "%.128s-%s", name, frames);
         create_unused(output, stem);

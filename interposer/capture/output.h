@@ -6,8 +6,8 @@
 
 struct output {
     int fd;
-    char path[PATH_MAX];        /* being written */
-    char replaces[PATH_MAX];    /* the older file that it will take the place of, or empty */
+    char path[PATH_MAX];     /* being written */
+    char replaces[PATH_MAX]; /* the older file that it will take the place of, or empty */
     bool is_created;
 };
 

@@ -22,10 +22,12 @@ static void write_chunk(struct writer *writer, enum chunk_type type, struct byte
     if (contents->failed && !writer->error)
         writer->error = ENOMEM;
     if (contents->size && !writer->error) {
-        if (!container_write_chunk(writer->fd, type, contents->data, contents->size, &writer->scratch))
+        if (!container_write_chunk(writer->fd, type, contents->data, contents->size,
+                                   &writer->scratch))
             writer->error = errno;
         else
-            writer->file_size += sizeof(struct chunk_header) + ((const struct chunk_header *)writer->scratch.data)->stored_size;
+            writer->file_size += sizeof(struct chunk_header) +
+                                 ((const struct chunk_header *)writer->scratch.data)->stored_size;
         writer->data_chunks += type == CHUNK_DATA;
     }
     contents->size = 0;
@@ -49,7 +51,8 @@ static struct piece store_piece(struct writer *writer, const uint8_t *data, size
     uint64_t hash[2];
     hash_bytes_wide(data, size, hash);
     uint64_t number = map_get(&writer->piece_numbers, hash[0]);
-    const struct piece *known = number ? (const struct piece *)writer->pieces.data + number - 1 : NULL;
+    const struct piece *known =
+        number ? (const struct piece *)writer->pieces.data + number - 1 : NULL;
     if (known && known->hash_rest == hash[1])
         return *known;
     struct piece piece = {hash[1], writer->data_chunks, (uint32_t)writer->data.size};
@@ -121,7 +124,8 @@ void writer_feed(struct writer *writer, const uint8_t *bytes, size_t size) {
 }
 
 void writer_finish(struct writer *writer) {
-    struct bytes *all[] = {&writer->pending, &writer->calls, &writer->data, &writer->facts, &writer->scratch, &writer->pieces};
+    struct bytes *all[] = {&writer->pending, &writer->calls,   &writer->data,
+                           &writer->facts,   &writer->scratch, &writer->pieces};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         bytes_finish(all[i]);
     map_finish(&writer->piece_numbers);

@@ -32,7 +32,9 @@ void save_buffer(GLuint name) {
     emit_glBindBuffer(target, name);
     GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
     if (gl_buffer_parameter(target, GL_BUFFER_IMMUTABLE_STORAGE_EXT))
-        emit_glBufferStorageEXT(target, size, NULL, (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
+        emit_glBufferStorageEXT(
+            target, size, NULL,
+            (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
     else
         emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
     bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
@@ -45,7 +47,9 @@ void save_buffer(GLuint name) {
     if (is_mapped)
         emit_glMapBufferRange(target, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
                               gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH),
-                              access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
+                              access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT |
+                                                     GL_MAP_INVALIDATE_BUFFER_BIT |
+                                                     GL_MAP_UNSYNCHRONIZED_BIT));
     save_label(OBJECT_BUFFER, name);
     save_end(&bindings);
 }
@@ -56,9 +60,11 @@ static GLuint feedback_binding_count(void) {
 
 /* Bytes that each vertex writes to the buffer at `index`. */
 static GLint64 feedback_stride(GLuint program, GLuint index) {
-    bool is_interleaved = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_INTERLEAVED_ATTRIBS;
+    bool is_interleaved =
+        gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_INTERLEAVED_ATTRIBS;
     GLint64 stride = 0;
-    for (GLuint i = 0; i < (GLuint)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYINGS); i++) {
+    for (GLuint i = 0; i < (GLuint)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYINGS);
+         i++) {
         GLsizei count = 0;
         GLenum type = 0;
         char name[1];
@@ -73,7 +79,9 @@ static GLint64 feedback_stride(GLuint program, GLuint index) {
 static void emit_feedback_bindings(const struct active_feedback *active) {
     for (GLuint index = 0; index < feedback_binding_count(); index++) {
         struct indexed_buffer bound = indexed_buffer_get(GL_TRANSFORM_FEEDBACK_BUFFER, index);
-        GLint64 written = active && active->program ? active->vertices * feedback_stride(active->program, index) : 0;
+        GLint64 written = active && active->program
+                              ? active->vertices * feedback_stride(active->program, index)
+                              : 0;
         if (bound.name && !gl.IsBuffer(bound.name)) {
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, bound.name);
             continue;
@@ -82,20 +90,24 @@ static void emit_feedback_bindings(const struct active_feedback *active) {
             gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
             bound.size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) / 4 * 4;
         }
-        /* A range cannot be empty, so a full buffer gets one too short for any vertex but a float. */
+        /* A range cannot be empty, so a full buffer gets one too short for any vertex but a float.
+         */
         if (bound.size && written > bound.size - 4)
             written = bound.size - 4;
         if (bound.size)
-            emit_glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, index, bound.name, bound.start + written, bound.size - written);
+            emit_glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, index, bound.name,
+                                   bound.start + written, bound.size - written);
         else if (bound.name)
             emit_glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, index, bound.name);
     }
 }
 
 static bool count_is_exact(const struct active_feedback *active) {
-    const struct tracked_program *program = map_get_pointer(&this_thread.context->group->programs, active->program);
+    const struct tracked_program *program =
+        map_get_pointer(&this_thread.context->group->programs, active->program);
     /* With more than a vertex and a fragment shader, a draw's count says nothing of its output. */
-    return !active->count_is_unknown && (!active->vertices || (program && program->latest.source_count == 2));
+    return !active->count_is_unknown &&
+           (!active->vertices || (program && program->latest.source_count == 2));
 }
 
 void save_feedback(GLuint name) {
@@ -130,8 +142,8 @@ void save_feedback(GLuint name) {
 }
 
 bool save_feedback_is_shifted(void) {
-    const struct active_feedback *active =
-        map_get_pointer(&this_thread.context->feedbacks, (GLuint)gl_integer(GL_TRANSFORM_FEEDBACK_BINDING));
+    const struct active_feedback *active = map_get_pointer(
+        &this_thread.context->feedbacks, (GLuint)gl_integer(GL_TRANSFORM_FEEDBACK_BINDING));
     return active && active->shifted_epoch == session.epoch;
 }
 

@@ -9,13 +9,25 @@
 #include <string.h>
 
 static void describe_device(void) {
-    static const GLenum strings[] = {GL_VENDOR, GL_RENDERER, GL_VERSION, GL_SHADING_LANGUAGE_VERSION, GL_EXTENSIONS};
+    static const GLenum strings[] = {GL_VENDOR, GL_RENDERER, GL_VERSION,
+                                     GL_SHADING_LANGUAGE_VERSION, GL_EXTENSIONS};
     static const GLenum limits[] = {
-        GL_MAX_TEXTURE_SIZE, GL_MAX_3D_TEXTURE_SIZE, GL_MAX_ARRAY_TEXTURE_LAYERS, GL_MAX_RENDERBUFFER_SIZE,
-        GL_MAX_SAMPLES, GL_MAX_DRAW_BUFFERS, GL_MAX_VERTEX_ATTRIBS, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-        GL_MAX_UNIFORM_BLOCK_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-        GL_MAX_IMAGE_UNITS, GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT,
-        GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT, GL_SUBPIXEL_BITS,
+        GL_MAX_TEXTURE_SIZE,
+        GL_MAX_3D_TEXTURE_SIZE,
+        GL_MAX_ARRAY_TEXTURE_LAYERS,
+        GL_MAX_RENDERBUFFER_SIZE,
+        GL_MAX_SAMPLES,
+        GL_MAX_DRAW_BUFFERS,
+        GL_MAX_VERTEX_ATTRIBS,
+        GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+        GL_MAX_UNIFORM_BLOCK_SIZE,
+        GL_MAX_UNIFORM_BUFFER_BINDINGS,
+        GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+        GL_MAX_IMAGE_UNITS,
+        GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT,
+        GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT,
+        GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT,
+        GL_SUBPIXEL_BITS,
     };
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         emit_jgfxDevice(enum_name(NULL, strings[i]), (const char *)gl.GetString(strings[i]));
@@ -26,7 +38,8 @@ static void describe_device(void) {
     }
     tracker_keep_egl_error();
     for (EGLint name = EGL_VENDOR; name <= EGL_EXTENSIONS; name++)
-        emit_jgfxDevice(enum_name_egl((uint32_t)name), REAL_EGL(QueryString)(this_thread.context->display, name));
+        emit_jgfxDevice(enum_name_egl((uint32_t)name),
+                        REAL_EGL(QueryString)(this_thread.context->display, name));
 }
 
 void save_announce_context(void) {
@@ -51,29 +64,30 @@ static void bind_stencil_framebuffer(GLuint *framebuffer, GLuint *renderbuffer) 
     gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
     gl.GenFramebuffers(1, framebuffer);
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, *framebuffer);
-    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, *renderbuffer);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                               *renderbuffer);
     gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
 }
 
-/* A draw buffer's blend state needs a call only where it differs from the first buffer's. */
-static bool is_needed(const struct state_row *row, GLuint index, const struct state_value *value) {
-    struct state_value first;
-    if (row->index_limit != GL_MAX_DRAW_BUFFERS)
-        return !value->is_initial && (!row->depends_on_surface || this_thread.context->had_surface || value->call.args[2].i);
-    return index && state_read(row, 0, &first) &&
-           (first.call.info != value->call.info ||
-            memcmp(first.call.args + first.first, value->call.args + value->first, (size_t)first.count * sizeof(uint64_t)) != 0);
+static bool is_needed(const struct state_row *row, const struct state_value *value) {
+    if (row->index_limit == GL_MAX_DRAW_BUFFERS)
+        return !state_repeats_first_buffer(row, value);
+    /* Until its first surface, a context has an empty viewport and scissor box. */
+    if (row->depends_on_surface)
+        return this_thread.context->had_surface || value->call.args[2].i;
+    return !value->is_initial;
 }
 
 static void save_plain_state(void) {
-    GLuint previous[] = {(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
+    GLuint previous[] = {(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+                         (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
     GLuint framebuffer, renderbuffer;
     bind_stencil_framebuffer(&framebuffer, &renderbuffer);
     for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
         GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
         struct state_value value;
         for (GLuint index = 0; index < count && state_read(row, index, &value); index++) {
-            if (is_needed(row, index, &value))
+            if (is_needed(row, &value))
                 emit_call(&value.call);
         }
     }
@@ -116,7 +130,8 @@ static GLuint save_bound(enum object_kind kind, GLenum binding) {
 static void note_lost_binding(GLenum unit, GLenum binding, GLuint name) {
     struct context *context = this_thread.context;
     if (context->lost_binding_count < MAX_LOST_BINDINGS)
-        context->lost_bindings[context->lost_binding_count++] = (struct lost_binding){unit, binding, name};
+        context->lost_bindings[context->lost_binding_count++] =
+            (struct lost_binding){unit, binding, name};
     else
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
 }
@@ -135,7 +150,8 @@ void save_check_lost_bindings(void) {
 
 static void save_texture_units(void) {
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
-    for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit < count; unit++) {
+    for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+         unit < count; unit++) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
             GLuint name = save_bound(OBJECT_TEXTURE, texture_targets[i].binding);
@@ -170,11 +186,13 @@ static void save_image_units(void) {
 
 static void save_buffer_bindings(void) {
     static const GLenum targets[] = {
-        GL_ARRAY_BUFFER, GL_UNIFORM_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_PACK_BUFFER, GL_COPY_READ_BUFFER,
-        GL_COPY_WRITE_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER,
-        GL_DRAW_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
+        GL_ARRAY_BUFFER,          GL_UNIFORM_BUFFER,           GL_PIXEL_UNPACK_BUFFER,
+        GL_PIXEL_PACK_BUFFER,     GL_COPY_READ_BUFFER,         GL_COPY_WRITE_BUFFER,
+        GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER,    GL_TRANSFORM_FEEDBACK_BUFFER,
+        GL_DRAW_INDIRECT_BUFFER,  GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
     };
-    for (const struct indexed_target *row = indexed_targets; row->target != GL_TRANSFORM_FEEDBACK_BUFFER; row++) {
+    for (const struct indexed_target *row = indexed_targets;
+         row->target != GL_TRANSFORM_FEEDBACK_BUFFER; row++) {
         for (GLuint index = 0, count = (GLuint)gl_integer(row->limit); index < count; index++) {
             struct indexed_buffer bound = indexed_buffer_get(row->target, index);
             if (!bound.name)
@@ -198,7 +216,8 @@ static void save_buffer_bindings(void) {
 }
 
 static void save_open_scopes(void) {
-    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_PRIMITIVES_GENERATED,
+    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
+                                     GL_PRIMITIVES_GENERATED,
                                      GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         GLint query = 0;
@@ -208,8 +227,9 @@ static void save_open_scopes(void) {
     }
     const struct context *context = this_thread.context;
     for (int i = 0, depth = gl_integer(GL_DEBUG_GROUP_STACK_DEPTH) - 1; i < depth; i++)
-        emit_glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1,
-                              i < context->debug_group_count && i < MAX_DEBUG_GROUPS ? context->debug_groups[i] : "");
+        emit_glPushDebugGroup(
+            GL_DEBUG_SOURCE_APPLICATION, 0, -1,
+            i < context->debug_group_count && i < MAX_DEBUG_GROUPS ? context->debug_groups[i] : "");
 }
 
 static void save_containers(void) {
@@ -218,7 +238,8 @@ static void save_containers(void) {
     GLuint name;
     if ((name = save_bound(OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING)))
         emit_glBindVertexArray(name);
-    if ((name = save_bound(OBJECT_RENDERBUFFER, GL_RENDERBUFFER_BINDING)) && gl.IsRenderbuffer(name))
+    if ((name = save_bound(OBJECT_RENDERBUFFER, GL_RENDERBUFFER_BINDING)) &&
+        gl.IsRenderbuffer(name))
         emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
     if ((name = save_bound(OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING)))
         emit_glBindFramebuffer(GL_DRAW_FRAMEBUFFER, name);
@@ -232,7 +253,8 @@ static void save_containers(void) {
 
 /* Each feedback object is saved paused, as only a paused one can be unbound. */
 static bool save_bound_feedback(void) {
-    bool is_running = gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    bool is_running =
+        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
     if (is_running)
         gl.PauseTransformFeedback();
     save_feedback(0);
@@ -246,12 +268,16 @@ static bool save_bound_feedback(void) {
 
 /* Names can be bound without being generated, so a margin past the highest one is tried too. */
 static void save_all_resources(void) {
-    enum { MARGIN = 4096 };
-    static const enum object_kind kinds[] = {OBJECT_BUFFER, OBJECT_TEXTURE, OBJECT_RENDERBUFFER, OBJECT_SAMPLER,
-                                             OBJECT_FRAMEBUFFER, OBJECT_VERTEX_ARRAY};
+    enum {
+        MARGIN = 4096
+    };
+    static const enum object_kind kinds[] = {OBJECT_BUFFER,       OBJECT_TEXTURE,
+                                             OBJECT_RENDERBUFFER, OBJECT_SAMPLER,
+                                             OBJECT_FRAMEBUFFER,  OBJECT_VERTEX_ARRAY};
     const struct context *context = this_thread.context;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        uint64_t highest = (object_is_shared(kinds[i]) ? context->group->highest_name : context->highest_name)[kinds[i]];
+        uint64_t highest = (object_is_shared(kinds[i]) ? context->group->highest_name
+                                                       : context->highest_name)[kinds[i]];
         for (uint64_t name = 1; name <= highest + MARGIN && name <= UINT32_MAX; name++)
             save_object(kinds[i], (GLuint)name);
     }

@@ -45,8 +45,11 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     image.height = image.height >> level ? image.height >> level : 1;
     image.target = is_texture && !image.samples ? GL_TEXTURE_2D : GL_RENDERBUFFER;
     /* Depth and stencil, or two framebuffers, may hold the same image. */
-    uint64_t place = is_texture ? (uint64_t)level << 20 ^ (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) ^
-                                      (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) : 0;
+    uint64_t place =
+        is_texture ? (uint64_t)level << 20 ^
+                         (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) ^
+                         (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
+                   : 0;
     uint64_t key = object_key(OBJECT_NONE, (uint64_t)orphan->orphan_id << 25 | place);
     image.name = (GLuint)map_get(&this_thread.context->group->saved, key);
     if (image.name || !image.row)
@@ -56,11 +59,14 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     save_begin(&bindings, object_kind_of(image.target), image.name);
     if (image.target == GL_RENDERBUFFER) {
         emit_glBindRenderbuffer(GL_RENDERBUFFER, image.name);
-        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
+        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format,
+                                              image.width, image.height);
     } else {
         emit_glBindTexture(GL_TEXTURE_2D, image.name);
-        emit_glTexImage2D(GL_TEXTURE_2D, 0, (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
-                          image.width, image.height, 0, image.format, image.type, NULL);
+        emit_glTexImage2D(
+            GL_TEXTURE_2D, 0,
+            (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
+            image.width, image.height, 0, image.format, image.type, NULL);
     }
     if (image.samples || !save_through_blit(point, &image) || !is_whole)
         stream_object_notice(NOTICE_CONTENTS_LOST, orphan->kind, orphan->name);
@@ -73,10 +79,12 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
     GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
         return (struct stand_in){0};
-    const struct attachment *tracked = map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
+    const struct attachment *tracked =
+        map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
     if (tracked && tracked->orphan_id)
         return save_stand_in(tracked, point);
-    save_object(object_kind_of(type), (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+    save_object(object_kind_of(type),
+                (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
     /* An extension's call attached it, such as one that adds samples or views. */
     if (!tracked)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_FRAMEBUFFER, framebuffer);
@@ -88,7 +96,8 @@ static void emit_attachment(GLenum point, struct stand_in stand_in) {
     GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
         return;
-    GLuint name = stand_in.name ? stand_in.name : (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    GLuint name = stand_in.name ? stand_in.name
+                                : (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if ((stand_in.name ? stand_in.target : type) == GL_RENDERBUFFER) {
         emit_glFramebufferRenderbuffer(bound, point, GL_RENDERBUFFER, name);
         return;
@@ -100,9 +109,12 @@ static void emit_attachment(GLenum point, struct stand_in stand_in) {
     else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
-        emit_glFramebufferTextureLayer(bound, point, name, level, attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER));
+        emit_glFramebufferTextureLayer(bound, point, name, level,
+                                       attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER));
     else if (target->target == GL_TEXTURE_CUBE_MAP)
-        emit_glFramebufferTexture2D(bound, point, (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE), name, level);
+        emit_glFramebufferTexture2D(
+            bound, point, (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE),
+            name, level);
     else
         emit_glFramebufferTexture2D(bound, point, target->target, name, level);
 }
@@ -124,8 +136,11 @@ static void emit_buffer_choices(GLuint name) {
 }
 
 static void emit_parameters(void) {
-    static const GLenum names[] = {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT, GL_FRAMEBUFFER_DEFAULT_LAYERS,
-                                   GL_FRAMEBUFFER_DEFAULT_SAMPLES, GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS,
+    static const GLenum names[] = {GL_FRAMEBUFFER_DEFAULT_WIDTH,
+                                   GL_FRAMEBUFFER_DEFAULT_HEIGHT,
+                                   GL_FRAMEBUFFER_DEFAULT_LAYERS,
+                                   GL_FRAMEBUFFER_DEFAULT_SAMPLES,
+                                   GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS,
                                    GL_FRAMEBUFFER_FLIP_Y_MESA};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         GLint value = 0;

@@ -3,7 +3,8 @@
 #include "core/call_size.h"
 
 static struct map *saved_map(enum object_kind kind) {
-    return object_is_shared(kind) ? &this_thread.context->group->saved : &this_thread.context->saved;
+    return object_is_shared(kind) ? &this_thread.context->group->saved
+                                  : &this_thread.context->saved;
 }
 
 /* True the first time. */
@@ -16,20 +17,30 @@ static bool meet(enum object_kind kind, GLuint name) {
 
 /* Queries and syncs hold nothing that replay needs. */
 static void (*const savers[OBJECT_KIND_COUNT])(GLuint name) = {
-    [OBJECT_BUFFER] = save_buffer, [OBJECT_TEXTURE] = save_texture,
-    [OBJECT_RENDERBUFFER] = save_renderbuffer, [OBJECT_SAMPLER] = save_sampler,
-    [OBJECT_SHADER] = save_shader, [OBJECT_PROGRAM] = save_program,
-    [OBJECT_FRAMEBUFFER] = save_framebuffer, [OBJECT_VERTEX_ARRAY] = save_vertex_array,
-    [OBJECT_FEEDBACK] = save_feedback, [OBJECT_PIPELINE] = save_pipeline,
+    [OBJECT_BUFFER] = save_buffer,
+    [OBJECT_TEXTURE] = save_texture,
+    [OBJECT_RENDERBUFFER] = save_renderbuffer,
+    [OBJECT_SAMPLER] = save_sampler,
+    [OBJECT_SHADER] = save_shader,
+    [OBJECT_PROGRAM] = save_program,
+    [OBJECT_FRAMEBUFFER] = save_framebuffer,
+    [OBJECT_VERTEX_ARRAY] = save_vertex_array,
+    [OBJECT_FEEDBACK] = save_feedback,
+    [OBJECT_PIPELINE] = save_pipeline,
 };
 
 static bool exists(enum object_kind kind, GLuint name) {
     GLboolean (*const tests[OBJECT_KIND_COUNT])(GLuint) = {
-        [OBJECT_BUFFER] = gl.IsBuffer, [OBJECT_TEXTURE] = gl.IsTexture,
-        [OBJECT_RENDERBUFFER] = gl.IsRenderbuffer, [OBJECT_SAMPLER] = gl.IsSampler,
-        [OBJECT_SHADER] = gl.IsShader, [OBJECT_PROGRAM] = gl.IsProgram,
-        [OBJECT_FRAMEBUFFER] = gl.IsFramebuffer, [OBJECT_VERTEX_ARRAY] = gl.IsVertexArray,
-        [OBJECT_FEEDBACK] = gl.IsTransformFeedback, [OBJECT_PIPELINE] = gl.IsProgramPipeline,
+        [OBJECT_BUFFER] = gl.IsBuffer,
+        [OBJECT_TEXTURE] = gl.IsTexture,
+        [OBJECT_RENDERBUFFER] = gl.IsRenderbuffer,
+        [OBJECT_SAMPLER] = gl.IsSampler,
+        [OBJECT_SHADER] = gl.IsShader,
+        [OBJECT_PROGRAM] = gl.IsProgram,
+        [OBJECT_FRAMEBUFFER] = gl.IsFramebuffer,
+        [OBJECT_VERTEX_ARRAY] = gl.IsVertexArray,
+        [OBJECT_FEEDBACK] = gl.IsTransformFeedback,
+        [OBJECT_PIPELINE] = gl.IsProgramPipeline,
     };
     return tests[kind](name);
 }
@@ -55,7 +66,9 @@ void save_named_objects(const struct call *call) {
         }
         /* What is deleted unused is not needed. A container that holds it saves a stand-in. */
         const GLuint *names = call->args[i].p;
-        for (size_t n = 0; names && !(call->info->flags & CALL_DELETES) && n < call_arg_size(call, i) / sizeof *names; n++)
+        for (size_t n = 0; names && !(call->info->flags & CALL_DELETES) &&
+                           n < call_arg_size(call, i) / sizeof *names;
+             n++)
             save_object(kind, names[n]);
     }
 }
@@ -88,7 +101,8 @@ void save_label(enum object_kind kind, GLuint name) {
     if (name)
         gl.GetObjectLabel(object_identifier(kind), name, sizeof label, &length, label);
     if (length > 0)
-        emit_glObjectLabel(object_identifier(kind), name, length < (GLsizei)sizeof label ? length : -1, label);
+        emit_glObjectLabel(object_identifier(kind), name,
+                           length < (GLsizei)sizeof label ? length : -1, label);
 }
 
 GLuint save_spare_name(void) {

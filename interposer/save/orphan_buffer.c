@@ -20,15 +20,20 @@ static GLuint probe_program(GLuint index) {
     char vertex[256];
     snprintf(vertex, sizeof vertex,
              "#version 300 es\nlayout(location = %u) in uint byte_in; flat out uint byte_out;\n"
-             "void main() { byte_out = byte_in; gl_Position = vec4(0); gl_PointSize = 1.0; }", index);
-    return own_program_create(&(struct own_program){.vertex = vertex, .fragment = "#version 300 es\nvoid main() {}", .varying = "byte_out"});
+             "void main() { byte_out = byte_in; gl_Position = vec4(0); gl_PointSize = 1.0; }",
+             index);
+    return own_program_create(&(struct own_program){
+        .vertex = vertex, .fragment = "#version 300 es\nvoid main() {}", .varying = "byte_out"});
 }
 
 static void probe_begin(struct probe *probe, GLuint binding) {
-    *probe = (struct probe){.index = binding, .binding = binding, .program = probe_program(binding)};
+    *probe =
+        (struct probe){.index = binding, .binding = binding, .program = probe_program(binding)};
     probe->attribute = vertex_attribute_get(probe->index);
-    probe->attribute_binding = (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
-    probe->relative_offset = (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+    probe->attribute_binding =
+        (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
+    probe->relative_offset =
+        (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
     probe->divisor = (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, binding);
     probe->was_discarding = gl.IsEnabled(GL_RASTERIZER_DISCARD);
     gl.Enable(GL_RASTERIZER_DISCARD);
@@ -50,9 +55,11 @@ static void probe_begin(struct probe *probe, GLuint binding) {
 static void probe_end(const struct probe *probe) {
     const struct vertex_attribute *attribute = &probe->attribute;
     if (attribute->is_integer)
-        gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type, probe->relative_offset);
+        gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type,
+                               probe->relative_offset);
     else
-        gl.VertexAttribFormat(probe->index, attribute->size, attribute->type, attribute->is_normalized, probe->relative_offset);
+        gl.VertexAttribFormat(probe->index, attribute->size, attribute->type,
+                              attribute->is_normalized, probe->relative_offset);
     gl.VertexAttribBinding(probe->index, probe->attribute_binding);
     gl.VertexBindingDivisor(probe->binding, probe->divisor);
     if (!attribute->is_enabled)
@@ -72,15 +79,18 @@ static bool probe_read(const struct probe *probe, struct bytes *contents) {
     struct bytes column = {0};
     bool was_read = probe->program;
     memset(contents->data, 0, contents->size);
-    for (size_t byte = 0; was_read && byte < (stride ? stride : 2048) && start + byte < contents->size; byte++) {
+    for (size_t byte = 0;
+         was_read && byte < (stride ? stride : 2048) && start + byte < contents->size; byte++) {
         size_t count = stride ? (contents->size - start - byte + stride - 1) / stride : 1;
         gl_take_error();
-        gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(count * sizeof(GLuint)), NULL, GL_STREAM_READ);
+        gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(count * sizeof(GLuint)), NULL,
+                      GL_STREAM_READ);
         gl.VertexAttribIFormat(probe->index, 1, GL_UNSIGNED_BYTE, (GLuint)byte);
         gl.BeginTransformFeedback(GL_POINTS);
         gl.DrawArrays(GL_POINTS, 0, (GLsizei)count);
         gl.EndTransformFeedback();
-        was_read = !gl_take_error() && buffer_read(GL_TRANSFORM_FEEDBACK_BUFFER, 0, count * sizeof(GLuint), &column);
+        was_read = !gl_take_error() &&
+                   buffer_read(GL_TRANSFORM_FEEDBACK_BUFFER, 0, count * sizeof(GLuint), &column);
         for (size_t vertex = 0; was_read && vertex < count; vertex++)
             contents->data[start + byte + vertex * stride] = column.data[vertex * sizeof(GLuint)];
     }
@@ -96,14 +106,16 @@ static bool primitives_are_counted(void) {
     return generated || written;
 }
 
-static bool read_through_array(GLuint vertex_array, GLint binding, size_t size, struct bytes *contents) {
+static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
+                               struct bytes *contents) {
     if (binding < 0)
         return buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
     struct borrowed_program borrowed;
     struct bindings bindings;
     struct probe probe;
     /* The default array takes no separate formats. */
-    if (!vertex_array || primitives_are_counted() || !bytes_resize(contents, size) || !own_program_borrow(&borrowed))
+    if (!vertex_array || primitives_are_counted() || !bytes_resize(contents, size) ||
+        !own_program_borrow(&borrowed))
         return false;
     bindings_enter(&bindings);
     probe_begin(&probe, (GLuint)binding);
@@ -122,7 +134,8 @@ static bool holds_live_buffer(GLuint vertex_array, GLint binding, GLuint name, G
     if (binding < 0 && size != old_size)
         return false;
     size_t common = (size_t)(size < old_size ? size : old_size);
-    size_t start = binding < 0 ? 0 : (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, (GLuint)binding);
+    size_t start =
+        binding < 0 ? 0 : (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, (GLuint)binding);
     bool is_same = start >= common || !buffer_read(GL_COPY_READ_BUFFER, 0, common, &live) ||
                    !read_through_array(vertex_array, binding, common, &through) ||
                    memcmp(live.data + start, through.data + start, common - start) == 0;
@@ -136,16 +149,21 @@ GLuint save_vertex_array_buffer(GLuint vertex_array, GLint binding, GLuint name)
     const struct deleted_buffer *deleted = map_get_pointer(&context->group->deleted_buffers, name);
     if (!name)
         return 0;
-    GLint64 size = binding < 0 ? gl_buffer_parameter(GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE) : deleted ? deleted->size : 0;
-    bool may_be_orphan = deleted && deleted->deletion >= map_get(&context->vertex_arrays, vertex_array);
-    if (gl.IsBuffer(name) && (!may_be_orphan || holds_live_buffer(vertex_array, binding, name, size))) {
+    GLint64 size = binding < 0 ? gl_buffer_parameter(GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE)
+                   : deleted   ? deleted->size
+                               : 0;
+    bool may_be_orphan =
+        deleted && deleted->deletion >= map_get(&context->vertex_arrays, vertex_array);
+    if (gl.IsBuffer(name) &&
+        (!may_be_orphan || holds_live_buffer(vertex_array, binding, name, size))) {
         save_object(OBJECT_BUFFER, name);
         return name;
     }
     struct bytes contents = {0};
     struct bindings bindings;
     GLuint stand_in = save_spare_name();
-    bool was_read = (deleted || binding < 0) && read_through_array(vertex_array, binding, (size_t)size, &contents);
+    bool was_read = (deleted || binding < 0) &&
+                    read_through_array(vertex_array, binding, (size_t)size, &contents);
     if (!was_read)
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, name);
     save_begin(&bindings, OBJECT_BUFFER, stand_in);

@@ -49,7 +49,8 @@ void save_interface(GLuint program) {
     if (gl_program_parameter(program, GL_LINK_STATUS)) {
         emit_jgfxLinked(program);
         /* Attributes come first: to move one, replay must link again. */
-        program_visit_attributes(program, emit_resource, &(struct visit){program, GL_PROGRAM_INPUT});
+        program_visit_attributes(program, emit_resource,
+                                 &(struct visit){program, GL_PROGRAM_INPUT});
         program_visit_uniforms(program, emit_resource, &(struct visit){program, GL_UNIFORM});
         program_visit_blocks(program, emit_resource, &(struct visit){program, GL_UNIFORM_BLOCK});
     }
@@ -68,7 +69,8 @@ static void emit_uniform_value(const struct program_resource *uniform, void *dat
     program_read_uniform(program, uniform->slot, type, values);
     if (!type->texture_target && memcmp(values, zeros, sizeof zeros) == 0)
         return;
-    struct call call = {.info = &call_table[type->setter], .args = {{.u = program}, {.i = uniform->slot}, {.i = 1}}};
+    struct call call = {.info = &call_table[type->setter],
+                        .args = {{.u = program}, {.i = uniform->slot}, {.i = 1}}};
     call.args[call.info->arg_count - 1].p = values;
     emit_call(&call);
 }
@@ -83,7 +85,8 @@ static void emit_block_binding(const struct program_resource *block, void *data)
 static void emit_name_bindings(GLuint name, const struct tracked_program *program, bool linked) {
     for (const struct name_binding *binding = program->bindings; binding; binding = binding->next) {
         if (binding->is_linked == linked && binding->is_output)
-            emit_glBindFragDataLocationIndexedEXT(name, binding->location, binding->index, binding->name);
+            emit_glBindFragDataLocationIndexedEXT(name, binding->location, binding->index,
+                                                  binding->name);
         else if (binding->is_linked == linked)
             emit_glBindAttribLocation(name, binding->location, binding->name);
     }
@@ -92,17 +95,22 @@ static void emit_name_bindings(GLuint name, const struct tracked_program *progra
 static void emit_linked_varyings(GLuint program) {
     GLint count = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYINGS);
     GLint room = gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH);
-    char *text = count > 0 && count <= MAX_VARYINGS ? tracker_allocate((size_t)count * (size_t)room + 1) : NULL;
+    char *text = count > 0 && count <= MAX_VARYINGS
+                     ? tracker_allocate((size_t)count * (size_t)room + 1)
+                     : NULL;
     const char *names[MAX_VARYINGS];
     if (!text)
         return;
     for (GLint i = 0; i < count; i++) {
         GLsizei size;
         GLenum type;
-        gl.GetTransformFeedbackVarying(program, (GLuint)i, room, NULL, &size, &type, text + i * room);
+        gl.GetTransformFeedbackVarying(program, (GLuint)i, room, NULL, &size, &type,
+                                       text + i * room);
         names[i] = text + i * room;
     }
-    emit_glTransformFeedbackVaryings(program, count, names, (GLenum)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
+    emit_glTransformFeedbackVaryings(
+        program, count, names,
+        (GLenum)gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
     free(text);
 }
 
@@ -112,7 +120,8 @@ static void emit_next_varyings(GLuint name, const struct tracked_program *progra
     GLint length;
     if (!program->varying_mode)
         return;
-    struct cursor joined = {program->varyings.data, program->varyings.data + program->varyings.size, false};
+    struct cursor joined = {program->varyings.data, program->varyings.data + program->varyings.size,
+                            false};
     while (count < MAX_VARYINGS && (names[count] = record_next_string(&joined, &length)))
         count++;
     emit_glTransformFeedbackVaryings(name, count, names, program->varying_mode);
@@ -146,7 +155,8 @@ static void emit_link(GLuint name, const struct link *link, const struct attache
         emit_glAttachShader(name, shaders[i] = shader_for(link->sources[i], attached));
     emit_linked_varyings(name);
     if (link->binary_format)
-        emit_glProgramBinary(name, link->binary_format, link->binary.data, (GLsizei)link->binary.size);
+        emit_glProgramBinary(name, link->binary_format, link->binary.data,
+                             (GLsizei)link->binary.size);
     else
         emit_glLinkProgram(name);
     save_interface(name);
@@ -156,7 +166,8 @@ static void emit_link(GLuint name, const struct link *link, const struct attache
 
 void save_program(GLuint name) {
     static const struct tracked_program untracked;
-    const struct tracked_program *program = map_get_pointer(&this_thread.context->group->programs, name);
+    const struct tracked_program *program =
+        map_get_pointer(&this_thread.context->group->programs, name);
     struct attached attached = {0};
     struct bindings bindings;
     if (!program)
@@ -181,7 +192,8 @@ void save_program(GLuint name) {
         emit_glAttachShader(name, attached.shaders[i]);
     emit_name_bindings(name, program, false);
     emit_next_varyings(name, program);
-    if (program->wants_separable != program->latest.is_separable || (program->wants_separable && !gl_program_parameter(name, GL_LINK_STATUS)))
+    if (program->wants_separable != program->latest.is_separable ||
+        (program->wants_separable && !gl_program_parameter(name, GL_LINK_STATUS)))
         emit_glProgramParameteri(name, GL_PROGRAM_SEPARABLE, program->wants_separable);
     save_label(OBJECT_PROGRAM, name);
     save_end(&bindings);
@@ -189,9 +201,12 @@ void save_program(GLuint name) {
 
 void save_pipeline(GLuint name) {
     static const GLenum stages[][2] = {
-        {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT}, {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT},
-        {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT}, {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT},
-        {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT}, {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT},
+        {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT},
+        {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT},
+        {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT},
+        {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT},
+        {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT},
+        {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT},
         {GL_ACTIVE_PROGRAM, 0},
     };
     GLint programs[COUNT_OF(stages)] = {0};

@@ -15,15 +15,19 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
     const struct context *context = this_thread.context;
     bool is_robust = context->reset_strategy != EGL_NO_RESET_NOTIFICATION;
     const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
-                                 is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT : EGL_NONE,
+                                 is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                           : EGL_NONE,
                                  context->reset_strategy, EGL_NONE};
-    if (!image->name || context->is_destroyed || (this_thread.draw && this_thread.draw->is_destroyed))
+    if (!image->name || context->is_destroyed ||
+        (this_thread.draw && this_thread.draw->is_destroyed))
         return false;
     tracker_keep_egl_error();
     EGLenum api = REAL_EGL(QueryAPI)();
     REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
-    EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW), read = REAL_EGL(GetCurrentSurface)(EGL_READ);
-    EGLContext spare = REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
+    EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),
+               read = REAL_EGL(GetCurrentSurface)(EGL_READ);
+    EGLContext spare =
+        REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
     bool was_read = false;
     gl.Finish();
     if (spare && REAL_EGL(MakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, spare)) {
@@ -54,9 +58,10 @@ bool save_image(struct image_reader *reader, const struct image *image, const st
         was_read = image_read(reader, image, &pixels) ||
                    (!own_program_may_borrow() && read_in_spare_context(image, &pixels));
     if (was_read)
-        emit_jgfxRestoreImage(as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
-                              image->width, image->height, as_blocks ? GL_NONE : image->format,
-                              as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels.size, pixels.data);
+        emit_jgfxRestoreImage(
+            as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
+            image->width, image->height, as_blocks ? GL_NONE : image->format,
+            as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels.size, pixels.data);
     bytes_finish(&pixels);
     return was_read;
 }
@@ -72,40 +77,51 @@ static void save_layers(struct image_reader *reader, struct image image, enum ob
 }
 
 static void allocate_level(const struct image *image, const struct texture_target *target) {
-    GLenum face = texture_face_target(image->target, image->layer), internal = image->internal_format;
+    GLenum face = texture_face_target(image->target, image->layer),
+           internal = image->internal_format;
     if (is_stored_as_blocks(image)) {
-        GLsizei size = (GLsizei)pixel_format_compressed_size(image->row, image->width, image->height);
+        GLsizei size =
+            (GLsizei)pixel_format_compressed_size(image->row, image->width, image->height);
         if (target->is_layered)
-            emit_glCompressedTexImage3D(face, image->level, internal, image->width, image->height, image->layers, 0, size * image->layers, NULL);
+            emit_glCompressedTexImage3D(face, image->level, internal, image->width, image->height,
+                                        image->layers, 0, size * image->layers, NULL);
         else
-            emit_glCompressedTexImage2D(face, image->level, internal, image->width, image->height, 0, size, NULL);
+            emit_glCompressedTexImage2D(face, image->level, internal, image->width, image->height,
+                                        0, size, NULL);
         return;
     }
     if (image->row->flags & (FORMAT_UNSIZED | FORMAT_DECODE))
         internal = image->format;
     if (target->is_layered)
-        emit_glTexImage3D(face, image->level, (GLint)internal, image->width, image->height, image->layers, 0, image->format, image->type, NULL);
+        emit_glTexImage3D(face, image->level, (GLint)internal, image->width, image->height,
+                          image->layers, 0, image->format, image->type, NULL);
     else
-        emit_glTexImage2D(face, image->level, (GLint)internal, image->width, image->height, 0, image->format, image->type, NULL);
+        emit_glTexImage2D(face, image->level, (GLint)internal, image->width, image->height, 0,
+                          image->format, image->type, NULL);
 }
 
 static void allocate_immutable(const struct image *image, const struct texture_target *target) {
     GLenum internal = image->row->flags & FORMAT_DECODE ? GL_RGB8 : image->internal_format;
     GLint levels = gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_LEVELS);
-    GLboolean is_fixed = (GLboolean)gl_level_parameter(texture_face_target(image->target, 0), 0, GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
+    GLboolean is_fixed = (GLboolean)gl_level_parameter(texture_face_target(image->target, 0), 0,
+                                                       GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
     if (target->is_multisample && target->is_layered)
-        emit_glTexStorage3DMultisample(image->target, image->samples, internal, image->width, image->height, image->layers, is_fixed);
+        emit_glTexStorage3DMultisample(image->target, image->samples, internal, image->width,
+                                       image->height, image->layers, is_fixed);
     else if (target->is_multisample)
-        emit_glTexStorage2DMultisample(image->target, image->samples, internal, image->width, image->height, is_fixed);
+        emit_glTexStorage2DMultisample(image->target, image->samples, internal, image->width,
+                                       image->height, is_fixed);
     else if (target->is_layered)
-        emit_glTexStorage3D(image->target, levels, internal, image->width, image->height, image->layers);
+        emit_glTexStorage3D(image->target, levels, internal, image->width, image->height,
+                            image->layers);
     else
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
 static void save_levels(const struct texture_target *target, GLuint name) {
     struct image_reader reader = {0};
-    bool is_immutable = target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    bool is_immutable =
+        target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     /* Every level is allocated before any is filled, which spares drivers from moving them. */
     for (int fills = 0; fills < 2; fills++) {
         for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
@@ -131,10 +147,11 @@ static void save_levels(const struct texture_target *target, GLuint name) {
 
 /* From `sampler`, or if that is 0 from the texture bound to `target`. */
 static void save_parameters(GLenum target, GLuint sampler, bool is_multisample) {
-    for (const struct parameter_row *row = parameter_rows; row < parameter_rows + parameter_row_count; row++) {
+    for (const struct parameter_row *row = parameter_rows;
+         row < parameter_rows + parameter_row_count; row++) {
         union value value;
         if (!parameter_read(row, target, sampler, &value) || parameter_is_initial(row, value) ||
- (is_multisample && row->is_sampler_state))
+            (is_multisample && row->is_sampler_state))
             continue;
         if (sampler && row->type == VALUE_FLOAT)
             emit_glSamplerParameterf(sampler, row->pname, value.f);
@@ -190,8 +207,10 @@ static void save_view(const struct texture_target *target, GLuint name, GLuint o
         first[i] += (GLuint)gl_texture_parameter(target->target, firsts[i]);
         count[i] = (GLuint)gl_texture_parameter(target->target, counts[i]);
     }
-    GLenum format = (GLenum)gl_level_parameter(texture_face_target(target->target, 0), 0, GL_TEXTURE_INTERNAL_FORMAT);
-    emit_glTextureViewOES(name, target->target, origin, format, first[0], count[0], first[1], count[1]);
+    GLenum format = (GLenum)gl_level_parameter(texture_face_target(target->target, 0), 0,
+                                               GL_TEXTURE_INTERNAL_FORMAT);
+    emit_glTextureViewOES(name, target->target, origin, format, first[0], count[0], first[1],
+                          count[1]);
 }
 
 static void note_if_external(enum object_kind kind, GLuint name) {
@@ -200,13 +219,15 @@ static void note_if_external(enum object_kind kind, GLuint name) {
 }
 
 /* Runs after bindings_enter, with the texture bound, and ends the bracket. */
-static void save_bound_texture(const struct bindings *bindings, const struct texture_target *target, GLuint name) {
+static void save_bound_texture(const struct bindings *bindings, const struct texture_target *target,
+                               GLuint name) {
     const struct texture_view *view = map_get_pointer(&this_thread.context->group->views, name);
     bool is_view = view && view->origin;
     if (is_view)
         save_object(OBJECT_TEXTURE, view->origin);
     if (target->target == GL_TEXTURE_BUFFER)
-        save_object(OBJECT_BUFFER, (GLuint)gl_level_parameter(target->target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
+        save_object(OBJECT_BUFFER, (GLuint)gl_level_parameter(
+                                       target->target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
     emit_jgfxObject(GL_TEXTURE, name);
     if (is_view)
         save_view(target, name, view->origin);
@@ -237,7 +258,8 @@ void save_texture(GLuint name) {
 
 /* Texture 0 of each target is a real texture, and each context has its own. */
 void save_default_textures(void) {
-    for (const struct texture_target *target = texture_targets; target < texture_targets + TEXTURE_TARGET_COUNT; target++) {
+    for (const struct texture_target *target = texture_targets;
+         target < texture_targets + TEXTURE_TARGET_COUNT; target++) {
         struct bindings bindings;
         if (target->is_multisample || target->target == GL_TEXTURE_EXTERNAL_OES)
             continue;
@@ -257,7 +279,8 @@ void save_renderbuffer(GLuint name) {
     save_begin(&bindings, OBJECT_RENDERBUFFER, name);
     emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
     if (image_describe_renderbuffer(&image, name)) {
-        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
+        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format,
+                                              image.width, image.height);
         if (image.row)
             save_layers(&reader, image, OBJECT_RENDERBUFFER);
         else

@@ -21,17 +21,20 @@ static void measure(struct surface *surface) {
     tracker_keep_egl_error();
     EGLint width = surface_attribute(surface, EGL_WIDTH, surface->width);
     EGLint height = surface_attribute(surface, EGL_HEIGHT, surface->height);
-    if (surface->announced_epoch != session.epoch || width != surface->width || height != surface->height) {
+    if (surface->announced_epoch != session.epoch || width != surface->width ||
+        height != surface->height) {
         surface->announced_epoch = session.epoch;
         surface->width = width;
         surface->height = height;
         surface->unsaved_buffers = ALL_BUFFERS;
-        emit_jgfxSurface(surface->id, width, height, config_attribute(surface, EGL_RED_SIZE),
-                         config_attribute(surface, EGL_GREEN_SIZE), config_attribute(surface, EGL_BLUE_SIZE),
-                         config_attribute(surface, EGL_ALPHA_SIZE), config_attribute(surface, EGL_DEPTH_SIZE),
-                         config_attribute(surface, EGL_STENCIL_SIZE), config_attribute(surface, EGL_SAMPLES),
-                         surface_attribute(surface, EGL_GL_COLORSPACE, 0) == EGL_GL_COLORSPACE_SRGB,
-                         config_attribute(surface, EGL_COLOR_COMPONENT_TYPE_EXT) == EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT);
+        emit_jgfxSurface(
+            surface->id, width, height, config_attribute(surface, EGL_RED_SIZE),
+            config_attribute(surface, EGL_GREEN_SIZE), config_attribute(surface, EGL_BLUE_SIZE),
+            config_attribute(surface, EGL_ALPHA_SIZE), config_attribute(surface, EGL_DEPTH_SIZE),
+            config_attribute(surface, EGL_STENCIL_SIZE), config_attribute(surface, EGL_SAMPLES),
+            surface_attribute(surface, EGL_GL_COLORSPACE, 0) == EGL_GL_COLORSPACE_SRGB,
+            config_attribute(surface, EGL_COLOR_COMPONENT_TYPE_EXT) ==
+                EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT);
     }
     REAL_EGL(GetError)();
 }
@@ -48,27 +51,32 @@ void save_read_from_draw_surface(bool from_draw) {
     if (thread->draw == thread->read || !thread->draw || !thread->read)
         return;
     tracker_keep_egl_error();
-    REAL_EGL(MakeCurrent)(thread->context->display, thread->draw->handle,
-                          (from_draw ? thread->draw : thread->read)->handle, thread->context->handle);
+    REAL_EGL(MakeCurrent)
+    (thread->context->display, thread->draw->handle,
+     (from_draw ? thread->draw : thread->read)->handle, thread->context->handle);
     REAL_EGL(GetError)();
 }
 
 static bool scissor_covers(const struct surface *surface) {
     GLint box[4];
     gl.GetIntegerv(GL_SCISSOR_BOX, box);
-    return !gl.IsEnabled(GL_SCISSOR_TEST) || (box[0] <= 0 && box[1] <= 0 && (int64_t)box[0] + box[2] >= surface->width &&
-                                              (int64_t)box[1] + box[3] >= surface->height);
+    return !gl.IsEnabled(GL_SCISSOR_TEST) ||
+           (box[0] <= 0 && box[1] <= 0 && (int64_t)box[0] + box[2] >= surface->width &&
+            (int64_t)box[1] + box[3] >= surface->height);
 }
 
 static GLbitfield wholly_cleared(const struct call *call, const struct surface *surface) {
     if (!call || call->info->id != CALL_glClear || call->args[0].u & ~(uint64_t)ALL_BUFFERS ||
-        gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || gl.IsEnabled(GL_RASTERIZER_DISCARD) || !scissor_covers(surface))
+        gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || gl.IsEnabled(GL_RASTERIZER_DISCARD) ||
+        !scissor_covers(surface))
         return 0;
     GLboolean color[4];
     gl.GetBooleanv(GL_COLOR_WRITEMASK, color);
-    bool writes_color = color[0] && color[1] && color[2] && color[3] && gl_integer(GL_DRAW_BUFFER0) != GL_NONE;
+    bool writes_color =
+        color[0] && color[1] && color[2] && color[3] && gl_integer(GL_DRAW_BUFFER0) != GL_NONE;
     return (GLbitfield)call->args[0].u &
-           ((writes_color ? GL_COLOR_BUFFER_BIT : 0) | (gl_integer(GL_DEPTH_WRITEMASK) ? GL_DEPTH_BUFFER_BIT : 0) |
+           ((writes_color ? GL_COLOR_BUFFER_BIT : 0) |
+            (gl_integer(GL_DEPTH_WRITEMASK) ? GL_DEPTH_BUFFER_BIT : 0) |
             ((gl_integer(GL_STENCIL_WRITEMASK) & 0xff) == 0xff ? GL_STENCIL_BUFFER_BIT : 0));
 }
 
@@ -91,15 +99,18 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
     struct image image;
     save_begin(&bindings, OBJECT_FRAMEBUFFER, 0);
     for (int is_depth = 0; is_depth < 2; is_depth++) {
-        GLbitfield part = is_depth ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+        GLbitfield part =
+            is_depth ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
         if (!(buffers & part))
             continue;
         surface->unsaved_buffers &= ~part;
-        if (!image_describe_window(&image, is_depth ? GL_DEPTH : GL_BACK, surface->width, surface->height))
+        if (!image_describe_window(&image, is_depth ? GL_DEPTH : GL_BACK, surface->width,
+                                   surface->height))
             continue;
         image.name = surface->id;
         if (!save_image(&reader, &image, &image))
-            stream_notice(NOTICE_CONTENTS_LOST, is_depth ? "the window's depth and stencil" : "the window");
+            stream_notice(NOTICE_CONTENTS_LOST,
+                          is_depth ? "the window's depth and stencil" : "the window");
         else if (config_attribute(surface, EGL_SAMPLES) > 1)
             stream_notice(NOTICE_STATE_LOST, "the samples of a window that is not cleared");
     }

@@ -1,0 +1,144 @@
+/* jgfx buffer. */
+#include "core/message.h"
+#include "core/pixel_codec.h"
+#include "replay/cli/command.h"
+#include "replay/query/describe.h"
+#include <string.h>
+#include <strings.h>
+
+/* Printed values are held as JSON, which takes far more room than the bytes. */
+#define MAX_PRINTED ((size_t)4 << 20)
+
+static const struct element_type {
+    const char *name;
+    GLenum format, type;
+} element_types[] = {
+    {"hex", GL_RED_INTEGER, GL_UNSIGNED_BYTE},
+    {"float", GL_RED, GL_FLOAT},
+    {"half", GL_RED, GL_HALF_FLOAT},
+    {"int", GL_RED_INTEGER, GL_INT},
+    {"uint", GL_RED_INTEGER, GL_UNSIGNED_INT},
+    {"short", GL_RED_INTEGER, GL_SHORT},
+    {"ushort", GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+    {"byte", GL_RED_INTEGER, GL_BYTE},
+    {"ubyte", GL_RED_INTEGER, GL_UNSIGNED_BYTE},
+};
+
+static const struct element_type *find_type(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(element_types); i++) {
+        if (strcasecmp(element_types[i].name, name ? name : "hex") == 0)
+            return &element_types[i];
+    }
+    message("--as takes hex, float, half, int, uint, short, ushort, byte or ubyte, not '%s'.",
+            name);
+    return NULL;
+}
+
+static json_t *decode_values(const struct element_type *type, const struct bytes *contents) {
+    size_t size = pixel_size(type->format, type->type);
+    enum texel_class class = pixel_class(type->format, type->type);
+    json_t *values = json_array();
+    for (size_t at = 0; at + size <= contents->size; at += size) {
+        union texel value;
+        pixel_unpack(type->format, type->type, contents->data + at, 1, &value);
+        json_array_append_new(
+            values, class == TEXEL_FLOAT
+                        ? describe_float(value.f[0])
+                        : json_integer(class == TEXEL_INT ? value.i[0] : (json_int_t)value.u[0]));
+    }
+    return values;
+}
+
+static void print_list(json_t *answer) {
+    const json_t *buffer;
+    FOR_EACH(buffer, answer, "buffers") {
+        show_named("buffer", buffer);
+        show(buffer, ": {bytes} bytes, {usage}\n");
+    }
+    if (!json_array_size(json_object_get(answer, "buffers")))
+        puts("No buffers are in use there.");
+}
+
+static void print_contents(json_t *answer) {
+    const struct element_type *type = find_type(field_text(answer, "type"));
+    size_t size = type ? pixel_size(type->format, type->type) : 1,
+           columns = (size_t)field_integer(answer, "columns");
+    const json_t *value;
+    show_named("buffer", answer);
+    show(answer, field_text(answer, "output") ? ": wrote {size} of {bytes} bytes to {output}"
+                                              : ": {bytes} bytes, {usage}");
+    FOR_EACH(value, answer, "values") {
+        if (value_index % columns == 0)
+            printf("\n%08llx ",
+                   (unsigned long long)field_integer(answer, "offset") + value_index * size);
+        if (type == element_types) {
+            printf(" %02x", (unsigned)json_integer_value(value));
+        } else {
+            putchar(value_index % columns ? '\t' : ' ');
+            show_value(value);
+        }
+    }
+    putchar('\n');
+}
+
+static bool deliver(json_t *request, json_t *answer, const struct element_type *type,
+                    const struct bytes *contents) {
+    const char *path = field_text(request, "output");
+    json_int_t columns = field_integer(request, "columns");
+    if (path) {
+        json_object_set_new(answer, "output", describe_text(path));
+        return command_write_file(path, contents);
+    }
+    if (contents->size > MAX_PRINTED) {
+        message("that is %zu bytes, and at most 4 MiB are printed. Use --size, or --output.",
+                contents->size);
+        return false;
+    }
+    return json_object_update_new(
+               answer, json_pack("{s:s,s:I,s:o}", "type", type->name, "columns",
+                                 columns ? columns
+                                         : (json_int_t)(16 / pixel_size(type->format, type->type)),
+                                 "values", decode_values(type, contents))) == 0;
+}
+
+static enum exit_code run_buffer(struct workspace *workspace, json_t *request) {
+    const struct element_type *type = find_type(field_text(request, "as"));
+    if (!type)
+        return EXIT_TROUBLE;
+    if (!json_object_get(request, "buffer")) {
+        if (field_text(request, "output")) {
+            message(
+                "choose the buffer to write with --id; without options, jgfx buffer lists them.");
+            return EXIT_TROUBLE;
+        }
+        json_t *resources = command_ask(workspace, "resources", request);
+        json_object_del(resources, "textures");
+        json_object_del(resources, "renderbuffers");
+        return command_show(request, resources, print_list);
+    }
+    json_t *answer = command_ask(workspace, "buffer", request);
+    if (answer && !deliver(request, answer, type, &workspace->payload)) {
+        json_decref(answer);
+        return EXIT_TROUBLE;
+    }
+    return command_show(request, answer, print_contents);
+}
+
+const struct command buffer_command = {
+    "buffer",
+    "Lists the buffers, or prints or writes the contents of one.",
+    "jgfx buffer gl_app-100-102.jgfx --id 1 --as float --columns 8 --size 256",
+    (const struct option_row[]){
+        FRAME_OPTION,
+        DRAW_OPTION,
+        {"--id", "N", "buffer", "the buffer, by the program's name for it"},
+        {"--offset", "N", "offset", "the first byte"},
+        {"--size", "N", "size", "how many bytes (default: all)"},
+        {"--as", "TYPE", "as",
+         "hex (default), float, half, int, uint, short, ushort, byte or ubyte"},
+        {"--columns", "N", "columns", "values in each row"},
+        {"--output", "FILE", "output", "write the bytes there"},
+        JSON_OPTION,
+        {0}},
+    run_buffer,
+};

@@ -1,0 +1,70 @@
+/* The subcommands of jgfx. Each is a thin shell over the queries. */
+#pragma once
+#include "replay/query/query.h"
+
+enum exit_code {
+    EXIT_FINE,
+    EXIT_DIFFERENCE,
+    EXIT_TROUBLE
+};
+
+struct option_row {
+    const char *flag;
+    const char *value; /* "N" for a number, another placeholder for text, NULL for a switch */
+    const char *field; /* where it goes in the request */
+    const char *help;
+};
+
+struct command {
+    const char *name, *summary, *example;
+    const struct option_row *options; /* ends with an empty row */
+    /* `request` holds the options that were given. */
+    enum exit_code (*run)(struct workspace *workspace, json_t *request);
+};
+
+extern const struct command info_command, calls_command, replay_command, state_command,
+    shader_command, texture_command, buffer_command, profile_command, serve_command;
+
+#define FRAME_OPTION                                                                               \
+    { "--frame", "N", "frame", "the frame (default: the first)" }
+#define ONLY_FRAME_OPTION                                                                          \
+    { "--frame", "N", "frame", "only this frame" }
+#define DRAW_OPTION                                                                                \
+    { "--draw", "N", "draw", "just after this draw, counted from 0 (default: the frame's end)" }
+#define JSON_OPTION                                                                                \
+    { "--json", NULL, "json", "print JSON" }
+
+/* Runs a query, and says why if it fails. */
+json_t *command_ask(struct workspace *workspace, const char *query, json_t *request);
+/* Prints the answer as JSON if that was asked for, else with `print` and then its notices.
+ * Takes the reference; NULL gives EXIT_TROUBLE. */
+enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_t *answer));
+/* Says why if it fails. */
+bool command_write_file(const char *path, const struct bytes *contents);
+
+/* Text output. A field is shown as it would stand in C, without control characters. */
+void show_value(const json_t *value);
+void show_field(const json_t *object, const char *field);
+/* Prints `format`, with each {field} replaced from `object`. */
+void show(const json_t *object, const char *format);
+/* As in: texture 3 "shadow map" */
+void show_named(const char *kind, const json_t *object);
+void show_notices(const json_t *answer);
+void show_json(const json_t *value, size_t flags);
+
+static inline json_int_t field_integer(const json_t *object, const char *field) {
+    return json_integer_value(json_object_get(object, field));
+}
+
+static inline const char *field_text(const json_t *object, const char *field) {
+    return json_string_value(json_object_get(object, field));
+}
+
+static inline bool field_is_true(const json_t *object, const char *field) {
+    return json_is_true(json_object_get(object, field));
+}
+
+/* Loops `item` over an array field. */
+#define FOR_EACH(item, object, field)                                                              \
+    for (size_t item##_index = 0;                                                                  \
+         ((item) = json_array_get(json_object_get(object, field), item##_index)); item##_index++)

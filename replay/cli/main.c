@@ -1,0 +1,128 @@
+/* jgfx: reads the command line and hands it to a subcommand. */
+#include "core/message.h"
+#include "replay/cli/command.h"
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct command *const commands[] = {
+    &info_command,    &calls_command,  &replay_command,  &state_command, &shader_command,
+    &texture_command, &buffer_command, &profile_command, &serve_command};
+
+static void print_overview(FILE *out) {
+    fputs("Replays and examines a capture from jgfx-capture.\n\nusage: jgfx COMMAND FILE "
+          "[OPTIONS]\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\njgfx COMMAND --help gives its options.\n\nexample: jgfx replay gl_app-100-102.jgfx "
+          "--check\n",
+          out);
+}
+
+static void print_help(const struct command *command) {
+    printf("%s\n\nusage: jgfx %s FILE [OPTIONS]\n\n", command->summary, command->name);
+    for (const struct option_row *option = command->options; option->flag; option++) {
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s %s", option->flag, option->value ? option->value : "");
+        printf("  %-19s %s\n", usage, option->help);
+    }
+    printf("%sexample: %s\n", command->options->flag ? "\n" : "", command->example);
+}
+
+static json_t *parse_number(const char *flag, const char *text) {
+    char *end;
+    const char *digits = text + strspn(text, " \t");
+    errno = 0;
+    long long number = strtoll(digits, &end, strncasecmp(digits, "0x", 2) == 0 ? 16 : 10);
+    if (!errno && end != digits && !end[strspn(end, " \t\r\n")] && number >= 0)
+        return json_integer(number);
+    message("%s takes a whole number, 0 or more, not '%s'.", flag, text);
+    return NULL;
+}
+
+/* Takes one option, and its value from the next word if need be. */
+static bool take_option(const struct command *command, char ***words, json_t *request) {
+    const char *word = **words;
+    size_t length = strcspn(word, "=");
+    const struct option_row *option = command->options;
+    while (option->flag &&
+           (strlen(option->flag) != length || strncmp(option->flag, word, length) != 0))
+        option++;
+    if (!option->flag || (!option->value && word[length])) {
+        message("%s has no option %s; see jgfx %s --help.", command->name, word, command->name);
+        return false;
+    }
+    const char *text = !option->value ? "" : word[length] ? word + length + 1 : *++*words;
+    if (!text || (option->value && !*text)) {
+        message("%s needs a value; see jgfx %s --help.", option->flag, command->name);
+        return false;
+    }
+    /* Paths are bytes, and need not be UTF-8. */
+    json_t *value = !option->value                    ? json_true()
+                    : strcmp(option->value, "N") == 0 ? parse_number(option->flag, text)
+                                                      : json_string_nocheck(text);
+    return json_object_set_new(request, option->field, value) == 0;
+}
+
+static enum exit_code run_on_file(const struct command *command, const char *path,
+                                  json_t *request) {
+    struct workspace workspace = {0};
+    if (!(workspace.capture = capture_open(path, workspace.problem, sizeof workspace.problem))) {
+        message("%s", workspace.problem);
+        return EXIT_TROUBLE;
+    }
+    enum exit_code code = command->run(&workspace, request);
+    workspace_finish(&workspace);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        message("cannot write the output: %s.", strerror(errno));
+        return EXIT_TROUBLE;
+    }
+    return code;
+}
+
+static enum exit_code run_command(const struct command *command, char **words, json_t *request) {
+    const char *path = NULL;
+    for (bool takes_options = true; *words; words++) {
+        if (takes_options && (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)) {
+            print_help(command);
+            return EXIT_FINE;
+        }
+        if (takes_options && strcmp(*words, "--") == 0) {
+            takes_options = false;
+        } else if (takes_options && **words == '-') {
+            if (!take_option(command, &words, request))
+                return EXIT_TROUBLE;
+        } else if (path) {
+            message("%s takes one file, and was given '%s' and '%s'.", command->name, path, *words);
+            return EXIT_TROUBLE;
+        } else {
+            path = *words;
+        }
+    }
+    if (path)
+        return run_on_file(command, path, request);
+    message("name a capture, as in: %s", command->example);
+    return EXIT_TROUBLE;
+}
+
+int main(int argc, char **argv) {
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_overview(argc < 2 ? stderr : stdout);
+        return argc < 2 ? EXIT_TROUBLE : EXIT_FINE;
+    }
+    if (strcmp(argv[1], "--version") == 0)
+        return puts("jgfx " JGFX_VERSION) < 0 ? EXIT_TROUBLE : EXIT_FINE;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcasecmp(argv[1], commands[i]->name) == 0) {
+            json_t *request = json_object();
+            enum exit_code code = run_command(commands[i], argv + 2, request);
+            json_decref(request);
+            return (int)code;
+        }
+    }
+    message("there is no command '%s'; see jgfx --help.", argv[1]);
+    return EXIT_TROUBLE;
+}

@@ -1,0 +1,146 @@
+/* jgfx replay. */
+#include "core/message.h"
+#include "replay/cli/command.h"
+#include "replay/cli/png.h"
+#include "replay/query/describe.h"
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool make_folders(const char *path) {
+    char partial[PATH_MAX];
+    snprintf(partial, sizeof partial, "%s", path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return true;
+    message("cannot make the folder %s: %s.", path, strerror(errno));
+    return false;
+}
+
+static bool write_picture(struct workspace *workspace, json_t *request, json_t *frame) {
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/frame-%lld.png", field_text(request, "png"),
+             (long long)field_integer(frame, "frame"));
+    /* A frame that was never finished is shown as far as it got. */
+    bool has_picture = field_is_true(frame, "has_picture");
+    json_t *answer = query_run(workspace, has_picture ? "picture" : "image", request);
+    if (!answer) {
+        message("frame %lld has no picture to write.", (long long)field_integer(frame, "frame"));
+        return strcmp(field_text(frame, "verdict"), "failed") != 0;
+    }
+    bool was_written = png_write_answer(path, answer, &workspace->payload,
+                                        (struct png_options){.is_opaque = true});
+    json_object_set_new(frame, "png", describe_text(path));
+    json_decref(answer);
+    return was_written;
+}
+
+static bool differs(const json_t *frame) {
+    const char *verdict = field_text(frame, "verdict");
+    return strcmp(verdict, "differs") == 0 || strcmp(verdict, "failed") == 0 ||
+           field_integer(frame, "differing_reads");
+}
+
+static void print_verdict(const json_t *frame) {
+    const char *verdict = field_text(frame, "verdict");
+    if (strcmp(verdict, "differs") == 0) {
+        show(frame, "differs from the device in {differing_pixels} of {pixels} pixels");
+        printf(" (%.3g%%)", 100.0 * (double)field_integer(frame, "differing_pixels") /
+                                (double)field_integer(frame, "pixels"));
+        show(frame, ", by up to {largest_difference} of 255");
+    } else {
+        fputs(strcmp(verdict, "matches") == 0 ? "matches the device exactly"
+              : strcmp(verdict, "failed") == 0
+                  ? "cannot be compared: the replay's picture or the device's cannot be read"
+              : strcmp(verdict, "unfinished") == 0 ? "replayed as far as the program got"
+                                                   : "replayed, with no device picture to compare",
+              stdout);
+    }
+    if (field_integer(frame, "differing_reads"))
+        show(frame, "; {differing_reads} of {reads} glReadPixels results differ");
+}
+
+static void print_frames(json_t *answer) {
+    const json_t *frame;
+    FOR_EACH(frame, answer, "frames") {
+        show(frame, "frame {frame}: ");
+        print_verdict(frame);
+        show(frame, field_text(frame, "png") ? "; wrote {png}\n" : "\n");
+    }
+    show(answer, "Replayed on {renderer}.\n");
+}
+
+/* A frame at a time, so that each picture is written while the player still holds it. */
+static enum exit_code replay_frame(struct workspace *workspace, json_t *request, json_t *answer) {
+    json_t *checked = command_ask(workspace, "check", request);
+    if (!checked)
+        return EXIT_TROUBLE;
+    json_t *frame = json_array_get(json_object_get(checked, "frames"), 0);
+    bool was_written = !field_text(request, "png") || write_picture(workspace, request, frame);
+    enum exit_code code = !was_written     ? EXIT_TROUBLE
+                          : differs(frame) ? EXIT_DIFFERENCE
+                                           : EXIT_FINE;
+    json_array_append(json_object_get(answer, "frames"), frame);
+    json_object_set(answer, "renderer", json_object_get(checked, "renderer"));
+    json_decref(checked);
+    return code;
+}
+
+static bool compared_anything(const json_t *answer) {
+    const json_t *frame;
+    FOR_EACH(frame, answer, "frames") {
+        if (field_integer(frame, "pixels") || field_integer(frame, "reads"))
+            return true;
+    }
+    return false;
+}
+
+static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
+    const struct capture *capture = workspace->capture;
+    bool is_one_frame = json_object_get(request, "frame");
+    if (field_text(request, "png") && !make_folders(field_text(request, "png")))
+        return EXIT_TROUBLE;
+    json_t *answer = json_pack("{s:n,s:[]}", "renderer", "frames");
+    enum exit_code worst = EXIT_FINE;
+    for (size_t i = 0; i < (is_one_frame ? 1 : ARRAY_COUNT(struct frame, capture->frames)) &&
+                       worst != EXIT_TROUBLE;
+         i++) {
+        if (!is_one_frame)
+            json_object_set_new(request, "frame",
+                                json_integer(ARRAY_OF(struct frame, capture->frames)[i].number));
+        enum exit_code code = replay_frame(workspace, request, answer);
+        worst = code > worst ? code : worst;
+    }
+    if (worst == EXIT_TROUBLE) {
+        json_decref(answer);
+        return worst;
+    }
+    bool is_unchecked = worst == EXIT_FINE && !compared_anything(answer);
+    json_object_set_new(answer, "notices", query_notices(workspace));
+    command_show(request, answer, print_frames);
+    if (!field_is_true(request, "check"))
+        return EXIT_FINE;
+    if (is_unchecked)
+        message("%s holds no device picture to check against. Capture whole frames, without "
+                "--no-reference.",
+                capture->path);
+    return is_unchecked ? EXIT_TROUBLE : worst;
+}
+
+const struct command replay_command = {
+    "replay",
+    "Replays the frames, writes them as PNGs, and compares them with the device's.",
+    "jgfx replay gl_app-100-102.jgfx --check --png pictures",
+    (const struct option_row[]){
+        {"--png", "FOLDER", "png", "write FOLDER/frame-N.png"},
+        {"--check", NULL, "check", "exit with 1 if a frame differs from the device's"},
+        ONLY_FRAME_OPTION,
+        JSON_OPTION,
+        {0}},
+    run_replay,
+};

@@ -1,0 +1,154 @@
+/* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
+#include "replay/execute.h"
+#include "core/call_size.h"
+#include "core/program_interface.h"
+#include "replay/names.h"
+#include <string.h>
+
+static void invoke(struct call *call) {
+    static api_function functions[CALL_COUNT];
+    const struct call_info *info = &call_table[call->info->canonical];
+    if (!functions[info->id])
+        functions[info->id] = host_get()->lookup(info->name);
+    if (functions[info->id])
+        info->invoke(functions[info->id], call);
+}
+
+static void map_name_array(struct player *player, struct call *call, int index) {
+    enum object_kind kind = call_object_kind(call, index);
+    GLuint *names = call->args[index].p;
+    for (size_t i = 0; names && i < call_arg_size(call, index) / sizeof *names; i++) {
+        GLuint name = names[i];
+        names[i] = (GLuint)names_find(player, kind, name);
+        if (call->info->flags & CALL_DELETES)
+            names_set(player, kind, name, 0);
+    }
+}
+
+/* False if the call has nothing to act on here. */
+static bool map_argument(struct player *player, struct call *call, int index) {
+    const struct arg_info *arg = &call->info->args[index];
+    union value *value = &call->args[index];
+    enum object_kind kind = call_object_kind(call, index);
+    if (arg->is_output)
+        return true;
+    if (kind == OBJECT_SYNC) {
+        uint64_t name = value->u;
+        value->u = names_find(player, kind, name);
+        if (call->info->flags & CALL_DELETES)
+            names_set(player, kind, name, 0);
+        /* A sync from before the range has nothing left to wait for. */
+        return value->u;
+    }
+    if (kind != OBJECT_NONE && arg->shape != SHAPE_SCALAR)
+        map_name_array(player, call, index);
+    else if (kind != OBJECT_NONE)
+        value->u = names_get(player, kind, (GLuint)value->u);
+    if (player->has_moved_slots &&
+        (arg->type == VALUE_LOCATION || arg->type == VALUE_BLOCK_INDEX)) {
+        GLuint program = index ? (GLuint)call->args[0].u : program_for_stage(GL_ACTIVE_PROGRAM);
+        value->i = names_host_slot(player, program,
+                                   arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
+                                   (GLint)value->i);
+        return value->i >= 0;
+    }
+    return true;
+}
+
+static void adopt_names(struct player *player, const struct call *call,
+                        const struct call *recorded) {
+    if (call->info->result->object != OBJECT_NONE) {
+        names_set(player, call->info->result->object, recorded->result.u, call->result.u);
+        return;
+    }
+    const GLuint *made = call->args[1].p, *names = recorded->args[1].p;
+    size_t size =
+        call_arg_size(call, 1) < recorded->sizes[1] ? call_arg_size(call, 1) : recorded->sizes[1];
+    for (size_t i = 0; recorded->sizes[1] != NO_DATA && i < size / sizeof *names; i++)
+        names_set(player, call_object_kind(call, 1), names[i], made[i]);
+}
+
+/* Rewrites or drops the calls whose recorded form would do harm here. */
+static bool adapt(const struct player *player, struct call *call) {
+    switch (call->info->canonical) {
+    /* Kept until the reset: queries borrow the context, and must be able to bind them again. */
+    case CALL_glDeleteProgram:
+    case CALL_glDeleteShader:
+        return false;
+    /* The wait ends as it did on the device, however fast this GPU is. */
+    case CALL_glClientWaitSync:
+        call->args[1].u = GL_SYNC_FLUSH_COMMANDS_BIT;
+        call->args[2].u = 60000000000u;
+        return call->result.u == GL_ALREADY_SIGNALED || call->result.u == GL_CONDITION_SATISFIED;
+    case CALL_glBeginQuery:
+    case CALL_glEndQuery:
+        return !player->wrap_action || call->args[0].u != GL_TIME_ELAPSED_EXT;
+    /* Nothing would read the messages. */
+    case CALL_glEnable:
+        return call->args[0].u != GL_DEBUG_OUTPUT;
+    default:
+        return true;
+    }
+}
+
+static void run_action(struct player *player, struct call *call) {
+    struct client_binding binding = {0};
+    if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
+        player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
+    else if (player->wrap_action)
+        player->wrap_action(player->wrap_data, player->position, call, invoke);
+    else
+        invoke(call);
+    client_arrays_unbind(player, &binding);
+}
+
+static void execute_gl_call(struct player *player, const struct call *recorded) {
+    struct call call = *recorded;
+    if (!adapt(player, &call))
+        return;
+    if (!check_call(&call, &player->scratch)) {
+        player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
+        return;
+    }
+    for (int i = 0; i < call.info->arg_count; i++) {
+        if (!map_argument(player, &call, i))
+            return;
+    }
+    if (call.info->flags & CALL_ACTION)
+        run_action(player, &call);
+    else
+        invoke(&call);
+    player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;
+    GLenum error = gl_take_error();
+    if (error) {
+        const char *name = enum_name(NULL, error);
+        player_notice(player, NOTICE_REPLAY_ERROR, "%s raises %s", call.info->name,
+                      name ? name : "an error");
+        return;
+    }
+    if (call.info->flags & CALL_CREATES)
+        adopt_names(player, &call, recorded);
+    names_follow_program_call(player, &call);
+    int last = call.info->arg_count - 1;
+    if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
+        !call_arg_is_offset(&call, last))
+        player->read_hash = call_read_hash(&call, call.args[last].p);
+}
+
+void execute_call(struct player *player) {
+    const struct call_info *info = capture_signature(player->capture, player->position)->info;
+    /* A call that failed on the device did nothing there, whatever this driver would make of it. */
+    if (!info || info->flags & CALL_NOT_REPLAYED ||
+        capture_call(player->capture, player->position)->error) {
+        for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
+            player->client_arrays[i].is_set = false;
+        return;
+    }
+    size_t data_limit = info->id == CALL_jgfxPresent ? 0 : CALL_MAX_DATA;
+    if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
+        player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
+    else if (info->flags & CALL_PSEUDO)
+        execute_pseudo_call(player, &player->decoded.call);
+    else if (player->context)
+        execute_gl_call(player, &player->decoded.call);
+}

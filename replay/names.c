@@ -1,0 +1,168 @@
+#include "replay/names.h"
+#include <stdlib.h>
+#include <string.h>
+
+struct name_table *names_table(struct player *player, enum object_kind kind) {
+    return object_is_shared(kind) ? &player->context->group->names : &player->context->names;
+}
+
+uint64_t names_find(struct player *player, enum object_kind kind, uint64_t name) {
+    /* A name with high bits could pass for another kind's key, and a number for a sync's address.
+     */
+    return name >> 56 ? 0 : map_get(&names_table(player, kind)->to_host, object_key(kind, name));
+}
+
+void names_set(struct player *player, enum object_kind kind, uint64_t name, uint64_t host_name) {
+    struct name_table *table = names_table(player, kind);
+    if (!name || name >> 56)
+        return;
+    map_put(&table->to_host, object_key(kind, name), host_name);
+    if (host_name && kind != OBJECT_SYNC)
+        map_put(&table->to_capture, object_key(kind, host_name), name);
+}
+
+GLuint names_get(struct player *player, enum object_kind kind, GLuint name) {
+    void (*const generators[OBJECT_KIND_COUNT])(GLsizei, GLuint *) = {
+        [OBJECT_BUFFER] = gl.GenBuffers,
+        [OBJECT_TEXTURE] = gl.GenTextures,
+        [OBJECT_RENDERBUFFER] = gl.GenRenderbuffers,
+        [OBJECT_SAMPLER] = gl.GenSamplers,
+        [OBJECT_FRAMEBUFFER] = gl.GenFramebuffers,
+        [OBJECT_VERTEX_ARRAY] = gl.GenVertexArrays,
+        [OBJECT_FEEDBACK] = gl.GenTransformFeedbacks,
+        [OBJECT_PIPELINE] = gl.GenProgramPipelines,
+        [OBJECT_QUERY] = gl.GenQueries,
+    };
+    GLuint host_name = (GLuint)names_find(player, kind, name);
+    if (name && !host_name && generators[kind]) {
+        generators[kind](1, &host_name);
+        names_set(player, kind, name, host_name);
+    }
+    return host_name;
+}
+
+GLuint names_in_capture(struct player *player, enum object_kind kind, GLuint host_name) {
+    return (GLuint)map_get(&names_table(player, kind)->to_capture, object_key(kind, host_name));
+}
+
+void names_finish(struct name_table *table) {
+    map_finish(&table->to_host);
+    map_finish(&table->to_capture);
+}
+
+struct linked_program *names_linked_program(struct player *player, GLuint program) {
+    return map_get_pointer(&player->context->group->programs, program);
+}
+
+static struct linked_program *begin_link(struct player *player, GLuint name) {
+    struct linked_program *program = names_linked_program(player, name);
+    if (!program && (program = calloc(1, sizeof *program)) &&
+        !map_put_pointer(&player->context->group->programs, name, program)) {
+        free(program);
+        return NULL;
+    }
+    if (program)
+        program->stage_count = 0;
+    return program;
+}
+
+static void follow_link(struct player *player, GLuint name) {
+    struct linked_program *program =
+        gl_program_parameter(name, GL_LINK_STATUS) ? begin_link(player, name) : NULL;
+    GLuint shaders[COUNT_OF(program->stages)];
+    GLsizei count = 0;
+    gl.GetAttachedShaders(name, COUNT_OF(shaders), &count, shaders);
+    for (GLsizei i = 0; program && i < count; i++)
+        program->stages[program->stage_count++] = (struct linked_stage){
+            (GLenum)gl_shader_parameter(shaders[i], GL_SHADER_TYPE),
+            (uint32_t)map_get(&player->context->group->compiled_calls, shaders[i]) - 1};
+}
+
+void names_follow_program_call(struct player *player, const struct call *call) {
+    struct player_group *group = player->context->group;
+    struct linked_program *program;
+    switch (call->info->canonical) {
+    case CALL_glShaderSource:
+        map_put(&group->source_calls, call->args[0].u, player->position + 1);
+        break;
+    case CALL_glCompileShader:
+        map_put(&group->compiled_calls, call->args[0].u,
+                map_get(&group->source_calls, call->args[0].u));
+        break;
+    case CALL_glLinkProgram:
+        follow_link(player, (GLuint)call->args[0].u);
+        break;
+    case CALL_glProgramBinary:
+        begin_link(player, (GLuint)call->args[0].u);
+        break;
+    case CALL_glCreateShaderProgramv:
+        if ((program = begin_link(player, (GLuint)call->result.u)))
+            program->stages[program->stage_count++] =
+                (struct linked_stage){(GLenum)call->args[0].u, player->position};
+        break;
+    default:
+        break;
+    }
+}
+
+static void note_link_failure(struct player *player, GLuint name, GLuint host_name) {
+    char log[256] = "";
+    GLuint shaders[6];
+    GLsizei count = 0;
+    gl.GetProgramInfoLog(host_name, sizeof log, NULL, log);
+    gl.GetAttachedShaders(host_name, COUNT_OF(shaders), &count, shaders);
+    for (GLsizei i = 0; i < count; i++) {
+        if (!gl_shader_parameter(shaders[i], GL_COMPILE_STATUS))
+            gl.GetShaderInfoLog(shaders[i], sizeof log, NULL, log);
+    }
+    log[strcspn(log, "\n")] = '\0';
+    player_notice(player, NOTICE_LINK_FAILED, "program %u does not link here: %s", name, log);
+}
+
+void names_begin_interface(struct player *player, GLuint name) {
+    GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
+    struct linked_program *program = names_linked_program(player, host_name);
+    if (program)
+        map_finish(&program->slots);
+    if (!gl_program_parameter(host_name, GL_LINK_STATUS))
+        note_link_failure(player, name, host_name);
+}
+
+static uint64_t slot_key(GLenum interface, GLint slot) {
+    return (uint64_t)interface << 32 | (GLuint)slot;
+}
+
+/* Attributes are moved to the device's locations, so that vertex arrays need no mapping. */
+static void place_attribute(struct player *player, GLuint program, GLint location,
+                            const char *name) {
+    GLint found = gl.GetAttribLocation(program, name);
+    gl.BindAttribLocation(program, (GLuint)location, name);
+    if (found < 0 || found == location)
+        return;
+    if (gl_program_parameter(program, GL_ATTACHED_SHADERS))
+        gl.LinkProgram(program);
+    if (gl.GetAttribLocation(program, name) != location)
+        player_notice(player, NOTICE_NOT_RESTORED, "the location of attribute %s", name);
+}
+
+void names_add_resource(struct player *player, GLuint name, GLenum interface, GLint slot,
+                        const char *resource) {
+    GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
+    struct linked_program *program = names_linked_program(player, host_name);
+    if (!program || !gl_program_parameter(host_name, GL_LINK_STATUS))
+        return;
+    if (interface == GL_PROGRAM_INPUT) {
+        place_attribute(player, host_name, slot, resource);
+        return;
+    }
+    GLint found = interface == GL_UNIFORM ? gl.GetUniformLocation(host_name, resource)
+                                          : (GLint)gl.GetUniformBlockIndex(host_name, resource);
+    map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
+    player->has_moved_slots |= found != slot;
+}
+
+GLint names_host_slot(struct player *player, GLuint name, GLenum interface, GLint slot) {
+    const struct linked_program *program = names_linked_program(player, name);
+    uint64_t found = program ? map_get(&program->slots, slot_key(interface, slot)) : 0;
+    return found ? (GLint)((int64_t)found - 2) : -1;
+}

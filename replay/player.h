@@ -1,0 +1,104 @@
+/* Executes a capture's calls. */
+#pragma once
+#include "core/bindings.h"
+#include "core/vertex_input.h"
+#include "replay/capture.h"
+#include "replay/host.h"
+
+/* Far more than programs have alive in one range. */
+#define PLAYER_MAX_CONTEXTS 256
+#define PLAYER_MAX_SURFACES 256
+#define PLAYER_MAX_SIDE 16384
+
+/* Both from `object_key`. */
+struct name_table {
+    struct map to_host, to_capture;
+};
+
+struct linked_program {
+    struct map slots; /* interface << 32 | the device's location or index, to 2 + the host's */
+    struct linked_stage {
+        GLenum stage;
+        uint32_t source_call;
+    } stages[6];
+    int stage_count;
+};
+
+struct player_group {
+    uint32_t id;
+    EGLContext spare; /* shares the group's objects, and has state that jgfx may change */
+    struct name_table names;
+    /* By the host's name. */
+    struct map programs;                     /* struct linked_program */
+    struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
+};
+
+struct player_context {
+    uint32_t id;
+    EGLContext handle;
+    struct player_group *group;
+    struct name_table names;
+};
+
+struct player_surface {
+    uint32_t id;
+    EGLSurface handle;
+    int width, height;
+};
+
+struct client_array {
+    struct bytes data;
+    size_t offset;
+    bool is_set;
+};
+
+struct picture {
+    struct bytes pixels; /* RGBA8, bottom row first */
+    int width, height;
+    uint32_t call; /* the jgfxPresent that it was read at */
+};
+
+/* Runs around each draw, clear, blit and dispatch, in place of `run(call)`. */
+typedef void (*action_wrapper)(void *data, uint32_t index, struct call *call,
+                               void (*run)(struct call *call));
+
+struct player {
+    struct capture *capture;
+    const struct host *host;
+    uint32_t position; /* the next call, or NO_CALL if nothing has run */
+    struct notices notices;
+    struct player_group groups[PLAYER_MAX_CONTEXTS];
+    struct player_context contexts[PLAYER_MAX_CONTEXTS];
+    struct player_surface surfaces[PLAYER_MAX_SURFACES];
+    int group_count, context_count, surface_count;
+    struct player_context *context; /* current, or NULL */
+    struct player_surface *draw, *read;
+    bool is_restoring, has_moved_slots, has_unfinished_work;
+    struct bindings bindings; /* while restoring an object */
+    struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
+    struct decoded_call decoded;
+    struct bytes scratch;
+    uint64_t read_hash;
+    uint32_t reads_compared, reads_differing; /* glReadPixels results, against the device's */
+    uint32_t wanted_picture;                  /* the jgfxPresent whose picture is to be read */
+    struct picture picture;
+    action_wrapper wrap_action; /* also keeps the program's timer queries from running */
+    void *wrap_data;
+};
+
+/* NULL without memory or without a usable EGL. The capture must outlive the player. */
+struct player *player_create(struct capture *capture);
+void player_destroy(struct player *player);
+/* Drops all GL state, so that the next seek replays from the start of its range. */
+void player_reset(struct player *player);
+/* Leaves GL as it was once the calls before `end` had run. `end` lies in a frame or ends it. */
+void player_seek(struct player *player, uint32_t end);
+/* Seeks to where the frame is shown and reads it. NULL if it has no picture. */
+const struct picture *player_frame_picture(struct player *player, const struct frame *frame);
+
+/* Makes the group's spare context current, with `surface` if that is not NULL, and goes back. */
+bool player_enter_spare(struct player *player, const struct player_surface *surface);
+void player_leave_spare(struct player *player);
+/* Adds a notice about the call being executed. */
+#define player_notice(player, notice, ...)                                                         \
+    notices_add(&(player)->notices, notice, (player)->position, __VA_ARGS__)

@@ -1,0 +1,150 @@
+/* Executes the pseudo-calls: what a capture holds besides GL calls. */
+#include "core/picture.h"
+#include "replay/execute.h"
+#include "replay/names.h"
+#include <string.h>
+
+static void read_picture(struct player *player, const struct call *call) {
+    struct picture *picture = &player->picture;
+    struct bindings bindings;
+    int width = (int)call->args[2].i, height = (int)call->args[3].i;
+    /* A swap shows the draw surface, which need not be the one that the context reads from. */
+    bool is_elsewhere = call->args[0].u && player->draw != player->read;
+    if (width <= 0 || height <= 0 || width > PLAYER_MAX_SIDE || height > PLAYER_MAX_SIDE)
+        return;
+    picture->call = NO_CALL;
+    if (!is_elsewhere || player_enter_spare(player, player->draw)) {
+        bindings_enter(&bindings);
+        if (picture_read(call->args[1].u, width, height, &picture->pixels))
+            *picture = (struct picture){picture->pixels, width, height, player->position};
+        bindings_leave(&bindings);
+    }
+    if (is_elsewhere)
+        player_leave_spare(player);
+}
+
+/* A copy works where glBufferSubData does not: on immutable storage, and under a persistent map. */
+static bool restore_buffer(GLintptr offset, const void *data, size_t size) {
+    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING), staging;
+    gl.GenBuffers(1, &staging);
+    gl.BindBuffer(GL_COPY_READ_BUFFER, staging);
+    gl.BufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, data, GL_STREAM_COPY);
+    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset, (GLsizeiptr)size);
+    gl.DeleteBuffers(1, &staging);
+    gl.BindBuffer(GL_COPY_READ_BUFFER, previous);
+    return !gl_take_error();
+}
+
+static bool write_mapped(struct player *player, GLintptr offset, const void *data, size_t size) {
+    const GLenum target = GL_COPY_WRITE_BUFFER;
+    GLint64 start = gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
+            length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH);
+    GLint64 access = gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
+    void *pointer = NULL;
+    gl.GetBufferPointerv(target, GL_BUFFER_MAP_POINTER, &pointer);
+    if (!pointer || !(access & GL_MAP_WRITE_BIT) || offset < start || offset - start > length ||
+        (GLint64)size > length - (offset - start))
+        return false;
+    /* The program knew, by fences or by luck, that the GPU had done with these bytes. */
+    if (access & (GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_UNSYNCHRONIZED_BIT) &&
+        player->has_unfinished_work) {
+        gl.Finish();
+        player->has_unfinished_work = false;
+    }
+    memcpy((uint8_t *)pointer + (offset - start), data, size);
+    return true;
+}
+
+static void write_buffer(struct player *player, const struct call *call) {
+    GLuint previous = (GLuint)gl_integer(GL_COPY_WRITE_BUFFER_BINDING);
+    GLintptr offset = call->args[1].i;
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, (GLuint)names_find(player, OBJECT_BUFFER, call->args[0].u));
+    bool was_written = call->sizes[3] != NO_DATA &&
+                       (call->info->id == CALL_jgfxMappedWrite
+                            ? write_mapped(player, offset, call->args[3].p, call->sizes[3])
+                            : restore_buffer(offset, call->args[3].p, call->sizes[3]));
+    player->has_unfinished_work |= call->info->id == CALL_jgfxRestoreBuffer;
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, previous);
+    if (!was_written)
+        player_notice(player, NOTICE_NOT_RESTORED, "the contents of buffer %u",
+                      (GLuint)call->args[0].u);
+}
+
+static void keep_client_array(struct player *player, const struct call *call) {
+    if (call->args[0].u >= MAX_VERTEX_ATTRIBUTES || call->sizes[3] == NO_DATA)
+        return;
+    struct client_array *array = &player->client_arrays[call->args[0].u];
+    bytes_resize(&array->data, 0);
+    bytes_append(&array->data, call->args[3].p, call->sizes[3]);
+    array->offset = (size_t)call->args[1].i;
+    array->is_set = !array->data.failed;
+}
+
+static void execute_in_context(struct player *player, const struct call *call) {
+    const union value *args = call->args;
+    switch (call->info->id) {
+    case CALL_jgfxObject:
+        if (!player->is_restoring)
+            bindings_enter(&player->bindings);
+        player->is_restoring = true;
+        break;
+    case CALL_jgfxObjectEnd:
+        if (player->is_restoring)
+            bindings_leave(&player->bindings);
+        player->is_restoring = false;
+        break;
+    case CALL_jgfxPresent:
+        if (player->position == player->wanted_picture)
+            read_picture(player, call);
+        break;
+    case CALL_jgfxRestoreImage:
+        if (!restore_image(player, call))
+            player_notice(player, NOTICE_NOT_RESTORED, "the contents of %s %u",
+                          args[0].u == GL_FRAMEBUFFER_DEFAULT
+                              ? "surface"
+                              : object_kind_name(call_object_kind(call, 1)),
+                          (GLuint)args[1].u);
+        break;
+    case CALL_jgfxRestoreBuffer:
+    case CALL_jgfxMappedWrite:
+        write_buffer(player, call);
+        break;
+    case CALL_jgfxClientArray:
+        keep_client_array(player, call);
+        break;
+    case CALL_jgfxLinked:
+        names_begin_interface(player, (GLuint)args[0].u);
+        break;
+    case CALL_jgfxInterface:
+        names_add_resource(player, (GLuint)args[0].u, (GLenum)args[1].u, (GLint)args[2].i,
+                           call_text(call, 3));
+        break;
+    case CALL_jgfxReadResult:
+        player->reads_compared++;
+        if (args[0].u != player->read_hash) {
+            player->reads_differing++;
+            player_notice(player, NOTICE_READ_DIFFERS, "glReadPixels");
+        }
+        break;
+    default:
+        break;
+    }
+    if (player->context)
+        gl_take_error();
+}
+
+void execute_pseudo_call(struct player *player, const struct call *call) {
+    const union value *args = call->args;
+    if (call->info->id == CALL_jgfxContext) {
+        player_add_context(player, (uint32_t)args[0].u, (uint32_t)args[1].u, args[2].u);
+    } else if (call->info->id == CALL_jgfxSurface) {
+        struct surface_format format = {(EGLint)args[3].i, (EGLint)args[4].i, (EGLint)args[5].i,
+                                        (EGLint)args[6].i, (EGLint)args[7].i, (EGLint)args[8].i,
+                                        (EGLint)args[9].i, args[10].u,        args[11].u};
+        player_set_surface(player, (uint32_t)args[0].u, (int)args[1].i, (int)args[2].i, &format);
+    } else if (call->info->id == CALL_jgfxCurrent) {
+        player_make_current(player, (uint32_t)args[1].u, (uint32_t)args[2].u, (uint32_t)args[3].u);
+    } else if (player->context) {
+        execute_in_context(player, call);
+    }
+}

@@ -1,0 +1,83 @@
+#include "replay/query/blocks.h"
+#include "core/pixel_codec.h"
+#include "core/program_interface.h"
+#include "replay/query/describe.h"
+#include <string.h>
+
+struct member {
+    const struct uniform_type *type;
+    GLint offset, array_stride, matrix_stride, is_row_major;
+};
+
+static GLint member_parameter(GLuint program, GLuint index, GLenum pname) {
+    GLint value = 0;
+    gl.GetActiveUniformsiv(program, 1, &index, pname, &value);
+    return value;
+}
+
+/* Matrices come out column by column, however they are stored. */
+static json_t *describe_values(const struct member *member, GLint element,
+                               const struct bytes *contents) {
+    const struct uniform_type *type = member->type;
+    int columns = type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1, rows = type->components / columns;
+    json_t *values = json_array();
+    for (int i = 0; i < type->components; i++) {
+        int major = member->is_row_major ? i % rows : i / rows,
+            minor = member->is_row_major ? i / rows : i % rows;
+        size_t at = (size_t)member->offset + (size_t)element * (size_t)member->array_stride +
+                    (size_t)(columns > 1 ? major * member->matrix_stride + minor * 4 : i * 4);
+        union texel value;
+        if (at + 4 > contents->size)
+            break;
+        memcpy(&value, contents->data + at, 4);
+        json_array_append_new(
+            values,
+            type->base == VALUE_FLOAT ? describe_float(value.f[0])
+            : type->base == VALUE_BOOL
+                ? json_boolean(value.u[0])
+                : json_integer(type->base == VALUE_UINT ? (json_int_t)value.u[0] : value.i[0]));
+    }
+    return values;
+}
+
+static void add_member(json_t *members, GLuint program, GLuint index,
+                       const struct bytes *contents) {
+    char name[PROGRAM_NAME_MAX];
+    GLint length = 0, count = 0;
+    GLenum type = 0;
+    gl.GetActiveUniform(program, index, sizeof name - 16, &length, &count, &type, name);
+    struct member member = {uniform_type_find(type),
+                            member_parameter(program, index, GL_UNIFORM_OFFSET),
+                            member_parameter(program, index, GL_UNIFORM_ARRAY_STRIDE),
+                            member_parameter(program, index, GL_UNIFORM_MATRIX_STRIDE),
+                            member_parameter(program, index, GL_UNIFORM_IS_ROW_MAJOR)};
+    if (length > 3 && strcmp(name + length - 3, "[0]") == 0)
+        length -= 3;
+    for (GLint element = 0; member.type && element < count; element++) {
+        if (element)
+            snprintf(name + length, 16, "[%d]", element);
+        json_array_append_new(members, json_pack("{s:o,s:s,s:o}", "name", describe_text(name),
+                                                 "type", member.type->glsl, "values",
+                                                 describe_values(&member, element, contents)));
+    }
+}
+
+json_t *blocks_describe_members(GLuint program, GLuint block, struct indexed_buffer bound,
+                                GLint size) {
+    json_t *members = json_array();
+    struct bytes contents = {0};
+    if (!gl.IsBuffer(bound.name))
+        return members;
+    gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
+    GLint64 available = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) - bound.start;
+    if (available > 0 && buffer_read(GL_COPY_READ_BUFFER, bound.start,
+                                     (size_t)(size < available ? size : available), &contents)) {
+        for (GLuint index = 0; index < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS);
+             index++) {
+            if ((GLuint)member_parameter(program, index, GL_UNIFORM_BLOCK_INDEX) == block)
+                add_member(members, program, index, &contents);
+        }
+    }
+    bytes_finish(&contents);
+    return members;
+}

@@ -1,0 +1,147 @@
+#include "replay/query/describe.h"
+#include "replay/names.h"
+#include <math.h>
+#include <string.h>
+#include <unistr.h>
+
+json_t *describe_bytes_as_text(const char *text, size_t size) {
+    struct bytes valid = {0};
+    for (size_t at = 0; at < size;) {
+        ucs4_t character;
+        uint8_t encoded[4];
+        at += (size_t)u8_mbtouc(&character, (const uint8_t *)text + at, size - at);
+        bytes_append(&valid, encoded, (size_t)u8_uctomb(encoded, character, sizeof encoded));
+    }
+    json_t *string = json_stringn_nocheck(valid.data ? (const char *)valid.data : "", valid.size);
+    bytes_finish(&valid);
+    return string;
+}
+
+json_t *describe_text(const char *text) {
+    return text ? describe_bytes_as_text(text, strlen(text)) : json_null();
+}
+
+static json_t *name_or_number(const char *name, uint32_t value) {
+    return name ? json_string(name) : json_sprintf(value < 10 ? "%u" : "0x%04x", value);
+}
+
+json_t *describe_enum(GLenum value) {
+    return name_or_number(enum_name(NULL, value), value);
+}
+
+json_t *describe_float(float value) {
+    char text[32];
+    if (!isfinite(value))
+        return json_string(isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
+    for (int digits = 6; digits <= 9; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtof(text, NULL) == value)
+            break;
+    }
+    return json_real(strtod(text, NULL));
+}
+
+static json_t *describe_bits(const struct enum_group *group, uint32_t bits) {
+    char text[1024] = "";
+    size_t used = 0;
+    const char *whole = enum_group_find(group, bits);
+    if (whole || !bits)
+        return name_or_number(whole, bits);
+    for (uint32_t bit = 1u << 31; bit && used < sizeof text - 128; bit >>= 1) {
+        const char *name = bits & bit ? enum_group_find(group, bit) : NULL;
+        if (name) {
+            used +=
+                (size_t)snprintf(text + used, sizeof text - used, "%s%s", used ? " | " : "", name);
+            bits &= ~bit;
+        }
+    }
+    if (bits)
+        snprintf(text + used, sizeof text - used, "%s0x%x", used ? " | " : "", bits);
+    return json_string(text);
+}
+
+json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
+                       union value value) {
+    bool is_egl = info->flags & CALL_EGL;
+    uint32_t word = (uint32_t)value.u;
+    switch (arg->type) {
+    case VALUE_ENUM:
+        return name_or_number(is_egl ? enum_name_egl(word) : enum_name(arg->group, word), word);
+    case VALUE_MAYBE_ENUM:
+        /* Levels and sizes that a texture parameter takes are small; 1000 is the usual "no limit".
+         */
+        return word > 0x100 && word != 1000 && enum_name(NULL, word) ? describe_enum(word)
+                                                                     : json_integer(value.i);
+    case VALUE_BITS:
+        return describe_bits(arg->group, word);
+    case VALUE_BOOL:
+        return json_string(is_egl ? (word ? "EGL_TRUE" : "EGL_FALSE")
+                           : word ? "GL_TRUE"
+                                  : "GL_FALSE");
+    case VALUE_FLOAT:
+        return describe_float(value.f);
+    case VALUE_DOUBLE:
+        return describe_float((float)value.d);
+    case VALUE_HANDLE:
+        return value.u ? json_sprintf("0x%llx", (unsigned long long)value.u) : json_null();
+    case VALUE_UINT:
+        return value.i < 0 ? json_sprintf("0x%llx", (unsigned long long)value.u)
+                           : json_integer(value.i);
+    default:
+        return json_integer(value.i);
+    }
+}
+
+void describe_append(struct bytes *text, const json_t *value) {
+    char number[40] = "NULL";
+    if (json_is_array(value)) {
+        bytes_append(text, "{", 1);
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            bytes_append(text, ", ", i ? 2 : 0);
+            describe_append(text, json_array_get(value, i));
+        }
+        bytes_append(text, "}", 1);
+        return;
+    }
+    if (json_is_integer(value))
+        snprintf(number, sizeof number, "%lld", (long long)json_integer_value(value));
+    else if (json_is_real(value))
+        snprintf(number, sizeof number, "%.9g", json_real_value(value));
+    else if (json_is_boolean(value))
+        snprintf(number, sizeof number, "%s", json_is_true(value) ? "true" : "false");
+    const char *word = json_is_string(value) ? json_string_value(value) : number;
+    bytes_append(text, word, strlen(word));
+}
+
+json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name) {
+    char label[1024] = "";
+    if (host_name)
+        gl.GetObjectLabel(object_identifier(kind), host_name, sizeof label, NULL, label);
+    return json_pack("{s:I,s:o}", "name", (json_int_t)names_in_capture(player, kind, host_name),
+                     "label", describe_text(*label ? label : NULL));
+}
+
+json_t *describe_image(json_t *into, const struct image *image) {
+    json_object_update_new(into, json_pack("{s:i,s:i,s:i,s:i,s:o}", "width", image->width, "height",
+                                           image->height, "layers", image->layers, "samples",
+                                           image->samples, "format",
+                                           describe_enum(image->internal_format)));
+    return into;
+}
+
+json_t *describe_texture(struct player *player, const struct texture_target *target,
+                         GLuint host_name) {
+    json_t *texture = describe_object(player, OBJECT_TEXTURE, host_name);
+    struct image image = {0}, other;
+    int levels = 0;
+    for (int level = 16; level >= 0; level--) {
+        if (image_describe_texture(&other, target->target, host_name, level, 0)) {
+            image = other;
+            levels = levels ? levels : level + 1;
+        }
+    }
+    json_object_update_new(texture,
+                           json_pack("{s:o,s:i,s:i}", "target", describe_enum(target->target),
+                                     "first_level", image.level, "levels", levels));
+    return describe_image(texture, &image);
+}

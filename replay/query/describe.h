@@ -1,0 +1,28 @@
+/* GL things as JSON, in GL's names. Each function returns a new reference. */
+#pragma once
+#include "core/image.h"
+#include "replay/player.h"
+#include <jansson.h>
+
+/* Bytes that are not UTF-8 become U+FFFD. NULL text gives null. */
+json_t *describe_text(const char *text);
+json_t *describe_bytes_as_text(const char *text, size_t size);
+json_t *describe_enum(GLenum value);
+/* The shortest number that reads back as the same float; "nan" and "inf" are strings. */
+json_t *describe_float(float value);
+json_t *describe_value(const struct call_info *info, const struct arg_info *arg, union value value);
+/* Appends a value as it would stand in C. */
+void describe_append(struct bytes *text, const json_t *value);
+
+/* {"call", "name", "arguments", "text", ...} */
+json_t *describe_call(struct capture *capture, uint32_t index);
+/* {"frame", "draw", "kind", "groups"}, and what describe_call gives. */
+json_t *describe_draw(struct capture *capture, const struct frame *frame, uint32_t draw);
+
+/* {"name", "label"}, from the host's name. */
+json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name);
+/* Adds "width", "height", "layers", "samples" and "format". */
+json_t *describe_image(json_t *into, const struct image *image);
+/* The texture's name, target, size and levels. Binds it, so needs bindings_enter. */
+json_t *describe_texture(struct player *player, const struct texture_target *target,
+                         GLuint host_name);

@@ -1,0 +1,153 @@
+/* Calls and draws as JSON and as a line of text. */
+#include "core/record.h"
+#include "replay/query/describe.h"
+#include <string.h>
+
+/* Longer data is shown by its size, and longer text is cut in the one-line form. */
+#define MAX_ELEMENTS 64
+#define MAX_DATA_SHOWN ((size_t)1 << 20)
+#define MAX_TEXT_IN_LINE 60
+
+static json_t *describe_elements(const struct call_info *info, const struct arg_info *arg,
+                                 const uint8_t *data, size_t size) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < size / arg->element_size; i++) {
+        union value value = {0};
+        memcpy(&value, data + i * arg->element_size, arg->element_size);
+        if (arg->type == VALUE_INT && arg->element_size == sizeof(int32_t))
+            value.i = (int32_t)value.u;
+        const char *name =
+            arg->shape == SHAPE_ATTRIB_LIST && i % 2 == 0 ? enum_name_egl((uint32_t)value.u) : NULL;
+        json_array_append_new(list, name ? json_string(name) : describe_value(info, arg, value));
+    }
+    return list;
+}
+
+static json_t *describe_strings(const uint8_t *data, size_t size) {
+    json_t *list = json_array();
+    struct cursor in = {data, data + size, false};
+    GLint length;
+    for (const char *text; (text = record_next_string(&in, &length));)
+        json_array_append_new(list, describe_bytes_as_text(text, strnlen(text, (size_t)length)));
+    return list;
+}
+
+static json_t *describe_argument(const struct call_info *info, const struct arg_info *arg,
+                                 union value value, size_t size) {
+    if (arg->shape == SHAPE_SCALAR)
+        return describe_value(info, arg, value);
+    if (size == NO_DATA) {
+        bool is_offset = !arg->is_output &&
+                         (value.u || arg->shape == SHAPE_INDICES || arg->shape == SHAPE_OFFSET);
+        if (is_offset && value.u > UINT32_MAX)
+            return json_sprintf("0x%llx", (unsigned long long)value.u);
+        return is_offset ? json_integer(value.i) : json_null();
+    }
+    if (value.p && arg->shape == SHAPE_STRING)
+        return describe_bytes_as_text(value.p, strnlen(value.p, size));
+    if (value.p && arg->shape == SHAPE_STRINGS)
+        return describe_strings(value.p, size);
+    if (!value.p || arg->type == VALUE_BYTES || size / arg->element_size > MAX_ELEMENTS)
+        return json_pack("{s:I}", "bytes", (json_int_t)size);
+    return describe_elements(info, arg, value.p, size);
+}
+
+static void append_word(struct bytes *line, const char *word) {
+    bytes_append(line, word, strlen(word));
+}
+
+static void append_quoted(struct bytes *line, const json_t *string) {
+    size_t length = json_string_length(string);
+    json_t *start = describe_bytes_as_text(json_string_value(string),
+                                           length < MAX_TEXT_IN_LINE ? length : MAX_TEXT_IN_LINE);
+    char *quoted = json_dumps(start, JSON_ENCODE_ANY);
+    append_word(line, quoted ? quoted : "");
+    append_word(line, length > MAX_TEXT_IN_LINE ? "..." : "");
+    free(quoted);
+    json_decref(start);
+}
+
+static void append_argument(struct bytes *line, const struct arg_info *arg, const json_t *value) {
+    if (json_is_object(value)) {
+        append_word(line, "<");
+        describe_append(line, json_object_get(value, "bytes"));
+        append_word(line, " bytes>");
+    } else if (arg->shape == SHAPE_STRING && json_is_string(value)) {
+        append_quoted(line, value);
+    } else if (arg->shape == SHAPE_STRINGS && json_is_array(value)) {
+        append_word(line, "{");
+        for (size_t i = 0; i < json_array_size(value) && i < MAX_ELEMENTS; i++) {
+            append_word(line, i ? ", " : "");
+            append_quoted(line, json_array_get(value, i));
+        }
+        append_word(line, "}");
+    } else {
+        describe_append(line, value);
+    }
+}
+
+static void describe_decoded(json_t *into, const struct call *call, bool has_returned,
+                             struct bytes *line) {
+    const struct call_info *info = call->info;
+    json_t *arguments = json_object();
+    append_word(line, "(");
+    for (int i = 0; i < info->arg_count; i++) {
+        json_t *value = describe_argument(info, &info->args[i], call->args[i], call->sizes[i]);
+        append_word(line, i ? ", " : "");
+        append_argument(line, &info->args[i], value);
+        json_object_set_new(arguments, info->args[i].name, value);
+    }
+    append_word(line, ")");
+    json_object_set_new(into, "arguments", arguments);
+    if (has_returned && info->result->type != VALUE_VOID) {
+        json_t *result = describe_argument(info, info->result, call->result, call->result_size);
+        if (info->id == CALL_glGetError && !call->result.u)
+            json_string_set(result, "GL_NO_ERROR");
+        append_word(line, " = ");
+        append_argument(line, info->result, result);
+        json_object_set_new(into, "result", result);
+    }
+}
+
+json_t *describe_call(struct capture *capture, uint32_t index) {
+    const struct stored_call *stored = capture_call(capture, index);
+    const struct signature *signature = capture_signature(capture, index);
+    struct decoded_call decoded = {0};
+    struct bytes line = {0};
+    json_t *call = json_pack("{s:I,s:o,s:I,s:I,s:b,s:b,s:o}", "call", (json_int_t)index, "name",
+                             describe_text(signature->name), "thread", (json_int_t)stored->thread,
+                             "context", (json_int_t)stored->context, "restores", stored->is_own,
+                             "returned", stored->outputs || stored->is_own, "error",
+                             stored->error ? describe_enum(stored->error) : json_null());
+    bool has_text = false;
+    for (int i = 0; signature->info && i < signature->info->arg_count; i++)
+        has_text |= signature->info->args[i].shape == SHAPE_STRING ||
+                    signature->info->args[i].shape == SHAPE_STRINGS;
+    append_word(&line, signature->name);
+    if (capture_decode(capture, index, has_text ? MAX_DATA_SHOWN : 0, &decoded))
+        describe_decoded(call, &decoded.call, stored->outputs, &line);
+    else
+        append_word(&line, "(?)");
+    json_object_set_new(call, "text", describe_bytes_as_text((const char *)line.data, line.size));
+    decoded_call_finish(&decoded);
+    bytes_finish(&line);
+    return call;
+}
+
+json_t *describe_draw(struct capture *capture, const struct frame *frame, uint32_t number) {
+    const struct draw *draw = &ARRAY_OF(struct draw, capture->draws)[frame->first_draw + number];
+    const struct debug_group *groups = ARRAY_OF(struct debug_group, capture->groups);
+    uint32_t flags = capture_signature(capture, draw->call)->info->flags;
+    json_t *path = json_array();
+    for (uint32_t group = draw->group; group; group = groups[group].parent)
+        json_array_insert_new(path, 0, describe_text(groups[group].name));
+    json_t *answer = json_pack("{s:I,s:I,s:s,s:o}", "frame", (json_int_t)frame->number, "draw",
+                               (json_int_t)number, "kind",
+                               flags & CALL_DRAW    ? "draw"
+                               : flags & CALL_CLEAR ? "clear"
+                               : flags & CALL_BLIT  ? "blit"
+                                                    : "dispatch",
+                               "groups", path);
+    json_object_update_new(answer, describe_call(capture, draw->call));
+    return answer;
+}

@@ -1,0 +1,167 @@
+/* "image": the pixels of a render target, a texture or a renderbuffer. */
+#include "core/pixel_codec.h"
+#include "replay/query/describe.h"
+#include "replay/query/query.h"
+#include "replay/query/targets.h"
+#include <string.h>
+#include <strings.h>
+
+static int small_number(const struct workspace *workspace, const char *field, int fallback) {
+    int64_t number = query_number(workspace, field, fallback);
+    return number < INT32_MAX ? (int)number : INT32_MAX;
+}
+
+static bool find_texture(struct workspace *workspace, struct image *image, json_t *answer) {
+    GLuint name = 0;
+    if (query_number(workspace, "texture", 0) &&
+        !query_object(workspace, "texture", OBJECT_TEXTURE, &name))
+        return false;
+    const struct texture_target *target =
+        name ? texture_bind(name) : texture_target_find(GL_TEXTURE_2D);
+    json_t *texture = target ? describe_texture(workspace->player, target, name) : NULL;
+    int level = small_number(workspace, "level",
+                             (int)json_integer_value(json_object_get(texture, "first_level")));
+    int layer = small_number(workspace, "layer", 0);
+    json_object_update_new(answer, texture ? texture : json_object());
+    if (target && target->target == GL_TEXTURE_BUFFER)
+        query_fail(workspace, "that texture shows a buffer; ask for the buffer.");
+    else if (!target || (target->target == GL_TEXTURE_CUBE_MAP && layer >= 6) ||
+             !image_describe_texture(image, target->target, name, level, layer))
+        query_fail(workspace, "texture %lld has no image at level %d, layer %d.",
+                   (long long)query_number(workspace, "texture", 0), level, layer);
+    else
+        return true;
+    return false;
+}
+
+static bool find_target(struct workspace *workspace, struct image *image, json_t *answer) {
+    const char *wanted = json_string_value(json_object_get(workspace->request, "attachment"));
+    struct render_target targets[MAX_RENDER_TARGETS];
+    int count = targets_list(workspace->player, targets);
+    for (int i = 0; i < count; i++) {
+        if (!wanted || strcasecmp(wanted, targets[i].attachment) == 0 ||
+            (strcasecmp(wanted, "color") == 0 && targets[i].attachment[0] == 'c')) {
+            *image = targets[i].image;
+            json_object_update_new(answer, targets_describe(workspace->player, &targets[i]));
+            return true;
+        }
+    }
+    query_fail(workspace, "the framebuffer there has no %s%sattachment that can be read.",
+               wanted ? wanted : "", wanted ? " " : "");
+    return false;
+}
+
+static bool find_image(struct workspace *workspace, struct image *image, json_t *answer) {
+    GLuint name;
+    if (query_has(workspace, "texture"))
+        return find_texture(workspace, image, answer);
+    if (!query_has(workspace, "renderbuffer"))
+        return find_target(workspace, image, answer);
+    if (!query_object(workspace, "renderbuffer", OBJECT_RENDERBUFFER, &name))
+        return false;
+    json_object_update_new(answer, describe_object(workspace->player, OBJECT_RENDERBUFFER, name));
+    return image_describe_renderbuffer(image, name) ||
+           query_fail(workspace, "that renderbuffer has no storage.");
+}
+
+/* In the spare context, where no state of the program's can be disturbed. Texture 0 is not shared.
+ */
+static bool read_image(struct player *player, const struct image *image, struct bytes *pixels) {
+    bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT, is_shared = image->name || is_window,
+         was_read = false;
+    if (!is_shared || player_enter_spare(player, is_window ? player->draw : NULL)) {
+        struct bindings bindings;
+        struct image_reader reader = {0};
+        bindings_enter(&bindings);
+        was_read = image_read(&reader, image, pixels);
+        image_reader_finish(&reader);
+        bindings_leave(&bindings);
+    }
+    if (is_shared)
+        player_leave_spare(player);
+    return was_read;
+}
+
+static const char *channels_of(GLenum format) {
+    static const struct {
+        GLenum format;
+        const char *channels;
+    } rows[] = {{GL_RED, "r"},         {GL_RED_INTEGER, "r"}, {GL_RG, "rg"},
+                {GL_RG_INTEGER, "rg"}, {GL_RGB, "rgb"},       {GL_RGB_INTEGER, "rgb"},
+                {GL_SRGB_EXT, "rgb"},  {GL_LUMINANCE, "rgb"}, {GL_ALPHA, "a"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (rows[i].format == format)
+            return rows[i].channels;
+    }
+    return "rgba";
+}
+
+/* Converts one row to four channels of `encoding`. Depth or stencil goes to the first channel. */
+static void append_row(struct bytes *payload, const struct image *image, const uint8_t *row,
+                       bool as_bytes, bool is_stencil, union texel *texels) {
+    size_t width = (size_t)image->width;
+    if (as_bytes && image->format == GL_RGBA) {
+        bytes_append(payload, row, width * 4);
+        return;
+    }
+    pixel_unpack(image->format, image->type, row, width, texels);
+    for (size_t x = 0; image_buffer_bits(image) != GL_COLOR_BUFFER_BIT && x < width; x++)
+        texels[x] = (union texel){.u = {texels[x].u[is_stencil]}};
+    if (!as_bytes) {
+        bytes_append(payload, texels, width * sizeof *texels);
+        return;
+    }
+    uint8_t *out = bytes_extend(payload, width * 4);
+    if (out)
+        pixel_pack(GL_RGBA, GL_UNSIGNED_BYTE, texels, width, out);
+}
+
+static bool encode(struct workspace *workspace, const struct image *image,
+                   const struct bytes *pixels, json_t *answer) {
+    static const char *const encodings[] = {
+        [TEXEL_FLOAT] = "float32", [TEXEL_INT] = "int32", [TEXEL_UINT] = "uint32"};
+    const char *attachment = json_string_value(json_object_get(answer, "attachment"));
+    bool is_stencil =
+        image->format == GL_STENCIL_INDEX || (attachment && strcmp(attachment, "stencil") == 0);
+    enum texel_class class = is_stencil ? TEXEL_UINT : pixel_class(image->format, image->type);
+    bool as_bytes = class == TEXEL_FLOAT && image->type == GL_UNSIGNED_BYTE;
+    size_t row_size = pixels->size / (size_t)image->height;
+    union texel *texels = calloc((size_t)image->width, sizeof *texels);
+    for (int row = image->height; texels && row--;)
+        append_row(&workspace->payload, image, pixels->data + (size_t)row * row_size, as_bytes,
+                   is_stencil, texels);
+    free(texels);
+    json_object_update_new(
+        describe_image(answer, image),
+        json_pack("{s:i,s:i,s:i,s:s,s:s}", "level", image->level, "layer", image->layer, "sample",
+                  image->sample, "encoding", as_bytes ? "rgba8" : encodings[class], "channels",
+                  is_stencil                       ? "s"
+                  : pixel_has_depth(image->format) ? "d"
+                                                   : channels_of(image->format)));
+    return workspace->payload.size && !workspace->payload.failed;
+}
+
+json_t *query_image(struct workspace *workspace) {
+    json_t *answer = query_seek(workspace);
+    struct bindings bindings;
+    struct image image;
+    struct bytes pixels = {0};
+    if (!answer)
+        return NULL;
+    bindings_enter(&bindings);
+    bool is_ready = find_image(workspace, &image, answer);
+    bindings_leave(&bindings);
+    if (is_ready && (image.sample = small_number(workspace, "sample", 0)) >=
+                        (image.samples ? image.samples : 1))
+        is_ready = query_fail(workspace, "the image has no sample %d.", image.sample);
+    if (is_ready && !read_image(workspace->player, &image, &pixels))
+        is_ready = query_fail(workspace, "this driver cannot read that image.");
+    is_ready = is_ready && encode(workspace, &image, &pixels, answer);
+    bytes_finish(&pixels);
+    if (is_ready) {
+        json_object_set_new(answer, "notices", query_notices(workspace));
+        return answer;
+    }
+    json_decref(answer);
+    return NULL;
+}

@@ -1,0 +1,49 @@
+/* Queries: everything that can be asked about a capture. A request and its answer are JSON objects;
+ * pixels and bytes travel beside the answer as a payload. docs/protocol.md lists the fields. */
+#pragma once
+#include "replay/player.h"
+#include <jansson.h>
+
+struct workspace {
+    struct capture *capture;
+    struct player *player; /* made by the first query that replays */
+    json_t *request;
+    struct bytes payload;
+    char problem[1024];
+};
+
+/* Returns a new reference, or NULL with workspace->problem set. */
+json_t *query_run(struct workspace *workspace, const char *name, json_t *request);
+void workspace_finish(struct workspace *workspace);
+
+/* The rest is for the queries themselves. */
+
+json_t *query_info(struct workspace *workspace);
+json_t *query_draws(struct workspace *workspace);
+json_t *query_calls(struct workspace *workspace);
+json_t *query_check(struct workspace *workspace);
+json_t *query_picture(struct workspace *workspace);
+json_t *query_state(struct workspace *workspace);
+json_t *query_image(struct workspace *workspace);
+json_t *query_buffer(struct workspace *workspace);
+json_t *query_shader(struct workspace *workspace);
+json_t *query_resources(struct workspace *workspace);
+json_t *query_profile(struct workspace *workspace);
+
+/* Sets the problem and returns NULL. */
+json_t *query_fail(struct workspace *workspace, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+bool query_has(const struct workspace *workspace, const char *field);
+int64_t query_number(const struct workspace *workspace, const char *field, int64_t fallback);
+/* These set the problem when they fail. */
+struct player *query_player(struct workspace *workspace);
+/* The request's "frame", or the first. */
+const struct frame *query_frame(struct workspace *workspace);
+/* Replays through the request's "draw", or else to the frame's end. Returns the start of an answer,
+ * which says where that is. */
+json_t *query_seek(struct workspace *workspace);
+/* All that is known so far, from capture and replay. */
+json_t *query_notices(const struct workspace *workspace);
+/* Finds the object that the request names in `field`, and gives the host's name for it. */
+bool query_object(struct workspace *workspace, const char *field, enum object_kind kind,
+                  GLuint *host_name);

@@ -1,0 +1,50 @@
+#include "replay/query/targets.h"
+#include "core/pixel_codec.h"
+#include "replay/query/describe.h"
+
+static int list_window(const struct player_surface *surface, struct render_target *targets) {
+    struct image image;
+    int count = 0;
+    if (image_describe_window(&image, GL_BACK, surface->width, surface->height))
+        targets[count++] = (struct render_target){"color0", image};
+    if (!image_describe_window(&image, GL_DEPTH, surface->width, surface->height))
+        return count;
+    if (pixel_has_depth(image.format))
+        targets[count++] = (struct render_target){"depth", image};
+    if (pixel_has_stencil(image.format))
+        targets[count++] = (struct render_target){"stencil", image};
+    return count;
+}
+
+int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
+    struct image image;
+    int count = 0;
+    if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
+        return player->draw ? list_window(player->draw, targets) : 0;
+    for (int is_drawn = 1; is_drawn >= 0; is_drawn--) {
+        for (int i = 0; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && i < MAX_RENDER_TARGETS - 2;
+             i++) {
+            if ((gl_integer(GL_DRAW_BUFFER0 + (GLenum)i) != GL_NONE) != is_drawn ||
+                !image_describe_attachment(&targets[count].image, GL_DRAW_FRAMEBUFFER,
+                                           GL_COLOR_ATTACHMENT0 + (GLenum)i))
+                continue;
+            snprintf(targets[count++].attachment, sizeof targets->attachment, "color%d", i);
+        }
+        if (is_drawn && image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT))
+            targets[count++] = (struct render_target){"depth", image};
+        if (is_drawn &&
+            image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, GL_STENCIL_ATTACHMENT))
+            targets[count++] = (struct render_target){"stencil", image};
+    }
+    return count;
+}
+
+json_t *targets_describe(struct player *player, const struct render_target *target) {
+    const struct image *image = &target->image;
+    enum object_kind kind = object_kind_of(image->target);
+    json_t *answer = json_pack("{s:s,s:s,s:i,s:i}", "attachment", target->attachment, "object",
+                               kind ? object_kind_name(kind) : "window", "level", image->level,
+                               "layer", image->layer);
+    json_object_update_new(answer, describe_object(player, kind, image->name));
+    return describe_image(answer, image);
+}

@@ -1,0 +1,16 @@
+/* What the current context draws into. These bind objects, so they need bindings_enter. */
+#pragma once
+#include "core/image.h"
+#include "replay/player.h"
+#include <jansson.h>
+
+#define MAX_RENDER_TARGETS 18
+
+struct render_target {
+    char attachment[24]; /* "color0", "depth" or "stencil" */
+    struct image image;
+};
+
+/* The buffers that are drawn to come first. */
+int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]);
+json_t *targets_describe(struct player *player, const struct render_target *target);

@@ -1,0 +1,157 @@
+/* Puts saved pixels back: by upload where GL has one, else by a copy, a blit or a draw. */
+#include "core/image.h"
+#include "core/own_program.h"
+#include "core/pixel_codec.h"
+#include "replay/execute.h"
+#include "replay/names.h"
+#include <stdio.h>
+
+static bool upload(const struct image *image, const void *data, size_t size) {
+    GLenum face = texture_face_target(image->target, image->layer);
+    bool is_layered = texture_target_find(image->target)->is_layered;
+    gl.BindTexture(image->target, image->name);
+    if (!image->format && is_layered)
+        gl.CompressedTexSubImage3D(face, image->level, 0, 0, image->layer, image->width,
+                                   image->height, 1, image->internal_format, (GLsizei)size, data);
+    else if (!image->format)
+        gl.CompressedTexSubImage2D(face, image->level, 0, 0, image->width, image->height,
+                                   image->internal_format, (GLsizei)size, data);
+    else if (is_layered)
+        gl.TexSubImage3D(face, image->level, 0, 0, image->layer, image->width, image->height, 1,
+                         image->format, image->type, data);
+    else
+        gl.TexSubImage2D(face, image->level, 0, 0, image->width, image->height, image->format,
+                         image->type, data);
+    return !gl_take_error();
+}
+
+/* Covers the target with a fragment shader whose `statement` uses the source's `texel`. */
+static GLuint use_copy_program(const char *prefix, const char *statement) {
+    char fragment[512];
+    snprintf(fragment, sizeof fragment,
+             "#version 310 es\nprecision highp float; precision highp int;\n"
+             "uniform highp %ssampler2D source; uniform uint bit; out %svec4 color;\n"
+             "void main() { %svec4 texel = texelFetch(source, ivec2(gl_FragCoord.xy), 0); %s }",
+             prefix, prefix, prefix, statement);
+    GLuint program =
+        own_program_create(&(struct own_program){.vertex = OWN_COVER_SHADER, .fragment = fragment});
+    gl.UseProgram(program);
+    gl.Uniform1i(gl.GetUniformLocation(program, "source"),
+                 gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
+    gl.DeleteProgram(program);
+    return program;
+}
+
+/* A shader cannot write stencil, so it discards where a bit is 0, once for each bit. */
+static void draw_stencil(const struct image *source) {
+    if (source->format == GL_DEPTH_STENCIL)
+        gl.TexParameteri(GL_TEXTURE_2D, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+    GLint bit =
+        gl.GetUniformLocation(use_copy_program("u", "if ((texel.r & bit) != bit) discard;"), "bit");
+    gl.Enable(GL_STENCIL_TEST);
+    gl.StencilOp(GL_REPLACE, GL_REPLACE, GL_REPLACE);
+    for (GLuint mask = 0; mask < 256; mask = mask ? mask << 1 : 1) {
+        gl.StencilFunc(GL_ALWAYS, (GLint)mask, 0xff);
+        gl.StencilMask(mask ? mask : 0xff);
+        gl.Uniform1ui(bit, mask);
+        gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    gl.Disable(GL_STENCIL_TEST);
+}
+
+static bool draw_samples(const struct image *source, GLbitfield samples) {
+    static const char *const prefixes[] = {
+        [TEXEL_FLOAT] = "", [TEXEL_INT] = "i", [TEXEL_UINT] = "u"};
+    bool is_color = image_buffer_bits(source) == GL_COLOR_BUFFER_BIT;
+    gl.Viewport(0, 0, source->width, source->height);
+    gl.Disable(GL_DITHER);
+    gl.Enable(GL_SAMPLE_MASK);
+    gl.SampleMaski(0, samples);
+    gl.ColorMask(is_color, is_color, is_color, is_color);
+    if (is_color) {
+        use_copy_program(prefixes[pixel_class(source->format, source->type)], "color = texel;");
+        gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    if (pixel_has_depth(source->format)) {
+        use_copy_program("", "gl_FragDepth = texel.r;");
+        gl.Enable(GL_DEPTH_TEST);
+        gl.DepthFunc(GL_ALWAYS);
+        gl.DrawArrays(GL_TRIANGLES, 0, 3);
+        gl.Disable(GL_DEPTH_TEST);
+    }
+    if (pixel_has_stencil(source->format))
+        draw_stencil(source);
+    gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl.Disable(GL_SAMPLE_MASK);
+    gl.UseProgram(0);
+    return !gl_take_error();
+}
+
+static bool transfer(const struct image *source, const struct image *image) {
+    bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT;
+    GLuint framebuffers[2];
+    gl.GenFramebuffers(2, framebuffers);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, is_window ? 0 : framebuffers[0]);
+    if (!is_window)
+        image_attach(image, GL_DRAW_FRAMEBUFFER);
+    bool is_multisample = gl_integer(GL_SAMPLE_BUFFERS), was_moved = false;
+    /* The bytes are already encoded, and a second conversion could round them. */
+    gl.Disable(GL_FRAMEBUFFER_SRGB_EXT);
+    bool is_raw = !gl_take_error();
+    if (!is_multisample) {
+        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[1]);
+        image_attach(source, GL_READ_FRAMEBUFFER);
+        was_moved = image_blit(source);
+    }
+    if (is_raw)
+        gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
+    if (!was_moved)
+        was_moved =
+            draw_samples(source, is_window || !is_multisample ? ~0u : 1u << (image->sample & 31));
+    gl.DeleteFramebuffers(2, framebuffers);
+    return was_moved;
+}
+
+static bool restore_indirectly(const struct image *image, const void *data, size_t size) {
+    struct image source;
+    bool was_restored = image_create_scratch(image, &source) && upload(&source, data, size) &&
+                        transfer(&source, image);
+    gl.DeleteTextures(1, &source.name);
+    return was_restored;
+}
+
+bool restore_image(struct player *player, const struct call *call) {
+    const union value *args = call->args;
+    struct image image = {.target = (GLenum)args[0].u,
+                          .level = (int)args[2].i,
+                          .layer = (int)args[3].i,
+                          .sample = (int)args[4].i,
+                          .internal_format = (GLenum)args[5].u,
+                          .width = (int)args[6].i,
+                          .height = (int)args[7].i,
+                          .format = (GLenum)args[8].u,
+                          .type = (GLenum)args[9].u,
+                          .row = pixel_format_find((GLenum)args[5].u)};
+    const struct texture_target *target = texture_target_find(image.target);
+    size_t size = call->sizes[11], pixel = pixel_size(image.format, image.type);
+    if (!image.row || size == NO_DATA || size > INT32_MAX || image.width <= 0 ||
+        image.height <= 0 ||
+        (image.format && (!pixel || (size_t)image.width * (size_t)image.height > size / pixel)))
+        return false;
+    const struct player_surface *surface = NULL;
+    if (image.target == GL_FRAMEBUFFER_DEFAULT &&
+        !(surface = player_find_surface(player, (uint32_t)args[1].u)))
+        return false;
+    image.name = surface ? 0 : (GLuint)names_find(player, call_object_kind(call, 1), args[1].u);
+    bool is_direct = target && !target->is_multisample, was_restored = false;
+    if (is_direct || player_enter_spare(player, surface)) {
+        struct bindings bindings;
+        bindings_enter(&bindings);
+        was_restored = is_direct ? upload(&image, args[11].p, size)
+                                 : image.format && restore_indirectly(&image, args[11].p, size);
+        bindings_leave(&bindings);
+    }
+    if (!is_direct)
+        player_leave_spare(player);
+    return was_restored;
+}

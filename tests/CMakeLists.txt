@@ -1,0 +1,2 @@
+add_subdirectory(random)
+add_subdirectory(scenarios)
