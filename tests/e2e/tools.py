@@ -1,0 +1,72 @@
+"""Runs the built programs. JGFX_BUILD names the build folder if it is not ./build."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("JGFX_BUILD", ROOT / "build")).resolve() / "bin"
+
+
+def environment(**extra):
+    """This process's environment, with the built programs first in PATH and no display."""
+    variables = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    variables["PATH"] = f"{BIN}:{variables['PATH']}"
+    return {**variables, **{name: str(value) for name, value in extra.items()}}
+
+
+def run(*command, status=0, cwd=None, timeout=120, **variables):
+    """Runs a command and checks its exit status, unless `status` is None."""
+    done = subprocess.run([str(word) for word in command], env=environment(**variables), cwd=cwd,
+                          capture_output=True, text=True, errors="replace", timeout=timeout,
+                          stdin=subprocess.DEVNULL)
+    assert status is None or done.returncode == status, \
+        f"{command} gave status {done.returncode}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
+    return done
+
+
+def capture(path, frames, *command, options=(), **arguments):
+    return run("jgfx-capture", "--frames", frames, "--output", path, *options, "--", *command,
+               **arguments)
+
+
+def ask(command, path, *options, **arguments):
+    return json.loads(run("jgfx", command, path, *options, "--json", **arguments).stdout)
+
+
+def pixels(path):
+    with Image.open(path) as image:
+        return image.size, image.convert("RGB").tobytes()
+
+
+def notice_codes(answer):
+    return {notice["code"] for notice in answer["notices"]}
+
+
+class Server:
+    """A client of `jgfx serve`."""
+
+    def __init__(self, path):
+        self.process = subprocess.Popen([BIN / "jgfx", "serve", path], env=environment(),
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.greeting = json.loads(self.process.stdout.readline())
+
+    def send(self, line):
+        self.process.stdin.write(line + b"\n")
+        self.process.stdin.flush()
+        reply = json.loads(self.process.stdout.readline())
+        return reply, self.process.stdout.read(reply.get("payload", 0))
+
+    def ask(self, query, **fields):
+        """The reply and its payload."""
+        return self.send(json.dumps({"query": query, **fields}).encode())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.stdin.close()
+        self.process.stdout.close()
+        self.process.wait(timeout=60)
