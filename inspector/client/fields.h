@@ -1,0 +1,32 @@
+/* Reads and formats the fields of answers. A missing field reads as empty, zero or false. */
+#ifndef INSPECTOR_FIELDS_H
+#define INSPECTOR_FIELDS_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A short text that is passed by value. What does not fit is cut off. */
+struct phrase {
+    char text[512];
+};
+
+__attribute__((format(printf, 1, 2))) struct phrase phrase_format(const char *format, ...);
+__attribute__((format(printf, 2, 3))) void phrase_append(struct phrase *phrase, const char *format,
+                                                         ...);
+struct phrase phrase_count(long long count, const char *noun);
+struct phrase phrase_duration(double microseconds);
+/* A number, a text, a boolean, or a list of those. */
+struct phrase phrase_value(const json_t *value);
+/* As in: texture 5 “shadow map” */
+struct phrase phrase_object(const char *kind, const json_t *object);
+/* As in: 960 × 540 GL_RGBA8 */
+struct phrase phrase_image(const json_t *image);
+
+const char *field_text(const json_t *object, const char *key);
+long long field_integer(const json_t *object, const char *key);
+bool field_flag(const json_t *object, const char *key);
+bool field_is(const json_t *object, const char *key, const char *text);
+
+#endif

@@ -1,0 +1,39 @@
+/* The pixels of an "image" or "picture" answer: their exact values, and how they look. */
+#ifndef INSPECTOR_IMAGE_H
+#define INSPECTOR_IMAGE_H
+
+#include "inspector/client/worker.h"
+#include "inspector/ui/renderer.h"
+
+enum encoding {
+    ENCODING_RGBA8,
+    ENCODING_FLOAT,
+    ENCODING_INT,
+    ENCODING_UINT
+};
+
+struct image {
+    int width, height;
+    enum encoding encoding;
+    char channels[5];
+    int stride;      /* values stored for each pixel: 4, or 1 for depth, stencil and red */
+    void *values;    /* NULL in a thumbnail */
+    uint8_t *colors; /* RGBA, until they are in the texture */
+    bool is_stretched;
+    double black, white; /* the values shown as those colours */
+    struct texture texture;
+};
+
+/* Both make a struct image. A thumbnail is small, and keeps no values. */
+extern const struct digest image_digest, thumbnail_digest;
+
+/* Whether image_stretch has any effect: depth and integers are always stretched, bytes never. */
+bool image_can_stretch(const struct image *image);
+/* Chooses between showing 0 to 1, and the lowest value to the highest. */
+void image_stretch(struct image *image, bool is_stretched);
+/* Needs the GL context. The name is 0 if the image is too large for this GPU. */
+struct texture *image_texture(struct image *image);
+/* As in: R 255  G 128  B 0. The origin is the top left. */
+struct phrase image_describe_pixel(const struct image *image, int x, int y);
+
+#endif

@@ -1,0 +1,81 @@
+/* The top line: the file, the verdict and the count of notices. Bad news goes below it. */
+#include "inspector/panels/panels.h"
+#include <math.h>
+
+#define CHIP_HEIGHT 26.0f
+#define DOT_WIDTH 16.0f
+
+static void draw_notice_count(struct inspector *inspector, struct rect *line) {
+    long long count = (long long)json_array_size(store_notices(inspector->store));
+    struct phrase text = count ? phrase_count(count, "notice") : phrase_format("No notices");
+    struct rect chip = cut_right(line, text_width(FONT_TEXT, text.text) + 2 * PADDING);
+    chip = rect_centered(chip, chip.width, CHIP_HEIGHT);
+    struct touch touch = ui_touch("notices", 0, chip);
+    uint32_t color = count ? COLOR_WARNING : COLOR_MUTED;
+    ui_fill(chip, COLOR_WITH_ALPHA(color, touch.is_hovered || inspector->shows_notices ? 64 : 28),
+            ROUNDING);
+    widget_label(rect_inset(chip, PADDING, 0), FONT_TEXT, color, text.text);
+    if (touch.is_clicked)
+        inspector->shows_notices = !inspector->shows_notices;
+    cut_right(line, GAP);
+}
+
+static void draw_verdict(const struct inspector *inspector, struct rect *line) {
+    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    struct verdict verdict = panel_verdict(inspector, frame);
+    struct phrase text = phrase_format("Replay of frame %lld %s", frame->number, verdict.summary);
+    float width = DOT_WIDTH + text_width(FONT_TEXT, text.text) + 2 * PADDING +
+                  (*verdict.detail.text ? text_width(FONT_SMALL, verdict.detail.text) + 8 : 0);
+    struct rect chip = cut_right(line, fminf(width, line->width * 0.7f));
+    chip = rect_centered(chip, chip.width, CHIP_HEIGHT);
+    if (ui_touch("verdict", 0, chip).is_hovered && *verdict.detail.text)
+        ui_tooltip(verdict.detail.text);
+    ui_fill(chip, COLOR_WITH_ALPHA(verdict.color, 28), ROUNDING);
+    chip = rect_inset(chip, PADDING, 0);
+    widget_dot(cut_left(&chip, DOT_WIDTH / 2), verdict.color);
+    cut_left(&chip, DOT_WIDTH / 2);
+    widget_label_left(&chip, FONT_TEXT, verdict.color, text.text);
+    widget_label(chip, FONT_SMALL, COLOR_MUTED, verdict.detail.text);
+    cut_right(line, PADDING);
+}
+
+void header_draw(struct inspector *inspector, struct rect area) {
+    const json_t *info = inspector->info->result, *device = json_object_get(info, "device");
+    const char *program = json_string_value(json_array_get(json_object_get(info, "command"), 0));
+    struct phrase origin = phrase_format("%s", program ? program : "Captured");
+    if (*field_text(device, "GL_RENDERER"))
+        phrase_append(&origin, " on %s", field_text(device, "GL_RENDERER"));
+    draw_notice_count(inspector, &area);
+    draw_verdict(inspector, &area);
+    cut_left(&area, PADDING);
+    widget_label_left(&area, FONT_BOLD, COLOR_ACCENT, "jgfx");
+    widget_label_left(&area, FONT_BOLD, COLOR_TEXT, inspector->file_name);
+    cut_left(&area, GAP);
+    widget_label(area, FONT_SMALL, COLOR_FAINT, origin.text);
+}
+
+static void draw_banner(struct rect *area, uint32_t color, const char *text) {
+    float width = area->width - 2 * PADDING;
+    struct point size = ui_paragraph((struct point){0}, width, FONT_TEXT, 0, text);
+    struct rect banner = cut_top(area, size.y + 2 * GAP);
+    ui_fill(banner, COLOR_WITH_ALPHA(color, 36), ROUNDING);
+    ui_paragraph((struct point){banner.x + PADDING, banner.y + GAP}, width, FONT_TEXT, color, text);
+    cut_top(area, GAP);
+}
+
+void header_draw_banners(struct inspector *inspector, struct rect *area) {
+    const json_t *info = inspector->info->result;
+    const char *ending = field_text(info, "ending"),
+               *fatal_call = field_text(json_object_get(info, "fatal_call"), "text");
+    if (*ending)
+        draw_banner(area, COLOR_WARNING,
+                    phrase_format("The capture was cut short: the program %s%s%s.", ending,
+                                  *fatal_call ? ", inside " : "", fatal_call)
+                        .text);
+    else if (!field_flag(info, "complete"))
+        draw_banner(area, COLOR_WARNING, "The file is cut short; this is the part that is whole.");
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        if (store_failure(inspector->store, lane))
+            draw_banner(area, COLOR_BAD, store_failure(inspector->store, lane));
+    }
+}

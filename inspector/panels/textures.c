@@ -1,0 +1,95 @@
+/* The textures that the draw's program can sample. A click shows one in the picture panel. */
+#include "inspector/client/image.h"
+#include "inspector/panels/panels.h"
+#include <math.h>
+
+#define CARD_HEIGHT 54.0f
+#define THUMBNAIL_SIDE 48.0f
+
+static void draw_thumbnail(struct inspector *inspector, const json_t *texture, struct rect area) {
+    struct request request;
+    ui_fill(area, COLOR_WELL, 3);
+    if (!inspector_thumbnail_request(inspector, inspector->state.place, texture, &request))
+        return;
+    const struct reply *reply = inspector->state.is_loading ? store_peek(inspector->store, &request)
+                                                            : store_ask(inspector->store, &request);
+    struct image *image = reply ? reply->data : NULL;
+    if (!image) {
+        const char *sign = reply ? "?" : "…";
+        widget_label(rect_centered(area, text_width(FONT_TEXT, sign), area.height), FONT_TEXT,
+                     COLOR_FAINT, sign);
+        return;
+    }
+    float zoom = area.width / fmaxf((float)image->width, (float)image->height);
+    struct texture *thumbnail = image_texture(image);
+    texture_prepare(thumbnail, CHANNELS_RGB, zoom * ui_scale());
+    ui_image(rect_centered(area, fmaxf(2, (float)image->width * zoom),
+                           fmaxf(2, (float)image->height * zoom)),
+             thumbnail->name);
+}
+
+static void explain_texture(const json_t *texture) {
+    const json_t *parameters = json_object_get(texture, "parameters"), *parameter;
+    struct phrase text =
+        phrase_format("%s, %s", field_text(texture, "target"),
+                      phrase_count(field_integer(texture, "levels"), "level").text);
+    size_t index;
+    if (field_integer(texture, "sampler"))
+        phrase_append(&text, ", with sampler %lld", field_integer(texture, "sampler"));
+    json_array_foreach(parameters, index, parameter) {
+        if (!field_flag(parameter, "initial"))
+            phrase_append(&text, "\n%s = %s", field_text(parameter, "name"),
+                          phrase_value(json_object_get(parameter, "value")).text);
+    }
+    ui_tooltip(text.text);
+}
+
+static void draw_card(struct inspector *inspector, const json_t *texture, int index,
+                      struct rect card) {
+    struct subject subject = inspector->subject;
+    struct touch touch = ui_touch("texture", index, card);
+    bool has_image = field_integer(texture, "levels") > 0,
+         is_shown =
+             subject.kind == SUBJECT_TEXTURE && subject.texture == field_integer(texture, "name");
+    if (is_shown || touch.is_hovered)
+        ui_fill(card, is_shown ? COLOR_SELECTION : COLOR_HOVER, 4);
+    card = rect_inset(card, 4, (CARD_HEIGHT - THUMBNAIL_SIDE) / 2);
+    draw_thumbnail(inspector, texture, cut_left(&card, THUMBNAIL_SIDE));
+    cut_left(&card, PADDING);
+    struct rect line = cut_top(&card, THUMBNAIL_SIDE / 3);
+    widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
+                       phrase_format("unit %lld", field_integer(texture, "unit")).text);
+    widget_label(line, FONT_CODE, COLOR_TEXT, field_text(texture, "uniform"));
+    widget_label(cut_top(&card, THUMBNAIL_SIDE / 3), FONT_SMALL, COLOR_MUTED,
+                 phrase_object("texture", texture).text);
+    widget_label(card, FONT_SMALL, has_image ? COLOR_FAINT : COLOR_WARNING,
+                 has_image ? phrase_image(texture).text : "It has no image");
+    if (touch.is_hovered)
+        explain_texture(texture);
+    if (touch.is_clicked && has_image && !inspector->state.is_loading) {
+        subject.kind = is_shown ? SUBJECT_TARGET : SUBJECT_TEXTURE;
+        subject.texture = field_integer(texture, "name");
+        subject.level = (int)field_integer(texture, "first_level");
+        subject.layer = 0;
+        inspector_show(inspector, subject);
+    }
+}
+
+void textures_draw(struct inspector *inspector, struct rect area) {
+    struct panel panel = panel_begin(area, "Textures");
+    const json_t *state = panel_program_state(inspector, &panel),
+                 *textures = json_object_get(state, "textures");
+    size_t count = json_array_size(textures);
+    if (count)
+        widget_label(panel.bar, FONT_SMALL, COLOR_FAINT, phrase_format("%zu", count).text);
+    else if (state)
+        widget_message(panel.body, COLOR_FAINT, "The program uses no textures.");
+    struct sheet sheet = sheet_begin("textures", panel.body, 0);
+    for (size_t i = 0; i < count; i++) {
+        struct rect card;
+        if (sheet_take(&sheet, CARD_HEIGHT, &card))
+            draw_card(inspector, json_array_get(textures, i), (int)i, rect_inset(card, -4, 0));
+    }
+    sheet_end(&sheet);
+    panel_end();
+}

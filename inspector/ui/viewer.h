@@ -1,0 +1,23 @@
+/* Shows a texture fitted to an area, or zoomed with the wheel and panned by dragging. */
+#ifndef INSPECTOR_VIEWER_H
+#define INSPECTOR_VIEWER_H
+
+#include "inspector/ui/bridge.h"
+#include "inspector/ui/renderer.h"
+
+/* All zeros is a fitted view. */
+struct viewer {
+    bool is_zoomed;
+    float zoom;          /* screen pixels for each of the image's */
+    struct point offset; /* of the view's centre from the image's, in image sizes */
+    enum channels channels;
+    bool has_pixel; /* under the pointer */
+    int pixel_x, pixel_y;
+};
+
+void viewer_draw(struct viewer *viewer, struct rect area, struct texture *texture, int width,
+                 int height);
+void viewer_fit(struct viewer *viewer);
+void viewer_set_zoom(struct viewer *viewer, float zoom);
+
+#endif

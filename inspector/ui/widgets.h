@@ -1,0 +1,51 @@
+/* Layout by cutting strips off rectangles, and the controls that panels share. */
+#ifndef INSPECTOR_WIDGETS_H
+#define INSPECTOR_WIDGETS_H
+
+#include "inspector/ui/bridge.h"
+#include "inspector/ui/theme.h"
+
+/* Each returns the strip, and leaves the rest in `area`. */
+struct rect cut_left(struct rect *area, float width);
+struct rect cut_right(struct rect *area, float width);
+struct rect cut_top(struct rect *area, float height);
+struct rect cut_bottom(struct rect *area, float height);
+struct rect rect_inset(struct rect area, float x, float y);
+struct rect rect_centered(struct rect area, float width, float height);
+bool rect_overlaps(struct rect a, struct rect b);
+
+float text_width(enum font font, const char *text);
+/* The text's first line, centred vertically, with an ellipsis if it is cut. False if it was. */
+bool widget_label(struct rect area, enum font font, uint32_t color, const char *text);
+/* These cut the label, and a gap, off one end of `line`. */
+void widget_label_left(struct rect *line, enum font font, uint32_t color, const char *text);
+void widget_label_right(struct rect *line, enum font font, uint32_t color, const char *text);
+/* Wrapped, in the middle of an otherwise empty area. */
+void widget_message(struct rect area, uint32_t color, const char *text);
+void widget_dot(struct rect area, uint32_t color);
+
+float button_width(const char *text);
+bool widget_button(const char *id, int index, struct rect area, const char *text, bool is_on);
+/* These cut the button off one end of `line`. */
+bool widget_button_left(struct rect *line, const char *id, int index, const char *text, bool is_on);
+bool widget_button_right(struct rect *line, const char *id, const char *text, bool is_on);
+/* Cuts minus and plus buttons off the left. Returns whether `value` changed. */
+bool widget_stepper(struct rect *line, const char *id, const char *name, int *value, int first,
+                    int last);
+
+/* A scrolling column of headings and rows, of which only the visible ones are drawn. */
+struct sheet {
+    struct rect area, content;
+    float y;
+    float name_share; /* of the width; a longer name pushes its value to the right */
+};
+
+struct sheet sheet_begin(const char *id, struct rect area, float name_share);
+void sheet_end(const struct sheet *sheet);
+/* Takes the next strip. False if it is out of sight. */
+bool sheet_take(struct sheet *sheet, float height, struct rect *strip);
+void sheet_heading(struct sheet *sheet, const char *title, const char *detail);
+void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_t value_color);
+void sheet_paragraph(struct sheet *sheet, enum font font, uint32_t color, const char *text);
+
+#endif

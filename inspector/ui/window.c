@@ -1,0 +1,237 @@
+#include "inspector/ui/window.h"
+#include "inspector/ui/bridge.h"
+#include "inspector/ui/fonts.h"
+#include "inspector/ui/renderer.h"
+#include <SDL.h>
+#include <stdatomic.h>
+
+#define PREFERRED_WIDTH 1560
+#define PREFERRED_HEIGHT 920
+#define MIN_WIDTH 1000
+#define MIN_HEIGHT 560
+/* A click or a scroll takes effect in one pass, and shows in the following ones. */
+#define SETTLING_PASSES 3
+/* SDL can miss a signal that comes just before it sleeps. */
+#define LONGEST_SLEEP_MS 2000
+
+struct window {
+    SDL_Window *handle;
+    SDL_GLContext context;
+    SDL_Cursor *cursors[UI_CURSOR_COUNT];
+    enum ui_cursor cursor;
+    float zoom;  /* window coordinates for each point */
+    float scale; /* pixels for each point, as the fonts were made */
+    struct font_file fonts[FONT_COUNT];
+    struct ui_input input;
+    int passes_due;
+    bool has_pointer, has_button_change, is_damaged, is_closed;
+    int pointer_x, pointer_y;
+};
+
+static atomic_bool takes_events;
+
+static bool has_variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value;
+}
+
+static bool try_driver(const char *variable, const char *driver) {
+    return has_variable(variable) && setenv("SDL_VIDEODRIVER", driver, 1) == 0 &&
+           SDL_Init(SDL_INIT_VIDEO) == 0;
+}
+
+/* Left to itself, SDL falls back to a driver whose windows nobody can see. */
+static bool open_display(void) {
+    SDL_SetHint("SDL_VIDEO_X11_FORCE_EGL", "1");
+    SDL_SetHint(SDL_HINT_OPENGL_ES_DRIVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (has_variable("SDL_VIDEODRIVER")
+            ? SDL_Init(SDL_INIT_VIDEO) == 0
+            : try_driver("DISPLAY", "x11") || try_driver("WAYLAND_DISPLAY", "wayland"))
+        return true;
+    fprintf(stderr,
+            "jgfx-inspect: cannot open a display (%s). To get pictures without one, run "
+            "jgfx replay FILE --png DIR.\n",
+            *SDL_GetError() ? SDL_GetError() : "neither DISPLAY nor WAYLAND_DISPLAY is set");
+    return false;
+}
+
+/* X11 leaves scaling to programs. Wayland does it by giving the window more pixels. */
+static float display_zoom(const SDL_Rect *bounds) {
+    float dpi = 0, zoom = has_variable("GDK_SCALE") ? strtof(getenv("GDK_SCALE"), NULL) : 0;
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0)
+        return 1;
+    if (!(zoom >= 1) && SDL_GetDisplayDPI(0, NULL, &dpi, NULL) == 0)
+        zoom = dpi / 96;
+    zoom = fminf(zoom, fminf((float)bounds->w / 1280, (float)bounds->h / 720));
+    return zoom >= 1.25f ? floorf(zoom * 4) / 4 : 1;
+}
+
+static bool open_window(struct window *window, const char *title) {
+    SDL_Rect bounds = {0, 0, PREFERRED_WIDTH, PREFERRED_HEIGHT};
+    SDL_GetDisplayUsableBounds(0, &bounds);
+    float zoom = window->zoom = window->zoom ? window->zoom : display_zoom(&bounds);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    window->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      SDL_min((int)(PREFERRED_WIDTH * zoom), bounds.w),
+                                      SDL_min((int)(PREFERRED_HEIGHT * zoom), bounds.h),
+                                      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE |
+                                          SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
+    if (!window->context || !renderer_init()) {
+        fprintf(stderr, "jgfx-inspect: cannot open an OpenGL ES 3 window: %s.\n",
+                window->context ? "its shaders do not compile" : SDL_GetError());
+        return false;
+    }
+    SDL_SetWindowMinimumSize(window->handle, SDL_min((int)(MIN_WIDTH * zoom), bounds.w),
+                             SDL_min((int)(MIN_HEIGHT * zoom), bounds.h));
+    return true;
+}
+
+struct window *window_create(const char *title, float scale) {
+    static const SDL_SystemCursor cursors[UI_CURSOR_COUNT] = {
+        SDL_SYSTEM_CURSOR_ARROW, SDL_SYSTEM_CURSOR_CROSSHAIR, SDL_SYSTEM_CURSOR_SIZEWE,
+        SDL_SYSTEM_CURSOR_SIZENS};
+    struct window *window = calloc(1, sizeof *window);
+    if (!window) {
+        perror("jgfx-inspect");
+        return NULL;
+    }
+    window->zoom = scale;
+    window->passes_due = SETTLING_PASSES;
+    if (!open_display() || !fonts_find(window->fonts) || !open_window(window, title)) {
+        window_destroy(window);
+        return NULL;
+    }
+    for (int i = 0; i < UI_CURSOR_COUNT; i++)
+        window->cursors[i] = SDL_CreateSystemCursor(cursors[i]);
+    /* An input method would swallow keys. */
+    SDL_StopTextInput();
+    SDL_ShowWindow(window->handle);
+    takes_events = true;
+    return window;
+}
+
+void window_destroy(struct window *window) {
+    if (!window)
+        return;
+    takes_events = false;
+    if (window->scale)
+        ui_finish();
+    for (int i = 0; i < UI_CURSOR_COUNT; i++)
+        SDL_FreeCursor(window->cursors[i]);
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
+    SDL_Quit();
+    free(window);
+}
+
+void window_wake(void) {
+    if (takes_events)
+        SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static void move_pointer(struct window *window, int x, int y) {
+    window->has_pointer = true;
+    window->pointer_x = x;
+    window->pointer_y = y;
+}
+
+/* Returns the keycode, if the event is a press. */
+static int handle_event(struct window *window, const SDL_Event *event) {
+    window->passes_due = SETTLING_PASSES;
+    switch (event->type) {
+    case SDL_QUIT:
+        window->is_closed = true;
+        break;
+    case SDL_KEYDOWN:
+        if (!(event->key.keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)))
+            return event->key.keysym.sym;
+        window->is_closed |= event->key.keysym.mod & KMOD_CTRL && event->key.keysym.sym == SDLK_q;
+        break;
+    case SDL_MOUSEMOTION:
+        move_pointer(window, event->motion.x, event->motion.y);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        move_pointer(window, event->button.x, event->button.y);
+        if (event->button.button == SDL_BUTTON_LEFT) {
+            window->input.is_pressed = event->type == SDL_MOUSEBUTTONDOWN;
+            window->has_button_change = true;
+        }
+        break;
+    case SDL_MOUSEWHEEL:
+        window->input.wheel_x -= (float)event->wheel.x;
+        window->input.wheel_y += (float)event->wheel.y;
+        break;
+    case SDL_WINDOWEVENT:
+        window->is_damaged = true;
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE && !window->input.is_pressed)
+            window->has_pointer = false;
+        break;
+    default:
+        break;
+    }
+    return 0;
+}
+
+int window_next_key(struct window *window) {
+    /* ImGui samples the button, so each change needs a pass of its own or a quick click is lost. */
+    while (!window->is_closed && !window->has_button_change) {
+        SDL_Event event;
+        bool has_event = window->passes_due ? SDL_PollEvent(&event)
+                                            : SDL_WaitEventTimeout(&event, LONGEST_SLEEP_MS);
+        if (!has_event && window->passes_due)
+            break;
+        int key = has_event ? handle_event(window, &event) : 0;
+        if (key)
+            return key;
+    }
+    return 0;
+}
+
+bool window_is_closed(const struct window *window) {
+    return window->is_closed;
+}
+
+void window_begin(struct window *window) {
+    struct ui_input *input = &window->input;
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    SDL_GL_GetDrawableSize(window->handle, &input->width, &input->height);
+    float density = width > 0 && input->width > 0 ? (float)input->width / (float)width : 1;
+    /* The density changes when the window moves to another display. */
+    if (fabsf(density * window->zoom - window->scale) > 0.02f) {
+        if (window->scale)
+            ui_finish();
+        window->scale = density * window->zoom;
+        ui_init(window->fonts, window->scale);
+    }
+    input->has_pointer = window->has_pointer;
+    input->pointer =
+        (struct point){(float)window->pointer_x * density, (float)window->pointer_y * density};
+    input->seconds = (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+    ui_begin(input);
+    input->wheel_x = input->wheel_y = 0;
+    window->has_button_change = false;
+}
+
+void window_end(struct window *window) {
+    enum ui_cursor cursor;
+    if (ui_end(window->is_damaged, &cursor))
+        SDL_GL_SwapWindow(window->handle);
+    if (cursor != window->cursor)
+        SDL_SetCursor(window->cursors[window->cursor = cursor]);
+    window->is_damaged = false;
+    window->passes_due -= window->passes_due > 0;
+}
