@@ -147,6 +147,8 @@ void store_collect(struct store *store) {
                 (struct entry){lane->sent, reply, store->round - 1};
             store->cost += reply->cost;
             lane->is_busy = false;
+            if (lane->sent.place.draw != NO_DRAW && store_is_risky(store, lane->sent.place))
+                store->first_crash = nowhere;
         }
         if (has_ended && lane->is_busy && i == LANE_STEPPING &&
             !store_is_risky(store, store->position))

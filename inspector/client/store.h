@@ -50,7 +50,7 @@ bool store_has_leisure(const struct store *store, enum lane lane);
 size_t store_budget(const struct store *store);
 /* The last draw that the stepping worker was sent to. */
 struct place store_position(const struct store *store);
-/* Whether the stepping worker has died on its way to `place`, or to an earlier one. */
+/* Whether `place` is at or after one that the stepping worker died on, and has not passed since. */
 bool store_is_risky(const struct store *store, struct place place);
 
 /* Says how the lane's worker died, or is NULL. Until store_revive, all that it lacks fails. */

@@ -8,7 +8,6 @@
 #define INDENT 9.0f
 #define MAX_INDENTS 5
 #define TIME_WIDTH 50.0f
-#define TIME_BAR_WIDTH 44.0f
 /* Rows kept in sight on each side of the selection. */
 #define MARGIN_ROWS 2
 
@@ -64,12 +63,13 @@ static void draw_time(struct rect *line, const struct draw_times *times, int dra
     if (!times || draw >= times->count)
         return;
     float median = times->draws[draw].median,
-          share = times->longest > 0 ? median / times->longest : 0,
-          width = fmaxf(2, TIME_BAR_WIDTH * share);
-    ui_fill((struct rect){column.x + column.width - width, column.y + LINE - 4, width, 2},
-            share > 0.6f ? COLOR_WARNING : COLOR_ACCENT, 0);
-    cut_bottom(&column, 2);
-    widget_label_right(&column, FONT_SMALL, COLOR_MUTED, phrase_duration(median).text);
+          share = times->longest > 0 ? median / times->longest : 0;
+    struct rect track = rect_inset(column, -3, 3);
+    ui_fill(track, COLOR_WITH_ALPHA(COLOR_ACCENT, 12), 2);
+    ui_fill(cut_left(&track, fmaxf(1, track.width * share)),
+            COLOR_WITH_ALPHA(share > 0.6f ? COLOR_WARNING : COLOR_ACCENT, 72), 2);
+    cut_right(line, 4);
+    widget_label_right(&column, FONT_SMALL, COLOR_TEXT, phrase_duration(median).text);
 }
 
 static void explain_draw(const struct listing *listing, const struct draw_row *row) {

@@ -1,5 +1,4 @@
-/* The state that bears on the selected draw, in GL's names. What the program has set comes first.
- */
+/* The state that bears on the selected draw, in GL's names. What is not initial comes first. */
 #include "inspector/panels/panels.h"
 #include <string.h>
 
@@ -40,7 +39,7 @@ static void draw_entries(struct sheet *sheet, const json_t *state, bool are_init
     json_array_foreach(entries, index, entry) {
         if (field_flag(entry, "initial") != are_initial || !bears_on(state, entry))
             continue;
-        const char *group = are_initial ? field_text(entry, "group") : "Set by the program";
+        const char *group = are_initial ? field_text(entry, "group") : "Not at initial values";
         if (strcmp(group, heading) != 0)
             sheet_heading(sheet, group, are_initial ? "initial values" : "");
         heading = group;

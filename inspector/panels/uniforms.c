@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define LINE 18.0f
+#define CELL_WIDTH 84.0f
 
 /* Shortened where the cell is narrow; the tooltip has every digit. */
 static void draw_number(struct rect cell, const json_t *value) {
@@ -26,8 +27,12 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) 
         columns = (size_t)(type[3] - '0');
         rows = (count + columns - 1) / columns;
     }
-    size_t lines = count > 1 ? 1 + rows : 1;
-    if (!sheet_take(sheet, (float)lines * LINE + 2, &area))
+    float cell_width = fminf(sheet->content.width / 4, CELL_WIDTH),
+          title_width = text_width(FONT_CODE, field_text(uniform, "name")) +
+                        text_width(FONT_SMALL, type) + 2 * GAP;
+    bool is_one_line = count <= 1 || (rows == 1 && title_width + (float)columns * cell_width <=
+                                                       sheet->content.width);
+    if (!sheet_take(sheet, (float)(is_one_line ? 1 : 1 + rows) * LINE + 2, &area))
         return;
     if (ui_touch("uniform", index, area).is_hovered) {
         ui_fill(rect_inset(area, -4, 0), COLOR_HOVER, 4);
@@ -35,7 +40,8 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) 
                                  phrase_value(values).text)
                        .text);
     }
-    struct rect line = cut_top(&area, LINE);
+    struct rect line = {area.x, area.y, area.width, LINE};
+    cut_top(&area, is_one_line ? 0 : LINE);
     if (count == 1) {
         struct phrase text = phrase_value(values);
         widget_label_right(&line, FONT_CODE,
@@ -44,7 +50,7 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) 
     }
     widget_label_left(&line, FONT_CODE, COLOR_MUTED, field_text(uniform, "name"));
     widget_label(line, FONT_SMALL, COLOR_FAINT, type);
-    float cell_width = fminf(area.width / 4, 96);
+
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t column = i / rows, row = i % rows;
         draw_number((struct rect){area.x + area.width - (float)(columns - column) * cell_width,

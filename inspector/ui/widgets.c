@@ -57,7 +57,8 @@ float text_width(enum font font, const char *text) {
 }
 
 bool widget_label(struct rect area, enum font font, uint32_t color, const char *text) {
-    struct point corner = {area.x, area.y + (area.height - ui_line_height(font)) / 2};
+    /* Rounding a half upward on the screen keeps fonts of different sizes on one baseline. */
+    struct point corner = {area.x, area.y + (area.height - ui_line_height(font)) / 2 - 0.1f};
     size_t length = strcspn(text, "\n");
     if (ui_text_fit(font, text, length, area.width + 0.5f) == length) {
         ui_text(corner, font, color, text, length);

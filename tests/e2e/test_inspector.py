@@ -1,0 +1,251 @@
+"""Drives the real jgfx-inspect window with xdotool, and checks the pixels that it shows."""
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from PIL import ImageChops, ImageGrab
+
+from tools import BIN, capture, environment, run
+
+pytestmark = pytest.mark.skipif(not (BIN / "jgfx-inspect").exists(),
+                                reason="built with JGFX_INSPECTOR=OFF")
+
+LAST_DRAW = 40
+CLEARED = (0, 0, 255)
+SWATCH = (250, 120, 10)
+FAILURE_BANNER = (50, 34, 39)
+WARNING_BANNER = (48, 43, 35)
+# More pixels of one colour than text or a thumbnail has.
+LARGE = 20000
+PATIENCE = 60
+
+
+def paint(frame, draw):
+    """The colour that tests/inspector/colored_draws.c leaves in the top half."""
+    return (5 * draw % 256, 100 + 40 * frame, 200)
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def process_fields(pid):
+    """The fields of /proc/PID/stat from the state on, or None if the process has ended."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return None
+    return None if fields[0] == "Z" else fields
+
+
+class Window:
+    def __init__(self, display, path, *options):
+        self.display = display
+        self.process = subprocess.Popen([BIN / "jgfx-inspect", *options, path],
+                                        env=environment(DISPLAY=display))
+
+    def __enter__(self):
+        try:
+            self.id = wait_for(self.find, "the window")[0]
+        except BaseException:
+            self.__exit__()
+            raise
+        self.xdotool("mousemove", "--window", self.id, 400, 5)
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def find(self):
+        assert self.process.poll() is None, "jgfx-inspect has ended"
+        return run("xdotool", "search", "--all", "--onlyvisible", "--pid", self.process.pid,
+                   "--name", "jgfx", status=None, DISPLAY=self.display).stdout.split()
+
+    def xdotool(self, *words):
+        return run("xdotool", *words, DISPLAY=self.display).stdout
+
+    def press(self, *keys):
+        self.xdotool("key", "--delay", 0, *keys)
+
+    def click(self, box, button=1, times=1):
+        self.xdotool("mousemove", (box[0] + box[2]) // 2, (box[1] + box[3]) // 2,
+                     "click", "--repeat", times, "--delay", 1, button)
+
+    def locate(self, color, at_least=LARGE, tolerance=0):
+        """The box on the screen around the pixels of a colour, if there are enough of them."""
+        assert self.process.poll() is None, "jgfx-inspect has ended"
+        bands = ImageGrab.grab(xdisplay=self.display).convert("RGB").split()
+        red, green, blue = (band.point([255 * (abs(v - wanted) <= tolerance) for v in range(256)])
+                            for band, wanted in zip(bands, color))
+        mask = ImageChops.darker(ImageChops.darker(red, green), blue)
+        return mask.getbbox() if mask.histogram()[255] >= at_least else None
+
+    def expect(self, color, **options):
+        return wait_for(lambda: self.locate(color, **options), f"the colour {color}")
+
+    def expect_none(self, color, **options):
+        wait_for(lambda: not self.locate(color, **options), f"the colour {color} to go")
+
+    def workers(self):
+        pids = [int(path.name) for path in Path("/proc").iterdir() if path.name.isdigit()]
+        return [pid for pid in pids
+                if (fields := process_fields(pid)) and int(fields[1]) == self.process.pid]
+
+    def both_workers(self):
+        return wait_for(lambda: len(pids := self.workers()) == 2 and pids, "two workers")
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    path = tmp_path_factory.mktemp("inspector") / "100%s ##draws.jgfx"
+    capture(path, "0-3", "colored_draws", LAST_DRAW)
+    return path
+
+
+@pytest.fixture
+def window(display, sample):
+    with Window(display, sample) as opened:
+        opened.expect(paint(0, LAST_DRAW))
+        yield opened
+
+
+def test_opens_upright_on_the_last_draw_of_the_first_frame(window, sample):
+    top, bottom = window.expect(paint(0, LAST_DRAW)), window.expect(CLEARED)
+    assert (top[0], top[2], top[3]) == (bottom[0], bottom[2], bottom[1])
+    assert window.xdotool("getwindowname", window.id).strip() == f"{sample.name} - jgfx"
+
+
+def test_keys_step_draws_and_frames(window):
+    for keys, frame, draw in [(["Up"], 0, 39), (["Up"], 0, 38), (["Down"], 0, 39),
+                              (["Next"], 1, 39), (["Home", "Down"], 1, 1), (["Up", "Up"], 0, 40),
+                              (["Down", "End"], 1, 40), (["Up", "Prior"], 0, 39)]:
+        window.press(*keys)
+        window.expect(paint(frame, draw))
+    window.press("Home", "Up")
+    window.expect(CLEARED, at_least=8 * LARGE)
+
+
+def test_no_quick_press_is_lost(window):
+    window.press(*["Up"] * 33)
+    window.expect(paint(0, 7))
+    window.press(*["Down"] * 9, *["Up", "Down", "Down"] * 10)
+    window.expect(paint(0, 26))
+
+
+def test_steps_through_a_frame_without_draws(window):
+    window.press("Next", "Down", "Down", "Down")
+    window.expect(paint(3, 1))
+    window.press("Up", "Up", "Up", "Up")
+    window.expect(paint(1, 39))
+
+
+def test_a_texture_opens_large_and_keys_still_step(window):
+    window.click(window.expect(SWATCH, at_least=1000))
+    window.expect(SWATCH)
+    window.press("Up")
+    window.expect(paint(0, 39))
+
+
+def test_device_picture_and_depth(window):
+    window.press("Up")
+    top = window.expect(paint(0, 39))
+    window.press("d")
+    window.expect(paint(0, LAST_DRAW))
+    window.press("d", "a")
+    window.expect((128, 128, 128), tolerance=1)
+    window.press("a")
+    assert window.expect(paint(0, 39)) == top
+
+
+def test_zoom(window):
+    fitted = window.expect(paint(0, LAST_DRAW))
+    window.press("1")
+    window.expect_none(CLEARED)
+    left, top, right, bottom = window.expect(CLEARED, at_least=64 * 32)
+    assert (right - left, bottom - top) == (64, 32)
+    window.press("f")
+    assert window.expect(paint(0, LAST_DRAW)) == fitted
+    window.click(fitted, button=4, times=8)
+    window.expect_none(CLEARED, at_least=1)
+
+
+def test_an_old_picture_is_not_passed_off_as_the_new_one(window):
+    workers = window.both_workers()
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
+    window.press("Next")
+    window.expect_none(paint(0, LAST_DRAW))
+    window.press("Prior")
+    window.expect(paint(0, LAST_DRAW))
+    window.press("Next")
+    for pid in workers:
+        os.kill(pid, signal.SIGCONT)
+    window.expect(paint(1, LAST_DRAW))
+
+
+def test_killed_workers_are_reported_and_restarted(window):
+    workers = window.both_workers()
+    for pid in workers:
+        os.kill(pid, signal.SIGKILL)
+    window.expect(FAILURE_BANNER, at_least=3 * LARGE, tolerance=1)
+    window.press("Next")
+    window.expect(paint(1, LAST_DRAW))
+    window.expect_none(FAILURE_BANNER, tolerance=1)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_the_window(window, ending):
+    workers = window.both_workers()
+    # A stopped worker stands in for one that hangs in the driver.
+    os.kill(workers[0], signal.SIGSTOP)
+    window.process.send_signal(ending)
+    assert window.process.wait(PATIENCE) == (0 if ending == signal.SIGTERM else -ending)
+    wait_for(lambda: not any(map(process_fields, workers)), "the workers to end")
+
+
+def test_sleeps_when_idle(window):
+    def is_idle():
+        def ticks():
+            return [process_fields(pid)[11:13] for pid in [window.process.pid, *window.workers()]]
+        before = ticks()
+        time.sleep(0.5)
+        return ticks() == before
+
+    wait_for(is_idle, "the window and its workers to rest")
+
+
+def test_a_capture_that_was_cut_short(display, tmp_path):
+    path = tmp_path / "cut.jgfx"
+    capture(path, "3", "colored_draws", 5, "abort", status=None, cwd=tmp_path)
+    with Window(display, path, "--scale", "1.25") as window:
+        window.expect(paint(3, 5))
+        window.expect(WARNING_BANNER, tolerance=1)
+
+
+@pytest.mark.parametrize("contents", [None, b"", b"not a capture" * 100])
+def test_a_bad_file_gives_one_message(display, tmp_path, contents):
+    path = tmp_path / "bad.jgfx"
+    if contents is not None:
+        path.write_bytes(contents)
+    lines = run("jgfx-inspect", path, status=2, DISPLAY=display).stderr.splitlines()
+    assert len(lines) == 1 and "bad.jgfx" in lines[0]
+
+
+def test_no_display_gives_one_message(sample):
+    lines = run("jgfx-inspect", sample, status=2).stderr.splitlines()
+    assert len(lines) == 1 and "display" in lines[0]
+
+
+def test_command_line():
+    assert "Example" in run("jgfx-inspect", "--help").stdout
+    assert run("jgfx-inspect", "--version").stdout.startswith("jgfx-inspect ")
+    for arguments in [], ["a", "b"], ["--frobnicate", "a"], ["--scale", "huge", "a"]:
+        assert "--help" in run("jgfx-inspect", *arguments, status=2).stderr
