@@ -9,6 +9,11 @@ static void set_format(struct image *image, GLenum internal_format) {
         image->format = image->row->format;
         image->type = image->row->type;
     }
+    /* Samples of depth can be read only by a shader. Its floats are kept as they are, because
+     * drivers round 24 bits to a float in different ways. */
+    if (image->samples && pixel_has_depth(image->format))
+        image->type =
+            pixel_has_stencil(image->format) ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_FLOAT;
 }
 
 /* An unsized format took its storage from the type of the upload, which GL does not remember. */
@@ -44,6 +49,8 @@ bool image_describe_texture(struct image *image, GLenum target, GLuint name, int
         image->height = gl_level_parameter(face, level, GL_TEXTURE_HEIGHT);
         image->layers = face != target ? 6 : gl_level_parameter(face, level, GL_TEXTURE_DEPTH);
         image->samples = gl_level_parameter(face, level, GL_TEXTURE_SAMPLES);
+        image->has_fixed_samples =
+            gl_level_parameter(face, level, GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
         set_format(image, (GLenum)gl_level_parameter(face, level, GL_TEXTURE_INTERNAL_FORMAT));
         if (image->row && image->internal_format == image->format)
             image->type = unsized_type(image, face);

@@ -10,6 +10,7 @@ struct image {
     GLuint name;
     int level, layer, sample; /* a cube map's layers are its faces */
     int width, height, layers, samples;
+    bool has_fixed_samples;
     GLenum internal_format, format, type;
     const struct pixel_format *row; /* NULL for a format that the table lacks */
 };

@@ -34,10 +34,15 @@ static void override_begin(struct override *saved, const struct image *image) {
     };
     saved->target = image->target;
     gl.BindTexture(image->target, image->name);
+    bool is_immutable =
+        image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++) {
         saved->names[i] = (GLenum)wanted[i][0];
         saved->values[i] = gl_texture_parameter(image->target, saved->names[i]);
-        set_parameter(image->target, saved->names[i], wanted[i][1]);
+        /* Mesa clamps an immutable texture's last level when it is set, so it could not go back. */
+        if (saved->names[i] != GL_TEXTURE_MAX_LEVEL || !is_immutable ||
+            saved->values[i] < image->level)
+            set_parameter(image->target, saved->names[i], wanted[i][1]);
     }
     gl_take_error();
 }
@@ -106,6 +111,10 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
+    /* Parameters are left alone where possible: after a change of base level, Mesa 22 samples a
+     * depth texture as luminance. */
+    if (read_attached(image, pixels))
+        return true;
     override_begin(&saved, image);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);

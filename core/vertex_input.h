@@ -32,3 +32,5 @@ bool draw_extent_of(const struct call *call, struct draw_extent *extent);
  * before it or are more than CALL_MAX_DATA. */
 bool draw_extent_bytes(const struct draw_extent *extent, const struct vertex_attribute *attribute,
                        size_t *offset, size_t *size);
+/* The single draw at `index` of a glMultiDraw* call. False past the last. */
+bool draw_split_multi(const struct call *multi, int64_t index, struct call *draw);

@@ -49,8 +49,8 @@ static void invoke_unlocked(struct call *call) {
 GLenum dispatch_invoke_locked(struct call *call) {
     const struct hook *hook = hook_for(call);
     bool is_gl = !(call->info->flags & CALL_EGL) && this_thread.context;
-    bool counts_vertices =
-        is_gl && call->info->flags & CALL_DRAW && this_thread.context->feedbacks.count;
+    bool counts_vertices = is_gl && call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) &&
+                           this_thread.context->feedbacks.count;
     bool checks_error =
         is_gl && (session.is_recording || counts_vertices || (hook && hook->needs_success));
     if (hook && hook->before)
@@ -71,9 +71,11 @@ GLenum dispatch_invoke_locked(struct call *call) {
 }
 
 static bool is_watched(const struct call_info *info) {
-    if (info->id == CALL_glGetError)
+    /* An error that jgfx holds belongs to a context, so contexts are followed while there is one.
+     */
+    if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
         return quiet_holds_errors();
-    if (info->flags & CALL_DRAW && feedback_is_active_anywhere())
+    if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && feedback_is_active_anywhere())
         return true;
     return session.channel && (session.is_recording || info->flags & CALL_EGL ||
                                hooks[info->canonical] || session_watches(info));
@@ -111,7 +113,7 @@ static void dispatch_watched(struct call *call) {
             hook->before(call);
         invoke(call);
         hook->after(call);
-    } else if (hook || call->info->flags & CALL_DRAW ||
+    } else if (hook || call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) ||
                session_frame_end_of(call) != FRAME_END_COUNT) {
         dispatch_locked(call);
     } else {

@@ -3,6 +3,7 @@
 #include "core/call_size.h"
 #include "core/image.h"
 #include "core/picture.h"
+#include "core/vertex_input.h"
 #include "emit.h"
 #include "interposer/dispatch.h"
 #include "interposer/record_memory.h"
@@ -89,17 +90,12 @@ static bool is_last_look(const struct call *call) {
            (id == CALL_eglMakeCurrent || id == CALL_eglReleaseThread || id == CALL_eglTerminate);
 }
 
-static bool is_multi_draw(const struct call *call) {
-    return call->info->id == CALL_glMultiDrawArraysEXT ||
-           call->info->id == CALL_glMultiDrawElementsEXT;
-}
-
 static void prepare(struct call *call) {
     uint32_t flags = call->info->flags;
     if (flags & CALL_UNSUPPORTED)
         stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
     /* What a wait waits for is not ready to be saved before it. */
-    if ((flags & CALL_NOT_REPLAYED && !is_multi_draw(call)) ||
+    if ((flags & CALL_NOT_REPLAYED && !(flags & CALL_MULTI_DRAW)) ||
         call->info->canonical == CALL_glWaitSync || call->info->canonical == CALL_glClientWaitSync)
         return;
     save_context();
@@ -113,18 +109,8 @@ static void prepare(struct call *call) {
 
 /* A multi-draw replays, and is stepped through, as the single draws that it stands for. */
 static void record_single_draws(const struct call *multi) {
-    bool is_indexed = multi->info->id == CALL_glMultiDrawElementsEXT;
-    for (int64_t i = 0; i < multi->args[multi->info->arg_count - 1].i; i++) {
-        struct call draw = {.info =
-                                &call_table[is_indexed ? CALL_glDrawElements : CALL_glDrawArrays]};
-        draw.args[0] = multi->args[0];
-        draw.args[1].i = ((const GLint *)multi->args[1].p)[i];
-        if (is_indexed) {
-            draw.args[2] = multi->args[2];
-            draw.args[3].p = ((void *const *)multi->args[3].p)[i];
-        } else {
-            draw.args[2].i = ((const GLsizei *)multi->args[2].p)[i];
-        }
+    struct call draw;
+    for (int64_t i = 0; draw_split_multi(multi, i, &draw); i++) {
         memory_before_call(&draw);
         stream_put_result(&draw, stream_put_call(&draw), GL_NO_ERROR);
     }
@@ -152,7 +138,7 @@ static void follow_up(struct call *call, bool was_shifted) {
             emit_jgfxReadResult(call_read_hash(call, call->args[call->info->arg_count - 1].p));
         break;
     default:
-        if (is_multi_draw(call))
+        if (call->info->flags & CALL_MULTI_DRAW)
             record_single_draws(call);
     }
 }

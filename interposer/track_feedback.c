@@ -1,4 +1,5 @@
 #include "interposer/track_feedback.h"
+#include "core/vertex_input.h"
 #include "interposer/dispatch.h"
 
 static _Atomic size_t active_count;
@@ -23,7 +24,7 @@ static void after_begin(struct call *call) {
     feedback->program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
     tracker_put_owned(&this_thread.context->feedbacks, bound_feedback(), feedback);
     active_count++;
-    dispatch_reroute(CALL_DRAW);
+    dispatch_reroute(CALL_DRAW | CALL_MULTI_DRAW);
 }
 
 static void after_end(struct call *call) {
@@ -55,7 +56,7 @@ static int64_t vertices_written(GLenum mode, int64_t count) {
     }
 }
 
-void feedback_count_draw(const struct call *call) {
+static void count_single_draw(const struct call *call) {
     struct active_feedback *feedback =
         map_get_pointer(&this_thread.context->feedbacks, bound_feedback());
     if (!feedback || gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
@@ -68,6 +69,14 @@ void feedback_count_draw(const struct call *call) {
         feedback->count_is_unknown = true;
     else if (feedback->vertices < INT32_MAX)
         feedback->vertices += vertices * call_named_integer(call, "instancecount", 1);
+}
+
+void feedback_count_draw(const struct call *call) {
+    struct call draw;
+    if (!(call->info->flags & CALL_MULTI_DRAW))
+        count_single_draw(call);
+    for (int64_t i = 0; draw_split_multi(call, i, &draw); i++)
+        count_single_draw(&draw);
 }
 
 const struct hook feedback_hooks[] = {

@@ -1,6 +1,8 @@
 #include "interposer/track_objects.h"
 #include "core/bindings.h"
+#include "core/buffer.h"
 #include "core/call_size.h"
+#include "core/vertex_input.h"
 #include "interposer/dispatch.h"
 #include "interposer/quiet.h"
 #include "interposer/session.h"
@@ -10,6 +12,10 @@
 
 /* Drivers that never reuse names would otherwise grow the list for ever. */
 #define MAX_DELETED_BUFFERS 65536
+#define MAX_KEPT_CONTENTS (1 << 20)
+
+/* Numbers the images and storage that outlive their names. */
+static uint32_t unnamed_count;
 
 static void note_name(enum object_kind kind, GLuint name) {
     struct context *context = this_thread.context;
@@ -49,7 +55,8 @@ static void after_attach(struct call *call) {
             call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
             *attachment = (struct attachment){.kind = call_object_kind(call, index),
-                                              .name = (GLuint)call->args[index].u};
+                                              .name = (GLuint)call->args[index].u,
+                                              .layer = (GLint)call_named_integer(call, "layer", 0)};
         if (is_both)
             point = half ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
         tracker_put_owned(&this_thread.context->attachments, attachment_key(framebuffer, point),
@@ -84,7 +91,7 @@ static void describe_orphan(struct attachment *attachment) {
 }
 
 static void orphan_attachments(enum object_kind kind, GLuint name) {
-    static uint32_t orphan_count;
+
     struct attachment orphan = {.kind = kind, .name = name};
     for (struct context *context = tracked_contexts; context; context = context->next) {
         if (context->group != this_thread.context->group)
@@ -94,15 +101,16 @@ static void orphan_attachments(enum object_kind kind, GLuint name) {
             if (attachment->kind != kind || attachment->name != name || attachment->orphan_id)
                 continue;
             if (!orphan.orphan_id) {
-                orphan.orphan_id = ++orphan_count;
+                orphan.orphan_id = ++unnamed_count;
                 describe_orphan(&orphan);
             }
+            orphan.layer = attachment->layer;
             *attachment = orphan;
         }
     }
 }
 
-/* Views of a deleted texture keep its storage, and are then saved as textures of their own. */
+/* Views of a deleted texture keep its storage. */
 static void forget_views_of(struct share_group *group, GLuint name) {
     tracker_put_owned(&group->views, name, NULL);
     for (struct map_entry *entry = NULL; (entry = map_next(&group->views, entry));) {
@@ -124,14 +132,43 @@ static void before_delete_images(struct call *call) {
     }
 }
 
-static void forget_deleted_buffers(struct share_group *group) {
-    while (group->deleted_buffers.count) {
-        for (size_t slot = 0; slot < group->deleted_buffers.capacity; slot++) {
-            if (group->deleted_buffers.entries[slot].value)
-                tracker_put_owned(&group->deleted_buffers, group->deleted_buffers.entries[slot].key,
-                                  NULL);
-        }
+/* Deleting a buffer takes it out of the bound array only. */
+static bool unbound_default_array_holds(GLuint name) {
+    GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    bool is_held = false;
+    if (!bound)
+        return false;
+    gl.BindVertexArray(0);
+    for (GLuint index = 0, count = (GLuint)vertex_attribute_count(); index < count; index++)
+        is_held |=
+            (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) == name;
+    gl.BindVertexArray(bound);
+    return is_held;
+}
+
+static void note_deleted_buffer(struct share_group *group, GLuint name) {
+    const struct deleted_buffer *older = map_get_pointer(&group->deleted_buffers, name);
+    struct bytes contents = {0};
+    gl.BindBuffer(GL_COPY_READ_BUFFER, name);
+    GLint64 size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
+    bool has_contents = size <= MAX_KEPT_CONTENTS && unbound_default_array_holds(name);
+    if (has_contents) {
+        quiet_begin();
+        /* The deletion is about to end any map. */
+        gl.UnmapBuffer(GL_COPY_READ_BUFFER);
+        /* With an older buffer of this name in play, there is no telling which the array holds. */
+        has_contents = !(older && older->has_contents) &&
+                       buffer_read(GL_COPY_READ_BUFFER, 0, (size_t)size, &contents);
+        quiet_end();
     }
+    struct deleted_buffer *deleted =
+        tracker_allocate(sizeof *deleted + (has_contents ? contents.size : 0));
+    if (deleted)
+        *deleted = (struct deleted_buffer){size, ++group->deletions, has_contents};
+    if (deleted && has_contents)
+        memcpy(deleted->contents, contents.data, contents.size);
+    tracker_put_owned(&group->deleted_buffers, name, deleted);
+    bytes_finish(&contents);
 }
 
 static void before_delete_buffers(struct call *call) {
@@ -140,28 +177,41 @@ static void before_delete_buffers(struct call *call) {
     if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
         return;
     if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
-        forget_deleted_buffers(group);
+        tracker_finish_owned(&group->deleted_buffers);
     GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
     for (int64_t i = 0; i < call->args[0].i; i++) {
-        struct deleted_buffer *deleted =
-            gl.IsBuffer(names[i]) ? tracker_allocate(sizeof *deleted) : NULL;
-        if (!deleted)
-            continue;
-        gl.BindBuffer(GL_COPY_READ_BUFFER, names[i]);
-        *deleted = (struct deleted_buffer){gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE),
-                                           ++group->deletions};
-        tracker_put_owned(&group->deleted_buffers, names[i], deleted);
+        if (gl.IsBuffer(names[i]))
+            note_deleted_buffer(group, names[i]);
     }
     gl.BindBuffer(GL_COPY_READ_BUFFER, gl.IsBuffer(previous) ? previous : 0);
 }
 
+static void describe_storage(struct texture_view *view, GLuint origin) {
+    struct bindings bindings;
+    *view = (struct texture_view){.origin = origin, .storage_id = ++unnamed_count};
+    quiet_begin();
+    bindings_enter(&bindings);
+    const struct texture_target *target = texture_bind(origin);
+    if (target && image_describe_texture(&view->storage, target->target, origin, 0, 0))
+        view->storage_levels = gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_LEVELS);
+    bindings_leave(&bindings);
+    quiet_end();
+}
+
 static void after_texture_view(struct call *call) {
-    struct share_group *group = this_thread.context->group;
-    const struct texture_view *parent = map_get_pointer(&group->views, call->args[2].u);
+    struct map *views = &this_thread.context->group->views;
+    GLuint parent = (GLuint)call->args[2].u;
+    const struct texture_view *relative = map_get_pointer(views, parent);
+    for (struct map_entry *entry = NULL; !relative && (entry = map_next(views, entry));) {
+        const struct texture_view *other = (void *)(uintptr_t)entry->value;
+        relative = other->origin == parent ? other : NULL;
+    }
     struct texture_view *view = tracker_allocate(sizeof *view);
-    if (view)
-        view->origin = parent && parent->origin ? parent->origin : (GLuint)call->args[2].u;
-    tracker_put_owned(&group->views, call->args[0].u, view);
+    if (view && relative)
+        *view = *relative;
+    else if (view)
+        describe_storage(view, parent);
+    tracker_put_owned(views, call->args[0].u, view);
 }
 
 void objects_mark_external(struct share_group *group, enum object_kind kind, GLuint name) {

@@ -36,7 +36,7 @@ void tracker_put_owned(struct map *map, uint64_t key, void *value) {
     }
 }
 
-static void finish_owned(struct map *map) {
+void tracker_finish_owned(struct map *map) {
     for (struct map_entry *entry = NULL; (entry = map_next(map, entry));)
         free((void *)(uintptr_t)entry->value);
     map_finish(map);
@@ -58,7 +58,7 @@ void tracker_forget_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next) {
         map_finish(&context->saved);
         map_finish(&context->group->saved);
-        finish_owned(&context->group->mappings);
+        tracker_finish_owned(&context->group->mappings);
         context->lost_binding_count = 0;
     }
 }
@@ -67,9 +67,9 @@ static void release_group(struct share_group *group) {
     if (--group->users)
         return;
     programs_finish(group);
-    finish_owned(&group->views);
-    finish_owned(&group->deleted_buffers);
-    finish_owned(&group->mappings);
+    tracker_finish_owned(&group->views);
+    tracker_finish_owned(&group->deleted_buffers);
+    tracker_finish_owned(&group->mappings);
     map_finish(&group->external);
     map_finish(&group->saved);
     free(group);
@@ -86,8 +86,8 @@ static void sweep(void) {
         quiet_forget(context);
         feedback_forget(context);
         release_group(context->group);
-        finish_owned(&context->attachments);
-        finish_owned(&context->feedbacks);
+        tracker_finish_owned(&context->attachments);
+        tracker_finish_owned(&context->feedbacks);
         map_finish(&context->vertex_arrays);
         map_finish(&context->saved);
         free(context);

@@ -86,3 +86,5 @@ void *tracker_allocate(size_t size);
 void tracker_put(struct map *map, uint64_t key, uint64_t value);
 /* Frees the value that the key had. `value` may be NULL, and is freed if it cannot be kept. */
 void tracker_put_owned(struct map *map, uint64_t key, void *value);
+/* Frees the values and empties the map. */
+void tracker_finish_owned(struct map *map);

@@ -102,6 +102,13 @@ static void run_action(struct player *player, struct call *call) {
     client_arrays_unbind(player, &binding);
 }
 
+/* Mesa refuses to set any program's varyings in a context whose feedback is active. */
+static void run_in_spare(struct player *player, struct call *call) {
+    if (player_enter_spare(player, NULL))
+        invoke(call);
+    player_leave_spare(player);
+}
+
 static void execute_gl_call(struct player *player, const struct call *recorded) {
     struct call call = *recorded;
     if (!adapt(player, &call))
@@ -116,6 +123,9 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     }
     if (call.info->flags & CALL_ACTION)
         run_action(player, &call);
+    else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
+             gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
+        run_in_spare(player, &call);
     else
         invoke(&call);
     player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;

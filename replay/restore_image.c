@@ -112,12 +112,67 @@ static bool transfer(const struct image *source, const struct image *image) {
     return was_moved;
 }
 
-static bool restore_indirectly(const struct image *image, const void *data, size_t size) {
-    struct image source;
-    bool was_restored = image_create_scratch(image, &source) && upload(&source, data, size) &&
-                        transfer(&source, image);
+static bool transfer_data(const struct image *image, const void *data, size_t size) {
+    struct image like = *image, source;
+    if (image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV ||
+        (image->type == GL_FLOAT && pixel_has_depth(image->format)))
+        like.internal_format =
+            pixel_has_stencil(image->format) ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
+    bool was_moved = image_create_scratch(&like, &source) && upload(&source, data, size) &&
+                     transfer(&source, image);
     gl.DeleteTextures(1, &source.name);
-    return was_restored;
+    return was_moved;
+}
+
+/* Moves each of the depths in `written` one step towards what was wanted. False if none was off. */
+static bool nudge_depths(struct bytes *written, const float *wanted, const struct bytes *found,
+                         size_t step) {
+    bool is_off = false;
+    for (size_t i = 0; i < written->size / sizeof(float) && i < found->size / sizeof(float);
+         i += step) {
+        float error = wanted[i] - ARRAY_OF(float, *found)[i];
+        ARRAY_OF(float, *written)[i] += error > 0 ? 0x1p-24f : error < 0 ? -0x1p-24f : 0;
+        is_off |= error != 0;
+    }
+    return is_off;
+}
+
+/* A 24-bit depth that a shader reads and writes back can come out a step or two away, so the
+ * samples are read again and corrected. */
+static bool correct_depths(const struct image *image, const void *data, size_t size) {
+    enum {
+        ATTEMPTS = 4
+    };
+    struct image stored;
+    struct image_reader reader = {0};
+    struct bytes written = {0}, found = {0};
+    bool is_sound =
+        image->target == GL_RENDERBUFFER
+            ? image_describe_renderbuffer(&stored, image->name)
+            : image_describe_texture(&stored, image->target, image->name, 0, image->layer);
+    stored.sample = image->sample;
+    bytes_append(&written, data, size);
+    for (int attempt = 0;
+         is_sound && stored.type == image->type && attempt < ATTEMPTS && !written.failed;
+         attempt++) {
+        if (!image_read(&reader, &stored, &found) ||
+            !nudge_depths(&written, data, &found,
+                          pixel_size(image->format, image->type) / sizeof(float)))
+            break;
+        is_sound = transfer_data(image, written.data, size);
+    }
+    image_reader_finish(&reader);
+    bytes_finish(&written);
+    bytes_finish(&found);
+    return is_sound;
+}
+
+static bool restore_indirectly(const struct image *image, const void *data, size_t size) {
+    bool is_24_bit = image->internal_format == GL_DEPTH_COMPONENT24 ||
+                     image->internal_format == GL_DEPTH24_STENCIL8;
+    bool is_sampled = image->type == GL_FLOAT || image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+    return transfer_data(image, data, size) &&
+           (!is_24_bit || !is_sampled || correct_depths(image, data, size));
 }
 
 bool restore_image(struct player *player, const struct call *call) {

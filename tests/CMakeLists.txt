@@ -1,2 +1,7 @@
 add_subdirectory(random)
 add_subdirectory(scenarios)
+add_subdirectory(tables)
+add_subdirectory(programs)
+add_subdirectory(unit)
+add_subdirectory(benchmarks)
+add_subdirectory(inspector)

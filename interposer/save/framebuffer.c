@@ -8,6 +8,10 @@ static GLint attached(GLenum point, GLenum pname) {
     return gl_attachment_parameter(GL_READ_FRAMEBUFFER, point, pname);
 }
 
+static const struct attachment *tracked_attachment(GLuint framebuffer, GLenum point) {
+    return map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
+}
+
 /* The image can be reached only through its framebuffer, by a blit. */
 static bool save_through_blit(GLenum point, const struct image *stand_in) {
     struct image copy;
@@ -46,11 +50,10 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     image.target = is_texture && !image.samples ? GL_TEXTURE_2D : GL_RENDERBUFFER;
     /* Depth and stencil, or two framebuffers, may hold the same image. */
     uint64_t place =
-        is_texture ? (uint64_t)level << 20 ^
-                         (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) ^
+        is_texture ? (uint64_t)level << 20 ^ (uint64_t)orphan->layer ^
                          (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
                    : 0;
-    uint64_t key = object_key(OBJECT_NONE, (uint64_t)orphan->orphan_id << 25 | place);
+    uint64_t key = save_stand_in_key(orphan->orphan_id, (uint32_t)place);
     image.name = (GLuint)map_get(&this_thread.context->group->saved, key);
     if (image.name || !image.row)
         return (struct stand_in){image.name, image.target};
@@ -79,8 +82,7 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
     GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
         return (struct stand_in){0};
-    const struct attachment *tracked =
-        map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
+    const struct attachment *tracked = tracked_attachment(framebuffer, point);
     if (tracked && tracked->orphan_id)
         return save_stand_in(tracked, point);
     save_object(object_kind_of(type),
@@ -91,7 +93,8 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
     return (struct stand_in){0};
 }
 
-static void emit_attachment(GLenum point, struct stand_in stand_in) {
+static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in stand_in) {
+    const struct attachment *tracked = tracked_attachment(framebuffer, point);
     const GLenum bound = GL_FRAMEBUFFER;
     GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
@@ -109,8 +112,7 @@ static void emit_attachment(GLenum point, struct stand_in stand_in) {
     else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
-        emit_glFramebufferTextureLayer(bound, point, name, level,
-                                       attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER));
+        emit_glFramebufferTextureLayer(bound, point, name, level, tracked ? tracked->layer : 0);
     else if (target->target == GL_TEXTURE_CUBE_MAP)
         emit_glFramebufferTexture2D(
             bound, point, (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE),
@@ -164,7 +166,7 @@ void save_framebuffer(GLuint name) {
     emit_jgfxObject(GL_FRAMEBUFFER, name);
     emit_glBindFramebuffer(GL_FRAMEBUFFER, name);
     for (int i = 0; i < count; i++)
-        emit_attachment(points[i], stand_ins[i]);
+        emit_attachment(name, points[i], stand_ins[i]);
     emit_buffer_choices(name);
     if (name)
         emit_parameters();

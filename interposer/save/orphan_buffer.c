@@ -110,6 +110,13 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
                                struct bytes *contents) {
     if (binding < 0)
         return buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
+    const struct deleted_buffer *deleted =
+        map_get_pointer(&this_thread.context->group->deleted_buffers,
+                        (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, (GLuint)binding));
+    if (!vertex_array && deleted && deleted->has_contents) {
+        bytes_append(contents, deleted->contents, size);
+        return !contents->failed;
+    }
     struct borrowed_program borrowed;
     struct bindings bindings;
     struct probe probe;
@@ -136,9 +143,13 @@ static bool holds_live_buffer(GLuint vertex_array, GLint binding, GLuint name, G
     size_t common = (size_t)(size < old_size ? size : old_size);
     size_t start =
         binding < 0 ? 0 : (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, (GLuint)binding);
-    bool is_same = start >= common || !buffer_read(GL_COPY_READ_BUFFER, 0, common, &live) ||
-                   !read_through_array(vertex_array, binding, common, &through) ||
-                   memcmp(live.data + start, through.data + start, common - start) == 0;
+    bool is_known = start < common && (vertex_array || binding < 0) &&
+                    buffer_read(GL_COPY_READ_BUFFER, 0, common, &live) &&
+                    read_through_array(vertex_array, binding, common, &through);
+    bool is_same =
+        !is_known || memcmp(live.data + start, through.data + start, common - start) == 0;
+    if (!is_known && start < common)
+        stream_object_notice(NOTICE_STATE_LOST, OBJECT_VERTEX_ARRAY, vertex_array);
     bytes_finish(&through);
     bytes_finish(&live);
     return is_same;
@@ -154,6 +165,8 @@ GLuint save_vertex_array_buffer(GLuint vertex_array, GLint binding, GLuint name)
                                : 0;
     bool may_be_orphan =
         deleted && deleted->deletion >= map_get(&context->vertex_arrays, vertex_array);
+    if (!vertex_array && binding >= 0)
+        may_be_orphan = deleted && deleted->has_contents;
     if (gl.IsBuffer(name) &&
         (!may_be_orphan || holds_live_buffer(vertex_array, binding, name, size))) {
         save_object(OBJECT_BUFFER, name);

@@ -100,11 +100,10 @@ static void allocate_level(const struct image *image, const struct texture_targe
                           image->format, image->type, NULL);
 }
 
-static void allocate_immutable(const struct image *image, const struct texture_target *target) {
+static void allocate_immutable(const struct image *image, GLint levels) {
+    const struct texture_target *target = texture_target_find(image->target);
     GLenum internal = image->row->flags & FORMAT_DECODE ? GL_RGB8 : image->internal_format;
-    GLint levels = gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_LEVELS);
-    GLboolean is_fixed = (GLboolean)gl_level_parameter(texture_face_target(image->target, 0), 0,
-                                                       GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
+    GLboolean is_fixed = image->has_fixed_samples;
     if (target->is_multisample && target->is_layered)
         emit_glTexStorage3DMultisample(image->target, image->samples, internal, image->width,
                                        image->height, image->layers, is_fixed);
@@ -118,12 +117,12 @@ static void allocate_immutable(const struct image *image, const struct texture_t
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
-static void save_levels(const struct texture_target *target, GLuint name) {
+static void save_levels(const struct texture_target *target, GLuint name, bool has_storage) {
     struct image_reader reader = {0};
     bool is_immutable =
         target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     /* Every level is allocated before any is filled, which spares drivers from moving them. */
-    for (int fills = 0; fills < 2; fills++) {
+    for (int fills = has_storage; fills < 2; fills++) {
         for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
             for (int face = 0; face < (target->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
                 struct image image;
@@ -136,7 +135,8 @@ static void save_levels(const struct texture_target *target, GLuint name) {
                 else if (!is_immutable)
                     allocate_level(&image, target);
                 else if (!level && !face)
-                    allocate_immutable(&image, target);
+                    allocate_immutable(
+                        &image, gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_LEVELS));
                 if (image.row && image.row->flags & FORMAT_DECODE)
                     stream_object_notice(NOTICE_STORED_DECODED, OBJECT_TEXTURE, name);
             }
@@ -195,22 +195,34 @@ static void save_buffer_texture(GLuint name) {
         emit_glTexBufferRange(target, format, buffer, offset, size);
 }
 
+/* Storage whose owner was deleted gets a stand-in, which each view fills for itself. */
+static GLuint save_view_storage(const struct texture_view *view) {
+    struct map *saved = &this_thread.context->group->saved;
+    uint64_t key = save_stand_in_key(view->storage_id, 0);
+    struct bindings bindings;
+    save_object(OBJECT_TEXTURE, view->origin);
+    if (view->origin || !view->storage.row)
+        return view->origin;
+    GLuint stand_in = (GLuint)map_get(saved, key);
+    if (stand_in)
+        return stand_in;
+    tracker_put(saved, key, stand_in = save_spare_name());
+    save_begin(&bindings, OBJECT_TEXTURE, stand_in);
+    emit_glBindTexture(view->storage.target, stand_in);
+    allocate_immutable(&view->storage, view->storage_levels);
+    save_end(&bindings);
+    return stand_in;
+}
+
+/* GL counts a view's levels and layers from the storage's owner, even for a view of a view. */
 static void save_view(const struct texture_target *target, GLuint name, GLuint origin) {
-    GLuint first[2] = {0}, count[2];
-    const GLenum firsts[2] = {GL_TEXTURE_VIEW_MIN_LEVEL_OES, GL_TEXTURE_VIEW_MIN_LAYER_OES};
-    const GLenum counts[2] = {GL_TEXTURE_VIEW_NUM_LEVELS_OES, GL_TEXTURE_VIEW_NUM_LAYERS_OES};
-    const struct texture_target *origin_target = texture_bind(origin);
-    for (int i = 0; origin_target && i < 2; i++)
-        first[i] = -(GLuint)gl_texture_parameter(origin_target->target, firsts[i]);
-    gl.BindTexture(target->target, name);
-    for (int i = 0; i < 2; i++) {
-        first[i] += (GLuint)gl_texture_parameter(target->target, firsts[i]);
-        count[i] = (GLuint)gl_texture_parameter(target->target, counts[i]);
-    }
-    GLenum format = (GLenum)gl_level_parameter(texture_face_target(target->target, 0), 0,
-                                               GL_TEXTURE_INTERNAL_FORMAT);
-    emit_glTextureViewOES(name, target->target, origin, format, first[0], count[0], first[1],
-                          count[1]);
+    GLenum bound = target->target;
+    GLint format = gl_level_parameter(texture_face_target(bound, 0), 0, GL_TEXTURE_INTERNAL_FORMAT);
+    emit_glTextureViewOES(name, bound, origin, (GLenum)format,
+                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_MIN_LEVEL_OES),
+                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_NUM_LEVELS_OES),
+                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_MIN_LAYER_OES),
+                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_NUM_LAYERS_OES));
 }
 
 static void note_if_external(enum object_kind kind, GLuint name) {
@@ -222,22 +234,20 @@ static void note_if_external(enum object_kind kind, GLuint name) {
 static void save_bound_texture(const struct bindings *bindings, const struct texture_target *target,
                                GLuint name) {
     const struct texture_view *view = map_get_pointer(&this_thread.context->group->views, name);
-    bool is_view = view && view->origin;
-    if (is_view)
-        save_object(OBJECT_TEXTURE, view->origin);
+    GLuint origin = view ? save_view_storage(view) : 0;
     if (target->target == GL_TEXTURE_BUFFER)
         save_object(OBJECT_BUFFER, (GLuint)gl_level_parameter(
                                        target->target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
     emit_jgfxObject(GL_TEXTURE, name);
-    if (is_view)
-        save_view(target, name, view->origin);
+    if (origin)
+        save_view(target, name, origin);
     emit_glBindTexture(target->target, name);
     if (target->target == GL_TEXTURE_BUFFER)
         save_buffer_texture(name);
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
-    else if (!is_view)
-        save_levels(target, name);
+    else if (!view || !view->origin)
+        save_levels(target, name, origin);
     gl.BindTexture(target->target, name);
     if (target->target != GL_TEXTURE_BUFFER && target->target != GL_TEXTURE_EXTERNAL_OES)
         save_parameters(target->target, 0, target->is_multisample);

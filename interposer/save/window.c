@@ -86,7 +86,7 @@ static GLbitfield touched_by(const struct call *call) {
         return GL_COLOR_BUFFER_BIT;
     if (call->info->id == CALL_glClear)
         return (GLbitfield)call->args[0].u;
-    if (call->info->flags & CALL_DRAW)
+    if (call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW))
         return GL_COLOR_BUFFER_BIT | (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
                (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0);
     return call->info->flags & CALL_BLIT ? (GLbitfield)call->args[8].u : ALL_BUFFERS;
@@ -140,7 +140,7 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
 }
 
 void save_window(const struct call *call) {
-    bool draws = !call || call->info->flags & (CALL_ACTION | CALL_NOT_REPLAYED);
+    bool draws = !call || call->info->flags & (CALL_ACTION | CALL_MULTI_DRAW);
     bool reads = !call || !draws || call->info->flags & CALL_BLIT;
     if (this_thread.draw && draws && (!call || !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)))
         save_surface(this_thread.draw, call, true);

@@ -1,0 +1,46 @@
+#include "tests/fuzz/sample.h"
+#include <sys/mman.h>
+#include <unistd.h>
+
+static int empty_file(void) {
+    static int fd;
+    if (!fd)
+        fd = memfd_create("sample", 0);
+    if (ftruncate(fd, 0) != 0 || lseek(fd, 0, SEEK_SET) != 0)
+        abort();
+    return fd;
+}
+
+static bool open_file(struct workspace *workspace, int fd) {
+    static char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    *workspace = (struct workspace){0};
+    return (workspace->capture = capture_open(path, workspace->problem, sizeof workspace->problem));
+}
+
+bool sample_open_file(struct workspace *workspace, const uint8_t *data, size_t size) {
+    int fd = empty_file();
+    return write(fd, data, size) == (ssize_t)size && open_file(workspace, fd);
+}
+
+bool sample_open_records(struct workspace *workspace, const uint8_t *data, size_t size) {
+    static const uint8_t pieces[SAMPLE_DATA_SIZE] = {1, 2, 3};
+    static struct bytes scratch;
+    int fd = empty_file();
+    return container_write_header(fd) &&
+           container_write_chunk(fd, CHUNK_DATA, pieces, sizeof pieces, &scratch) &&
+           container_write_chunk(fd, CHUNK_CALLS, data, size, &scratch) && open_file(workspace, fd);
+}
+
+void sample_read(struct workspace *workspace) {
+    static const char *const names[] = {"info", "draws", "calls", "picture"};
+    json_t *request = json_pack("{s:b,s:b,s:i}", "all", true, "device", true, "count", 300);
+    struct decoded_call decoded = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        json_decref(query_run(workspace, names[i], request));
+    for (uint32_t i = 0; i < ARRAY_COUNT(struct stored_call, workspace->capture->calls) && i < 300;
+         i++)
+        capture_decode(workspace->capture, i, (size_t)64 << 20, &decoded);
+    decoded_call_finish(&decoded);
+    json_decref(request);
+}

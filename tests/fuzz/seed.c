@@ -1,0 +1,47 @@
+/* usage: fuzz_seed CAPTURE > RECORDS. Unpacks a capture's records, to start a corpus from. */
+#include "core/record.h"
+#include "tests/fuzz/sample.h"
+
+/* Pieces are pointed at the one data chunk that the fuzz targets supply. */
+static void copy_records(struct cursor in, struct bytes *out) {
+    while (cursor_left(&in) && !in.failed) {
+        const uint8_t *start = in.at;
+        uint64_t length = cursor_varint(&in);
+        struct cursor body = {.at = cursor_take(&in, length)};
+        body.end = in.at;
+        if (!body.at || cursor_varint(&body) != RECORD_PIECE) {
+            bytes_append(out, start, (size_t)(in.at - start));
+            continue;
+        }
+        cursor_varint(&body);
+        cursor_varint(&body);
+        uint64_t size = cursor_varint(&body);
+        struct bytes piece = {0};
+        bytes_append(&piece, (uint8_t[]){RECORD_PIECE, 0, 0}, 3);
+        bytes_append_varint(&piece, size < SAMPLE_DATA_SIZE ? size : SAMPLE_DATA_SIZE);
+        bytes_append_varint(out, piece.size);
+        bytes_append(out, piece.data, piece.size);
+        bytes_finish(&piece);
+    }
+}
+
+int main(int argc, char **argv) {
+    char problem[256];
+    struct capture *capture = argc == 2 ? capture_open(argv[1], problem, sizeof problem) : NULL;
+    struct chunk_header header;
+    struct bytes chunk = {0}, out = {0};
+    if (!capture)
+        return 1;
+    for (uint64_t at = CONTAINER_HEADER_SIZE;
+         container_read_chunk_header(capture->fd, at, capture->file_size, &header) == CONTAINER_OK;
+         at += sizeof header + header.stored_size) {
+        if (header.type == CHUNK_CALLS && bytes_resize(&chunk, header.size) &&
+            container_read_chunk(capture->fd, at, &header, chunk.data) == CONTAINER_OK)
+            copy_records((struct cursor){chunk.data, chunk.data + chunk.size, false}, &out);
+    }
+    bool was_written = fwrite(out.data, 1, out.size, stdout) == out.size;
+    bytes_finish(&chunk);
+    bytes_finish(&out);
+    capture_destroy(capture);
+    return !was_written;
+}

@@ -1,0 +1,8 @@
+/* Stands in for a driver in the fuzzer. A real one is built without the sanitizers, so its reads
+ * past a buffer would go unseen; this one touches the last byte that GL's rules say a call uses. */
+#pragma once
+#include "core/call.h"
+
+/* Resets its state, and points `gl` at it. */
+void strict_driver_start(void);
+void strict_driver_run(const struct call *call);
