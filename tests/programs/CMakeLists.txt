@@ -1,0 +1,36 @@
+pkg_check_modules(PROGRAM_GLES REQUIRED IMPORTED_TARGET egl glesv2)
+pkg_check_modules(PROGRAM_X11 REQUIRED IMPORTED_TARGET x11)
+pkg_check_modules(PROGRAM_EPOXY REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(PROGRAM_GLX REQUIRED IMPORTED_TARGET gl)
+pkg_check_modules(PROGRAM_SDL REQUIRED IMPORTED_TARGET sdl2)
+
+add_compile_definitions(_GNU_SOURCE EGL_NO_X11)
+link_libraries(${CMAKE_DL_LIBS})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+
+# One program, built once for each way to get GL.
+add_library(painter_parts STATIC action.c paint.c setting.c target.c)
+target_link_libraries(painter_parts PUBLIC PkgConfig::PROGRAM_X11)
+add_library(painter_main OBJECT painter.c)
+
+add_executable(painter load_linked.c)
+add_executable(painter_procaddress load_procaddress.c)
+add_executable(painter_dlopen load_dlopen.c)
+add_executable(painter_epoxy load_epoxy.c)
+add_library(painter_plugin MODULE load_linked.c)
+target_link_libraries(painter painter_main painter_parts PkgConfig::PROGRAM_GLES)
+target_link_libraries(painter_procaddress painter_main painter_parts PkgConfig::EGL)
+target_link_libraries(painter_dlopen painter_main painter_parts)
+target_link_libraries(painter_epoxy painter_main painter_parts PkgConfig::PROGRAM_EPOXY)
+target_link_libraries(painter_plugin painter_main painter_parts PkgConfig::PROGRAM_GLES)
+
+add_executable(painter_sdl painter_sdl.c)
+target_link_libraries(painter_sdl painter_parts PkgConfig::PROGRAM_SDL)
+add_executable(painter_glx painter_glx.c)
+target_link_libraries(painter_glx PkgConfig::PROGRAM_GLX PkgConfig::PROGRAM_X11)
+add_executable(known_scene known_scene.c load_linked.c)
+target_link_libraries(known_scene painter_parts PkgConfig::PROGRAM_GLES)
+
+add_executable(lookups lookups.c)
+add_executable(plugin_host plugin_host.c)
+add_library(layer MODULE layer.c)
