@@ -38,6 +38,7 @@
     .cfi_adjust_cfa_offset 24
     mov %rdi, (%rsp)
     mov %rsi, 8(%rsp)
+    mov 24(%rsp), %rdx
     call loader_route_dlsym
     mov (%rsp), %rdi
     mov 8(%rsp), %rsi
@@ -49,6 +50,7 @@
     .cfi_adjust_cfa_offset 32
     .cfi_rel_offset x30, 8
     stp x0, x1, [sp, #16]
+    mov x2, x30
     bl loader_route_dlsym
     mov x16, x0
     ldp x0, x1, [sp, #16]

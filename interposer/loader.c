@@ -3,6 +3,7 @@
 #include "interposer/session.h"
 #include "interposer/tracker.h"
 #include <dlfcn.h>
+#include <link.h>
 #include <string.h>
 
 #if defined(__aarch64__)
@@ -97,27 +98,54 @@ static bool is_system_library(void *function) {
     return is_system;
 }
 
+static bool is_in_main_program(void *address) {
+    Dl_info symbol;
+    struct link_map *object = NULL;
+    return dladdr1(address, &symbol, (void **)&object, RTLD_DL_LINKMAP) && !object->l_name[0];
+}
+
+/* A lookup that found jgfx's own function fails without jgfx unless GL is in the caller's scope,
+ * and the program may rely on that. A plug-in's scope holds the GL that it brought along. */
+static void *own_entry_if_visible(const struct call_info *info, bool is_from_plugin) {
+    bool is_visible =
+        (is_from_plugin && find_exported(info, RTLD_NOLOAD)) || real_dlsym()(RTLD_NEXT, info->name);
+    return is_visible ? (void *)dispatch_entries[info->id] : NULL;
+}
+
 static void *substituting_dlsym(void *handle, const char *name) {
     const struct call_info *info = call_find(name);
     void *found = real_dlsym()(handle, name);
-    if ((api_function)found == dispatch_entries[info->id]) {
-        /* Without jgfx this lookup fails unless GL is loaded, and the program may rely on that. */
-        return find_exported(info, RTLD_NOLOAD) ? found : real_dlsym()(RTLD_NEXT, name);
-    }
+    if ((api_function)found == dispatch_entries[info->id])
+        return own_entry_if_visible(info, handle == RTLD_DEFAULT &&
+                                              !is_in_main_program(__builtin_return_address(0)));
     return found && is_system_library(found) ? (void *)loader_substitute(name, (api_function)found)
                                              : found;
 }
 
-dlsym_function loader_route_dlsym(void *handle, const char *name);
+static void *next_after_program(void *handle, const char *name) {
+    (void)handle;
+    return own_entry_if_visible(call_find(name), false);
+}
 
-RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name) {
+dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller);
+
+RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller) {
     bool may_be_gl =
-        name && ((name[0] == 'g' && name[1] == 'l') || (name[0] == 'e' && name[1] == 'g'));
-    if (!may_be_gl || handle == RTLD_NEXT || this_thread.depth)
+        name && ((name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z') ||
+                 (name[0] == 'e' && name[1] == 'g'));
+    if (!may_be_gl || this_thread.depth)
         return real_dlsym();
-    if (strcmp(name, "glXSwapBuffers") == 0)
+    if (handle != RTLD_NEXT && strcmp(name, "glXSwapBuffers") == 0)
         session_note(SAW_GLX);
-    return call_find(name) ? substituting_dlsym : real_dlsym();
+    const struct call_info *info = call_find(name);
+    if (!info)
+        return real_dlsym();
+    if (handle != RTLD_NEXT)
+        return substituting_dlsym;
+    bool is_jgfx_next =
+        is_in_main_program(caller) &&
+        (api_function)real_dlsym()(RTLD_DEFAULT, name) == dispatch_entries[info->id];
+    return is_jgfx_next ? next_after_program : real_dlsym();
 }
 
 bool loader_glx_is_current(void) {
