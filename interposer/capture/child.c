@@ -1,4 +1,5 @@
 #include "interposer/capture/child.h"
+#include "core/gl.h"
 #include "core/message.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -29,15 +30,45 @@ static void on_signal(int number, siginfo_t *info, void *unused) {
     errno = saved_errno;
 }
 
-static void catch_signals(struct channel *channel) {
-    static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+/* The program inherits these as jgfx-capture found them. */
+static struct changed_signal {
+    int number;
+    struct sigaction inherited;
+} ignored[] = {{.number = SIGPIPE}, {.number = SIGXFSZ}}, caught[] = {{.number = SIGCHLD},
+                                                                      {.number = SIGINT},
+                                                                      {.number = SIGTERM},
+                                                                      {.number = SIGHUP},
+                                                                      {.number = SIGQUIT}};
+
+void child_ignore_write_signals(void) {
+    for (size_t i = 0; i < COUNT_OF(ignored); i++)
+        sigaction(ignored[i].number, &(struct sigaction){.sa_handler = SIG_IGN},
+                  &ignored[i].inherited);
+}
+
+/* Signals are held across the fork, so that none comes before there is a program to pass it to. */
+static pid_t fork_with_signals(struct channel *channel) {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigset_t held, inherited_mask;
     signalled_channel = channel;
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
-        sigaction(numbers[i], &action, NULL);
-    /* A write that fails must give an error, so that the program can be left running. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaddset(&held, caught[i].number);
+    sigprocmask(SIG_BLOCK, &held, &inherited_mask);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i].number, &action, &caught[i].inherited);
+    pid_t pid = fork();
+    if (pid != 0) {
+        forward_to = pid;
+        sigprocmask(SIG_UNBLOCK, &held, NULL);
+        return pid;
+    }
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i].number, &caught[i].inherited, NULL);
+    for (size_t i = 0; i < COUNT_OF(ignored); i++)
+        sigaction(ignored[i].number, &ignored[i].inherited, NULL);
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+    return 0;
 }
 
 static bool find_library(char *folder, size_t size) {
@@ -46,9 +77,14 @@ static bool find_library(char *folder, size_t size) {
         self[0] = '\0';
     snprintf(folder, size, "%s/lib/jgfx", dirname(dirname(self)));
     snprintf(path, sizeof path, "%s/" LIBRARY_NAME, folder);
-    if (access(path, R_OK) == 0)
+    if (access(path, R_OK) != 0)
+        message("cannot find %s. Keep the bin and lib folders side by side.", path);
+    else if (strchr(folder, ':') || (strchr(folder, ' ') && strchr(folder, ';')))
+        message("cannot preload from %s. Move jgfx to a folder whose path has no colon or "
+                "semicolon.",
+                folder);
+    else
         return true;
-    message("cannot find %s. Keep the bin and lib folders side by side.", path);
     return false;
 }
 
@@ -66,7 +102,7 @@ static void set_environment(const char *folder, int channel_id) {
     char text[PATH_MAX + 64];
     snprintf(text, sizeof text, "%d", channel_id);
     setenv(CHANNEL_VARIABLE, text, 1);
-    /* LD_PRELOAD splits at spaces and has no quoting; the search path splits only at colons. */
+    /* LD_PRELOAD splits at spaces and has no quoting; the search path does not split there. */
     bool has_space = strchr(folder, ' ');
     if (has_space)
         append_to_variable("LD_LIBRARY_PATH", folder);
@@ -93,7 +129,8 @@ int child_start(struct child *child, char **command, struct channel *channel, in
         return report_not_started(command[0], errno);
     /* A wrapper script may leave the program running in the background. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    *child = (struct child){.pid = fork(), .owner_status = -1, .has_descendants = true};
+    *child = (struct child){
+        .pid = fork_with_signals(channel), .owner_status = -1, .has_descendants = true};
     if (child->pid == 0) {
         set_environment(folder, channel_id);
         execvp(command[0], command);
@@ -102,8 +139,6 @@ int child_start(struct child *child, char **command, struct channel *channel, in
     }
     if (child->pid < 0)
         error = errno;
-    forward_to = child->pid;
-    catch_signals(channel);
     close(failure[1]);
     if (!error && read(failure[0], &error, sizeof error) != sizeof error)
         error = 0;
@@ -124,6 +159,14 @@ void child_poll(struct child *child, const struct channel *channel) {
         }
     }
     child->has_descendants = ended == 0;
+}
+
+int child_capturing_status(struct child *child, const struct channel *channel) {
+    /* A process is seen to have gone a moment before it can be collected. */
+    if (child->owner_status < 0 && channel->owner_pid &&
+        !channel_process_is_alive(channel->owner_pid))
+        waitpid((pid_t)channel->owner_pid, &child->owner_status, 0);
+    return child->owner_status >= 0 ? child->owner_status : child->status;
 }
 
 bool child_was_interrupted(void) {

@@ -12,11 +12,16 @@ struct child {
     bool has_descendants;
 };
 
+/* Makes a write that fails give an error instead of a signal. Call it before child_start. */
+void child_ignore_write_signals(void);
 /* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell.
  */
 int child_start(struct child *child, char **command, struct channel *channel, int channel_id);
 /* Collects whatever has ended, without waiting. */
 void child_poll(struct child *child, const struct channel *channel);
+/* Once the program has ended: the capturing process's status if that is known, else the program's.
+ */
+int child_capturing_status(struct child *child, const struct channel *channel);
 /* Whether the user has asked jgfx-capture to stop. */
 bool child_was_interrupted(void);
 /* Gives the program a moment to end, then ends it. */

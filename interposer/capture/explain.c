@@ -29,20 +29,25 @@ static enum frame_end likely_frame_end(const struct channel *channel) {
     return best;
 }
 
-static void explain_no_frames(const char *program, const struct channel *channel, const char *how) {
+/* `outcome` joins what the program never did to the advice. */
+static void suggest_frame_end(const char *program, const struct channel *channel,
+                              const char *outcome) {
     static const char *const verbs[FRAME_END_COUNT] = {
         "swapped", "called glFinish", "called glFlush", "called glReadPixels", "exited cleanly"};
     enum frame_end chosen = channel->settings.frame_end, likely = likely_frame_end(channel);
     uint32_t count = channel->ends_seen[likely];
     if (likely == FRAME_END_EXIT)
-        message("%s never %s%s; nothing was saved. Try --frame-end exit --frames 0, which saves "
-                "the whole run.",
-                program, verbs[chosen], how);
+        message("%s never %s%s. Try --frame-end exit --frames 0, which saves the whole run.",
+                program, verbs[chosen], outcome);
     else
-        message("%s never %s%s; nothing was saved. It %s %u time%s: try --frame-end %s with frames "
-                "up to %u.",
-                program, verbs[chosen], how, verbs[likely], count, count == 1 ? "" : "s",
+        message("%s never %s%s. It %s %u time%s: try --frame-end %s with frames up to %u.", program,
+                verbs[chosen], outcome, verbs[likely], count, count == 1 ? "" : "s",
                 frame_end_names[likely], count - 1);
+}
+
+void explain_endless_frame(const struct options *options, const struct channel *channel) {
+    if (channel->settings.frame_end != FRAME_END_EXIT)
+        suggest_frame_end(options->command[0], channel, ", so frame 0 never ended");
 }
 
 void explain_nothing_saved(const struct options *options, const struct channel *channel,
@@ -50,10 +55,11 @@ void explain_nothing_saved(const struct options *options, const struct channel *
     const struct capture_settings *settings = &options->settings;
     const char *program = options->command[0];
     uint32_t seen = channel->sightings, frames = channel->ends_seen[settings->frame_end];
-    char ending[96], how[128] = "";
+    char ending[96], how[128] = "", outcome[160];
     child_describe_end(status, ending, sizeof ending);
     if (status)
         snprintf(how, sizeof how, " (it %s)", ending);
+    snprintf(outcome, sizeof outcome, "%s; nothing was saved", how);
     if (seen & SAW_NO_MEMORY)
         message("%s ran out of memory for the capture; nothing was saved.", program);
     else if (frames)
@@ -66,8 +72,12 @@ void explain_nothing_saved(const struct options *options, const struct channel *
         message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See "
                 "if it has an ES mode.",
                 program);
+    else if (seen & SAW_ES_CONTEXT && status && likely_frame_end(channel) == FRAME_END_EXIT)
+        message("%s %s in frame 0; nothing was saved. Try --frames 0, which saves that frame up to "
+                "its last call.",
+                program, ending);
     else if (seen & SAW_ES_CONTEXT)
-        explain_no_frames(program, channel, how);
+        suggest_frame_end(program, channel, outcome);
     else if (seen & SAW_GLX)
         message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See "
                 "if it has an EGL mode.",
@@ -80,7 +90,6 @@ void explain_nothing_saved(const struct options *options, const struct channel *
         message("%s%s made no OpenGL ES context; nothing was saved.", program, how);
     else
         message("%s%s never used EGL; nothing was saved. A static or setuid program, or one that "
-                "is started "
-                "through sudo or with a cleared environment, cannot be captured.",
+                "is started through sudo or with a cleared environment, cannot be captured.",
                 program, how);
 }

@@ -5,3 +5,5 @@
 /* `status` is the program's, as from waitpid. */
 void explain_nothing_saved(const struct options *options, const struct channel *channel,
                            int status);
+/* For a run that saved frame 0 only because the program ended. */
+void explain_endless_frame(const struct options *options, const struct channel *channel);

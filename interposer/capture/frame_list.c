@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define MAX_FRAME 2000000000
+#define TOO_MANY "a list holds at most 256 frames or ranges"
 
 /* Each list ends with NULL. The non-ASCII ones come with text pasted from documents and chats. */
 static const char *const spaces[] = {" ", "\t", "\r", "\n", "\u00a0", "\u3000", "\ufeff", NULL};
@@ -75,7 +76,7 @@ const char *frame_list_parse(const char *text, struct frame_list *list) {
         if (last < first)
             return "a range must name its first frame first";
         if (list->count == CHANNEL_MAX_RANGES)
-            return "a list holds at most 256 frames or ranges";
+            return TOO_MANY;
         list->ranges[list->count].first = first;
         list->ranges[list->count++].last = last;
         take(&at, commas);
@@ -85,11 +86,26 @@ const char *frame_list_parse(const char *text, struct frame_list *list) {
     return NULL;
 }
 
+const char *frame_list_add(const char *text, struct frame_list *list) {
+    struct frame_list more;
+    const char *problem = frame_list_parse(text, &more);
+    if (problem)
+        return problem;
+    if (list->count + more.count > CHANNEL_MAX_RANGES)
+        return TOO_MANY;
+    memcpy(list->ranges + list->count, more.ranges, more.count * sizeof more.ranges[0]);
+    list->count += more.count;
+    merge(list);
+    return NULL;
+}
+
 bool frame_list_continues(const char *text, const char *next) {
     size_t length = strlen(text);
     if (length && !isdigit((unsigned char)text[length - 1]))
         return isdigit((unsigned char)*next);
-    return (take(&next, commas) || take(&next, dashes)) && !*next;
+    if (take(&next, commas))
+        return !*next || isdigit((unsigned char)*next);
+    return take(&next, dashes) && !*next;
 }
 
 void frame_list_format(const struct frame_list *list, char separator, char *text, size_t size) {
@@ -102,11 +118,4 @@ void frame_list_format(const struct frame_list *list, char separator, char *text
         if (list->ranges[i].last != list->ranges[i].first)
             used += (size_t)sprintf(text + used, "-%u", list->ranges[i].last);
     }
-}
-
-uint64_t frame_list_total(const struct frame_list *list) {
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        total += list->ranges[i].last - list->ranges[i].first + 1;
-    return total;
 }

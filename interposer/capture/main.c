@@ -87,6 +87,8 @@ static void announce(const struct capture *capture, const char *ending) {
     else
         message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending,
                 frames, writer->last_frame, path);
+    if (capture->output.replaces[0] && strcmp(capture->output.replaces, path) != 0)
+        message("the older %s was kept.", capture->output.replaces);
     if (writer->notices && !writer->error)
         message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices,
                 writer->notices == 1 ? "" : "s");
@@ -100,7 +102,7 @@ static void close_capture(struct capture *capture, const char *ending) {
         writer_add_fact(writer, "ending", ending);
     writer_add_fact(writer, "complete", ending ? "no" : "yes");
     writer_flush(writer);
-    if (!output_keep(&capture->output, !writer->error) && !writer->error)
+    if (!output_keep(&capture->output, !writer->error && !ending) && !writer->error)
         writer->error = errno;
     capture->is_saved = !writer->error;
     announce(capture, ending);
@@ -168,11 +170,11 @@ static int conclude(struct capture *capture) {
                        (child->status && capture->writer.program_calls);
     if (!capture->is_closed && has_content) {
         char ending[96];
-        child_describe_end(child->owner_status >= 0 ? child->owner_status : child->status, ending,
+        child_describe_end(child_capturing_status(&capture->child, capture->channel), ending,
                            sizeof ending);
         close_capture(capture, ending);
         if (!capture->channel->ends_seen[capture->options.settings.frame_end] && !child->status)
-            message("no frame ever ended; if the program does not swap, see --frame-end.");
+            explain_endless_frame(&capture->options, capture->channel);
     } else if (!capture->is_closed) {
         output_discard(&capture->output);
         explain_nothing_saved(&capture->options, capture->channel, child->status);
@@ -187,6 +189,7 @@ int main(int argc, char **argv) {
     int status = options_parse(argc, argv, &capture.options);
     if (status >= 0)
         return status;
+    child_ignore_write_signals();
     if (!create_channel(&capture) || !output_open(&capture.output, &capture.options))
         return 2;
     writer_init(&capture.writer, capture.output.fd);

@@ -34,16 +34,15 @@ struct arguments {
     char **next, **end;
 };
 
-/* Matches "--name value" and "--name=value". */
+/* Matches "--name value" and "--name=value". Another option is never taken for the value. */
 static bool take_value(struct arguments *arguments, const char *name, const char **value) {
     const char *word = *arguments->next;
     size_t length = strlen(name);
     if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '='))
         return false;
     arguments->next++;
-    *value = word[length]                       ? word + length + 1
-             : arguments->next < arguments->end ? *arguments->next++
-                                                : "";
+    bool has_next = arguments->next < arguments->end && strncmp(*arguments->next, "--", 2) != 0;
+    *value = word[length] ? word + length + 1 : has_next ? *arguments->next++ : "";
     return true;
 }
 
@@ -62,7 +61,7 @@ static enum outcome set_frames(struct arguments *arguments, const char *value,
            frame_list_continues(text, *arguments->next))
         used += (size_t)snprintf(text + used, sizeof text - used, "%s", *arguments->next++);
     const char *problem =
-        used < sizeof text ? frame_list_parse(text, frames) : "the list is too long";
+        used < sizeof text ? frame_list_add(text, frames) : "the list is too long";
     if (problem)
         message("cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, problem);
     return problem ? REFUSED : TAKEN;

@@ -37,9 +37,10 @@ static void write_chunk(struct writer *writer, enum chunk_type type, struct byte
 void writer_flush(struct writer *writer) {
     write_chunk(writer, CHUNK_DATA, &writer->data);
     write_chunk(writer, CHUNK_CALLS, &writer->calls);
-    write_chunk(writer, CHUNK_META, &writer->facts);
     if (!writer->error)
         writer->frames_written = writer->frames_ended;
+    writer->flushed_data_chunks = writer->data_chunks;
+    write_chunk(writer, CHUNK_META, &writer->facts);
 }
 
 void writer_add_fact(struct writer *writer, const char *key, const char *value) {
@@ -104,9 +105,13 @@ static size_t take_records(struct writer *writer, const uint8_t *bytes, size_t s
             put_piece(writer, body.at, cursor_left(&body));
         else
             bytes_append(&writer->calls, start, (size_t)(in.at - start));
+        uint32_t frames_ended = writer->frames_ended;
         if (tag >= RECORD_FIRST_CALL)
             count_call(writer, tag, body);
-        if (writer->calls.size >= CHUNK_TARGET)
+        /* Data on disk is of no use without its calls, should the disk fill up next. */
+        bool ends_heavy_frame = writer->frames_ended > frames_ended &&
+                                writer->data_chunks > writer->flushed_data_chunks;
+        if (writer->calls.size >= CHUNK_TARGET || ends_heavy_frame)
             writer_flush(writer);
     }
 }

@@ -9,7 +9,7 @@ struct writer {
     struct bytes pending, calls, data, facts, scratch;
     struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
     struct bytes pieces;
-    uint32_t data_chunks;
+    uint32_t data_chunks, flushed_data_chunks;
     uint64_t file_size, program_calls;
     bool has_drawn;
     uint32_t frames_begun, frames_ended, frames_written, last_frame, notices;
