@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static const struct command *const commands[] = {
     &info_command,    &calls_command,  &replay_command,  &state_command, &shader_command,
@@ -54,7 +55,8 @@ static bool take_option(const struct command *command, char ***words, json_t *re
         return false;
     }
     const char *text = !option->value ? "" : word[length] ? word + length + 1 : *++*words;
-    if (!text || (option->value && !*text)) {
+    bool is_next_option = text && !word[length] && strncmp(text, "--", 2) == 0;
+    if (!text || is_next_option || (option->value && !*text)) {
         message("%s needs a value; see jgfx %s --help.", option->flag, command->name);
         return false;
     }
@@ -65,9 +67,20 @@ static bool take_option(const struct command *command, char ***words, json_t *re
     return json_object_set_new(request, option->field, value) == 0;
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat left, right;
+    return stat(path, &left) == 0 && stat(other, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
 static enum exit_code run_on_file(const struct command *command, const char *path,
                                   json_t *request) {
     struct workspace workspace = {0};
+    const char *output = field_text(request, "output");
+    if (output && is_same_file(output, path)) {
+        message("%s is the capture itself; choose another --output.", output);
+        return EXIT_TROUBLE;
+    }
     if (!(workspace.capture = capture_open(path, workspace.problem, sizeof workspace.problem))) {
         message("%s", workspace.problem);
         return EXIT_TROUBLE;

@@ -18,11 +18,26 @@ static bool send(FILE *out, json_t *reply, const struct bytes *payload) {
     return fflush(out) == 0;
 }
 
-static bool answer_line(struct workspace *workspace, const char *line, FILE *out) {
+/* Keeps the first MAX_REQUEST bytes of a line, and counts all of them. False at the input's end. */
+static bool read_line(char *line, size_t *length) {
+    int byte;
+    for (*length = 0; (byte = getchar()) != EOF && byte != '\n'; ++*length) {
+        if (*length < MAX_REQUEST)
+            line[*length] = (char)byte;
+    }
+    line[*length < MAX_REQUEST ? *length : MAX_REQUEST] = '\0';
+    return byte != EOF || *length;
+}
+
+static bool answer_line(struct workspace *workspace, const char *line, size_t length, FILE *out) {
     json_error_t error;
-    json_t *request = json_loads(strncmp(line, "\ufeff", 3) == 0 ? line + 3 : line, 0, &error),
-           *result = NULL;
-    if (!request)
+    size_t mark = strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
+    json_t *request =
+        length <= MAX_REQUEST ? json_loadb(line + mark, length - mark, 0, &error) : NULL;
+    json_t *result = NULL;
+    if (length > MAX_REQUEST)
+        query_fail(workspace, "the request is longer than 1 MiB.");
+    else if (!request)
         query_fail(workspace, "the request is not JSON: %s.", error.text);
     else if (!field_text(request, "query"))
         query_fail(workspace, "the request needs a \"query\" field.");
@@ -39,7 +54,7 @@ static bool answer_line(struct workspace *workspace, const char *line, FILE *out
 }
 
 static enum exit_code run_serve(struct workspace *workspace, json_t *options) {
-    static char line[MAX_REQUEST];
+    static char line[MAX_REQUEST + 1];
     (void)options;
     /* Drivers print to stdout at times, and that must not reach the client. */
     FILE *out = fdopen(dup(STDOUT_FILENO), "w");
@@ -49,13 +64,9 @@ static enum exit_code run_serve(struct workspace *workspace, json_t *options) {
     }
     bool is_open =
         send(out, json_pack("{s:s,s:i}", "jgfx", JGFX_VERSION, "protocol", PROTOCOL_VERSION), NULL);
-    while (is_open && fgets(line, sizeof line, stdin)) {
-        if (strlen(line) == sizeof line - 1) {
-            message("a request is longer than 1 MiB.");
-            is_open = false;
-        } else if (line[strspn(line, " \t\r\n")]) {
-            is_open = answer_line(workspace, line, out);
-        }
+    for (size_t length; is_open && read_line(line, &length);) {
+        if (strspn(line, " \t\r") < length)
+            is_open = answer_line(workspace, line, length, out);
     }
     return fclose(out) == 0 && is_open ? EXIT_FINE : EXIT_TROUBLE;
 }

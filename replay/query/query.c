@@ -18,16 +18,34 @@ static const char *const number_fields[] = {"frame",        "draw",   "first", "
                                             "renderbuffer", "buffer", "level", "layer", "sample",
                                             "offset",       "size",   "rounds"};
 
+static const char *const text_fields[] = {"attachment", "stage"};
+static const char *const switch_fields[] = {"all", "device"};
+
+static bool check_fields(struct workspace *workspace, const json_t *request) {
+    const json_t *value;
+    for (size_t i = 0; i < COUNT_OF(number_fields); i++) {
+        if ((value = json_object_get(request, number_fields[i])) &&
+            (!json_is_integer(value) || json_integer_value(value) < 0))
+            return query_fail(workspace, "\"%s\" must be a whole number, 0 or more.",
+                              number_fields[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(text_fields); i++) {
+        if ((value = json_object_get(request, text_fields[i])) && !json_is_string(value))
+            return query_fail(workspace, "\"%s\" must be a string.", text_fields[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(switch_fields); i++) {
+        if ((value = json_object_get(request, switch_fields[i])) && !json_is_boolean(value))
+            return query_fail(workspace, "\"%s\" must be true or false.", switch_fields[i]);
+    }
+    return true;
+}
+
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request) {
     workspace->request = request;
     bytes_resize(&workspace->payload, 0);
     query_fail(workspace, "out of memory.");
-    for (size_t i = 0; i < COUNT_OF(number_fields); i++) {
-        json_t *value = json_object_get(request, number_fields[i]);
-        if (value && (!json_is_integer(value) || json_integer_value(value) < 0))
-            return query_fail(workspace, "\"%s\" must be a whole number, 0 or more.",
-                              number_fields[i]);
-    }
+    if (!check_fields(workspace, request))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         if (strcmp(queries[i].name, name) != 0)
             continue;
