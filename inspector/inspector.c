@@ -32,7 +32,7 @@ bool inspector_init(struct inspector *inspector, const struct worker_options *op
 }
 
 void inspector_finish(struct inspector *inspector) {
-    for (int i = 0; i < inspector->frame_count; i++) {
+    for (int i = 0; inspector->frames && i < inspector->frame_count; i++) {
         reply_release(inspector->frames[i].check);
         reply_release(inspector->frames[i].profile);
     }
@@ -112,7 +112,7 @@ static const char *dispatch_request(const struct inspector *inspector, struct pl
     const json_t *textures = json_object_get(state, "textures"), *texture;
     size_t index;
     json_array_foreach(textures, index, texture) {
-        if (strstr(field_text(texture, "type"), "image") &&
+        if (texture_is_image_uniform(texture) &&
             inspector_thumbnail_request(inspector, place, texture, request)) {
             request->digest = &image_digest;
             return NULL;
@@ -149,6 +149,10 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
     }
     *request = inspector_request(inspector, "image", place, fields.text, &image_digest);
     return json_array_size(attachments) ? NULL : "This draw has no render target that can be read.";
+}
+
+bool texture_is_image_uniform(const json_t *texture) {
+    return strstr(field_text(texture, "type"), "image");
 }
 
 bool state_uses_program(const json_t *state) {

@@ -75,6 +75,8 @@ bool inspector_thumbnail_request(const struct inspector *inspector, struct place
 
 /* False for clears and blits, whose state still lists whatever program was current. */
 bool state_uses_program(const json_t *state);
+/* As opposed to a sampler, for one of the state's textures. */
+bool texture_is_image_uniform(const json_t *texture);
 
 /* Asks for the draws around the selection, if the stepping worker has nothing else to do. */
 void prefetch_neighbours(struct inspector *inspector);

@@ -18,7 +18,7 @@ enum side {
 static struct {
     float draws, details, shaders, textures, uniforms;
 } shares = {
-    .draws = 0.24f, .details = 0.35f, .shaders = 0.32f, .textures = 0.18f, .uniforms = 0.48f};
+    .draws = 0.24f, .details = 0.35f, .shaders = 0.32f, .textures = 0.23f, .uniforms = 0.47f};
 
 /* Cuts a panel off one side, with a gap after it that can be dragged. */
 static struct rect split(struct rect *area, const char *id, enum side side, float *share) {

@@ -1,8 +1,15 @@
 #include "inspector/client/draw_list.h"
+#include <malloc.h>
 #include <string.h>
 
 /* Deeper groups are not listed. */
 #define MAX_DEPTH 64
+
+/* As JSON, 100,000 draws take hundreds of megabytes, which malloc would keep. */
+static void discard_draws(struct reply *reply) {
+    json_object_del(reply->result, "draws");
+    malloc_trim(0);
+}
 
 static size_t group_depth(const json_t *draw) {
     size_t depth = json_array_size(json_object_get(draw, "groups"));
@@ -75,7 +82,7 @@ static bool digest_draws(struct reply *reply) {
         row->has_error = *field_text(draw, "error");
         describe_amount(row, json_object_get(draw, "arguments"));
     }
-    json_object_del(reply->result, "draws");
+    discard_draws(reply);
     return true;
 }
 
@@ -104,7 +111,7 @@ static bool digest_times(struct reply *reply) {
         times->longest = median > times->longest ? median : times->longest;
         start += median;
     }
-    json_object_del(reply->result, "draws");
+    discard_draws(reply);
     return true;
 }
 

@@ -1,4 +1,5 @@
 #include "inspector/client/fields.h"
+#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -17,6 +18,12 @@ void phrase_append(struct phrase *phrase, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(phrase->text + length, sizeof phrase->text - length, format, arguments);
     va_end(arguments);
+}
+
+struct phrase phrase_sentence(const char *message) {
+    struct phrase phrase = phrase_format("%s", message);
+    phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
+    return phrase;
 }
 
 struct phrase phrase_count(long long count, const char *noun) {

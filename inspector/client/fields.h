@@ -15,6 +15,8 @@ struct phrase {
 __attribute__((format(printf, 1, 2))) struct phrase phrase_format(const char *format, ...);
 __attribute__((format(printf, 2, 3))) void phrase_append(struct phrase *phrase, const char *format,
                                                          ...);
+/* The server's messages start in lower case, to follow "jgfx: ". */
+struct phrase phrase_sentence(const char *message);
 struct phrase phrase_count(long long count, const char *noun);
 struct phrase phrase_duration(double microseconds);
 /* A number, a text, a boolean, or a list of those. */

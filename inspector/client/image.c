@@ -59,7 +59,9 @@ static void choose_range(struct image *image) {
 }
 
 static inline uint8_t to_byte(double value) {
-    return value >= 255 ? 255 : value > 0 ? (uint8_t)(value + 0.5f) : 0;
+    /* Rounding by hand, since lround would be a call for each value of each pixel. */
+    double raised = value + 0.5;
+    return raised >= 255 ? 255 : raised > 0 ? (uint8_t)raised : 0;
 }
 
 static bool paint(struct image *image) {

@@ -123,7 +123,10 @@ void store_destroy(struct store *store) {
 }
 
 static void fail_lane(struct lane_state *lane, const char *what_happened) {
-    const char *job = lane->wanted.lane == LANE_STEPPING ? "replays" : "checks and times";
+    static const char *const jobs[LANE_COUNT] = {[LANE_STEPPING] = "replays",
+                                                 [LANE_ANALYSIS] = "checks and times",
+                                                 [LANE_LISTING] = "lists"};
+    const char *job = jobs[lane->wanted.lane];
     lane->failure = reply_create_failure(
         phrase_format("The worker that %s the capture %s. Select a draw to restart it.", job,
                       what_happened)

@@ -12,6 +12,7 @@
 enum lane {
     LANE_STEPPING,
     LANE_ANALYSIS, /* slow queries over whole frames */
+    LANE_LISTING,  /* lists so long that stepping would wait for them */
     LANE_COUNT
 };
 

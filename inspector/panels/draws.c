@@ -10,6 +10,8 @@
 #define TIME_WIDTH 50.0f
 /* Rows kept in sight on each side of the selection. */
 #define MARGIN_ROWS 2
+/* A frame with more draws is worth a worker of its own to list. */
+#define LONG_LIST 5000
 
 /* What was last scrolled into sight. */
 static struct {
@@ -154,6 +156,8 @@ void draws_draw(struct inspector *inspector, struct rect area) {
     const struct frame *frame = &inspector->frames[inspector->place.frame];
     struct request request = inspector_request(
         inspector, "draws", (struct place){inspector->place.frame, NO_DRAW}, "", &draw_list_digest);
+    if (frame->draw_count > LONG_LIST)
+        request.lane = LANE_LISTING;
     const struct reply *reply = store_ask(inspector->store, &request);
     struct listing listing = {
         .inspector = inspector,

@@ -57,7 +57,7 @@ static struct verdict describe_check(const json_t *check) {
     if (field_is(check, "verdict", "no_reference"))
         return (struct verdict){COLOR_WARNING, "is unchecked", {"no picture from the device"}};
     if (field_is(check, "verdict", "unfinished"))
-        return (struct verdict){COLOR_WARNING, "is unchecked", {"the program ended inside it"}};
+        return (struct verdict){COLOR_WARNING, "is unchecked", {"the capture ends inside it"}};
     return (struct verdict){COLOR_BAD, "could not be checked", {"a picture could not be read"}};
 }
 

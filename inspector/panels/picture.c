@@ -170,6 +170,12 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
                            phrase_format("range %.4g to %.4g ", image->black, image->white).text);
     if (*kind)
         widget_label_left(&line, FONT_SMALL, COLOR_TEXT, phrase_object(kind, answer).text);
+    if (field_integer(answer, "level") || field_integer(answer, "layer") ||
+        field_integer(answer, "layers") > 1)
+        widget_label_left(&line, FONT_SMALL, COLOR_TEXT,
+                          phrase_format("level %lld, layer %lld", field_integer(answer, "level"),
+                                        field_integer(answer, "layer"))
+                              .text);
     widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_image(answer).text);
 }
 
@@ -211,8 +217,7 @@ void picture_draw(struct inspector *inspector, struct rect area) {
     else if (inspector->no_picture)
         widget_message(panel.body, COLOR_MUTED, inspector->no_picture);
     else if (shown->reply && shown->reply->error)
-        widget_message(panel.body, COLOR_WARNING,
-                       phrase_format("No picture: %s", shown->reply->error).text);
+        widget_message(panel.body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
     draw_view_tools(image, &tools);
     draw_subject_tools(inspector, tools);
     panel_end();

@@ -120,6 +120,8 @@ static void draw_sampling(struct sheet *sheet, const json_t *textures) {
     size_t index;
     json_array_foreach(textures, index, texture) {
         const json_t *parameters = json_object_get(texture, "parameters");
+        if (texture_is_image_uniform(texture))
+            continue;
         sheet_heading(sheet, phrase_format("Unit %lld", field_integer(texture, "unit")).text,
                       field_text(texture, "uniform"));
         for (size_t i = 0; i < json_array_size(parameters); i++)

@@ -163,6 +163,15 @@ void sheet_heading(struct sheet *sheet, const char *title, const char *detail) {
     ui_fill(rect_centered(line, line.width, 1), COLOR_RAISED, 0);
 }
 
+/* Breaks only at spaces where it can: ImGui's wrapping would split a number at its point. */
+static size_t first_line_length(const char *text, float width) {
+    size_t whole = strcspn(text, "\n"), fitting = ui_text_fit(FONT_CODE, text, whole, width);
+    if (fitting == whole || !fitting)
+        return whole;
+    const char *space = memrchr(text, ' ', fitting + 1);
+    return space ? (size_t)(space - text) : fitting;
+}
+
 void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_t value_color) {
     struct rect line;
     float width = sheet->content.width, name_width = text_width(FONT_CODE, name) + LABEL_GAP,
@@ -177,10 +186,14 @@ void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_
     }
     /* A value is never cut short: it moves below its name. */
     widget_label(line, FONT_CODE, COLOR_MUTED, name);
-    struct sheet indented = *sheet;
-    cut_left(&indented.content, 2 * LABEL_GAP);
-    sheet_paragraph(&indented, FONT_CODE, value_color, value);
-    sheet->y = indented.y;
+    while (*value) {
+        bool is_visible = sheet_take(sheet, ROW_HEIGHT - 3, &line);
+        cut_left(&line, 2 * LABEL_GAP);
+        size_t length = first_line_length(value, line.width);
+        if (is_visible)
+            ui_text((struct point){line.x, line.y}, FONT_CODE, value_color, value, length);
+        value += length + (value[length] != 0 && strchr(" \n", value[length]));
+    }
 }
 
 void sheet_paragraph(struct sheet *sheet, enum font font, uint32_t color, const char *text) {

@@ -60,7 +60,8 @@ static bool open_display(void) {
 
 /* X11 leaves scaling to programs. Wayland does it by giving the window more pixels. */
 static float display_zoom(const SDL_Rect *bounds) {
-    float dpi = 0, zoom = has_variable("GDK_SCALE") ? strtof(getenv("GDK_SCALE"), NULL) : 0;
+    const char *setting = getenv("GDK_SCALE");
+    float dpi = 0, zoom = setting ? strtof(setting, NULL) : 0;
     if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0)
         return 1;
     if (!(zoom >= 1) && SDL_GetDisplayDPI(0, NULL, &dpi, NULL) == 0)

@@ -16,10 +16,12 @@ pytestmark = pytest.mark.skipif(not (BIN / "jgfx-inspect").exists(),
 LAST_DRAW = 40
 CLEARED = (0, 0, 255)
 SWATCH = (250, 120, 10)
+SELECTION = (43, 67, 114)
 FAILURE_BANNER = (50, 34, 39)
 WARNING_BANNER = (48, 43, 35)
 # More pixels of one colour than text or a thumbnail has.
 LARGE = 20000
+ROW_HEIGHT = 22
 PATIENCE = 60
 
 
@@ -220,6 +222,22 @@ def test_sleeps_when_idle(window):
         return ticks() == before
 
     wait_for(is_idle, "the window and its workers to rest")
+
+
+def test_a_long_list_follows_the_selection_and_takes_clicks(display, tmp_path):
+    path = tmp_path / "long.jgfx"
+    capture(path, "0", "colored_draws", 6000)
+    with Window(display, path) as window:
+        window.expect(paint(0, 6000))
+        picture = window.expect(CLEARED)
+        # Of all that is highlighted, the last row lies farthest left and lowest.
+        left, _, _, bottom = wait_for(
+            lambda: (box := window.locate(SELECTION, 1)) and box[0] < picture[0] - 300 and box,
+            "the selected row")
+        window.click((left, bottom - 3 * ROW_HEIGHT, left + 200, bottom - 2 * ROW_HEIGHT))
+        window.expect(paint(0, 5998))
+        window.press("Up")
+        window.expect(paint(0, 5997))
 
 
 def test_a_capture_that_was_cut_short(display, tmp_path):
