@@ -2,6 +2,7 @@
 #include "interposer/dispatch.h"
 #include "interposer/session.h"
 #include "interposer/tracker.h"
+#include "interposer/unsupported.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
@@ -31,7 +32,9 @@ RUNS_EARLY static dlsym_function real_dlsym(void) {
 static api_function find_exported(const struct call_info *info, int open_flags) {
     void *found = real_dlsym()(RTLD_NEXT, info->name);
     if (!found) {
-        void *library = dlopen(info->flags & CALL_EGL ? "libEGL.so.1" : "libGLESv2.so.2",
+        void *library = dlopen(info->flags & CALL_EGL          ? "libEGL.so.1"
+                               : info->flags & CALL_GLX_LOOKUP ? "libGLX.so.0"
+                                                               : "libGLESv2.so.2",
                                RTLD_LAZY | open_flags);
         found = library ? real_dlsym()(library, info->name) : NULL;
     }
@@ -53,7 +56,8 @@ api_function loader_real(enum call_id id) {
             (void *)find_exported(&call_table[CALL_eglGetProcAddress], 0);
         found = lookup ? lookup(call_table[id].name) : NULL;
     }
-    return real_functions[id] = found;
+    real_functions[id] = found;
+    return found;
 }
 
 static api_function real_by_name(const char *name) {
@@ -69,7 +73,7 @@ void loader_load_gl(void) {
 api_function loader_substitute(const char *name, api_function found) {
     const struct call_info *info = name && found ? call_find(name) : NULL;
     if (!info || info->flags & CALL_PSEUDO)
-        return found;
+        return unsupported_wrap_unknown(name, found);
     api_function unset = NULL;
     if (found != dispatch_entries[info->id])
         atomic_compare_exchange_strong(&real_functions[info->id], &unset, found);
@@ -79,7 +83,7 @@ api_function loader_substitute(const char *name, api_function found) {
 /* A layer over EGL, such as ANGLE, exports the same names and calls the system's underneath. */
 static bool is_system_library(void *function) {
     static const char *const sonames[] = {"libEGL.so.1", "libGLESv2.so.2", "libGL.so.1",
-                                          "libOpenGL.so.0"};
+                                          "libOpenGL.so.0", "libGLX.so.0"};
     Dl_info symbol;
     bool is_system = false;
     if (!dladdr(function, &symbol))

@@ -111,13 +111,16 @@ static void set_environment(const char *folder, int channel_id) {
 }
 
 static int report_not_started(const char *program, int error) {
-    if (error != ENOENT)
-        message("cannot run %s: %s; nothing was saved.", program, strerror(error));
-    else if (!strchr(program, '/') && access(program, X_OK) == 0)
+    /* One folder in PATH that cannot be searched turns "not found" into "permission denied". */
+    bool needs_path =
+        (error == ENOENT || error == EACCES) && !strchr(program, '/') && access(program, X_OK) == 0;
+    if (needs_path)
         message("%s was not found in PATH; nothing was saved. Try ./%s.", program, program);
-    else
+    else if (error == ENOENT)
         message("%s was not found; nothing was saved.", program);
-    return error == ENOENT ? 127 : 126;
+    else
+        message("cannot run %s: %s; nothing was saved.", program, strerror(error));
+    return needs_path || error == ENOENT ? 127 : 126;
 }
 
 int child_start(struct child *child, char **command, struct channel *channel, int channel_id) {

@@ -119,8 +119,10 @@ static bool is_over(struct capture *capture) {
         return true;
     if (channel->owner_pid)
         return !channel_process_is_alive(channel->owner_pid);
+    /* Read first: a process that attaches in between must not be taken for one that has gone. */
+    bool has_had_its_turn = channel->sightings || capture->child.status;
     if (shmctl(capture->channel_id, IPC_STAT, &segment) != 0 ||
-        (segment.shm_nattch <= 1 && (channel->sightings || capture->child.status)))
+        (segment.shm_nattch <= 1 && has_had_its_turn))
         return true;
     if (!has_said_so)
         message("%s has ended; waiting for what it left running. Ctrl-C stops.",
