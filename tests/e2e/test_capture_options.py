@@ -139,10 +139,12 @@ def test_process(options, number, tmp_path):
     assert replayed(tmp_path / "a.jgfx") == {4: ("matches", painting(number))}
 
 
-def test_unsupported_call_leaves_a_notice_only_inside_the_frames(tmp_path):
+def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_path):
     command = "painter", "at=4", "do=unsupported"
-    capture(tmp_path / "a.jgfx", "5", *command)
+    capture(tmp_path / "a.jgfx", "3", *command)
     assert ask("info", tmp_path / "a.jgfx")["notices"] == []
+    capture(tmp_path / "a.jgfx", "5", *command)
+    assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {"unsupported_earlier"}
     done = capture(tmp_path / "a.jgfx", "3-5", *command)
     assert said(done)[1] == "1 thing could not be captured exactly; jgfx info lists them."
     text = "glWindowRectanglesEXT is not supported, so replay leaves it out"
