@@ -26,6 +26,7 @@ enum call_flag {
     CALL_PSEUDO = 1 << 12,
     CALL_UNSUPPORTED = 1 << 13,
     CALL_MULTI_DRAW = 1 << 14, /* recorded again as the single draws that it stands for */
+    CALL_GLX_LOOKUP = 1 << 15,
 };
 /* The calls that are numbered, stepped through and timed as a frame's "draws". */
 #define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH)

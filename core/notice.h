@@ -4,6 +4,8 @@
 
 #define NOTICE_LIST(NOTICE)                                                                        \
     NOTICE(UNSUPPORTED_CALL, "unsupported_call", "is not supported, so replay leaves it out")      \
+    NOTICE(UNSUPPORTED_EARLIER, "unsupported_earlier",                                             \
+           "is not supported, so replay lacks what it did before these frames")                    \
     NOTICE(OLD_CONTEXT, "old_context",                                                             \
            "is older than OpenGL ES 3.1, so not all of its state could be saved")                  \
     NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \

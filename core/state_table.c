@@ -62,6 +62,22 @@ const struct state_row state_rows[] = {
      {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT},
      false},
     SWITCH("Viewport", GL_DEPTH_CLAMP_EXT, 0),
+    {"Viewport", CALL_glViewportIndexedfOES, 0, GL_MAX_VIEWPORTS_OES, {GL_VIEWPORT}, {0}, true},
+    {"Viewport",
+     CALL_glDepthRangeIndexedfOES,
+     0,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_DEPTH_RANGE},
+     {0, 1},
+     false},
+    {"Viewport",
+     CALL_glEnablei,
+     GL_SCISSOR_TEST,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_SCISSOR_TEST},
+     {0},
+     false},
+    {"Viewport", CALL_glScissorIndexedOES, 0, GL_MAX_VIEWPORTS_OES, {GL_SCISSOR_BOX}, {0}, true},
     SWITCH("Clip distances", GL_CLIP_DISTANCE0_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE1_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE2_EXT, 0),
@@ -117,7 +133,7 @@ const struct state_row state_rows[] = {
     SWITCH("Stencil", GL_STENCIL_TEST, 0),
     STENCIL(GL_FRONT, GL_STENCIL_),
     STENCIL(GL_BACK, GL_STENCIL_BACK_),
-    /* The plain calls set every draw buffer, so the indexed rows must follow them. */
+
     BLEND(, 0),
     BLEND(i, GL_MAX_DRAW_BUFFERS),
     VALUES("Blend", glBlendColor, GL_BLEND_COLOR, 0),
@@ -191,7 +207,9 @@ static void read_values(const struct state_row *row, GLuint index, struct state_
     GLint integers[STATE_MAX_VALUES] = {0};
     const struct arg_info *args = value->call.info->args + value->first;
     for (int i = 0; i < 4 && row->pnames[i]; i++) {
-        if (row->index_limit)
+        if (row->index_limit && args[i].type == VALUE_FLOAT)
+            gl.GetFloati_vOES(row->pnames[i], index, floats + i);
+        else if (row->index_limit)
             gl.GetIntegeri_v(row->pnames[i], index, integers + i);
         else if (args[i].type == VALUE_FLOAT)
             gl.GetFloatv(row->pnames[i], floats + i);
@@ -226,7 +244,7 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
 
 bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value) {
     struct state_value first;
-    if (row->index_limit != GL_MAX_DRAW_BUFFERS || !state_read(row, 0, &first))
+    if (!state_row_refines(row) || !state_read(row, 0, &first))
         return false;
     for (int i = first.first; i < first.first + first.count; i++) {
         if (first.call.args[i].u != value->call.args[i].u)

@@ -32,7 +32,13 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
 /* Whether one of the row's values is at its initial setting. */
 bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
                             int which);
-/* True for a draw buffer's state that the row for all buffers already gives. */
+
+/* Whether the row sets, for one draw buffer or viewport, what an earlier row sets for all. */
+static inline bool state_row_refines(const struct state_row *row) {
+    return row->index_limit == GL_MAX_DRAW_BUFFERS || row->index_limit == GL_MAX_VIEWPORTS_OES;
+}
+
+/* True for such a row's value if it is what the first draw buffer or viewport has. */
 bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value);
 
 struct parameter_row {

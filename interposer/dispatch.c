@@ -3,6 +3,7 @@
 #include "interposer/quiet.h"
 #include "interposer/recorder.h"
 #include "interposer/session.h"
+#include "interposer/unsupported.h"
 #include "interposer/track_feedback.h"
 #include "interposer/tracker.h"
 
@@ -88,6 +89,8 @@ static void bypass(const struct call_info *info) {
         return;
     if (!this_thread.context && !(info->flags & CALL_EGL) && loader_glx_is_current())
         session_note(SAW_GLX);
+    if (this_thread.context)
+        unsupported_note_call(info);
     dispatch_targets[info->id] = real;
     if (session.is_recording || is_watched(info))
         dispatch_targets[info->id] = dispatch_wrappers[info->id];
@@ -132,7 +135,10 @@ void dispatch_call(struct call *call) {
     }
     this_thread.depth++;
     session_attach(call->info->flags & CALL_EGL);
-    if (session.is_recording) {
+    if (call->info->flags & CALL_GLX_LOOKUP) {
+        invoke(call);
+        call->result.p = (void *)loader_substitute(call->args[0].p, (api_function)call->result.p);
+    } else if (session.is_recording) {
         dispatch_locked(call);
     } else if (is_watched(call->info)) {
         dispatch_watched(call);

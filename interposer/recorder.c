@@ -10,6 +10,7 @@
 #include "interposer/quiet.h"
 #include "interposer/save/save.h"
 #include "interposer/session.h"
+#include "interposer/unsupported.h"
 #include "interposer/stream.h"
 #include <string.h>
 
@@ -18,6 +19,7 @@ static uint32_t announced_current[4];
 
 void recorder_begin_range(void) {
     memset(announced_current, 0, sizeof announced_current);
+    unsupported_report(true);
     /* Another context may be the first to save what this one has drawn. */
     if (this_thread.context)
         gl.Finish();
@@ -46,6 +48,7 @@ static void present(bool is_swap) {
     struct bindings bindings;
     struct image image = {0};
     struct bytes pixels = {0};
+    unsupported_report(false);
     save_context();
     quiet_begin();
     bindings_enter(&bindings);
@@ -75,6 +78,7 @@ static void present(bool is_swap) {
 }
 
 void recorder_present_at_exit(void) {
+    unsupported_report(false);
     const struct surface *surface = this_thread.draw;
     if (surface && surface->announced_epoch == session.epoch &&
         announced_current[0] == this_thread.id)
@@ -92,6 +96,7 @@ static bool is_last_look(const struct call *call) {
 
 static void prepare(struct call *call) {
     uint32_t flags = call->info->flags;
+    unsupported_note_call(call->info);
     if (flags & CALL_UNSUPPORTED)
         stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
     /* What a wait waits for is not ready to be saved before it. */

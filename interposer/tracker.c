@@ -4,6 +4,7 @@
 #include "interposer/loader.h"
 #include "interposer/quiet.h"
 #include "interposer/session.h"
+
 #include "interposer/track_feedback.h"
 #include "interposer/track_objects.h"
 #include "interposer/track_programs.h"

@@ -175,6 +175,15 @@ static bool restore_indirectly(const struct image *image, const void *data, size
            (!is_24_bit || !is_sampled || correct_depths(image, data, size));
 }
 
+/* 24 bits of depth travel as 32, right on the boundary with the value below. A driver that narrows
+ * them through a float and truncates can land there, so each is moved a little way in. */
+static void inset_depths(uint32_t *depths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t low_byte = (depths[i] >> 24) + 48;
+        depths[i] = (depths[i] & ~0xffu) | (low_byte < 0xff ? low_byte : 0xff);
+    }
+}
+
 bool restore_image(struct player *player, const struct call *call) {
     const union value *args = call->args;
     struct image image = {.target = (GLenum)args[0].u,
@@ -198,6 +207,8 @@ bool restore_image(struct player *player, const struct call *call) {
         !(surface = player_find_surface(player, (uint32_t)args[1].u)))
         return false;
     image.name = surface ? 0 : (GLuint)names_find(player, call_object_kind(call, 1), args[1].u);
+    if (image.internal_format == GL_DEPTH_COMPONENT24 && image.type == GL_UNSIGNED_INT)
+        inset_depths(args[11].p, size / sizeof(uint32_t));
     bool is_direct = target && !target->is_multisample, was_restored = false;
     if (is_direct || player_enter_spare(player, surface)) {
         struct bindings bindings;

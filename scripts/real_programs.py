@@ -33,7 +33,7 @@ SCENES = ["buffer", "buffer:update-method=map", "buffer:update-method=subdata",
 GST = "env GST_GL_API=gles2 GST_GL_PLATFORM=egl GST_GL_WINDOW=x11 gst-launch-1.0 videotestsrc"
 SDL = "env SDL_VIDEODRIVER=x11 SDL_VIDEO_X11_FORCE_EGL=1"
 WAYLAND = "env WAYLAND_DISPLAY=jgfx-test"
-GTK = "GDK_DEBUG=gl-gles GSK_RENDERER=gl gtk4-demo --run=spinner"
+GTK = "GDK_DEBUG=gl-gles,gl-egl GSK_RENDERER=gl gtk4-demo --run=spinner"
 QT = f"{FOLDER}/qt/usr/lib/{os.uname().machine}-linux-gnu"
 PROGRAMS = [
     Program("es2gears", "es2gears_x11"),
@@ -129,7 +129,7 @@ def check(program: Program, variables: Dict[str, str]) -> bool:
     path = FOLDER / f"{program.name}.jgfx"
     with open(FOLDER / f"{program.name}.log", "w") as log:
         captured = subprocess.run(
-            ["timeout", "300", BUILD / "bin/jgfx-capture", "--frames", program.frames, "--output",
+            ["timeout", "120", BUILD / "bin/jgfx-capture", "--frames", program.frames, "--output",
              path, "--exit", *program.options.split(), "--", *shlex.split(program.command)],
             cwd=FOLDER, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     if captured.returncode:

@@ -10,7 +10,8 @@ from registry import Enum, Registry
 from rules import Argument, Call, Rules
 
 MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/call.h
-OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT"}  # made by jgfx itself, beside the core calls
+# Made by jgfx itself, beside the core calls.
+OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES"}
 
 
 def member(argument: Argument) -> str:
@@ -36,7 +37,8 @@ def is_real(call: Call) -> bool:
 
 
 def is_replayable(call: Call) -> bool:
-    return call.name == call.canonical and not {"UNSUPPORTED", "EGL"} & set(call.flags)
+    return call.name == call.canonical and \
+        not {"UNSUPPORTED", "EGL", "GLX_LOOKUP"} & set(call.flags)
 
 
 def call_ids(calls: List[Call]) -> Iterator[str]:
@@ -80,7 +82,7 @@ def call_table(calls: List[Call], groups: Dict[str, List[Enum]]) -> Iterator[str
 def gl_functions(calls: List[Call]) -> Iterator[str]:
     yield "/* FUNCTION(result, name without gl, parameters) for each call that jgfx may make. */"
     for call in calls:
-        is_core = "core" in call.command.origins and "EGL" not in call.flags
+        is_core = "core" in call.command.origins and not {"EGL", "GLX_LOOKUP"} & set(call.flags)
         if is_core or call.name in OWN_EXTENSION_CALLS:
             types = ", ".join(p.ctype for p in call.command.parameters) or "void"
             yield f"FUNCTION({call.command.result.ctype}, {call.name[2:]}, ({types}))"
@@ -166,7 +168,7 @@ def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
 
 def main(gl_path: str, egl_path: str, rules_path: str, folder: str) -> None:
     gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
-    commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *rules.pseudo_commands()]}
+    commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *rules.own_commands()]}
     # Sorted, so that a name is found by bisection.
     calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
     assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)

@@ -2,7 +2,7 @@
 import re
 import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
-from typing import Dict, Iterator, List, Optional, Set
+from typing import Dict, Iterator, List, Set
 
 
 @dataclass
@@ -22,7 +22,8 @@ class Command:
     name: str
     result: Parameter
     parameters: List[Parameter]
-    alias: Optional[str] = None
+    # The name that the call and all its aliases lead back to.
+    family: str
     # "core", "pseudo", or the extensions that provide the call.
     origins: Set[str] = field(default_factory=set)
 
@@ -63,13 +64,17 @@ class Registry:
                     self.origins.setdefault(item.get("name", ""), set()).add(origin)
 
     def commands(self) -> Iterator[Command]:
+        """The API's calls, and other APIs' names for them, which drivers take on any context."""
+        commands = []
         for node in self.root.findall("commands/command"):
             result = _parameter(node.findall("proto")[0])
             name, result.name = result.name, "return"
-            if name in self.origins:
-                alias = node.find("alias")
-                yield Command(name, result, [_parameter(p) for p in node.findall("param")],
-                              None if alias is None else alias.get("name"), self.origins[name])
+            alias = node.find("alias")
+            commands.append(Command(name, result, [_parameter(p) for p in node.findall("param")],
+                                    name if alias is None else alias.get("name", ""),
+                                    self.origins.get(name, set())))
+        families = {command.family for command in commands if command.origins}
+        return (command for command in commands if command.family in families)
 
     def enums(self) -> Iterator[Enum]:
         for block in self.root.findall("enums"):
@@ -85,4 +90,4 @@ def parse_prototype(text: str) -> Command:
     name, _, rest = text.rstrip(")").partition("(")
     parameters = [Parameter(found[2], found[1].strip())
                   for found in re.finditer(r"([^,]+?)(\w+)(?:,|$)", rest)]
-    return Command(name, Parameter("return", "void"), parameters, origins={"pseudo"})
+    return Command(name, Parameter("return", "void"), parameters, name, {"pseudo"})

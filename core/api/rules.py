@@ -21,7 +21,7 @@ SCALARS: Dict[str, Tuple[str, str]] = {
         ("GLuint64 GLuint64EXT EGLTime EGLTimeKHR EGLTimeNV EGLuint64KHR EGLuint64NV",
          ("UINT", "uint64_t")),
         ("GLfloat GLclampf", ("FLOAT", "float")),
-        ("GLdouble", ("DOUBLE", "double")),
+        ("GLdouble GLclampd",  ("DOUBLE", "double")),
     ] for name in names.split()
 }
 # Rule -> shape in core/call.h. After a colon comes the parameter that holds the count or key.
@@ -130,21 +130,26 @@ class Rules:
                     self.lines.setdefault(words[0], []).append(words[1:])
         self.extensions: Set[str] = {"core", "pseudo"}.union(*self.lines["extension"])
 
-    def pseudo_commands(self) -> List[Command]:
-        return [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
+    def own_commands(self) -> List[Command]:
+        """The calls that the registries do not hold."""
+        pseudo = [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
+        return pseudo + [Command(name, Parameter("return", "void *"),
+                                 [Parameter("name", "const GLchar *")], name, {"core"})
+                         for name in self.lines["glx-lookup"][0]]
 
     def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
-        target = command.alias
+        """The supported call that this one is another name for, or itself."""
+        family = command.family
         for pattern, suffix in self.lines["alias"]:
             if re.fullmatch(pattern, command.name):
-                target = command.name[:-len(suffix)]
+                family = command.name[:-len(suffix)]
         for name, same in self.lines["same"]:
             if name == command.name:
-                target = same
-        other = commands.get(target or "")
-        if other and "core" not in command.origins and other.origins & self.extensions:
-            return other
-        return command
+                family = same
+        relatives = [commands[family]] if family in commands else []
+        relatives += [other for other in commands.values() if other.family == family]
+        supported = [other for other in relatives if other.origins & self.extensions]
+        return supported[0] if supported and "core" not in command.origins else command
 
     def _rule(self, command: Command, parameter: Parameter) -> Optional[str]:
         for call, name, rule in self.lines["arg"]:

@@ -70,7 +70,7 @@ static void bind_stencil_framebuffer(GLuint *framebuffer, GLuint *renderbuffer) 
 }
 
 static bool is_needed(const struct state_row *row, const struct state_value *value) {
-    if (row->index_limit == GL_MAX_DRAW_BUFFERS)
+    if (state_row_refines(row))
         return !state_repeats_first_buffer(row, value);
     /* Until its first surface, a context has an empty viewport and scissor box. */
     if (row->depends_on_surface)

@@ -168,7 +168,8 @@ def test_library_exports_only_core_names_and_dlsym():
     core = {name for path in system for name in exported_functions(path)
             if re.match("e?gl[A-Z]", name)}
     assert len(core) == 358 + 44
-    assert exported_functions(INTERPOSER) == core | {"dlsym"}
+    assert exported_functions(INTERPOSER) == \
+        core | {"dlsym", "glXGetProcAddress", "glXGetProcAddressARB"}
 
 
 def test_library_links_only_libc():

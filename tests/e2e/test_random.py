@@ -8,6 +8,8 @@ from tools import Server, capture, pixels, run
 
 FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-24").split("-"))
 FRAMES = 8
+# GL gives no way to read some deleted objects. docs/exactness.md lists them and counts the seeds.
+UNREADABLE = {"contents_lost", "state_lost"}
 
 
 def files_in(folder):
@@ -47,7 +49,10 @@ def test_random_program(seed, tmp_path):
     with Server(path) as server:
         draws = server.ask("draws")[0]["result"]["draws"]
         chosen = sorted(chance.sample(draws, min(3, len(draws))), key=lambda draw: draw["call"])
-        assert server.ask("info")[0]["result"]["notices"] == []
+        notices = server.ask("info")[0]["result"]["notices"]
+        if notices and {notice["code"] for notice in notices} <= UNREADABLE:
+            pytest.xfail(notices[0]["message"])
+        assert notices == []
         check_against_program(server, frames, captured)
         # Going back starts afresh, so these are fresh replays; the next ones follow other queries.
         fresh = [look_at(server, draw) for draw in reversed(chosen)][::-1]

@@ -45,7 +45,7 @@ static void print_name(const struct state_row *row, GLenum pname, GLuint index) 
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,
                          union value *value) {
     if (arg->type == VALUE_FLOAT) {
-        printf(" %g", value->f = row->setter == CALL_glLineWidth ? 2 : 0.125f * (float)(which + 1));
+        printf(" %g", value->f = row->setter == CALL_glLineWidth ? 2 : 0.125f * (float)(which + 1 + !!row->index_limit));
     } else if (arg->type == VALUE_ENUM) {
         /* An indexed row follows the plain one, and puts its index back to the initial value. */
         value->u = row->index_limit ? (GLenum)row->initial[which]
@@ -55,14 +55,13 @@ static void change_value(const struct state_row *row, const struct arg_info *arg
         printf(" %s", (value->u = !value->u) ? "GL_TRUE" : "GL_FALSE");
     } else {
         value->i = row->selector == GL_PACK_REVERSE_ROW_ORDER_ANGLE ? 1
-                   : row->initial[which] == 4                       ? 2
-                                                                    : 5 + which;
+                   : row->initial[which] == 4                       ? 2 : 5 + which + !!row->index_limit;
         printf(arg->type == VALUE_INT ? " %d" : " 0x%x", (int)value->i);
     }
 }
 
 static void change_row(const struct state_row *row, api_function (*lookup)(const char *)) {
-    GLuint index = row->index_limit == GL_MAX_DRAW_BUFFERS ? 2 : 0;
+    GLuint index = state_row_refines(row) ? 2 : 0;
     struct state_value value;
     if (!state_read(row, index, &value))
         return;
@@ -115,6 +114,7 @@ void state_prepare(api_function (*lookup)(const char *)) {
     for (GLuint unit = 0; unit < 2; unit++) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         gl.BindTexture(GL_TEXTURE_2D, textures[unit]);
+ gl.TexStorage2D(GL_TEXTURE_2D, 4, GL_DEPTH24_STENCIL8, 8, 8);
         for (size_t i = 0; i < parameter_row_count; i++)
             change_parameter(&parameter_rows[i], unit ? 0 : sampler);
     }
@@ -123,6 +123,5 @@ void state_prepare(api_function (*lookup)(const char *)) {
 }
 
 void state_draw(void) {
-    /* The state is restored for any call, and llvmpipe crashes when it draws with all this. */
-    gl.Flush();
+    gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
