@@ -42,7 +42,7 @@ static GLenum unsized_type(const struct image *image, GLenum face) {
 
 bool image_describe_texture(struct image *image, GLenum target, GLuint name, int level, int layer) {
     GLenum face = texture_face_target(target, layer);
-    gl.BindTexture(target, name);
+    image_bind_texture(target, name);
     *image = (struct image){.target = target, .name = name, .level = level, .layer = layer};
     image->width = gl_level_parameter(face, level, GL_TEXTURE_WIDTH);
     if (image->width > 0) {

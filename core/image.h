@@ -4,6 +4,9 @@
 #include "core/bytes.h"
 #include "core/pixel_format.h"
 
+/* In place of a name: the texture on the active unit, which may have lost its own. */
+#define IMAGE_BOUND_TEXTURE UINT32_MAX
+
 struct image {
     /* A texture target, GL_RENDERBUFFER, or GL_FRAMEBUFFER_DEFAULT for the window. */
     GLenum target;
@@ -14,6 +17,11 @@ struct image {
     GLenum internal_format, format, type;
     const struct pixel_format *row; /* NULL for a format that the table lacks */
 };
+
+static inline void image_bind_texture(GLenum target, GLuint name) {
+    if (name != IMAGE_BOUND_TEXTURE)
+        gl.BindTexture(target, name);
+}
 
 /* These bind the object, and are false if it has no such image. */
 bool image_describe_texture(struct image *image, GLenum target, GLuint name, int level, int layer);

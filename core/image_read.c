@@ -33,7 +33,7 @@ static void override_begin(struct override *saved, const struct image *image) {
         {GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT},
     };
     saved->target = image->target;
-    gl.BindTexture(image->target, image->name);
+    image_bind_texture(image->target, image->name);
     bool is_immutable =
         image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++) {
@@ -48,7 +48,7 @@ static void override_begin(struct override *saved, const struct image *image) {
 }
 
 static void override_end(const struct override *saved, const struct image *image) {
-    gl.BindTexture(image->target, image->name);
+    image_bind_texture(image->target, image->name);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++)
         set_parameter(saved->target, saved->names[i], saved->values[i]);
     gl_take_error();
@@ -100,7 +100,7 @@ static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target
 }
 
 static bool read_attached(const struct image *image, struct bytes *pixels) {
-    if (image->samples || image->row->block_size)
+    if (image->samples || image->row->block_size || image->name == IMAGE_BOUND_TEXTURE)
         return false;
     GLuint framebuffer = attach_to_new_framebuffer(image, GL_READ_FRAMEBUFFER);
     bool was_read = image_read_framebuffer(image, pixels);
@@ -183,6 +183,8 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     words.type = words.row->type;
     struct override saved;
     struct image copy;
+    if (image->name == IMAGE_BOUND_TEXTURE)
+        return false;
     override_begin(&saved, image);
     bool was_read = image_create_scratch(&words, &copy);
     if (was_read) {

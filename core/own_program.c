@@ -28,14 +28,18 @@ GLuint own_program_create(const struct own_program *sources) {
 
 bool own_program_may_borrow(void) {
     GLuint program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
-    return !program || (!gl_program_parameter(program, GL_DELETE_STATUS) &&
-                        gl_program_parameter(program, GL_LINK_STATUS));
+    return !program || gl_program_parameter(program, GL_LINK_STATUS);
 }
 
 bool own_program_borrow(struct borrowed_program *borrowed) {
     if (!own_program_may_borrow())
         return false;
-    borrowed->program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
+    *borrowed = (struct borrowed_program){.program = (GLuint)gl_integer(GL_CURRENT_PROGRAM)};
+    /* A deleted program lives only while it is in use, which being a pipeline's counts as. */
+    if (borrowed->program && gl_program_parameter(borrowed->program, GL_DELETE_STATUS)) {
+        gl.GenProgramPipelines(1, &borrowed->keeper);
+        gl.ActiveShaderProgram(borrowed->keeper, borrowed->program);
+    }
     borrowed->paused_feedback =
         gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
     if (borrowed->paused_feedback)
@@ -45,6 +49,8 @@ bool own_program_borrow(struct borrowed_program *borrowed) {
 
 void own_program_return(const struct borrowed_program *borrowed) {
     gl.UseProgram(borrowed->program);
+    if (borrowed->keeper)
+        gl.DeleteProgramPipelines(1, &borrowed->keeper);
     if (borrowed->paused_feedback)
         gl.ResumeTransformFeedback();
 }

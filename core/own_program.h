@@ -17,12 +17,11 @@ struct own_program {
 GLuint own_program_create(const struct own_program *sources);
 
 struct borrowed_program {
-    GLuint program;
+    GLuint program, keeper;
     bool paused_feedback;
 };
 
-/* False if the current program would not survive being unbound: it was deleted while in use, or
- * its last link failed. */
+/* False if the current program could not be bound again, because its last link failed. */
 bool own_program_may_borrow(void);
 /* Makes glUseProgram legal, or is false and changes nothing. */
 bool own_program_borrow(struct borrowed_program *borrowed);

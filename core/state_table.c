@@ -242,6 +242,32 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
     return !gl_take_error();
 }
 
+void state_visit(state_visitor visit, void *data) {
+    GLuint previous_framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), framebuffer;
+    GLuint previous_renderbuffer = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING), renderbuffer;
+    /* GL clamps the stencil reference to the bound framebuffer's bits when asked for it. */
+    gl.GenRenderbuffers(1, &renderbuffer);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                               renderbuffer);
+    gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
+        GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
+        struct state_value value;
+        for (GLuint index = 0; index < count && state_read(row, index, &value); index++)
+            visit(row, index, &value, data);
+    }
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_framebuffer);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    gl.DeleteRenderbuffers(1, &renderbuffer);
+    if (gl.IsRenderbuffer(previous_renderbuffer))
+        gl.BindRenderbuffer(GL_RENDERBUFFER, previous_renderbuffer);
+    gl_take_error();
+}
+
 bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value) {
     struct state_value first;
     if (!state_row_refines(row) || !state_read(row, 0, &first))

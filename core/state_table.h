@@ -29,6 +29,11 @@ struct state_value {
 
 /* False if the current context does not have this state. */
 bool state_read(const struct state_row *row, GLuint index, struct state_value *value);
+typedef void (*state_visitor)(const struct state_row *row, GLuint index, struct state_value *value,
+                              void *data);
+
+/* Reads every row and index that the current context has. */
+void state_visit(state_visitor visit, void *data);
 /* Whether one of the row's values is at its initial setting. */
 bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
                             int which);

@@ -4,13 +4,15 @@
 #include "interposer/recorder.h"
 #include "interposer/session.h"
 #include "interposer/unsupported.h"
+#include "interposer/track_attachments.h"
 #include "interposer/track_feedback.h"
 #include "interposer/tracker.h"
 
 static const struct hook *hooks[CALL_COUNT];
 
 void dispatch_init(void) {
-    const struct hook *const tables[] = {egl_hooks, object_hooks, program_hooks, feedback_hooks};
+    const struct hook *const tables[] = {egl_hooks, object_hooks, attachment_hooks, program_hooks,
+                                         feedback_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;
@@ -72,11 +74,13 @@ GLenum dispatch_invoke_locked(struct call *call) {
 }
 
 static bool is_watched(const struct call_info *info) {
-    /* An error that jgfx holds belongs to a context, so contexts are followed while there is one.
-     */
+    /* Contexts are followed after the capture too, while jgfx holds something of theirs. */
     if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
-        return quiet_holds_errors();
+        return quiet_holds_errors() || (info->flags & CALL_EGL && attachments_keep_any());
     if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && feedback_is_active_anywhere())
+        return true;
+    /* Kept renderbuffers must stay hidden after the capture too. */
+    if (hooks[info->canonical] && attachments_keep_any())
         return true;
     return session.channel && (session.is_recording || info->flags & CALL_EGL ||
                                hooks[info->canonical] || session_watches(info));

@@ -107,8 +107,7 @@ static void prepare(struct call *call) {
     save_named_objects(call);
     if (flags & CALL_USES_FRAMEBUFFER)
         save_window(call);
-    if (flags & (CALL_DRAW | CALL_DISPATCH))
-        save_check_lost_bindings();
+
     memory_before_call(call);
 }
 

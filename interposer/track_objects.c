@@ -7,15 +7,13 @@
 #include "interposer/quiet.h"
 #include "interposer/session.h"
 #include "interposer/stream.h"
+#include "interposer/track_attachments.h"
 #include <stdio.h>
 #include <string.h>
 
 /* Drivers that never reuse names would otherwise grow the list for ever. */
 #define MAX_DELETED_BUFFERS 65536
 #define MAX_KEPT_CONTENTS (1 << 20)
-
-/* Numbers the images and storage that outlive their names. */
-static uint32_t unnamed_count;
 
 static void note_name(enum object_kind kind, GLuint name) {
     struct context *context = this_thread.context;
@@ -41,75 +39,6 @@ static void after_delete_vertex_arrays(struct call *call) {
         map_put(&this_thread.context->vertex_arrays, names[i], 0);
 }
 
-static void after_attach(struct call *call) {
-    int index = call_arg_index(call->info, call->info->canonical == CALL_glFramebufferRenderbuffer
-                                               ? "renderbuffer"
-                                               : "texture");
-    GLenum point = (GLenum)call->args[1].u;
-    GLuint framebuffer =
-        (GLuint)gl_integer(call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
-                                                                  : GL_DRAW_FRAMEBUFFER_BINDING);
-    bool is_both = point == GL_DEPTH_STENCIL_ATTACHMENT;
-    for (int half = 0; half <= is_both; half++) {
-        struct attachment *attachment =
-            call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
-        if (attachment)
-            *attachment = (struct attachment){.kind = call_object_kind(call, index),
-                                              .name = (GLuint)call->args[index].u,
-                                              .layer = (GLint)call_named_integer(call, "layer", 0)};
-        if (is_both)
-            point = half ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
-        tracker_put_owned(&this_thread.context->attachments, attachment_key(framebuffer, point),
-                          attachment);
-    }
-}
-
-static void after_delete_framebuffers(struct call *call) {
-    struct map *attachments = &this_thread.context->attachments;
-    const GLuint *names = call->args[1].p;
-    for (int64_t i = 0; names && i < call->args[0].i; i++) {
-        for (GLenum point = GL_COLOR_ATTACHMENT0; point <= GL_COLOR_ATTACHMENT31; point++)
-            tracker_put_owned(attachments, attachment_key(names[i], point), NULL);
-        tracker_put_owned(attachments, attachment_key(names[i], GL_DEPTH_ATTACHMENT), NULL);
-        tracker_put_owned(attachments, attachment_key(names[i], GL_STENCIL_ATTACHMENT), NULL);
-    }
-}
-
-/* Level 0 is described; the framebuffer can still tell which level it holds. */
-static void describe_orphan(struct attachment *attachment) {
-    struct bindings bindings;
-    quiet_begin();
-    bindings_enter(&bindings);
-    const struct texture_target *target =
-        attachment->kind == OBJECT_TEXTURE ? texture_bind(attachment->name) : NULL;
-    if (target)
-        image_describe_texture(&attachment->image, target->target, attachment->name, 0, 0);
-    else if (attachment->kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(attachment->name))
-        image_describe_renderbuffer(&attachment->image, attachment->name);
-    bindings_leave(&bindings);
-    quiet_end();
-}
-
-static void orphan_attachments(enum object_kind kind, GLuint name) {
-
-    struct attachment orphan = {.kind = kind, .name = name};
-    for (struct context *context = tracked_contexts; context; context = context->next) {
-        if (context->group != this_thread.context->group)
-            continue;
-        for (struct map_entry *entry = NULL; (entry = map_next(&context->attachments, entry));) {
-            struct attachment *attachment = (void *)(uintptr_t)entry->value;
-            if (attachment->kind != kind || attachment->name != name || attachment->orphan_id)
-                continue;
-            if (!orphan.orphan_id) {
-                orphan.orphan_id = ++unnamed_count;
-                describe_orphan(&orphan);
-            }
-            orphan.layer = attachment->layer;
-            *attachment = orphan;
-        }
-    }
-}
-
 /* Views of a deleted texture keep its storage. */
 static void forget_views_of(struct share_group *group, GLuint name) {
     tracker_put_owned(&group->views, name, NULL);
@@ -125,11 +54,13 @@ static void before_delete_images(struct call *call) {
     const GLuint *names = call->args[1].p;
     enum object_kind kind = call_object_kind(call, 1);
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
-        orphan_attachments(kind, names[i]);
+        attachments_orphan(kind, names[i]);
         map_put(&group->external, object_key(kind, names[i]), 0);
         if (kind == OBJECT_TEXTURE)
             forget_views_of(group, names[i]);
     }
+    if (kind == OBJECT_RENDERBUFFER)
+        attachments_spare_kept(call);
 }
 
 /* Deleting a buffer takes it out of the bound array only. */
@@ -188,7 +119,7 @@ static void before_delete_buffers(struct call *call) {
 
 static void describe_storage(struct texture_view *view, GLuint origin) {
     struct bindings bindings;
-    *view = (struct texture_view){.origin = origin, .storage_id = ++unnamed_count};
+    *view = (struct texture_view){.origin = origin, .storage_id = tracker_new_id()};
     quiet_begin();
     bindings_enter(&bindings);
     const struct texture_target *target = texture_bind(origin);
@@ -266,14 +197,9 @@ const struct hook object_hooks[] = {
     {CALL_glGenFramebuffers, .after = after_gen},
     {CALL_glGenVertexArrays, .after = after_gen},
     {CALL_glDeleteVertexArrays, .after = after_delete_vertex_arrays},
-    {CALL_glDeleteFramebuffers, .after = after_delete_framebuffers},
     {CALL_glDeleteTextures, .before = before_delete_images},
     {CALL_glDeleteRenderbuffers, .before = before_delete_images},
     {CALL_glDeleteBuffers, .before = before_delete_buffers},
-    {CALL_glFramebufferTexture, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferTexture2D, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferRenderbuffer, .after = after_attach, .needs_success = true},
     {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
     {CALL_glEGLImageTargetTexture2DOES, .after = after_image_target, .needs_success = true},
     {CALL_glEGLImageTargetTexStorageEXT, .after = after_image_target, .needs_success = true},

@@ -1,4 +1,4 @@
-/* Follows names, texture views, and objects that outlive their names inside a container. */
+/* Follows names, texture views, and buffers that may outlive their names in a vertex array. */
 #pragma once
 #include "core/image.h"
 #include "interposer/tracker.h"
@@ -10,16 +10,6 @@ struct texture_view {
     GLint storage_levels;
 };
 
-/* One attachment point of a framebuffer object. */
-struct attachment {
-    enum object_kind kind;
-    GLuint name;
-    GLint layer; /* Mesa reports 0 for cube map arrays and multisample arrays */
-    /* Nonzero once the object is deleted, and equal for points that hold the same one. */
-    uint32_t orphan_id;
-    struct image image; /* as it was when deleted */
-};
-
 /* A vertex array that was not bound may still hold the buffer. */
 struct deleted_buffer {
     GLint64 size;
@@ -28,9 +18,5 @@ struct deleted_buffer {
     bool has_contents;
     uint8_t contents[];
 };
-
-static inline uint64_t attachment_key(GLuint framebuffer, GLenum point) {
-    return (uint64_t)framebuffer << 32 | point;
-}
 
 void objects_mark_external(struct share_group *group, enum object_kind kind, GLuint name);

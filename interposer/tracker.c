@@ -43,6 +43,11 @@ void tracker_finish_owned(struct map *map) {
     map_finish(map);
 }
 
+uint32_t tracker_new_id(void) {
+    static uint32_t count;
+    return ++count;
+}
+
 void tracker_keep_egl_error(void) {
     EGLint error = REAL_EGL(GetError)();
     if (error != EGL_SUCCESS)
@@ -60,7 +65,6 @@ void tracker_forget_range(void) {
         map_finish(&context->saved);
         map_finish(&context->group->saved);
         tracker_finish_owned(&context->group->mappings);
-        context->lost_binding_count = 0;
     }
 }
 
@@ -72,6 +76,7 @@ static void release_group(struct share_group *group) {
     tracker_finish_owned(&group->deleted_buffers);
     tracker_finish_owned(&group->mappings);
     map_finish(&group->external);
+    map_finish(&group->kept_renderbuffers);
     map_finish(&group->saved);
     free(group);
 }

@@ -6,7 +6,6 @@
 #include <EGL/egl.h>
 
 #define MAX_DEBUG_GROUPS 64
-#define MAX_LOST_BINDINGS 8
 
 /* Maps from `object_key` unless they say otherwise. Those "owned" hold memory that free() ends. */
 struct share_group {
@@ -14,10 +13,11 @@ struct share_group {
     GLuint highest_name[OBJECT_KIND_COUNT];
     struct map shaders, programs; /* by name; see track_programs.h */
     size_t names_after_sweep;
-    struct map views;           /* by name, owned: struct texture_view */
-    struct map external;        /* objects whose pixels are shared with something outside GL */
-    struct map deleted_buffers; /* by name, owned: struct deleted_buffer */
-    uint64_t deletions;         /* counts buffer deletions */
+    struct map views;              /* by name, owned: struct texture_view */
+    struct map kept_renderbuffers; /* by name; see track_attachments.h */
+    struct map external;           /* objects whose pixels are shared with something outside GL */
+    struct map deleted_buffers;    /* by name, owned: struct deleted_buffer */
+    uint64_t deletions;            /* counts buffer deletions */
     /* For the range being recorded. */
     struct map saved;
     struct map mappings; /* by buffer name, owned: struct mapping */
@@ -44,11 +44,6 @@ struct context {
     uint32_t announced_epoch, saved_epoch;
     bool is_old;
     struct map saved;
-    struct lost_binding {
-        GLenum unit, binding;
-        GLuint name;
-    } lost_bindings[MAX_LOST_BINDINGS];
-    int lost_binding_count;
 };
 
 struct surface {
@@ -88,3 +83,5 @@ void tracker_put(struct map *map, uint64_t key, uint64_t value);
 void tracker_put_owned(struct map *map, uint64_t key, void *value);
 /* Frees the values and empties the map. */
 void tracker_finish_owned(struct map *map);
+/* Numbers the images and storage that outlive their names. */
+uint32_t tracker_new_id(void);

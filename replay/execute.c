@@ -109,6 +109,18 @@ static void run_in_spare(struct player *player, struct call *call) {
     player_leave_spare(player);
 }
 
+static void follow_layer(struct player_context *context, const struct call *call) {
+    GLenum binding = call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                            : GL_DRAW_FRAMEBUFFER_BINDING;
+    uint64_t key = (uint64_t)(GLuint)gl_integer(binding) << 32,
+             layer = (uint64_t)call_named_integer(call, "layer", 0);
+    bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
+    map_put(&context->attached_layers, key | (is_both ? GL_DEPTH_ATTACHMENT : call->args[1].u),
+            layer);
+    if (is_both)
+        map_put(&context->attached_layers, key | GL_STENCIL_ATTACHMENT, layer);
+}
+
 static void execute_gl_call(struct player *player, const struct call *recorded) {
     struct call call = *recorded;
     if (!adapt(player, &call))
@@ -139,6 +151,9 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     if (call.info->flags & CALL_CREATES)
         adopt_names(player, &call, recorded);
     names_follow_program_call(player, &call);
+    if (call.info->canonical == CALL_glFramebufferTextureLayer ||
+        call.info->canonical == CALL_glFramebufferTexture)
+        follow_layer(player->context, &call);
     int last = call.info->arg_count - 1;
     if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
         !call_arg_is_offset(&call, last))

@@ -35,6 +35,7 @@ void player_reset(struct player *player) {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     for (int i = 0; i < player->context_count; i++) {
         names_finish(&player->contexts[i].names);
+        map_finish(&player->contexts[i].attached_layers);
         eglDestroyContext(display, player->contexts[i].handle);
     }
     for (int i = 0; i < player->group_count; i++)

@@ -38,6 +38,9 @@ struct player_context {
     EGLContext handle;
     struct player_group *group;
     struct name_table names;
+    /* The host's framebuffer << 32 | point, to its layer, which Mesa misreports for some targets.
+     */
+    struct map attached_layers;
 };
 
 struct player_surface {

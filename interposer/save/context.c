@@ -57,18 +57,6 @@ void save_announce_context(void) {
     quiet_end();
 }
 
-/* GL clamps the stencil reference to the bound framebuffer's stencil bits when asked for it. */
-static void bind_stencil_framebuffer(GLuint *framebuffer, GLuint *renderbuffer) {
-    gl.GenRenderbuffers(1, renderbuffer);
-    gl.BindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
-    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
-    gl.GenFramebuffers(1, framebuffer);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, *framebuffer);
-    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
-                               *renderbuffer);
-    gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
-}
-
 static bool is_needed(const struct state_row *row, const struct state_value *value) {
     if (state_row_refines(row))
         return !state_repeats_first_buffer(row, value);
@@ -78,24 +66,12 @@ static bool is_needed(const struct state_row *row, const struct state_value *val
     return !value->is_initial;
 }
 
-static void save_plain_state(void) {
-    GLuint previous[] = {(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
-                         (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
-    GLuint framebuffer, renderbuffer;
-    bind_stencil_framebuffer(&framebuffer, &renderbuffer);
-    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
-        GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
-        struct state_value value;
-        for (GLuint index = 0; index < count && state_read(row, index, &value); index++) {
-            if (is_needed(row, &value))
-                emit_call(&value.call);
-        }
-    }
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, previous[0]);
-    gl.DeleteFramebuffers(1, &framebuffer);
-    gl.DeleteRenderbuffers(1, &renderbuffer);
-    if (gl.IsRenderbuffer(previous[1]))
-        gl.BindRenderbuffer(GL_RENDERBUFFER, previous[1]);
+static void emit_state(const struct state_row *row, GLuint index, struct state_value *value,
+                       void *data) {
+    (void)index;
+    (void)data;
+    if (is_needed(row, value))
+        emit_call(&value->call);
 }
 
 /* GL does not tell whether a constant is float or integer, but both queries read the same bits. */
@@ -127,27 +103,6 @@ static GLuint save_bound(enum object_kind kind, GLenum binding) {
     return name;
 }
 
-static void note_lost_binding(GLenum unit, GLenum binding, GLuint name) {
-    struct context *context = this_thread.context;
-    if (context->lost_binding_count < MAX_LOST_BINDINGS)
-        context->lost_bindings[context->lost_binding_count++] =
-            (struct lost_binding){unit, binding, name};
-    else
-        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
-}
-
-void save_check_lost_bindings(void) {
-    struct context *context = this_thread.context;
-    for (int i = 0; i < context->lost_binding_count; i++) {
-        const struct lost_binding *lost = &context->lost_bindings[i];
-        GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
-        gl.ActiveTexture(lost->unit);
-        if ((GLuint)gl_integer(lost->binding) == lost->name && !gl.IsTexture(lost->name))
-            stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, lost->name);
-        gl.ActiveTexture(active);
-    }
-}
-
 static void save_texture_units(void) {
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
@@ -155,9 +110,9 @@ static void save_texture_units(void) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
             GLuint name = save_bound(OBJECT_TEXTURE, texture_targets[i].binding);
-            if (name && !gl.IsTexture(name)) {
-                note_lost_binding(GL_TEXTURE0 + unit, texture_targets[i].binding, name);
-            } else if (name) {
+            if (name && !gl.IsTexture(name))
+                name = save_deleted_texture(&texture_targets[i], unit);
+            if (name) {
                 emit_glActiveTexture(GL_TEXTURE0 + unit);
                 emit_glBindTexture(texture_targets[i].target, name);
             }
@@ -299,7 +254,7 @@ void save_context(void) {
     if (session.settings.all_resources)
         save_all_resources();
     save_constant_attributes();
-    save_plain_state();
+    state_visit(emit_state, NULL);
     save_open_scopes();
     if (feedback_is_running)
         emit_glResumeTransformFeedback();

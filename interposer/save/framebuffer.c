@@ -1,6 +1,6 @@
 /* Saves framebuffer objects. */
 #include "interposer/save/objects.h"
-#include "interposer/track_objects.h"
+#include "interposer/track_attachments.h"
 
 #define MAX_POINTS 34
 
@@ -59,6 +59,11 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
         return (struct stand_in){image.name, image.target};
     image.name = save_spare_name();
     tracker_put(&this_thread.context->group->saved, key, image.name);
+    if (!is_texture && map_get(&this_thread.context->group->kept_renderbuffers, orphan->name) ==
+                           orphan->orphan_id) {
+        save_renderbuffer_as(orphan->name, image.name);
+        return (struct stand_in){image.name, image.target};
+    }
     save_begin(&bindings, object_kind_of(image.target), image.name);
     if (image.target == GL_RENDERBUFFER) {
         emit_glBindRenderbuffer(GL_RENDERBUFFER, image.name);

@@ -27,7 +27,11 @@ static inline uint64_t save_stand_in_key(uint32_t id, uint32_t part) {
 void save_buffer(GLuint name);
 void save_texture(GLuint name);
 void save_default_textures(void);
+/* For a texture that another context deleted while it was bound to the active unit, `unit`.
+ * Returns the name of its stand-in. */
+GLuint save_deleted_texture(const struct texture_target *target, GLuint unit);
 void save_renderbuffer(GLuint name);
+void save_renderbuffer_as(GLuint name, GLuint saved_name);
 void save_sampler(GLuint name);
 void save_shader(GLuint name);
 void save_program(GLuint name);

@@ -13,6 +13,7 @@ struct probe {
     GLuint index, binding, program, feedback, output, framebuffer;
     struct vertex_attribute attribute;
     GLuint attribute_binding, relative_offset, divisor;
+    uint32_t enabled; /* a bit for each attribute */
     bool was_discarding;
 };
 
@@ -40,6 +41,12 @@ static void probe_begin(struct probe *probe, GLuint binding) {
     gl.UseProgram(probe->program);
     gl.VertexAttribBinding(probe->index, binding);
     gl.VertexBindingDivisor(binding, 0);
+    /* Another attribute's buffer may be mapped, which would make the draw fail. */
+    for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++) {
+        probe->enabled |= (uint32_t) !!gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED)
+                          << index;
+        gl.DisableVertexAttribArray(index);
+    }
     gl.EnableVertexAttribArray(probe->index);
     /* Even a draw that is discarded needs a complete framebuffer. */
     gl.GenFramebuffers(1, &probe->framebuffer);
@@ -62,8 +69,9 @@ static void probe_end(const struct probe *probe) {
                               attribute->is_normalized, probe->relative_offset);
     gl.VertexAttribBinding(probe->index, probe->attribute_binding);
     gl.VertexBindingDivisor(probe->binding, probe->divisor);
-    if (!attribute->is_enabled)
-        gl.DisableVertexAttribArray(probe->index);
+    for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++)
+        (probe->enabled >> index & 1 ? gl.EnableVertexAttribArray
+                                     : gl.DisableVertexAttribArray)(index);
     if (!probe->was_discarding)
         gl.Disable(GL_RASTERIZER_DISCARD);
     gl.DeleteTransformFeedbacks(1, &probe->feedback);
@@ -120,9 +128,10 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
     struct borrowed_program borrowed;
     struct bindings bindings;
     struct probe probe;
-    /* The default array takes no separate formats. */
-    if (!vertex_array || primitives_are_counted() || !bytes_resize(contents, size) ||
-        !own_program_borrow(&borrowed))
+    /* The default array takes no separate formats, and a fixed-point one could not be put back. */
+    if (!vertex_array ||
+        gl_attribute_parameter((GLuint)binding, GL_VERTEX_ATTRIB_ARRAY_TYPE) == GL_FIXED ||
+        primitives_are_counted() || !bytes_resize(contents, size) || !own_program_borrow(&borrowed))
         return false;
     bindings_enter(&bindings);
     probe_begin(&probe, (GLuint)binding);

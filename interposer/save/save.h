@@ -15,8 +15,6 @@ void save_mark_created(const struct call *call);
 void save_window(const struct call *call);
 /* Makes the draw surface the read surface too, and back. */
 void save_read_from_draw_surface(bool from_draw);
-/* Notes if a texture that another context deleted before it could be saved is still bound. */
-void save_check_lost_bindings(void);
 void save_buffer_contents(GLenum target, GLuint name);
 /* The locations that a link gave, so that replay can map them to its own. */
 void save_interface(GLuint program);

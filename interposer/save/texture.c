@@ -9,8 +9,8 @@
 
 #define MAX_LEVELS 17
 
-/* Some formats need a compute shader, which cannot run in a context whose current program would
- * not survive being unbound. A context that shares its objects can run it. */
+/* Some formats need a compute shader, which cannot run in a context whose current program could
+ * not be bound again. A context that shares its objects can run it. */
 static bool read_in_spare_context(const struct image *image, struct bytes *pixels) {
     const struct context *context = this_thread.context;
     bool is_robust = context->reset_strategy != EGL_NO_RESET_NOTIFICATION;
@@ -18,7 +18,7 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
                                  is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                                            : EGL_NONE,
                                  context->reset_strategy, EGL_NONE};
-    if (!image->name || context->is_destroyed ||
+    if (!image->name || image->name == IMAGE_BOUND_TEXTURE || context->is_destroyed ||
         (this_thread.draw && this_thread.draw->is_destroyed))
         return false;
     tracker_keep_egl_error();
@@ -66,12 +66,15 @@ bool save_image(struct image_reader *reader, const struct image *image, const st
     return was_read;
 }
 
-static void save_layers(struct image_reader *reader, struct image image, enum object_kind kind) {
+static void save_layers(struct image_reader *reader, struct image image, GLuint saved_name) {
+    enum object_kind kind = object_kind_of(image.target);
     int end = image.target == GL_TEXTURE_CUBE_MAP ? image.layer + 1 : image.layers;
     for (; image.layer < end && session.is_recording; image.layer++) {
         for (image.sample = 0; image.sample < (image.samples ? image.samples : 1); image.sample++) {
-            if (!save_image(reader, &image, &image))
-                stream_object_notice(NOTICE_CONTENTS_LOST, kind, image.name);
+            struct image as = image;
+            as.name = saved_name;
+            if (!save_image(reader, &image, &as))
+                stream_object_notice(NOTICE_CONTENTS_LOST, kind, saved_name);
         }
     }
 }
@@ -117,7 +120,8 @@ static void allocate_immutable(const struct image *image, GLint levels) {
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
-static void save_levels(const struct texture_target *target, GLuint name, bool has_storage) {
+static void save_levels(const struct texture_target *target, GLuint name, GLuint saved_name,
+                        bool has_storage) {
     struct image_reader reader = {0};
     bool is_immutable =
         target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
@@ -129,16 +133,16 @@ static void save_levels(const struct texture_target *target, GLuint name, bool h
                 if (!image_describe_texture(&image, target->target, name, level, face))
                     continue;
                 if (!image.row)
-                    stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
+                    stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, saved_name);
                 else if (fills)
-                    save_layers(&reader, image, OBJECT_TEXTURE);
+                    save_layers(&reader, image, saved_name);
                 else if (!is_immutable)
                     allocate_level(&image, target);
                 else if (!level && !face)
                     allocate_immutable(
                         &image, gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_LEVELS));
                 if (image.row && image.row->flags & FORMAT_DECODE)
-                    stream_object_notice(NOTICE_STORED_DECODED, OBJECT_TEXTURE, name);
+                    stream_object_notice(NOTICE_STORED_DECODED, OBJECT_TEXTURE, saved_name);
             }
         }
     }
@@ -247,7 +251,7 @@ static void save_bound_texture(const struct bindings *bindings, const struct tex
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
     else if (!view || !view->origin)
-        save_levels(target, name, origin);
+        save_levels(target, name, name, origin);
     gl.BindTexture(target->target, name);
     if (target->target != GL_TEXTURE_BUFFER && target->target != GL_TEXTURE_EXTERNAL_OES)
         save_parameters(target->target, 0, target->is_multisample);
@@ -264,6 +268,24 @@ void save_texture(GLuint name) {
         save_bound_texture(&bindings, target, name);
     else
         bindings_leave(&bindings);
+}
+
+GLuint save_deleted_texture(const struct texture_target *target, GLuint unit) {
+    struct bindings bindings;
+    GLuint stand_in = save_spare_name(), sampler = (GLuint)gl_integer(GL_SAMPLER_BINDING);
+    save_begin(&bindings, OBJECT_TEXTURE, stand_in);
+    gl.ActiveTexture(GL_TEXTURE0 + unit);
+    gl.BindSampler(unit, 0);
+    emit_glBindTexture(target->target, stand_in);
+    if (target->target == GL_TEXTURE_BUFFER || target->target == GL_TEXTURE_EXTERNAL_OES) {
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, stand_in);
+    } else {
+        save_levels(target, IMAGE_BOUND_TEXTURE, stand_in, false);
+        save_parameters(target->target, 0, target->is_multisample);
+    }
+    gl.BindSampler(unit, sampler);
+    save_end(&bindings);
+    return stand_in;
 }
 
 /* Texture 0 of each target is a real texture, and each context has its own. */
@@ -283,22 +305,27 @@ void save_default_textures(void) {
 }
 
 void save_renderbuffer(GLuint name) {
+    save_renderbuffer_as(name, name);
+}
+
+void save_renderbuffer_as(GLuint name, GLuint saved_name) {
     struct bindings bindings;
     struct image image;
     struct image_reader reader = {0};
-    save_begin(&bindings, OBJECT_RENDERBUFFER, name);
-    emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
+    save_begin(&bindings, OBJECT_RENDERBUFFER, saved_name);
+    emit_glBindRenderbuffer(GL_RENDERBUFFER, saved_name);
     if (image_describe_renderbuffer(&image, name)) {
         emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format,
                                               image.width, image.height);
         if (image.row)
-            save_layers(&reader, image, OBJECT_RENDERBUFFER);
+            save_layers(&reader, image, saved_name);
         else
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, name);
     }
     image_reader_finish(&reader);
     note_if_external(OBJECT_RENDERBUFFER, name);
-    save_label(OBJECT_RENDERBUFFER, name);
+    if (name == saved_name)
+        save_label(OBJECT_RENDERBUFFER, name);
     save_end(&bindings);
 }
 

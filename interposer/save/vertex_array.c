@@ -35,7 +35,10 @@ static bool is_initial(const struct vertex_attribute *attribute) {
 static void emit_separate_format(GLuint index, const struct vertex_attribute *attribute,
                                  GLuint buffer) {
     GLuint offset = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
-    if (attribute->is_integer)
+    /* Only glVertexAttribPointer takes every type. */
+    if (!offset)
+        emit_pointer(index, attribute, 0, NULL);
+    else if (attribute->is_integer)
         emit_glVertexAttribIFormat(index, attribute->size, attribute->type, offset);
     else
         emit_glVertexAttribFormat(index, attribute->size, attribute->type, attribute->is_normalized,

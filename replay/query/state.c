@@ -46,16 +46,15 @@ static void add_row(json_t *list, const struct state_row *row, GLuint index,
         add_entry(list, row, row->pnames[0], index, vector, value->is_initial);
 }
 
+static void add_state(const struct state_row *row, GLuint index, struct state_value *value,
+                      void *list) {
+    if (!state_repeats_first_buffer(row, value))
+        add_row(list, row, index, value);
+}
+
 static json_t *describe_plain_state(void) {
     json_t *list = json_array();
-    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
-        GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
-        struct state_value value;
-        for (GLuint index = 0; index < count && state_read(row, index, &value); index++) {
-            if (!state_repeats_first_buffer(row, &value))
-                add_row(list, row, index, &value);
-        }
-    }
+    state_visit(add_state, list);
     return list;
 }
 

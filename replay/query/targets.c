@@ -16,6 +16,15 @@ static int list_window(const struct player_surface *surface, struct render_targe
     return count;
 }
 
+static bool describe_attachment(const struct player *player, struct image *image, GLenum point) {
+    uint64_t key = (uint64_t)(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) << 32 | point;
+    if (!image_describe_attachment(image, GL_DRAW_FRAMEBUFFER, point))
+        return false;
+    if (image->target != GL_RENDERBUFFER && texture_target_find(image->target)->is_layered)
+        image->layer = (int)map_get(&player->context->attached_layers, key);
+    return true;
+}
+
 int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
     struct image image;
     int count = 0;
@@ -25,15 +34,14 @@ int targets_list(struct player *player, struct render_target targets[MAX_RENDER_
         for (int i = 0; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && i < MAX_RENDER_TARGETS - 2;
              i++) {
             if ((gl_integer(GL_DRAW_BUFFER0 + (GLenum)i) != GL_NONE) != is_drawn ||
-                !image_describe_attachment(&targets[count].image, GL_DRAW_FRAMEBUFFER,
-                                           GL_COLOR_ATTACHMENT0 + (GLenum)i))
+                !describe_attachment(player, &targets[count].image,
+                                     GL_COLOR_ATTACHMENT0 + (GLenum)i))
                 continue;
             snprintf(targets[count++].attachment, sizeof targets->attachment, "color%d", i);
         }
-        if (is_drawn && image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT))
+        if (is_drawn && describe_attachment(player, &image, GL_DEPTH_ATTACHMENT))
             targets[count++] = (struct render_target){"depth", image};
-        if (is_drawn &&
-            image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, GL_STENCIL_ATTACHMENT))
+        if (is_drawn && describe_attachment(player, &image, GL_STENCIL_ATTACHMENT))
             targets[count++] = (struct render_target){"stencil", image};
     }
     return count;

@@ -37,3 +37,9 @@ def test_scenario(name, tmp_path):
 def test_scenario_from_its_start_and_with_gaps(name, tmp_path, display):
     frames = check_scenario(name, tmp_path, "0-1,4,8-9", DISPLAY=display, SCENARIO_X11=1)
     assert frames == [0, 1, 4, 8, 9]
+
+
+def test_render_target_is_the_attached_layer(tmp_path):
+    capture(tmp_path / "a.jgfx", "5", "scenario", "multisampled_array_texture")
+    state = ask("state", tmp_path / "a.jgfx", "--draw", "1")
+    assert [target["layer"] for target in state["framebuffer"]["attachments"]] == [1]

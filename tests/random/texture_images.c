@@ -171,7 +171,8 @@ static void copy_texture(void) {
 // For formats that cannot be filtered or rendered to, this is one more way to fail.
 static void generate_mipmaps(void) {
     struct image *texture = texture_pick();
-    if (!is_compressed(texture))
+    // Mesa 22 leaves the new levels of a signed texture black unless it has been sampled before.
+    if (!is_compressed(texture) && texture->format->type != GL_BYTE)
         glGenerateMipmap(texture_bind_anywhere(texture));
 }
 
