@@ -28,8 +28,11 @@ static GLuint probe_program(GLuint index) {
 }
 
 static void probe_begin(struct probe *probe, GLuint binding) {
-    *probe =
-        (struct probe){.index = binding, .binding = binding, .program = probe_program(binding)};
+    *probe = (struct probe){.index = binding, .binding = binding};
+    /* First, because Mesa sets no program's varyings while paused feedback is bound. */
+    gl.GenTransformFeedbacks(1, &probe->feedback);
+    gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
+    probe->program = probe_program(binding);
     probe->attribute = vertex_attribute_get(probe->index);
     probe->attribute_binding =
         (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
@@ -53,8 +56,6 @@ static void probe_begin(struct probe *probe, GLuint binding) {
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, probe->framebuffer);
     gl.FramebufferParameteri(GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, 1);
     gl.FramebufferParameteri(GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, 1);
-    gl.GenTransformFeedbacks(1, &probe->feedback);
-    gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
     gl.GenBuffers(1, &probe->output);
     gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, probe->output);
 }
