@@ -16,7 +16,7 @@ enum call_flag {
     CALL_BLIT = 1 << 2,
     CALL_DISPATCH = 1 << 3,
     CALL_NOT_REPLAYED = 1 << 4, /* changes nothing that a later call could see */
-    CALL_WAITS = 1 << 5,        /* may block on another thread's calls */
+    CALL_WAITS = 1 << 5,        /* returns once the GPU has got somewhere */
     CALL_SWAP = 1 << 6,
     CALL_CREATES = 1 << 7,
     CALL_DELETES = 1 << 8,

@@ -55,6 +55,7 @@ struct channel {
     _Atomic uint32_t owner_pid;                  /* the first process to reach a chosen frame */
     _Atomic uint32_t is_finished;                /* every chosen frame is in the ring */
     _Atomic uint32_t is_abandoned;               /* the capturer takes no more */
+    _Atomic uint32_t call_being_copied;          /* 1 + its id, until its inputs are in the ring */
     _Atomic uint32_t doorbell;                   /* changes to wake the capturer */
     _Alignas(64) _Atomic uint32_t written;
     _Alignas(64) _Atomic uint32_t taken;

@@ -2,6 +2,7 @@
 #include "interposer/loader.h"
 #include "interposer/quiet.h"
 #include "interposer/recorder.h"
+#include "interposer/save/save.h"
 #include "interposer/session.h"
 #include "interposer/unsupported.h"
 #include "interposer/track_attachments.h"
@@ -60,11 +61,13 @@ GLenum dispatch_invoke_locked(struct call *call) {
         hook->before(call);
     if (checks_error && !session.is_recording)
         quiet_collect_error();
-    /* While recording, the lock makes the order in the file the order that the driver saw. */
-    if (!session.is_recording || call->info->flags & CALL_WAITS)
-        invoke_unlocked(call);
-    else
+    /* The driver may wait for the program's other threads, or call back into the program, so the
+     * lock is let go. A call is written before it is made, which keeps every order that the program
+     * relies on. The exception is making a name, which must not overtake that name's deletion. */
+    if (session.is_recording && call->info->flags & CALL_CREATES)
         invoke(call);
+    else
+        invoke_unlocked(call);
     GLenum error = checks_error ? quiet_collect_error() : GL_NO_ERROR;
     if (hook && hook->after && !error)
         hook->after(call);
@@ -101,6 +104,8 @@ static void bypass(const struct call_info *info) {
 }
 
 static void dispatch_locked(struct call *call) {
+    if (session.is_recording)
+        save_query_surfaces(call);
     session_lock();
     session_begin_if_due(call);
     if (session.is_recording) {

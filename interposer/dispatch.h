@@ -24,7 +24,7 @@ extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], progra
 
 /* Called by the wrappers. */
 void dispatch_call(struct call *call);
-/* Calls the driver, between the call's hooks, with the lock held except while the call waits.
+/* Calls the driver, between the call's hooks, letting go of the lock meanwhile.
  * Returns the GL error that it raised. */
 GLenum dispatch_invoke_locked(struct call *call);
 /* Sends calls with any of `flags`, or all for 0, back to their wrappers, which decide afresh. */

@@ -114,16 +114,19 @@ static void record_client_arrays(const struct call *call) {
     quiet_end();
 }
 
+void memory_poll_maps(void) {
+    for (struct map_entry *entry = NULL; (entry = map_next(mappings(), entry));)
+        record_changed_pages((GLuint)entry->key, (void *)(uintptr_t)entry->value);
+}
+
 void memory_before_call(struct call *call) {
     enum call_id id = call->info->canonical;
     if (call->info->flags & CALL_DRAW)
         record_client_arrays(call);
     if (!mappings()->count)
         return;
-    if (call->info->flags & CALL_READS_BUFFERS || id == CALL_glUnmapBuffer) {
-        for (struct map_entry *entry = NULL; (entry = map_next(mappings(), entry));)
-            record_changed_pages((GLuint)entry->key, (void *)(uintptr_t)entry->value);
-    }
+    if (call->info->flags & CALL_READS_BUFFERS || id == CALL_glUnmapBuffer)
+        memory_poll_maps();
     if (id != CALL_glUnmapBuffer && id != CALL_glFlushMappedBufferRange)
         return;
     GLuint buffer = bound_buffer(call->args[0].u);

@@ -20,6 +20,8 @@ static uint32_t announced_current[4];
 void recorder_begin_range(void) {
     memset(announced_current, 0, sizeof announced_current);
     unsupported_report(true);
+    for (struct context *context = tracked_contexts; context; context = context->next)
+        context->was_busy = context->is_current && context != this_thread.context;
     /* Another context may be the first to save what this one has drawn. */
     if (this_thread.context)
         gl.Finish();
@@ -44,10 +46,17 @@ static void announce_current(void) {
     }
 }
 
-static void present(bool is_swap) {
+/* Read before the call that ends a frame, and written after it: other threads' frames may end while
+ * a swap waits. */
+struct shown {
+    bool is_swap, is_window;
+    int width, height;
+    struct bytes reference;
+};
+
+static void read_shown(struct shown *shown, bool is_swap) {
     struct bindings bindings;
     struct image image = {0};
-    struct bytes pixels = {0};
     unsupported_report(false);
     save_context();
     quiet_begin();
@@ -60,21 +69,23 @@ static void present(bool is_swap) {
     } else if (!is_window) {
         image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
     }
-    if (image.width > 0 && image.height > 0) {
-        bool wants_reference = !session.settings.no_reference;
-        if (wants_reference && is_swap)
+    *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
+    if (image.width > 0 && image.height > 0 && !session.settings.no_reference) {
+        if (is_swap)
             save_read_from_draw_surface(true);
-        bool has_reference =
-            wants_reference && picture_read(is_window, image.width, image.height, &pixels);
-        if (wants_reference && is_swap)
+        if (!picture_read(is_window, image.width, image.height, &shown->reference))
+            bytes_finish(&shown->reference);
+        if (is_swap)
             save_read_from_draw_surface(false);
-        emit_jgfxPresent(is_swap, is_window, image.width, image.height,
-                         has_reference ? (GLsizeiptr)pixels.size : 0,
-                         has_reference ? pixels.data : NULL);
     }
-    bytes_finish(&pixels);
     bindings_leave(&bindings);
     quiet_end();
+}
+
+static void emit_shown(const struct shown *shown) {
+    if (shown->width > 0 && shown->height > 0)
+        emit_jgfxPresent(shown->is_swap, shown->is_window, shown->width, shown->height,
+                         (GLsizeiptr)shown->reference.size, shown->reference.data);
 }
 
 void recorder_present_at_exit(void) {
@@ -155,22 +166,40 @@ void recorder_record(struct call *call) {
     }
     uint32_t epoch = session.epoch;
     enum frame_end end = session_frame_end_of(call);
+    /* A bad pointer faults here, before the call is in the ring, so its name is left in sight. */
+    struct channel *channel = session.channel;
+    atomic_store_explicit(&channel->call_being_copied, call->info->id + 1, memory_order_relaxed);
     announce_current();
     if (is_gl)
         prepare(call);
-    if (end == session.settings.frame_end || is_last_look(call))
-        present(end == FRAME_END_SWAP);
+    struct shown shown = {0};
+    bool ends_frame = end == session.settings.frame_end;
+    if (ends_frame || is_last_look(call))
+        read_shown(&shown, end == FRAME_END_SWAP);
+    if (!ends_frame)
+        emit_shown(&shown);
     bool was_shifted = call->info->id == CALL_glEndTransformFeedback && save_feedback_is_shifted();
     uint64_t number = stream_put_call(call);
+    atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
     /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
     if (is_gl && this_thread.context->is_old)
         gl_take_error();
     GLenum error = dispatch_invoke_locked(call);
-    /* Another thread may have ended the range while this call waited. */
+    /* Meanwhile other threads may have made calls, or ended the range. */
     if (session.is_recording && session.epoch == epoch) {
         stream_put_result(call, number, error);
+        if (is_gl || call->info->flags & CALL_WAITS)
+            announce_current();
         if (is_gl && !error)
             follow_up(call, was_shifted);
+        /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
+         * old value back would look like no change. */
+        if (this_thread.context &&
+            (call->info->flags & CALL_WAITS || call->info->canonical == CALL_glGetSynciv))
+            memory_poll_maps();
+        if (ends_frame)
+            emit_shown(&shown);
     }
+    bytes_finish(&shown.reference);
     session_count_frame_end(call, end);
 }

@@ -7,8 +7,8 @@ struct session {
     struct channel *_Atomic channel; /* NULL while this process takes no part */
     _Atomic bool is_recording;
     struct capture_settings settings;
-    uint32_t frame;
-    uint32_t epoch; /* counts ranges: what was saved for an earlier one does not hold */
+    _Atomic uint32_t frame;
+    _Atomic uint32_t epoch; /* counts ranges: what was saved for an earlier one does not hold */
 };
 
 extern struct session session;

@@ -1,6 +1,7 @@
 #include "interposer/track_programs.h"
 #include "core/record.h"
 #include "interposer/dispatch.h"
+#include "interposer/quiet.h"
 #include "interposer/session.h"
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,7 @@ static void link_finish(struct link *link) {
     for (int i = 0; i < link->source_count; i++)
         source_release(link->sources[i]);
     bytes_finish(&link->binary);
+    program_snapshot_finish(&link->snapshot);
     *link = (struct link){0};
 }
 
@@ -108,16 +110,20 @@ static void after_compile(struct call *call) {
         set_source(call->args[0].u, source_create((GLuint)call->args[0].u));
 }
 
-/* The status of the link before is asked only now, so as not to wait for a parallel compiler. */
+/* A program that is in use outlives a link that fails. */
 static void before_link(struct call *call) {
     struct tracked_program *program = find_program(call->args[0].u);
     GLuint name = (GLuint)call->args[0].u;
-    if (!program || !gl.IsProgram(name) || !gl_program_parameter(name, GL_LINK_STATUS))
+    if (!program || (GLuint)gl_integer(GL_CURRENT_PROGRAM) != name ||
+        !gl_program_parameter(name, GL_LINK_STATUS))
         return;
     /* Copied, not moved: a call that raises an error leaves the latest link in place. */
     link_finish(&program->last_good);
     program->last_good = program->latest;
     program->last_good.binary = (struct bytes){0};
+    quiet_begin();
+    program_snapshot_take(&program->last_good.snapshot, name);
+    quiet_end();
     bytes_append(&program->last_good.binary, program->latest.binary.data,
                  program->latest.binary.size);
     for (int i = 0; i < program->latest.source_count; i++)

@@ -1,6 +1,7 @@
 /* Keeps what went into each compile and link: the program may change or delete it afterwards. */
 #pragma once
 #include "core/bytes.h"
+#include "interposer/program_snapshot.h"
 #include "interposer/tracker.h"
 
 #define MAX_STAGES 6
@@ -19,6 +20,8 @@ struct link {
     bool is_separable;
     GLenum binary_format; /* nonzero if it came from glProgramBinary */
     struct bytes binary;
+    struct program_snapshot
+        snapshot; /* only in `last_good`, which GL can no longer be asked about */
 };
 
 /* A glBindAttribLocation or glBindFragDataLocation*, which lasts until the name is bound again. */

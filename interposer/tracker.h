@@ -43,6 +43,7 @@ struct context {
     /* For the range being recorded. */
     uint32_t announced_epoch, saved_epoch;
     bool is_old;
+    bool was_busy; /* current on another thread as the range began, so perhaps not flushed */
     struct map saved;
 };
 
@@ -55,7 +56,8 @@ struct surface {
     bool is_destroyed;
     /* For the range being recorded. */
     uint32_t announced_epoch, measured_frame;
-    EGLint width, height;
+    EGLint width, height;                 /* as announced */
+    EGLint queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
 };
 

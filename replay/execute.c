@@ -157,7 +157,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     int last = call.info->arg_count - 1;
     if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
         !call_arg_is_offset(&call, last))
-        player->read_hash = call_read_hash(&call, call.args[last].p);
+        player->context->read_hash = call_read_hash(&call, call.args[last].p);
 }
 
 void execute_call(struct player *player) {

@@ -122,6 +122,7 @@ static void note_link_failure(struct player *player, GLuint name, GLuint host_na
 void names_begin_interface(struct player *player, GLuint name) {
     GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
     struct linked_program *program = names_linked_program(player, host_name);
+    bytes_resize(&player->attributes, 0);
     if (program)
         map_finish(&program->slots);
     if (!gl_program_parameter(host_name, GL_LINK_STATUS))
@@ -136,9 +137,18 @@ static uint64_t slot_key(GLenum interface, GLint slot) {
 static void place_attribute(struct player *player, GLuint program, GLint location,
                             const char *name) {
     GLint found = gl.GetAttribLocation(program, name);
-    gl.BindAttribLocation(program, (GLuint)location, name);
-    if (found < 0 || found == location)
+    bytes_append_varint(&player->attributes, (GLuint)location);
+    bytes_append(&player->attributes, name, strlen(name) + 1);
+    /* Bindings outlast the link and could clash with the program's own, so none is made in vain. */
+    if (found < 0 || found == location || player->attributes.failed)
         return;
+    struct cursor placed = {player->attributes.data,
+                            player->attributes.data + player->attributes.size, false};
+    while (cursor_left(&placed)) {
+        GLuint index = (GLuint)cursor_varint(&placed);
+        gl.BindAttribLocation(program, index,
+                              cursor_take(&placed, strlen((const char *)placed.at) + 1));
+    }
     if (gl_program_parameter(program, GL_ATTACHED_SHADERS))
         gl.LinkProgram(program);
     if (gl.GetAttribLocation(program, name) != location)

@@ -59,6 +59,7 @@ void player_destroy(struct player *player) {
         bytes_finish(&player->client_arrays[i].data);
     decoded_call_finish(&player->decoded);
     bytes_finish(&player->scratch);
+    bytes_finish(&player->attributes);
     bytes_finish(&player->picture.pixels);
     notices_finish(&player->notices);
     free(player);

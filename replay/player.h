@@ -41,6 +41,7 @@ struct player_context {
     /* The host's framebuffer << 32 | point, to its layer, which Mesa misreports for some targets.
      */
     struct map attached_layers;
+    uint64_t read_hash; /* of its latest glReadPixels */
 };
 
 struct player_surface {
@@ -81,7 +82,8 @@ struct player {
     struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
     struct decoded_call decoded;
     struct bytes scratch;
-    uint64_t read_hash;
+    struct bytes attributes; /* of the latest link, so far: a location and a name for each */
+
     uint32_t reads_compared, reads_differing; /* glReadPixels results, against the device's */
     uint32_t wanted_picture;                  /* the jgfxPresent whose picture is to be read */
     struct picture picture;

@@ -121,7 +121,7 @@ static void execute_in_context(struct player *player, const struct call *call) {
         break;
     case CALL_jgfxReadResult:
         player->reads_compared++;
-        if (args[0].u != player->read_hash) {
+        if (args[0].u != player->context->read_hash) {
             player->reads_differing++;
             player_notice(player, NOTICE_READ_DIFFERS, "glReadPixels");
         }

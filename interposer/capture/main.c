@@ -1,4 +1,5 @@
 /* jgfx-capture: runs the program, and writes what the preloaded library records. */
+#include "core/call.h"
 #include "core/message.h"
 #include "interposer/capture/child.h"
 #include "interposer/capture/explain.h"
@@ -100,6 +101,9 @@ static void close_capture(struct capture *capture, const char *ending) {
     capture->channel->is_abandoned = capture->is_closed = true;
     if (ending)
         writer_add_fact(writer, "ending", ending);
+    uint32_t unwritten = capture->channel->call_being_copied;
+    if (ending && unwritten && unwritten <= CALL_COUNT)
+        writer_add_fact(writer, "unwritten_call", call_table[unwritten - 1].name);
     writer_add_fact(writer, "complete", ending ? "no" : "yes");
     writer_flush(writer);
     if (!output_keep(&capture->output, !writer->error && !ending) && !writer->error)

@@ -68,9 +68,17 @@ static bool is_needed(const struct state_row *row, const struct state_value *val
 
 static void emit_state(const struct state_row *row, GLuint index, struct state_value *value,
                        void *data) {
-    (void)index;
+
     (void)data;
-    if (is_needed(row, value))
+    const union value *modes = value->call.args + value->first;
+    if (!is_needed(row, value))
+        return;
+    /* The advanced equations, such as GL_MULTIPLY, can be set only for colour and alpha at once. */
+    if (row->setter == CALL_glBlendEquationSeparate && modes[0].u == modes[1].u)
+        emit_glBlendEquation((GLenum)modes[0].u);
+    else if (row->setter == CALL_glBlendEquationSeparatei && modes[0].u == modes[1].u)
+        emit_glBlendEquationi(index, (GLenum)modes[0].u);
+    else
         emit_call(&value->call);
 }
 
@@ -240,11 +248,33 @@ static void save_all_resources(void) {
         save_object(OBJECT_PROGRAM, (GLuint)entry->key);
 }
 
+/* Another context may have saved these before this one's drawing had reached them. */
+static void save_render_targets_again(void) {
+    struct bindings bindings;
+    gl.Finish();
+    if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
+        return;
+    save_begin(&bindings, OBJECT_FRAMEBUFFER, 0);
+    for (GLint i = -2; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS); i++) {
+        struct image image;
+        GLenum point = i == -2   ? GL_DEPTH_ATTACHMENT
+                       : i == -1 ? GL_STENCIL_ATTACHMENT
+                                 : GL_COLOR_ATTACHMENT0 + (GLenum)i;
+        if (image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, point) && image.row &&
+            map_get(&this_thread.context->group->saved,
+                    object_key(object_kind_of(image.target), image.name)))
+            save_level_again(&image);
+    }
+    save_end(&bindings);
+}
+
 void save_context(void) {
     if (this_thread.context->saved_epoch == session.epoch)
         return;
     this_thread.context->saved_epoch = session.epoch;
     quiet_begin();
+    if (this_thread.context->was_busy)
+        save_render_targets_again();
     save_default_textures();
     save_texture_units();
     save_image_units();

@@ -27,6 +27,8 @@ static inline uint64_t save_stand_in_key(uint32_t id, uint32_t part) {
 void save_buffer(GLuint name);
 void save_texture(GLuint name);
 void save_default_textures(void);
+/* The contents alone, of an object that the range has saved. */
+void save_level_again(const struct image *image);
 /* For a texture that another context deleted while it was bound to the active unit, `unit`.
  * Returns the name of its stand-in. */
 GLuint save_deleted_texture(const struct texture_target *target, GLuint unit);

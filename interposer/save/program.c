@@ -34,52 +34,53 @@ void save_shader(GLuint name) {
     save_end(&bindings);
 }
 
-struct visit {
-    GLuint program;
-    GLenum interface;
-};
+#define FOR_EACH_ENTRY(entry, snapshot)                                                            \
+    for (const struct snapshot_entry *entry = (const void *)(snapshot)->entries.data; /* NOLINT */ \
+         (entry) &&                                                                                \
+         (const uint8_t *)(entry) < (snapshot)->entries.data + (snapshot)->entries.size;           \
+         (entry)++)
 
-static void emit_resource(const struct program_resource *resource, void *data) {
-    const struct visit *visit = data;
-    emit_jgfxInterface(visit->program, visit->interface, resource->slot, resource->name);
+/* Attributes come first: to move one, replay must link again. */
+static void emit_interface(GLuint program, const struct program_snapshot *snapshot) {
+    emit_jgfxLinked(program);
+    FOR_EACH_ENTRY(entry, snapshot)
+    emit_jgfxInterface(program, entry->interface, entry->slot,
+                       (const char *)snapshot->names.data + entry->name);
 }
 
 void save_interface(GLuint program) {
+    struct program_snapshot snapshot;
     quiet_begin();
     if (gl_program_parameter(program, GL_LINK_STATUS)) {
-        emit_jgfxLinked(program);
-        /* Attributes come first: to move one, replay must link again. */
-        program_visit_attributes(program, emit_resource,
-                                 &(struct visit){program, GL_PROGRAM_INPUT});
-        program_visit_uniforms(program, emit_resource, &(struct visit){program, GL_UNIFORM});
-        program_visit_blocks(program, emit_resource, &(struct visit){program, GL_UNIFORM_BLOCK});
+        program_snapshot_take(&snapshot, program);
+        emit_interface(program, &snapshot);
+        program_snapshot_finish(&snapshot);
     }
     quiet_end();
 }
 
-static void emit_uniform_value(const struct program_resource *uniform, void *data) {
+static void emit_uniform_value(GLuint program, const struct snapshot_entry *uniform) {
     static const GLuint zeros[16];
-    GLuint program = *(const GLuint *)data, values[16] = {0};
     const struct uniform_type *type = uniform_type_find(uniform->type);
     if (!type)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_PROGRAM, program);
-    /* An image's unit is fixed in the shader. */
-    if (!type || type->is_image)
-        return;
-    program_read_uniform(program, uniform->slot, type, values);
-    if (!type->texture_target && memcmp(values, zeros, sizeof zeros) == 0)
+    /* An image's unit is fixed in the shader. Numbers start at 0, but a sampler's unit need not. */
+    if (!type || type->is_image ||
+        (!type->texture_target && memcmp(uniform->values, zeros, sizeof zeros) == 0))
         return;
     struct call call = {.info = &call_table[type->setter],
                         .args = {{.u = program}, {.i = uniform->slot}, {.i = 1}}};
-    call.args[call.info->arg_count - 1].p = values;
+    call.args[call.info->arg_count - 1].p = (void *)uniform->values;
     emit_call(&call);
 }
 
-static void emit_block_binding(const struct program_resource *block, void *data) {
-    GLuint program = *(const GLuint *)data;
-    GLint binding = 0;
-    gl.GetActiveUniformBlockiv(program, (GLuint)block->slot, GL_UNIFORM_BLOCK_BINDING, &binding);
-    emit_glUniformBlockBinding(program, (GLuint)block->slot, (GLuint)binding);
+static void emit_values(GLuint program, const struct program_snapshot *snapshot) {
+    FOR_EACH_ENTRY(entry, snapshot) {
+        if (entry->interface == GL_UNIFORM)
+            emit_uniform_value(program, entry);
+        else if (entry->interface == GL_UNIFORM_BLOCK)
+            emit_glUniformBlockBinding(program, (GLuint)entry->slot, entry->values[0]);
+    }
 }
 
 static void emit_name_bindings(GLuint name, const struct tracked_program *program, bool linked) {
@@ -145,7 +146,8 @@ static GLuint shader_for(const struct source *source, const struct attached *att
     return stand_in;
 }
 
-static void emit_link(GLuint name, const struct link *link, const struct attached *attached) {
+static void emit_link(GLuint name, const struct link *link, const struct program_snapshot *snapshot,
+                      const struct attached *attached) {
     GLuint shaders[MAX_STAGES];
     if (!link->source_count)
         stream_object_notice(NOTICE_NO_SOURCE, OBJECT_PROGRAM, name);
@@ -159,7 +161,8 @@ static void emit_link(GLuint name, const struct link *link, const struct attache
                              (GLsizei)link->binary.size);
     else
         emit_glLinkProgram(name);
-    save_interface(name);
+    emit_interface(name, snapshot);
+    emit_values(name, snapshot);
     for (int i = 0; i < link->source_count; i++)
         emit_glDetachShader(name, shaders[i]);
 }
@@ -179,13 +182,13 @@ void save_program(GLuint name) {
     emit_glCreateProgram(name);
     emit_name_bindings(name, program, true);
     if (gl_program_parameter(name, GL_LINK_STATUS)) {
-        emit_link(name, &program->latest, &attached);
-        program_visit_uniforms(name, emit_uniform_value, &name);
-        program_visit_blocks(name, emit_block_binding, &name);
-    } else if (program->last_good.source_count && (GLuint)gl_integer(GL_CURRENT_PROGRAM) == name) {
-        /* The old code still runs, but its uniforms can no longer be read. */
-        emit_link(name, &program->last_good, &attached);
-        stream_object_notice(NOTICE_STATE_LOST, OBJECT_PROGRAM, name);
+        struct program_snapshot snapshot;
+        program_snapshot_take(&snapshot, name);
+        emit_link(name, &program->latest, &snapshot, &attached);
+        program_snapshot_finish(&snapshot);
+    } else if ((GLuint)gl_integer(GL_CURRENT_PROGRAM) == name) {
+        /* Its link failed while it was in use, so the old code still runs. */
+        emit_link(name, &program->last_good, &program->last_good.snapshot, &attached);
     }
     /* What the next link will take. */
     for (GLsizei i = 0; i < attached.count; i++)

@@ -3,6 +3,9 @@
 #pragma once
 #include "interposer/tracker.h"
 
+/* Asks for the window's size if `call` will need it. This alone runs without the lock, because the
+ * answer can wait on a display that another thread has locked. */
+void save_query_surfaces(const struct call *call);
 void save_announce_context(void);
 /* Takes NULL. */
 void save_announce_surface(struct surface *surface);

@@ -79,6 +79,15 @@ static void save_layers(struct image_reader *reader, struct image image, GLuint 
     }
 }
 
+void save_level_again(const struct image *image) {
+    struct image_reader reader = {0};
+    struct image first = *image;
+    if (image->target != GL_TEXTURE_CUBE_MAP)
+        first.layer = 0;
+    save_layers(&reader, first, image->name);
+    image_reader_finish(&reader);
+}
+
 static void allocate_level(const struct image *image, const struct texture_target *target) {
     GLenum face = texture_face_target(image->target, image->layer),
            internal = image->internal_format;

@@ -16,11 +16,35 @@ static EGLint surface_attribute(const struct surface *surface, EGLint name, EGLi
     return fallback;
 }
 
+static void query_size(struct surface *surface, const struct call *call) {
+    bool is_used = call->info->flags & CALL_SWAP || (call->info->flags & CALL_USES_FRAMEBUFFER &&
+                                                     !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING));
+    if (!surface || (surface->announced_epoch == session.epoch &&
+                     (!is_used || surface->measured_frame == session.frame)))
+        return;
+    tracker_keep_egl_error();
+    surface->queried_width = surface_attribute(surface, EGL_WIDTH, surface->queried_width);
+    surface->queried_height = surface_attribute(surface, EGL_HEIGHT, surface->queried_height);
+    REAL_EGL(GetError)();
+}
+
+void save_query_surfaces(const struct call *call) {
+    if (!this_thread.context)
+        return;
+    query_size(this_thread.draw, call);
+    if (this_thread.read != this_thread.draw)
+        query_size(this_thread.read, call);
+}
+
 /* Announces the surface if it is new to the range, or has changed size. */
 static void measure(struct surface *surface) {
     tracker_keep_egl_error();
-    EGLint width = surface_attribute(surface, EGL_WIDTH, surface->width);
-    EGLint height = surface_attribute(surface, EGL_HEIGHT, surface->height);
+    /* The range began, or the surface became current, after this thread last looked. */
+    if (!surface->queried_width) {
+        surface->queried_width = surface_attribute(surface, EGL_WIDTH, 0);
+        surface->queried_height = surface_attribute(surface, EGL_HEIGHT, 0);
+    }
+    EGLint width = surface->queried_width, height = surface->queried_height;
     if (surface->announced_epoch != session.epoch || width != surface->width ||
         height != surface->height) {
         surface->announced_epoch = session.epoch;

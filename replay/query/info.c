@@ -21,6 +21,12 @@ static json_t *describe_frames(const struct capture *capture) {
 
 /* The last call, if the program ended inside it. */
 static json_t *describe_fatal_call(struct capture *capture) {
+    const struct call_info *unwritten = capture_fact(capture, "unwritten_call")
+                                            ? call_find(capture_fact(capture, "unwritten_call"))
+                                            : NULL;
+    if (unwritten)
+        return json_pack("{s:n,s:s,s:b,s:o}", "call", "name", unwritten->name, "returned", false,
+                         "text", json_sprintf("%s(?)", unwritten->name));
     for (size_t index = ARRAY_COUNT(struct stored_call, capture->calls);
          capture_fact(capture, "ending") && index--;) {
         const struct stored_call *call = capture_call(capture, (uint32_t)index);

@@ -43,7 +43,8 @@ def test_random_program(seed, tmp_path):
     alone.mkdir()
     captured.mkdir()
     log = run("random_program", seed, alone).stdout
-    assert capture(path, f"{frames[0]}-{frames[-1]}", "random_program", seed, captured).stdout == log
+    done = capture(path, f"{frames[0]}-{frames[-1]}", "random_program", seed, captured)
+    assert done.stdout == log
     assert files_in(captured) == files_in(alone)
 
     with Server(path) as server:

@@ -1,11 +1,9 @@
 """Each awkward program behaves the same under capture, and replays to its own pixels."""
 import pytest
 
-from tools import ask, capture, notice_codes, pixels, run
+from tools import ask, capture, pixels, run
 
 NAMES = run("scenario", "--list").stdout.split()
-# What GL gives no way to read. The capture must say so; docs/exactness.md lists these limits.
-KNOWN_LIMITS = {"failed_relink_in_use": {"state_lost"}}
 
 
 def check_scenario(name, folder, frames="5-7", **variables):
@@ -21,8 +19,8 @@ def check_scenario(name, folder, frames="5-7", **variables):
     # Dumping makes calls of its own, which could hide what the capture failed to save.
     capture(folder / "a.jgfx", frames, "scenario", name, **variables)
     replay = ask("replay", folder / "a.jgfx", "--png", folder / "replay")
-    assert notice_codes(replay) == KNOWN_LIMITS.get(name, set()), replay["notices"]
-    for frame in replay["frames"] if name not in KNOWN_LIMITS else []:
+    assert replay["notices"] == []
+    for frame in replay["frames"]:
         assert frame["verdict"] == "matches" and not frame["differing_reads"], frame
         assert pixels(frame["png"]) == pixels(folder / f"alone/{frame['frame']}.ppm")
     return [frame["frame"] for frame in replay["frames"]]
@@ -33,7 +31,7 @@ def test_scenario(name, tmp_path):
     assert check_scenario(name, tmp_path) == [5, 6, 7]
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in KNOWN_LIMITS])
+@pytest.mark.parametrize("name", NAMES)
 def test_scenario_from_its_start_and_with_gaps(name, tmp_path, display):
     frames = check_scenario(name, tmp_path, "0-1,4,8-9", DISPLAY=display, SCENARIO_X11=1)
     assert frames == [0, 1, 4, 8, 9]

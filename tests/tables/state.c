@@ -45,7 +45,9 @@ static void print_name(const struct state_row *row, GLenum pname, GLuint index) 
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,
                          union value *value) {
     if (arg->type == VALUE_FLOAT) {
-        printf(" %g", value->f = row->setter == CALL_glLineWidth ? 2 : 0.125f * (float)(which + 1 + !!row->index_limit));
+        printf(" %g", value->f = row->setter == CALL_glLineWidth
+                                     ? 2
+                                     : 0.125f * (float)(which + 1 + !!row->index_limit));
     } else if (arg->type == VALUE_ENUM) {
         /* An indexed row follows the plain one, and puts its index back to the initial value. */
         value->u = row->index_limit ? (GLenum)row->initial[which]
@@ -55,7 +57,8 @@ static void change_value(const struct state_row *row, const struct arg_info *arg
         printf(" %s", (value->u = !value->u) ? "GL_TRUE" : "GL_FALSE");
     } else {
         value->i = row->selector == GL_PACK_REVERSE_ROW_ORDER_ANGLE ? 1
-                   : row->initial[which] == 4                       ? 2 : 5 + which + !!row->index_limit;
+                   : row->initial[which] == 4                       ? 2
+                                              : 5 + which + !!row->index_limit;
         printf(arg->type == VALUE_INT ? " %d" : " 0x%x", (int)value->i);
     }
 }
@@ -114,7 +117,7 @@ void state_prepare(api_function (*lookup)(const char *)) {
     for (GLuint unit = 0; unit < 2; unit++) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         gl.BindTexture(GL_TEXTURE_2D, textures[unit]);
- gl.TexStorage2D(GL_TEXTURE_2D, 4, GL_DEPTH24_STENCIL8, 8, 8);
+        gl.TexStorage2D(GL_TEXTURE_2D, 4, GL_DEPTH24_STENCIL8, 8, 8);
         for (size_t i = 0; i < parameter_row_count; i++)
             change_parameter(&parameter_rows[i], unit ? 0 : sampler);
     }

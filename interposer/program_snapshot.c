@@ -1,0 +1,41 @@
+#include "interposer/program_snapshot.h"
+#include "core/program_interface.h"
+#include "interposer/session.h"
+#include <string.h>
+
+struct visit {
+    struct program_snapshot *snapshot;
+    GLuint program;
+    GLenum interface;
+};
+
+static void add_entry(const struct program_resource *resource, void *data) {
+    const struct visit *visit = data;
+    const struct uniform_type *type = uniform_type_find(resource->type);
+    struct snapshot_entry entry = {visit->interface, resource->type, resource->slot,
+                                   .name = visit->snapshot->names.size};
+    if (visit->interface == GL_UNIFORM && type)
+        program_read_uniform(visit->program, resource->slot, type, entry.values);
+    else if (visit->interface == GL_UNIFORM_BLOCK)
+        gl.GetActiveUniformBlockiv(visit->program, (GLuint)resource->slot, GL_UNIFORM_BLOCK_BINDING,
+                                   (GLint *)entry.values);
+    bytes_append(&visit->snapshot->names, resource->name, strlen(resource->name) + 1);
+    bytes_append(&visit->snapshot->entries, &entry, sizeof entry);
+}
+
+void program_snapshot_take(struct program_snapshot *snapshot, GLuint program) {
+    *snapshot = (struct program_snapshot){0};
+    program_visit_attributes(program, add_entry,
+                             &(struct visit){snapshot, program, GL_PROGRAM_INPUT});
+    program_visit_uniforms(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM});
+    program_visit_blocks(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM_BLOCK});
+    if (snapshot->entries.failed || snapshot->names.failed) {
+        program_snapshot_finish(snapshot);
+        session_abandon(SAW_NO_MEMORY);
+    }
+}
+
+void program_snapshot_finish(struct program_snapshot *snapshot) {
+    bytes_finish(&snapshot->entries);
+    bytes_finish(&snapshot->names);
+}

@@ -1,0 +1,19 @@
+/* What a linked program takes and holds: its attributes, uniforms and blocks, with their values. */
+#pragma once
+#include "core/bytes.h"
+#include "core/gl.h"
+
+struct snapshot_entry {
+    GLenum interface, type;
+    GLint slot;
+    GLuint values[16]; /* a uniform's components, or a block's binding */
+    size_t name;       /* the offset in `names` */
+};
+
+struct program_snapshot {
+    struct bytes entries, names;
+};
+
+/* Attributes come first, then uniforms, then blocks. */
+void program_snapshot_take(struct program_snapshot *snapshot, GLuint program);
+void program_snapshot_finish(struct program_snapshot *snapshot);
