@@ -176,27 +176,46 @@ static void after_create_context(struct call *call) {
     context->config = call->args[1].p;
     context->handle = call->result.p;
     context->reset_strategy = reset_strategy_in(call->args[3].p);
+    for (EGLint i = 0; i < (EGLint)COUNT_OF(context->egl_strings); i++)
+        context->egl_strings[i] = REAL_EGL(QueryString)(context->display, EGL_VENDOR + i);
     context->next = tracked_contexts;
     tracked_contexts = context;
     if (!gl.GetError)
         loader_load_gl();
 }
 
-static void add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle) {
-    struct surface *surface = handle ? tracker_allocate(sizeof *surface) : NULL;
-    if (surface) {
-        *surface = (struct surface){.next = surfaces,
-                                    .display = display,
-                                    .handle = handle,
-                                    .config = config,
-                                    .id = ++surface_count};
-        surfaces = surface;
-    }
+static EGLint config_attribute(const struct call *create, EGLint name) {
+    EGLint value = 0;
+    REAL_EGL(GetConfigAttrib)
+    (create->args[0].p, create->args[call_arg_index(create->info, "config")].p, name, &value);
+    return value;
 }
 
 static void after_create_surface(struct call *call) {
-    add_surface(call->args[0].p, call->args[call_arg_index(call->info, "config")].p,
-                call->result.p);
+    struct surface *surface = call->result.p ? tracker_allocate(sizeof *surface) : NULL;
+    EGLint colorspace = 0;
+    if (!surface)
+        return;
+    REAL_EGL(QuerySurface)(call->args[0].p, call->result.p, EGL_GL_COLORSPACE, &colorspace);
+    *surface = (struct surface){
+        .next = surfaces,
+        .display = call->args[0].p,
+        .handle = call->result.p,
+        .id = ++surface_count,
+        .red = config_attribute(call, EGL_RED_SIZE),
+        .green = config_attribute(call, EGL_GREEN_SIZE),
+        .blue = config_attribute(call, EGL_BLUE_SIZE),
+        .alpha = config_attribute(call, EGL_ALPHA_SIZE),
+        .depth = config_attribute(call, EGL_DEPTH_SIZE),
+        .stencil = config_attribute(call, EGL_STENCIL_SIZE),
+        .samples = config_attribute(call, EGL_SAMPLES),
+        .is_srgb = colorspace == EGL_GL_COLORSPACE_SRGB,
+        .is_floating = config_attribute(call, EGL_COLOR_COMPONENT_TYPE_EXT) ==
+                       EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT,
+    };
+    surfaces = surface;
+    /* The program's call succeeded, and an attribute that this EGL lacks must not change that. */
+    REAL_EGL(GetError)();
 }
 
 static void set_surface(struct surface **slot, struct surface *surface) {

@@ -29,6 +29,9 @@ struct context {
     EGLContext handle;
     EGLConfig config;
     EGLint reset_strategy;
+    /* EGL's vendor, version and extensions. Asked for along with the program's own EGL call: in the
+     * middle of a frame, the display's lock may be held by a thread that waits for this one. */
+    const char *egl_strings[3];
     uint32_t id;
     struct share_group *group;
     bool is_current, is_destroyed, had_surface;
@@ -51,7 +54,9 @@ struct surface {
     struct surface *next;
     EGLDisplay display;
     EGLSurface handle;
-    EGLConfig config;
+    /* Asked for at creation, as a context's strings are. */
+    EGLint red, green, blue, alpha, depth, stencil, samples;
+    bool is_srgb, is_floating;
     uint32_t id, users;
     bool is_destroyed;
     /* For the range being recorded. */

@@ -2,7 +2,7 @@
 #include "core/buffer.h"
 #include "core/state_table.h"
 #include "core/vertex_input.h"
-#include "interposer/loader.h"
+
 #include "interposer/save/objects.h"
 #include "interposer/track_feedback.h"
 #include <stdio.h>
@@ -36,10 +36,9 @@ static void describe_device(void) {
         snprintf(number, sizeof number, "%d", gl_integer(limits[i]));
         emit_jgfxDevice(enum_name(NULL, limits[i]), number);
     }
-    tracker_keep_egl_error();
-    for (EGLint name = EGL_VENDOR; name <= EGL_EXTENSIONS; name++)
-        emit_jgfxDevice(enum_name_egl((uint32_t)name),
-                        REAL_EGL(QueryString)(this_thread.context->display, name));
+    for (uint32_t i = 0;
+         i < COUNT_OF(this_thread.context->egl_strings) && !this_thread.context->is_destroyed; i++)
+        emit_jgfxDevice(enum_name_egl(EGL_VENDOR + i), this_thread.context->egl_strings[i]);
 }
 
 void save_announce_context(void) {

@@ -5,62 +5,43 @@
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 
-static EGLint config_attribute(const struct surface *surface, EGLint name) {
-    EGLint value = 0;
-    REAL_EGL(GetConfigAttrib)(surface->display, surface->config, name, &value);
-    return value;
-}
-
-static EGLint surface_attribute(const struct surface *surface, EGLint name, EGLint fallback) {
-    REAL_EGL(QuerySurface)(surface->display, surface->handle, name, &fallback);
-    return fallback;
-}
-
-static void query_size(struct surface *surface, const struct call *call) {
-    bool is_used = call->info->flags & CALL_SWAP || (call->info->flags & CALL_USES_FRAMEBUFFER &&
-                                                     !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING));
-    if (!surface || (surface->announced_epoch == session.epoch &&
-                     (!is_used || surface->measured_frame == session.frame)))
-        return;
+static void query_size(struct surface *surface) {
     tracker_keep_egl_error();
-    surface->queried_width = surface_attribute(surface, EGL_WIDTH, surface->queried_width);
-    surface->queried_height = surface_attribute(surface, EGL_HEIGHT, surface->queried_height);
+    REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_WIDTH, &surface->queried_width);
+    REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_HEIGHT, &surface->queried_height);
     REAL_EGL(GetError)();
 }
 
+static bool needs_size(const struct surface *surface, const struct call *call) {
+    if (!surface || surface->announced_epoch != session.epoch)
+        return surface;
+    return surface->measured_frame != session.frame &&
+           (call->info->flags & CALL_SWAP || (call->info->flags & CALL_USES_FRAMEBUFFER &&
+                                              !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)));
+}
+
 void save_query_surfaces(const struct call *call) {
-    if (!this_thread.context)
-        return;
-    query_size(this_thread.draw, call);
-    if (this_thread.read != this_thread.draw)
-        query_size(this_thread.read, call);
+    if (needs_size(this_thread.draw, call))
+        query_size(this_thread.draw);
+    if (this_thread.read != this_thread.draw && needs_size(this_thread.read, call))
+        query_size(this_thread.read);
 }
 
 /* Announces the surface if it is new to the range, or has changed size. */
 static void measure(struct surface *surface) {
-    tracker_keep_egl_error();
-    /* The range began, or the surface became current, after this thread last looked. */
-    if (!surface->queried_width) {
-        surface->queried_width = surface_attribute(surface, EGL_WIDTH, 0);
-        surface->queried_height = surface_attribute(surface, EGL_HEIGHT, 0);
-    }
-    EGLint width = surface->queried_width, height = surface->queried_height;
-    if (surface->announced_epoch != session.epoch || width != surface->width ||
-        height != surface->height) {
-        surface->announced_epoch = session.epoch;
-        surface->width = width;
-        surface->height = height;
-        surface->unsaved_buffers = ALL_BUFFERS;
-        emit_jgfxSurface(
-            surface->id, width, height, config_attribute(surface, EGL_RED_SIZE),
-            config_attribute(surface, EGL_GREEN_SIZE), config_attribute(surface, EGL_BLUE_SIZE),
-            config_attribute(surface, EGL_ALPHA_SIZE), config_attribute(surface, EGL_DEPTH_SIZE),
-            config_attribute(surface, EGL_STENCIL_SIZE), config_attribute(surface, EGL_SAMPLES),
-            surface_attribute(surface, EGL_GL_COLORSPACE, 0) == EGL_GL_COLORSPACE_SRGB,
-            config_attribute(surface, EGL_COLOR_COMPONENT_TYPE_EXT) ==
-                EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT);
-    }
-    REAL_EGL(GetError)();
+    /* The range began after this thread last looked. */
+    if (!surface->queried_width)
+        query_size(surface);
+    if (surface->announced_epoch == session.epoch && surface->queried_width == surface->width &&
+        surface->queried_height == surface->height)
+        return;
+    surface->announced_epoch = session.epoch;
+    surface->width = surface->queried_width;
+    surface->height = surface->queried_height;
+    surface->unsaved_buffers = ALL_BUFFERS;
+    emit_jgfxSurface(surface->id, surface->width, surface->height, surface->red, surface->green,
+                     surface->blue, surface->alpha, surface->depth, surface->stencil,
+                     surface->samples, surface->is_srgb, surface->is_floating);
 }
 
 void save_announce_surface(struct surface *surface) {
@@ -135,7 +116,7 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
         if (!save_image(&reader, &image, &image))
             stream_notice(NOTICE_CONTENTS_LOST,
                           is_depth ? "the window's depth and stencil" : "the window");
-        else if (config_attribute(surface, EGL_SAMPLES) > 1)
+        else if (surface->samples > 1)
             stream_notice(NOTICE_STATE_LOST, "the samples of a window that is not cleared");
     }
     image_reader_finish(&reader);
