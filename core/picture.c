@@ -7,13 +7,12 @@ static bool read_floats(struct image *image, struct bytes *pixels) {
     image->type = GL_FLOAT;
     if (!image_read_framebuffer(image, pixels))
         return false;
-    const float *values = (const float *)pixels->data;
     pixels->size /= sizeof(float);
-    for (size_t i = 0; i < pixels->size; i++) {
-        float value = values[i];
-        pixels->data[i] = value >= 1  ? 255
-                          : value > 0 ? (uint8_t)(value * 255 + 0.5f)
-                                      : 0; /* NOLINT(bugprone-incorrect-roundings) */
+    for (size_t pixel = 0; pixel < pixels->size / 4; pixel++) {
+        union texel texel = ((const union texel *)pixels->data)[pixel];
+        for (int i = 0; i < 4; i++)
+            texel.f[i] = texel.f[i] > 1 ? 1 : texel.f[i] > 0 ? texel.f[i] : 0;
+        pixel_pack(GL_RGBA, GL_UNSIGNED_BYTE, &texel, 1, pixels->data + pixel * 4);
     }
     return true;
 }

@@ -177,7 +177,7 @@ bool timing_measure(struct player *player, int rounds, struct timings *timings) 
     size_t count = ARRAY_COUNT(struct draw, player->capture->draws);
     double *times = calloc(count * (size_t)rounds + 1, sizeof *times), samples[TIMING_MAX_ROUNDS];
     *timings = (struct timings){.draws = times ? calloc(count + 1, sizeof *timings->draws) : NULL};
-    if (!timings->draws) {
+    if (!times || !timings->draws) {
         free(times);
         return false;
     }

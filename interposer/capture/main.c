@@ -70,6 +70,7 @@ static void drain(struct capture *capture) {
 static void announce(const struct capture *capture, const char *ending) {
     const struct writer *writer = &capture->writer;
     const char *program = capture->options.command[0], *path = capture->output.path;
+    bool is_small = writer->file_size < 1000000;
     char frames[256];
     frame_list_format(&capture->options.settings.frames, ',', frames, sizeof frames);
     if (writer->error)
@@ -77,9 +78,8 @@ static void announce(const struct capture *capture, const char *ending) {
                 path, strerror(writer->error), writer->frames_written,
                 writer->frames_written == 1 ? "" : "s");
     else if (!ending)
-        message("saved frame%s %s to %s (%.1f MB).", writer->frames_ended == 1 ? "" : "s", frames,
-                path,
-                (double)writer->file_size / 1e6 < 0.1 ? 0.1 : (double)writer->file_size / 1e6);
+        message("saved frame%s %s to %s (%.1f %s).", writer->frames_ended == 1 ? "" : "s", frames,
+                path, (double)writer->file_size / (is_small ? 1e3 : 1e6), is_small ? "kB" : "MB");
     else if (writer->frames_begun > writer->frames_ended)
         message(
             "%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.",

@@ -41,5 +41,6 @@ def test_painter_alone():
 def test_painter_captured(tmp_path):
     done = capture(tmp_path / "a.jgfx", "3-4", "painter")
     assert done.stdout == "painted 10\n"
-    assert said(done) == [f"saved frames 3-4 to {tmp_path}/a.jgfx (0.1 MB)."]
+    size = (tmp_path / "a.jgfx").stat().st_size / 1000
+    assert said(done) == [f"saved frames 3-4 to {tmp_path}/a.jgfx ({size:.1f} kB)."]
     assert replayed(tmp_path / "a.jgfx") == exact(3, 4)

@@ -23,7 +23,7 @@ void strict_driver_start(void) {
 static void touch(const void *data, wide size) {
     if (size <= 0)
         return;
-    if (size > (wide)1 << 31)
+    if (!data || size > (wide)1 << 31)
         abort();
     (void)((const volatile uint8_t *)data)[0];
     (void)((const volatile uint8_t *)data)[(size_t)size - 1];
@@ -55,6 +55,8 @@ static wide image_size(const struct call *call, bool is_pack) {
 static void touch_strings(const struct call *call, const struct arg_info *arg,
                           const char *const *strings) {
     const GLint *lengths = arg->second_index < 0 ? NULL : call->args[arg->second_index].p;
+    if (!strings)
+        abort();
     for (int64_t i = 0; i < call->args[arg->count_index].i; i++)
         touch(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(strings[i]) + 1);
 }
@@ -69,16 +71,13 @@ static void touch_argument(const struct call *call, int index) {
     if (arg->shape == SHAPE_ARRAY && (data || (!strstr(call->info->name, "BufferData") &&
                                                !strstr(call->info->name, "BufferStorage"))))
         touch(data, count * arg->factor * arg->element_size);
-    else if (arg->shape == SHAPE_BY_PNAME)
+    else if (arg->shape == SHAPE_BY_PNAME || (arg->shape == SHAPE_ONE_PIXEL && data))
         touch(data, 16);
     else if (arg->shape == SHAPE_STRING && (data || !strstr(call->info->name, "Label")))
-        touch(data, arg->count_index < 0 || count < 0
-                        ? (wide)strlen(data) + 1
-                        : count); /* NOLINT(clang-analyzer-core.NonNullParamChecker) */
+        touch(data, !data ? 1 : arg->count_index < 0 || count < 0 ? (wide)strlen(data) + 1 : count);
     else if (arg->shape == SHAPE_STRINGS)
         touch_strings(call, arg, data);
-    else if (arg->shape == SHAPE_ONE_PIXEL && data)
-        touch(data, 16);
+
     else if (arg->shape == SHAPE_PIXELS && is_unpacked)
         touch(data, image_size(call, false));
     else if (arg->shape == SHAPE_UNPACK_BYTES && is_unpacked)
