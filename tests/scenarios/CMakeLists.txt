@@ -8,6 +8,7 @@ add_executable(scenario
     contexts.c
     draw.c
     errors.c
+    extensions.c
     framebuffers.c
     harness.c
     lifetimes.c
@@ -17,6 +18,7 @@ add_executable(scenario
     stages.c
     state.c
     textures.c
+    threads.c
     transfers.c
     uniforms.c
     vertices.c)

@@ -140,6 +140,101 @@ static void objects_replaced_every_frame(int frame) {
     texture = noise_texture(2 + frame % 10, frame);
 }
 
+// Deleting unbinds only in the context that deletes.
+static void texture_deleted_by_shared_context(int frame) {
+    static GLuint program, texture;
+    if (frame == 0) {
+        program = quad_program(FRAGMENT("uniform sampler2D image;", "texture(image, uv)"));
+        texture = noise_texture(8, 1);
+    } else if (frame == 2) {
+        harness_make_current(EGL_NO_SURFACE, harness_create_context(harness.context));
+        glDeleteTextures(1, &texture);
+        harness_make_current(harness.surface, harness.context);
+    }
+    quad_draw(program, (struct box){frame % 10, 0, 48, SIZE, 0});
+    observe("is a texture", glIsTexture(texture));
+}
+
+static void deleted_multisampled_renderbuffer(int frame) {
+    static GLuint framebuffer, renderbuffer;
+    if (frame == 0) {
+        framebuffer = framebuffer_create();
+        renderbuffer = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 4);
+        glClear(GL_COLOR_BUFFER_BIT);
+    } else if (frame == 2) {
+        glDeleteRenderbuffers(1, &renderbuffer);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    // The edges cut through pixels, whose samples then differ.
+    paint((struct box){frame % 10 * 4.25f + 0.5f, frame % 10 * 4.25f + 0.5f, 20, 20, 0},
+          frame_color(frame));
+    show_framebuffer(framebuffer);
+    observe("is a renderbuffer", glIsRenderbuffer(renderbuffer));
+}
+
+// Gives the bound vertex array a triangle for mesh_program.
+static GLuint triangle_buffer(void) {
+    GLuint buffer = buffer_create(GL_ARRAY_BUFFER, 24, (GLfloat[]){2, 20, 40, 4, 26, 60});
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    return buffer;
+}
+
+static void draw_triangle(GLuint vertex_array, int frame) {
+    glBindVertexArray(vertex_array);
+    glVertexAttrib3f(1, 0.9f, 0.7f, 0.2f);
+    glVertexAttrib2f(2, frame % 10, 0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void deleted_buffer_in_default_array(int frame) {
+    static GLuint buffer, other_array;
+    if (frame == 0) {
+        mesh_program();
+        buffer = triangle_buffer();
+        glGenVertexArrays(1, &other_array);
+    } else if (frame == 2) {
+        glDeleteBuffers(1, &buffer);
+    }
+    draw_triangle(0, frame);
+    glBindVertexArray(other_array);
+    observe("is a buffer", glIsBuffer(buffer));
+}
+
+// Reading such a buffer takes a program and feedback of the debugger's own, yet the deleted program
+// would vanish if it stopped being current, and the paused feedback must be able to resume.
+static void deleted_buffer_and_program_with_paused_feedback(int frame) {
+    enum {
+        FEEDBACK_BYTES = 3 * 4 * sizeof(GLfloat)
+    };
+    static GLuint program, vertex_array, buffer;
+    if (frame == 0) {
+        program = mesh_program();
+        glTransformFeedbackVaryings(program, 1, (const char *[]){"gl_Position"},
+                                    GL_INTERLEAVED_ATTRIBS);
+        program_link(program);
+        glGenVertexArrays(1, &vertex_array);
+        glBindVertexArray(vertex_array);
+        buffer = triangle_buffer();
+        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
+                         buffer_create(GL_TRANSFORM_FEEDBACK_BUFFER, FEEDBACK_BYTES, noise(1)));
+        glBeginTransformFeedback(GL_POINTS);
+        glPauseTransformFeedback();
+    } else if (frame == 2) {
+        glDeleteBuffers(1, &buffer);
+        glDeleteProgram(program);
+    }
+    draw_triangle(vertex_array, frame);
+    if (frame == 9) {
+        glResumeTransformFeedback();
+        glDrawArrays(GL_POINTS, 0, 3);
+        glEndTransformFeedback();
+        observe_buffer("feedback", GL_TRANSFORM_FEEDBACK_BUFFER, FEEDBACK_BYTES);
+    }
+    glBindVertexArray(0);
+    observe("is a program", glIsProgram(program));
+}
+
 const struct scenario lifetime_scenarios[] = {
     {"deleted_attachments", .draw = deleted_attachments},
     {"deleted_attachments_names_reused", .draw = deleted_attachments_names_reused},
@@ -148,5 +243,10 @@ const struct scenario lifetime_scenarios[] = {
     {"names_never_generated", .draw = names_never_generated},
     {"names_generated_early", .draw = names_generated_early},
     {"objects_replaced_every_frame", .draw = objects_replaced_every_frame},
+    {"texture_deleted_by_shared_context", .draw = texture_deleted_by_shared_context},
+    {"deleted_multisampled_renderbuffer", .draw = deleted_multisampled_renderbuffer},
+    {"deleted_buffer_in_default_array", .draw = deleted_buffer_in_default_array},
+    {"deleted_buffer_and_program_with_paused_feedback",
+     .draw = deleted_buffer_and_program_with_paused_feedback},
     {0},
 };

@@ -156,6 +156,35 @@ static void unmappable_storage(int frame) {
     show_buffer(buffer, (struct box){frame % 10, 0, 48, SIZE, 0});
 }
 
+// The CPU always writes the same value, so only the GPU's write between makes it a change.
+static void map_coherent_counter_reset(int frame) {
+    const GLbitfield flags =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_COHERENT_BIT_EXT;
+    static GLuint adder, viewer, *counter;
+    if (frame == 0) {
+        adder = glCreateProgram();
+        program_attach(adder, GL_COMPUTE_SHADER,
+                       GLSL "layout(local_size_x = 4) in;\n"
+                            "layout(std430, binding = 0) buffer Counter { uint count; };\n"
+                            "void main() { atomicAdd(count, 1u); }\n");
+        program_link(adder);
+        viewer = quad_program(FRAGMENT("layout(std140) uniform Counter { uint count; };",
+                                       "vec4(float(count) / 255.0, uv, 1.0)"));
+        GLuint buffer = storage_create(GL_UNIFORM_BUFFER, flags);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+        counter = glMapBufferRange(GL_UNIFORM_BUFFER, 0, sizeof *counter, flags);
+    }
+    require(counter != NULL, "a mapped buffer");
+    *counter = 0;
+    glUseProgram(adder);
+    glDispatchCompute(frame % 10 + 1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    quad_draw(viewer, WHOLE);
+    glFinish();
+    observe("count", *counter);
+}
+
 const struct scenario map_scenarios[] = {
     {"map_explicit_flush", .draw = map_explicit_flush},
     {"map_persistent", .draw = map_persistent},
@@ -165,5 +194,6 @@ const struct scenario map_scenarios[] = {
     {"map_flushed_across_swap", .draw = map_flushed_across_swap},
     {"map_buffer_oes", .draw = map_buffer_oes},
     {"unmappable_storage", .draw = unmappable_storage},
+    {"map_coherent_counter_reset", .draw = map_coherent_counter_reset},
     {0},
 };

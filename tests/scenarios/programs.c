@@ -179,6 +179,26 @@ static void relink_with_earlier_bindings(int frame) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+// The linker chose the first link's locations. A replay that pins them must let go for the second.
+static void relink_with_new_binding(int frame) {
+    GLuint program =
+        program_create("attribute vec4 position, tint;\nvarying vec4 shade;\n"
+                       "void main() { shade = tint; gl_Position = position; }\n",
+                       "varying mediump vec4 shade;\nvoid main() { gl_FragColor = shade; }\n");
+    GLint position = glGetAttribLocation(program, "tint");
+    glBindAttribLocation(program, position, "position");
+    program_link(program);
+    if (frame == 0) {
+        buffer_create(GL_ARRAY_BUFFER, 6, (GLbyte[]){-100, -100, 110, -60, 0, 120});
+    }
+    glVertexAttribPointer(position, 2, GL_BYTE, GL_TRUE, 0, NULL);
+    glEnableVertexAttribArray(position);
+    glVertexAttrib3f(glGetAttribLocation(program, "tint"), 0.9f, frame % 10 * 0.1f, 0.1f);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glUseProgram(0);
+    glDeleteProgram(program);
+}
+
 const struct scenario program_scenarios[] = {
     {"shaders_deleted_and_detached", .draw = shaders_deleted_and_detached},
     {"source_changed_after_compile", .draw = source_changed_after_compile},
@@ -188,5 +208,6 @@ const struct scenario program_scenarios[] = {
     {"failed_link", .draw = failed_link},
     {"failed_relink_in_use", .draw = failed_relink_in_use},
     {"relink_with_earlier_bindings", .draw = relink_with_earlier_bindings},
+    {"relink_with_new_binding", .draw = relink_with_new_binding},
     {0},
 };

@@ -108,6 +108,19 @@ static void rasterizer_discard_left_on(int frame) {
     glEnable(GL_RASTERIZER_DISCARD);
 }
 
+// glBlendEquationSeparate refuses the advanced equations.
+static void advanced_blend_once(int frame) {
+    static GLuint program;
+    if (frame == 0) {
+        program = quad_program(FRAGMENT("layout(blend_support_multiply) out;", "vec4(uv, 0.5, 1)"));
+        glEnable(GL_BLEND);
+        glBlendEquation(GL_MULTIPLY);
+        glClearColor(0.5f, 0.6f, 0.7f, 1);
+    }
+    quad_draw(program, bar(frame));
+    observe_integer("equation", GL_BLEND_EQUATION_RGB);
+}
+
 const struct scenario state_scenarios[] = {
     {"blend_once", .draw = blend_once},
     {"blend_per_draw_buffer", .draw = blend_per_draw_buffer},
@@ -115,5 +128,6 @@ const struct scenario state_scenarios[] = {
     {"depth_range_and_offset", .draw = depth_range_and_offset},
     {"cull_scissor_and_masks", .draw = cull_scissor_and_masks},
     {"rasterizer_discard_left_on", .draw = rasterizer_discard_left_on, .keeps_pixels = true},
+    {"advanced_blend_once", .draw = advanced_blend_once},
     {0},
 };

@@ -254,6 +254,48 @@ static void cube_array_and_3d_textures(int frame) {
     quad_draw(program, sliding(frame));
 }
 
+// Neither format can be read with glReadPixels. Sampling them level by level, as a debugger then
+// must, takes other parameters than the program's.
+static void readback_keeps_parameters(int frame) {
+    enum {
+        LEVELS = 3
+    };
+    static GLuint program, textures[2];
+    if (frame == 0) {
+        program = quad_program(
+            FRAGMENT("uniform highp sampler2D image;", "textureLod(image, uv, floor(uv.y * 3.0))"));
+        textures[0] = texture_create(GL_TEXTURE_2D);
+        for (int level = 0; level < LEVELS; level++) {
+            glTexImage2D(GL_TEXTURE_2D, level, GL_DEPTH_COMPONENT16, 8 >> level, 8 >> level, 0,
+                         GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, noise(level));
+        }
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, LEVELS - 1);
+        // This one keeps the first GL_TEXTURE_MAX_LEVEL, 1000, which a driver may clamp once set.
+        textures[1] = texture_create(GL_TEXTURE_2D);
+        glTexStorage2D(GL_TEXTURE_2D, LEVELS, GL_RGB9_E5, 8, 8);
+        for (int level = 0; level < LEVELS; level++) {
+            GLfloat colors[8 * 8 * 3];
+            const GLubyte *bytes = noise(level + LEVELS);
+            for (int i = 0; i < COUNT(colors); i++) {
+                colors[i] = bytes[i] / 255.0f;
+            }
+            glTexSubImage2D(GL_TEXTURE_2D, level, 0, 0, 8 >> level, 8 >> level, GL_RGB, GL_FLOAT,
+                            colors);
+        }
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    }
+    for (int i = 0; i < COUNT(textures); i++) {
+        GLint base = -1, max = -1;
+        glBindTexture(GL_TEXTURE_2D, textures[i]);
+        quad_draw(program, (struct box){i * 32 + frame % 10, 0, 22, SIZE, 0});
+        glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &base);
+        glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, &max);
+        observe("base level", base);
+        observe("max level", max);
+    }
+}
+
 const struct scenario texture_scenarios[] = {
     {"sampler_objects", .draw = sampler_objects},
     {"texture_swizzle", .draw = texture_swizzle},
@@ -266,5 +308,6 @@ const struct scenario texture_scenarios[] = {
     {"buffer_textures", .draw = buffer_textures},
     {"texture_views", .draw = texture_views},
     {"cube_array_and_3d_textures", .draw = cube_array_and_3d_textures},
+    {"readback_keeps_parameters", .draw = readback_keeps_parameters},
     {0},
 };
