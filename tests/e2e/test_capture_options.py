@@ -153,6 +153,12 @@ def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_p
     assert notice_codes(ask("state", tmp_path / "a.jgfx")) == {"unsupported_call"}
 
 
+def test_function_that_jgfx_does_not_know_leaves_a_notice(tmp_path):
+    capture(tmp_path / "a.jgfx", "3-5", "painter", "at=4", "do=unknown")
+    assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {"unsupported_call"}
+    assert "glBegin is not supported" in run("jgfx", "info", tmp_path / "a.jgfx").stdout
+
+
 NEVER_SWAPPED = "painter never swapped; nothing was saved. "
 
 

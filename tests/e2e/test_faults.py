@@ -48,6 +48,14 @@ def test_crash_while_data_is_being_recorded(tmp_path):
     assert replayed(tmp_path / "a.jgfx") == STOPPED_IN_FRAME_5
 
 
+def test_draw_from_a_bad_client_array_is_named(tmp_path):
+    command = "painter", "at=5", "do=crash_in_client_array"
+    run(*command, status=-signal.SIGSEGV)
+    capture(tmp_path / "a.jgfx", "3-7", *command, status=139)
+    assert ask("info", tmp_path / "a.jgfx")["fatal_call"]["name"] == "glDrawArrays"
+    assert replayed(tmp_path / "a.jgfx") == STOPPED_IN_FRAME_5
+
+
 def test_crash_of_a_program_in_the_background(tmp_path):
     script = "(while kill -0 $$ 2>/dev/null; do sleep 0.02; done; exec painter at=5 do=abort) &"
     capture(tmp_path / "a.jgfx", "3-7", "sh", "-c", script)

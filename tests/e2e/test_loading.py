@@ -19,7 +19,7 @@ def program_calls(path, name):
 
 @pytest.mark.parametrize("command", [
     ["painter"], ["painter_procaddress"], ["painter_dlopen"], ["painter_epoxy"],
-    ["plugin_host", PLUGIN]], ids=lambda command: command[0])
+    ["painter_glx_lookup"], ["plugin_host", PLUGIN]], ids=lambda command: command[0])
 def test_ways_to_get_gl(command, tmp_path):
     assert capture(tmp_path / "a.jgfx", "0,4-5", *command).stdout == "painted 10\n"
     assert replayed(tmp_path / "a.jgfx") == exact(0, 4, 5)

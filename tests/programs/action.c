@@ -22,6 +22,24 @@ static void crash_in_upload(void) {
     gl.BufferData(GL_ARRAY_BUFFER, 1 << 20, forbidden_memory(), GL_STATIC_DRAW);
 }
 
+static void attach_shader(GLuint program, GLenum stage, const char *source) {
+    GLuint shader = gl.CreateShader(stage);
+    gl.ShaderSource(shader, 1, &source, NULL);
+    gl.CompileShader(shader);
+    gl.AttachShader(program, shader);
+}
+
+static void crash_in_client_array(void) {
+    GLuint program = gl.CreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, "attribute vec4 p; void main() { gl_Position = p; }");
+    attach_shader(program, GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1); }");
+    gl.LinkProgram(program);
+    gl.UseProgram(program);
+    gl.VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, forbidden_memory());
+    gl.EnableVertexAttribArray(0);
+    gl.DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 static void crash(void) {
     *(volatile char *)forbidden_memory() = 0;
 }
@@ -87,6 +105,11 @@ static void call_unsupported(void) {
                                                                                 NULL);
 }
 
+/* Only desktop GL has this function, so jgfx has no row for it. */
+static void call_unknown(void) {
+    ((void (*)(GLenum))egl.GetProcAddress("glBegin"))(GL_TRIANGLES);
+}
+
 static void print_binary_formats(void) {
     GLint count = -1;
     gl.GetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &count);
@@ -100,6 +123,7 @@ void action_run(void) {
     } actions[] = {
         {"crash_in_driver", crash_in_driver},
         {"crash_in_upload", crash_in_upload},
+        {"crash_in_client_array", crash_in_client_array},
         {"crash", crash},
         {"abort", abort},
         {"_exit", exit_at_once},
@@ -110,6 +134,7 @@ void action_run(void) {
         {"fork_exec", fork_and_exec},
         {"close", close_descriptors},
         {"unsupported", call_unsupported},
+        {"unknown", call_unknown},
         {"binary_formats", print_binary_formats},
     };
     size_t i = 0, count = sizeof actions / sizeof actions[0];

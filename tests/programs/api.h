@@ -22,21 +22,31 @@
     F(Terminate, TERMINATE)
 
 #define GL_FUNCTIONS(F)                                                                            \
+    F(AttachShader, ATTACHSHADER)                                                                  \
     F(BindBuffer, BINDBUFFER)                                                                      \
     F(BindFramebuffer, BINDFRAMEBUFFER)                                                            \
     F(BindRenderbuffer, BINDRENDERBUFFER)                                                          \
     F(BufferData, BUFFERDATA)                                                                      \
     F(Clear, CLEAR)                                                                                \
     F(ClearColor, CLEARCOLOR)                                                                      \
+    F(CompileShader, COMPILESHADER)                                                                \
+    F(CreateProgram, CREATEPROGRAM)                                                                \
+    F(CreateShader, CREATESHADER)                                                                  \
     F(Disable, DISABLE)                                                                            \
+    F(DrawArrays, DRAWARRAYS)                                                                      \
     F(Enable, ENABLE)                                                                              \
+    F(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY)                                            \
     F(Finish, FINISH)                                                                              \
     F(Flush, FLUSH)                                                                                \
     F(FramebufferRenderbuffer, FRAMEBUFFERRENDERBUFFER)                                            \
     F(GetIntegerv, GETINTEGERV)                                                                    \
+    F(LinkProgram, LINKPROGRAM)                                                                    \
     F(ReadPixels, READPIXELS)                                                                      \
     F(RenderbufferStorage, RENDERBUFFERSTORAGE)                                                    \
-    F(Scissor, SCISSOR)
+    F(Scissor, SCISSOR)                                                                            \
+    F(ShaderSource, SHADERSOURCE)                                                                  \
+    F(UseProgram, USEPROGRAM)                                                                      \
+    F(VertexAttribPointer, VERTEXATTRIBPOINTER)
 
 #define DECLARE_EGL(name, NAME) PFNEGL##NAME##PROC name;
 #define DECLARE_GL(name, NAME) PFNGL##NAME##PROC name;

@@ -53,7 +53,7 @@ struct target target_open(void) {
                              24,
                              EGL_NONE};
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    struct target target = {.display = get_display(x11)};
+    struct target target = {.x11 = x11, .display = get_display(x11)};
     EGLint count = 0;
     require(egl.Initialize(target.display, NULL, NULL), "eglInitialize");
     egl.BindAPI(is_desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);

@@ -6,6 +6,7 @@
 #include "api.h"
 
 struct target {
+    void *x11; /* the Display, if the surface is a window */
     EGLDisplay display;
     EGLConfig config;
     EGLContext context;
