@@ -65,6 +65,8 @@ static void *call_with_display_locked(void *main_target) {
 /* Each frame's first call comes between the other thread's XLockDisplay and its GL calls. */
 static void paint_with_display_locked(const struct target *target) {
     for (int frame = 0; frame < FRAMES; frame++) {
+        /* This gives Xlib the connection, which EGL then needs the display's lock to take back. */
+        XSync(target->x11, False);
         pthread_barrier_wait(&meeting);
         pthread_barrier_wait(&meeting);
         paint_background(frame);

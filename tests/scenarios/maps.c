@@ -156,31 +156,24 @@ static void unmappable_storage(int frame) {
     show_buffer(buffer, (struct box){frame % 10, 0, 48, SIZE, 0});
 }
 
-// The CPU always writes the same value, so only the GPU's write between makes it a change.
+// The CPU always writes the same value, so only the GPU's write between makes it a change. That
+// write comes from the frame's last draw, so no later draw prompts a look at the map.
 static void map_coherent_counter_reset(int frame) {
     const GLbitfield flags =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_COHERENT_BIT_EXT;
-    static GLuint adder, viewer, *counter;
+    static GLuint program, *counter;
     if (frame == 0) {
-        adder = glCreateProgram();
-        program_attach(adder, GL_COMPUTE_SHADER,
-                       GLSL "layout(local_size_x = 4) in;\n"
-                            "layout(std430, binding = 0) buffer Counter { uint count; };\n"
-                            "void main() { atomicAdd(count, 1u); }\n");
-        program_link(adder);
-        viewer = quad_program(FRAGMENT("layout(std140) uniform Counter { uint count; };",
-                                       "vec4(float(count) / 255.0, uv, 1.0)"));
-        GLuint buffer = storage_create(GL_UNIFORM_BUFFER, flags);
-        glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
-        counter = glMapBufferRange(GL_UNIFORM_BUFFER, 0, sizeof *counter, flags);
+        program =
+            quad_program(FRAGMENT("layout(std430, binding = 0) buffer Counter { uint count; };",
+                                  "vec4(float(atomicAdd(count, 16u)) / 255.0, uv, 1.0)"));
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0,
+                         storage_create(GL_SHADER_STORAGE_BUFFER, flags));
+        counter = glMapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, sizeof *counter, flags);
     }
     require(counter != NULL, "a mapped buffer");
     *counter = 0;
-    glUseProgram(adder);
-    glDispatchCompute(frame % 10 + 1, 1, 1);
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
-    quad_draw(viewer, WHOLE);
+    // One pixel, because fragments run in no fixed order.
+    quad_draw(program, (struct box){frame % 10, 8, 1, 1, 0});
     glFinish();
     observe("count", *counter);
 }

@@ -181,10 +181,11 @@ static void relink_with_earlier_bindings(int frame) {
 
 // The linker chose the first link's locations. A replay that pins them must let go for the second.
 static void relink_with_new_binding(int frame) {
+    // Unlike GLSL ES 1.00, this version refuses two attributes at one location.
     GLuint program =
-        program_create("attribute vec4 position, tint;\nvarying vec4 shade;\n"
-                       "void main() { shade = tint; gl_Position = position; }\n",
-                       "varying mediump vec4 shade;\nvoid main() { gl_FragColor = shade; }\n");
+        program_create(GLSL "in vec4 position, tint;\nout vec4 shade;\n"
+                            "void main() { shade = tint; gl_Position = position; }\n",
+                       GLSL "in vec4 shade;\nout vec4 color;\nvoid main() { color = shade; }\n");
     GLint position = glGetAttribLocation(program, "tint");
     glBindAttribLocation(program, position, "position");
     program_link(program);
