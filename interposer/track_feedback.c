@@ -20,7 +20,7 @@ static void after_begin(struct call *call) {
     struct active_feedback *feedback = tracker_allocate(sizeof *feedback);
     if (!feedback)
         return;
-    feedback->mode = (GLenum)call->args[0].u;
+    this_thread.context->feedback_mode = feedback->mode = (GLenum)call->args[0].u;
     feedback->program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
     tracker_put_owned(&this_thread.context->feedbacks, bound_feedback(), feedback);
     active_count++;

@@ -41,6 +41,7 @@ struct context {
     struct map attachments;   /* by framebuffer << 32 | point, owned: struct attachment */
     struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */
     struct map feedbacks;     /* by name, owned: struct active_feedback */
+    GLenum feedback_mode;     /* of the latest glBeginTransformFeedback */
     char debug_groups[MAX_DEBUG_GROUPS][128];
     int debug_group_count;
     /* For the range being recorded. */

@@ -62,6 +62,11 @@ static void probe_begin(struct probe *probe, GLuint binding) {
 
 static void probe_end(const struct probe *probe) {
     const struct vertex_attribute *attribute = &probe->attribute;
+    /* Mesa keeps one feedback mode for the whole context, and the program's may be paused. */
+    if (this_thread.context->feedbacks.count) {
+        gl.BeginTransformFeedback(this_thread.context->feedback_mode);
+        gl.EndTransformFeedback();
+    }
     if (attribute->is_integer)
         gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type,
                                probe->relative_offset);

@@ -218,7 +218,7 @@ static void deleted_buffer_and_program_with_paused_feedback(int frame) {
         buffer = triangle_buffer();
         glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
                          buffer_create(GL_TRANSFORM_FEEDBACK_BUFFER, FEEDBACK_BYTES, noise(1)));
-        glBeginTransformFeedback(GL_POINTS);
+        glBeginTransformFeedback(GL_TRIANGLES);
         glPauseTransformFeedback();
     } else if (frame == 2) {
         glDeleteBuffers(1, &buffer);
@@ -227,7 +227,7 @@ static void deleted_buffer_and_program_with_paused_feedback(int frame) {
     draw_triangle(vertex_array, frame);
     if (frame == 9) {
         glResumeTransformFeedback();
-        glDrawArrays(GL_POINTS, 0, 3);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
         glEndTransformFeedback();
         observe_buffer("feedback", GL_TRANSFORM_FEEDBACK_BUFFER, FEEDBACK_BYTES);
     }
