@@ -10,7 +10,7 @@
 
 static void futex_wait(_Atomic uint32_t *word, uint32_t expected, int milliseconds) {
     struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-    syscall(SYS_futex, word, FUTEX_WAIT, expected, milliseconds < 0 ? NULL : &limit, NULL, 0);
+    syscall(SYS_futex, word, FUTEX_WAIT, expected, &limit, NULL, 0);
 }
 
 static void futex_wake(_Atomic uint32_t *word) {

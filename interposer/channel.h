@@ -69,6 +69,6 @@ size_t channel_peek(struct channel *channel, const uint8_t **data);
 void channel_release(struct channel *channel, size_t size);
 /* Safe in a signal handler. */
 void channel_ring_doorbell(struct channel *channel);
-/* Returns at once if the doorbell no longer reads `heard`. A negative time is no limit. */
+/* Returns at once if the doorbell no longer reads `heard`.  */
 void channel_await_doorbell(struct channel *channel, uint32_t heard, int milliseconds);
 bool channel_process_is_alive(uint32_t pid);

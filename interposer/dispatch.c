@@ -80,7 +80,8 @@ static bool is_watched(const struct call_info *info) {
     /* Contexts are followed after the capture too, while jgfx holds something of theirs. */
     if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
         return quiet_holds_errors() || (info->flags & CALL_EGL && attachments_keep_any());
-    if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && feedback_is_active_anywhere())
+    if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && session.channel &&
+        feedback_is_active_anywhere())
         return true;
     /* Kept renderbuffers must stay hidden after the capture too. */
     if (hooks[info->canonical] && attachments_keep_any())

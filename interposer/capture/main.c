@@ -160,8 +160,7 @@ static void follow_program(struct capture *capture) {
         }
         if (is_last_turn || (is_finished && capture->options.settings.exit_after))
             return;
-        bool is_busy = (channel->owner_pid && !capture->is_closed) || capture->child.has_ended;
-        channel_await_doorbell(channel, heard, is_busy ? FLUSH_MILLISECONDS : -1);
+        channel_await_doorbell(channel, heard, FLUSH_MILLISECONDS);
     }
 }
 

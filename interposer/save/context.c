@@ -110,6 +110,25 @@ static GLuint save_bound(enum object_kind kind, GLenum binding) {
     return name;
 }
 
+/* Another context may have deleted the texture on the active unit, and given its name to a new one.
+ */
+static bool bound_texture_has_name(const struct texture_target *target, GLuint name) {
+    struct bindings bindings;
+    struct image bound, named = {0};
+    if (!gl.IsTexture(name))
+        return false;
+    if (this_thread.context->group->users == 1)
+        return true;
+    image_describe_texture(&bound, target->target, IMAGE_BOUND_TEXTURE, 0, 0);
+    bindings_enter(&bindings);
+    bool has_target = texture_bind(name) == target;
+    if (has_target)
+        image_describe_texture(&named, target->target, name, 0, 0);
+    bindings_leave(&bindings);
+    return has_target && bound.width == named.width && bound.height == named.height &&
+           bound.internal_format == named.internal_format;
+}
+
 static void save_texture_units(void) {
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
@@ -117,7 +136,7 @@ static void save_texture_units(void) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
             GLuint name = save_bound(OBJECT_TEXTURE, texture_targets[i].binding);
-            if (name && !gl.IsTexture(name))
+            if (name && !bound_texture_has_name(&texture_targets[i], name))
                 name = save_deleted_texture(&texture_targets[i], unit);
             if (name) {
                 emit_glActiveTexture(GL_TEXTURE0 + unit);

@@ -7,6 +7,9 @@ import pytest
 from tools import Server, capture, pixels, run
 
 FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-24").split("-"))
+# A fixed-point attribute, a deleted buffer under paused feedback, errors in two contexts after the
+# range, and a name reused while its old texture is bound.
+ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 138, 269, 280]
 FRAMES = 8
 # GL gives no way to read some deleted objects. docs/exactness.md lists them and counts the seeds.
 UNREADABLE = {"contents_lost", "state_lost"}
@@ -34,7 +37,7 @@ def look_at(server, draw):
     return server.ask("state", **place), server.ask("image", **place)
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+@pytest.mark.parametrize("seed", sorted({*range(FIRST, LAST + 1), *ONCE_FAILED}))
 def test_random_program(seed, tmp_path):
     chance = random.Random(seed)
     first = chance.randrange(FRAMES)
@@ -51,7 +54,8 @@ def test_random_program(seed, tmp_path):
         draws = server.ask("draws")[0]["result"]["draws"]
         chosen = sorted(chance.sample(draws, min(3, len(draws))), key=lambda draw: draw["call"])
         notices = server.ask("info")[0]["result"]["notices"]
-        if notices and {notice["code"] for notice in notices} <= UNREADABLE:
+        if seed not in ONCE_FAILED and notices and \
+                {notice["code"] for notice in notices} <= UNREADABLE:
             pytest.xfail(notices[0]["message"])
         assert notices == []
         check_against_program(server, frames, captured)
