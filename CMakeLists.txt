@@ -3,6 +3,7 @@ project(jgfx VERSION 0.1.0 LANGUAGES C ASM)
 
 option(JGFX_INSPECTOR "Build jgfx-inspect, which needs SDL2 and Dear ImGui" ON)
 option(JGFX_EXAMPLES "Build gl_app, which needs GLFW" ON)
+option(JGFX_SYMBOLS "Resolve call stacks, which needs libdw" ON)
 option(JGFX_TESTS "Build the test programs" ON)
 option(JGFX_FUZZ "Build the fuzz targets, which needs Clang" OFF)
 option(JGFX_WERROR "Treat warnings as errors" OFF)

@@ -7,11 +7,18 @@
 #define RECORD_INLINE_LIMIT 512
 #define RECORD_PIECE_SIZE ((size_t)256 << 10)
 
+/* Calls are timed in ticks of CLOCK_MONOTONIC. Finer ones would be noise that does not compress. */
+#define RECORD_TICK_NANOSECONDS 100
+
 enum record_tag {
     RECORD_SIGNATURE,
     RECORD_RESULT,
     RECORD_PIECE,      /* in a file: where a piece is */
     RECORD_PIECE_DATA, /* in the ring: the piece itself */
+    RECORD_TIME,       /* of the call whose result came last */
+    /* Only in the ring, around each capture. The first holds the trigger and the frame to come. */
+    RECORD_BEGIN = 6,
+    RECORD_END,
     /* Then two tags for each signature number: the program's call, and a call that restores. */
     RECORD_FIRST_CALL = 8,
 };

@@ -15,11 +15,4 @@ target_link_options(jgfx-interposer PRIVATE
 set_target_properties(jgfx-interposer PROPERTIES
     C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/jgfx)
 
-add_library(jgfx_capture_parts STATIC
-    capture/child.c capture/explain.c capture/frame_list.c capture/options.c capture/output.c
-    capture/writer.c channel.c)
-target_link_libraries(jgfx_capture_parts PUBLIC jgfx_core PkgConfig::ZSTD)
-
-add_executable(jgfx-capture capture/main.c)
-target_link_libraries(jgfx-capture PRIVATE jgfx_capture_parts)
-add_dependencies(jgfx-capture jgfx-interposer)
+add_subdirectory(capture)

@@ -18,8 +18,21 @@ enum frame_end {
     FRAME_END_FLUSH,
     FRAME_END_READ_PIXELS,
     FRAME_END_EXIT,
+    FRAME_END_MARK, /* jgfx_frame_end() */
     FRAME_END_COUNT,
 };
+
+enum trigger {
+    TRIGGER_NONE,
+    TRIGGER_USER, /* a key or a signal */
+    TRIGGER_TIMER,
+    TRIGGER_GL_ERROR,
+    TRIGGER_PROGRAM, /* jgfx_trigger() */
+    TRIGGER_COUNT,
+};
+
+/* The most frames that one trigger saves. */
+#define TRIGGER_MAX_FRAMES 100000
 
 /* Inclusive, sorted, and with a gap between each and the next. */
 struct frame_list {
@@ -30,10 +43,14 @@ struct frame_list {
 };
 
 struct capture_settings {
-    struct frame_list frames;
+    struct frame_list frames; /* empty if triggers choose them */
+    uint32_t frames_per_trigger;
+    bool repeats, on_error; /* every trigger counts, not only the first; a GL error is one */
     enum frame_end frame_end;
-    uint32_t surface; /* count only this surface's swaps; 0 for all */
+    bool may_take_marks; /* no frame end was named, so marks count if one comes before any swap */
+    uint32_t surface;    /* count only this surface's swaps; 0 for all */
     bool exit_after, no_reference, all_resources, keep_binaries;
+    bool reread, portable, reference_draws, gpu_times, stacks;
     char process[256];
 };
 
@@ -53,10 +70,11 @@ struct channel {
     _Atomic uint32_t sightings;
     _Atomic uint32_t ends_seen[FRAME_END_COUNT]; /* the most that one process made of each */
     _Atomic uint32_t owner_pid;                  /* the first process to reach a chosen frame */
-    _Atomic uint32_t is_finished;                /* every chosen frame is in the ring */
-    _Atomic uint32_t is_abandoned;               /* the capturer takes no more */
-    _Atomic uint32_t call_being_copied;          /* 1 + its id, until its inputs are in the ring */
-    _Atomic uint32_t doorbell;                   /* changes to wake the capturer */
+    _Atomic uint32_t trigger;      /* taken, and cleared, at the next frame end outside a capture */
+    _Atomic uint32_t is_finished;  /* the last capture is wholly in the ring */
+    _Atomic uint32_t is_abandoned; /* the capturer takes no more */
+    _Atomic uint32_t call_being_copied; /* 1 + its id, until its inputs are in the ring */
+    _Atomic uint32_t doorbell;          /* changes to wake the capturer */
     _Alignas(64) _Atomic uint32_t written;
     _Alignas(64) _Atomic uint32_t taken;
     _Alignas(64) uint8_t ring[RING_SIZE];

@@ -48,7 +48,7 @@ api_function loader_known(enum call_id id) {
 
 api_function loader_real(enum call_id id) {
     api_function found = loader_known(id);
-    if (found)
+    if (found || call_table[id].flags & CALL_PSEUDO)
         return found;
     found = find_exported(&call_table[id], 0);
     if (!found && id != CALL_eglGetProcAddress) {
@@ -131,9 +131,24 @@ static void *next_after_program(void *handle, const char *name) {
     return own_entry_if_visible(call_find(name), false);
 }
 
+/* What include/jgfx.h calls. Its numbers never change, and later ones are ignored. */
+static void take_program_request(int request, unsigned value) {
+    if (request == 1)
+        session_trigger(TRIGGER_PROGRAM, value);
+    else if (request == 2)
+        dispatch_call(&(struct call){.info = &call_table[CALL_jgfxMark]});
+}
+
+static void *find_program_entry(void *handle, const char *name) {
+    return strcmp(name, "jgfx_program_request") == 0 ? (void *)take_program_request
+                                                     : real_dlsym()(handle, name);
+}
+
 dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller);
 
 RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller) {
+    if (name && handle == RTLD_DEFAULT && name[0] == 'j' && name[1] == 'g' && name[2] == 'f')
+        return find_program_entry;
     bool may_be_gl =
         name && ((name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z') ||
                  (name[0] == 'e' && name[1] == 'g'));

@@ -1,5 +1,6 @@
 #include "interposer/quiet.h"
 #include "interposer/dispatch.h"
+#include "interposer/session.h"
 #include <string.h>
 
 static _Atomic int contexts_with_errors;
@@ -11,6 +12,7 @@ GLenum quiet_collect_error(void) {
     GLenum first = gl.GetError();
     if (!first)
         return first;
+    session_note_error();
     /* GL keeps the oldest error and drops those that follow it. */
     if (context->error_count) {
         gl_take_error();
@@ -26,6 +28,8 @@ GLenum quiet_collect_error(void) {
 
 GLenum quiet_program_error(GLenum from_driver) {
     struct context *context = this_thread.context;
+    if (from_driver)
+        session_note_error();
     if (!context->error_count)
         return from_driver;
     GLenum oldest = context->errors[0];

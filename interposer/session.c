@@ -2,6 +2,7 @@
 #include "emit.h"
 #include "interposer/dispatch.h"
 #include "interposer/loader.h"
+#include "interposer/quiet.h"
 #include "interposer/recorder.h"
 #include "interposer/stream.h"
 #include "interposer/tracker.h"
@@ -18,6 +19,8 @@ struct session session;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct channel *attached; /* also in a process that takes no part */
 static uint32_t range_index, ends_seen[FRAME_END_COUNT];
+static _Atomic uint32_t program_wants_frames;
+static _Atomic bool awaits_error;
 static _Atomic bool has_swapped;
 static bool is_owner;
 
@@ -67,6 +70,7 @@ static void attach_once(void) {
     session.settings = channel->settings;
     if (!is_wanted_process(session.settings.process))
         return;
+    awaits_error = session.settings.on_error;
     dispatch_init();
     pthread_atfork(NULL, NULL, leave_in_child);
     session.channel = channel;
@@ -94,6 +98,8 @@ static enum frame_end kind_of_end(const struct call_info *info) {
     case CALL_glReadPixels:
     case CALL_glReadnPixels:
         return FRAME_END_READ_PIXELS;
+    case CALL_jgfxMark:
+        return FRAME_END_MARK;
     default:
         return info->flags & CALL_SWAP ? FRAME_END_SWAP : FRAME_END_COUNT;
     }
@@ -102,11 +108,14 @@ static enum frame_end kind_of_end(const struct call_info *info) {
 /* Until a swap is seen the other ends are counted too, to suggest one if none ever comes. */
 bool session_watches(const struct call_info *info) {
     enum frame_end end = kind_of_end(info);
-    return end == session.settings.frame_end || (end != FRAME_END_COUNT && !has_swapped);
+    return end == session.settings.frame_end || (info->id == CALL_glGetError && awaits_error) ||
+           (end != FRAME_END_COUNT && !has_swapped);
 }
 
 enum frame_end session_frame_end_of(const struct call *call) {
     enum frame_end end = this_thread.context ? kind_of_end(call->info) : FRAME_END_COUNT;
+    if (end == FRAME_END_MARK && session.settings.may_take_marks && !has_swapped)
+        attached->settings.frame_end = session.settings.frame_end = end;
     if (end != FRAME_END_SWAP)
         return end;
     if (!this_thread.draw || this_thread.draw->handle != call->args[1].p)
@@ -127,17 +136,61 @@ void session_abandon(enum sighting why) {
     channel_ring_doorbell(attached);
 }
 
-static void begin_range(void) {
-    uint32_t nobody = 0;
-    if (!is_owner &&
-        !atomic_compare_exchange_strong(&attached->owner_pid, &nobody, (uint32_t)getpid())) {
-        session_abandon(0);
+static bool is_triggered(void) {
+    return session.settings.frames_per_trigger;
+}
+
+void session_trigger(enum trigger trigger, uint32_t frames) {
+    session_attach(false);
+    if (!session.channel || !is_triggered())
         return;
+    if (trigger == TRIGGER_PROGRAM)
+        program_wants_frames = frames < TRIGGER_MAX_FRAMES ? frames : TRIGGER_MAX_FRAMES;
+    attached->trigger = trigger;
+}
+
+void session_note_error(void) {
+    if (awaits_error && atomic_exchange(&awaits_error, false))
+        session_trigger(TRIGGER_GL_ERROR, 0);
+}
+
+/* Only one process writes to the ring. */
+static bool become_owner(void) {
+    uint32_t nobody = 0;
+    is_owner = is_owner ||
+               atomic_compare_exchange_strong(&attached->owner_pid, &nobody, (uint32_t)getpid());
+    if (!is_owner)
+        session_abandon(0);
+    return is_owner;
+}
+
+static enum trigger take_trigger(void) {
+    enum trigger trigger = atomic_exchange(&attached->trigger, TRIGGER_NONE);
+    uint32_t count = trigger == TRIGGER_PROGRAM && program_wants_frames
+                         ? program_wants_frames
+                         : session.settings.frames_per_trigger;
+    session.settings.frames = (struct frame_list){{{session.frame, session.frame + count - 1}}, 1};
+    return trigger;
+}
+
+static bool range_is_due(void) {
+    return session.channel &&
+           (is_triggered() ? attached->trigger != TRIGGER_NONE
+                           : session.frame == session.settings.frames.ranges[range_index].first);
+}
+
+static void begin_range(void) {
+    if (!become_owner())
+        return;
+    if (!range_index) {
+        enum trigger trigger = is_triggered() ? take_trigger() : TRIGGER_NONE;
+        session.capture_count++;
+        stream_begin(trigger, session.settings.frames.ranges[0].first,
+                     session.settings.frames.ranges[0].last);
     }
-    is_owner = true;
     loader_load_gl();
     session.epoch++;
-    session.is_recording = true;
+    session.is_recording = session.channel != NULL;
     dispatch_reroute(0);
     channel_ring_doorbell(attached);
     emit_jgfxRange(session.frame);
@@ -146,9 +199,14 @@ static void begin_range(void) {
 }
 
 static void finish_capture(void) {
+    stream_end();
+    range_index = 0;
+    if (session.settings.repeats && !session.settings.exit_after) {
+        channel_ring_doorbell(attached);
+        return;
+    }
     attached->is_finished = true;
     session_abandon(0);
-    stream_finish();
     if (session.settings.exit_after) {
         /* exit() would run the program's handlers in the middle of its swap. */
         fflush(stdout);
@@ -157,10 +215,8 @@ static void finish_capture(void) {
 }
 
 void session_begin_if_due(const struct call *call) {
-    if (!session.channel || session.epoch || session.settings.frames.ranges[0].first != 0 ||
-        call->info->id != CALL_eglCreateContext)
-        return;
-    if (REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API)
+    if (call->info->id == CALL_eglCreateContext && !session.epoch && !session.frame &&
+        range_is_due() && REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API)
         begin_range();
 }
 
@@ -175,9 +231,12 @@ static void advance_frame(void) {
             finish_capture();
     }
     session.frame++;
+    /* A program that never asks for its errors has this one still waiting. */
+    if (awaits_error && this_thread.context)
+        quiet_collect_error();
     if (session.is_recording)
         emit_jgfxFrame(session.frame);
-    else if (session.channel && session.frame == frames->ranges[range_index].first)
+    else if (range_is_due())
         begin_range();
 }
 

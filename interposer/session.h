@@ -9,6 +9,7 @@ struct session {
     struct capture_settings settings;
     _Atomic uint32_t frame;
     _Atomic uint32_t epoch; /* counts ranges: what was saved for an earlier one does not hold */
+    uint32_t capture_count; /* each capture is a file, which must stand alone */
 };
 
 extern struct session session;
@@ -19,6 +20,11 @@ void session_unlock(void);
 /* Joins the capture, once. */
 void session_attach(bool uses_egl);
 void session_note(enum sighting sighting);
+/* Has the next frame start a capture, if triggers choose the frames. 0 frames is the usual count.
+ */
+void session_trigger(enum trigger trigger, uint32_t frames);
+/* The program has raised a GL error. */
+void session_note_error(void);
 /* Whether the call matters to counting frames. */
 bool session_watches(const struct call_info *info);
 /* The kind of frame end that the call is, or FRAME_END_COUNT. Asked before the call is made. */

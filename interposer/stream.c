@@ -15,6 +15,7 @@ static struct bytes body, strings;
 static struct map noted;
 static bool has_signature[CALL_COUNT];
 static uint64_t call_count;
+static int64_t last_start;
 
 static void write_bytes(const void *data, size_t size) {
     if (session.channel && !channel_write(session.channel, data, size))
@@ -135,7 +136,33 @@ void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name
     stream_notice(notice, subject);
 }
 
-void stream_finish(void) {
+void stream_put_time(int64_t start, int64_t duration, int64_t own) {
+    int64_t step = start - last_start;
+    last_start = start;
+    begin_record(RECORD_TIME);
+    bytes_append_varint(&body, (uint64_t)step << 1 ^ (uint64_t)(step >> 63));
+    bytes_append_varint(&body, (uint64_t)duration);
+    bytes_append_varint(&body, (uint64_t)own);
+    end_record(NULL, 0);
+}
+
+uint64_t stream_distance(uint64_t number) {
+    return call_count - number;
+}
+
+void stream_begin(enum trigger trigger, uint32_t first_frame, uint32_t last_frame) {
+    memset(has_signature, 0, sizeof has_signature);
+    last_start = 0;
+    begin_record(RECORD_BEGIN);
+    bytes_append_varint(&body, trigger);
+    bytes_append_varint(&body, first_frame);
+    bytes_append_varint(&body, last_frame);
+    end_record(NULL, 0);
+}
+
+void stream_end(void) {
+    begin_record(RECORD_END);
+    end_record(NULL, 0);
     bytes_finish(&body);
     bytes_finish(&strings);
     map_finish(&noted);

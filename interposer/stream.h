@@ -3,6 +3,7 @@
 #pragma once
 #include "core/call.h"
 #include "core/notice.h"
+#include "interposer/channel.h"
 
 /* Measures the call's data and writes its inputs. Returns its number, for stream_put_result. */
 uint64_t stream_put_call(struct call *call);
@@ -10,4 +11,10 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error);
 /* Each subject is noted once. */
 void stream_notice(enum notice notice, const char *subject);
 void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name);
-void stream_finish(void);
+/* Just after a result. In ticks; `own` is what jgfx has taken since the thread's previous call. */
+void stream_put_time(int64_t start, int64_t duration, int64_t own);
+/* How a pseudo-call that is written next refers to an earlier call. */
+uint64_t stream_distance(uint64_t number);
+/* Around each capture. The frames are those of its first range. */
+void stream_begin(enum trigger trigger, uint32_t first_frame, uint32_t last_frame);
+void stream_end(void);

@@ -14,6 +14,7 @@ HIDDEN _Atomic uint8_t unknown_called[UNKNOWN_ENTRY_COUNT];
 static char *_Atomic unknown_names[UNKNOWN_ENTRY_COUNT];
 static _Atomic size_t unknown_count;
 static _Atomic bool was_called[CALL_COUNT];
+static bool was_reported[UNKNOWN_ENTRY_COUNT];
 
 static api_function entry_at(size_t index) {
     return (api_function)(uintptr_t)(unknown_entries + index * UNKNOWN_ENTRY_SIZE);
@@ -47,7 +48,9 @@ void unsupported_report(bool is_before_range) {
             stream_notice(notice, call_table[id].name);
     }
     for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
-        if (unknown_names[i] && atomic_exchange(&unknown_called[i], 0))
+        bool is_new = unknown_names[i] && atomic_exchange(&unknown_called[i], 0);
+        if (is_new || (is_before_range && was_reported[i]))
             stream_notice(notice, unknown_names[i]);
+        was_reported[i] |= is_new;
     }
 }

@@ -16,8 +16,8 @@ static void explain_too_few(const char *program, const struct capture_settings *
 
 /* An end that comes often enough to reach the chosen frames, or else the commonest. */
 static enum frame_end likely_frame_end(const struct channel *channel) {
-    static const enum frame_end order[] = {FRAME_END_SWAP, FRAME_END_FINISH, FRAME_END_READ_PIXELS,
-                                           FRAME_END_FLUSH};
+    static const enum frame_end order[] = {FRAME_END_SWAP, FRAME_END_MARK, FRAME_END_FINISH,
+                                           FRAME_END_READ_PIXELS, FRAME_END_FLUSH};
     const struct frame_list *frames = &channel->settings.frames;
     enum frame_end best = FRAME_END_EXIT;
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++) {
@@ -32,8 +32,9 @@ static enum frame_end likely_frame_end(const struct channel *channel) {
 /* `outcome` joins what the program never did to the advice. */
 static void suggest_frame_end(const char *program, const struct channel *channel,
                               const char *outcome) {
-    static const char *const verbs[FRAME_END_COUNT] = {
-        "swapped", "called glFinish", "called glFlush", "called glReadPixels", "exited cleanly"};
+    static const char *const verbs[FRAME_END_COUNT] = {"swapped",        "called glFinish",
+                                                       "called glFlush", "called glReadPixels",
+                                                       "exited cleanly", "called jgfx_frame_end"};
     enum frame_end chosen = channel->settings.frame_end, likely = likely_frame_end(channel);
     uint32_t count = channel->ends_seen[likely];
     if (likely == FRAME_END_EXIT)

@@ -194,6 +194,8 @@ int main(int argc, char **argv) {
     int status = options_parse(argc, argv, &capture.options);
     if (status >= 0)
         return status;
+    if (capture.options.remote.host)
+        return remote_capture(&capture.options);
     child_ignore_write_signals();
     if (!create_channel(&capture) || !output_open(&capture.output, &capture.options))
         return 2;

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const frame_end_names[FRAME_END_COUNT] = {"swap", "finish", "flush", "readpixels",
-                                                      "exit"};
+const char *const frame_end_names[FRAME_END_COUNT] = {"swap",       "finish", "flush",
+                                                      "readpixels", "exit",   "mark"};
 
 static const char help[] =
     "Runs an EGL and OpenGL ES program and saves the chosen frames.\n\n"
@@ -17,10 +17,16 @@ static const char help[] =
     "  --exit            end the program once they are saved\n"
     "  --no-reference    leave out the device's own picture of each frame\n"
     "  --all-resources   also save the objects that the frames do not use\n"
-    "  --frame-end KIND  what ends a frame: swap (default), finish, flush, readpixels or exit\n"
+    "  --frame-end KIND  what ends a frame: swap (default), finish, flush, readpixels, exit, mark\n"
     "  --surface N       count only the swaps of the Nth surface that the program made, from 1\n"
     "  --process NAME    capture this process (default: the first to reach the frames)\n"
     "  --keep-binaries   let the program use its cache of program binaries\n"
+    "  --reread          read what each draw uses again, for writers that jgfx cannot detect\n"
+    "  --portable        also store compressed textures decoded, for GPUs that lack their format\n"
+    "  --reference-draws store the result of each draw, so that a check can name the first to "
+    "differ\n"
+    "  --gpu-times       time each draw in the running program\n"
+    "  --stacks          store the call stack of each draw and each GL error\n"
     "  --help, --version\n\n"
     "example: jgfx-capture ./gl_app --frames 100-102\n";
 
@@ -73,7 +79,7 @@ static enum outcome set_frame_end(const char *value, enum frame_end *frame_end) 
         if (strcasecmp(name, frame_end_names[*frame_end]) == 0)
             return TAKEN;
     }
-    message("--frame-end takes swap, finish, flush, readpixels or exit, not '%s'.", value);
+    message("--frame-end takes swap, finish, flush, readpixels, exit or mark, not '%s'.", value);
     return REFUSED;
 }
 
@@ -93,15 +99,33 @@ static enum outcome need_text(const char *option, const char *value) {
     return *value ? TAKEN : REFUSED;
 }
 
+static enum outcome take_remote_option(struct arguments *arguments, struct remote_options *remote) {
+    const char *value;
+    if (take_value(arguments, "--on", &remote->host))
+        return need_text("--on", remote->host);
+    if (take_value(arguments, "--cwd", &remote->folder))
+        return need_text("--cwd", remote->folder);
+    if (take_value(arguments, "--display", &remote->display))
+        return need_text("--display", remote->display);
+    if (!take_value(arguments, "--env", &value))
+        return NOT_MINE;
+    bytes_append(&remote->variables, (const void *)&value, sizeof value);
+    if (*value != '=' && strchr(value, '='))
+        return TAKEN;
+    message("--env takes NAME=VALUE, not '%s'.", value);
+    return REFUSED;
+}
+
 static enum outcome take_option(struct arguments *arguments, struct options *options) {
     struct capture_settings *settings = &options->settings;
     const char *value;
     if (take_value(arguments, "--frames", &value))
         return set_frames(arguments, value, &settings->frames);
-    if (take_value(arguments, "--output", &options->output))
-        return need_text("--output", options->output);
-    if (take_value(arguments, "--frame-end", &value))
+
+    if (take_value(arguments, "--frame-end", &value)) {
+        settings->may_take_marks = false;
         return set_frame_end(value, &settings->frame_end);
+    }
     if (take_value(arguments, "--surface", &value))
         return set_surface(value, &settings->surface);
     if (take_value(arguments, "--process", &value)) {
@@ -111,9 +135,28 @@ static enum outcome take_option(struct arguments *arguments, struct options *opt
     return take_switch(arguments, "--exit", &settings->exit_after) ||
                    take_switch(arguments, "--no-reference", &settings->no_reference) ||
                    take_switch(arguments, "--all-resources", &settings->all_resources) ||
-                   take_switch(arguments, "--keep-binaries", &settings->keep_binaries)
+                   take_switch(arguments, "--keep-binaries", &settings->keep_binaries) ||
+                   take_switch(arguments, "--reread", &settings->reread) ||
+                   take_switch(arguments, "--portable", &settings->portable) ||
+                   take_switch(arguments, "--reference-draws", &settings->reference_draws) ||
+                   take_switch(arguments, "--gpu-times", &settings->gpu_times) ||
+                   take_switch(arguments, "--stacks", &settings->stacks)
                ? TAKEN
                : NOT_MINE;
+}
+
+/* Options that a jgfx-capture on another machine must be given too are noted word for word. */
+static enum outcome take_any_option(struct arguments *arguments, struct options *options) {
+    char **first = arguments->next;
+    if (take_value(arguments, "--output", &options->output))
+        return need_text("--output", options->output);
+    enum outcome outcome = take_remote_option(arguments, &options->remote);
+    if (outcome != NOT_MINE)
+        return outcome;
+    outcome = take_option(arguments, options);
+    bytes_append(&options->remote.capture_words, (const void *)first,
+                 (size_t)(arguments->next - first) * sizeof *first);
+    return outcome;
 }
 
 static int check_complete(struct options *options) {
@@ -137,10 +180,11 @@ int options_parse(int argc, char **argv, struct options *options) {
     struct arguments arguments = {argv + 1, argv + argc};
     char **command_end = options->command = argv + 1;
     bool takes_options = true;
+    options->settings.may_take_marks = true;
     while (arguments.next < arguments.end) {
         char *word = *arguments.next;
         bool has_program = command_end > options->command;
-        enum outcome outcome = takes_options ? take_option(&arguments, options) : NOT_MINE;
+        enum outcome outcome = takes_options ? take_any_option(&arguments, options) : NOT_MINE;
         if (outcome == REFUSED)
             return 2;
         if (outcome == TAKEN)

@@ -1,9 +1,11 @@
 /* jgfx-capture's command line. */
 #pragma once
+#include "interposer/capture/remote/remote.h"
 #include "interposer/channel.h"
 
 struct options {
     struct capture_settings settings;
+    struct remote_options remote;
     const char *output; /* NULL for a name made from the program's */
     char **command;     /* the program and its arguments, ending with NULL; reuses argv */
 };

@@ -103,7 +103,7 @@ static size_t take_records(struct writer *writer, const uint8_t *bytes, size_t s
         uint64_t tag = cursor_varint(&body);
         if (tag == RECORD_PIECE_DATA)
             put_piece(writer, body.at, cursor_left(&body));
-        else
+        else if (tag != RECORD_BEGIN && tag != RECORD_END)
             bytes_append(&writer->calls, start, (size_t)(in.at - start));
         uint32_t frames_ended = writer->frames_ended;
         if (tag >= RECORD_FIRST_CALL)

@@ -42,13 +42,13 @@ static void describe_device(void) {
 }
 
 void save_announce_context(void) {
-    static bool has_described_device;
+    static uint32_t described_capture;
     struct context *context = this_thread.context;
     context->announced_epoch = session.epoch;
     quiet_begin();
-    if (!has_described_device)
+    if (described_capture != session.capture_count)
         describe_device();
-    has_described_device = true;
+    described_capture = session.capture_count;
     emit_jgfxContext(context->id, context->group->id, context->had_surface);
     context->is_old = gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION) < 31;
     if (context->is_old)

@@ -31,6 +31,8 @@ extern const struct command info_command, calls_command, replay_command, state_c
     { "--frame", "N", "frame", "only this frame" }
 #define DRAW_OPTION                                                                                \
     { "--draw", "N", "draw", "just after this draw, counted from 0 (default: the frame's end)" }
+#define ON_OPTION                                                                                  \
+    { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }
 #define JSON_OPTION                                                                                \
     { "--json", NULL, "json", "print JSON" }
 

@@ -1,6 +1,7 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
 #include "core/message.h"
 #include "replay/cli/command.h"
+#include "replay/cli/remote/run.h"
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
@@ -114,7 +115,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
         }
     }
     if (path)
-        return run_on_file(command, path, request);
+        return (field_text(request, "on") ? remote_run : run_on_file)(command, path, request);
     message("name a capture, as in: %s", command->example);
     return EXIT_TROUBLE;
 }

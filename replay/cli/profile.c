@@ -76,6 +76,7 @@ const struct command profile_command = {
         ONLY_FRAME_OPTION,
         {"--rounds", "N", "rounds", "how many replays to take the median of (default: 7)"},
         {"--top", "N", "top", "how many draws to list, 0 for all (default: 20, or all in JSON)"},
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_profile,

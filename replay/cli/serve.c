@@ -75,6 +75,6 @@ const struct command serve_command = {
     "serve",
     "Answers queries as JSON lines, for jgfx-inspect and for scripts.",
     "echo '{\"query\": \"draws\", \"frame\": 100}' | jgfx serve gl_app-100-102.jgfx",
-    (const struct option_row[]){{0}},
+    (const struct option_row[]){ON_OPTION, {0}},
     run_serve,
 };

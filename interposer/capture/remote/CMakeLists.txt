@@ -1,0 +1,1 @@
+target_sources(jgfx_capture_parts PRIVATE capture.c)

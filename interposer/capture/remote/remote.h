@@ -1,0 +1,14 @@
+/* jgfx-capture --on: captures on another machine, and brings the files back. */
+#pragma once
+#include "core/bytes.h"
+
+struct options;
+
+struct remote_options {
+    const char *host, *folder, *display; /* NULL unless given */
+    /* Arrays of `char *`: each NAME=VALUE, and the options that the other jgfx-capture needs. */
+    struct bytes variables, capture_words;
+};
+
+/* Returns the status to exit with. */
+int remote_capture(const struct options *options);
