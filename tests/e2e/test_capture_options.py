@@ -42,7 +42,7 @@ def test_frame_lists_and_default_names(words, name, frames, tmp_path):
     ("painter --frames 1 --process=", "--process needs a name after it."),
     ("painter --frames 1 --surface 0", "--surface takes a number from 1, not '0'."),
     ("painter --frames 1 --surface 2x", "--surface takes a number from 1, not '2x'."),
-    ("painter --frames 1 --frame-end never", "readpixels or exit, not 'never'."),
+    ("painter --frames 1 --frame-end never", "exit or mark, not 'never'."),
     ("painter --frames 1 --frame-end exit", "the whole run is frame 0; use --frames 0."),
     ("--frame 1 painter", "there is no option --frame; see jgfx-capture --help.")])
 def test_bad_usage_is_refused_before_the_program_starts(line, complaint, tmp_path):
