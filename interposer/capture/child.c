@@ -110,6 +110,32 @@ static void set_environment(const char *folder, int channel_id) {
     append_to_variable("LD_PRELOAD", text);
 }
 
+/* These come before jgfx's own variables, which add to what the user sets. */
+static void apply_user_variables(const struct remote_options *place) {
+    char **variables = (char **)place->variables.data, text[PATH_MAX];
+    const char *display = place->display;
+    if (place->folder && getcwd(text, sizeof text))
+        setenv("PWD", text, 1);
+    if (display) {
+        snprintf(text, sizeof text, "%s%s", display[strspn(display, "0123456789.")] ? "" : ":",
+                 display);
+        bool is_wayland = !strchr(text, ':');
+        setenv(is_wayland ? "WAYLAND_DISPLAY" : "DISPLAY", text, 1);
+    }
+    for (size_t i = 0; i < place->variables.size / sizeof *variables; i++)
+        putenv(variables[i]);
+}
+
+static bool can_enter(const char *folder) {
+    int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    bool is_fine = fd >= 0 && access(folder, X_OK) == 0;
+    if (!is_fine)
+        message("cannot start the program in %s: %s. Check --cwd.", folder, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return is_fine;
+}
+
 static int report_not_started(const char *program, int error) {
     /* One folder in PATH that cannot be searched turns "not found" into "permission denied". */
     bool needs_path =
@@ -123,10 +149,13 @@ static int report_not_started(const char *program, int error) {
     return needs_path || error == ENOENT ? 127 : 126;
 }
 
-int child_start(struct child *child, char **command, struct channel *channel, int channel_id) {
+int child_start(struct child *child, const struct options *options, struct channel *channel,
+                int channel_id) {
+    char **command = options->command;
+    const char *start_in = options->remote.folder;
     char folder[PATH_MAX + 16];
     int failure[2], error = 0;
-    if (!find_library(folder, sizeof folder))
+    if (!find_library(folder, sizeof folder) || (start_in && !can_enter(start_in)))
         return 2;
     if (pipe2(failure, O_CLOEXEC) != 0)
         return report_not_started(command[0], errno);
@@ -135,8 +164,11 @@ int child_start(struct child *child, char **command, struct channel *channel, in
     *child = (struct child){
         .pid = fork_with_signals(channel), .owner_status = -1, .has_descendants = true};
     if (child->pid == 0) {
-        set_environment(folder, channel_id);
-        execvp(command[0], command);
+        if (!start_in || chdir(start_in) == 0) {
+            apply_user_variables(&options->remote);
+            set_environment(folder, channel_id);
+            execvp(command[0], command);
+        }
         error = errno;
         _exit(write(failure[1], &error, sizeof error) < 0 ? 126 : 127);
     }
@@ -146,6 +178,11 @@ int child_start(struct child *child, char **command, struct channel *channel, in
     if (!error && read(failure[0], &error, sizeof error) != sizeof error)
         error = 0;
     close(failure[0]);
+    if (error == ENOENT && start_in && command[0][0] != '/' && strchr(command[0], '/')) {
+        message("%s was not found in %s, which --cwd names; nothing was saved.", command[0],
+                start_in);
+        return 127;
+    }
     return error ? report_not_started(command[0], error) : 0;
 }
 

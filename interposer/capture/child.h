@@ -1,6 +1,6 @@
 /* Starts the program with the library preloaded, and follows it to its end. */
 #pragma once
-#include "interposer/channel.h"
+#include "interposer/capture/options.h"
 #include <sys/types.h>
 
 struct child {
@@ -16,7 +16,8 @@ struct child {
 void child_ignore_write_signals(void);
 /* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell.
  */
-int child_start(struct child *child, char **command, struct channel *channel, int channel_id);
+int child_start(struct child *child, const struct options *options, struct channel *channel,
+                int channel_id);
 /* Collects whatever has ended, without waiting. */
 void child_poll(struct child *child, const struct channel *channel);
 /* Once the program has ended: the capturing process's status if that is known, else the program's.

@@ -206,8 +206,7 @@ int main(int argc, char **argv) {
                 strerror(capture.writer.error));
         status = 2;
     } else {
-        status = child_start(&capture.child, capture.options.command, capture.channel,
-                             capture.channel_id);
+        status = child_start(&capture.child, &capture.options, capture.channel, capture.channel_id);
     }
     if (status) {
         output_discard(&capture.output);

@@ -229,3 +229,24 @@ def test_other_apis_run_untouched(command, cause, frames, tmp_path, display):
     assert done.stdout.startswith("read 0 102 204\nread 1 102 204\nread 2 102 204\n")
     assert said(done)[0].startswith(f"{cause}; nothing was saved.")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_folder_and_variables_apply_to_the_program(tmp_path):
+    (tmp_path / "there").mkdir()
+    script = 'pwd -P; echo "$A|$DISPLAY|$LD_PRELOAD"; exec painter'
+    done = capture("a.jgfx", "1", "sh", "-c", script, cwd=tmp_path, options=[
+        "--cwd", "there", "--env", "A=b c='d'", "--display", "77", "--env=LD_PRELOAD=libm.so.6"])
+    folder, variables = done.stdout.splitlines()[:2]
+    assert folder == str(tmp_path.resolve() / "there")
+    assert variables.startswith("b c='d'|:77|libm.so.6:")
+    assert replayed(tmp_path / "a.jgfx") == exact(1)
+
+
+@pytest.mark.parametrize("folder, program, status, complaint", [
+    ("missing", "painter", 2,
+     "cannot start the program in missing: No such file or directory. Check --cwd."),
+    (".", "./app", 127, "./app was not found in ., which --cwd names; nothing was saved.")])
+def test_wrong_folder(folder, program, status, complaint, tmp_path):
+    done = capture("a.jgfx", "1", program, cwd=tmp_path, options=["--cwd", folder], status=status)
+    assert said(done) == [complaint]
+    assert list(tmp_path.iterdir()) == []
