@@ -11,8 +11,8 @@
     NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \
     NOTICE(STORED_DECODED, "stored_decoded",                                                       \
            "is stored decoded: it samples the same, but takes no compressed update")               \
-    NOTICE(EXTERNAL_IMAGE, "external_image",                                                       \
-           "shares its pixels with an EGLImage or a surface; changes made there are not captured") \
+    NOTICE(STORED_CONVERTED, "stored_converted", \
+ "is stored as the 8-bit RGB that the driver converts it to, so replay can differ by rounding") \
     NOTICE(                                                                                        \
         NO_SOURCE, "no_source",                                                                    \
         "has no shader source in the capture, so it replays only on the same driver, if at all")   \

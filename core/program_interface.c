@@ -120,3 +120,17 @@ GLuint program_for_stage(GLenum stage) {
         gl.GetProgramPipelineiv((GLuint)pipeline, stage, &program);
     return (GLuint)program;
 }
+
+int programs_running(bool is_dispatch, GLuint programs[PROGRAM_MAX_STAGES]) {
+    static const GLenum stages[PROGRAM_MAX_STAGES] = {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
+        GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
+    int count = 0;
+    if (is_dispatch || gl_integer(GL_CURRENT_PROGRAM))
+        return (programs[0] = program_for_stage(GL_COMPUTE_SHADER)) != 0;
+    for (size_t i = 0; i < PROGRAM_MAX_STAGES; i++) {
+        GLuint program = program_for_stage(stages[i]);
+        if (program && (!count || programs[count - 1] != program))
+            programs[count++] = program;
+    }
+    return count;
+}

@@ -36,3 +36,7 @@ void program_read_uniform(GLuint program, GLint location, const struct uniform_t
 /* The current program, or else the bound pipeline's for `stage`. GL_ACTIVE_PROGRAM as the stage
  * gives the one that glUniform* sets. */
 GLuint program_for_stage(GLenum stage);
+
+#define PROGRAM_MAX_STAGES 5
+/* The programs that a dispatch, or else a draw, would run. Returns how many. */
+int programs_running(bool is_dispatch, GLuint programs[PROGRAM_MAX_STAGES]);

@@ -80,16 +80,10 @@ static void add_program(struct bytes *uses, GLuint program) {
     }
 }
 
-static void add_programs(struct bytes *uses, bool is_compute) {
-    static const GLenum stages[] = {GL_COMPUTE_SHADER,      GL_VERTEX_SHADER,
-                                    GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
-                                    GL_GEOMETRY_SHADER,     GL_FRAGMENT_SHADER};
-    GLuint previous = 0;
-    for (size_t i = !is_compute; i < (is_compute ? 1 : COUNT_OF(stages)); i++) {
-        GLuint program = program_for_stage(stages[i]);
-        if (program && program != previous)
-            add_program(uses, previous = program);
-    }
+static void add_programs(struct bytes *uses, bool is_dispatch) {
+    GLuint programs[PROGRAM_MAX_STAGES];
+    for (int i = 0, count = programs_running(is_dispatch, programs); i < count; i++)
+        add_program(uses, programs[i]);
 }
 
 static void add_attachment(struct bytes *uses, GLenum target, GLenum point, enum use_role role) {

@@ -6,8 +6,9 @@ add_library(jgfx-interposer MODULE
     channel.c dispatch.c entry.S loader.c program_snapshot.c quiet.c record_memory.c recorder.c
     session.c stream.c
     track_attachments.c track_feedback.c track_objects.c track_programs.c tracker.c unknown_entry.S unsupported.c
-    save/buffer.c save/context.c save/framebuffer.c save/objects.c save/orphan_buffer.c
+    save/buffer.c save/context.c save/framebuffer.c save/image.c save/objects.c save/orphan_buffer.c
     save/program.c save/texture.c save/vertex_array.c save/window.c
+    outside/cuda.c outside/external.c outside/reread.c outside/sources.c
     ${JGFX_GENERATED}/wrappers.c)
 target_link_libraries(jgfx-interposer PRIVATE jgfx_core ${CMAKE_DL_LIBS} pthread)
 target_link_options(jgfx-interposer PRIVATE

@@ -13,7 +13,7 @@ static const struct hook *hooks[CALL_COUNT];
 
 void dispatch_init(void) {
     const struct hook *const tables[] = {egl_hooks, object_hooks, attachment_hooks, program_hooks,
-                                         feedback_hooks};
+                                         feedback_hooks, outside_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;

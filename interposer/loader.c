@@ -1,5 +1,6 @@
 #include "interposer/loader.h"
 #include "interposer/dispatch.h"
+#include "interposer/outside/outside.h"
 #include "interposer/session.h"
 #include "interposer/tracker.h"
 #include "interposer/unsupported.h"
@@ -24,6 +25,13 @@ RUNS_EARLY static dlsym_function real_dlsym(void) {
     static dlsym_function found;
     if (!found)
         found = (dlsym_function)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC);
+    return found;
+}
+
+void *loader_dlsym(void *handle, const char *name) {
+    void *found = real_dlsym()(handle, name);
+    /* Not a tail call, so that RTLD_NEXT counts from this library. */
+    __asm__ volatile("");
     return found;
 }
 
@@ -149,6 +157,8 @@ dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller);
 RUNS_EARLY dlsym_function loader_route_dlsym(void *handle, const char *name, void *caller) {
     if (name && handle == RTLD_DEFAULT && name[0] == 'j' && name[1] == 'g' && name[2] == 'f')
         return find_program_entry;
+    if (name && handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'u' && cuda_is_watched(name))
+        return cuda_dlsym;
     bool may_be_gl =
         name && ((name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z') ||
                  (name[0] == 'e' && name[1] == 'g'));

@@ -10,6 +10,8 @@ api_function loader_real(enum call_id id);
 api_function loader_known(enum call_id id);
 /* What the program gets for `name`, which the driver resolved to `found`. */
 api_function loader_substitute(const char *name, api_function found);
+/* The C library's dlsym. */
+void *loader_dlsym(void *handle, const char *name);
 /* Fills `gl`. */
 void loader_load_gl(void);
 bool loader_glx_is_current(void);

@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "core/vertex_input.h"
 #include "emit.h"
+#include "interposer/outside/outside.h"
 #include "interposer/quiet.h"
 #include "interposer/save/save.h"
 #include "interposer/stream.h"
@@ -121,7 +122,8 @@ void memory_poll_maps(void) {
 
 void memory_before_call(struct call *call) {
     enum call_id id = call->info->canonical;
-    if (call->info->flags & CALL_DRAW)
+    outside_before_call(call);
+if (call->info->flags & CALL_DRAW)
         record_client_arrays(call);
     if (!mappings()->count)
         return;
@@ -139,6 +141,7 @@ void memory_before_call(struct call *call) {
 }
 
 void memory_after_call(const struct call *call) {
+outside_after_call(call);
     switch (call->info->canonical) {
     case CALL_glMapBufferRange:
     case CALL_glMapBufferOES:

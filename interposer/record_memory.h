@@ -1,4 +1,5 @@
-/* Records the memory that GL reads without being passed it: mapped buffers and client arrays. */
+/* Records the memory that GL reads without being passed it: mapped buffers, client arrays, and
+ * whatever was written from outside GL. */
 #pragma once
 #include "core/call.h"
 

@@ -6,6 +6,7 @@
 #include "core/vertex_input.h"
 #include "emit.h"
 #include "interposer/dispatch.h"
+#include "interposer/outside/outside.h"
 #include "interposer/record_memory.h"
 #include "interposer/quiet.h"
 #include "interposer/save/save.h"
@@ -78,6 +79,8 @@ static void read_shown(struct shown *shown, bool is_swap) {
         if (is_swap)
             save_read_from_draw_surface(false);
     }
+    if (is_swap)
+        save_window_swapped(&shown->reference);
     bindings_leave(&bindings);
     quiet_end();
 }
@@ -172,6 +175,7 @@ void recorder_record(struct call *call) {
     announce_current();
     if (is_gl)
         prepare(call);
+    outside_before_publishing(call);
     struct shown shown = {0};
     bool ends_frame = end == session.settings.frame_end;
     if (ends_frame || is_last_look(call))

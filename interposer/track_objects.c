@@ -4,9 +4,10 @@
 #include "core/call_size.h"
 #include "core/vertex_input.h"
 #include "interposer/dispatch.h"
+#include "interposer/outside/outside.h"
 #include "interposer/quiet.h"
 #include "interposer/session.h"
-#include "interposer/stream.h"
+
 #include "interposer/track_attachments.h"
 #include <stdio.h>
 #include <string.h>
@@ -55,7 +56,7 @@ static void before_delete_images(struct call *call) {
     enum object_kind kind = call_object_kind(call, 1);
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
         attachments_orphan(kind, names[i]);
-        map_put(&group->external, object_key(kind, names[i]), 0);
+        outside_forget(kind, names[i]);
         if (kind == OBJECT_TEXTURE)
             forget_views_of(group, names[i]);
     }
@@ -105,7 +106,9 @@ static void note_deleted_buffer(struct share_group *group, GLuint name) {
 static void before_delete_buffers(struct call *call) {
     struct share_group *group = this_thread.context->group;
     const GLuint *names = call->args[1].p;
-    if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
+    for (int64_t i = 0; names && group->outside.count && i < call->args[0].i; i++)
+ outside_forget(OBJECT_BUFFER, names[i]);
+if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
         return;
     if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
         tracker_finish_owned(&group->deleted_buffers);
@@ -143,18 +146,6 @@ static void after_texture_view(struct call *call) {
     else if (view)
         describe_storage(view, parent);
     tracker_put_owned(views, call->args[0].u, view);
-}
-
-void objects_mark_external(struct share_group *group, enum object_kind kind, GLuint name) {
-    tracker_put(&group->external, object_key(kind, name), true);
-    if (session.is_recording)
-        stream_object_notice(NOTICE_EXTERNAL_IMAGE, kind, name);
-}
-
-static void after_image_target(struct call *call) {
-    const struct texture_target *target = texture_target_find((GLenum)call->args[0].u);
-    objects_mark_external(this_thread.context->group, target ? OBJECT_TEXTURE : OBJECT_RENDERBUFFER,
-                          (GLuint)gl_integer(target ? target->binding : GL_RENDERBUFFER_BINDING));
 }
 
 static void after_push_group(struct call *call) {
@@ -201,10 +192,6 @@ const struct hook object_hooks[] = {
     {CALL_glDeleteRenderbuffers, .before = before_delete_images},
     {CALL_glDeleteBuffers, .before = before_delete_buffers},
     {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
-    {CALL_glEGLImageTargetTexture2DOES, .after = after_image_target, .needs_success = true},
-    {CALL_glEGLImageTargetTexStorageEXT, .after = after_image_target, .needs_success = true},
-    {CALL_glEGLImageTargetRenderbufferStorageOES, .after = after_image_target,
-     .needs_success = true},
     {CALL_glPushDebugGroup, .after = after_push_group, .is_local = true},
     {CALL_glPopDebugGroup, .after = after_pop_group, .is_local = true},
     STATE_QUERY(CALL_glGetIntegerv),

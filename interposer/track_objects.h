@@ -19,4 +19,4 @@ struct deleted_buffer {
     uint8_t contents[];
 };
 
-void objects_mark_external(struct share_group *group, enum object_kind kind, GLuint name);
+

@@ -64,6 +64,9 @@ void tracker_forget_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next) {
         map_finish(&context->saved);
         map_finish(&context->group->saved);
+map_finish(&context->group->outside_hashes);
+map_finish(&context->group->new_storage);
+bytes_finish(&context->drawn_outside);
         tracker_finish_owned(&context->group->mappings);
     }
 }
@@ -75,7 +78,9 @@ static void release_group(struct share_group *group) {
     tracker_finish_owned(&group->views);
     tracker_finish_owned(&group->deleted_buffers);
     tracker_finish_owned(&group->mappings);
-    map_finish(&group->external);
+    tracker_finish_owned(&group->outside);
+map_finish(&group->outside_hashes);
+map_finish(&group->new_storage);
     map_finish(&group->kept_renderbuffers);
     map_finish(&group->saved);
     free(group);
@@ -95,6 +100,7 @@ static void sweep(void) {
         tracker_finish_owned(&context->attachments);
         tracker_finish_owned(&context->feedbacks);
         map_finish(&context->vertex_arrays);
+bytes_finish(&context->drawn_outside);
         map_finish(&context->saved);
         free(context);
     }
@@ -108,7 +114,7 @@ static void sweep(void) {
     }
 }
 
-static struct context *find_context(EGLContext handle) {
+struct context *tracker_find_context(EGLContext handle) {
     struct context *context = tracked_contexts;
     while (context && context->handle != handle)
         context = context->next;
@@ -163,7 +169,7 @@ static void after_create_context(struct call *call) {
     struct context *context = is_es ? tracker_allocate(sizeof *context) : NULL;
     if (!context)
         return;
-    struct context *shared = find_context(call->args[2].p);
+    struct context *shared = tracker_find_context(call->args[2].p);
     context->group = shared ? shared->group : tracker_allocate(sizeof *context->group);
     if (!context->group) {
         free(context);
@@ -210,6 +216,7 @@ static void after_create_surface(struct call *call) {
         .stencil = config_attribute(call, EGL_STENCIL_SIZE),
         .samples = config_attribute(call, EGL_SAMPLES),
         .is_srgb = colorspace == EGL_GL_COLORSPACE_SRGB,
+.is_pbuffer = call->info->id == CALL_eglCreatePbufferSurface,
         .is_floating = config_attribute(call, EGL_COLOR_COMPONENT_TYPE_EXT) ==
                        EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT,
     };
@@ -241,7 +248,7 @@ static void set_current(struct context *context, struct surface *draw, struct su
 
 static void after_make_current(struct call *call) {
     if (call->result.u)
-        set_current(find_context(call->args[3].p), find_surface(call->args[1].p),
+        set_current(tracker_find_context(call->args[3].p), find_surface(call->args[1].p),
                     find_surface(call->args[2].p));
 }
 
@@ -264,23 +271,14 @@ static void before_destroy(struct call *call) {
     sweep();
 }
 
+static void after_query_surface(struct call *call) {
+    struct surface *surface = this_thread.draw;
+    if (call->args[2].i == EGL_BUFFER_AGE_EXT && surface && surface->handle == call->args[1].p)
+        surface->tells_age = true;
+}
+
 static void after_get_proc_address(struct call *call) {
     call->result.p = (void *)loader_substitute(call->args[0].p, (api_function)call->result.p);
-}
-
-static void after_create_image(struct call *call) {
-    struct context *owner = call->result.p ? find_context(call->args[1].p) : NULL;
-    if (owner)
-        objects_mark_external(owner->group,
-                              call->args[2].u == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER
-                                                                     : OBJECT_TEXTURE,
-                              (GLuint)call->args[3].u);
-}
-
-static void after_bind_tex_image(struct call *call) {
-    if (call->result.u && this_thread.context)
-        objects_mark_external(this_thread.context->group, OBJECT_TEXTURE,
-                              (GLuint)gl_integer(GL_TEXTURE_BINDING_2D));
 }
 
 const struct hook egl_hooks[] = {
@@ -295,13 +293,11 @@ const struct hook egl_hooks[] = {
     {CALL_eglCreatePbufferSurface, .after = after_create_surface},
     {CALL_eglCreatePbufferFromClientBuffer, .after = after_create_surface},
     {CALL_eglCreateStreamProducerSurfaceKHR, .after = after_create_surface},
-    {CALL_eglMakeCurrent, .after = after_make_current},
+    {CALL_eglQuerySurface, .after = after_query_surface, .is_local = true},
+{CALL_eglMakeCurrent, .after = after_make_current},
     {CALL_eglReleaseThread, .after = after_release_thread},
     {CALL_eglDestroyContext, .before = before_destroy},
     {CALL_eglDestroySurface, .before = before_destroy},
     {CALL_eglTerminate, .before = before_destroy},
-    {CALL_eglCreateImage, .after = after_create_image},
-    {CALL_eglCreateImageKHR, .after = after_create_image},
-    {CALL_eglBindTexImage, .after = after_bind_tex_image},
     {0},
 };

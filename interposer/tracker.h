@@ -1,6 +1,7 @@
 /* What GL and EGL cannot tell later, kept up in every frame. Guarded by the session's lock, except
  * that a thread may use its own context's errors and debug groups without it. */
 #pragma once
+#include "core/bytes.h"
 #include "core/call.h"
 #include "core/map.h"
 #include <EGL/egl.h>
@@ -15,12 +16,15 @@ struct share_group {
     size_t names_after_sweep;
     struct map views;              /* by name, owned: struct texture_view */
     struct map kept_renderbuffers; /* by name; see track_attachments.h */
-    struct map external;           /* objects whose pixels are shared with something outside GL */
+    struct map outside; /* owned: struct outside_object */
+GLuint external_reader; /* a program; see outside/external.c */
     struct map deleted_buffers;    /* by name, owned: struct deleted_buffer */
     uint64_t deletions;            /* counts buffer deletions */
     /* For the range being recorded. */
     struct map saved;
     struct map mappings; /* by buffer name, owned: struct mapping */
+struct map outside_hashes; /* see outside/reread.c */
+struct map new_storage; /* saved objects whose storage something outside GL has since replaced */
 };
 
 struct context {
@@ -49,6 +53,7 @@ struct context {
     bool is_old;
     bool was_busy; /* current on another thread as the range began, so perhaps not flushed */
     struct map saved;
+    struct bytes drawn_outside; /* struct use: outside objects drawn to since the last flush */
 };
 
 struct surface {
@@ -57,7 +62,8 @@ struct surface {
     EGLSurface handle;
     /* Asked for at creation, as a context's strings are. */
     EGLint red, green, blue, alpha, depth, stencil, samples;
-    bool is_srgb, is_floating;
+    bool is_srgb, is_floating, is_pbuffer;
+ bool tells_age; /* the program has asked how old its contents are */
     uint32_t id, users;
     bool is_destroyed;
     /* For the range being recorded. */
@@ -65,6 +71,8 @@ struct surface {
     EGLint width, height;                 /* as announced */
     EGLint queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
+ bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
+ uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
 };
 
 struct thread {
@@ -77,6 +85,8 @@ struct thread {
 extern _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
 extern struct context *tracked_contexts;
 
+/* NULL unless it is an ES context. */
+struct context *tracker_find_context(EGLContext handle);
 /* Every EGL call resets the thread's error, so jgfx calls this before making one of its own. */
 void tracker_keep_egl_error(void);
 /* After each of the program's EGL calls. */

@@ -1,5 +1,5 @@
 add_library(jgfx_replay STATIC
-    capture.c capture_index.c check.c client_arrays.c execute.c host.c names.c notices.c player.c
+    capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
     pseudo.c restore_image.c timing.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
     query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)

@@ -2,6 +2,7 @@
 #include "replay/execute.h"
 #include "core/call_size.h"
 #include "core/program_interface.h"
+#include "replay/external.h"
 #include "replay/names.h"
 #include <string.h>
 
@@ -93,6 +94,8 @@ static bool adapt(const struct player *player, struct call *call) {
 
 static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
+struct external_binding external;
+external_bind(player, call, &external);
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)
@@ -100,6 +103,7 @@ static void run_action(struct player *player, struct call *call) {
     else
         invoke(call);
     client_arrays_unbind(player, &binding);
+external_unbind(&external);
 }
 
 /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
@@ -133,7 +137,9 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         if (!map_argument(player, &call, i))
             return;
     }
-    if (call.info->flags & CALL_ACTION)
+    if (external_intercept(player, &call))
+ return;
+if (call.info->flags & CALL_ACTION)
         run_action(player, &call);
     else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
              gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))

@@ -1,6 +1,7 @@
 /* Seeks, and keeps the host's contexts and surfaces in step with the capture's. */
 #include "replay/player.h"
 #include "replay/execute.h"
+#include "replay/external.h"
 #include "replay/names.h"
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ static void finish_group(const struct player *player, struct player_group *group
     map_finish(&group->source_calls);
     map_finish(&group->compiled_calls);
     names_finish(&group->names);
+external_finish(player, group);
     eglDestroyContext(player->host->display, group->spare);
 }
 
@@ -36,6 +38,7 @@ void player_reset(struct player *player) {
     for (int i = 0; i < player->context_count; i++) {
         names_finish(&player->contexts[i].names);
         map_finish(&player->contexts[i].attached_layers);
+map_finish(&player->contexts[i].external_bindings);
         eglDestroyContext(display, player->contexts[i].handle);
     }
     for (int i = 0; i < player->group_count; i++)

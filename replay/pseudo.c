@@ -1,6 +1,7 @@
 /* Executes the pseudo-calls: what a capture holds besides GL calls. */
 #include "core/picture.h"
 #include "replay/execute.h"
+#include "replay/external.h"
 #include "replay/names.h"
 #include <string.h>
 
@@ -98,7 +99,7 @@ static void execute_in_context(struct player *player, const struct call *call) {
             read_picture(player, call);
         break;
     case CALL_jgfxRestoreImage:
-        if (!restore_image(player, call))
+        if (!(args[0].u == GL_TEXTURE_EXTERNAL_OES ? external_restore : restore_image)(player, call))
             player_notice(player, NOTICE_NOT_RESTORED, "the contents of %s %u",
                           args[0].u == GL_FRAMEBUFFER_DEFAULT
                               ? "surface"
@@ -109,7 +110,10 @@ static void execute_in_context(struct player *player, const struct call *call) {
     case CALL_jgfxMappedWrite:
         write_buffer(player, call);
         break;
-    case CALL_jgfxClientArray:
+    case CALL_jgfxOutside:
+external_note_origin(player, call);
+break;
+case CALL_jgfxClientArray:
         keep_client_array(player, call);
         break;
     case CALL_jgfxLinked:

@@ -129,7 +129,7 @@ def entries(calls: List[Call]) -> Iterator[str]:
 
 
 def exports(calls: List[Call]) -> Iterator[str]:
-    yield "{\n  global:\n    dlsym;"
+    yield "{\n  global:\n    dlsym;\n    cuGraphics*;\n    cudaGraphics*;\n    cuGetProcAddress*;"
     yield from (f"    {call.name};" for call in calls if "core" in call.command.origins)
     yield "  local: *;\n};"
 

@@ -24,10 +24,8 @@ void save_buffer_contents(GLenum target, GLuint name) {
     bytes_finish(&data);
 }
 
-void save_buffer(GLuint name) {
+void save_buffer_storage(GLuint name) {
     const GLenum target = GL_COPY_READ_BUFFER;
-    struct bindings bindings;
-    save_begin(&bindings, OBJECT_BUFFER, name);
     gl.BindBuffer(target, name);
     emit_glBindBuffer(target, name);
     GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
@@ -37,7 +35,14 @@ void save_buffer(GLuint name) {
             (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
     else
         emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
-    bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
+    }
+
+void save_buffer(GLuint name) {
+    const GLenum target = GL_COPY_READ_BUFFER;
+    struct bindings bindings;
+    save_begin(&bindings, OBJECT_BUFFER, name);
+    save_buffer_storage(name);
+bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
     GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
     if (is_mapped)

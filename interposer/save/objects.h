@@ -25,8 +25,12 @@ static inline uint64_t save_stand_in_key(uint32_t id, uint32_t part) {
 }
 
 void save_buffer(GLuint name);
+/* Binds the buffer to GL_COPY_READ_BUFFER, and allocates it. */
+void save_buffer_storage(GLuint name);
 void save_texture(GLuint name);
 void save_default_textures(void);
+/* The storage alone, of an object that the range has saved. Needs no quiet_begin. */
+void save_new_storage(enum object_kind kind, GLuint name);
 /* The contents alone, of an object that the range has saved. */
 void save_level_again(const struct image *image);
 /* For a texture that another context deleted while it was bound to the active unit, `unit`.
@@ -42,6 +46,22 @@ void save_framebuffer(GLuint name);
 void save_vertex_array(GLuint name);
 void save_feedback(GLuint name);
 
+#define MAX_LEVELS 17
+
+static inline bool is_stored_as_blocks(const struct image *image) {
+    return image->row->block_size && !(image->row->flags & FORMAT_DECODE);
+}
+
+/* As image_describe_texture, with a format that replay can allocate. */
+bool save_describe_level(struct image *image, GLenum target, GLuint name, int level, int face);
+typedef void (*image_visitor)(const struct image *image, void *data);
+/* Each level, layer and sample. `bound_to` tells the default textures apart. */
+void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit, void *data);
+/* From `image.layer` on, or that face alone. */
+void save_layers(struct image_reader *reader, struct image image, GLuint saved_name);
+/* The two halves of save_image. */
+bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels);
+void save_image_pixels(const struct image *image, const struct image *as, const struct bytes *pixels);
 /* Reads one layer and sample, by way of a spare context if need be, and writes it as the contents
  * of `as`. False if it cannot be read. */
 bool save_image(struct image_reader *reader, const struct image *image, const struct image *as);

@@ -16,6 +16,8 @@ void save_named_objects(const struct call *call);
 void save_mark_created(const struct call *call);
 /* Saves those of the window's buffers that `call`, which may be NULL, does not wholly clear. */
 void save_window(const struct call *call);
+/* Just before a swap. `picture` is the draw surface's, or empty. */
+void save_window_swapped(const struct bytes *picture);
 /* Makes the draw surface the read surface too, and back. */
 void save_read_from_draw_surface(bool from_draw);
 void save_buffer_contents(GLenum target, GLuint name);

@@ -1,92 +1,12 @@
 /* Saves textures, renderbuffers and samplers. */
-#include "core/own_program.h"
-#include "core/pixel_codec.h"
+
 #include "core/state_table.h"
-#include "interposer/loader.h"
+#include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 #include "interposer/track_objects.h"
 #include <string.h>
 
-#define MAX_LEVELS 17
 
-/* Some formats need a compute shader, which cannot run in a context whose current program could
- * not be bound again. A context that shares its objects can run it. */
-static bool read_in_spare_context(const struct image *image, struct bytes *pixels) {
-    const struct context *context = this_thread.context;
-    bool is_robust = context->reset_strategy != EGL_NO_RESET_NOTIFICATION;
-    const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
-                                 is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
-                                           : EGL_NONE,
-                                 context->reset_strategy, EGL_NONE};
-    if (!image->name || image->name == IMAGE_BOUND_TEXTURE || context->is_destroyed ||
-        (this_thread.draw && this_thread.draw->is_destroyed))
-        return false;
-    tracker_keep_egl_error();
-    EGLenum api = REAL_EGL(QueryAPI)();
-    REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
-    EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),
-               read = REAL_EGL(GetCurrentSurface)(EGL_READ);
-    EGLContext spare =
-        REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
-    bool was_read = false;
-    gl.Finish();
-    if (spare && REAL_EGL(MakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, spare)) {
-        struct bindings bindings;
-        struct image_reader reader = {0};
-        bindings_enter(&bindings);
-        was_read = image_read(&reader, image, pixels);
-        image_reader_finish(&reader);
-        gl.Finish();
-        REAL_EGL(MakeCurrent)(context->display, draw, read, context->handle);
-    }
-    if (spare)
-        REAL_EGL(DestroyContext)(context->display, spare);
-    REAL_EGL(BindAPI)(api);
-    return was_read;
-}
-
-static bool is_stored_as_blocks(const struct image *image) {
-    return image->row->block_size && !(image->row->flags & FORMAT_DECODE);
-}
-
-bool save_image(struct image_reader *reader, const struct image *image, const struct image *as) {
-    struct bytes pixels = {0};
-    bool as_blocks = is_stored_as_blocks(image), was_read;
-    if (as_blocks)
-        was_read = image_read_blocks(image, &pixels);
-    else
-        was_read = image_read(reader, image, &pixels) ||
-                   (!own_program_may_borrow() && read_in_spare_context(image, &pixels));
-    if (was_read)
-        emit_jgfxRestoreImage(
-            as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
-            image->width, image->height, as_blocks ? GL_NONE : image->format,
-            as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels.size, pixels.data);
-    bytes_finish(&pixels);
-    return was_read;
-}
-
-static void save_layers(struct image_reader *reader, struct image image, GLuint saved_name) {
-    enum object_kind kind = object_kind_of(image.target);
-    int end = image.target == GL_TEXTURE_CUBE_MAP ? image.layer + 1 : image.layers;
-    for (; image.layer < end && session.is_recording; image.layer++) {
-        for (image.sample = 0; image.sample < (image.samples ? image.samples : 1); image.sample++) {
-            struct image as = image;
-            as.name = saved_name;
-            if (!save_image(reader, &image, &as))
-                stream_object_notice(NOTICE_CONTENTS_LOST, kind, saved_name);
-        }
-    }
-}
-
-void save_level_again(const struct image *image) {
-    struct image_reader reader = {0};
-    struct image first = *image;
-    if (image->target != GL_TEXTURE_CUBE_MAP)
-        first.layer = 0;
-    save_layers(&reader, first, image->name);
-    image_reader_finish(&reader);
-}
 
 static void allocate_level(const struct image *image, const struct texture_target *target) {
     GLenum face = texture_face_target(image->target, image->layer),
@@ -129,17 +49,19 @@ static void allocate_immutable(const struct image *image, GLint levels) {
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
+enum parts { STORAGE = 1, CONTENTS = 2 };
+
 static void save_levels(const struct texture_target *target, GLuint name, GLuint saved_name,
-                        bool has_storage) {
+                        unsigned parts) {
     struct image_reader reader = {0};
     bool is_immutable =
         target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     /* Every level is allocated before any is filled, which spares drivers from moving them. */
-    for (int fills = has_storage; fills < 2; fills++) {
+    for (int fills = !(parts & STORAGE); fills < (parts & CONTENTS ? 2 : 1); fills++) {
         for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
             for (int face = 0; face < (target->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
                 struct image image;
-                if (!image_describe_texture(&image, target->target, name, level, face))
+                if (!save_describe_level(&image, target->target, name, level, face))
                     continue;
                 if (!image.row)
                     stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, saved_name);
@@ -238,9 +160,18 @@ static void save_view(const struct texture_target *target, GLuint name, GLuint o
                           (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_NUM_LAYERS_OES));
 }
 
-static void note_if_external(enum object_kind kind, GLuint name) {
-    if (map_get(&this_thread.context->group->external, object_key(kind, name)))
-        stream_object_notice(NOTICE_EXTERNAL_IMAGE, kind, name);
+/* Its initial values are not those of other textures. Its pixels are read when a draw uses it. */
+static void save_external_texture(GLuint name) {
+    static const GLenum names[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_SWIZZLE_R,
+                                   GL_TEXTURE_SWIZZLE_G,  GL_TEXTURE_SWIZZLE_B,  GL_TEXTURE_SWIZZLE_A};
+    static const GLint initial[] = {GL_LINEAR, GL_LINEAR, GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        GLint value = gl_texture_parameter(GL_TEXTURE_EXTERNAL_OES, names[i]);
+        if (value && value != initial[i])
+            emit_glTexParameteri(GL_TEXTURE_EXTERNAL_OES, names[i], value);
+    }
+    if (name)
+        outside_watch(OBJECT_TEXTURE, name);
 }
 
 /* Runs after bindings_enter, with the texture bound, and ends the bracket. */
@@ -258,13 +189,13 @@ static void save_bound_texture(const struct bindings *bindings, const struct tex
     if (target->target == GL_TEXTURE_BUFFER)
         save_buffer_texture(name);
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
-        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
-    else if (!view || !view->origin)
-        save_levels(target, name, name, origin);
+        save_external_texture(name);
+ else if (!view || !view->origin)
+ save_levels(target, name, name, origin ? CONTENTS : STORAGE | CONTENTS);
     gl.BindTexture(target->target, name);
     if (target->target != GL_TEXTURE_BUFFER && target->target != GL_TEXTURE_EXTERNAL_OES)
         save_parameters(target->target, 0, target->is_multisample);
-    note_if_external(OBJECT_TEXTURE, name);
+    
     save_label(OBJECT_TEXTURE, name);
     save_end(bindings);
 }
@@ -289,7 +220,7 @@ GLuint save_deleted_texture(const struct texture_target *target, GLuint unit) {
     if (target->target == GL_TEXTURE_BUFFER || target->target == GL_TEXTURE_EXTERNAL_OES) {
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, stand_in);
     } else {
-        save_levels(target, IMAGE_BOUND_TEXTURE, stand_in, false);
+        save_levels(target, IMAGE_BOUND_TEXTURE, stand_in, STORAGE | CONTENTS);
         save_parameters(target->target, 0, target->is_multisample);
     }
     gl.BindSampler(unit, sampler);
@@ -302,7 +233,7 @@ void save_default_textures(void) {
     for (const struct texture_target *target = texture_targets;
          target < texture_targets + TEXTURE_TARGET_COUNT; target++) {
         struct bindings bindings;
-        if (target->is_multisample || target->target == GL_TEXTURE_EXTERNAL_OES)
+        if (target->is_multisample || (target->target == GL_TEXTURE_EXTERNAL_OES && !outside_find(OBJECT_TEXTURE, 0)))
             continue;
         bindings_enter(&bindings);
         gl.BindTexture(target->target, 0);
@@ -311,6 +242,12 @@ void save_default_textures(void) {
         else
             save_bound_texture(&bindings, target, 0);
     }
+}
+
+/* One that holds an EGLImage can report an unsized format, which no renderbuffer can be given. */
+static GLenum renderbuffer_format(const struct image *image) {
+    return image->internal_format == GL_RGBA || image->internal_format == GL_BGRA_EXT ? GL_RGBA8
+           : image->internal_format == GL_RGB ? GL_RGB8 : image->internal_format;
 }
 
 void save_renderbuffer(GLuint name) {
@@ -324,18 +261,39 @@ void save_renderbuffer_as(GLuint name, GLuint saved_name) {
     save_begin(&bindings, OBJECT_RENDERBUFFER, saved_name);
     emit_glBindRenderbuffer(GL_RENDERBUFFER, saved_name);
     if (image_describe_renderbuffer(&image, name)) {
-        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format,
-                                              image.width, image.height);
-        if (image.row)
+        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, renderbuffer_format(&image),
+ image.width, image.height);
+ if (image.row)
             save_layers(&reader, image, saved_name);
         else
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, name);
     }
     image_reader_finish(&reader);
-    note_if_external(OBJECT_RENDERBUFFER, name);
+    
     if (name == saved_name)
         save_label(OBJECT_RENDERBUFFER, name);
     save_end(&bindings);
+}
+
+void save_new_storage(enum object_kind kind, GLuint name) {
+    struct bindings bindings;
+    struct image image;
+    quiet_begin();
+    bindings_enter(&bindings);
+    emit_jgfxObject(object_identifier(kind), 0);
+    const struct texture_target *target = kind != OBJECT_TEXTURE ? NULL
+        : name ? texture_bind(name) : texture_target_find(GL_TEXTURE_2D);
+    if (target) {
+        emit_glBindTexture(target->target, name);
+        save_levels(target, name, name, STORAGE);
+    } else if (kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(name) && image_describe_renderbuffer(&image, name)) {
+        emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
+        emit_glRenderbufferStorage(GL_RENDERBUFFER, renderbuffer_format(&image), image.width, image.height);
+    } else if (kind == OBJECT_BUFFER && gl.IsBuffer(name)) {
+        save_buffer_storage(name);
+    }
+    save_end(&bindings);
+    quiet_end();
 }
 
 void save_sampler(GLuint name) {

@@ -1,5 +1,6 @@
 /* Saves EGL surfaces: their format, their size, and contents that a frame does not clear. */
-#include "core/pixel_codec.h"
+#include "core/hash.h"
+#include "core/picture.h"
 #include "interposer/loader.h"
 #include "interposer/save/objects.h"
 
@@ -39,6 +40,7 @@ static void measure(struct surface *surface) {
     surface->width = surface->queried_width;
     surface->height = surface->queried_height;
     surface->unsaved_buffers = ALL_BUFFERS;
+surface->was_swapped = false;
     emit_jgfxSurface(surface->id, surface->width, surface->height, surface->red, surface->green,
                      surface->blue, surface->alpha, surface->depth, surface->stencil,
                      surface->samples, surface->is_srgb, surface->is_floating);
@@ -123,6 +125,29 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
     save_end(&bindings);
 }
 
+void save_window_swapped(const struct bytes *picture) {
+    struct surface *surface = this_thread.draw;
+    if (!surface || (!surface->tells_age && (surface->is_pbuffer || !picture->size)))
+        return;
+    surface->unsaved_buffers |= GL_COLOR_BUFFER_BIT;
+    surface->was_swapped = true;
+    surface->swapped_hash = picture->size ? hash_bytes(picture->data, picture->size, 0) : 0;
+}
+
+/* A swap brings another buffer on most drivers, while replay keeps drawing to the same one. */
+static bool holds_swapped_frame(const struct surface *surface) {
+    struct bindings bindings;
+    struct bytes picture = {0};
+    if (!surface->was_swapped || !surface->swapped_hash)
+        return false;
+    bindings_enter(&bindings);
+    bool is_same = picture_read(true, surface->width, surface->height, &picture) &&
+                   hash_bytes(picture.data, picture.size, 0) == surface->swapped_hash;
+    bindings_leave(&bindings);
+    bytes_finish(&picture);
+    return is_same;
+}
+
 static void save_surface(struct surface *surface, const struct call *call, bool is_drawn) {
     if (surface->measured_frame != session.frame) {
         surface->measured_frame = session.frame;
@@ -137,7 +162,10 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
     if (buffers) {
         if (is_drawn)
             save_read_from_draw_surface(true);
-        save_contents(surface, buffers);
+        if (buffers & GL_COLOR_BUFFER_BIT && holds_swapped_frame(surface))
+ surface->unsaved_buffers &= ~GL_COLOR_BUFFER_BIT;
+ save_contents(surface, buffers & surface->unsaved_buffers);
+
         if (is_drawn)
             save_read_from_draw_surface(false);
     }

@@ -1,4 +1,5 @@
 #include "replay/query/describe.h"
+#include "replay/external.h"
 #include "replay/names.h"
 #include <math.h>
 #include <string.h>
@@ -117,8 +118,17 @@ json_t *describe_object(struct player *player, enum object_kind kind, GLuint hos
     char label[1024] = "";
     if (host_name)
         gl.GetObjectLabel(object_identifier(kind), host_name, sizeof label, NULL, label);
-    return json_pack("{s:I,s:o}", "name", (json_int_t)names_in_capture(player, kind, host_name),
-                     "label", describe_text(*label ? label : NULL));
+    json_t *object =
+        json_pack("{s:I,s:o}", "name", (json_int_t)names_in_capture(player, kind, host_name),
+                  "label", describe_text(*label ? label : NULL));
+    const struct outside_origin *origin = external_origin(player, kind, host_name);
+    if (origin)
+        json_object_update_new(
+            object,
+            json_pack("{s:o,s:o}", "origin", describe_text(origin->source), "fourcc",
+                      origin->fourcc ? describe_bytes_as_text((const char *)&origin->fourcc, 4)
+                                     : json_null()));
+    return object;
 }
 
 json_t *describe_image(json_t *into, const struct image *image) {
@@ -134,14 +144,17 @@ json_t *describe_texture(struct player *player, const struct texture_target *tar
     json_t *texture = describe_object(player, OBJECT_TEXTURE, host_name);
     struct image image = {0}, other;
     int levels = 0;
+    GLenum stored_as = target->target;
+    bool is_external = external_find_pixels(player, &stored_as, &host_name);
     for (int level = 16; level >= 0; level--) {
-        if (image_describe_texture(&other, target->target, host_name, level, 0)) {
+        if (image_describe_texture(&other, stored_as, host_name, level, 0)) {
             image = other;
             levels = levels ? levels : level + 1;
         }
     }
-    json_object_update_new(texture,
-                           json_pack("{s:o,s:i,s:i}", "target", describe_enum(target->target),
-                                     "first_level", image.level, "levels", levels));
+    json_object_update_new(
+        texture, json_pack("{s:o,s:i,s:i}", "target",
+                           describe_enum(is_external ? GL_TEXTURE_EXTERNAL_OES : target->target),
+                           "first_level", image.level, "levels", levels));
     return describe_image(texture, &image);
 }

@@ -1,5 +1,6 @@
 /* "image": the pixels of a render target, a texture or a renderbuffer. */
 #include "core/pixel_codec.h"
+#include "replay/external.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
@@ -23,10 +24,12 @@ static bool find_texture(struct workspace *workspace, struct image *image, json_
                              (int)json_integer_value(json_object_get(texture, "first_level")));
     int layer = small_number(workspace, "layer", 0);
     json_object_update_new(answer, texture ? texture : json_object());
+    GLenum stored_as = target ? target->target : GL_NONE;
+    external_find_pixels(workspace->player, &stored_as, &name);
     if (target && target->target == GL_TEXTURE_BUFFER)
         query_fail(workspace, "that texture shows a buffer; ask for the buffer.");
     else if (!target || (target->target == GL_TEXTURE_CUBE_MAP && layer >= 6) ||
-             !image_describe_texture(image, target->target, name, level, layer))
+             !image_describe_texture(image, stored_as, name, level, layer))
         query_fail(workspace, "texture %lld has no image at level %d, layer %d.",
                    (long long)query_number(workspace, "texture", 0), level, layer);
     else

@@ -2,6 +2,7 @@
 #include "core/buffer.h"
 #include "core/program_interface.h"
 #include "core/state_table.h"
+#include "replay/external.h"
 #include "replay/names.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
@@ -89,12 +90,16 @@ static void add_texture(const struct program_resource *uniform, void *data) {
     GLint unit = 0;
     if (!type || !type->texture_target)
         return;
+    if (external_is_rewritten(listing->player, listing->program, uniform))
+        type = uniform_type_find(GL_SAMPLER_EXTERNAL_OES);
     const struct texture_target *target = texture_target_find(type->texture_target);
     program_read_uniform(listing->program, uniform->slot, type, &unit);
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     GLuint name = (GLuint)(type->is_image ? gl_indexed_integer(GL_IMAGE_BINDING_NAME, (GLuint)unit)
                                           : gl_integer(target->binding));
+    if (target->target == GL_TEXTURE_EXTERNAL_OES)
+        name = external_bound(listing->player, (GLuint)unit);
     GLuint sampler = type->is_image ? 0 : (GLuint)gl_integer(GL_SAMPLER_BINDING);
     gl.ActiveTexture(active);
     bindings_enter(&bindings);

@@ -163,13 +163,16 @@ def exported_functions(path):
     return {line.split()[-1] for line in lines}
 
 
-def test_library_exports_only_core_names_and_dlsym():
+def test_library_exports_only_core_names_dlsym_and_cuda_interop():
     system = re.findall(r"lib(?:EGL|GLESv2)\.so\.\d => (\S+)", run("ldd", BIN / "painter").stdout)
     core = {name for path in system for name in exported_functions(path)
             if re.match("e?gl[A-Z]", name)}
     assert len(core) == 358 + 44
+    cuda = {api + name for api in ("cuGraphics", "cudaGraphics")
+            for name in ("GLRegisterBuffer", "GLRegisterImage", "UnmapResources")}
+    cuda |= {"cuGraphicsUnmapResources_ptsz", "cuGetProcAddress", "cuGetProcAddress_v2"}
     assert exported_functions(INTERPOSER) == \
-        core | {"dlsym", "glXGetProcAddress", "glXGetProcAddressARB"}
+        core | cuda | {"dlsym", "glXGetProcAddress", "glXGetProcAddressARB"}
 
 
 def test_library_links_only_libc():

@@ -11,6 +11,7 @@ add_executable(scenario
     extensions.c
     framebuffers.c
     harness.c
+    images.c
     lifetimes.c
     maps.c
     programs.c

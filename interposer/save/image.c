@@ -1,0 +1,132 @@
+/* Saves the pixels of textures and renderbuffers. */
+#include "core/own_program.h"
+#include "interposer/loader.h"
+#include "interposer/outside/outside.h"
+#include "interposer/save/objects.h"
+
+/* Some formats need a compute shader, which cannot run in a context whose current program could
+ * not be bound again. A context that shares its objects can run it. */
+static bool read_in_spare_context(const struct image *image, struct bytes *pixels) {
+    const struct context *context = this_thread.context;
+    bool is_robust = context->reset_strategy != EGL_NO_RESET_NOTIFICATION;
+    const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
+                                 is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                           : EGL_NONE,
+                                 context->reset_strategy, EGL_NONE};
+    if (!image->name || image->name == IMAGE_BOUND_TEXTURE || context->is_destroyed ||
+        (this_thread.draw && this_thread.draw->is_destroyed))
+        return false;
+    tracker_keep_egl_error();
+    EGLenum api = REAL_EGL(QueryAPI)();
+    REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
+    EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),
+               read = REAL_EGL(GetCurrentSurface)(EGL_READ);
+    EGLContext spare =
+        REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
+    bool was_read = false;
+    gl.Finish();
+    if (spare && REAL_EGL(MakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, spare)) {
+        struct bindings bindings;
+        struct image_reader reader = {0};
+        bindings_enter(&bindings);
+        was_read = image_read(&reader, image, pixels);
+        image_reader_finish(&reader);
+        gl.Finish();
+        REAL_EGL(MakeCurrent)(context->display, draw, read, context->handle);
+    }
+    if (spare)
+        REAL_EGL(DestroyContext)(context->display, spare);
+    REAL_EGL(BindAPI)(api);
+    return was_read;
+}
+
+
+bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    if (is_stored_as_blocks(image))
+        return image_read_blocks(image, pixels);
+    return image_read(reader, image, pixels) ||
+           (!own_program_may_borrow() && read_in_spare_context(image, pixels));
+}
+
+void save_image_pixels(const struct image *image, const struct image *as, const struct bytes *pixels) {
+    bool as_blocks = is_stored_as_blocks(image);
+    emit_jgfxRestoreImage(as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
+            image->width, image->height, as_blocks ? GL_NONE : image->format,
+            as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels->size, pixels->data);
+}
+
+bool save_image(struct image_reader *reader, const struct image *image, const struct image *as) {
+    struct bytes pixels = {0};
+    bool was_read = save_read_image(reader, image, &pixels);
+    if (was_read)
+        save_image_pixels(image, as, &pixels);
+    bytes_finish(&pixels);
+    return was_read;
+}
+
+/* A driver names an imported image's format as it likes, or calls 16-bit planes plain GL_RGB. */
+bool save_describe_level(struct image *image, GLenum target, GLuint name, int level, int face) {
+    if (!image_describe_texture(image, target, name, level, face))
+        return false;
+    const struct outside_object *outside = target == GL_TEXTURE_2D ? outside_find(OBJECT_TEXTURE, name) : NULL;
+    bool is_deep = image->type == GL_HALF_FLOAT_OES &&
+                   gl_level_parameter(target, level, GL_TEXTURE_RED_TYPE) == GL_UNSIGNED_NORMALIZED;
+    if (outside && outside->source.kind && (!image->row || is_deep)) {
+        image->row = pixel_format_find(image->internal_format = is_deep ? GL_RGBA16_EXT : GL_RGBA8);
+        image->format = image->row->format;
+        image->type = image->row->type;
+    }
+    return true;
+}
+
+static void visit_layers(struct image image, image_visitor visit, void *data) {
+    int end = image.target == GL_TEXTURE_CUBE_MAP ? image.layer + 1 : image.layers;
+    for (; image.layer < end && session.is_recording; image.layer++) {
+        for (image.sample = 0; image.sample < (image.samples ? image.samples : 1); image.sample++)
+            visit(&image, data);
+    }
+}
+
+void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit, void *data) {
+    struct image image;
+    if (kind == OBJECT_RENDERBUFFER) {
+        if (gl.IsRenderbuffer(name) && image_describe_renderbuffer(&image, name))
+            visit_layers(image, visit, data);
+        return;
+    }
+    const struct texture_target *target = name ? texture_bind(name) : texture_target_find(bound_to);
+    if (!target || target->target == GL_TEXTURE_BUFFER)
+        return;
+    for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
+        for (int face = 0; face < (target->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
+            if (save_describe_level(&image, target->target, name, level, face))
+                visit_layers(image, visit, data);
+        }
+    }
+}
+
+struct saving {
+    struct image_reader *reader;
+    GLuint name;
+};
+
+static void save_visited(const struct image *image, void *data) {
+    const struct saving *saving = data;
+    struct image as = *image;
+    as.name = saving->name;
+    if (!save_image(saving->reader, image, &as))
+        stream_object_notice(NOTICE_CONTENTS_LOST, object_kind_of(image->target), as.name);
+}
+
+void save_layers(struct image_reader *reader, struct image image, GLuint saved_name) {
+    visit_layers(image, save_visited, &(struct saving){reader, saved_name});
+}
+
+void save_level_again(const struct image *image) {
+    struct image_reader reader = {0};
+    struct image first = *image;
+    if (image->target != GL_TEXTURE_CUBE_MAP)
+        first.layer = 0;
+    save_layers(&reader, first, image->name);
+    image_reader_finish(&reader);
+}
