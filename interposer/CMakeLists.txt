@@ -3,7 +3,7 @@ set_source_files_properties(entry.S PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/
 set_source_files_properties(${JGFX_GENERATED}/entries.inc PROPERTIES GENERATED ON)
 
 add_library(jgfx-interposer MODULE
-    channel.c dispatch.c entry.S loader.c program_snapshot.c quiet.c record_memory.c recorder.c
+    channel.c dispatch.c entry.S loader.c program_snapshot.c query_excess.c quiet.c record_memory.c recorder.c
     session.c stream.c
     track_attachments.c track_feedback.c track_objects.c track_programs.c tracker.c unknown_entry.S unsupported.c
     save/buffer.c save/context.c save/framebuffer.c save/image.c save/objects.c save/orphan_buffer.c

@@ -1,5 +1,6 @@
 #include "interposer/dispatch.h"
 #include "interposer/loader.h"
+#include "interposer/query_excess.h"
 #include "interposer/quiet.h"
 #include "interposer/recorder.h"
 #include "interposer/save/save.h"
@@ -12,8 +13,9 @@
 static const struct hook *hooks[CALL_COUNT];
 
 void dispatch_init(void) {
-    const struct hook *const tables[] = {egl_hooks, object_hooks, attachment_hooks, program_hooks,
-                                         feedback_hooks, outside_hooks};
+    const struct hook *const tables[] = {egl_hooks,     object_hooks,   attachment_hooks,
+                                         program_hooks, feedback_hooks, outside_hooks,
+                                         query_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;
@@ -79,10 +81,13 @@ GLenum dispatch_invoke_locked(struct call *call) {
 static bool is_watched(const struct call_info *info) {
     /* Contexts are followed after the capture too, while jgfx holds something of theirs. */
     if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
-        return quiet_holds_errors() || (info->flags & CALL_EGL && attachments_keep_any());
+        return quiet_holds_errors() ||
+               (info->flags & CALL_EGL && (attachments_keep_any() || query_excess_exists()));
     if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && session.channel &&
         feedback_is_active_anywhere())
         return true;
+    if (hooks[info->canonical] && hooks[info->canonical]->is_needed)
+        return hooks[info->canonical]->is_needed();
     /* Kept renderbuffers must stay hidden after the capture too. */
     if (hooks[info->canonical] && attachments_keep_any())
         return true;

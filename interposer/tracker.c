@@ -2,6 +2,7 @@
 #include "interposer/tracker.h"
 #include "interposer/dispatch.h"
 #include "interposer/loader.h"
+#include "interposer/query_excess.h"
 #include "interposer/quiet.h"
 #include "interposer/session.h"
 
@@ -64,9 +65,9 @@ void tracker_forget_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next) {
         map_finish(&context->saved);
         map_finish(&context->group->saved);
-map_finish(&context->group->outside_hashes);
-map_finish(&context->group->new_storage);
-bytes_finish(&context->drawn_outside);
+        map_finish(&context->group->outside_hashes);
+        map_finish(&context->group->new_storage);
+        bytes_finish(&context->drawn_outside);
         tracker_finish_owned(&context->group->mappings);
     }
 }
@@ -79,8 +80,8 @@ static void release_group(struct share_group *group) {
     tracker_finish_owned(&group->deleted_buffers);
     tracker_finish_owned(&group->mappings);
     tracker_finish_owned(&group->outside);
-map_finish(&group->outside_hashes);
-map_finish(&group->new_storage);
+    map_finish(&group->outside_hashes);
+    map_finish(&group->new_storage);
     map_finish(&group->kept_renderbuffers);
     map_finish(&group->saved);
     free(group);
@@ -95,12 +96,13 @@ static void sweep(void) {
         }
         *link = context->next;
         quiet_forget(context);
+        query_excess_forget(context);
         feedback_forget(context);
         release_group(context->group);
         tracker_finish_owned(&context->attachments);
         tracker_finish_owned(&context->feedbacks);
         map_finish(&context->vertex_arrays);
-bytes_finish(&context->drawn_outside);
+        bytes_finish(&context->drawn_outside);
         map_finish(&context->saved);
         free(context);
     }
@@ -216,7 +218,7 @@ static void after_create_surface(struct call *call) {
         .stencil = config_attribute(call, EGL_STENCIL_SIZE),
         .samples = config_attribute(call, EGL_SAMPLES),
         .is_srgb = colorspace == EGL_GL_COLORSPACE_SRGB,
-.is_pbuffer = call->info->id == CALL_eglCreatePbufferSurface,
+        .is_pbuffer = call->info->id == CALL_eglCreatePbufferSurface,
         .is_floating = config_attribute(call, EGL_COLOR_COMPONENT_TYPE_EXT) ==
                        EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT,
     };
@@ -294,7 +296,7 @@ const struct hook egl_hooks[] = {
     {CALL_eglCreatePbufferFromClientBuffer, .after = after_create_surface},
     {CALL_eglCreateStreamProducerSurfaceKHR, .after = after_create_surface},
     {CALL_eglQuerySurface, .after = after_query_surface, .is_local = true},
-{CALL_eglMakeCurrent, .after = after_make_current},
+    {CALL_eglMakeCurrent, .after = after_make_current},
     {CALL_eglReleaseThread, .after = after_release_thread},
     {CALL_eglDestroyContext, .before = before_destroy},
     {CALL_eglDestroySurface, .before = before_destroy},

@@ -16,15 +16,16 @@ struct share_group {
     size_t names_after_sweep;
     struct map views;              /* by name, owned: struct texture_view */
     struct map kept_renderbuffers; /* by name; see track_attachments.h */
-    struct map outside; /* owned: struct outside_object */
-GLuint external_reader; /* a program; see outside/external.c */
+    struct map outside;            /* owned: struct outside_object */
+    GLuint external_reader;        /* a program; see outside/external.c */
     struct map deleted_buffers;    /* by name, owned: struct deleted_buffer */
     uint64_t deletions;            /* counts buffer deletions */
     /* For the range being recorded. */
     struct map saved;
-    struct map mappings; /* by buffer name, owned: struct mapping */
-struct map outside_hashes; /* see outside/reread.c */
-struct map new_storage; /* saved objects whose storage something outside GL has since replaced */
+    struct map mappings;       /* by buffer name, owned: struct mapping */
+    struct map outside_hashes; /* see outside/reread.c */
+    struct map
+        new_storage; /* saved objects whose storage something outside GL has since replaced */
 };
 
 struct context {
@@ -45,6 +46,7 @@ struct context {
     struct map attachments;   /* by framebuffer << 32 | point, owned: struct attachment */
     struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */
     struct map feedbacks;     /* by name, owned: struct active_feedback */
+    struct map query_excess;  /* by name; see query_excess.h */
     GLenum feedback_mode;     /* of the latest glBeginTransformFeedback */
     char debug_groups[MAX_DEBUG_GROUPS][128];
     int debug_group_count;
@@ -63,7 +65,7 @@ struct surface {
     /* Asked for at creation, as a context's strings are. */
     EGLint red, green, blue, alpha, depth, stencil, samples;
     bool is_srgb, is_floating, is_pbuffer;
- bool tells_age; /* the program has asked how old its contents are */
+    bool tells_age; /* the program has asked how old its contents are */
     uint32_t id, users;
     bool is_destroyed;
     /* For the range being recorded. */
@@ -71,8 +73,8 @@ struct surface {
     EGLint width, height;                 /* as announced */
     EGLint queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
- bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
- uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
+    bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
+    uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
 };
 
 struct thread {

@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "core/own_program.h"
 #include "core/vertex_input.h"
+#include "interposer/query_excess.h"
 #include "interposer/save/objects.h"
 #include "interposer/track_objects.h"
 #include <stdio.h>
@@ -27,12 +28,21 @@ static GLuint probe_program(GLuint index) {
         .vertex = vertex, .fragment = "#version 300 es\nvoid main() {}", .varying = "byte_out"});
 }
 
+/* Mesa's separate formats cannot put a fixed-point attribute back. -1 if all are such. */
+static GLint attribute_to_borrow(void) {
+    GLint index = vertex_attribute_count() - 1;
+    while (index >= 0 &&
+           gl_attribute_parameter((GLuint)index, GL_VERTEX_ATTRIB_ARRAY_TYPE) == GL_FIXED)
+        index--;
+    return index;
+}
+
 static void probe_begin(struct probe *probe, GLuint binding) {
-    *probe = (struct probe){.index = binding, .binding = binding};
+    *probe = (struct probe){.index = (GLuint)attribute_to_borrow(), .binding = binding};
     /* First, because Mesa sets no program's varyings while paused feedback is bound. */
     gl.GenTransformFeedbacks(1, &probe->feedback);
     gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
-    probe->program = probe_program(binding);
+    probe->program = probe_program(probe->index);
     probe->attribute = vertex_attribute_get(probe->index);
     probe->attribute_binding =
         (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
@@ -103,21 +113,16 @@ static bool probe_read(const struct probe *probe, struct bytes *contents) {
         gl.BeginTransformFeedback(GL_POINTS);
         gl.DrawArrays(GL_POINTS, 0, (GLsizei)count);
         gl.EndTransformFeedback();
-        was_read = !gl_take_error() &&
+        was_read = !gl_take_error();
+        if (was_read)
+            query_excess_add((GLuint)count);
+        was_read = was_read &&
                    buffer_read(GL_TRANSFORM_FEEDBACK_BUFFER, 0, count * sizeof(GLuint), &column);
         for (size_t vertex = 0; was_read && vertex < count; vertex++)
             contents->data[start + byte + vertex * stride] = column.data[vertex * sizeof(GLuint)];
     }
     bytes_finish(&column);
     return was_read;
-}
-
-/* The probe's draws would add to the program's own counts. */
-static bool primitives_are_counted(void) {
-    GLint generated = 0, written = 0;
-    gl.GetQueryiv(GL_PRIMITIVES_GENERATED, GL_CURRENT_QUERY, &generated);
-    gl.GetQueryiv(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_CURRENT_QUERY, &written);
-    return generated || written;
 }
 
 static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
@@ -134,10 +139,9 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
     struct borrowed_program borrowed;
     struct bindings bindings;
     struct probe probe;
-    /* The default array takes no separate formats, and a fixed-point one could not be put back. */
-    if (!vertex_array ||
-        gl_attribute_parameter((GLuint)binding, GL_VERTEX_ATTRIB_ARRAY_TYPE) == GL_FIXED ||
-        primitives_are_counted() || !bytes_resize(contents, size) || !own_program_borrow(&borrowed))
+    /* The default array takes no separate formats. */
+    if (!vertex_array || attribute_to_borrow() < 0 || !bytes_resize(contents, size) ||
+        !own_program_borrow(&borrowed))
         return false;
     bindings_enter(&bindings);
     probe_begin(&probe, (GLuint)binding);
