@@ -54,6 +54,23 @@ static void override_end(const struct override *saved, const struct image *image
     gl_take_error();
 }
 
+/* Mesa gives a whole texture the format of the base level that it last sampled, and judges
+ * framebuffers by that. So after a level of another format, the real base level is sampled. */
+static void settle_base_level(struct image_reader *reader, const struct image *image) {
+    struct image base;
+    struct override saved;
+    struct bytes texel = {0};
+    if (!image_describe_texture(&base, image->target, image->name,
+                                gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL), 0) ||
+        !base.row || (base.internal_format == image->internal_format && base.type == image->type))
+        return;
+    base.height = 1;
+    override_begin(&saved, &base);
+    image_sample(reader, &base, &texel);
+    override_end(&saved, &base);
+    bytes_finish(&texel);
+}
+
 static bool read_pixels(const struct image *image, GLenum format, GLenum type, struct bytes *out) {
     size_t size = (size_t)image->width * (size_t)image->height * pixel_size(format, type);
     if (!bytes_resize(out, size))
@@ -118,6 +135,7 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
     override_begin(&saved, image);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
+    settle_base_level(reader, image);
     return was_read;
 }
 
@@ -199,5 +217,8 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
         narrow(blocks, sizeof(union texel), row->block_size);
     gl.DeleteTextures(1, &copy.name);
     override_end(&saved, image);
+    struct image_reader reader = {0};
+    settle_base_level(&reader, image);
+    image_reader_finish(&reader);
     return was_read;
 }

@@ -203,6 +203,30 @@ static void deleted_buffer_in_default_array(int frame) {
 
 // Reading such a buffer takes a program and feedback of the debugger's own, yet the deleted program
 // would vanish if it stopped being current, and the paused feedback must be able to resume.
+// Reading the buffer takes draws, which the query must not count.
+static void deleted_buffer_under_primitive_query(int frame) {
+    static GLuint vertex_array, query;
+    if (frame == 0) {
+        mesh_program();
+        glGenVertexArrays(1, &vertex_array);
+        glBindVertexArray(vertex_array);
+        GLuint buffer = triangle_buffer();
+        glBindVertexArray(0);
+        glDeleteBuffers(1, &buffer);
+        glGenQueries(1, &query);
+        glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    }
+    draw_triangle(vertex_array, frame);
+    glBindVertexArray(0);
+    if (frame >= 8) {
+        GLuint primitives = 0;
+        glEndQuery(GL_PRIMITIVES_GENERATED);
+        glGetQueryObjectuiv(query, GL_QUERY_RESULT, &primitives);
+        require(primitives == (frame == 8 ? 9 : 1), "one primitive for each frame");
+        glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    }
+}
+
 static void deleted_buffer_and_program_with_paused_feedback(int frame) {
     enum {
         FEEDBACK_BYTES = 3 * 4 * sizeof(GLfloat)
@@ -246,6 +270,7 @@ const struct scenario lifetime_scenarios[] = {
     {"texture_deleted_by_shared_context", .draw = texture_deleted_by_shared_context},
     {"deleted_multisampled_renderbuffer", .draw = deleted_multisampled_renderbuffer},
     {"deleted_buffer_in_default_array", .draw = deleted_buffer_in_default_array},
+    {"deleted_buffer_under_primitive_query", .draw = deleted_buffer_under_primitive_query},
     {"deleted_buffer_and_program_with_paused_feedback",
      .draw = deleted_buffer_and_program_with_paused_feedback},
     {0},
