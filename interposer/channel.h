@@ -70,6 +70,8 @@ struct channel {
     _Atomic uint32_t sightings;
     _Atomic uint32_t ends_seen[FRAME_END_COUNT]; /* the most that one process made of each */
     _Atomic uint32_t owner_pid;                  /* the first process to reach a chosen frame */
+    _Atomic uint32_t drawing_pid;                /* the latest to end its first frame */
+    _Atomic uint32_t first_error, error_frame;   /* under --on-error */
     _Atomic uint32_t trigger;      /* taken, and cleared, at the next frame end outside a capture */
     _Atomic uint32_t is_finished;  /* the last capture is wholly in the ring */
     _Atomic uint32_t is_abandoned; /* the capturer takes no more */

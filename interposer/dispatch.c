@@ -79,6 +79,8 @@ GLenum dispatch_invoke_locked(struct call *call) {
 }
 
 static bool is_watched(const struct call_info *info) {
+    if (info->id == CALL_glGetError && session.channel && session_watches(info))
+        return true;
     /* Contexts are followed after the capture too, while jgfx holds something of theirs. */
     if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
         return quiet_holds_errors() ||

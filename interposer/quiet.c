@@ -12,7 +12,7 @@ GLenum quiet_collect_error(void) {
     GLenum first = gl.GetError();
     if (!first)
         return first;
-    session_note_error();
+    session_note_error(first);
     /* GL keeps the oldest error and drops those that follow it. */
     if (context->error_count) {
         gl_take_error();
@@ -29,7 +29,7 @@ GLenum quiet_collect_error(void) {
 GLenum quiet_program_error(GLenum from_driver) {
     struct context *context = this_thread.context;
     if (from_driver)
-        session_note_error();
+        session_note_error(from_driver);
     if (!context->error_count)
         return from_driver;
     GLenum oldest = context->errors[0];

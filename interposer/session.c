@@ -105,11 +105,12 @@ static enum frame_end kind_of_end(const struct call_info *info) {
     }
 }
 
-/* Until a swap is seen the other ends are counted too, to suggest one if none ever comes. */
+/* Until a swap is seen the other ends are counted too, to suggest one if none ever comes. They are
+ * also where errors are looked for on threads that do not swap. */
 bool session_watches(const struct call_info *info) {
     enum frame_end end = kind_of_end(info);
     return end == session.settings.frame_end || (info->id == CALL_glGetError && awaits_error) ||
-           (end != FRAME_END_COUNT && !has_swapped);
+           (end != FRAME_END_COUNT && (!has_swapped || awaits_error));
 }
 
 enum frame_end session_frame_end_of(const struct call *call) {
@@ -149,9 +150,18 @@ void session_trigger(enum trigger trigger, uint32_t frames) {
     attached->trigger = trigger;
 }
 
-void session_note_error(void) {
-    if (awaits_error && atomic_exchange(&awaits_error, false))
-        session_trigger(TRIGGER_GL_ERROR, 0);
+void session_note_error(GLenum error) {
+    if (!awaits_error || !atomic_exchange(&awaits_error, false))
+        return;
+    attached->error_frame = session.frame;
+    attached->first_error = error;
+    session_trigger(TRIGGER_GL_ERROR, 0);
+}
+
+/* A program that never asks for its errors has them still waiting in the driver. */
+static void look_for_error(void) {
+    if (awaits_error && session.channel && this_thread.context)
+        quiet_collect_error();
 }
 
 /* Only one process writes to the ring. */
@@ -215,6 +225,8 @@ static void finish_capture(void) {
 }
 
 void session_begin_if_due(const struct call *call) {
+    if (call->info->id == CALL_eglMakeCurrent || call->info->id == CALL_eglReleaseThread)
+        look_for_error();
     if (call->info->id == CALL_eglCreateContext && !session.epoch && !session.frame &&
         range_is_due() && REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API)
         begin_range();
@@ -231,9 +243,6 @@ static void advance_frame(void) {
             finish_capture();
     }
     session.frame++;
-    /* A program that never asks for its errors has this one still waiting. */
-    if (awaits_error && this_thread.context)
-        quiet_collect_error();
     if (session.is_recording)
         emit_jgfxFrame(session.frame);
     else if (range_is_due())
@@ -245,6 +254,9 @@ void session_count_frame_end(const struct call *call, enum frame_end end) {
         return;
     if (end == FRAME_END_SWAP)
         has_swapped = true;
+    look_for_error();
+    if (end == session.settings.frame_end && !ends_seen[end])
+        attached->drawing_pid = (uint32_t)getpid();
     if (++ends_seen[end] > attached->ends_seen[end])
         attached->ends_seen[end] = ends_seen[end];
     if (end == session.settings.frame_end)

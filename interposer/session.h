@@ -24,7 +24,7 @@ void session_note(enum sighting sighting);
  */
 void session_trigger(enum trigger trigger, uint32_t frames);
 /* The program has raised a GL error. */
-void session_note_error(void);
+void session_note_error(GLenum error);
 /* Whether the call matters to counting frames. */
 bool session_watches(const struct call_info *info);
 /* The kind of frame end that the call is, or FRAME_END_COUNT. Asked before the call is made. */
@@ -32,7 +32,8 @@ enum frame_end session_frame_end_of(const struct call *call);
 
 /* The rest need the lock. */
 
-/* Starts recording if frame 0 is chosen and `call` is about to make the first ES context. */
+/* Starts recording if frame 0 is chosen and `call` is about to make the first ES context. Under
+ * --on-error, looks for one in a context that `call` is about to leave. */
 void session_begin_if_due(const struct call *call);
 void session_count_frame_end(const struct call *call, enum frame_end end);
 /* Gives the capture up and goes back to forwarding. `why` may be 0. */

@@ -34,13 +34,14 @@ static void on_signal(int number, siginfo_t *info, void *unused) {
 static struct changed_signal {
     int number;
     struct sigaction inherited;
-} ignored[] = {{.number = SIGPIPE}, {.number = SIGXFSZ}}, caught[] = {{.number = SIGCHLD},
-                                                                      {.number = SIGINT},
-                                                                      {.number = SIGTERM},
-                                                                      {.number = SIGHUP},
-                                                                      {.number = SIGQUIT}};
+} ignored[] = {{.number = SIGPIPE}, {.number = SIGXFSZ}, {.number = SIGUSR1}},
+  caught[] = {{.number = SIGCHLD},
+              {.number = SIGINT},
+              {.number = SIGTERM},
+              {.number = SIGHUP},
+              {.number = SIGQUIT}};
 
-void child_ignore_write_signals(void) {
+void child_ignore_signals(void) {
     for (size_t i = 0; i < COUNT_OF(ignored); i++)
         sigaction(ignored[i].number, &(struct sigaction){.sa_handler = SIG_IGN},
                   &ignored[i].inherited);
@@ -149,8 +150,8 @@ static int report_not_started(const char *program, int error) {
     return needs_path || error == ENOENT ? 127 : 126;
 }
 
-int child_start(struct child *child, const struct options *options, struct channel *channel,
-                int channel_id) {
+int child_start(struct child *child, const struct options *options, const int streams[3],
+                struct channel *channel, int channel_id) {
     char **command = options->command;
     const char *start_in = options->remote.folder;
     char folder[PATH_MAX + 16];
@@ -164,6 +165,10 @@ int child_start(struct child *child, const struct options *options, struct chann
     *child = (struct child){
         .pid = fork_with_signals(channel), .owner_status = -1, .has_descendants = true};
     if (child->pid == 0) {
+        for (int fd = 0; fd < 3; fd++) {
+            if (streams[fd] >= 0)
+                dup2(streams[fd], fd);
+        }
         if (!start_in || chdir(start_in) == 0) {
             apply_user_variables(&options->remote);
             set_environment(folder, channel_id);

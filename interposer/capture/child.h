@@ -12,12 +12,13 @@ struct child {
     bool has_descendants;
 };
 
-/* Makes a write that fails give an error instead of a signal. Call it before child_start. */
-void child_ignore_write_signals(void);
+/* Keeps a failed write, or a SIGUSR1, from ending jgfx-capture. Call it before child_start. */
+void child_ignore_signals(void);
 /* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell.
+ * `streams` replace the standard ones, except where they are -1.
  */
-int child_start(struct child *child, const struct options *options, struct channel *channel,
-                int channel_id);
+int child_start(struct child *child, const struct options *options, const int streams[3],
+                struct channel *channel, int channel_id);
 /* Collects whatever has ended, without waiting. */
 void child_poll(struct child *child, const struct channel *channel);
 /* Once the program has ended: the capturing process's status if that is known, else the program's.

@@ -1,4 +1,5 @@
 #include "interposer/capture/explain.h"
+#include "core/enum_names.h"
 #include "core/message.h"
 #include "interposer/capture/child.h"
 #include "interposer/capture/frame_list.h"
@@ -14,14 +15,40 @@ static void explain_too_few(const char *program, const struct capture_settings *
             program, frames, frames == 1 ? "" : "s", how, settings->frames.ranges[0].first, text);
 }
 
+static void explain_no_trigger(const struct options *options, const struct channel *channel,
+                               const char *how, bool was_triggered) {
+    const char *program = options->command[0], *error = enum_name(NULL, channel->first_error);
+    uint32_t frames = channel->ends_seen[channel->settings.frame_end];
+    char ended[1024];
+    snprintf(ended, sizeof ended, "%.800s ended after %u frame%s%s", program, frames,
+             frames == 1 ? "" : "s", how);
+    if (channel->first_error && error)
+        message("%s, and none followed its %s; nothing was saved. Try --frames %u, which holds the "
+                "error.",
+                ended, error, channel->error_frame);
+    else if (was_triggered)
+        message("%s, and none followed the trigger; nothing was saved. Try --frames %u.", ended,
+                frames - 1);
+    else if (options->has_timer)
+        message("%s, before %g s had passed; nothing was saved. Try a shorter --after.", ended,
+                options->timer_seconds);
+    else if (options->settings.on_error)
+        message("%s, and no GL error was seen; nothing was saved.", ended);
+    else
+        message("%s, with no trigger; nothing was saved. Press Enter while it runs, or try "
+                "--frames %u.",
+                ended, frames - 1);
+}
+
 /* An end that comes often enough to reach the chosen frames, or else the commonest. */
 static enum frame_end likely_frame_end(const struct channel *channel) {
     static const enum frame_end order[] = {FRAME_END_SWAP, FRAME_END_MARK, FRAME_END_FINISH,
                                            FRAME_END_READ_PIXELS, FRAME_END_FLUSH};
     const struct frame_list *frames = &channel->settings.frames;
+    uint32_t last = frames->count ? frames->ranges[frames->count - 1].last : 1;
     enum frame_end best = FRAME_END_EXIT;
     for (size_t i = 0; i < sizeof order / sizeof order[0]; i++) {
-        if (channel->ends_seen[order[i]] > frames->ranges[frames->count - 1].last)
+        if (channel->ends_seen[order[i]] > last)
             return order[i];
         if (channel->ends_seen[order[i]] > channel->ends_seen[best])
             best = order[i];
@@ -51,11 +78,11 @@ void explain_endless_frame(const struct options *options, const struct channel *
         suggest_frame_end(options->command[0], channel, ", so frame 0 never ended");
 }
 
-void explain_nothing_saved(const struct options *options, const struct channel *channel,
-                           int status) {
+void explain_nothing_saved(const struct options *options, const struct channel *channel, int status,
+                           bool was_triggered) {
     const struct capture_settings *settings = &options->settings;
     const char *program = options->command[0];
-    uint32_t seen = channel->sightings, frames = channel->ends_seen[settings->frame_end];
+    uint32_t seen = channel->sightings, frames = channel->ends_seen[channel->settings.frame_end];
     char ending[96], how[128] = "", outcome[160];
     child_describe_end(status, ending, sizeof ending);
     if (status)
@@ -63,6 +90,8 @@ void explain_nothing_saved(const struct options *options, const struct channel *
     snprintf(outcome, sizeof outcome, "%s; nothing was saved", how);
     if (seen & SAW_NO_MEMORY)
         message("%s ran out of memory for the capture; nothing was saved.", program);
+    else if (frames && settings->frames_per_trigger)
+        explain_no_trigger(options, channel, how, was_triggered);
     else if (frames)
         explain_too_few(program, settings, frames, how);
     else if (seen & SAW_OTHER_SURFACE)

@@ -3,7 +3,7 @@
 #include "interposer/capture/options.h"
 
 /* `status` is the program's, as from waitpid. */
-void explain_nothing_saved(const struct options *options, const struct channel *channel,
-                           int status);
+void explain_nothing_saved(const struct options *options, const struct channel *channel, int status,
+                           bool was_triggered);
 /* For a run that saved frame 0 only because the program ended. */
 void explain_endless_frame(const struct options *options, const struct channel *channel);

@@ -1,28 +1,28 @@
 /* jgfx-capture: runs the program, and writes what the preloaded library records. */
-#include "core/call.h"
 #include "core/message.h"
+#include "core/record.h"
 #include "interposer/capture/child.h"
+#include "interposer/capture/console/console.h"
+#include "interposer/capture/device/device.h"
 #include "interposer/capture/explain.h"
-#include "interposer/capture/frame_list.h"
-#include "interposer/capture/output.h"
-#include "interposer/capture/writer.h"
+#include "interposer/capture/recording.h"
+#include "interposer/capture/trigger.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/shm.h>
-#include <time.h>
 #include <unistd.h>
 
-/* While frames are being recorded, what has arrived reaches the disk at least this often. */
-#define FLUSH_MILLISECONDS 250
+#define TURN_MILLISECONDS 125
 
 struct capture {
     struct options options;
-    struct output output;
-    struct writer writer;
+    struct recording recording;
     struct child child;
     struct channel *channel;
     int channel_id;
-    bool is_closed, is_saved;
+    struct bytes pending; /* the start of a record */
+    bool is_done;         /* no more frames will be saved */
+    bool has_saved, has_lost;
 };
 
 static bool create_channel(struct capture *capture) {
@@ -40,76 +40,76 @@ static bool create_channel(struct capture *capture) {
     return true;
 }
 
-static void describe_run(struct capture *capture) {
-    char text[8192];
-    time_t now = time(NULL);
-    writer_add_fact(&capture->writer, "jgfx", JGFX_VERSION);
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    writer_add_fact(&capture->writer, "time", text);
-    for (char **word = capture->options.command; *word; word++)
-        writer_add_fact(&capture->writer, "argument", *word);
-    frame_list_format(&capture->options.settings.frames, ',', text, sizeof text);
-    writer_add_fact(&capture->writer, "frames", text);
-    writer_add_fact(&capture->writer, "frame_end",
-                    frame_end_names[capture->options.settings.frame_end]);
-    writer_flush(&capture->writer);
+static void stop_capturing(struct capture *capture) {
+    capture->channel->is_abandoned = capture->is_done = true;
+    trigger_stop();
+    sampler_stop();
 }
 
-static void drain(struct capture *capture) {
+static void close_file(struct capture *capture, const char *ending) {
+    /* A program that fills the ring need not wait for a file that takes no more. */
+    if (!capture->options.settings.repeats)
+        capture->channel->is_abandoned = true;
+    if (recording_close(&capture->recording, ending))
+        capture->has_saved = true;
+    else
+        capture->has_lost = true;
+    if (!capture->options.settings.repeats)
+        stop_capturing(capture);
+}
+
+/* Under --wait a file that fails costs one capture, whose records are dropped. */
+static void take_record(struct capture *capture, struct cursor record) {
+    struct recording *recording = &capture->recording;
+    struct cursor body = record;
+    uint64_t tag = cursor_varint(&body);
+    if (tag == RECORD_BEGIN && !recording->is_open && !recording_open(recording)) {
+        capture->has_lost = true;
+        if (!capture->options.settings.repeats)
+            stop_capturing(capture);
+    }
+    if (!recording->is_open)
+        return;
+    if (tag == RECORD_BEGIN)
+        recording_begin(recording, body);
+    else if (tag == RECORD_END)
+        close_file(capture, NULL);
+    else
+        writer_add_record(&recording->writer, record);
+    if (recording->is_open && recording->writer.error)
+        close_file(capture, "could not be followed");
+}
+
+/* A record that is never completed is dropped. */
+static void take_bytes(struct capture *capture, const uint8_t *bytes, size_t size) {
+    struct bytes *pending = &capture->pending;
+    bytes_append(pending, bytes, size);
+    if (pending->failed)
+        return;
+    struct cursor in = {pending->data, pending->data + pending->size, false};
+    const uint8_t *rest = in.at;
+    for (const uint8_t *record;
+         !capture->is_done && (record = cursor_take(&in, cursor_varint(&in))); rest = in.at)
+        take_record(capture, (struct cursor){record, in.at, false});
+    pending->size = (size_t)(in.end - rest);
+    memmove(pending->data, rest, pending->size);
+}
+
+/* Takes at least all that the ring holds now. Returns whether more has come meanwhile. */
+static bool drain(struct capture *capture) {
     enum {
         STEP = 1 << 20
     };
     const uint8_t *bytes;
-    for (size_t size; !capture->writer.error && (size = channel_peek(capture->channel, &bytes));) {
+    for (size_t size, total = 0;
+         !capture->is_done && (size = channel_peek(capture->channel, &bytes)); total += size) {
+        if (total >= RING_SIZE)
+            return true;
         size = size < STEP ? size : STEP;
-        writer_feed(&capture->writer, bytes, size);
+        take_bytes(capture, bytes, size);
         channel_release(capture->channel, size);
     }
-}
-
-static void announce(const struct capture *capture, const char *ending) {
-    const struct writer *writer = &capture->writer;
-    const char *program = capture->options.command[0], *path = capture->output.path;
-    bool is_small = writer->file_size < 1000000;
-    char frames[256];
-    frame_list_format(&capture->options.settings.frames, ',', frames, sizeof frames);
-    if (writer->error)
-        message("cannot write %s: %s. It holds %u whole frame%s; the program was left running.",
-                path, strerror(writer->error), writer->frames_written,
-                writer->frames_written == 1 ? "" : "s");
-    else if (!ending)
-        message("saved frame%s %s to %s (%.1f %s).", writer->frames_ended == 1 ? "" : "s", frames,
-                path, (double)writer->file_size / (is_small ? 1e3 : 1e6), is_small ? "kB" : "MB");
-    else if (writer->frames_begun > writer->frames_ended)
-        message(
-            "%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.",
-            program, ending, writer->last_frame, writer->frames_ended,
-            writer->frames_ended == 1 ? "" : "s", path);
-    else
-        message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending,
-                frames, writer->last_frame, path);
-    if (capture->output.replaces[0] && strcmp(capture->output.replaces, path) != 0)
-        message("the older %s was kept.", capture->output.replaces);
-    if (writer->notices && !writer->error)
-        message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices,
-                writer->notices == 1 ? "" : "s");
-}
-
-/* `ending` says why the frames were cut short, and is NULL if they were not. */
-static void close_capture(struct capture *capture, const char *ending) {
-    struct writer *writer = &capture->writer;
-    capture->channel->is_abandoned = capture->is_closed = true;
-    if (ending)
-        writer_add_fact(writer, "ending", ending);
-    uint32_t unwritten = capture->channel->call_being_copied;
-    if (ending && unwritten && unwritten <= CALL_COUNT)
-        writer_add_fact(writer, "unwritten_call", call_table[unwritten - 1].name);
-    writer_add_fact(writer, "complete", ending ? "no" : "yes");
-    writer_flush(writer);
-    if (!output_keep(&capture->output, !writer->error && !ending) && !writer->error)
-        writer->error = errno;
-    capture->is_saved = !writer->error;
-    announce(capture, ending);
+    return false;
 }
 
 /* After the program itself has ended, a process that it left behind may still reach the frames. */
@@ -119,7 +119,7 @@ static bool is_over(struct capture *capture) {
     struct shmid_ds segment;
     if (!capture->child.has_ended)
         return false;
-    if (capture->is_closed || !capture->child.has_descendants || child_was_interrupted())
+    if (capture->is_done || !capture->child.has_descendants || child_was_interrupted())
         return true;
     if (channel->owner_pid)
         return !channel_process_is_alive(channel->owner_pid);
@@ -135,57 +135,85 @@ static bool is_over(struct capture *capture) {
     return false;
 }
 
-static int64_t milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static void follow_program(struct capture *capture) {
     struct channel *channel = capture->channel;
-    for (int64_t flushed_at = milliseconds_now();;) {
+    struct recording *recording = &capture->recording;
+    for (;;) {
         uint32_t heard = channel->doorbell;
         child_poll(&capture->child, channel);
         /* Read before draining, so that nothing written ahead of them is left in the ring. */
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
-        if (!capture->is_closed) {
-            drain(capture);
-            if (milliseconds_now() - flushed_at >= FLUSH_MILLISECONDS && channel->owner_pid) {
-                writer_flush(&capture->writer);
-                flushed_at = milliseconds_now();
-            }
-            if (is_finished || has_failed || capture->writer.error)
-                close_capture(capture, is_finished ? NULL : "ran out of memory for the capture");
-        }
+        bool has_more = drain(capture);
+        recording_flush_if_due(recording);
+        has_failed |= capture->pending.failed;
+        if (recording->is_open && (has_failed || recording->writer.error))
+            close_file(capture,
+                       has_failed ? "ran out of memory for the capture" : "could not be followed");
+        if (has_failed)
+            stop_capturing(capture);
         if (is_last_turn || (is_finished && capture->options.settings.exit_after))
             return;
-        channel_await_doorbell(channel, heard, FLUSH_MILLISECONDS);
+        int limit = trigger_poll(&capture->options, recording->is_open);
+        if (!has_more)
+            channel_await_doorbell(channel, heard,
+                                   limit < TURN_MILLISECONDS ? limit : TURN_MILLISECONDS);
     }
 }
 
 static int conclude(struct capture *capture) {
-    const struct child *child = &capture->child;
-    if (capture->channel->is_finished && capture->options.settings.exit_after) {
-        child_stop(&capture->child, capture->channel);
-        return !capture->is_saved;
-    }
+    const struct channel *channel = capture->channel;
+    struct child *child = &capture->child;
+    struct recording *recording = &capture->recording;
+    bool is_stopped = channel->is_finished && capture->options.settings.exit_after;
+    if (is_stopped)
+        child_stop(child, channel);
+    console_catch_up(NULL);
     /* A program that ends just after its last swap has begun a frame with nothing in it. */
-    bool has_content = capture->writer.frames_ended || capture->writer.has_drawn ||
-                       (child->status && capture->writer.program_calls);
-    if (!capture->is_closed && has_content) {
+    const struct writer *writer = &recording->writer;
+    bool has_content =
+        writer->frames_ended || writer->has_drawn || (child->status && writer->program_calls);
+    bool was_triggered = recording->is_open || channel->trigger != TRIGGER_NONE;
+    if (recording->is_open && has_content) {
         char ending[96];
-        child_describe_end(child_capturing_status(&capture->child, capture->channel), ending,
-                           sizeof ending);
-        close_capture(capture, ending);
-        if (!capture->channel->ends_seen[capture->options.settings.frame_end] && !child->status)
-            explain_endless_frame(&capture->options, capture->channel);
-    } else if (!capture->is_closed) {
-        output_discard(&capture->output);
-        explain_nothing_saved(&capture->options, capture->channel, child->status);
+        child_describe_end(child_capturing_status(child, channel), ending, sizeof ending);
+        close_file(capture, ending);
+        if (!channel->ends_seen[channel->settings.frame_end] && !child->status)
+            explain_endless_frame(&capture->options, channel);
+    } else if (!capture->has_saved && !capture->has_lost) {
+        explain_nothing_saved(&capture->options, channel, child->status, was_triggered);
+    } else if (was_triggered && !capture->is_done && !is_stopped) {
+        message("%s ended before a frame followed the last trigger.", capture->options.command[0]);
     }
-    int code = child_exit_code(child->status);
-    return code ? code : !capture->is_saved;
+    console_catch_up(child_was_interrupted);
+    int code = is_stopped ? 0 : child_exit_code(child->status);
+    return code ? code : !capture->has_saved || capture->has_lost;
+}
+
+static int run(struct capture *capture) {
+    const struct options *options = &capture->options;
+    bool is_triggered = options->settings.frames_per_trigger;
+    int streams[3];
+    child_ignore_signals();
+    if (is_triggered)
+        trigger_listen();
+    /* First, so that its processes hold neither the channel nor the file. */
+    console_start(streams, options->settings.repeats);
+    if (!create_channel(capture))
+        return 2;
+    capture->recording = (struct recording){.options = options, .channel = capture->channel};
+    if (is_triggered ? !output_check(options) : !recording_open(&capture->recording))
+        return 2;
+    int status =
+        child_start(&capture->child, options, streams, capture->channel, capture->channel_id);
+    if (status)
+        return status;
+    console_hand_over(streams);
+    if (is_triggered)
+        trigger_start(options, capture->channel);
+    sampler_start(capture->channel, capture->child.pid);
+    follow_program(capture);
+    return conclude(capture);
 }
 
 int main(int argc, char **argv) {
@@ -194,26 +222,18 @@ int main(int argc, char **argv) {
     int status = options_parse(argc, argv, &capture.options);
     if (status >= 0)
         return status;
+    if (capture.options.trigger_pid) {
+        const char *problem = trigger_send(capture.options.trigger_pid);
+        if (problem)
+            message("process %d %s; nothing was triggered. Give the number that jgfx-capture "
+                    "--wait printed.",
+                    (int)capture.options.trigger_pid, problem);
+        return problem != NULL;
+    }
     if (capture.options.remote.host)
         return remote_capture(&capture.options);
-    child_ignore_write_signals();
-    if (!create_channel(&capture) || !output_open(&capture.output, &capture.options))
-        return 2;
-    writer_init(&capture.writer, capture.output.fd);
-    describe_run(&capture);
-    if (capture.writer.error) {
-        message("cannot write %s: %s. Choose another place with --output.", capture.output.path,
-                strerror(capture.writer.error));
-        status = 2;
-    } else {
-        status = child_start(&capture.child, &capture.options, capture.channel, capture.channel_id);
-    }
-    if (status) {
-        output_discard(&capture.output);
-    } else {
-        follow_program(&capture);
-        status = conclude(&capture);
-    }
-    writer_finish(&capture.writer);
+    status = run(&capture);
+    if (capture.recording.is_open)
+        recording_discard(&capture.recording);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "interposer/capture/options.h"
 #include "core/message.h"
 #include "interposer/capture/frame_list.h"
+#include "interposer/capture/trigger_options.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,8 +12,15 @@ const char *const frame_end_names[FRAME_END_COUNT] = {"swap",       "finish", "f
 static const char help[] =
     "Runs an EGL and OpenGL ES program and saves the chosen frames.\n\n"
     "usage: jgfx-capture PROGRAM [ARGUMENTS] --frames LIST [OPTIONS]\n"
-    "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n\n"
+    "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
+    "       jgfx-capture PROGRAM [ARGUMENTS] --wait|--after SECONDS|--on-error [OPTIONS]\n"
+    "       jgfx-capture --trigger PID\n\n"
     "  --frames LIST     frames to save, counted from 0: 100-102, or 5,100-102\n"
+    "  --wait            save frames at each Enter, SIGUSR1 or --trigger, to numbered files\n"
+    "  --after SECONDS   save the frames that follow this time\n"
+    "  --on-error        save the frames that follow the first GL error\n"
+    "  --count N         how many frames each of those three saves (default: 1)\n"
+    "  --trigger PID     trigger a waiting jgfx-capture, by its process id or its program's\n"
     "  --output FILE     where to save them (default: PROGRAM-LIST.jgfx, never over an older one)\n"
     "  --exit            end the program once they are saved\n"
     "  --no-reference    leave out the device's own picture of each frame\n"
@@ -27,6 +35,10 @@ static const char help[] =
     "differ\n"
     "  --gpu-times       time each draw in the running program\n"
     "  --stacks          store the call stack of each draw and each GL error\n"
+    "  --on HOST         run the program on another machine, through ssh\n"
+    "  --cwd FOLDER      start the program in this folder\n"
+    "  --env NAME=VALUE  set a variable for the program\n"
+    "  --display NAME    the program's X or Wayland display, such as :0\n"
     "  --help, --version\n\n"
     "example: jgfx-capture ./gl_app --frames 100-102\n";
 
@@ -116,6 +128,28 @@ static enum outcome take_remote_option(struct arguments *arguments, struct remot
     return REFUSED;
 }
 
+static enum outcome take_trigger_option(struct arguments *arguments, struct options *options) {
+    struct capture_settings *settings = &options->settings;
+    const char *value;
+    bool is_fine;
+    uint32_t pid;
+    if (take_value(arguments, "--after", &value)) {
+        is_fine = options->has_timer = trigger_options_seconds(value, &options->timer_seconds);
+    } else if (take_value(arguments, "--count", &value)) {
+        is_fine = trigger_options_number("--count", value, TRIGGER_MAX_FRAMES,
+                                         &settings->frames_per_trigger);
+    } else if (take_value(arguments, "--trigger", &value)) {
+        is_fine = trigger_options_number("--trigger", value, INT32_MAX, &pid);
+        options->trigger_pid = (pid_t)pid;
+    } else {
+        return take_switch(arguments, "--wait", &settings->repeats) ||
+                       take_switch(arguments, "--on-error", &settings->on_error)
+                   ? TAKEN
+                   : NOT_MINE;
+    }
+    return is_fine ? TAKEN : REFUSED;
+}
+
 static enum outcome take_option(struct arguments *arguments, struct options *options) {
     struct capture_settings *settings = &options->settings;
     const char *value;
@@ -153,7 +187,9 @@ static enum outcome take_any_option(struct arguments *arguments, struct options 
     enum outcome outcome = take_remote_option(arguments, &options->remote);
     if (outcome != NOT_MINE)
         return outcome;
-    outcome = take_option(arguments, options);
+    outcome = take_trigger_option(arguments, options);
+    if (outcome == NOT_MINE)
+        outcome = take_option(arguments, options);
     bytes_append(&options->remote.capture_words, (const void *)first,
                  (size_t)(arguments->next - first) * sizeof *first);
     return outcome;
@@ -161,12 +197,14 @@ static enum outcome take_any_option(struct arguments *arguments, struct options 
 
 static int check_complete(struct options *options) {
     struct capture_settings *settings = &options->settings;
+    if (!trigger_options_check(options))
+        return 2;
     if (settings->frame_end == FRAME_END_EXIT && !settings->frames.count)
         frame_list_parse("0", &settings->frames);
     if (!options->command[0])
         message("name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
-    else if (!settings->frames.count)
-        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102",
+    else if (!settings->frames.count && !settings->frames_per_trigger)
+        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102, or --wait",
                 options->command[0]);
     else if (settings->frame_end == FRAME_END_EXIT &&
              settings->frames.ranges[settings->frames.count - 1].last)
@@ -180,6 +218,7 @@ int options_parse(int argc, char **argv, struct options *options) {
     struct arguments arguments = {argv + 1, argv + argc};
     char **command_end = options->command = argv + 1;
     bool takes_options = true;
+    int option_count = 0;
     options->settings.may_take_marks = true;
     while (arguments.next < arguments.end) {
         char *word = *arguments.next;
@@ -187,6 +226,7 @@ int options_parse(int argc, char **argv, struct options *options) {
         enum outcome outcome = takes_options ? take_any_option(&arguments, options) : NOT_MINE;
         if (outcome == REFUSED)
             return 2;
+        option_count += outcome == TAKEN;
         if (outcome == TAKEN)
             continue;
         arguments.next++;
@@ -204,5 +244,10 @@ int options_parse(int argc, char **argv, struct options *options) {
         }
     }
     *command_end = NULL;
-    return check_complete(options);
+    if (!options->trigger_pid)
+        return check_complete(options);
+    if (option_count == 1 && !options->command[0])
+        return -1;
+    message("--trigger takes a process id and nothing else. To start a program, use --wait.");
+    return 2;
 }

@@ -2,10 +2,14 @@
 #pragma once
 #include "interposer/capture/remote/remote.h"
 #include "interposer/channel.h"
+#include <sys/types.h>
 
 struct options {
     struct capture_settings settings;
     struct remote_options remote;
+    bool has_timer;
+    double timer_seconds;
+    pid_t trigger_pid;  /* --trigger: nothing is run */
     const char *output; /* NULL for a name made from the program's */
     char **command;     /* the program and its arguments, ending with NULL; reuses argv */
 };

@@ -9,9 +9,12 @@ struct output {
     char path[PATH_MAX];     /* being written */
     char replaces[PATH_MAX]; /* the older file that it will take the place of, or empty */
     bool is_created;
+    unsigned number; /* of the latest numbered file */
 };
 
-/* Says why if it fails. */
+/* Whether a file could be made now, for one that is opened only at a trigger. Says why if not. */
+bool output_check(const struct options *options);
+/* Zero `output` before its first file. Says why if it fails. */
 bool output_open(struct output *output, const struct options *options);
 /* Closes the file; `path` then names it. False, with errno set, if its last bytes were lost. */
 bool output_keep(struct output *output, bool may_replace);

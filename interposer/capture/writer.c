@@ -90,47 +90,30 @@ static void count_call(struct writer *writer, uint64_t tag, struct cursor body) 
     }
 }
 
-/* Returns how many bytes the whole records took. */
-static size_t take_records(struct writer *writer, const uint8_t *bytes, size_t size) {
-    struct cursor in = {bytes, bytes + size, false};
-    for (;;) {
-        const uint8_t *start = in.at;
-        uint64_t length = cursor_varint(&in);
-        const uint8_t *contents = cursor_take(&in, length);
-        if (!contents)
-            return (size_t)(start - bytes);
-        struct cursor body = {contents, in.at, false};
-        uint64_t tag = cursor_varint(&body);
-        if (tag == RECORD_PIECE_DATA)
-            put_piece(writer, body.at, cursor_left(&body));
-        else if (tag != RECORD_BEGIN && tag != RECORD_END)
-            bytes_append(&writer->calls, start, (size_t)(in.at - start));
-        uint32_t frames_ended = writer->frames_ended;
-        if (tag >= RECORD_FIRST_CALL)
-            count_call(writer, tag, body);
-        /* Data on disk is of no use without its calls, should the disk fill up next. */
-        bool ends_heavy_frame = writer->frames_ended > frames_ended &&
-                                writer->data_chunks > writer->flushed_data_chunks;
-        if (writer->calls.size >= CHUNK_TARGET || ends_heavy_frame)
-            writer_flush(writer);
-    }
-}
-
-void writer_feed(struct writer *writer, const uint8_t *bytes, size_t size) {
-    struct bytes *pending = &writer->pending;
-    bytes_append(pending, bytes, size);
-    if (pending->failed && !writer->error)
-        writer->error = ENOMEM;
+void writer_add_record(struct writer *writer, struct cursor record) {
+    struct cursor body = record;
+    uint64_t tag = cursor_varint(&body);
     if (writer->error)
         return;
-    size_t taken = take_records(writer, pending->data, pending->size);
-    pending->size -= taken;
-    memmove(pending->data, pending->data + taken, pending->size);
+    if (tag == RECORD_PIECE_DATA) {
+        put_piece(writer, body.at, cursor_left(&body));
+    } else {
+        bytes_append_varint(&writer->calls, cursor_left(&record));
+        bytes_append(&writer->calls, record.at, cursor_left(&record));
+    }
+    uint32_t frames_ended = writer->frames_ended;
+    if (tag >= RECORD_FIRST_CALL)
+        count_call(writer, tag, body);
+    /* Data on disk is of no use without its calls, should the disk fill up next. */
+    bool ends_heavy_frame =
+        writer->frames_ended > frames_ended && writer->data_chunks > writer->flushed_data_chunks;
+    if (writer->calls.size >= CHUNK_TARGET || ends_heavy_frame)
+        writer_flush(writer);
 }
 
 void writer_finish(struct writer *writer) {
-    struct bytes *all[] = {&writer->pending, &writer->calls,   &writer->data,
-                           &writer->facts,   &writer->scratch, &writer->pieces};
+    struct bytes *all[] = {&writer->calls, &writer->data, &writer->facts, &writer->scratch,
+                           &writer->pieces};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         bytes_finish(all[i]);
     map_finish(&writer->piece_numbers);

@@ -1,4 +1,4 @@
-/* Turns the ring's bytes into chunks: stores each piece of data once, and compresses. */
+/* Turns the ring's records into chunks: stores each piece of data once, and compresses. */
 #pragma once
 #include "core/bytes.h"
 #include "core/map.h"
@@ -6,7 +6,7 @@
 struct writer {
     int fd;
     int error; /* the errno of the first failure, after which nothing more is written */
-    struct bytes pending, calls, data, facts, scratch;
+    struct bytes calls, data, facts, scratch;
     struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
     struct bytes pieces;
     uint32_t data_chunks, flushed_data_chunks;
@@ -16,8 +16,8 @@ struct writer {
 };
 
 void writer_init(struct writer *writer, int fd);
-/* Takes bytes in any portions. A record that is never completed is dropped. */
-void writer_feed(struct writer *writer, const uint8_t *bytes, size_t size);
+/* `record` is a tag and a body. */
+void writer_add_record(struct writer *writer, struct cursor record);
 /* A fact about the run, such as the program's name or how it ended. */
 void writer_add_fact(struct writer *writer, const char *key, const char *value);
 void writer_flush(struct writer *writer);

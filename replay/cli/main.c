@@ -8,15 +8,15 @@
 #include <sys/stat.h>
 
 static const struct command *const commands[] = {
-    &info_command,    &calls_command,  &replay_command,  &state_command, &shader_command,
-    &texture_command, &buffer_command, &profile_command, &serve_command};
+    &info_command,    &calls_command,  &replay_command,  &state_command,     &shader_command,
+    &texture_command, &buffer_command, &profile_command, &telemetry_command, &serve_command};
 
 static void print_overview(FILE *out) {
     fputs("Replays and examines a capture from jgfx-capture.\n\nusage: jgfx COMMAND FILE "
           "[OPTIONS]\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\njgfx COMMAND --help gives its options.\n\nexample: jgfx replay gl_app-100-102.jgfx "
           "--check\n",
           out);

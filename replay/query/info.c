@@ -1,6 +1,8 @@
 /* "info": what a capture holds. It needs no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/telemetry/series.h"
+#include <stdlib.h>
 #include <string.h>
 
 static json_t *describe_frames(const struct capture *capture) {
@@ -34,6 +36,33 @@ static json_t *describe_fatal_call(struct capture *capture) {
     return json_null();
 }
 
+/* The last value, which corrects any earlier one. */
+static json_t *describe_fact(const struct capture *capture, const char *key) {
+    for (size_t i = ARRAY_COUNT(struct fact, capture->facts); i--;) {
+        const struct fact *fact = &ARRAY_OF(struct fact, capture->facts)[i];
+        if (strcmp(fact->key, key) == 0)
+            return describe_text(fact->value);
+    }
+    return json_null();
+}
+
+static json_t *describe_trigger(const struct capture *capture) {
+    const char *frame = capture_fact(capture, "trigger_frame");
+    if (!capture_fact(capture, "trigger"))
+        return json_null();
+    return json_pack("{s:o,s:o,s:o}", "kind", describe_fact(capture, "trigger"), "error",
+                     describe_fact(capture, "trigger_error"), "frame",
+                     frame ? json_integer(strtoll(frame, NULL, 10)) : json_null());
+}
+
+static json_t *describe_run(const struct capture *capture) {
+    return json_pack("{s:o,s:{s:o,s:o,s:o},s:o,s:o}", "trigger", describe_trigger(capture), "board",
+                     "model", describe_fact(capture, "board"), "compatible",
+                     describe_fact(capture, "board_compatible"), "l4t",
+                     describe_fact(capture, "l4t"), "output", describe_fact(capture, "output"),
+                     "telemetry", telemetry_series(capture, false));
+}
+
 json_t *query_info(struct workspace *workspace) {
     struct capture *capture = workspace->capture;
     json_t *command = json_array(), *device = json_object(), *objects = json_object();
@@ -52,14 +81,17 @@ json_t *query_info(struct workspace *workspace) {
                                 json_integer(capture->saved_objects[kind]));
     }
     const char *complete = capture_fact(capture, "complete");
-    return json_pack(
+    json_t *info = json_pack(
         "{s:o,s:I,s:I,s:o,s:o,s:o,s:o,s:b,s:o,s:o,s:o,s:o,s:o,s:o}", "file",
         describe_text(capture->path), "bytes", (json_int_t)capture->file_size, "format_version",
         (json_int_t)capture->version, "written_by", describe_text(capture_fact(capture, "jgfx")),
         "time", describe_text(capture_fact(capture, "time")), "command", command, "frame_end",
-        describe_text(capture_fact(capture, "frame_end")), "complete",
-        complete && strcmp(complete, "yes") == 0, "ending",
-        describe_text(capture_fact(capture, "ending")), "fatal_call", describe_fatal_call(capture),
-        "device", device, "frames", describe_frames(capture), "saved_objects", objects, "notices",
-        query_notices(workspace));
+        describe_fact(capture, "frame_end"), "complete", complete && strcmp(complete, "yes") == 0,
+        "ending", describe_text(capture_fact(capture, "ending")), "fatal_call",
+        describe_fatal_call(capture), "device", device, "frames", describe_frames(capture),
+        "saved_objects", objects, "notices", query_notices(workspace));
+    json_t *run = describe_run(capture);
+    json_object_update(info, run);
+    json_decref(run);
+    return info;
 }

@@ -11,7 +11,7 @@ static const struct {
     {"info", query_info},           {"draws", query_draws},     {"calls", query_calls},
     {"check", query_check},         {"picture", query_picture}, {"state", query_state},
     {"image", query_image},         {"buffer", query_buffer},   {"shader", query_shader},
-    {"resources", query_resources}, {"profile", query_profile},
+    {"resources", query_resources}, {"profile", query_profile}, {"telemetry", query_telemetry},
 };
 
 static const char *const number_fields[] = {

@@ -19,6 +19,7 @@ void workspace_finish(struct workspace *workspace);
 /* The rest is for the queries themselves. */
 
 json_t *query_info(struct workspace *workspace);
+json_t *query_telemetry(struct workspace *workspace);
 json_t *query_draws(struct workspace *workspace);
 json_t *query_calls(struct workspace *workspace);
 json_t *query_check(struct workspace *workspace);

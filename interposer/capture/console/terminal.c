@@ -1,0 +1,70 @@
+#include "interposer/capture/console/parts.h"
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static void copy_size(const struct stand_in *stand_in) {
+    struct winsize size;
+    if (ioctl(stand_in->real, TIOCGWINSZ, &size) == 0)
+        ioctl(stand_in->relay_end, TIOCSWINSZ, &size);
+}
+
+/* It never becomes a controlling terminal, so Ctrl-C, job control and /dev/tty stay with the real
+ * one. */
+static bool open_terminal(struct stand_in *stand_in) {
+    const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    char name[64];
+    int master = stand_in->relay_end = posix_openpt(flags);
+    if (master < 0 || grantpt(master) != 0 || unlockpt(master) != 0 ||
+        ptsname_r(master, name, sizeof name) != 0 ||
+        (stand_in->program_end = open(name, flags)) < 0)
+        return false;
+    copy_size(stand_in);
+    return tcsetattr(master, TCSANOW, &stand_in->modes) == 0 &&
+           tcgetattr(master, &stand_in->modes) == 0;
+}
+
+static bool open_pipe(struct stand_in *stand_in) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    stand_in->program_end = ends[stand_in->real != STDIN_FILENO];
+    stand_in->relay_end = ends[stand_in->real == STDIN_FILENO];
+    return true;
+}
+
+bool stand_in_open(struct stand_in *stand_in, int real) {
+    *stand_in = (struct stand_in){.real = real, .relay_end = -1, .program_end = -1};
+    stand_in->is_terminal = tcgetattr(real, &stand_in->modes) == 0;
+    if ((stand_in->is_terminal ? open_terminal(stand_in) : open_pipe(stand_in)) &&
+        fcntl(stand_in->relay_end, F_SETFL, O_NONBLOCK) == 0)
+        return true;
+    stand_in_close(stand_in);
+    return false;
+}
+
+void stand_in_close(struct stand_in *stand_in) {
+    if (stand_in->relay_end >= 0)
+        close(stand_in->relay_end);
+    if (stand_in->program_end >= 0)
+        close(stand_in->program_end);
+    stand_in->relay_end = stand_in->program_end = -1;
+}
+
+void stand_in_follow(struct stand_in *stand_in) {
+    const struct termios *old = &stand_in->modes;
+    struct termios modes;
+    if (!stand_in->is_terminal || tcgetattr(stand_in->relay_end, &modes) != 0)
+        return;
+    copy_size(stand_in);
+    if (modes.c_iflag == old->c_iflag && modes.c_oflag == old->c_oflag &&
+        modes.c_lflag == old->c_lflag && memcmp(modes.c_cc, old->c_cc, sizeof modes.c_cc) == 0)
+        return;
+    stand_in->modes = modes;
+    /* While the job is in the background, the modes are the shell's. */
+    pid_t foreground = tcgetpgrp(stand_in->real);
+    if (foreground <= 0 || foreground == getpgrp())
+        tcsetattr(stand_in->real, TCSADRAIN, &modes);
+}

@@ -1,0 +1,144 @@
+#include "interposer/capture/recording.h"
+#include "core/call.h"
+#include "core/enum_names.h"
+#include "core/message.h"
+#include "interposer/capture/clock.h"
+#include "interposer/capture/console/console.h"
+#include "interposer/capture/device/device.h"
+#include "interposer/capture/frame_list.h"
+#include <errno.h>
+#include <string.h>
+
+#define FLUSH_US 250000
+
+static void describe_run(struct recording *recording) {
+    char text[32];
+    time_t now = time(NULL);
+    writer_add_fact(&recording->writer, "jgfx", JGFX_VERSION);
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    writer_add_fact(&recording->writer, "time", text);
+    for (char **word = recording->options->command; *word; word++)
+        writer_add_fact(&recording->writer, "argument", *word);
+    board_describe(&recording->writer);
+}
+
+bool recording_open(struct recording *recording) {
+    if (!output_open(&recording->output, recording->options))
+        return false;
+    recording->is_open = true;
+    recording->frames = recording->options->settings.frames;
+    writer_init(&recording->writer, recording->output.fd);
+    describe_run(recording);
+    writer_flush(&recording->writer);
+    if (recording->writer.error) {
+        message("cannot write %s: %s. Choose another place with --output.", recording->output.path,
+                strerror(recording->writer.error));
+        recording_discard(recording);
+    }
+    return recording->is_open;
+}
+
+static void describe_trigger(struct recording *recording, enum trigger trigger) {
+    static const char *const names[TRIGGER_COUNT] = {NULL, "user", "timer", "gl_error", "program"};
+    writer_add_fact(&recording->writer, "trigger", names[trigger]);
+    if (trigger != TRIGGER_GL_ERROR)
+        return;
+    char frame[16];
+    const char *error = enum_name(NULL, recording->channel->first_error);
+    snprintf(frame, sizeof frame, "%u", recording->channel->error_frame);
+    writer_add_fact(&recording->writer, "trigger_error", error ? error : "an unknown error");
+    writer_add_fact(&recording->writer, "trigger_frame", frame);
+}
+
+static void describe_frame_end(struct recording *recording) {
+    recording->frame_end = recording->channel->settings.frame_end % FRAME_END_COUNT;
+    writer_add_fact(&recording->writer, "frame_end", frame_end_names[recording->frame_end]);
+}
+
+void recording_begin(struct recording *recording, struct cursor body) {
+    char text[8192];
+    uint64_t trigger = cursor_varint(&body);
+    if (trigger > TRIGGER_NONE && trigger < TRIGGER_COUNT) {
+        recording->frames.count = 1;
+        recording->frames.ranges[0].first = (uint32_t)cursor_varint(&body);
+        recording->frames.ranges[0].last = (uint32_t)cursor_varint(&body);
+        describe_trigger(recording, (enum trigger)trigger);
+    }
+    frame_list_format(&recording->frames, ',', text, sizeof text);
+    writer_add_fact(&recording->writer, "frames", text);
+    describe_frame_end(recording);
+    writer_flush(&recording->writer);
+    recording->has_begun = true;
+    recording->flushed_us = clock_now_us();
+    recording->next_sample = sampler_begin();
+}
+
+void recording_flush_if_due(struct recording *recording) {
+    if (!recording->has_begun || clock_now_us() - recording->flushed_us < FLUSH_US)
+        return;
+    sampler_store(&recording->writer, &recording->next_sample);
+    writer_flush(&recording->writer);
+    recording->flushed_us = clock_now_us();
+}
+
+static void announce(const struct recording *recording, const char *ending) {
+    const struct writer *writer = &recording->writer;
+    const char *program = recording->options->command[0], *path = recording->output.path;
+    bool is_small = writer->file_size < 1000000;
+    char frames[256];
+    frame_list_format(&recording->frames, ',', frames, sizeof frames);
+    if (writer->error)
+        message("cannot write %s: %s. It holds %u whole frame%s; the program was left running.",
+                path, strerror(writer->error), writer->frames_written,
+                writer->frames_written == 1 ? "" : "s");
+    else if (!ending)
+        message("saved frame%s %s to %s (%.1f %s).", writer->frames_ended == 1 ? "" : "s", frames,
+                path, (double)writer->file_size / (is_small ? 1e3 : 1e6), is_small ? "kB" : "MB");
+    else if (writer->frames_begun > writer->frames_ended)
+        message(
+            "%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.",
+            program, ending, writer->last_frame, writer->frames_ended,
+            writer->frames_ended == 1 ? "" : "s", path);
+    else
+        message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending,
+                frames, writer->last_frame, path);
+    if (recording->output.replaces[0] && strcmp(recording->output.replaces, path) != 0)
+        message("the older %s was kept.", recording->output.replaces);
+    if (writer->notices && !writer->error)
+        message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices,
+                writer->notices == 1 ? "" : "s");
+}
+
+static void release(struct recording *recording) {
+    writer_finish(&recording->writer);
+    recording->is_open = recording->has_begun = false;
+}
+
+bool recording_close(struct recording *recording, const char *ending) {
+    struct writer *writer = &recording->writer;
+    /* Marks may have taken the place of swaps during frame 0. */
+    if (recording->frame_end != recording->channel->settings.frame_end)
+        describe_frame_end(recording);
+    sampler_end();
+    sampler_store(writer, &recording->next_sample);
+    const char *output = console_last_output();
+    if (*output)
+        writer_add_fact(writer, "output", output);
+    if (ending)
+        writer_add_fact(writer, "ending", ending);
+    uint32_t unwritten = recording->channel->call_being_copied;
+    if (ending && unwritten && unwritten <= CALL_COUNT)
+        writer_add_fact(writer, "unwritten_call", call_table[unwritten - 1].name);
+    writer_add_fact(writer, "complete", ending ? "no" : "yes");
+    writer_flush(writer);
+    if (!output_keep(&recording->output, !writer->error && !ending) && !writer->error)
+        writer->error = errno;
+    announce(recording, ending);
+    release(recording);
+    return !writer->error;
+}
+
+void recording_discard(struct recording *recording) {
+    output_discard(&recording->output);
+    release(recording);
+}

@@ -1,0 +1,27 @@
+/* One capture file, from its first fact to its announcement. A run with --wait makes many. */
+#pragma once
+#include "interposer/capture/output.h"
+#include "interposer/capture/writer.h"
+
+struct recording {
+    const struct options *options;
+    const struct channel *channel;
+    struct output output;
+    struct writer writer;
+    struct frame_list frames;
+    enum frame_end frame_end;
+    uint64_t next_sample;
+    int64_t flushed_us;
+    bool is_open, has_begun;
+};
+
+/* Makes the file and describes the run. Says why if it fails. */
+bool recording_open(struct recording *recording);
+/* The program has reached the frames. `body` is that of RECORD_BEGIN. */
+void recording_begin(struct recording *recording, struct cursor body);
+/* Call it often: what has arrived then reaches the disk within a quarter of a second. */
+void recording_flush_if_due(struct recording *recording);
+/* `ending` says why the frames were cut short, and is NULL if they were not. Announces the file,
+ * and returns whether all of it was written. */
+bool recording_close(struct recording *recording, const char *ending);
+void recording_discard(struct recording *recording);

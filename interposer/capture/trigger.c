@@ -1,0 +1,119 @@
+#include "interposer/capture/trigger.h"
+#include "core/message.h"
+#include "interposer/capture/clock.h"
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#define PROCESS_NAME "jgfx-capture"
+/* A trigger that no frame end has taken by then is worth a word. */
+#define PATIENCE_US 3000000
+
+static struct channel *_Atomic triggered_channel;
+static volatile sig_atomic_t came_early;
+static int64_t timer_us = INT64_MAX, remind_us = INT64_MAX;
+
+static void fire(enum trigger trigger) {
+    uint32_t none = TRIGGER_NONE;
+    atomic_compare_exchange_strong(&triggered_channel->trigger, &none, trigger);
+}
+
+static void on_signal(int number) {
+    (void)number;
+    if (triggered_channel)
+        fire(TRIGGER_USER);
+    else
+        came_early = true;
+}
+
+void trigger_listen(void) {
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+    /* The file may have another name, or run under an emulator. */
+    prctl(PR_SET_NAME, PROCESS_NAME);
+}
+
+void trigger_start(const struct options *options, struct channel *channel) {
+    uint32_t count = options->settings.frames_per_trigger;
+    sigset_t only;
+    triggered_channel = channel;
+    sigemptyset(&only);
+    sigaddset(&only, SIGUSR1);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    if (came_early)
+        fire(TRIGGER_USER);
+    if (options->has_timer)
+        timer_us = clock_now_us() + (int64_t)(options->timer_seconds * 1e6);
+    if (options->settings.repeats)
+        message("waiting. To save %u frame%s, press Enter or run: jgfx-capture --trigger %d", count,
+                count == 1 ? "" : "s", (int)getpid());
+}
+
+int trigger_poll(const struct options *options, bool is_recording) {
+    static bool was_pending;
+    if (!triggered_channel)
+        return INT_MAX;
+    int64_t now = clock_now_us();
+    if (now >= timer_us) {
+        fire(TRIGGER_TIMER);
+        timer_us = INT64_MAX;
+    }
+    bool is_pending = triggered_channel->trigger != TRIGGER_NONE && !is_recording;
+    if (is_pending != was_pending)
+        remind_us = is_pending ? now + PATIENCE_US : INT64_MAX;
+    was_pending = is_pending;
+    if (now >= remind_us) {
+        message("triggered, and waiting for %s to end a frame. If it never swaps, see --frame-end.",
+                options->command[0]);
+        remind_us = INT64_MAX;
+    }
+    int64_t milliseconds = (timer_us - now) / 1000 + 1;
+    return milliseconds < INT_MAX ? (int)milliseconds : INT_MAX;
+}
+
+void trigger_stop(void) {
+    signal(SIGUSR1, SIG_IGN);
+    triggered_channel = NULL;
+}
+
+struct process {
+    bool is_jgfx_capture, is_listening;
+    pid_t parent;
+};
+
+static bool read_process(pid_t pid, struct process *process) {
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", (int)pid);
+    FILE *status = fopen(line, "re");
+    if (!status)
+        return false;
+    *process = (struct process){0};
+    bool has_ended = false;
+    while (fgets(line, sizeof line, status)) {
+        unsigned long long caught;
+        process->is_jgfx_capture |= strcmp(line, "Name:\t" PROCESS_NAME "\n") == 0;
+        has_ended |= strncmp(line, "State:\tZ", 8) == 0;
+        sscanf(line, "PPid: %d", &process->parent);
+        if (sscanf(line, "SigCgt: %llx", &caught) == 1)
+            process->is_listening = caught >> (SIGUSR1 - 1) & 1;
+    }
+    fclose(status);
+    return !has_ended;
+}
+
+const char *trigger_send(pid_t pid) {
+    struct process process;
+    if (!read_process(pid, &process))
+        return "is not running";
+    while (!process.is_jgfx_capture) {
+        if (!(pid = process.parent) || !read_process(pid, &process))
+            return "is neither jgfx-capture nor a program that it started";
+    }
+    if (!process.is_listening)
+        return "belongs to a jgfx-capture that is not waiting for a trigger";
+    if (kill(pid, SIGUSR1) != 0)
+        return errno == EPERM ? "belongs to another user" : "is not running";
+    return NULL;
+}

@@ -1,0 +1,13 @@
+/* Triggers from outside the program. All but the timer arrive as SIGUSR1. */
+#pragma once
+#include "interposer/capture/options.h"
+
+/* Takes SIGUSR1 from now on, which is how trigger_send knows a waiting jgfx-capture. */
+void trigger_listen(void);
+/* The program has been started. */
+void trigger_start(const struct options *options, struct channel *channel);
+/* Fires the timer if it is due. Returns how many milliseconds may pass before the next call. */
+int trigger_poll(const struct options *options, bool is_recording);
+void trigger_stop(void);
+/* Triggers the jgfx-capture that is `pid` or started it. Returns NULL, or what `pid` is instead. */
+const char *trigger_send(pid_t pid);
