@@ -1,0 +1,7 @@
+pkg_check_modules(BUGS_GLES REQUIRED IMPORTED_TARGET egl glesv2)
+
+add_library(bugs_setup STATIC setup.c)
+target_link_libraries(bugs_setup PUBLIC PkgConfig::BUGS_GLES m)
+
+add_executable(planted_bug planted_bug.c)
+target_link_libraries(planted_bug PRIVATE bugs_setup)
