@@ -135,6 +135,13 @@ static bool is_over(struct capture *capture) {
     return false;
 }
 
+/* A script may start its program again, and under --wait the next one takes over the triggers. */
+static bool has_lost_owner(const struct capture *capture) {
+    uint32_t owner = capture->channel->owner_pid;
+    return capture->options.settings.repeats && !capture->child.has_ended && owner &&
+           owner != (uint32_t)capture->child.pid && !channel_process_is_alive(owner);
+}
+
 static void follow_program(struct capture *capture) {
     struct channel *channel = capture->channel;
     struct recording *recording = &capture->recording;
@@ -144,7 +151,12 @@ static void follow_program(struct capture *capture) {
         /* Read before draining, so that nothing written ahead of them is left in the ring. */
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
+        bool is_ownerless = has_lost_owner(capture);
         bool has_more = drain(capture);
+        if (is_ownerless && !recording->is_open) {
+            capture->pending.size = 0;
+            channel->owner_pid = 0;
+        }
         recording_flush_if_due(recording);
         has_failed |= capture->pending.failed;
         if (recording->is_open && (has_failed || recording->writer.error))

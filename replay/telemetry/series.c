@@ -125,7 +125,7 @@ json_t *telemetry_series(const struct capture *capture, bool with_samples) {
             add_sample(series, &sample, with_samples);
     }
     json_t *list = json_array();
-    if (all.size)
+    if (all.data)
         qsort(all.data, ARRAY_COUNT(struct series, all), sizeof(struct series), compare_series);
     for (size_t i = 0; i < ARRAY_COUNT(struct series, all); i++)
         json_array_append_new(list, describe_series(&ARRAY_OF(struct series, all)[i]));

@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import termios
+import tty
 
 import pytest
 
@@ -150,6 +151,36 @@ def test_program_triggers(options, names, tmp_path):
     assert captures(tmp_path) == names
     assert [frames_of(tmp_path / name) for name in names] == [[3, 4], [5, 6]]
     assert ask("info", tmp_path / names[1])["trigger"]["kind"] == "program"
+
+
+@pytest.mark.parametrize("name", run("scenario", "--list").stdout.split()[::8])
+def test_scenario_cut_into_files(name, tmp_path):
+    done = run("jgfx-capture", "scenario", name, "--wait", "--count=2", "--env",
+               f"LD_PRELOAD={BIN.parent}/lib/tests/libinsistent.so", cwd=tmp_path)
+    assert done.stdout == run("scenario", name).stdout
+    assert captures(tmp_path)
+    for file in captures(tmp_path):
+        answer = ask("replay", tmp_path / file)
+        assert answer["notices"] == []
+        assert {frame["verdict"] for frame in answer["frames"]} <= {"matches", "unfinished"}
+
+
+def test_program_that_a_script_starts_again_takes_over(tmp_path):
+    script = "actor count=5 trigger=1; sleep 0.5; actor"
+    with started(tmp_path, f"--wait -- sh -c '{script}'") as process:
+        assert frames_of(tmp_path / next_file(process)) == [2]
+        run("jgfx-capture", "--trigger", next_line(process.stdout, r"pid (\d+)")[1])
+        assert len(frames_of(tmp_path / next_file(process))) == 1
+
+
+def test_single_keys_reach_a_program_that_set_the_modes_elsewhere(tmp_path):
+    keyboard, terminal = pty.openpty()
+    script = "actor & until stty -a | grep -q -- -icanon; do sleep 0.02; done; head -c1; echo"
+    with open(keyboard, "wb", buffering=0) as keys, open(terminal, "rb") as stdin, \
+            started(tmp_path, f"--wait -- sh -c '{script}'", stdin) as process:
+        tty.setcbreak(terminal)
+        keys.write(b"k")
+        assert process.stdout.readline() == "k\n"
 
 
 def test_numbers_skip_older_files(tmp_path):

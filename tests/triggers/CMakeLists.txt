@@ -9,3 +9,9 @@ target_link_libraries(actor painter_parts PkgConfig::ACTOR_GLES Threads::Threads
 add_library(fake_nvml MODULE fake_nvml.c)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests/nvml)
+
+add_library(insistent MODULE insistent.c)
+target_include_directories(insistent PRIVATE ${PROJECT_SOURCE_DIR}/interposer/include)
+target_link_libraries(insistent Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(insistent PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)

@@ -53,18 +53,26 @@ void stand_in_close(struct stand_in *stand_in) {
     stand_in->relay_end = stand_in->program_end = -1;
 }
 
+static bool are_same(const struct termios *a, const struct termios *b) {
+    return a->c_iflag == b->c_iflag && a->c_oflag == b->c_oflag && a->c_lflag == b->c_lflag &&
+           memcmp(a->c_cc, b->c_cc, sizeof a->c_cc) == 0;
+}
+
 void stand_in_follow(struct stand_in *stand_in) {
-    const struct termios *old = &stand_in->modes;
-    struct termios modes;
+    struct termios modes, real_modes;
     if (!stand_in->is_terminal || tcgetattr(stand_in->relay_end, &modes) != 0)
         return;
     copy_size(stand_in);
-    if (modes.c_iflag == old->c_iflag && modes.c_oflag == old->c_oflag &&
-        modes.c_lflag == old->c_lflag && memcmp(modes.c_cc, old->c_cc, sizeof modes.c_cc) == 0)
-        return;
-    stand_in->modes = modes;
-    /* While the job is in the background, the modes are the shell's. */
+    /* While the job is in the background, the real modes are the shell's. */
     pid_t foreground = tcgetpgrp(stand_in->real);
-    if (foreground <= 0 || foreground == getpgrp())
+    bool is_ours = foreground <= 0 || foreground == getpgrp();
+    if (is_ours && !are_same(&modes, &stand_in->modes)) {
         tcsetattr(stand_in->real, TCSADRAIN, &modes);
+    } else if (is_ours && stand_in->real == STDIN_FILENO &&
+               tcgetattr(STDIN_FILENO, &real_modes) == 0 && !are_same(&modes, &real_modes)) {
+        /* Curses sets the keyboard's modes through standard output. */
+        tcsetattr(stand_in->relay_end, TCSANOW, &real_modes);
+        modes = real_modes;
+    }
+    stand_in->modes = modes;
 }
