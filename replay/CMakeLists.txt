@@ -1,15 +1,15 @@
 add_library(jgfx_replay STATIC
-    capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
+    activity.c capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
     pseudo.c restore_image.c timing.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
-    query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
+    query/edits.c query/place.c query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
 target_link_libraries(jgfx_replay PUBLIC
     jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
 
 add_executable(jgfx
     cli/buffer.c cli/calls.c cli/command.c cli/info.c cli/main.c cli/png.c cli/profile.c cli/replay.c
-    cli/serve.c cli/state.c cli/texture.c)
-target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG)
+    cli/progress.c cli/serve.c cli/state.c cli/texture.c)
+target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
 add_subdirectory(cli/remote)
 add_subdirectory(shader)
 add_subdirectory(telemetry)

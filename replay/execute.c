@@ -2,6 +2,7 @@
 #include "replay/execute.h"
 #include "core/call_size.h"
 #include "core/program_interface.h"
+#include "replay/activity.h"
 #include "replay/external.h"
 #include "replay/names.h"
 #include <string.h>
@@ -94,8 +95,8 @@ static bool adapt(const struct player *player, struct call *call) {
 
 static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
-struct external_binding external;
-external_bind(player, call, &external);
+    struct external_binding external;
+    external_bind(player, call, &external);
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)
@@ -103,7 +104,7 @@ external_bind(player, call, &external);
     else
         invoke(call);
     client_arrays_unbind(player, &binding);
-external_unbind(&external);
+    external_unbind(&external);
 }
 
 /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
@@ -138,8 +139,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
             return;
     }
     if (external_intercept(player, &call))
- return;
-if (call.info->flags & CALL_ACTION)
+        return;
+    if (call.info->flags & CALL_ACTION)
         run_action(player, &call);
     else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
              gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
@@ -170,11 +171,13 @@ void execute_call(struct player *player) {
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
     /* A call that failed on the device did nothing there, whatever this driver would make of it. */
     if (!info || info->flags & CALL_NOT_REPLAYED ||
-        capture_call(player->capture, player->position)->error) {
+        capture_call(player->capture, player->position)->error ||
+        map_get(&player->skipped_calls, player->position)) {
         for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
             player->client_arrays[i].is_set = false;
         return;
     }
+    activity_note_call(player->position);
     size_t data_limit = info->id == CALL_jgfxPresent ? 0 : CALL_MAX_DATA;
     if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
         player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
@@ -182,4 +185,7 @@ void execute_call(struct player *player) {
         execute_pseudo_call(player, &player->decoded.call);
     else if (player->context)
         execute_gl_call(player, &player->decoded.call);
+    if (player->is_careful && player->context && info->flags & CALL_ACTION)
+        gl.Finish();
+    activity_note_call(NO_CALL);
 }

@@ -33,4 +33,5 @@ void notices_add(struct notices *notices, enum notice notice, uint32_t call, con
 void notices_finish(struct notices *notices) {
     bytes_finish(&notices->list);
     map_finish(&notices->known);
+    notices->has_overflowed = false;
 }

@@ -26,7 +26,7 @@ static void finish_group(const struct player *player, struct player_group *group
     map_finish(&group->source_calls);
     map_finish(&group->compiled_calls);
     names_finish(&group->names);
-external_finish(player, group);
+    external_finish(player, group);
     eglDestroyContext(player->host->display, group->spare);
 }
 
@@ -38,7 +38,7 @@ void player_reset(struct player *player) {
     for (int i = 0; i < player->context_count; i++) {
         names_finish(&player->contexts[i].names);
         map_finish(&player->contexts[i].attached_layers);
-map_finish(&player->contexts[i].external_bindings);
+        map_finish(&player->contexts[i].external_bindings);
         eglDestroyContext(display, player->contexts[i].handle);
     }
     for (int i = 0; i < player->group_count; i++)
@@ -65,6 +65,7 @@ void player_destroy(struct player *player) {
     bytes_finish(&player->attributes);
     bytes_finish(&player->picture.pixels);
     notices_finish(&player->notices);
+    map_finish(&player->skipped_calls);
     free(player);
 }
 

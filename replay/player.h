@@ -31,7 +31,7 @@ struct player_group {
     /* By the host's name. */
     struct map programs;                     /* struct linked_program */
     struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
-struct map outside; /* from `object_key`; see external.h */
+    struct map outside;                      /* from `object_key`; see external.h */
 };
 
 struct player_context {
@@ -42,8 +42,8 @@ struct player_context {
     /* The host's framebuffer << 32 | point, to its layer, which Mesa misreports for some targets.
      */
     struct map attached_layers;
-struct map external_bindings; /* by unit, where the host has no external textures */
-    uint64_t read_hash; /* of its latest glReadPixels */
+    struct map external_bindings; /* by unit, where the host has no external textures */
+    uint64_t read_hash;           /* of its latest glReadPixels */
 };
 
 struct player_surface {
@@ -91,6 +91,9 @@ struct player {
     struct picture picture;
     action_wrapper wrap_action; /* also keeps the program's timer queries from running */
     void *wrap_data;
+    struct map skipped_calls; /* by index */
+    bool is_careful; /* waits after each draw, so that a crash or a hang comes in the call to blame
+                      */
 };
 
 /* NULL without memory or without a usable EGL. The capture must outlive the player. */

@@ -1,5 +1,6 @@
 #include "replay/timing.h"
 #include "core/own_program.h"
+#include "replay/activity.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -186,6 +187,7 @@ bool timing_measure(struct player *player, int rounds, struct timings *timings) 
     while (timings->rounds < rounds) {
         struct round round = {player->capture, timings->method,
                               times + (size_t)timings->rounds * count, 0, false};
+        activity_note_done(timings->rounds, rounds);
         run_round(player, &round);
         timings->rounds += !round.is_disjoint;
         timings->discarded_rounds += round.is_disjoint;

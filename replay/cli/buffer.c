@@ -131,6 +131,7 @@ const struct command buffer_command = {
     (const struct option_row[]){
         FRAME_OPTION,
         DRAW_OPTION,
+        CALL_OPTION,
         {"--id", "N", "buffer", "the buffer, by the program's name for it"},
         {"--offset", "N", "offset", "the first byte"},
         {"--size", "N", "size", "how many bytes (default: all)"},

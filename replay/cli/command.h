@@ -32,6 +32,8 @@ extern const struct command info_command, calls_command, replay_command, state_c
     { "--frame", "N", "frame", "only this frame" }
 #define DRAW_OPTION                                                                                \
     { "--draw", "N", "draw", "just after this draw, counted from 0 (default: the frame's end)" }
+#define CALL_OPTION                                                                                \
+    { "--call", "N", "call", "just after this call instead, as jgfx calls numbers them" }
 #define ON_OPTION                                                                                  \
     { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }
 #define JSON_OPTION                                                                                \

@@ -1,6 +1,7 @@
 /* jgfx serve: answers queries on standard input and output. docs/protocol.md describes it. */
 #include "core/message.h"
 #include "replay/cli/command.h"
+#include "replay/cli/progress.h"
 #include "replay/query/describe.h"
 #include <errno.h>
 #include <string.h>
@@ -29,6 +30,14 @@ static bool read_line(char *line, size_t *length) {
     return byte != EOF || *length;
 }
 
+static json_t *run_query(struct workspace *workspace, json_t *request, FILE *out) {
+    if (field_is_true(request, "progress"))
+        progress_begin(workspace->capture, fileno(out));
+    json_t *result = query_run(workspace, field_text(request, "query"), request);
+    progress_end();
+    return result;
+}
+
 static bool answer_line(struct workspace *workspace, const char *line, size_t length, FILE *out) {
     json_error_t error;
     size_t mark = strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
@@ -42,7 +51,7 @@ static bool answer_line(struct workspace *workspace, const char *line, size_t le
     else if (!field_text(request, "query"))
         query_fail(workspace, "the request needs a \"query\" field.");
     else
-        result = query_run(workspace, field_text(request, "query"), request);
+        result = run_query(workspace, request, out);
     json_t *reply = json_pack("{s:O?}", "id", json_object_get(request, "id"));
     if (result)
         json_object_update_new(reply, json_pack("{s:o,s:I}", "result", result, "payload",

@@ -121,6 +121,7 @@ const struct command state_command = {
     (const struct option_row[]){
         FRAME_OPTION,
         DRAW_OPTION,
+        CALL_OPTION,
         {"--all", NULL, "all", "also the state that is at its initial value"},
         JSON_OPTION,
         {0}},
@@ -158,6 +159,7 @@ const struct command shader_command = {
     (const struct option_row[]){
         FRAME_OPTION,
         DRAW_OPTION,
+        CALL_OPTION,
         {"--stage", "STAGE", "stage",
          "vertex, control, evaluation, geometry, fragment (default) or compute"},
         {"--output", "FILE", "output", "write the source there, byte for byte"},

@@ -68,6 +68,7 @@ const struct command texture_command = {
     (const struct option_row[]){
         FRAME_OPTION,
         DRAW_OPTION,
+        CALL_OPTION,
         {"--id", "N", "texture", "the texture, by the program's name for it"},
         {"--renderbuffer", "N", "renderbuffer", "a renderbuffer instead"},
         {"--attachment", "NAME", "attachment",

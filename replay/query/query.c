@@ -1,6 +1,6 @@
 #include "replay/query/query.h"
 #include "replay/names.h"
-#include "replay/query/describe.h"
+
 #include <stdarg.h>
 #include <string.h>
 
@@ -8,18 +8,20 @@ static const struct {
     const char *name;
     json_t *(*run)(struct workspace *workspace);
 } queries[] = {
-    {"info", query_info},           {"draws", query_draws},     {"calls", query_calls},
-    {"check", query_check},         {"picture", query_picture}, {"state", query_state},
-    {"image", query_image},         {"buffer", query_buffer},   {"shader", query_shader},
-    {"resources", query_resources}, {"profile", query_profile}, {"telemetry", query_telemetry},
+    {"info", query_info},           {"draws", query_draws},         {"calls", query_calls},
+    {"check", query_check},         {"picture", query_picture},     {"state", query_state},
+    {"image", query_image},         {"buffer", query_buffer},       {"shader", query_shader},
+    {"resources", query_resources}, {"profile", query_profile},     {"locate", query_locate},
+    {"edits", query_edits},         {"telemetry", query_telemetry},
 };
 
 static const char *const number_fields[] = {
-    "frame", "draw",  "first",  "count",  "texture", "renderbuffer", "buffer",
-    "level", "layer", "sample", "offset", "size",    "rounds",       "tolerance"};
+    "frame", "draw",  "call",   "first",  "count", "texture", "renderbuffer", "buffer",
+    "level", "layer", "sample", "offset", "size",  "rounds",  "tolerance"};
 
 static const char *const text_fields[] = {"attachment", "stage", "symbols"};
-static const char *const switch_fields[] = {"all", "device", "difference", "stacks"};
+static const char *const switch_fields[] = {"progress", "careful",    "all",
+                                            "device",   "difference", "stacks"};
 
 static bool check_fields(struct workspace *workspace, const json_t *request) {
     const json_t *value;
@@ -87,39 +89,6 @@ struct player *query_player(struct workspace *workspace) {
         query_fail(workspace, "no EGL driver here gives an OpenGL ES 3 context without a window. "
                               "On Debian, install libegl-mesa0 and libgl1-mesa-dri.");
     return workspace->player;
-}
-
-const struct frame *query_frame(struct workspace *workspace) {
-    const struct frame *frames = ARRAY_OF(struct frame, workspace->capture->frames);
-    const struct frame *last = frames + ARRAY_COUNT(struct frame, workspace->capture->frames) - 1;
-    int64_t number = query_number(workspace, "frame", frames->number);
-    const struct frame *frame = capture_find_frame(workspace->capture, number);
-    if (!frame)
-        query_fail(workspace, "frame %lld is not in %s, whose first is %u and last is %u.",
-                   (long long)number, workspace->capture->path, frames->number, last->number);
-    return frame;
-}
-
-json_t *query_seek(struct workspace *workspace) {
-    const struct frame *frame = query_frame(workspace);
-    int64_t draw = query_number(workspace, "draw", -1);
-    if (!frame || !query_player(workspace))
-        return NULL;
-    if (draw >= frame->draw_count) {
-        return frame->draw_count
-                   ? query_fail(workspace, "frame %u has draws 0 to %u, and no draw %lld.",
-                                frame->number, frame->draw_count - 1, (long long)draw)
-                   : query_fail(workspace, "frame %u has no draws.", frame->number);
-    }
-    uint32_t end =
-        draw < 0
-            ? frame->end_call
-            : ARRAY_OF(struct draw, workspace->capture->draws)[frame->first_draw + draw].call + 1;
-    player_seek(workspace->player, end);
-    if (!workspace->player->context)
-        return query_fail(workspace, "frame %u has no GL context there.", frame->number);
-    return json_pack("{s:I,s:o}", "frame", (json_int_t)frame->number, "draw",
-                     draw < 0 ? json_null() : json_integer(draw));
 }
 
 bool query_object(struct workspace *workspace, const char *field, enum object_kind kind,

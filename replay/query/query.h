@@ -30,6 +30,8 @@ json_t *query_buffer(struct workspace *workspace);
 json_t *query_shader(struct workspace *workspace);
 json_t *query_resources(struct workspace *workspace);
 json_t *query_profile(struct workspace *workspace);
+json_t *query_locate(struct workspace *workspace);
+json_t *query_edits(struct workspace *workspace);
 
 /* Sets the problem and returns NULL. */
 json_t *query_fail(struct workspace *workspace, const char *format, ...)
@@ -38,11 +40,13 @@ bool query_has(const struct workspace *workspace, const char *field);
 int64_t query_number(const struct workspace *workspace, const char *field, int64_t fallback);
 /* These set the problem when they fail. */
 struct player *query_player(struct workspace *workspace);
-/* The request's "frame", or the first. */
+/* The request's "frame", or that of its "call", or the first. */
 const struct frame *query_frame(struct workspace *workspace);
-/* Replays through the request's "draw", or else to the frame's end. Returns the start of an answer,
- * which says where that is. */
+/* Replays through the request's "draw" or "call", or else to the frame's end. Returns the start of
+ * an answer, which says where that is. */
 json_t *query_seek(struct workspace *workspace);
+/* The frame's last draw that is not after the call, or -1. */
+int64_t query_draw_until(const struct capture *capture, const struct frame *frame, uint32_t call);
 /* All that is known so far, from capture and replay. */
 json_t *query_notices(const struct workspace *workspace);
 /* Finds the object that the request names in `field`, and gives the host's name for it. */

@@ -214,6 +214,9 @@ json_t *query_state(struct workspace *workspace) {
     if (query_has(workspace, "draw"))
         json_object_update_new(answer, describe_draw(workspace->capture, query_frame(workspace),
                                                      (uint32_t)query_number(workspace, "draw", 0)));
+    else if (query_has(workspace, "call"))
+        json_object_update_new(answer, describe_call(workspace->capture,
+                                                     (uint32_t)query_number(workspace, "call", 0)));
     json_object_set_new(answer, "state", describe_plain_state());
     json_object_set_new(answer, "vertices", describe_vertices(player));
     json_object_set_new(answer, "buffers", describe_indexed_buffers(player));

@@ -91,3 +91,28 @@ def test_bad_request_gets_an_error_and_the_server_goes_on(line, error, scene):
     _, refusal, answer = map(json.loads, done.stdout.splitlines())
     assert set(refusal) == {"id", "error"} and error in refusal["error"]
     assert (answer["id"], len(answer["result"]["draws"])) == (2, 6)
+
+
+def test_a_place_can_be_any_call(tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "colored_draws", 3)
+    with Server(tmp_path / "a.jgfx") as server:
+        draws = server.ask("draws")[0]["result"]["draws"]
+        before = draws[2]["call"] - 1
+        located = server.ask("locate", call=before)[0]["result"]
+        assert (located["frame"], located["draw"], located["is_draw"]) == (0, 1, False)
+        assert server.ask("locate", call=before + 1)[0]["result"]["is_draw"]
+        assert server.ask("image", call=before)[1] == server.ask("image", draw=1)[1]
+        assert server.ask("state", call=before)[0]["result"]["text"] == located["text"]
+        assert "no frame" in server.ask("state", call=10 ** 12)[0]["error"]
+
+
+def test_a_skipped_draw_is_left_out_until_the_next_edits(tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "colored_draws", 3)
+    with Server(tmp_path / "a.jgfx") as server:
+        second, third = (server.ask("image", draw=draw)[1] for draw in (2, 3))
+        assert second != third
+        server.ask("edits", skip=[server.ask("locate", draw=3)[0]["result"]["call"]])
+        assert server.ask("image", draw=3)[1] == second
+        assert "not a call" in server.ask("edits", skip=[10 ** 9])[0]["error"]
+        server.ask("edits")
+        assert server.ask("image", draw=3)[1] == third

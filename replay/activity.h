@@ -1,0 +1,19 @@
+/* What replay is doing, for another thread or a signal handler to report. */
+#pragma once
+#include <stdatomic.h>
+#include <stdint.h>
+
+struct activity {
+    _Atomic uint32_t call; /* being executed, or NO_CALL */
+    _Atomic float done;    /* of a long query, from 0 to 1; negative if it cannot tell */
+};
+
+extern struct activity activity;
+
+static inline void activity_note_call(uint32_t call) {
+    atomic_store_explicit(&activity.call, call, memory_order_relaxed);
+}
+
+static inline void activity_note_done(double part, double whole) {
+    activity.done = (float)(part / whole);
+}
