@@ -1,0 +1,146 @@
+/* Share groups, and the contexts in which the driver does its own GL work. */
+#include "driver.h"
+#include <pthread.h>
+#include <stdio.h>
+
+static struct group *groups;
+static struct map group_by_context, driver_group_by_display;
+static _Thread_local struct group *current;
+
+static struct group *group_create(EGLDisplay display) {
+    struct group *group = allocate(sizeof *group);
+    *group = (struct group){.display = display, .next = groups};
+    groups = group;
+    return group;
+}
+
+EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext share,
+                                 const EGLint *attributes) {
+    EGLContext context = mesa.eglCreateContext(display, config, share, attributes);
+    if (context)
+        map_put_pointer(&group_by_context, (uintptr_t)context,
+                        share ? map_get_pointer(&group_by_context, (uintptr_t)share)
+                              : group_create(display));
+    return context;
+}
+
+EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
+                               EGLContext context) {
+    if (!mesa.eglMakeCurrent(display, window_back_buffer(draw), window_back_buffer(read), context))
+        return EGL_FALSE;
+    current = map_get_pointer(&group_by_context, (uintptr_t)context);
+    return EGL_TRUE;
+}
+
+EGLBoolean hook_eglReleaseThread(void) {
+    current = NULL;
+    return mesa.eglReleaseThread();
+}
+
+struct group *group_current(void) {
+    return current;
+}
+
+static void add_helper(struct group *group, EGLContext member) {
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    if (!group->helper)
+        group->helper = mesa.eglCreateContext(group->display, EGL_NO_CONFIG_KHR, member, version);
+}
+
+struct group *group_with_helper(void) {
+    if (current)
+        add_helper(current, mesa.eglGetCurrentContext());
+    return current;
+}
+
+struct group *group_of_driver(EGLDisplay display) {
+    struct group *group = map_get_pointer(&driver_group_by_display, (uintptr_t)display);
+    if (!group || !group->display) {
+        group = group_create(display);
+        map_put_pointer(&driver_group_by_display, (uintptr_t)display, group);
+    }
+    add_helper(group, EGL_NO_CONTEXT);
+    return group;
+}
+
+struct errand {
+    struct group *group;
+    void (*job)(void *);
+    void *data;
+};
+
+static void *run_errand(void *data) {
+    const struct errand *errand = data;
+    const struct group *group = errand->group;
+    bool is_current =
+        group->helper && mesa.eglMakeCurrent(group->display, NULL, NULL, group->helper);
+    if (is_current) {
+        mesa.glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+        errand->job(errand->data);
+        mesa.glFinish();
+    }
+    GLenum error = is_current ? mesa.glGetError() : (GLenum)mesa.eglGetError();
+    if (error || !is_current) {
+        fprintf(stderr, "Tegra stand-in: its own GL work failed with error 0x%x.\n", error);
+        abort();
+    }
+    mesa.eglReleaseThread();
+    return NULL;
+}
+
+void group_run(struct group *group, void (*job)(void *), void *data) {
+    if (!group->display)
+        return;
+    if (current)
+        mesa.glFinish();
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_errand, &(struct errand){group, job, data}) != 0)
+        abort();
+    pthread_join(thread, NULL);
+}
+
+void groups_terminate(EGLDisplay display) {
+    for (struct group *group = groups; group; group = group->next)
+        if (group->display == display)
+            group->display = NULL;
+}
+
+uintptr_t note_get(enum note kind, GLuint name) {
+    driver_lock();
+    uintptr_t value = current ? map_get(&current->notes, (uint64_t)kind << 32 | name) : 0;
+    driver_unlock();
+    return value;
+}
+
+void note_set(enum note kind, GLuint name, uintptr_t value) {
+    if (current)
+        map_put(&current->notes, (uint64_t)kind << 32 | name, value);
+}
+
+void *note_pointer(enum note kind, GLuint name) {
+    return (void *)note_get(kind, name);
+}
+
+void hook_glDeleteTextures(GLsizei count, const GLuint *names) {
+    for (int i = 0; i < count; i++) {
+        mirror_attach(NOTE_TEXTURE_MIRROR, names[i], NULL);
+        note_set(NOTE_TEXTURE_SAMPLES, names[i], 0);
+        note_set(NOTE_IMPLICIT_OF_TEXTURE, names[i], 0);
+    }
+    mesa.glDeleteTextures(count, names);
+}
+
+void hook_glDeleteRenderbuffers(GLsizei count, const GLuint *names) {
+    for (int i = 0; i < count; i++) {
+        mirror_attach(NOTE_RENDERBUFFER_MIRROR, names[i], NULL);
+        note_set(NOTE_RENDERBUFFER_SAMPLES, names[i], 0);
+        note_set(NOTE_IMPLICIT_OF_RENDERBUFFER, names[i], 0);
+    }
+    mesa.glDeleteRenderbuffers(count, names);
+}
+
+void hook_glDeleteBuffers(GLsizei count, const GLuint *names) {
+    for (int i = 0; i < count; i++)
+        mirror_attach(NOTE_BUFFER_MIRROR, names[i], NULL);
+    mesa.glDeleteBuffers(count, names);
+}
