@@ -50,7 +50,7 @@ void player_reset(struct player *player) {
     player->context_count = player->group_count = player->surface_count = 0;
     player->context = NULL;
     player->draw = player->read = NULL;
-    player->is_restoring = player->has_moved_slots = false;
+    player->is_restoring = player->has_moved_slots = player->has_lent_targets = false;
     player->position = player->picture.call = NO_CALL;
 }
 
@@ -73,12 +73,17 @@ void player_seek(struct player *player, uint32_t end) {
     const struct frame *frame = capture_frame_of(player->capture, end - 1);
     if (!frame)
         return;
-    if (player->position > end || player->position <= frame->range_start) {
+    if (player->position > end || player->position <= frame->range_start ||
+        (player->has_lent_targets && !player->wrap_action)) {
         player_reset(player);
         player->position = frame->range_start;
     }
     for (; player->position < end; player->position++)
         execute_call(player);
+}
+
+void player_borrow_targets(struct player *player) {
+    player->has_lent_targets = true;
 }
 
 const struct picture *player_frame_picture(struct player *player, const struct frame *frame) {

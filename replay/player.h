@@ -79,7 +79,7 @@ struct player {
     int group_count, context_count, surface_count;
     struct player_context *context; /* current, or NULL */
     struct player_surface *draw, *read;
-    bool is_restoring, has_moved_slots, has_unfinished_work;
+    bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;
     struct bindings bindings; /* while restoring an object */
     struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
     struct decoded_call decoded;
@@ -103,6 +103,10 @@ void player_destroy(struct player *player);
 void player_reset(struct player *player);
 /* Leaves GL as it was once the calls before `end` had run. `end` lies in a frame or ends it. */
 void player_seek(struct player *player, uint32_t end);
+/* Call this before changing the contents of the current draw framebuffer's images, and put all
+ * other state back afterwards. The next seek without `wrap_action` then undoes those changes, and
+ * what came of them, far more cheaply than a reset. */
+void player_borrow_targets(struct player *player);
 /* Seeks to where the frame is shown and reads it. NULL if it has no picture. */
 const struct picture *player_frame_picture(struct player *player, const struct frame *frame);
 
