@@ -11,8 +11,9 @@
     NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \
     NOTICE(STORED_DECODED, "stored_decoded",                                                       \
            "is stored decoded: it samples the same, but takes no compressed update")               \
-    NOTICE(STORED_CONVERTED, "stored_converted", \
- "is stored as the 8-bit RGB that the driver converts it to, so replay can differ by rounding") \
+    NOTICE(STORED_CONVERTED, "stored_converted",                                                   \
+           "is stored as the 8-bit RGB that the driver converts it to, so replay can differ by "   \
+           "rounding")                                                                             \
     NOTICE(                                                                                        \
         NO_SOURCE, "no_source",                                                                    \
         "has no shader source in the capture, so it replays only on the same driver, if at all")   \
@@ -23,6 +24,7 @@
            "has arguments that do not fit its data, so replay leaves it out")                      \
     NOTICE(REPLAY_ERROR, "replay_error", "here, but not on the device")                            \
     NOTICE(LINK_FAILED, "link_failed", "(it linked on the device)")                                \
+    NOTICE(SHADER_FIXED, "shader_fixed", "to suit this driver; jgfx shader --fixed shows it")      \
     NOTICE(NOT_RESTORED, "not_restored", "could not be restored on this driver")                   \
     NOTICE(OTHER_SURFACE, "other_surface", "has no exact match on this driver")                    \
     NOTICE(READ_DIFFERS, "read_differs", "read other pixels here than on the device")              \

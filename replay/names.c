@@ -1,4 +1,6 @@
 #include "replay/names.h"
+#include "replay/shader/edits.h"
+#include "replay/shader/relink.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,79 +56,93 @@ struct linked_program *names_linked_program(struct player *player, GLuint progra
     return map_get_pointer(&player->context->group->programs, program);
 }
 
-static struct linked_program *begin_link(struct player *player, GLuint name) {
+static struct linked_program *find_or_add_program(struct player *player, GLuint name) {
     struct linked_program *program = names_linked_program(player, name);
     if (!program && (program = calloc(1, sizeof *program)) &&
         !map_put_pointer(&player->context->group->programs, name, program)) {
         free(program);
         return NULL;
     }
-    if (program)
-        program->stage_count = 0;
     return program;
 }
 
-static void follow_link(struct player *player, GLuint name) {
-    struct linked_program *program =
-        gl_program_parameter(name, GL_LINK_STATUS) ? begin_link(player, name) : NULL;
-    GLuint shaders[COUNT_OF(program->stages)];
-    GLsizei count = 0;
-    gl.GetAttachedShaders(name, COUNT_OF(shaders), &count, shaders);
-    for (GLsizei i = 0; program && i < count; i++)
-        program->stages[program->stage_count++] = (struct linked_stage){
+/* A program that is in use outlives a link that fails. */
+static void follow_link(struct player *player, GLuint name, struct link_inputs inputs) {
+    struct linked_program *program = find_or_add_program(player, name);
+    if (!program)
+        return;
+    program->attempted = inputs;
+    if (gl_program_parameter(name, GL_LINK_STATUS)) {
+        program->running = inputs;
+        program->repair = NULL;
+    }
+}
+
+static struct link_inputs attached_inputs(struct player *player, GLuint name) {
+    struct link_inputs inputs = {0};
+    GLuint shaders[COUNT_OF(inputs.stages)];
+    gl.GetAttachedShaders(name, COUNT_OF(shaders), &inputs.count, shaders);
+    for (GLsizei i = 0; i < inputs.count; i++)
+        inputs.stages[i] = (struct linked_stage){
             (GLenum)gl_shader_parameter(shaders[i], GL_SHADER_TYPE),
             (uint32_t)map_get(&player->context->group->compiled_calls, shaders[i]) - 1};
+    return inputs;
 }
 
 void names_follow_program_call(struct player *player, const struct call *call) {
     struct player_group *group = player->context->group;
     struct linked_program *program;
+    GLuint name = (GLuint)call->args[0].u;
     switch (call->info->canonical) {
     case CALL_glShaderSource:
-        map_put(&group->source_calls, call->args[0].u, player->position + 1);
+        map_put(&group->source_calls, name, player->position + 1);
         break;
     case CALL_glCompileShader:
-        map_put(&group->compiled_calls, call->args[0].u,
-                map_get(&group->source_calls, call->args[0].u));
+        map_put(&group->compiled_calls, name, map_get(&group->source_calls, name));
+        break;
+    case CALL_glTransformFeedbackVaryings:
+        if ((program = find_or_add_program(player, name)))
+            program->varyings_call = player->position + 1;
         break;
     case CALL_glLinkProgram:
-        follow_link(player, (GLuint)call->args[0].u);
+        follow_link(player, name, attached_inputs(player, name));
         break;
     case CALL_glProgramBinary:
-        begin_link(player, (GLuint)call->args[0].u);
+        follow_link(player, name, (struct link_inputs){0});
         break;
     case CALL_glCreateShaderProgramv:
-        if ((program = begin_link(player, (GLuint)call->result.u)))
-            program->stages[program->stage_count++] =
-                (struct linked_stage){(GLenum)call->args[0].u, player->position};
+        name = (GLuint)call->result.u;
+        /* A driver may leave this unset when the shader does not compile. */
+        gl.ProgramParameteri(name, GL_PROGRAM_SEPARABLE, GL_TRUE);
+        follow_link(player, name,
+                    (struct link_inputs){{{(GLenum)call->args[0].u, player->position}}, 1});
         break;
     default:
         break;
     }
 }
 
-static void note_link_failure(struct player *player, GLuint name, GLuint host_name) {
-    char log[256] = "";
-    GLuint shaders[6];
-    GLsizei count = 0;
-    gl.GetProgramInfoLog(host_name, sizeof log, NULL, log);
-    gl.GetAttachedShaders(host_name, COUNT_OF(shaders), &count, shaders);
-    for (GLsizei i = 0; i < count; i++) {
-        if (!gl_shader_parameter(shaders[i], GL_COMPILE_STATUS))
-            gl.GetShaderInfoLog(shaders[i], sizeof log, NULL, log);
-    }
-    log[strcspn(log, "\n")] = '\0';
-    player_notice(player, NOTICE_LINK_FAILED, "program %u does not link here: %s", name, log);
-}
-
 void names_begin_interface(struct player *player, GLuint name) {
     GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
-    struct linked_program *program = names_linked_program(player, host_name);
+    struct linked_program *program = host_name ? find_or_add_program(player, host_name) : NULL;
     bytes_resize(&player->attributes, 0);
-    if (program)
-        map_finish(&program->slots);
-    if (!gl_program_parameter(host_name, GL_LINK_STATUS))
-        note_link_failure(player, name, host_name);
+    if (!program) {
+        player_notice(player, NOTICE_LINK_FAILED, "program %u does not exist here", name);
+        return;
+    }
+    map_finish(&program->slots);
+    relink_after_device(player, host_name, program);
+}
+
+bool names_has_rewritten_samplers(struct player *player, GLuint host_program) {
+    const struct linked_program *program = names_linked_program(player, host_program);
+    return program && program->repair && program->repair->external_samplers.count;
+}
+
+bool names_sampler_was_external(struct player *player, GLuint host_program,
+                                const char *uniform_name) {
+    return names_has_rewritten_samplers(player, host_program) &&
+           repair_was_external(names_linked_program(player, host_program)->repair, uniform_name);
 }
 
 static uint64_t slot_key(GLenum interface, GLint slot) {
@@ -149,8 +165,7 @@ static void place_attribute(struct player *player, GLuint program, GLint locatio
         gl.BindAttribLocation(program, index,
                               cursor_take(&placed, strlen((const char *)placed.at) + 1));
     }
-    if (gl_program_parameter(program, GL_ATTACHED_SHADERS))
-        gl.LinkProgram(program);
+    relink_again(player, program, names_linked_program(player, program));
     if (gl.GetAttribLocation(program, name) != location)
         player_notice(player, NOTICE_NOT_RESTORED, "the location of attribute %s", name);
 }
@@ -161,14 +176,18 @@ void names_add_resource(struct player *player, GLuint name, GLenum interface, GL
     struct linked_program *program = names_linked_program(player, host_name);
     if (!program || !gl_program_parameter(host_name, GL_LINK_STATUS))
         return;
+    struct bytes renamed = {0};
+    repair_rename(program->repair, resource, &renamed);
+    resource = text_of(&renamed);
     if (interface == GL_PROGRAM_INPUT) {
         place_attribute(player, host_name, slot, resource);
-        return;
+    } else {
+        GLint found = interface == GL_UNIFORM ? gl.GetUniformLocation(host_name, resource)
+                                              : (GLint)gl.GetUniformBlockIndex(host_name, resource);
+        map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
+        player->has_moved_slots |= found != slot;
     }
-    GLint found = interface == GL_UNIFORM ? gl.GetUniformLocation(host_name, resource)
-                                          : (GLint)gl.GetUniformBlockIndex(host_name, resource);
-    map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
-    player->has_moved_slots |= found != slot;
+    bytes_finish(&renamed);
 }
 
 GLint names_host_slot(struct player *player, GLuint name, GLenum interface, GLint slot) {

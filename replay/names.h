@@ -12,7 +12,7 @@ GLuint names_in_capture(struct player *player, enum object_kind kind, GLuint hos
 struct name_table *names_table(struct player *player, enum object_kind kind);
 void names_finish(struct name_table *table);
 
-/* By the host's name; NULL if it was never linked. */
+/* By the host's name; NULL if nothing is known of it. */
 struct linked_program *names_linked_program(struct player *player, GLuint program);
 /* After a successful compile, link or source change, made with the host's names. */
 void names_follow_program_call(struct player *player, const struct call *call);
@@ -20,5 +20,10 @@ void names_follow_program_call(struct player *player, const struct call *call);
 void names_begin_interface(struct player *player, GLuint program);
 void names_add_resource(struct player *player, GLuint program, GLenum interface, GLint slot,
                         const char *name);
+/* Whether a repair turned the program's external samplers into sampler2D, and whether a uniform,
+ * or an element of one, is among them. */
+bool names_has_rewritten_samplers(struct player *player, GLuint host_program);
+bool names_sampler_was_external(struct player *player, GLuint host_program,
+                                const char *uniform_name);
 /* The host's location or block index in a host program, or -1. */
 GLint names_host_slot(struct player *player, GLuint program, GLenum interface, GLint slot);

@@ -3,6 +3,7 @@
 #include "replay/execute.h"
 #include "replay/external.h"
 #include "replay/names.h"
+#include "replay/shader/relink.h"
 #include <stdlib.h>
 
 struct player *player_create(struct capture *capture) {
@@ -63,6 +64,7 @@ void player_destroy(struct player *player) {
     decoded_call_finish(&player->decoded);
     bytes_finish(&player->scratch);
     bytes_finish(&player->attributes);
+    relink_forget_repairs(player);
     bytes_finish(&player->picture.pixels);
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);

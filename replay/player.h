@@ -15,13 +15,19 @@ struct name_table {
     struct map to_host, to_capture;
 };
 
-struct linked_program {
-    struct map slots; /* interface << 32 | the device's location or index, to 2 + the host's */
+struct link_inputs {
     struct linked_stage {
         GLenum stage;
         uint32_t source_call;
     } stages[6];
-    int stage_count;
+    int count;
+};
+
+struct linked_program {
+    struct map slots; /* interface << 32 | the device's location or index, to 2 + the host's */
+    struct link_inputs attempted, running; /* the latest link, and the latest that succeeded */
+    const struct repair *repair;           /* what runs in place of its shaders, or NULL */
+    uint32_t varyings_call;                /* 1 + its latest glTransformFeedbackVaryings */
 };
 
 struct player_group {
@@ -84,6 +90,7 @@ struct player {
     struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
     struct decoded_call decoded;
     struct bytes scratch;
+    struct map repairs;      /* struct repair; they outlast a reset */
     struct bytes attributes; /* of the latest link, so far: a location and a name for each */
 
     uint32_t reads_compared, reads_differing; /* glReadPixels results, against the device's */

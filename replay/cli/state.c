@@ -128,12 +128,20 @@ const struct command state_command = {
     run_state,
 };
 
-static void print_source(json_t *answer) {
-    const json_t *source = json_object_get(answer, "source");
+static void print_text(const json_t *source) {
     size_t length = json_string_length(source);
     message_put_text(stdout, json_string_value(source), length, true);
     if (length && json_string_value(source)[length - 1] != '\n')
         putchar('\n');
+}
+
+static void print_source(json_t *answer) {
+    print_text(json_object_get(answer, "source"));
+}
+
+static void print_fixed_source(json_t *answer) {
+    print_text(
+        json_object_get(answer, field_text(answer, "fixed_source") ? "fixed_source" : "source"));
 }
 
 static void print_nothing(json_t *answer) {
@@ -149,7 +157,10 @@ static enum exit_code run_shader(struct workspace *workspace, json_t *request) {
         json_decref(answer);
         return EXIT_TROUBLE;
     }
-    return command_show(request, answer, path ? print_nothing : print_source);
+    return command_show(request, answer,
+                        path                              ? print_nothing
+                        : field_is_true(request, "fixed") ? print_fixed_source
+                                                          : print_source);
 }
 
 const struct command shader_command = {
@@ -162,6 +173,7 @@ const struct command shader_command = {
         CALL_OPTION,
         {"--stage", "STAGE", "stage",
          "vertex, control, evaluation, geometry, fragment (default) or compute"},
+        {"--fixed", NULL, "fixed", "the source as replayed, with any fixes that this driver needs"},
         {"--output", "FILE", "output", "write the source there, byte for byte"},
         JSON_OPTION,
         {0}},

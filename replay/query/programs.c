@@ -2,30 +2,23 @@
 #include "replay/query/programs.h"
 #include "core/buffer.h"
 #include "core/program_interface.h"
-#include "core/record.h"
 #include "replay/names.h"
 #include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/shader/relink.h"
 #include <string.h>
 #include <strings.h>
 
-static const struct {
-    GLenum stage;
-    const char *name;
-} stages[MAX_PROGRAMS] = {
-    {GL_VERTEX_SHADER, "vertex"},
-    {GL_TESS_CONTROL_SHADER, "control"},
-    {GL_TESS_EVALUATION_SHADER, "evaluation"},
-    {GL_GEOMETRY_SHADER, "geometry"},
-    {GL_FRAGMENT_SHADER, "fragment"},
-    {GL_COMPUTE_SHADER, "compute"},
+static const GLenum stages[MAX_PROGRAMS] = {
+    GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+    GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER,
 };
 
 int programs_in_use(GLuint programs[MAX_PROGRAMS]) {
     int count = 0;
     for (size_t i = 0; i < MAX_PROGRAMS; i++) {
-        GLuint program = program_for_stage(stages[i].stage);
+        GLuint program = program_for_stage(stages[i]);
         int known = 0;
         while (known < count && programs[known] != program)
             known++;
@@ -35,37 +28,51 @@ int programs_in_use(GLuint programs[MAX_PROGRAMS]) {
     return count;
 }
 
-/* Appends the source from the capture, byte for byte. False if the program lacks the stage. */
-static bool append_source(struct player *player, GLuint name, GLenum stage, struct bytes *source) {
+static json_t *describe_source(const struct bytes *source) {
+    return describe_bytes_as_text((const char *)source->data, source->size);
+}
+
+/* The stage's text as replayed, or NULL if that is the original. */
+static const struct bytes *fixed_source(const struct repair *repair, GLenum stage,
+                                        const struct bytes *original) {
+    for (int i = 0; repair && i < repair->fixed.count; i++) {
+        const struct bytes *text = &repair->fixed.stages[i].text;
+        if (repair->fixed.stages[i].stage == stage &&
+            (text->size != original->size ||
+             (text->size && memcmp(text->data, original->data, text->size) != 0)))
+            return text;
+    }
+    return NULL;
+}
+
+/* NULL if the program lacks the stage. Leaves one of its sources in `source`, byte for byte. */
+static json_t *describe_shader(struct player *player, GLuint name, GLenum stage, bool wants_fixed,
+                               struct bytes *source) {
     const struct linked_program *program = names_linked_program(player, name);
-    struct decoded_call decoded = {0};
-    bool is_found = false;
-    for (int i = 0; program && i < program->stage_count && !is_found; i++) {
-        /* glShaderSource and glCreateShaderProgramv both take the strings third. */
-        is_found =
-            program->stages[i].stage == stage && program->stages[i].source_call != NO_CALL &&
-            capture_decode(player->capture, program->stages[i].source_call, SIZE_MAX, &decoded) &&
-            decoded.call.sizes[2] != NO_DATA;
+    source->size = 0;
+    for (int i = 0; program && i < program->running.count; i++) {
+        const struct linked_stage *linked = &program->running.stages[i];
+        if (linked->stage != stage || !relink_append_source(player, linked->source_call, source))
+            continue;
+        const struct bytes *fixed = fixed_source(program->repair, stage, source);
+        json_t *shader = json_pack("{s:s,s:o,s:o}", "stage", stage_name(stage), "source",
+                                   describe_source(source), "fixed_source",
+                                   fixed ? describe_source(fixed) : json_null());
+        if (fixed && wants_fixed) {
+            source->size = 0;
+            bytes_append(source, fixed->data, fixed->size);
+        }
+        return shader;
     }
-    if (is_found) {
-        const uint8_t *joined = decoded.call.args[2].p;
-        struct cursor in = {joined, joined + decoded.call.sizes[2], false};
-        GLint length;
-        for (const char *text; (text = record_next_string(&in, &length));)
-            bytes_append(source, text, strnlen(text, (size_t)length));
-    }
-    decoded_call_finish(&decoded);
-    return is_found;
+    return NULL;
 }
 
 static json_t *describe_shaders(struct player *player, GLuint program) {
-    json_t *shaders = json_array();
+    json_t *shaders = json_array(), *shader;
     struct bytes source = {0};
-    for (size_t i = 0; i < MAX_PROGRAMS; i++, source.size = 0) {
-        if (append_source(player, program, stages[i].stage, &source))
-            json_array_append_new(
-                shaders, json_pack("{s:s,s:o}", "stage", stages[i].name, "source",
-                                   describe_bytes_as_text((const char *)source.data, source.size)));
+    for (size_t i = 0; i < MAX_PROGRAMS; i++) {
+        if ((shader = describe_shader(player, program, stages[i], false, &source)))
+            json_array_append_new(shaders, shader);
     }
     bytes_finish(&source);
     return shaders;
@@ -133,16 +140,14 @@ json_t *programs_describe(struct player *player, GLuint program) {
 
 json_t *query_shader(struct workspace *workspace) {
     const char *wanted = json_string_value(json_object_get(workspace->request, "stage"));
-    json_t *answer = query_seek(workspace);
+    bool wants_fixed = json_is_true(json_object_get(workspace->request, "fixed"));
+    json_t *answer = query_seek(workspace), *shader;
     for (size_t i = 0; answer && wanted && i < MAX_PROGRAMS; i++) {
-        if (strcasecmp(wanted, stages[i].name) == 0 &&
-            append_source(workspace->player, program_for_stage(stages[i].stage), stages[i].stage,
-                          &workspace->payload)) {
-            json_object_update_new(
-                answer, json_pack("{s:s,s:o,s:o}", "stage", stages[i].name, "source",
-                                  describe_bytes_as_text((const char *)workspace->payload.data,
-                                                         workspace->payload.size),
-                                  "notices", query_notices(workspace)));
+        if (strcasecmp(wanted, stage_name(stages[i])) == 0 &&
+            (shader = describe_shader(workspace->player, program_for_stage(stages[i]), stages[i],
+                                      wants_fixed, &workspace->payload))) {
+            json_object_update_new(answer, shader);
+            json_object_set_new(answer, "notices", query_notices(workspace));
             return answer;
         }
     }

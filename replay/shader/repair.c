@@ -1,0 +1,125 @@
+#include "replay/shader/fix.h"
+#include <time.h>
+
+/* After either, the changes not yet tried stay in. None alters what a shader computes. */
+#define MAX_TRIALS 400
+#define MAX_SECONDS 10
+
+struct search {
+    const struct program_text *program;
+    const struct repair_host *host;
+    struct map switched_off;
+    int trials;
+    time_t start;
+};
+
+static time_t seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+static bool is_spent(const struct search *search) {
+    return search->trials >= MAX_TRIALS || seconds_now() - search->start >= MAX_SECONDS;
+}
+
+static bool has_rewritten_all_it_must(const struct repair *repair, const struct repair_host *host) {
+    return !repair_is_forced(&repair->fixed, host);
+}
+
+/* Replaces `best` if the program links without the change. */
+static bool try_without(struct search *search, uint64_t key, struct repair *best) {
+    struct repair trial;
+    search->trials++;
+    if (!map_put(&search->switched_off, key, true))
+        return false;
+    bool links = fixes_apply(&trial, search->program, search->host, &search->switched_off) &&
+                 has_rewritten_all_it_must(&trial, search->host) &&
+                 search->host->links(search->host->data, &trial);
+    repair_finish(links ? best : &trial);
+    if (links)
+        *best = trial;
+    else
+        map_put(&search->switched_off, key, false);
+    return links;
+}
+
+/* From the last change to the first, because later ones tend to follow from earlier ones. */
+static bool drop_changes(struct search *search, struct repair *best, bool stops_at_first) {
+    struct bytes changes = {0};
+    bool has_dropped = false;
+    bytes_append(&changes, best->changes.data, best->changes.size);
+    for (size_t i = changes.size / sizeof(struct change);
+         i-- && !is_spent(search) && !(has_dropped && stops_at_first);) {
+        uint64_t key = ((struct change *)changes.data)[i].key;
+        if (!map_get(&search->switched_off, key))
+            has_dropped |= try_without(search, key, best);
+    }
+    bytes_finish(&changes);
+    return has_dropped;
+}
+
+bool repair_search(struct repair *repair, const struct program_text *program,
+                   const struct repair_host *host) {
+    struct search search = {program, host, .start = seconds_now()};
+    if (!fixes_apply(repair, program, host, &search.switched_off)) {
+        repair->refusal = "it is too large or too deeply nested to repair";
+        return false;
+    }
+    /* If all the changes together fail, one of them may be what this driver dislikes. */
+    bool links = repair->changes.size &&
+                 (host->links(host->data, repair) || drop_changes(&search, repair, true));
+    while (links && drop_changes(&search, repair, false)) {
+    }
+    map_finish(&search.switched_off);
+    return links;
+}
+
+bool repair_is_forced(const struct program_text *program, const struct repair_host *host) {
+    bool is_forced = false;
+    for (int i = 0; i < program->count && !is_forced; i++) {
+        const struct bytes *text = &program->stages[i].text;
+        struct stage stage;
+        /* Spares nearly every shader the parser. */
+        if (!text->size || !memmem(text->data, text->size, "samplerExternal", 15))
+            continue;
+        is_forced = stage_read(&stage, &program->stages[i], host->extensions) &&
+                    needs_plain_samplers(&stage, host);
+        stage_finish(&stage);
+    }
+    return is_forced;
+}
+
+void program_text_finish(struct program_text *program) {
+    for (int i = 0; i < program->count; i++)
+        bytes_finish(&program->stages[i].text);
+    program->count = 0;
+}
+
+void repair_finish(struct repair *repair) {
+    program_text_finish(&repair->fixed);
+    bytes_finish(&repair->changes);
+    map_finish(&repair->renamed);
+    map_finish(&repair->external_samplers);
+    map_finish(&repair->initialized);
+    for (int i = 0; i < REPAIR_MAX_STAGES; i++)
+        bytes_finish(&repair->constants[i]);
+    bytes_finish(&repair->initial_values);
+}
+
+const char *stage_name(GLenum stage) {
+    switch (stage) {
+    case GL_VERTEX_SHADER:
+        return "vertex";
+    case GL_TESS_CONTROL_SHADER:
+        return "control";
+    case GL_TESS_EVALUATION_SHADER:
+        return "evaluation";
+    case GL_GEOMETRY_SHADER:
+        return "geometry";
+    case GL_FRAGMENT_SHADER:
+        return "fragment";
+    default:
+        return "compute";
+    }
+}
