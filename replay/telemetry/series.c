@@ -125,9 +125,10 @@ json_t *telemetry_series(const struct capture *capture, bool with_samples) {
             add_sample(series, &sample, with_samples);
     }
     json_t *list = json_array();
-    if (all.data)
-        qsort(all.data, ARRAY_COUNT(struct series, all), sizeof(struct series), compare_series);
-    for (size_t i = 0; i < ARRAY_COUNT(struct series, all); i++)
+    size_t count = all.data ? ARRAY_COUNT(struct series, all) : 0;
+    if (count)
+        qsort(all.data, count, sizeof(struct series), compare_series);
+    for (size_t i = 0; i < count; i++)
         json_array_append_new(list, describe_series(&ARRAY_OF(struct series, all)[i]));
     bytes_finish(&all);
     map_finish(&numbers);
