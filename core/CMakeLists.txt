@@ -31,3 +31,5 @@ target_include_directories(jgfx_core PUBLIC ${PROJECT_SOURCE_DIR} ${JGFX_GENERAT
 target_compile_definitions(jgfx_core PUBLIC _GNU_SOURCE EGL_NO_X11
                            JGFX_VERSION="${PROJECT_VERSION}")
 set_target_properties(jgfx_core PROPERTIES C_VISIBILITY_PRESET hidden)
+
+add_subdirectory(remote)

@@ -6,7 +6,8 @@ pkg_check_modules(INSPECTOR_DEPS REQUIRED IMPORTED_TARGET imgui sdl2 fontconfig 
 
 add_executable(jgfx-inspect
     inspector.c layout.c main.c prefetch.c
-    client/draw_list.c client/fields.c client/image.c client/store.c client/worker.c
+    client/draw_list.c client/fields.c client/image.c client/login.c client/store.c
+    client/worker.c
     panels/draws.c panels/header.c panels/notices.c panels/panels.c panels/picture.c
     panels/shaders.c panels/state.c panels/status.c panels/textures.c panels/uniforms.c
     ui/bridge.cpp ui/fonts.c ui/renderer.c ui/viewer.c ui/widgets.c ui/window.c)

@@ -6,7 +6,7 @@
 
 bool inspector_init(struct inspector *inspector, const struct worker_options *options) {
     const char *slash = strrchr(options->file, '/');
-    *inspector = (struct inspector){.file_name = slash ? slash + 1 : options->file};
+    *inspector = (struct inspector){.file_name = slash ? slash + 1 : options->file, .host = options->host};
     inspector->store = store_create(options, &inspector->info);
     if (!inspector->store)
         return false;

@@ -32,6 +32,7 @@ struct shown {
 
 struct inspector {
     const char *file_name;
+const char *host; /* where it is replayed, or NULL for this machine */
     struct store *store;
     struct reply *info;
     struct frame *frames;

@@ -1,3 +1,4 @@
+#include "inspector/client/login.h"
 #include "inspector/layout.h"
 #include "inspector/ui/window.h"
 #include <getopt.h>
@@ -9,10 +10,11 @@
 #define EXIT_TROUBLE 2
 
 static const char help[] =
-    "Usage: jgfx-inspect [--scale N] FILE\n"
+    "Usage: jgfx-inspect [--on HOST] [--scale N] FILE\n"
     "Steps through the draws of a capture in a window.\n"
     "\n"
-    "  --scale N   Size of text and controls, from 0.5 to 4 (default: the display's)\n"
+    "  --on HOST   Replay on that machine's GPU, through ssh\n"
+"  --scale N   Size of text and controls, from 0.5 to 4 (default: the display's)\n"
     "  --help      Show this text\n"
     "  --version   Show the version\n"
     "\n"
@@ -32,6 +34,7 @@ static const char help[] =
 
 struct arguments {
     char file[PATH_MAX];
+const char *host; /* NULL to replay here */
     float scale; /* 0 for the display's */
 };
 
@@ -43,7 +46,8 @@ static _Noreturn void refuse(const char *problem) {
 static void parse_arguments(int argc, char **argv, struct arguments *arguments) {
     static const struct option options[] = {{"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, 'v'},
-                                            {"scale", required_argument, NULL, 's'},
+                                            {"on", required_argument, NULL, 'o'},
+{"scale", required_argument, NULL, 's'},
                                             {0}};
     char *end;
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
@@ -54,13 +58,18 @@ static void parse_arguments(int argc, char **argv, struct arguments *arguments) 
         case 'v':
             puts("jgfx-inspect " JGFX_VERSION);
             exit(EXIT_SUCCESS);
-        case 's':
+        case 'o':
+ if (!*optarg || *optarg == '-')
+   refuse("--on needs a machine's name");
+ arguments->host = optarg;
+ break;
+case 's':
             arguments->scale = strtof(optarg, &end);
             if (*end || !(arguments->scale >= 0.5f && arguments->scale <= 4))
                 refuse("--scale takes a number from 0.5 to 4");
             break;
         case ':':
-            refuse("--scale needs a number");
+            refuse(optopt == 'o' ? "--on needs a machine's name" : "--scale needs a number");
         default:
             refuse(optopt ? phrase_format("there is no option -%c", optopt).text
                           : phrase_format("there is no option %s", argv[optind - 1]).text);
@@ -94,22 +103,34 @@ static void run(struct inspector *inspector, struct window *window) {
     }
 }
 
-int main(int argc, char **argv) {
-    struct arguments arguments = {0};
+static int inspect(const struct arguments *arguments) {
     struct inspector inspector;
     char server[PATH_MAX];
-    parse_arguments(argc, argv, &arguments);
     find_server(server);
-    signal(SIGPIPE, SIG_IGN);
-    if (!inspector_init(&inspector, &(struct worker_options){server, arguments.file, window_wake}))
+    if (!inspector_init(&inspector, &(struct worker_options){server, arguments->file, arguments->host, window_wake}))
         return EXIT_TROUBLE;
-    struct window *window =
-        window_create(phrase_format("%s - jgfx", inspector.file_name).text, arguments.scale);
+    struct phrase title = phrase_format("%s", inspector.file_name);
+    if (arguments->host)
+        phrase_append(&title, ", replayed on %s", arguments->host);
+    phrase_append(&title, " - jgfx");
+    struct window *window = window_create(title.text, arguments->scale);
     if (window)
         run(&inspector, window);
-    /* First, because its images are textures of the window's context. */
+/* First, because its images are textures of the window's context. */
     inspector_finish(&inspector);
     int status = window ? EXIT_SUCCESS : EXIT_TROUBLE;
     window_destroy(window);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    struct arguments arguments = {0};
+    parse_arguments(argc, argv, &arguments);
+    signal(SIGPIPE, SIG_IGN);
+    if (arguments.host && !login_share())
+        return EXIT_TROUBLE;
+    int status = inspect(&arguments);
+    if (arguments.host)
+        login_close(arguments.host);
     return status;
 }

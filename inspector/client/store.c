@@ -40,7 +40,13 @@ int place_compare(struct place a, struct place b) {
     return a.frame != b.frame ? a.frame - b.frame : a.draw - b.draw;
 }
 
-static struct phrase describe_end(int status) {
+static struct phrase describe_end(const struct store *store, int status) {
+    const char *host = store->options.host;
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    if (host && code == EXIT_EXPLAINED)
+        return phrase_format("cannot go on at %s; the terminal says why", host);
+    if (host && code > 128)
+        return phrase_format("was ended on %s by signal %d (%s)", host, code - 128, strsignal(code - 128));
     if (WIFSIGNALED(status))
         return phrase_format("was ended by signal %d (%s)", WTERMSIG(status),
                              strsignal(WTERMSIG(status)));
@@ -82,7 +88,7 @@ static struct reply *fetch_info(struct store *store) {
         fprintf(stderr, "jgfx-inspect: cannot open %s: %s\n", options->file, info->error);
     else if (!WIFEXITED(status) || WEXITSTATUS(status) != EXIT_EXPLAINED)
         fprintf(stderr, "jgfx-inspect: cannot open %s: jgfx serve %s.\n", options->file,
-                describe_end(status).text);
+                describe_end(store, status).text);
     reply_release(info);
     return NULL;
 }
@@ -157,7 +163,7 @@ void store_collect(struct store *store) {
             !store_is_risky(store, store->position))
             store->first_crash = store->position;
         if (has_ended)
-            fail_lane(lane, describe_end(worker_destroy(lane->worker)).text);
+ fail_lane(lane, describe_end(store, worker_destroy(lane->worker)).text);
         lane->has_wanted = false;
     }
 }

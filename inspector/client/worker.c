@@ -123,7 +123,7 @@ static pid_t start_server(const struct worker_options *options, int input, int o
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_DFL);
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
-        execl(options->program, options->program, "serve", options->file, (char *)NULL);
+        execl(options->program, options->program, "serve", options->file, options->host ? "--on" : NULL, options->host, (char *)NULL);
     _exit(127);
 }
 

@@ -35,6 +35,7 @@ void reply_release(struct reply *reply);
 
 struct worker_options {
     const char *program, *file;
+const char *host; /* where to replay, or NULL for this machine */
     void (*wake)(void); /* called on the reading thread when a reply comes or the process ends */
 };
 

@@ -39,6 +39,16 @@ static void draw_verdict(const struct inspector *inspector, struct rect *line) {
     cut_right(line, PADDING);
 }
 
+static void draw_host(const char *host, struct rect *line) {
+    struct phrase text = phrase_format("Replaying on %s", host);
+    float width = text_width(FONT_TEXT, text.text) + 2 * PADDING;
+    struct rect chip = cut_right(line, fminf(width, line->width * 0.3f));
+    chip = rect_centered(chip, chip.width, CHIP_HEIGHT);
+    ui_fill(chip, COLOR_WITH_ALPHA(COLOR_ACCENT, 40), ROUNDING);
+    widget_label(rect_inset(chip, PADDING, 0), FONT_TEXT, COLOR_ACCENT, text.text);
+    cut_right(line, GAP);
+}
+
 void header_draw(struct inspector *inspector, struct rect area) {
     const json_t *info = inspector->info->result, *device = json_object_get(info, "device");
     const char *program = json_string_value(json_array_get(json_object_get(info, "command"), 0));
@@ -46,6 +56,8 @@ void header_draw(struct inspector *inspector, struct rect area) {
     if (*field_text(device, "GL_RENDERER"))
         phrase_append(&origin, " on %s", field_text(device, "GL_RENDERER"));
     draw_notice_count(inspector, &area);
+if (inspector->host)
+ draw_host(inspector->host, &area);
     draw_verdict(inspector, &area);
     cut_left(&area, PADDING);
     widget_label_left(&area, FONT_BOLD, COLOR_ACCENT, "jgfx");

@@ -36,6 +36,7 @@ static const char help[] =
     "  --gpu-times       time each draw in the running program\n"
     "  --stacks          store the call stack of each draw and each GL error\n"
     "  --on HOST         run the program on another machine, through ssh\n"
+    "  --fetch RUN       with --on, bring back what a run saved after its link was lost\n"
     "  --cwd FOLDER      start the program in this folder\n"
     "  --env NAME=VALUE  set a variable for the program\n"
     "  --display NAME    the program's X or Wayland display, such as :0\n"
@@ -115,6 +116,8 @@ static enum outcome take_remote_option(struct arguments *arguments, struct remot
     const char *value;
     if (take_value(arguments, "--on", &remote->host))
         return need_text("--on", remote->host);
+    if (take_value(arguments, "--fetch", &remote->fetch))
+        return need_text("--fetch", remote->fetch);
     if (take_value(arguments, "--cwd", &remote->folder))
         return need_text("--cwd", remote->folder);
     if (take_value(arguments, "--display", &remote->display))
@@ -197,6 +200,13 @@ static enum outcome take_any_option(struct arguments *arguments, struct options 
 
 static int check_complete(struct options *options) {
     struct capture_settings *settings = &options->settings;
+    if (options->remote.fetch) {
+        if (options->remote.host && !options->command[0] && !options->remote.capture_words.size)
+            return -1;
+        message("--fetch goes with --on and --output only, as in: jgfx-capture --on jetson --fetch "
+                "RUN");
+        return 2;
+    }
     if (!trigger_options_check(options))
         return 2;
     if (settings->frame_end == FRAME_END_EXIT && !settings->frames.count)

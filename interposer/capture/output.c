@@ -112,6 +112,7 @@ bool output_keep(struct output *output, bool may_replace) {
         return false;
     if (may_replace && output->replaces[0] && rename(output->path, output->replaces) == 0)
         memcpy(output->path, output->replaces, sizeof output->path);
+    remote_note_saved(output->path, may_replace);
     return true;
 }
 

@@ -1,8 +1,135 @@
 #include "replay/cli/remote/run.h"
+#include "core/hash.h"
 #include "core/message.h"
+#include "core/remote/bundle.h"
+#include "core/remote/client.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STILL_RUNNING (-1)
+
+struct replay {
+    const struct command *command;
+    struct client client;
+    const char *path;
+    int file;
+    long long size;
+    char key[CONTENT_KEY_SIZE];
+    bool is_wanted, is_sent;
+};
+
+/* A file that is not a capture is refused here, before anyone is asked for a password. */
+static bool open_capture(struct replay *replay) {
+    struct workspace workspace = {0};
+    const char *name = basename(replay->path);
+    uint64_t hash = hash_bytes(name, strlen(name), 0);
+    if (!(workspace.capture =
+              capture_open(replay->path, workspace.problem, sizeof workspace.problem))) {
+        message("%s", workspace.problem);
+        return false;
+    }
+    workspace_finish(&workspace);
+    replay->file = open(replay->path, O_RDONLY | O_CLOEXEC);
+    if (replay->file < 0 || !hash_file(replay->file, &hash) ||
+        (replay->size = lseek(replay->file, 0, SEEK_CUR)) < 0 ||
+        lseek(replay->file, 0, SEEK_SET) != 0) {
+        message("cannot read %s: %s.", replay->path, strerror(errno));
+        return false;
+    }
+    snprintf(replay->key, sizeof replay->key, "%016" PRIx64, hash);
+    return true;
+}
+
+static void start_job(struct replay *replay, json_t *request) {
+    const char *name = basename(replay->path);
+    struct bytes words = {0};
+    json_t *texts = json_array();
+    words_add(&words, replay->key);
+    words_add(&words, name);
+    words_add(&words, replay->command->name);
+    for (const struct option_row *option = replay->command->options; option->flag; option++) {
+        const json_t *value = json_object_get(request, option->field);
+        if (!value || strcmp(option->field, "on") == 0)
+            continue;
+        words_add(&words, option->flag);
+        if (json_is_integer(value)) {
+            json_t *text = json_sprintf("%lld", (long long)json_integer_value(value));
+            json_array_append_new(texts, text);
+            value = text;
+        }
+        if (json_is_string(value))
+            words_add(&words, json_string_value(value));
+    }
+    words_add(&words, "--");
+    words_add(&words, name);
+    client_start_job(&replay->client, PACKET_REPLAY_JOB, &words);
+    json_decref(texts);
+}
+
+static int take_packet(struct replay *replay, struct packet *packet) {
+    struct client *client = &replay->client;
+    if (packet->kind == PACKET_FILE_WANTED) {
+        replay->is_wanted = true;
+        meter_begin(&client->meter, replay->size, "sending %s to %s", replay->path, client->host);
+    } else if (packet->kind == PACKET_STARTED) {
+        meter_hide(&client->meter);
+        client->passes_input = replay->command == &serve_command;
+    } else if (packet->kind == PACKET_EXIT) {
+        int status = atoi(packet_word(packet)) & 0xff;
+        if (status > 128)
+            message("the replay on %s was killed by signal %d (%s).", client->host, status - 128,
+                    strsignal(status - 128));
+        return status;
+    }
+    return STILL_RUNNING;
+}
+
+static int follow(struct replay *replay) {
+    struct client *client = &replay->client;
+    int status = STILL_RUNNING;
+    for (struct packet packet;;) {
+        while (status == STILL_RUNNING && client_receive(client, &packet))
+            status = take_packet(replay, &packet);
+        long long sent = replay->is_wanted
+                             ? link_send_file_data(&client->link, replay->file, &replay->is_sent)
+                             : 0;
+        if (sent < 0 || client->output_error || status != STILL_RUNNING || client->link.is_down)
+            meter_hide(&client->meter);
+        if (sent < 0) {
+            message("cannot read %s: %s.", replay->path, strerror(errno));
+        } else if (client->output_error == EPIPE) {
+            return 128 + SIGPIPE;
+        } else if (client->output_error) {
+            message("cannot write the output: %s.", strerror(client->output_error));
+        } else if (status != STILL_RUNNING) {
+            return status;
+        } else if (client->link.is_down) {
+            message("lost the link to %s. Try again when it is back.", client->host);
+        } else {
+            meter_add(&client->meter, sent);
+            int number = client_wait(client);
+            if (!number)
+                continue;
+            return 128 + number;
+        }
+        return EXIT_TROUBLE;
+    }
+}
 
 enum exit_code remote_run(const struct command *command, const char *path, json_t *request) {
-    message("cannot %s %s on %s: this build has no --on.", command->name, path,
-            field_text(request, "on"));
-    return EXIT_TROUBLE;
+    struct replay replay = {.command = command, .path = path, .file = -1};
+    int status = open_capture(&replay) ? client_connect(&replay.client, field_text(request, "on"))
+                                       : EXIT_TROUBLE;
+    if (!status) {
+        start_job(&replay, request);
+        status = follow(&replay);
+        client_finish(&replay.client);
+    }
+    if (replay.file >= 0)
+        close(replay.file);
+    return (enum exit_code)status;
 }
