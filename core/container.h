@@ -12,6 +12,7 @@ enum chunk_type {
     CHUNK_META = 0x4154454d,  /* "META" */
     CHUNK_CALLS = 0x4c4c4143, /* "CALL" */
     CHUNK_DATA = 0x41544144,  /* "DATA" */
+    CHUNK_TIMES = 0x454d4954, /* "TIME" */
 };
 
 struct chunk_header {

@@ -15,7 +15,7 @@ enum record_tag {
     RECORD_RESULT,
     RECORD_PIECE,      /* in a file: where a piece is */
     RECORD_PIECE_DATA, /* in the ring: the piece itself */
-    RECORD_TIME,       /* of the call whose result came last */
+    RECORD_TIME,       /* in the ring: one entry of a TIME chunk */
     /* Only in the ring, around each capture. The first holds the trigger and the frame to come. */
     RECORD_BEGIN = 6,
     RECORD_END,

@@ -1,6 +1,8 @@
 #include "interposer/dispatch.h"
 #include "interposer/loader.h"
 #include "interposer/query_excess.h"
+#include "interposer/measure/draw_timer.h"
+#include "interposer/measure/measure.h"
 #include "interposer/quiet.h"
 #include "interposer/recorder.h"
 #include "interposer/save/save.h"
@@ -32,7 +34,7 @@ void dispatch_reroute(uint32_t flags) {
 static void invoke(struct call *call) {
     api_function real = loader_real(call->info->id);
     if (real)
-        call->info->invoke(real, call);
+        measure_invoke(real, call);
     if (call->info->id == CALL_glGetError && this_thread.context)
         call->result.u = quiet_program_error((GLenum)call->result.u);
     else if (call->info->flags & CALL_EGL)
@@ -88,6 +90,8 @@ static bool is_watched(const struct call_info *info) {
     if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && session.channel &&
         feedback_is_active_anywhere())
         return true;
+    if (draw_timer_watches(info))
+        return true;
     if (hooks[info->canonical] && hooks[info->canonical]->is_needed)
         return hooks[info->canonical]->is_needed();
     /* Kept renderbuffers must stay hidden after the capture too. */
@@ -112,8 +116,10 @@ static void bypass(const struct call_info *info) {
 }
 
 static void dispatch_locked(struct call *call) {
-    if (session.is_recording)
+    if (session.is_recording) {
+        measure_enter(call);
         save_query_surfaces(call);
+    }
     session_lock();
     session_begin_if_due(call);
     if (session.is_recording) {

@@ -7,6 +7,9 @@
 #include "emit.h"
 #include "interposer/dispatch.h"
 #include "interposer/outside/outside.h"
+#include "interposer/measure/call_times.h"
+#include "interposer/measure/draw_timer.h"
+#include "interposer/measure/measure.h"
 #include "interposer/record_memory.h"
 #include "interposer/quiet.h"
 #include "interposer/save/save.h"
@@ -19,6 +22,8 @@
 static uint32_t announced_current[4];
 
 void recorder_begin_range(void) {
+    call_times_enter();
+    draw_timer_note_frame_thread();
     memset(announced_current, 0, sizeof announced_current);
     unsupported_report(true);
     for (struct context *context = tracked_contexts; context; context = context->next)
@@ -26,6 +31,7 @@ void recorder_begin_range(void) {
     /* Another context may be the first to save what this one has drawn. */
     if (this_thread.context)
         gl.Finish();
+    call_times_leave();
 }
 
 static void announce_current(void) {
@@ -33,6 +39,7 @@ static void announce_current(void) {
     struct thread *thread = &this_thread;
     if (!thread->id)
         thread->id = ++thread_count;
+    call_times_announce_thread();
     bool is_new = thread->context && thread->context->announced_epoch != session.epoch;
     if (is_new)
         save_announce_context();
@@ -128,13 +135,19 @@ static void prepare(struct call *call) {
 /* A multi-draw replays, and is stepped through, as the single draws that it stands for. */
 static void record_single_draws(const struct call *multi) {
     struct call draw;
-    for (int64_t i = 0; draw_split_multi(multi, i, &draw); i++) {
+    struct recorded_draws draws = {0};
+    for (; draw_split_multi(multi, draws.count, &draw); draws.count++) {
         memory_before_call(&draw);
-        stream_put_result(&draw, stream_put_call(&draw), GL_NO_ERROR);
+        draws.last = stream_put_call(&draw);
+        draws.first = draws.count ? draws.first : draws.last;
+        stream_put_result(&draw, draws.last, GL_NO_ERROR);
+        measure_single_draw(draws.last);
     }
+    if (draws.count)
+        measure_after_draws(multi, draws);
 }
 
-static void follow_up(struct call *call, bool was_shifted) {
+static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
     save_mark_created(call);
     memory_after_call(call);
     switch (call->info->canonical) {
@@ -158,10 +171,12 @@ static void follow_up(struct call *call, bool was_shifted) {
     default:
         if (call->info->flags & CALL_MULTI_DRAW)
             record_single_draws(call);
+        else if (call->info->flags & CALL_ACTION)
+            measure_after_draws(call, (struct recorded_draws){number, number, 1});
     }
 }
 
-void recorder_record(struct call *call) {
+static void record(struct call *call) {
     bool is_gl = !(call->info->flags & CALL_EGL);
     if (is_gl && !this_thread.context) {
         dispatch_invoke_locked(call);
@@ -188,14 +203,16 @@ void recorder_record(struct call *call) {
     /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
     if (is_gl && this_thread.context->is_old)
         gl_take_error();
+    measure_before_call(call, number);
     GLenum error = dispatch_invoke_locked(call);
     /* Meanwhile other threads may have made calls, or ended the range. */
     if (session.is_recording && session.epoch == epoch) {
         stream_put_result(call, number, error);
+        measure_after_call(call, number, error);
         if (is_gl || call->info->flags & CALL_WAITS)
             announce_current();
         if (is_gl && !error)
-            follow_up(call, was_shifted);
+            follow_up(call, number, was_shifted);
         /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
          * old value back would look like no change. */
         if (this_thread.context &&
@@ -205,5 +222,13 @@ void recorder_record(struct call *call) {
             emit_shown(&shown);
     }
     bytes_finish(&shown.reference);
+    if (ends_frame)
+        draw_timer_note_frame_thread();
     session_count_frame_end(call, end);
+}
+
+void recorder_record(struct call *call) {
+    call_times_enter();
+    record(call);
+    call_times_leave();
 }

@@ -10,12 +10,14 @@
 
 /* Outputs lie inside their record, which must fit a chunk. */
 #define MAX_OUTPUT ((size_t)4 << 20)
+/* Left free before a body, so that it enters the ring in one piece with its length. */
+#define LENGTH_ROOM 16
 
 static struct bytes body, strings;
 static struct map noted;
 static bool has_signature[CALL_COUNT];
-static uint64_t call_count;
-static int64_t last_start;
+static uint64_t call_count, last_timed;
+static int64_t last_end;
 
 static void write_bytes(const void *data, size_t size) {
     if (session.channel && !channel_write(session.channel, data, size))
@@ -23,20 +25,24 @@ static void write_bytes(const void *data, size_t size) {
 }
 
 static void begin_record(uint64_t tag) {
-    bytes_resize(&body, 0);
+    bytes_resize(&body, LENGTH_ROOM);
     bytes_append_varint(&body, tag);
 }
 
 /* `tail` follows the body without being copied into it. */
 static void end_record(const void *tail, size_t tail_size) {
-    uint8_t digits[16];
+    uint8_t digits[LENGTH_ROOM];
     struct bytes length = {.data = digits, .capacity = sizeof digits};
-    if (body.failed || strings.failed)
+    if (body.failed || strings.failed) {
         session_abandon(SAW_NO_MEMORY);
-    bytes_append_varint(&length, body.size + tail_size);
-    write_bytes(digits, length.size);
-    write_bytes(body.data, body.size);
-    write_bytes(tail, tail_size);
+        return;
+    }
+    size_t size = body.size - LENGTH_ROOM;
+    bytes_append_varint(&length, size + tail_size);
+    write_bytes(memcpy(body.data + LENGTH_ROOM - length.size, digits, length.size),
+                length.size + size);
+    if (tail_size)
+        write_bytes(tail, tail_size);
 }
 
 static void put_pieces(const uint8_t *data, size_t size) {
@@ -136,14 +142,19 @@ void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name
     stream_notice(notice, subject);
 }
 
-void stream_put_time(int64_t start, int64_t duration, int64_t own) {
-    int64_t step = start - last_start;
-    last_start = start;
+static void append_signed(int64_t value) {
+    bytes_append_varint(&body, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
+}
+
+void stream_put_time(uint64_t number, int64_t start, int64_t end, int64_t own) {
     begin_record(RECORD_TIME);
-    bytes_append_varint(&body, (uint64_t)step << 1 ^ (uint64_t)(step >> 63));
-    bytes_append_varint(&body, (uint64_t)duration);
+    append_signed((int64_t)(number - last_timed));
+    append_signed(start - last_end);
+    bytes_append_varint(&body, (uint64_t)(end - start));
     bytes_append_varint(&body, (uint64_t)own);
     end_record(NULL, 0);
+    last_timed = number;
+    last_end = end;
 }
 
 uint64_t stream_distance(uint64_t number) {
@@ -152,7 +163,8 @@ uint64_t stream_distance(uint64_t number) {
 
 void stream_begin(enum trigger trigger, uint32_t first_frame, uint32_t last_frame) {
     memset(has_signature, 0, sizeof has_signature);
-    last_start = 0;
+    call_count = last_timed = 0;
+    last_end = 0;
     begin_record(RECORD_BEGIN);
     bytes_append_varint(&body, trigger);
     bytes_append_varint(&body, first_frame);

@@ -11,8 +11,8 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error);
 /* Each subject is noted once. */
 void stream_notice(enum notice notice, const char *subject);
 void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name);
-/* Just after a result. In ticks; `own` is what jgfx has taken since the thread's previous call. */
-void stream_put_time(int64_t start, int64_t duration, int64_t own);
+/* In ticks; `own` is what jgfx has taken since the thread's previous call. */
+void stream_put_time(uint64_t number, int64_t start, int64_t end, int64_t own);
 /* How a pseudo-call that is written next refers to an earlier call. */
 uint64_t stream_distance(uint64_t number);
 /* Around each capture. The frames are those of its first range. */

@@ -42,6 +42,7 @@ struct context {
     bool is_current, is_destroyed, had_surface;
     GLenum errors[8]; /* raised by the program and taken by jgfx, oldest first */
     int error_count;
+    bool holds_disjoint; /* likewise GL_GPU_DISJOINT_EXT */
     GLuint highest_name[OBJECT_KIND_COUNT];
     struct map attachments;   /* by framebuffer << 32 | point, owned: struct attachment */
     struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */

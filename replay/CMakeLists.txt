@@ -1,10 +1,19 @@
 add_library(jgfx_replay STATIC
     activity.c capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
     pseudo.c restore_image.c timing.c
+    capture_measures.c symbols.c symbols_find.c
+    query/compare.c query/describe_measures.c query/draw_results.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
     query/edits.c query/place.c query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
 target_link_libraries(jgfx_replay PUBLIC
     jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
+if(JGFX_SYMBOLS)
+    pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+    target_sources(jgfx_replay PRIVATE symbols_libdw.c)
+    target_link_libraries(jgfx_replay PUBLIC PkgConfig::LIBDW stdc++)
+else()
+    target_sources(jgfx_replay PRIVATE symbols_none.c)
+endif()
 
 add_executable(jgfx
     cli/buffer.c cli/calls.c cli/command.c cli/info.c cli/main.c cli/png.c cli/profile.c cli/replay.c

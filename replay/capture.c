@@ -40,16 +40,31 @@ static void take_facts(struct capture *capture, const char *text, size_t size) {
     }
 }
 
+static enum container_status take_times(struct capture *capture, uint64_t offset,
+                                        const struct chunk_header *header) {
+    uint8_t *contents = malloc((size_t)header->size + 1);
+    enum container_status status = contents
+                                       ? container_read_chunk(capture->fd, offset, header, contents)
+                                       : CONTAINER_UNREADABLE;
+    if (status == CONTAINER_OK &&
+        !measures_take_times(capture, (struct cursor){contents, contents + header->size, false}))
+        status = CONTAINER_DAMAGED;
+    free(contents);
+    return status;
+}
+
 static enum container_status take_chunk(struct capture *capture, struct indexer *indexer,
                                         uint64_t offset, const struct chunk_header *header) {
     if (header->type == CHUNK_DATA)
         bytes_append(&capture->data_chunks, &(struct data_chunk){offset, *header},
                      sizeof(struct data_chunk));
     /* A later version may add kinds of chunk that this one can do without. */
-    if (header->type != CHUNK_CALLS && header->type != CHUNK_META)
+    if (header->type != CHUNK_CALLS && header->type != CHUNK_META && header->type != CHUNK_TIMES)
         return CONTAINER_OK;
     if ((indexer->bytes_held += header->size) > CAPTURE_MAX_CALL_BYTES)
         return CONTAINER_TOO_BIG;
+    if (header->type == CHUNK_TIMES)
+        return take_times(capture, offset, header);
     uint8_t *contents = calloc(1, (size_t)header->size + 1);
     if (!capture_keep(capture, contents))
         return CONTAINER_UNREADABLE;
@@ -142,6 +157,7 @@ void capture_destroy(struct capture *capture) {
         bytes_finish(arrays[i]);
     for (size_t i = 0; i < CAPTURE_CACHED_CHUNKS; i++)
         bytes_finish(&capture->cache[i].contents);
+    measures_finish(&capture->measures);
     notices_finish(&capture->notices);
     if (capture->fd >= 0)
         close(capture->fd);
@@ -177,6 +193,18 @@ static int compare_call(const void *call, const void *item) {
 const struct frame *capture_frame_of(const struct capture *capture, uint32_t call) {
     return bsearch(&call, capture->frames.data, ARRAY_COUNT(struct frame, capture->frames),
                    sizeof(struct frame), compare_call);
+}
+
+static int compare_draw_call(const void *call, const void *draw) {
+    uint32_t wanted = *(const uint32_t *)call, found = ((const struct draw *)draw)->call;
+    return (wanted > found) - (wanted < found);
+}
+
+struct draw *capture_draw_of(const struct capture *capture, uint32_t call) {
+    return capture->draws.size
+               ? bsearch(&call, capture->draws.data, ARRAY_COUNT(struct draw, capture->draws),
+                         sizeof(struct draw), compare_draw_call)
+               : NULL;
 }
 
 static const struct bytes *load_data_chunk(struct capture *capture, uint32_t number) {

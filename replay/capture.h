@@ -5,6 +5,7 @@
 #include "core/call.h"
 #include "core/container.h"
 #include "core/map.h"
+#include "replay/capture_measures.h"
 #include "replay/notices.h"
 
 /* Several times what a heavy frame range needs. */
@@ -45,6 +46,10 @@ struct frame {
 
 struct draw {
     uint32_t call, group;
+    uint32_t first_result; /* the first of its jgfxDrawResult calls */
+    uint32_t timed_draws;  /* how many, from this one on, the device's time covers */
+    float device_nanoseconds;
+    uint8_t result_count, timer; /* enum draw_timer */
 };
 
 /* Group 0 is the top level. */
@@ -72,6 +77,7 @@ struct capture {
         blocks;
     uint32_t saved_objects[OBJECT_KIND_COUNT];
     struct notices notices;
+    struct measures measures;
     struct {
         uint32_t number;
         struct bytes contents;
@@ -85,6 +91,8 @@ void capture_destroy(struct capture *capture);
 const char *capture_fact(const struct capture *capture, const char *key);
 const struct frame *capture_find_frame(const struct capture *capture, int64_t number);
 const struct frame *capture_frame_of(const struct capture *capture, uint32_t call);
+/* NULL if the call is not a draw. */
+struct draw *capture_draw_of(const struct capture *capture, uint32_t call);
 
 static inline const struct stored_call *capture_call(const struct capture *capture,
                                                      uint32_t index) {

@@ -154,7 +154,7 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
         return true;
     }
     default:
-        return true;
+        return measures_take_pseudo_call(capture, call, index);
     }
 }
 
@@ -168,11 +168,20 @@ static bool is_followed(const struct call_info *info, size_t *data_limit) {
                                        CALL_jgfxNotice,
                                        CALL_jgfxObject,
                                        CALL_jgfxDevice,
+                                       CALL_jgfxThread,
+                                       CALL_jgfxDrawTime,
+                                       CALL_jgfxDrawResult,
+                                       CALL_jgfxModule,
+                                       CALL_jgfxStack,
+                                       CALL_jgfxCallStack,
                                        CALL_glPushDebugGroup,
                                        CALL_glPopDebugGroup,
                                        CALL_glPushGroupMarkerEXT,
                                        CALL_glPopGroupMarkerEXT};
-    *data_limit = info->id == CALL_jgfxPresent ? 0 : MAX_TEXT;
+    *data_limit = info->id == CALL_jgfxPresent || info->id == CALL_jgfxDrawResult ||
+                          info->id == CALL_jgfxStack || info->id == CALL_jgfxModule
+                      ? 0
+                      : MAX_TEXT;
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         if (ids[i] == info->canonical)
             return true;
@@ -208,7 +217,8 @@ static bool take_call(struct indexer *indexer, uint64_t tag, struct cursor in) {
         if (info && info->flags & CALL_ACTION && !stored.is_own) {
             bytes_append(
                 &capture->draws,
-                &(struct draw){index, (uint32_t)map_get(&indexer->groups, indexer->context)},
+                &(struct draw){.call = index,
+                               .group = (uint32_t)map_get(&indexer->groups, indexer->context)},
                 sizeof(struct draw));
             frame->draw_count += !capture->draws.failed;
         }

@@ -11,7 +11,7 @@ from rules import Argument, Call, Rules
 
 MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/call.h
 # Made by jgfx itself, beside the core calls.
-OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES"}
+OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES", "glQueryCounterEXT"}
 
 
 def member(argument: Argument) -> str:

@@ -40,6 +40,7 @@ void writer_flush(struct writer *writer) {
     if (!writer->error)
         writer->frames_written = writer->frames_ended;
     writer->flushed_data_chunks = writer->data_chunks;
+    write_chunk(writer, CHUNK_TIMES, &writer->times);
     write_chunk(writer, CHUNK_META, &writer->facts);
 }
 
@@ -97,6 +98,8 @@ void writer_add_record(struct writer *writer, struct cursor record) {
         return;
     if (tag == RECORD_PIECE_DATA) {
         put_piece(writer, body.at, cursor_left(&body));
+    } else if (tag == RECORD_TIME) {
+        bytes_append(&writer->times, body.at, cursor_left(&body));
     } else {
         bytes_append_varint(&writer->calls, cursor_left(&record));
         bytes_append(&writer->calls, record.at, cursor_left(&record));
@@ -112,8 +115,8 @@ void writer_add_record(struct writer *writer, struct cursor record) {
 }
 
 void writer_finish(struct writer *writer) {
-    struct bytes *all[] = {&writer->calls, &writer->data, &writer->facts, &writer->scratch,
-                           &writer->pieces};
+    struct bytes *all[] = {&writer->calls,   &writer->data,   &writer->facts,
+                           &writer->scratch, &writer->pieces, &writer->times};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         bytes_finish(all[i]);
     map_finish(&writer->piece_numbers);

@@ -6,7 +6,7 @@
 struct writer {
     int fd;
     int error; /* the errno of the first failure, after which nothing more is written */
-    struct bytes calls, data, facts, scratch;
+    struct bytes calls, times, data, facts, scratch;
     struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
     struct bytes pieces;
     uint32_t data_chunks, flushed_data_chunks;

@@ -1,4 +1,5 @@
 /* jgfx profile. */
+#include "core/message.h"
 #include "replay/cli/command.h"
 #include <string.h>
 
@@ -8,15 +9,14 @@ static double field_milliseconds(const json_t *draw, const char *field) {
     return json_number_value(json_object_get(draw, field)) / 1e3;
 }
 
-static int compare_slowest_first(const void *a, const void *b) {
+static int compare_slowest_first(const void *a, const void *b, void *field) {
     const json_t *left = *(json_t *const *)a, *right = *(json_t *const *)b;
-    double difference =
-        field_milliseconds(right, "median_us") - field_milliseconds(left, "median_us");
+    double difference = field_milliseconds(right, field) - field_milliseconds(left, field);
     return difference != 0 ? (difference > 0) - (difference < 0)
                            : (int)(field_integer(left, "call") - field_integer(right, "call"));
 }
 
-static void rank(json_t *answer, size_t rows) {
+static void rank(json_t *answer, size_t rows, char *field) {
     json_t *draws = json_object_get(answer, "draws"), *ranked = json_array();
     size_t count = json_array_size(draws);
     json_t **order = calloc(count + 1, sizeof *order);
@@ -24,7 +24,7 @@ static void rank(json_t *answer, size_t rows) {
     for (size_t i = 0; order && i < count; i++)
         total += field_milliseconds(order[i] = json_array_get(draws, i), "median_us") * 1e3;
     if (order)
-        qsort(order, count, sizeof *order, compare_slowest_first);
+        qsort_r(order, count, sizeof *order, compare_slowest_first, field);
     for (size_t i = 0; order && i < count && (!rows || i < rows); i++)
         json_array_append(ranked, order[i]);
     free(order);
@@ -32,18 +32,44 @@ static void rank(json_t *answer, size_t rows) {
                                              (json_int_t)count, "total_us", total));
 }
 
+static void print_device_method(const json_t *timing) {
+    const char *method = field_text(timing, "method");
+    show(timing, "Device  {renderer}, once, in the live program\n        ");
+    if (strcmp(method, "cpu_clock") != 0)
+        fputs(field_text(timing, "reason") ? "timestamp queries, and in some contexts "
+                                           : "timestamp queries",
+              stdout);
+    show(timing, field_text(timing, "reason") ? "CPU clock with glFinish, because {reason}" : "");
+    show(timing,
+         field_integer(timing, "disjoint_draws") ? "; {disjoint_draws} dropped as disjoint" : "");
+    show(timing, field_integer(timing, "untimed_draws") ? "; {untimed_draws} not timed\n" : "\n");
+}
+
+static void print_device_time(const json_t *draw) {
+    if (json_is_number(json_object_get(draw, "device_us")))
+        printf("%10.3f ", field_milliseconds(draw, "device_us"));
+    else
+        printf("%10s ", field_text(draw, "device_method") ? "disjoint" : "-");
+}
+
 static void print_profile(json_t *answer) {
-    const json_t *draw, *group;
+    const json_t *draw, *group, *device = json_object_get(answer, "device_timing");
+    bool has_device = json_is_object(device);
     double total = field_milliseconds(answer, "total_us");
-    show(answer, "GPU     {renderer}\nMethod  ");
+    if (has_device)
+        print_device_method(device);
+    show(answer, has_device ? "Replay  {renderer}\nMethod  " : "GPU     {renderer}\nMethod  ");
     show(answer, strcmp(field_text(answer, "method"), "cpu_clock") == 0
                      ? "CPU clock with glFinish, because {reason}\n"
                      : "EXT_disjoint_timer_query\n");
     show(answer, "Rounds  {rounds}, and {discarded_rounds} discarded as disjoint; spread is the "
                  "interquartile range\n\n");
-    printf("%10s %9s %6s %7s %6s\n", "median ms", "spread", "share", "frame", "draw");
+    printf("%s%10s %9s %6s %7s %6s\n", has_device ? " device ms " : "",
+           has_device ? "replay ms" : "median ms", "spread", "share", "frame", "draw");
     FOR_EACH(draw, answer, "draws") {
         double median = field_milliseconds(draw, "median_us");
+        if (has_device)
+            print_device_time(draw);
         printf("%10.3f %9.3f %5.1f%% %7lld %6lld  ", median, field_milliseconds(draw, "spread_us"),
                total > 0 ? 100 * median / total : 0, (long long)field_integer(draw, "frame"),
                (long long)field_integer(draw, "draw"));
@@ -51,9 +77,11 @@ static void print_profile(json_t *answer) {
             show_value(group);
             fputs(" > ", stdout);
         }
-        show(draw, "{text}\n");
+        show(draw, field_integer(draw, "device_draws")
+                       ? "{text}  <- device: all {device_draws} of its multi-draw\n"
+                       : "{text}\n");
     }
-    printf("%10.3f in all", total);
+    printf("%*.3f in all", has_device ? 21 : 10, total);
     show(answer, (size_t)field_integer(answer, "draw_count") >
                          json_array_size(json_object_get(answer, "draws"))
                      ? " for {draw_count} draws; --top 0 lists every one\n"
@@ -62,9 +90,17 @@ static void print_profile(json_t *answer) {
 
 static enum exit_code run_profile(struct workspace *workspace, json_t *request) {
     json_t *answer = command_ask(workspace, "profile", request);
+    bool is_by_device = field_is_true(request, "by_device");
+    if (answer && is_by_device && !json_is_object(json_object_get(answer, "device_timing"))) {
+        message("%s holds no times from the device. Capture with --gpu-times.",
+                workspace->capture->path);
+        json_decref(answer);
+        return EXIT_TROUBLE;
+    }
     bool is_cut = !json_object_get(request, "top") && !field_is_true(request, "json");
     if (answer)
-        rank(answer, is_cut ? DEFAULT_ROWS : (size_t)field_integer(request, "top"));
+        rank(answer, is_cut ? DEFAULT_ROWS : (size_t)field_integer(request, "top"),
+             is_by_device ? "device_us" : "median_us");
     return command_show(request, answer, print_profile);
 }
 
@@ -76,6 +112,7 @@ const struct command profile_command = {
         ONLY_FRAME_OPTION,
         {"--rounds", "N", "rounds", "how many replays to take the median of (default: 7)"},
         {"--top", "N", "top", "how many draws to list, 0 for all (default: 20, or all in JSON)"},
+        {"--by-device", NULL, "by_device", "rank by the times that --gpu-times took at capture"},
         ON_OPTION,
         JSON_OPTION,
         {0}},

@@ -40,19 +40,50 @@ static bool write_picture(struct workspace *workspace, json_t *request, json_t *
     return was_written;
 }
 
-static bool differs(const json_t *frame) {
-    const char *verdict = field_text(frame, "verdict");
-    return strcmp(verdict, "differs") == 0 || strcmp(verdict, "failed") == 0 ||
-           field_integer(frame, "differing_reads");
+/* Of the frame's picture, or of the draw that `place` names. The path is added to `place`. */
+static bool write_difference(struct workspace *workspace, const json_t *request, json_t *place) {
+    char path[PATH_MAX + 80], draw[32] = "";
+    bool is_draw = json_object_get(place, "draw");
+    if (is_draw)
+        snprintf(draw, sizeof draw, "-draw-%lld", (long long)field_integer(place, "draw"));
+    snprintf(path, sizeof path, "%s/frame-%lld%s-difference.png",
+             field_text(request, "differences"), (long long)field_integer(place, "frame"), draw);
+    json_t *question = json_pack(
+        "{s:b,s:I,s:O,s:O*,s:O*}", "difference", true, "tolerance",
+        field_integer(request, "tolerance"), "frame", json_object_get(place, "frame"), "draw",
+        json_object_get(place, "draw"), "attachment", json_object_get(place, "attachment"));
+    json_t *answer = command_ask(workspace, is_draw ? "image" : "picture", question);
+    bool was_written = answer && png_write_answer(path, answer, &workspace->payload,
+                                                  (struct png_options){.is_opaque = true});
+    json_object_set_new(place, "difference_png", describe_text(path));
+    json_decref(answer);
+    json_decref(question);
+    return was_written;
 }
 
-static void print_verdict(const json_t *frame) {
+static bool write_differences(struct workspace *workspace, const json_t *request, json_t *frame) {
+    json_t *draw = json_object_get(frame, "first_differing_draw");
+    return (!field_integer(frame, "pixels") || write_difference(workspace, request, frame)) &&
+           (!json_is_object(draw) || write_difference(workspace, request, draw));
+}
+
+static void print_counts(const json_t *compared, json_int_t tolerance) {
+    show(compared, "{differing_pixels} of {pixels} pixels");
+    printf(" (%.3g%%)", 100.0 * (double)field_integer(compared, "differing_pixels") /
+                            (double)field_integer(compared, "pixels"));
+    show(compared, ", by up to {largest_difference} of 255");
+    if (tolerance && field_integer(compared, "pixels_over_tolerance"))
+        printf(", and %lld by more than %lld",
+               (long long)field_integer(compared, "pixels_over_tolerance"), (long long)tolerance);
+}
+
+static void print_verdict(const json_t *frame, json_int_t tolerance) {
     const char *verdict = field_text(frame, "verdict");
-    if (strcmp(verdict, "differs") == 0) {
-        show(frame, "differs from the device in {differing_pixels} of {pixels} pixels");
-        printf(" (%.3g%%)", 100.0 * (double)field_integer(frame, "differing_pixels") /
-                                (double)field_integer(frame, "pixels"));
-        show(frame, ", by up to {largest_difference} of 255");
+    if (field_integer(frame, "differing_pixels")) {
+        if (strcmp(verdict, "differs") != 0)
+            printf("within the tolerance of %lld, but not exact: ", (long long)tolerance);
+        fputs("differs from the device in ", stdout);
+        print_counts(frame, tolerance);
     } else {
         fputs(strcmp(verdict, "matches") == 0 ? "matches the device exactly"
               : strcmp(verdict, "failed") == 0
@@ -61,16 +92,47 @@ static void print_verdict(const json_t *frame) {
                                                    : "replayed, with no device picture to compare",
               stdout);
     }
-    if (field_integer(frame, "differing_reads"))
+    if (field_integer(frame, "differing_reads")) {
         show(frame, "; {differing_reads} of {reads} glReadPixels results differ");
+        fputs(tolerance ? ", by an unknown amount" : "", stdout);
+    }
+}
+
+static void print_draws(const json_t *frame, json_int_t tolerance) {
+    const json_t *first = json_object_get(frame, "first_differing_draw"), *group;
+    if (json_is_object(first)) {
+        show(first, "  the first draw to differ is draw {draw}: ");
+        FOR_EACH(group, first, "groups") {
+            show_value(group);
+            fputs(" > ", stdout);
+        }
+        show(first, "{text}\n  its {attachment} differs in ");
+        print_counts(first, tolerance);
+        show(first, field_text(first, "difference_png") ? "; wrote {difference_png}\n" : "\n");
+        if (field_integer(first, "unchecked_before"))
+            show(first,
+                 "  the cause may lie in the {unchecked_before} just before it, dispatches or "
+                 "draws with no image to compare\n");
+        show(frame, "  {draws_over_tolerance} of {draws} compared draws differ\n");
+    } else if (field_integer(frame, "draws")) {
+        show(frame,
+             field_integer(frame, "differing_draws")
+                 ? "  {differing_draws} of {draws} compared draws differ, within the tolerance\n"
+                 : "  {draws} of {draws} compared draws match\n");
+    }
+    if (field_integer(frame, "unread_draws"))
+        show(frame, "  draws with an image that could not be read, here or on the device: "
+                    "{unread_draws}\n");
 }
 
 static void print_frames(json_t *answer) {
     const json_t *frame;
     FOR_EACH(frame, answer, "frames") {
         show(frame, "frame {frame}: ");
-        print_verdict(frame);
-        show(frame, field_text(frame, "png") ? "; wrote {png}\n" : "\n");
+        print_verdict(frame, field_integer(answer, "tolerance"));
+        show(frame, field_text(frame, "png") ? "; wrote {png}" : "");
+        show(frame, field_text(frame, "difference_png") ? "; wrote {difference_png}\n" : "\n");
+        print_draws(frame, field_integer(answer, "tolerance"));
     }
     show(answer, "Replayed on {renderer}.\n");
 }
@@ -81,10 +143,12 @@ static enum exit_code replay_frame(struct workspace *workspace, json_t *request,
     if (!checked)
         return EXIT_TROUBLE;
     json_t *frame = json_array_get(json_object_get(checked, "frames"), 0);
-    bool was_written = !field_text(request, "png") || write_picture(workspace, request, frame);
-    enum exit_code code = !was_written     ? EXIT_TROUBLE
-                          : differs(frame) ? EXIT_DIFFERENCE
-                                           : EXIT_FINE;
+    bool was_written =
+        (!field_text(request, "png") || write_picture(workspace, request, frame)) &&
+        (!field_text(request, "differences") || write_differences(workspace, request, frame));
+    enum exit_code code = !was_written                     ? EXIT_TROUBLE
+                          : field_is_true(frame, "passes") ? EXIT_FINE
+                                                           : EXIT_DIFFERENCE;
     json_array_append(json_object_get(answer, "frames"), frame);
     json_object_set(answer, "renderer", json_object_get(checked, "renderer"));
     json_decref(checked);
@@ -94,7 +158,8 @@ static enum exit_code replay_frame(struct workspace *workspace, json_t *request,
 static bool compared_anything(const json_t *answer) {
     const json_t *frame;
     FOR_EACH(frame, answer, "frames") {
-        if (field_integer(frame, "pixels") || field_integer(frame, "reads"))
+        if (field_integer(frame, "pixels") || field_integer(frame, "reads") ||
+            field_integer(frame, "draws"))
             return true;
     }
     return false;
@@ -103,9 +168,11 @@ static bool compared_anything(const json_t *answer) {
 static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
     const struct capture *capture = workspace->capture;
     bool is_one_frame = json_object_get(request, "frame");
-    if (field_text(request, "png") && !make_folders(field_text(request, "png")))
+    if ((field_text(request, "png") && !make_folders(field_text(request, "png"))) ||
+        (field_text(request, "differences") && !make_folders(field_text(request, "differences"))))
         return EXIT_TROUBLE;
-    json_t *answer = json_pack("{s:n,s:[]}", "renderer", "frames");
+    json_t *answer = json_pack("{s:n,s:I,s:[]}", "renderer", "tolerance",
+                               field_integer(request, "tolerance"), "frames");
     enum exit_code worst = EXIT_FINE;
     for (size_t i = 0; i < (is_one_frame ? 1 : ARRAY_COUNT(struct frame, capture->frames)) &&
                        worst != EXIT_TROUBLE;
@@ -139,6 +206,8 @@ const struct command replay_command = {
     (const struct option_row[]){
         {"--png", "FOLDER", "png", "write FOLDER/frame-N.png"},
         {"--check", NULL, "check", "exit with 1 if a frame differs from the device's"},
+        {"--tolerance", "N", "tolerance", "let each channel differ by N of 255 (default: 0)"},
+        {"--difference", "FOLDER", "differences", "write FOLDER/frame-N-difference.png"},
         ONLY_FRAME_OPTION,
         JSON_OPTION,
         {0}},

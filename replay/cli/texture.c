@@ -37,7 +37,7 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
         message("choose one of --id, --renderbuffer and --attachment.");
         return EXIT_TROUBLE;
     }
-    if (!choices && !path) {
+    if (!choices && !path && !field_is_true(request, "device")) {
         json_t *resources = command_ask(workspace, "resources", request);
         json_object_del(resources, "buffers");
         return command_show(request, resources, print_list);
@@ -76,6 +76,7 @@ const struct command texture_command = {
         {"--level", "N", "level", "the mipmap level"},
         {"--layer", "N", "layer", "the layer, or the cube map's face"},
         {"--sample", "N", "sample", "the sample of a multisampled image"},
+        {"--device", NULL, "device", "as the device drew it; needs --reference-draws at capture"},
         {"--flip", NULL, "flip", "put GL's row 0 at the top, as most image files have it"},
         {"--opaque", NULL, "opaque", "leave out alpha"},
         {"--output", "FILE", "output",

@@ -1,6 +1,9 @@
 /* "draws" and "calls", which need no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/symbols.h"
+#include <errno.h>
+#include <string.h>
 
 #define DEFAULT_PAGE 10000
 
@@ -27,27 +30,41 @@ json_t *query_draws(struct workspace *workspace) {
     return json_pack("{s:o}", "draws", draws);
 }
 
-static int compare_draw_call(const void *call, const void *draw) {
-    uint32_t wanted = *(const uint32_t *)call, found = ((const struct draw *)draw)->call;
-    return (wanted > found) - (wanted < found);
+static json_t *describe_placed_call(struct workspace *workspace, const struct frame *frame,
+                                    uint32_t index, bool with_stack) {
+    struct capture *capture = workspace->capture;
+    const struct draw *draw = capture_draw_of(capture, index);
+    json_t *call = json_pack(
+        "{s:I,s:o}", "frame", (json_int_t)frame->number, "draw",
+        draw ? json_integer(draw - ARRAY_OF(struct draw, capture->draws) - frame->first_draw)
+             : json_null());
+    json_object_update_new(call, describe_call(capture, index));
+    if (with_stack)
+        json_object_set_new(call, "stack",
+                            symbols_describe_stack(workspace->symbols, capture, index));
+    return call;
 }
 
-static json_t *describe_placed_call(struct capture *capture, const struct frame *frame,
-                                    uint32_t index) {
-    const struct draw *draws =
-        frame->draw_count ? ARRAY_OF(struct draw, capture->draws) + frame->first_draw : NULL;
-    const struct draw *draw =
-        draws ? bsearch(&index, draws, frame->draw_count, sizeof *draws, compare_draw_call) : NULL;
-    json_t *call = json_pack("{s:I,s:o}", "frame", (json_int_t)frame->number, "draw",
-                             draw ? json_integer(draw - draws) : json_null());
-    json_object_update_new(call, describe_call(capture, index));
-    return call;
+static bool prepare_symbols(struct workspace *workspace) {
+    const char *folder = json_string_value(json_object_get(workspace->request, "symbols"));
+    if (symbols_use_folder(&workspace->symbols, folder))
+        return true;
+    return query_fail(workspace, "cannot search the folder %s for symbols: %s.",
+                      folder ? folder : "",
+                      errno == E2BIG ? "it holds over 2 million files" : strerror(errno));
+}
+
+static json_t *describe_page(const struct capture *capture, json_t *calls, json_t *next) {
+    return json_pack("{s:o,s:o,s:o}", "calls", calls, "next", next, "threads",
+                     describe_threads(capture));
 }
 
 /* Answers a page at a time, so that memory does not grow with the capture. */
 json_t *query_calls(struct workspace *workspace) {
     const struct frame *frame, *end;
-    if (!chosen_frames(workspace, &frame, &end))
+    bool with_stacks = json_is_true(json_object_get(workspace->request, "stacks")) ||
+                       query_has(workspace, "symbols");
+    if (!chosen_frames(workspace, &frame, &end) || (with_stacks && !prepare_symbols(workspace)))
         return NULL;
     bool shows_own = json_is_true(json_object_get(workspace->request, "all"));
     int64_t first = query_number(workspace, "first", 0),
@@ -59,10 +76,10 @@ json_t *query_calls(struct workspace *workspace) {
             if (capture_call(workspace->capture, (uint32_t)index)->is_own && !shows_own)
                 continue;
             if (!room--)
-                return json_pack("{s:o,s:I}", "calls", calls, "next", (json_int_t)index);
-            json_array_append_new(calls,
-                                  describe_placed_call(workspace->capture, frame, (uint32_t)index));
+                return describe_page(workspace->capture, calls, json_integer(index));
+            json_array_append_new(
+                calls, describe_placed_call(workspace, frame, (uint32_t)index, with_stacks));
         }
     }
-    return json_pack("{s:o,s:n}", "calls", calls, "next");
+    return describe_page(workspace->capture, calls, json_null());
 }

@@ -1,5 +1,7 @@
 /* "picture" and "check": a frame as replayed and as the device showed it. */
+#include "replay/query/compare.h"
 #include "replay/query/describe.h"
+#include "replay/query/draw_results.h"
 #include "replay/query/query.h"
 #include <string.h>
 
@@ -15,7 +17,39 @@ static const uint8_t *load_reference(struct capture *capture, const struct frame
     return decoded->call.args[REFERENCE_ARG].p;
 }
 
+static bool compare_picture(struct comparison *comparison, const struct picture *picture,
+                            const uint8_t *reference) {
+    const struct image image = {.width = picture->width,
+                                .height = picture->height,
+                                .format = GL_RGBA,
+                                .type = GL_UNSIGNED_BYTE};
+    return compare_images(comparison, &image, picture->pixels.data, reference);
+}
+
+static json_t *describe_picture(const struct frame *frame) {
+    return json_pack("{s:I,s:i,s:i,s:s,s:s}", "frame", (json_int_t)frame->number, "width",
+                     frame->width, "height", frame->height, "encoding", "rgba8", "channels",
+                     "rgba");
+}
+
+static json_t *query_difference(struct workspace *workspace) {
+    const struct frame *frame = query_frame(workspace);
+    struct comparison comparison = {.difference = &workspace->payload};
+    struct decoded_call decoded = {0};
+    if (!frame || !compare_tolerance(workspace, &comparison.tolerance) || !query_player(workspace))
+        return NULL;
+    const struct picture *picture = player_frame_picture(workspace->player, frame);
+    const uint8_t *reference = load_reference(workspace->capture, frame, &decoded);
+    bool was_compared = picture && reference && compare_picture(&comparison, picture, reference);
+    decoded_call_finish(&decoded);
+    return was_compared ? compare_describe(describe_picture(frame), &comparison)
+                        : query_fail(workspace, "frame %u has no %spicture to compare.",
+                                     frame->number, reference ? "" : "device ");
+}
+
 json_t *query_picture(struct workspace *workspace) {
+    if (json_is_true(json_object_get(workspace->request, "difference")))
+        return query_difference(workspace);
     const struct frame *frame = query_frame(workspace);
     bool wants_device = json_is_true(json_object_get(workspace->request, "device"));
     struct decoded_call decoded = {0};
@@ -33,35 +67,12 @@ json_t *query_picture(struct workspace *workspace) {
     if (!workspace->payload.size || workspace->payload.failed)
         return query_fail(workspace, "frame %u has no %spicture.", frame->number,
                           wants_device ? "device " : "");
-    return json_pack("{s:I,s:i,s:i,s:s,s:s}", "frame", (json_int_t)frame->number, "width",
-                     frame->width, "height", frame->height, "encoding", "rgba8", "channels",
-                     "rgba");
+    return describe_picture(frame);
 }
 
-static void compare(json_t *result, const struct picture *picture, const uint8_t *reference) {
-    size_t count = picture->pixels.size / 4, differing = 0;
-    int largest = 0;
-    for (size_t pixel = 0; pixel < count; pixel++) {
-        const uint8_t *ours = picture->pixels.data + pixel * 4, *theirs = reference + pixel * 4;
-        if (memcmp(ours, theirs, 4) == 0)
-            continue;
-        differing++;
-        for (int channel = 0; channel < 4; channel++)
-            largest = abs(ours[channel] - theirs[channel]) > largest
-                          ? abs(ours[channel] - theirs[channel])
-                          : largest;
-    }
-    json_object_update_new(result, json_pack("{s:s,s:I,s:I,s:i}", "verdict",
-                                             differing ? "differs" : "matches", "pixels",
-                                             (json_int_t)count, "differing_pixels",
-                                             (json_int_t)differing, "largest_difference", largest));
-}
-
-static json_t *check_frame(struct player *player, const struct frame *frame) {
+static json_t *check_picture(struct player *player, const struct frame *frame, int tolerance) {
     struct decoded_call decoded = {0};
-    /* The frame's glReadPixels calls are compared as they run, so it must run from its start. */
-    player_seek(player, frame->first_call + 1);
-    player->reads_compared = player->reads_differing = 0;
+    struct comparison comparison = {.tolerance = tolerance};
     const struct picture *picture = player_frame_picture(player, frame);
     const uint8_t *reference = load_reference(player->capture, frame, &decoded);
     const char *verdict = frame->has_reference            ? "failed"
@@ -70,25 +81,55 @@ static json_t *check_frame(struct player *player, const struct frame *frame) {
     json_t *result =
         json_pack("{s:I,s:s,s:b,s:i,s:i}", "frame", (json_int_t)frame->number, "verdict", verdict,
                   "has_picture", picture != NULL, "width", frame->width, "height", frame->height);
-    if (picture && reference)
-        compare(result, picture, reference);
+    if (picture && reference && compare_picture(&comparison, picture, reference))
+        compare_describe(result, &comparison);
     decoded_call_finish(&decoded);
+    return result;
+}
+
+/* Only a hash of each glReadPixels result is stored, which cannot tell a small difference from a
+ * large one. Under a tolerance, a picture that could be measured decides in its place. */
+static bool passes(const json_t *result, const struct player *player,
+                   const struct draw_check *draws) {
+    const char *verdict = json_string_value(json_object_get(result, "verdict"));
+    bool excuses_reads = draws->tolerance && json_object_get(result, "pixels");
+    return verdict && strcmp(verdict, "differs") != 0 && strcmp(verdict, "failed") != 0 &&
+           !draws->over_tolerance && (!player->reads_differing || excuses_reads);
+}
+
+static json_t *check_frame(struct player *player, const struct frame *frame, int tolerance) {
+    const struct draw *all_draws = ARRAY_OF(struct draw, player->capture->draws);
+    struct draw_check draws = {.tolerance = tolerance};
+    json_t *result = NULL;
+    /* The frame's glReadPixels calls are compared as they run, so it runs once, from its start. */
+    player_seek(player, frame->first_call + 1);
+    player->reads_compared = player->reads_differing = 0;
+    for (uint32_t number = 0; number < frame->draw_count; number++) {
+        if (!result && all_draws[frame->first_draw + number].call > frame->present_call)
+            result = check_picture(player, frame, tolerance);
+        draw_results_check(player, frame, number, &draws);
+    }
+    result = result ? result : check_picture(player, frame, tolerance);
     player_seek(player, frame->end_call);
     json_object_update_new(result,
-                           json_pack("{s:I,s:I}", "reads", (json_int_t)player->reads_compared,
-                                     "differing_reads", (json_int_t)player->reads_differing));
+                           json_pack("{s:I,s:I,s:b}", "reads", (json_int_t)player->reads_compared,
+                                     "differing_reads", (json_int_t)player->reads_differing,
+                                     "passes", passes(result, player, &draws)));
+    draw_results_describe(result, &draws);
     return result;
 }
 
 json_t *query_check(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
-    if (!frame || !query_player(workspace))
+    int tolerance;
+    if (!frame || !compare_tolerance(workspace, &tolerance) || !query_player(workspace))
         return NULL;
     json_t *frames = json_array();
     size_t count =
         query_has(workspace, "frame") ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames);
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(frames, check_frame(workspace->player, frame + i));
-    return json_pack("{s:o,s:o,s:o}", "renderer", describe_text(workspace->player->host->renderer),
+        json_array_append_new(frames, check_frame(workspace->player, frame + i, tolerance));
+    return json_pack("{s:o,s:i,s:o,s:o}", "renderer",
+                     describe_text(workspace->player->host->renderer), "tolerance", tolerance,
                      "frames", frames, "notices", query_notices(workspace));
 }

@@ -18,6 +18,12 @@ void describe_append(struct bytes *text, const json_t *value);
 json_t *describe_call(struct capture *capture, uint32_t index);
 /* {"frame", "draw", "kind", "groups"}, and what describe_call gives. */
 json_t *describe_draw(struct capture *capture, const struct frame *frame, uint32_t draw);
+/* Adds "time_us", "cpu_us" and "jgfx_us", and for a draw "device_us" and "device_method". */
+void describe_times(json_t *into, const struct capture *capture, uint32_t index);
+json_t *describe_threads(const struct capture *capture);
+/* How the frames' draws were timed on the device, or null. */
+json_t *describe_device_timing(const struct capture *capture, const struct frame *frame,
+                               size_t frame_count);
 
 /* {"name", "label"}, from the host's name. */
 json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name);

@@ -129,6 +129,7 @@ json_t *describe_call(struct capture *capture, uint32_t index) {
     else
         append_word(&line, "(?)");
     json_object_set_new(call, "text", describe_bytes_as_text((const char *)line.data, line.size));
+    describe_times(call, capture, index);
     decoded_call_finish(&decoded);
     bytes_finish(&line);
     return call;

@@ -2,6 +2,7 @@
 #include "core/pixel_codec.h"
 #include "replay/external.h"
 #include "replay/query/describe.h"
+#include "replay/query/draw_results.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
 #include <string.h>
@@ -145,6 +146,9 @@ static bool encode(struct workspace *workspace, const struct image *image,
 }
 
 json_t *query_image(struct workspace *workspace) {
+    if (json_is_true(json_object_get(workspace->request, "device")) ||
+        json_is_true(json_object_get(workspace->request, "difference")))
+        return query_draw_result(workspace, encode);
     json_t *answer = query_seek(workspace);
     struct bindings bindings;
     struct image image;

@@ -90,6 +90,7 @@ json_t *query_info(struct workspace *workspace) {
         "ending", describe_text(capture_fact(capture, "ending")), "fatal_call",
         describe_fatal_call(capture), "device", device, "frames", describe_frames(capture),
         "saved_objects", objects, "notices", query_notices(workspace));
+    json_object_set_new(info, "threads", describe_threads(capture));
     json_t *run = describe_run(capture);
     json_object_update(info, run);
     json_decref(run);

@@ -1,6 +1,7 @@
 #include "replay/query/query.h"
 #include "replay/names.h"
 
+#include "replay/symbols.h"
 #include <stdarg.h>
 #include <string.h>
 
@@ -62,6 +63,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
 
 void workspace_finish(struct workspace *workspace) {
     player_destroy(workspace->player);
+    symbols_destroy(workspace->symbols);
     capture_destroy(workspace->capture);
     bytes_finish(&workspace->payload);
 }

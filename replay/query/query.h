@@ -6,7 +6,8 @@
 
 struct workspace {
     struct capture *capture;
-    struct player *player; /* made by the first query that replays */
+    struct player *player;   /* made by the first query that replays */
+    struct symbols *symbols; /* and by the first that resolves stacks */
     json_t *request;
     struct bytes payload;
     char problem[1024];

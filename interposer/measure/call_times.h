@@ -1,0 +1,20 @@
+/* Splits each thread's time into the driver's, jgfx's own, and the rest, which is the program's. */
+#pragma once
+#include "core/call.h"
+
+/* Nanoseconds of CLOCK_MONOTONIC. */
+int64_t call_times_now(void);
+/* The time between these is jgfx's own. Entering twice counts from the first. */
+void call_times_enter(void);
+void call_times_leave(void);
+/* Makes the call, whose time is the driver's. */
+void call_times_invoke(api_function real, struct call *call);
+
+/* The rest write to the capture, under the session's lock. */
+
+/* The thread's latest call, with jgfx's time since the one before it returned. */
+void call_times_record(uint64_t number);
+/* A call that stands for part of the latest, and takes no time of its own. */
+void call_times_record_instant(uint64_t number);
+/* The kernel's id and name for the thread, once in each range. */
+void call_times_announce_thread(void);

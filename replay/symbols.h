@@ -1,0 +1,12 @@
+/* Turns a capture's call stacks into functions, files and lines. */
+#pragma once
+#include "replay/capture.h"
+#include <jansson.h>
+
+struct symbols;
+
+/* Keeps *symbols if it is for the same folder, which may be NULL. Sets errno if it fails. */
+bool symbols_use_folder(struct symbols **symbols, const char *folder);
+void symbols_destroy(struct symbols *symbols);
+/* A new reference to the call's stack, innermost frame first, or to null. */
+json_t *symbols_describe_stack(struct symbols *symbols, struct capture *capture, uint32_t call);
