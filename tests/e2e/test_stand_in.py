@@ -2,7 +2,7 @@
 import pytest
 from PIL import Image
 
-from tools import BIN, pixels, run
+from tools import BIN, ROOT, pixels, run
 
 STAND_IN = BIN.parent / "tegra"
 WIDTH, HEIGHT, FRAMES = 30, 22, 10
@@ -182,3 +182,33 @@ def test_scrambling_changes_no_picture(name, tmp_path):
         (tmp_path / folder).mkdir()
         run("scenario", name, SCENARIO_DUMP=tmp_path / folder, **variables)
     assert pixels(tmp_path / "stand-in/9.ppm") == pixels(tmp_path / "mesa/9.ppm")
+
+
+def gpu_check(*arguments, **variables):
+    return run(ROOT / "scripts/gpu-check", *arguments, JGFX_BUILD=BIN.parent, **variables)
+
+
+def test_gpu_check_says_that_there_is_no_gpu(tmp_path):
+    done = gpu_check(tmp_path / "out", status=2,
+                     __EGL_VENDOR_LIBRARY_FILENAMES="/usr/share/glvnd/egl_vendor.d/50_mesa.json")
+    assert "found no NVIDIA GPU" in done.stderr and "--stand-in" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_gpu_check_on_the_stand_in(tmp_path):
+    names = ["scenario/blend_once", "tegra-gl/stream_texture", "tegra-cudart-static/cuda_buffer-11"]
+    done = gpu_check(tmp_path, "--stand-in", *(f"--only={name}" for name in names))
+    assert [line.split()[:2] for line in done.stdout.splitlines()[2:-2]] == \
+        [["ok", name] for name in names]
+    assert (tmp_path / "table.txt").read_text() == done.stdout
+    assert all((tmp_path / name / "capture.jgfx").exists() for name in names)
+
+
+def test_gpu_check_reports_a_failing_case(tmp_path):
+    (tmp_path / "cases").mkdir()
+    (tmp_path / "cases/broken.c").touch()
+    (tmp_path / "fidelity").write_text("#!/bin/sh\necho 'FAIL  broken: 7 pixels differ'; exit 1\n")
+    (tmp_path / "fidelity").chmod(0o755)
+    done = gpu_check(tmp_path / "out", "--stand-in", "--acceptance", tmp_path, "--only=fidelity",
+                     status=1)
+    assert "7 pixels differ" in done.stdout and "0 passed, 1 failed" in done.stdout
