@@ -4,21 +4,31 @@
 #include <limits.h>
 #include <string.h>
 
-bool inspector_init(struct inspector *inspector, const struct worker_options *options) {
-    const char *slash = strrchr(options->file, '/');
-    *inspector = (struct inspector){.file_name = slash ? slash + 1 : options->file, .host = options->host};
-    inspector->store = store_create(options, &inspector->info);
-    if (!inspector->store)
-        return false;
-    const json_t *frames = json_object_get(inspector->info->result, "frames");
+struct inspector *inspector_create(const struct worker_options *options) {
+    struct inspector *inspector = calloc(1, sizeof *inspector);
+    struct worker_options own = *options;
+    if (!inspector)
+        return NULL;
+    own.file = inspector->path = strdup(options->file);
+    inspector->store = own.file ? store_create(&own) : NULL;
+    if (!inspector->store) {
+        inspector_destroy(inspector);
+        return NULL;
+    }
+    inspector->file_name = basename(inspector->path);
+    inspector->host = options->host;
+    inspector->call = inspector->sought_call = NO_CALL;
+    inspector->edits = json_array();
+    return inspector;
+}
+
+static const char *take_info(struct inspector *inspector, struct reply *info) {
+    const json_t *frames = json_object_get(info->result, "frames");
     size_t count = json_array_size(frames);
     inspector->frames = count ? calloc(count, sizeof *inspector->frames) : NULL;
-    if (!inspector->frames) {
-        fprintf(stderr, "jgfx-inspect: %s has no frames to show. Try jgfx info on it.\n",
-                options->file);
-        inspector_finish(inspector);
-        return false;
-    }
+    if (!inspector->frames)
+        return info->error ? info->error : "It has no frames to show.";
+    inspector->info = reply_retain(info);
     for (size_t i = 0; i < count; i++) {
         const json_t *frame = json_array_get(frames, i);
         inspector->frames[inspector->frame_count++] = (struct frame){
@@ -28,10 +38,20 @@ bool inspector_init(struct inspector *inspector, const struct worker_options *op
         };
     }
     inspector_select(inspector, (struct place){0, INT_MAX});
-    return true;
+    return NULL;
 }
 
-void inspector_finish(struct inspector *inspector) {
+const char *inspector_continue_opening(struct inspector *inspector) {
+    store_collect(inspector->store);
+    struct reply *info = store_ask(
+        inspector->store, &(struct request){.line = "{\"query\":\"info\"}", .place = {0, NO_DRAW}});
+    store_dispatch(inspector->store);
+    return info ? take_info(inspector, info) : NULL;
+}
+
+void inspector_destroy(struct inspector *inspector) {
+    if (!inspector)
+        return;
     for (int i = 0; inspector->frames && i < inspector->frame_count; i++) {
         reply_release(inspector->frames[i].check);
         reply_release(inspector->frames[i].profile);
@@ -40,7 +60,10 @@ void inspector_finish(struct inspector *inspector) {
     reply_release(inspector->state.reply);
     reply_release(inspector->picture.reply);
     reply_release(inspector->info);
+    json_decref(inspector->edits);
     store_destroy(inspector->store);
+    free(inspector->path);
+    free(inspector);
 }
 
 void inspector_select(struct inspector *inspector, struct place place) {
@@ -51,6 +74,7 @@ void inspector_select(struct inspector *inspector, struct place place) {
     if (inspector->subject.kind != SUBJECT_DEVICE || place.frame == inspector->place.frame)
         inspector->subject.kind = SUBJECT_TARGET;
     inspector->place = place;
+    inspector->call = inspector->sought_call = NO_CALL;
     store_revive(inspector->store);
 }
 
@@ -59,6 +83,23 @@ void inspector_select_frame(struct inspector *inspector, int frame) {
     bool is_last = from.draw == inspector->frames[from.frame].draw_count - 1;
     if (frame >= 0 && frame < inspector->frame_count)
         inspector_select(inspector, (struct place){frame, is_last ? INT_MAX : from.draw});
+}
+
+void inspector_select_call(struct inspector *inspector, long long call) {
+    inspector->sought_call = call;
+    store_revive(inspector->store);
+}
+
+int inspector_find_frame(const struct inspector *inspector, long long number) {
+    int index = inspector->frame_count - 1;
+    while (index >= 0 && inspector->frames[index].number != number)
+        index--;
+    return index;
+}
+
+const json_t *inspector_state(const struct inspector *inspector) {
+    return inspector->state.reply && !inspector->state.is_loading ? inspector->state.reply->result
+                                                                  : NULL;
 }
 
 void inspector_show(struct inspector *inspector, struct subject subject) {
@@ -79,16 +120,30 @@ bool inspector_step(const struct inspector *inspector, struct place *place, int 
     return true;
 }
 
+static struct request request_for(const char *query, struct place place, struct phrase where,
+                                  const char *fields, const struct digest *digest) {
+    struct request request = {.digest = digest, .lane = LANE_STEPPING, .place = place};
+    snprintf(request.line, sizeof request.line,
+             "{\"query\":\"%.16s\",\"progress\":true,%.48s%.400s}", query, where.text, fields);
+    return request;
+}
+
 struct request inspector_request(const struct inspector *inspector, const char *query,
                                  struct place place, const char *fields,
                                  const struct digest *digest) {
-    struct request request = {.digest = digest, .lane = LANE_STEPPING, .place = place};
-    char draw[32] = "";
+    struct phrase where = phrase_format("\"frame\":%lld", inspector->frames[place.frame].number);
     if (place.draw != NO_DRAW)
-        snprintf(draw, sizeof draw, ",\"draw\":%d", place.draw);
-    snprintf(request.line, sizeof request.line, "{\"query\":\"%.16s\",\"frame\":%lld%s%.96s}",
-             query, inspector->frames[place.frame].number, draw, fields);
-    return request;
+        phrase_append(&where, ",\"draw\":%d", place.draw);
+    return request_for(query, place, where, fields, digest);
+}
+
+struct request inspector_request_at(const struct inspector *inspector, const char *query,
+                                    struct place place, const char *fields,
+                                    const struct digest *digest) {
+    if (inspector->call == NO_CALL || place_compare(place, inspector->place) != 0)
+        return inspector_request(inspector, query, place, fields, digest);
+    return request_for(query, place, phrase_format("\"call\":%lld", inspector->call), fields,
+                       digest);
 }
 
 static struct request texture_request(const struct inspector *inspector, struct place place,
@@ -96,7 +151,7 @@ static struct request texture_request(const struct inspector *inspector, struct 
                                       const struct digest *digest) {
     struct phrase fields =
         phrase_format(",\"texture\":%lld,\"level\":%d,\"layer\":%d", texture, level, layer);
-    return inspector_request(inspector, "image", place, fields.text, digest);
+    return inspector_request_at(inspector, "image", place, fields.text, digest);
 }
 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
@@ -124,7 +179,7 @@ static const char *dispatch_request(const struct inspector *inspector, struct pl
 const char *inspector_picture_request(const struct inspector *inspector, struct place place,
                                       const json_t *state, const struct subject *subject,
                                       struct request *request) {
-    if (subject->kind == SUBJECT_DEVICE || place.draw == NO_DRAW) {
+    if (subject->kind == SUBJECT_DEVICE || (place.draw == NO_DRAW && inspector->call == NO_CALL)) {
         bool is_device = subject->kind == SUBJECT_DEVICE;
         *request = inspector_request(inspector, "picture", (struct place){place.frame, NO_DRAW},
                                      is_device ? ",\"device\":true" : "", &image_digest);
@@ -147,7 +202,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
         if (field_is(json_array_get(attachments, i), "attachment", subject->attachment))
             fields = phrase_format(",\"attachment\":\"%s\"", subject->attachment);
     }
-    *request = inspector_request(inspector, "image", place, fields.text, &image_digest);
+    *request = inspector_request_at(inspector, "image", place, fields.text, &image_digest);
     return json_array_size(attachments) ? NULL : "This draw has no render target that can be read.";
 }
 
@@ -156,7 +211,7 @@ bool texture_is_image_uniform(const json_t *texture) {
 }
 
 bool state_uses_program(const json_t *state) {
-    return field_is(state, "kind", "draw") || field_is(state, "kind", "dispatch");
+    return state && !field_is(state, "kind", "clear") && !field_is(state, "kind", "blit");
 }
 
 static void show(struct shown *shown, struct reply *reply, struct place place) {
@@ -174,11 +229,30 @@ static void ask_and_show(struct inspector *inspector, struct shown *shown,
         shown->is_loading = true;
 }
 
+static bool has_state(const struct inspector *inspector) {
+    return inspector->place.draw != NO_DRAW || inspector->call != NO_CALL;
+}
+
+static void find_sought_call(struct inspector *inspector) {
+    long long call = inspector->sought_call;
+    struct request request = request_for("locate", (struct place){0, NO_DRAW},
+                                         phrase_format("\"call\":%lld", call), "", NULL);
+    const struct reply *reply = call == NO_CALL ? NULL : store_ask(inspector->store, &request);
+    if (!reply)
+        return;
+    int frame =
+        reply->result ? inspector_find_frame(inspector, field_integer(reply->result, "frame")) : -1;
+    inspector->sought_call = NO_CALL;
+    if (frame < 0)
+        return;
+    inspector_select(inspector, (struct place){frame, (int)field_integer(reply->result, "draw")});
+    inspector->call = field_flag(reply->result, "is_draw") ? NO_CALL : call;
+}
+
 static void update_picture(struct inspector *inspector) {
     const struct reply *state = inspector->state.reply;
     struct request request;
-    bool needs_state =
-        inspector->subject.kind == SUBJECT_TARGET && inspector->place.draw != NO_DRAW;
+    bool needs_state = inspector->subject.kind == SUBJECT_TARGET && has_state(inspector);
     inspector->no_picture = NULL;
     if (needs_state && (inspector->state.is_loading || !state)) {
         inspector->picture.is_loading = true;
@@ -197,9 +271,10 @@ static void update_picture(struct inspector *inspector) {
 }
 
 void inspector_begin(struct inspector *inspector) {
-    struct request request = inspector_request(inspector, "state", inspector->place, "", NULL);
     store_collect(inspector->store);
-    if (inspector->place.draw == NO_DRAW)
+    find_sought_call(inspector);
+    struct request request = inspector_request_at(inspector, "state", inspector->place, "", NULL);
+    if (!has_state(inspector))
         show(&inspector->state, NULL, inspector->place);
     else
         ask_and_show(inspector, &inspector->state, &request);
@@ -214,6 +289,7 @@ static bool analyse(struct inspector *inspector, struct reply **kept, const char
     struct request request =
         inspector_request(inspector, query, (struct place){frame, NO_DRAW}, "", digest);
     request.lane = LANE_ANALYSIS;
+    request.activity = digest ? "Timing the draws" : "Comparing with the device";
     struct reply *reply = store_ask(inspector->store, &request);
     if (reply && !reply->is_temporary)
         *kept = reply_retain(reply);
@@ -223,9 +299,11 @@ static bool analyse(struct inspector *inspector, struct reply **kept, const char
 static void analyse_frames(struct inspector *inspector) {
     struct frame *frames = inspector->frames;
     int selected = inspector->place.frame;
-    if (!analyse(inspector, &frames[selected].check, "check", selected, NULL))
+    /* A verdict on an edited replay would say nothing about the capture. */
+    if (!edits_current(inspector) &&
+        !analyse(inspector, &frames[selected].check, "check", selected, NULL))
         return;
-    for (int i = 0; i < inspector->frame_count; i++) {
+    for (int i = 0; i < inspector->frame_count && !edits_current(inspector); i++) {
         if (!analyse(inspector, &frames[i].check, "check", i, NULL))
             break;
     }

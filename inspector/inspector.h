@@ -23,6 +23,14 @@ struct subject {
     int level, layer;
 };
 
+#define NO_CALL (-1)
+
+/* The one that was last clicked in the picture. The origin is the top left. */
+struct pixel {
+    int x, y;
+    unsigned clicks; /* 0 if there is none */
+};
+
 /* An answer on screen. While the next one loads the last one stays, and must be marked. */
 struct shown {
     struct reply *reply; /* may be NULL */
@@ -31,8 +39,9 @@ struct shown {
 };
 
 struct inspector {
+    char *path;
     const char *file_name;
-const char *host; /* where it is replayed, or NULL for this machine */
+    const char *host; /* where it is replayed, or NULL for this machine */
     struct store *store;
     struct reply *info;
     struct frame *frames;
@@ -40,15 +49,21 @@ const char *host; /* where it is replayed, or NULL for this machine */
 
     struct place place; /* its draw is NO_DRAW only in a frame without draws */
     struct subject subject;
-    bool shows_notices;
+    long long call; /* selected in place of a draw, or NO_CALL; `place` is then the draw before it,
+                       or the first */
+    long long sought_call; /* to be selected once its place is known, or NO_CALL */
+    struct pixel pixel;
+    json_t *edits; /* an array: the fields of each "edits" query so far, for undoing */
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
 };
 
-/* Blocks until the file is open. On failure the reason is on stderr. */
-bool inspector_init(struct inspector *inspector, const struct worker_options *options);
-void inspector_finish(struct inspector *inspector);
+/* Starts opening the file. NULL without memory. */
+struct inspector *inspector_create(const struct worker_options *options);
+void inspector_destroy(struct inspector *inspector);
+/* Call this until the file is open, which `frames` tells. Returns why it cannot be, or NULL. */
+const char *inspector_continue_opening(struct inspector *inspector);
 
 /* Call these before and after the panels, each time the window is drawn. */
 void inspector_begin(struct inspector *inspector);
@@ -59,13 +74,24 @@ void inspector_select(struct inspector *inspector, struct place place);
 /* Keeps the draw's number, or goes from one last draw to another. */
 void inspector_select_frame(struct inspector *inspector, int frame);
 void inspector_show(struct inspector *inspector, struct subject subject);
+/* Any call of the capture. It takes a moment, since a worker must say where that is. */
+void inspector_select_call(struct inspector *inspector, long long call);
+/* The index of the frame with this number, or -1. */
+int inspector_find_frame(const struct inspector *inspector, long long number);
+/* The selected draw's or call's state, or NULL while it loads. */
+const json_t *inspector_state(const struct inspector *inspector);
 /* Moves one draw forward (1) or back (-1), across frames. False at the capture's ends. */
 bool inspector_step(const struct inspector *inspector, struct place *place, int direction);
 
-/* `fields` is empty, or more JSON members, each after a comma. */
+/* `fields` is empty, or more JSON members, each after a comma. With NO_DRAW it is about the frame.
+ */
 struct request inspector_request(const struct inspector *inspector, const char *query,
                                  struct place place, const char *fields,
                                  const struct digest *digest);
+/* The same, but if a call is selected and `place` is the selection, just after that call. */
+struct request inspector_request_at(const struct inspector *inspector, const char *query,
+                                    struct place place, const char *fields,
+                                    const struct digest *digest);
 /* Fills in the request for `subject` after the draw with `state`, or returns why there is none. */
 const char *inspector_picture_request(const struct inspector *inspector, struct place place,
                                       const json_t *state, const struct subject *subject,
@@ -78,6 +104,17 @@ bool inspector_thumbnail_request(const struct inspector *inspector, struct place
 bool state_uses_program(const json_t *state);
 /* As opposed to a sampler, for one of the state's textures. */
 bool texture_is_image_uniform(const json_t *texture);
+
+/* edits.c. An edit is the fields of an "edits" query, which replace the earlier ones. */
+
+/* NULL if there are none. */
+const json_t *edits_current(const struct inspector *inspector);
+/* A copy of them to change, and then to hand to edits_apply, which takes the reference. */
+json_t *edits_copy(const struct inspector *inspector);
+void edits_apply(struct inspector *inspector, json_t *fields);
+void edits_undo(struct inspector *inspector, bool undoes_all);
+bool edits_skip_call(const struct inspector *inspector, long long call);
+void edits_toggle_call(struct inspector *inspector, long long call);
 
 /* Asks for the draws around the selection, if the stepping worker has nothing else to do. */
 void prefetch_neighbours(struct inspector *inspector);

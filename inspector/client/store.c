@@ -1,14 +1,11 @@
 #include "inspector/client/store.h"
-#include <errno.h>
+#include "inspector/client/lane.h"
 #include <limits.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define MAX_ENTRIES 512
 #define MAX_BUDGET ((size_t)512 << 20)
-/* `jgfx` exits with this after it has said why it cannot use a file. */
-#define EXIT_EXPLAINED 2
 
 static const struct place nowhere = {INT_MAX, NO_DRAW};
 
@@ -16,50 +13,48 @@ struct entry {
     struct request request;
     struct reply *reply;
     uint64_t last_use;
-};
-
-struct lane_state {
-    struct worker *worker;
-    struct request sent, wanted;
-    bool is_busy, has_wanted;
-    struct reply *failure;
+    bool is_cancelled;
 };
 
 struct store {
     struct worker_options options;
     struct lane_state lanes[LANE_COUNT];
-    struct entry entries[MAX_ENTRIES + LANE_COUNT];
+    struct entry entries[MAX_ENTRIES + 2 * LANE_COUNT];
     int entry_count;
     size_t budget, cost, cost_in_use;
     uint64_t round;
     struct place position, first_crash;
     json_t *notices, *known_notices;
+    struct edits edits;
+    struct reply *edits_reply;
+    /* Put off until the next pass, since panels hold answers during this one. */
+    enum {
+        DROPS_NOTHING,
+        DROPS_CANCELLED,
+        DROPS_ALL
+    } drops;
 };
 
 int place_compare(struct place a, struct place b) {
     return a.frame != b.frame ? a.frame - b.frame : a.draw - b.draw;
 }
 
-static struct phrase describe_end(const struct store *store, int status) {
-    const char *host = store->options.host;
-    int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    if (host && code == EXIT_EXPLAINED)
-        return phrase_format("cannot go on at %s; the terminal says why", host);
-    if (host && code > 128)
-        return phrase_format("was ended on %s by signal %d (%s)", host, code - 128, strsignal(code - 128));
-    if (WIFSIGNALED(status))
-        return phrase_format("was ended by signal %d (%s)", WTERMSIG(status),
-                             strsignal(WTERMSIG(status)));
-    return phrase_format("exited with status %d", WEXITSTATUS(status));
+static char *notice_key(const json_t *notice) {
+    return json_dumps(json_object_get(notice, "message"), JSON_ENCODE_ANY);
 }
 
 static void gather_notices(struct store *store, struct reply *reply) {
     json_t *notices = json_object_get(reply->result, "notices"), *notice;
     size_t index;
     json_array_foreach(notices, index, notice) {
-        char *key = json_dumps(notice, JSON_COMPACT);
-        if (key && !json_object_get(store->known_notices, key)) {
-            json_object_set_new(store->known_notices, key, json_true());
+        char *key = notice_key(notice);
+        json_t *known = key ? json_object_get(store->known_notices, key) : NULL;
+        /* A worker that has replayed further knows of more draws that a notice affects. */
+        if (known && json_array_size(json_object_get(notice, "draws")) >
+                         json_array_size(json_object_get(known, "draws")))
+            json_object_update(known, notice);
+        if (key && !known) {
+            json_object_set(store->known_notices, key, notice);
             json_array_append(store->notices, notice);
         }
         free(key);
@@ -67,50 +62,16 @@ static void gather_notices(struct store *store, struct reply *reply) {
     json_object_del(reply->result, "notices");
 }
 
-static struct reply *fetch_info(struct store *store) {
-    const struct worker_options *options = &store->options;
-    struct worker *worker = access(options->program, X_OK) == 0 ? worker_create(options) : NULL;
-    bool has_ended;
-    if (!worker) {
-        fprintf(stderr, "jgfx-inspect: cannot start %s: %s. It belongs beside jgfx-inspect.\n",
-                options->program, strerror(errno));
-        return NULL;
-    }
-    worker_send(worker, "{\"query\":\"info\"}", NULL);
-    worker_wait(worker);
-    struct reply *info = worker_take(worker, &has_ended);
-    if (info && info->result) {
-        store->lanes[LANE_STEPPING].worker = worker;
-        return info;
-    }
-    int status = worker_destroy(worker);
-    if (info)
-        fprintf(stderr, "jgfx-inspect: cannot open %s: %s\n", options->file, info->error);
-    else if (!WIFEXITED(status) || WEXITSTATUS(status) != EXIT_EXPLAINED)
-        fprintf(stderr, "jgfx-inspect: cannot open %s: jgfx serve %s.\n", options->file,
-                describe_end(store, status).text);
-    reply_release(info);
-    return NULL;
-}
-
-struct store *store_create(const struct worker_options *options, struct reply **info) {
+struct store *store_create(const struct worker_options *options) {
     struct store *store = calloc(1, sizeof *store);
-    if (!store) {
-        perror("jgfx-inspect");
+    if (!store)
         return NULL;
-    }
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     store->budget = memory / 16 < MAX_BUDGET ? memory / 16 : MAX_BUDGET;
     store->options = *options;
     store->first_crash = nowhere;
     store->notices = json_array();
     store->known_notices = json_object();
-    *info = fetch_info(store);
-    if (!*info) {
-        store_destroy(store);
-        return NULL;
-    }
-    gather_notices(store, *info);
     return store;
 }
 
@@ -123,49 +84,87 @@ void store_destroy(struct store *store) {
     }
     for (int i = 0; i < store->entry_count; i++)
         reply_release(store->entries[i].reply);
+    json_decref(store->edits.fields);
+    reply_release(store->edits_reply);
     json_decref(store->notices);
     json_decref(store->known_notices);
     free(store);
 }
 
-static void fail_lane(struct lane_state *lane, const char *what_happened) {
-    static const char *const jobs[LANE_COUNT] = {[LANE_STEPPING] = "replays",
-                                                 [LANE_ANALYSIS] = "checks and times",
-                                                 [LANE_LISTING] = "lists"};
-    const char *job = jobs[lane->wanted.lane];
-    lane->failure = reply_create_failure(
-        phrase_format("The worker that %s the capture %s. Select a draw to restart it.", job,
-                      what_happened)
-            .text);
-    if (lane->failure)
-        lane->failure->is_temporary = true;
-    lane->worker = NULL;
-    lane->is_busy = false;
+static void add_entry(struct store *store, const struct request *request, struct reply *reply,
+                      bool is_cancelled) {
+    store->entries[store->entry_count++] =
+        (struct entry){*request, reply, store->round - 1, is_cancelled};
+    store->cost += reply->cost;
+}
+
+static void remove_entry(struct store *store, struct entry *entry) {
+    store->cost -= entry->reply->cost;
+    reply_release(entry->reply);
+    *entry = store->entries[--store->entry_count];
+}
+
+static void collect_lane(struct store *store, struct lane_state *lane) {
+    struct reply *reply;
+    bool was_stepping = lane->is_busy && lane->sent.lane == LANE_STEPPING;
+    switch (lane_collect(lane, &store->options, &store->edits, &reply)) {
+    case LANE_ANSWERED:
+        gather_notices(store, reply);
+        add_entry(store, &lane->sent, reply, false);
+        if (lane->sent.place.draw != NO_DRAW && store_is_risky(store, lane->sent.place))
+            store->first_crash = nowhere;
+        break;
+    case LANE_TOOK_EDITS:
+        reply_release(store->edits_reply);
+        store->edits_reply = reply;
+        break;
+    case LANE_NEEDS_CARE:
+        store->edits.is_careful = true;
+        store->edits.generation++;
+        break;
+    case LANE_FAILED:
+        if (was_stepping && !store_is_risky(store, store->position))
+            store->first_crash = store->position;
+        break;
+    case LANE_QUIET:
+        break;
+    }
+    lane->has_wanted = false;
+}
+
+static void begin_edits(struct store *store) {
+    store->edits.generation++;
+    store->first_crash = nowhere;
+    reply_release(store->edits_reply);
+    store->edits_reply = NULL;
+    store_revive(store);
+    for (int i = 0; i < LANE_COUNT; i++) {
+        if (store->lanes[i].is_busy)
+            lane_stop(&store->lanes[i]);
+    }
+    /* What an edit caused may have gone with it. */
+    for (size_t i = json_array_size(store->notices); i--;) {
+        char *key = notice_key(json_array_get(store->notices, i));
+        if (key && field_is(json_array_get(store->notices, i), "origin", "replay")) {
+            json_object_del(store->known_notices, key);
+            json_array_remove(store->notices, i);
+        }
+        free(key);
+    }
 }
 
 void store_collect(struct store *store) {
     store->round++;
     store->cost_in_use = 0;
-    for (int i = 0; i < LANE_COUNT; i++) {
-        struct lane_state *lane = &store->lanes[i];
-        bool has_ended = false;
-        struct reply *reply = lane->worker ? worker_take(lane->worker, &has_ended) : NULL;
-        if (reply) {
-            gather_notices(store, reply);
-            store->entries[store->entry_count++] =
-                (struct entry){lane->sent, reply, store->round - 1};
-            store->cost += reply->cost;
-            lane->is_busy = false;
-            if (lane->sent.place.draw != NO_DRAW && store_is_risky(store, lane->sent.place))
-                store->first_crash = nowhere;
-        }
-        if (has_ended && lane->is_busy && i == LANE_STEPPING &&
-            !store_is_risky(store, store->position))
-            store->first_crash = store->position;
-        if (has_ended)
- fail_lane(lane, describe_end(store, worker_destroy(lane->worker)).text);
-        lane->has_wanted = false;
+    for (int i = store->entry_count; store->drops && i--;) {
+        if (store->drops == DROPS_ALL || store->entries[i].is_cancelled)
+            remove_entry(store, &store->entries[i]);
     }
+    if (store->drops == DROPS_ALL)
+        begin_edits(store);
+    store->drops = DROPS_NOTHING;
+    for (int i = 0; i < LANE_COUNT; i++)
+        collect_lane(store, &store->lanes[i]);
 }
 
 /* What the window shows now stays, even over the budget. */
@@ -178,9 +177,7 @@ static void evict(struct store *store) {
         }
         if (oldest->last_use == store->round && store->entry_count <= MAX_ENTRIES)
             return;
-        store->cost -= oldest->reply->cost;
-        reply_release(oldest->reply);
-        *oldest = store->entries[--store->entry_count];
+        remove_entry(store, oldest);
     }
 }
 
@@ -190,19 +187,15 @@ void store_dispatch(struct store *store) {
         struct lane_state *lane = &store->lanes[i];
         if (!lane->has_wanted || lane->is_busy)
             continue;
-        if (!lane->worker)
-            lane->worker = worker_create(&store->options);
-        if (!lane->worker) {
-            fail_lane(lane, phrase_format("could not start: %s", strerror(errno)).text);
-            store->options.wake();
-            continue;
-        }
-        lane->sent = lane->wanted;
-        lane->is_busy = true;
+        lane_send(lane, &store->options, &store->edits);
         if (i == LANE_STEPPING && lane->sent.place.draw != NO_DRAW)
             store->position = lane->sent.place;
-        worker_send(lane->worker, lane->sent.line, lane->sent.digest);
     }
+}
+
+void store_wait(struct store *store, enum lane lane) {
+    if (store->lanes[lane].is_busy)
+        worker_wait(store->lanes[lane].worker);
 }
 
 struct reply *store_peek(struct store *store, const struct request *request) {
@@ -261,4 +254,53 @@ void store_revive(struct store *store) {
 
 const json_t *store_notices(const struct store *store) {
     return store->notices;
+}
+
+long long store_blamed_call(const struct store *store, enum lane lane) {
+    return store->lanes[lane].failure ? store->lanes[lane].blamed_call : -1;
+}
+
+const struct request *store_work(const struct store *store, enum lane lane,
+                                 struct progress *progress) {
+    if (!store->lanes[lane].is_busy)
+        return NULL;
+    *progress = worker_progress(store->lanes[lane].worker);
+    return &store->lanes[lane].sent;
+}
+
+void store_cancel(struct store *store, enum lane lane) {
+    struct reply *reply =
+        store->lanes[lane].is_busy ? reply_create_failure("that was cancelled.") : NULL;
+    if (!reply)
+        return;
+    reply->is_temporary = true;
+    lane_stop(&store->lanes[lane]);
+    store->lanes[lane].has_wanted = false;
+    add_entry(store, &store->lanes[lane].sent, reply, true);
+}
+
+bool store_has_cancelled(const struct store *store) {
+    for (int i = 0; i < store->entry_count; i++) {
+        if (store->entries[i].is_cancelled && store->entries[i].last_use + 1 >= store->round)
+            return true;
+    }
+    return false;
+}
+
+void store_resume(struct store *store) {
+    store->drops = DROPS_CANCELLED > store->drops ? DROPS_CANCELLED : store->drops;
+}
+
+void store_set_edits(struct store *store, json_t *fields) {
+    json_decref(store->edits.fields);
+    store->edits.fields = json_incref(fields);
+    store->drops = DROPS_ALL;
+}
+
+const struct reply *store_edits_reply(const struct store *store) {
+    return store->drops == DROPS_ALL ? NULL : store->edits_reply;
+}
+
+bool store_was_explained(const struct store *store, enum lane lane) {
+    return store->lanes[lane].was_explained;
 }

@@ -11,8 +11,9 @@
 /* Each lane has a worker of its own. */
 enum lane {
     LANE_STEPPING,
-    LANE_ANALYSIS, /* slow queries over whole frames */
-    LANE_LISTING,  /* lists so long that stepping would wait for them */
+    LANE_ANALYSIS,   /* slow queries over whole frames */
+    LANE_LISTING,    /* lists so long that stepping would wait for them */
+    LANE_EXPLAINING, /* slow questions about the selection, such as a pixel's history */
     LANE_COUNT
 };
 
@@ -27,19 +28,21 @@ struct place {
 int place_compare(struct place a, struct place b);
 
 struct request {
-    char line[192];
+    char line[sizeof(struct phrase)];
     const struct digest *digest;
     enum lane lane;
     struct place place;
+    const char *activity; /* for the bottom line, as in "Timing the draws"; NULL for plain replay */
 };
 
-/* Blocks until the file is open, and gives the answer to "info", which the caller releases.
- * On failure it returns NULL, and the reason is on stderr. The options' texts must outlive it. */
-struct store *store_create(const struct worker_options *options, struct reply **info);
+/* NULL without memory. The options' texts must outlive it. */
+struct store *store_create(const struct worker_options *options);
 void store_destroy(struct store *store);
 
 void store_collect(struct store *store);
 void store_dispatch(struct store *store);
+/* Blocks until the lane's worker has answered or ended. */
+void store_wait(struct store *store, enum lane lane);
 
 /* NULL until the answer has come. Retain a reply to keep it past the next store_collect. */
 struct reply *store_ask(struct store *store, const struct request *request);
@@ -57,6 +60,23 @@ bool store_is_risky(const struct store *store, struct place place);
 /* Says how the lane's worker died, or is NULL. Until store_revive, all that it lacks fails. */
 const char *store_failure(const struct store *store, enum lane lane);
 void store_revive(struct store *store);
+/* Whether that worker said why on its standard error. */
+bool store_was_explained(const struct store *store, enum lane lane);
+/* The call that the lane's worker crashed or hung in, or -1. */
+long long store_blamed_call(const struct store *store, enum lane lane);
+
+/* What the lane's worker is busy with, or NULL. */
+const struct request *store_work(const struct store *store, enum lane lane,
+                                 struct progress *progress);
+/* Ends that work. Its request fails until store_resume. */
+void store_cancel(struct store *store, enum lane lane);
+bool store_has_cancelled(const struct store *store);
+void store_resume(struct store *store);
+
+/* From now on workers replay with these fields of an "edits" query. Drops every answer. */
+void store_set_edits(struct store *store, json_t *fields);
+/* A worker's answer to them, or NULL until one has come. */
+const struct reply *store_edits_reply(const struct store *store);
 
 /* An array of every notice that any answer had, each once. */
 const json_t *store_notices(const struct store *store);

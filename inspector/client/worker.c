@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define PIPE_BYTES (1 << 20)
@@ -24,6 +25,7 @@ struct worker {
     const struct digest *digest;
     struct reply *reply;
     bool has_ended;
+    struct progress progress;
 };
 
 struct reply *reply_create_failure(const char *error) {
@@ -62,14 +64,54 @@ static json_t *read_message(FILE *in, size_t *length) {
     return message;
 }
 
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static long long integer_or_none(const json_t *object, const char *key) {
+    return json_is_integer(json_object_get(object, key)) ? field_integer(object, key) : -1;
+}
+
+/* False if the message is something else. */
+static bool take_progress(struct worker *worker, json_t *message) {
+    const json_t *report = json_object_get(message, "progress");
+    if (!report)
+        return false;
+    long long call = integer_or_none(report, "call");
+    int percent = (int)integer_or_none(report, "percent");
+    pthread_mutex_lock(&worker->lock);
+    struct progress *progress = &worker->progress;
+    if (call != progress->call || percent != progress->percent)
+        progress->changed = seconds_now();
+    progress->call = call;
+    progress->percent = percent;
+    progress->was_reported = true;
+    snprintf(progress->name, sizeof progress->name, "%s", field_text(report, "name"));
+    worker->wake();
+    pthread_mutex_unlock(&worker->lock);
+    json_decref(message);
+    return true;
+}
+
+struct progress worker_progress(struct worker *worker) {
+    pthread_mutex_lock(&worker->lock);
+    struct progress progress = worker->progress;
+    pthread_mutex_unlock(&worker->lock);
+    return progress;
+}
+
 /* NULL when the stream has ended or cannot be followed any more. */
-static struct reply *read_reply(FILE *in) {
+static struct reply *read_reply(struct worker *worker) {
+    FILE *in = worker->replies;
     struct reply *reply = calloc(1, sizeof *reply);
     size_t length;
     if (!reply)
         return NULL;
     reply->references = 1;
-    reply->message = read_message(in, &length);
+    while (take_progress(worker, reply->message = read_message(in, &length)))
+        continue;
     reply->result = json_object_get(reply->message, "result");
     reply->error = reply->result ? NULL : field_text(reply->message, "error");
     reply->payload_size = (size_t)field_integer(reply->message, "payload");
@@ -100,7 +142,7 @@ static void *read_replies(void *data) {
     json_t *greeting = read_message(worker->replies, &length);
     bool is_server = field_integer(greeting, "protocol") >= 1;
     json_decref(greeting);
-    for (struct reply *reply; is_server && (reply = read_reply(worker->replies));) {
+    for (struct reply *reply; is_server && (reply = read_reply(worker));) {
         pthread_mutex_lock(&worker->lock);
         reply->digest = worker->digest;
         pthread_mutex_unlock(&worker->lock);
@@ -122,8 +164,10 @@ static pid_t start_server(const struct worker_options *options, int input, int o
     /* A server that hangs in the driver would not notice that its input has closed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_DFL);
-    if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
-        execl(options->program, options->program, "serve", options->file, options->host ? "--on" : NULL, options->host, (char *)NULL);
+    if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        dup2(options->errors, STDERR_FILENO) >= 0)
+        execl(options->program, options->program, "serve", options->file,
+              options->host ? "--on" : NULL, options->host, (char *)NULL);
     _exit(127);
 }
 
@@ -154,6 +198,7 @@ struct worker *worker_create(const struct worker_options *options) {
     if (pipe2(replies, O_CLOEXEC) < 0)
         goto close_requests;
     fcntl(replies[0], F_SETPIPE_SZ, PIPE_BYTES);
+    fcntl(requests[1], F_SETPIPE_SZ, PIPE_BYTES);
     *worker = (struct worker){
         .process = start_server(options, requests[0], replies[1]),
         .requests = requests[1],
@@ -196,8 +241,9 @@ int worker_destroy(struct worker *worker) {
 void worker_send(struct worker *worker, const char *line, const struct digest *digest) {
     pthread_mutex_lock(&worker->lock);
     worker->digest = digest;
+    worker->progress = (struct progress){-1, "", -1, seconds_now(), seconds_now(), false};
     pthread_mutex_unlock(&worker->lock);
-    /* One short line always fits in the pipe, so this does not block. */
+    /* The longest line that the server takes fits in the pipe, so this does not block. */
     dprintf(worker->requests, "%s\n", line);
 }
 

@@ -35,8 +35,10 @@ void reply_release(struct reply *reply);
 
 struct worker_options {
     const char *program, *file;
-const char *host; /* where to replay, or NULL for this machine */
+    const char *host;   /* where to replay, or NULL for this machine */
     void (*wake)(void); /* called on the reading thread when a reply comes or the process ends */
+    int errors;         /* where its standard error goes */
+    double patience;    /* seconds in one call that count as a hang */
 };
 
 /* NULL, with errno set, on failure. */
@@ -46,6 +48,17 @@ int worker_destroy(struct worker *worker);
 
 /* `line` has no newline. A failure shows as the worker's end. */
 void worker_send(struct worker *worker, const char *line, const struct digest *digest);
+struct progress {
+    long long call; /* being executed, or -1 */
+    char name[104];
+    int percent;             /* -1 if it cannot tell */
+    double started, changed; /* when the request was sent, and when any of the above last changed */
+    bool was_reported;
+};
+
+/* Of the latest request. */
+struct progress worker_progress(struct worker *worker);
+double seconds_now(void);
 /* Blocks until there is a reply or the worker has ended. */
 void worker_wait(struct worker *worker);
 /* The reply, which the caller releases, or NULL if none has come. */

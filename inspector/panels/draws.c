@@ -1,6 +1,7 @@
 /* The frames, with the selected one opened into its debug groups and draws. */
 #include "inspector/client/draw_list.h"
 #include "inspector/panels/panels.h"
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -152,7 +153,7 @@ static void follow_selection(const struct listing *listing, struct rect view, fl
     followed.height = view.height;
 }
 
-void draws_draw(struct inspector *inspector, struct rect area) {
+static void draw(struct inspector *inspector, struct panel *panel) {
     const struct frame *frame = &inspector->frames[inspector->place.frame];
     struct request request = inspector_request(
         inspector, "draws", (struct place){inspector->place.frame, NO_DRAW}, "", &draw_list_digest);
@@ -170,15 +171,15 @@ void draws_draw(struct inspector *inspector, struct rect area) {
         .number_width = (float)strlen(phrase_format("%02d", frame->draw_count).text) *
                         text_width(FONT_SMALL, "4"),
     };
-    struct panel panel = panel_begin(area, "Frames and draws");
-    struct rect content = ui_begin_pane("draws", panel.body);
-    float scroll = panel.body.y - content.y;
+    struct rect content = ui_begin_pane("draws", panel->body);
+    float scroll = panel->body.y - content.y;
     int count = inspector->frame_count + open_row_count(&listing);
     for (int i = (int)(scroll / LINE); i < count && (float)i * LINE < scroll + content.height; i++)
         draw_row(
             &listing, i,
             (struct rect){content.x + 4, content.y + (float)i * LINE, content.width - 8, LINE});
-    follow_selection(&listing, panel.body, scroll);
+    follow_selection(&listing, panel->body, scroll);
     ui_end_pane(0, (float)count * LINE);
-    panel_end();
 }
+
+const struct panel_type draws_panel = {"Draws", DOCK_LEFT, 0, .draw = draw};

@@ -1,15 +1,38 @@
 #include "inspector/panels/panels.h"
 
-struct panel panel_begin(struct rect area, const char *title) {
-    ui_fill(area, COLOR_PANEL, ROUNDING);
-    struct rect bar = rect_inset(cut_top(&area, BAR_HEIGHT), PADDING, 0);
-    widget_label_left(&bar, FONT_BOLD, COLOR_TEXT, title);
-    cut_bottom(&area, ROUNDING / 2);
-    return (struct panel){bar, area};
+#define TOOLBAR_HEIGHT 28.0f
+
+struct rect panel_toolbar(struct panel *panel) {
+    struct rect line = rect_inset(cut_top(&panel->body, TOOLBAR_HEIGHT), PADDING, 0);
+    cut_bottom(&line, GAP);
+    return line;
 }
 
-void panel_end(void) {
-    ui_set_opacity(1);
+const struct reply *panel_ask(struct inspector *inspector, const struct request *request,
+                              struct rect area) {
+    const struct reply *reply = store_ask(inspector->store, request);
+    if (!reply)
+        widget_message(area, COLOR_FAINT, "Loading…");
+    else if (reply->error)
+        widget_message(area, COLOR_WARNING, phrase_sentence(reply->error).text);
+    return reply && reply->result ? reply : NULL;
+}
+
+void panel_draw_selection(const struct inspector *inspector, struct panel *panel) {
+    struct phrase title =
+        phrase_format("Frame %lld", inspector->frames[inspector->place.frame].number);
+    const json_t *state = inspector_state(inspector);
+    if (inspector->call != NO_CALL)
+        phrase_append(&title, ", call %lld", inspector->call);
+    else if (inspector->place.draw != NO_DRAW)
+        phrase_append(&title, ", draw %d", inspector->place.draw);
+    widget_label_left(&panel->bar, FONT_BOLD, COLOR_TEXT, title.text);
+    if (state && edits_skip_call(inspector, field_integer(state, "call")))
+        widget_label_left(&panel->bar, FONT_SMALL, COLOR_WARNING, "switched off");
+    widget_offer_copy(panel->bar, field_text(state, "text"));
+    if (!widget_label(panel->bar, FONT_CODE, COLOR_MUTED, field_text(state, "text")) &&
+        ui_is_hovered(panel->bar))
+        ui_tooltip(field_text(state, "text"));
 }
 
 const json_t *panel_state(const struct inspector *inspector, struct panel *panel) {
@@ -64,6 +87,10 @@ static struct verdict describe_check(const json_t *check) {
 struct verdict panel_verdict(const struct inspector *inspector, const struct frame *frame) {
     if (!frame->check && store_failure(inspector->store, LANE_ANALYSIS))
         return (struct verdict){COLOR_BAD, "could not be checked", {"the worker ended"}};
+    if (!frame->check && edits_current(inspector))
+        return (struct verdict){COLOR_WARNING, "is unchecked", {"undo the edits to check it"}};
+    if (!frame->check && store_has_cancelled(inspector->store))
+        return (struct verdict){COLOR_WARNING, "is unchecked", {"that was cancelled"}};
     if (!frame->check)
         return (struct verdict){COLOR_FAINT, "is being checked…", {""}};
     if (frame->check->error)

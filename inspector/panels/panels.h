@@ -1,35 +1,79 @@
-/* Each panel is one file, with one function that draws it into an area. */
+/* Each panel is one file that defines a `struct panel_type`, and one row of the table in docks.c.
+ */
 #ifndef INSPECTOR_PANELS_H
 #define INSPECTOR_PANELS_H
 
 #include "inspector/inspector.h"
 #include "inspector/ui/widgets.h"
+#include "inspector/ui/window.h"
 
-void draws_draw(struct inspector *inspector, struct rect area);
-void header_draw(struct inspector *inspector, struct rect area);
-/* Cuts a banner off the top for each piece of bad news. */
-void header_draw_banners(struct inspector *inspector, struct rect *area);
-void notices_draw(struct inspector *inspector, struct rect area);
-void picture_draw(struct inspector *inspector, struct rect area);
-void picture_handle_key(struct inspector *inspector, int key);
-void shaders_draw(struct inspector *inspector, struct rect area);
-void state_draw(struct inspector *inspector, struct rect area);
-void status_draw(struct inspector *inspector, struct rect area);
-void textures_draw(struct inspector *inspector, struct rect area);
-void uniforms_draw(struct inspector *inspector, struct rect area);
+/* A place in the window. The panels that share one are its tabs. */
+enum dock {
+    DOCK_LEFT,
+    DOCK_MAIN,
+    DOCK_BOTTOM,
+    DOCK_RIGHT_TOP,
+    DOCK_RIGHT_MIDDLE,
+    DOCK_RIGHT_BOTTOM,
+    DOCK_COUNT
+};
 
 struct panel {
-    struct rect bar; /* what the title leaves of the top line */
+    struct rect bar; /* what the tabs leave of the top line */
     struct rect body;
 };
 
-struct panel panel_begin(struct rect area, const char *title);
-void panel_end(void);
+/* A number beside a tab's name. */
+struct badge {
+    int count; /* 0 for none */
+    uint32_t color;
+};
+
+struct shortcut {
+    int key;          /* see window.h */
+    const char *help; /* NULL to share the line of the row before */
+    void (*run)(struct inspector *inspector, int key);
+};
+
+struct panel_type {
+    const char *name;
+    enum dock dock;
+    int key; /* brings it to the front; may be 0 */
+    void (*draw)(struct inspector *inspector, struct panel *panel);
+    /* The rest may be NULL. This one runs in every pass, also while the panel is hidden. */
+    struct badge (*update)(struct inspector *inspector);
+    const struct shortcut *shortcuts; /* ends with an empty row; they work while it is hidden too */
+    void (*reset)(void);              /* another capture has been opened */
+};
+
+extern const struct panel_type draws_panel;
+extern const struct panel_type notices_panel;
+extern const struct panel_type picture_panel;
+extern const struct panel_type shaders_panel;
+extern const struct panel_type state_panel;
+extern const struct panel_type textures_panel;
+extern const struct panel_type uniforms_panel;
+/* Ends with NULL. A dock's first is in front at the start. */
+extern const struct panel_type *const panel_types[];
+
+void panel_raise(const struct panel_type *type);
+/* The same, unless the user has chosen a tab of that dock. */
+void panel_suggest(const struct panel_type *type);
+bool panel_is_in_front(const struct panel_type *type);
+
+/* Cuts a line for buttons off the top of the body. */
+struct rect panel_toolbar(struct panel *panel);
+/* Asks, and gives the answer. Until there is one, or if the query failed, it says so in `area` and
+ * gives NULL. */
+const struct reply *panel_ask(struct inspector *inspector, const struct request *request,
+                              struct rect area);
 /* The selected draw's state. If it is still the last selection's, the panel is marked and faded.
  * NULL, after saying why in the panel, if there is none. */
 const json_t *panel_state(const struct inspector *inspector, struct panel *panel);
 /* The same, but also NULL where the draw runs no program. */
 const json_t *panel_program_state(const struct inspector *inspector, struct panel *panel);
+/* Says which draw or call is selected, in the panel's bar. */
+void panel_draw_selection(const struct inspector *inspector, struct panel *panel);
 
 struct verdict {
     uint32_t color;

@@ -5,17 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#define TOOLBAR_HEIGHT 28.0f
 #define FOOTER_HEIGHT 24.0f
 
 static struct viewer viewer;
 static bool stretches_range;
-
-/* The selected draw's, once it has come. */
-static const json_t *current_state(const struct inspector *inspector) {
-    return inspector->state.reply && !inspector->state.is_loading ? inspector->state.reply->result
-                                                                  : NULL;
-}
 
 static const json_t *attachments_of(const json_t *state) {
     return field_is(state, "kind", "dispatch")
@@ -46,7 +39,7 @@ static void toggle_device(struct inspector *inspector) {
     inspector_show(inspector, subject);
 }
 
-void picture_handle_key(struct inspector *inspector, int key) {
+static void handle_key(struct inspector *inspector, int key) {
     const json_t *attachments =
         attachments_of(inspector->state.reply ? inspector->state.reply->result : NULL);
     size_t count = json_array_size(attachments);
@@ -61,8 +54,20 @@ void picture_handle_key(struct inspector *inspector, int key) {
         viewer_set_zoom(&viewer, 1);
 }
 
+static const struct shortcut shortcuts[] = {
+    {'a', "The next attachment", handle_key},
+    {'d', "The device's own picture, or back", handle_key},
+    {'f', "Fit the picture, or show it pixel for pixel", handle_key},
+    {'1', NULL, handle_key},
+    {0},
+};
+
+static void reset(void) {
+    viewer = (struct viewer){0};
+}
+
 static void draw_texture_tools(struct inspector *inspector, struct rect *line) {
-    const json_t *textures = json_object_get(current_state(inspector), "textures"), *texture;
+    const json_t *textures = json_object_get(inspector_state(inspector), "textures"), *texture;
     struct subject subject = inspector->subject;
     size_t index;
     json_array_foreach(textures, index, texture) {
@@ -131,26 +136,15 @@ static void draw_view_tools(const struct image *image, struct rect *line) {
         stretches_range = !stretches_range;
 }
 
-static struct phrase describe_title(const struct inspector *inspector) {
-    long long frame = inspector->frames[inspector->place.frame].number;
+static void draw_subtitle(const struct inspector *inspector, struct panel *panel) {
     if (inspector->subject.kind == SUBJECT_DEVICE)
-        return phrase_format("Frame %lld on the device", frame);
-    if (inspector->place.draw == NO_DRAW)
-        return phrase_format("Frame %lld has no draws", frame);
-    return phrase_format("Frame %lld, draw %d", frame, inspector->place.draw);
-}
-
-static void draw_subtitle(const struct inspector *inspector, struct rect line) {
-    const json_t *state = current_state(inspector);
-    if (inspector->subject.kind == SUBJECT_DEVICE || inspector->place.draw == NO_DRAW)
-        widget_label(line, FONT_SMALL, COLOR_MUTED, "The whole picture, at the frame's end");
+        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING,
+                     "The device's own picture, at the frame's end");
     else if (inspector->subject.kind == SUBJECT_TEXTURE)
-        widget_label(line, FONT_SMALL, COLOR_WARNING, "A texture that it uses, not its target");
-    else if (field_is(state, "kind", "dispatch") && !inspector->no_picture)
-        widget_label(line, FONT_SMALL, COLOR_MUTED, "A dispatch: this is its first image uniform");
-    else if (!widget_label(line, FONT_CODE, COLOR_MUTED, field_text(state, "text")) &&
-             ui_touch("call", 0, line).is_hovered)
-        ui_tooltip(field_text(state, "text"));
+        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING,
+                     "A texture that the draw uses, not its target");
+    else
+        panel_draw_selection(inspector, panel);
 }
 
 static void draw_footer(const json_t *answer, const struct image *image, struct rect line) {
@@ -179,7 +173,8 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
     widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_image(answer).text);
 }
 
-static void draw_image(const struct shown *shown, struct rect view, struct rect footer) {
+static void draw_image(struct inspector *inspector, struct rect view, struct rect footer) {
+    const struct shown *shown = &inspector->picture;
     struct image *image = shown->reply->data;
     image_stretch(image, stretches_range);
     struct texture *texture = image_texture(image);
@@ -190,6 +185,11 @@ static void draw_image(const struct shown *shown, struct rect view, struct rect 
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
     viewer_draw(&viewer, view, texture, image->width, image->height);
     ui_set_opacity(1);
+    if (viewer.has_pixel && viewer.is_tapped)
+        inspector->pixel =
+            (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
+    if (inspector->pixel.clicks)
+        viewer_mark_pixel(&viewer, view, inspector->pixel.x, inspector->pixel.y);
     if (!shown->is_loading)
         draw_footer(shown->reply->result, image, footer);
 }
@@ -201,24 +201,24 @@ static void draw_loading_sign(struct rect view) {
     widget_label(rect_inset(sign, 1.5f * PADDING, 0), FONT_BOLD, COLOR_WARNING, text);
 }
 
-void picture_draw(struct inspector *inspector, struct rect area) {
+static void draw(struct inspector *inspector, struct panel *panel) {
     const struct shown *shown = &inspector->picture;
     const struct image *image = shown->reply ? shown->reply->data : NULL;
-    struct panel panel = panel_begin(area, describe_title(inspector).text);
-    struct rect tools = rect_inset(cut_top(&panel.body, TOOLBAR_HEIGHT), PADDING, 0),
-                footer = rect_inset(cut_bottom(&panel.body, FOOTER_HEIGHT), PADDING, 0);
-    cut_bottom(&tools, GAP);
-    draw_subtitle(inspector, panel.bar);
-    ui_fill(panel.body, COLOR_WELL, 0);
+    struct rect tools = panel_toolbar(panel),
+                footer = rect_inset(cut_bottom(&panel->body, FOOTER_HEIGHT), PADDING, 0);
+    draw_subtitle(inspector, panel);
+    ui_fill(panel->body, COLOR_WELL, 0);
     if (image)
-        draw_image(shown, panel.body, footer);
+        draw_image(inspector, panel->body, footer);
     if (shown->is_loading)
-        draw_loading_sign(panel.body);
+        draw_loading_sign(panel->body);
     else if (inspector->no_picture)
-        widget_message(panel.body, COLOR_MUTED, inspector->no_picture);
+        widget_message(panel->body, COLOR_MUTED, inspector->no_picture);
     else if (shown->reply && shown->reply->error)
-        widget_message(panel.body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
+        widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
     draw_view_tools(image, &tools);
     draw_subject_tools(inspector, tools);
-    panel_end();
 }
+
+const struct panel_type picture_panel = {
+    "Picture", DOCK_MAIN, 0, .draw = draw, .shortcuts = shortcuts, .reset = reset};

@@ -145,18 +145,18 @@ static void draw_tabs(struct rect *line, const json_t *programs, const json_t *c
     }
 }
 
-void shaders_draw(struct inspector *inspector, struct rect area) {
-    struct panel panel = panel_begin(area, "Shaders");
-    const json_t *programs = json_object_get(panel_program_state(inspector, &panel), "programs"),
+static void draw(struct inspector *inspector, struct panel *panel) {
+    const json_t *programs = json_object_get(panel_program_state(inspector, panel), "programs"),
                  *program = NULL, *shader = choose_shader(programs, &program),
                  *source = json_object_get(shader, "source");
     if (json_is_string(source)) {
-        draw_tabs(&panel.bar, programs, shader);
-        widget_label_right(&panel.bar, FONT_SMALL, COLOR_FAINT,
+        draw_tabs(&panel->bar, programs, shader);
+        widget_label_right(&panel->bar, FONT_SMALL, COLOR_FAINT,
                            phrase_object("program", program).text);
-        draw_source(source, panel.body);
+        draw_source(source, panel->body);
     } else if (programs) {
-        widget_message(panel.body, COLOR_WARNING, "The capture has no source for this program.");
+        widget_message(panel->body, COLOR_WARNING, "The capture has no source for this program.");
     }
-    panel_end();
 }
+
+const struct panel_type shaders_panel = {"Shaders", DOCK_BOTTOM, 's', .draw = draw};

@@ -19,6 +19,8 @@ static bool bears_on(const json_t *state, const json_t *entry) {
     /* glClearBuffer* brings its own values. */
     if (field_is(entry, "group", "Clear"))
         return field_is(state, "name", "glClear");
+    if (!*field_text(state, "kind"))
+        return true;
     if (field_is(state, "kind", "draw"))
         return !field_is(entry, "group", "Pixel store");
     if (field_is(state, "kind", "dispatch"))
@@ -135,7 +137,7 @@ static void draw_sections(struct sheet *sheet, const json_t *state) {
     draw_entries(sheet, state, false);
     if (!field_is(state, "kind", "dispatch"))
         draw_framebuffer(sheet, json_object_get(state, "framebuffer"));
-    if (field_is(state, "kind", "draw"))
+    if (field_is(state, "kind", "draw") || !*field_text(state, "kind"))
         draw_vertices(sheet, json_object_get(state, "vertices"));
     if (state_uses_program(state)) {
         draw_buffers(sheet, json_object_get(state, "buffers"));
@@ -144,15 +146,15 @@ static void draw_sections(struct sheet *sheet, const json_t *state) {
     draw_entries(sheet, state, true);
 }
 
-void state_draw(struct inspector *inspector, struct rect area) {
-    struct panel panel = panel_begin(area, "State");
-    const json_t *state = panel_state(inspector, &panel);
-    if (state && !field_is(state, "kind", "draw"))
-        widget_label(panel.bar, FONT_SMALL, COLOR_FAINT,
+static void draw(struct inspector *inspector, struct panel *panel) {
+    const json_t *state = panel_state(inspector, panel);
+    if (*field_text(state, "kind") && !field_is(state, "kind", "draw"))
+        widget_label(panel->bar, FONT_SMALL, COLOR_FAINT,
                      phrase_format("only what bears on a %s", field_text(state, "kind")).text);
-    struct sheet sheet = sheet_begin("state", panel.body, NAME_SHARE);
+    struct sheet sheet = sheet_begin("state", panel->body, NAME_SHARE);
     if (state)
         draw_sections(&sheet, state);
     sheet_end(&sheet);
-    panel_end();
 }
+
+const struct panel_type state_panel = {"State", DOCK_RIGHT_BOTTOM, 0, .draw = draw};

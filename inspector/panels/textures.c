@@ -75,21 +75,21 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     }
 }
 
-void textures_draw(struct inspector *inspector, struct rect area) {
-    struct panel panel = panel_begin(area, "Textures");
-    const json_t *state = panel_program_state(inspector, &panel),
+static void draw(struct inspector *inspector, struct panel *panel) {
+    const json_t *state = panel_program_state(inspector, panel),
                  *textures = json_object_get(state, "textures");
     size_t count = json_array_size(textures);
     if (count)
-        widget_label(panel.bar, FONT_SMALL, COLOR_FAINT, phrase_format("%zu", count).text);
+        widget_label(panel->bar, FONT_SMALL, COLOR_FAINT, phrase_format("%zu", count).text);
     else if (state)
-        widget_message(panel.body, COLOR_FAINT, "The program uses no textures.");
-    struct sheet sheet = sheet_begin("textures", panel.body, 0);
+        widget_message(panel->body, COLOR_FAINT, "The program uses no textures.");
+    struct sheet sheet = sheet_begin("textures", panel->body, 0);
     for (size_t i = 0; i < count; i++) {
         struct rect card;
         if (sheet_take(&sheet, CARD_HEIGHT, &card))
             draw_card(inspector, json_array_get(textures, i), (int)i, rect_inset(card, -4, 0));
     }
     sheet_end(&sheet);
-    panel_end();
 }
+
+const struct panel_type textures_panel = {"Textures", DOCK_RIGHT_TOP, 0, .draw = draw};

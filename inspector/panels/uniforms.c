@@ -36,9 +36,10 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) 
         return;
     if (ui_touch("uniform", index, area).is_hovered) {
         ui_fill(rect_inset(area, -4, 0), COLOR_HOVER, 4);
-        ui_tooltip(phrase_format("%s %s = %s", type, field_text(uniform, "name"),
-                                 phrase_value(values).text)
-                       .text);
+        struct phrase whole = phrase_format("%s %s = %s", type, field_text(uniform, "name"),
+                                            phrase_value(values).text);
+        ui_tooltip(whole.text);
+        widget_offer_copy(area, whole.text);
     }
     struct rect line = {area.x, area.y, area.width, LINE};
     cut_top(&area, is_one_line ? 0 : LINE);
@@ -75,11 +76,10 @@ static void draw_block(struct sheet *sheet, const json_t *block, int *count) {
         sheet_paragraph(sheet, FONT_SMALL, COLOR_WARNING, "No buffer with data is bound for it.");
 }
 
-void uniforms_draw(struct inspector *inspector, struct rect area) {
-    struct panel panel = panel_begin(area, "Uniforms");
-    const json_t *programs = json_object_get(panel_program_state(inspector, &panel), "programs"),
+static void draw(struct inspector *inspector, struct panel *panel) {
+    const json_t *programs = json_object_get(panel_program_state(inspector, panel), "programs"),
                  *program;
-    struct sheet sheet = sheet_begin("uniforms", panel.body, 0);
+    struct sheet sheet = sheet_begin("uniforms", panel->body, 0);
     size_t index;
     int count = 0;
     json_array_foreach(programs, index, program) {
@@ -93,5 +93,6 @@ void uniforms_draw(struct inspector *inspector, struct rect area) {
             sheet_paragraph(&sheet, FONT_SMALL, COLOR_FAINT, "It has no uniforms.");
     }
     sheet_end(&sheet);
-    panel_end();
 }
+
+const struct panel_type uniforms_panel = {"Uniforms", DOCK_RIGHT_MIDDLE, 0, .draw = draw};

@@ -2,10 +2,12 @@ extern "C" {
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/renderer.h"
 }
+#include "inspector/ui/atlas.hpp"
 #include "inspector/ui/theme.h"
+#include <SDL_clipboard.h>
 #include <cmath>
 #include <cstring>
-#include <imgui.h>
+#include <imgui_internal.h>
 
 static_assert(sizeof(ImDrawVert) == sizeof(vertex) && sizeof(ImDrawIdx) == sizeof(uint16_t),
               "the renderer takes ImGui's buffers as they are");
@@ -15,8 +17,9 @@ namespace {
 struct {
     float scale, opacity;
     double seconds;
-    ImFont *fonts[FONT_COUNT];
-    texture atlas;
+    double longest_sleep;
+    enum ui_typing typing;
+    char *pasted;
     ui_cursor cursor;
     uint64_t last_hash;
 } ui;
@@ -55,6 +58,12 @@ void set_style() {
     } colors[] = {{ImGuiCol_Text, COLOR_TEXT},
                   {ImGuiCol_PopupBg, COLOR_RAISED},
                   {ImGuiCol_Border, COLOR_BORDER},
+                  {ImGuiCol_TextDisabled, COLOR_FAINT},
+                  {ImGuiCol_TextSelectedBg, COLOR_SELECTION},
+                  {ImGuiCol_FrameBg, COLOR_WELL},
+                  {ImGuiCol_Header, COLOR_SELECTION},
+                  {ImGuiCol_HeaderHovered, COLOR_BORDER},
+                  {ImGuiCol_HeaderActive, COLOR_SELECTION},
                   {ImGuiCol_ScrollbarBg, 0},
                   {ImGuiCol_ScrollbarGrab, COLOR_BORDER},
                   {ImGuiCol_ScrollbarGrabHovered, COLOR_FAINT},
@@ -65,29 +74,51 @@ void set_style() {
     style.WindowBorderSize = 0;
     style.WindowRounding = style.PopupRounding = ROUNDING;
     style.ScrollbarSize = 10;
+    style.FrameRounding = 4;
     style.GrabMinSize = 24;
     style.ScaleAllSizes(ui.scale);
 }
 
-void load_fonts(const font_file files[FONT_COUNT]) {
-    /* Latin, Greek, Cyrillic, punctuation, arrows, the minus sign and the replacement mark. */
-    static const ImWchar ranges[] = {0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x203a, 0x2190,
-                                     0x2193, 0x2212, 0x2212, 0xfffd, 0xfffd, 0};
-    ImFontAtlas *atlas = ImGui::GetIO().Fonts;
-    for (int i = 0; i < FONT_COUNT; i++) {
-        ImFontConfig config;
-        config.FontNo = files[i].index;
-        config.OversampleH = ui.scale < 2 ? 3 : 1;
-        config.RasterizerMultiply = ui.scale < 2 ? 1.2f : 1;
-        ui.fonts[i] = atlas->AddFontFromFileTTF(
-            files[i].path, std::round(files[i].line_height * ui.scale), &config, ranges);
-    }
-    unsigned char *colors;
-    int width, height;
-    atlas->GetTexDataAsRGBA32(&colors, &width, &height);
-    texture_init(&ui.atlas, width, height, colors);
-    atlas->SetTexID((ImTextureID)(uintptr_t)ui.atlas.name);
-    atlas->ClearTexData();
+void connect_keyboard() {
+    static const ImGuiKey keys[UI_KEY_ESCAPE] = {0,
+                                                 ImGuiKey_Tab,
+                                                 ImGuiKey_LeftArrow,
+                                                 ImGuiKey_RightArrow,
+                                                 ImGuiKey_UpArrow,
+                                                 ImGuiKey_DownArrow,
+                                                 ImGuiKey_PageUp,
+                                                 ImGuiKey_PageDown,
+                                                 ImGuiKey_Home,
+                                                 ImGuiKey_End,
+                                                 ImGuiKey_Delete,
+                                                 ImGuiKey_Backspace,
+                                                 ImGuiKey_Enter,
+                                                 ImGuiKey_A,
+                                                 ImGuiKey_C,
+                                                 ImGuiKey_V,
+                                                 ImGuiKey_X,
+                                                 ImGuiKey_Y,
+                                                 ImGuiKey_Z};
+    ImGuiIO &io = ImGui::GetIO();
+    for (int key = UI_KEY_TAB; key < UI_KEY_ESCAPE; key++)
+        io.KeyMap[keys[key]] = key;
+    /* Blinking would keep the window awake. */
+    io.ConfigInputTextCursorBlink = false;
+    io.SetClipboardTextFn = [](void *, const char *text) { ui_copy(text); };
+    io.GetClipboardTextFn = [](void *) -> const char * {
+        SDL_free(ui.pasted);
+        return ui.pasted = SDL_GetClipboardText();
+    };
+}
+
+void begin_whole_window(const char *id, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(ImVec2(0, 0));
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+    ImGui::Begin(id, nullptr,
+                 flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
 }
 
 void mix(uint64_t &hash, const void *data, size_t size) {
@@ -139,7 +170,7 @@ void render(const ImDrawData &data) {
 
 } // namespace
 
-void ui_init(const font_file fonts[FONT_COUNT], float scale) {
+void ui_init(float scale) {
     ui = {};
     ui.scale = scale;
     ui.opacity = 1;
@@ -148,11 +179,13 @@ void ui_init(const font_file fonts[FONT_COUNT], float scale) {
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     set_style();
-    load_fonts(fonts);
+    connect_keyboard();
+    atlas_init(scale);
 }
 
 void ui_finish(void) {
-    texture_finish(&ui.atlas);
+    atlas_finish();
+    SDL_free(ui.pasted);
     ImGui::DestroyContext();
 }
 
@@ -167,14 +200,19 @@ void ui_begin(const ui_input *input) {
     io.MouseWheelH = input->wheel_x;
     ui.seconds = input->seconds;
     ui.cursor = UI_CURSOR_ARROW;
+    for (int key = UI_KEY_TAB; key < UI_KEY_ESCAPE; key++)
+        io.KeysDown[key] = key == input->key;
+    io.KeyCtrl = input->has_control;
+    io.KeyShift = input->has_shift;
+    io.AddInputCharactersUTF8(input->typed);
+    ui.typing = UI_TYPING_NOTHING;
+    ui.longest_sleep = INFINITY;
+    atlas_update();
     ImGui::NewFrame();
-    ImGui::SetNextWindowPos(ImVec2(0, 0));
-    ImGui::SetNextWindowSize(io.DisplaySize);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
-    ImGui::Begin("window", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse);
-    ImGui::PopStyleVar();
+    /* Left to ImGui, Escape would also undo all that was typed. */
+    if (input->key == UI_KEY_ESCAPE)
+        ImGui::SetWindowFocus(nullptr);
+    begin_whole_window("window", ImGuiWindowFlags_NoBringToFrontOnFocus);
 }
 
 bool ui_end(bool must_render, ui_cursor *cursor) {
@@ -204,6 +242,22 @@ void ui_set_opacity(float opacity) {
 
 void ui_set_cursor(ui_cursor cursor) {
     ui.cursor = cursor;
+}
+
+void ui_wake_after(double seconds) {
+    ui.longest_sleep = std::fmin(ui.longest_sleep, seconds);
+}
+
+double ui_longest_sleep(void) {
+    return atlas_is_behind() ? 0 : ui.longest_sleep;
+}
+
+void ui_begin_layer(const char *id) {
+    begin_whole_window(id, 0);
+}
+
+void ui_end_layer(void) {
+    ImGui::End();
 }
 
 rect ui_begin_pane(const char *id, rect area) {
@@ -249,6 +303,8 @@ touch ui_touch(const char *id, int index, rect area) {
     result.is_clicked = ImGui::IsItemClicked();
     result.is_double_clicked = result.is_hovered && ImGui::IsMouseDoubleClicked(0);
     result.pointer = to_points(io.MousePos);
+    result.is_tapped = result.is_hovered && ImGui::IsItemDeactivated() &&
+                       io.MouseDragMaxDistanceSqr[0] < 16 * ui.scale * ui.scale;
     if (result.is_held && !result.is_clicked)
         result.drag = to_points(io.MouseDelta);
     result.wheel = result.is_hovered ? io.MouseWheel : 0;
@@ -256,11 +312,83 @@ touch ui_touch(const char *id, int index, rect area) {
 }
 
 void ui_tooltip(const char *text) {
+    atlas_font(FONT_TEXT, text, std::strlen(text));
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(480 * ui.scale);
     ImGui::TextUnformatted(text);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
+}
+
+bool ui_is_hovered(rect area) {
+    return ImGui::IsWindowHovered() &&
+           ImGui::IsMouseHoveringRect(top_left(area), bottom_right(area));
+}
+
+bool ui_is_over(rect area) {
+    return ImGui::IsMouseHoveringRect(top_left(area), bottom_right(area), false);
+}
+
+int ui_menu(const char *id, rect anchor, bool opens, const char *const *items, int count,
+            int current) {
+    int chosen = -1;
+    if (opens)
+        ImGui::OpenPopup(id);
+    ImGui::SetNextWindowPos(to_pixels(anchor.x, anchor.y + anchor.height));
+    if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove))
+        return chosen;
+    for (int i = 0; i < count; i++) {
+        ImVec2 corner = ImGui::GetCursorScreenPos();
+        float width = ui_text_width(FONT_TEXT, items[i], std::strlen(items[i]));
+        ImGui::PushID(i);
+        if (ImGui::Selectable("", i == current, ImGuiSelectableFlags_SpanAvailWidth,
+                              ImVec2((width + PADDING) * ui.scale, 0)))
+            chosen = i;
+        ImGui::PopID();
+        ui_text(to_points(corner), FONT_TEXT, COLOR_TEXT, items[i], std::strlen(items[i]));
+    }
+    ImGui::EndPopup();
+    return chosen;
+}
+
+ui_edit ui_text_field(const char *id, rect area, char *text, size_t size, const char *hint) {
+    ImFont *face = atlas_font(FONT_TEXT, text, std::strlen(text));
+    ImGui::SetCursorScreenPos(top_left(area));
+    ImGui::SetNextItemWidth(size_of(area).x);
+    ImGui::PushID(id);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        ImVec2(GAP * ui.scale, (size_of(area).y - face->FontSize) / 2));
+    bool is_entered =
+        ImGui::InputTextWithHint("##", hint, text, size, ImGuiInputTextFlags_EnterReturnsTrue);
+    ImGui::PopStyleVar();
+    ImGui::PopID();
+    ui_outline(area, ImGui::IsItemActive() ? COLOR_ACCENT : COLOR_BORDER, 4);
+    ui.typing = ImGui::IsItemActive() ? UI_TYPING_LINE : ui.typing;
+    return is_entered ? UI_ENTERED : ImGui::IsItemEdited() ? UI_CHANGED : UI_UNCHANGED;
+}
+
+ui_edit ui_text_editor(const char *id, rect area, char *text, size_t size) {
+    ImGui::SetCursorScreenPos(top_left(area));
+    ImGui::PushID(id);
+    ImGui::PushFont(atlas_font(FONT_CODE, text, std::strlen(text)));
+    bool has_changed = ImGui::InputTextMultiline("##", text, size, size_of(area),
+                                                 ImGuiInputTextFlags_AllowTabInput);
+    ImGui::PopFont();
+    ImGui::PopID();
+    ui.typing = ImGui::IsItemActive() ? UI_TYPING_TEXT : ui.typing;
+    return has_changed ? UI_CHANGED : UI_UNCHANGED;
+}
+
+void ui_focus_next(void) {
+    ImGui::SetKeyboardFocusHere();
+}
+
+enum ui_typing ui_typing(void) {
+    return ui.typing;
+}
+
+void ui_copy(const char *text) {
+    SDL_SetClipboardText(text);
 }
 
 void ui_fill(rect area, uint32_t color, float rounding) {
@@ -280,31 +408,37 @@ void ui_image(rect area, unsigned texture) {
                                          to_color(0xffffffffu));
 }
 
+void ui_line(point from, point to, uint32_t color, float thickness) {
+    ImGui::GetWindowDrawList()->AddLine(ImVec2(from.x * ui.scale, from.y * ui.scale),
+                                        ImVec2(to.x * ui.scale, to.y * ui.scale), to_color(color),
+                                        thickness * ui.scale);
+}
+
 float ui_text(point corner, font font, uint32_t color, const char *text, size_t length) {
-    ImGui::GetWindowDrawList()->AddText(ui.fonts[font], ui.fonts[font]->FontSize,
-                                        to_pixels(corner.x, corner.y), to_color(color), text,
-                                        text + length);
+    const ImFont *face = atlas_font(font, text, length);
+    ImGui::GetWindowDrawList()->AddText(face, face->FontSize, to_pixels(corner.x, corner.y),
+                                        to_color(color), text, text + length);
     return ui_text_width(font, text, length);
 }
 
 float ui_text_width(font font, const char *text, size_t length) {
-    const ImFont *face = ui.fonts[font];
+    const ImFont *face = atlas_font(font, text, 0);
     return face->CalcTextSizeA(face->FontSize, FLT_MAX, 0, text, text + length).x / ui.scale;
 }
 
 size_t ui_text_fit(font font, const char *text, size_t length, float width) {
-    const ImFont *face = ui.fonts[font];
+    const ImFont *face = atlas_font(font, text, 0);
     const char *rest = text;
     face->CalcTextSizeA(face->FontSize, width * ui.scale, 0, text, text + length, &rest);
     return rest - text;
 }
 
 float ui_line_height(font font) {
-    return ui.fonts[font]->FontSize / ui.scale;
+    return atlas_font(font, "", 0)->FontSize / ui.scale;
 }
 
 point ui_paragraph(point corner, float width, font font, uint32_t color, const char *text) {
-    const ImFont *face = ui.fonts[font];
+    const ImFont *face = atlas_font(font, text, std::strlen(text));
     float wrap = std::fmax(1.0f, width * ui.scale);
     ImGui::GetWindowDrawList()->AddText(face, face->FontSize, to_pixels(corner.x, corner.y),
                                         to_color(color), text, nullptr, wrap);

@@ -23,6 +23,9 @@ static bool take_font(FcPattern *font, struct font_file *file) {
         (strcmp((char *)format, "TrueType") != 0 && strcmp((char *)format, "CFF") != 0) ||
         strstr((char *)path, ".woff") || access((char *)path, R_OK) != 0)
         return false;
+    FcBool is_color = FcFalse;
+    if (FcPatternGetBool(font, FC_COLOR, 0, &is_color) == FcResultMatch && is_color)
+        return false;
     FcPatternGetInteger(font, FC_INDEX, 0, &index);
     snprintf(file->path, sizeof file->path, "%s", (char *)path);
     /* The upper half names an instance of a variable font. */
@@ -30,27 +33,31 @@ static bool take_font(FcPattern *font, struct font_file *file) {
     return true;
 }
 
-static bool find_font(const char *name, struct font_file *file) {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
-    FcResult result;
-    bool is_found = false;
-    if (!pattern)
-        return false;
-    FcConfigSubstitute(NULL, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcFontSet *fonts = FcFontSort(NULL, pattern, FcFalse, NULL, &result);
-    for (int i = 0; fonts && i < fonts->nfont && !is_found; i++)
-        is_found = take_font(fonts->fonts[i], file);
-    if (fonts)
-        FcFontSetDestroy(fonts);
-    FcPatternDestroy(pattern);
-    return is_found;
+static struct font_file files[FONT_COUNT];
+static FcFontSet *candidates[FONT_COUNT]; /* best first */
+
+bool fonts_find_character(enum font font, uint32_t character, struct font_file *file) {
+    for (int i = 0; candidates[font] && i < candidates[font]->nfont; i++) {
+        FcPattern *candidate = candidates[font]->fonts[i];
+        FcCharSet *characters;
+        if (FcPatternGetCharSet(candidate, FC_CHARSET, 0, &characters) == FcResultMatch &&
+            FcCharSetHasChar(characters, character) && take_font(candidate, file))
+            return true;
+    }
+    return false;
 }
 
-bool fonts_find(struct font_file files[FONT_COUNT]) {
-    for (int i = 0; i < FONT_COUNT; i++) {
-        files[i].line_height = wanted[i].line_height;
-        if (!find_font(wanted[i].pattern, &files[i])) {
+bool fonts_init(void) {
+    for (int font = 0; font < FONT_COUNT; font++) {
+        FcPattern *pattern = FcNameParse((const FcChar8 *)wanted[font].pattern);
+        FcResult result;
+        if (pattern) {
+            FcConfigSubstitute(NULL, pattern, FcMatchPattern);
+            FcDefaultSubstitute(pattern);
+            candidates[font] = FcFontSort(NULL, pattern, FcFalse, NULL, &result);
+            FcPatternDestroy(pattern);
+        }
+        if (!fonts_find_character(font, 'a', &files[font])) {
             fputs("jgfx-inspect: no scalable font is installed. On Debian, install fonts-inter "
                   "and fonts-dejavu-core.\n",
                   stderr);
@@ -58,4 +65,12 @@ bool fonts_find(struct font_file files[FONT_COUNT]) {
         }
     }
     return true;
+}
+
+const struct font_file *fonts_file(enum font font) {
+    return &files[font];
+}
+
+float fonts_line_height(enum font font) {
+    return wanted[font].line_height;
 }

@@ -94,8 +94,26 @@ void viewer_draw(struct viewer *viewer, struct rect area, struct texture *textur
     if (viewer->channels == CHANNELS_RGBA)
         draw_checkers(area, box);
     ui_image(box, texture->name);
+    viewer->box = box;
+    viewer->width = width;
+    viewer->height = height;
+    viewer->is_tapped = touch.is_tapped;
     viewer->has_pixel = false;
     if (touch.is_hovered)
         find_pixel(viewer, touch.pointer, box, width, height);
+    ui_pop_clip();
+}
+
+void viewer_mark_pixel(const struct viewer *viewer, struct rect area, int x, int y) {
+    struct point size = {viewer->box.width / (float)viewer->width,
+                         viewer->box.height / (float)viewer->height};
+    struct rect pixel = {viewer->box.x + (float)x * size.x, viewer->box.y + (float)y * size.y,
+                         size.x, size.y};
+    if (x >= viewer->width || y >= viewer->height)
+        return;
+    pixel = rect_centered(pixel, fmaxf(size.x + 4, 11), fmaxf(size.y + 4, 11));
+    ui_push_clip(area);
+    ui_outline(rect_inset(pixel, -1, -1), 0x000000ffu, 0);
+    ui_outline(pixel, COLOR_WARNING, 0);
     ui_pop_clip();
 }

@@ -13,11 +13,16 @@ struct viewer {
     enum channels channels;
     bool has_pixel; /* under the pointer */
     int pixel_x, pixel_y;
+    bool is_tapped;
+    struct rect box; /* where the image was drawn */
+    int width, height;
 };
 
 void viewer_draw(struct viewer *viewer, struct rect area, struct texture *texture, int width,
                  int height);
 void viewer_fit(struct viewer *viewer);
+/* After viewer_draw. */
+void viewer_mark_pixel(const struct viewer *viewer, struct rect area, int x, int y);
 void viewer_set_zoom(struct viewer *viewer, float zoom);
 
 #endif

@@ -1,11 +1,13 @@
 #include "inspector/ui/widgets.h"
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BUTTON_HEIGHT 22.0f
 #define BUTTON_GAP 2.0f
 #define LABEL_GAP 8.0f
+#define ARROW_WIDTH 12.0f
 #define HEADING_HEIGHT 26.0f
 
 static float within(float wanted, float available) {
@@ -137,6 +139,54 @@ bool widget_stepper(struct rect *line, const char *id, const char *name, int *va
     return *value != before;
 }
 
+float choice_width(const char *text) {
+    return button_width(text) + ARROW_WIDTH;
+}
+
+bool widget_choice(struct rect area, const char *id, const char *const *items, int count,
+                   int *chosen, bool is_on) {
+    area = rect_centered(area, area.width, BUTTON_HEIGHT);
+    bool opens = widget_button(id, 0, area, "", is_on);
+    struct rect line = rect_inset(area, 8, 0), arrow = rect_centered(cut_right(&line, 7), 7, 3.5f);
+    struct point tip = {arrow.x + arrow.width / 2, arrow.y + arrow.height};
+    uint32_t color = is_on ? COLOR_TEXT : COLOR_MUTED;
+    widget_label(line, FONT_SMALL, color, items[*chosen]);
+    ui_line((struct point){arrow.x, arrow.y}, tip, color, 1.2f);
+    ui_line((struct point){arrow.x + arrow.width, arrow.y}, tip, color, 1.2f);
+    int clicked = ui_menu(id, area, opens, items, count, *chosen);
+    *chosen = clicked < 0 ? *chosen : clicked;
+    return clicked >= 0;
+}
+
+bool widget_link_right(struct rect *line, const char *id, int index, const char *text) {
+    struct rect area = cut_right(line, text_width(FONT_SMALL, text));
+    struct touch touch = ui_touch(id, index, area);
+    widget_label(area, FONT_SMALL, COLOR_ACCENT, text);
+    if (touch.is_hovered)
+        ui_fill((struct rect){area.x, area.y + area.height / 2 + 7, area.width, 1}, COLOR_ACCENT,
+                0);
+    cut_right(line, LABEL_GAP);
+    return touch.is_clicked;
+}
+
+static char *offered_text;
+
+void widget_withdraw_offer(void) {
+    free(offered_text);
+    offered_text = NULL;
+}
+
+void widget_offer_copy(struct rect area, const char *text) {
+    if (!ui_is_hovered(area))
+        return;
+    free(offered_text);
+    offered_text = strdup(text);
+}
+
+const char *widget_offered_text(void) {
+    return offered_text;
+}
+
 struct sheet sheet_begin(const char *id, struct rect area, float name_share) {
     struct rect content = rect_inset(ui_begin_pane(id, area), PADDING, 0);
     return (struct sheet){area, content, content.y, name_share};
@@ -178,6 +228,9 @@ void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_
           value_width = text_width(FONT_CODE, value);
     if (!sheet_take(sheet, ROW_HEIGHT - 1, &line) && name_width + value_width <= width)
         return;
+    char whole[1024];
+    snprintf(whole, sizeof whole, "%s = %s", name, value);
+    widget_offer_copy(line, whole);
     if (name_width + value_width <= width) {
         float column = fminf(width * sheet->name_share, width - value_width);
         widget_label(cut_left(&line, fmaxf(name_width, column)), FONT_CODE, COLOR_MUTED, name);
@@ -198,5 +251,7 @@ void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_
 
 void sheet_paragraph(struct sheet *sheet, enum font font, uint32_t color, const char *text) {
     struct point corner = {sheet->content.x, sheet->y + 2};
-    sheet->y += ui_paragraph(corner, sheet->content.width, font, color, text).y + 5;
+    struct point size = ui_paragraph(corner, sheet->content.width, font, color, text);
+    widget_offer_copy((struct rect){corner.x, corner.y, size.x, size.y}, text);
+    sheet->y += size.y + 5;
 }

@@ -33,6 +33,20 @@ bool widget_button_right(struct rect *line, const char *id, const char *text, bo
 bool widget_stepper(struct rect *line, const char *id, const char *name, int *value, int first,
                     int last);
 
+/* A button that shows `items[*chosen]` and drops the list. Returns whether one was clicked. */
+bool widget_choice(struct rect area, const char *id, const char *const *items, int count,
+                   int *chosen, bool is_on);
+float choice_width(const char *text);
+/* Cuts text that can be clicked off the right. Returns whether it was. */
+bool widget_link_right(struct rect *line, const char *id, int index, const char *text);
+
+/* While the pointer is over `area`, Ctrl+C copies `text`. */
+void widget_offer_copy(struct rect area, const char *text);
+/* Call this before each pass. */
+void widget_withdraw_offer(void);
+/* What the latest pass had under the pointer, or NULL. */
+const char *widget_offered_text(void);
+
 /* A scrolling column of headings and rows, of which only the visible ones are drawn. */
 struct sheet {
     struct rect area, content;

@@ -21,10 +21,14 @@ struct window {
     enum ui_cursor cursor;
     float zoom;  /* window coordinates for each point */
     float scale; /* pixels for each point, as the fonts were made */
-    struct font_file fonts[FONT_COUNT];
+
     struct ui_input input;
     int passes_due;
-    bool has_pointer, has_button_change, is_damaged, is_closed;
+    bool has_pointer, is_damaged, is_closed;
+    /* ImGui samples buttons and keys, so each change needs passes of its own or a quick one is
+     * lost. */
+    int passes_owed;
+    char *dropped_file;
     int pointer_x, pointer_y;
 };
 
@@ -70,7 +74,7 @@ static float display_zoom(const SDL_Rect *bounds) {
     return zoom >= 1.25f ? floorf(zoom * 4) / 4 : 1;
 }
 
-static bool open_window(struct window *window, const char *title) {
+static bool open_window(struct window *window, const char *title, struct point size) {
     SDL_Rect bounds = {0, 0, PREFERRED_WIDTH, PREFERRED_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &bounds);
     float zoom = window->zoom = window->zoom ? window->zoom : display_zoom(&bounds);
@@ -81,11 +85,11 @@ static bool open_window(struct window *window, const char *title) {
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    window->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      SDL_min((int)(PREFERRED_WIDTH * zoom), bounds.w),
-                                      SDL_min((int)(PREFERRED_HEIGHT * zoom), bounds.h),
-                                      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE |
-                                          SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    window->handle = SDL_CreateWindow(
+        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+        SDL_min((int)((size.x >= MIN_WIDTH ? size.x : PREFERRED_WIDTH) * zoom), bounds.w),
+        SDL_min((int)((size.y >= MIN_HEIGHT ? size.y : PREFERRED_HEIGHT) * zoom), bounds.h),
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context || !renderer_init()) {
         fprintf(stderr, "jgfx-inspect: cannot open an OpenGL ES 3 window: %s.\n",
@@ -97,7 +101,7 @@ static bool open_window(struct window *window, const char *title) {
     return true;
 }
 
-struct window *window_create(const char *title, float scale) {
+struct window *window_create(const char *title, float scale, struct point size) {
     static const SDL_SystemCursor cursors[UI_CURSOR_COUNT] = {
         SDL_SYSTEM_CURSOR_ARROW, SDL_SYSTEM_CURSOR_CROSSHAIR, SDL_SYSTEM_CURSOR_SIZEWE,
         SDL_SYSTEM_CURSOR_SIZENS};
@@ -108,7 +112,7 @@ struct window *window_create(const char *title, float scale) {
     }
     window->zoom = scale;
     window->passes_due = SETTLING_PASSES;
-    if (!open_display() || !fonts_find(window->fonts) || !open_window(window, title)) {
+    if (!open_display() || !fonts_init() || !open_window(window, title, size)) {
         window_destroy(window);
         return NULL;
     }
@@ -133,6 +137,7 @@ void window_destroy(struct window *window) {
         SDL_GL_DeleteContext(window->context);
     if (window->handle)
         SDL_DestroyWindow(window->handle);
+    SDL_free(window->dropped_file);
     SDL_Quit();
     free(window);
 }
@@ -148,6 +153,41 @@ static void move_pointer(struct window *window, int x, int y) {
     window->pointer_y = y;
 }
 
+static enum ui_key editing_key(SDL_Keycode key, bool has_control) {
+    static const SDL_Keycode keys[UI_KEY_COUNT] = {
+        0,           SDLK_TAB,       SDLK_LEFT,     SDLK_RIGHT, SDLK_UP,
+        SDLK_DOWN,   SDLK_PAGEUP,    SDLK_PAGEDOWN, SDLK_HOME,  SDLK_END,
+        SDLK_DELETE, SDLK_BACKSPACE, SDLK_RETURN,   SDLK_a,     SDLK_c,
+        SDLK_v,      SDLK_x,         SDLK_y,        SDLK_z,     SDLK_ESCAPE};
+    bool is_vertical =
+        key == SDLK_UP || key == SDLK_DOWN || key == SDLK_PAGEUP || key == SDLK_PAGEDOWN;
+    if ((is_vertical && ui_typing() == UI_TYPING_LINE) || (key == SDLK_RETURN && has_control))
+        return UI_KEY_NONE;
+    for (enum ui_key known = UI_KEY_TAB; known < UI_KEY_COUNT; known++) {
+        if (keys[known] == key && (has_control || key < SDLK_a || key > SDLK_z))
+            return known;
+    }
+    return UI_KEY_NONE;
+}
+
+/* Returns the key, unless it is for a text field. */
+static int handle_press(struct window *window, SDL_Keysym press) {
+    bool has_control = press.mod & KMOD_CTRL, has_shift = press.mod & KMOD_SHIFT;
+    SDL_Keycode key = press.sym == SDLK_KP_ENTER ? SDLK_RETURN : press.sym;
+    if (press.mod & (KMOD_ALT | KMOD_GUI))
+        return 0;
+    window->is_closed |= has_control && key == SDLK_q;
+    if (ui_typing() && (window->input.key = editing_key(key, has_control))) {
+        window->input.has_control = has_control;
+        window->input.has_shift = has_shift;
+        window->passes_owed = 2;
+        return key == SDLK_ESCAPE ? KEY_LEFT_FIELD : 0;
+    }
+    if (ui_typing() && !has_control && !(key & SDLK_SCANCODE_MASK))
+        return 0;
+    return key | (has_control ? KEY_CONTROL : 0) | (has_shift ? KEY_SHIFT : 0);
+}
+
 /* Returns the keycode, if the event is a press. */
 static int handle_event(struct window *window, const SDL_Event *event) {
     window->passes_due = SETTLING_PASSES;
@@ -156,10 +196,15 @@ static int handle_event(struct window *window, const SDL_Event *event) {
         window->is_closed = true;
         break;
     case SDL_KEYDOWN:
-        if (!(event->key.keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)))
-            return event->key.keysym.sym;
-        window->is_closed |= event->key.keysym.mod & KMOD_CTRL && event->key.keysym.sym == SDLK_q;
+        return handle_press(window, event->key.keysym);
+    case SDL_TEXTINPUT:
+        SDL_strlcpy(window->input.typed, event->text.text, sizeof window->input.typed);
+        window->passes_owed = 1;
         break;
+    case SDL_DROPFILE:
+        SDL_free(window->dropped_file);
+        window->dropped_file = event->drop.file;
+        return KEY_DROPPED_FILE;
     case SDL_MOUSEMOTION:
         move_pointer(window, event->motion.x, event->motion.y);
         break;
@@ -168,7 +213,7 @@ static int handle_event(struct window *window, const SDL_Event *event) {
         move_pointer(window, event->button.x, event->button.y);
         if (event->button.button == SDL_BUTTON_LEFT) {
             window->input.is_pressed = event->type == SDL_MOUSEBUTTONDOWN;
-            window->has_button_change = true;
+            window->passes_owed = 1;
         }
         break;
     case SDL_MOUSEWHEEL:
@@ -187,18 +232,28 @@ static int handle_event(struct window *window, const SDL_Event *event) {
 }
 
 int window_next_key(struct window *window) {
-    /* ImGui samples the button, so each change needs a pass of its own or a quick click is lost. */
-    while (!window->is_closed && !window->has_button_change) {
+    while (!window->is_closed && !window->passes_owed) {
         SDL_Event event;
-        bool has_event = window->passes_due ? SDL_PollEvent(&event)
-                                            : SDL_WaitEventTimeout(&event, LONGEST_SLEEP_MS);
-        if (!has_event && window->passes_due)
+        double wanted = window->passes_due ? 0 : ui_longest_sleep() * 1000;
+        bool has_event = wanted < 1
+                             ? SDL_PollEvent(&event)
+                             : SDL_WaitEventTimeout(&event, (int)fmin(wanted, LONGEST_SLEEP_MS));
+        if (!has_event && wanted <= LONGEST_SLEEP_MS)
             break;
         int key = has_event ? handle_event(window, &event) : 0;
         if (key)
             return key;
     }
     return 0;
+}
+
+const char *window_dropped_file(const struct window *window) {
+    return window->dropped_file;
+}
+
+void window_set_title(struct window *window, const char *title) {
+    if (strcmp(title, SDL_GetWindowTitle(window->handle)) != 0)
+        SDL_SetWindowTitle(window->handle, title);
 }
 
 bool window_is_closed(const struct window *window) {
@@ -216,7 +271,7 @@ void window_begin(struct window *window) {
         if (window->scale)
             ui_finish();
         window->scale = density * window->zoom;
-        ui_init(window->fonts, window->scale);
+        ui_init(window->scale);
     }
     input->has_pointer = window->has_pointer;
     input->pointer =
@@ -224,7 +279,10 @@ void window_begin(struct window *window) {
     input->seconds = (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
     ui_begin(input);
     input->wheel_x = input->wheel_y = 0;
-    window->has_button_change = false;
+    input->key = UI_KEY_NONE;
+    input->has_control = input->has_shift = false;
+    input->typed[0] = '\0';
+    window->passes_owed -= window->passes_owed > 0;
 }
 
 void window_end(struct window *window) {
@@ -233,6 +291,8 @@ void window_end(struct window *window) {
         SDL_GL_SwapWindow(window->handle);
     if (cursor != window->cursor)
         SDL_SetCursor(window->cursors[window->cursor = cursor]);
+    if (!ui_typing() != !SDL_IsTextInputActive())
+        (ui_typing() ? SDL_StartTextInput : SDL_StopTextInput)();
     window->is_damaged = false;
     window->passes_due -= window->passes_due > 0;
 }

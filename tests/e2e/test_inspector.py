@@ -1,108 +1,25 @@
-"""Drives the real jgfx-inspect window with xdotool, and checks the pixels that it shows."""
+"""Stepping in the real window, and its workers."""
 import os
 import signal
-import subprocess
 import time
-from pathlib import Path
 
 import pytest
-from PIL import ImageChops, ImageGrab
 
-from tools import BIN, capture, environment, run
+from tools import capture, run
+from window import (FAILURE_BANNER, LARGE, PATIENCE, SELECTION, WARNING_BANNER, Window,
+                    needs_inspector, process_fields, wait_for)
 
-pytestmark = pytest.mark.skipif(not (BIN / "jgfx-inspect").exists(),
-                                reason="built with JGFX_INSPECTOR=OFF")
+pytestmark = needs_inspector
 
 LAST_DRAW = 40
 CLEARED = (0, 0, 255)
 SWATCH = (250, 120, 10)
-SELECTION = (43, 67, 114)
-FAILURE_BANNER = (50, 34, 39)
-WARNING_BANNER = (48, 43, 35)
-# More pixels of one colour than text or a thumbnail has.
-LARGE = 20000
 ROW_HEIGHT = 22
-PATIENCE = 60
 
 
 def paint(frame, draw):
     """The colour that tests/inspector/colored_draws.c leaves in the top half."""
     return (5 * draw % 256, 100 + 40 * frame, 200)
-
-
-def wait_for(condition, what):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
-    return result
-
-
-def process_fields(pid):
-    """The fields of /proc/PID/stat from the state on, or None if the process has ended."""
-    try:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    except OSError:
-        return None
-    return None if fields[0] == "Z" else fields
-
-
-class Window:
-    def __init__(self, display, path, *options):
-        self.display = display
-        self.process = subprocess.Popen([BIN / "jgfx-inspect", *options, path],
-                                        env=environment(DISPLAY=display))
-
-    def __enter__(self):
-        try:
-            self.id = wait_for(self.find, "the window")[0]
-        except BaseException:
-            self.__exit__()
-            raise
-        self.xdotool("mousemove", "--window", self.id, 400, 5)
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-
-    def find(self):
-        assert self.process.poll() is None, "jgfx-inspect has ended"
-        return run("xdotool", "search", "--all", "--onlyvisible", "--pid", self.process.pid,
-                   "--name", "jgfx", status=None, DISPLAY=self.display).stdout.split()
-
-    def xdotool(self, *words):
-        return run("xdotool", *words, DISPLAY=self.display).stdout
-
-    def press(self, *keys):
-        self.xdotool("key", "--delay", 0, *keys)
-
-    def click(self, box, button=1, times=1):
-        self.xdotool("mousemove", (box[0] + box[2]) // 2, (box[1] + box[3]) // 2,
-                     "click", "--repeat", times, "--delay", 1, button)
-
-    def locate(self, color, at_least=LARGE, tolerance=0):
-        """The box on the screen around the pixels of a colour, if there are enough of them."""
-        assert self.process.poll() is None, "jgfx-inspect has ended"
-        bands = ImageGrab.grab(xdisplay=self.display).convert("RGB").split()
-        red, green, blue = (band.point([255 * (abs(v - wanted) <= tolerance) for v in range(256)])
-                            for band, wanted in zip(bands, color))
-        mask = ImageChops.darker(ImageChops.darker(red, green), blue)
-        return mask.getbbox() if mask.histogram()[255] >= at_least else None
-
-    def expect(self, color, **options):
-        return wait_for(lambda: self.locate(color, **options), f"the colour {color}")
-
-    def expect_none(self, color, **options):
-        wait_for(lambda: not self.locate(color, **options), f"the colour {color} to go")
-
-    def workers(self):
-        pids = [int(path.name) for path in Path("/proc").iterdir() if path.name.isdigit()]
-        return [pid for pid in pids
-                if (fields := process_fields(pid)) and int(fields[1]) == self.process.pid]
-
-    def both_workers(self):
-        return wait_for(lambda: len(pids := self.workers()) == 2 and pids, "two workers")
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +39,7 @@ def window(display, sample):
 def test_opens_upright_on_the_last_draw_of_the_first_frame(window, sample):
     top, bottom = window.expect(paint(0, LAST_DRAW)), window.expect(CLEARED)
     assert (top[0], top[2], top[3]) == (bottom[0], bottom[2], bottom[1])
-    assert window.xdotool("getwindowname", window.id).strip() == f"{sample.name} - jgfx"
+    assert window.title() == f"{sample.name} - jgfx"
 
 
 def test_keys_step_draws_and_frames(window):
@@ -265,5 +182,5 @@ def test_no_display_gives_one_message(sample):
 def test_command_line():
     assert "Example" in run("jgfx-inspect", "--help").stdout
     assert run("jgfx-inspect", "--version").stdout.startswith("jgfx-inspect ")
-    for arguments in [], ["a", "b"], ["--frobnicate", "a"], ["--scale", "huge", "a"]:
+    for arguments in ["--draw", "1"], ["a", "b"], ["--frobnicate", "a"], ["--scale", "huge", "a"]:
         assert "--help" in run("jgfx-inspect", *arguments, status=2).stderr

@@ -14,6 +14,8 @@ def environment(**extra):
     """This process's environment, with the built programs first in PATH and no display."""
     variables = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
     variables["PATH"] = f"{BIN}:{variables['PATH']}"
+    # The inspector must neither read nor write the user's own preferences.
+    variables["XDG_CONFIG_HOME"] = os.devnull
     return {**variables, **{name: str(value) for name, value in extra.items()}}
 
 

@@ -1,5 +1,5 @@
-/* The top line: the file, the verdict and the count of notices. Bad news goes below it. */
-#include "inspector/panels/panels.h"
+/* The top line: the file, the verdict and the count of notices. */
+#include "inspector/shell/shell.h"
 #include <math.h>
 
 #define CHIP_HEIGHT 26.0f
@@ -12,11 +12,10 @@ static void draw_notice_count(struct inspector *inspector, struct rect *line) {
     chip = rect_centered(chip, chip.width, CHIP_HEIGHT);
     struct touch touch = ui_touch("notices", 0, chip);
     uint32_t color = count ? COLOR_WARNING : COLOR_MUTED;
-    ui_fill(chip, COLOR_WITH_ALPHA(color, touch.is_hovered || inspector->shows_notices ? 64 : 28),
-            ROUNDING);
+    ui_fill(chip, COLOR_WITH_ALPHA(color, touch.is_hovered ? 64 : 28), ROUNDING);
     widget_label(rect_inset(chip, PADDING, 0), FONT_TEXT, color, text.text);
     if (touch.is_clicked)
-        inspector->shows_notices = !inspector->shows_notices;
+        panel_raise(&notices_panel);
     cut_right(line, GAP);
 }
 
@@ -59,35 +58,14 @@ void header_draw(struct inspector *inspector, struct rect area) {
 if (inspector->host)
  draw_host(inspector->host, &area);
     draw_verdict(inspector, &area);
+    if (inspector->host)
+        draw_host(inspector->host, &area);
     cut_left(&area, PADDING);
     widget_label_left(&area, FONT_BOLD, COLOR_ACCENT, "jgfx");
+    if (widget_button_left(&area, "open", 0, "Open…", false))
+        application_ask_for_file(NULL);
+    cut_left(&area, GAP);
     widget_label_left(&area, FONT_BOLD, COLOR_TEXT, inspector->file_name);
     cut_left(&area, GAP);
     widget_label(area, FONT_SMALL, COLOR_FAINT, origin.text);
-}
-
-static void draw_banner(struct rect *area, uint32_t color, const char *text) {
-    float width = area->width - 2 * PADDING;
-    struct point size = ui_paragraph((struct point){0}, width, FONT_TEXT, 0, text);
-    struct rect banner = cut_top(area, size.y + 2 * GAP);
-    ui_fill(banner, COLOR_WITH_ALPHA(color, 36), ROUNDING);
-    ui_paragraph((struct point){banner.x + PADDING, banner.y + GAP}, width, FONT_TEXT, color, text);
-    cut_top(area, GAP);
-}
-
-void header_draw_banners(struct inspector *inspector, struct rect *area) {
-    const json_t *info = inspector->info->result;
-    const char *ending = field_text(info, "ending"),
-               *fatal_call = field_text(json_object_get(info, "fatal_call"), "text");
-    if (*ending)
-        draw_banner(area, COLOR_WARNING,
-                    phrase_format("The capture was cut short: the program %s%s%s.", ending,
-                                  *fatal_call ? ", inside " : "", fatal_call)
-                        .text);
-    else if (!field_flag(info, "complete"))
-        draw_banner(area, COLOR_WARNING, "The file is cut short; this is the part that is whole.");
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        if (store_failure(inspector->store, lane))
-            draw_banner(area, COLOR_BAD, store_failure(inspector->store, lane));
-    }
 }

@@ -1,0 +1,159 @@
+#include "inspector/shell/application.h"
+#include "inspector/preferences.h"
+#include "inspector/shell/file_dialog.h"
+#include "inspector/shell/shell.h"
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HEADER_HEIGHT 42.0f
+#define STATUS_HEIGHT 26.0f
+#define MAX_WINDOW_SIDE 16384
+
+static struct {
+    struct inspector *current; /* NULL until a capture is open */
+    struct inspector *next;    /* being opened */
+    struct worker_options options;
+} application;
+
+static const char *begin_opening(struct inspector *current, const char *path) {
+    struct worker_options options = application.options;
+    (void)current;
+    options.file = path;
+    /* The server says on its standard error why it cannot use a file. */
+    if (ftruncate(options.errors, 0) != 0 || lseek(options.errors, 0, SEEK_SET) != 0)
+        options.errors = STDERR_FILENO;
+    inspector_destroy(application.next);
+    application.next = inspector_create(&options);
+    return application.next ? NULL : "There is not enough memory.";
+}
+
+void application_ask_for_file(const char *problem) {
+    file_dialog_ask(
+        &(struct file_question){"Open a capture", .problem = problem, .take = begin_opening});
+}
+
+static void adopt(struct inspector *inspector) {
+    docks_reset();
+    inspector_destroy(application.current);
+    application.current = inspector;
+    if (inspector)
+        preferences_add_recent_file(inspector->path);
+}
+
+static void continue_opening(void) {
+    const char *problem = inspector_continue_opening(application.next);
+    if (problem) {
+        struct phrase said = {""};
+        bool was_said = pread(application.options.errors, said.text, sizeof said.text - 1, 0) > 0;
+        said.text[strcspn(said.text, "\n")] = '\0';
+        application_ask_for_file(
+            was_said ? said.text + (strncmp(said.text, "jgfx: ", 6) == 0 ? 6 : 0) : problem);
+        inspector_destroy(application.next);
+    } else if (application.next->frames) {
+        adopt(application.next);
+    } else {
+        return;
+    }
+    application.next = NULL;
+}
+
+static void draw_opening(void) {
+    bool is_dismissed;
+    struct rect area = dialog_begin("Opening…", 420, 96, &is_dismissed);
+    widget_label(area, FONT_TEXT, COLOR_MUTED, application.next->file_name);
+    dialog_end();
+    if (is_dismissed) {
+        inspector_destroy(application.next);
+        application.next = NULL;
+    }
+}
+
+static struct phrase window_title(const struct inspector *inspector) {
+    struct phrase title = phrase_format("%s", inspector ? inspector->file_name : "");
+    if (inspector && inspector->host)
+        phrase_append(&title, ", replayed on %s", inspector->host);
+    phrase_append(&title, "%sjgfx", inspector ? " - " : "");
+    return title;
+}
+
+static void draw_capture(struct inspector *inspector) {
+    struct rect area = rect_inset(ui_window(), GAP, 0);
+    inspector_begin(inspector);
+    header_draw(inspector, cut_top(&area, HEADER_HEIGHT));
+    status_draw(inspector, cut_bottom(&area, STATUS_HEIGHT));
+    banners_draw(inspector, &area);
+    docks_draw(inspector, area);
+    inspector_end(inspector);
+}
+
+static void draw(void) {
+    widget_withdraw_offer();
+    if (application.next)
+        continue_opening();
+    if (application.current)
+        draw_capture(application.current);
+    else if (!application.next && !file_dialog_is_open())
+        application_ask_for_file(NULL);
+    if (file_dialog_is_open())
+        file_dialog_draw(application.current);
+    else if (application.next)
+        draw_opening();
+    else
+        keys_draw_help();
+}
+
+/* Only a size that the user gave it: a small screen must not shrink it on the next, larger one. */
+static void remember_size(void) {
+    static struct rect first;
+    struct rect now = ui_window();
+    first = first.width ? first : now;
+    if (now.width == first.width && now.height == first.height)
+        return;
+    first.height = 0;
+    preferences_set_number("width", now.width);
+    preferences_set_number("height", now.height);
+}
+
+static void handle_key(struct window *window, int key) {
+    if (key == KEY_DROPPED_FILE) {
+        file_dialog_close();
+        begin_opening(NULL, window_dropped_file(window));
+    } else if (file_dialog_is_open()) {
+        if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD)
+            file_dialog_close();
+    } else if (application.current && key != KEY_LEFT_FIELD) {
+        keys_handle(application.current, key);
+    }
+}
+
+bool application_run(struct inspector *inspector, const struct worker_options *options,
+                     float scale) {
+    preferences_load();
+    struct point size = {preferences_number("width", 0, 0, MAX_WINDOW_SIDE),
+                         preferences_number("height", 0, 0, MAX_WINDOW_SIDE)};
+    struct window *window = window_create(window_title(inspector).text, scale, size);
+    bool had_window = window;
+    application.options = *options;
+    application.options.errors = memfd_create("errors", MFD_CLOEXEC);
+    adopt(inspector);
+    while (window) {
+        /* Every key moves the selection, but only the last place is fetched and drawn. */
+        for (int key; (key = window_next_key(window));)
+            handle_key(window, key);
+        if (window_is_closed(window))
+            break;
+        window_begin(window);
+        draw();
+        remember_size();
+        window_end(window);
+        window_set_title(window, window_title(application.current).text);
+    }
+    /* First, because their images are textures of the window's context. */
+    inspector_destroy(application.next);
+    adopt(NULL);
+    if (window)
+        preferences_save();
+    window_destroy(window);
+    return had_window;
+}

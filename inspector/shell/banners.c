@@ -1,0 +1,79 @@
+/* News that must not be missed: a capture that was cut short, edits, and workers that failed. */
+#include "inspector/shell/shell.h"
+
+/* Returns the number of the button that was clicked, from 1, or 0. Either may be NULL. */
+static int draw_banner(struct rect *area, uint32_t color, const char *text, const char *first,
+                       const char *second) {
+    float width = area->width - 2 * PADDING - (first ? button_width(first) + GAP : 0) -
+                  (second ? button_width(second) + GAP : 0);
+    struct point size = ui_paragraph((struct point){0}, width, FONT_TEXT, 0, text);
+    struct rect banner = cut_top(area, size.y + 2 * GAP + 2);
+    int index = 2 * (int)banner.y, clicked = 0;
+    ui_fill(banner, COLOR_WITH_ALPHA(color, 36), ROUNDING);
+    ui_paragraph((struct point){banner.x + PADDING, banner.y + GAP + 1}, width, FONT_TEXT, color,
+                 text);
+    cut_left(&banner, width + PADDING + 2 * GAP);
+    if (first && widget_button_left(&banner, "banner", index, first, false))
+        clicked = 1;
+    if (second && widget_button_left(&banner, "banner", index + 1, second, false))
+        clicked = 2;
+    cut_top(area, GAP);
+    return clicked;
+}
+
+static void draw_ending(const json_t *info, struct rect *area) {
+    const char *ending = field_text(info, "ending"),
+               *fatal_call = field_text(json_object_get(info, "fatal_call"), "text");
+    if (*ending)
+        draw_banner(area, COLOR_WARNING,
+                    phrase_format("The capture was cut short: the program %s%s%s.", ending,
+                                  *fatal_call ? ", inside " : "", fatal_call)
+                        .text,
+                    NULL, NULL);
+    else if (!field_flag(info, "complete"))
+        draw_banner(area, COLOR_WARNING, "The file is cut short; this is the part that is whole.",
+                    NULL, NULL);
+}
+
+static void draw_edits(struct inspector *inspector, struct rect *area) {
+    const json_t *edits = edits_current(inspector);
+    long long skipped = (long long)json_array_size(json_object_get(edits, "skip")),
+              shaders = (long long)json_array_size(json_object_get(edits, "shaders"));
+    struct phrase text = phrase_format("You are looking at an edited replay:");
+    if (!edits)
+        return;
+    if (skipped)
+        phrase_append(&text, " %s switched off%s", phrase_count(skipped, "call").text,
+                      shaders ? "," : ".");
+    if (shaders)
+        phrase_append(&text, " %s changed.", phrase_count(shaders, "shader").text);
+    phrase_append(&text, " The file, and its verdict above, stay as they were.");
+    int clicked = draw_banner(area, COLOR_KEYWORD, text.text, "Undo", "Undo all");
+    if (clicked)
+        edits_undo(inspector, clicked == 2);
+}
+
+/* Several workers often die of one cause, and one banner will do. */
+static void draw_failure(struct inspector *inspector, struct rect *area) {
+    int worst = -1;
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        if (store_failure(inspector->store, lane) &&
+            (worst < 0 || store_blamed_call(inspector->store, worst) < 0))
+            worst = lane;
+    }
+    if (worst < 0)
+        return;
+    long long call = store_blamed_call(inspector->store, worst);
+    int clicked = draw_banner(area, COLOR_BAD, store_failure(inspector->store, worst), "Try again",
+                              call >= 0 ? "Skip that call" : NULL);
+    if (clicked == 2)
+        edits_toggle_call(inspector, call);
+    if (clicked)
+        store_revive(inspector->store);
+}
+
+void banners_draw(struct inspector *inspector, struct rect *area) {
+    draw_ending(inspector->info->result, area);
+    draw_edits(inspector, area);
+    draw_failure(inspector, area);
+}

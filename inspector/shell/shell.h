@@ -1,0 +1,36 @@
+/* What surrounds the panels: their docks, the top and bottom lines, dialogs and keys. */
+#ifndef INSPECTOR_SHELL_H
+#define INSPECTOR_SHELL_H
+
+#include "inspector/panels/panels.h"
+
+void docks_draw(struct inspector *inspector, struct rect area);
+/* Gives the dock under the pointer the whole window, or gives that up. */
+void docks_toggle_large(void);
+/* True if a dock had it. */
+bool docks_leave_large(void);
+/* For another capture. */
+void docks_reset(void);
+void docks_forget_sizes(void);
+
+void header_draw(struct inspector *inspector, struct rect area);
+/* Cuts a banner off the top for each piece of news that must not be missed. */
+void banners_draw(struct inspector *inspector, struct rect *area);
+void status_draw(struct inspector *inspector, struct rect area);
+
+void keys_handle(struct inspector *inspector, int key);
+void keys_print(FILE *out);
+void keys_show_help(void);
+void keys_draw_help(void);
+
+/* Dims the window, and returns the inside of a box in its middle. `is_dismissed` tells of a click
+ * on its Close button. */
+struct rect dialog_begin(const char *title, float width, float height, bool *is_dismissed);
+void dialog_end(void);
+/* A few words in the bottom line, until the next key. */
+void status_say(const char *text);
+
+/* Shows the dialog that asks for a capture, with `problem` in it unless that is NULL. */
+void application_ask_for_file(const char *problem);
+
+#endif
