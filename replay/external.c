@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#define names_sampler_was_external(a, b, c) false
-#define names_has_rewritten_samplers(a, b) false
 
 #define EXTERNAL GL_TEXTURE_EXTERNAL_OES
 /* Restoring an object borrows a unit, and must leave that unit's own binding alone. */
@@ -230,7 +228,6 @@ bool external_intercept(struct player *player, struct call *call) {
 
 bool external_is_rewritten(struct player *player, GLuint program,
                            const struct program_resource *uniform) {
-    (void)player, (void)program;
     return uniform->type == GL_SAMPLER_2D &&
            names_sampler_was_external(player, program, uniform->name);
 }

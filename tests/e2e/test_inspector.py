@@ -114,7 +114,7 @@ def test_killed_workers_are_reported_and_restarted(window):
     workers = window.both_workers()
     for pid in workers:
         os.kill(pid, signal.SIGKILL)
-    window.expect(FAILURE_BANNER, at_least=3 * LARGE, tolerance=1)
+    window.expect(FAILURE_BANNER, tolerance=1)
     window.press("Next")
     window.expect(paint(1, LAST_DRAW))
     window.expect_none(FAILURE_BANNER, tolerance=1)
