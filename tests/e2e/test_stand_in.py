@@ -157,6 +157,11 @@ def test_edges_have_four_samples(name, tmp_path):
     assert reds == {0, 10, 20, 30, 40}
 
 
+@pytest.mark.parametrize("name", run("tegra-rules", "--list").stdout.split())
+def test_rule(name):
+    assert run("tegra-rules", name, LD_LIBRARY_PATH=STAND_IN).stderr == ""
+
+
 def test_strings_and_limits():
     driver, mesa = describe(LD_LIBRARY_PATH=STAND_IN), describe()
     for field in "vendor", "renderer", "version":
@@ -196,7 +201,8 @@ def test_gpu_check_says_that_there_is_no_gpu(tmp_path):
 
 
 def test_gpu_check_on_the_stand_in(tmp_path):
-    names = ["scenario/blend_once", "tegra-gl/stream_texture", "tegra-cudart-static/cuda_buffer-11"]
+    names = ["scenario/blend_once", "tegra-gl/stream_texture", "tegra-cudart-static/cuda_buffer-11",
+             "timing/gpu-times"]
     done = gpu_check(tmp_path, "--stand-in", *(f"--only={name}" for name in names))
     assert [line.split()[:2] for line in done.stdout.splitlines()[2:-2]] == \
         [["ok", name] for name in names]

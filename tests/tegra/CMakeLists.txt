@@ -31,6 +31,7 @@
 # tegra-cudart-shared and tegra-cudart-static, which link the CUDA runtime
 #   cuda_buffer           The CUDA vertex buffer sample (2)
 #   cuda_texture          A registered texture
+# tegra-rules checks the stand-in's own errors and state, and dumps nothing.
 #
 # TEGRA_SCRAMBLE=0 gives Mesa's own object names and uniform locations. TEGRA_CUDART chooses how the
 # runtime finds the driver's functions: 10 by dlsym, 11 by cuGetProcAddress, 12 (the default) by
@@ -103,6 +104,8 @@ add_executable(tegra-cudart-shared programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-shared PRIVATE tegra-harness tegra-libcudart)
 add_executable(tegra-cudart-static programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-static PRIVATE tegra-harness tegra-libcudart-static)
+add_executable(tegra-rules programs/rules.c)
+target_link_libraries(tegra-rules PRIVATE tegra-harness tegra-libcudart)
 
 add_custom_target(tegra)
-add_dependencies(tegra tegra-gles tegra-gl tegra-cuda tegra-cudart-shared tegra-cudart-static)
+add_dependencies(tegra tegra-rules tegra-gles tegra-gl tegra-cuda tegra-cudart-shared tegra-cudart-static)

@@ -78,14 +78,24 @@ const GLubyte *hook_glGetStringi(GLenum name, GLuint index) {
                                                                : mesa.glGetStringi(name, index);
 }
 
+static GLint64 claimed(GLenum state, GLint64 mesas) {
+    if (state == GL_NUM_EXTENSIONS)
+        return mesas + COUNT(gl_extensions);
+    bool is_max_samples = state == GL_MAX_SAMPLES || state == GL_MAX_COLOR_TEXTURE_SAMPLES ||
+                          state == GL_MAX_DEPTH_TEXTURE_SAMPLES ||
+                          (state == GL_SAMPLES && framebuffer_has_max_samples());
+    return is_max_samples ? MAX_SAMPLES : mesas;
+}
+
+/* A list, such as that of the binary formats, may be empty and its pointer NULL. */
 void hook_glGetIntegerv(GLenum state, GLint *values) {
     mesa.glGetIntegerv(state, values);
-    if (!group_current())
-        return;
-    if (state == GL_NUM_EXTENSIONS)
-        *values += COUNT(gl_extensions);
-    else if (state == GL_MAX_SAMPLES || state == GL_MAX_COLOR_TEXTURE_SAMPLES ||
-             state == GL_MAX_DEPTH_TEXTURE_SAMPLES ||
-             (state == GL_SAMPLES && framebuffer_has_max_samples()))
-        *values = MAX_SAMPLES;
+    if (group_current() && claimed(state, 0))
+        *values = (GLint)claimed(state, *values);
+}
+
+void hook_glGetInteger64v(GLenum state, GLint64 *values) {
+    mesa.glGetInteger64v(state, values);
+    if (group_current() && claimed(state, 0))
+        *values = claimed(state, *values);
 }

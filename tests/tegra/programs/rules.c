@@ -1,0 +1,158 @@
+/* Rules of the specifications that the stand-in must keep, and that no picture shows. */
+#include "tests/tegra/cuda/cuda.h"
+#include "video.h"
+#include <string.h>
+
+static GLuint bind_new_renderbuffer_target(void) {
+    GLuint framebuffer, renderbuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    return renderbuffer;
+}
+
+static bool pixel_is(int x, int y, const uint8_t *wanted) {
+    uint8_t rgba[4] = {0};
+    glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    return memcmp(rgba, wanted, sizeof rgba) == 0;
+}
+
+static void images(void) {
+    harness_open_window(3);
+    NvBufSurface *first = video_buffer(NVBUF_COLOR_FORMAT_RGBA);
+    EGLImage handle = video_map_image(first);
+    require(NvBufSurfaceUnMapEglImage(first, 0) == 0);
+    make_texture(GL_TEXTURE_2D, GL_NEAREST);
+    PROC(glEGLImageTargetTexture2DOES)(GL_TEXTURE_2D, handle);
+    require(glGetError() == GL_INVALID_VALUE);
+    require(video_map_image(video_buffer(NVBUF_COLOR_FORMAT_NV12)) == handle);
+    PROC(glEGLImageTargetTexture2DOES)(GL_TEXTURE_2D, handle);
+    require(glGetError() == GL_INVALID_OPERATION);
+    require(!eglCreateImage(harness.display, NULL, EGL_LINUX_DMA_BUF_EXT, NULL, NULL));
+    require(eglGetError() == EGL_BAD_PARAMETER);
+    require(eglGetError() == EGL_SUCCESS);
+}
+
+static void mailbox(void) {
+    harness_open_window(3);
+    EGLStreamKHR stream = PROC(eglCreateStreamKHR)(harness.display, NULL);
+    require(!PROC(eglStreamConsumerGLTextureExternalKHR)(harness.display, stream));
+    require(eglGetError() == EGL_BAD_ACCESS);
+    GLuint consumer = make_texture(GL_TEXTURE_EXTERNAL_OES, GL_NEAREST);
+    require(PROC(eglStreamConsumerGLTextureExternalKHR)(harness.display, stream));
+    require(!PROC(eglStreamConsumerAcquireKHR)(harness.display, stream));
+    require(eglGetError() == EGL_BAD_STATE_KHR);
+    for (int seed = 0; seed < 3; seed++)
+        require(harness_stand_in()->camera_present(stream, WIDTH, HEIGHT, picture_rgba(seed)));
+
+    GLint other = (GLint)make_texture(GL_TEXTURE_EXTERNAL_OES, GL_NEAREST), bound;
+    glLineWidth(-1);
+    require(PROC(eglStreamConsumerAcquireKHR)(harness.display, stream));
+    glGetIntegerv(GL_TEXTURE_BINDING_EXTERNAL_OES, &bound);
+    require(bound == other && glGetError() == GL_INVALID_VALUE);
+    glBindTexture(GL_TEXTURE_EXTERNAL_OES, consumer);
+    make_texture_program(GL_TEXTURE_EXTERNAL_OES);
+    draw_tile(2);
+    require(pixel_is(0, HEIGHT - 1, picture_rgba(2)));
+}
+
+static void damage(void) {
+    harness_open_window(3);
+    EGLint age;
+    require(!PROC(eglSetDamageRegionKHR)(harness.display, harness.surface, NULL, 0));
+    require(eglGetError() == EGL_BAD_ACCESS);
+    for (int frame = 0; frame < 5; frame++) {
+        require(eglQuerySurface(harness.display, harness.surface, EGL_BUFFER_AGE_EXT, &age));
+        require(PROC(eglSetDamageRegionKHR)(harness.display, harness.surface, NULL, 0));
+        require(!age || pixel_is(0, 0, (const uint8_t[]){frame - 2, 0, 0, 255}));
+        glClearColor((GLfloat)frame / 255, 0, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        harness_swap();
+        require(eglGetCurrentSurface(EGL_DRAW) == harness.surface);
+    }
+}
+
+static void implicit_resolve(void) {
+    harness_open_pbuffer(3);
+    bind_new_renderbuffer_target();
+    PROC(glRenderbufferStorageMultisampleEXT)(GL_RENDERBUFFER, 4, GL_RGBA8, WIDTH, HEIGHT);
+    clear_window();
+    require(pixel_is(0, 0, (const uint8_t[]){0, 0, 51, 255}));
+
+    __typeof__(glFramebufferTexture2DMultisampleEXT) *attach =
+        PROC(glFramebufferTexture2DMultisampleEXT);
+    attach(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, make_rgba_texture(), 0, 8);
+    make_color_program();
+    GLuint buffer = make_buffer(GL_ARRAY_BUFFER, TRIANGLE_SIZE, triangle(50));
+    glViewport(8, 8, 8, 8);
+    for (int seed = 0; seed < 2; seed++) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE,
+                        picture_rgba(seed));
+        draw_triangle(buffer);
+        require(pixel_is(0, 0, picture_rgba(seed)) && pixel_is(8, 8, picture_rgba(50)));
+    }
+    require(glGetError() == GL_NO_ERROR);
+}
+
+static void sample_counts(void) {
+    harness_open_pbuffer(3);
+    GLint counts[2], samples;
+    GLint64 limit;
+    GLuint texture;
+    glGetInteger64v(GL_MAX_SAMPLES, &limit);
+    glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA8, GL_SAMPLES, 2, counts);
+    require(limit == 8 && counts[0] == 8 && counts[1] == 4);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 8, GL_RGBA8, WIDTH, HEIGHT, GL_TRUE);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &samples);
+    require(samples == 8);
+    bind_new_renderbuffer_target();
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 9, GL_RGBA8, WIDTH, HEIGHT);
+    require(glGetError() == GL_INVALID_OPERATION);
+}
+
+static void shaders(void) {
+    static const char source[] = "#version 300 es\nin layout(location = 0) vec4 corner;\n"
+                                 "void main() { gl_Position = corner; }\n";
+    harness_open_pbuffer(3);
+    char kept[sizeof source];
+    glGetShaderSource(compile(GL_VERTEX_SHADER, source, 0), sizeof kept, NULL, kept);
+    require(strcmp(kept, source) == 0);
+    GLuint program = make_program("#version 310 es\nlayout(location = 1) uniform vec4 corner;\n"
+                                  "void main() { gl_Position = corner; }\n",
+                                  "#version 310 es\nvoid main() {}\n");
+    require(glGetUniformLocation(program, "corner") == 1);
+    glUniform4f(1, 0, 0, 0, 1);
+    require(glGetError() == GL_NO_ERROR);
+}
+
+static void cuda_renderbuffer(void) {
+    harness_open_pbuffer(3);
+    GLuint renderbuffer = bind_new_renderbuffer_target();
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, WIDTH, HEIGHT);
+    clear_window();
+    CUgraphicsResource resource;
+    CUarray array;
+    require(cudaGraphicsGLRegisterBuffer(&resource, 12345, 0) == CUDA_ERROR_INVALID_VALUE);
+    require(!cudaGraphicsGLRegisterImage(&resource, renderbuffer, GL_RENDERBUFFER, 0));
+    require(cudaGraphicsUnmapResources(1, &resource, NULL) == CUDA_ERROR_NOT_MAPPED);
+    require(!cudaGraphicsMapResources(1, &resource, NULL));
+    require(!cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0));
+    require(!cudaMemcpy2DToArray(array, 0, 0, picture_rgba(1), 4, 4, 1, cudaMemcpyHostToDevice));
+    require(!cudaGraphicsUnmapResources(1, &resource, NULL));
+    require(pixel_is(0, 0, picture_rgba(1)) && pixel_is(1, 0, (const uint8_t[]){0, 0, 51, 255}));
+}
+
+const struct program programs[] = {
+    {.name = "images", .run = images},
+    {.name = "mailbox", .run = mailbox},
+    {.name = "damage", .run = damage},
+    {.name = "implicit_resolve", .run = implicit_resolve},
+    {.name = "sample_counts", .run = sample_counts},
+    {.name = "shaders", .run = shaders},
+    {.name = "cuda_renderbuffer", .run = cuda_renderbuffer},
+    {0},
+};
