@@ -89,6 +89,18 @@ static struct link_inputs attached_inputs(struct player *player, GLuint name) {
     return inputs;
 }
 
+/* No repair is known yet, so the output is also bound under the name that one would give it. */
+static void bind_renamed_output(struct player *player, struct call call) {
+    const struct call_info *info = &call_table[call.info->canonical];
+    struct bytes name = {0};
+    text_append(&name, RENAMED_PREFIX "%s", (const char *)call.args[info->arg_count - 1].p);
+    call.args[info->arg_count - 1].p = (void *)text_of(&name);
+    api_function bind = player->host->lookup(info->name);
+    if (bind)
+        info->invoke(bind, &call);
+    bytes_finish(&name);
+}
+
 void names_follow_program_call(struct player *player, const struct call *call) {
     struct player_group *group = player->context->group;
     struct linked_program *program;
@@ -103,6 +115,10 @@ void names_follow_program_call(struct player *player, const struct call *call) {
     case CALL_glTransformFeedbackVaryings:
         if ((program = find_or_add_program(player, name)))
             program->varyings_call = player->position + 1;
+        break;
+    case CALL_glBindFragDataLocationEXT:
+    case CALL_glBindFragDataLocationIndexedEXT:
+        bind_renamed_output(player, *call);
         break;
     case CALL_glLinkProgram:
         follow_link(player, name, attached_inputs(player, name));

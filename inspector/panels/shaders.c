@@ -8,6 +8,7 @@
 #define TAB_COLUMNS 4
 
 static char preferred_stage[16] = "fragment";
+static bool shows_fixed;
 
 static bool is_listed(const char *const *list, const char *word, size_t length) {
     while (*list && (strlen(*list) != length || memcmp(*list, word, length) != 0))
@@ -145,10 +146,25 @@ static void draw_tabs(struct rect *line, const json_t *programs, const json_t *c
     }
 }
 
+/* A strip that says that the shader was fixed, and picks which text to show. */
+static const json_t *choose_source(struct rect *body, const json_t *shader) {
+    const json_t *fixed = json_object_get(shader, "fixed_source");
+    if (json_is_string(fixed)) {
+        struct rect line = rect_inset(cut_top(body, BAR_HEIGHT), PADDING, 0);
+        if (widget_button_left(&line, "source", 0, "Original", !shows_fixed))
+            shows_fixed = false;
+        if (widget_button_left(&line, "source", 1, "As replayed", shows_fixed))
+            shows_fixed = true;
+        widget_label(line, FONT_SMALL, COLOR_WARNING,
+                     "Fixed for this driver; N lists the changes.");
+    }
+    return json_is_string(fixed) && shows_fixed ? fixed : json_object_get(shader, "source");
+}
+
 static void draw(struct inspector *inspector, struct panel *panel) {
     const json_t *programs = json_object_get(panel_program_state(inspector, panel), "programs"),
                  *program = NULL, *shader = choose_shader(programs, &program),
-                 *source = json_object_get(shader, "source");
+                 *source = choose_source(&panel->body, shader);
     if (json_is_string(source)) {
         draw_tabs(&panel->bar, programs, shader);
         widget_label_right(&panel->bar, FONT_SMALL, COLOR_FAINT,

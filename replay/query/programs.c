@@ -78,6 +78,13 @@ static json_t *describe_shaders(struct player *player, GLuint program) {
     return shaders;
 }
 
+json_t *programs_describe_name(const char *name) {
+    char written[PROGRAM_NAME_MAX];
+    snprintf(written, sizeof written, "%s", name);
+    repair_restore_name(written);
+    return describe_text(written);
+}
+
 struct listing {
     struct player *player;
     GLuint program;
@@ -103,10 +110,10 @@ static void add_uniform(const struct program_resource *uniform, void *data) {
                 ? json_boolean(values.i[i])
                 : json_integer(type->base == VALUE_UINT ? (json_int_t)values.u[i] : values.i[i]));
     }
-    json_array_append_new(listing->list,
-                          json_pack("{s:o,s:o,s:o}", "name", describe_text(uniform->name), "type",
-                                    type ? json_string(type->glsl) : describe_enum(uniform->type),
-                                    "values", list));
+    json_array_append_new(
+        listing->list,
+        json_pack("{s:o,s:o,s:o}", "name", programs_describe_name(uniform->name), "type",
+                  type ? json_string(type->glsl) : describe_enum(uniform->type), "values", list));
 }
 
 static void add_block(const struct program_resource *block, void *data) {
@@ -119,8 +126,8 @@ static void add_block(const struct program_resource *block, void *data) {
     struct indexed_buffer bound = indexed_buffer_get(GL_UNIFORM_BUFFER, (GLuint)binding);
     json_array_append_new(
         listing->list,
-        json_pack("{s:o,s:i,s:i,s:I,s:I,s:o}", "name", describe_text(block->name), "binding",
-                  binding, "bytes", size, "buffer",
+        json_pack("{s:o,s:i,s:i,s:I,s:I,s:o}", "name", programs_describe_name(block->name),
+                  "binding", binding, "bytes", size, "buffer",
                   (json_int_t)names_in_capture(listing->player, OBJECT_BUFFER, bound.name),
                   "offset", (json_int_t)bound.start, "members",
                   blocks_describe_members(listing->program, (GLuint)block->slot, bound, size)));

@@ -44,7 +44,10 @@ bool edits_apply(struct edits *edits, const char *text, size_t size, struct byte
         qsort(list, count, sizeof *list, compare_edits);
     for (size_t i = 0; i < count; i++) {
         const char *replacement = (const char *)edits->texts.data + list[i].text;
-        if (list[i].start < done || list[i].end < list[i].start || list[i].end > size)
+        bool is_superseded = i + 1 < count && list[i].end > list[i].start &&
+                             list[i + 1].start == list[i].start && list[i + 1].end == list[i].end;
+        if (is_superseded || list[i].start < done || list[i].end < list[i].start ||
+            list[i].end > size)
             continue;
         bytes_append(out, text + done, list[i].start - done);
         bytes_append(out, replacement, strlen(replacement));

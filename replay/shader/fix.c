@@ -5,7 +5,29 @@
 #include <stdio.h>
 
 static const struct fix fixes[] = {
-    {fix_external_samplers, true},
+    {.run = fix_byte_order_mark},
+    {.run = fix_desktop_version},
+    {.run = fix_mixed_versions},
+    {.run = fix_text_after_directives},
+    {.run = fix_undefined_macros},
+    {.run = fix_token_pasting},
+    {.run = fix_external_samplers, .spans_stages = true},
+    {.run = fix_required_extensions},
+    {.run = fix_reserved_names, .spans_stages = true},
+    {.run = fix_legacy_words},
+    {.run = fix_legacy_outputs},
+    {.run = fix_qualifier_order},
+    {.run = fix_implicit_conversions},
+    {.run = fix_uniform_initializers},
+    {.run = fix_variable_initializers},
+    {.run = fix_sampler_indices, .repeats = 3},
+    {.run = fix_default_precision},
+    {.run = fix_uniform_precision},
+    {.run = fix_interpolation},
+    {.run = fix_centroid},
+    {.run = fix_invariance, .spans_stages = true},
+    /* Last, because it adds lines. */
+    {.run = fix_late_extensions},
 };
 
 uint64_t fix_hash(const char *name) {
@@ -14,6 +36,20 @@ uint64_t fix_hash(const char *name) {
 
 void fix_remember(struct fixing *fixing, struct map *set, const char *name) {
     fixing->repair->changes.failed |= !map_put(set, fix_hash(name), true);
+}
+
+void fix_remember_uniform(struct fixing *fixing, struct map *set, const char *name) {
+    size_t length = strlen(RENAMED_PREFIX);
+    fix_remember(fixing, set, strncmp(name, RENAMED_PREFIX, length) == 0 ? name + length : name);
+}
+
+void fix_insert_at_top(struct fixing *fixing, const char *format, ...) {
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    source_insert_before(fixing->source, fixing->source->code, text);
 }
 
 bool fix_wanted(struct fixing *fixing, const char *subject, const struct token *place,
@@ -99,8 +135,10 @@ bool fixes_apply(struct repair *repair, const struct program_text *program,
     *repair = (struct repair){.fixed.count = program->count};
     for (int i = 0; i < program->count && is_done; i++)
         is_done = stage_read(&fixing.stages[i], &program->stages[i], host->extensions);
-    for (fixing.fix = fixes; is_done && fixing.fix < fixes + COUNT_OF(fixes); fixing.fix++)
-        is_done = run_fix(&fixing);
+    for (fixing.fix = fixes; is_done && fixing.fix < fixes + COUNT_OF(fixes); fixing.fix++) {
+        for (int run = 0; is_done && run <= fixing.fix->repeats; run++)
+            is_done = run_fix(&fixing);
+    }
     for (int i = 0; i < program->count; i++) {
         struct source *source = &fixing.stages[i].source;
         repair->fixed.stages[i] = (struct stage_text){source->stage, source->text};

@@ -7,19 +7,11 @@
 /* Structs within structs can have more members than the text has letters. */
 #define MAX_MEMBERS_VISITED 65536
 
-static const struct token *find_external(const struct source *source) {
-    for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
-        if (at->is_keyword && token_is_among(at, EXTERNAL_SAMPLERS))
-            return at;
-    }
-    return NULL;
-}
-
 /* Mesa 22.3 gives an external texture's height as 0. */
 bool needs_plain_samplers(const struct stage *stage, const struct repair_host *host) {
     return stage->syntax.external_size ||
            (!word_is_among("GL_OES_EGL_image_external", host->extensions) &&
-            find_external(&stage->source));
+            source_find(&stage->source, EXTERNAL_SAMPLERS));
 }
 
 static void remember_samplers(struct fixing *fixing, const struct symbol *symbol,
@@ -60,7 +52,7 @@ static void replace_types(struct source *source) {
 
 void fix_external_samplers(struct fixing *fixing) {
     struct source *source = fixing->source;
-    const struct token *first = find_external(source);
+    const struct token *first = source_find(source, EXTERNAL_SAMPLERS);
     struct bytes path = {0};
     int visits = 0;
     if (!first || !fix_wanted(fixing, "", first, "%s became sampler2D", first->text))

@@ -32,10 +32,9 @@ static const char *predefined_value(const struct macros *macros, const char *nam
         return "0";
     if (strncmp(name, "GL_", 3) != 0)
         return NULL;
-    return word_is_among(name, "GL_ES GL_FRAGMENT_PRECISION_HIGH") ||
-                   word_is_among(name, macros->extensions)
-               ? "1"
-               : NULL;
+    bool is_defined = strcmp(name, "GL_ES") == 0 ? source_is_es(macros->source) :
+        strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 || word_is_among(name, macros->extensions);
+    return is_defined ? "1" : NULL;
 }
 
 bool macros_has(const struct macros *macros, const char *name) {
@@ -91,6 +90,7 @@ static void paste(struct macros *macros, struct bytes *out, size_t joint) {
     bytes_append(pasted, left->text, strlen(left->text));
     bytes_append(pasted, right->text, strlen(right->text) + 1);
     left->text = (const char *)pasted->data + start;
+    left->is_pasted = true;
     out->size -= sizeof *right;
     memmove(right, right + 1, out->size - joint);
 }
@@ -153,8 +153,13 @@ static void expand(struct macros *macros, const struct token *at, const struct t
         }
         for (size_t i = first_out; !depth && i < out->size; i += sizeof *at) {
             struct token *made = (struct token *)(out->data + i);
-            *made = (struct token){made->text, at->start,  last->end,
-                                   at->line,   made->kind, .is_expanded = true};
+            *made = (struct token){made->text,
+                                   at->start,
+                                   last->end,
+                                   at->line,
+                                   made->kind,
+                                   .is_expanded = true,
+                                   .is_pasted = made->is_pasted};
         }
         at = last;
     }

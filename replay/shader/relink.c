@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "core/record.h"
 #include "replay/names.h"
+#include "replay/shader/initial_values.h"
 #include "replay/shader/link.h"
 #include "replay/shader/source.h"
 #include <stdio.h>
@@ -93,6 +94,11 @@ void relink_again(struct player *player, GLuint program, const struct linked_pro
     else if (read_program(&target, &original))
         link_text(program, &original);
     program_text_finish(&original);
+    /* Saved state gives each uniform that is not 0, and must start from zeros. */
+    if (linked->repair && !player->is_restoring &&
+        !initial_values_set(player, program, linked->repair))
+        player_notice(player, NOTICE_NOT_RESTORED, "the initial values of program %u's uniforms",
+                      names_in_capture(player, OBJECT_PROGRAM, program));
 }
 
 static uint64_t hash_program(const struct program_text *program, uint64_t hash) {
@@ -102,17 +108,20 @@ static uint64_t hash_program(const struct program_text *program, uint64_t hash) 
     return hash;
 }
 
-/* A repair serves every program with these shaders. A failure holds only for its own call, since
- * it may come from the program's bindings, and is kept as a repair with no stages. */
+/* A repair serves every program with these shaders and varyings. A failure holds only for its own
+ * call, since it may come from the program's bindings, and is kept as a repair with no stages. */
 static const struct repair *find_repair(struct target *target, const struct program_text *original,
                                         const struct repair_host *host) {
     struct map *repairs = &target->player->repairs;
-    uint64_t key =
-        hash_program(original, gl_program_parameter(target->program, GL_PROGRAM_SEPARABLE));
+    uint64_t key = hash_program(
+        original, (uint64_t)target->linked->varyings_call << 32 |
+                      (GLuint)gl_program_parameter(target->program, GL_PROGRAM_SEPARABLE) << 31);
     struct repair *repair = map_get_pointer(repairs, target->player->position);
     if (repair || (repair = map_get_pointer(repairs, key)) || !(repair = malloc(sizeof *repair)))
         return repair;
-    if (!repair_search(repair, original, host)) {
+    if (repair_search(repair, original, host) && link_repair(target, repair)) {
+        initial_values_work_out(target->player, target->program, repair);
+    } else {
         repair_finish(repair);
         key = target->player->position;
     }

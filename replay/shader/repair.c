@@ -23,10 +23,6 @@ static bool is_spent(const struct search *search) {
     return search->trials >= MAX_TRIALS || seconds_now() - search->start >= MAX_SECONDS;
 }
 
-static bool has_rewritten_all_it_must(const struct repair *repair, const struct repair_host *host) {
-    return !repair_is_forced(&repair->fixed, host);
-}
-
 /* Replaces `best` if the program links without the change. */
 static bool try_without(struct search *search, uint64_t key, struct repair *best) {
     struct repair trial;
@@ -34,7 +30,7 @@ static bool try_without(struct search *search, uint64_t key, struct repair *best
     if (!map_put(&search->switched_off, key, true))
         return false;
     bool links = fixes_apply(&trial, search->program, search->host, &search->switched_off) &&
-                 has_rewritten_all_it_must(&trial, search->host) &&
+                 !repair_is_forced(&trial.fixed, search->host) &&
                  search->host->links(search->host->data, &trial);
     repair_finish(links ? best : &trial);
     if (links)
@@ -101,9 +97,10 @@ void repair_finish(struct repair *repair) {
     bytes_finish(&repair->changes);
     map_finish(&repair->renamed);
     map_finish(&repair->external_samplers);
-    map_finish(&repair->initialized);
-    for (int i = 0; i < REPAIR_MAX_STAGES; i++)
+    for (int i = 0; i < REPAIR_MAX_STAGES; i++) {
+        map_finish(&repair->initialized[i]);
         bytes_finish(&repair->constants[i]);
+    }
     bytes_finish(&repair->initial_values);
 }
 

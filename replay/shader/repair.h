@@ -5,6 +5,8 @@
 #include "core/map.h"
 
 #define REPAIR_MAX_STAGES 6
+/* Goes before a name that the language keeps for itself. */
+#define RENAMED_PREFIX "jgfx_name_"
 
 struct program_text {
     struct stage_text {
@@ -27,9 +29,9 @@ struct repair {
     struct bytes changes;         /* struct change */
     struct map renamed;           /* hashes of the words that gave way */
     struct map external_samplers; /* hashes of uniforms' names, without their subscripts */
-    /* The uniforms that lost an initializer: hashes of their names, and by stage the GLSL that
+    /* By stage, the uniforms that lost an initializer: hashes of their names, and GLSL that
      * declares each as a constant. */
-    struct map initialized;
+    struct map initialized[REPAIR_MAX_STAGES];
     struct bytes constants[REPAIR_MAX_STAGES];
     struct bytes initial_values; /* for the caller, who works them out */
     const char *refusal;         /* why no repair was sought, or NULL */
@@ -56,6 +58,6 @@ void repair_rename(const struct repair *repair, const char *name, struct bytes *
 void repair_restore_name(char *name);
 /* These take a uniform's name as GL lists it, from before or after the repair. */
 bool repair_was_external(const struct repair *repair, const char *uniform);
-bool repair_was_initialized(const struct repair *repair, const char *uniform);
+bool repair_was_initialized(const struct repair *repair, int stage, const char *uniform);
 /* "vertex" and so on. */
 const char *stage_name(GLenum stage);

@@ -37,6 +37,6 @@ bool repair_was_external(const struct repair *repair, const char *uniform) {
     return has_name(&repair->external_samplers, uniform, false);
 }
 
-bool repair_was_initialized(const struct repair *repair, const char *uniform) {
-    return has_name(&repair->initialized, uniform, true);
+bool repair_was_initialized(const struct repair *repair, int stage, const char *uniform) {
+    return has_name(&repair->initialized[stage], uniform, true);
 }

@@ -16,6 +16,14 @@ bool source_is_es(const struct source *source) {
     return source->version == 100 || (source->version >= 300 && source->version <= 320);
 }
 
+const struct token *source_find(const struct source *source, const char *words) {
+    for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
+        if (at->kind == TOKEN_WORD && token_is_among(at, words))
+            return at;
+    }
+    return NULL;
+}
+
 static bool is_same_use(const struct token *a, const struct token *b) {
     return a->is_expanded && b->is_expanded && a->start == b->start;
 }
@@ -24,7 +32,7 @@ static bool begins_use(const struct source *source, const struct token *token) {
     return !token->is_expanded || token == source->code || !is_same_use(token - 1, token);
 }
 
-static void expand_use(struct source *source, const struct token *token) {
+void source_expand_use(struct source *source, const struct token *token) {
     const struct token *first = token, *last = token;
     struct bytes text = {0};
     if (source->expanded_first && token >= source->expanded_first && token <= source->expanded_last)
@@ -46,7 +54,7 @@ static void expand_use(struct source *source, const struct token *token) {
 static bool can_cut_before(struct source *source, const struct token *token) {
     if (begins_use(source, token))
         return true;
-    expand_use(source, token);
+    source_expand_use(source, token);
     return false;
 }
 

@@ -48,12 +48,16 @@ bool source_read(struct source *source, const char *extensions);
 /* Drops all but the stage and the text. */
 void source_forget(struct source *source);
 bool source_is_es(const struct source *source);
+/* The first token of the code that is among `words`, or NULL. */
+const struct token *source_find(const struct source *source, const char *words);
 
 /* These take tokens of `code`, or of a directive. */
 void source_insert_before(struct source *source, const struct token *token, const char *text);
 void source_insert_after(struct source *source, const struct token *token, const char *text);
 void source_replace(struct source *source, const struct token *first, const struct token *last,
                     const char *text);
+/* Asks for the macro use that made a token to be written out. */
+void source_expand_use(struct source *source, const struct token *token);
 /* Appends the tokens from `first` up to `end`, on one line. */
 void source_spell(struct bytes *text, const struct token *first, const struct token *end);
 /* Makes the edits, after which the source must be read again. If there are `expansions`, it makes

@@ -18,6 +18,7 @@ struct token {
     uint8_t kind;
     bool opens_line;  /* a '#' that does begins a directive, which lasts until the next that does */
     bool is_expanded; /* it came out of a macro, and its place is that of the macro's use */
+    bool is_pasted;   /* ## made it */
     bool is_keyword;  /* the parser took it for a qualifier, a type or a built-in function */
 };
 

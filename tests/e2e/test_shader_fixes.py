@@ -1,0 +1,118 @@
+"""Captures on a driver that takes what Mesa rejects, and replays on plain Mesa."""
+import re
+import runpy
+
+import pytest
+
+from tools import ROOT, Server, ask, capture, notice_codes, pixels, run
+
+LIBRARY = runpy.run_path(str(ROOT / "tests/shaders/cases.py"))
+CASES, Case, fragment, vertex = (LIBRARY[name] for name in ("CASES", "Case", "fragment", "vertex"))
+STAGES = ("vertex", "fragment")
+
+
+def record(folder, case, frames="0-1"):
+    for stage in STAGES:
+        (folder / stage).write_bytes(case.written(stage).encode())
+        (folder / f"{stage}.twin").write_bytes(case.twin(stage).encode())
+    path = folder / f"{frames}.jgfx"
+    capture(path, frames, "shader_case", folder, *case.way, TWINS=folder)
+    return path
+
+
+def messages(answer, code="shader_fixed"):
+    return [notice["message"] for notice in answer["notices"] if notice["code"] == code]
+
+
+def assert_fixes(answer, fixes):
+    found = messages(answer)
+    assert len(found) == len(fixes), found
+    for fix in fixes:
+        place, words = fix.split(" ", 1)
+        pattern = rf"program \d+, {place[0]}\w+ shader, line {place[1:]}\b.*{re.escape(words)}"
+        assert any(re.match(pattern, message) for message in found), (fix, found)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_replay_matches_the_device_with_just_the_fixes_due(tmp_path, name):
+    case = CASES[name]
+    # The program is linked in the first capture, and saved as state in the second.
+    for frames in ("0", "1"):
+        path = record(tmp_path, case, frames)
+        answer = ask("replay", path, "--check", "--png", tmp_path)
+        assert notice_codes(answer) == {"shader_fixed"}, answer["notices"]
+        assert_fixes(answer, case.fixes)
+        assert [frame["verdict"] for frame in answer["frames"]] == ["matches"]
+    assert len(set(pixels(tmp_path / "frame-1.png")[1])) > 8
+    shaders = [shader for program in ask("state", path)["programs"] for shader in program["shaders"]]
+    assert len(shaders) == 2
+    for shader in shaders:
+        assert shader["source"] == case.written(shader["stage"]).rstrip("\0")
+        is_fixed = any(fix[0] == shader["stage"][0] for fix in case.fixes)
+        assert (shader["fixed_source"] is not None) == is_fixed
+        if is_fixed and not case.adds_lines:
+            assert shader["fixed_source"].count("\n") == shader["source"].count("\n")
+
+
+def test_shader_command_gives_either_source(tmp_path):
+    case = CASES["unused_required_extension"]
+    path = record(tmp_path, case)
+    written = case.written("fragment")
+    fixed = written.replace("shader5 : require", "shader5 : enable")
+    assert run("jgfx", "shader", path).stdout == written
+    assert run("jgfx", "shader", path, "--fixed").stdout == fixed
+    assert run("jgfx", "shader", path, "--fixed", "--stage", "vertex").stdout == case.vertex
+    run("jgfx", "shader", path, "--fixed", "--output", tmp_path / "out")
+    assert (tmp_path / "out").read_text() == fixed
+
+
+def test_state_names_uniforms_as_the_program_does(tmp_path):
+    program, = ask("state", record(tmp_path, CASES["reserved_uniforms"]))["programs"]
+    assert {uniform["name"] for uniform in program["uniforms"]} == {"filter[0]", "filter[1]", "input"}
+
+
+def test_seeking_back_keeps_the_repair(tmp_path):
+    with Server(record(tmp_path, CASES["uniform_initializers"])) as server:
+        answers = [server.ask("state", frame=frame)[0]["result"] for frame in (0, 1, 0)]
+    assert answers[0] == answers[2]
+    values = {uniform["name"]: uniform["values"] for uniform in answers[2]["programs"][0]["uniforms"]}
+    assert (values["kept"], values["kept_count"], values["zeroed"]) == ([0.75], [3], [0])
+
+
+def test_shader_that_links_is_left_alone(tmp_path):
+    path = record(tmp_path, Case((), fragment(
+        "uniform sampler2D image;", "float buffer = 0.5f; color = texture2D(image, uv) * buffer;")))
+    assert ask("replay", path, "--check")["notices"] == []
+    assert ask("shader", path)["fixed_source"] is None
+
+
+def test_program_that_failed_on_the_device_stays_failed(tmp_path):
+    path = record(tmp_path, Case((), fragment("float a = 1;"), way=("failed",)))
+    assert ask("replay", path, "--check")["notices"] == []
+
+
+@pytest.mark.parametrize("hidden", ["GL_OES_EGL_image_external", "GL_OES_EGL_image_external_essl3"])
+def test_host_without_external_samplers(tmp_path, hidden):
+    path = record(tmp_path, Case((), fragment(
+        "#define CAMERA samplerExternalOES\nstruct S { CAMERA eye; sampler2D mask; }; uniform S s;",
+        "color = texture(s.eye, uv) * texture(s.mask, uv);",
+        "#version 300 es\n#extension GL_OES_EGL_image_external_essl3 : require\n")))
+    assert ask("replay", path, "--check")["notices"] == []
+    answer = ask("replay", path, "--check", MESA_EXTENSION_OVERRIDE=f"-{hidden}",
+                 MESA_SHADER_CACHE_DISABLE="true")
+    assert_fixes(answer, ["f6 samplerExternalOES became sampler2D"])
+
+
+DOUBLING = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
+
+
+@pytest.mark.parametrize("text, words", [
+    ("#extension GL_NV_gpu_shader5 : require\nfloat16_t a = 1;", "does not link here: 0:"),
+    (f"#define M0 ;\n{DOUBLING}#ifdef GL_FRAGMENT_PRECISION_HIGH\nfloat a = 1;\n#endif\n"
+     "#if __LINE__ == 0\nM40\n#endif", "too large or too deeply nested"),
+    ("float a = " + "(" * 500 + "1" + ")" * 500 + ";", "too large or too deeply nested"),
+], ids=["used extension", "exponential macro", "deep brackets"])
+def test_what_cannot_be_repaired_says_so(tmp_path, text, words):
+    answer = ask("replay", record(tmp_path, Case((), fragment(f"«{text}¦»"))), "--check", status=1)
+    assert words in messages(answer, "link_failed")[0]
+    assert not messages(answer)
