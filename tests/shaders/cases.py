@@ -1,9 +1,12 @@
 """Shaders that Mesa rejects. «A¦B» is A as the program wrote it and B in the valid twin.
 
 `fixes` lists every notice that is due, as the stage's initial, the line, and words of its message.
+Run with a folder, this writes the cases there as seeds for the fuzzer.
 """
 import re
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Tuple
 
 PLACE = "gl_Position = vec4(position, 0, 1); uv = position * 0.5 + 0.5;"
@@ -229,3 +232,9 @@ void main() {{ color = vec4(uv, 0, 1); }}"""),
         "vec4(vec2(«textureSize(cameras[0], 0)¦textureSize(cameras[0], 0).x, 3») / 5.0, 1, 1);",
         ES3 + "#extension GL_OES_EGL_image_external_essl3 : require\n")),
 }
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, case in CASES.items():
+        (folder / name).write_bytes(f"{case.written('vertex')}\f{case.written('fragment')}".encode())
