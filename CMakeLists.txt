@@ -19,9 +19,11 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${JGFX_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+# Compiled in from its header. Before 0.8 it gave other hashes than those that captures hold.
+pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8)
 
 # A board seldom has what the window and the tests need, and the command line works without them.
 function(add_optional_part option folder title)

@@ -84,6 +84,8 @@ static void print(struct client *client, const struct packet *packet) {
     int fd = packet->kind == PACKET_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
     meter_hide(&client->meter);
     client->has_printed = true;
+    client->has_mentioned_display |= memmem(packet->data, packet->size, "isplay", 6) ||
+                                     memmem(packet->data, packet->size, "DISPLAY", 7);
     if (write_all(fd, packet->data, packet->size) || fd != STDOUT_FILENO)
         return;
     client->output_error = errno;

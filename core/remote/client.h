@@ -12,10 +12,11 @@ struct client {
     struct link link;
     struct meter meter;
     int signals;
-    bool passes_input;  /* set by the job's owner; cleared when the input ends */
-    bool is_input_away; /* some has been sent, and not yet taken */
-    bool has_printed;   /* the job has */
-    int output_error;   /* why standard output could not be written, or 0 */
+    bool passes_input;          /* set by the job's owner; cleared when the input ends */
+    bool is_input_away;         /* some has been sent, and not yet taken */
+    bool has_printed;           /* the job has */
+    bool has_mentioned_display; /* its output has, as that of a program that found none does */
+    int output_error;           /* why standard output could not be written, or 0 */
 };
 
 /* Logs in and installs the programs if need be. Returns 0, or says why not and returns the status

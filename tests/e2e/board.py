@@ -76,7 +76,7 @@ class Board:
         (folder / "ssh_config").write_text(
             f"HostName 127.0.0.1\nPort {self.listener.getsockname()[1]}\nHostKeyAlias board\n"
             f"IdentityFile {folder}/client\nIdentitiesOnly yes\nIdentityAgent none\n"
-            f"UserKnownHostsFile {folder}/known_hosts\nBatchMode yes\nRequestTTY force\n")
+            f"UserKnownHostsFile {folder}/known_hosts\nRequestTTY force\n")
         write_script(folder / "pc/ssh", f'exec {shutil.which("ssh")} -F {folder}/ssh_config "$@"')
         (folder / "passwd").write_text(f"pilot:x:{self.user}:{self.user}::{self.home}:"
                                        f"{folder}/shell\n")
@@ -87,9 +87,11 @@ class Board:
 
     def start_up(self, text):
         """What the login's shell does before its command. It always talks, with no newline."""
+        kept = "".join(f"export {name}={shlex.quote(value)}\n"
+                       for name, value in os.environ.items() if name.endswith("SAN_OPTIONS"))
         write_script(self.folder / "shell",
                      f"printf 'Welcome\\n\\377\\0 3 updates'\nPATH={self.folder}/tools:$PATH\n"
-                     f'{text}\nexec /bin/sh "$@"')
+                     f'{kept}{text}\nexec /bin/sh "$@"')
 
     def pretend_to_be(self, machine):
         write_script(self.folder / "tools/uname", f"echo {shlex.quote(machine)}")

@@ -1,4 +1,5 @@
 """The Jetson bundle under qemu, and a native build with nothing but the command line."""
+import contextlib
 import fcntl
 import os
 import re
@@ -14,7 +15,6 @@ from tools import BIN, ROOT, ask, capture, pixels, run
 RIGS = BIN.parent / "rigs"
 PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent"]
 LIBRARY = "lib/jgfx/libjgfx-interposer.so"
-PAINTER = [ROOT / f"tests/programs/{name}.c" for name in "painter action paint setting target".split()]
 SLOW = 900
 # Each takes some seconds under qemu, so all of them run only when asked for.
 SCENARIOS = run("scenario", "--list").stdout.split()[::1 if os.getenv("JGFX_QEMU_ALL") else 40]
@@ -62,7 +62,7 @@ def old_glibc(turn):
     root = RIGS / "glibc-2.17/aarch64-conda-linux-gnu/sysroot"
     if not root.exists() and not shutil.which("micromamba"):
         pytest.skip("an old glibc comes from conda-forge, and there is no micromamba")
-    turn(lambda: root.exists() or run("micromamba", "create", "-qy", "-p", RIGS / "glibc-2.17", "-c",
+    turn(lambda: root.exists() or run("micromamba", "create", "-qy", "-p", root.parents[1], "-c",
                                       "conda-forge", "sysroot_linux-aarch64=2.17", timeout=SLOW))
     return root
 
@@ -72,11 +72,18 @@ def emulated(root, *command):
     return ["qemu-aarch64", "-L", root, *command]
 
 
-def compile_for(arm64, output, *words):
+def compile_for(arm64, output, *sources):
     libraries = arm64 / "usr/lib/aarch64-linux-gnu"
     run("aarch64-linux-gnu-gcc", "-D_GNU_SOURCE", "-DEGL_NO_X11", "-idirafter",
-        arm64 / "usr/include", f"-L{libraries}", "-Wl,--allow-shlib-undefined", "-o", output, *words)
+        arm64 / "usr/include", f"-L{libraries}", "-Wl,--allow-shlib-undefined,--as-needed",
+        "-o", output, *sources, "-lEGL", "-lGLESv2", "-lX11", "-lm")
     return output
+
+
+def compile_painter(arm64, folder, way):
+    names = ["painter", "action", "paint", "setting", "target", f"load_{way}"]
+    return compile_for(arm64, folder / "painter",
+                       *(ROOT / f"tests/programs/{name}.c" for name in names))
 
 
 def capture_emulated(bundle, root, path, frames, *command, options=(), **arguments):
@@ -115,14 +122,14 @@ def test_runs_on_glibc_2_17(bundle, old_glibc, tmp_path):
     # The only EGL program at hand for this glibc is jgfx. Its lookups go through the library.
     done = capture_emulated(bundle, old_glibc, "b.jgfx", "0", bundle / "bin/jgfx", "replay",
                             "a.jgfx", "--check", status=2, LD_DEBUG="bindings", **old)
-    assert re.search(r"bin/jgfx \[0\] to .*/libjgfx-interposer.so .*`eglGetProcAddress'", done.stderr)
+    assert re.search(r"bin/jgfx .* to .*/libjgfx-interposer.so .*`eglGetProcAddress", done.stderr)
     assert re.search(r"^jgfx-capture: .*nothing was saved", done.stderr, re.M)
 
 
 @pytest.fixture(scope="module")
 def scenario(arm64, tmp_path_factory):
     return compile_for(arm64, tmp_path_factory.mktemp("arm64") / "scenario",
-                       *(ROOT / "tests/scenarios").glob("*.c"), "-lEGL", "-lGLESv2", "-lX11", "-lm")
+                       *(ROOT / "tests/scenarios").glob("*.c"))
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -136,9 +143,8 @@ def test_capture_from_aarch64_replays_here(name, bundle, arm64, scenario, tmp_pa
 
 @pytest.mark.parametrize("way", ["linked", "dlopen"])
 def test_entry_points_on_aarch64(way, bundle, arm64, tmp_path):
-    painter = compile_for(arm64, tmp_path / "painter", *PAINTER, ROOT / f"tests/programs/load_{way}.c",
-                          "-Wl,--as-needed", "-lEGL", "-lGLESv2", "-lX11")
-    done = capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "0,4-5", painter, "at=2", "do=unknown")
+    done = capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "0,4-5",
+                            compile_painter(arm64, tmp_path, way), "at=2", "do=unknown")
     assert done.stdout == "painted 10\n"
     assert replayed(tmp_path / "a.jgfx") == exact(0, 4, 5)
     assert "glBegin" in str(ask("info", tmp_path / "a.jgfx")["notices"])
@@ -148,28 +154,34 @@ def test_lookups_by_name_are_unchanged_on_aarch64(bundle, arm64, tmp_path):
     lookups = compile_for(arm64, tmp_path / "lookups", ROOT / "tests/programs/lookups.c")
     alone = run(*emulated(arm64, lookups)).stdout
     assert "default glClear: found, no error" in alone
-    assert capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "0", lookups, status=1).stdout == alone
+    captured = capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "0", lookups, status=1)
+    assert captured.stdout == alone
 
 
-def test_bundle_replays_and_profiles(bundle, arm64, tmp_path):
+def test_bundle_writes_pictures(bundle, arm64, tmp_path):
     capture(tmp_path / "a.jgfx", "4", "painter")
-    jgfx = emulated(arm64, bundle / "bin/jgfx")
-    run(*jgfx, "replay", "a.jgfx", "--check", "--png", ".", cwd=tmp_path)
+    run(*emulated(arm64, bundle / "bin/jgfx"), "replay", "a.jgfx", "--check", "--png", ".",
+        cwd=tmp_path)
     assert ("matches", pixels(tmp_path / "frame-4.png")) == exact(4)[4]
-    assert "glClear" in run(*jgfx, "profile", "a.jgfx", "--rounds", 1, cwd=tmp_path).stdout
 
 
-def test_bundle_installs_through_ssh(archive, tmp_path):
-    board = Board()
-    try:
+def test_bundle_captures_and_profiles_through_ssh(bundle, arm64, tmp_path):
+    with contextlib.closing(Board()) as board:
         board.pretend_to_be("aarch64")
-        run("jgfx-capture", "--on", HOST, "--frames", "0", "true", status=None, cwd=tmp_path,
-            JGFX_BUNDLE=archive, **board.variables)
-        [installed] = board.cache.glob("programs/*")
-        assert all(os.access(installed / program, os.X_OK) for program in PROGRAMS)
-        assert "aarch64" in run("aarch64-linux-gnu-objdump", "-f", installed / LIBRARY).stdout
-    finally:
-        board.close()
+        root = shutil.copytree(arm64, board.folder / "arm64", symlinks=True)
+        compile_painter(arm64, board.home, "linked")
+        # The kernel does not start qemu by itself, so a script stands in for each program.
+        copy = shutil.copytree(bundle, tmp_path / "jgfx")
+        for program in PROGRAMS:
+            (copy / program).rename(copy / f"{program}.arm64")
+            write_script(copy / program, f'exec qemu-aarch64 -L {root} "$0.arm64" "$@"')
+        run("tar", "-czf", "b.tar.gz", "jgfx", cwd=tmp_path)
+        there = {"cwd": tmp_path, "JGFX_BUNDLE": "b.tar.gz", "timeout": SLOW, **board.variables}
+        run("jgfx-capture", "--on", HOST, "--frames", "4", "--output", "a.jgfx", "--",
+            *emulated(root, "./painter"), **there)
+        assert replayed(tmp_path / "a.jgfx") == exact(4)
+        answer = ask("profile", "a.jgfx", "--on", HOST, "--rounds", 1, **there)
+        assert "128 bits" in answer["renderer"] and len(answer["draws"]) == 2
 
 
 def configure(folder, *options):

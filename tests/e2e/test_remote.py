@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import tarfile
+import termios
 
 import pytest
 
@@ -18,8 +19,8 @@ from test_painter import exact, replayed
 from tools import BIN, ask, capture, environment, run
 
 PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent", "lib/jgfx/libjgfx-interposer.so"]
-AWKWARD = ["two words", "it's", '"quoted"', "$HOME", "$(touch x)", "`id`", "a\nb", "back\\slash", "",
-           "*", "; exit 3", "!!", "é\t", "--frames", "%h", "~"]
+AWKWARD = ["two words", "it's", '"quoted"', "$HOME", "$(touch x)", "`id`", "a\nb", "back\\slash",
+           "", "*", "; exit 3", "!!", "é\t", "--frames", "%h", "~"]
 
 
 @pytest.fixture
@@ -93,8 +94,8 @@ def test_arguments_folder_and_variables_arrive_unchanged(board, tmp_path):
 
 def test_statuses_and_files_are_those_of_a_local_run(board, tmp_path):
     cases = [(["./painter", "status=255"], 255), (["./painter", "count=2"], 1), (["./absent"], 127),
-             (["./painter", "at=5", "do=crash"], 139), (["./painter", "count=99999999", "--exit"], 0),
-             (["./painter", "--cwd", "absent"], 2)]
+             (["./painter", "at=5", "do=crash"], 139), (["./painter", "--cwd", "absent"], 2),
+             (["./painter", "count=99999999", "--exit"], 0)]
     for index, (words, status) in enumerate(cases):
         here, there = tmp_path / f"{index}-here", tmp_path / f"{index}-there"
         for folder in (here, there):
@@ -145,22 +146,51 @@ def test_second_ctrl_c_ends_a_program_that_ignores_the_first(board):
         assert process.wait(PATIENCE) == 143
 
 
-def test_enter_and_ctrl_c_in_a_terminal(board, tmp_path):
+@contextlib.contextmanager
+def in_terminal(*words):
     terminal, inner = pty.openpty()
-    with subprocess.Popen(["setsid", "--ctty", "jgfx-capture", "--on", HOST, "--wait", "--", "sh",
-                           "-c", "test -t 1 && exec ./painter count=999999999"],
-                          stdin=inner, stdout=inner, stderr=inner, env=environment()) as process:
+    with subprocess.Popen(["setsid", "--ctty", "jgfx-capture", "--on", HOST, *words], stdin=inner,
+                          stdout=inner, stderr=inner, env=environment()) as process:
         try:
-            read_until(terminal, b"waiting.")
-            os.write(terminal, b"\n")
-            read_until(terminal, b"fetched sh-trigger-1.jgfx")
-            os.write(terminal, b"\x03")
-            assert process.wait(PATIENCE) == 130
+            yield process, terminal
         finally:
             process.kill()
             os.close(terminal)
             os.close(inner)
-    assert [verdict for verdict, _ in replayed(tmp_path / "sh-trigger-1.jgfx").values()] == ["matches"]
+
+
+def test_password_enter_and_ctrl_c_in_a_terminal(board, tmp_path):
+    run("ssh-keygen", "-qp", "-a", 1, "-N", "secret", "-f", board.folder / "client")
+    words = ["--wait", "--", "sh", "-c", "test -t 1 && exec ./painter count=999999999"]
+    with in_terminal(*words) as (process, terminal):
+        read_until(terminal, b"passphrase")
+        os.write(terminal, b"\x03")
+        assert process.wait(PATIENCE) == 130
+        assert termios.tcgetattr(terminal)[3] & termios.ECHO
+    with in_terminal(*words) as (process, terminal):
+        read_until(terminal, b"passphrase")
+        os.write(terminal, b"secret\n")
+        read_until(terminal, b"waiting.")
+        os.write(terminal, b"\n")
+        read_until(terminal, b"fetched sh-trigger-1.jgfx")
+        os.write(terminal, b"\x03")
+        assert process.wait(PATIENCE) == 130
+    [(verdict, _)] = replayed(tmp_path / "sh-trigger-1.jgfx").values()
+    assert verdict == "matches"
+
+
+def test_program_that_needs_a_display(board, tmp_path, display):
+    words = ["./painter", "target=window", "--frames", "4"]
+    assert "add --display" in capture_on(*words, status=99, DISPLAY=display).stderr
+    assert "add --display" not in capture_on(*words, "--display", display).stderr
+    assert replayed(tmp_path / "painter-4.jgfx") == exact(4)
+
+
+def test_output_whose_reader_has_gone_ends_the_program(board):
+    with started("yes", "--frames", "4") as process:
+        read_until(process.stdout.fileno(), b"y")
+        process.stdout.close()
+        assert process.wait(PATIENCE) == 128 + signal.SIGPIPE
 
 
 def test_each_triggered_capture_comes_as_it_is_finished(board, tmp_path):
@@ -329,8 +359,8 @@ def test_serve_answers_as_it_does_here(board, tmp_path):
     capture(tmp_path / "a.jgfx", "4-5", "painter")
     requests = "".join(json.dumps({"query": query, "frame": 5}) + "\n"
                        for query in ("info", "image", "state", "picture", "check")).encode()
-    here, there = (subprocess.run(["jgfx", "serve", "a.jgfx", *where], input=requests, check=True,
-                                  env=environment(), stdout=subprocess.PIPE, timeout=PATIENCE).stdout
+    here, there = (subprocess.check_output(["jgfx", "serve", "a.jgfx", *where], input=requests,
+                                           env=environment(), timeout=PATIENCE)
                    for where in ([], ["--on", HOST]))
     assert there == here and here.count(b'"result":{') == 5
 

@@ -131,6 +131,17 @@ static void say_how_to_stop(const struct capture *capture, const char *what_happ
         message("%s", what_happened);
 }
 
+static bool may_lack_display(const struct capture *capture) {
+    const struct remote_options *remote = &capture->options->remote;
+    char *const *variables = (char *const *)remote->variables.data;
+    for (size_t i = 0; i < remote->variables.size / sizeof *variables; i++) {
+        if (strstr(variables[i], "DISPLAY="))
+            return false;
+    }
+    return !remote->display && capture->status && !capture->arrival.kept &&
+           capture->client.has_mentioned_display;
+}
+
 static int conclude(const struct capture *capture) {
     char text[512];
     if (capture->status < 0) {
@@ -149,6 +160,8 @@ static int conclude(const struct capture *capture) {
         say_how_to_stop(capture, "the run goes on; fetch again for its output and later captures.");
     else if (capture->options->remote.fetch && capture->status == 1)
         message("run %s left no capture to fetch.", capture->run);
+    else if (may_lack_display(capture))
+        message("a login through ssh has no display. If the program needs one, add --display :0.");
     return capture->status;
 }
 
