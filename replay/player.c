@@ -28,6 +28,7 @@ static void finish_group(const struct player *player, struct player_group *group
     map_finish(&group->compiled_calls);
     names_finish(&group->names);
     external_finish(player, group);
+    map_finish(&group->variants);
     eglDestroyContext(player->host->display, group->spare);
 }
 

@@ -38,6 +38,7 @@ struct player_group {
     struct map programs;                     /* struct linked_program */
     struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
     struct map outside;                      /* from `object_key`; see external.h */
+    struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
 };
 
 struct player_context {

@@ -106,6 +106,10 @@ static bool may_have_changed(struct outside_object *object) {
 }
 
 static struct outside_object *watched(const struct use *use) {
+    /* A framebuffer or a vertex array can hold a deleted object, which replay knows by another
+     * name. */
+    if (use->name && !map_get(&this_thread.context->group->saved, object_key(use->kind, use->name)))
+        return NULL;
     return session.settings.reread || use->target == GL_TEXTURE_EXTERNAL_OES
                ? outside_watch(use->kind, use->name)
                : outside_find(use->kind, use->name);

@@ -14,9 +14,10 @@ import termios
 import pytest
 
 from board import HOST, PATIENCE, Board, read_until, wait_for, write_script
-from test_inspector import LAST_DRAW, Window, paint, process_fields
+from test_inspector import LAST_DRAW, paint
 from test_painter import exact, replayed
 from tools import BIN, ask, capture, environment, run
+from window import Window, process_fields
 
 PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent", "lib/jgfx/libjgfx-interposer.so"]
 AWKWARD = ["two words", "it's", '"quoted"', "$HOME", "$(touch x)", "`id`", "a\nb", "back\\slash",

@@ -1,0 +1,121 @@
+"""Programs that run on the Tegra stand-in replay on plain Mesa, to the pixels that they drew."""
+import pytest
+
+from tools import BIN, ask, capture, pixels, run
+
+STAND_IN = {"LD_LIBRARY_PATH": BIN.parent / "tegra"}
+# tests/e2e/test_portable.py has the multisampling ones.
+PROGRAMS = [(executable, name)
+            for executable in ["tegra-gl", "tegra-cuda", "tegra-cudart-shared",
+                               "tegra-cudart-static"]
+            for name in run(executable, "--list", **STAND_IN).stdout.split()
+            if name not in ("describe", "hidden_writer", "render_to_texture", "eight_samples")]
+NO_EXTERNAL_TEXTURES = {
+    "MESA_EXTENSION_OVERRIDE": "-GL_OES_EGL_image_external -GL_OES_EGL_image_external_essl3",
+    "MESA_SHADER_CACHE_DISABLE": "true"}
+
+
+def record(folder, executable, name, frames="5-8", options=(), **variables):
+    if name == "stream_texture":
+        options = ["--surface", 1]
+    (folder / "alone").mkdir()
+    alone = run(executable, name, 10, folder / "alone", **STAND_IN, **variables)
+    (folder / "captured").mkdir()
+    done = capture(folder / "a.jgfx", frames, executable, name, 10, folder / "captured",
+                   options=options, **STAND_IN, **variables)
+    assert done.stdout == alone.stdout
+    for frame in range(10):
+        assert pixels(folder / f"captured/{frame}.ppm") == pixels(folder / f"alone/{frame}.ppm")
+    # Dumping reads the window, which could hide what the capture failed to save.
+    capture(folder / "a.jgfx", frames, executable, name, 10, options=options, **STAND_IN,
+            **variables)
+    return folder / "a.jgfx"
+
+
+def check_replay(path, **variables):
+    replay = ask("replay", path, "--png", path.parent / "replay", **variables)
+    assert {notice["code"] for notice in replay["notices"]} <= {"shader_fixed"}, replay["notices"]
+    for frame in replay["frames"]:
+        assert pixels(frame["png"]) == pixels(path.parent / f"alone/{frame['frame']}.ppm"), frame
+    return replay
+
+
+@pytest.mark.parametrize("frames", ["5-8", "0-1,4"])
+@pytest.mark.parametrize("executable, name", PROGRAMS)
+def test_replays_without_the_stand_in(executable, name, frames, tmp_path):
+    replay = check_replay(record(tmp_path, executable, name, frames))
+    assert {frame["verdict"] for frame in replay["frames"]} == {"matches"}
+    assert bool(replay["notices"]) == name.startswith("argus")
+
+
+@pytest.mark.parametrize("version", [10, 11])
+@pytest.mark.parametrize("executable", ["tegra-cudart-shared", "tegra-cudart-static"])
+def test_older_cuda_runtimes(executable, version, tmp_path):
+    check_replay(record(tmp_path, executable, "cuda_buffer", TEGRA_CUDART=version))
+
+
+@pytest.mark.parametrize("name", ["nveglrenderer", "argus_preview", "dma_buf_formats"])
+def test_a_host_without_external_textures(name, tmp_path):
+    path = record(tmp_path, "tegra-gl", name)
+    assert check_replay(path, **NO_EXTERNAL_TEXTURES)["notices"]
+    draw = ask("info", path)["frames"][0]["draws"] - 1
+    assert ask("state", path, "--draw", draw, **NO_EXTERNAL_TEXTURES)["textures"][0]["width"] == \
+        ask("state", path, "--draw", draw)["textures"][0]["width"] > 1
+
+
+def test_only_reread_sees_a_hidden_writer(tmp_path):
+    path = record(tmp_path, "tegra-gl", "hidden_writer", options=["--reread"])
+    check_replay(path)
+    capture(path, "5-8", "tegra-gl", "hidden_writer", **STAND_IN)
+    run("jgfx", "replay", path, "--check", status=1)
+
+
+@pytest.mark.parametrize("name", ["gbm_triple", "gbm_double"])
+def test_buffer_age_without_references(name, tmp_path):
+    check_replay(record(tmp_path, "tegra-gl", name, options=["--no-reference"]))
+
+
+def restored_images(path):
+    return [call for call in ask("calls", path, "--all")["calls"]
+            if call["name"] == "jgfxRestoreImage"]
+
+
+def test_an_unchanged_camera_image_is_stored_once(tmp_path):
+    """One of the two cameras stands still."""
+    images = restored_images(record(tmp_path, "tegra-gl", "argus_preview"))
+    assert [call["frame"] for call in images
+            if call["arguments"]["target"] == "GL_TEXTURE_EXTERNAL_OES"] == [5, 5, 6, 7, 8]
+
+
+def test_size_and_fourcc_are_recorded(tmp_path):
+    textures = ask("texture", record(tmp_path, "tegra-gl", "dma_buf_formats"))["textures"]
+    assert sorted((texture["origin"], texture["fourcc"], texture["target"])
+                  for texture in textures) == [
+        ("dma_buf", "GR88", "GL_TEXTURE_EXTERNAL_OES"),
+        ("dma_buf", "NV12", "GL_TEXTURE_EXTERNAL_OES"),
+        ("dma_buf", "R8  ", "GL_TEXTURE_2D"), ("dma_buf", "XR24", "GL_TEXTURE_2D")]
+    assert all(texture["width"] > 1 and texture["height"] > 1 for texture in textures)
+
+
+def test_a_camera_image_can_be_written_out(tmp_path):
+    path = record(tmp_path, "tegra-gl", "nveglrenderer")
+    texture, = ask("texture", path)["textures"]
+    written = ask("texture", path, "--id", texture["name"], "--output", tmp_path / "camera.png")
+    size, colors = pixels(written["png"])
+    assert size == (texture["width"], texture["height"]) and len(set(colors)) > 16
+
+
+def test_what_gl_draws_into_a_shared_image_is_replayed_and_not_stored(tmp_path):
+    capture(tmp_path / "a.jgfx", "4-5", "scenario", "image_as_render_target")
+    # The renderbuffer as the range finds it, and once for each time that the producer fills it.
+    assert len([call for call in restored_images(tmp_path / "a.jgfx")
+                if call["arguments"]["target"] == "GL_RENDERBUFFER"]) == 3
+
+
+@pytest.mark.parametrize("name", run("scenario", "--list").stdout.split()[::6])
+def test_reread_changes_nothing(name, tmp_path):
+    alone = run("scenario", name)
+    assert capture(tmp_path / "a.jgfx", "5-7", "scenario", name,
+                   options=["--reread"]).stdout == alone.stdout
+    replay = ask("replay", tmp_path / "a.jgfx", "--check")
+    assert replay["notices"] == []
