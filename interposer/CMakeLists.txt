@@ -6,12 +6,15 @@ add_library(jgfx-interposer MODULE
     channel.c dispatch.c entry.S loader.c program_snapshot.c query_excess.c quiet.c record_memory.c recorder.c
     session.c stream.c
     track_attachments.c track_feedback.c track_objects.c track_programs.c tracker.c unknown_entry.S unsupported.c
-    measure/call_times.c measure/draw_results.c measure/draw_timer.c measure/measure.c measure/stacks.c
+    measure/call_times.c measure/clock.c measure/draw_results.c measure/draw_timer.c
+    measure/measure.c measure/stacks.c measure/unwind.c
     save/buffer.c save/context.c save/framebuffer.c save/image.c save/objects.c save/orphan_buffer.c
     save/program.c save/texture.c save/vertex_array.c save/window.c
     outside/cuda.c outside/external.c outside/reread.c outside/sources.c
     ${JGFX_GENERATED}/wrappers.c)
 target_link_libraries(jgfx-interposer PRIVATE jgfx_core ${CMAKE_DL_LIBS} pthread)
+# --stacks walks out through the library's own frames, by either means.
+target_compile_options(jgfx-interposer PRIVATE -funwind-tables -fno-omit-frame-pointer)
 target_link_options(jgfx-interposer PRIVATE
     LINKER:--version-script=${JGFX_GENERATED}/exports.map LINKER:-Bsymbolic LINKER:--as-needed)
 set_target_properties(jgfx-interposer PROPERTIES

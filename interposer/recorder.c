@@ -16,15 +16,14 @@
 #include "interposer/session.h"
 #include "interposer/unsupported.h"
 #include "interposer/stream.h"
-#include <string.h>
 
 /* The thread, context and surfaces that the capture's reader takes to be current. */
-static uint32_t announced_current[4];
+static struct current { uint32_t thread, context, draw, read; } announced;
 
 void recorder_begin_range(void) {
     call_times_enter();
     draw_timer_note_frame_thread();
-    memset(announced_current, 0, sizeof announced_current);
+    announced = (struct current){0};
     unsupported_report(true);
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
@@ -45,12 +44,13 @@ static void announce_current(void) {
         save_announce_context();
     save_announce_surface(thread->draw);
     save_announce_surface(thread->read);
-    const uint32_t current[4] = {thread->id, thread->context ? thread->context->id : 0,
-                                 thread->draw ? thread->draw->id : 0,
-                                 thread->read ? thread->read->id : 0};
-    if (memcmp(current, announced_current, sizeof current) != 0) {
-        memcpy(announced_current, current, sizeof current);
-        emit_jgfxCurrent(current[0], current[1], current[2], current[3]);
+    const struct current current = {thread->id, thread->context ? thread->context->id : 0,
+                                    thread->draw ? thread->draw->id : 0,
+                                    thread->read ? thread->read->id : 0};
+    if (current.thread != announced.thread || current.context != announced.context ||
+        current.draw != announced.draw || current.read != announced.read) {
+        announced = current;
+        emit_jgfxCurrent(current.thread, current.context, current.draw, current.read);
     }
 }
 
@@ -101,8 +101,7 @@ static void emit_shown(const struct shown *shown) {
 void recorder_present_at_exit(void) {
     unsupported_report(false);
     const struct surface *surface = this_thread.draw;
-    if (surface && surface->announced_epoch == session.epoch &&
-        announced_current[0] == this_thread.id)
+    if (surface && surface->announced_epoch == session.epoch && announced.thread == this_thread.id)
         emit_jgfxPresent(true, true, surface->width, surface->height, 0, NULL);
 }
 

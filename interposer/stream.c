@@ -10,8 +10,7 @@
 
 /* Outputs lie inside their record, which must fit a chunk. */
 #define MAX_OUTPUT ((size_t)4 << 20)
-/* Left free before a body, so that it enters the ring in one piece with its length. */
-#define LENGTH_ROOM 16
+#define MAX_VARINT 10
 
 static struct bytes body, strings;
 static struct map noted;
@@ -24,23 +23,42 @@ static void write_bytes(const void *data, size_t size) {
         session_abandon(0);
 }
 
-static void begin_record(uint64_t tag) {
-    bytes_resize(&body, LENGTH_ROOM);
-    bytes_append_varint(&body, tag);
+/* Every call writes three records, so these spare it the checks of a growing buffer. */
+static uint8_t *put_varint(uint8_t *at, uint64_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)value | 0x80;
+    *at++ = (uint8_t)value;
+    return at;
 }
 
-/* `tail` follows the body without being copied into it. */
+static uint8_t *put_signed(uint8_t *at, int64_t value) {
+    return put_varint(at, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
+}
+
+/* For a record under 128 bytes, whose first byte is left for its length. */
+static void write_short_record(uint8_t *record, const uint8_t *end) {
+    record[0] = (uint8_t)(end - record - 1);
+    write_bytes(record, (size_t)(end - record));
+}
+
+static void begin_record(uint64_t tag) {
+    if (body.capacity >= 2 * MAX_VARINT || bytes_resize(&body, 2 * MAX_VARINT))
+        body.size = (size_t)(put_varint(body.data + MAX_VARINT, tag) - body.data);
+}
+
+/* The length goes just before the body, so that the two enter the ring as one. `tail` follows
+ * without being copied. */
 static void end_record(const void *tail, size_t tail_size) {
-    uint8_t digits[LENGTH_ROOM];
-    struct bytes length = {.data = digits, .capacity = sizeof digits};
     if (body.failed || strings.failed) {
         session_abandon(SAW_NO_MEMORY);
         return;
     }
-    size_t size = body.size - LENGTH_ROOM;
-    bytes_append_varint(&length, size + tail_size);
-    write_bytes(memcpy(body.data + LENGTH_ROOM - length.size, digits, length.size),
-                length.size + size);
+    size_t length = body.size - MAX_VARINT + tail_size;
+    uint8_t *start = body.data + MAX_VARINT - 1;
+    for (size_t rest = length; rest >= 0x80; rest >>= 7)
+        start--;
+    put_varint(start, length);
+    write_bytes(start, (size_t)(body.data + body.size - start));
     if (tail_size)
         write_bytes(tail, tail_size);
 }
@@ -108,16 +126,23 @@ static size_t measure_output(const struct call *call, int index) {
 void stream_put_result(struct call *call, uint64_t number, GLenum error) {
     const struct call_info *info = call->info;
     bool failed = error || (info->flags & CALL_EGL && !call->result.u);
+    bool has_outputs = info->result->type != VALUE_VOID || info->result->shape != SHAPE_SCALAR;
     call->result_size = NO_DATA;
     if (info->result->shape == SHAPE_STRING && call->result.p)
         call->result_size = strnlen(call->result.p, MAX_OUTPUT);
     for (int i = 0; i < info->arg_count; i++) {
+        has_outputs |= info->args[i].is_output;
         if (info->args[i].is_output)
             call->sizes[i] = failed || !call->args[i].p ? NO_DATA : measure_output(call, i);
     }
+    uint8_t record[2 + 2 * MAX_VARINT], *at = put_varint(record + 1, RECORD_RESULT);
+    at = put_varint(put_varint(at, call_count - number), error);
+    if (!has_outputs) {
+        write_short_record(record, at);
+        return;
+    }
     begin_record(RECORD_RESULT);
-    bytes_append_varint(&body, call_count - number);
-    bytes_append_varint(&body, error);
+    bytes_append(&body, record + 2, (size_t)(at - record - 2));
     record_put_outputs(&body, call);
     end_record(NULL, 0);
 }
@@ -142,17 +167,12 @@ void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name
     stream_notice(notice, subject);
 }
 
-static void append_signed(int64_t value) {
-    bytes_append_varint(&body, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
-}
-
 void stream_put_time(uint64_t number, int64_t start, int64_t end, int64_t own) {
-    begin_record(RECORD_TIME);
-    append_signed((int64_t)(number - last_timed));
-    append_signed(start - last_end);
-    bytes_append_varint(&body, (uint64_t)(end - start));
-    bytes_append_varint(&body, (uint64_t)own);
-    end_record(NULL, 0);
+    uint8_t record[2 + 4 * MAX_VARINT], *at = put_varint(record + 1, RECORD_TIME);
+    at = put_signed(at, (int64_t)(number - last_timed));
+    at = put_signed(at, start - last_end);
+    at = put_varint(at, (uint64_t)(end - start));
+    write_short_record(record, put_varint(at, (uint64_t)own));
     last_timed = number;
     last_end = end;
 }

@@ -1,38 +1,33 @@
 #include "interposer/measure/call_times.h"
 #include "core/record.h"
 #include "emit.h"
+#include "interposer/measure/clock.h"
 #include "interposer/session.h"
 #include "interposer/stream.h"
 #include "interposer/tracker.h"
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 static _Thread_local struct thread_times {
     uint32_t epoch;
-    bool is_announced;
+    bool is_announced, was_invoked;
     int64_t entered; /* when jgfx last took over, or 0 while the program runs */
     int64_t own;     /* not yet recorded */
     int64_t start, end;
+    struct clock clock;
 } times __attribute__((tls_model("initial-exec")));
-
-int64_t call_times_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
 
 void call_times_enter(void) {
     if (times.epoch != session.epoch)
         times = (struct thread_times){.epoch = session.epoch};
     if (!times.entered)
-        times.entered = call_times_now();
+        times.entered = clock_now(&times.clock);
 }
 
 void call_times_leave(void) {
     if (times.entered)
-        times.own += call_times_now() - times.entered;
+        times.own += clock_now(&times.clock) - times.entered;
     times.entered = 0;
 }
 
@@ -41,21 +36,23 @@ void call_times_invoke(api_function real, struct call *call) {
         call->info->invoke(real, call);
         return;
     }
-    times.start = call_times_now();
+    times.start = clock_now(&times.clock);
     times.own += times.start - times.entered;
     call->info->invoke(real, call);
-    times.entered = times.end = call_times_now();
+    times.was_invoked = true;
+    times.entered = times.end = clock_now(&times.clock);
 }
 
 void call_times_record(uint64_t number) {
     /* A function that the driver lacks was never called. */
-    if (times.entered != times.end) {
+    if (!times.was_invoked) {
         call_times_leave();
         call_times_enter();
         times.start = times.end = times.entered;
     }
     stream_put_time(number, times.start / RECORD_TICK_NANOSECONDS,
                     times.end / RECORD_TICK_NANOSECONDS, times.own / RECORD_TICK_NANOSECONDS);
+    times.was_invoked = false;
     times.own %= RECORD_TICK_NANOSECONDS;
 }
 

@@ -2,8 +2,6 @@
 #pragma once
 #include "core/call.h"
 
-/* Nanoseconds of CLOCK_MONOTONIC. */
-int64_t call_times_now(void);
 /* The time between these is jgfx's own. Entering twice counts from the first. */
 void call_times_enter(void);
 void call_times_leave(void);

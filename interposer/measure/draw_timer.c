@@ -2,7 +2,7 @@
 #include "core/bytes.h"
 #include "core/draw_time.h"
 #include "emit.h"
-#include "interposer/measure/call_times.h"
+#include "interposer/measure/clock.h"
 #include "interposer/quiet.h"
 #include "interposer/session.h"
 #include "interposer/stream.h"
@@ -182,7 +182,7 @@ void draw_timer_start(void) {
         gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[0], GL_TIMESTAMP_EXT);
     } else {
         gl.Finish();
-        timer.clock = call_times_now();
+        timer.clock = clock_ask();
     }
 }
 
@@ -191,7 +191,7 @@ void draw_timer_stop(struct call *call) {
         gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[1], GL_TIMESTAMP_EXT);
     } else if (timer.is_armed) {
         gl.Finish();
-        timer.clock = call_times_now() - timer.clock;
+        timer.clock = clock_ask() - timer.clock;
     } else if (this_thread.context && is_plain_get(call->info) &&
                call->args[0].u == GL_GPU_DISJOINT_EXT && call->args[1].p) {
         share_disjoint(call);

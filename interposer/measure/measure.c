@@ -3,12 +3,13 @@
 #include "interposer/measure/draw_results.h"
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/stacks.h"
+#include "interposer/measure/unwind.h"
 #include "interposer/session.h"
 
 void measure_enter(const struct call *call) {
     call_times_enter();
     if (session.settings.stacks)
-        stacks_prepare();
+        unwind_prepare();
     if (session.settings.gpu_times)
         draw_timer_wait_if_due(call);
 }

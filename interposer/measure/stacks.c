@@ -2,30 +2,18 @@
 #include "core/bytes.h"
 #include "core/hash.h"
 #include "emit.h"
+#include "interposer/measure/unwind.h"
 #include "interposer/session.h"
 #include "interposer/stream.h"
 #include "interposer/tracker.h"
 #include <errno.h>
-#include <execinfo.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* jgfx's own frames count, and there are under ten of them. */
-#define MAX_FRAMES 138
-
 /* From a hash to the number in this capture, counted from 1. */
 static struct map stacks, modules;
 static uint32_t capture_count;
-
-/* The first backtrace loads the unwinder. A thread that is loading a library may be waiting for the
- * session's lock, so that must not happen under it. */
-void stacks_prepare(void) {
-    static _Atomic bool is_prepared;
-    void *frame;
-    if (!is_prepared)
-        is_prepared = backtrace(&frame, 1) >= 0;
-}
 
 static bool holds(const struct dl_phdr_info *object, uintptr_t address) {
     for (int i = 0; i < object->dlpi_phnum; i++) {
@@ -130,8 +118,8 @@ void stacks_record(uint64_t number) {
         map_finish(&stacks);
         map_finish(&modules);
     }
-    void *frames[MAX_FRAMES];
-    int count = backtrace(frames, MAX_FRAMES), first = count_own_frames(frames, count);
+    void *frames[UNWIND_MAX_FRAMES];
+    int count = unwind(frames), first = count_own_frames(frames, count);
     /* Once a library is unloaded, the same addresses may lie in another. */
     uint64_t unloads = 0;
     dl_iterate_phdr(count_unloads, &unloads);

@@ -2,7 +2,5 @@
 #pragma once
 #include <stdint.h>
 
-/* Without the session's lock. */
-void stacks_prepare(void);
-/* Gives the call the calling thread's stack. Needs the lock. */
+/* Gives the call the calling thread's stack. Needs unwind_prepare, and the session's lock. */
 void stacks_record(uint64_t number);

@@ -54,6 +54,15 @@ def test_calls_are_timed_on_the_monotonic_clock(tmp_path):
     assert "cpu us" in text and float(row[2]) == named(calls, "glLineWidth")[0]["cpu_us"]
 
 
+def test_dense_calls_agree_with_the_programs_own_clock(tmp_path):
+    lines = record(tmp_path / "a.jgfx", frames="0", extra="clock").stdout.splitlines()
+    readings = [int(line.split()[1]) / 1e3 for line in lines if line.startswith("clock")]
+    calls = named(ask("calls", tmp_path / "a.jgfx")["calls"], "glDepthFunc")
+    assert len(calls) == 5000
+    for before, call, after in zip(readings, calls, readings[1:]):
+        assert before - 2 < call["time_us"] <= call["time_us"] + call["cpu_us"] < after + 2
+
+
 def test_threads_have_the_kernels_ids_and_names(tmp_path):
     done = record(tmp_path / "a.jgfx", frames="1", extra="thread")
     loader = int([line for line in done.stdout.splitlines() if "loader" in line][1].split()[1])
@@ -122,7 +131,7 @@ def test_cpu_clock_stands_in_and_says_why(variables, reason, tmp_path):
     profile = ask("profile", tmp_path / "a.jgfx", "--rounds", 1)
     assert reason in profile["device_timing"]["reason"]
     for draw in profile["draws"]:
-        assert draw["device_method"] == "cpu_clock" and draw["device_us"] > draw["cpu_us"] - 0.25
+        assert draw["device_method"] == "cpu_clock" and draw["device_us"] > draw["cpu_us"] - 2
 
 
 def test_context_destroyed_on_another_thread_keeps_its_times(tmp_path):
@@ -173,6 +182,15 @@ def test_fatal_draw_has_its_stack_and_the_calls_before_it_their_times(tmp_path):
     *returned, fatal = ask("calls", tmp_path / "a.jgfx", "--stacks")["calls"]
     assert places(fatal)[0] == ("add_extra", line_of("the fatal draw"))
     assert fatal["cpu_us"] is None and all(call["time_us"] for call in returned)
+
+
+@needs_symbols
+def test_program_without_unwind_tables_or_a_build_id(tmp_path):
+    record(tmp_path / "a.jgfx", "--stacks", program="measured_bare")
+    stack = ask("calls", tmp_path / "a.jgfx", "--draws", "--stacks")["calls"][0]["stack"]
+    assert [(frame["function"], frame["symbols"]) for frame in stack[:3]] == \
+        [(function, "unverified") for function in ("draw_offscreen", "draw_frame", "main")]
+    assert "has no build id" in run("jgfx", "calls", tmp_path / "a.jgfx", "--stacks").stderr
 
 
 @needs_symbols

@@ -1,5 +1,5 @@
 /* Four frames whose draws are known, for the tests of times, stacks and draw results.
- * An argument adds to each frame: "thread", "multi", "many", "read", "filter" or "crash".
+ * An argument adds to each frame: "thread", "multi", "many", "clock", "read", "filter" or "crash".
  *
  *   draw 0-2  clear three targets: RGBA8, RGBA16F and R32UI
  *   draw 3    fills the left half of all three
@@ -117,6 +117,17 @@ static void *load(void *unused) {
     return unused;
 }
 
+/* Calls close together, each after a reading of the clock. */
+static void print_clock(void) {
+    static struct timespec readings[5000];
+    for (int i = 0; i < 5000; i++) {
+        clock_gettime(CLOCK_MONOTONIC, &readings[i]);
+        glDepthFunc(GL_LESS);
+    }
+    for (int i = 0; i < 5000; i++)
+        printf("clock %ld%09ld\n", (long)readings[i].tv_sec, readings[i].tv_nsec);
+}
+
 static void add_extra(void) {
     pthread_t thread;
     GLubyte pixel[4];
@@ -127,6 +138,8 @@ static void add_extra(void) {
             GL_TRIANGLES, (GLint[]){0, 1}, (GLsizei[]){3, 3}, 2);
     for (int i = 0; wants("many") && i < 5000; i++)
         glDrawArrays(GL_TRIANGLES, 0, 2);
+    if (wants("clock"))
+        print_clock();
     if (wants("read"))
         glReadPixels(1, SIZE - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     if (wants("filter")) {
