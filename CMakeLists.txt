@@ -46,6 +46,15 @@ function(add_optional_part option folder title)
     endif()
 endfunction()
 
+if(JGFX_SYMBOLS)
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists libdw RESULT_VARIABLE lacks_libdw)
+    if(lacks_libdw)
+        message(NOTICE "Leaving out names in call stacks: pkg-config does not find libdw. Install "
+                       "libdw-dev and run cmake again, or pass -DJGFX_SYMBOLS=OFF.")
+        set(JGFX_SYMBOLS OFF)
+    endif()
+endif()
+
 add_subdirectory(core)
 add_subdirectory(interposer)
 add_subdirectory(replay)

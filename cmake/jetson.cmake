@@ -14,7 +14,7 @@ set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${JGFX_CROSS}/root/usr/include)
 set(CMAKE_SKIP_RPATH ON)
 set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/pkgconfig)
 set(ENV{PKG_CONFIG_PATH} "")
-set(ENV{PKG_CONFIG_SYSROOT_DIR} ${JGFX_CROSS}/root)
+
 
 # The board's libEGL takes the place of Debian's, so what that one needs does not matter.
 set(linking "-L\"${JGFX_CROSS}/glibc\" -L\"${libraries}\" -Wl,--allow-shlib-undefined")

@@ -10,7 +10,7 @@ target_link_libraries(jgfx_replay PUBLIC
 if(JGFX_SYMBOLS)
     pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
     target_sources(jgfx_replay PRIVATE symbols_libdw.c)
-    target_link_libraries(jgfx_replay PUBLIC PkgConfig::LIBDW stdc++)
+    target_link_libraries(jgfx_replay PUBLIC PkgConfig::LIBDW -l:libstdc++.so.6)
 else()
     target_sources(jgfx_replay PRIVATE symbols_none.c)
 endif()

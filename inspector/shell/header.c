@@ -55,8 +55,6 @@ void header_draw(struct inspector *inspector, struct rect area) {
     if (*field_text(device, "GL_RENDERER"))
         phrase_append(&origin, " on %s", field_text(device, "GL_RENDERER"));
     draw_notice_count(inspector, &area);
-if (inspector->host)
- draw_host(inspector->host, &area);
     draw_verdict(inspector, &area);
     if (inspector->host)
         draw_host(inspector->host, &area);

@@ -209,6 +209,7 @@ const struct command replay_command = {
         {"--tolerance", "N", "tolerance", "let each channel differ by N of 255 (default: 0)"},
         {"--difference", "FOLDER", "differences", "write FOLDER/frame-N-difference.png"},
         ONLY_FRAME_OPTION,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_replay,

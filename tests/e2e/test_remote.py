@@ -348,6 +348,15 @@ def test_profile_runs_there_on_a_copy_that_is_sent_once(board, tmp_path):
     assert len(names(board.cache / "copies")) == 4
 
 
+def test_check_there(board, tmp_path):
+    capture(tmp_path / "a.jgfx", "4", "painter")
+    board.start_up("export GALLIUM_DRIVER=softpipe")
+    answer = ask("replay", "a.jgfx", "--check", "--on", HOST)
+    assert (answer["renderer"], answer["frames"][0]["verdict"]) == ("softpipe", "matches")
+    assert "--png does not work with --on" in run("jgfx", "replay", "a.jgfx", "--png", ".", "--on",
+                                                  HOST, status=2).stderr
+
+
 def test_copy_that_was_cut_off_is_sent_again(board, tmp_path):
     capture_on("./painter", "noise=4000000", "--frames", "4", "--output", "a.jgfx")
     board.cut_in(1 << 20)

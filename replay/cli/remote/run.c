@@ -120,10 +120,25 @@ static int follow(struct replay *replay) {
     }
 }
 
+/* Such a file would be written at the far end, and never seen. */
+static bool asks_for_files(const struct command *command, const json_t *request) {
+    for (const struct option_row *option = command->options; option->flag; option++) {
+        if (option->value && json_object_get(request, option->field) &&
+            (strstr(option->value, "FILE") || strstr(option->value, "FOLDER"))) {
+            message(
+                "%s does not work with --on, which brings back no files. Leave out one of them.",
+                option->flag);
+            return true;
+        }
+    }
+    return false;
+}
+
 enum exit_code remote_run(const struct command *command, const char *path, json_t *request) {
     struct replay replay = {.command = command, .path = path, .file = -1};
-    int status = open_capture(&replay) ? client_connect(&replay.client, field_text(request, "on"))
-                                       : EXIT_TROUBLE;
+    int status = !asks_for_files(command, request) && open_capture(&replay)
+                     ? client_connect(&replay.client, field_text(request, "on"))
+                     : EXIT_TROUBLE;
     if (!status) {
         start_job(&replay, request);
         status = follow(&replay);
