@@ -98,6 +98,24 @@ static void print_verdict(const json_t *frame, json_int_t tolerance) {
     }
 }
 
+/* Two GPUs part over a few edge pixels early on, which must not hide a draw that is truly wrong.
+ * Draws into one target carry its differences along, so only a large step up is news. */
+static void print_larger_differences(const json_t *frame, json_int_t tolerance) {
+    const json_t *entry;
+    json_int_t most = 0;
+    FOR_EACH(entry, frame, "draw_differences") {
+        json_int_t count = field_integer(entry, "pixels_over_tolerance");
+        if (count <= 2 * most)
+            continue;
+        if (most) {
+            show(entry, "  then draw {draw}: its {attachment} differs in ");
+            print_counts(entry, tolerance);
+            putchar('\n');
+        }
+        most = count;
+    }
+}
+
 static void print_draws(const json_t *frame, json_int_t tolerance) {
     const json_t *first = json_object_get(frame, "first_differing_draw"), *group;
     if (json_is_object(first)) {
@@ -113,6 +131,7 @@ static void print_draws(const json_t *frame, json_int_t tolerance) {
             show(first,
                  "  the cause may lie in the {unchecked_before} just before it, dispatches or "
                  "draws with no image to compare\n");
+        print_larger_differences(frame, tolerance);
         show(frame, "  {draws_over_tolerance} of {draws} compared draws differ\n");
     } else if (field_integer(frame, "draws")) {
         show(frame,

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #define DATA_ARG 7
+#define MAX_LISTED 1000
 
 struct stored_result {
     struct decoded_call decoded;
@@ -66,6 +67,22 @@ static const struct draw *draw_at(const struct capture *capture, const struct fr
     return &ARRAY_OF(struct draw, capture->draws)[frame->first_draw + number];
 }
 
+static void note_difference(struct draw_check *check, struct capture *capture,
+                            const struct frame *frame, uint32_t number, const char *attachment,
+                            const struct comparison *comparison) {
+    json_t *entry = compare_describe(
+        json_pack("{s:I,s:s}", "draw", (json_int_t)number, "attachment", attachment), comparison);
+    if (!check->first) {
+        check->listed = json_array();
+        check->first = describe_draw(capture, frame, number);
+        json_object_update(check->first, entry);
+        json_object_set_new(check->first, "unchecked_before", json_integer(check->unchecked));
+    }
+    if (json_array_size(check->listed) < MAX_LISTED)
+        json_array_append(check->listed, entry);
+    json_decref(entry);
+}
+
 void draw_results_check(struct player *player, const struct frame *frame, uint32_t number,
                         struct draw_check *check) {
     const struct draw *draw = draw_at(player->capture, frame, number);
@@ -81,12 +98,8 @@ void draw_results_check(struct player *player, const struct frame *frame, uint32
         is_unread |= !was_read;
         differs |= comparison.differing > 0;
         is_over |= comparison.over_tolerance > 0;
-        if (!comparison.over_tolerance || check->first)
-            continue;
-        check->first = compare_describe(describe_draw(player->capture, frame, number), &comparison);
-        json_object_update_new(check->first,
-                               json_pack("{s:s,s:I}", "attachment", result.attachment,
-                                         "unchecked_before", (json_int_t)check->unchecked));
+        if (comparison.over_tolerance)
+            note_difference(check, player->capture, frame, number, result.attachment, &comparison);
     }
     decoded_call_finish(&result.decoded);
     check->compared += was_compared;
@@ -97,12 +110,14 @@ void draw_results_check(struct player *player, const struct frame *frame, uint32
 }
 
 void draw_results_describe(json_t *into, struct draw_check *check) {
-    json_object_update_new(
-        into, json_pack("{s:I,s:I,s:I,s:I,s:o?}", "draws", (json_int_t)check->compared,
-                        "differing_draws", (json_int_t)check->differing, "draws_over_tolerance",
-                        (json_int_t)check->over_tolerance, "unread_draws",
-                        (json_int_t)check->unread, "first_differing_draw", check->first));
-    check->first = NULL;
+    json_object_update_new(into, json_pack("{s:I,s:I,s:I,s:I,s:o,s:o?}", "draws",
+                                           (json_int_t)check->compared, "differing_draws",
+                                           (json_int_t)check->differing, "draws_over_tolerance",
+                                           (json_int_t)check->over_tolerance, "unread_draws",
+                                           (json_int_t)check->unread, "draw_differences",
+                                           check->listed ? check->listed : json_array(),
+                                           "first_differing_draw", check->first));
+    check->first = check->listed = NULL;
 }
 
 static bool find_result(struct workspace *workspace, const struct frame *frame,

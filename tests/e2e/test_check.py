@@ -64,6 +64,7 @@ def test_first_differing_draw_is_named(tmp_path):
     first = frame["first_differing_draw"]
     assert (first["draw"], first["attachment"], first["differing_pixels"]) == (3, "color0", 2048)
     assert (frame["draws"], frame["draws_over_tolerance"], frame["unread_draws"]) == (11, 3, 0)
+    assert [entry["draw"] for entry in frame["draw_differences"]] == [3, 9, 10]
     assert color_at(first["difference_png"], 0, 63) == (255, 204, 0)
     assert "the first draw to differ is draw 3: glDrawArrays" in run("jgfx", "replay", path).stdout
     frame = check(path, "--tolerance", 3, status=0)
