@@ -10,6 +10,7 @@ add_executable(jgfx-inspect
     client/worker.c
     panels/draws.c
     panels/notices.c
+    panels/overlay.c
     panels/panels.c
     panels/picture.c
     panels/shaders.c

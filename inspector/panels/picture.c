@@ -1,5 +1,6 @@
 /* The render target after the selected draw, one of its textures, or the device's picture. */
 #include "inspector/client/image.h"
+#include "inspector/panels/overlay.h"
 #include "inspector/panels/panels.h"
 #include "inspector/ui/viewer.h"
 #include <math.h>
@@ -59,6 +60,8 @@ static const struct shortcut shortcuts[] = {
     {'d', "The device's own picture, or back", handle_key},
     {'f', "Fit the picture, or show it pixel for pixel", handle_key},
     {'1', NULL, handle_key},
+    {'o', "The next overlay, or the one before", overlay_handle_key},
+    {KEY_SHIFT | 'o', NULL, overlay_handle_key},
     {0},
 };
 
@@ -185,6 +188,7 @@ static void draw_image(struct inspector *inspector, struct rect view, struct rec
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
     viewer_draw(&viewer, view, texture, image->width, image->height);
     ui_set_opacity(1);
+    overlay_draw(inspector, &viewer, view);
     if (viewer.has_pixel && viewer.is_tapped)
         inspector->pixel =
             (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
@@ -217,6 +221,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     else if (shown->reply && shown->reply->error)
         widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
     draw_view_tools(image, &tools);
+    overlay_draw_menu(&tools);
     draw_subject_tools(inspector, tools);
 }
 
