@@ -12,7 +12,7 @@ add_executable(jgfx-inspect
     panels/notices.c
     panels/overlay.c
     panels/panels.c
-    panels/picture.c
+    panels/picture.c panels/picture_export.c panels/picture_range.c panels/picture_subject.c
     panels/shaders.c
     panels/state.c
     panels/textures.c
@@ -23,5 +23,5 @@ add_executable(jgfx-inspect
 target_include_directories(jgfx-inspect PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(jgfx-inspect PRIVATE _GNU_SOURCE JGFX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jgfx-inspect PRIVATE
-    PkgConfig::INSPECTOR_DEPS PkgConfig::JANSSON Threads::Threads m)
+    PkgConfig::INSPECTOR_DEPS PkgConfig::JANSSON PkgConfig::PNG Threads::Threads m)
 add_dependencies(jgfx-inspect jgfx)

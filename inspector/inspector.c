@@ -66,12 +66,16 @@ void inspector_destroy(struct inspector *inspector) {
     free(inspector);
 }
 
+bool subject_is_whole_frame(const struct subject *subject) {
+    return subject->kind == SUBJECT_DEVICE || subject->kind == SUBJECT_COMPARISON;
+}
+
 void inspector_select(struct inspector *inspector, struct place place) {
     int last = inspector->frames[place.frame].draw_count - 1;
     place.draw = place.draw < 0 ? 0 : place.draw;
     place.draw = place.draw > last ? last : place.draw;
     /* The device's picture belongs to a frame, so it outlasts only a move to another frame. */
-    if (inspector->subject.kind != SUBJECT_DEVICE || place.frame == inspector->place.frame)
+    if (!subject_is_whole_frame(&inspector->subject) || place.frame == inspector->place.frame)
         inspector->subject.kind = SUBJECT_TARGET;
     inspector->place = place;
     inspector->call = inspector->sought_call = NO_CALL;
@@ -147,17 +151,17 @@ struct request inspector_request_at(const struct inspector *inspector, const cha
 }
 
 static struct request texture_request(const struct inspector *inspector, struct place place,
-                                      long long texture, int level, int layer,
+                                      long long texture, int level, int layer, int sample,
                                       const struct digest *digest) {
-    struct phrase fields =
-        phrase_format(",\"texture\":%lld,\"level\":%d,\"layer\":%d", texture, level, layer);
+    struct phrase fields = phrase_format(
+        ",\"texture\":%lld,\"level\":%d,\"layer\":%d,\"sample\":%d", texture, level, layer, sample);
     return inspector_request_at(inspector, "image", place, fields.text, digest);
 }
 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request) {
     *request = texture_request(inspector, place, field_integer(texture, "name"),
-                               (int)field_integer(texture, "first_level"), 0, &thumbnail_digest);
+                               (int)field_integer(texture, "first_level"), 0, 0, &thumbnail_digest);
     return field_integer(texture, "levels") > 0;
 }
 
@@ -179,8 +183,8 @@ static const char *dispatch_request(const struct inspector *inspector, struct pl
 const char *inspector_picture_request(const struct inspector *inspector, struct place place,
                                       const json_t *state, const struct subject *subject,
                                       struct request *request) {
-    if (subject->kind == SUBJECT_DEVICE || (place.draw == NO_DRAW && inspector->call == NO_CALL)) {
-        bool is_device = subject->kind == SUBJECT_DEVICE;
+    if (subject_is_whole_frame(subject) || (place.draw == NO_DRAW && inspector->call == NO_CALL)) {
+        bool is_device = subject_is_whole_frame(subject);
         *request = inspector_request(inspector, "picture", (struct place){place.frame, NO_DRAW},
                                      is_device ? ",\"device\":true" : "", &image_digest);
         return is_device && !inspector->frames[place.frame].has_reference
@@ -189,7 +193,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
     }
     if (subject->kind == SUBJECT_TEXTURE) {
         *request = texture_request(inspector, place, subject->texture, subject->level,
-                                   subject->layer, &image_digest);
+                                   subject->layer, subject->sample, &image_digest);
         return NULL;
     }
     if (field_is(state, "kind", "dispatch"))
@@ -202,6 +206,9 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
         if (field_is(json_array_get(attachments, i), "attachment", subject->attachment))
             fields = phrase_format(",\"attachment\":\"%s\"", subject->attachment);
     }
+    if (subject->sample &&
+        subject->sample < field_integer(json_array_get(attachments, 0), "samples"))
+        phrase_append(&fields, ",\"sample\":%d", subject->sample);
     *request = inspector_request_at(inspector, "image", place, fields.text, &image_digest);
     return json_array_size(attachments) ? NULL : "This draw has no render target that can be read.";
 }

@@ -16,11 +16,13 @@ struct subject {
     enum {
         SUBJECT_TARGET,
         SUBJECT_TEXTURE,
-        SUBJECT_DEVICE
+        SUBJECT_DEVICE,
+        SUBJECT_COMPARISON, /* the device's picture, the replay's, and their difference */
+
     } kind;
     char attachment[16]; /* the preferred one, used by the draws that have it */
     long long texture;
-    int level, layer;
+    int level, layer, sample;
 };
 
 #define NO_CALL (-1)
@@ -100,6 +102,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request);
 
+bool subject_is_whole_frame(const struct subject *subject);
 /* False for clears and blits, whose state still lists whatever program was current. */
 bool state_uses_program(const json_t *state);
 /* As opposed to a sampler, for one of the state's textures. */

@@ -4,7 +4,7 @@ add_library(jgfx_replay STATIC
     capture_measures.c symbols.c symbols_find.c
     query/compare.c query/describe_measures.c query/draw_results.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
-    query/edits.c query/place.c query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
+    query/edits.c query/histogram.c query/place.c query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
 target_link_libraries(jgfx_replay PUBLIC
     jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
 if(JGFX_SYMBOLS)

@@ -39,7 +39,14 @@ static void choose_range(struct image *image) {
     double low = INFINITY, high = -INFINITY;
     bool is_depth = image->channels[0] == 'd';
     int channels = color_channel_count(image);
-    for (size_t pixel = 0; image->is_stretched && pixel < pixel_count(image); pixel++) {
+    bool is_fitted = image->range.kind == RANGE_FITTED || is_depth ||
+                     image->encoding == ENCODING_INT || image->encoding == ENCODING_UINT;
+    if (image->range.kind == RANGE_GIVEN) {
+        image->black = image->range.black;
+        image->white = image->range.white;
+        return;
+    }
+    for (size_t pixel = 0; is_fitted && pixel < pixel_count(image); pixel++) {
         for (int nth = 0; nth < channels; nth++) {
             double value = value_at(image, pixel, channel_index(image, nth));
             /* Cleared depth would squeeze all that was drawn into a few greys. */
@@ -64,22 +71,22 @@ static inline uint8_t to_byte(double value) {
     return raised >= 255 ? 255 : raised > 0 ? (uint8_t)raised : 0;
 }
 
-static bool paint(struct image *image) {
+uint8_t *image_paint(struct image *image) {
     static const uint8_t not_a_number[4] = {255, 0, 255, 255};
-    free(image->colors);
-    image->colors = malloc(pixel_count(image) * 4);
-    if (!image->colors)
-        return false;
+    uint8_t *colors = malloc(pixel_count(image) * 4);
+    if (!colors)
+        return NULL;
     choose_range(image);
     int channels = color_channel_count(image);
-    if (image->encoding == ENCODING_RGBA8 && channels > 1) {
-        memcpy(image->colors, image->values, pixel_count(image) * 4);
-        return true;
-    }
-    bool has_alpha = image->encoding == ENCODING_FLOAT && strlen(image->channels) == 4;
+    if (image->encoding == ENCODING_RGBA8 && channels > 1 && image->range.kind == RANGE_USUAL)
+        return memcpy(colors, image->values, pixel_count(image) * 4);
+    double alpha_gain = strlen(image->channels) < 4         ? 0
+                        : image->encoding == ENCODING_FLOAT ? 255
+                                                            : image->encoding == ENCODING_RGBA8;
     double black = image->black, gain = 255 / (image->white - black);
     for (size_t pixel = 0, count = pixel_count(image); pixel < count; pixel++) {
-        uint8_t color[4] = {0, 0, 0, has_alpha ? to_byte(value_at(image, pixel, 3) * 255) : 255};
+        uint8_t color[4] = {0, 0, 0,
+                            alpha_gain ? to_byte(value_at(image, pixel, 3) * alpha_gain) : 255};
         bool is_number = true;
         for (int nth = 0; nth < channels; nth++) {
             double value = value_at(image, pixel, channel_index(image, nth));
@@ -88,9 +95,9 @@ static bool paint(struct image *image) {
         }
         if (channels == 1)
             color[1] = color[2] = color[0];
-        memcpy(image->colors + pixel * 4, is_number ? color : not_a_number, 4);
+        memcpy(colors + pixel * 4, is_number ? color : not_a_number, 4);
     }
-    return true;
+    return colors;
 }
 
 /* The protocol sends four channels whatever the image has. */
@@ -127,10 +134,10 @@ static bool digest_image(struct reply *reply) {
                             .values = reply->payload};
     reply->payload = NULL;
     snprintf(image->channels, sizeof image->channels, "%s", field_text(answer, "channels"));
-    image->is_stretched = encoding != ENCODING_RGBA8 && !image_can_stretch(image);
+
     drop_unused_channels(image);
     reply->cost = REPLY_OVERHEAD + pixel_count(image) * ((size_t)image->stride * value_size + 4);
-    return paint(image);
+    return (image->colors = image_paint(image));
 }
 
 static void average_block(const struct image *image, int left, int top, int side, uint8_t *out) {
@@ -178,15 +185,13 @@ static void destroy_image(void *data) {
 const struct digest image_digest = {digest_image, destroy_image};
 const struct digest thumbnail_digest = {digest_thumbnail, destroy_image};
 
-bool image_can_stretch(const struct image *image) {
-    return image->encoding == ENCODING_FLOAT && image->channels[0] != 'd';
-}
-
-void image_stretch(struct image *image, bool is_stretched) {
-    if (image_can_stretch(image) && image->is_stretched != is_stretched) {
-        image->is_stretched = is_stretched;
-        paint(image);
-    }
+void image_set_range(struct image *image, struct range range) {
+    if (range.kind == image->range.kind && range.black == image->range.black &&
+        range.white == image->range.white)
+        return;
+    image->range = range;
+    free(image->colors);
+    image->colors = image_paint(image);
 }
 
 struct texture *image_texture(struct image *image) {

@@ -12,6 +12,16 @@ enum encoding {
     ENCODING_UINT
 };
 
+/* Which values are shown as black and white. */
+struct range {
+    enum {
+        RANGE_USUAL, /* 0 to 1 for colours; depth, stencil and integers are fitted */
+        RANGE_FITTED,
+        RANGE_GIVEN
+    } kind;
+    double black, white; /* if given */
+};
+
 struct image {
     int width, height;
     enum encoding encoding;
@@ -19,7 +29,7 @@ struct image {
     int stride;      /* values stored for each pixel: 4, or 1 for depth, stencil and red */
     void *values;    /* NULL in a thumbnail */
     uint8_t *colors; /* RGBA, until they are in the texture */
-    bool is_stretched;
+    struct range range;
     double black, white; /* the values shown as those colours */
     struct texture texture;
 };
@@ -27,10 +37,9 @@ struct image {
 /* Both make a struct image. A thumbnail is small, and keeps no values. */
 extern const struct digest image_digest, thumbnail_digest;
 
-/* Whether image_stretch has any effect: depth and integers are always stretched, bytes never. */
-bool image_can_stretch(const struct image *image);
-/* Chooses between showing 0 to 1, and the lowest value to the highest. */
-void image_stretch(struct image *image, bool is_stretched);
+void image_set_range(struct image *image, struct range range);
+/* Returns RGBA bytes as they are shown, for the caller to free; NULL without memory. */
+uint8_t *image_paint(struct image *image);
 /* Needs the GL context. The name is 0 if the image is too large for this GPU. */
 struct texture *image_texture(struct image *image);
 /* As in: R 255  G 128  B 0. The origin is the top left. */

@@ -39,6 +39,14 @@ int place_compare(struct place a, struct place b) {
     return a.frame != b.frame ? a.frame - b.frame : a.draw - b.draw;
 }
 
+struct request request_with(struct request request, const char *fields,
+                            const struct digest *digest) {
+    size_t end = strlen(request.line) - 1;
+    snprintf(request.line + end, sizeof request.line - end, "%s}", fields);
+    request.digest = digest;
+    return request;
+}
+
 static char *notice_key(const json_t *notice) {
     return json_dumps(json_object_get(notice, "message"), JSON_ENCODE_ANY);
 }

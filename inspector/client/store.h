@@ -35,6 +35,10 @@ struct request {
     const char *activity; /* for the bottom line, as in "Timing the draws"; NULL for plain replay */
 };
 
+/* The same request with more JSON members, each after a comma. */
+struct request request_with(struct request request, const char *fields,
+                            const struct digest *digest);
+
 /* NULL without memory. The options' texts must outlive it. */
 struct store *store_create(const struct worker_options *options);
 void store_destroy(struct store *store);

@@ -1,151 +1,77 @@
 /* The render target after the selected draw, one of its textures, or the device's picture. */
-#include "inspector/client/image.h"
+#include "inspector/panels/picture.h"
 #include "inspector/panels/overlay.h"
-#include "inspector/panels/panels.h"
 #include "inspector/ui/viewer.h"
 #include <math.h>
 #include <string.h>
 
 #define FOOTER_HEIGHT 24.0f
+#define HISTOGRAM_HEIGHT 64.0f
 
 static struct viewer viewer;
-static bool stretches_range;
-
-static const json_t *attachments_of(const json_t *state) {
-    return field_is(state, "kind", "dispatch")
-               ? NULL
-               : json_object_get(json_object_get(state, "framebuffer"), "attachments");
-}
-
-static size_t chosen_attachment(const struct inspector *inspector, const json_t *attachments) {
-    for (size_t i = 0; i < json_array_size(attachments); i++) {
-        if (field_is(json_array_get(attachments, i), "attachment", inspector->subject.attachment))
-            return i;
-    }
-    return 0;
-}
-
-static void show_attachment(struct inspector *inspector, const json_t *attachments, size_t index) {
-    struct subject subject = {.kind = SUBJECT_TARGET};
-    /* Choosing the first one means having no preference, or a depth-only pass would set one. */
-    if (index)
-        snprintf(subject.attachment, sizeof subject.attachment, "%s",
-                 field_text(json_array_get(attachments, index), "attachment"));
-    inspector_show(inspector, subject);
-}
-
-static void toggle_device(struct inspector *inspector) {
-    struct subject subject = inspector->subject;
-    subject.kind = subject.kind == SUBJECT_DEVICE ? SUBJECT_TARGET : SUBJECT_DEVICE;
-    inspector_show(inspector, subject);
-}
+static struct range range;
+static bool shows_histogram;
 
 static void handle_key(struct inspector *inspector, int key) {
-    const json_t *attachments =
-        attachments_of(inspector->state.reply ? inspector->state.reply->result : NULL);
-    size_t count = json_array_size(attachments);
-    if (key == 'a' && count)
-        show_attachment(inspector, attachments,
-                        (chosen_attachment(inspector, attachments) + 1) % count);
-    else if (key == 'd')
-        toggle_device(inspector);
-    else if (key == 'f')
+    if (key == 'f')
         viewer_fit(&viewer);
     else if (key == '1')
         viewer_set_zoom(&viewer, 1);
+    else if (key == 'h')
+        shows_histogram = !shows_histogram;
+    else if (inspector->picture.reply && inspector->picture.reply->data)
+        export_begin(inspector, viewer.channels);
+    panel_raise(&picture_panel);
 }
 
 static const struct shortcut shortcuts[] = {
-    {'a', "The next attachment", handle_key},
-    {'d', "The device's own picture, or back", handle_key},
-    {'f', "Fit the picture, or show it pixel for pixel", handle_key},
+    {'a', "The next attachment", subject_next_attachment},
+    {'d', "The device's picture; beside the replay's", subject_next_source},
+    {KEY_SHIFT | 'd', NULL, subject_next_source},
+    {'f', "Fit the picture; show it pixel for pixel", handle_key},
     {'1', NULL, handle_key},
     {'o', "The next overlay, or the one before", overlay_handle_key},
     {KEY_SHIFT | 'o', NULL, overlay_handle_key},
+    {'h', "The histogram and the range", handle_key},
+    {KEY_CONTROL | 's', "Save the image", handle_key},
     {0},
 };
 
 static void reset(void) {
     viewer = (struct viewer){0};
+    range = (struct range){0};
 }
 
-static void draw_texture_tools(struct inspector *inspector, struct rect *line) {
-    const json_t *textures = json_object_get(inspector_state(inspector), "textures"), *texture;
-    struct subject subject = inspector->subject;
-    size_t index;
-    json_array_foreach(textures, index, texture) {
-        if (field_integer(texture, "name") != subject.texture)
-            continue;
-        int first = (int)field_integer(texture, "first_level"),
-            last = (int)field_integer(texture, "levels") - 1,
-            layers = field_is(texture, "target", "GL_TEXTURE_CUBE_MAP")
-                         ? 6
-                         : (int)field_integer(texture, "layers");
-        bool has_changed = widget_stepper(line, "level", "Level", &subject.level, first, last);
-        has_changed |= widget_stepper(line, "layer", "Layer", &subject.layer, 0, layers - 1);
-        if (has_changed)
-            inspector_show(inspector, subject);
-        return;
-    }
-}
-
-static void draw_subject_tools(struct inspector *inspector, struct rect line) {
-    const json_t *attachments =
-        attachments_of(inspector->state.reply ? inspector->state.reply->result : NULL);
-    size_t count = json_array_size(attachments), chosen = chosen_attachment(inspector, attachments);
-    bool shows_target = inspector->subject.kind == SUBJECT_TARGET;
-    if (inspector->subject.kind == SUBJECT_TEXTURE) {
-        if (widget_button_left(&line, "back", 0, "← Target", false))
-            inspector_select(inspector, inspector->place);
-        draw_texture_tools(inspector, &line);
-        return;
-    }
-    if (widget_button_left(&line, "device", 0, "Device", !shows_target))
-        toggle_device(inspector);
-    cut_left(&line, GAP);
-    /* With no room for a button each, one button goes through them. */
-    if ((float)count * (button_width("stencil") + 2) > line.width && count) {
-        const char *name = field_text(json_array_get(attachments, chosen), "attachment");
-        if (widget_button_left(&line, "attachments", 0, phrase_format("%s ›", name).text,
-                               shows_target))
-            show_attachment(inspector, attachments, (chosen + shows_target) % count);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (widget_button_left(&line, "attachment", (int)i,
-                               field_text(json_array_get(attachments, i), "attachment"),
-                               shows_target && i == chosen))
-            show_attachment(inspector, attachments, i);
-    }
-}
-
-static void draw_view_tools(const struct image *image, struct rect *line) {
-    static const char *const channel_names[CHANNELS_COUNT] = {"RGB", "RGBA", "Alpha"};
-    if (widget_button_right(line, "actual size", "1:1", viewer.is_zoomed && viewer.zoom == 1))
-        viewer_set_zoom(&viewer, 1);
-    if (widget_button_right(line, "fit", "Fit", !viewer.is_zoomed))
-        viewer_fit(&viewer);
-    cut_right(line, GAP);
-    if (image && strlen(image->channels) == 4 &&
-        (image->encoding == ENCODING_RGBA8 || image->encoding == ENCODING_FLOAT)) {
-        if (widget_button_right(line, "channels", channel_names[viewer.channels],
-                                viewer.channels != CHANNELS_RGB))
-            viewer.channels = (viewer.channels + 1) % CHANNELS_COUNT;
-    } else if (image) {
-        viewer.channels = CHANNELS_RGB;
-    }
-    if (image && image_can_stretch(image) &&
-        widget_button_right(line, "range", "Auto range", stretches_range))
-        stretches_range = !stretches_range;
+static void draw_view_tools(struct inspector *inspector, const struct image *image,
+                            struct rect *line) {
+    static const char *const names[CHANNELS_COUNT] = {"RGB",   "RGBA", "Red",
+                                                      "Green", "Blue", "Alpha"};
+    int channels = (int)viewer.channels;
+    if (widget_button_right(line, "save", "Save…", false))
+        handle_key(inspector, KEY_CONTROL | 's');
+    if (widget_button_right(line, "zoom", viewer.is_zoomed ? "Fit" : "1:1", false))
+        handle_key(inspector, viewer.is_zoomed ? 'f' : '1');
+    if (widget_button_right(line, "range", "Range", shows_histogram || range.kind != RANGE_USUAL))
+        shows_histogram = !shows_histogram;
+    if (image && strlen(image->channels) == 1)
+        channels = CHANNELS_RGB;
+    else
+        widget_choice(cut_right(line, choice_width(names[channels])), "channels", names,
+                      CHANNELS_COUNT, &channels, channels);
+    cut_right(line, 2);
+    viewer.channels = (enum channels)channels;
 }
 
 static void draw_subtitle(const struct inspector *inspector, struct panel *panel) {
-    if (inspector->subject.kind == SUBJECT_DEVICE)
-        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING,
-                     "The device's own picture, at the frame's end");
+    if (subject_is_whole_frame(&inspector->subject))
+        widget_label(
+            panel->bar, FONT_SMALL, COLOR_WARNING,
+            phrase_format("The end of frame %lld%s",
+                          inspector->frames[inspector->place.frame].number,
+                          inspector->subject.kind == SUBJECT_DEVICE ? ", on the device" : "")
+                .text);
     else if (inspector->subject.kind == SUBJECT_TEXTURE)
-        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING,
-                     "A texture that the draw uses, not its target");
+        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING, "A texture, not the draw's target");
     else
         panel_draw_selection(inspector, panel);
 }
@@ -157,12 +83,15 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
         widget_label_left(&line, FONT_CODE, COLOR_ACCENT,
                           phrase_format("%d, %d", viewer.pixel_x, viewer.pixel_y).text);
         struct phrase value = image_describe_pixel(image, viewer.pixel_x, viewer.pixel_y);
+        widget_offer_copy(
+            viewer.box,
+            phrase_format("%d, %d: %s", viewer.pixel_x, viewer.pixel_y, value.text).text);
         if (!widget_label(line, FONT_CODE, COLOR_TEXT, value.text))
             ui_tooltip(value.text);
         return;
     }
     const char *kind = json_object_get(answer, "target") ? "texture" : field_text(answer, "object");
-    if (image->encoding != ENCODING_RGBA8)
+    if (image->encoding != ENCODING_RGBA8 || range.kind != RANGE_USUAL)
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                            phrase_format("range %.4g to %.4g ", image->black, image->white).text);
     if (*kind)
@@ -179,7 +108,7 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
 static void draw_image(struct inspector *inspector, struct rect view, struct rect footer) {
     const struct shown *shown = &inspector->picture;
     struct image *image = shown->reply->data;
-    image_stretch(image, stretches_range);
+    image_set_range(image, range);
     struct texture *texture = image_texture(image);
     if (!texture->name) {
         widget_message(view, COLOR_WARNING, "This image is too large for this window's GPU.");
@@ -198,6 +127,44 @@ static void draw_image(struct inspector *inspector, struct rect view, struct rec
         draw_footer(shown->reply->result, image, footer);
 }
 
+/* The three share one zoom and one offset. */
+static void draw_comparison(struct inspector *inspector, struct rect view, struct rect footer) {
+    static const char *const parts[][2] = {
+        {"Device", ",\"device\":true"}, {"Replay", ""}, {"Difference", ",\"difference\":true"}};
+    struct image *images[COUNT_OF(parts)] = {0};
+    struct viewer hovered = {0};
+    float width = (view.width + 2) / COUNT_OF(parts);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        struct rect area = cut_left(&view, width - 2);
+        struct request request =
+            inspector_request(inspector, "picture", (struct place){inspector->place.frame, NO_DRAW},
+                              parts[i][1], &image_digest);
+        ui_fill(cut_left(&view, 2), COLOR_PANEL, 0);
+        widget_label(rect_inset(cut_top(&area, ROW_HEIGHT + 2), PADDING, 0), FONT_SMALL,
+                     COLOR_MUTED, parts[i][0]);
+        const struct reply *reply = panel_ask(inspector, &request, area);
+        if (!reply)
+            continue;
+        images[i] = reply->data;
+        image_set_range(images[i], i < 2 ? range : (struct range){0});
+        viewer_draw(&viewer, area, image_texture(images[i]), images[i]->width, images[i]->height);
+        hovered = viewer.has_pixel ? viewer : hovered;
+    }
+    struct phrase text =
+        panel_verdict(inspector, &inspector->frames[inspector->place.frame]).detail;
+    if (hovered.has_pixel && images[0] && images[1])
+        text =
+            phrase_format("%d, %d   device %s replay %s", hovered.pixel_x, hovered.pixel_y,
+                          image_describe_pixel(images[0], hovered.pixel_x, hovered.pixel_y).text,
+                          image_describe_pixel(images[1], hovered.pixel_x, hovered.pixel_y).text);
+    else
+        text = phrase_format(
+            "The replay %s: %s",
+            panel_verdict(inspector, &inspector->frames[inspector->place.frame]).summary,
+            text.text);
+    widget_label(footer, FONT_SMALL, COLOR_TEXT, text.text);
+}
+
 static void draw_loading_sign(struct rect view) {
     const char *text = "Loading…";
     struct rect sign = rect_centered(view, text_width(FONT_BOLD, text) + 3 * PADDING, BAR_HEIGHT);
@@ -211,8 +178,13 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     struct rect tools = panel_toolbar(panel),
                 footer = rect_inset(cut_bottom(&panel->body, FOOTER_HEIGHT), PADDING, 0);
     draw_subtitle(inspector, panel);
+    if (shows_histogram && image)
+        range_draw(inspector, image, &range,
+                   rect_inset(cut_top(&panel->body, HISTOGRAM_HEIGHT), PADDING, 1));
     ui_fill(panel->body, COLOR_WELL, 0);
-    if (image)
+    if (image && inspector->subject.kind == SUBJECT_COMPARISON)
+        draw_comparison(inspector, panel->body, footer);
+    else if (image)
         draw_image(inspector, panel->body, footer);
     if (shown->is_loading)
         draw_loading_sign(panel->body);
@@ -220,9 +192,9 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         widget_message(panel->body, COLOR_MUTED, inspector->no_picture);
     else if (shown->reply && shown->reply->error)
         widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
-    draw_view_tools(image, &tools);
+    draw_view_tools(inspector, image, &tools);
     overlay_draw_menu(&tools);
-    draw_subject_tools(inspector, tools);
+    subject_draw_tools(inspector, tools);
 }
 
 const struct panel_type picture_panel = {

@@ -70,7 +70,7 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
         subject.kind = is_shown ? SUBJECT_TARGET : SUBJECT_TEXTURE;
         subject.texture = field_integer(texture, "name");
         subject.level = (int)field_integer(texture, "first_level");
-        subject.layer = 0;
+        subject.layer = subject.sample = 0;
         inspector_show(inspector, subject);
     }
 }

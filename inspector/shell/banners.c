@@ -10,6 +10,7 @@ static int draw_banner(struct rect *area, uint32_t color, const char *text, cons
     struct rect banner = cut_top(area, size.y + 2 * GAP + 2);
     int index = 2 * (int)banner.y, clicked = 0;
     ui_fill(banner, COLOR_WITH_ALPHA(color, 36), ROUNDING);
+    widget_offer_copy(banner, text);
     ui_paragraph((struct point){banner.x + PADDING, banner.y + GAP + 1}, width, FONT_TEXT, color,
                  text);
     cut_left(&banner, width + PADDING + 2 * GAP);

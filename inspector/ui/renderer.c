@@ -54,6 +54,9 @@ void texture_prepare(struct texture *texture, enum channels channels, float zoom
     static const GLint swizzles[CHANNELS_COUNT][4] = {
         [CHANNELS_RGB] = {GL_RED, GL_GREEN, GL_BLUE, GL_ONE},
         [CHANNELS_RGBA] = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA},
+        [CHANNELS_RED] = {GL_RED, GL_RED, GL_RED, GL_ONE},
+        [CHANNELS_GREEN] = {GL_GREEN, GL_GREEN, GL_GREEN, GL_ONE},
+        [CHANNELS_BLUE] = {GL_BLUE, GL_BLUE, GL_BLUE, GL_ONE},
         [CHANNELS_ALPHA] = {GL_ALPHA, GL_ALPHA, GL_ALPHA, GL_ONE},
     };
     bool is_smooth = zoom < 1, needs_mipmaps = zoom < 0.5f && !texture->has_mipmaps;

@@ -9,6 +9,9 @@
 enum channels {
     CHANNELS_RGB, /* opaque */
     CHANNELS_RGBA,
+    CHANNELS_RED,
+    CHANNELS_GREEN,
+    CHANNELS_BLUE,
     CHANNELS_ALPHA,
     CHANNELS_COUNT
 };

@@ -81,7 +81,7 @@ static void find_pixel(struct viewer *viewer, struct point pointer, struct rect 
 
 void viewer_draw(struct viewer *viewer, struct rect area, struct texture *texture, int width,
                  int height) {
-    struct touch touch = ui_touch("viewer", 0, area);
+    struct touch touch = ui_touch("viewer", (int)area.x, area);
     follow_pointer(viewer, touch, area, place_image(viewer, area, width, height));
     if (!viewer->is_zoomed) {
         struct rect room = rect_inset(area, GAP, GAP);

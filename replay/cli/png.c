@@ -1,26 +1,22 @@
 #include "replay/cli/png.h"
 #include "core/message.h"
-#include "core/pixel_codec.h"
+
 #include "replay/cli/command.h"
 #include <math.h>
 #include <png.h>
 #include <string.h>
 
-static double channel_value(const union texel *texel, int channel, char encoding) {
-    return encoding == 'f'   ? texel->f[channel]
-           : encoding == 'i' ? (double)texel->i[channel]
-                             : (double)texel->u[channel];
-}
-
-static void widen_range(const union texel *texels, size_t count, int channels, char encoding,
-                        double range[2]) {
+static void fit_range(const json_t *answer, const struct bytes *payload, size_t count, int first,
+                      int last, double range[2]) {
+    const json_t *encoding = json_object_get(answer, "encoding");
     range[0] = INFINITY;
     range[1] = -INFINITY;
-    for (size_t i = 0; i < count * (size_t)channels; i++) {
-        double value =
-            channel_value(&texels[i / (size_t)channels], (int)(i % (size_t)channels), encoding);
-        range[0] = isfinite(value) && value < range[0] ? value : range[0];
-        range[1] = isfinite(value) && value > range[1] ? value : range[1];
+    for (size_t pixel = 0; pixel < count; pixel++) {
+        for (int channel = first; channel <= last; channel++) {
+            double value = query_pixel_value(encoding, payload, pixel, channel);
+            range[0] = isfinite(value) && value < range[0] ? value : range[0];
+            range[1] = isfinite(value) && value > range[1] ? value : range[1];
+        }
     }
     if (!(range[0] < range[1])) {
         range[0] = 0;
@@ -28,22 +24,30 @@ static void widen_range(const union texel *texels, size_t count, int channels, c
     }
 }
 
-static void to_bytes(json_t *answer, const union texel *texels, size_t count, uint8_t *pixels) {
-    char encoding = field_text(answer, "encoding")[0];
+static void to_bytes(json_t *answer, const struct bytes *payload, size_t count,
+                     struct png_options options, uint8_t *pixels) {
+    const json_t *encoding = json_object_get(answer, "encoding");
     const char *channels = field_text(answer, "channels");
-    bool is_gray = *channels == 'd' || *channels == 's';
-    double range[2] = {0, 1};
-    if (is_gray || encoding != 'f') {
-        widen_range(texels, count, (int)strlen(channels), encoding, range);
+    char kind = *json_string_value(encoding);
+    bool is_depth = *channels == 'd' || *channels == 's', is_gray = is_depth || options.channel,
+         is_given = options.black != options.white;
+    int only =
+        options.channel && !is_depth ? (int)strcspn("rgba", (char[]){options.channel, 0}) : 0;
+    double plain = kind == 'r' ? 255 : 1,
+           range[2] = {options.black, is_given ? options.white : plain};
+    bool fits = !is_given && (options.fits_range || is_depth || kind == 'i' || kind == 'u');
+    if (fits)
+        fit_range(answer, payload, count, only, is_gray ? only : (int)strnlen(channels, 3) - 1,
+                  range);
+    if (fits || is_given)
         json_object_set_new(answer, "range", json_pack("[f,f]", range[0], range[1]));
-    }
+    bool has_alpha = !is_gray && strchr(channels, 'a') && (kind == 'r' || kind == 'f');
     for (size_t i = 0; i < count * 4; i++) {
-        double value =
-            (channel_value(&texels[i / 4], is_gray ? 0 : (int)(i % 4), encoding) - range[0]) /
-            (range[1] - range[0]);
-        pixels[i] = value >= 1 || (i % 4 == 3 && !strchr(channels, 'a')) ? 255
-                    : value > 0 ? (uint8_t)lround(value * 255)
-                                : 0;
+        double value = query_pixel_value(encoding, payload, i / 4, is_gray ? only : (int)(i % 4));
+        value = i % 4 < 3   ? (value - range[0]) / (range[1] - range[0])
+                : has_alpha ? value / plain
+                            : 1;
+        pixels[i] = value >= 1 ? 255 : value > 0 ? (uint8_t)lround(value * 255) : 0;
     }
 }
 
@@ -58,10 +62,11 @@ bool png_write_answer(const char *path, json_t *answer, const struct bytes *payl
     struct bytes pixels = {0}, file = {0};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     bool was_written = bytes_resize(&pixels, count * 4) && bytes_resize(&file, size);
-    if (was_written && strcmp(field_text(answer, "encoding"), "rgba8") == 0)
+    if (was_written && strcmp(field_text(answer, "encoding"), "rgba8") == 0 && !options.channel &&
+        !options.fits_range && options.black == options.white)
         memcpy(pixels.data, payload->data, count * 4);
     else if (was_written)
-        to_bytes(answer, (const union texel *)payload->data, count, pixels.data);
+        to_bytes(answer, payload, count, options, pixels.data);
     for (size_t i = 0; was_written && options.is_opaque && i < count; i++)
         memmove(pixels.data + i * 3, pixels.data + i * 4, 3);
     png_int_32 stride = (png_int_32)PNG_IMAGE_ROW_STRIDE(image);

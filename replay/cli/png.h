@@ -4,7 +4,9 @@
 #include <jansson.h>
 
 struct png_options {
-    bool is_opaque, is_flipped;
+    bool is_opaque, is_flipped, fits_range;
+    char channel;        /* r, g, b or a, to show it alone in grey; else 0 */
+    double black, white; /* equal unless given */
 };
 
 /* Floats are clamped to 0..1. Depth, stencil and integers are stretched over the values present,

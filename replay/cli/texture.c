@@ -3,6 +3,8 @@
 #include "replay/cli/command.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
+#include <math.h>
+#include <string.h>
 
 static void print_list(json_t *answer) {
     const json_t *item;
@@ -27,16 +29,89 @@ static void print_written(json_t *answer) {
     show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
 }
 
+static void print_histogram(json_t *answer) {
+    static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const json_t *histogram = json_object_get(answer, "histogram"), *channel, *bin;
+    show(answer, "{width}x{height} {format}; ");
+    show(histogram, "the bars go from {from} to {to}\n");
+    FOR_EACH(channel, histogram, "channels") {
+        double sums[64] = {0}, tallest = 1;
+        FOR_EACH(bin, channel, "bins")
+        tallest = fmax(tallest, sums[bin_index / 2 % COUNT_OF(sums)] += json_number_value(bin));
+        show(channel, "{channel} |");
+        for (size_t i = 0; i < COUNT_OF(sums); i++)
+            fputs(bars[(int)ceil(8 * log1p(sums[i]) / log1p(tallest))], stdout);
+        show(channel, "|\n  lowest {lowest}, highest {highest}, mean {mean}, NaN {nan}, infinite "
+                      "{infinite}\n");
+    }
+}
+
+static void print_raw(json_t *answer) {
+    show(answer,
+         "Wrote {raw}: {width}x{height} pixels of four {encoding} channels, top row first\n");
+}
+
+/* "0,2.5", "0..2.5", "0:2.5" or "0 2.5". With another separator, a comma is a decimal mark. */
+static bool parse_range(const char *text, struct png_options *options) {
+    char copy[128], *dots, *end, *rest;
+    if ((options->fits_range = strcasecmp(text, "auto") == 0))
+        return true;
+    snprintf(copy, sizeof copy, "%s", text);
+    if ((dots = strstr(copy, "..")))
+        dots[0] = dots[1] = ':';
+    for (char *comma = copy; strpbrk(copy, ":;") && (comma = strchr(comma, ','));)
+        *comma = '.';
+    options->black = strtod(copy, &rest);
+    bool has_first = rest != copy && strspn(rest, " ,:;");
+    rest += strspn(rest, " ,:;");
+    options->white = strtod(rest, &end);
+    if (has_first && end != rest && !end[strspn(end, " ")] &&
+        isfinite(options->white - options->black) && options->black != options->white)
+        return true;
+    message("--range takes auto, or two different numbers such as 0,2.5; not '%s'.", text);
+    return false;
+}
+
+static bool parse_look(const json_t *request, struct png_options *options) {
+    static const char *const names[] = {"r", "g", "b", "a", "red", "green", "blue", "alpha"};
+    const char *channel = field_text(request, "channel"), *range = field_text(request, "range");
+    *options = (struct png_options){.is_opaque = field_is_true(request, "opaque"),
+                                    .is_flipped = field_is_true(request, "flip")};
+    for (size_t i = 0; channel && i < COUNT_OF(names); i++) {
+        if (strcasecmp(channel, names[i]) == 0)
+            options->channel = *names[i];
+    }
+    if (channel && !options->channel)
+        message("--channel takes r, g, b or a, not '%s'.", channel);
+    return (!channel || options->channel) && (!range || parse_range(range, options));
+}
+
+static enum exit_code write_raw(struct workspace *workspace, json_t *request, json_t *answer,
+                                const char *path) {
+    if (!command_write_file(path, &workspace->payload)) {
+        json_decref(answer);
+        return EXIT_TROUBLE;
+    }
+    json_object_set_new(answer, "raw", describe_text(path));
+    return command_show(request, answer, print_raw);
+}
+
 static enum exit_code run_texture(struct workspace *workspace, json_t *request) {
     int choices = !!json_object_get(request, "texture") +
                   !!json_object_get(request, "renderbuffer") +
                   !!json_object_get(request, "attachment");
-    const char *path = field_text(request, "output");
+    const char *path = field_text(request, "output"),
+               *ending = field_is_true(request, "raw") ? "raw" : "png";
     char default_path[64];
     if (choices > 1) {
         message("choose one of --id, --renderbuffer and --attachment.");
         return EXIT_TROUBLE;
     }
+    struct png_options options;
+    if (!parse_look(request, &options))
+        return EXIT_TROUBLE;
+    if (field_is_true(request, "histogram"))
+        return command_show(request, command_ask(workspace, "image", request), print_histogram);
     if (!choices && !path && !field_is_true(request, "device")) {
         json_t *resources = command_ask(workspace, "resources", request);
         json_object_del(resources, "buffers");
@@ -46,13 +121,15 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
     if (!answer)
         return EXIT_TROUBLE;
     if (field_text(answer, "attachment"))
-        snprintf(default_path, sizeof default_path, "%s.png", field_text(answer, "attachment"));
+        snprintf(default_path, sizeof default_path, "%s.%s", field_text(answer, "attachment"),
+                 ending);
     else
-        snprintf(default_path, sizeof default_path, "%s-%lld.png",
+        snprintf(default_path, sizeof default_path, "%s-%lld.%s",
                  json_object_get(request, "texture") ? "texture" : "renderbuffer",
-                 (long long)field_integer(answer, "name"));
+                 (long long)field_integer(answer, "name"), ending);
     path = path ? path : default_path;
-    struct png_options options = {field_is_true(request, "opaque"), field_is_true(request, "flip")};
+    if (field_is_true(request, "raw"))
+        return write_raw(workspace, request, answer, path);
     if (!png_write_answer(path, answer, &workspace->payload, options)) {
         json_decref(answer);
         return EXIT_TROUBLE;
@@ -79,6 +156,10 @@ const struct command texture_command = {
         {"--device", NULL, "device", "as the device drew it; needs --reference-draws at capture"},
         {"--flip", NULL, "flip", "put GL's row 0 at the top, as most image files have it"},
         {"--opaque", NULL, "opaque", "leave out alpha"},
+        {"--channel", "NAME", "channel", "r, g, b or a alone, in grey"},
+        {"--range", "A,B", "range", "the values to show as black and white, or auto"},
+        {"--raw", NULL, "raw", "write the exact values, in place of a PNG"},
+        {"--histogram", NULL, "histogram", "print how the values are spread, and write nothing"},
         {"--output", "FILE", "output",
          "the PNG (default: texture-N.png); alone, it takes the render target"},
         JSON_OPTION,

@@ -21,8 +21,8 @@ static const char *const number_fields[] = {
     "level", "layer", "sample", "offset", "size",  "rounds",  "tolerance"};
 
 static const char *const text_fields[] = {"attachment", "stage", "symbols"};
-static const char *const switch_fields[] = {"progress", "careful",    "all",
-                                            "device",   "difference", "stacks"};
+static const char *const switch_fields[] = {"histogram", "progress",   "careful", "all",
+                                            "device",    "difference", "stacks"};
 
 static bool check_fields(struct workspace *workspace, const json_t *request) {
     const json_t *value;
@@ -53,6 +53,8 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
         if (strcmp(queries[i].name, name) != 0)
             continue;
         json_t *answer = queries[i].run(workspace);
+        if (json_is_true(json_object_get(request, "histogram")))
+            query_add_histogram(answer, &workspace->payload);
         /* An error from probing must not be taken for the next replayed call's. */
         if (workspace->player && workspace->player->context)
             gl_take_error();

@@ -48,6 +48,11 @@ const struct frame *query_frame(struct workspace *workspace);
 json_t *query_seek(struct workspace *workspace);
 /* The frame's last draw that is not after the call, or -1. */
 int64_t query_draw_until(const struct capture *capture, const struct frame *frame, uint32_t call);
+/* One channel of an answer's pixels, given its "encoding". */
+double query_pixel_value(const json_t *answer_encoding, const struct bytes *payload, size_t pixel,
+                         int channel);
+/* Takes the place of the pixels. */
+void query_add_histogram(json_t *answer, struct bytes *payload);
 /* All that is known so far, from capture and replay. */
 json_t *query_notices(const struct workspace *workspace);
 /* Finds the object that the request names in `field`, and gives the host's name for it. */

@@ -79,6 +79,12 @@ class Window:
         self.xdotool("mousemove", x, y, "sleep", 0.1, "key", "ctrl+c")
         return self.clipboard()
 
+    def geometry(self):
+        """Left, top, width and height."""
+        fields = dict(line.split("=") for line in
+                      self.xdotool("getwindowgeometry", "--shell", self.id).split())
+        return [int(fields[name]) for name in ("X", "Y", "WIDTH", "HEIGHT")]
+
     def title(self):
         return self.xdotool("getwindowname", self.id).strip()
 

@@ -156,6 +156,13 @@ static void open_display(void) {
     }
     EGLenum platform = x_display ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA;
     harness.display = eglGetPlatformDisplay(platform, x_display, NULL);
+    // NVIDIA's older drivers have no surfaceless platform.
+    if (!x_display && !eglInitialize(harness.display, NULL, NULL)) {
+        LOAD(PFNEGLQUERYDEVICESEXTPROC, eglQueryDevicesEXT);
+        EGLDeviceEXT device = EGL_NO_DEVICE_EXT;
+        eglQueryDevicesEXT(1, &device, &(EGLint){0});
+        harness.display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    }
     require(eglInitialize(harness.display, NULL, NULL), "an EGL display");
     harness.config = choose_config();
     harness.context = harness_create_context(EGL_NO_CONTEXT);

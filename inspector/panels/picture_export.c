@@ -1,0 +1,73 @@
+/* Writes the image that is shown: as it looks, to a PNG, or else its exact values. */
+#include "inspector/panels/picture.h"
+#include "inspector/shell/file_dialog.h"
+#include "inspector/shell/shell.h"
+#include <errno.h>
+#include <png.h>
+#include <string.h>
+
+static enum channels shown_channels;
+
+static bool write_png(struct image *image, FILE *file) {
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)image->width,
+                     .height = (png_uint_32)image->height,
+                     .format = PNG_FORMAT_RGBA,
+                     .flags = PNG_IMAGE_FLAG_FAST};
+    uint8_t *colors = image_paint(image);
+    for (size_t at = 0;
+         colors && shown_channels != CHANNELS_RGBA && at < (size_t)png.width * png.height * 4;
+         at += 4) {
+        if (shown_channels != CHANNELS_RGB)
+            memset(colors + at, colors[at + shown_channels - CHANNELS_RED], 3);
+        colors[at + 3] = 255;
+    }
+    bool was_written = colors && png_image_write_to_stdio(&png, file, 0, colors, 0, NULL);
+    free(colors);
+    return was_written;
+}
+
+static const char *write_image(struct inspector *inspector, const char *path) {
+    static const char *const types[] = {[ENCODING_RGBA8] = "uint8",
+                                        [ENCODING_FLOAT] = "float32",
+                                        [ENCODING_INT] = "int32",
+                                        [ENCODING_UINT] = "uint32"};
+    static struct phrase outcome;
+    struct image *image = inspector->picture.reply ? inspector->picture.reply->data : NULL;
+    const char *ending = strrchr(path, '.');
+    bool is_png = ending && strcasecmp(ending, ".png") == 0;
+    if (!is_png && !(ending && strcasecmp(ending, ".raw") == 0))
+        return "End the name with .png for the picture as it looks, or with .raw for its exact "
+               "values.";
+    if (!image)
+        return "No image is shown.";
+    size_t size = (size_t)image->width * (size_t)image->height * (size_t)image->stride *
+                  (image->encoding == ENCODING_RGBA8 ? 1 : 4);
+    FILE *file = fopen(path, "wb");
+    bool was_written =
+        file && (is_png ? write_png(image, file) : fwrite(image->values, size, 1, file) == 1);
+    if ((file && fclose(file) != 0) || !was_written) {
+        outcome = phrase_format("Cannot write %s: %s.", path, strerror(errno));
+        return outcome.text;
+    }
+    outcome = phrase_format("Wrote %s", path);
+    if (!is_png)
+        phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->width, image->height,
+                      image->stride, types[image->encoding]);
+    status_say(outcome.text);
+    return NULL;
+}
+
+void export_begin(struct inspector *inspector, enum channels channels) {
+    struct phrase name =
+        phrase_format("frame-%lld", inspector->frames[inspector->place.frame].number);
+    if (inspector->subject.kind == SUBJECT_TEXTURE)
+        name = phrase_format("texture-%lld", inspector->subject.texture);
+    else if (inspector->subject.kind == SUBJECT_TARGET && inspector->place.draw != NO_DRAW)
+        phrase_append(&name, "-draw-%d", inspector->place.draw);
+    phrase_append(&name, ".png");
+    shown_channels = channels;
+    file_dialog_ask(
+        &(struct file_question){"Save the image: .png as it looks, .raw for its exact values",
+                                name.text, .take = write_image});
+}
