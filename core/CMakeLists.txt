@@ -21,7 +21,7 @@ add_custom_command(
 add_custom_target(jgfx_generated DEPENDS ${generated})
 
 add_library(jgfx_core STATIC
-    bindings.c buffer.c bytes.c call.c call_size.c container.c enum_names.c gl.c hash.c image.c
+    bindings.c block_member.c buffer.c bytes.c call.c call_size.c container.c enum_names.c gl.c hash.c image.c
     image_read.c image_sample.c map.c message.c notice.c own_program.c picture.c pixel_codec.c
     pixel_format.c program_interface.c record.c state_table.c texture_target.c uses.c
     vertex_input.c

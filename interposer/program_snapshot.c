@@ -23,13 +23,26 @@ static void add_entry(const struct program_resource *resource, void *data) {
     bytes_append(&visit->snapshot->entries, &entry, sizeof entry);
 }
 
+static void add_members(struct program_snapshot *snapshot, GLuint program, GLenum interface) {
+    char name[PROGRAM_NAME_MAX];
+    for (GLint i = 0, count = block_member_count(program, interface); i < count; i++) {
+        struct snapshot_member member = {interface, .name = snapshot->names.size};
+        if (!block_member_get(program, interface, (GLuint)i, &member.layout, name))
+            continue;
+        bytes_append(&snapshot->names, name, strlen(name) + 1);
+        bytes_append(&snapshot->members, &member, sizeof member);
+    }
+}
+
 void program_snapshot_take(struct program_snapshot *snapshot, GLuint program) {
     *snapshot = (struct program_snapshot){0};
     program_visit_attributes(program, add_entry,
                              &(struct visit){snapshot, program, GL_PROGRAM_INPUT});
     program_visit_uniforms(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM});
     program_visit_blocks(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM_BLOCK});
-    if (snapshot->entries.failed || snapshot->names.failed) {
+    add_members(snapshot, program, GL_UNIFORM);
+ add_members(snapshot, program, GL_BUFFER_VARIABLE);
+ if (snapshot->entries.failed || snapshot->members.failed || snapshot->names.failed) {
         program_snapshot_finish(snapshot);
         session_abandon(SAW_NO_MEMORY);
     }
@@ -37,5 +50,6 @@ void program_snapshot_take(struct program_snapshot *snapshot, GLuint program) {
 
 void program_snapshot_finish(struct program_snapshot *snapshot) {
     bytes_finish(&snapshot->entries);
+    bytes_finish(&snapshot->members);
     bytes_finish(&snapshot->names);
 }

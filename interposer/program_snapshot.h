@@ -1,5 +1,6 @@
 /* What a linked program takes and holds: its attributes, uniforms and blocks, with their values. */
 #pragma once
+#include "core/block_member.h"
 #include "core/bytes.h"
 #include "core/gl.h"
 
@@ -10,8 +11,14 @@ struct snapshot_entry {
     size_t name;       /* the offset in `names` */
 };
 
+struct snapshot_member {
+    GLenum interface;
+    struct block_member layout;
+    size_t name;
+};
+
 struct program_snapshot {
-    struct bytes entries, names;
+    struct bytes entries, members, names;
 };
 
 /* Attributes come first, then uniforms, then blocks. */

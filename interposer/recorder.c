@@ -148,6 +148,7 @@ static void record_single_draws(const struct call *multi) {
 
 static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
     save_mark_created(call);
+    save_decoded_upload(call);
     memory_after_call(call);
     switch (call->info->canonical) {
     case CALL_glLinkProgram:

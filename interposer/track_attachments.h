@@ -11,9 +11,11 @@ struct attachment {
     enum object_kind kind;
     GLuint name;
     GLint layer; /* Mesa reports 0 for cube map arrays and multisample arrays */
+    GLsizei samples; /* of a texture that EXT_multisampled_render_to_texture attached */
     /* Nonzero once the object is deleted, and equal for points that hold the same one. */
     uint32_t orphan_id;
     struct image image; /* level 0, as it was when deleted */
+    bool had_implicit_samples; /* as a renderbuffer, when deleted */
 };
 
 static inline uint64_t attachment_key(GLuint framebuffer, GLenum point) {
@@ -25,3 +27,5 @@ void attachments_orphan(enum object_kind kind, GLuint name);
 /* Then, takes the kept ones out of the glDeleteRenderbuffers call. */
 void attachments_spare_kept(struct call *call);
 bool attachments_keep_any(void);
+/* Whether EXT_multisampled_render_to_texture gave the renderbuffer its storage. */
+bool attachments_has_implicit_samples(GLuint renderbuffer);

@@ -83,6 +83,7 @@ static void release_group(struct share_group *group) {
     map_finish(&group->outside_hashes);
     map_finish(&group->new_storage);
     map_finish(&group->kept_renderbuffers);
+    map_finish(&group->implicit_renderbuffers);
     map_finish(&group->saved);
     free(group);
 }

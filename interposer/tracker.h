@@ -16,6 +16,7 @@ struct share_group {
     size_t names_after_sweep;
     struct map views;              /* by name, owned: struct texture_view */
     struct map kept_renderbuffers; /* by name; see track_attachments.h */
+    struct map implicit_renderbuffers; /* by name; the same */
     struct map outside;            /* owned: struct outside_object */
     GLuint external_reader;        /* a program; see outside/external.c */
     struct map deleted_buffers;    /* by name, owned: struct deleted_buffer */

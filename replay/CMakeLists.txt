@@ -20,5 +20,6 @@ add_executable(jgfx
     cli/progress.c cli/serve.c cli/state.c cli/texture.c)
 target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
 add_subdirectory(cli/remote)
+add_subdirectory(portable)
 add_subdirectory(shader)
 add_subdirectory(telemetry)

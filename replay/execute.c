@@ -5,15 +5,14 @@
 #include "replay/activity.h"
 #include "replay/external.h"
 #include "replay/names.h"
+#include "replay/portable/affected.h"
+#include "replay/portable/functions.h"
+#include "replay/portable/portable.h"
+#include <stdio.h>
 #include <string.h>
 
 static void invoke(struct call *call) {
-    static api_function functions[CALL_COUNT];
-    const struct call_info *info = &call_table[call->info->canonical];
-    if (!functions[info->id])
-        functions[info->id] = host_get()->lookup(info->name);
-    if (functions[info->id])
-        info->invoke(functions[info->id], call);
+    call->info->invoke(functions_find(call->info), call);
 }
 
 static void map_name_array(struct player *player, struct call *call, int index) {
@@ -93,9 +92,22 @@ static bool adapt(const struct player *player, struct call *call) {
     }
 }
 
+/* False if the call raised none. */
+static bool report_error(struct player *player, const struct call *call) {
+    GLenum error = gl_take_error();
+    char detail[96];
+    if (!error)
+        return false;
+    const char *name = enum_name(NULL, error);
+    snprintf(detail, sizeof detail, " raises %s", name ? name : "an error");
+    affected_report(player, call, NOTICE_REPLAY_ERROR, detail);
+    return true;
+}
+
 static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
     struct external_binding external;
+    portable_begin_action(player, call);
     external_bind(player, call, &external);
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
@@ -103,8 +115,10 @@ static void run_action(struct player *player, struct call *call) {
         player->wrap_action(player->wrap_data, player->position, call, invoke);
     else
         invoke(call);
-    client_arrays_unbind(player, &binding);
+    report_error(player, call);
+    client_arrays_unbind(&binding);
     external_unbind(&external);
+    portable_end_action(player);
 }
 
 /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
@@ -138,8 +152,16 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         if (!map_argument(player, &call, i))
             return;
     }
-    if (external_intercept(player, &call))
+    if (!affected_admit_call(player, recorded, &call) || external_intercept(player, &call))
         return;
+    if (!portable_adapt(player, &call)) {
+        report_error(player, &call);
+        return;
+    }
+    if (!functions_find(call.info)) {
+        affected_report(player, &call, NOTICE_MISSING_CALL, "");
+        return;
+    }
     if (call.info->flags & CALL_ACTION)
         run_action(player, &call);
     else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
@@ -148,13 +170,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     else
         invoke(&call);
     player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;
-    GLenum error = gl_take_error();
-    if (error) {
-        const char *name = enum_name(NULL, error);
-        player_notice(player, NOTICE_REPLAY_ERROR, "%s raises %s", call.info->name,
-                      name ? name : "an error");
+    if (!player->context || report_error(player, &call))
         return;
-    }
     if (call.info->flags & CALL_CREATES)
         adopt_names(player, &call, recorded);
     names_follow_program_call(player, &call);
@@ -167,25 +184,29 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         player->context->read_hash = call_read_hash(&call, call.args[last].p);
 }
 
-void execute_call(struct player *player) {
-    const struct call_info *info = capture_signature(player->capture, player->position)->info;
+static void decode_and_execute(struct player *player, const struct call_info *info) {
     /* A call that failed on the device did nothing there, whatever this driver would make of it. */
     if (!info || info->flags & CALL_NOT_REPLAYED ||
         capture_call(player->capture, player->position)->error ||
-        map_get(&player->skipped_calls, player->position)) {
-        for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
-            player->client_arrays[i].is_set = false;
+        map_get(&player->skipped_calls, player->position))
         return;
-    }
     activity_note_call(player->position);
     size_t data_limit = info->id == CALL_jgfxPresent ? 0 : CALL_MAX_DATA;
     if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
         player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
-    else if (info->flags & CALL_PSEUDO)
-        execute_pseudo_call(player, &player->decoded.call);
-    else if (player->context)
-        execute_gl_call(player, &player->decoded.call);
+    else if (!(info->flags & CALL_PSEUDO) && player->context) execute_gl_call(player, &player->decoded.call);
+ else if (info->flags & CALL_PSEUDO && portable_adapt_pseudo_call(player, &player->decoded.call)) execute_pseudo_call(player, &player->decoded.call);
     if (player->is_careful && player->context && info->flags & CALL_ACTION)
         gl.Finish();
     activity_note_call(NO_CALL);
+}
+
+void execute_call(struct player *player) {
+    const struct call_info *info = capture_signature(player->capture, player->position)->info;
+    affected_begin_call(player);
+    decode_and_execute(player, info);
+    affected_end_call(player, info);
+    /* Client arrays come for one draw, whether or not it ran. */
+    for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
+        player->client_arrays[i].is_set = false;
 }

@@ -19,10 +19,12 @@ struct client_binding {
  * rest. False if the draw would read past that data. Either way, unbind afterwards. */
 bool client_arrays_bind(struct player *player, const struct call *draw,
                         struct client_binding *binding);
-void client_arrays_unbind(struct player *player, const struct client_binding *binding);
+void client_arrays_unbind( const struct client_binding *binding);
 
 /* jgfxRestoreImage. */
 bool restore_image(struct player *player, const struct call *call);
+/* Gives each sample of `samples` the pixels of a plain image. Runs in the spare context. */
+bool restore_spread(const struct image *plain, const struct image *samples);
 
 void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface);
 void player_set_surface(struct player *player, uint32_t id, int width, int height,

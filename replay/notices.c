@@ -12,12 +12,35 @@ void notices_add_coded(struct notices *notices, const char *code, const char *su
     snprintf(notice.message, sizeof notice.message, "%.380s %s", subject,
              text ? text : notice.code);
     uint64_t key = hash_bytes(notice.message, strlen(notice.message), 0);
-    if (map_get(&notices->known, key))
+    uint64_t number = map_get(&notices->known, key);
+    if (!number) {
+        number = notices->known.count + 1;
+        if (number <= NOTICES_MAX)
+            bytes_append(&notices->list, &notice, sizeof notice);
+        if (number > NOTICES_MAX || notices->list.failed || !map_put(&notices->known, key, number)) {
+            notices->list.size = (number - 1) * sizeof notice;
+            notices->has_overflowed = true;
+            return;
+        }
+    }
+    if (notices->raised_count < sizeof notices->raised / sizeof notices->raised[0])
+        notices->raised[notices->raised_count++] = (uint32_t)number - 1;
+}
+
+void notices_add_draw(struct notices *notices, uint32_t index, uint32_t range_start, uint32_t call) {
+    struct stored_notice *notice = (struct stored_notice *)notices->list.data + index;
+    uint64_t key = (uint64_t)index << 32 | range_start;
+    if (map_get(&notices->counted, key) >= call || !map_put(&notices->counted, key, call))
         return;
-    if (notices->known.count >= NOTICES_MAX || !map_put(&notices->known, key, true))
-        notices->has_overflowed = true;
-    else
-        bytes_append(&notices->list, &notice, sizeof notice);
+    /* Ranges are replayed in any order, so an earlier draw may have to push a later one out. */
+    uint32_t at = notice->draw_count < NOTICE_MAX_DRAWS ? notice->draw_count : NOTICE_MAX_DRAWS;
+    for (; at && notice->draws[at - 1] > call; at--) {
+        if (at < NOTICE_MAX_DRAWS)
+            notice->draws[at] = notice->draws[at - 1];
+    }
+    if (at < NOTICE_MAX_DRAWS)
+        notice->draws[at] = call;
+    notice->draw_count++;
 }
 
 void notices_add(struct notices *notices, enum notice notice, uint32_t call, const char *format,
@@ -33,5 +56,6 @@ void notices_add(struct notices *notices, enum notice notice, uint32_t call, con
 void notices_finish(struct notices *notices) {
     bytes_finish(&notices->list);
     map_finish(&notices->known);
+    map_finish(&notices->counted);
     notices->has_overflowed = false;
 }

@@ -3,6 +3,7 @@
 #include "replay/execute.h"
 #include "replay/external.h"
 #include "replay/names.h"
+#include "replay/portable/portable.h"
 #include "replay/shader/relink.h"
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ static void finish_group(const struct player *player, struct player_group *group
 
 void player_reset(struct player *player) {
     EGLDisplay display = player->host->display;
+    portable_reset(player);
     if (player->context)
         gl.Finish();
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
@@ -83,6 +85,7 @@ void player_seek(struct player *player, uint32_t end) {
     }
     for (; player->position < end; player->position++)
         execute_call(player);
+    portable_settle(player);
 }
 
 void player_borrow_targets(struct player *player) {

@@ -4,6 +4,7 @@
 #include "core/vertex_input.h"
 #include "replay/capture.h"
 #include "replay/host.h"
+#include "replay/portable/state.h"
 
 /* Far more than programs have alive in one range. */
 #define PLAYER_MAX_CONTEXTS 256
@@ -37,6 +38,7 @@ struct player_group {
     /* By the host's name. */
     struct map programs;                     /* struct linked_program */
     struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
+    struct portable_group portable;
     struct map outside;                      /* from `object_key`; see external.h */
     struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
 };
@@ -51,6 +53,7 @@ struct player_context {
     struct map attached_layers;
     struct map external_bindings; /* by unit, where the host has no external textures */
     uint64_t read_hash;           /* of its latest glReadPixels */
+    struct portable_context portable;
 };
 
 struct player_surface {
@@ -80,6 +83,7 @@ struct player {
     const struct host *host;
     uint32_t position; /* the next call, or NO_CALL if nothing has run */
     struct notices notices;
+    struct portable portable;
     struct player_group groups[PLAYER_MAX_CONTEXTS];
     struct player_context contexts[PLAYER_MAX_CONTEXTS];
     struct player_surface surfaces[PLAYER_MAX_SURFACES];

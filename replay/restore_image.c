@@ -4,6 +4,8 @@
 #include "core/pixel_codec.h"
 #include "replay/execute.h"
 #include "replay/names.h"
+
+#include "replay/portable/samples.h"
 #include <stdio.h>
 
 static bool upload(const struct image *image, const void *data, size_t size) {
@@ -83,11 +85,11 @@ static bool draw_samples(const struct image *source, GLbitfield samples) {
         draw_stencil(source);
     gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl.Disable(GL_SAMPLE_MASK);
-    gl.UseProgram(0);
-    return !gl_take_error();
+ bool has_run = gl_integer(GL_CURRENT_PROGRAM);
+ gl.UseProgram(0); return !gl_take_error() && has_run;
 }
 
-static bool transfer(const struct image *source, const struct image *image) {
+static bool transfer(const struct image *source, const struct image *image, GLbitfield samples) {
     bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT;
     GLuint framebuffers[2];
     gl.GenFramebuffers(2, framebuffers);
@@ -107,19 +109,28 @@ static bool transfer(const struct image *source, const struct image *image) {
         gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
     if (!was_moved)
         was_moved =
-            draw_samples(source, is_window || !is_multisample ? ~0u : 1u << (image->sample & 31));
+            draw_samples(source, is_multisample ? samples : ~0u);
     gl.DeleteFramebuffers(2, framebuffers);
     return was_moved;
 }
 
-static bool transfer_data(const struct image *image, const void *data, size_t size) {
+bool restore_spread(const struct image *plain, const struct image *samples) {
+    struct image source;
+    /* A copy has no filter, swizzle or level of the program's in the way. */
+    bool was_moved = image_create_scratch(plain, &source) && transfer(plain, &source, ~0u) &&
+                     transfer(&source, samples, ~0u);
+    gl.DeleteTextures(1, &source.name);
+    return was_moved;
+}
+
+static bool transfer_data(const struct image *image, GLbitfield samples, const void *data, size_t size) {
     struct image like = *image, source;
     if (image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV ||
         (image->type == GL_FLOAT && pixel_has_depth(image->format)))
         like.internal_format =
             pixel_has_stencil(image->format) ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
     bool was_moved = image_create_scratch(&like, &source) && upload(&source, data, size) &&
-                     transfer(&source, image);
+                     transfer(&source, image, samples);
     gl.DeleteTextures(1, &source.name);
     return was_moved;
 }
@@ -139,7 +150,7 @@ static bool nudge_depths(struct bytes *written, const float *wanted, const struc
 
 /* A 24-bit depth that a shader reads and writes back can come out a step or two away, so the
  * samples are read again and corrected. */
-static bool correct_depths(const struct image *image, const void *data, size_t size) {
+static bool correct_depths(const struct image *image, GLbitfield samples, const void *data, size_t size) {
     enum {
         ATTEMPTS = 4
     };
@@ -150,7 +161,7 @@ static bool correct_depths(const struct image *image, const void *data, size_t s
         image->target == GL_RENDERBUFFER
             ? image_describe_renderbuffer(&stored, image->name)
             : image_describe_texture(&stored, image->target, image->name, 0, image->layer);
-    stored.sample = image->sample;
+    stored.sample = __builtin_ctz(samples);
     bytes_append(&written, data, size);
     for (int attempt = 0;
          is_sound && stored.type == image->type && attempt < ATTEMPTS && !written.failed;
@@ -159,7 +170,7 @@ static bool correct_depths(const struct image *image, const void *data, size_t s
             !nudge_depths(&written, data, &found,
                           pixel_size(image->format, image->type) / sizeof(float)))
             break;
-        is_sound = transfer_data(image, written.data, size);
+        is_sound = transfer_data(image, samples, written.data, size);
     }
     image_reader_finish(&reader);
     bytes_finish(&written);
@@ -167,12 +178,24 @@ static bool correct_depths(const struct image *image, const void *data, size_t s
     return is_sound;
 }
 
-static bool restore_indirectly(const struct image *image, const void *data, size_t size) {
+static int count_samples(const struct image *image) {
+    struct image stored = {0};
+    if (image->target == GL_RENDERBUFFER)
+        image_describe_renderbuffer(&stored, image->name);
+    else if (image->target != GL_FRAMEBUFFER_DEFAULT)
+        image_describe_texture(&stored, image->target, image->name, 0, 0);
+    return stored.samples ? stored.samples : 1;
+}
+
+static bool restore_indirectly(const struct player *player, const struct image *image, const void *data, size_t size) {
+    int count = count_samples(image);
+    GLbitfield samples = samples_mask(player, image, count);
+    if (!samples)
+        return true;
     bool is_24_bit = image->internal_format == GL_DEPTH_COMPONENT24 ||
                      image->internal_format == GL_DEPTH24_STENCIL8;
     bool is_sampled = image->type == GL_FLOAT || image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
-    return transfer_data(image, data, size) &&
-           (!is_24_bit || !is_sampled || correct_depths(image, data, size));
+    return transfer_data(image, samples, data, size) && (!is_24_bit || !is_sampled || correct_depths(image, samples, data, size));
 }
 
 /* 24 bits of depth travel as 32, right on the boundary with the value below. A driver that narrows
@@ -214,7 +237,7 @@ bool restore_image(struct player *player, const struct call *call) {
         struct bindings bindings;
         bindings_enter(&bindings);
         was_restored = is_direct ? upload(&image, args[11].p, size)
-                                 : image.format && restore_indirectly(&image, args[11].p, size);
+                                 : image.format && restore_indirectly(player, &image, args[11].p, size);
         bindings_leave(&bindings);
     }
     if (!is_direct)

@@ -1,5 +1,6 @@
 add_subdirectory(random)
 add_subdirectory(scenarios)
+add_subdirectory(portable)
 add_subdirectory(tables)
 add_subdirectory(programs)
 add_subdirectory(unit)

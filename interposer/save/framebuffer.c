@@ -33,6 +33,23 @@ static bool save_through_blit(GLenum point, const struct image *stand_in) {
     return was_saved;
 }
 
+bool save_implicit_renderbuffer(const struct image *image, GLuint saved_name) {
+    struct image resolved = *image;
+    GLuint framebuffer;
+    if (!image->samples || !attachments_has_implicit_samples(image->name))
+        return false;
+    emit_glRenderbufferStorageMultisampleEXT(GL_RENDERBUFFER, image->samples, image->internal_format, image->width, image->height);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    image_attach(image, GL_READ_FRAMEBUFFER);
+    resolved.name = saved_name;
+    resolved.samples = 0;
+    if (!image->row || !save_through_blit(GL_COLOR_ATTACHMENT0, &resolved))
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, saved_name);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    return true;
+}
+
 struct stand_in {
     GLuint name;
     GLenum target;
@@ -67,8 +84,7 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     save_begin(&bindings, object_kind_of(image.target), image.name);
     if (image.target == GL_RENDERBUFFER) {
         emit_glBindRenderbuffer(GL_RENDERBUFFER, image.name);
-        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, image.internal_format,
-                                              image.width, image.height);
+        (orphan->had_implicit_samples ? emit_glRenderbufferStorageMultisampleEXT : emit_glRenderbufferStorageMultisample)(GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
     } else {
         emit_glBindTexture(GL_TEXTURE_2D, image.name);
         emit_glTexImage2D(
@@ -76,7 +92,8 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
             (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
             image.width, image.height, 0, image.format, image.type, NULL);
     }
-    if (image.samples || !save_through_blit(point, &image) || !is_whole)
+    if (orphan->had_implicit_samples) image.samples = 0;
+ if (image.samples || !save_through_blit(point, &image) || !is_whole)
         stream_object_notice(NOTICE_CONTENTS_LOST, orphan->kind, orphan->name);
     save_end(&bindings);
     return (struct stand_in){image.name, image.target};
@@ -92,7 +109,7 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
         return save_stand_in(tracked, point);
     save_object(object_kind_of(type),
                 (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
-    /* An extension's call attached it, such as one that adds samples or views. */
+    /* An extension's call attached it, such as one that adds views. */
     if (!tracked)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_FRAMEBUFFER, framebuffer);
     return (struct stand_in){0};
@@ -112,18 +129,16 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
     }
     const struct texture_target *target = stand_in.name ? NULL : texture_bind(name);
     GLint level = attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    if (!target)
-        emit_glFramebufferTexture2D(bound, point, GL_TEXTURE_2D, name, 0);
+    GLenum face = target && target->target == GL_TEXTURE_CUBE_MAP ? (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) : target ? target->target : GL_TEXTURE_2D;
+    if (tracked && tracked->samples)
+        emit_glFramebufferTexture2DMultisampleEXT(bound, point, face, name, target ? level : 0, tracked->samples);
+    else if (!target) emit_glFramebufferTexture2D(bound, point, face, name, 0);
     else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
         emit_glFramebufferTextureLayer(bound, point, name, level, tracked ? tracked->layer : 0);
-    else if (target->target == GL_TEXTURE_CUBE_MAP)
-        emit_glFramebufferTexture2D(
-            bound, point, (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE),
-            name, level);
     else
-        emit_glFramebufferTexture2D(bound, point, target->target, name, level);
+ emit_glFramebufferTexture2D(bound, point, face, name, level);
 }
 
 static void emit_buffer_choices(GLuint name) {

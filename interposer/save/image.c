@@ -41,11 +41,14 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
 }
 
 
+bool save_read_pixels(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
+    return image_read(reader, image, pixels) || (!own_program_may_borrow() && read_in_spare_context(image, pixels));
+}
+
 bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
     if (is_stored_as_blocks(image))
         return image_read_blocks(image, pixels);
-    return image_read(reader, image, pixels) ||
-           (!own_program_may_borrow() && read_in_spare_context(image, pixels));
+    return save_read_pixels(reader, image, pixels);
 }
 
 void save_image_pixels(const struct image *image, const struct image *as, const struct bytes *pixels) {
@@ -53,6 +56,7 @@ void save_image_pixels(const struct image *image, const struct image *as, const 
     emit_jgfxRestoreImage(as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
             image->width, image->height, as_blocks ? GL_NONE : image->format,
             as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels->size, pixels->data);
+    save_decoded_image(image, as, pixels);
 }
 
 bool save_image(struct image_reader *reader, const struct image *image, const struct image *as) {

@@ -38,6 +38,12 @@ void save_level_again(const struct image *image);
 GLuint save_deleted_texture(const struct texture_target *target, GLuint unit);
 void save_renderbuffer(GLuint name);
 void save_renderbuffer_as(GLuint name, GLuint saved_name);
+/* Storage and contents, if EXT_multisampled_render_to_texture made it; else false. */
+bool save_implicit_renderbuffer(const struct image *image, GLuint saved_name);
+/* Decoded, if the image is compressed. */
+bool save_read_pixels(struct image_reader *reader, const struct image *image, struct bytes *pixels);
+/* With --portable, writes the pixels that the blocks of `image` decode to, as those of `as`. */
+void save_decoded_image(const struct image *image, const struct image *as, const struct bytes *blocks);
 void save_sampler(GLuint name);
 void save_shader(GLuint name);
 void save_program(GLuint name);

@@ -21,6 +21,8 @@ void save_window_swapped(const struct bytes *picture);
 /* Makes the draw surface the read surface too, and back. */
 void save_read_from_draw_surface(bool from_draw);
 void save_buffer_contents(GLenum target, GLuint name);
+/* With --portable, after a call that may have written compressed blocks: their pixels. */
+void save_decoded_upload(const struct call *call);
 /* The locations that a link gave, so that replay can map them to its own. */
 void save_interface(GLuint program);
 /* Feedback that was active at the start replays with its buffers bound further on, until it ends.

@@ -260,8 +260,7 @@ void save_renderbuffer_as(GLuint name, GLuint saved_name) {
     struct image_reader reader = {0};
     save_begin(&bindings, OBJECT_RENDERBUFFER, saved_name);
     emit_glBindRenderbuffer(GL_RENDERBUFFER, saved_name);
-    if (image_describe_renderbuffer(&image, name)) {
-        emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, renderbuffer_format(&image),
+    if (image_describe_renderbuffer(&image, name) && !save_implicit_renderbuffer(&image, saved_name)) { emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, renderbuffer_format(&image),
  image.width, image.height);
  if (image.row)
             save_layers(&reader, image, saved_name);

@@ -71,14 +71,49 @@ void show_named(const char *kind, const json_t *object) {
     show(object, field_text(object, "label") ? " {name} \"{label}\"" : " {name}");
 }
 
+/* " It affects frame 5, draws 1-3, 7; frame 6, draw 2; and 40 more.", or "". */
+static void list_draws(const json_t *notice, char *text, size_t size) {
+    enum { MAX_RUNS = 6 };
+    const json_t *draws = json_object_get(notice, "draws");
+    size_t count = json_array_size(draws), at = 0;
+    long long previous_frame = -1;
+    FILE *out = count ? fmemopen(text, size, "w") : NULL;
+    *text = '\0';
+    if (!out)
+        return;
+    for (int run = 0; run < MAX_RUNS && at < count; run++) {
+        long long frame = field_integer(json_array_get(draws, at), "frame"),
+                  first = field_integer(json_array_get(draws, at), "draw"), last = first;
+        const json_t *next;
+        while ((next = json_array_get(draws, ++at)) && field_integer(next, "frame") == frame &&
+               field_integer(next, "draw") == last + 1)
+            last++;
+        bool is_alone = last == first && (!next || field_integer(next, "frame") != frame);
+        if (frame == previous_frame)
+            fputs(", ", out);
+        else
+            fprintf(out, "%s frame %lld, draw%s ", run ? ";" : " It affects", frame, is_alone ? "" : "s");
+        fprintf(out, "%lld", first);
+        if (last > first)
+            fprintf(out, "-%lld", last);
+        previous_frame = frame;
+    }
+    if (field_integer(notice, "draw_count") > (int64_t)at)
+        fprintf(out, "; and %lld more", (long long)field_integer(notice, "draw_count") - (long long)at);
+    fputc('.', out);
+    fclose(out);
+}
+
 void show_notices(const json_t *answer) {
     const json_t *notice;
+    char draws[512];
     fflush(stdout);
     FOR_EACH(notice, answer, "notices") {
+        list_draws(notice, draws, sizeof draws);
         if (json_is_integer(json_object_get(notice, "frame")))
-            message("frame %lld: %s.", (long long)field_integer(notice, "frame"),
-                    field_text(notice, "message"));
+            message("frame %lld: %s.%s", (long long)field_integer(notice, "frame"),
+                    field_text(notice, "message"), draws);
         else
-            message("%s.", field_text(notice, "message"));
+            message("%s.%s", field_text(notice, "message"), draws);
     }
 }

@@ -1,6 +1,7 @@
 #include "replay/query/blocks.h"
 #include "core/pixel_codec.h"
 #include "core/program_interface.h"
+#include "replay/portable/layouts.h"
 #include "replay/query/describe.h"
 #include <string.h>
 
@@ -62,7 +63,7 @@ static void add_member(json_t *members, GLuint program, GLuint index,
     }
 }
 
-json_t *blocks_describe_members(GLuint program, GLuint block, struct indexed_buffer bound,
+json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block, struct indexed_buffer bound,
                                 GLint size) {
     json_t *members = json_array();
     struct bytes contents = {0};
@@ -70,8 +71,12 @@ json_t *blocks_describe_members(GLuint program, GLuint block, struct indexed_buf
         return members;
     gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
     GLint64 available = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) - bound.start;
-    if (available > 0 && buffer_read(GL_COPY_READ_BUFFER, bound.start,
-                                     (size_t)(size < available ? size : available), &contents)) {
+    uint64_t key = layouts_block_key(program, GL_UNIFORM, block);
+    const struct program_layout *layout = layouts_find(player, program, key);
+    GLint64 wanted = layout ? LAYOUTS_MAX_UNIFORM_BYTES : size;
+    if (available > 0 && buffer_read(GL_COPY_READ_BUFFER, bound.start, (size_t)(wanted < available ? wanted : available), &contents)) {
+        if (layout)
+            layouts_to_host(layout, key, size, &contents);
         for (GLuint index = 0; index < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS);
              index++) {
             if ((GLuint)member_parameter(program, index, GL_UNIFORM_BLOCK_INDEX) == block)

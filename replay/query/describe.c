@@ -1,6 +1,7 @@
 #include "replay/query/describe.h"
 #include "replay/external.h"
 #include "replay/names.h"
+#include "replay/portable/portable.h"
 #include <math.h>
 #include <string.h>
 #include <unistr.h>
@@ -139,6 +140,11 @@ json_t *describe_image(json_t *into, const struct image *image) {
     return into;
 }
 
+json_t *describe_known_image(const struct player *player, json_t *into, const struct image *image) {
+    struct image known = portable_program_image(player, image);
+    return describe_image(into, &known);
+}
+
 json_t *describe_texture(struct player *player, const struct texture_target *target,
                          GLuint host_name) {
     json_t *texture = describe_object(player, OBJECT_TEXTURE, host_name);
@@ -156,5 +162,5 @@ json_t *describe_texture(struct player *player, const struct texture_target *tar
         texture, json_pack("{s:o,s:i,s:i}", "target",
                            describe_enum(is_external ? GL_TEXTURE_EXTERNAL_OES : target->target),
                            "first_level", image.level, "levels", levels));
-    return describe_image(texture, &image);
+    return describe_known_image(player, texture, &image);
 }

@@ -29,6 +29,8 @@ json_t *describe_device_timing(const struct capture *capture, const struct frame
 json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name);
 /* Adds "width", "height", "layers", "samples" and "format". */
 json_t *describe_image(json_t *into, const struct image *image);
+/* With the format and the samples that the program knows, where replay has used others. */
+json_t *describe_known_image(const struct player *player, json_t *into, const struct image *image);
 /* The texture's name, target, size and levels. Binds it, so needs bindings_enter. */
 json_t *describe_texture(struct player *player, const struct texture_target *target,
                          GLuint host_name);

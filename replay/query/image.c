@@ -136,7 +136,7 @@ static bool encode(struct workspace *workspace, const struct image *image,
                    is_stencil, texels);
     free(texels);
     json_object_update_new(
-        describe_image(answer, image),
+        describe_known_image(workspace->player, answer, image),
         json_pack("{s:i,s:i,s:i,s:s,s:s}", "level", image->level, "layer", image->layer, "sample",
                   image->sample, "encoding", as_bytes ? "rgba8" : encodings[class], "channels",
                   is_stencil                       ? "s"

@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "core/program_interface.h"
 #include "replay/names.h"
+#include "replay/portable/portable.h"
 #include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
@@ -123,14 +124,14 @@ static void add_block(const struct program_resource *block, void *data) {
                                &binding);
     gl.GetActiveUniformBlockiv(listing->program, (GLuint)block->slot, GL_UNIFORM_BLOCK_DATA_SIZE,
                                &size);
-    struct indexed_buffer bound = indexed_buffer_get(GL_UNIFORM_BUFFER, (GLuint)binding);
+    struct indexed_buffer bound = portable_program_binding(listing->player, GL_UNIFORM_BUFFER, (GLuint)binding);
     json_array_append_new(
         listing->list,
         json_pack("{s:o,s:i,s:i,s:I,s:I,s:o}", "name", programs_describe_name(block->name),
                   "binding", binding, "bytes", size, "buffer",
                   (json_int_t)names_in_capture(listing->player, OBJECT_BUFFER, bound.name),
                   "offset", (json_int_t)bound.start, "members",
-                  blocks_describe_members(listing->program, (GLuint)block->slot, bound, size)));
+                  blocks_describe_members(listing->player, listing->program, (GLuint)block->slot, bound, size)));
 }
 
 json_t *programs_describe(struct player *player, GLuint program) {

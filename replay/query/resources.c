@@ -25,7 +25,7 @@ static json_t *describe_resource(struct player *player, enum object_kind kind, G
         return describe_texture(player, target, name);
     if (kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(name) &&
         image_describe_renderbuffer(&image, name))
-        return describe_image(describe_object(player, kind, name), &image);
+        return describe_known_image(player, describe_object(player, kind, name), &image);
     return kind == OBJECT_BUFFER && gl.IsBuffer(name) ? describe_buffer(player, name) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "core/state_table.h"
 #include "replay/external.h"
 #include "replay/names.h"
+#include "replay/portable/portable.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
 #include "replay/query/query.h"
@@ -174,7 +175,7 @@ static json_t *describe_indexed_buffers(struct player *player) {
     for (const struct indexed_target *row = indexed_targets;
          row < indexed_targets + INDEXED_TARGET_COUNT; row++) {
         for (GLuint index = 0, count = (GLuint)gl_integer(row->limit); index < count; index++) {
-            struct indexed_buffer bound = indexed_buffer_get(row->target, index);
+            struct indexed_buffer bound = portable_program_binding(player, row->target, index);
             if (!bound.name)
                 continue;
             json_t *entry = describe_object(player, OBJECT_BUFFER, bound.name);

@@ -54,5 +54,5 @@ json_t *targets_describe(struct player *player, const struct render_target *targ
                                kind ? object_kind_name(kind) : "window", "level", image->level,
                                "layer", image->layer);
     json_object_update_new(answer, describe_object(player, kind, image->name));
-    return describe_image(answer, image);
+    return describe_known_image(player, answer, image);
 }

@@ -1,0 +1,9 @@
+/* Finds each call under a name that this driver offers. A lookup alone proves nothing: GLVND gives
+ * a pointer for any name, and a call through it may do nothing, with no error. */
+#pragma once
+#include "core/call.h"
+
+/* Needs a current context. Fills `gl`, in which a call that the driver lacks raises an error. */
+void functions_load(api_function (*lookup)(const char *name));
+/* For the call or any of its aliases. NULL if the driver offers none of them. */
+api_function functions_find(const struct call_info *info);

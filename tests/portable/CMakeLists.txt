@@ -1,0 +1,6 @@
+target_sources(scenario PRIVATE blocks.c images.c scenarios.c)
+
+add_library(strict_alignment MODULE strict_alignment.c)
+target_link_libraries(strict_alignment PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(strict_alignment PRIVATE _GNU_SOURCE EGL_NO_X11)
+set_target_properties(strict_alignment PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -1,0 +1,28 @@
+#include "scenarios.h"
+
+// Draw 0 is the harness's clear. Draws 1 and 4 need only ES 3.0's calls, 2 needs an extension's
+// shader, and 3 an extension's call.
+void optional_features(int frame) {
+    static GLuint fetching;
+    LOAD(PFNGLDRAWARRAYSINSTANCEDBASEINSTANCEEXTPROC, glDrawArraysInstancedBaseInstanceEXT);
+    if (frame == 0) {
+        fetching = quad_program("#version 320 es\n"
+                                "#extension GL_EXT_shader_framebuffer_fetch : require\n"
+                                "inout highp vec4 color; void main() { color.r = 1.0; }");
+    }
+    paint(cell(0), frame_color(frame));
+    quad_draw(fetching, cell(1));
+    glDrawArraysInstancedBaseInstanceEXT(GL_TRIANGLE_STRIP, 0, 4, 1, 0);
+    paint(cell(2), GREEN);
+}
+
+const struct scenario portable_scenarios[] = {
+    {.name = "tight_offsets", .draw = tight_offsets},
+    {.name = "shared_uniform_block", .draw = shared_uniform_block},
+    {.name = "shared_storage_block", .draw = shared_storage_block},
+    {.name = "most_samples", .draw = most_samples},
+    {.name = "render_to_texture", .draw = render_to_texture},
+    {.name = "compressed_updates", .draw = compressed_updates},
+    {.name = "optional_features", .draw = optional_features},
+    {0},
+};
