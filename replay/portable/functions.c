@@ -13,6 +13,9 @@ static api_function functions[CALL_COUNT];
 
 static bool is_offered(const char *provider) {
     static const char prefix[] = "GL_ES_VERSION_";
+    /* Zink's own, in Mesa 22, crashes when a pass begins without a clear, so it is emulated. */
+    if (strstr(provider, "multisampled_render_to_texture") && strstr((const char *)gl.GetString(GL_RENDERER), "zink"))
+        return false;
     if (strncmp(provider, prefix, sizeof prefix - 1) != 0)
         return gl_has_extension(provider);
     const char *version = provider + sizeof prefix - 1;

@@ -3,15 +3,16 @@
 // Draw 0 is the harness's clear. Draws 1 and 4 need only ES 3.0's calls, 2 needs an extension's
 // shader, and 3 an extension's call.
 void optional_features(int frame) {
-    static GLuint fetching;
+    static GLuint querying;
     LOAD(PFNGLDRAWARRAYSINSTANCEDBASEINSTANCEEXTPROC, glDrawArraysInstancedBaseInstanceEXT);
     if (frame == 0) {
-        fetching = quad_program("#version 320 es\n"
-                                "#extension GL_EXT_shader_framebuffer_fetch : require\n"
-                                "inout highp vec4 color; void main() { color.r = 1.0; }");
-    }
+        querying = quad_program("#version 320 es\n#extension GL_EXT_texture_query_lod : require\n"
+ "uniform sampler2D image; in highp vec2 uv; out highp vec4 color;\n"
+ "void main() { color = vec4(1, textureQueryLOD(image, uv).x, 1, 1); }");
+ noise_texture(4, 1);
+}
     paint(cell(0), frame_color(frame));
-    quad_draw(fetching, cell(1));
+    quad_draw(querying, cell(1));
     glDrawArraysInstancedBaseInstanceEXT(GL_TRIANGLE_STRIP, 0, 4, 1, 0);
     paint(cell(2), GREEN);
 }
