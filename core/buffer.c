@@ -12,6 +12,16 @@ const struct indexed_target indexed_targets[INDEXED_TARGET_COUNT] = {
      GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
 };
 
+/* The name may be that of a deleted buffer, which ANGLE would take out of the bound array. */
+void buffer_delete_own(GLuint name) {
+    GLuint vertex_array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    if (vertex_array)
+        gl.BindVertexArray(0);
+    gl.DeleteBuffers(1, &name);
+    if (vertex_array)
+        gl.BindVertexArray(vertex_array);
+}
+
 bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data) {
     if (!bytes_resize(data, size) || !size)
         return !data->failed;
@@ -29,7 +39,7 @@ bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data)
         memcpy(data->data, mapped, size);
         gl.UnmapBuffer(staging);
     }
-    gl.DeleteBuffers(1, &copy);
+    buffer_delete_own(copy);
     gl.BindBuffer(staging, previous);
     gl_take_error();
     return mapped;

@@ -7,6 +7,9 @@
  * mapped persistently. Leaves every binding as it was. */
 bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data);
 
+/* Deletes a buffer that jgfx made in a program's context. */
+void buffer_delete_own(GLuint name);
+
 struct indexed_target {
     GLenum target, start, size, limit;
 };

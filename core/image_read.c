@@ -19,10 +19,17 @@ static void set_parameter(GLenum target, GLenum name, GLint value) {
 }
 
 static void override_begin(struct override *saved, const struct image *image) {
+    image_bind_texture(image->target, image->name);
+    bool is_immutable =
+        image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    /* ANGLE counts a base level twice, so it stays put wherever a shader can name the level. */
+    GLint base = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
+    if (!is_immutable || base > image->level || !image_sample_names_level(image))
+        base = image->level;
     const GLint wanted[OVERRIDE_COUNT][2] = {
-        {GL_TEXTURE_BASE_LEVEL, image->level},
+        {GL_TEXTURE_BASE_LEVEL, base},
         {GL_TEXTURE_MAX_LEVEL, image->level},
-        {GL_TEXTURE_MIN_FILTER, GL_NEAREST},
+        {GL_TEXTURE_MIN_FILTER, base < image->level ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST},
         {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
         {GL_TEXTURE_SWIZZLE_R, GL_RED},
         {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
@@ -33,9 +40,6 @@ static void override_begin(struct override *saved, const struct image *image) {
         {GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT},
     };
     saved->target = image->target;
-    image_bind_texture(image->target, image->name);
-    bool is_immutable =
-        image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++) {
         saved->names[i] = (GLenum)wanted[i][0];
         saved->values[i] = gl_texture_parameter(image->target, saved->names[i]);

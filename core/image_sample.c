@@ -5,6 +5,7 @@
 #include "core/texture_target.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Bounds the memory that one pass takes, on the GPU and here. */
 #define STRIP_TEXELS (1 << 18)
@@ -15,6 +16,7 @@ static const char shader_template[] =
     "layout(std430, binding = 0) writeonly buffer Out { uvec4 texels[]; };\n"
     "uniform highp %ssampler%s source;\n"
     "uniform ivec4 place;\n" /* first row, layer, sample, width */
+    "uniform int level;\n"
     "vec3 direction(ivec2 p) {\n"
     "  vec2 c = (vec2(p) + 0.5) / float(place.w) * 2.0 - 1.0;\n"
     "  int face = place.y %% 6;\n"
@@ -46,17 +48,22 @@ static const char *fetch_expression(GLenum target, bool is_srgb) {
         if (is_srgb)
             return "textureLod(source, vec3((vec2(p) + 0.5) / vec2(textureSize(source, 0)), "
                    "place.y), 0.0)";
-        return "texelFetch(source, ivec3(p, place.y), 0)";
+        return "texelFetch(source, ivec3(p, place.y), level)";
     case GL_TEXTURE_3D:
         if (is_srgb)
             return "textureLod(source, (vec3(p, place.y) + 0.5) / vec3(textureSize(source, 0)), "
                    "0.0)";
-        return "texelFetch(source, ivec3(p, place.y), 0)";
+        return "texelFetch(source, ivec3(p, place.y), level)";
     default:
         if (is_srgb)
             return "textureLod(source, (vec2(p) + 0.5) / vec2(textureSize(source, 0)), 0.0)";
-        return "texelFetch(source, p, 0)";
+        return "texelFetch(source, p, level)";
     }
+}
+
+bool image_sample_names_level(const struct image *image) {
+    return image->row &&
+           strstr(fetch_expression(image->target, image->row->flags & FORMAT_SRGB), "level");
 }
 
 static GLuint sampling_program(struct image_reader *reader, const struct image *image,
@@ -104,6 +111,9 @@ static bool sample_rows(struct image_reader *reader, const struct image *image, 
                  gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
     gl.Uniform4i(gl.GetUniformLocation(program, "place"), first_row, image->layer, image->sample,
                  image->width);
+    if (image_sample_names_level(image))
+        gl.Uniform1i(gl.GetUniformLocation(program, "level"),
+                     image->level - gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL));
     gl.DispatchCompute(((GLuint)image->width + 63) / 64, (GLuint)rows, 1);
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     const union texel *sampled = gl.MapBufferRange(
@@ -164,7 +174,7 @@ bool image_sample(struct image_reader *reader, const struct image *image, struct
     gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
     gl_take_error();
     bool was_read = sample_strips(reader, image, pixels);
-    gl.DeleteBuffers(1, &buffer);
+    buffer_delete_own(buffer);
     indexed_buffer_bind(GL_SHADER_STORAGE_BUFFER, 0, storage);
     own_program_return(&borrowed);
     return was_read;

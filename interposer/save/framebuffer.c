@@ -14,11 +14,14 @@ static const struct attachment *tracked_attachment(GLuint framebuffer, GLenum po
 
 /* The image can be reached only through its framebuffer, by a blit. */
 static bool save_through_blit(GLenum point, const struct image *stand_in) {
-    struct image copy;
+    struct image copy, resolved = *stand_in;
     struct image_reader reader = {0};
+    if (resolved.samples)
+        resolved.type = resolved.row->type;
+    resolved.samples = 0;
     GLuint framebuffer;
     GLenum read_buffer = (GLenum)gl_integer(GL_READ_BUFFER);
-    bool was_saved = image_create_scratch(stand_in, &copy);
+    bool was_saved = image_create_scratch(&resolved, &copy);
     gl.GenFramebuffers(1, &framebuffer);
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     image_attach(&copy, GL_DRAW_FRAMEBUFFER);
@@ -33,20 +36,25 @@ static bool save_through_blit(GLenum point, const struct image *stand_in) {
     return was_saved;
 }
 
-bool save_implicit_renderbuffer(const struct image *image, GLuint saved_name) {
+bool save_resolved_renderbuffer(const struct image *image, GLuint saved_name) {
     struct image resolved = *image;
     GLuint framebuffer;
-    if (!image->samples || !attachments_has_implicit_samples(image->name))
-        return false;
-    emit_glRenderbufferStorageMultisampleEXT(GL_RENDERBUFFER, image->samples, image->internal_format, image->width, image->height);
     gl.GenFramebuffers(1, &framebuffer);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     image_attach(image, GL_READ_FRAMEBUFFER);
     resolved.name = saved_name;
-    resolved.samples = 0;
-    if (!image->row || !save_through_blit(GL_COLOR_ATTACHMENT0, &resolved))
-        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, saved_name);
+    bool was_saved = image->row && save_through_blit(GL_COLOR_ATTACHMENT0, &resolved);
     gl.DeleteFramebuffers(1, &framebuffer);
+    return was_saved;
+}
+
+bool save_implicit_renderbuffer(const struct image *image, GLuint saved_name) {
+    if (!image->samples || !attachments_has_implicit_samples(image->name))
+        return false;
+    emit_glRenderbufferStorageMultisampleEXT(GL_RENDERBUFFER, image->samples,
+                                             image->internal_format, image->width, image->height);
+    if (!save_resolved_renderbuffer(image, saved_name))
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, saved_name);
     return true;
 }
 
@@ -84,7 +92,9 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     save_begin(&bindings, object_kind_of(image.target), image.name);
     if (image.target == GL_RENDERBUFFER) {
         emit_glBindRenderbuffer(GL_RENDERBUFFER, image.name);
-        (orphan->had_implicit_samples ? emit_glRenderbufferStorageMultisampleEXT : emit_glRenderbufferStorageMultisample)(GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
+        (orphan->had_implicit_samples ? emit_glRenderbufferStorageMultisampleEXT
+                                      : emit_glRenderbufferStorageMultisample)(
+            GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
     } else {
         emit_glBindTexture(GL_TEXTURE_2D, image.name);
         emit_glTexImage2D(
@@ -92,8 +102,8 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
             (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
             image.width, image.height, 0, image.format, image.type, NULL);
     }
-    if (orphan->had_implicit_samples) image.samples = 0;
- if (image.samples || !save_through_blit(point, &image) || !is_whole)
+    if ((image.samples && !orphan->had_implicit_samples) || !save_through_blit(point, &image) ||
+        !is_whole)
         stream_object_notice(NOTICE_CONTENTS_LOST, orphan->kind, orphan->name);
     save_end(&bindings);
     return (struct stand_in){image.name, image.target};
@@ -129,16 +139,21 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
     }
     const struct texture_target *target = stand_in.name ? NULL : texture_bind(name);
     GLint level = attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    GLenum face = target && target->target == GL_TEXTURE_CUBE_MAP ? (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) : target ? target->target : GL_TEXTURE_2D;
+    GLenum face = target && target->target == GL_TEXTURE_CUBE_MAP
+                      ? (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
+                  : target ? target->target
+                           : GL_TEXTURE_2D;
     if (tracked && tracked->samples)
-        emit_glFramebufferTexture2DMultisampleEXT(bound, point, face, name, target ? level : 0, tracked->samples);
-    else if (!target) emit_glFramebufferTexture2D(bound, point, face, name, 0);
+        emit_glFramebufferTexture2DMultisampleEXT(bound, point, face, name, target ? level : 0,
+                                                  tracked->samples);
+    else if (!target)
+        emit_glFramebufferTexture2D(bound, point, face, name, 0);
     else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
         emit_glFramebufferTextureLayer(bound, point, name, level, tracked ? tracked->layer : 0);
     else
- emit_glFramebufferTexture2D(bound, point, face, name, level);
+        emit_glFramebufferTexture2D(bound, point, face, name, level);
 }
 
 static void emit_buffer_choices(GLuint name) {

@@ -40,9 +40,10 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
     return was_read;
 }
 
-
-bool save_read_pixels(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
-    return image_read(reader, image, pixels) || (!own_program_may_borrow() && read_in_spare_context(image, pixels));
+bool save_read_pixels(struct image_reader *reader, const struct image *image,
+                      struct bytes *pixels) {
+    return image_read(reader, image, pixels) ||
+           (!own_program_may_borrow() && read_in_spare_context(image, pixels));
 }
 
 bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
@@ -51,11 +52,13 @@ bool save_read_image(struct image_reader *reader, const struct image *image, str
     return save_read_pixels(reader, image, pixels);
 }
 
-void save_image_pixels(const struct image *image, const struct image *as, const struct bytes *pixels) {
+void save_image_pixels(const struct image *image, const struct image *as,
+                       const struct bytes *pixels) {
     bool as_blocks = is_stored_as_blocks(image);
-    emit_jgfxRestoreImage(as->target, as->name, as->level, as->layer, as->sample, image->internal_format,
-            image->width, image->height, as_blocks ? GL_NONE : image->format,
-            as_blocks ? GL_NONE : image->type, (GLsizeiptr)pixels->size, pixels->data);
+    emit_jgfxRestoreImage(as->target, as->name, as->level, as->layer, as->sample,
+                          image->internal_format, image->width, image->height,
+                          as_blocks ? GL_NONE : image->format, as_blocks ? GL_NONE : image->type,
+                          (GLsizeiptr)pixels->size, pixels->data);
     save_decoded_image(image, as, pixels);
 }
 
@@ -72,7 +75,8 @@ bool save_image(struct image_reader *reader, const struct image *image, const st
 bool save_describe_level(struct image *image, GLenum target, GLuint name, int level, int face) {
     if (!image_describe_texture(image, target, name, level, face))
         return false;
-    const struct outside_object *outside = target == GL_TEXTURE_2D ? outside_find(OBJECT_TEXTURE, name) : NULL;
+    const struct outside_object *outside =
+        target == GL_TEXTURE_2D ? outside_find(OBJECT_TEXTURE, name) : NULL;
     bool is_deep = image->type == GL_HALF_FLOAT_OES &&
                    gl_level_parameter(target, level, GL_TEXTURE_RED_TYPE) == GL_UNSIGNED_NORMALIZED;
     if (outside && outside->source.kind && (!image->row || is_deep)) {
@@ -91,7 +95,8 @@ static void visit_layers(struct image image, image_visitor visit, void *data) {
     }
 }
 
-void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit, void *data) {
+void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit,
+                       void *data) {
     struct image image;
     if (kind == OBJECT_RENDERBUFFER) {
         if (gl.IsRenderbuffer(name) && image_describe_renderbuffer(&image, name))
@@ -118,8 +123,13 @@ static void save_visited(const struct image *image, void *data) {
     const struct saving *saving = data;
     struct image as = *image;
     as.name = saving->name;
-    if (!save_image(saving->reader, image, &as))
-        stream_object_notice(NOTICE_CONTENTS_LOST, object_kind_of(image->target), as.name);
+    if (save_image(saving->reader, image, &as))
+        return;
+    /* ANGLE copies no multisampled renderbuffer to a texture, but it does resolve one. */
+    bool is_resolved = image->target == GL_RENDERBUFFER && image->samples &&
+                       (image->sample || save_resolved_renderbuffer(image, as.name));
+    stream_object_notice(is_resolved ? NOTICE_STATE_LOST : NOTICE_CONTENTS_LOST,
+                         object_kind_of(image->target), as.name);
 }
 
 void save_layers(struct image_reader *reader, struct image image, GLuint saved_name) {

@@ -38,12 +38,15 @@ void save_level_again(const struct image *image);
 GLuint save_deleted_texture(const struct texture_target *target, GLuint unit);
 void save_renderbuffer(GLuint name);
 void save_renderbuffer_as(GLuint name, GLuint saved_name);
+/* Its contents with one value a pixel, which replay gives to every sample. */
+bool save_resolved_renderbuffer(const struct image *image, GLuint saved_name);
 /* Storage and contents, if EXT_multisampled_render_to_texture made it; else false. */
 bool save_implicit_renderbuffer(const struct image *image, GLuint saved_name);
 /* Decoded, if the image is compressed. */
 bool save_read_pixels(struct image_reader *reader, const struct image *image, struct bytes *pixels);
 /* With --portable, writes the pixels that the blocks of `image` decode to, as those of `as`. */
-void save_decoded_image(const struct image *image, const struct image *as, const struct bytes *blocks);
+void save_decoded_image(const struct image *image, const struct image *as,
+                        const struct bytes *blocks);
 void save_sampler(GLuint name);
 void save_shader(GLuint name);
 void save_program(GLuint name);
@@ -62,12 +65,14 @@ static inline bool is_stored_as_blocks(const struct image *image) {
 bool save_describe_level(struct image *image, GLenum target, GLuint name, int level, int face);
 typedef void (*image_visitor)(const struct image *image, void *data);
 /* Each level, layer and sample. `bound_to` tells the default textures apart. */
-void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit, void *data);
+void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, image_visitor visit,
+                       void *data);
 /* From `image.layer` on, or that face alone. */
 void save_layers(struct image_reader *reader, struct image image, GLuint saved_name);
 /* The two halves of save_image. */
 bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels);
-void save_image_pixels(const struct image *image, const struct image *as, const struct bytes *pixels);
+void save_image_pixels(const struct image *image, const struct image *as,
+                       const struct bytes *pixels);
 /* Reads one layer and sample, by way of a spare context if need be, and writes it as the contents
  * of `as`. False if it cannot be read. */
 bool save_image(struct image_reader *reader, const struct image *image, const struct image *as);

@@ -91,7 +91,7 @@ static void probe_end(const struct probe *probe) {
     if (!probe->was_discarding)
         gl.Disable(GL_RASTERIZER_DISCARD);
     gl.DeleteTransformFeedbacks(1, &probe->feedback);
-    gl.DeleteBuffers(1, &probe->output);
+    buffer_delete_own(probe->output);
     gl.DeleteFramebuffers(1, &probe->framebuffer);
     gl.DeleteProgram(probe->program);
 }

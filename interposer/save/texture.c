@@ -6,8 +6,6 @@
 #include "interposer/track_objects.h"
 #include <string.h>
 
-
-
 static void allocate_level(const struct image *image, const struct texture_target *target) {
     GLenum face = texture_face_target(image->target, image->layer),
            internal = image->internal_format;
@@ -49,7 +47,10 @@ static void allocate_immutable(const struct image *image, GLint levels) {
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
-enum parts { STORAGE = 1, CONTENTS = 2 };
+enum parts {
+    STORAGE = 1,
+    CONTENTS = 2
+};
 
 static void save_levels(const struct texture_target *target, GLuint name, GLuint saved_name,
                         unsigned parts) {
@@ -80,6 +81,36 @@ static void save_levels(const struct texture_target *target, GLuint name, GLuint
     image_reader_finish(&reader);
 }
 
+static void save_border_color(GLenum target, GLuint sampler) {
+    /* The integer query gives the colour's bits, whichever type it was set as. */
+    GLuint border[4] = {0};
+    if (sampler)
+        gl.GetSamplerParameterIuiv(sampler, GL_TEXTURE_BORDER_COLOR, border);
+    else
+        gl.GetTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border);
+    if (!(border[0] | border[1] | border[2] | border[3]))
+        return;
+    /* GL does not tell the type, and ANGLE goes by it. No integer in real use has a float's bits.
+     */
+    bool is_float = true, is_signed = false;
+    for (int i = 0; i < 4; i++) {
+        GLuint exponent = border[i] >> 23 & 0xff;
+        is_float &= !border[i] || (exponent > 64 && exponent < 160);
+        is_signed |= border[i] >> 31;
+    }
+    struct call call = {
+        .args = {{.u = sampler ? sampler : target}, {.u = GL_TEXTURE_BORDER_COLOR}, {.p = border}}};
+    if (sampler)
+        call.info = &call_table[is_float    ? CALL_glSamplerParameterfv
+                                : is_signed ? CALL_glSamplerParameterIiv
+                                            : CALL_glSamplerParameterIuiv];
+    else
+        call.info = &call_table[is_float    ? CALL_glTexParameterfv
+                                : is_signed ? CALL_glTexParameterIiv
+                                            : CALL_glTexParameterIuiv];
+    emit_call(&call);
+}
+
 /* From `sampler`, or if that is 0 from the texture bound to `target`. */
 static void save_parameters(GLenum target, GLuint sampler, bool is_multisample) {
     for (const struct parameter_row *row = parameter_rows;
@@ -97,18 +128,7 @@ static void save_parameters(GLenum target, GLuint sampler, bool is_multisample) 
         else
             emit_glTexParameteri(target, row->pname, (GLint)value.i);
     }
-    /* The integer query gives the colour's bits, whichever type it was set as. */
-    GLuint border[4] = {0};
-    if (sampler)
-        gl.GetSamplerParameterIuiv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    else
-        gl.GetTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border);
-    if (!(border[0] | border[1] | border[2] | border[3]))
-        return;
-    if (sampler)
-        emit_glSamplerParameterIuiv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    else
-        emit_glTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border);
+    save_border_color(target, sampler);
 }
 
 static void save_buffer_texture(GLuint name) {
@@ -162,8 +182,9 @@ static void save_view(const struct texture_target *target, GLuint name, GLuint o
 
 /* Its initial values are not those of other textures. Its pixels are read when a draw uses it. */
 static void save_external_texture(GLuint name) {
-    static const GLenum names[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_SWIZZLE_R,
-                                   GL_TEXTURE_SWIZZLE_G,  GL_TEXTURE_SWIZZLE_B,  GL_TEXTURE_SWIZZLE_A};
+    static const GLenum names[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,
+                                   GL_TEXTURE_SWIZZLE_R,  GL_TEXTURE_SWIZZLE_G,
+                                   GL_TEXTURE_SWIZZLE_B,  GL_TEXTURE_SWIZZLE_A};
     static const GLint initial[] = {GL_LINEAR, GL_LINEAR, GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         GLint value = gl_texture_parameter(GL_TEXTURE_EXTERNAL_OES, names[i]);
@@ -190,12 +211,12 @@ static void save_bound_texture(const struct bindings *bindings, const struct tex
         save_buffer_texture(name);
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
         save_external_texture(name);
- else if (!view || !view->origin)
- save_levels(target, name, name, origin ? CONTENTS : STORAGE | CONTENTS);
+    else if (!view || !view->origin)
+        save_levels(target, name, name, origin ? CONTENTS : STORAGE | CONTENTS);
     gl.BindTexture(target->target, name);
     if (target->target != GL_TEXTURE_BUFFER && target->target != GL_TEXTURE_EXTERNAL_OES)
         save_parameters(target->target, 0, target->is_multisample);
-    
+
     save_label(OBJECT_TEXTURE, name);
     save_end(bindings);
 }
@@ -233,7 +254,8 @@ void save_default_textures(void) {
     for (const struct texture_target *target = texture_targets;
          target < texture_targets + TEXTURE_TARGET_COUNT; target++) {
         struct bindings bindings;
-        if (target->is_multisample || (target->target == GL_TEXTURE_EXTERNAL_OES && !outside_find(OBJECT_TEXTURE, 0)))
+        if (target->is_multisample ||
+            (target->target == GL_TEXTURE_EXTERNAL_OES && !outside_find(OBJECT_TEXTURE, 0)))
             continue;
         bindings_enter(&bindings);
         gl.BindTexture(target->target, 0);
@@ -247,7 +269,8 @@ void save_default_textures(void) {
 /* One that holds an EGLImage can report an unsized format, which no renderbuffer can be given. */
 static GLenum renderbuffer_format(const struct image *image) {
     return image->internal_format == GL_RGBA || image->internal_format == GL_BGRA_EXT ? GL_RGBA8
-           : image->internal_format == GL_RGB ? GL_RGB8 : image->internal_format;
+           : image->internal_format == GL_RGB                                         ? GL_RGB8
+                                              : image->internal_format;
 }
 
 void save_renderbuffer(GLuint name) {
@@ -260,15 +283,17 @@ void save_renderbuffer_as(GLuint name, GLuint saved_name) {
     struct image_reader reader = {0};
     save_begin(&bindings, OBJECT_RENDERBUFFER, saved_name);
     emit_glBindRenderbuffer(GL_RENDERBUFFER, saved_name);
-    if (image_describe_renderbuffer(&image, name) && !save_implicit_renderbuffer(&image, saved_name)) { emit_glRenderbufferStorageMultisample(GL_RENDERBUFFER, image.samples, renderbuffer_format(&image),
- image.width, image.height);
- if (image.row)
+    if (image_describe_renderbuffer(&image, name) &&
+        !save_implicit_renderbuffer(&image, saved_name)) {
+        emit_glRenderbufferStorageMultisample(
+            GL_RENDERBUFFER, image.samples, renderbuffer_format(&image), image.width, image.height);
+        if (image.row)
             save_layers(&reader, image, saved_name);
         else
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, name);
     }
     image_reader_finish(&reader);
-    
+
     if (name == saved_name)
         save_label(OBJECT_RENDERBUFFER, name);
     save_end(&bindings);
@@ -281,13 +306,16 @@ void save_new_storage(enum object_kind kind, GLuint name) {
     bindings_enter(&bindings);
     emit_jgfxObject(object_identifier(kind), 0);
     const struct texture_target *target = kind != OBJECT_TEXTURE ? NULL
-        : name ? texture_bind(name) : texture_target_find(GL_TEXTURE_2D);
+                                          : name                 ? texture_bind(name)
+                                                 : texture_target_find(GL_TEXTURE_2D);
     if (target) {
         emit_glBindTexture(target->target, name);
         save_levels(target, name, name, STORAGE);
-    } else if (kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(name) && image_describe_renderbuffer(&image, name)) {
+    } else if (kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(name) &&
+               image_describe_renderbuffer(&image, name)) {
         emit_glBindRenderbuffer(GL_RENDERBUFFER, name);
-        emit_glRenderbufferStorage(GL_RENDERBUFFER, renderbuffer_format(&image), image.width, image.height);
+        emit_glRenderbufferStorage(GL_RENDERBUFFER, renderbuffer_format(&image), image.width,
+                                   image.height);
     } else if (kind == OBJECT_BUFFER && gl.IsBuffer(name)) {
         save_buffer_storage(name);
     }
