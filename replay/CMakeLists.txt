@@ -21,5 +21,6 @@ add_executable(jgfx
 target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
 add_subdirectory(cli/remote)
 add_subdirectory(portable)
+add_subdirectory(findings)
 add_subdirectory(shader)
 add_subdirectory(telemetry)

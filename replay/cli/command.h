@@ -23,8 +23,8 @@ struct command {
 };
 
 extern const struct command info_command, calls_command, replay_command, state_command,
-    shader_command, texture_command, buffer_command, profile_command, telemetry_command,
-    serve_command;
+    shader_command, texture_command, buffer_command, profile_command, findings_command,
+    telemetry_command, serve_command;
 
 #define FRAME_OPTION                                                                               \
     { "--frame", "N", "frame", "the frame (default: the first)" }

@@ -13,7 +13,7 @@ static const struct {
     {"check", query_check},         {"picture", query_picture},     {"state", query_state},
     {"image", query_image},         {"buffer", query_buffer},       {"shader", query_shader},
     {"resources", query_resources}, {"profile", query_profile},     {"locate", query_locate},
-    {"edits", query_edits},         {"telemetry", query_telemetry},
+    {"edits", query_edits},         {"telemetry", query_telemetry}, {"findings", query_findings},
 };
 
 static const char *const number_fields[] = {

@@ -33,6 +33,7 @@ json_t *query_resources(struct workspace *workspace);
 json_t *query_profile(struct workspace *workspace);
 json_t *query_locate(struct workspace *workspace);
 json_t *query_edits(struct workspace *workspace);
+json_t *query_findings(struct workspace *workspace);
 
 /* Sets the problem and returns NULL. */
 json_t *query_fail(struct workspace *workspace, const char *format, ...)

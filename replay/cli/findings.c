@@ -1,0 +1,62 @@
+/* jgfx findings. */
+#include "replay/cli/command.h"
+#include <string.h>
+
+static void print_place(const json_t *place) {
+    show(place, json_is_integer(json_object_get(place, "draw")) ? "frame {frame}, draw {draw}"
+                                                                : "frame {frame}, call {call}");
+}
+
+static void print_finding(const json_t *finding) {
+    const json_t *place;
+    json_int_t others = field_integer(finding, "count") - 1;
+    show(finding, "{severity}: ");
+    print_place(finding);
+    show(finding, ": {message} [{code}]\n    at     call {call}: {call_text}\n");
+    if (field_text(finding, "blame_text") &&
+        field_integer(finding, "blame") != field_integer(finding, "call"))
+        show(finding, "    blame  call {blame}: {blame_text}\n");
+    else if (field_is_true(finding, "set_before_capture"))
+        puts("    blame  a call before these frames; capture from frame 0 to see it");
+    if (others)
+        printf("    again  %lld %s", (long long)others, others == 1 ? "time" : "times");
+    FOR_EACH(place, finding, "further") {
+        fputs(place_index ? "; " : ": ", stdout);
+        print_place(place);
+        others--;
+    }
+    puts(others ? "; ...\n" : field_integer(finding, "count") > 1 ? "\n" : "");
+}
+
+static void print_count(const json_t *answer, const char *severity, const char *noun,
+                        const char *after) {
+    const json_t *finding;
+    int count = 0;
+    FOR_EACH(finding, answer, "findings")
+    count += strcmp(field_text(finding, "severity"), severity) == 0;
+    printf("%d %s%s%s", count, noun, count == 1 ? "" : "s", after);
+}
+
+static void print_findings(json_t *answer) {
+    const json_t *finding;
+    FOR_EACH(finding, answer, "findings")
+    print_finding(finding);
+    print_count(answer, "error", "error", ", ");
+    print_count(answer, "warning", "warning", " and ");
+    print_count(answer, "performance", "performance finding", ". ");
+    show(answer, "Draws checked: {draws_checked}; for NaN and alpha: {outputs_checked}.\n");
+    if (field_integer(answer, "omitted"))
+        show(answer, "Left out: {omitted} more, of codes that already have 100 findings.\n");
+}
+
+static enum exit_code run_findings(struct workspace *workspace, json_t *request) {
+    return command_show(request, command_ask(workspace, "findings", request), print_findings);
+}
+
+const struct command findings_command = {
+    "findings",
+    "Lists mistakes and waste, each with its cause and the call to blame.",
+    "jgfx findings gl_app-100-102.jgfx --frame 101",
+    (const struct option_row[]){ONLY_FRAME_OPTION, ON_OPTION, JSON_OPTION, {0}},
+    run_findings,
+};
