@@ -108,6 +108,8 @@ static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
     struct external_binding external;
     portable_begin_action(player, call);
+    if (!player->context)
+        return;
     external_bind(player, call, &external);
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);

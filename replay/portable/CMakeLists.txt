@@ -8,5 +8,5 @@ add_custom_command(
 add_custom_target(jgfx_providers DEPENDS ${JGFX_GENERATED}/providers.inc)
 add_dependencies(jgfx_replay jgfx_providers)
 target_sources(jgfx_replay PRIVATE
-    affected.c compressed.c functions.c implicit_samples.c layouts.c offsets.c portable.c samples.c
-    staging.c)
+    affected.c compressed.c damage.c functions.c implicit_pass.c implicit_samples.c layouts.c
+    offsets.c portable.c samples.c staging.c)

@@ -2,72 +2,23 @@
 #include "core/program_interface.h"
 #include "core/uses.h"
 #include "replay/names.h"
+#include "replay/portable/damage.h"
 #include "replay/portable/portable.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What else a notice can be about, as kinds of object. */
-enum {
-    SURFACE = OBJECT_NONE,
-    LATER_DRAWS = OBJECT_BY_ENUM + 1,
-    NEXT_DRAW
-};
-
-struct damage_link {
-    struct notices *notices;
-    uint32_t index, next;
-};
-
-static uint64_t key_of(const struct player *player, int kind, uint64_t name) {
-    const struct player_context *context = player->context;
-    uint64_t owner = !context || kind == SURFACE ? 0
-                     : object_is_shared(kind)    ? (uint64_t)(context->group - player->groups)
-                                                 : (uint64_t)(context - player->contexts);
-    return (uint64_t)kind << 56 | owner << 32 | (GLuint)name;
-}
-
-#define FOR_EACH_LINK(link, player, key) \
-    for (struct damage_link link = {.next = (uint32_t)map_get(&(player)->portable.damage, key)}; /* NOLINT */ \
-         (link).next && ((link) = ARRAY_OF(struct damage_link, (player)->portable.links)[(link).next - 1], true);)
-
-static void add_link(struct player *player, uint64_t key, struct notices *notices, uint32_t index) {
-    struct portable *portable = &player->portable;
-    FOR_EACH_LINK(link, player, key) {
-        if (link.notices == notices && link.index == index)
-            return;
-    }
-    struct damage_link link = {notices, index, (uint32_t)map_get(&portable->damage, key)};
-    bytes_append(&portable->links, &link, sizeof link);
-    if (!portable->links.failed)
-        map_put(&portable->damage, key, ARRAY_COUNT(struct damage_link, portable->links));
-}
-
-static void inherit(struct player *player, uint64_t heir, uint64_t from) {
-    FOR_EACH_LINK(link, player, from) { add_link(player, heir, link.notices, link.index); }
-}
-
-static void count_draw(struct player *player, struct notices *notices, uint32_t index) {
-    const struct frame *frame = capture_frame_of(player->capture, player->position);
-    if (frame)
-        notices_add_draw(notices, index, frame->range_start, player->position);
-}
-
-static void blame(struct player *player, int kind, uint64_t name) {
-    FOR_EACH_LINK(link, player, key_of(player, kind, name)) { count_draw(player, link.notices, link.index); }
-}
-
 static void blame_host_object(struct player *player, enum object_kind kind, GLuint name) {
     if (name || kind == OBJECT_TEXTURE)
-        blame(player, kind, names_in_capture(player, kind, name));
+        damage_blame(player, kind, names_in_capture(player, kind, name));
 }
 
 static void blame_framebuffer(struct player *player, GLenum binding, const struct player_surface *surface) {
     GLuint framebuffer = (GLuint)gl_integer(binding);
     blame_host_object(player, OBJECT_FRAMEBUFFER, framebuffer);
     if (!framebuffer && surface)
-        blame(player, SURFACE, surface->id);
+        damage_blame(player, DAMAGE_SURFACE, surface->id);
 }
 
 static void blame_programs(struct player *player, bool is_compute) {
@@ -75,16 +26,16 @@ static void blame_programs(struct player *player, bool is_compute) {
     for (int i = 0, count = portable_programs(is_compute, programs); i < count; i++)
         blame_host_object(player, OBJECT_PROGRAM, programs[i]);
     if (player->context->portable.failed_program)
-        blame(player, OBJECT_PROGRAM, player->context->portable.failed_program);
+        damage_blame(player, OBJECT_PROGRAM, player->context->portable.failed_program);
     else if (!gl_integer(GL_CURRENT_PROGRAM))
         blame_host_object(player, OBJECT_PIPELINE, (GLuint)gl_integer(GL_PROGRAM_PIPELINE_BINDING));
 }
 
 static void blame_inputs(struct player *player, const struct call *draw) {
     uint32_t flags = draw->info->flags;
-    blame(player, LATER_DRAWS, 0);
-    blame(player, NEXT_DRAW, 0);
-    map_put(&player->portable.damage, key_of(player, NEXT_DRAW, 0), 0);
+    damage_blame(player, DAMAGE_LATER_DRAWS, 0);
+    damage_blame(player, DAMAGE_NEXT_DRAW, 0);
+    map_put(&player->portable.damage, damage_key(player, DAMAGE_NEXT_DRAW, 0), 0);
     if (flags & (CALL_DRAW | CALL_DISPATCH))
         blame_programs(player, flags & CALL_DISPATCH);
     if (flags & CALL_DRAW)
@@ -111,10 +62,10 @@ static void blame_inputs(struct player *player, const struct call *draw) {
 static uint64_t key_in(const struct player *player, const char *message) {
     for (const char *at = message; *at; at++) {
         for (int kind = 0; kind < OBJECT_KIND_COUNT && (at == message || at[-1] == ' '); kind++) {
-            const char *word = kind == SURFACE ? "surface" : object_kind_name(kind);
+            const char *word = kind == DAMAGE_SURFACE ? "surface" : object_kind_name(kind);
             size_t length = strlen(word);
             if (strncmp(at, word, length) == 0 && at[length] == ' ' && isdigit((uint8_t)at[length + 1]))
-                return key_of(player, kind, strtoul(at + length, NULL, 10));
+                return damage_key(player, kind, strtoul(at + length, NULL, 10));
         }
     }
     return 0;
@@ -130,12 +81,12 @@ static uint64_t subject_of(const struct player *player, const struct stored_noti
     if (key)
         return key;
     if (has_code(notice, NOTICE_CONTENTS_LOST))
-        return key_of(player, NEXT_DRAW, 0);
+        return damage_key(player, DAMAGE_NEXT_DRAW, 0);
     /* There is no telling when state that a call failed to set stops mattering. */
     bool is_left_out = has_code(notice, NOTICE_UNSUPPORTED_CALL) || has_code(notice, NOTICE_UNSUPPORTED_EARLIER) ||
                        has_code(notice, NOTICE_UNKNOWN_CALL) || has_code(notice, NOTICE_BAD_CALL) ||
                        has_code(notice, NOTICE_REPLAY_ERROR) || has_code(notice, NOTICE_MISSING_CALL);
-    return is_left_out ? key_of(player, LATER_DRAWS, 0) : 0;
+    return is_left_out ? damage_key(player, DAMAGE_LATER_DRAWS, 0) : 0;
 }
 
 static bool changes_no_pixel(const struct call_info *info) {
@@ -147,9 +98,9 @@ static void take_raised(struct player *player, struct notices *notices, const st
         uint32_t index = notices->raised[i];
         uint64_t key = subject_of(player, &ARRAY_OF(struct stored_notice, notices->list)[index]);
         if (info && info->flags & CALL_ACTION)
-            count_draw(player, notices, index);
+            damage_count_draw(player, notices, index);
         else if (key)
-            add_link(player, key, notices, index);
+            damage_add(player, key, notices, index);
     }
 }
 
@@ -171,7 +122,7 @@ void affected_follow_pseudo_call(struct player *player, const struct call *call)
     if (call->info->id == CALL_jgfxNotice)
         notices_add_coded(&player->capture->notices, call_text(call, 0), call_text(call, 1), player->position);
     else if (call->info->id == CALL_jgfxObject)
-        player->portable.restored = call->args[1].u ? key_of(player, object_kind_of((GLenum)call->args[0].u), call->args[1].u) : 0;
+        player->portable.restored = call->args[1].u ? damage_key(player, object_kind_of((GLenum)call->args[0].u), call->args[1].u) : 0;
 }
 
 static void follow_link(struct player *player, uint64_t key, GLuint program) {
@@ -181,7 +132,7 @@ static void follow_link(struct player *player, uint64_t key, GLuint program) {
         map_put(&player->portable.damage, key, 0);
     gl.GetAttachedShaders(program, COUNT_OF(shaders), &count, shaders);
     for (GLsizei i = 0; i < count; i++)
-        inherit(player, key, key_of(player, OBJECT_SHADER, names_in_capture(player, OBJECT_SHADER, shaders[i])));
+        damage_inherit(player, key, damage_key(player, OBJECT_SHADER, names_in_capture(player, OBJECT_SHADER, shaders[i])));
 }
 
 /* A new object may take the name. */
@@ -190,12 +141,12 @@ static void forget_deleted(struct player *player, const struct call *call) {
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
         enum object_kind kind = call_object_kind(call, 1);
         if (names[i])
-            map_put(&player->portable.damage, key_of(player, kind, names_in_capture(player, kind, names[i])), 0);
+            map_put(&player->portable.damage, damage_key(player, kind, names_in_capture(player, kind, names[i])), 0);
     }
 }
 
 static bool is_unlinked(struct player *player, uint64_t name, uint64_t host_name) {
-    return host_name && map_get(&player->portable.damage, key_of(player, OBJECT_PROGRAM, name)) &&
+    return host_name && map_get(&player->portable.damage, damage_key(player, OBJECT_PROGRAM, name)) &&
            !gl_program_parameter((GLuint)host_name, GL_LINK_STATUS);
 }
 
@@ -217,10 +168,10 @@ bool affected_admit_call(struct player *player, const struct call *recorded, con
             gl.UseProgram(0);
         return !*failed;
     case CALL_glUseProgramStages:
-        inherit(player, key_of(player, OBJECT_PIPELINE, recorded->args[0].u), key_of(player, OBJECT_PROGRAM, recorded->args[2].u));
+        damage_inherit(player, damage_key(player, OBJECT_PIPELINE, recorded->args[0].u), damage_key(player, OBJECT_PROGRAM, recorded->args[2].u));
         return true;
     case CALL_glLinkProgram:
-        follow_link(player, key_of(player, OBJECT_PROGRAM, recorded->args[0].u), (GLuint)call->args[0].u);
+        follow_link(player, damage_key(player, OBJECT_PROGRAM, recorded->args[0].u), (GLuint)call->args[0].u);
         return true;
     default: break; }
  if (call->info->flags & CALL_DELETES) forget_deleted(player, call);

@@ -12,3 +12,8 @@ void implicit_end_draw(struct player *player);
 /* Keeps the pass open. */
 void implicit_resolve(struct player *player);
 void implicit_forget(struct player *player, enum object_kind kind, GLuint name);
+void implicit_end_pass(struct player *player);
+
+static inline uint64_t implicit_point_key(GLuint framebuffer, GLenum point) {
+    return (uint64_t)framebuffer << 32 | point;
+}

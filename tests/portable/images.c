@@ -98,4 +98,8 @@ void compressed_updates(int frame) {
         glCompressedTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, bptc, 8, 8, 0, 64, noise(frame * 6 + face));
     quad_draw(show_cube, cell(3));
     paint(cell(4), WHITE);
+    GLuint etc1 = texture_create(GL_TEXTURE_2D);
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_ETC1_RGB8_OES, 4, 4, 0, 8, "\x5a\xc3\x96\x24\x0f\x33\x55\xaa");
+    show_texture(etc1, cell(5));
+    glDeleteTextures(1, &etc1);
 }
