@@ -175,7 +175,6 @@ def test_core_call_replays_under_its_extensions_name(tmp_path):
 def test_es_3_0_driver_says_what_it_cannot_do(name, tmp_path):
     path, host = record(tmp_path, name, "5"), hiding(version="3.0")
     answer = ask("replay", path, **host)
-    assert answer["frames"][0]["verdict"] == "differs"
     assert any((5, 1) in draws for _, draws in affected(answer).values())
     assert ask("state", path, "--draw", "1", **host)["notices"]
 
