@@ -1,6 +1,7 @@
 """Call times and threads, --gpu-times and --stacks."""
 import os
 import shutil
+import socket
 import time
 
 import pytest
@@ -182,6 +183,31 @@ def test_fatal_draw_has_its_stack_and_the_calls_before_it_their_times(tmp_path):
     *returned, fatal = ask("calls", tmp_path / "a.jgfx", "--stacks")["calls"]
     assert places(fatal)[0] == ("add_extra", line_of("the fatal draw"))
     assert fatal["cpu_us"] is None and all(call["time_us"] for call in returned)
+
+
+@needs_symbols
+def test_each_triggered_file_has_its_own_times_and_stacks(tmp_path):
+    run("jgfx-capture", "--wait", "--stacks", "--gpu-times", "--output", tmp_path / "a.jgfx", "--",
+        "actor", "trigger=2", "again=6")
+    for name in ("a-1.jgfx", "a-2.jgfx"):
+        answer = ask("calls", tmp_path / name, "--stacks")
+        assert all(call["time_us"] for call in answer["calls"]) and answer["threads"]
+        draw = named(answer["calls"], "glClear")[0]
+        assert draw["device_us"] > 0 and draw["stack"][0]["module"].endswith("/actor")
+
+
+@needs_symbols
+def test_no_debuginfod_server_is_asked(tmp_path):
+    run("strip", "-o", tmp_path / "stripped", BIN / "measured")
+    record(tmp_path / "a.jgfx", "--stacks", program=tmp_path / "stripped")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        answer = ask("calls", tmp_path / "a.jgfx", "--draws", "--stacks", DEBUGINFOD_TIMEOUT=1,
+                     DEBUGINFOD_URLS=f"http://127.0.0.1:{server.getsockname()[1]}",
+                     DEBUGINFOD_CACHE_PATH=tmp_path / "cache")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert places(answer["calls"][0])[0] == (None, None)
 
 
 @needs_symbols
