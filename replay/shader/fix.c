@@ -6,8 +6,8 @@
 
 static const struct fix fixes[] = {
     {.run = fix_byte_order_mark},
-    {.run = fix_desktop_version},
-    {.run = fix_mixed_versions},
+    {.run = fix_unknown_version},
+    {.run = fix_low_version},
     {.run = fix_text_after_directives},
     {.run = fix_undefined_macros},
     {.run = fix_token_pasting},
@@ -58,7 +58,7 @@ bool fix_wanted(struct fixing *fixing, const char *subject, const struct token *
     int stage = (int)(fixing->stage - fixing->stages);
     uint64_t seed = (uint64_t)(fixing->fix - fixes) << 8 | (fixing->fix->spans_stages ? 0 : stage);
     uint64_t key = hash_bytes(subject, strlen(subject), seed);
-    if (map_get(fixing->switched_off, key) || fixing->source->edits.texts.failed)
+    if (map_get(&fixing->selection->switched_off, key) || fixing->source->edits.texts.failed)
         return false;
     if (fixing->is_rehearsal)
         return true;
@@ -128,9 +128,8 @@ static bool run_fix(struct fixing *fixing) {
 }
 
 bool fixes_apply(struct repair *repair, const struct program_text *program,
-                 const struct repair_host *host, const struct map *switched_off) {
-    struct fixing fixing = {host, repair, .stage_count = program->count,
-                            .switched_off = switched_off};
+                 const struct repair_host *host, const struct selection *selection) {
+    struct fixing fixing = {host, repair, .stage_count = program->count, .selection = selection};
     bool is_done = true;
     *repair = (struct repair){.fixed.count = program->count};
     for (int i = 0; i < program->count && is_done; i++)

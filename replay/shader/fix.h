@@ -11,6 +11,12 @@ struct stage {
     uint32_t lines_added; /* above the code */
 };
 
+/* Which changes to make. */
+struct selection {
+    struct map switched_off; /* by their keys */
+    int least_version;       /* to which every stage is raised */
+};
+
 struct fixing {
     const struct repair_host *host;
     struct repair *repair;
@@ -21,7 +27,7 @@ struct fixing {
     const struct syntax *syntax;
 
     const struct fix *fix;
-    const struct map *switched_off;
+    const struct selection *selection;
     struct map change_numbers;
     bool is_rehearsal; /* only to find the macros that must be expanded first */
 };
@@ -44,9 +50,9 @@ uint64_t fix_hash(const char *name);
 void fix_remember(struct fixing *fixing, struct map *set, const char *name);
 /* Likewise, but by the name that the program knows, whether or not it has been changed. */
 void fix_remember_uniform(struct fixing *fixing, struct map *set, const char *name);
-/* Runs every fix but the changes whose keys are in `switched_off`. False past a limit. */
+/* Runs every fix. False past a limit. */
 bool fixes_apply(struct repair *repair, const struct program_text *program,
-                 const struct repair_host *host, const struct map *switched_off);
+                 const struct repair_host *host, const struct selection *selection);
 bool stage_read(struct stage *stage, const struct stage_text *text, const char *extensions);
 void stage_finish(struct stage *stage);
 
@@ -54,8 +60,8 @@ void stage_finish(struct stage *stage);
 bool needs_plain_samplers(const struct stage *stage, const struct repair_host *host);
 
 void fix_byte_order_mark(struct fixing *fixing);
-void fix_desktop_version(struct fixing *fixing);
-void fix_mixed_versions(struct fixing *fixing);
+void fix_unknown_version(struct fixing *fixing);
+void fix_low_version(struct fixing *fixing);
 void fix_text_after_directives(struct fixing *fixing);
 void fix_undefined_macros(struct fixing *fixing);
 void fix_token_pasting(struct fixing *fixing);

@@ -17,7 +17,9 @@ void fix_implicit_conversions(struct fixing *fixing) {
     size_t count = fixing->syntax->conversions.size / sizeof *list;
     struct bytes text = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!fix_wanted(fixing, "", list[i].span.first, "an implicit conversion was spelled out"))
+        if (!fix_wanted(fixing, "", list[i].span.first,
+                        "an implicit conversion to %s was spelled out",
+                        list[i].type.base == TYPE_FLOAT ? "float" : "uint"))
             return;
         source_insert_after(fixing->source, list[i].span.last,
                             !is_plain_number(list[i].span)    ? ")"

@@ -48,14 +48,18 @@ static void give_full_precision(struct fixing *fixing) {
     }
 }
 
-void fix_desktop_version(struct fixing *fixing) {
+/* A desktop version, a misspelled one, or one above the host's. */
+void fix_unknown_version(struct fixing *fixing) {
     const struct source *source = fixing->source;
     const struct directive *directive = &source->version_directive;
-    int version = source_is_es(source)    ? source->version
-                  : source->version < 150 ? 300
-                                          : fixing->host->version;
+    int version = fixing->host->version;
+    if (source_is_es(source) && source->version < version)
+        version = source->version;
+    else if (source->version < 150)
+        version = 300;
     if (!directive->name ||
-        (source_is_es(source) && token_is(directive->end - 1, version == 100 ? "100" : "es")) ||
+        (version == source->version &&
+         token_is(directive->end - 1, version == 100 ? "100" : "es")) ||
         !fix_wanted(fixing, "", directive->name, "#version %d became #version %d%s",
                     source->version, version, version == 100 ? "" : " es"))
         return;
@@ -64,16 +68,19 @@ void fix_desktop_version(struct fixing *fixing) {
         give_full_precision(fixing);
 }
 
-void fix_mixed_versions(struct fixing *fixing) {
+void fix_low_version(struct fixing *fixing) {
     const struct source *source = fixing->source;
-    int highest = 0;
+    int least = fixing->selection->least_version, highest = least;
     for (int i = 0; i < fixing->stage_count; i++) {
         const struct source *other = &fixing->stages[i].source;
         if (source_is_es(other) && other->version > highest)
             highest = other->version;
     }
     if (source_is_es(source) && source->version < highest &&
-        fix_wanted(fixing, "", source->tokens.at,
-                   "version %d became %d es, which another stage has", source->version, highest))
+        fix_wanted(fixing, "",
+                   source->version_directive.name ? source->version_directive.name
+                                                  : &(struct token){.line = 1},
+                   "version %d became %d es, %s", source->version, highest,
+                   highest == least ? "which has what the program uses" : "as in another stage"))
         set_version(fixing, highest);
 }

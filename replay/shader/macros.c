@@ -32,8 +32,10 @@ static const char *predefined_value(const struct macros *macros, const char *nam
         return "0";
     if (strncmp(name, "GL_", 3) != 0)
         return NULL;
-    bool is_defined = strcmp(name, "GL_ES") == 0 ? source_is_es(macros->source) :
-        strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 || word_is_among(name, macros->extensions);
+    bool is_defined = strcmp(name, "GL_ES") == 0
+                          ? source_is_es(macros->source)
+                          : strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 ||
+                                word_is_among(name, macros->extensions);
     return is_defined ? "1" : NULL;
 }
 
@@ -47,6 +49,7 @@ static bool spend(struct macros *macros) {
 }
 
 static void emit(struct macros *macros, struct bytes *out, const struct token *token) {
+    macros->work += strlen(token->text) / 16;
     if (spend(macros))
         bytes_append(out, token, sizeof *token);
     macros->failed |= out->failed;
@@ -139,7 +142,6 @@ static void expand(struct macros *macros, const struct token *at, const struct t
         const char *value = NULL;
         size_t first_out = out->size;
         if (at->kind == TOKEN_WORD) {
-            macros->work += strlen(at->text) / 64;
             use.name = map_get_pointer(&macros->by_name, key_of(at->text));
             value = predefined_value(macros, at->text);
         }

@@ -2,9 +2,6 @@
 #include "core/hash.h"
 #include "replay/shader/parser.h"
 
-/* A declaration has a few. The limit bounds the fixes, which repeat them for each name. */
-#define MAX_QUALIFIER_TOKENS 256
-
 static uint64_t key_of(const struct symbol *owner, const char *name) {
     return hash_bytes(name, strlen(name), (uintptr_t)owner);
 }

@@ -68,6 +68,8 @@ bool source_read(struct source *source, const char *extensions) {
         !tokens_read(&source->tokens, (const char *)source->text.data, source->text.size))
         return false;
     const struct token *at = source->tokens.at, *end;
+    for (uint32_t i = 0; i < source->tokens.count; i++)
+        in.macros.failed |= at[i].end - at[i].start > SOURCE_MAX_TOKEN_BYTES;
     for (; at->kind != TOKEN_END && !in.macros.failed; at = end) {
         bool is_directive = begins_directive(at), is_active = in.branches[in.depth].is_active;
         end = at + 1;

@@ -8,7 +8,7 @@
 struct search {
     const struct program_text *program;
     const struct repair_host *host;
-    struct map switched_off;
+    struct selection selection;
     int trials;
     time_t start;
 };
@@ -27,16 +27,16 @@ static bool is_spent(const struct search *search) {
 static bool try_without(struct search *search, uint64_t key, struct repair *best) {
     struct repair trial;
     search->trials++;
-    if (!map_put(&search->switched_off, key, true))
+    if (!map_put(&search->selection.switched_off, key, true))
         return false;
-    bool links = fixes_apply(&trial, search->program, search->host, &search->switched_off) &&
+    bool links = fixes_apply(&trial, search->program, search->host, &search->selection) &&
                  !repair_is_forced(&trial.fixed, search->host) &&
                  search->host->links(search->host->data, &trial);
     repair_finish(links ? best : &trial);
     if (links)
         *best = trial;
     else
-        map_put(&search->switched_off, key, false);
+        map_put(&search->selection.switched_off, key, false);
     return links;
 }
 
@@ -48,26 +48,42 @@ static bool drop_changes(struct search *search, struct repair *best, bool stops_
     for (size_t i = changes.size / sizeof(struct change);
          i-- && !is_spent(search) && !(has_dropped && stops_at_first);) {
         uint64_t key = ((struct change *)changes.data)[i].key;
-        if (!map_get(&search->switched_off, key))
+        if (!map_get(&search->selection.switched_off, key))
             has_dropped |= try_without(search, key, best);
     }
     bytes_finish(&changes);
     return has_dropped;
 }
 
-bool repair_search(struct repair *repair, const struct program_text *program,
-                   const struct repair_host *host) {
-    struct search search = {program, host, .start = seconds_now()};
-    if (!fixes_apply(repair, program, host, &search.switched_off)) {
+static bool search_version(struct search *search, struct repair *repair) {
+    const struct repair_host *host = search->host;
+    repair_finish(repair);
+    if (!fixes_apply(repair, search->program, host, &search->selection)) {
         repair->refusal = "it is too large or too deeply nested to repair";
         return false;
     }
     /* If all the changes together fail, one of them may be what this driver dislikes. */
     bool links = repair->changes.size &&
-                 (host->links(host->data, repair) || drop_changes(&search, repair, true));
-    while (links && drop_changes(&search, repair, false)) {
+                 (host->links(host->data, repair) || drop_changes(search, repair, true));
+    while (links && drop_changes(search, repair, false)) {
     }
-    map_finish(&search.switched_off);
+    return links;
+}
+
+/* A later version is the last resort, for a shader that borrows from one. */
+bool repair_search(struct repair *repair, const struct program_text *program,
+                   const struct repair_host *host) {
+    static const int versions[] = {100, 300, 310, 320};
+    struct search search = {program, host, .start = seconds_now()};
+    bool links = false;
+    *repair = (struct repair){0};
+    for (size_t i = 0; i < COUNT_OF(versions) && versions[i] <= host->version && !links &&
+                       !repair->refusal && !is_spent(&search);
+         i++) {
+        search.selection.least_version = versions[i];
+        links = search_version(&search, repair);
+    }
+    map_finish(&search.selection.switched_off);
     return links;
 }
 

@@ -7,7 +7,8 @@
 
 /* Far above real shaders. Past these a shader is not read. */
 #define SOURCE_MAX_BYTES ((size_t)4 << 20)
-#define SOURCE_MAX_TOKENS ((size_t)2 << 20)
+#define SOURCE_MAX_TOKENS ((size_t)1 << 20)
+#define SOURCE_MAX_TOKEN_BYTES 2048
 #define SOURCE_MAX_NESTING 200
 
 struct directive {

@@ -89,6 +89,9 @@ struct syntax {
     for (const struct symbol *symbol = (syntax).symbols; /* NOLINT(bugprone-macro-parentheses) */  \
          (symbol) < (syntax).symbols + (syntax).symbol_count; (symbol)++)
 
+/* A declaration has a few. The limit bounds looking ahead, and the fixes that repeat them. */
+#define MAX_QUALIFIER_TOKENS 256
+
 #define EXTERNAL_SAMPLERS "samplerExternalOES __samplerExternal2DY2YEXT"
 #define PRECISION_WORDS "lowp mediump highp"
 

@@ -79,10 +79,10 @@ int qualifier_rank(const struct token *token) {
 const struct token *qualifier_end(const struct token *token) {
     if (!token_is(token++, "layout") || !token_is(token, "("))
         return token;
-    int depth = 0;
+    int depth = 0, left = MAX_QUALIFIER_TOKENS;
     do {
         depth += token_is(token, "(") - token_is(token, ")");
-    } while ((++token)->kind != TOKEN_END && depth);
+    } while ((++token)->kind != TOKEN_END && depth && left--);
     return token;
 }
 

@@ -103,6 +103,15 @@ def test_host_without_external_samplers(tmp_path, hidden):
     assert_fixes(answer, ["f6 samplerExternalOES became sampler2D"])
 
 
+def test_version_above_the_hosts_is_lowered(tmp_path):
+    head = "#version 320 es\n"
+    path = record(tmp_path, Case((), fragment(head=head), vertex(head=head)))
+    answer = ask("replay", path, "--check", MESA_GLES_VERSION_OVERRIDE="3.1",
+                 MESA_GLSL_VERSION_OVERRIDE="430", MESA_EXTENSION_OVERRIDE="-GL_ARB_ES3_2_compatibility",
+                 MESA_SHADER_CACHE_DISABLE="true")
+    assert_fixes(answer, [f"{stage}1 #version 320 became #version 310 es" for stage in "vf"])
+
+
 DOUBLING = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
 
 

@@ -54,7 +54,7 @@ void main() {{ {PLACE} «patch = sample¦patch_twin = sample_twin» * 2.0 - 1.0;
 RESERVED_FRAGMENT = fragment("in vec2 «patch¦patch_twin»;",
                              "color = vec4(«patch¦patch_twin», uv);")
 RESERVED_FIXES = ("v2 sample became", "v3 patch became", "f4 patch became")
-INITIALIZED = fragment("uniform float kept «= 0.75¦»;«¦// initial kept = 0.75»",
+INITIALIZED = fragment("uniform float kept «= 0.75¦»;«¦// initial float kept = 0.75»",
                        "color = vec4(uv, kept, 1);")
 
 CASES = {
@@ -155,14 +155,24 @@ color = vec4(d, «w[1]¦plain», get(), 1); }}
 uniform float kept «= base * 3¦», zeroed «= 0.5¦»;
 uniform vec3 kept_tint «= normalize(vec3(0, 2, 0)) * base¦»; uniform float changed «= 1.0¦»;
 uniform float kept_list[«] = float[](0.5, 0.125)¦2]»; uniform int kept_count «= 7 / 2¦»;«¦
-// initial kept = 0.75
-// initial kept_tint = 0 0.25 0
-// initial kept_count = 3
-// initial kept_list[0] = 0.5
-// initial kept_list[1] = 0.125»""", "color = vec4(vec3(uv * kept, zeroed + changed * kept_list[0]) "
+// initial float kept = 0.75
+// initial vec3 kept_tint = 0 0.25 0
+// initial int kept_count = 3
+// initial float kept_list[0] = 0.5
+// initial float kept_list[1] = 0.125»""", "color = vec4(vec3(uv * kept, zeroed + changed * kept_list[0]) "
                  "+ kept_tint + kept_list[1] / float(kept_count), 1);"),
         vertex("uniform mat2 kept_turn «= mat2(0.5, 0.25, 0, 1)¦»;"
-               "«¦// initial kept_turn = 0.5 0.25 0 1»", "uv = kept_turn * uv;")),
+               "«¦// initial mat2 kept_turn = 0.5 0.25 0 1»", "uv = kept_turn * uv;")),
+    "struct_initializer": Case(("f5 kept gets",), fragment("""\
+struct Light { bool is_on; float level; };
+uniform Light kept «= Light(true, 0.5)¦»;«¦
+// initial bool kept.is_on = 1
+// initial float kept.level = 0.5»""", "color = vec4(uv, kept.is_on ? kept.level : 0.0, 1);")),
+    "later_features_in_100": Case(
+        ("v1 version 100 became 300", "v2 attribute", "v2 varying", "f1 version 100 became 300",
+         "f3 varying", "f5 gl_FragColor"),
+        fragment("", "gl_FragColor = vec4(uv, «float(7 % 4)¦3.0» / 4.0, 1);", OLD), OLD_VERTEX,
+        adds_lines=True),
     "default_precisions": Case(
         ("f2 float got", "f3 sampler3D got", "f4 isampler2D got", "f4 sampler2DShadow got"),
         f"""{ES3}«¦precision highp float;» in vec2 uv; out vec4 color;
@@ -216,7 +226,7 @@ void main() {{ color = vec4(uv, 0, 1); }}"""),
                                "color = vec4(uv, «sample¦s», 1);").replace("\n", "\r\n")),
     "deleted_shaders": Case(RESERVED_FIXES, RESERVED_FRAGMENT, RESERVED_VERTEX, ("deleted",)),
     "bound_attribute": Case(RESERVED_FIXES + ("f4 kept gets",), fragment(
-        "in vec2 «patch¦patch_twin»; uniform float kept «= 0.75¦»;«¦// initial kept = 0.75»",
+        "in vec2 «patch¦patch_twin»; uniform float kept «= 0.75¦»;«¦// initial float kept = 0.75»",
         "color = vec4(«patch¦patch_twin», kept, 1);"), RESERVED_VERTEX, ("bound", "sample")),
     "feedback": Case(RESERVED_FIXES, RESERVED_FRAGMENT, RESERVED_VERTEX, ("feedback", "patch")),
     "separable": Case(

@@ -1,7 +1,7 @@
 /* Linked ahead of GL, this stands for a driver that takes shaders which Mesa rejects. For a
  * source equal to $TWINS/STAGE it compiles $TWINS/STAGE.twin, which is valid and means the same.
  * In a twin, a name that ends in _twin stands for the name without, and a line
- * `// initial NAME = NUMBERS` for a uniform's initializer. */
+ * `// initial TYPE NAME = NUMBERS` for a uniform's initializer. */
 #include <GLES3/gl32.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -42,20 +42,18 @@ void glCompileShader(GLuint shader) {
 }
 
 static void initialize_uniform(GLuint program, const char *line) {
-    char name[64];
-    GLfloat v[4];
-    int count = sscanf(line, "// initial %63s = %f %f %f %f", name, v, v + 1, v + 2, v + 3) - 1;
+    char type[16], name[64];
+    GLfloat v[4] = {0};
+    sscanf(line, "// initial %15s %63s = %f %f %f %f", type, name, v, v + 1, v + 2, v + 3);
     GLint location = NEXT(glGetUniformLocation)(program, name);
-    if (count == 1 && strchr(line, '.') > strchr(line, '\n'))
-        NEXT(glProgramUniform1i)(program, location, (GLint)v[0]);
-    else if (count == 1)
+    if (strcmp(type, "float") == 0)
         NEXT(glProgramUniform1fv)(program, location, 1, v);
-    else if (count == 3)
+    else if (strcmp(type, "vec3") == 0)
         NEXT(glProgramUniform3fv)(program, location, 1, v);
-    else if (strstr(name, "turn"))
+    else if (strcmp(type, "mat2") == 0)
         NEXT(glProgramUniformMatrix2fv)(program, location, 1, GL_FALSE, v);
     else
-        NEXT(glProgramUniform4fv)(program, location, 1, v);
+        NEXT(glProgramUniform1i)(program, location, (GLint)v[0]);
 }
 
 static GLuint initialize_uniforms(GLuint program) {
