@@ -155,8 +155,9 @@ static const json_t *choose_source(struct rect *body, const json_t *shader) {
             shows_fixed = false;
         if (widget_button_left(&line, "source", 1, "As replayed", shows_fixed))
             shows_fixed = true;
+        cut_left(&line, GAP);
         widget_label(line, FONT_SMALL, COLOR_WARNING,
-                     "Fixed for this driver; N lists the changes.");
+                     "Fixed for this driver. The notices say what changed.");
     }
     return json_is_string(fixed) && shows_fixed ? fixed : json_object_get(shader, "source");
 }

@@ -27,7 +27,7 @@ void macros_undefine(struct macros *macros, const struct token *name) {
 /* Only the types of __LINE__ and __FILE__ matter here. */
 static const char *predefined_value(const struct macros *macros, const char *name) {
     if (strcmp(name, "__VERSION__") == 0)
-        return macros->version;
+        return macros->source->version_text;
     if (name[0] == '_' && word_is_among(name, "__LINE__ __FILE__"))
         return "0";
     if (strncmp(name, "GL_", 3) != 0)

@@ -7,8 +7,7 @@ struct macros {
     struct source *source;
     const char *extensions;
     struct map by_name; /* from a name's hash to the name in its #define */
-    char version[16];
-    size_t work; /* tokens handled, which bounds a macro that grows exponentially */
+    size_t work;        /* tokens handled, which bounds a macro that grows exponentially */
     bool failed;
 };
 

@@ -52,7 +52,7 @@ static void follow_directive(struct preprocessor *in, struct directive *directiv
     } else if (token_is(name, "version") && !source->version_directive.name) {
         source->version_directive = *directive;
         source->version = (int)strtol(subject->text, NULL, 10);
-        snprintf(in->macros.version, sizeof in->macros.version, "%d", source->version);
+        snprintf(source->version_text, sizeof source->version_text, "%d", source->version);
     }
 }
 
@@ -61,9 +61,10 @@ static bool begins_directive(const struct token *token) {
 }
 
 bool source_read(struct source *source, const char *extensions) {
-    struct preprocessor in = {{source, extensions, .version = "100"}, {{.is_active = true}}, 0};
+    struct preprocessor in = {{source, .extensions = extensions}, {{.is_active = true}}, 0};
     struct bytes code = {0};
     source->version = 100;
+    memcpy(source->version_text, "100", sizeof "100");
     if (source->text.size > SOURCE_MAX_BYTES ||
         !tokens_read(&source->tokens, (const char *)source->text.data, source->text.size))
         return false;

@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* So that one program leaves room in the list of notices for the others. */
+#define MAX_CHANGES_NOTED 100
+
 struct target {
     struct player *player;
     GLuint program;
@@ -142,7 +145,9 @@ void relink_forget_repairs(struct player *player) {
 }
 
 static void note_changes(struct player *player, GLuint name, const struct repair *repair) {
-    EACH_OF(const struct change, change, repair->changes) {
+    size_t count = repair->changes.size / sizeof(struct change);
+    for (size_t i = 0; i < count && i < MAX_CHANGES_NOTED; i++) {
+        const struct change *change = (const struct change *)repair->changes.data + i;
         char more[40] = "";
         if (change->places > 1)
             snprintf(more, sizeof more, " (and %u more place%s)", change->places - 1,
@@ -151,6 +156,9 @@ static void note_changes(struct player *player, GLuint name, const struct repair
                       stage_name(repair->fixed.stages[change->stage].stage), change->line, more,
                       change->what);
     }
+    if (count > MAX_CHANGES_NOTED)
+        player_notice(player, NOTICE_SHADER_FIXED, "program %u: %zu more changes were made,", name,
+                      count - MAX_CHANGES_NOTED);
 }
 
 void relink_after_device(struct player *player, GLuint program, struct linked_program *linked) {

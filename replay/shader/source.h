@@ -34,6 +34,7 @@ struct source {
     size_t code_count;
     struct bytes pasted;                /* the words that ## made */
     int version;                        /* 100 if it states none */
+    char version_text[16];              /* what __VERSION__ gives */
     struct directive version_directive; /* its name is NULL if there is none */
     struct edits edits;
     struct edits expansions; /* of the macro uses that an edit would have to reach into */

@@ -3,8 +3,10 @@ import re
 import runpy
 
 import pytest
+from PIL import ImageGrab
 
 from tools import ROOT, Server, ask, capture, notice_codes, pixels, run
+from window import SELECTION, Window, needs_inspector, wait_for
 
 LIBRARY = runpy.run_path(str(ROOT / "tests/shaders/cases.py"))
 CASES, Case, fragment, vertex = (LIBRARY[name] for name in ("CASES", "Case", "fragment", "vertex"))
@@ -44,7 +46,8 @@ def test_replay_matches_the_device_with_just_the_fixes_due(tmp_path, name):
         assert_fixes(answer, case.fixes)
         assert [frame["verdict"] for frame in answer["frames"]] == ["matches"]
     assert len(set(pixels(tmp_path / "frame-1.png")[1])) > 8
-    shaders = [shader for program in ask("state", path)["programs"] for shader in program["shaders"]]
+    programs = ask("state", path)["programs"]
+    shaders = [shader for program in programs for shader in program["shaders"]]
     assert len(shaders) == 2
     for shader in shaders:
         assert shader["source"] == case.written(shader["stage"]).rstrip("\0")
@@ -68,14 +71,16 @@ def test_shader_command_gives_either_source(tmp_path):
 
 def test_state_names_uniforms_as_the_program_does(tmp_path):
     program, = ask("state", record(tmp_path, CASES["reserved_uniforms"]))["programs"]
-    assert {uniform["name"] for uniform in program["uniforms"]} == {"filter[0]", "filter[1]", "input"}
+    names = {uniform["name"] for uniform in program["uniforms"]}
+    assert names == {"filter[0]", "filter[1]", "input"}
 
 
 def test_seeking_back_keeps_the_repair(tmp_path):
     with Server(record(tmp_path, CASES["uniform_initializers"])) as server:
         answers = [server.ask("state", frame=frame)[0]["result"] for frame in (0, 1, 0)]
     assert answers[0] == answers[2]
-    values = {uniform["name"]: uniform["values"] for uniform in answers[2]["programs"][0]["uniforms"]}
+    program, = answers[2]["programs"]
+    values = {uniform["name"]: uniform["values"] for uniform in program["uniforms"]}
     assert (values["kept"], values["kept_count"], values["zeroed"]) == ([0.75], [3], [0])
 
 
@@ -107,9 +112,36 @@ def test_version_above_the_hosts_is_lowered(tmp_path):
     head = "#version 320 es\n"
     path = record(tmp_path, Case((), fragment(head=head), vertex(head=head)))
     answer = ask("replay", path, "--check", MESA_GLES_VERSION_OVERRIDE="3.1",
-                 MESA_GLSL_VERSION_OVERRIDE="430", MESA_EXTENSION_OVERRIDE="-GL_ARB_ES3_2_compatibility",
+                 MESA_EXTENSION_OVERRIDE="-GL_ARB_ES3_2_compatibility",
                  MESA_SHADER_CACHE_DISABLE="true")
     assert_fixes(answer, [f"{stage}1 #version 320 became #version 310 es" for stage in "vf"])
+
+
+def lowest_chosen_button(window):
+    screen = ImageGrab.grab(xdisplay=window.display).convert("RGB")
+    y = window.expect(SELECTION, at_least=1)[3] - 4
+    xs = [x for x in range(screen.width) if screen.getpixel((x, y)) == SELECTION]
+    return xs and (xs[0], y, xs[-1], y)
+
+
+def shows_number_below(window, button):
+    """Whether the source has a number, which has a colour of its own, to the right of #version."""
+    left, y = button[:2]
+    area = ImageGrab.grab((left + 200, y + 15, left + 450, y + 140), xdisplay=window.display)
+    return any(red > 200 and green > 160 and blue < 120 for red, green, blue in area.getdata())
+
+
+@needs_inspector
+def test_inspector_switches_between_the_sources(tmp_path, display):
+    case = Case((), fragment(f"#ifdef GL_ES\n#endif «{'8' * 60}¦»", "color = uv.xyxy;"))
+    with Window(display, record(tmp_path, case)) as window:
+        original = wait_for(lambda: (button := lowest_chosen_button(window))
+                            and shows_number_below(window, button) and button, "the original")
+        _, y, right, _ = original
+        window.click((right + 20, y, right + 40, y))
+        wait_for(lambda: not shows_number_below(window, original), "the source as replayed")
+        window.click(original)
+        wait_for(lambda: shows_number_below(window, original), "the original again")
 
 
 DOUBLING = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))

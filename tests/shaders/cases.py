@@ -139,6 +139,8 @@ k += «TWICE(uv.y)¦uv.y * 2.0» + «TWICE(s.y) / 3¦3.0» + «(bits & 1)¦1.0»
 mat2 m = mat2(1) * «2¦2.0»; vec2 p = m * «ivec2(at)¦vec2(ivec2(at))»;
 color = vec4(k / «COUNT¦8.0», clamp(p.x / «16¦16.0», «0, 1¦0.0, 1.0»),
              scale(uv, «1¦1.0») * one() * w[1] * mix(«0, 2¦0.0, 2.0», uv.x), 1);""")),
+    "version_as_a_number": Case(("f5 implicit conversion",), fragment(
+        "", "color = vec4(uv, «__VERSION__¦300.0» / 400.0, 1);")),
     "global_initializers": Case(
         ("f5 a, whose", "f5 b, whose", "f6 w, whose", "f7 d, whose", "f9 late, whose"),
         f"""{ES3}{HIGH}in vec2 uv; out vec4 color; uniform float u;
@@ -219,11 +221,13 @@ void main() {{ color = vec4(uv, 0, 1); }}"""),
         ("v1 #version 120", "v2 attribute", "v2 varying", "f1 #version 120", "f2 varying",
          "f3 gl_FragColor"),
         "«#version 120¦precision highp float;»\nvarying vec2 uv;\n"
-        "void main() { gl_FragColor = vec4(uv, 0, 1); }", OLD_VERTEX.replace(OLD, "«#version 120¦»\n")),
+        "void main() { gl_FragColor = vec4(uv, 0, 1); }",
+        OLD_VERTEX.replace(OLD, "«#version 120¦»\n")),
     "saved_on_windows": Case(
         ("f1 byte order mark", "f6 sample became", "f7 implicit"),
-        "«\ufeff¦»" + fragment("// a comment that \\\nfloat goes_on = 1;\nfloat «sam\\\nple¦s» = «1¦1.0»;",
-                               "color = vec4(uv, «sample¦s», 1);").replace("\n", "\r\n")),
+        "«\ufeff¦»" + fragment(
+            "// a comment that \\\nfloat goes_on = 1;\nfloat «sam\\\nple¦s» = «1¦1.0»;",
+            "color = vec4(uv, «sample¦s», 1);").replace("\n", "\r\n")),
     "deleted_shaders": Case(RESERVED_FIXES, RESERVED_FRAGMENT, RESERVED_VERTEX, ("deleted",)),
     "bound_attribute": Case(RESERVED_FIXES + ("f4 kept gets",), fragment(
         "in vec2 «patch¦patch_twin»; uniform float kept «= 0.75¦»;«¦// initial float kept = 0.75»",
@@ -247,4 +251,5 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     for name, case in CASES.items():
-        (folder / name).write_bytes(f"{case.written('vertex')}\f{case.written('fragment')}".encode())
+        seed = case.written("vertex") + "\f" + case.written("fragment")
+        (folder / name).write_bytes(seed.encode())

@@ -119,7 +119,7 @@ int main(int count, char **words) {
                              24,
                              EGL_NONE};
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    EGLConfig config;
+    EGLConfig config = NULL;
     EGLint found = 0;
     require(count > 1, "name a folder");
     folder = words[1];
