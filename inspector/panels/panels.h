@@ -1,5 +1,4 @@
-/* Each panel is one file that defines a `struct panel_type`, and one row of the table in docks.c.
- */
+/* Each panel is one file that defines a `struct panel_type`, and one row of panel_list.h. */
 #ifndef INSPECTOR_PANELS_H
 #define INSPECTOR_PANELS_H
 
@@ -46,13 +45,9 @@ struct panel_type {
     void (*reset)(void);              /* another capture has been opened */
 };
 
-extern const struct panel_type draws_panel;
-extern const struct panel_type notices_panel;
-extern const struct panel_type picture_panel;
-extern const struct panel_type shaders_panel;
-extern const struct panel_type state_panel;
-extern const struct panel_type textures_panel;
-extern const struct panel_type uniforms_panel;
+#define PANEL(name) extern const struct panel_type name##_panel;
+#include "inspector/panels/panel_list.h"
+#undef PANEL
 /* Ends with NULL. A dock's first is in front at the start. */
 extern const struct panel_type *const panel_types[];
 

@@ -8,9 +8,10 @@
 #define MAX_PANELS 32
 
 const struct panel_type *const panel_types[] = {
-    /* Panels that come earlier get their answers earlier. */
-    &picture_panel, &draws_panel,   &textures_panel, &uniforms_panel,
-    &state_panel,   &shaders_panel, &notices_panel,  NULL,
+#define PANEL(name) &name##_panel,
+#include "inspector/panels/panel_list.h"
+#undef PANEL
+    NULL,
 };
 
 enum side {

@@ -22,9 +22,9 @@ struct command {
     enum exit_code (*run)(struct workspace *workspace, json_t *request);
 };
 
-extern const struct command info_command, calls_command, replay_command, state_command,
-    shader_command, texture_command, buffer_command, profile_command, findings_command,
-    telemetry_command, serve_command;
+#define COMMAND(name) extern const struct command name##_command;
+#include "replay/cli/command_list.h"
+#undef COMMAND
 
 #define FRAME_OPTION                                                                               \
     { "--frame", "N", "frame", "the frame (default: the first)" }

@@ -8,9 +8,10 @@
 #include <sys/stat.h>
 
 static const struct command *const commands[] = {
-    &info_command,     &calls_command,     &replay_command, &state_command,
-    &shader_command,   &texture_command,   &buffer_command, &profile_command,
-    &findings_command, &telemetry_command, &serve_command};
+#define COMMAND(name) &name##_command,
+#include "replay/cli/command_list.h"
+#undef COMMAND
+};
 
 static void print_overview(FILE *out) {
     fputs("Replays and examines a capture from jgfx-capture.\n\nusage: jgfx COMMAND FILE "

@@ -5,62 +5,87 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    json_t *(*run)(struct workspace *workspace);
-} queries[] = {
-    {"info", query_info},           {"draws", query_draws},         {"calls", query_calls},
-    {"check", query_check},         {"picture", query_picture},     {"state", query_state},
-    {"image", query_image},         {"buffer", query_buffer},       {"shader", query_shader},
-    {"resources", query_resources}, {"profile", query_profile},     {"locate", query_locate},
-    {"edits", query_edits},         {"telemetry", query_telemetry}, {"findings", query_findings},
+const struct query basic_queries[] = {
+    {"info", .run = query_info},
+    {"telemetry", .run = query_telemetry},
+    {"draws", .run = query_draws},
+    {"calls", query_calls, "first count", "symbols", "all stacks"},
+    {"check", query_check, .numbers = "tolerance"},
+    {"picture", query_picture, "tolerance", .switches = "device difference"},
+    {"state", .run = query_state},
+    {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment",
+     "device difference"},
+    {"buffer", query_buffer, .numbers = "buffer offset size"},
+    {"shader", query_shader, .texts = "stage", .switches = "fixed"},
+    {"resources", .run = query_resources},
+    {"profile", query_profile, .numbers = "rounds"},
+    {"locate", .run = query_locate},
+    {"edits", query_edits, .switches = "careful"},
+    {"findings", .run = query_findings},
+    {0},
 };
 
-static const char *const number_fields[] = {
-    "frame", "draw",  "call",   "first",  "count", "texture", "renderbuffer", "buffer",
-    "level", "layer", "sample", "offset", "size",  "rounds",  "tolerance"};
+static const struct query *const query_tables[] = {
+#define QUERIES(name) name##_queries,
+#include "replay/query/query_list.h"
+#undef QUERIES
+};
 
-static const char *const text_fields[] = {"attachment", "stage", "symbols"};
-static const char *const switch_fields[] = {"histogram", "progress",   "careful", "all",
-                                            "device",    "difference", "stacks"};
+static const struct query common_fields = {.numbers = "frame draw call",
+                                           .switches = "histogram progress"};
 
-static bool check_fields(struct workspace *workspace, const json_t *request) {
+static bool is_listed(const char *list, const char *word) {
+    size_t length = strlen(word);
+    while (list && *list) {
+        size_t listed = strcspn(list, " ");
+        if (listed == length && memcmp(list, word, length) == 0)
+            return true;
+        list += listed + (list[listed] == ' ');
+    }
+    return false;
+}
+
+static bool check_fields(struct workspace *workspace, const struct query *query) {
+    const char *field;
     const json_t *value;
-    for (size_t i = 0; i < COUNT_OF(number_fields); i++) {
-        if ((value = json_object_get(request, number_fields[i])) &&
+    json_object_foreach(workspace->request, field, value) {
+        if (is_listed(query->numbers, field) &&
             (!json_is_integer(value) || json_integer_value(value) < 0))
-            return query_fail(workspace, "\"%s\" must be a whole number, 0 or more.",
-                              number_fields[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(text_fields); i++) {
-        if ((value = json_object_get(request, text_fields[i])) && !json_is_string(value))
-            return query_fail(workspace, "\"%s\" must be a string.", text_fields[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(switch_fields); i++) {
-        if ((value = json_object_get(request, switch_fields[i])) && !json_is_boolean(value))
-            return query_fail(workspace, "\"%s\" must be true or false.", switch_fields[i]);
+            return query_fail(workspace, "\"%s\" must be a whole number, 0 or more.", field);
+        if (is_listed(query->texts, field) && !json_is_string(value))
+            return query_fail(workspace, "\"%s\" must be a string.", field);
+        if (is_listed(query->switches, field) && !json_is_boolean(value))
+            return query_fail(workspace, "\"%s\" must be true or false.", field);
     }
     return true;
+}
+
+static const struct query *find_query(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(query_tables); i++) {
+        for (const struct query *query = query_tables[i]; query->name; query++) {
+            if (strcmp(query->name, name) == 0)
+                return query;
+        }
+    }
+    return NULL;
 }
 
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request) {
     workspace->request = request;
     bytes_resize(&workspace->payload, 0);
     query_fail(workspace, "out of memory.");
-    if (!check_fields(workspace, request))
+    const struct query *query = find_query(name);
+    if (!query)
+        return query_fail(workspace, "there is no query named \"%s\".", name);
+    if (!check_fields(workspace, &common_fields) || !check_fields(workspace, query))
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
-        if (strcmp(queries[i].name, name) != 0)
-            continue;
-        json_t *answer = queries[i].run(workspace);
-        if (json_is_true(json_object_get(request, "histogram")))
-            query_add_histogram(answer, &workspace->payload);
-        /* An error from probing must not be taken for the next replayed call's. */
-        if (workspace->player && workspace->player->context)
-            gl_take_error();
-        return answer;
-    }
-    return query_fail(workspace, "there is no query named \"%s\".", name);
+    json_t *answer = query->run(workspace);
+    if (json_is_true(json_object_get(request, "histogram")))
+        query_add_histogram(answer, &workspace->payload);
+    /* An error from probing must not be taken for the next replayed call's. */
+    if (workspace->player && workspace->player->context)
+        gl_take_error();
+    return answer;
 }
 
 void workspace_finish(struct workspace *workspace) {

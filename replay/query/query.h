@@ -19,6 +19,18 @@ void workspace_finish(struct workspace *workspace);
 
 /* The rest is for the queries themselves. */
 
+/* A table of these ends with an empty row. */
+struct query {
+    const char *name;
+    json_t *(*run)(struct workspace *workspace);
+    /* Its request's fields by type, with spaces between them. Those of a place need no listing. */
+    const char *numbers, *texts, *switches;
+};
+
+#define QUERIES(name) extern const struct query name##_queries[];
+#include "replay/query/query_list.h"
+#undef QUERIES
+
 json_t *query_info(struct workspace *workspace);
 json_t *query_telemetry(struct workspace *workspace);
 json_t *query_draws(struct workspace *workspace);

@@ -1,0 +1,12 @@
+/* One row for each `const struct command NAME_command`, in the order of `jgfx --help`. */
+COMMAND(info)
+COMMAND(calls)
+COMMAND(replay)
+COMMAND(state)
+COMMAND(shader)
+COMMAND(texture)
+COMMAND(buffer)
+COMMAND(profile)
+COMMAND(findings)
+COMMAND(telemetry)
+COMMAND(serve)

@@ -1,0 +1,2 @@
+/* One row for each `const struct query NAME_queries[]`. */
+QUERIES(basic)
