@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "core/program_interface.h"
 #include "replay/names.h"
+#include "replay/shader/edits.h"
 #include "replay/shader/link.h"
 #include "replay/shader/relink.h"
 #include <stdio.h>
@@ -50,11 +51,23 @@ bool variant_read(struct player *player, bool is_dispatch, struct program_text *
 
 struct copying {
     GLuint from, to;
+    const struct repair *renaming;
 };
 
+/* What the variant calls one of the program's resources. */
+static struct program_resource renamed(const struct copying *copying,
+                                       const struct program_resource *resource) {
+    struct program_resource copy = *resource;
+    struct bytes name = {0};
+    repair_rename(copying->renaming, resource->name, &name);
+    snprintf(copy.name, sizeof copy.name, "%s", text_of(&name));
+    bytes_finish(&name);
+    return copy;
+}
+
 static void bind_attribute(const struct program_resource *attribute, void *data) {
-    gl.BindAttribLocation(((const struct copying *)data)->to, (GLuint)attribute->slot,
-                          attribute->name);
+    const struct copying *copying = data;
+    gl.BindAttribLocation(copying->to, (GLuint)attribute->slot, renamed(copying, attribute).name);
 }
 
 static void hash_attribute(const struct program_resource *attribute, void *hash) {
@@ -66,7 +79,7 @@ static void copy_uniform(const struct program_resource *uniform, void *data) {
     const struct copying *copying = data;
     const struct uniform_type *type = uniform_type_find(uniform->type);
     GLuint values[16];
-    GLint location = gl.GetUniformLocation(copying->to, uniform->name);
+    GLint location = gl.GetUniformLocation(copying->to, renamed(copying, uniform).name);
     if (!type || type->is_image || location < 0)
         return;
     program_read_uniform(copying->from, uniform->slot, type, values);
@@ -78,7 +91,7 @@ static void copy_uniform(const struct program_resource *uniform, void *data) {
 
 static void copy_block_binding(const struct program_resource *block, void *data) {
     const struct copying *copying = data;
-    GLuint index = gl.GetUniformBlockIndex(copying->to, block->name);
+    GLuint index = gl.GetUniformBlockIndex(copying->to, renamed(copying, block).name);
     GLint binding = 0;
     gl.GetActiveUniformBlockiv(copying->from, (GLuint)block->slot, GL_UNIFORM_BLOCK_BINDING,
                                &binding);
@@ -113,7 +126,7 @@ static void read_log(const struct program_text *text, GLuint program, char *log,
 static GLuint link_variant(struct player *player, struct variant *variant, GLuint vertex_program) {
     GLuint program = gl.CreateProgram();
     program_visit_attributes(vertex_program, bind_attribute,
-                             &(struct copying){vertex_program, program});
+                             &(struct copying){vertex_program, program, variant->renaming});
     /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
     if (variant->varying_count && player_enter_spare(player, NULL))
         gl.TransformFeedbackVaryings(program, variant->varying_count, variant->varyings,
@@ -143,7 +156,7 @@ bool variant_begin(struct player *player, struct variant *variant) {
     if (!(variant->program = (GLuint)map_get(linked, key)))
         map_put(linked, key, variant->program = link_variant(player, variant, programs[0]));
     for (int i = 0; variant->program && i < count; i++) {
-        struct copying copying = {programs[i], variant->program};
+        struct copying copying = {programs[i], variant->program, variant->renaming};
         program_visit_uniforms(programs[i], copy_uniform, &copying);
         program_visit_blocks(programs[i], copy_block_binding, &copying);
     }

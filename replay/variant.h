@@ -15,6 +15,7 @@ struct variant {
     const struct program_text *text;
     const char *const *varyings; /* to record, interleaved */
     int varying_count;
+    const struct repair *renaming; /* the names that gave way in `text`; may be NULL */
     /* Set by variant_begin. */
     GLuint program;
     char log[512]; /* why it failed */

@@ -1,4 +1,5 @@
 /* "image": the pixels of a render target, a texture or a renderbuffer. */
+#include "replay/query/image.h"
 #include "core/pixel_codec.h"
 #include "replay/external.h"
 #include "replay/query/describe.h"
@@ -55,7 +56,7 @@ static bool find_target(struct workspace *workspace, struct image *image, json_t
     return false;
 }
 
-static bool find_image(struct workspace *workspace, struct image *image, json_t *answer) {
+bool query_find_image(struct workspace *workspace, struct image *image, json_t *answer) {
     GLuint name;
     if (query_has(workspace, "texture"))
         return find_texture(workspace, image, answer);
@@ -156,7 +157,7 @@ json_t *query_image(struct workspace *workspace) {
     if (!answer)
         return NULL;
     bindings_enter(&bindings);
-    bool is_ready = find_image(workspace, &image, answer);
+    bool is_ready = query_find_image(workspace, &image, answer);
     bindings_leave(&bindings);
     if (is_ready && (image.sample = small_number(workspace, "sample", 0)) >=
                         (image.samples ? image.samples : 1))

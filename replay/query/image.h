@@ -1,0 +1,7 @@
+/* The image that a request names. */
+#pragma once
+#include "replay/query/query.h"
+
+/* Finds the request's "texture", "renderbuffer" or "attachment", and describes it in `answer`.
+ * Sets the problem if it fails. Needs bindings_enter. */
+bool query_find_image(struct workspace *workspace, struct image *image, json_t *answer);
