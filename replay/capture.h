@@ -29,7 +29,8 @@ struct stored_call {
     uint32_t signature, first_piece;
     uint32_t thread, context;
     GLenum error;
-    bool is_own; /* written by jgfx, not made by the program */
+    uint32_t group : 31; /* the debug group that was open */
+    uint32_t is_own : 1; /* written by jgfx, not made by the program */
 };
 
 struct stored_piece {

@@ -199,6 +199,7 @@ static bool take_call(struct indexer *indexer, uint64_t tag, struct cursor in) {
                                  .first_piece = indexer->next_piece,
                                  .thread = indexer->thread,
                                  .context = indexer->context,
+                                 .group = (uint32_t)map_get(&indexer->groups, indexer->context),
                                  .is_own = tag % 2};
     if (!signature)
         return false;

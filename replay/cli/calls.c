@@ -180,6 +180,7 @@ const struct command calls_command = {
         {"--stacks", NULL, "stacks", "the stacks of draws and errors; needs --stacks at capture"},
         {"--symbols", "FOLDER", "symbols",
          "where copies of the device's programs and libraries are"},
+        SEARCH_OPTION,
         JSON_OPTION,
         {0}},
     run_calls,

@@ -34,6 +34,14 @@ struct command {
     { "--draw", "N", "draw", "just after this draw, counted from 0 (default: the frame's end)" }
 #define CALL_OPTION                                                                                \
     { "--call", "N", "call", "just after this call instead, as jgfx calls numbers them" }
+#define SEARCH_OPTION                                                                              \
+    { "--search", "WORDS", "search", "only what has them in its text, groups, program or labels" }
+#define OBJECT_OPTIONS(help)                                                                       \
+    {"--texture", "N", "texture", help " texture"},                                                \
+        {"--renderbuffer", "N", "renderbuffer", help " renderbuffer"},                             \
+        {"--buffer", "N", "buffer", help " buffer"}, {                                             \
+        "--program", "N", "program", help " program"                                               \
+    }
 #define ON_OPTION                                                                                  \
     { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }
 #define JSON_OPTION                                                                                \
@@ -44,6 +52,8 @@ json_t *command_ask(struct workspace *workspace, const char *query, json_t *requ
 /* Prints the answer as JSON if that was asked for, else with `print` and then its notices.
  * Takes the reference; NULL gives EXIT_TROUBLE. */
 enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_t *answer));
+/* Whether one of OBJECT_OPTIONS was given. */
+bool command_names_object(const json_t *request);
 /* Says why if it fails. */
 bool command_write_file(const char *path, const struct bytes *contents);
 
@@ -54,6 +64,8 @@ void show_field(const json_t *object, const char *field);
 void show(const json_t *object, const char *format);
 /* As in: texture 3 "shadow map" */
 void show_named(const char *kind, const json_t *object);
+/* A line for a call as "locate" gives it. */
+void show_located(const json_t *call);
 void show_notices(const json_t *answer);
 void show_json(const json_t *value, size_t flags);
 

@@ -1,6 +1,7 @@
-/* "draws" and "calls", which need no replay. */
+/* "draws" and "calls", which need no replay unless they search. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/survey/search.h"
 #include "replay/symbols.h"
 #include <errno.h>
 #include <string.h>
@@ -64,7 +65,8 @@ json_t *query_calls(struct workspace *workspace) {
     const struct frame *frame, *end;
     bool with_stacks = json_is_true(json_object_get(workspace->request, "stacks")) ||
                        query_has(workspace, "symbols");
-    if (!chosen_frames(workspace, &frame, &end) || (with_stacks && !prepare_symbols(workspace)))
+    if (!chosen_frames(workspace, &frame, &end) || (with_stacks && !prepare_symbols(workspace)) ||
+        !search_begin(workspace))
         return NULL;
     bool shows_own = json_is_true(json_object_get(workspace->request, "all"));
     int64_t first = query_number(workspace, "first", 0),
@@ -73,7 +75,8 @@ json_t *query_calls(struct workspace *workspace) {
     for (; frame < end; frame++) {
         for (int64_t index = first > frame->first_call ? first : frame->first_call;
              index < frame->end_call; index++) {
-            if (capture_call(workspace->capture, (uint32_t)index)->is_own && !shows_own)
+            if ((capture_call(workspace->capture, (uint32_t)index)->is_own && !shows_own) ||
+                !search_matches(workspace, (uint32_t)index))
                 continue;
             if (!room--)
                 return describe_page(workspace->capture, calls, json_integer(index));

@@ -1,5 +1,6 @@
 /* "edits": changes to the capture that hold for all later queries. */
 #include "replay/query/query.h"
+#include "replay/survey/survey.h"
 
 static bool take_skipped(struct workspace *workspace, struct map *skipped) {
     const json_t *calls = json_object_get(workspace->request, "skip"), *call;
@@ -26,6 +27,7 @@ json_t *query_edits(struct workspace *workspace) {
         return NULL;
     }
     player_reset(player);
+    survey_forget(workspace);
     /* What went wrong under other edits need not any more. */
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);

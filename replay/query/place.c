@@ -37,8 +37,7 @@ static json_t *describe_place(const struct frame *frame, int64_t draw) {
                      draw < 0 ? json_null() : json_integer(draw));
 }
 
-/* The call that the place lies just after, or NO_CALL with the problem set. */
-static uint32_t last_call(struct workspace *workspace, const struct frame *frame) {
+uint32_t query_last_call(struct workspace *workspace, const struct frame *frame) {
     int64_t draw = query_number(workspace, "draw", -1);
     if (draw >= 0 && query_has(workspace, "call"))
         query_fail(workspace, "name a draw or a call, not both.");
@@ -56,7 +55,7 @@ static uint32_t last_call(struct workspace *workspace, const struct frame *frame
 
 json_t *query_seek(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
-    uint32_t call = frame ? last_call(workspace, frame) : NO_CALL;
+    uint32_t call = frame ? query_last_call(workspace, frame) : NO_CALL;
     if (call == NO_CALL || !query_player(workspace))
         return NULL;
     player_seek(workspace->player, call + 1);
@@ -65,11 +64,8 @@ json_t *query_seek(struct workspace *workspace) {
     return describe_place(frame, query_number(workspace, "draw", -1));
 }
 
-json_t *query_locate(struct workspace *workspace) {
-    const struct frame *frame = query_frame(workspace);
-    uint32_t call = frame ? last_call(workspace, frame) : NO_CALL;
-    if (call == NO_CALL)
-        return NULL;
+json_t *query_describe_located(struct workspace *workspace, uint32_t call) {
+    const struct frame *frame = capture_frame_of(workspace->capture, call);
     int64_t draw = query_draw_until(workspace->capture, frame, call);
     json_t *answer = describe_place(frame, draw);
     json_object_set_new(
@@ -80,4 +76,10 @@ json_t *query_locate(struct workspace *workspace) {
                 call));
     json_object_update_new(answer, describe_call(workspace->capture, call));
     return answer;
+}
+
+json_t *query_locate(struct workspace *workspace) {
+    const struct frame *frame = query_frame(workspace);
+    uint32_t call = frame ? query_last_call(workspace, frame) : NO_CALL;
+    return call == NO_CALL ? NULL : query_describe_located(workspace, call);
 }

@@ -1,6 +1,6 @@
 #include "replay/query/query.h"
 #include "replay/names.h"
-
+#include "replay/survey/survey.h"
 #include "replay/symbols.h"
 #include <stdarg.h>
 #include <string.h>
@@ -9,7 +9,7 @@ const struct query basic_queries[] = {
     {"info", .run = query_info},
     {"telemetry", .run = query_telemetry},
     {"draws", .run = query_draws},
-    {"calls", query_calls, "first count", "symbols", "all stacks"},
+    {"calls", query_calls, "first count", "symbols search", "all stacks"},
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
     {"state", .run = query_state},
@@ -89,6 +89,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
 }
 
 void workspace_finish(struct workspace *workspace) {
+    survey_forget(workspace);
     player_destroy(workspace->player);
     symbols_destroy(workspace->symbols);
     capture_destroy(workspace->capture);

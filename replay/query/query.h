@@ -8,6 +8,8 @@ struct workspace {
     struct capture *capture;
     struct player *player;   /* made by the first query that replays */
     struct symbols *symbols; /* and by the first that resolves stacks */
+    struct survey *survey;   /* see replay/survey/ */
+    struct search *search;
     json_t *request;
     struct bytes payload;
     char problem[1024];
@@ -59,6 +61,10 @@ const struct frame *query_frame(struct workspace *workspace);
 /* Replays through the request's "draw" or "call", or else to the frame's end. Returns the start of
  * an answer, which says where that is. */
 json_t *query_seek(struct workspace *workspace);
+/* The call that the request's place lies just after, or NO_CALL with the problem set. */
+uint32_t query_last_call(struct workspace *workspace, const struct frame *frame);
+/* What "locate" answers, for a call that lies in a frame. */
+json_t *query_describe_located(struct workspace *workspace, uint32_t call);
 /* The frame's last draw that is not after the call, or -1. */
 int64_t query_draw_until(const struct capture *capture, const struct frame *frame, uint32_t call);
 /* One channel of an answer's pixels, given its "encoding". */

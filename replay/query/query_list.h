@@ -1,2 +1,3 @@
 /* One row for each `const struct query NAME_queries[]`. */
 QUERIES(basic)
+QUERIES(survey)

@@ -1,8 +1,15 @@
 /* "resources" and "buffer": the objects that exist at a point, and a buffer's bytes. */
+#include "replay/query/resources.h"
 #include "core/buffer.h"
+#include "core/pixel_codec.h"
+#include "replay/external.h"
 #include "replay/names.h"
+#include "replay/portable/portable.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/shader/repair.h"
+
+#define MAX_LEVEL 16
 
 /* Binds the buffer to GL_COPY_READ_BUFFER. */
 static json_t *describe_buffer(struct player *player, GLuint name) {
@@ -17,16 +24,79 @@ static json_t *describe_buffer(struct player *player, GLuint name) {
     return buffer;
 }
 
-/* NULL for a name that has not been bound yet. */
-static json_t *describe_resource(struct player *player, enum object_kind kind, GLuint name) {
+/* Some formats are read back wider than they are stored. */
+static size_t texel_bytes(const struct image *image) {
+    switch (image->internal_format) {
+    case GL_RGB565:
+    case GL_RGBA4:
+    case GL_RGB5_A1:
+    case GL_DEPTH_COMPONENT16:
+        return 2;
+    case GL_DEPTH24_STENCIL8:
+        return 4;
+    default:
+        return pixel_size(image->format, image->type);
+    }
+}
+
+/* What the program's format needs. A driver may pad or compress. */
+static json_int_t image_bytes(const struct player *player, const struct image *replayed) {
+    struct image image = portable_program_image(player, replayed);
+    const struct pixel_format *row = pixel_format_find(image.internal_format);
+    size_t layer = row && row->block_size
+                       ? pixel_format_compressed_size(row, image.width, image.height)
+                       : texel_bytes(&image) * (size_t)image.width * (size_t)image.height;
+    return (json_int_t)layer * image.layers * (image.samples ? image.samples : 1);
+}
+
+static json_t *with_bytes(json_t *object, json_int_t bytes) {
+    json_object_set_new(object, "bytes", json_integer(bytes));
+    return object;
+}
+
+/* A buffer texture's bytes are its buffer's. */
+static json_int_t texture_bytes(struct player *player, GLenum target, GLuint name) {
+    struct image image;
+    json_int_t bytes = 0;
+    external_find_pixels(player, &target, &name);
+    for (int level = 0; target != GL_TEXTURE_BUFFER && level <= MAX_LEVEL; level++)
+        bytes += image_describe_texture(&image, target, name, level, 0)
+                     ? image_bytes(player, &image)
+                     : 0;
+    return bytes;
+}
+
+static json_t *describe_program(struct player *player, GLuint name) {
+    const struct linked_program *linked = names_linked_program(player, name);
+    json_t *program = describe_object(player, OBJECT_PROGRAM, name), *stages = json_array();
+    for (int i = 0; linked && i < linked->running.count; i++)
+        json_array_append_new(stages, describe_text(stage_name(linked->running.stages[i].stage)));
+    json_object_set_new(program, "stages", stages);
+    return program;
+}
+
+json_t *resources_describe(struct player *player, enum object_kind kind, GLuint name) {
     struct image image;
     const struct texture_target *target = kind == OBJECT_TEXTURE ? texture_bind(name) : NULL;
     if (target)
-        return describe_texture(player, target, name);
+        return with_bytes(describe_texture(player, target, name),
+                          texture_bytes(player, target->target, name));
     if (kind == OBJECT_RENDERBUFFER && gl.IsRenderbuffer(name) &&
         image_describe_renderbuffer(&image, name))
-        return describe_known_image(player, describe_object(player, kind, name), &image);
+        return with_bytes(describe_known_image(player, describe_object(player, kind, name), &image),
+                          image_bytes(player, &image));
+    if (kind == OBJECT_PROGRAM)
+        return describe_program(player, name);
     return kind == OBJECT_BUFFER && gl.IsBuffer(name) ? describe_buffer(player, name) : NULL;
+}
+
+json_t *resources_describe_named(struct player *player, enum object_kind kind, GLuint name) {
+    struct bindings bindings;
+    GLuint host_name = (GLuint)names_find(player, kind, name);
+    bindings_enter(&bindings);
+    json_t *description = host_name ? resources_describe(player, kind, host_name) : NULL;
+    bindings_leave(&bindings);
+    return description;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -46,7 +116,7 @@ static json_t *list_resources(struct player *player, enum object_kind kind) {
     for (size_t i = 0; i < ARRAY_COUNT(struct map_entry, sorted); i++)
         json_array_append_new(
             list,
-            describe_resource(player, kind, (GLuint)ARRAY_OF(struct map_entry, sorted)[i].value));
+            resources_describe(player, kind, (GLuint)ARRAY_OF(struct map_entry, sorted)[i].value));
     bytes_finish(&sorted);
     return list;
 }
