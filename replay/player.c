@@ -5,6 +5,7 @@
 #include "replay/names.h"
 #include "replay/portable/portable.h"
 #include "replay/shader/relink.h"
+#include "replay/shader/replacements.h"
 #include <stdlib.h>
 
 struct player *player_create(struct capture *capture) {
@@ -71,6 +72,7 @@ void player_destroy(struct player *player) {
     bytes_finish(&player->picture.pixels);
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);
+    replacements_finish(&player->replacements);
     free(player);
 }
 

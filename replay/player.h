@@ -39,7 +39,7 @@ struct player_group {
     struct map programs;                     /* struct linked_program */
     struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
     struct portable_group portable;
-    struct map outside;                      /* from `object_key`; see external.h */
+    struct map outside;  /* from `object_key`; see external.h */
     struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
 };
 
@@ -103,7 +103,8 @@ struct player {
     struct picture picture;
     action_wrapper wrap_action; /* also keeps the program's timer queries from running */
     void *wrap_data;
-    struct map skipped_calls; /* by index */
+    struct map skipped_calls;  /* by index */
+    struct bytes replacements; /* struct replacement */
     bool is_careful; /* waits after each draw, so that a crash or a hang comes in the call to blame
                       */
 };

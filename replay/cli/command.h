@@ -10,7 +10,9 @@ enum exit_code {
 
 struct option_row {
     const char *flag;
-    const char *value; /* "N" for a number, another placeholder for text, NULL for a switch */
+    /* "N" for a number, another placeholder for text, NULL for a switch. With "..." in it, the
+     * option may be repeated, and gives a list. */
+    const char *value;
     const char *field; /* where it goes in the request */
     const char *help;
 };

@@ -1,6 +1,6 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/remote/run.h"
 #include <errno.h>
 #include <string.h>
@@ -29,7 +29,10 @@ static void print_help(const struct command *command) {
     for (const struct option_row *option = command->options; option->flag; option++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s %s", option->flag, option->value ? option->value : "");
-        printf("  %-19s %s\n", usage, option->help);
+        if (strlen(usage) > 19)
+            printf("  %s\n%22s%s\n", usage, "", option->help);
+        else
+            printf("  %-19s %s\n", usage, option->help);
     }
     printf("%sexample: %s\n", command->options->flag ? "\n" : "", command->example);
 }
@@ -67,7 +70,11 @@ static bool take_option(const struct command *command, char ***words, json_t *re
     json_t *value = !option->value                    ? json_true()
                     : strcmp(option->value, "N") == 0 ? parse_number(option->flag, text)
                                                       : json_string_nocheck(text);
-    return json_object_set_new(request, option->field, value) == 0;
+    if (!option->value || !strstr(option->value, "..."))
+        return json_object_set_new(request, option->field, value) == 0;
+    if (!json_object_get(request, option->field))
+        json_object_set_new(request, option->field, json_array());
+    return json_array_append_new(json_object_get(request, option->field), value) == 0;
 }
 
 static bool is_same_file(const char *path, const char *other) {
@@ -88,7 +95,8 @@ static enum exit_code run_on_file(const struct command *command, const char *pat
         message("%s", workspace.problem);
         return EXIT_TROUBLE;
     }
-    enum exit_code code = command->run(&workspace, request);
+    enum exit_code code =
+        edit_options_apply(&workspace, request) ? command->run(&workspace, request) : EXIT_TROUBLE;
     workspace_finish(&workspace);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         message("cannot write the output: %s.", strerror(errno));
@@ -116,6 +124,8 @@ static enum exit_code run_command(const struct command *command, char **words, j
             path = *words;
         }
     }
+    if (path && !edit_options_gather(request))
+        return EXIT_TROUBLE;
     if (path)
         return (field_text(request, "on") ? remote_run : run_on_file)(command, path, request);
     message("name a capture, as in: %s", command->example);

@@ -1,6 +1,6 @@
 /* jgfx profile. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include <string.h>
 
 #define DEFAULT_ROWS 20
@@ -113,6 +113,7 @@ const struct command profile_command = {
         {"--rounds", "N", "rounds", "how many replays to take the median of (default: 7)"},
         {"--top", "N", "top", "how many draws to list, 0 for all (default: 20, or all in JSON)"},
         {"--by-device", NULL, "by_device", "rank by the times that --gpu-times took at capture"},
+        EDIT_OPTIONS,
         ON_OPTION,
         JSON_OPTION,
         {0}},

@@ -1,6 +1,6 @@
 /* jgfx replay. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
 #include <errno.h>
@@ -228,6 +228,7 @@ const struct command replay_command = {
         {"--tolerance", "N", "tolerance", "let each channel differ by N of 255 (default: 0)"},
         {"--difference", "FOLDER", "differences", "write FOLDER/frame-N-difference.png"},
         ONLY_FRAME_OPTION,
+        EDIT_OPTIONS,
         ON_OPTION,
         JSON_OPTION,
         {0}},

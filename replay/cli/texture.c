@@ -1,6 +1,6 @@
 /* jgfx texture. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
 #include <math.h>
@@ -162,6 +162,7 @@ const struct command texture_command = {
         {"--histogram", NULL, "histogram", "print how the values are spread, and write nothing"},
         {"--output", "FILE", "output",
          "the PNG (default: texture-N.png); alone, it takes the render target"},
+        EDIT_OPTIONS,
         JSON_OPTION,
         {0}},
     run_texture,

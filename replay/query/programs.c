@@ -7,6 +7,7 @@
 #include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/query/shader_edits.h"
 #include "replay/shader/relink.h"
 #include <string.h>
 #include <strings.h>
@@ -46,6 +47,12 @@ static const struct bytes *fixed_source(const struct repair *repair, GLenum stag
     return NULL;
 }
 
+static json_t *describe_edit(const struct replacement *edit) {
+    json_t *answer = shader_edits_describe(edit);
+    json_object_set_new(answer, "source", describe_source(&edit->text));
+    return answer;
+}
+
 /* NULL if the program lacks the stage. Leaves one of its sources in `source`, byte for byte. */
 static json_t *describe_shader(struct player *player, GLuint name, GLenum stage, bool wants_fixed,
                                struct bytes *source) {
@@ -55,10 +62,13 @@ static json_t *describe_shader(struct player *player, GLuint name, GLenum stage,
         const struct linked_stage *linked = &program->running.stages[i];
         if (linked->stage != stage || !relink_append_source(player, linked->source_call, source))
             continue;
-        const struct bytes *fixed = fixed_source(program->repair, stage, source);
-        json_t *shader = json_pack("{s:s,s:o,s:o}", "stage", stage_name(stage), "source",
+        const struct replacement *edit = replacement_find(player, name, stage);
+        const struct bytes *fixed =
+            fixed_source(program->repair, stage, edit && edit->is_applied ? &edit->text : source);
+        json_t *shader = json_pack("{s:s,s:o,s:o,s:o}", "stage", stage_name(stage), "source",
                                    describe_source(source), "fixed_source",
-                                   fixed ? describe_source(fixed) : json_null());
+                                   fixed ? describe_source(fixed) : json_null(), "edit",
+                                   edit ? describe_edit(edit) : json_null());
         if (fixed && wants_fixed) {
             source->size = 0;
             bytes_append(source, fixed->data, fixed->size);
@@ -124,14 +134,16 @@ static void add_block(const struct program_resource *block, void *data) {
                                &binding);
     gl.GetActiveUniformBlockiv(listing->program, (GLuint)block->slot, GL_UNIFORM_BLOCK_DATA_SIZE,
                                &size);
-    struct indexed_buffer bound = portable_program_binding(listing->player, GL_UNIFORM_BUFFER, (GLuint)binding);
+    struct indexed_buffer bound =
+        portable_program_binding(listing->player, GL_UNIFORM_BUFFER, (GLuint)binding);
     json_array_append_new(
         listing->list,
         json_pack("{s:o,s:i,s:i,s:I,s:I,s:o}", "name", programs_describe_name(block->name),
                   "binding", binding, "bytes", size, "buffer",
                   (json_int_t)names_in_capture(listing->player, OBJECT_BUFFER, bound.name),
                   "offset", (json_int_t)bound.start, "members",
-                  blocks_describe_members(listing->player, listing->program, (GLuint)block->slot, bound, size)));
+                  blocks_describe_members(listing->player, listing->program, (GLuint)block->slot,
+                                          bound, size)));
 }
 
 json_t *programs_describe(struct player *player, GLuint program) {

@@ -1,4 +1,7 @@
 #include "replay/shader/link.h"
+#include "core/hash.h"
+#include "core/program_interface.h"
+#include <stdio.h>
 #include <string.h>
 
 bool link_text(GLuint program, const struct program_text *text) {
@@ -36,6 +39,48 @@ void link_read_log(GLuint program, char *log, GLsizei size) {
             gl.GetShaderInfoLog(shaders[i], size, NULL, log);
     }
     log[strcspn(log, "\n")] = '\0';
+}
+
+/* Gives the name as the shader's author wrote it, and its hash. */
+static uint64_t written_name(const struct program_resource *input, char name[PROGRAM_NAME_MAX]) {
+    snprintf(name, PROGRAM_NAME_MAX, "%s", input->name);
+    repair_restore_name(name);
+    return hash_bytes(name, strlen(name), 0);
+}
+
+static void note_input(const struct program_resource *input, void *inputs) {
+    char name[PROGRAM_NAME_MAX];
+    map_put(inputs, written_name(input, name), true);
+}
+
+void link_note_inputs(GLuint program, struct map *inputs) {
+    program_visit_uniforms(program, note_input, inputs);
+    program_visit_attributes(program, note_input, inputs);
+}
+
+struct new_inputs {
+    const struct map *known;
+    struct bytes *names;
+    uint64_t latest_array;
+};
+
+static void list_input(const struct program_resource *input, void *data) {
+    struct new_inputs *list = data;
+    char name[PROGRAM_NAME_MAX];
+    if (map_get(list->known, written_name(input, name)) || strncmp(name, "jgfx_", 5) == 0)
+        return;
+    const char *subscript = strrchr(name, '[');
+    uint64_t array =
+        subscript && !strchr(subscript, '.') ? hash_bytes(name, (size_t)(subscript - name), 0) : 0;
+    if (!array || array != list->latest_array)
+        bytes_append(list->names, name, strlen(name) + 1);
+    list->latest_array = array;
+}
+
+void link_list_new_inputs(GLuint program, const struct map *inputs, struct bytes *names) {
+    struct new_inputs list = {inputs, names, 0};
+    program_visit_uniforms(program, list_input, &list);
+    program_visit_attributes(program, list_input, &list);
 }
 
 struct repair_host link_host(bool (*links)(void *data, const struct repair *repair), void *data) {

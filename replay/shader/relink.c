@@ -4,6 +4,7 @@
 #include "replay/names.h"
 #include "replay/shader/initial_values.h"
 #include "replay/shader/link.h"
+#include "replay/shader/replacements.h"
 #include "replay/shader/source.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -187,6 +188,12 @@ void relink_after_device(struct player *player, GLuint program, struct linked_pr
         return;
     }
     linked->running = linked->attempted;
+    bool was_edited;
+    const struct repair *edited = replacements_try(player, program, &host, &was_edited);
+    if (edited)
+        linked->repair = edited;
+    if (was_edited)
+        relink_again(player, program, linked);
     if (linked->repair)
         note_changes(player, name, linked->repair);
 }

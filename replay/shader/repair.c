@@ -1,4 +1,5 @@
 #include "replay/shader/fix.h"
+#include <strings.h>
 #include <time.h>
 
 /* After either, the changes not yet tried stay in. None alters what a shader computes. */
@@ -135,4 +136,15 @@ const char *stage_name(GLenum stage) {
     default:
         return "compute";
     }
+}
+
+GLenum stage_named(const char *name) {
+    static const GLenum stages[] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
+                                    GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                    GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
+    for (size_t i = 0; name && i < COUNT_OF(stages); i++) {
+        if (strcasecmp(name, stage_name(stages[i])) == 0)
+            return stages[i];
+    }
+    return 0;
 }

@@ -61,3 +61,5 @@ bool repair_was_external(const struct repair *repair, const char *uniform);
 bool repair_was_initialized(const struct repair *repair, int stage, const char *uniform);
 /* "vertex" and so on. */
 const char *stage_name(GLenum stage);
+/* The reverse, in any case; 0 if there is none. */
+GLenum stage_named(const char *name);

@@ -1,0 +1,187 @@
+#include "replay/cli/edit_options.h"
+#include "core/message.h"
+#include "replay/query/describe.h"
+#include "replay/shader/repair.h"
+#include "replay/shader/source.h"
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t\r\n"
+/* Linux lets one word of a command line have 128 KiB. */
+#define MAX_REMOTE_BYTES 120000
+
+/* -1 if none is there. */
+static long long take_number(const char **at) {
+    char *end;
+    *at += strspn(*at, BLANKS);
+    if (!isdigit((unsigned char)**at))
+        return -1;
+    long long number = strtoll(*at, &end, 10);
+    *at = end + strspn(end, BLANKS);
+    return number;
+}
+
+/* Takes [FRAME:]DRAW. Without FRAME, `frame` stays as it is. */
+static long long take_draw(const char **at, long long *frame) {
+    long long number = take_number(at);
+    if (number < 0 || **at != ':' || !isdigit((unsigned char)(*at)[1 + strspn(*at + 1, BLANKS)]))
+        return number;
+    *frame = number;
+    ++*at;
+    return take_number(at);
+}
+
+static long long given_frame(const json_t *request) {
+    return json_object_get(request, "frame") ? field_integer(request, "frame") : -1;
+}
+
+static void add_item(json_t *edits, const char *field, long long frame, json_t *item) {
+    if (frame >= 0)
+        json_object_set_new(item, "frame", json_integer(frame));
+    if (!json_object_get(edits, field))
+        json_object_set_new(edits, field, json_array());
+    json_array_append_new(json_object_get(edits, field), item);
+}
+
+static bool add_skips(json_t *edits, const char *text, long long frame) {
+    const char *at = text;
+    do {
+        long long first = take_draw(&at, &frame), last = first;
+        if (*at == '-') {
+            at++;
+            last = take_number(&at);
+        }
+        if (first < 0 || last < first) {
+            message("--skip-draw takes draws such as 3, 3,7-9 or 101:3, not '%s'.", text);
+            return false;
+        }
+        add_item(edits, "skip_draws", frame, json_pack("{s:I,s:I}", "draw", first, "last", last));
+    } while (*(at += strspn(at, ",;" BLANKS)));
+    return true;
+}
+
+static json_t *read_source(const char *path) {
+    FILE *file = fopen(path, "rb");
+    char *text = file ? malloc(SOURCE_MAX_BYTES + 1) : NULL;
+    size_t size = text ? fread(text, 1, SOURCE_MAX_BYTES + 1, file) : 0;
+    json_t *source = NULL;
+    /* `jgfx shader --output` keeps whatever ended the program's text. */
+    while (size && size <= SOURCE_MAX_BYTES && !text[size - 1])
+        size--;
+    if (!text || ferror(file))
+        message("cannot read %s: %s.", path, strerror(errno));
+    else if (size > SOURCE_MAX_BYTES)
+        message("%s is larger than the 4 MiB that a shader may have.", path);
+    else if (memchr(text, 0, size))
+        message("%s is not plain text. If it is UTF-16, save it as UTF-8.", path);
+    else
+        source = describe_bytes_as_text(text, size);
+    if (file)
+        fclose(file);
+    free(text);
+    return source;
+}
+
+static GLenum stage_by_ending(const char *path) {
+    static const char *const endings[][2] = {
+        {"vertex", ".vert .vs .vsh"}, {"control", ".tesc"}, {"evaluation", ".tese"},
+        {"geometry", ".geom"},        {"compute", ".comp"},
+    };
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        if (word_is_among(ending, endings[i][1]))
+            return stage_named(endings[i][0]);
+    }
+    return GL_FRAGMENT_SHADER;
+}
+
+static bool add_shader(json_t *edits, const char *text, long long frame) {
+    const char *at = text, *path = strchr(text, '=');
+    char name[16] = "";
+    long long draw = take_draw(&at, &frame);
+    GLenum stage = 0;
+    if (path && at == path)
+        stage = stage_by_ending(path);
+    else if (path && sscanf(at, ": %15[^= ]", name) == 1)
+        stage = stage_named(name);
+    if (draw < 0 || !stage || !path[1]) {
+        message("--replace-shader takes [FRAME:]DRAW[:STAGE]=FILE, as in 12=new.frag or "
+                "101:12:vertex=new.glsl; not '%s'.",
+                text);
+        return false;
+    }
+    json_t *source = read_source(++path);
+    if (source)
+        add_item(edits, "shaders", frame,
+                 json_pack("{s:I,s:s,s:o,s:o}", "draw", draw, "stage", stage_name(stage), "source",
+                           source, "file", describe_text(path)));
+    return source;
+}
+
+static json_t *parse_edits(const json_t *request) {
+    json_error_t error;
+    const char *text = field_text(request, "edits");
+    json_t *edits = json_loads(text ? text : "{}", 0, &error);
+    if (json_is_object(edits))
+        return edits;
+    message("--edits takes a JSON object, such as {\"skip\":[812]}: %s.",
+            edits ? "this is a list" : error.text);
+    json_decref(edits);
+    return NULL;
+}
+
+bool edit_options_gather(json_t *request) {
+    json_t *edits = parse_edits(request), *option;
+    bool is_fine = edits;
+    FOR_EACH(option, request, "skip_draw")
+    is_fine = is_fine && add_skips(edits, json_string_value(option), given_frame(request));
+    FOR_EACH(option, request, "replace_shader")
+    is_fine = is_fine && add_shader(edits, json_string_value(option), given_frame(request));
+    char *text = is_fine && json_object_size(edits) ? json_dumps(edits, JSON_COMPACT) : NULL;
+    if (text && field_text(request, "on") && strlen(text) > MAX_REMOTE_BYTES) {
+        message("the edits have %zu bytes, and --on takes %d. Run jgfx on that machine instead.",
+                strlen(text), MAX_REMOTE_BYTES);
+        is_fine = false;
+    }
+    if (text)
+        json_object_set_new(request, "edits", json_string(text));
+    json_object_del(request, "skip_draw");
+    json_object_del(request, "replace_shader");
+    free(text);
+    json_decref(edits);
+    return is_fine;
+}
+
+static bool report_shader(const json_t *shader) {
+    const char *file = field_text(shader, "file") ? field_text(shader, "file") : "the new source";
+    const json_t *item;
+    FOR_EACH(item, shader, "errors") {
+        if (field_integer(item, "line"))
+            message("%s:%lld: %s", file, (long long)field_integer(item, "line"),
+                    field_text(item, "message"));
+        else
+            message("%s: %s", file, field_text(item, "message"));
+    }
+    FOR_EACH(item, shader, "unset")
+    message("%s: the captured program does not use %s, so the capture has no value for it.", file,
+            json_string_value(item));
+    if (!field_is_true(shader, "applied"))
+        message("%s cannot replace the %s shader of program %lld.", file,
+                field_text(shader, "stage"), (long long)field_integer(shader, "program"));
+    return field_is_true(shader, "applied");
+}
+
+bool edit_options_apply(struct workspace *workspace, json_t *request) {
+    if (!field_text(request, "edits"))
+        return true;
+    json_t *edits = parse_edits(request), *shader,
+           *answer = edits ? command_ask(workspace, "edits", edits) : NULL;
+    bool is_fine = answer;
+    FOR_EACH(shader, answer, "shaders")
+    is_fine &= report_shader(shader);
+    json_decref(answer);
+    json_decref(edits);
+    return is_fine;
+}

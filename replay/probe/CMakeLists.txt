@@ -1,0 +1,2 @@
+target_sources(jgfx_replay PRIVATE ../query/shader_edits.c)
+target_sources(jgfx PRIVATE ../cli/edit_options.c)
