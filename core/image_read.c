@@ -11,6 +11,8 @@
 struct override {
     GLenum target, names[OVERRIDE_COUNT];
     GLint values[OVERRIDE_COUNT];
+    GLfloat lod[2];
+    bool has_lod;
 };
 
 static void set_parameter(GLenum target, GLenum name, GLint value) {
@@ -18,14 +20,71 @@ static void set_parameter(GLenum target, GLenum name, GLint value) {
         gl.TexParameteri(target, name, value);
 }
 
-static void override_begin(struct override *saved, const struct image *image) {
+static int halved(int size, int times) {
+    return size >> times ? size >> times : 1;
+}
+
+/* Whether the levels from `base` to the image's own form a mipmap chain, so that it can be sampled
+ * with the base level where it is. */
+static bool chain_reaches(const struct image *image, int base) {
+    struct image first, next;
+    if (!image_describe_texture(&first, image->target, image->name, base, 0))
+        return false;
+    int faces = image->target == GL_TEXTURE_CUBE_MAP ? 6 : 1;
+    int deepest = image->target == GL_TEXTURE_3D ? first.layers : 1;
+    if (!((first.width | first.height | deepest) >> (image->level - base)))
+        return false;
+    for (int step = 0; base + step <= image->level; step++) {
+        int layers = image->target == GL_TEXTURE_3D ? halved(first.layers, step) : first.layers;
+        for (int face = 0; face < faces; face++) {
+            if (!image_describe_texture(&next, image->target, image->name, base + step, face) ||
+                next.width != halved(first.width, step) ||
+                next.height != halved(first.height, step) || next.layers != layers ||
+                next.internal_format != first.internal_format || next.type != first.type)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_immutable_texture(const struct image *image) {
+    return image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+}
+
+/* The base level stays put wherever it can, because ANGLE counts it twice. Binds the texture. */
+static GLint base_for_reading(const struct image *image) {
     image_bind_texture(image->target, image->name);
-    bool is_immutable =
-        image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
-    /* ANGLE counts a base level twice, so it stays put wherever a shader can name the level. */
     GLint base = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
-    if (!is_immutable || base > image->level || !image_sample_names_level(image))
-        base = image->level;
+    bool can_stay =
+        base < image->level && (is_immutable_texture(image) || chain_reaches(image, base));
+    return can_stay ? base : image->level;
+}
+
+/* Once the base level has moved, even back again, Mesa 22 samples a depth texture as luminance.
+ * Changing what the program draws is worse than lacking a level outside the mipmap chain. */
+static bool reading_would_disturb(const struct image *image) {
+    struct image base;
+    GLint wanted = base_for_reading(image),
+          level = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
+    return wanted != level && !is_immutable_texture(image) &&
+           image_describe_texture(&base, image->target, image->name, level, 0) &&
+           (base.format == GL_DEPTH_COMPONENT || base.format == GL_DEPTH_STENCIL) &&
+           strstr((const char *)gl.GetString(GL_VERSION), "Mesa 22.");
+}
+
+static void set_lod(GLenum target, const GLfloat *lod) {
+    gl.TexParameterf(target, GL_TEXTURE_MIN_LOD, lod[0]);
+    gl.TexParameterf(target, GL_TEXTURE_MAX_LOD, lod[1]);
+}
+
+static void override_begin(struct override *saved, const struct image *image) {
+    GLint base = base_for_reading(image);
+    bool is_immutable = is_immutable_texture(image);
+    if ((saved->has_lod = base < image->level)) {
+        gl.GetTexParameterfv(image->target, GL_TEXTURE_MIN_LOD, &saved->lod[0]);
+        gl.GetTexParameterfv(image->target, GL_TEXTURE_MAX_LOD, &saved->lod[1]);
+        set_lod(image->target, (const GLfloat[]){-1000, 1000});
+    }
     const GLint wanted[OVERRIDE_COUNT][2] = {
         {GL_TEXTURE_BASE_LEVEL, base},
         {GL_TEXTURE_MAX_LEVEL, image->level},
@@ -55,6 +114,8 @@ static void override_end(const struct override *saved, const struct image *image
     image_bind_texture(image->target, image->name);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++)
         set_parameter(saved->target, saved->names[i], saved->values[i]);
+    if (saved->has_lod)
+        set_lod(saved->target, saved->lod);
     gl_take_error();
 }
 
@@ -132,10 +193,11 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
-    /* Parameters are left alone where possible: after a change of base level, Mesa 22 samples a
-     * depth texture as luminance. */
+
     if (read_attached(image, pixels))
         return true;
+    if (reading_would_disturb(image))
+        return false;
     override_begin(&saved, image);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
@@ -205,7 +267,7 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     words.type = words.row->type;
     struct override saved;
     struct image copy;
-    if (image->name == IMAGE_BOUND_TEXTURE)
+    if (image->name == IMAGE_BOUND_TEXTURE || reading_would_disturb(image))
         return false;
     override_begin(&saved, image);
     bool was_read = image_create_scratch(&words, &copy);

@@ -36,9 +36,9 @@ static const char shader_template[] =
 static const char *fetch_expression(GLenum target, bool is_srgb) {
     switch (target) {
     case GL_TEXTURE_CUBE_MAP:
-        return "textureLod(source, direction(p), 0.0)";
+        return "textureLod(source, direction(p), float(level))";
     case GL_TEXTURE_CUBE_MAP_ARRAY:
-        return "textureLod(source, vec4(direction(p), place.y / 6), 0.0)";
+        return "textureLod(source, vec4(direction(p), place.y / 6), float(level))";
     case GL_TEXTURE_2D_MULTISAMPLE:
         return "texelFetch(source, p, place.z)";
     case GL_TEXTURE_2D_MULTISAMPLE_ARRAY:
@@ -46,24 +46,21 @@ static const char *fetch_expression(GLenum target, bool is_srgb) {
     /* EXT_texture_sRGB_decode does not apply to texelFetch. */
     case GL_TEXTURE_2D_ARRAY:
         if (is_srgb)
-            return "textureLod(source, vec3((vec2(p) + 0.5) / vec2(textureSize(source, 0)), "
-                   "place.y), 0.0)";
+            return "textureLod(source, vec3((vec2(p) + 0.5) / vec2(textureSize(source, level)), "
+                   "place.y), float(level))";
         return "texelFetch(source, ivec3(p, place.y), level)";
     case GL_TEXTURE_3D:
         if (is_srgb)
-            return "textureLod(source, (vec3(p, place.y) + 0.5) / vec3(textureSize(source, 0)), "
-                   "0.0)";
+            return "textureLod(source, (vec3(p, place.y) + 0.5) / vec3(textureSize(source, "
+                   "level)), "
+                   "float(level))";
         return "texelFetch(source, ivec3(p, place.y), level)";
     default:
         if (is_srgb)
-            return "textureLod(source, (vec2(p) + 0.5) / vec2(textureSize(source, 0)), 0.0)";
+            return "textureLod(source, (vec2(p) + 0.5) / vec2(textureSize(source, level)), "
+                   "float(level))";
         return "texelFetch(source, p, level)";
     }
-}
-
-bool image_sample_names_level(const struct image *image) {
-    return image->row &&
-           strstr(fetch_expression(image->target, image->row->flags & FORMAT_SRGB), "level");
 }
 
 static GLuint sampling_program(struct image_reader *reader, const struct image *image,
@@ -111,7 +108,7 @@ static bool sample_rows(struct image_reader *reader, const struct image *image, 
                  gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
     gl.Uniform4i(gl.GetUniformLocation(program, "place"), first_row, image->layer, image->sample,
                  image->width);
-    if (image_sample_names_level(image))
+    if (!image->samples)
         gl.Uniform1i(gl.GetUniformLocation(program, "level"),
                      image->level - gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL));
     gl.DispatchCompute(((GLuint)image->width + 63) / 64, (GLuint)rows, 1);

@@ -3,7 +3,6 @@
 #pragma once
 #include "core/image.h"
 
-/* The texture is bound to the active unit, unfiltered, with image->level as its base level. */
+/* The texture is bound to the active unit, unfiltered, and complete from its base level to the
+ * image. */
 bool image_sample(struct image_reader *reader, const struct image *image, struct bytes *pixels);
-/* Whether the image may lie above the texture's base level. */
-bool image_sample_names_level(const struct image *image);

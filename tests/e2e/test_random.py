@@ -10,6 +10,8 @@ FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-24").split("-"))
 # A fixed-point attribute, a deleted buffer under paused feedback, errors in two contexts after the
 # range, a name reused while its old texture is bound, and levels of two formats.
 ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 138, 269, 280, 600]
+# A depth cube map with leftover levels of another format, which must not be disturbed.
+ONCE_DISTURBED = [] if "JGFX_SEEDS" in os.environ else [102, 670]
 FRAMES = 8
 # GL gives no way to read some deleted objects. docs/exactness.md lists them and counts the seeds.
 UNREADABLE = {"contents_lost", "state_lost"}
@@ -37,7 +39,7 @@ def look_at(server, draw):
     return server.ask("state", **place), server.ask("image", **place)
 
 
-@pytest.mark.parametrize("seed", sorted({*range(FIRST, LAST + 1), *ONCE_FAILED}))
+@pytest.mark.parametrize("seed", sorted({*range(FIRST, LAST + 1), *ONCE_FAILED, *ONCE_DISTURBED}))
 def test_random_program(seed, tmp_path):
     chance = random.Random(seed)
     first = chance.randrange(FRAMES)
