@@ -5,7 +5,9 @@
 GLint block_member_count(GLuint program, GLenum interface) {
     GLint count = 0;
     if (interface == GL_UNIFORM)
-        return gl_program_parameter(program, GL_ACTIVE_UNIFORM_BLOCKS) ? gl_program_parameter(program, GL_ACTIVE_UNIFORMS) : 0;
+        return gl_program_parameter(program, GL_ACTIVE_UNIFORM_BLOCKS)
+                   ? gl_program_parameter(program, GL_ACTIVE_UNIFORMS)
+                   : 0;
     gl.GetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
     return count;
 }
@@ -19,7 +21,8 @@ GLuint block_member_index(GLuint program, GLenum interface, const char *name) {
     return index;
 }
 
-bool block_member_get(GLuint program, GLenum interface, GLuint index, struct block_member *member, char *name) {
+bool block_member_get(GLuint program, GLenum interface, GLuint index, struct block_member *member,
+                      char *name) {
     /* ES 3.0 has only the older query, which knows only uniforms. */
     const struct {
         GLint *value;
@@ -38,7 +41,8 @@ bool block_member_get(GLuint program, GLenum interface, GLuint index, struct blo
     *member = (struct block_member){.block = -1};
     for (size_t i = 0; i < COUNT_OF(fields) && (!i || member->block >= 0); i++) {
         if (interface != GL_UNIFORM)
-            gl.GetProgramResourceiv(program, interface, index, 1, &fields[i].of_variable, 1, NULL, fields[i].value);
+            gl.GetProgramResourceiv(program, interface, index, 1, &fields[i].of_variable, 1, NULL,
+                                    fields[i].value);
         else if (fields[i].of_uniform)
             gl.GetActiveUniformsiv(program, 1, &index, fields[i].of_uniform, fields[i].value);
     }
@@ -46,12 +50,15 @@ bool block_member_get(GLuint program, GLenum interface, GLuint index, struct blo
         return false;
     *name = '\0';
     if (interface == GL_UNIFORM)
-        gl.GetActiveUniform(program, index, PROGRAM_NAME_MAX, NULL, &(GLint){0}, &(GLenum){0}, name);
+        gl.GetActiveUniform(program, index, PROGRAM_NAME_MAX, NULL, &(GLint){0}, &(GLenum){0},
+                            name);
     else
         gl.GetProgramResourceName(program, interface, index, PROGRAM_NAME_MAX, NULL, name);
-    /* Drivers differ on whether a plain array is an outer one too, and on listing later elements. */
+    /* Drivers differ on whether a plain array is an outer one too, and on listing later elements.
+     */
     const char *subscript = strchr(name, '[');
-    if (interface == GL_UNIFORM || !subscript || strncmp(subscript, "[0]", 3) != 0 || !subscript[3] || !member->outer_stride) {
+    if (interface == GL_UNIFORM || !subscript || strncmp(subscript, "[0]", 3) != 0 ||
+        !subscript[3] || !member->outer_stride) {
         member->outer_size = 1;
         member->outer_stride = 0;
     }

@@ -14,4 +14,5 @@ struct block_member {
 GLint block_member_count(GLuint program, GLenum interface);
 GLuint block_member_index(GLuint program, GLenum interface, const char *name);
 /* False if that is no member of a block. `name` has room for PROGRAM_NAME_MAX bytes. */
-bool block_member_get(GLuint program, GLenum interface, GLuint index, struct block_member *member, char *name);
+bool block_member_get(GLuint program, GLenum interface, GLuint index, struct block_member *member,
+                      char *name);

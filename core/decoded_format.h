@@ -8,7 +8,11 @@ static inline const struct pixel_format *decoded_format(GLenum compressed) {
     if (!row || !row->block_size || compressed == GL_ETC1_RGB8_OES ||
         (compressed >= GL_COMPRESSED_R11_EAC && compressed <= GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC))
         return NULL;
-    bool needs_floats = compressed == GL_COMPRESSED_SIGNED_RED_RGTC1_EXT || compressed == GL_COMPRESSED_SIGNED_RED_GREEN_RGTC2_EXT ||
-                        compressed == GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT || compressed == GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_EXT;
-    return pixel_format_find(needs_floats ? GL_RGBA16F : row->flags & FORMAT_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    bool needs_floats = compressed == GL_COMPRESSED_SIGNED_RED_RGTC1_EXT ||
+                        compressed == GL_COMPRESSED_SIGNED_RED_GREEN_RGTC2_EXT ||
+                        compressed == GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT ||
+                        compressed == GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_EXT;
+    return pixel_format_find(needs_floats               ? GL_RGBA16F
+                             : row->flags & FORMAT_SRGB ? GL_SRGB8_ALPHA8
+                                                        : GL_RGBA8);
 }

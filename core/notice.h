@@ -28,9 +28,12 @@
     NOTICE(NOT_RESTORED, "not_restored", "could not be restored on this driver")                   \
     NOTICE(OTHER_SURFACE, "other_surface", "has no exact match on this driver")                    \
     NOTICE(MISSING_CALL, "missing_call", "is not offered by this driver, so replay leaves it out") \
-    NOTICE(FEWER_SAMPLES, "fewer_samples", "on this driver, so edges can differ") \
-    NOTICE(MISSING_FORMAT, "missing_format", "has a format that this driver lacks, so it shows as magenta. Capture with --portable to see the device's pixels") \
-    NOTICE(DECODED_FORMAT, "decoded_format", "has a format that this driver lacks, so it holds the pixels that the device decoded") \
+    NOTICE(FEWER_SAMPLES, "fewer_samples", "on this driver, so edges can differ")                  \
+    NOTICE(MISSING_FORMAT, "missing_format",                                                       \
+           "has a format that this driver lacks, so it shows as magenta. Capture with --portable " \
+           "to see the device's pixels")                                                           \
+    NOTICE(DECODED_FORMAT, "decoded_format",                                                       \
+           "has a format that this driver lacks, so it holds the pixels that the device decoded")  \
     NOTICE(READ_DIFFERS, "read_differs", "read other pixels here than on the device")              \
     NOTICE(DAMAGED_FILE, "damaged_file", "and what lies there is missing from the replay")
 

@@ -123,7 +123,8 @@ GLuint program_for_stage(GLenum stage) {
 
 int programs_running(bool is_dispatch, GLuint programs[PROGRAM_MAX_STAGES]) {
     static const GLenum stages[PROGRAM_MAX_STAGES] = {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
-        GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
+                                                      GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                      GL_FRAGMENT_SHADER};
     int count = 0;
     if (is_dispatch || gl_integer(GL_CURRENT_PROGRAM))
         return (programs[0] = program_for_stage(GL_COMPUTE_SHADER)) != 0;

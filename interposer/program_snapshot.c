@@ -41,8 +41,8 @@ void program_snapshot_take(struct program_snapshot *snapshot, GLuint program) {
     program_visit_uniforms(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM});
     program_visit_blocks(program, add_entry, &(struct visit){snapshot, program, GL_UNIFORM_BLOCK});
     add_members(snapshot, program, GL_UNIFORM);
- add_members(snapshot, program, GL_BUFFER_VARIABLE);
- if (snapshot->entries.failed || snapshot->members.failed || snapshot->names.failed) {
+    add_members(snapshot, program, GL_BUFFER_VARIABLE);
+    if (snapshot->entries.failed || snapshot->members.failed || snapshot->names.failed) {
         program_snapshot_finish(snapshot);
         session_abandon(SAW_NO_MEMORY);
     }

@@ -123,7 +123,7 @@ void memory_poll_maps(void) {
 void memory_before_call(struct call *call) {
     enum call_id id = call->info->canonical;
     outside_before_call(call);
-if (call->info->flags & CALL_DRAW)
+    if (call->info->flags & CALL_DRAW)
         record_client_arrays(call);
     if (!mappings()->count)
         return;
@@ -141,7 +141,7 @@ if (call->info->flags & CALL_DRAW)
 }
 
 void memory_after_call(const struct call *call) {
-outside_after_call(call);
+    outside_after_call(call);
     switch (call->info->canonical) {
     case CALL_glMapBufferRange:
     case CALL_glMapBufferOES:

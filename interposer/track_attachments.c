@@ -55,9 +55,11 @@ static void after_attach(struct call *call) {
         struct attachment *attachment =
             call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
-            *attachment = (struct attachment){.kind = call_object_kind(call, index),
-                                              .name = (GLuint)call->args[index].u,
-                                              .layer = (GLint)call_named_integer(call, "layer", 0), .samples = (GLsizei)call_named_integer(call, "samples", 0)};
+            *attachment =
+                (struct attachment){.kind = call_object_kind(call, index),
+                                    .name = (GLuint)call->args[index].u,
+                                    .layer = (GLint)call_named_integer(call, "layer", 0),
+                                    .samples = (GLsizei)call_named_integer(call, "samples", 0)};
         set_attachment(framebuffer,
                        !is_both ? point
                        : half   ? GL_STENCIL_ATTACHMENT
@@ -120,8 +122,12 @@ static void keep(const struct attachment *orphan) {
 }
 
 void attachments_orphan(enum object_kind kind, GLuint name) {
-    struct attachment orphan = {.kind = kind, .name = name, .had_implicit_samples = kind == OBJECT_RENDERBUFFER && attachments_has_implicit_samples(name)};
- if (orphan.had_implicit_samples) map_put(&this_thread.context->group->implicit_renderbuffers, name, 0);
+    struct attachment orphan = {.kind = kind,
+                                .name = name,
+                                .had_implicit_samples = kind == OBJECT_RENDERBUFFER &&
+                                                        attachments_has_implicit_samples(name)};
+    if (orphan.had_implicit_samples)
+        map_put(&this_thread.context->group->implicit_renderbuffers, name, 0);
     for (struct context *context = tracked_contexts; context; context = context->next) {
         if (context->group != this_thread.context->group)
             continue;
@@ -134,7 +140,7 @@ void attachments_orphan(enum object_kind kind, GLuint name) {
                 describe_orphan(&orphan);
             }
             orphan.layer = attachment->layer;
- orphan.samples = attachment->samples;
+            orphan.samples = attachment->samples;
             *attachment = orphan;
         }
     }
@@ -169,18 +175,23 @@ bool attachments_has_implicit_samples(GLuint renderbuffer) {
 
 /* Without the extension, a driver takes the extension's name for the core call. */
 static void after_multisampled_storage(struct call *call) {
-    tracker_put(&this_thread.context->group->implicit_renderbuffers, (GLuint)gl_integer(GL_RENDERBUFFER_BINDING),
-                call->info->canonical == CALL_glRenderbufferStorageMultisampleEXT && call->args[1].i &&
-                    (gl_has_extension("GL_EXT_multisampled_render_to_texture") || gl_has_extension("GL_IMG_multisampled_render_to_texture")));
+    tracker_put(&this_thread.context->group->implicit_renderbuffers,
+                (GLuint)gl_integer(GL_RENDERBUFFER_BINDING),
+                call->info->canonical == CALL_glRenderbufferStorageMultisampleEXT &&
+                    call->args[1].i &&
+                    (gl_has_extension("GL_EXT_multisampled_render_to_texture") ||
+                     gl_has_extension("GL_IMG_multisampled_render_to_texture")));
 }
 
 const struct hook attachment_hooks[] = {
     {CALL_glFramebufferTexture, .after = after_attach, .needs_success = true},
     {CALL_glFramebufferTexture2D, .after = after_attach, .needs_success = true},
     {CALL_glFramebufferTexture2DMultisampleEXT, .after = after_attach, .needs_success = true},
-{CALL_glRenderbufferStorageMultisample, .after = after_multisampled_storage, .needs_success = true},
-{CALL_glRenderbufferStorageMultisampleEXT, .after = after_multisampled_storage, .needs_success = true},
-{CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
+    {CALL_glRenderbufferStorageMultisample, .after = after_multisampled_storage,
+     .needs_success = true},
+    {CALL_glRenderbufferStorageMultisampleEXT, .after = after_multisampled_storage,
+     .needs_success = true},
+    {CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
     {CALL_glFramebufferRenderbuffer, .after = after_attach, .needs_success = true},
     {CALL_glDeleteFramebuffers, .after = after_delete_framebuffers},
     {CALL_glBindRenderbuffer, .before = before_bind_renderbuffer},

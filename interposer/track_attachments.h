@@ -10,11 +10,11 @@
 struct attachment {
     enum object_kind kind;
     GLuint name;
-    GLint layer; /* Mesa reports 0 for cube map arrays and multisample arrays */
+    GLint layer;     /* Mesa reports 0 for cube map arrays and multisample arrays */
     GLsizei samples; /* of a texture that EXT_multisampled_render_to_texture attached */
     /* Nonzero once the object is deleted, and equal for points that hold the same one. */
     uint32_t orphan_id;
-    struct image image; /* level 0, as it was when deleted */
+    struct image image;        /* level 0, as it was when deleted */
     bool had_implicit_samples; /* as a renderbuffer, when deleted */
 };
 

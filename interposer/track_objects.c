@@ -107,8 +107,8 @@ static void before_delete_buffers(struct call *call) {
     struct share_group *group = this_thread.context->group;
     const GLuint *names = call->args[1].p;
     for (int64_t i = 0; names && group->outside.count && i < call->args[0].i; i++)
- outside_forget(OBJECT_BUFFER, names[i]);
-if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
+        outside_forget(OBJECT_BUFFER, names[i]);
+    if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
         return;
     if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
         tracker_finish_owned(&group->deleted_buffers);

@@ -18,5 +18,3 @@ struct deleted_buffer {
     bool has_contents;
     uint8_t contents[];
 };
-
-

@@ -14,13 +14,13 @@ struct share_group {
     GLuint highest_name[OBJECT_KIND_COUNT];
     struct map shaders, programs; /* by name; see track_programs.h */
     size_t names_after_sweep;
-    struct map views;              /* by name, owned: struct texture_view */
-    struct map kept_renderbuffers; /* by name; see track_attachments.h */
+    struct map views;                  /* by name, owned: struct texture_view */
+    struct map kept_renderbuffers;     /* by name; see track_attachments.h */
     struct map implicit_renderbuffers; /* by name; the same */
-    struct map outside;            /* owned: struct outside_object */
-    GLuint external_reader;        /* a program; see outside/external.c */
-    struct map deleted_buffers;    /* by name, owned: struct deleted_buffer */
-    uint64_t deletions;            /* counts buffer deletions */
+    struct map outside;                /* owned: struct outside_object */
+    GLuint external_reader;            /* a program; see outside/external.c */
+    struct map deleted_buffers;        /* by name, owned: struct deleted_buffer */
+    uint64_t deletions;                /* counts buffer deletions */
     /* For the range being recorded. */
     struct map saved;
     struct map mappings;       /* by buffer name, owned: struct mapping */

@@ -53,9 +53,9 @@ bool client_arrays_bind(struct player *player, const struct call *draw,
     return true;
 }
 
-void client_arrays_unbind( const struct client_binding *binding) {
+void client_arrays_unbind(const struct client_binding *binding) {
     for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES; index++) {
-        
+
         if (binding->disabled >> index & 1)
             gl.EnableVertexAttribArray(index);
         if (binding->pointed >> index & 1) {

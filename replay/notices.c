@@ -17,7 +17,8 @@ void notices_add_coded(struct notices *notices, const char *code, const char *su
         number = notices->known.count + 1;
         if (number <= NOTICES_MAX)
             bytes_append(&notices->list, &notice, sizeof notice);
-        if (number > NOTICES_MAX || notices->list.failed || !map_put(&notices->known, key, number)) {
+        if (number > NOTICES_MAX || notices->list.failed ||
+            !map_put(&notices->known, key, number)) {
             notices->list.size = (number - 1) * sizeof notice;
             notices->has_overflowed = true;
             return;
@@ -27,7 +28,8 @@ void notices_add_coded(struct notices *notices, const char *code, const char *su
         notices->raised[notices->raised_count++] = (uint32_t)number - 1;
 }
 
-void notices_add_draw(struct notices *notices, uint32_t index, uint32_t range_start, uint32_t call) {
+void notices_add_draw(struct notices *notices, uint32_t index, uint32_t range_start,
+                      uint32_t call) {
     struct stored_notice *notice = (struct stored_notice *)notices->list.data + index;
     uint64_t key = (uint64_t)index << 32 | range_start;
     if (map_get(&notices->counted, key) >= call || !map_put(&notices->counted, key, call))

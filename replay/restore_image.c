@@ -85,8 +85,9 @@ static bool draw_samples(const struct image *source, GLbitfield samples) {
         draw_stencil(source);
     gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl.Disable(GL_SAMPLE_MASK);
- bool has_run = gl_integer(GL_CURRENT_PROGRAM);
- gl.UseProgram(0); return !gl_take_error() && has_run;
+    bool has_run = gl_integer(GL_CURRENT_PROGRAM);
+    gl.UseProgram(0);
+    return !gl_take_error() && has_run;
 }
 
 static bool transfer(const struct image *source, const struct image *image, GLbitfield samples) {
@@ -108,8 +109,7 @@ static bool transfer(const struct image *source, const struct image *image, GLbi
     if (is_raw)
         gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
     if (!was_moved)
-        was_moved =
-            draw_samples(source, is_multisample ? samples : ~0u);
+        was_moved = draw_samples(source, is_multisample ? samples : ~0u);
     gl.DeleteFramebuffers(2, framebuffers);
     return was_moved;
 }
@@ -123,7 +123,8 @@ bool restore_spread(const struct image *plain, const struct image *samples) {
     return was_moved;
 }
 
-static bool transfer_data(const struct image *image, GLbitfield samples, const void *data, size_t size) {
+static bool transfer_data(const struct image *image, GLbitfield samples, const void *data,
+                          size_t size) {
     struct image like = *image, source;
     if (image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV ||
         (image->type == GL_FLOAT && pixel_has_depth(image->format)))
@@ -150,7 +151,8 @@ static bool nudge_depths(struct bytes *written, const float *wanted, const struc
 
 /* A 24-bit depth that a shader reads and writes back can come out a step or two away, so the
  * samples are read again and corrected. */
-static bool correct_depths(const struct image *image, GLbitfield samples, const void *data, size_t size) {
+static bool correct_depths(const struct image *image, GLbitfield samples, const void *data,
+                           size_t size) {
     enum {
         ATTEMPTS = 4
     };
@@ -187,7 +189,8 @@ static int count_samples(const struct image *image) {
     return stored.samples ? stored.samples : 1;
 }
 
-static bool restore_indirectly(const struct player *player, const struct image *image, const void *data, size_t size) {
+static bool restore_indirectly(const struct player *player, const struct image *image,
+                               const void *data, size_t size) {
     int count = count_samples(image);
     GLbitfield samples = samples_mask(player, image, count);
     if (!samples)
@@ -195,7 +198,8 @@ static bool restore_indirectly(const struct player *player, const struct image *
     bool is_24_bit = image->internal_format == GL_DEPTH_COMPONENT24 ||
                      image->internal_format == GL_DEPTH24_STENCIL8;
     bool is_sampled = image->type == GL_FLOAT || image->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
-    return transfer_data(image, samples, data, size) && (!is_24_bit || !is_sampled || correct_depths(image, samples, data, size));
+    return transfer_data(image, samples, data, size) &&
+           (!is_24_bit || !is_sampled || correct_depths(image, samples, data, size));
 }
 
 /* 24 bits of depth travel as 32, right on the boundary with the value below. A driver that narrows
@@ -236,8 +240,9 @@ bool restore_image(struct player *player, const struct call *call) {
     if (is_direct || player_enter_spare(player, surface)) {
         struct bindings bindings;
         bindings_enter(&bindings);
-        was_restored = is_direct ? upload(&image, args[11].p, size)
-                                 : image.format && restore_indirectly(player, &image, args[11].p, size);
+        was_restored = is_direct
+                           ? upload(&image, args[11].p, size)
+                           : image.format && restore_indirectly(player, &image, args[11].p, size);
         bindings_leave(&bindings);
     }
     if (!is_direct)

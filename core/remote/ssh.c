@@ -36,11 +36,12 @@ static void shield_from_signals(void) {
 static _Noreturn void become_ssh(const char *host, const char *command, int input, int output) {
     const char *socket = getenv(SSH_SHARE_VARIABLE);
     /* A terminal would change the bytes, and a link that goes silent must be seen to end. */
-    const char *words[16] = {"ssh", "-T", "-o", "RemoteCommand=none", "-o",
-                             "ServerAliveInterval=10"};
+    const char *words[16] = {
+        "ssh", "-T", "-o", "RemoteCommand=none", "-o", "ServerAliveInterval=10"};
     size_t count = 6;
     if (socket) {
-        const char *sharing[] = {"-o", "ControlMaster=auto", "-o", "ControlPersist=60", "-S", socket};
+        const char *sharing[] = {"-o",  "ControlMaster=auto", "-o", "ControlPersist=60", "-S",
+                                 socket};
         memcpy(words + count, sharing, sizeof sharing);
         count += sizeof sharing / sizeof *sharing;
     }

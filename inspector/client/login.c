@@ -24,7 +24,8 @@ void login_close(const char *host) {
     char *words[] = {"ssh", "-q", "-S", socket_path, "-O", "exit", (char *)host, NULL};
     pid_t ssh;
     /* There is a socket only if jgfx took `host` for a machine's name. */
-    if (access(socket_path, F_OK) == 0 && posix_spawnp(&ssh, "ssh", NULL, NULL, words, environ) == 0)
+    if (access(socket_path, F_OK) == 0 &&
+        posix_spawnp(&ssh, "ssh", NULL, NULL, words, environ) == 0)
         waitpid(ssh, NULL, 0);
     unlink(socket_path);
     rmdir(folder);

@@ -22,7 +22,6 @@ enum effect {
     LOOKS_UP, /* name, where to put the function, ... */
 };
 
-
 #define WATCHED_FUNCTIONS(WATCH)                                                                   \
     WATCH(cuGraphicsGLRegisterBuffer, REGISTERS_BUFFER)                                            \
     WATCH(cudaGraphicsGLRegisterBuffer, REGISTERS_BUFFER)                                          \
@@ -73,8 +72,10 @@ static void mark(enum object_kind kind, GLuint name) {
     session_lock();
     const struct outside_object *old = outside_find(kind, name);
     /* An object that has another outside writer too must still be read at each use. */
-    struct outside_object *object = old && old->source.kind ? NULL :
-        outside_mark(this_thread.context, kind, name, (struct outside_source){.kind = "cuda"}, false);
+    struct outside_object *object =
+        old && old->source.kind ? NULL
+                                : outside_mark(this_thread.context, kind, name,
+                                               (struct outside_source){.kind = "cuda"}, false);
     if (object)
         object->is_cuda = true;
     session_unlock();
@@ -94,14 +95,17 @@ static int call_watched(cuda_function real, enum effect effect, PARAMETERS) {
     else if (!status && effect == LOOKS_UP && b)
         *(void **)b = substitute((const char *)a, *(void **)b);
     else if (!status && !this_thread.depth && effect != LOOKS_UP)
-        mark(effect == REGISTERS_BUFFER      ? OBJECT_BUFFER
+        mark(effect == REGISTERS_BUFFER     ? OBJECT_BUFFER
              : (GLenum)c == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER
                                             : OBJECT_TEXTURE,
              (GLuint)b);
     return status;
 }
 
-#define EIGHT(EACH, high) EACH(high, 0) EACH(high, 1) EACH(high, 2) EACH(high, 3) EACH(high, 4) EACH(high, 5) EACH(high, 6) EACH(high, 7)
+#define EIGHT(EACH, high)                                                                          \
+    EACH(high, 0)                                                                                  \
+    EACH(high, 1) EACH(high, 2) EACH(high, 3) EACH(high, 4) EACH(high, 5) EACH(high, 6)            \
+        EACH(high, 7)
 #define DEFINE_SLOT(high, low)                                                                     \
     static int call_slot_##high##low(PARAMETERS) {                                                 \
         const struct slot *slot = &slots[(high)*8 + (low)];                                        \
@@ -118,7 +122,8 @@ static void *substitute(const char *name, void *found) {
         cuda_function held = NULL;
         if ((void *)wrappers[i] == found)
             break;
-        if (atomic_compare_exchange_strong(&slots[i].real, &held, (cuda_function)found) || (void *)held == found) {
+        if (atomic_compare_exchange_strong(&slots[i].real, &held, (cuda_function)found) ||
+            (void *)held == found) {
             slots[i].effect = watched->effect;
             return (void *)wrappers[i];
         }
@@ -128,14 +133,17 @@ static void *substitute(const char *name, void *found) {
 
 static bool is_own(void *function) {
     Dl_info own, other;
-    return dladdr((void *)is_own, &own) && dladdr(function, &other) && own.dli_fbase == other.dli_fbase;
+    return dladdr((void *)is_own, &own) && dladdr(function, &other) &&
+           own.dli_fbase == other.dli_fbase;
 }
 
 /* RTLD_NEXT misses the CUDA that a locally opened plug-in brought along. */
 static void *find_real(const char *name, void *caller) {
     void *found = loader_dlsym(RTLD_NEXT, name);
     Dl_info module;
-    void *handle = !found && dladdr(caller, &module) ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *handle = !found && dladdr(caller, &module)
+                       ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+                       : NULL;
     if (handle) {
         found = loader_dlsym(handle, name);
         dlclose(handle);
@@ -146,7 +154,8 @@ static void *find_real(const char *name, void *caller) {
 void *cuda_dlsym(void *handle, const char *name) {
     void *found = loader_dlsym(handle, name);
     /* A program that looks for CUDA must not find jgfx in its place. */
-    return substitute(name, found && is_own(found) ? find_real(name, __builtin_return_address(0)) : found);
+    return substitute(name, found && is_own(found) ? find_real(name, __builtin_return_address(0))
+                                                   : found);
 }
 
 #define WATCH(name, effect)                                                                        \

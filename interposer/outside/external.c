@@ -71,12 +71,15 @@ static bool sample_rows(GLuint program, const struct image *image, int format, i
                         struct header *header, struct bytes *pixels) {
     size_t size = (size_t)image->width * (size_t)rows * (format < 2 ? 4 : 8);
     gl_take_error();
-    gl.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)(sizeof *header + size), NULL, GL_STREAM_READ);
+    gl.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)(sizeof *header + size), NULL,
+                  GL_STREAM_READ);
     gl.BufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof *header, header);
-    gl.Uniform4i(gl.GetUniformLocation(program, "place"), image->width, image->height, first, format);
+    gl.Uniform4i(gl.GetUniformLocation(program, "place"), image->width, image->height, first,
+                 format);
     gl.DispatchCompute(((GLuint)image->width + 63) / 64, (GLuint)rows, 1);
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    const struct header *result = gl.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(sizeof *header + size), GL_MAP_READ_BIT);
+    const struct header *result = gl.MapBufferRange(
+        GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(sizeof *header + size), GL_MAP_READ_BIT);
     if (result) {
         *header = *result;
         bytes_append(pixels, result + 1, size);
@@ -94,7 +97,8 @@ static bool sample_whole(GLuint program, struct image *image, int format, struct
     bytes_resize(pixels, 0);
     for (int first = 0; first < image->height; first += strip) {
         if (!sample_rows(program, image, format, first,
-                         image->height - first < strip ? image->height - first : strip, header, pixels))
+                         image->height - first < strip ? image->height - first : strip, header,
+                         pixels))
             return false;
     }
     return true;
@@ -103,12 +107,15 @@ static bool sample_whole(GLuint program, struct image *image, int format, struct
 /* Mesa's textureSize gives no height. But it checks a clear's bounds before its format, so an empty
  * clear with no format tells by its error whether a corner lies inside. */
 static int side_by_errors(GLuint name, bool is_height) {
-    PFNGLCLEARTEXSUBIMAGEEXTPROC clear = gl_has_extension("GL_EXT_clear_texture")
-        ? (PFNGLCLEARTEXSUBIMAGEEXTPROC)loader_real(CALL_glClearTexSubImageEXT) : NULL;
+    PFNGLCLEARTEXSUBIMAGEEXTPROC clear =
+        gl_has_extension("GL_EXT_clear_texture")
+            ? (PFNGLCLEARTEXSUBIMAGEEXTPROC)loader_real(CALL_glClearTexSubImageEXT)
+            : NULL;
     int inside = 0, outside = MAX_SIDE + 2;
     while (clear && outside - inside > 1) {
         int middle = (inside + outside) / 2;
-        clear(name, 0, is_height ? 0 : middle, is_height ? middle : 0, 0, 0, 0, 0, GL_NONE, GL_NONE, NULL);
+        clear(name, 0, is_height ? 0 : middle, is_height ? middle : 0, 0, 0, 0, 0, GL_NONE, GL_NONE,
+              NULL);
         *(gl_take_error() == GL_INVALID_ENUM ? &inside : &outside) = middle;
     }
     return inside <= MAX_SIDE ? inside : 0;
@@ -177,10 +184,12 @@ bool outside_read_external(const struct use *use, const struct outside_source *s
     GLuint program = reading_program(), buffer;
     if (!program || !own_program_borrow(&borrowed))
         return false;
-    *image = (struct image){GL_TEXTURE_EXTERNAL_OES, use->name, .width = 1, .height = 1, .layers = 1};
+    *image =
+        (struct image){GL_TEXTURE_EXTERNAL_OES, use->name, .width = 1, .height = 1, .layers = 1};
     bindings_enter(&bindings);
     gl.ActiveTexture(GL_TEXTURE0 + use->unit);
-    GLuint old_sampler = (GLuint)gl_integer(GL_SAMPLER_BINDING), sampler = bind_nearest_sampler(use->unit);
+    GLuint old_sampler = (GLuint)gl_integer(GL_SAMPLER_BINDING),
+           sampler = bind_nearest_sampler(use->unit);
     exchange_swizzle(swizzle);
     gl.GenBuffers(1, &buffer);
     gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);

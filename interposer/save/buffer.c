@@ -35,14 +35,14 @@ void save_buffer_storage(GLuint name) {
             (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
     else
         emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
-    }
+}
 
 void save_buffer(GLuint name) {
     const GLenum target = GL_COPY_READ_BUFFER;
     struct bindings bindings;
     save_begin(&bindings, OBJECT_BUFFER, name);
     save_buffer_storage(name);
-bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
+    bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
     GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
     if (is_mapped)

@@ -47,10 +47,13 @@ static void emit_interface(GLuint program, const struct program_snapshot *snapsh
     emit_jgfxInterface(program, entry->interface, entry->slot,
                        (const char *)snapshot->names.data + entry->name);
     for (size_t i = 0; i < snapshot->members.size / sizeof(struct snapshot_member); i++) {
-        const struct snapshot_member *member = (const struct snapshot_member *)snapshot->members.data + i;
+        const struct snapshot_member *member =
+            (const struct snapshot_member *)snapshot->members.data + i;
         const struct block_member *layout = &member->layout;
-        emit_jgfxBlockMember(program, member->interface, (const char *)snapshot->names.data + member->name, layout->offset, layout->array_size,
-                             layout->array_stride, layout->matrix_stride, layout->is_row_major != 0, layout->outer_size, layout->outer_stride);
+        emit_jgfxBlockMember(program, member->interface,
+                             (const char *)snapshot->names.data + member->name, layout->offset,
+                             layout->array_size, layout->array_stride, layout->matrix_stride,
+                             layout->is_row_major != 0, layout->outer_size, layout->outer_stride);
     }
 }
 

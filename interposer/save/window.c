@@ -40,7 +40,7 @@ static void measure(struct surface *surface) {
     surface->width = surface->queried_width;
     surface->height = surface->queried_height;
     surface->unsaved_buffers = ALL_BUFFERS;
-surface->was_swapped = false;
+    surface->was_swapped = false;
     emit_jgfxSurface(surface->id, surface->width, surface->height, surface->red, surface->green,
                      surface->blue, surface->alpha, surface->depth, surface->stencil,
                      surface->samples, surface->is_srgb, surface->is_floating);
@@ -163,8 +163,8 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
         if (is_drawn)
             save_read_from_draw_surface(true);
         if (buffers & GL_COLOR_BUFFER_BIT && holds_swapped_frame(surface))
- surface->unsaved_buffers &= ~GL_COLOR_BUFFER_BIT;
- save_contents(surface, buffers & surface->unsaved_buffers);
+            surface->unsaved_buffers &= ~GL_COLOR_BUFFER_BIT;
+        save_contents(surface, buffers & surface->unsaved_buffers);
 
         if (is_drawn)
             save_read_from_draw_surface(false);

@@ -73,7 +73,9 @@ void show_named(const char *kind, const json_t *object) {
 
 /* " It affects frame 5, draws 1-3, 7; frame 6, draw 2; and 40 more.", or "". */
 static void list_draws(const json_t *notice, char *text, size_t size) {
-    enum { MAX_RUNS = 6 };
+    enum {
+        MAX_RUNS = 6
+    };
     const json_t *draws = json_object_get(notice, "draws");
     size_t count = json_array_size(draws), at = 0;
     long long previous_frame = -1;
@@ -92,14 +94,16 @@ static void list_draws(const json_t *notice, char *text, size_t size) {
         if (frame == previous_frame)
             fputs(", ", out);
         else
-            fprintf(out, "%s frame %lld, draw%s ", run ? ";" : " It affects", frame, is_alone ? "" : "s");
+            fprintf(out, "%s frame %lld, draw%s ", run ? ";" : " It affects", frame,
+                    is_alone ? "" : "s");
         fprintf(out, "%lld", first);
         if (last > first)
             fprintf(out, "-%lld", last);
         previous_frame = frame;
     }
     if (field_integer(notice, "draw_count") > (int64_t)at)
-        fprintf(out, "; and %lld more", (long long)field_integer(notice, "draw_count") - (long long)at);
+        fprintf(out, "; and %lld more",
+                (long long)field_integer(notice, "draw_count") - (long long)at);
     fputc('.', out);
     fclose(out);
 }

@@ -9,6 +9,8 @@ void affected_end_call(struct player *player, const struct call_info *info);
 void affected_follow_pseudo_call(struct player *player, const struct call *call);
 /* Before a GL call, given with the capture's names and with the host's. False if the call is to be
  * left out, because it needs a program that did not link. */
-bool affected_admit_call(struct player *player, const struct call *recorded, const struct call *call);
+bool affected_admit_call(struct player *player, const struct call *recorded,
+                         const struct call *call);
 /* A notice whose subject is the object that the call would have changed, the call, and `detail`. */
-void affected_report(struct player *player, const struct call *call, enum notice notice, const char *detail);
+void affected_report(struct player *player, const struct call *call, enum notice notice,
+                     const char *detail);

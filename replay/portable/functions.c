@@ -14,7 +14,8 @@ static api_function functions[CALL_COUNT];
 static bool is_offered(const char *provider) {
     static const char prefix[] = "GL_ES_VERSION_";
     /* Zink's own, in Mesa 22, crashes when a pass begins without a clear, so it is emulated. */
-    if (strstr(provider, "multisampled_render_to_texture") && strstr((const char *)gl.GetString(GL_RENDERER), "zink"))
+    if (strstr(provider, "multisampled_render_to_texture") &&
+        strstr((const char *)gl.GetString(GL_RENDERER), "zink"))
         return false;
     if (strncmp(provider, prefix, sizeof prefix - 1) != 0)
         return gl_has_extension(provider);
@@ -38,7 +39,8 @@ void functions_load(api_function (*lookup)(const char *name)) {
     for (size_t i = 0; i < COUNT_OF(providers); i++) {
         const struct call_info *info = &call_table[providers[i].id];
         bool is_wanted = !functions[info->canonical] || info->id == info->canonical;
-        api_function function = is_wanted && is_offered(providers[i].name) ? lookup(info->name) : NULL;
+        api_function function =
+            is_wanted && is_offered(providers[i].name) ? lookup(info->name) : NULL;
         if (function)
             functions[info->canonical] = function;
     }

@@ -5,11 +5,14 @@
 #include "replay/portable/samples.h"
 
 static GLenum point_at(int index) {
-    return index == 0 ? GL_DEPTH_ATTACHMENT : index == 1 ? GL_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0 + (GLenum)index - 2;
+    return index == 0   ? GL_DEPTH_ATTACHMENT
+           : index == 1 ? GL_STENCIL_ATTACHMENT
+                        : GL_COLOR_ATTACHMENT0 + (GLenum)index - 2;
 }
 
 static void report(struct player *player, GLuint framebuffer) {
-    player_notice(player, NOTICE_NOT_RESTORED, "the multisampling of framebuffer %u", names_in_capture(player, OBJECT_FRAMEBUFFER, framebuffer));
+    player_notice(player, NOTICE_NOT_RESTORED, "the multisampling of framebuffer %u",
+                  names_in_capture(player, OBJECT_FRAMEBUFFER, framebuffer));
 }
 
 void implicit_resolve(struct player *player) {
@@ -45,15 +48,18 @@ void implicit_end_pass(struct player *player) {
 
 /* A texture may have an unsized format, which a renderbuffer may not. */
 static GLenum sized_format(const struct image *image) {
-    static const GLenum rows[][3] = {
-        {GL_RGBA, GL_UNSIGNED_BYTE, GL_RGBA8}, {GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, GL_RGBA4},
-        {GL_RGBA, GL_UNSIGNED_SHORT_5_5_5_1, GL_RGB5_A1}, {GL_RGBA, GL_HALF_FLOAT_OES, GL_RGBA16F},
-        {GL_RGB, GL_UNSIGNED_BYTE, GL_RGB8}, {GL_RGB, GL_UNSIGNED_SHORT_5_6_5, GL_RGB565},
-        {GL_RG, GL_UNSIGNED_BYTE, GL_RG8}, {GL_RED, GL_UNSIGNED_BYTE, GL_R8},
-        {GL_SRGB_ALPHA_EXT, GL_UNSIGNED_BYTE, GL_SRGB8_ALPHA8},
-        {GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, GL_DEPTH_COMPONENT16},
-        {GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, GL_DEPTH_COMPONENT24},
-        {GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, GL_DEPTH24_STENCIL8}};
+    static const GLenum rows[][3] = {{GL_RGBA, GL_UNSIGNED_BYTE, GL_RGBA8},
+                                     {GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, GL_RGBA4},
+                                     {GL_RGBA, GL_UNSIGNED_SHORT_5_5_5_1, GL_RGB5_A1},
+                                     {GL_RGBA, GL_HALF_FLOAT_OES, GL_RGBA16F},
+                                     {GL_RGB, GL_UNSIGNED_BYTE, GL_RGB8},
+                                     {GL_RGB, GL_UNSIGNED_SHORT_5_6_5, GL_RGB565},
+                                     {GL_RG, GL_UNSIGNED_BYTE, GL_RG8},
+                                     {GL_RED, GL_UNSIGNED_BYTE, GL_R8},
+                                     {GL_SRGB_ALPHA_EXT, GL_UNSIGNED_BYTE, GL_SRGB8_ALPHA8},
+                                     {GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, GL_DEPTH_COMPONENT16},
+                                     {GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, GL_DEPTH_COMPONENT24},
+                                     {GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, GL_DEPTH24_STENCIL8}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (rows[i][0] == image->internal_format && rows[i][1] == image->type)
             return rows[i][2];
@@ -65,11 +71,16 @@ static GLint wanted_samples(const struct player *player, GLuint framebuffer) {
     const struct map *renderbuffers = &player->context->group->portable.implicit_renderbuffers;
     uint64_t samples = 0;
     for (int i = 0; i < IMPLICIT_MAX_POINTS && !samples; i++) {
-        GLint type = gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i), GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+        GLint type = gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i),
+                                             GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
         if (type == GL_TEXTURE)
-            samples = map_get(&player->context->portable.implicit_samples, implicit_point_key(framebuffer, point_at(i)));
+            samples = map_get(&player->context->portable.implicit_samples,
+                              implicit_point_key(framebuffer, point_at(i)));
         else if (type == GL_RENDERBUFFER)
-            samples = map_get(renderbuffers, (GLuint)gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i), GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+            samples =
+                map_get(renderbuffers,
+                        (GLuint)gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i),
+                                                        GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
     }
     gl_take_error();
     return (GLint)samples;
@@ -79,7 +90,8 @@ static GLint wanted_samples(const struct player *player, GLuint framebuffer) {
 static bool list_attachments(struct implicit_pass *pass, GLint *samples) {
     for (int i = 0; i < IMPLICIT_MAX_POINTS; i++) {
         struct image *image = &pass->attachments[pass->count].image;
-        if (!gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i), GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE))
+        if (!gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_at(i),
+                                     GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE))
             continue;
         if (!image_describe_attachment(image, GL_DRAW_FRAMEBUFFER, point_at(i)) || !image->row)
             return false;
@@ -108,8 +120,10 @@ static bool make_shadow(struct implicit_pass *pass, GLint samples) {
         GLuint name;
         gl.GenRenderbuffers(1, &name);
         gl.BindRenderbuffer(GL_RENDERBUFFER, name);
-        gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, sized_format(image), image->width, image->height);
-        gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, pass->attachments[i].point, GL_RENDERBUFFER, name);
+        gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, sized_format(image),
+                                          image->width, image->height);
+        gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, pass->attachments[i].point, GL_RENDERBUFFER,
+                                   name);
         image_describe_renderbuffer(&pass->attachments[i].shadow, name);
     }
     return gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
@@ -146,7 +160,8 @@ static void begin_pass(struct player *player, GLuint framebuffer) {
 
 void implicit_begin_draw(struct player *player) {
     struct portable_context *context = &player->context->portable;
-    if (!context->implicit_samples.count && !player->context->group->portable.implicit_renderbuffers.count)
+    if (!context->implicit_samples.count &&
+        !player->context->group->portable.implicit_renderbuffers.count)
         return;
     GLuint framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     if (context->pass.framebuffer != framebuffer || !context->pass.shadow) {

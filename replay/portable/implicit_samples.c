@@ -6,7 +6,8 @@
 
 static bool holds(const struct implicit_pass *pass, enum object_kind kind, GLuint name) {
     for (int i = 0; i < pass->count; i++) {
-        if (object_kind_of(pass->attachments[i].image.target) == kind && pass->attachments[i].image.name == name)
+        if (object_kind_of(pass->attachments[i].image.target) == kind &&
+            pass->attachments[i].image.name == name)
             return true;
     }
     return kind == OBJECT_FRAMEBUFFER && name == pass->framebuffer;
@@ -17,7 +18,8 @@ static bool ends_pass(struct player *player, const struct call *call) {
     enum call_id id = call->info->canonical;
     if (call->info->flags & (CALL_DRAW | CALL_CLEAR) || player->is_restoring)
         return false;
-    if (call->info->flags & (CALL_USES_FRAMEBUFFER | CALL_DISPATCH) || id == CALL_glDrawBuffers || id == CALL_glCopyImageSubData)
+    if (call->info->flags & (CALL_USES_FRAMEBUFFER | CALL_DISPATCH) || id == CALL_glDrawBuffers ||
+        id == CALL_glCopyImageSubData)
         return true;
     if (id == CALL_glBindFramebuffer)
         return call->args[0].u != GL_READ_FRAMEBUFFER && call->args[1].u != pass->framebuffer;
@@ -62,7 +64,8 @@ static void adapt_storage(struct player *player, struct call *call) {
 static void adapt_attachment(struct player *player, struct call *call) {
     struct map *points = &player->context->portable.implicit_samples;
     GLuint samples = 0;
-    if (call->info->canonical == CALL_glFramebufferTexture2DMultisampleEXT && !functions_find(call->info)) {
+    if (call->info->canonical == CALL_glFramebufferTexture2DMultisampleEXT &&
+        !functions_find(call->info)) {
         samples = (GLuint)call->args[5].u;
         call->info = &call_table[CALL_glFramebufferTexture2D];
     }
@@ -70,7 +73,10 @@ static void adapt_attachment(struct player *player, struct call *call) {
         return;
     GLuint framebuffer = portable_bound_object((GLenum)call->args[0].u).name;
     bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
-    map_put(points, implicit_point_key(framebuffer, is_both ? GL_DEPTH_ATTACHMENT : (GLenum)call->args[1].u), samples);
+    map_put(
+        points,
+        implicit_point_key(framebuffer, is_both ? GL_DEPTH_ATTACHMENT : (GLenum)call->args[1].u),
+        samples);
     if (is_both)
         map_put(points, implicit_point_key(framebuffer, GL_STENCIL_ATTACHMENT), samples);
 }
@@ -101,7 +107,8 @@ void implicit_follow_pseudo_call(struct player *player, const struct call *call)
     if (!pass->shadow)
         return;
     enum object_kind kind = id == CALL_jgfxRestoreImage ? call_object_kind(call, 1) : OBJECT_NONE;
-    if (id == CALL_jgfxPresent || id == CALL_jgfxFrameEnd || (id == CALL_jgfxCurrent && call->args[1].u != player->context->id && call->args[1].u) ||
+    if (id == CALL_jgfxPresent || id == CALL_jgfxFrameEnd ||
+        (id == CALL_jgfxCurrent && call->args[1].u != player->context->id && call->args[1].u) ||
         (kind && holds(pass, kind, (GLuint)names_find(player, kind, call->args[1].u))))
         implicit_end_pass(player);
 }

@@ -14,11 +14,15 @@ static void adapt_binding(struct player *player, struct call *call) {
     if (target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER)
         return;
     if (call->info->canonical == CALL_glBindBufferRange && call->args[2].u && call->args[3].i) {
-        remainder = remainder_of(call->args[3].i, call->args[4].i, target == GL_UNIFORM_BUFFER ? GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT : GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
+        remainder =
+            remainder_of(call->args[3].i, call->args[4].i,
+                         target == GL_UNIFORM_BUFFER ? GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT
+                                                     : GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
         call->args[3].i -= remainder;
         call->args[4].i += remainder;
     }
-    map_put(&player->context->portable.remainders, (uint64_t)target << 32 | (GLuint)call->args[1].u, (uint64_t)remainder);
+    map_put(&player->context->portable.remainders, (uint64_t)target << 32 | (GLuint)call->args[1].u,
+            (uint64_t)remainder);
 }
 
 static void forget_texture(struct map *moved, GLuint texture) {
@@ -42,7 +46,8 @@ static void adapt_texture(struct player *player, struct call *call) {
         free(range);
         return;
     }
-    *range = (struct moved_texture_buffer){(GLuint)call->args[2].u, 0, call->args[3].i, call->args[4].i};
+    *range =
+        (struct moved_texture_buffer){(GLuint)call->args[2].u, 0, call->args[3].i, call->args[4].i};
     staging_copy_range(range->buffer, range->offset, range->size, &range->copy);
     call->args[2].u = range->copy;
     call->args[3].i = 0;
@@ -64,7 +69,8 @@ void offsets_forget(struct player *player, enum object_kind kind, GLuint name) {
     struct map *moved = &player->context->group->portable.texture_buffers;
     if (kind == OBJECT_TEXTURE)
         forget_texture(moved, name);
-    for (struct map_entry *entry = NULL; kind == OBJECT_BUFFER && (entry = map_next(moved, entry));) {
+    for (struct map_entry *entry = NULL;
+         kind == OBJECT_BUFFER && (entry = map_next(moved, entry));) {
         struct moved_texture_buffer *range = (void *)(uintptr_t)entry->value;
         if (range->buffer == name) {
             staging_copy_range(name, range->offset, range->size, &range->copy);

@@ -8,10 +8,12 @@ GLint samples_limit(GLenum target, GLenum format) {
     return gl_take_error() ? gl_integer(GL_MAX_SAMPLES) : most;
 }
 
-void samples_report(struct player *player, enum object_kind kind, GLuint host_name, int64_t wanted, GLint given) {
+void samples_report(struct player *player, enum object_kind kind, GLuint host_name, int64_t wanted,
+                    GLint given) {
     if (wanted > (given ? given : 1))
-        player_notice(player, NOTICE_FEWER_SAMPLES, "%s %u has %d of its %lld samples", object_kind_name(kind),
-                      names_in_capture(player, kind, host_name), given ? given : 1, (long long)wanted);
+        player_notice(player, NOTICE_FEWER_SAMPLES, "%s %u has %d of its %lld samples",
+                      object_kind_name(kind), names_in_capture(player, kind, host_name),
+                      given ? given : 1, (long long)wanted);
 }
 
 static void limit(struct player *player, struct use object, union value *samples, GLint most) {
@@ -24,7 +26,8 @@ static void limit(struct player *player, struct use object, union value *samples
 static void adapt_storage(struct player *player, struct call *call) {
     GLenum target = (GLenum)call->args[0].u;
     struct use object = portable_bound_object(target);
-    map_put(&player->context->group->portable.samples, object_key(object.kind, object.name), (GLuint)call->args[1].u);
+    map_put(&player->context->group->portable.samples, object_key(object.kind, object.name),
+            (GLuint)call->args[1].u);
     GLint most = call->args[1].i ? samples_limit(target, (GLenum)call->args[2].u) : 0;
     limit(player, object, &call->args[1], most || target == GL_RENDERBUFFER ? most : 1);
 }
@@ -38,11 +41,13 @@ void samples_adapt(struct player *player, struct call *call) {
         adapt_storage(player, call);
         break;
     case CALL_glFramebufferTexture2DMultisampleEXT:
-        limit(player, portable_bound_object((GLenum)call->args[0].u), &call->args[5], gl_integer(GL_MAX_SAMPLES));
+        limit(player, portable_bound_object((GLenum)call->args[0].u), &call->args[5],
+              gl_integer(GL_MAX_SAMPLES));
         break;
     case CALL_glFramebufferParameteri:
         if (call->args[1].u == GL_FRAMEBUFFER_DEFAULT_SAMPLES)
-            limit(player, portable_bound_object((GLenum)call->args[0].u), &call->args[2], gl_integer(GL_MAX_FRAMEBUFFER_SAMPLES));
+            limit(player, portable_bound_object((GLenum)call->args[0].u), &call->args[2],
+                  gl_integer(GL_MAX_FRAMEBUFFER_SAMPLES));
         break;
     default:
         break;
@@ -50,12 +55,14 @@ void samples_adapt(struct player *player, struct call *call) {
 }
 
 GLbitfield samples_mask(const struct player *player, const struct image *image, int count) {
-    uint64_t on_device = map_get(&player->context->group->portable.samples, object_key(object_kind_of(image->target), image->name));
+    uint64_t on_device = map_get(&player->context->group->portable.samples,
+                                 object_key(object_kind_of(image->target), image->name));
     GLbitfield mask = 0;
     /* Sample 0 comes first, and is all that there is of an image that was saved resolved. */
     if (!image->sample)
         return ~0u;
     for (int i = 0; i < count && i < 32; i++)
-        mask |= (GLbitfield)((uint64_t)i * on_device / (uint64_t)count == (uint64_t)image->sample) << i;
+        mask |= (GLbitfield)((uint64_t)i * on_device / (uint64_t)count == (uint64_t)image->sample)
+                << i;
     return mask;
 }

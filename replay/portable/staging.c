@@ -19,7 +19,8 @@ struct copy_bindings {
 };
 
 static struct copy_bindings bind_for_copy(GLuint from, GLuint to) {
-    struct copy_bindings saved = {(GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING), (GLuint)gl_integer(GL_COPY_WRITE_BUFFER_BINDING)};
+    struct copy_bindings saved = {(GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING),
+                                  (GLuint)gl_integer(GL_COPY_WRITE_BUFFER_BINDING)};
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     gl_take_error();
     gl.BindBuffer(GL_COPY_READ_BUFFER, from);
@@ -53,7 +54,8 @@ bool staging_copy_range(GLuint buffer, GLint64 offset, GLint64 size, GLuint *cop
 
 static bool read_range(struct indexed_buffer range, struct bytes *data) {
     struct copy_bindings saved = bind_for_copy(range.name, 0);
-    bool was_read = buffer_read(GL_COPY_READ_BUFFER, range.start, (size_t)available(range.start, range.size), data);
+    bool was_read = buffer_read(GL_COPY_READ_BUFFER, range.start,
+                                (size_t)available(range.start, range.size), data);
     return end_copy(saved) && was_read;
 }
 
@@ -63,7 +65,8 @@ static bool write_range(const struct bytes *data, GLuint *made, struct indexed_b
     struct copy_bindings saved = bind_for_copy(*made, range.name);
     gl.BufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)data->size, data->data, GL_DYNAMIC_COPY);
     if (range.name)
-        gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, range.start, (GLsizeiptr)data->size);
+        gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, range.start,
+                             (GLsizeiptr)data->size);
     return end_copy(saved);
 }
 
@@ -74,7 +77,8 @@ static void bind_indexed(GLenum target, GLuint index, struct indexed_buffer bind
 }
 
 static void report(struct player *player, GLuint buffer) {
-    player_notice(player, NOTICE_NOT_RESTORED, "the offset or the layout of buffer %u", names_in_capture(player, OBJECT_BUFFER, buffer));
+    player_notice(player, NOTICE_NOT_RESTORED, "the offset or the layout of buffer %u",
+                  names_in_capture(player, OBJECT_BUFFER, buffer));
 }
 
 static bool fill_block(struct staged_range *staged, GLint block_size) {
@@ -84,9 +88,11 @@ static bool fill_block(struct staged_range *staged, GLint block_size) {
         return false;
     if (!staged->layout)
         return staging_copy_range(range.name, range.start, range.size, &staged->copy);
-    if (staged->target == GL_UNIFORM_BUFFER && (!range.size || range.size > LAYOUTS_MAX_UNIFORM_BYTES))
+    if (staged->target == GL_UNIFORM_BUFFER &&
+        (!range.size || range.size > LAYOUTS_MAX_UNIFORM_BYTES))
         range.size = LAYOUTS_MAX_UNIFORM_BYTES;
-    bool was_filled = read_range(range, &contents) && layouts_to_host(staged->layout, staged->block, block_size, &contents) &&
+    bool was_filled = read_range(range, &contents) &&
+                      layouts_to_host(staged->layout, staged->block, block_size, &contents) &&
                       write_range(&contents, &staged->copy, (struct indexed_buffer){0});
     bytes_finish(&contents);
     return was_filled;
@@ -99,12 +105,17 @@ static void stage_block(struct player *player, GLuint program, GLenum target, GL
         gl.GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_BINDING, &values[0]);
         gl.GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &values[1]);
     } else {
-        gl.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 2, (GLenum[]){GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE}, 2, NULL, values);
+        gl.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 2,
+                                (GLenum[]){GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE}, 2, NULL,
+                                values);
     }
-    struct staged_range staged = {target, (GLuint)values[0], .block = layouts_block_key(program, is_uniform ? GL_UNIFORM : GL_BUFFER_VARIABLE, block)};
+    struct staged_range staged = {
+        target, (GLuint)values[0],
+        .block = layouts_block_key(program, is_uniform ? GL_UNIFORM : GL_BUFFER_VARIABLE, block)};
     staged.layout = layouts_find(player, program, staged.block);
     for (size_t i = 0; i < ARRAY_COUNT(struct staged_range, player->portable.staged); i++) {
-        const struct staged_range *other = &ARRAY_OF(struct staged_range, player->portable.staged)[i];
+        const struct staged_range *other =
+            &ARRAY_OF(struct staged_range, player->portable.staged)[i];
         if (other->target != target || other->index != staged.index)
             continue;
         /* One binding cannot have two layouts. */
@@ -130,10 +141,12 @@ static void stage_textures(struct player *player, const struct call *call) {
     uses_collect(call, &player->portable.uses);
     for (size_t i = 0; i < ARRAY_COUNT(struct use, player->portable.uses); i++) {
         const struct use *use = &ARRAY_OF(struct use, player->portable.uses)[i];
-        struct moved_texture_buffer *moved = map_get_pointer(&player->context->group->portable.texture_buffers, use->name);
+        struct moved_texture_buffer *moved =
+            map_get_pointer(&player->context->group->portable.texture_buffers, use->name);
         if (use->kind != OBJECT_TEXTURE || !moved || !moved->buffer)
             continue;
-        struct staged_range staged = {.copy = moved->copy, .range = {moved->buffer, moved->offset, moved->size}};
+        struct staged_range staged = {.copy = moved->copy,
+                                      .range = {moved->buffer, moved->offset, moved->size}};
         if (!staging_copy_range(moved->buffer, moved->offset, moved->size, &moved->copy))
             report(player, moved->buffer);
         else if (use->role == USE_IMAGE && read_range(staged.range, &staged.before))
@@ -142,7 +155,8 @@ static void stage_textures(struct player *player, const struct call *call) {
 }
 
 static bool has_other_layout(const struct player *player, GLuint program) {
-    const struct program_layout *layout = map_get_pointer(&player->context->group->portable.layouts, program);
+    const struct program_layout *layout =
+        map_get_pointer(&player->context->group->portable.layouts, program);
     return layout && layout->differing.count;
 }
 
@@ -154,11 +168,13 @@ void staging_begin(struct player *player, const struct call *call) {
         stage_textures(player, call);
     if (!has_remainders && !group->layouts.count)
         return;
-    for (int i = 0, count = portable_programs(call->info->flags & CALL_DISPATCH, programs); i < count; i++) {
+    for (int i = 0, count = portable_programs(call->info->flags & CALL_DISPATCH, programs);
+         i < count; i++) {
         if (!has_remainders && !has_other_layout(player, programs[i]))
             continue;
         GLint uniform = gl_program_parameter(programs[i], GL_ACTIVE_UNIFORM_BLOCKS), storage = 0;
-        gl.GetProgramInterfaceiv(programs[i], GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &storage);
+        gl.GetProgramInterfaceiv(programs[i], GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
+                                 &storage);
         for (GLint block = 0; block < uniform; block++)
             stage_block(player, programs[i], GL_UNIFORM_BUFFER, (GLuint)block);
         for (GLint block = 0; block < storage; block++)
@@ -206,7 +222,8 @@ void staging_end(struct player *player) {
         if (!staged->target)
             continue;
         /* Binding the name of a deleted buffer would make a new one. */
-        bind_indexed(staged->target, staged->index, gl.IsBuffer(staged->bound.name) ? staged->bound : (struct indexed_buffer){0});
+        bind_indexed(staged->target, staged->index,
+                     gl.IsBuffer(staged->bound.name) ? staged->bound : (struct indexed_buffer){0});
         gl.DeleteBuffers(1, &staged->copy);
     }
     player->portable.staged.size = 0;

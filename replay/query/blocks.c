@@ -63,8 +63,8 @@ static void add_member(json_t *members, GLuint program, GLuint index,
     }
 }
 
-json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block, struct indexed_buffer bound,
-                                GLint size) {
+json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block,
+                                struct indexed_buffer bound, GLint size) {
     json_t *members = json_array();
     struct bytes contents = {0};
     if (!gl.IsBuffer(bound.name))
@@ -74,7 +74,9 @@ json_t *blocks_describe_members(const struct player *player, GLuint program, GLu
     uint64_t key = layouts_block_key(program, GL_UNIFORM, block);
     const struct program_layout *layout = layouts_find(player, program, key);
     GLint64 wanted = layout ? LAYOUTS_MAX_UNIFORM_BYTES : size;
-    if (available > 0 && buffer_read(GL_COPY_READ_BUFFER, bound.start, (size_t)(wanted < available ? wanted : available), &contents)) {
+    if (available > 0 &&
+        buffer_read(GL_COPY_READ_BUFFER, bound.start,
+                    (size_t)(wanted < available ? wanted : available), &contents)) {
         if (layout)
             layouts_to_host(layout, key, size, &contents);
         for (GLuint index = 0; index < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS);

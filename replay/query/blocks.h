@@ -5,5 +5,5 @@
 #include <jansson.h>
 
 /* Members as uniforms are described. Empty if the buffer cannot be read. Needs bindings_enter. */
-json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block, struct indexed_buffer bound,
-                                GLint size);
+json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block,
+                                struct indexed_buffer bound, GLint size);

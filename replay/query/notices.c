@@ -12,9 +12,13 @@ static json_t *describe_draws(const struct capture *capture, const struct stored
     json_t *list = json_array();
     for (uint32_t i = 0; draws && i < notice->draw_count && i < NOTICE_MAX_DRAWS; i++) {
         const struct frame *frame = capture_frame_of(capture, notice->draws[i]);
-        const struct draw *draw = bsearch(&notice->draws[i], draws, ARRAY_COUNT(struct draw, capture->draws), sizeof *draws, compare_call);
+        const struct draw *draw =
+            bsearch(&notice->draws[i], draws, ARRAY_COUNT(struct draw, capture->draws),
+                    sizeof *draws, compare_call);
         if (frame && draw)
-            json_array_append_new(list, json_pack("{s:I,s:I}", "frame", (json_int_t)frame->number, "draw", (json_int_t)(draw - draws - frame->first_draw)));
+            json_array_append_new(list,
+                                  json_pack("{s:I,s:I}", "frame", (json_int_t)frame->number, "draw",
+                                            (json_int_t)(draw - draws - frame->first_draw)));
     }
     return list;
 }
@@ -25,15 +29,17 @@ static void add_notices(json_t *list, const struct capture *capture, const struc
         const struct stored_notice *notice = &ARRAY_OF(struct stored_notice, notices->list)[i];
         const struct frame *frame = capture_frame_of(capture, notice->call);
         json_array_append_new(
-            list, json_pack("{s:o,s:o,s:s,s:o,s:o,s:o,s:I}", "code", describe_text(notice->code), "message",
-                            describe_text(notice->message), "origin", origin, "frame",
+            list, json_pack("{s:o,s:o,s:s,s:o,s:o,s:o,s:I}", "code", describe_text(notice->code),
+                            "message", describe_text(notice->message), "origin", origin, "frame",
                             frame ? json_integer(frame->number) : json_null(), "call",
-                            frame ? json_integer(notice->call) : json_null(), "draws", describe_draws(capture, notice), "draw_count", (json_int_t)notice->draw_count));
+                            frame ? json_integer(notice->call) : json_null(), "draws",
+                            describe_draws(capture, notice), "draw_count",
+                            (json_int_t)notice->draw_count));
     }
     if (notices->has_overflowed)
-        json_array_append_new(list, json_pack("{s:s,s:s,s:s,s:n,s:n,s:[],s:i}", "code", "more", "message",
-                                              "further notices are left out", "origin", origin,
-                                              "frame", "call", "draws", "draw_count", 0));
+        json_array_append_new(list, json_pack("{s:s,s:s,s:s,s:n,s:n,s:[],s:i}", "code", "more",
+                                              "message", "further notices are left out", "origin",
+                                              origin, "frame", "call", "draws", "draw_count", 0));
 }
 
 json_t *query_notices(const struct workspace *workspace) {

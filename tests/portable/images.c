@@ -29,7 +29,8 @@ static GLuint implicit_target(GLuint *texture) {
     GLuint framebuffer = framebuffer_create();
     *texture = texture_create(GL_TEXTURE_2D);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, SIZE, SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise(1));
-    glFramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, *texture, 0, 4);
+    glFramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                                         *texture, 0, 4);
     attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, 0);
     glRenderbufferStorageMultisampleEXT(GL_RENDERBUFFER, 4, GL_DEPTH24_STENCIL8, SIZE, SIZE);
     return framebuffer;
@@ -39,12 +40,14 @@ static GLuint implicit_target(GLuint *texture) {
 void render_to_texture(int frame) {
     static GLuint framebuffers[2], textures[2];
     int made = frame > RANGE_FIRST;
-    if ((frame == 0 || frame == RANGE_FIRST + 1) && has_extension("GL_EXT_multisampled_render_to_texture")) {
+    if ((frame == 0 || frame == RANGE_FIRST + 1) &&
+        has_extension("GL_EXT_multisampled_render_to_texture")) {
         framebuffers[made] = implicit_target(&textures[made]);
     } else if (frame == 0 || frame == RANGE_FIRST + 1) {
         framebuffers[made] = framebuffer_create();
         textures[made] = noise_texture(SIZE, 1);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, textures[made], 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, textures[made],
+                               0);
         attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, 0);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[made]);
@@ -70,7 +73,8 @@ static const GLubyte *astc_blocks(int seed) {
 }
 
 void compressed_updates(int frame) {
-    const GLenum astc = GL_COMPRESSED_RGBA_ASTC_4x4, srgb = GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4, bptc = GL_COMPRESSED_RGBA_BPTC_UNORM_EXT;
+    const GLenum astc = GL_COMPRESSED_RGBA_ASTC_4x4, srgb = GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4,
+                 bptc = GL_COMPRESSED_RGBA_BPTC_UNORM_EXT;
     static GLuint mipmapped, layers, cube, show_layer, show_cube;
     if (frame == 0) {
         mipmapped = texture_create(GL_TEXTURE_2D);
@@ -80,12 +84,15 @@ void compressed_updates(int frame) {
         glCompressedTexSubImage2D(GL_TEXTURE_2D, 1, 0, 0, 8, 8, astc, 64, astc_blocks(2));
         layers = texture_create(GL_TEXTURE_2D_ARRAY);
         glCompressedTexImage3D(GL_TEXTURE_2D_ARRAY, 0, srgb, 8, 8, 2, 0, 128, astc_blocks(3));
-        show_layer = quad_program(FRAGMENT("uniform highp sampler2DArray s;", "texture(s, vec3(uv, 1))"));
-        show_cube = quad_program(FRAGMENT("uniform samplerCube s;", "texture(s, vec3(-1, uv * 2.0 - 1.0))"));
+        show_layer =
+            quad_program(FRAGMENT("uniform highp sampler2DArray s;", "texture(s, vec3(uv, 1))"));
+        show_cube = quad_program(
+            FRAGMENT("uniform samplerCube s;", "texture(s, vec3(-1, uv * 2.0 - 1.0))"));
         cube = texture_create(GL_TEXTURE_CUBE_MAP);
     }
     glBindTexture(GL_TEXTURE_2D, mipmapped);
-    glCompressedTexSubImage2D(GL_TEXTURE_2D, frame % 2, 4, frame / 2 % 2 * 4, 4, 4, astc, 16, astc_blocks(frame + 4));
+    glCompressedTexSubImage2D(GL_TEXTURE_2D, frame % 2, 4, frame / 2 % 2 * 4, 4, 4, astc, 16,
+                              astc_blocks(frame + 4));
     show_texture(mipmapped, cell(0));
     show_texture(mipmapped, (struct box){16, 0, 8, 8, 0});
     GLuint buffer = buffer_create(GL_PIXEL_UNPACK_BUFFER, 256, astc_blocks(frame));
@@ -95,11 +102,13 @@ void compressed_updates(int frame) {
     quad_draw(show_layer, cell(2));
     glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
     for (int face = 0; face < 6; face++)
-        glCompressedTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, bptc, 8, 8, 0, 64, noise(frame * 6 + face));
+        glCompressedTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, bptc, 8, 8, 0, 64,
+                               noise(frame * 6 + face));
     quad_draw(show_cube, cell(3));
     paint(cell(4), WHITE);
     GLuint etc1 = texture_create(GL_TEXTURE_2D);
-    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_ETC1_RGB8_OES, 4, 4, 0, 8, "\x5a\xc3\x96\x24\x0f\x33\x55\xaa");
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_ETC1_RGB8_OES, 4, 4, 0, 8,
+                           "\x5a\xc3\x96\x24\x0f\x33\x55\xaa");
     show_texture(etc1, cell(5));
     glDeleteTextures(1, &etc1);
 }

@@ -6,11 +6,12 @@ void optional_features(int frame) {
     static GLuint querying;
     LOAD(PFNGLDRAWARRAYSINSTANCEDBASEINSTANCEEXTPROC, glDrawArraysInstancedBaseInstanceEXT);
     if (frame == 0) {
-        querying = quad_program("#version 320 es\n#extension GL_EXT_texture_query_lod : require\n"
- "uniform sampler2D image; in highp vec2 uv; out highp vec4 color;\n"
- "void main() { color = vec4(1, textureQueryLOD(image, uv).x, 1, 1); }");
- noise_texture(4, 1);
-}
+        querying =
+            quad_program("#version 320 es\n#extension GL_EXT_texture_query_lod : require\n"
+                         "uniform sampler2D image; in highp vec2 uv; out highp vec4 color;\n"
+                         "void main() { color = vec4(1, textureQueryLOD(image, uv).x, 1, 1); }");
+        noise_texture(4, 1);
+    }
     paint(cell(0), frame_color(frame));
     quad_draw(querying, cell(1));
     glDrawArraysInstancedBaseInstanceEXT(GL_TRIANGLE_STRIP, 0, 4, 1, 0);

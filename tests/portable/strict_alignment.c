@@ -4,7 +4,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
-enum { ALIGNMENT = 256 };
+enum {
+    ALIGNMENT = 256
+};
 
 typedef __eglMustCastToProperFunctionPointerType function;
 
@@ -16,18 +18,24 @@ static function real(const char *name) {
 
 static void get_integer(GLenum name, GLint *value) {
     ((PFNGLGETINTEGERVPROC)real("glGetIntegerv"))(name, value);
-    if (name == GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT || name == GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT || name == GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT)
+    if (name == GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT ||
+        name == GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT ||
+        name == GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT)
         *value = ALIGNMENT;
 }
 
 // The driver itself refuses a negative offset, with the error that a misaligned one should get.
-static void bind_range(GLenum target, GLuint index, GLuint buffer, GLintptr offset, GLsizeiptr size) {
+static void bind_range(GLenum target, GLuint index, GLuint buffer, GLintptr offset,
+                       GLsizeiptr size) {
     int is_block = target == GL_UNIFORM_BUFFER || target == GL_SHADER_STORAGE_BUFFER;
-    ((PFNGLBINDBUFFERRANGEPROC)real("glBindBufferRange"))(target, index, buffer, is_block && offset % ALIGNMENT ? -1 : offset, size);
+    ((PFNGLBINDBUFFERRANGEPROC)real("glBindBufferRange"))(
+        target, index, buffer, is_block && offset % ALIGNMENT ? -1 : offset, size);
 }
 
-static void texture_range(GLenum target, GLenum format, GLuint buffer, GLintptr offset, GLsizeiptr size) {
-    ((PFNGLTEXBUFFERRANGEPROC)real("glTexBufferRange"))(target, format, buffer, offset % ALIGNMENT ? -1 : offset, size);
+static void texture_range(GLenum target, GLenum format, GLuint buffer, GLintptr offset,
+                          GLsizeiptr size) {
+    ((PFNGLTEXBUFFERRANGEPROC)real("glTexBufferRange"))(target, format, buffer,
+                                                        offset % ALIGNMENT ? -1 : offset, size);
 }
 
 function eglGetProcAddress(const char *name) {

@@ -14,7 +14,7 @@ static const struct scenario *const themes[] = {
     vertex_scenarios, program_scenarios,     uniform_scenarios,  compute_scenarios,
     stage_scenarios,  texture_scenarios,     transfer_scenarios, lifetime_scenarios,
     error_scenarios,  map_scenarios,         spanning_scenarios, context_scenarios,
-    thread_scenarios, extension_scenarios, portable_scenarios,
+    thread_scenarios, extension_scenarios,   portable_scenarios,
 };
 
 static Display *x_display; // NULL on the surfaceless platform

@@ -64,7 +64,8 @@ bool delivery_continue(struct delivery *delivery, bool has_ended) {
     if (delivery->has_failed || delivery->link->is_down)
         return false;
     if (delivery->file < 0) {
-        bool is_found = find_finished(delivery) || (has_ended && find_any(delivery, delivery->entry));
+        bool is_found =
+            find_finished(delivery) || (has_ended && find_any(delivery, delivery->entry));
         if (!is_found || !begin_file(delivery))
             return false;
     }
@@ -80,5 +81,6 @@ void delivery_take(struct delivery *delivery, const struct packet *packet) {
     close(delivery->file);
     delivery->file = -1;
     delivery->delivered++;
-    delivery->has_failed = unlinkat(delivery->folder, delivery->entry + 1, 0) != 0 && errno != ENOENT;
+    delivery->has_failed =
+        unlinkat(delivery->folder, delivery->entry + 1, 0) != 0 && errno != ENOENT;
 }
