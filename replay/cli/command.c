@@ -72,16 +72,14 @@ void show_named(const char *kind, const json_t *object) {
 }
 
 /* " It affects frame 5, draws 1-3, 7; frame 6, draw 2; and 40 more.", or "". */
-static void list_draws(const json_t *notice, char *text, size_t size) {
+static void list_draws(const json_t *notice, FILE *out) {
     enum {
         MAX_RUNS = 6
     };
     const json_t *draws = json_object_get(notice, "draws");
     size_t count = json_array_size(draws), at = 0;
     long long previous_frame = -1;
-    FILE *out = count ? fmemopen(text, size, "w") : NULL;
-    *text = '\0';
-    if (!out)
+    if (!count)
         return;
     for (int run = 0; run < MAX_RUNS && at < count; run++) {
         long long frame = field_integer(json_array_get(draws, at), "frame"),
@@ -105,19 +103,25 @@ static void list_draws(const json_t *notice, char *text, size_t size) {
         fprintf(out, "; and %lld more",
                 (long long)field_integer(notice, "draw_count") - (long long)at);
     fputc('.', out);
-    fclose(out);
 }
 
 void show_notices(const json_t *answer) {
     const json_t *notice;
-    char draws[512];
+
     fflush(stdout);
     FOR_EACH(notice, answer, "notices") {
-        list_draws(notice, draws, sizeof draws);
+        char *draws;
+        size_t size;
+        FILE *out = open_memstream(&draws, &size);
+        if (!out)
+            return;
+        list_draws(notice, out);
+        fclose(out);
         if (json_is_integer(json_object_get(notice, "frame")))
             message("frame %lld: %s.%s", (long long)field_integer(notice, "frame"),
                     field_text(notice, "message"), draws);
         else
             message("%s.%s", field_text(notice, "message"), draws);
+        free(draws);
     }
 }

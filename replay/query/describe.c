@@ -141,7 +141,8 @@ json_t *describe_image(json_t *into, const struct image *image) {
 }
 
 json_t *describe_known_image(const struct player *player, json_t *into, const struct image *image) {
-    struct image known = portable_program_image(player, image);
+    /* An image from the device needs no player. */
+    struct image known = player ? portable_program_image(player, image) : *image;
     return describe_image(into, &known);
 }
 

@@ -129,7 +129,9 @@ def test_runs_on_glibc_2_17(bundle, old_glibc, tmp_path):
 @pytest.fixture(scope="module")
 def scenario(arm64, tmp_path_factory):
     return compile_for(arm64, tmp_path_factory.mktemp("arm64") / "scenario",
-                       *(ROOT / "tests/scenarios").glob("*.c"))
+                       *(ROOT / "tests/scenarios").glob("*.c"), f"-I{ROOT}", f"-I{ROOT}/tests",
+                       *(ROOT / f"tests/portable/{name}.c"
+                         for name in ("blocks", "images", "scenarios")))
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

@@ -149,7 +149,8 @@ def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_p
     assert said(done)[1] == "1 thing could not be captured exactly; jgfx info lists them."
     text = "glWindowRectanglesEXT is not supported, so replay leaves it out"
     assert text in run("jgfx", "info", tmp_path / "a.jgfx").stdout
-    assert said(run("jgfx", "replay", tmp_path / "a.jgfx")) == [f"frame 4: {text}."]
+    assert said(run("jgfx", "replay", tmp_path / "a.jgfx")) == \
+        [f"frame 4: {text}. It affects frame 4, draw 1; frame 5, draws 0-1."]
     assert notice_codes(ask("state", tmp_path / "a.jgfx")) == {"unsupported_call"}
 
 

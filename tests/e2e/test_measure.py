@@ -188,7 +188,7 @@ def test_fatal_draw_has_its_stack_and_the_calls_before_it_their_times(tmp_path):
 @needs_symbols
 def test_each_triggered_file_has_its_own_times_and_stacks(tmp_path):
     run("jgfx-capture", "--wait", "--stacks", "--gpu-times", "--output", tmp_path / "a.jgfx", "--",
-        "actor", "trigger=2", "again=6")
+        "actor", "trigger=2", "again=6", "count=10")
     for name in ("a-1.jgfx", "a-2.jgfx"):
         answer = ask("calls", tmp_path / name, "--stacks")
         assert all(call["time_us"] for call in answer["calls"]) and answer["threads"]

@@ -181,7 +181,9 @@ def test_names_differ_from_mesas_unless_told():
         assert scrambled[field] != mesa[field] == plain[field]
 
 
-@pytest.mark.parametrize("name", run("scenario", "--list").stdout.split())
+# That one uses an extension that only the stand-in has.
+@pytest.mark.parametrize("name", [name for name in run("scenario", "--list").stdout.split()
+                                  if name != "render_to_texture"])
 def test_scrambling_changes_no_picture(name, tmp_path):
     for folder, variables in ("mesa", {}), ("stand-in", {"LD_LIBRARY_PATH": STAND_IN}):
         (tmp_path / folder).mkdir()
