@@ -19,6 +19,7 @@ struct inspector *inspector_create(const struct worker_options *options) {
     inspector->host = options->host;
     inspector->call = inspector->sought_call = NO_CALL;
     inspector->edits = json_array();
+    inspector->bookmarks = json_array();
     return inspector;
 }
 
@@ -61,6 +62,7 @@ void inspector_destroy(struct inspector *inspector) {
     reply_release(inspector->picture.reply);
     reply_release(inspector->info);
     json_decref(inspector->edits);
+    json_decref(inspector->bookmarks);
     store_destroy(inspector->store);
     free(inspector->path);
     free(inspector);
@@ -92,6 +94,14 @@ void inspector_select_frame(struct inspector *inspector, int frame) {
 void inspector_select_call(struct inspector *inspector, long long call) {
     inspector->sought_call = call;
     store_revive(inspector->store);
+}
+
+void inspector_select_located(struct inspector *inspector, const json_t *call) {
+    int frame = inspector_find_frame(inspector, field_integer(call, "frame"));
+    if (frame < 0)
+        return;
+    inspector_select(inspector, (struct place){frame, (int)field_integer(call, "draw")});
+    inspector->call = field_flag(call, "is_draw") ? NO_CALL : field_integer(call, "call");
 }
 
 int inspector_find_frame(const struct inspector *inspector, long long number) {
@@ -247,13 +257,9 @@ static void find_sought_call(struct inspector *inspector) {
     const struct reply *reply = call == NO_CALL ? NULL : store_ask(inspector->store, &request);
     if (!reply)
         return;
-    int frame =
-        reply->result ? inspector_find_frame(inspector, field_integer(reply->result, "frame")) : -1;
     inspector->sought_call = NO_CALL;
-    if (frame < 0)
-        return;
-    inspector_select(inspector, (struct place){frame, (int)field_integer(reply->result, "draw")});
-    inspector->call = field_flag(reply->result, "is_draw") ? NO_CALL : call;
+    if (reply->result)
+        inspector_select_located(inspector, reply->result);
 }
 
 static void update_picture(struct inspector *inspector) {

@@ -55,7 +55,8 @@ struct inspector {
                        or the first */
     long long sought_call; /* to be selected once its place is known, or NO_CALL */
     struct pixel pixel;
-    json_t *edits; /* an array: the fields of each "edits" query so far, for undoing */
+    json_t *edits;     /* an array: the fields of each "edits" query so far, for undoing */
+    json_t *bookmarks; /* an array of calls, in rising order */
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
@@ -78,6 +79,8 @@ void inspector_select_frame(struct inspector *inspector, int frame);
 void inspector_show(struct inspector *inspector, struct subject subject);
 /* Any call of the capture. It takes a moment, since a worker must say where that is. */
 void inspector_select_call(struct inspector *inspector, long long call);
+/* A call as "locate" or "find" describes it. */
+void inspector_select_located(struct inspector *inspector, const json_t *call);
 /* The index of the frame with this number, or -1. */
 int inspector_find_frame(const struct inspector *inspector, long long number);
 /* The selected draw's or call's state, or NULL while it loads. */
@@ -118,6 +121,13 @@ void edits_apply(struct inspector *inspector, json_t *fields);
 void edits_undo(struct inspector *inspector, bool undoes_all);
 bool edits_skip_call(const struct inspector *inspector, long long call);
 void edits_toggle_call(struct inspector *inspector, long long call);
+
+/* bookmarks.c */
+
+bool bookmarks_have(const struct inspector *inspector, long long call);
+void bookmarks_toggle(struct inspector *inspector, long long call);
+/* So many after the call, or before it if negative, around the ends. NO_CALL if there are none. */
+long long bookmarks_next(const struct inspector *inspector, long long call, int steps);
 
 /* Asks for the draws around the selection, if the stepping worker has nothing else to do. */
 void prefetch_neighbours(struct inspector *inspector);

@@ -4,21 +4,27 @@
 
 #include "inspector/client/worker.h"
 
-/* A draw, or the heading of a debug group. */
+enum row_kind {
+    ROW_DRAW,
+    ROW_GROUP,
+    ROW_PASS
+};
+
+/* As the payload of "tree" has it. A field that does not apply is -1. From `name` on, each is an
+ * index for draw_list_text. */
 struct draw_row {
-    char *text;          /* the whole call, or the group's name */
-    char amount[24];     /* vertices and instances */
-    int draw, last_draw; /* the same but for a group */
-    int depth;
-    bool is_group, has_error;
+    int32_t kind, depth, draw, last_draw, call, pass, vertices, instances;
+    int32_t name, label, program, texture, target, error;
 };
 
 struct draw_list {
     struct draw_row *rows;
-    int row_count;
-    int *row_of_draw;
-    int draw_count;
+    int row_count, draw_count;
+    const json_t *texts;
 };
+
+/* Empty for -1. */
+const char *draw_list_text(const struct draw_list *list, int32_t index);
 
 struct draw_time {
     double start; /* the sum of the medians before this draw */
@@ -32,7 +38,7 @@ struct draw_times {
     struct draw_time draws[];
 };
 
-/* For "draws" and "profile" of one frame. Both take the answer's `draws` field away. */
+/* For "tree" and "profile" of one frame. The second takes the answer's `draws` field away. */
 extern const struct digest draw_list_digest, draw_times_digest;
 
 /* 0 unless both draws have times. */

@@ -1,6 +1,6 @@
 /* The textures that the draw's program can sample. A click shows one in the picture panel. */
 #include "inspector/client/image.h"
-#include "inspector/panels/panels.h"
+#include "inspector/panels/navigation.h"
 #include <math.h>
 
 #define CARD_HEIGHT 54.0f
@@ -44,14 +44,56 @@ static void explain_texture(const json_t *texture) {
     ui_tooltip(text.text);
 }
 
+/* The last call before the selection that wrote the texture. NULL while it loads, or if none did.
+ */
+static const json_t *find_writer(struct inspector *inspector, const json_t *texture) {
+    if (inspector->state.is_loading || !field_integer(texture, "name"))
+        return NULL;
+    struct request request =
+        inspector_request_at(inspector, "find", inspector->state.place,
+                             phrase_format(",\"to\":\"write\",\"backward\":true,\"texture\":%lld",
+                                           field_integer(texture, "name"))
+                                 .text,
+                             NULL);
+    request.lane = navigation_lane(inspector, LANE_STEPPING);
+    request.place.draw = NO_DRAW;
+    const struct reply *reply =
+        (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
+    const json_t *found = json_object_get(reply ? reply->result : NULL, "found");
+    /* Frames that were not captured may have written it since. */
+    return json_is_object(found) && !field_flag(found, "across_gap") ? found : NULL;
+}
+
+/* Cuts the link off the right. Returns whether the pointer is on it. */
+static bool draw_writer(struct inspector *inspector, const json_t *texture, int index,
+                        struct rect *line) {
+    const json_t *writer = find_writer(inspector, texture);
+    const char *what = field_flag(writer, "is_draw") ? "draw" : "call";
+    long long frame = field_integer(writer, "frame");
+    struct rect whole = *line;
+    if (!writer)
+        return false;
+    struct phrase text = frame == inspector->frames[inspector->state.place.frame].number
+                             ? phrase_format("from %s %lld", what, field_integer(writer, what))
+                             : phrase_format("from frame %lld", frame);
+    if (widget_link_right(line, "writer", index, text.text))
+        inspector_select_located(inspector, writer);
+    if (!ui_is_hovered(cut_right(&whole, whole.width - line->width)))
+        return false;
+    ui_tooltip(phrase_format("Last written in frame %lld by %s %lld, %s", frame, what,
+                             field_integer(writer, what), field_text(writer, "name"))
+                   .text);
+    return true;
+}
+
 static void draw_card(struct inspector *inspector, const json_t *texture, int index,
                       struct rect card) {
     struct subject subject = inspector->subject;
-    struct touch touch = ui_touch("texture", index, card);
+    struct rect whole = card;
     bool has_image = field_integer(texture, "levels") > 0,
          is_shown =
              subject.kind == SUBJECT_TEXTURE && subject.texture == field_integer(texture, "name");
-    if (is_shown || touch.is_hovered)
+    if (is_shown || ui_is_hovered(card))
         ui_fill(card, is_shown ? COLOR_SELECTION : COLOR_HOVER, 4);
     card = rect_inset(card, 4, (CARD_HEIGHT - THUMBNAIL_SIDE) / 2);
     draw_thumbnail(inspector, texture, cut_left(&card, THUMBNAIL_SIDE));
@@ -60,8 +102,11 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_format("unit %lld", field_integer(texture, "unit")).text);
     widget_label(line, FONT_CODE, COLOR_TEXT, field_text(texture, "uniform"));
-    widget_label(cut_top(&card, THUMBNAIL_SIDE / 3), FONT_SMALL, COLOR_MUTED,
-                 phrase_object("texture", texture).text);
+    line = cut_top(&card, THUMBNAIL_SIDE / 3);
+    bool is_on_link = draw_writer(inspector, texture, index, &line);
+
+    struct touch touch = is_on_link ? (struct touch){0} : ui_touch("texture", index, whole);
+    widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_object("texture", texture).text);
     widget_label(card, FONT_SMALL, has_image ? COLOR_FAINT : COLOR_WARNING,
                  has_image ? phrase_image(texture).text : "It has no image");
     if (touch.is_hovered)

@@ -1,4 +1,5 @@
 /* What each key does, and the list of them that ? and --help show. */
+#include "inspector/panels/navigation.h"
 #include "inspector/shell/shell.h"
 #include <SDL_keyboard.h>
 #include <limits.h>
@@ -10,13 +11,11 @@
 static bool shows_help;
 
 static void step(struct inspector *inspector, int key) {
-    struct place place = inspector->place;
-    inspector_step(inspector, &place, key == SDLK_UP ? -1 : 1);
-    inspector_select(inspector, place);
+    navigation_step(inspector, STRIDE_DRAW, key == SDLK_UP ? -1 : 1);
 }
 
 static void step_frame(struct inspector *inspector, int key) {
-    inspector_select_frame(inspector, inspector->place.frame + (key == SDLK_PAGEUP ? -1 : 1));
+    navigation_step(inspector, STRIDE_FRAME, key == SDLK_PAGEUP ? -1 : 1);
 }
 
 static void go_to_end(struct inspector *inspector, int key) {

@@ -14,7 +14,7 @@ pytestmark = needs_inspector
 LAST_DRAW = 40
 CLEARED = (0, 0, 255)
 SWATCH = (250, 120, 10)
-ROW_HEIGHT = 22
+ROW_HEIGHT = 36
 
 
 def paint(frame, draw):

@@ -1,0 +1,75 @@
+/* The parts of the Draws panel. */
+#ifndef INSPECTOR_DRAWS_H
+#define INSPECTOR_DRAWS_H
+
+#include "inspector/client/draw_list.h"
+#include "inspector/panels/navigation.h"
+#include "inspector/ui/scroller.h"
+
+#define HEADING_ROW 22.0f
+#define DRAW_ROW 36.0f
+
+/* draws_frames.c: a column of all frames, in which the selected one is open. */
+
+struct outline {
+    struct scroller scroller;
+    double top; /* of what the open frame holds */
+    /* What was last scrolled into sight. */
+    struct place place;
+    long long call;
+    double selection;
+    float height;
+};
+
+struct contents {
+    double height;
+    double selection;    /* how far down it the selected row lies */
+    const char *count;   /* for the frame's own row */
+    const char *problem; /* shown if the height is 0 */
+};
+
+/* Draws the frames. The open one's rows, and then scroller_end, are left to the caller. */
+void outline_begin(struct outline *outline, struct inspector *inspector, struct rect area,
+                   struct contents contents);
+/* Keeps the reply in `shown`; without one, marks what is there as loading. Returns whether it is
+ * new. */
+bool outline_keep(struct shown *shown, struct reply *reply, struct place place);
+const struct draw_times *frame_times(const struct frame *frame);
+/* Cuts the sum of those draws' times off the right. */
+void row_total(struct rect *line, const struct draw_times *times, int first, int last);
+void row_bookmark(const struct inspector *inspector, long long call, struct rect row);
+
+/* draws_tree.c */
+
+void tree_draw(struct inspector *inspector, struct rect area);
+void tree_reset(void);
+
+/* draws_rows.c */
+
+struct tree_view {
+    struct inspector *inspector;
+    const struct draw_list *list;
+    const struct draw_times *times; /* may be NULL */
+    int frame;
+    bool is_stale; /* it is the list of another frame, search or edit */
+};
+
+void tree_draw_row(const struct tree_view *view, const struct draw_row *row, struct rect line,
+                   struct touch touch);
+/* Returns whether the user folds or unfolds it. */
+bool tree_draw_heading(const struct tree_view *view, const struct draw_row *row, bool is_folded,
+                       struct rect line, struct touch touch);
+
+/* draws_calls.c */
+
+void calls_draw(struct inspector *inspector, struct rect area);
+void calls_reset(void);
+
+/* draws_details.c: the selected call's arguments, thread, context, error and stack. */
+
+void details_draw(struct inspector *inspector, struct rect area);
+/* The selected call, or the selected draw's; NO_CALL while that loads. */
+long long details_selected_call(const struct inspector *inspector);
+void details_reset(void);
+
+#endif

@@ -1,0 +1,131 @@
+/* Every call of the open frame. A worker gives their indices, and then the pages in sight. */
+#include "inspector/panels/draws.h"
+#include <string.h>
+
+#define PAGE 64
+/* From here on there is room for each call's thread and context. */
+#define WIDE 560.0f
+
+static struct {
+    struct shown shown;
+    struct outline outline;
+    long long selected; /* it outlasts the loading of the next */
+} calls;
+
+static int call_count(void) {
+    return calls.shown.reply ? (int)(calls.shown.reply->payload_size / sizeof(uint32_t)) : 0;
+}
+
+static long long call_at(int row) {
+    return ((const uint32_t *)calls.shown.reply->payload)[row];
+}
+
+static int find_row(long long call) {
+    int low = 0, high = call_count() - 1;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (call_at(middle) < call)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static struct reply *ask(struct inspector *inspector, int frame, const char *query,
+                         struct phrase fields) {
+    struct phrase search = navigation_search_field();
+    phrase_append(&fields, "%s", search.text);
+    struct request request =
+        inspector_request(inspector, query, (struct place){frame, NO_DRAW}, fields.text, NULL);
+    request.lane = *search.text ? navigation_lane(inspector, LANE_STEPPING) : LANE_STEPPING;
+    request.activity = "Listing the calls";
+    return store_ask(inspector->store, &request);
+}
+
+/* NULL until its page has come. */
+static const json_t *describe_row(struct inspector *inspector, int row) {
+    const struct reply *page =
+        calls.shown.is_loading
+            ? NULL
+            : ask(inspector, calls.shown.place.frame, "calls",
+                  phrase_format(",\"first\":%lld,\"count\":%d", call_at(row - row % PAGE), PAGE));
+    return json_array_get(json_object_get(page ? page->result : NULL, "calls"),
+                          (size_t)(row % PAGE));
+}
+
+static void draw_text(const json_t *call, struct rect line, struct touch touch) {
+    const char *text = field_text(call, "text"), *arguments = text + strcspn(text, "(");
+    bool is_bad = *field_text(call, "error") || !field_flag(call, "returned"),
+         is_draw = json_is_integer(json_object_get(call, "draw"));
+    widget_offer_copy(line, text);
+    if (line.width > WIDE)
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
+                           phrase_format("thread %lld, context %lld", field_integer(call, "thread"),
+                                         field_integer(call, "context"))
+                               .text);
+    if (line.width > WIDE && is_bad)
+        widget_label_right(&line, FONT_SMALL, COLOR_BAD, field_text(call, "error"));
+    if (is_draw)
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
+                           phrase_format("draw %lld", field_integer(call, "draw")).text);
+    widget_label(cut_left(&line, text_width(FONT_TEXT, field_text(call, "name"))), FONT_TEXT,
+                 is_bad    ? COLOR_BAD
+                 : is_draw ? COLOR_ACCENT
+                           : COLOR_TEXT,
+                 field_text(call, "name"));
+    if (!widget_label(line, FONT_SMALL, COLOR_MUTED, arguments) && touch.is_hovered)
+        ui_tooltip(phrase_format("%s", text).text);
+}
+
+static void draw_row(struct inspector *inspector, int row, struct rect line, struct touch touch) {
+    const json_t *call = describe_row(inspector, row);
+    size_t digits = strlen(phrase_format("%lld", call_at(call_count() - 1)).text);
+    bool is_selected = call_at(row) == calls.selected;
+    if (is_selected)
+        ui_fill(line, COLOR_SELECTION, 4);
+    row_bookmark(inspector, call_at(row), line);
+    line = rect_inset(line, GAP, 0);
+    struct rect number = cut_left(&line, (float)digits * text_width(FONT_SMALL, "4"));
+    widget_label_right(&number, FONT_SMALL, is_selected ? COLOR_TEXT : COLOR_FAINT,
+                       phrase_format("%lld", call_at(row)).text);
+    cut_left(&line, 8);
+    if (call)
+        draw_text(call, line, touch);
+    else
+        widget_label(line, FONT_TEXT, COLOR_FAINT, "…");
+    if (touch.is_clicked)
+        inspector_select_call(inspector, call_at(row));
+}
+
+void calls_draw(struct inspector *inspector, struct rect area) {
+    struct scroller *scroller = &calls.outline.scroller;
+    struct reply *reply = ask(inspector, inspector->place.frame, "search", (struct phrase){""});
+    struct rect line;
+    struct touch touch;
+    outline_keep(&calls.shown, reply, inspector->place);
+    if (details_selected_call(inspector) != NO_CALL)
+        calls.selected = details_selected_call(inspector);
+    outline_begin(
+        &calls.outline, inspector, area,
+        (struct contents){
+            call_count() * (double)ROW_HEIGHT, find_row(calls.selected) * (double)ROW_HEIGHT,
+            !reply ? ""
+                   : phrase_count(call_count(),
+                                  *navigation_search_field().text ? "matching call" : "call")
+                         .text,
+            !reply         ? "Loading…"
+            : reply->error ? reply->error
+                           : "No call matches; Enter tries other frames"});
+    for (int row = scroller_first_row(scroller, calls.outline.top, ROW_HEIGHT);
+         row < call_count() && scroller_row(scroller, calls.outline.top + row * (double)ROW_HEIGHT,
+                                            ROW_HEIGHT, &line, &touch);
+         row++)
+        draw_row(inspector, row, line, touch);
+    scroller_end();
+}
+
+void calls_reset(void) {
+    reply_release(calls.shown.reply);
+    calls = (__typeof__(calls)){.selected = NO_CALL};
+}

@@ -1,0 +1,98 @@
+/* All that the capture holds about the selected call. */
+#include "inspector/panels/draws.h"
+#include <string.h>
+
+static struct shown shown;
+
+long long details_selected_call(const struct inspector *inspector) {
+    const json_t *state = inspector_state(inspector);
+    return inspector->call != NO_CALL || !state ? inspector->call : field_integer(state, "call");
+}
+
+static void draw_value(struct sheet *sheet, const char *name, const json_t *value) {
+    struct phrase text = json_is_object(value) ? phrase_count(field_integer(value, "bytes"), "byte")
+                         : json_is_null(value) ? phrase_format("NULL")
+                                               : phrase_value(value);
+    if (strlen(text.text) == sizeof text.text - 1)
+        text = phrase_format("%.400s…", text.text);
+    sheet_row(sheet, name, text.text, COLOR_TEXT);
+}
+
+static struct phrase describe_thread(const json_t *threads, long long number) {
+    struct phrase text = phrase_format("thread %lld", number);
+    for (size_t i = 0; i < json_array_size(threads); i++) {
+        const json_t *thread = json_array_get(threads, i);
+        if (field_integer(thread, "thread") == number && *field_text(thread, "name"))
+            phrase_append(&text, " “%s”", field_text(thread, "name"));
+    }
+    return text;
+}
+
+static void draw_stack(struct sheet *sheet, const json_t *stack) {
+    sheet_heading(sheet, "Stack", "");
+    if (!json_array_size(stack))
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_FAINT,
+                        "jgfx-capture --stacks records those of draws and errors.");
+    for (size_t i = 0; i < json_array_size(stack); i++) {
+        const json_t *frame = json_array_get(stack, i);
+        struct phrase where =
+            *field_text(frame, "file")
+                ? phrase_format("%s:%lld", basename(field_text(frame, "file")),
+                                field_integer(frame, "line"))
+                : phrase_format("%s+0x%llx", basename(field_text(frame, "module")),
+                                (unsigned long long)field_integer(frame, "offset"));
+        sheet_row(sheet, *field_text(frame, "function") ? field_text(frame, "function") : "?",
+                  where.text, COLOR_TEXT);
+    }
+}
+
+static void draw_call(struct sheet *sheet, const json_t *call, const json_t *threads) {
+    const char *name;
+    const json_t *value;
+    sheet_heading(sheet, field_text(call, "name"),
+                  phrase_format("call %lld", field_integer(call, "call")).text);
+    if (*field_text(call, "error"))
+        sheet_paragraph(sheet, FONT_TEXT, COLOR_BAD,
+                        phrase_format("It raised %s", field_text(call, "error")).text);
+    if (!field_flag(call, "returned"))
+        sheet_paragraph(sheet, FONT_TEXT, COLOR_BAD, "It never returned");
+    sheet_paragraph(sheet, FONT_SMALL, COLOR_MUTED,
+                    phrase_format("On %s, in context %lld",
+                                  describe_thread(threads, field_integer(call, "thread")).text,
+                                  field_integer(call, "context"))
+                        .text);
+    json_object_foreach(json_object_get(call, "arguments"), name, value) {
+        draw_value(sheet, name, value);
+    }
+    if (json_object_get(call, "result"))
+        draw_value(sheet, "result", json_object_get(call, "result"));
+    draw_stack(sheet, json_object_get(call, "stack"));
+}
+
+void details_draw(struct inspector *inspector, struct rect area) {
+    long long selected = details_selected_call(inspector);
+    struct request request = inspector_request(
+        inspector, "calls", (struct place){inspector->place.frame, NO_DRAW},
+        phrase_format(",\"first\":%lld,\"count\":1,\"all\":true,\"stacks\":true", selected).text,
+        NULL);
+    outline_keep(&shown, selected == NO_CALL ? NULL : store_ask(inspector->store, &request),
+                 inspector->place);
+    const json_t *answer = shown.reply ? shown.reply->result : NULL,
+                 *call = json_array_get(json_object_get(answer, "calls"), 0);
+    ui_fill(cut_top(&area, 1), COLOR_BORDER, 0);
+    cut_top(&area, 4);
+    if (!call || (selected == NO_CALL && !inspector->state.is_loading)) {
+        widget_message(area, COLOR_FAINT, "Select a call to see its arguments and stack.");
+        return;
+    }
+    ui_set_opacity(shown.is_loading ? STALE_OPACITY : 1);
+    struct sheet sheet = sheet_begin("details", area, 0.35f);
+    draw_call(&sheet, call, json_object_get(answer, "threads"));
+    sheet_end(&sheet);
+    ui_set_opacity(1);
+}
+
+void details_reset(void) {
+    reply_release(shown.reply);
+    shown.reply = NULL;
+}

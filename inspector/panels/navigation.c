@@ -1,0 +1,251 @@
+#include "inspector/panels/navigation.h"
+#include "inspector/shell/shell.h"
+#include <string.h>
+
+#define MAX_MOVES 64
+#define LONG_CAPTURE_CALLS 10000
+#define PLAY_SECONDS 0.1
+
+struct navigation navigation = {.stride = STRIDE_DRAW};
+
+struct move {
+    enum stride stride;
+    int steps; /* negative to go back; 0 sets or clears a bookmark */
+    bool wraps;
+};
+
+static struct {
+    struct move moves[MAX_MOVES];
+    int count;
+    /* The selection that they start from. */
+    struct place place;
+    long long call;
+    double next_play;
+} queue;
+
+static const char *const goals[STRIDE_COUNT] = {"call", "draw", "pass", "frame", "error", "use"};
+
+struct phrase navigation_search_field(void) {
+    json_t *text = json_string(navigation.search + strspn(navigation.search, " "));
+    char *quoted = json_string_length(text) ? json_dumps(text, JSON_ENCODE_ANY) : NULL;
+    struct phrase field = quoted ? phrase_format(",\"search\":%s", quoted) : (struct phrase){""};
+    free(quoted);
+    json_decref(text);
+    return field;
+}
+
+enum lane navigation_lane(const struct inspector *inspector, enum lane usual) {
+    const json_t *frames = json_object_get(inspector->info->result, "frames");
+    long long calls = 0;
+    for (size_t i = 0; i < json_array_size(frames) && calls <= LONG_CAPTURE_CALLS; i++)
+        calls += field_integer(json_array_get(frames, i), "calls");
+    return calls > LONG_CAPTURE_CALLS ? LANE_LISTING : usual;
+}
+
+void navigation_follow(const char *kind, long long name) {
+    snprintf(navigation.followed.kind, sizeof navigation.followed.kind, "%s", kind);
+    navigation.followed.name = name;
+}
+
+static bool give_up(const char *why) {
+    status_say(why);
+    queue.count = 0;
+    navigation.is_playing = false;
+    return false;
+}
+
+/* The texture that is shown, else the object that was last followed, else the render target. */
+static bool choose_followed(const struct inspector *inspector) {
+    const json_t *target = json_array_get(
+        json_object_get(json_object_get(inspector_state(inspector), "framebuffer"), "attachments"),
+        0);
+    if (inspector->subject.kind == SUBJECT_TEXTURE)
+        navigation_follow("texture", inspector->subject.texture);
+    if (*navigation.followed.kind || inspector->state.is_loading)
+        return *navigation.followed.kind;
+    if (!field_integer(target, "name"))
+        return give_up("First choose an object, in Textures or in Resources.");
+    navigation_follow(field_text(target, "object"), field_integer(target, "name"));
+    return true;
+}
+
+/* NULL until the answer has come, or if there is none. */
+static const json_t *ask(struct inspector *inspector, const struct request *request) {
+    const struct reply *reply = store_ask(inspector->store, request);
+    if (reply && reply->error)
+        give_up(phrase_sentence(reply->error).text);
+    return reply ? reply->result : NULL;
+}
+
+static struct phrase describe_miss(struct move move, const json_t *object) {
+    if (move.stride == STRIDE_ERROR)
+        return phrase_format("No %scall raised a GL error.", move.wraps ? "" : "later ");
+    if (move.stride == STRIDE_USE)
+        return phrase_format("No %scall uses %s.", move.wraps ? "" : "later ",
+                             phrase_object(field_text(object, "kind"), object).text);
+    return phrase_format("No %s%s%s.",
+                         move.wraps       ? ""
+                         : move.steps < 0 ? "earlier "
+                                          : "later ",
+                         goals[move.stride],
+                         move.stride <= STRIDE_DRAW && *navigation_search_field().text ? " matches"
+                                                                                       : "");
+}
+
+/* Each function that takes a move returns whether it has been made. */
+
+static bool find(struct inspector *inspector, struct move move) {
+    struct phrase search =
+                      move.stride <= STRIDE_DRAW ? navigation_search_field() : (struct phrase){""},
+                  fields =
+                      phrase_format(",\"to\":\"%s\",\"count\":%d%s%s%s", goals[move.stride],
+                                    abs(move.steps), move.steps < 0 ? ",\"backward\":true" : "",
+                                    move.wraps ? ",\"wrap\":true" : "", search.text);
+    if (move.stride == STRIDE_USE && !choose_followed(inspector))
+        return false;
+    if (move.stride == STRIDE_USE)
+        phrase_append(&fields, ",\"%s\":%lld", navigation.followed.kind, navigation.followed.name);
+    struct request request =
+        inspector_request_at(inspector, "find", inspector->place, fields.text, NULL);
+    request.place.draw = NO_DRAW;
+    request.activity = "Searching";
+    if (*search.text || move.stride == STRIDE_PASS || move.stride == STRIDE_USE)
+        request.lane = navigation_lane(inspector, LANE_STEPPING);
+    const json_t *answer = ask(inspector, &request), *found = json_object_get(answer, "found"),
+                 *object = json_object_get(answer, "object");
+    if (!answer)
+        return false;
+    if (!json_is_object(found)) {
+        navigation.is_playing = false;
+        status_say(describe_miss(move, object).text);
+        return true;
+    }
+    inspector_select_located(inspector, found);
+    if (move.stride == STRIDE_USE)
+        status_say(phrase_format("This uses %s: %s",
+                                 phrase_object(field_text(object, "kind"), object).text,
+                                 field_text(found, "role"))
+                       .text);
+    return true;
+}
+
+static bool use_bookmarks(struct inspector *inspector, struct move move) {
+    struct request request = inspector_request_at(inspector, "locate", inspector->place, "", NULL);
+    request.place.draw = NO_DRAW;
+    const json_t *here = ask(inspector, &request);
+    long long call = field_integer(here, "call"),
+              next = bookmarks_next(inspector, call, move.steps);
+    if (!here)
+        return false;
+    if (!move.steps) {
+        bookmarks_toggle(inspector, call);
+        return true;
+    }
+    if (next == NO_CALL)
+        return give_up("There are no bookmarks. B sets one.");
+    snprintf(request.line, sizeof request.line, "{\"query\":\"locate\",\"call\":%lld}", next);
+    const json_t *there = ask(inspector, &request);
+    navigation.is_playing &= move.wraps || next > call;
+    if (there && (move.wraps || next > call))
+        inspector_select_located(inspector, there);
+    return there;
+}
+
+static bool change_frame(struct inspector *inspector, struct move move) {
+    int frame = inspector->place.frame + move.steps, last = inspector->frame_count - 1;
+    navigation.is_playing &= move.wraps || frame <= last;
+    frame = frame < 0 ? 0 : frame <= last ? frame : move.wraps ? 0 : last;
+    if (frame != inspector->place.frame)
+        inspector_select_frame(inspector, frame);
+    return true;
+}
+
+static bool make_move(struct inspector *inspector, struct move move) {
+    struct place place = inspector->place;
+    if (move.stride == STRIDE_BOOKMARK)
+        return use_bookmarks(inspector, move);
+    if (move.stride == STRIDE_FRAME)
+        return change_frame(inspector, move);
+    if (move.stride != STRIDE_DRAW || move.wraps || inspector->call != NO_CALL ||
+        *navigation_search_field().text)
+        return find(inspector, move);
+    for (int i = 0; i < abs(move.steps); i++)
+        navigation.is_playing &= inspector_step(inspector, &place, move.steps < 0 ? -1 : 1);
+    inspector_select(inspector, place);
+    return true;
+}
+
+static void notice_other_selections(const struct inspector *inspector) {
+    if (place_compare(queue.place, inspector->place) != 0 || queue.call != inspector->call) {
+        queue.count = 0;
+        navigation.is_playing = false;
+    }
+    queue.place = inspector->place;
+    queue.call = inspector->call;
+}
+
+static void make_moves(struct inspector *inspector) {
+    while (queue.count && make_move(inspector, queue.moves[0])) {
+        memmove(queue.moves, queue.moves + 1, (size_t)--queue.count * sizeof *queue.moves);
+        queue.place = inspector->place;
+        queue.call = inspector->call;
+        ui_wake_after(0);
+        /* The state at hand is now another selection's. */
+        inspector->state.is_loading = true;
+    }
+}
+
+static void add_move(struct inspector *inspector, struct move move) {
+    notice_other_selections(inspector);
+    /* The first may be with a worker already. */
+    struct move *last = queue.count > 1 ? &queue.moves[queue.count - 1] : NULL;
+    if (last && last->stride == move.stride && last->wraps == move.wraps &&
+        last->steps * move.steps > 0)
+        last->steps += move.steps;
+    else if (queue.count < MAX_MOVES)
+        queue.moves[queue.count++] = move;
+    store_revive(inspector->store);
+    make_moves(inspector);
+}
+
+void navigation_step(struct inspector *inspector, enum stride stride, int direction) {
+    navigation.is_playing = false;
+    add_move(inspector, (struct move){stride, direction, stride >= STRIDE_ERROR});
+}
+
+void navigation_find_match(struct inspector *inspector, enum stride stride) {
+    navigation.is_playing = false;
+    add_move(inspector, (struct move){stride, 1, true});
+}
+
+void navigation_toggle_bookmark(struct inspector *inspector) {
+    add_move(inspector, (struct move){STRIDE_BOOKMARK, 0, false});
+}
+
+/* Only the first step wraps: from the capture's end, it plays from the start. */
+void navigation_toggle_play(struct inspector *inspector) {
+    notice_other_selections(inspector);
+    navigation.is_playing = !navigation.is_playing;
+    queue.next_play = seconds_now() + PLAY_SECONDS;
+    if (navigation.is_playing)
+        add_move(inspector, (struct move){navigation.stride, 1, true});
+}
+
+void navigation_update(struct inspector *inspector) {
+    bool is_shown = !queue.count && !inspector->picture.is_loading && !inspector->state.is_loading;
+    notice_other_selections(inspector);
+    navigation.is_playing &= !store_failure(inspector->store, LANE_STEPPING);
+    make_moves(inspector);
+    if (!navigation.is_playing || !is_shown)
+        return;
+    if (seconds_now() >= queue.next_play) {
+        queue.next_play = seconds_now() + PLAY_SECONDS;
+        add_move(inspector, (struct move){navigation.stride, 1, false});
+    }
+    ui_wake_after(queue.next_play - seconds_now());
+}
+
+void navigation_reset(void) {
+    navigation = (struct navigation){.stride = STRIDE_DRAW};
+    queue.count = 0;
+}

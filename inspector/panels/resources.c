@@ -1,0 +1,182 @@
+/* The frame's textures, renderbuffers, buffers and programs, and the calls that use the chosen one.
+ */
+#include "inspector/panels/resources.h"
+#include "inspector/panels/navigation.h"
+#include <string.h>
+
+#define COUNT_WIDTH 48.0f
+#define BYTES_WIDTH 64.0f
+/* Below this there is no room for the format. */
+#define WIDE 300.0f
+
+static const struct column {
+    const char *title, *field;
+    float width;
+} columns[] = {{"Writes", "writes", COUNT_WIDTH},
+               {"Reads", "reads", COUNT_WIDTH},
+               {"Size", "bytes", BYTES_WIDTH}};
+
+static struct {
+    struct reply *reply;
+    const json_t **items; /* sorted */
+    int count;
+    const char *order; /* a field, largest first; NULL for kind and name */
+    long long chosen;  /* tells apart the objects that had the followed one's name */
+    struct scroller scroller;
+} table = {.order = "bytes"};
+
+static int compare_items(const void *a, const void *b) {
+    const json_t *left = *(const json_t *const *)a, *right = *(const json_t *const *)b;
+    long long difference =
+        table.order ? field_integer(right, table.order) - field_integer(left, table.order) : 0;
+    if (!difference)
+        difference = strcmp(field_text(right, "kind"), field_text(left, "kind"));
+    if (!difference)
+        difference = field_integer(left, "name") - field_integer(right, "name");
+    if (!difference)
+        difference = field_integer(left, "resource") - field_integer(right, "resource");
+    return (difference > 0) - (difference < 0);
+}
+
+static void sort_by(const char *order) {
+    table.order = order;
+    if (table.count)
+        qsort(table.items, (size_t)table.count, sizeof(json_t *), compare_items);
+}
+
+static void take_inventory(struct reply *reply) {
+    const json_t *items = json_object_get(reply ? reply->result : NULL, "resources");
+    reply_release(table.reply);
+    free(table.items);
+    table.reply = reply_retain(reply);
+    table.items = reply ? calloc(json_array_size(items) + 1, sizeof(json_t *)) : NULL;
+    table.count = table.items ? (int)json_array_size(items) : 0;
+    for (int i = 0; i < table.count; i++)
+        table.items[i] = json_array_get(items, (size_t)i);
+    sort_by(table.order);
+}
+
+static struct phrase describe_bytes(long long bytes) {
+    const char *unit = "KMG";
+    double size = (double)bytes / 1024;
+    for (; size >= 999.5 && unit[1]; unit++)
+        size /= 1024;
+    return bytes < 1024 ? phrase_format("%lld B", bytes)
+                        : phrase_format("%.*f %ciB", size < 99.95, size, *unit);
+}
+
+static struct phrase describe_contents(const json_t *item) {
+    struct phrase text =
+        field_integer(item, "width")        ? phrase_image(item)
+        : field_is(item, "kind", "buffer")  ? phrase_format("%s", field_text(item, "usage"))
+        : field_is(item, "kind", "program") ? phrase_value(json_object_get(item, "stages"))
+                                            : phrase_format("no image");
+    if (field_integer(item, "levels") > 1)
+        phrase_append(&text, ", %lld levels", field_integer(item, "levels"));
+    return field_flag(item, "deleted") ? phrase_format("deleted; %s", text.text) : text;
+}
+
+static const json_t *find_chosen(void) {
+    const json_t *chosen = NULL;
+    for (int i = 0; *navigation.followed.kind && i < table.count; i++) {
+        const json_t *item = table.items[i];
+        if (field_integer(item, "name") == navigation.followed.name &&
+            field_is(item, "kind", navigation.followed.kind) &&
+            (!chosen || field_integer(item, "resource") == table.chosen))
+            chosen = item;
+    }
+    return chosen;
+}
+
+static void draw_titles(struct rect line) {
+    const char *kind;
+    const json_t *total;
+    long long bytes = 0;
+    cut_left(&line, PADDING);
+    cut_right(&line, PADDING + GAP);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        struct rect cell = cut_right(&line, columns[i].width);
+        struct touch touch = ui_touch("sort", (int)i, cell);
+        bool is_order = table.order && strcmp(table.order, columns[i].field) == 0;
+        if (touch.is_clicked)
+            sort_by(columns[i].field);
+        widget_label_right(&cell, FONT_SMALL,
+                           is_order           ? COLOR_ACCENT
+                           : touch.is_hovered ? COLOR_TEXT
+                                              : COLOR_FAINT,
+                           columns[i].title);
+    }
+    json_object_foreach(json_object_get(table.reply->result, "totals"), kind, total) {
+        bytes += field_integer(total, "bytes");
+    }
+    if (ui_touch("sort", -1, line).is_clicked)
+        sort_by(NULL);
+    widget_label(line, FONT_SMALL, table.order ? COLOR_FAINT : COLOR_ACCENT,
+                 phrase_format("%s, %s in all", phrase_count(table.count, "object").text,
+                               describe_bytes(bytes).text)
+                     .text);
+}
+
+static void draw_item(const json_t *item, bool is_chosen, struct rect line, struct touch touch) {
+    struct phrase name = phrase_object(field_text(item, "kind"), item),
+                  contents = describe_contents(item);
+    if (is_chosen)
+        ui_fill(line, COLOR_SELECTION, 4);
+    widget_offer_copy(line, phrase_format("%s: %s, %s", name.text, contents.text,
+                                          phrase_count(field_integer(item, "bytes"), "byte").text)
+                                .text);
+    line = rect_inset(line, GAP, 0);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        struct rect cell = cut_right(&line, columns[i].width);
+        long long value = field_integer(item, columns[i].field);
+        if (value)
+            widget_label_right(&cell, FONT_SMALL, COLOR_MUTED,
+                               columns[i].width == BYTES_WIDTH ? describe_bytes(value).text
+                                                               : phrase_format("%lld", value).text);
+    }
+    bool is_whole = line.width >= WIDE && widget_label(cut_right(&line, line.width * 0.52f),
+                                                       FONT_SMALL, COLOR_FAINT, contents.text);
+    is_whole &= widget_label(line, FONT_TEXT,
+                             field_flag(item, "deleted") ? COLOR_FAINT : COLOR_TEXT, name.text);
+    if (touch.is_hovered && !is_whole && !is_chosen)
+        ui_tooltip(phrase_format("%s\n%s", name.text, contents.text).text);
+    if (touch.is_clicked) {
+        navigation_follow(is_chosen ? "" : field_text(item, "kind"), field_integer(item, "name"));
+        table.chosen = field_integer(item, "resource");
+    }
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    struct request request = inspector_request(
+        inspector, "inventory", (struct place){inspector->place.frame, NO_DRAW}, "", NULL);
+    struct rect area = panel->body, line;
+    struct touch touch;
+    request.lane = navigation_lane(inspector, LANE_STEPPING);
+    request.activity = "Listing the resources";
+    const struct reply *reply = panel_ask(inspector, &request, area);
+    if (!reply)
+        return;
+    if (reply != table.reply)
+        take_inventory(store_peek(inspector->store, &request));
+    const json_t *chosen = find_chosen();
+    if (chosen)
+        uses_draw(inspector, chosen, cut_right(&area, area.width * 0.44f));
+    draw_titles(cut_top(&area, ROW_HEIGHT));
+    /* With a bar or without, the columns stay under their titles. */
+    double height = table.count * (double)ROW_HEIGHT;
+    cut_right(&area, height > area.height ? 0 : GAP);
+    scroller_begin(&table.scroller, "resources", area, height);
+    for (int i = scroller_first_row(&table.scroller, 0, ROW_HEIGHT);
+         i < table.count &&
+         scroller_row(&table.scroller, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
+         i++)
+        draw_item(table.items[i], table.items[i] == chosen, line, touch);
+    scroller_end();
+}
+
+static void reset(void) {
+    take_inventory(NULL);
+    table.scroller.offset = 0;
+}
+
+const struct panel_type resources_panel = {"Resources", DOCK_BOTTOM, 'r', draw, .reset = reset};
