@@ -1,10 +1,10 @@
 add_library(jgfx_replay STATIC
     activity.c capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
-    pseudo.c restore_image.c timing.c variant.c
+    pseudo.c restore_image.c variant.c
     capture_measures.c symbols.c symbols_find.c
     query/compare.c query/describe_measures.c query/draw_results.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
-    query/edits.c query/histogram.c query/place.c query/profile.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
+    query/edits.c query/histogram.c query/place.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
 target_link_libraries(jgfx_replay PUBLIC
     jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
 if(JGFX_SYMBOLS)
@@ -16,7 +16,7 @@ else()
 endif()
 
 add_executable(jgfx
-    cli/buffer.c cli/calls.c cli/command.c cli/info.c cli/main.c cli/png.c cli/profile.c cli/replay.c
+    cli/buffer.c cli/calls.c cli/command.c cli/info.c cli/main.c cli/png.c cli/replay.c
     cli/progress.c cli/serve.c cli/state.c cli/texture.c)
 target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
 add_subdirectory(cli/remote)
@@ -26,3 +26,4 @@ add_subdirectory(shader)
 add_subdirectory(telemetry)
 add_subdirectory(survey)
 add_subdirectory(probe)
+add_subdirectory(timing)

@@ -18,7 +18,6 @@ const struct query basic_queries[] = {
     {"buffer", query_buffer, .numbers = "buffer offset size"},
     {"shader", query_shader, .texts = "stage", .switches = "fixed"},
     {"resources", .run = query_resources},
-    {"profile", query_profile, .numbers = "rounds"},
     {"locate", .run = query_locate},
     {"edits", query_edits, .switches = "careful"},
     {"findings", .run = query_findings},

@@ -44,7 +44,6 @@ json_t *query_image(struct workspace *workspace);
 json_t *query_buffer(struct workspace *workspace);
 json_t *query_shader(struct workspace *workspace);
 json_t *query_resources(struct workspace *workspace);
-json_t *query_profile(struct workspace *workspace);
 json_t *query_locate(struct workspace *workspace);
 json_t *query_edits(struct workspace *workspace);
 json_t *query_findings(struct workspace *workspace);

@@ -1,3 +1,4 @@
 /* One row for each `const struct query NAME_queries[]`. */
 QUERIES(basic)
 QUERIES(survey)
+QUERIES(timing)

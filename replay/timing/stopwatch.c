@@ -1,8 +1,6 @@
-#include "replay/timing.h"
+#include "replay/timing/stopwatch.h"
 #include "core/own_program.h"
-#include "replay/activity.h"
 #include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
 
 static double microseconds_now(void) {
@@ -77,27 +75,19 @@ static bool queries_are_sane(char *reason, size_t size) {
     return failures * 2 < TRIALS;
 }
 
-static void choose_method(const struct host *host, struct timings *timings) {
+void stopwatch_init(struct stopwatch *stopwatch, struct player *player) {
+    const struct host *host = player->host;
+    player_reset(player);
     EGLContext context = host_create_context(host, EGL_NO_CONTEXT);
-    timings->method = TIMING_CPU_CLOCK;
-    snprintf(timings->reason, sizeof timings->reason, "the driver lacks EXT_disjoint_timer_query");
+    *stopwatch = (struct stopwatch){.method = TIMING_CPU_CLOCK,
+                                    .reason = "the driver lacks EXT_disjoint_timer_query"};
     if (eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
         gl_has_extension("GL_EXT_disjoint_timer_query") &&
-        queries_are_sane(timings->reason, sizeof timings->reason)) {
-        timings->method = TIMING_QUERIES;
-        timings->reason[0] = '\0';
-    }
+        queries_are_sane(stopwatch->reason, sizeof stopwatch->reason))
+        *stopwatch = (struct stopwatch){.method = TIMING_QUERIES};
     eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(host->display, context);
 }
-
-struct round {
-    const struct capture *capture;
-    enum timing_method method;
-    double *times; /* one for each draw */
-    size_t next_draw;
-    bool is_disjoint;
-};
 
 /* Drivers finish compiling a shader at its first draw, and every round starts with new shaders.
  * Drawing once into an empty scissor box keeps that out of the time. */
@@ -115,26 +105,16 @@ static void warm_up(struct call *call, void (*run)(struct call *call)) {
         gl.Disable(GL_SCISSOR_TEST);
 }
 
-static void time_action(void *data, uint32_t index, struct call *call,
-                        void (*run)(struct call *call)) {
-    struct round *round = data;
-    const struct draw *draws = ARRAY_OF(struct draw, round->capture->draws);
-    size_t count = ARRAY_COUNT(struct draw, round->capture->draws);
-    while (round->next_draw < count && draws[round->next_draw].call < index)
-        round->next_draw++;
-    if (round->next_draw == count || draws[round->next_draw].call != index) {
-        run(call);
-        return;
-    }
+double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
+                      void (*run)(struct call *call)) {
     if (call->info->flags & (CALL_DRAW | CALL_BLIT))
         warm_up(call, run);
     gl.Finish();
-    if (round->method == TIMING_CPU_CLOCK) {
+    if (stopwatch->method == TIMING_CPU_CLOCK) {
         double start = microseconds_now();
         run(call);
         gl.Finish();
-        round->times[round->next_draw] = microseconds_now() - start;
-        return;
+        return microseconds_now() - start;
     }
     GLuint query;
     gl_integer(GL_GPU_DISJOINT_EXT); /* reading the flag clears it */
@@ -142,68 +122,20 @@ static void time_action(void *data, uint32_t index, struct call *call,
     gl.BeginQuery(GL_TIME_ELAPSED_EXT, query);
     run(call);
     gl.EndQuery(GL_TIME_ELAPSED_EXT);
-    round->times[round->next_draw] = query_microseconds(query);
-    round->is_disjoint |= gl_integer(GL_GPU_DISJOINT_EXT) != 0;
+    double time = query_microseconds(query);
+    stopwatch->is_disjoint |= gl_integer(GL_GPU_DISJOINT_EXT) != 0;
     gl.DeleteQueries(1, &query);
+    return time;
 }
 
-static void run_round(struct player *player, struct round *round) {
-    const struct capture *capture = player->capture;
-    player_reset(player);
-    player->wrap_action = time_action;
-    player->wrap_data = round;
-    for (size_t i = 0; i < ARRAY_COUNT(struct frame, capture->frames); i++)
-        player_seek(player, ARRAY_OF(struct frame, capture->frames)[i].end_call);
-    player->wrap_action = NULL;
-    player_reset(player);
-}
-
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double quantile(const double *sorted, size_t count, double fraction) {
-    double place = fraction * (double)(count - 1);
-    size_t below = (size_t)place, above = below + 1 < count ? below + 1 : below;
-    return sorted[below] + (sorted[above] - sorted[below]) * (place - (double)below);
-}
-
-struct draw_timing timing_summarize(double *samples, size_t count) {
-    qsort(samples, count, sizeof *samples, compare_times);
-    return (struct draw_timing){quantile(samples, count, 0.5), quantile(samples, count, 0.25),
-                                quantile(samples, count, 0.75)};
-}
-
-bool timing_measure(struct player *player, int rounds, struct timings *timings) {
-    size_t count = ARRAY_COUNT(struct draw, player->capture->draws);
-    double *times = calloc(count * (size_t)rounds + 1, sizeof *times), samples[TIMING_MAX_ROUNDS];
-    *timings = (struct timings){.draws = times ? calloc(count + 1, sizeof *timings->draws) : NULL};
-    if (!times || !timings->draws) {
-        free(times);
-        return false;
+void stopwatch_end_round(struct stopwatch *stopwatch, int wanted_rounds) {
+    stopwatch->rounds += !stopwatch->is_disjoint;
+    stopwatch->discarded_rounds += stopwatch->is_disjoint;
+    if (stopwatch->is_disjoint && stopwatch->discarded_rounds > 2 * wanted_rounds) {
+        stopwatch->method = TIMING_CPU_CLOCK;
+        stopwatch->rounds = 0;
+        snprintf(stopwatch->reason, sizeof stopwatch->reason,
+                 "most rounds of timer queries were disjoint, as when the GPU changes its clock");
     }
-    player_reset(player);
-    choose_method(player->host, timings);
-    while (timings->rounds < rounds) {
-        struct round round = {player->capture, timings->method,
-                              times + (size_t)timings->rounds * count, 0, false};
-        activity_note_done(timings->rounds, rounds);
-        run_round(player, &round);
-        timings->rounds += !round.is_disjoint;
-        timings->discarded_rounds += round.is_disjoint;
-        if (round.is_disjoint && timings->discarded_rounds > 2 * rounds) {
-            timings->method = TIMING_CPU_CLOCK;
-            timings->rounds = 0;
-            snprintf(
-                timings->reason, sizeof timings->reason,
-                "most rounds of timer queries were disjoint, as when the GPU changes its clock");
-        }
-    }
-    for (size_t draw = 0; draw < count; draw++) {
-        for (int round = 0; round < rounds; round++)
-            samples[round] = times[(size_t)round * count + draw];
-        timings->draws[draw] = timing_summarize(samples, (size_t)rounds);
-    }
-    free(times);
-    return true;
+    stopwatch->is_disjoint = false;
 }
