@@ -166,7 +166,7 @@ def test_profile(scene):
         [(frame, *draw) for frame in (2, 3) for draw in enumerate(["clear", "clear", "draw"])]
     shown = text("profile", scene, "--rounds=1", "--frame=3", "--top=2")
     assert shown.startswith(f"GPU     {answer['renderer']}\nMethod  ")
-    assert len(re.findall(r"% +3 +[012]  ", shown)) == 2
+    assert len(re.findall(r"% +3 +[012]  .*gl[A-Z]", shown)) == 2
     assert shown.endswith("in all for 3 draws; --top 0 lists every one\n")
 
 
