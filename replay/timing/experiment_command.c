@@ -34,7 +34,7 @@ static enum exit_code run_experiment(struct workspace *workspace, json_t *reques
 const struct command experiment_command = {
     "experiment",
     "Tells whether a draw is bound by its vertices, fragments or textures.",
-    "jgfx experiment gl_app-100-102.jgfx --frame 101 --draw 20",
+    "jgfx experiment gl_app-100-102.jgfx --frame 100 --draw 8 --rounds 3",
     (const struct option_row[]){FRAME_OPTION,
                                 {"--draw", "N", "draw", "the draw, as jgfx profile numbers them"},
                                 ROUNDS_OPTION,

@@ -7,6 +7,7 @@
 #include "replay/timing/spans.h"
 #include "replay/timing/whole_file.h"
 #include <math.h>
+#include <sys/stat.h>
 
 /* Viewers group tracks by process, so each place of measurement is one. */
 enum process {
@@ -184,10 +185,13 @@ static json_t *write_trace(struct workspace *workspace, struct trace *trace, jso
                      query_notices(workspace));
 }
 
-/* Not on standard output, which may be where the trace went. */
 static void print_summary(json_t *answer) {
-    message("wrote %lld events to %s. Open it at ui.perfetto.dev.",
-            (long long)field_integer(answer, "events"), field_text(answer, "output"));
+    struct stat output, shown;
+    bool is_piped = stat(field_text(answer, "output"), &output) == 0 &&
+                    fstat(fileno(stdout), &shown) == 0 && output.st_dev == shown.st_dev &&
+                    output.st_ino == shown.st_ino;
+    if (!is_piped)
+        show(answer, "{output}: {events} events. Open it at ui.perfetto.dev.\n");
 }
 
 static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
@@ -213,7 +217,7 @@ static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
 const struct command trace_command = {
     "trace",
     "Writes the calls, GPU times and telemetry as Chrome trace JSON, for Perfetto.",
-    "jgfx trace gl_app-100-102.jgfx --output trace.json",
+    "jgfx trace gl_app-100-102.jgfx --frame 100 --rounds 3 --output trace.json",
     (const struct option_row[]){{"--output", "PATH", "output", "the file to write"},
                                 ONLY_FRAME_OPTION,
                                 ROUNDS_OPTION,
