@@ -85,7 +85,7 @@ static void choose(struct inspector *inspector, const char *name) {
     if (is_folder(path)) {
         enter_folder(path);
         dialog.typed[dialog.question.new_name ? strlen(dialog.typed) : 0] = '\0';
-    } else if (dialog.question.new_name && access(path, F_OK) == 0 &&
+    } else if (dialog.question.new_name && !dialog.question.verb && access(path, F_OK) == 0 &&
                strcmp(path, dialog.existing) != 0) {
         memcpy(dialog.existing, path, sizeof path);
         dialog.problem = phrase_format("%s exists. Save again to replace it.", basename(path));
@@ -140,7 +140,8 @@ void file_dialog_draw(struct inspector *inspector) {
         return;
     struct rect area = dialog_begin(dialog.question.title, 760, 480, &is_dismissed),
                 line = cut_top(&area, 26);
-    bool is_confirmed = widget_button_right(&line, "confirm", saves ? "Save" : "Open", true);
+    const char *verb = dialog.question.verb ? dialog.question.verb : saves ? "Save" : "Open";
+    bool is_confirmed = widget_button_right(&line, "confirm", verb, true);
     cut_right(&line, GAP);
     if (dialog.wants_focus)
         ui_focus_next();

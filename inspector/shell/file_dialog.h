@@ -10,6 +10,7 @@ struct file_question {
     const char *problem;  /* shown from the start; may be NULL */
     /* Returns what went wrong, which keeps the dialog open, or NULL. `inspector` may be NULL. */
     const char *(*take)(struct inspector *inspector, const char *path);
+    const char *verb; /* in place of "Save", where a file that exists is read and not replaced */
 };
 
 /* `title` must stay; the other texts are copied. */

@@ -379,6 +379,14 @@ ui_edit ui_text_editor(const char *id, rect area, char *text, size_t size) {
     return has_changed ? UI_CHANGED : UI_UNCHANGED;
 }
 
+float ui_editor_top(void) {
+    const ImVector<ImGuiWindow *> &children = ImGui::GetCurrentWindow()->DC.ChildWindows;
+    if (children.empty())
+        return 0;
+    return (children.back()->Pos.y - children.back()->Scroll.y + ImGui::GetStyle().FramePadding.y) /
+           ui.scale;
+}
+
 void ui_focus_next(void) {
     ImGui::SetKeyboardFocusHere();
 }

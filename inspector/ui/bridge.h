@@ -129,6 +129,8 @@ enum ui_typing {
 enum ui_edit ui_text_field(const char *id, struct rect area, char *text, size_t size,
                            const char *hint);
 enum ui_edit ui_text_editor(const char *id, struct rect area, char *text, size_t size);
+/* Just after ui_text_editor: where its first line is, as scrolled. */
+float ui_editor_top(void);
 /* Gives the keyboard to the field or editor that is drawn next. */
 void ui_focus_next(void);
 enum ui_typing ui_typing(void);

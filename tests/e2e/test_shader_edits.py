@@ -2,12 +2,15 @@
 import pytest
 
 from probed import VERTEX, record, uniform
-from tools import Server, ask, pixels, run
+from tools import Server, ask, capture, pixels, run
+from window import EDITS_BANNER, Window, needs_inspector, wait_for
 
 HEAD = "precision highp float;\nuniform vec4 first;\nuniform vec4 second;\nuniform vec4 idle;\n"
 OWN = HEAD + "void main() { gl_FragColor = first * second; }\n"
 ONLY_SECOND = HEAD + "void main() { gl_FragColor = second; }\n"
 PRODUCT = [a * b for a, b in zip(uniform("first"), uniform("second"))]
+ERROR_ROW = (58, 44, 51)
+FOCUS = (127, 176, 255)
 
 
 def near(color):
@@ -68,6 +71,22 @@ def test_a_shader_that_needs_fixes_can_be_edited(tmp_path):
         assert color(server) == near(uniform("second"))
 
 
+@pytest.mark.parametrize("name", ["uniform_block_bindings", "uniform_arrays_and_structs"])
+def test_values_and_bindings_follow_their_names(tmp_path, name):
+    capture(tmp_path / "a.jgfx", "7", "scenario", name)
+    with Server(tmp_path / "a.jgfx") as server:
+        before = server.ask("picture")[1]
+        draw = [each["draw"] for each in server.ask("draws")[0]["result"]["draws"]
+                if each["kind"] == "draw"][0]
+        version, rest = server.ask("shader", draw=draw, stage="fragment")[1].decode().split("\n", 1)
+        # These take the first location and the first block index.
+        source = (f"{version}\nuniform highp float a; layout(std140) uniform A {{ highp float b; }};"
+                  + rest.replace("void main() {", "void main() { if (a > 0.0) discard;"))
+        answer = server.ask("edits", shaders=[{"draw": draw, "stage": "fragment", "source": source}])
+        assert answer[0]["result"]["shaders"][0]["unset"] == ["a"]
+        assert server.ask("picture")[1] == before
+
+
 def test_commands_take_the_options(path, tmp_path):
     file, png = tmp_path / "new shader.frag", tmp_path / "frame-1.png"
     file.write_bytes(b"\xef\xbb\xbf// caf\xe9\r\n" + ONLY_SECOND.encode())
@@ -94,3 +113,34 @@ def test_commands_take_the_options(path, tmp_path):
 ])
 def test_bad_options_are_explained(path, option, value, words):
     assert words in run("jgfx", "replay", path, option, value, status=2, cwd=path.parent).stderr
+
+
+@needs_inspector
+def test_editing_in_the_window_and_in_a_watched_file(tmp_path, display):
+    shader = "void main() { gl_FragColor = vec4(%s, 1.0); }\n"
+    file, saved = tmp_path / "watched.frag", tmp_path / "watched.frag.new"
+    with Window(display, record(tmp_path, shader % "0.2, 0.6, 0.0")) as window:
+        window.expect((51, 153, 0))
+        window.press("ctrl+e")
+        window.expect(FOCUS, at_least=1000)
+        window.press("ctrl+a")
+        window.type(shader.strip() % "0.6, 0.2, 0.0")
+        window.press("ctrl+e")
+        window.expect((153, 51, 0))
+        window.press("ctrl+z")
+        window.expect((51, 153, 0))
+        window.expect_none(EDITS_BANNER)
+
+        window.press("ctrl+shift+e")
+        window.expect(FOCUS, at_least=1000)
+        window.press("ctrl+a")
+        window.type(str(file))
+        window.press("Return")
+        wait_for(lambda: file.exists() and file.read_text() == shader % "0.2, 0.6, 0.0", "the file")
+        window.expect(EDITS_BANNER)
+        saved.write_bytes(b"\xef\xbb\xbf\r\n" + (shader % "0.0, 0.2, 0.6").encode())
+        saved.rename(file)
+        window.expect((0, 51, 153))
+        file.write_text(shader % "oops")
+        window.expect(ERROR_ROW, at_least=2000, tolerance=1)
+        window.expect((51, 153, 0))

@@ -1,0 +1,119 @@
+#include "inspector/panels/shader_editor.h"
+#include <math.h>
+#include <string.h>
+
+#define MAX_LISTED_ERRORS 3
+
+static struct {
+    bool is_open, wants_focus, has_changes;
+    struct shader_name name;
+    struct phrase title;
+} editor;
+static char text[MAX_EDITED_BYTES];
+
+bool shader_editor_open(const struct shader_name *name, const char *title, const json_t *source) {
+    char *out = text;
+    if (json_string_length(source) >= sizeof text)
+        return false;
+    for (const char *at = json_string_value(source); *at; at++) {
+        if (*at != '\r' || at[1] != '\n')
+            *out++ = *at;
+    }
+    *out = '\0';
+    editor.is_open = editor.wants_focus = true;
+    editor.has_changes = false;
+    editor.name = *name;
+    editor.title = phrase_format("%s", title);
+    return true;
+}
+
+bool shader_editor_is_open(void) {
+    return editor.is_open;
+}
+
+void shader_editor_apply(struct inspector *inspector) {
+    /* An edit that was undone can be applied again as it stands. */
+    if (editor.is_open)
+        shader_edits_set(inspector, &editor.name, json_string(text));
+    editor.has_changes = false;
+}
+
+void shader_editor_close(void) {
+    editor.is_open = false;
+}
+
+void shader_editor_finish(struct inspector *inspector) {
+    if (editor.has_changes)
+        shader_editor_apply(inspector);
+    shader_editor_close();
+}
+
+static void draw_buttons(struct inspector *inspector, struct rect line) {
+    if (widget_button_right(&line, "close", editor.has_changes ? "Discard" : "Close", false))
+        shader_editor_close();
+    if (widget_button_right(&line, "apply", "Apply (Ctrl+Enter)", editor.has_changes)) {
+        shader_editor_apply(inspector);
+        editor.wants_focus = true;
+    }
+    widget_label(line, FONT_SMALL, COLOR_MUTED, editor.title.text);
+}
+
+static void list_errors(struct rect *body, const json_t *errors) {
+    size_t count =
+        json_array_size(errors) < MAX_LISTED_ERRORS ? json_array_size(errors) : MAX_LISTED_ERRORS;
+    struct rect area = rect_inset(cut_bottom(body, (float)count * ROW_HEIGHT), PADDING, 0);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *error = json_array_get(errors, i);
+        struct rect line = cut_top(&area, ROW_HEIGHT);
+        if (field_integer(error, "line"))
+            widget_label_left(&line, FONT_SMALL, COLOR_MUTED,
+                              phrase_format("Line %lld", field_integer(error, "line")).text);
+        widget_offer_copy(line, field_text(error, "message"));
+        if (!widget_label(line, FONT_SMALL, COLOR_BAD, field_text(error, "message")) &&
+            ui_is_hovered(line))
+            ui_tooltip(field_text(error, "message"));
+    }
+}
+
+static void draw_gutter(struct rect gutter, float top, const json_t *errors) {
+    float height = ui_line_height(FONT_CODE);
+    int lines = 1;
+    for (const char *at = text; (at = strchr(at, '\n')); at++)
+        lines++;
+    ui_push_clip(gutter);
+    for (int line = 1 + (int)fmaxf(0, (gutter.y - top) / height); line <= lines; line++) {
+        struct rect row = {gutter.x, top + (float)(line - 1) * height, gutter.width, height};
+        const json_t *error = NULL;
+        if (row.y > gutter.y + gutter.height)
+            break;
+        for (size_t i = json_array_size(errors); i--;) {
+            if (field_integer(json_array_get(errors, i), "line") == line)
+                error = json_array_get(errors, i);
+        }
+        if (error)
+            ui_fill(row, COLOR_BAD, 3);
+        if (error && ui_is_hovered(row))
+            ui_tooltip(field_text(error, "message"));
+        cut_right(&row, GAP);
+        widget_label_right(&row, FONT_CODE, error ? COLOR_BACKDROP : COLOR_FAINT,
+                           phrase_format("%d", line).text);
+    }
+    ui_pop_clip();
+}
+
+void shader_editor_draw(struct inspector *inspector, struct panel *panel) {
+    const json_t *outcome = shader_edits_outcome(inspector, &editor.name),
+                 *errors = json_object_get(outcome, "errors");
+    draw_buttons(inspector, panel_toolbar(panel));
+    shader_outcome_draw(inspector, &panel->body, outcome);
+    list_errors(&panel->body, errors);
+    struct rect area = rect_inset(panel->body, GAP, 2),
+                gutter = cut_left(&area, text_width(FONT_CODE, "0000") + 2 * GAP);
+    if (editor.wants_focus)
+        ui_focus_next();
+    editor.wants_focus = false;
+    editor.has_changes |= ui_text_editor("editor", area, text, sizeof text) == UI_CHANGED;
+    draw_gutter(gutter, ui_editor_top(), errors);
+    ui_outline(rect_inset(area, -1, -1),
+               ui_typing() == UI_TYPING_TEXT ? COLOR_ACCENT : COLOR_BORDER, 4);
+}

@@ -1,0 +1,166 @@
+#include "inspector/panels/source_view.h"
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define LINE 17.0f
+#define TAB_COLUMNS 4
+
+static bool is_listed(const char *const *list, const char *word, size_t length) {
+    while (*list && (strlen(*list) != length || memcmp(*list, word, length) != 0))
+        list++;
+    return *list;
+}
+
+static bool is_type(const char *word, size_t length) {
+    static const char *const scalars[] = {"void", "bool", "int", "uint", "float", NULL};
+    static const char *const families[] = {"vec", "mat", "sampler", "image"};
+    size_t skipped = strchr("biu", word[0]) && strncmp(word, "image", 5) != 0;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        size_t end = skipped + strlen(families[i]);
+        if (end < length && strncmp(word + skipped, families[i], end - skipped) == 0 &&
+            (isdigit((unsigned char)word[end]) || strncmp(word + end, "Cube", 4) == 0))
+            return true;
+    }
+    return is_listed(scalars, word, length);
+}
+
+static uint32_t word_color(const char *word, size_t length) {
+    static const char *const keywords[] = {
+        "attribute", "break",    "buffer", "case",      "const",  "continue", "default",
+        "discard",   "do",       "else",   "false",     "flat",   "for",      "highp",
+        "if",        "in",       "inout",  "layout",    "lowp",   "mediump",  "out",
+        "precision", "readonly", "return", "shared",    "struct", "switch",   "true",
+        "uniform",   "varying",  "while",  "writeonly", NULL};
+    if (isdigit((unsigned char)word[0]))
+        return COLOR_WARNING;
+    if (word[0] == '#' || is_listed(keywords, word, length))
+        return COLOR_KEYWORD;
+    return is_type(word, length) ? COLOR_ACCENT : COLOR_TEXT;
+}
+
+static bool is_word_part(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80;
+}
+
+/* The end of the token at `at`. It has no colour yet unless it is a comment. */
+static const char *scan_token(const char *at, const char *end, bool *is_in_comment,
+                              uint32_t *color) {
+    bool has_pair = end - at >= 2;
+    *color = COLOR_FAINT;
+    if (!*is_in_comment && has_pair && at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+        *is_in_comment = at[1] == '*';
+        return *is_in_comment ? at + 2 : end;
+    }
+    if (*is_in_comment) {
+        const char *close = memmem(at, (size_t)(end - at), "*/", 2);
+        *is_in_comment = !close;
+        return close ? close + 2 : end;
+    }
+    *color = 0;
+    const char *next = at + 1;
+    bool is_number = isdigit((unsigned char)*at);
+    while ((is_word_part(*at) || *at == '#') && next < end &&
+           (is_word_part(*next) || (is_number && *next == '.')))
+        next++;
+    return next;
+}
+
+/* Lines out of sight are scanned too, for the comments that they open. */
+static void draw_line(const char *at, const char *end, struct point corner, float right_edge,
+                      bool *is_in_comment) {
+    while (at < end) {
+        uint32_t color;
+        const char *next = scan_token(at, end, is_in_comment, &color);
+        size_t length = (size_t)(next - at);
+        if (corner.x < right_edge)
+            corner.x +=
+                ui_text(corner, FONT_CODE, color ? color : word_color(at, length), at, length);
+        at = next;
+    }
+}
+
+static size_t count_columns(const char *at, const char *end) {
+    size_t columns = 0;
+    for (; at < end; at++)
+        columns += *at == '\t' ? TAB_COLUMNS : 1;
+    return columns;
+}
+
+/* Moves `row` past them. Gives the widest one's width. */
+static float draw_errors(const json_t *errors, int line, struct rect *row, float indent) {
+    const json_t *error;
+    float widest = 0;
+    size_t index;
+    json_array_foreach(errors, index, error) {
+        const char *message = field_text(error, "message");
+        if (field_integer(error, "line") != line)
+            continue;
+        struct rect text = {row->x + indent, row->y, text_width(FONT_SMALL, message), LINE};
+        ui_fill(*row, COLOR_WITH_ALPHA(COLOR_BAD, 36), 0);
+        widget_label(text, FONT_SMALL, COLOR_BAD, message);
+        widget_offer_copy(*row, message);
+        widest = fmaxf(widest, indent + text.width + PADDING);
+        row->y += LINE;
+    }
+    return widest;
+}
+
+static void draw_row(struct source_view *view, int line, struct rect row, float gutter) {
+    struct touch touch = ui_touch("line", line, row);
+    bool is_chosen = line == view->chosen_line;
+    if (is_chosen || touch.is_hovered)
+        ui_fill(row, is_chosen ? COLOR_WITH_ALPHA(COLOR_ACCENT, 48) : COLOR_HOVER, 0);
+    if (touch.is_clicked)
+        view->clicked_line = line;
+    view->is_double_clicked |= touch.is_double_clicked;
+    row.width = gutter;
+    widget_label_right(&row, FONT_CODE, is_chosen ? COLOR_ACCENT : COLOR_FAINT,
+                       phrase_format("%d", line).text);
+}
+
+void source_view_draw(struct source_view *view, struct rect area) {
+    const char *at = json_string_value(view->source), *end = at + json_string_length(view->source);
+    struct rect content = ui_begin_pane("source", area);
+    struct rect row = {content.x, content.y, content.width + area.x - content.x, LINE};
+    float letter = ui_text_width(FONT_CODE, "0", 1), gutter = 5 * letter, indent = 7 * letter;
+    float widest = draw_errors(view->errors, 0, &row, indent);
+    bool is_in_comment = false;
+    /* An error can lie on the empty line at the end. */
+    for (int line = 1; at < end || (at == end && json_array_size(view->errors)); line++) {
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
+        bool is_visible = row.y + LINE > area.y && row.y < area.y + area.height;
+        line_end = line_end ? line_end : end;
+        if (is_visible)
+            draw_row(view, line, row, gutter);
+        if (line == view->sought_line &&
+            (row.y < area.y || row.y + 2 * LINE > area.y + area.height))
+            ui_scroll_to(row.y - content.y - area.height / 2);
+        draw_line(at, line_end,
+                  (struct point){row.x + indent, row.y + (LINE - ui_line_height(FONT_CODE)) / 2},
+                  is_visible ? area.x + area.width : -INFINITY, &is_in_comment);
+        row.y += LINE;
+        widest = fmaxf(widest, indent + (float)(count_columns(at, line_end) + 1) * letter);
+        widest = fmaxf(widest, draw_errors(view->errors, line, &row, indent));
+        at = line_end + 1;
+    }
+    ui_end_pane(widest, row.y - content.y);
+}
+
+const json_t *shader_choose(const json_t *programs, const char *stage, const json_t **program) {
+    const json_t *chosen = NULL, *each;
+    size_t index;
+    json_array_foreach(programs, index, each) {
+        const json_t *shaders = json_object_get(each, "shaders");
+        for (size_t i = 0; i < json_array_size(shaders) && !field_is(chosen, "stage", stage); i++) {
+            chosen = json_array_get(shaders, i);
+            *program = each;
+        }
+    }
+    return chosen;
+}
+
+const json_t *shader_running_source(const json_t *shader) {
+    const json_t *edit = json_object_get(shader, "edit");
+    return json_object_get(field_flag(edit, "applied") ? edit : shader, "source");
+}

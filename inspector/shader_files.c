@@ -1,0 +1,155 @@
+/* Follows the files that shaders are edited in. Their folders are watched, since many editors save
+ * by renaming a new file over the old one. */
+#include "inspector/shader_edits.h"
+#include "inspector/ui/window.h"
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_WATCHES 16
+
+static struct watch {
+    bool is_used;
+    struct shader_name name;
+    char path[PATH_MAX];
+    int events;
+    pthread_t thread;
+    atomic_bool was_saved;
+    struct phrase problem;
+} watches[MAX_WATCHES];
+
+/* GLSL has no use for other bytes outside comments, so a file in an old code page loses nothing. */
+static json_t *text_to_json(char *text, size_t size) {
+    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    json_t *source = json_stringn(text + mark, size - mark);
+    for (size_t i = 0; !source && i < size; i++)
+        text[i] = (char)(text[i] & 0x80 ? '?' : text[i]);
+    return source ? source : json_stringn(text + mark, size - mark);
+}
+
+static json_t *read_file(const char *path, struct phrase *problem) {
+    static char text[MAX_EDITED_BYTES + 1];
+    struct stat status;
+    /* Opening a pipe would freeze the window. */
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    FILE *file = is_special ? NULL : fopen(path, "rbe");
+    size_t size = file ? fread(text, 1, sizeof text, file) : 0;
+    *problem = (struct phrase){""};
+    if (!file || ferror(file))
+        *problem = phrase_format("Cannot read %s: %s.", path,
+                                 is_special ? "it is not a plain file" : strerror(errno));
+    else if (size > MAX_EDITED_BYTES)
+        *problem = phrase_format("%s has over %d KiB. Try jgfx replay --replace-shader.", path,
+                                 MAX_EDITED_BYTES >> 10);
+    else if (memchr(text, 0, size))
+        *problem = phrase_format("%s is not plain text. If it is UTF-16, save it as UTF-8.", path);
+    if (file)
+        fclose(file);
+    return *problem->text ? NULL : text_to_json(text, size);
+}
+
+static bool write_if_absent(const char *path, const json_t *source) {
+    FILE *file = fopen(path, "wxe");
+    if (!file)
+        return errno == EEXIST;
+    bool was_written = fputs(json_string_value(source), file) >= 0;
+    return fclose(file) == 0 && was_written;
+}
+
+static void *wait_for_saves(void *data) {
+    struct watch *watch = data;
+    _Alignas(struct inotify_event) char events[4096];
+    for (ssize_t size; (size = read(watch->events, events, sizeof events)) > 0 || errno == EINTR;) {
+        for (const char *at = events; size > 0 && at < events + size;) {
+            const struct inotify_event *event = (const void *)at;
+            at += sizeof *event + event->len;
+            if (event->len && strcmp(event->name, basename(watch->path)) != 0)
+                continue;
+            watch->was_saved = true;
+            /* It must not be ended while it holds SDL's lock. */
+            pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+            window_wake();
+            pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+        }
+    }
+    return NULL;
+}
+
+static bool start(struct watch *watch) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(basename(watch->path) - watch->path),
+             watch->path);
+    if ((watch->events = inotify_init1(IN_CLOEXEC)) < 0)
+        return false;
+    watch->is_used = inotify_add_watch(watch->events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0 &&
+                     (errno = pthread_create(&watch->thread, NULL, wait_for_saves, watch)) == 0;
+    if (!watch->is_used)
+        close(watch->events);
+    return watch->is_used;
+}
+
+static bool is_for(const struct watch *watch, const struct shader_name *name) {
+    return watch->is_used && watch->name.call == name->call &&
+           strcmp(watch->name.stage, name->stage) == 0;
+}
+
+void shader_files_stop(const struct shader_name *name) {
+    for (struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
+        if (!(name ? is_for(watch, name) : watch->is_used))
+            continue;
+        pthread_cancel(watch->thread);
+        pthread_join(watch->thread, NULL);
+        close(watch->events);
+        watch->is_used = false;
+    }
+}
+
+const char *shader_files_watch(struct inspector *inspector, const struct shader_name *name,
+                               const char *path, const json_t *source) {
+    static struct phrase problem;
+    struct watch *watch = watches;
+    shader_files_stop(name);
+    while (watch < watches + MAX_WATCHES && watch->is_used)
+        watch++;
+    if (watch == watches + MAX_WATCHES)
+        return "Too many files are being watched. Stop one of them first.";
+    watch->name = *name;
+    watch->problem = (struct phrase){""};
+    if (!write_if_absent(path, source) || !realpath(path, watch->path) || !start(watch)) {
+        problem = phrase_format("Cannot watch %s: %s.", path, strerror(errno));
+        return problem.text;
+    }
+    json_t *text = read_file(watch->path, &problem);
+    if (!text) {
+        shader_files_stop(name);
+        return problem.text;
+    }
+    shader_edits_set(inspector, name, text);
+    return NULL;
+}
+
+const char *shader_files_path(const struct shader_name *name, const char **problem) {
+    for (const struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
+        if (is_for(watch, name)) {
+            *problem = watch->problem.text;
+            return watch->path;
+        }
+    }
+    *problem = "";
+    return NULL;
+}
+
+void shader_files_update(struct inspector *inspector) {
+    for (struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
+        json_t *text = watch->is_used && atomic_exchange(&watch->was_saved, false)
+                           ? read_file(watch->path, &watch->problem)
+                           : NULL;
+        if (text)
+            shader_edits_set(inspector, &watch->name, text);
+    }
+}
