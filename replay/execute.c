@@ -8,6 +8,7 @@
 #include "replay/portable/affected.h"
 #include "replay/portable/functions.h"
 #include "replay/portable/portable.h"
+#include "replay/rewind/rewind.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -154,6 +155,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         if (!map_argument(player, &call, i))
             return;
     }
+    rewind_note_call(player, &call);
     if (!affected_admit_call(player, recorded, &call) || external_intercept(player, &call))
         return;
     if (!portable_adapt(player, &call)) {
@@ -186,6 +188,12 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         player->context->read_hash = call_read_hash(&call, call.args[last].p);
 }
 
+static void run_pseudo_call(struct player *player, const struct call *call) {
+    rewind_note_call(player, call);
+    if (portable_adapt_pseudo_call(player, call))
+        execute_pseudo_call(player, call);
+}
+
 static void decode_and_execute(struct player *player, const struct call_info *info) {
     /* A call that failed on the device did nothing there, whatever this driver would make of it. */
     if (!info || info->flags & CALL_NOT_REPLAYED ||
@@ -193,11 +201,16 @@ static void decode_and_execute(struct player *player, const struct call_info *in
         map_get(&player->skipped_calls, player->position))
         return;
     activity_note_call(player->position);
+    player->counts.calls++;
+    player->counts.actions += (info->flags & CALL_ACTION) != 0;
+    player->counts.links += info->id == CALL_glLinkProgram;
     size_t data_limit = info->id == CALL_jgfxPresent ? 0 : CALL_MAX_DATA;
     if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
         player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
-    else if (!(info->flags & CALL_PSEUDO) && player->context) execute_gl_call(player, &player->decoded.call);
- else if (info->flags & CALL_PSEUDO && portable_adapt_pseudo_call(player, &player->decoded.call)) execute_pseudo_call(player, &player->decoded.call);
+    else if (!(info->flags & CALL_PSEUDO) && player->context)
+        execute_gl_call(player, &player->decoded.call);
+    else if (info->flags & CALL_PSEUDO)
+        run_pseudo_call(player, &player->decoded.call);
     if (player->is_careful && player->context && info->flags & CALL_ACTION)
         gl.Finish();
     activity_note_call(NO_CALL);

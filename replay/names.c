@@ -1,4 +1,5 @@
 #include "replay/names.h"
+#include "replay/rewind/rewind.h"
 #include "replay/shader/edits.h"
 #include "replay/shader/relink.h"
 #include <stdlib.h>
@@ -18,6 +19,7 @@ void names_set(struct player *player, enum object_kind kind, uint64_t name, uint
     struct name_table *table = names_table(player, kind);
     if (!name || name >> 56)
         return;
+    rewind_note_name(player, kind, name, host_name);
     map_put(&table->to_host, object_key(kind, name), host_name);
     if (host_name && kind != OBJECT_SYNC)
         map_put(&table->to_capture, object_key(kind, host_name), name);

@@ -4,6 +4,7 @@
 #include "replay/external.h"
 #include "replay/names.h"
 #include "replay/portable/portable.h"
+#include "replay/rewind/rewind.h"
 #include "replay/shader/relink.h"
 #include "replay/shader/replacements.h"
 #include <stdlib.h>
@@ -14,17 +15,30 @@ struct player *player_create(struct capture *capture) {
     if (player) {
         player->capture = capture;
         player->host = host;
+        player->copy_budget = REWIND_DEFAULT_BUDGET;
         player->position = player->wanted_picture = player->picture.call = NO_CALL;
     }
     return player;
 }
 
-static void finish_group(const struct player *player, struct player_group *group) {
-    for (struct map_entry *entry = NULL; (entry = map_next(&group->programs, entry));) {
-        struct linked_program *program = (void *)(uintptr_t)entry->value;
+static void destroy_program(struct linked_program *program) {
+    if (program)
         map_finish(&program->slots);
-        free(program);
-    }
+    free(program);
+}
+
+void player_delete_program_object(struct player *player, enum object_kind kind, GLuint host_name) {
+    struct player_group *group = player->context->group;
+    (kind == OBJECT_PROGRAM ? gl.DeleteProgram : gl.DeleteShader)(host_name);
+    destroy_program(map_get_pointer(&group->programs, host_name));
+    map_put(&group->programs, host_name, 0);
+    map_put(&group->source_calls, host_name, 0);
+    map_put(&group->compiled_calls, host_name, 0);
+}
+
+static void finish_group(const struct player *player, struct player_group *group) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&group->programs, entry));)
+        destroy_program((void *)(uintptr_t)entry->value);
     map_finish(&group->programs);
     map_finish(&group->source_calls);
     map_finish(&group->compiled_calls);
@@ -34,29 +48,36 @@ static void finish_group(const struct player *player, struct player_group *group
     eglDestroyContext(player->host->display, group->spare);
 }
 
-void player_reset(struct player *player) {
-    EGLDisplay display = player->host->display;
-    portable_reset(player);
-    if (player->context)
-        gl.Finish();
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    for (int i = 0; i < player->context_count; i++) {
-        names_finish(&player->contexts[i].names);
-        map_finish(&player->contexts[i].attached_layers);
-        map_finish(&player->contexts[i].external_bindings);
-        eglDestroyContext(display, player->contexts[i].handle);
-    }
-    for (int i = 0; i < player->group_count; i++)
-        finish_group(player, &player->groups[i]);
-    for (int i = 0; i < player->surface_count; i++)
-        eglDestroySurface(display, player->surfaces[i].handle);
+void player_drop_client_arrays(struct player *player) {
     for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
         player->client_arrays[i].is_set = false;
-    player->context_count = player->group_count = player->surface_count = 0;
-    player->context = NULL;
-    player->draw = player->read = NULL;
-    player->is_restoring = player->has_moved_slots = player->has_lent_targets = false;
+}
+
+void player_keep_only(struct player *player, int context_count, int surface_count) {
+    while (player->context_count > context_count) {
+        struct player_context *context = &player->contexts[--player->context_count];
+        names_finish(&context->names);
+        map_finish(&context->attached_layers);
+        map_finish(&context->external_bindings);
+        portable_finish_context(&context->portable);
+        eglDestroyContext(player->host->display, context->handle);
+    }
+    while (player->surface_count > surface_count)
+        eglDestroySurface(player->host->display, player->surfaces[--player->surface_count].handle);
+    player_drop_client_arrays(player);
+    player->is_restoring = player->has_lent_targets = false;
+}
+
+void player_reset(struct player *player) {
+    player_switch(player, NULL, NULL, NULL);
+    rewind_end(player);
+    portable_reset(player);
+    player_keep_only(player, 0, 0);
+    while (player->group_count)
+        finish_group(player, &player->groups[--player->group_count]);
+    player->has_moved_slots = false;
     player->position = player->picture.call = NO_CALL;
+    player->counts.resets++;
 }
 
 void player_destroy(struct player *player) {
@@ -76,30 +97,41 @@ void player_destroy(struct player *player) {
     free(player);
 }
 
+static void restart(struct player *player, const struct frame *frame, bool keeps_history) {
+    player_reset(player);
+    player->position = frame->range_start;
+    if (keeps_history && !player->wrap_action)
+        rewind_begin(player);
+}
+
 void player_seek(struct player *player, uint32_t end) {
     const struct frame *frame = capture_frame_of(player->capture, end - 1);
     if (!frame)
         return;
-    if (player->position > end || player->position <= frame->range_start ||
-        (player->has_lent_targets && !player->wrap_action)) {
-        player_reset(player);
-        player->position = frame->range_start;
+    const struct frame *now = capture_frame_of(player->capture, player->position - 1);
+    bool is_in_range = now && now->range_start == frame->range_start;
+    bool goes_back = is_in_range &&
+                     (player->position > end || (player->has_lent_targets && !player->wrap_action));
+    player->keeps_history |= goes_back;
+    if (!is_in_range || (goes_back && !rewind_go_back(player, end)))
+        restart(player, frame, player->keeps_history);
+    if (!rewind_go_forward(player, end)) {
+        restart(player, frame, false);
+        rewind_go_forward(player, end);
     }
-    for (; player->position < end; player->position++)
-        execute_call(player);
     portable_settle(player);
 }
 
 void player_borrow_targets(struct player *player) {
     player->has_lent_targets = true;
+    rewind_note_lent_targets(player);
 }
 
 const struct picture *player_frame_picture(struct player *player, const struct frame *frame) {
     if (frame->present_call == NO_CALL)
         return NULL;
     if (player->picture.call != frame->present_call) {
-        if (player->position > frame->present_call)
-            player_reset(player);
+        player_seek(player, frame->present_call);
         player->wanted_picture = frame->present_call;
         player_seek(player, frame->present_call + 1);
         player->wanted_picture = NO_CALL;
@@ -115,10 +147,34 @@ static bool bind_current(const struct player *player) {
                           player->context ? player->context->handle : EGL_NO_CONTEXT);
 }
 
-bool player_enter_spare(struct player *player, const struct player_surface *surface) {
+bool player_switch(struct player *player, struct player_context *context,
+                   struct player_surface *draw, struct player_surface *read) {
+    if (context && context == player->context && draw == player->draw && read == player->read)
+        return true;
+    /* Whatever fences the program used, the next context sees all that this one did. */
+    if (player->context)
+        gl.Finish();
+    player->context = context;
+    player->draw = draw;
+    player->read = read;
+    player->is_restoring = false;
+    if (bind_current(player))
+        return true;
+    player->context = NULL;
+    bind_current(player);
+    return false;
+}
+
+bool player_enter_group(struct player *player, const struct player_group *group,
+                        const struct player_surface *surface) {
     EGLSurface handle = surface ? surface->handle : EGL_NO_SURFACE;
-    gl.Finish();
-    return eglMakeCurrent(player->host->display, handle, handle, player->context->group->spare);
+    if (player->context)
+        gl.Finish();
+    return eglMakeCurrent(player->host->display, handle, handle, group->spare);
+}
+
+bool player_enter_spare(struct player *player, const struct player_surface *surface) {
+    return player_enter_group(player, player->context->group, surface);
 }
 
 void player_leave_spare(struct player *player) {
@@ -178,6 +234,17 @@ struct player_surface *player_find_surface(struct player *player, uint32_t id) {
     return NULL;
 }
 
+/* A new surface holds whatever was in its memory, which no two replays would agree on. */
+static void clear_surface(struct player *player, const struct player_surface *surface) {
+    if (!player->group_count)
+        return;
+    if (player_enter_group(player, player->groups, surface)) {
+        gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+        gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    }
+    player_leave_spare(player);
+}
+
 void player_set_surface(struct player *player, uint32_t id, int width, int height,
                         const struct surface_format *format) {
     struct player_surface *surface = player_find_surface(player, id);
@@ -199,10 +266,9 @@ void player_set_surface(struct player *player, uint32_t id, int width, int heigh
     if (!surface)
         surface = &player->surfaces[player->surface_count++];
     *surface = (struct player_surface){id, handle, width, height};
-    if (old) {
-        bind_current(player);
+    clear_surface(player, surface);
+    if (old)
         eglDestroySurface(player->host->display, old);
-    }
 }
 
 void player_make_current(struct player *player, uint32_t context_id, uint32_t draw_id,
@@ -215,18 +281,6 @@ void player_make_current(struct player *player, uint32_t context_id, uint32_t dr
     struct player_surface *draw = player_find_surface(player, draw_id),
                           *read = player_find_surface(player, read_id);
     /* A thread with no context, which can make only EGL calls, is no reason to let go of one. */
-    if (!context_id || (context == player->context && draw == player->draw && read == player->read))
-        return;
-    /* Whatever fences the program used, the next context sees all that this one did. */
-    if (player->context)
-        gl.Finish();
-    player->context = context;
-    player->draw = draw;
-    player->read = read;
-    player->is_restoring = false;
-    if (!bind_current(player) || !context) {
+    if (context_id && (!player_switch(player, context, draw, read) || !context))
         player_notice(player, NOTICE_NOT_RESTORED, "context %u", context_id);
-        player->context = NULL;
-        bind_current(player);
-    }
 }

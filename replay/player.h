@@ -78,6 +78,8 @@ struct picture {
 typedef void (*action_wrapper)(void *data, uint32_t index, struct call *call,
                                void (*run)(struct call *call));
 
+struct history;
+
 struct player {
     struct capture *capture;
     const struct host *host;
@@ -103,6 +105,13 @@ struct player {
     struct picture picture;
     action_wrapper wrap_action; /* also keeps the program's timer queries from running */
     void *wrap_data;
+    /* Set by the first seek back, or by a caller that expects one. Counts from the next reset. */
+    bool keeps_history;
+    struct history *history; /* see rewind/rewind.h */
+    size_t copy_budget;      /* the most GPU memory for the history's copies, in bytes */
+    struct player_counts {
+        uint64_t calls, actions, links, resets;
+    } counts;                  /* of what has really been executed */
     struct map skipped_calls;  /* by index */
     struct bytes replacements; /* struct replacement */
     bool is_careful; /* waits after each draw, so that a crash or a hang comes in the call to blame
@@ -125,6 +134,8 @@ const struct picture *player_frame_picture(struct player *player, const struct f
 
 /* Makes the group's spare context current, with `surface` if that is not NULL, and goes back. */
 bool player_enter_spare(struct player *player, const struct player_surface *surface);
+bool player_enter_group(struct player *player, const struct player_group *group,
+                        const struct player_surface *surface);
 void player_leave_spare(struct player *player);
 /* Adds a notice about the call being executed. */
 #define player_notice(player, notice, ...)                                                         \

@@ -83,6 +83,7 @@ static void keep_client_array(struct player *player, const struct call *call) {
 
 static void execute_in_context(struct player *player, const struct call *call) {
     const union value *args = call->args;
+
     switch (call->info->id) {
     case CALL_jgfxObject:
         if (!player->is_restoring)
@@ -99,7 +100,8 @@ static void execute_in_context(struct player *player, const struct call *call) {
             read_picture(player, call);
         break;
     case CALL_jgfxRestoreImage:
-        if (!(args[0].u == GL_TEXTURE_EXTERNAL_OES ? external_restore : restore_image)(player, call))
+        if (!(args[0].u == GL_TEXTURE_EXTERNAL_OES ? external_restore : restore_image)(player,
+                                                                                       call))
             player_notice(player, NOTICE_NOT_RESTORED, "the contents of %s %u",
                           args[0].u == GL_FRAMEBUFFER_DEFAULT
                               ? "surface"
@@ -111,9 +113,9 @@ static void execute_in_context(struct player *player, const struct call *call) {
         write_buffer(player, call);
         break;
     case CALL_jgfxOutside:
-external_note_origin(player, call);
-break;
-case CALL_jgfxClientArray:
+        external_note_origin(player, call);
+        break;
+    case CALL_jgfxClientArray:
         keep_client_array(player, call);
         break;
     case CALL_jgfxLinked:
@@ -125,7 +127,7 @@ case CALL_jgfxClientArray:
         break;
     case CALL_jgfxReadResult:
         player->reads_compared++;
-        if (args[0].u != player->context->read_hash) {
+        if (args[0].u != player->context->read_hash && !player->has_lent_targets) {
             player->reads_differing++;
             player_notice(player, NOTICE_READ_DIFFERS, "glReadPixels");
         }

@@ -1,5 +1,6 @@
 /* Calls that raised a GL error on the device. */
 #include "replay/findings/audit.h"
+#include "replay/rewind/rewind.h"
 #include <string.h>
 
 /* Each call that this driver accepts costs a replay from the start. */
@@ -93,6 +94,8 @@ static bool ask_driver(struct player *player, struct finding *finding) {
     player_seek(player, index);
     if (!player->context || !gl_has_extension("GL_KHR_debug"))
         return true;
+    /* Keeping a history raises errors of its own. */
+    rewind_end(player);
     gl.DebugMessageCallback(hear, &heard);
     gl.Enable(GL_DEBUG_OUTPUT);
     gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);

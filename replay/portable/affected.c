@@ -14,19 +14,29 @@ static void blame_host_object(struct player *player, enum object_kind kind, GLui
         damage_blame(player, kind, names_in_capture(player, kind, name));
 }
 
-static void blame_framebuffer(struct player *player, GLenum binding, const struct player_surface *surface) {
+static void blame_framebuffer(struct player *player, GLenum binding,
+                              const struct player_surface *surface) {
     GLuint framebuffer = (GLuint)gl_integer(binding);
     blame_host_object(player, OBJECT_FRAMEBUFFER, framebuffer);
     if (!framebuffer && surface)
         damage_blame(player, DAMAGE_SURFACE, surface->id);
 }
 
+/* The call has run before, and all that it affects has been counted. */
+static bool is_repeat(const struct player *player) {
+    return player->position < player->portable.followed_until;
+}
+
+static GLuint failed_program(const struct player *player) {
+    return (GLuint)map_get(&player->portable.failed_programs, player->context->id);
+}
+
 static void blame_programs(struct player *player, bool is_compute) {
     GLuint programs[PORTABLE_MAX_PROGRAMS];
     for (int i = 0, count = portable_programs(is_compute, programs); i < count; i++)
         blame_host_object(player, OBJECT_PROGRAM, programs[i]);
-    if (player->context->portable.failed_program)
-        damage_blame(player, OBJECT_PROGRAM, player->context->portable.failed_program);
+    if (failed_program(player))
+        damage_blame(player, OBJECT_PROGRAM, failed_program(player));
     else if (!gl_integer(GL_CURRENT_PROGRAM))
         blame_host_object(player, OBJECT_PIPELINE, (GLuint)gl_integer(GL_PROGRAM_PIPELINE_BINDING));
 }
@@ -64,7 +74,8 @@ static uint64_t key_in(const struct player *player, const char *message) {
         for (int kind = 0; kind < OBJECT_KIND_COUNT && (at == message || at[-1] == ' '); kind++) {
             const char *word = kind == DAMAGE_SURFACE ? "surface" : object_kind_name(kind);
             size_t length = strlen(word);
-            if (strncmp(at, word, length) == 0 && at[length] == ' ' && isdigit((uint8_t)at[length + 1]))
+            if (strncmp(at, word, length) == 0 && at[length] == ' ' &&
+                isdigit((uint8_t)at[length + 1]))
                 return damage_key(player, kind, strtoul(at + length, NULL, 10));
         }
     }
@@ -76,24 +87,28 @@ static bool has_code(const struct stored_notice *notice, enum notice code) {
 }
 
 static uint64_t subject_of(const struct player *player, const struct stored_notice *notice) {
-    uint64_t key = player->is_restoring && player->portable.restored ? player->portable.restored
-                                                                     : key_in(player, notice->message);
+    uint64_t key = player->is_restoring && player->portable.restored
+                       ? player->portable.restored
+                       : key_in(player, notice->message);
     if (key)
         return key;
     if (has_code(notice, NOTICE_CONTENTS_LOST))
         return damage_key(player, DAMAGE_NEXT_DRAW, 0);
     /* There is no telling when state that a call failed to set stops mattering. */
-    bool is_left_out = has_code(notice, NOTICE_UNSUPPORTED_CALL) || has_code(notice, NOTICE_UNSUPPORTED_EARLIER) ||
-                       has_code(notice, NOTICE_UNKNOWN_CALL) || has_code(notice, NOTICE_BAD_CALL) ||
-                       has_code(notice, NOTICE_REPLAY_ERROR) || has_code(notice, NOTICE_MISSING_CALL);
+    bool is_left_out =
+        has_code(notice, NOTICE_UNSUPPORTED_CALL) || has_code(notice, NOTICE_UNSUPPORTED_EARLIER) ||
+        has_code(notice, NOTICE_UNKNOWN_CALL) || has_code(notice, NOTICE_BAD_CALL) ||
+        has_code(notice, NOTICE_REPLAY_ERROR) || has_code(notice, NOTICE_MISSING_CALL);
     return is_left_out ? damage_key(player, DAMAGE_LATER_DRAWS, 0) : 0;
 }
 
 static bool changes_no_pixel(const struct call_info *info) {
-    return info && (strstr(info->name, "Label") || strstr(info->name, "DebugGroup") || strstr(info->name, "Quer"));
+    return info && (strstr(info->name, "Label") || strstr(info->name, "DebugGroup") ||
+                    strstr(info->name, "Quer"));
 }
 
-static void take_raised(struct player *player, struct notices *notices, const struct call_info *info) {
+static void take_raised(struct player *player, struct notices *notices,
+                        const struct call_info *info) {
     for (uint32_t i = 0; i < notices->raised_count && !changes_no_pixel(info); i++) {
         uint32_t index = notices->raised[i];
         uint64_t key = subject_of(player, &ARRAY_OF(struct stored_notice, notices->list)[index]);
@@ -110,19 +125,29 @@ void affected_begin_call(struct player *player) {
 
 void affected_end_call(struct player *player, const struct call_info *info) {
     struct notices *captured = &player->capture->notices;
+    if (is_repeat(player))
+        return;
+    player->portable.followed_until = player->position + 1;
     if (!info || info->flags & CALL_UNSUPPORTED)
-        notices_add(captured, info ? NOTICE_UNSUPPORTED_CALL : NOTICE_UNKNOWN_CALL, player->position,
-                    "%s", capture_signature(player->capture, player->position)->name);
+        notices_add(captured, info ? NOTICE_UNSUPPORTED_CALL : NOTICE_UNKNOWN_CALL,
+                    player->position, "%s",
+                    capture_signature(player->capture, player->position)->name);
     take_raised(player, captured, info);
     take_raised(player, &player->notices, info);
 }
 
 void affected_follow_pseudo_call(struct player *player, const struct call *call) {
+    if (is_repeat(player))
+        return;
     /* The capture's list has it already. Raising it again tells which one it is. */
     if (call->info->id == CALL_jgfxNotice)
-        notices_add_coded(&player->capture->notices, call_text(call, 0), call_text(call, 1), player->position);
+        notices_add_coded(&player->capture->notices, call_text(call, 0), call_text(call, 1),
+                          player->position);
     else if (call->info->id == CALL_jgfxObject)
-        player->portable.restored = call->args[1].u ? damage_key(player, object_kind_of((GLenum)call->args[0].u), call->args[1].u) : 0;
+        player->portable.restored =
+            call->args[1].u
+                ? damage_key(player, object_kind_of((GLenum)call->args[0].u), call->args[1].u)
+                : 0;
 }
 
 static void follow_link(struct player *player, uint64_t key, GLuint program) {
@@ -132,7 +157,9 @@ static void follow_link(struct player *player, uint64_t key, GLuint program) {
         map_put(&player->portable.damage, key, 0);
     gl.GetAttachedShaders(program, COUNT_OF(shaders), &count, shaders);
     for (GLsizei i = 0; i < count; i++)
-        damage_inherit(player, key, damage_key(player, OBJECT_SHADER, names_in_capture(player, OBJECT_SHADER, shaders[i])));
+        damage_inherit(
+            player, key,
+            damage_key(player, OBJECT_SHADER, names_in_capture(player, OBJECT_SHADER, shaders[i])));
 }
 
 /* A new object may take the name. */
@@ -141,46 +168,67 @@ static void forget_deleted(struct player *player, const struct call *call) {
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
         enum object_kind kind = call_object_kind(call, 1);
         if (names[i])
-            map_put(&player->portable.damage, damage_key(player, kind, names_in_capture(player, kind, names[i])), 0);
+            map_put(&player->portable.damage,
+                    damage_key(player, kind, names_in_capture(player, kind, names[i])), 0);
     }
 }
 
 static bool is_unlinked(struct player *player, uint64_t name, uint64_t host_name) {
-    return host_name && map_get(&player->portable.damage, damage_key(player, OBJECT_PROGRAM, name)) &&
+    return host_name &&
+           map_get(&player->portable.damage, damage_key(player, OBJECT_PROGRAM, name)) &&
            !gl_program_parameter((GLuint)host_name, GL_LINK_STATUS);
 }
 
-bool affected_admit_call(struct player *player, const struct call *recorded, const struct call *call) {
-    GLuint *failed = &player->context->portable.failed_program;
+static bool admit(struct player *player, const struct call *recorded, const struct call *call) {
     enum call_id id = call->info->canonical;
     if (id == CALL_glUseProgram)
-        *failed = is_unlinked(player, recorded->args[0].u, call->args[0].u) ? (GLuint)recorded->args[0].u : 0;
+        map_put(&player->portable.failed_programs, player->context->id,
+                is_unlinked(player, recorded->args[0].u, call->args[0].u) ? recorded->args[0].u
+                                                                          : 0);
     if (!player->portable.damage.count)
         return true;
+    bool has_failed = failed_program(player);
     if (call->info->flags & CALL_ACTION) {
         blame_inputs(player, call);
-        return !*failed || !(call->info->flags & (CALL_DRAW | CALL_DISPATCH));
+        return !has_failed || !(call->info->flags & (CALL_DRAW | CALL_DISPATCH));
     }
     switch (id) {
     case CALL_glUseProgram:
-        /* The program before it must not draw in its place. */
-        if (*failed)
-            gl.UseProgram(0);
-        return !*failed;
+
+        return !has_failed;
     case CALL_glUseProgramStages:
-        damage_inherit(player, damage_key(player, OBJECT_PIPELINE, recorded->args[0].u), damage_key(player, OBJECT_PROGRAM, recorded->args[2].u));
+        damage_inherit(player, damage_key(player, OBJECT_PIPELINE, recorded->args[0].u),
+                       damage_key(player, OBJECT_PROGRAM, recorded->args[2].u));
         return true;
     case CALL_glLinkProgram:
-        follow_link(player, damage_key(player, OBJECT_PROGRAM, recorded->args[0].u), (GLuint)call->args[0].u);
+        follow_link(player, damage_key(player, OBJECT_PROGRAM, recorded->args[0].u),
+                    (GLuint)call->args[0].u);
         return true;
-    default: break; }
- if (call->info->flags & CALL_DELETES) forget_deleted(player, call);
- if (call->info->arg_count > 1 && (call->info->args[1].type == VALUE_LOCATION || id == CALL_glUniformBlockBinding))
+    default:
+        break;
+    }
+    if (call->info->flags & CALL_DELETES)
+        forget_deleted(player, call);
+    if (call->info->arg_count > 1 &&
+        (call->info->args[1].type == VALUE_LOCATION || id == CALL_glUniformBlockBinding))
         return !is_unlinked(player, recorded->args[0].u, call->args[0].u);
-    return !*failed || !call->info->arg_count || call->info->args[0].type != VALUE_LOCATION;
+    return !has_failed || !call->info->arg_count || call->info->args[0].type != VALUE_LOCATION;
 }
 
-void affected_report(struct player *player, const struct call *call, enum notice notice, const char *detail) {
+bool affected_admit_call(struct player *player, const struct call *recorded,
+                         const struct call *call) {
+    struct map *left_out = &player->portable.left_out;
+    if (is_repeat(player) ? !map_get(left_out, player->position) : admit(player, recorded, call))
+        return true;
+    map_put(left_out, player->position, true);
+    /* The program before it must not draw in its place. */
+    if (call->info->canonical == CALL_glUseProgram)
+        gl.UseProgram(0);
+    return false;
+}
+
+void affected_report(struct player *player, const struct call *call, enum notice notice,
+                     const char *detail) {
     struct use changed = portable_changed_object(player, call);
     GLuint name = changed.kind ? names_in_capture(player, changed.kind, changed.name) : 0;
     char object[64] = "";

@@ -10,17 +10,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void forget_deleted(struct player *player, const struct call *call) {
+void portable_forget(struct player *player, enum object_kind kind, GLuint name) {
     struct portable_group *group = &player->context->group->portable;
+    map_put(&group->samples, object_key(kind, name), 0);
+    map_put(&group->formats, object_key(kind, name), 0);
+    offsets_forget(player, kind, name);
+    implicit_forget(player, kind, name);
+    if (kind == OBJECT_PROGRAM)
+        layouts_forget(&group->layouts, name);
+}
+
+static void forget_deleted(struct player *player, const struct call *call) {
     const GLuint *names = call->info->arg_count == 2 ? call->args[1].p : NULL;
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
-        enum object_kind kind = call_object_kind(call, 1);
-        if (!names[i])
-            continue;
-        map_put(&group->samples, object_key(kind, names[i]), 0);
-        map_put(&group->formats, object_key(kind, names[i]), 0);
-        offsets_forget(player, kind, names[i]);
-        implicit_forget(player, kind, names[i]);
+        if (names[i])
+            portable_forget(player, call_object_kind(call, 1), names[i]);
     }
 }
 
@@ -59,11 +63,12 @@ void portable_settle(struct player *player) {
         implicit_resolve(player);
 }
 
+void portable_finish_context(struct portable_context *context) {
+    map_finish(&context->remainders);
+    map_finish(&context->implicit_samples);
+}
+
 void portable_reset(struct player *player) {
-    for (int i = 0; i < player->context_count; i++) {
-        map_finish(&player->contexts[i].portable.remainders);
-        map_finish(&player->contexts[i].portable.implicit_samples);
-    }
     for (int i = 0; i < player->group_count; i++) {
         struct portable_group *group = &player->groups[i].portable;
         for (struct map_entry *entry = NULL; (entry = map_next(&group->texture_buffers, entry));)
@@ -74,6 +79,9 @@ void portable_reset(struct player *player) {
         map_finish(&group->formats);
         map_finish(&group->implicit_renderbuffers);
     }
+    player->portable.followed_until = 0;
+    map_finish(&player->portable.left_out);
+    map_finish(&player->portable.failed_programs);
     map_finish(&player->portable.damage);
     bytes_finish(&player->portable.links);
     bytes_finish(&player->portable.uses);
@@ -93,14 +101,18 @@ struct image portable_program_image(const struct player *player, const struct im
     return known;
 }
 
-struct indexed_buffer portable_program_binding(const struct player *player, GLenum target, GLuint index) {
+struct indexed_buffer portable_program_binding(const struct player *player, GLenum target,
+                                               GLuint index) {
     struct indexed_buffer binding = indexed_buffer_get(target, index);
     GLint64 remainder = binding.name ? offsets_remainder(player, target, index) : 0;
-    return (struct indexed_buffer){binding.name, binding.start + remainder, binding.size - remainder};
+    return (struct indexed_buffer){binding.name, binding.start + remainder,
+                                   binding.size - remainder};
 }
 
 int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]) {
-    static const GLenum stages[PORTABLE_MAX_PROGRAMS] = {GL_COMPUTE_SHADER, GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
+    static const GLenum stages[PORTABLE_MAX_PROGRAMS] = {
+        GL_COMPUTE_SHADER,         GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER,
+        GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
     int count = 0;
     for (size_t i = !is_compute; i < (is_compute ? 1 : COUNT_OF(stages)); i++) {
         /* A stage that the driver lacks leaves the answer at 0. */
@@ -113,17 +125,23 @@ int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]) {
 }
 
 struct use portable_bound_object(GLenum target) {
-    bool is_face = target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    const struct texture_target *texture = texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : target);
+    bool is_face =
+        target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+    const struct texture_target *texture =
+        texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : target);
     struct use use = {0};
     if (texture)
-        use = (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(texture->binding), .target = texture->target};
+        use = (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(texture->binding),
+                           .target = texture->target};
     else if (target == GL_RENDERBUFFER)
-        use = (struct use){OBJECT_RENDERBUFFER, .name = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
+        use =
+            (struct use){OBJECT_RENDERBUFFER, .name = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
     else if (target == GL_READ_FRAMEBUFFER)
-        use = (struct use){OBJECT_FRAMEBUFFER, .name = (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING)};
+        use = (struct use){OBJECT_FRAMEBUFFER,
+                           .name = (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING)};
     else if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
-        use = (struct use){OBJECT_FRAMEBUFFER, .name = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
+        use = (struct use){OBJECT_FRAMEBUFFER,
+                           .name = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
     else if (gl_buffer_binding(target))
         use = (struct use){OBJECT_BUFFER, .name = (GLuint)gl_integer(gl_buffer_binding(target))};
     gl_take_error();
@@ -136,7 +154,8 @@ struct use portable_changed_object(struct player *player, const struct call *cal
         return (struct use){0};
     if (info->flags & CALL_ACTION)
         return gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
-                   ? (struct use){0} : portable_bound_object(GL_DRAW_FRAMEBUFFER);
+                   ? (struct use){0}
+                   : portable_bound_object(GL_DRAW_FRAMEBUFFER);
     uses_collect(call, &player->portable.uses);
     for (size_t i = 0; i < ARRAY_COUNT(struct use, player->portable.uses); i++) {
         if (ARRAY_OF(struct use, player->portable.uses)[i].role >= USE_MAPPED)
@@ -147,5 +166,6 @@ struct use portable_changed_object(struct player *player, const struct call *cal
     if (strcmp(info->args[0].name, "target") == 0)
         return portable_bound_object((GLenum)call->args[0].u);
     enum object_kind kind = call_object_kind(call, 0);
-    return kind == OBJECT_SYNC ? (struct use){0} : (struct use){kind, .name = (GLuint)call->args[0].u};
+    return kind == OBJECT_SYNC ? (struct use){0}
+                               : (struct use){kind, .name = (GLuint)call->args[0].u};
 }

@@ -16,12 +16,16 @@ void portable_begin_action(struct player *player, const struct call *call);
 void portable_end_action(struct player *player);
 /* Brings the program's objects up to date, for a query. Changes nothing in what follows. */
 void portable_settle(struct player *player);
-/* Before the contexts are destroyed. */
+/* Before an object is deleted. */
+void portable_forget(struct player *player, enum object_kind kind, GLuint name);
+void portable_finish_context(struct portable_context *context);
+/* Before the groups are destroyed. */
 void portable_reset(struct player *player);
 
 /* The image and the binding as the program knows them, in place of their substitutes. */
 struct image portable_program_image(const struct player *player, const struct image *image);
-struct indexed_buffer portable_program_binding(const struct player *player, GLenum target, GLuint index);
+struct indexed_buffer portable_program_binding(const struct player *player, GLenum target,
+                                               GLuint index);
 
 /* Shared among the fixes. */
 

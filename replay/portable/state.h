@@ -28,16 +28,20 @@ struct implicit_pass {
 };
 
 struct portable_context {
-    struct map remainders;       /* target << 32 | index, to the bytes that a binding starts early */
+    struct map remainders; /* target << 32 | index, to the bytes that a binding starts early */
     struct map implicit_samples; /* framebuffer << 32 | point */
     struct implicit_pass pass;
-    GLuint failed_program; /* the capture's name for the current one, if it did not link here */
 };
 
+/* Seeking back undoes none of this: it stands as it was at `followed_until`, and waits there. */
 struct portable {
-    struct map damage;  /* an object, to 1 + the index of its first link */
-    struct bytes links; /* struct damage_link */
-    uint64_t restored;  /* the `object_key` of the object being restored, or 0 */
-    struct bytes uses;  /* scratch for `uses_collect` */
+    uint32_t followed_until; /* the first call that has not run since the reset */
+    struct map left_out;     /* calls that need a program that did not link */
+    struct map
+        failed_programs; /* by context: the capture's name for such a program, while in use */
+    struct map damage;   /* an object, to 1 + the index of its first link */
+    struct bytes links;  /* struct damage_link */
+    uint64_t restored;   /* the `object_key` of the object being restored, or 0 */
+    struct bytes uses;   /* scratch for `uses_collect` */
     struct bytes staged; /* struct staged_range, around a draw */
 };
