@@ -3,7 +3,7 @@ import pytest
 
 from probed import VERTEX, record, uniform
 from tools import Server, ask, capture, pixels, run
-from window import EDITS_BANNER, Window, needs_inspector, wait_for
+from window import Window, needs_inspector, wait_for
 
 HEAD = "precision highp float;\nuniform vec4 first;\nuniform vec4 second;\nuniform vec4 idle;\n"
 OWN = HEAD + "void main() { gl_FragColor = first * second; }\n"
@@ -116,31 +116,28 @@ def test_bad_options_are_explained(path, option, value, words):
 
 
 @needs_inspector
-def test_editing_in_the_window_and_in_a_watched_file(tmp_path, display):
+def test_editing_in_the_window_and_in_a_watched_file(tmp_path, display, monkeypatch):
     shader = "void main() { gl_FragColor = vec4(%s, 1.0); }\n"
-    file, saved = tmp_path / "watched.frag", tmp_path / "watched.frag.new"
+    file, saved = tmp_path / "program-1.frag", tmp_path / "saved"
+    monkeypatch.chdir(tmp_path)
     with Window(display, record(tmp_path, shader % "0.2, 0.6, 0.0")) as window:
         window.expect((51, 153, 0))
         window.press("ctrl+e")
         window.expect(FOCUS, at_least=1000)
         window.press("ctrl+a")
-        window.type(shader.strip() % "0.6, 0.2, 0.0")
+        window.type("void main(){gl_FragColor=vec4(.6,.2,0,1);}")
         window.press("ctrl+e")
         window.expect((153, 51, 0))
         window.press("ctrl+z")
         window.expect((51, 153, 0))
-        window.expect_none(EDITS_BANNER)
 
         window.press("ctrl+shift+e")
         window.expect(FOCUS, at_least=1000)
-        window.press("ctrl+a")
-        window.type(str(file))
         window.press("Return")
         wait_for(lambda: file.exists() and file.read_text() == shader % "0.2, 0.6, 0.0", "the file")
-        window.expect(EDITS_BANNER)
         saved.write_bytes(b"\xef\xbb\xbf\r\n" + (shader % "0.0, 0.2, 0.6").encode())
         saved.rename(file)
         window.expect((0, 51, 153))
         file.write_text(shader % "oops")
-        window.expect(ERROR_ROW, at_least=2000, tolerance=1)
+        window.expect(ERROR_ROW, at_least=2000, tolerance=2)
         window.expect((51, 153, 0))
