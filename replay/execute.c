@@ -12,6 +12,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A driver holds memory for each draw that it has not finished: 9 KiB on llvmpipe. */
+#define MAX_QUEUED_ACTIONS 2048
+
 static void invoke(struct call *call) {
     call->info->invoke(functions_find(call->info), call);
 }
@@ -211,7 +214,8 @@ static void decode_and_execute(struct player *player, const struct call_info *in
         execute_gl_call(player, &player->decoded.call);
     else if (info->flags & CALL_PSEUDO)
         run_pseudo_call(player, &player->decoded.call);
-    if (player->is_careful && player->context && info->flags & CALL_ACTION)
+    bool is_wait_due = !player->wrap_action && player->counts.actions % MAX_QUEUED_ACTIONS == 0;
+    if ((player->is_careful || is_wait_due) && player->context && info->flags & CALL_ACTION)
         gl.Finish();
     activity_note_call(NO_CALL);
 }

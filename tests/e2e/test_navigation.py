@@ -1,7 +1,9 @@
 """The tree, searching, finding and resources, on the frames of tests/navigation/two_passes.c."""
+from pathlib import Path
+
 import pytest
 
-from tools import Server, ask, capture, run
+from tools import BIN, Server, ask, capture, run
 
 RED, GREEN, YELLOW = (255, 0, 0), (0, 255, 0), (255, 255, 0)
 
@@ -129,3 +131,18 @@ def test_indirect_counts_and_a_gap_between_frames(tmp_path):
         found = answer(server, "find", to="write", texture=1, frame=3, draw=0,
                        backward=True)["found"]
         assert (found["frame"], found["draw"], found["across_gap"]) == (1, 1, True)
+
+
+def test_a_long_frame_does_not_pile_up_in_the_driver(tmp_path):
+    def peak_mib(server):
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+    if b"__asan_init" in (BIN / "jgfx").read_bytes():
+        pytest.skip("the sanitizer keeps freed memory")
+    capture(tmp_path / "a.jgfx", "0", "colored_draws", 20000, options=["--exit"])
+    with Server(tmp_path / "a.jgfx") as server:
+        answer(server, "image", draw=4000)
+        before = peak_mib(server)
+        assert server.ask("image", draw=19999)[1][:3] == bytes((5 * 19999 % 256, 100, 200))
+        assert peak_mib(server) - before < 50
