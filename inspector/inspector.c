@@ -1,5 +1,5 @@
 #include "inspector/inspector.h"
-#include "inspector/client/draw_list.h"
+#include "inspector/client/times.h"
 #include "inspector/client/image.h"
 #include <limits.h>
 #include <string.h>
@@ -299,8 +299,8 @@ static bool analyse(struct inspector *inspector, struct reply **kept, const char
                     const struct digest *digest) {
     if (*kept)
         return true;
-    struct request request =
-        inspector_request(inspector, query, (struct place){frame, NO_DRAW}, "", digest);
+    struct request request = inspector_request(inspector, query, (struct place){frame, NO_DRAW},
+                                               digest ? ",\"packed\":true" : "", digest);
     request.lane = LANE_ANALYSIS;
     request.activity = digest ? "Timing the draws" : "Comparing with the device";
     struct reply *reply = store_ask(inspector->store, &request);

@@ -1,12 +1,5 @@
 #include "inspector/client/draw_list.h"
-#include <malloc.h>
 #include <string.h>
-
-/* As JSON, 100,000 draws take hundreds of megabytes, which malloc would keep. */
-static void discard_draws(struct reply *reply) {
-    json_object_del(reply->result, "draws");
-    malloc_trim(0);
-}
 
 const char *draw_list_text(const struct draw_list *list, int32_t index) {
     const char *text = json_string_value(json_array_get(list->texts, (size_t)index));
@@ -28,28 +21,7 @@ static bool digest_tree(struct reply *reply) {
     return true;
 }
 
-static bool digest_times(struct reply *reply) {
-    const json_t *draws = json_object_get(reply->result, "draws");
-    size_t count = json_array_size(draws);
-    reply->cost = sizeof(struct draw_times) + count * sizeof(struct draw_time);
-    struct draw_times *times = reply->data = calloc(1, reply->cost);
-    if (!times)
-        return false;
-    double start = 0;
-    for (size_t i = 0; i < count; i++) {
-        const json_t *draw = json_array_get(draws, i);
-        float median = (float)json_number_value(json_object_get(draw, "median_us")),
-              spread = (float)json_number_value(json_object_get(draw, "spread_us"));
-        times->draws[times->count++] = (struct draw_time){start, median, spread};
-        times->longest = median > times->longest ? median : times->longest;
-        start += median;
-    }
-    discard_draws(reply);
-    return true;
-}
-
 const struct digest draw_list_digest = {digest_tree, free};
-const struct digest draw_times_digest = {digest_times, free};
 
 double draw_times_sum(const struct draw_times *times, int first, int last) {
     if (!times || first < 0 || last < first || last >= times->count)

@@ -38,8 +38,8 @@ struct draw_times {
     struct draw_time draws[];
 };
 
-/* For "tree" and "profile" of one frame. The second takes the answer's `draws` field away. */
-extern const struct digest draw_list_digest, draw_times_digest;
+/* For "tree" of one frame. */
+extern const struct digest draw_list_digest;
 
 /* 0 unless both draws have times. */
 double draw_times_sum(const struct draw_times *times, int first, int last);

@@ -16,15 +16,15 @@ static const struct {
 } bounds[] = {
     [BOUND_TEXTURES] =
         {"textures",
-         "Try smaller or compressed textures, mipmaps, a cheaper filter or fewer lookups."},
+         "Try mipmaps, smaller textures or fewer lookups."},
     [BOUND_FRAGMENTS] =
         {"fragments",
-         "Try a cheaper fragment shader, fewer pixels, or less overdraw and blending."},
+         "Try a cheaper fragment shader, or fewer pixels."},
     [BOUND_VERTICES] = {"vertices",
-                        "Try fewer vertices, fewer attributes or a cheaper vertex shader."},
+                        "Try fewer vertices, or a cheaper vertex shader."},
     [BOUND_OVERHEAD] =
         {"overhead",
-         "The draw is too small for its own work to matter. Try joining it with others."},
+         "It is tiny: try joining it with other draws."},
     [BOUND_MIXED] = {"mixed", NULL},
     [BOUND_WITHIN_NOISE] = {"within_noise",
                             "Try more rounds, or a machine that is doing nothing else."},
@@ -128,8 +128,8 @@ static json_t *describe_conclusion(const struct verdict *verdict, double whole) 
     if (verdict->bound == BOUND_WITHIN_NOISE)
         return json_string("The differences are within the noise.");
     if (verdict->bound == BOUND_MIXED)
-        return json_sprintf("Bound by %s and %s alike: %.0f%% and %.0f%% of its time.", largest,
-                            bounds[verdict->second].name, share,
+        return json_sprintf("Bound by %s (%.0f%%) and %s (%.0f%%), too close to rank.", largest,
+                            share, bounds[verdict->second].name,
                             100 * verdict->parts[verdict->second] / whole);
     return json_sprintf("Bound by %s: %.0f%% of its time.", largest, share);
 }

@@ -135,28 +135,29 @@ static uint32_t group_of_pass(const struct table *table, const struct table_row 
     return first == last ? first : NO_ROW;
 }
 
-static void name_row(const struct table *table, size_t index, struct texts *texts,
-                     struct packed_row *packed) {
+/* By the labels of its vertices and its program, or else by its call. */
+static int32_t name_draw(const struct table *table, uint32_t index, struct texts *texts) {
+    const struct surveyed_draw *draw = survey_draw(table->survey, index);
+    const char *vertices = json_string_value(draw->label),
+               *program = draw->program == NO_RESOURCE ? NULL : survey_label(table->survey, draw->program);
+    uint32_t call = ARRAY_OF(struct draw, table->capture->draws)[index].call;
+    char both[600];
+    if (!vertices || !program)
+        return intern(texts, vertices ? vertices : program ? program : capture_signature(table->capture, call)->name);
+    snprintf(both, sizeof both, "%s · %s", vertices, program);
+    return intern(texts, both);
+}
+
+static void name_row(const struct table *table, uint32_t index, struct texts *texts, struct packed_row *packed) {
     const struct table_row *row = &table->rows[index];
-    const char *name = NULL,
-               *detail = group_name(table, row->kind == ROW_PASS ? group_of_pass(table, row)
-                                                                 : row->group_row);
-    if (row->kind == ROW_GROUP) {
-        name = group_name(table, (uint32_t)index);
-    } else if (row->kind == ROW_PASS) {
-        const json_t *target =
-            json_array_get(table->survey->targets, survey_pass(table->survey, row->index)->target);
-        name = json_string_value(json_object_get(target, "text"));
-    } else {
-        uint32_t program = survey_draw(table->survey, row->index)->program;
-        name = program == NO_RESOURCE ? NULL : survey_label(table->survey, program);
-        if (!name)
-            name = capture_signature(table->capture,
-                                     ARRAY_OF(struct draw, table->capture->draws)[row->index].call)
-                       ->name;
+    if (row->kind == ROW_PASS) {
+        const json_t *target = json_array_get(table->survey->targets, survey_pass(table->survey, row->index)->target);
+        packed->name = intern(texts, json_string_value(json_object_get(target, "text")));
+        packed->detail = intern(texts, group_name(table, group_of_pass(table, row)));
+        return;
     }
-    packed->name = intern(texts, name);
-    packed->detail = intern(texts, detail);
+    packed->name = row->kind == ROW_GROUP ? intern(texts, group_name(table, index)) : name_draw(table, row->index, texts);
+    packed->detail = intern(texts, group_name(table, row->group_row));
 }
 
 static json_t *pack_rows(struct workspace *workspace, const struct profile *profile) {
@@ -172,7 +173,7 @@ static json_t *pack_rows(struct workspace *workspace, const struct profile *prof
             .median_us = (float)profile->medians[i],
             .spread_us = (float)profile->spreads[i],
             .device_us = profile->device_times[i] < 0 ? NAN : (float)profile->device_times[i]};
-        name_row(table, i, &texts, &packed);
+        name_row(table, (uint32_t)i, &texts, &packed);
         bytes_append(&workspace->payload, &packed, sizeof packed);
     }
     json_decref(texts.indices);
