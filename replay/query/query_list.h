@@ -2,3 +2,4 @@
 QUERIES(basic)
 QUERIES(survey)
 QUERIES(timing)
+QUERIES(pixel)

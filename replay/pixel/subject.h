@@ -1,0 +1,44 @@
+/* The image that a question is about, known in a way that outlasts a reset of the player. */
+#pragma once
+#include "replay/query/query.h"
+
+enum plane {
+    PLANE_COLOR,
+    PLANE_DEPTH,
+    PLANE_STENCIL,
+    PLANE_COUNT
+};
+
+struct subject {
+    enum object_kind kind; /* OBJECT_NONE for a window */
+    GLuint name;           /* the capture's */
+    uint32_t owner;        /* the share group, or the surface */
+    int level, layer, width, height, samples;
+    enum plane plane;
+};
+
+/* The subject as the current context has it, with the images that are drawn together with it. */
+struct view {
+    struct image planes[PLANE_COUNT]; /* one that is missing has no width */
+    int draw_buffer;                  /* the one that leads to the colour plane, or -1 */
+    bool is_layered;                  /* a shader chooses the layer */
+};
+
+/* Takes the image that the request names where the player is, and describes it in `answer`. With
+ * `is_shown`, an attachment is one of the picture that the frame shows. Sets the problem. */
+bool subject_find(struct workspace *workspace, const struct frame *frame, bool is_shown,
+                  struct subject *subject, json_t *answer);
+/* False unless the subject is part of a complete draw framebuffer. */
+bool subject_view_drawn(const struct subject *subject, struct player *player, struct view *view);
+/* False if the subject is no object that this context has now. */
+bool subject_view_alone(const struct subject *subject, struct player *player, struct view *view);
+/* Of the draw framebuffer's first image, or 0. */
+int subject_drawn_height(struct player *player);
+/* The planes that a clear asks for, as glClear names them. */
+GLbitfield view_cleared_planes(const struct view *view, const struct call *clear);
+
+static inline GLbitfield plane_bit(enum plane plane) {
+    return plane == PLANE_COLOR   ? GL_COLOR_BUFFER_BIT
+           : plane == PLANE_DEPTH ? GL_DEPTH_BUFFER_BIT
+                                  : GL_STENCIL_BUFFER_BIT;
+}

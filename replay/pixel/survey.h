@@ -1,0 +1,23 @@
+/* Rules out the draws that miss a pixel, without waiting for the GPU after each. */
+#pragma once
+#include "replay/pixel/programs.h"
+#include "replay/pixel/trial.h"
+
+/* Set the first three, and zero the rest. */
+struct survey {
+    struct player *player;
+    struct program_notes *notes;
+    int x, y;             /* from the top left */
+    struct map misses;    /* by call, the height of the image in which it missed */
+    struct bytes pending; /* queries of the current context */
+    int height;           /* of what is drawn to; 0 if that has to be found again */
+};
+
+/* Replays the calls from `first` up to `end`. */
+void survey_calls(struct survey *survey, uint32_t first, uint32_t end);
+void survey_finish(struct survey *survey);
+
+/* Starts a query that tells whether any primitive lies on the trial's pixel. 0 if the shader could
+ * hide that. */
+GLuint survey_cover(const struct trial *trial, struct program_notes *notes,
+                    const struct program_traits *traits);
