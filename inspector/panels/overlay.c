@@ -37,7 +37,7 @@ void overlay_draw_menu(struct rect *line) {
 }
 
 static struct phrase count_of(const json_t *entry) {
-    return phrase_format("%lld", field_integer(entry, "pixels"));
+    return phrase_format("%lld px", field_integer(entry, "pixels"));
 }
 
 static float legend_width(const json_t *legend) {
@@ -87,8 +87,17 @@ static void draw_answer(const struct reply *reply, const struct viewer *viewer, 
     }
     texture_prepare(texture, CHANNELS_RGBA, viewer->zoom);
     ui_image(viewer->box, texture->name);
-    draw_legend(area, json_object_get(reply->result, "legend"),
-                phrase_sentence(field_text(reply->result, "note")).text);
+    json_t *legend = json_array(), *entry;
+    size_t index;
+    json_array_foreach(json_object_get(reply->result, "legend"), index, entry) {
+        if (field_integer(entry, "pixels"))
+            json_array_append(legend, entry);
+    }
+    const char *note = field_text(reply->result, "note");
+    draw_legend(area, legend,
+                !*note && !json_array_size(legend) ? "No pixel is marked."
+                                                   : phrase_sentence(note).text);
+    json_decref(legend);
 }
 
 void overlay_draw(struct inspector *inspector, const struct viewer *viewer, struct rect area) {

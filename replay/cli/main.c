@@ -48,6 +48,18 @@ static json_t *parse_number(const char *flag, const char *text) {
     return NULL;
 }
 
+/* The shell makes two words of a pair that is typed with a space, as in --at 10, 20. */
+static const char *join_pair(const char *text, char ***words, char *pair, size_t size) {
+    const char *next = (*words)[1];
+    const char *after_number = text + strcspn(text, "0123456789");
+    after_number += strspn(after_number, "0123456789");
+    if (!next || strpbrk(after_number, "0123456789") || !strpbrk(next, "0123456789") ||
+        next[strspn(next, "0123456789,yY=)")])
+        return text;
+    snprintf(pair, size, "%s %s", text, *++*words);
+    return pair;
+}
+
 /* Takes one option, and its value from the next word if need be. */
 static bool take_option(const struct command *command, char ***words, json_t *request) {
     const char *word = **words;
@@ -66,6 +78,9 @@ static bool take_option(const struct command *command, char ***words, json_t *re
         message("%s needs a value; see jgfx %s --help.", option->flag, command->name);
         return false;
     }
+    char pair[128];
+    if (option->value && strcmp(option->value, "X,Y") == 0)
+        text = join_pair(text, words, pair, sizeof pair);
     /* Paths are bytes, and need not be UTF-8. */
     json_t *value = !option->value                    ? json_true()
                     : strcmp(option->value, "N") == 0 ? parse_number(option->flag, text)

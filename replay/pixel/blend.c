@@ -65,4 +65,10 @@ void blend_append_text(struct bytes *text, const json_t *blend, const float outp
         append_equation(text, field_of(blend, fields[i][0]), field_of(blend, fields[i][1]),
                         field_of(blend, fields[i][2]), output[3]);
     }
+    if (strstr(text_of(text), "CONSTANT")) {
+        text_append(text, "; glBlendColor is");
+        for (size_t i = 0; i < 4; i++)
+            text_append(text, " %.4g",
+                        json_number_value(json_array_get(json_object_get(blend, "constant"), i)));
+    }
 }

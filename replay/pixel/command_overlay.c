@@ -11,9 +11,9 @@
 static void print_overlay(json_t *answer) {
     const json_t *shade;
     show(answer, "Wrote {png}: the {kind} overlay of frame {frame}, draw {draw}\n");
-    FOR_EACH(shade, answer, "legend")
-    printf("  %s  %-22s%9lld pixels\n", field_text(shade, "color"), field_text(shade, "label"),
-           (long long)field_integer(shade, "pixels"));
+    FOR_EACH (shade, answer, "legend")
+        printf("  %s  %-22s%9lld pixels\n", field_text(shade, "color"), field_text(shade, "label"),
+               (long long)field_integer(shade, "pixels"));
     if (field_text(answer, "note"))
         show(answer, "Note: {note}.\n");
 }

@@ -20,8 +20,8 @@ static void print_values(const char *title, const json_t *values) {
     bool has_color = json_is_array(json_object_get(values, "color")), is_read = has_color;
     printf("    %-9s", title);
     print_color(json_object_get(values, "color"));
-    FOR_EACH(byte, values, "rgba8")
-    printf("%s%02x", byte_index ? "" : "  #", (unsigned)json_integer_value(byte));
+    FOR_EACH (byte, values, "rgba8")
+        printf("%s%02x", byte_index ? "" : "  #", (unsigned)json_integer_value(byte));
     for (const char *const *field = (const char *const[]){"depth", "stencil", NULL}; *field;
          field++) {
         if (json_is_null(json_object_get(values, *field)))
@@ -62,8 +62,8 @@ static void print_event(const json_t *event) {
     show(event, json_is_integer(json_object_get(event, "draw")) ? "\ndraw {draw}: {text}\n"
                                                                 : "\ncall {call}: {text}\n");
     print_values("before", before);
-    FOR_EACH(fragment, event, "fragments")
-    print_fragment(fragment);
+    FOR_EACH (fragment, event, "fragments")
+        print_fragment(fragment);
     if (!json_array_size(json_object_get(event, "fragments"))) {
         fputs("             ", stdout);
         print_verdict(event);
@@ -85,8 +85,8 @@ static void print_history(json_t *answer) {
         show_named(field_text(image, "object"), image);
     show(image, " ({width}x{height} {format})");
     show(answer, field_integer(image, "samples") > 1 ? ", sample {sample}\n" : "\n");
-    FOR_EACH(event, answer, "events")
-    print_event(event);
+    FOR_EACH (event, answer, "events")
+        print_event(event);
     if (!json_array_size(json_object_get(answer, "events")))
         puts("No call of the frame touched it up to there.");
 }

@@ -6,10 +6,12 @@
 #define FRAGMENT_WORDS (sizeof(struct fragment) / sizeof(GLuint))
 #define STORAGE_WORDS (1 + MAX_FRAGMENTS * FRAGMENT_WORDS)
 
-/* Asks: the most fragments, and the layer. The first word counts the fragments. */
+/* Asks: the most fragments, the layer and the pixel. The first word counts the fragments.
+ * With multisampling, llvmpipe's scissor lets some samples of the neighbouring pixels through. */
 static const char listing_code[] =
     "void jgfx_report(bool jgfx_discards) {\n"
     "    if (jgfx_layer() >= 0 && jgfx_layer() != jgfx_ask[0].y) return;\n"
+    "    if (ivec2(gl_FragCoord.xy) != jgfx_ask[0].zw) return;\n"
     "    uint jgfx_number = atomicAdd(jgfx_words[0], 1u), jgfx_at = 1u + 12u * jgfx_number;\n"
     "    if (jgfx_number >= uint(jgfx_ask[0].x)) return;\n"
     "    uvec4 jgfx_color = jgfx_output();\n"
@@ -28,25 +30,32 @@ static const char listing_code[] =
     "}\n";
 _Static_assert(FRAGMENT_WORDS == 12, "the shader writes a struct fragment");
 
+static struct fragment *fragments_in(const struct bytes *words) {
+    return (struct fragment *)(ARRAY_OF(GLuint, *words) + 1);
+}
+
 static bool any_passes(const struct trial *trial) {
     return trial_take_result(trial_run_counted(trial));
 }
 
-static bool list_fragments(const struct event *event, const struct trial *trial,
+static bool list_fragments(const struct event *event, const struct trial *trial, bool tests_early,
                            struct reporting *reporting, struct bytes *words) {
     const struct call_info *info = trial->call->info;
     struct trial_storage storage;
-    *reporting =
-        (struct reporting){listing_code, event->view.draw_buffer,
-                           .tells_instance = call_arg_index(info, "instancecount") >= 0 ||
-                                             call_arg_index(info, "primcount") >= 0 ||
-                                             call_arg_index(info, "indirect") >= 0,
-                           .tells_layer = event->view.is_layered, .binding = trial_free_binding()};
+    *reporting = (struct reporting){listing_code,
+                                    event->view.draw_buffer,
+                                    tests_early,
+                                    .tells_instance = call_arg_index(info, "instancecount") >= 0 ||
+                                                      call_arg_index(info, "primcount") >= 0 ||
+                                                      call_arg_index(info, "indirect") >= 0,
+                                    .tells_layer = event->view.is_layered,
+                                    .binding = trial_free_binding()};
     if (!programs_begin_reporting(event->notes, event->player, reporting))
         return false;
     bool is_bound = trial_storage_bind(&storage, reporting->binding, 0, STORAGE_WORDS);
     if (is_bound) {
-        programs_set_ask(reporting, (GLint[8]){MAX_FRAGMENTS, event->subject->layer});
+        programs_set_ask(reporting, (GLint[8]){MAX_FRAGMENTS, event->subject->layer, event->spot.x,
+                                               event->spot.y});
         gl_take_error();
         trial_run(trial);
         trial_storage_unbind(&storage);
@@ -68,7 +77,20 @@ static void limit_to_samples(const struct trial *trial, uint32_t samples) {
     trial_apply_rule(trial, RULE_SAMPLE_COVERAGE);
 }
 
-static void ask_driver(const struct trial *trial, struct evidence *evidence) {
+/* Slower than a query, but blind to other pixels and layers. */
+static bool any_passes_here(const struct event *event, const struct trial *trial,
+                            const struct program_traits *traits) {
+    struct reporting reporting;
+    struct bytes words = {0};
+    bool is_listed = list_fragments(event, trial, true, &reporting, &words), passes = !is_listed;
+    for (size_t i = 0; is_listed && i < *ARRAY_OF(GLuint, words) && i < MAX_FRAGMENTS; i++)
+        passes |= traits->tests_early || !fragments_in(&words)[i].is_discarded;
+    bytes_finish(&words);
+    return passes;
+}
+
+static void ask_driver(const struct event *event, const struct trial *trial,
+                       struct evidence *evidence) {
     const bool *is_on = trial->rules.is_on;
     trial_apply_rule(trial, RULE_CULLING);
     limit_to_samples(trial, evidence->samples);
@@ -78,6 +100,9 @@ static void ask_driver(const struct trial *trial, struct evidence *evidence) {
                                any_passes(trial);
     trial_apply_rule(trial, RULE_DEPTH);
     evidence->passes_depth = !is_on[RULE_DEPTH] || any_passes(trial);
+    if (is_on[RULE_DEPTH] && evidence->passes_depth && !evidence->traits->writes_depth &&
+        (evidence->samples || event->view.is_layered))
+        evidence->passes_depth = any_passes_here(event, trial, evidence->traits);
 }
 
 /* Turns the rules on one by one, until no fragment is left. */
@@ -137,7 +162,7 @@ static void examine(struct event *event, const struct trial *trial,
     GLuint cover = survey_cover(trial, event->notes, traits);
     if (cover && !trial_take_result(cover))
         return;
-    if (!list_fragments(event, trial, &reporting, &words)) {
+    if (!list_fragments(event, trial, false, &reporting, &words)) {
 
         judge_whole_draw(event, trial, evidence.samples, reporting.variant.log);
     } else if (*ARRAY_OF(GLuint, words) > MAX_FRAGMENTS) {
@@ -147,9 +172,8 @@ static void examine(struct event *event, const struct trial *trial,
         judge_whole_draw(event, trial, evidence.samples, why);
     } else if (*ARRAY_OF(GLuint, words)) {
         evidence.output_type = reporting.output_type;
-        ask_driver(trial, &evidence);
-        fragments_judge(event, &evidence, (struct fragment *)(ARRAY_OF(GLuint, words) + 1),
-                        *ARRAY_OF(GLuint, words));
+        ask_driver(event, trial, &evidence);
+        fragments_judge(event, &evidence, fragments_in(&words), *ARRAY_OF(GLuint, words));
         if (is_resolved)
             json_object_set_new(
                 event->fields, "note",

@@ -110,7 +110,7 @@ static void mark_stored(const struct subject *subject, const struct bytes *float
         float value = ARRAY_OF(float, *floats)[i];
         if (!isfinite(value))
             ARRAY_OF(GLuint, *words)
-            [flip(subject, i / 4)] |= isnan(value) ? MARK_STORED_NAN : MARK_STORED_INFINITE;
+        [flip(subject, i / 4)] |= isnan(value) ? MARK_STORED_NAN : MARK_STORED_INFINITE;
     }
 }
 
@@ -186,7 +186,7 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
         mark_boxes(marks, words);
     else if (!kind->takes_pass &&
              !(capture_signature(workspace->capture, call)->info->flags & CALL_DRAW))
-        snprintf(marks->note, sizeof marks->note, "%s has no fragments",
+        snprintf(marks->note, sizeof marks->note, "a call of %s has no fragments",
                  capture_signature(workspace->capture, call)->info->name);
     else if (map_get(&workspace->player->skipped_calls, call) ||
              capture_call(workspace->capture, call)->error)

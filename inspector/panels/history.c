@@ -1,0 +1,171 @@
+/* The history of the pixel that was clicked in the picture. */
+#include "inspector/panels/history.h"
+#include <string.h>
+
+/* The question stays as it is while the picture shows the same image, so that stepping along the
+ * history does not ask for it anew. */
+static struct {
+    unsigned clicks;
+    struct phrase image; /* tells images apart */
+    struct request request;
+    long long chosen_call;   /* by a click on its row, which may show another image */
+    long long followed_call; /* last scrolled into sight */
+} asked;
+
+static void reset(void) {
+    memset(&asked, 0, sizeof asked);
+}
+
+static struct phrase identify(const struct inspector *inspector, const json_t *image) {
+    return phrase_format("%d %s %s %lld %lld %lld %lld", inspector->place.frame,
+                         field_text(image, "object"), field_text(image, "attachment"),
+                         field_integer(image, "name"), field_integer(image, "level"),
+                         field_integer(image, "layer"), field_integer(image, "sample"));
+}
+
+static struct request request_for(const struct inspector *inspector, const json_t *image) {
+    struct phrase fields =
+        phrase_format(",\"x\":%d,\"y\":%d,\"sample\":%lld,\"whole_frame\":true", inspector->pixel.x,
+                      inspector->pixel.y, field_integer(image, "sample"));
+    bool is_target = *field_text(image, "attachment"),
+         is_texture = !is_target && json_object_get(image, "target");
+    if (is_target)
+        phrase_append(&fields, ",\"attachment\":\"%s\"", field_text(image, "attachment"));
+    else if (is_texture)
+        phrase_append(&fields, ",\"texture\":%lld,\"level\":%lld,\"layer\":%lld",
+                      field_integer(image, "name"), field_integer(image, "level"),
+                      field_integer(image, "layer"));
+    else if (json_object_get(image, "name"))
+        phrase_append(&fields, ",\"renderbuffer\":%lld", field_integer(image, "name"));
+    struct request request =
+        json_object_get(image, "name")
+            ? inspector_request_at(inspector, "pixel", inspector->place, fields.text, NULL)
+            : inspector_request(inspector, "pixel", (struct place){inspector->place.frame, NO_DRAW},
+                                fields.text, NULL);
+    request.lane = LANE_EXPLAINING;
+    request.activity = "Following the pixel";
+    return request;
+}
+
+static struct badge update(struct inspector *inspector) {
+    const struct shown *picture = &inspector->picture;
+    bool is_new_click = inspector->pixel.clicks != asked.clicks;
+    if (!inspector->pixel.clicks || picture->is_loading || !picture->reply ||
+        !picture->reply->result)
+        return (struct badge){0};
+    struct phrase image = identify(inspector, picture->reply->result);
+    bool is_on_chosen_row =
+        asked.chosen_call && asked.chosen_call == field_integer(inspector_state(inspector), "call");
+    if (is_new_click || (strcmp(image.text, asked.image.text) != 0 && !is_on_chosen_row)) {
+        reset();
+        asked.clicks = inspector->pixel.clicks;
+        asked.image = image;
+        asked.request = request_for(inspector, picture->reply->result);
+    }
+    if (is_new_click) {
+        store_revive(inspector->store);
+        panel_suggest(&history_panel);
+    }
+    return (struct badge){0};
+}
+
+static void choose(struct inspector *inspector, const json_t *event) {
+    asked.chosen_call = field_integer(event, "call");
+    if (json_is_integer(json_object_get(event, "draw")))
+        inspector_select(inspector, (struct place){asked.request.place.frame,
+                                                   (int)field_integer(event, "draw")});
+    else
+        inspector_select_call(inspector, asked.chosen_call);
+}
+
+/* The last event that the picture shows the result of, or else the first. */
+static size_t find_open_event(const struct inspector *inspector, const json_t *events) {
+    size_t index = json_array_size(events) - 1;
+    for (; index && !subject_is_whole_frame(&inspector->subject); index--) {
+        const json_t *event = json_array_get(events, index), *draw = json_object_get(event, "draw");
+        if (inspector->call != NO_CALL ? field_integer(event, "call") <= inspector->call
+            : json_is_integer(draw)
+                ? json_integer_value(draw) <= inspector->place.draw
+                : field_integer(event, "call") <= field_integer(inspector_state(inspector), "call"))
+            break;
+    }
+    return index;
+}
+
+static bool is_selected(const struct inspector *inspector, const json_t *event) {
+    const json_t *draw = json_object_get(event, "draw");
+    return inspector->call != NO_CALL
+               ? inspector->call == field_integer(event, "call")
+               : json_is_integer(draw) && json_integer_value(draw) == inspector->place.draw;
+}
+
+static void draw_events(struct inspector *inspector, struct rect area, const json_t *answer) {
+    const json_t *events = json_object_get(answer, "events"), *event;
+    const char *attachment = field_text(json_object_get(answer, "image"), "attachment"),
+               *plane = strcmp(attachment, "depth") == 0 || strcmp(attachment, "stencil") == 0
+                            ? attachment
+                            : "color";
+    size_t index, open = find_open_event(inspector, events);
+    struct sheet sheet = sheet_begin("pixel events", area, 0);
+    json_array_foreach(events, index, event) {
+        struct rect line;
+        float top = sheet.y;
+        if (sheet_take(&sheet, HISTORY_LINE, &line)) {
+            struct touch touch = ui_touch("event", (int)index, line);
+            ui_fill(line,
+                    is_selected(inspector, event) ? COLOR_SELECTION
+                    : index == open               ? COLOR_RAISED
+                    : touch.is_hovered            ? COLOR_HOVER
+                                                  : 0,
+                    4);
+            history_draw_summary(line, event, plane, index == open, touch.is_hovered);
+            if (touch.is_clicked)
+                choose(inspector, event);
+        }
+        if (index != open)
+            continue;
+        history_draw_details(&sheet, event);
+        if (asked.followed_call != field_integer(event, "call") &&
+            (top < area.y || sheet.y > area.y + area.height)) {
+
+            float bottom_aligned = sheet.y + GAP - area.height;
+            ui_scroll_to((top < bottom_aligned || top < area.y ? top : bottom_aligned) -
+                         sheet.content.y);
+        }
+        asked.followed_call = field_integer(event, "call");
+    }
+    sheet_end(&sheet);
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    if (!asked.clicks) {
+        widget_message(panel->body, COLOR_FAINT,
+                       "Click a pixel in the picture to see the calls that touched it.");
+        return;
+    }
+    const struct reply *reply = panel_ask(inspector, &asked.request, panel->body);
+    if (!reply)
+        return;
+    const json_t *answer = reply->result, *image = json_object_get(answer, "image");
+    struct rect heading = rect_inset(cut_top(&panel->body, ROW_HEIGHT), PADDING, 0);
+    struct phrase subject =
+        phrase_format("of %s%s", field_is(image, "object", "window") ? "the " : "",
+                      phrase_object(field_text(image, "object"), image).text);
+    if (*field_text(image, "attachment") && !field_is(image, "attachment", "color0"))
+        phrase_append(&subject, ", %s", field_text(image, "attachment"));
+    if (field_integer(image, "samples") > 1)
+        phrase_append(&subject, ", sample %lld", field_integer(answer, "sample"));
+    cut_left(&heading, GAP);
+    widget_label_left(
+        &heading, FONT_CODE, COLOR_ACCENT,
+        phrase_format("%lld, %lld", field_integer(answer, "x"), field_integer(answer, "y")).text);
+    widget_label_right(&heading, FONT_SMALL, COLOR_FAINT, "squares: before, shader, after");
+    widget_label(heading, FONT_SMALL, COLOR_MUTED, subject.text);
+    if (json_array_size(json_object_get(answer, "events")))
+        draw_events(inspector, panel->body, answer);
+    else
+        widget_message(panel->body, COLOR_FAINT, "No call of this frame touched the pixel.");
+}
+
+const struct panel_type history_panel = {"Pixel",      DOCK_BOTTOM,      'p',
+                                         .draw = draw, .update = update, .reset = reset};
