@@ -63,6 +63,23 @@ static void add_member(json_t *members, GLuint program, GLuint index,
     }
 }
 
+/* The blocks of an array share their members, which GL lists under the first. */
+static GLuint first_of_array(GLuint program, GLuint block) {
+    char name[PROGRAM_NAME_MAX] = "";
+    gl.GetActiveUniformBlockName(program, block, sizeof name, NULL, name);
+    char *subscript = strchr(name, '[');
+    if (!subscript)
+        return block;
+    size_t length = (size_t)(subscript + 1 - name);
+    for (GLuint other = 0; other < block; other++) {
+        char other_name[PROGRAM_NAME_MAX] = "";
+        gl.GetActiveUniformBlockName(program, other, sizeof other_name, NULL, other_name);
+        if (strncmp(name, other_name, length) == 0)
+            return other;
+    }
+    return block;
+}
+
 json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block,
                                 struct indexed_buffer bound, GLint size) {
     json_t *members = json_array();
@@ -79,9 +96,11 @@ json_t *blocks_describe_members(const struct player *player, GLuint program, GLu
                     (size_t)(wanted < available ? wanted : available), &contents)) {
         if (layout)
             layouts_to_host(layout, key, size, &contents);
+        GLuint first = first_of_array(program, block);
         for (GLuint index = 0; index < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS);
              index++) {
-            if ((GLuint)member_parameter(program, index, GL_UNIFORM_BLOCK_INDEX) == block)
+            GLuint owner = (GLuint)member_parameter(program, index, GL_UNIFORM_BLOCK_INDEX);
+            if (owner == block || owner == first)
                 add_member(members, program, index, &contents);
         }
     }
