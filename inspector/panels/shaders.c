@@ -1,4 +1,5 @@
 /* The source of the draw's shaders, and the ways to edit it. */
+#include "inspector/panels/probe.h"
 #include "inspector/panels/shader_editor.h"
 #include "inspector/panels/source_view.h"
 #include "inspector/shell/file_dialog.h"
@@ -117,10 +118,15 @@ static void draw_edit_buttons(struct inspector *inspector, struct rect *line, st
 static void draw_shader(struct inspector *inspector, struct panel *panel, const json_t *state,
                         const json_t *program, const json_t *shader) {
     const json_t *edit = json_object_get(shader, "edit");
+    const char *stage = field_text(shader, "stage");
     struct source_view view = {.errors = json_object_get(edit, "errors")};
+    int chosen = probe_line(program, stage);
     struct rect line = panel_toolbar(panel);
     draw_tabs(&line, json_object_get(state, "programs"), shader);
     draw_edit_buttons(inspector, &line, &panel->body, state, shader);
+    if (chosen &&
+        widget_button_right(&line, "probe", phrase_format("Probe line %d", chosen).text, false))
+        panel_raise(&probe_panel);
     cut_left(&line, GAP);
     widget_label(line, FONT_SMALL, COLOR_FAINT, phrase_object("program", program).text);
     shader_outcome_draw(inspector, &panel->body, edit);
@@ -129,7 +135,14 @@ static void draw_shader(struct inspector *inspector, struct panel *panel, const 
     int error_line = (int)field_integer(json_array_get(view.errors, 0), "line");
     view.sought_line = error_line != shown_error_line ? error_line : 0;
     shown_error_line = error_line;
+    /* The probe counts lines in the text that runs, as it was written. */
+    bool is_probed = view.source == shader_running_source(shader);
+    view.chosen_line = is_probed ? chosen : 0;
     source_view_draw(&view, panel->body);
+    if (is_probed && view.clicked_line)
+        probe_choose_line(program, stage, view.clicked_line);
+    if (view.is_double_clicked && is_probed && probe_line(program, stage))
+        panel_raise(&probe_panel);
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {

@@ -5,6 +5,8 @@
 
 #define LINE 17.0f
 #define TAB_COLUMNS 4
+/* Darker than a selection, so that comments can be read on it. */
+#define COLOR_CHOSEN_LINE 0x223554ffu
 
 static bool is_listed(const char *const *list, const char *word, size_t length) {
     while (*list && (strlen(*list) != length || memcmp(*list, word, length) != 0))
@@ -110,7 +112,7 @@ static void draw_row(struct source_view *view, int line, struct rect row, float 
     struct touch touch = ui_touch("line", line, row);
     bool is_chosen = line == view->chosen_line;
     if (is_chosen || touch.is_hovered)
-        ui_fill(row, is_chosen ? COLOR_WITH_ALPHA(COLOR_ACCENT, 48) : COLOR_HOVER, 0);
+        ui_fill(row, is_chosen ? COLOR_CHOSEN_LINE : COLOR_HOVER, 0);
     if (touch.is_clicked)
         view->clicked_line = line;
     view->is_double_clicked |= touch.is_double_clicked;

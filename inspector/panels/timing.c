@@ -21,7 +21,8 @@ static const struct {
 } columns[COLUMN_COUNT] = {
     {"Draw", "In the order of the frame", 0},
     {"Name",
-     "A draw goes by the labels of its vertices and its program. The debug group around it follows.",
+     "A draw goes by the labels of its vertices and its program. The debug group around it "
+     "follows.",
      0},
     {"Replay",
      "The median time on the GPU that replays, each draw alone, and its share of the frame's total",

@@ -1,6 +1,7 @@
 #include "replay/cli/command.h"
 #include "core/message.h"
 #include "replay/query/describe.h"
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
@@ -109,7 +110,7 @@ void show_notices(const json_t *answer) {
     const json_t *notice;
 
     fflush(stdout);
-    FOR_EACH(notice, answer, "notices") {
+    FOR_EACH (notice, answer, "notices") {
         char *draws;
         size_t size;
         FILE *out = open_memstream(&draws, &size);
@@ -124,4 +125,27 @@ void show_notices(const json_t *answer) {
             message("%s.%s", field_text(notice, "message"), draws);
         free(draws);
     }
+}
+
+/* Two whole numbers, with anything that people put around and between them. */
+static bool parse_pixel(const char *text, json_t *request) {
+    static const char filling[] = " \t\r\n,;:/=()[]{}xXyY*×";
+    const char *at = text;
+    for (const char *const *field = (const char *const[]){"x", "y", NULL}; *field; field++) {
+        char *end;
+        size_t filled = strspn(at, filling);
+        /* Labels in the other order would be taken for separators. */
+        if (!isdigit((unsigned char)at[filled]) || (**field == 'x' && strcspn(at, "yY") < filled))
+            return false;
+        json_object_set_new(request, *field, json_integer(strtoll(at + filled, &end, 10)));
+        at = end;
+    }
+    return !at[strspn(at, filling)];
+}
+
+bool command_parse_pixel(const char *text, json_t *request) {
+    if (parse_pixel(text, request))
+        return true;
+    message("--at takes two whole numbers, 0 or more, such as 480,270; not '%s'.", text);
+    return false;
 }

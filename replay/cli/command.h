@@ -56,6 +56,8 @@ json_t *command_ask(struct workspace *workspace, const char *query, json_t *requ
 enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_t *answer));
 /* Whether one of OBJECT_OPTIONS was given. */
 bool command_names_object(const json_t *request);
+/* Puts the value of --at into "x" and "y". Says why if it fails. */
+bool command_parse_pixel(const char *text, json_t *request);
 /* Says why if it fails. */
 bool command_write_file(const char *path, const struct bytes *contents);
 

@@ -82,3 +82,38 @@ bool png_write_answer(const char *path, json_t *answer, const struct bytes *payl
     bytes_finish(&file);
     return was_written;
 }
+
+/* "0,2.5", "0..2.5", "0:2.5" or "0 2.5". With another separator, a comma is a decimal mark. */
+static bool parse_range(const char *text, struct png_options *options) {
+    char copy[128], *dots, *end, *rest;
+    if ((options->fits_range = strcasecmp(text, "auto") == 0))
+        return true;
+    snprintf(copy, sizeof copy, "%s", text);
+    if ((dots = strstr(copy, "..")))
+        dots[0] = dots[1] = ':';
+    for (char *comma = copy; strpbrk(copy, ":;") && (comma = strchr(comma, ','));)
+        *comma = '.';
+    options->black = strtod(copy, &rest);
+    bool has_first = rest != copy && strspn(rest, " ,:;");
+    rest += strspn(rest, " ,:;");
+    options->white = strtod(rest, &end);
+    if (has_first && end != rest && !end[strspn(end, " ")] &&
+        isfinite(options->white - options->black) && options->black != options->white)
+        return true;
+    message("--range takes auto, or two different numbers such as 0,2.5; not '%s'.", text);
+    return false;
+}
+
+bool png_parse_options(const json_t *request, struct png_options *options) {
+    static const char *const names[] = {"r", "g", "b", "a", "red", "green", "blue", "alpha"};
+    const char *channel = field_text(request, "channel"), *range = field_text(request, "range");
+    *options = (struct png_options){.is_opaque = field_is_true(request, "opaque"),
+                                    .is_flipped = field_is_true(request, "flip")};
+    for (size_t i = 0; channel && i < COUNT_OF(names); i++) {
+        if (strcasecmp(channel, names[i]) == 0)
+            options->channel = *names[i];
+    }
+    if (channel && !options->channel)
+        message("--channel takes r, g, b or a, not '%s'.", channel);
+    return (!channel || options->channel) && (!range || parse_range(range, options));
+}

@@ -13,3 +13,5 @@ struct png_options {
  * which are added to `answer` as "range". Says why if it fails. */
 bool png_write_answer(const char *path, json_t *answer, const struct bytes *payload,
                       struct png_options options);
+/* From "opaque", "flip", "channel" and "range". Says why if it fails. */
+bool png_parse_options(const json_t *request, struct png_options *options);

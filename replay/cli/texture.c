@@ -8,14 +8,14 @@
 
 static void print_list(json_t *answer) {
     const json_t *item;
-    FOR_EACH(item, answer, "textures") {
+    FOR_EACH (item, answer, "textures") {
         show_named("texture", item);
         show(item,
              field_integer(item, "levels")
                  ? ": {target} {width}x{height} {format}, layers: {layers}, levels: {levels}\n"
                  : ": {target} with no image\n");
     }
-    FOR_EACH(item, answer, "renderbuffers") {
+    FOR_EACH (item, answer, "renderbuffers") {
         show_named("renderbuffer", item);
         show(item, ": {width}x{height} {format}, samples: {samples}\n");
     }
@@ -34,10 +34,10 @@ static void print_histogram(json_t *answer) {
     const json_t *histogram = json_object_get(answer, "histogram"), *channel, *bin;
     show(answer, "{width}x{height} {format}; ");
     show(histogram, "the bars go from {from} to {to}\n");
-    FOR_EACH(channel, histogram, "channels") {
+    FOR_EACH (channel, histogram, "channels") {
         double sums[64] = {0}, tallest = 1;
-        FOR_EACH(bin, channel, "bins")
-        tallest = fmax(tallest, sums[bin_index / 2 % COUNT_OF(sums)] += json_number_value(bin));
+        FOR_EACH (bin, channel, "bins")
+            tallest = fmax(tallest, sums[bin_index / 2 % COUNT_OF(sums)] += json_number_value(bin));
         show(channel, "{channel} |");
         for (size_t i = 0; i < COUNT_OF(sums); i++)
             fputs(bars[(int)ceil(8 * log1p(sums[i]) / log1p(tallest))], stdout);
@@ -49,41 +49,6 @@ static void print_histogram(json_t *answer) {
 static void print_raw(json_t *answer) {
     show(answer,
          "Wrote {raw}: {width}x{height} pixels of four {encoding} channels, top row first\n");
-}
-
-/* "0,2.5", "0..2.5", "0:2.5" or "0 2.5". With another separator, a comma is a decimal mark. */
-static bool parse_range(const char *text, struct png_options *options) {
-    char copy[128], *dots, *end, *rest;
-    if ((options->fits_range = strcasecmp(text, "auto") == 0))
-        return true;
-    snprintf(copy, sizeof copy, "%s", text);
-    if ((dots = strstr(copy, "..")))
-        dots[0] = dots[1] = ':';
-    for (char *comma = copy; strpbrk(copy, ":;") && (comma = strchr(comma, ','));)
-        *comma = '.';
-    options->black = strtod(copy, &rest);
-    bool has_first = rest != copy && strspn(rest, " ,:;");
-    rest += strspn(rest, " ,:;");
-    options->white = strtod(rest, &end);
-    if (has_first && end != rest && !end[strspn(end, " ")] &&
-        isfinite(options->white - options->black) && options->black != options->white)
-        return true;
-    message("--range takes auto, or two different numbers such as 0,2.5; not '%s'.", text);
-    return false;
-}
-
-static bool parse_look(const json_t *request, struct png_options *options) {
-    static const char *const names[] = {"r", "g", "b", "a", "red", "green", "blue", "alpha"};
-    const char *channel = field_text(request, "channel"), *range = field_text(request, "range");
-    *options = (struct png_options){.is_opaque = field_is_true(request, "opaque"),
-                                    .is_flipped = field_is_true(request, "flip")};
-    for (size_t i = 0; channel && i < COUNT_OF(names); i++) {
-        if (strcasecmp(channel, names[i]) == 0)
-            options->channel = *names[i];
-    }
-    if (channel && !options->channel)
-        message("--channel takes r, g, b or a, not '%s'.", channel);
-    return (!channel || options->channel) && (!range || parse_range(range, options));
 }
 
 static enum exit_code write_raw(struct workspace *workspace, json_t *request, json_t *answer,
@@ -108,7 +73,7 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
         return EXIT_TROUBLE;
     }
     struct png_options options;
-    if (!parse_look(request, &options))
+    if (!png_parse_options(request, &options))
         return EXIT_TROUBLE;
     if (field_is_true(request, "histogram"))
         return command_show(request, command_ask(workspace, "image", request), print_histogram);

@@ -1,7 +1,6 @@
 /* jgfx pixel. */
 #include "core/message.h"
 #include "replay/cli/command.h"
-#include <ctype.h>
 #include <string.h>
 
 static void print_color(const json_t *color) {
@@ -91,28 +90,12 @@ static void print_history(json_t *answer) {
         puts("No call of the frame touched it up to there.");
 }
 
-/* Two whole numbers, with anything that people put around and between them. */
-static bool parse_pixel(const char *text, json_t *request) {
-    static const char filling[] = " \t\r\n,;:/=()[]{}xXyY*×";
-    const char *at = text;
-    for (const char *const *field = (const char *const[]){"x", "y", NULL}; *field; field++) {
-        char *end;
-        size_t filled = strspn(at, filling);
-        /* Labels in the other order would be taken for separators. */
-        if (!isdigit((unsigned char)at[filled]) || (**field == 'x' && strcspn(at, "yY") < filled))
-            return false;
-        json_object_set_new(request, *field, json_integer(strtoll(at + filled, &end, 10)));
-        at = end;
-    }
-    return !at[strspn(at, filling)];
-}
-
 static enum exit_code run_pixel(struct workspace *workspace, json_t *request) {
     const char *at = field_text(request, "at");
     if (!at)
         message("name a pixel, as in --at 480,270. They count from the top left.");
-    else if (!parse_pixel(at, request))
-        message("--at takes two whole numbers, 0 or more, such as 480,270; not '%s'.", at);
+    else if (!command_parse_pixel(at, request))
+        return EXIT_TROUBLE;
     else if (json_object_get(request, "texture") && json_object_get(request, "renderbuffer"))
         message("choose one of --id and --renderbuffer.");
     else

@@ -25,6 +25,7 @@ void parser_close_scope(struct parser *parser, size_t mark) {
     while (parser->in_scope.size > mark) {
         parser->in_scope.size -= sizeof(struct symbol *);
         struct symbol *symbol = *(struct symbol **)(parser->in_scope.data + parser->in_scope.size);
+        symbol->scope_last = parser->at - 1;
         map_put_pointer(&parser->names, key_of(NULL, symbol->name->text), symbol->shadowed);
     }
 }

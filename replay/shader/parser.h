@@ -11,6 +11,7 @@ struct parser {
     struct bytes in_scope; /* the symbols of the open blocks */
     struct map precisions; /* from a type name's hash to its default */
     const struct symbol *function;
+    size_t statement; /* 1 + the index of the innermost open one in the outline */
     int depth;
     bool failed;
 };

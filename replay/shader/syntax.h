@@ -58,6 +58,7 @@ struct symbol {
     struct symbol *children, *next; /* members or parameters */
     struct symbol *next_declared;   /* after a comma in the same declaration */
     struct symbol *shadowed;
+    const struct token *scope_last; /* the last token that can see it; NULL outside functions */
 };
 
 struct span {
@@ -75,6 +76,21 @@ struct sampler_choice {
     int32_t length;
 };
 
+/* One inside a function, or a function's body. */
+struct statement {
+    enum statement_kind {
+        STATEMENT_SIMPLE, /* a declaration, an expression or a label */
+        STATEMENT_JUMP,
+        STATEMENT_BLOCK,
+        STATEMENT_BRANCH,
+        STATEMENT_LOOP,
+    } kind;
+    struct span span;
+    const struct symbol *function;
+    int depth;
+    size_t parent; /* 1 + its index, or 0 for a function's body */
+};
+
 struct syntax {
     struct symbol *symbols; /* in the order of the text */
     size_t symbol_count;
@@ -82,6 +98,7 @@ struct syntax {
     struct bytes choices;     /* struct sampler_choice; likewise */
     struct bytes
         statements; /* struct span: the declarations of constants and structs outside functions */
+    struct bytes outline;              /* struct statement; outer ones first */
     const struct token *external_size; /* a textureSize of an external sampler */
 };
 

@@ -14,17 +14,10 @@ static const char *const setup_names[SETUP_COUNT] = {"unchanged", "tiny_textures
 static const struct {
     const char *name, *advice;
 } bounds[] = {
-    [BOUND_TEXTURES] =
-        {"textures",
-         "Try mipmaps, smaller textures or fewer lookups."},
-    [BOUND_FRAGMENTS] =
-        {"fragments",
-         "Try a cheaper fragment shader, or fewer pixels."},
-    [BOUND_VERTICES] = {"vertices",
-                        "Try fewer vertices, or a cheaper vertex shader."},
-    [BOUND_OVERHEAD] =
-        {"overhead",
-         "It is tiny: try joining it with other draws."},
+    [BOUND_TEXTURES] = {"textures", "Try mipmaps, smaller textures or fewer lookups."},
+    [BOUND_FRAGMENTS] = {"fragments", "Try a cheaper fragment shader, or fewer pixels."},
+    [BOUND_VERTICES] = {"vertices", "Try fewer vertices, or a cheaper vertex shader."},
+    [BOUND_OVERHEAD] = {"overhead", "It is tiny: try joining it with other draws."},
     [BOUND_MIXED] = {"mixed", NULL},
     [BOUND_WITHIN_NOISE] = {"within_noise",
                             "Try more rounds, or a machine that is doing nothing else."},

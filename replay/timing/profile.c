@@ -139,24 +139,30 @@ static uint32_t group_of_pass(const struct table *table, const struct table_row 
 static int32_t name_draw(const struct table *table, uint32_t index, struct texts *texts) {
     const struct surveyed_draw *draw = survey_draw(table->survey, index);
     const char *vertices = json_string_value(draw->label),
-               *program = draw->program == NO_RESOURCE ? NULL : survey_label(table->survey, draw->program);
+               *program =
+                   draw->program == NO_RESOURCE ? NULL : survey_label(table->survey, draw->program);
     uint32_t call = ARRAY_OF(struct draw, table->capture->draws)[index].call;
     char both[600];
     if (!vertices || !program)
-        return intern(texts, vertices ? vertices : program ? program : capture_signature(table->capture, call)->name);
+        return intern(texts, vertices  ? vertices
+                             : program ? program
+                                       : capture_signature(table->capture, call)->name);
     snprintf(both, sizeof both, "%s · %s", vertices, program);
     return intern(texts, both);
 }
 
-static void name_row(const struct table *table, uint32_t index, struct texts *texts, struct packed_row *packed) {
+static void name_row(const struct table *table, uint32_t index, struct texts *texts,
+                     struct packed_row *packed) {
     const struct table_row *row = &table->rows[index];
     if (row->kind == ROW_PASS) {
-        const json_t *target = json_array_get(table->survey->targets, survey_pass(table->survey, row->index)->target);
+        const json_t *target =
+            json_array_get(table->survey->targets, survey_pass(table->survey, row->index)->target);
         packed->name = intern(texts, json_string_value(json_object_get(target, "text")));
         packed->detail = intern(texts, group_name(table, group_of_pass(table, row)));
         return;
     }
-    packed->name = row->kind == ROW_GROUP ? intern(texts, group_name(table, index)) : name_draw(table, row->index, texts);
+    packed->name = row->kind == ROW_GROUP ? intern(texts, group_name(table, index))
+                                          : name_draw(table, row->index, texts);
     packed->detail = intern(texts, group_name(table, row->group_row));
 }
 

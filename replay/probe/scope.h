@@ -1,0 +1,15 @@
+/* The variables that can be read at a point of a shader. */
+#pragma once
+#include "replay/shader/syntax.h"
+
+struct variable {
+    const char *name;
+    const char *respelled; /* for a built-in one that later versions lack; else NULL */
+    const char *scope; /* local, parameter, global, input, output, constant, uniform or buffer */
+    struct type type;
+    bool needs_constant_index;
+};
+
+/* Appends them to an array, in the order of those scopes, and the latest local first. */
+void scope_list(const struct source *source, const struct syntax *syntax,
+                const struct token *viewpoint, struct bytes *variables);
