@@ -189,7 +189,9 @@ bool tree_draw_heading(const struct tree_view *view, const struct draw_row *row,
     indent(view, row, &line);
     draw_fold(cut_left(&line, FOLD_WIDTH - 2), is_folded);
     bool is_on_fold = touch.pointer.x < line.x;
-    row_total(&line, view->times, row->draw, row->last_draw);
+    /* Under a search, a heading spans only some of its draws. */
+    bool is_whole = view->list->draw_count == view->inspector->frames[view->frame].draw_count;
+    row_total(&line, is_whole ? view->times : NULL, row->draw, row->last_draw);
     widget_label_left(&line, FONT_TEXT, row->kind == ROW_GROUP ? COLOR_ACCENT : COLOR_MUTED,
                       row->kind == ROW_GROUP ? name : phrase_format("Pass %d", row->pass).text);
     if (*target && strcasecmp(name, target) != 0)
@@ -198,7 +200,8 @@ bool tree_draw_heading(const struct tree_view *view, const struct draw_row *row,
                                                 : (struct phrase){""};
     if (row->pass >= 0)
         phrase_append(&text, "Pass %d, into %.160s\n", row->pass, target);
-    phrase_append(&text, "Draws %d to %d", row->draw, row->last_draw);
+    phrase_append(&text, is_whole ? "Draws %d to %d" : "Matches from draw %d to %d", row->draw,
+                  row->last_draw);
     if (touch.is_hovered && !is_on_fold)
         ui_tooltip(text.text);
     if (touch.is_clicked && !is_on_fold)

@@ -1,5 +1,6 @@
 """The Draws and Resources panels in the real window, on tests/navigation/two_passes.c."""
 import pytest
+from PIL import ImageGrab
 
 from tools import capture
 from window import SELECTION, Window, needs_inspector, wait_for
@@ -8,7 +9,7 @@ pytestmark = needs_inspector
 
 RED, GREEN, YELLOW = (255, 0, 0), (0, 255, 0), (255, 255, 0)
 BLUE = {1: (0, 0, 235), 2: (0, 0, 215)}
-WELL = (19, 21, 28)
+WELL, ACCENT = (19, 21, 28), (127, 176, 255)
 COPY = "glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, 2)"
 # From the top of the window to the first frame's row, and the heights of the rows.
 LIST_TOP, HEADING, LINE = 102, 22, 20
@@ -74,7 +75,8 @@ def test_thumbnails_folding_and_search(window):
     window.click(at(window, 200, LIST_TOP + 3 * HEADING + 7))
     window.expect(BLUE[1], at_least=100000)
     window.press("slash")
-    window.expect((127, 176, 255), at_least=400)
+    edge = at(window, 150, 47)[:2]
+    wait_for(lambda: ImageGrab.grab(xdisplay=window.display).getpixel(edge)[:3] == ACCENT, "focus")
     window.type("COPY")
     window.expect_none(thumbnail(YELLOW, 90), at_least=300)
     window.press("Return", "Down")
@@ -94,9 +96,11 @@ def test_calls_have_arguments_and_stacks(window):
     wait_for(lambda: {"It raised GL_INVALID_VALUE", "width = -1"} <= set(lines := details()) and
              any(line.startswith("On thread 1") for line in lines) and
              any("two_passes" in line and " = " in line for line in lines), "the details")
-    _, _, _, bottom = window.expect(SELECTION, at_least=1)
-    window.click((at(window, 150, 0)[0], bottom - LINE - 10) * 2)
-    expect_call(window, "glPopDebugGroup()")
+    x, top = at(window, 150, LIST_TOP)[:2]
+    screen = ImageGrab.grab(xdisplay=window.display).convert("RGB")
+    selected = next(y for y in range(top, top + height) if screen.getpixel((x, y)) == SELECTION)
+    window.click((x, selected - 2 * LINE + LINE // 2) * 2)
+    expect_call(window, COPY)
 
 
 def test_links_from_a_texture_and_from_resources(window):
