@@ -77,7 +77,8 @@ static json_t *test_depth(struct judging *judging, const struct stencil_face *fa
                           float unclamped) {
     const char *function = name_of(judging->rules->depth_function);
     float depth = fminf(fmaxf(unclamped, 0), 1);
-    bool is_tested = judging->rules->is_on[RULE_DEPTH] && judging->event->before.has[PLANE_DEPTH];
+    bool is_tested =
+        judging->rules->is_on[RULE_DEPTH] && judging->event->view.planes[PLANE_DEPTH].width;
     if (!is_tested || passes_depth(judging, depth)) {
         update_stencil(judging, face, face->on_pass);
         judging->depth = is_tested && judging->rules->writes_depth ? depth : judging->depth;
@@ -86,8 +87,8 @@ static json_t *test_depth(struct judging *judging, const struct stencil_face *fa
     update_stencil(judging, face, face->on_depth_fail);
     int digits = fabsf(depth - judging->depth) < 1e-4f ? 8 : 5;
     return reject(judging, OUTCOME_DEPTH,
-                  json_sprintf("its depth %.*g is not %s the stored %.*g", digits, depth, function,
-                               digits, judging->depth),
+                  json_sprintf("%.*g is not %s the stored %.*g", digits, depth, function, digits,
+                               judging->depth),
                   json_pack("{s:s,s:o,s:o}", "function", function, "depth", describe_float(depth),
                             "stored", describe_float(judging->depth)));
 }

@@ -1,5 +1,6 @@
 """Pixel history and overlays, on tests/pixel/pixel_cases.c and on the planted bugs."""
 import functools
+import re
 import struct
 
 import pytest
@@ -7,7 +8,7 @@ from PIL import Image
 from pytest import approx
 
 from tools import Server, ask, capture, run
-from window import SELECTION, Window, needs_inspector, wait_for
+from window import Window, needs_inspector, wait_for
 
 SKY_ROWS = 170
 
@@ -32,7 +33,7 @@ def planted(tmp_path_factory):
 @pytest.fixture(scope="module")
 def cases_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("cases") / "cases.jgfx"
-    capture(path, "0-2", "pixel_cases")
+    capture(path, "0-3", "pixel_cases")
     return path
 
 
@@ -164,6 +165,13 @@ def test_each_sample_has_its_own_history(cases):
     assert sorted(fates) == [("coverage", "written")] * 2 + [("written", "depth")] * 2
 
 
+def test_each_layer_has_its_own_history(cases):
+    for layer, color in enumerate([[1, 0, 0, 1], [0, 1, 0, 1]]):
+        [draw] = history(cases, 1, 30, frame=3, texture=4, layer=layer)
+        assert column(draw["fragments"], "output") == [color] == [draw["after"]["color"]]
+    assert overlay(cases, "overdraw", 0, frame=3) == {"1": 8 * 8}
+
+
 @pytest.mark.parametrize("kind, draw, expected", [
     ("coverage", 3, {"drawn": 8 * 8}),
     ("depth", 2, {"pass": 8 * 4, "fail": 24 * 4}),
@@ -233,19 +241,34 @@ def test_the_overlay_command_writes_over_the_dimmed_target(cases_file, tmp_path)
         assert image.getpixel((9, 22))[2] > 150
 
 
+def copy_matching(window, points, pattern):
+    """The first of the screen's points whose text fits, and the match."""
+    def look():
+        return next(((point, match) for point in points
+                     if (match := re.match(pattern, window.copy_at(*point)))), None)
+    return wait_for(look, pattern)
+
+
 @needs_inspector
 def test_the_panel_follows_a_click_and_selects_draws(display, planted):
     with Window(display, planted("depth_function")) as window:
-        # The window of the house, which is 24 pixels wide in the picture.
-        left, top, right, bottom = window.expect((47, 141, 204), at_least=300, tolerance=9)
-        scale = (right - left) / 24
-        window.xdotool("mousemove", int(left - 30 * scale), int(top + 43 * scale), "click", 1)
-        x, y = window.expect((255, 133, 133), at_least=10, tolerance=12)[:2]
-        assert wait_for(lambda: "Draw 5" in (text := window.copy_at(x + 5, y + 3)) and text,
-                        "the door's row").endswith("0.65 is not GL_GREATER the stored 0.75")
-        window.xdotool("click", 1)
-        wait_for(lambda: (box := window.locate(SELECTION, at_least=1)) and box[2] > x > box[0]
-                 and box[3] > y, "the row to be selected")
-        window.expect_none((47, 141, 204), at_least=300, tolerance=9)
+        left, top, width, height = window.geometry()
+        x, y = left + width // 2, top + height // 3
+
+        def pixel_at(point, other_than="none"):
+            match = copy_matching(window, [point], rf"(?!{other_than},)(\d+), (\d+): R")[1]
+            return int(match[1]), int(match[2])
+        column_0, row_0 = pixel_at((x, y))
+        scale = 120 / (column_0 - pixel_at((x - 120, y), other_than=column_0)[0])
+        door, glass = [(round(x + (column - column_0) * scale), round(y + (row - row_0) * scale))
+                       for column, row in [(110, 165), (152, 132)]]
+        copy_matching(window, [glass], r".*: R 4\d ")
+        window.xdotool("mousemove", *door, "click", 1, "key", "p")
+        rows = [(x, top + height - above) for above in range(60, 220, 20)]
+        row, match = copy_matching(window, rows, r"Draw 5, .*")
+        assert match[0].endswith("Failed depth: 0.65 is not GL_GREATER the stored 0.75")
+        window.xdotool("mousemove", *row, "click", 1)
+        # The glass comes after the door, so the wall shows there now.
+        copy_matching(window, [glass], r".*: R 2\d\d ")
         window.press("o", "o", "o")
         window.expect((255, 59, 59), at_least=50)

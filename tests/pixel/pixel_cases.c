@@ -1,4 +1,4 @@
-/* Three 32x32 frames for pixel history and overlays. test_pixel.py says what each draw should do.
+/* Four 32x32 frames for pixel history and overlays. test_pixel.py says what each draw should do.
  */
 #include "setup.h"
 #include <stddef.h>
@@ -144,8 +144,44 @@ static void draw_samples(void) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
+/* A geometry shader fills layer 0 with red and layer 1 with green. */
+static void draw_layered(void) {
+    static const char *const geometry =
+        "#version 310 es\n#extension GL_EXT_geometry_shader : require\n"
+        "layout(triangles, invocations = 2) in;\nlayout(triangle_strip, max_vertices = 3) "
+        "out;\nflat out int layer;\n"
+        "void main() {\n"
+        "    for (int i = 0; i < 3; i++) {\n"
+        "        gl_Layer = layer = gl_InvocationID;\n"
+        "        gl_Position = gl_in[i].gl_Position;\n"
+        "        EmitVertex();\n"
+        "    }\n"
+        "}\n";
+    GLuint texture, framebuffer, program = glCreateProgram();
+    const char *const sources[] = {box_vertex, geometry,
+                                   GLSL "flat in highp int layer;\nout vec4 color;\nvoid main() { "
+                                        "color = vec4(1 - layer, layer, 0, 1); }\n"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        GLuint shader =
+            glCreateShader((GLenum[]){GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER}[i]);
+        glShaderSource(shader, 1, &sources[i], NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA8, SIDE, SIDE, 2);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    draw_box(0, 0, 8, 8, 1);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
 int main(void) {
-    static void (*const frames[])(void) = {draw_tests, write_textures, draw_samples};
+    static void (*const frames[])(void) = {draw_tests, write_textures, draw_samples, draw_layered};
 
     window_open(SIDE, SIDE);
     layers = program_create("layers", old_vertex, old_fragment);
