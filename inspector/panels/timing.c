@@ -20,10 +20,7 @@ static const struct {
     float width;
 } columns[COLUMN_COUNT] = {
     {"Draw", "In the order of the frame", 0},
-    {"Name",
-     "A draw goes by the labels of its vertices and its program. The debug group around it "
-     "follows.",
-     0},
+    {"Name", "A draw goes by its labels. Its debug group follows, or else what it draws into.", 0},
     {"Replay",
      "The median time on the GPU that replays, each draw alone, and its share of the frame's total",
      112},

@@ -164,10 +164,9 @@ json_t *query_experiment(struct workspace *workspace) {
         return NULL;
     const struct signature *signature = capture_signature(capture, experiment.call);
     if (!capture_draw_of(capture, experiment.call) || !(signature->info->flags & CALL_DRAW))
-        return query_fail(
-            workspace,
-            "%s draws no vertices, so there is nothing to take away from it. Choose a draw call.",
-            signature->name);
+        return query_fail(workspace,
+                          "experiments need a draw with vertices, and this is %s. Choose another.",
+                          signature->name);
     if (!query_player(workspace))
         return NULL;
     uint32_t draw = (uint32_t)query_draw_until(capture, frame, experiment.call);

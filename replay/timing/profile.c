@@ -121,6 +121,12 @@ static const char *group_name(const struct table *table, uint32_t row) {
                : ARRAY_OF(struct debug_group, table->capture->groups)[table->rows[row].index].name;
 }
 
+static const char *pass_name(const struct table *table, uint32_t row) {
+    const struct pass *pass = survey_pass(table->survey, table->rows[row].index);
+    return json_string_value(
+        json_object_get(json_array_get(table->survey->targets, pass->target), "text"));
+}
+
 /* The innermost group that holds all of a pass. A group's row comes after its parent's. */
 static uint32_t group_of_pass(const struct table *table, const struct table_row *pass) {
     const struct table_row *draws =
@@ -155,15 +161,15 @@ static void name_row(const struct table *table, uint32_t index, struct texts *te
                      struct packed_row *packed) {
     const struct table_row *row = &table->rows[index];
     if (row->kind == ROW_PASS) {
-        const json_t *target =
-            json_array_get(table->survey->targets, survey_pass(table->survey, row->index)->target);
-        packed->name = intern(texts, json_string_value(json_object_get(target, "text")));
+        packed->name = intern(texts, pass_name(table, index));
         packed->detail = intern(texts, group_name(table, group_of_pass(table, row)));
         return;
     }
     packed->name = row->kind == ROW_GROUP ? intern(texts, group_name(table, index))
                                           : name_draw(table, row->index, texts);
-    packed->detail = intern(texts, group_name(table, row->group_row));
+    bool is_loose = row->kind == ROW_DRAW && row->group_row == NO_ROW;
+    packed->detail = intern(texts, is_loose ? pass_name(table, row->pass_row)
+                                            : group_name(table, row->group_row));
 }
 
 static json_t *pack_rows(struct workspace *workspace, const struct profile *profile) {

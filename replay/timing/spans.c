@@ -5,7 +5,7 @@
 
 #define TICKS_PER_MICROSECOND (1000.0 / RECORD_TICK_NANOSECONDS)
 /* Years. A damaged file's times stay below it, so that sums of them mean something. */
-#define MAX_TICKS 1e17
+#define MAX_TICKS 1e16
 
 static uint64_t whole_ticks(double ticks) {
     return (uint64_t)fmin(fmax(round(ticks), 0), MAX_TICKS);

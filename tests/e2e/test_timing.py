@@ -109,7 +109,7 @@ def test_experiment_as_text(small):
 
 
 @pytest.mark.parametrize("options, complaint", [
-    ("", "name the draw"), ("--draw 0", "glClear draws no vertices"),
+    ("", "name the draw"), ("--draw 0", "this is glClear"),
     ("--draw 12", "failed on the device"), ("--draw 99", "has draws 0 to 14"),
     ("--draw 1 --rounds 2", "from 3 to 1000")])
 def test_experiment_refuses(small, options, complaint):
@@ -186,7 +186,7 @@ def test_trace_holds_replay_times(small, tmp_path):
     assert replayed[1]["args"]["groups"] == [SHADOWS]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_trace_leaves_the_older_file(small, tmp_path, ending):
     output = tmp_path / "t.json"
     output.write_text("older")
@@ -198,8 +198,7 @@ def test_an_interrupted_trace_leaves_the_older_file(small, tmp_path, ending):
         except OSError:
             return False
     with subprocess.Popen([BIN / "jgfx", "trace", small, "--output", output, "--rounds", "1000"],
-                          env=environment(**PRICED),
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+                          env=environment(**PRICED)) as process:
         wait_for(is_writing, "the output to be opened")
         process.send_signal(ending)
     assert process.returncode == -ending and output.read_text() == "older"
