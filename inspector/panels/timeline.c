@@ -77,7 +77,7 @@ static void place_replayed(struct reply *timeline, struct reply *profile) {
         spans = end;
     }
     view.axis.origin = earliest = isinf(earliest) ? 0 : earliest;
-    for (int i = 0; i < view.replayed_count; i++) {
+    for (int i = 0; rows && i < view.replayed_count; i++) {
         view.replayed[i] = (struct span){fmax(earliest, view.replayed[i].start), rows[i].median,
                                          NO_CALL, i, rows[i].name};
         earliest = view.replayed[i].start + rows[i].median;

@@ -3,6 +3,7 @@
 #include "core/call_size.h"
 #include "core/image.h"
 #include "replay/activity.h"
+#include "replay/pixel/stand_ins.h"
 #include "replay/timing/queries.h"
 #include "replay/timing/table.h"
 #include <limits.h>
@@ -19,7 +20,7 @@ struct counter {
     GLuint framebuffer;
     size_t marked_rows[STENCIL_BITS];
     int marked_count;
-    struct bytes texels, uses;
+    struct bytes texels;
 };
 
 struct size {
@@ -163,8 +164,12 @@ static bool mark(const struct counter *counter, struct call *call, void (*run)(s
                                       GL_KEEP, GL_REPLACE});
     if (feeds_back)
         gl.PauseTransformFeedback();
+    struct bytes stand_ins = {0};
+    stand_ins_bind(&stand_ins, call);
+    gl_take_error();
     run(call);
     bool was_drawn = !gl_take_error();
+    stand_ins_unbind(&stand_ins);
     if (feeds_back)
         gl.ResumeTransformFeedback();
     set_stencil(GL_FRONT, faces[0]);
@@ -175,23 +180,12 @@ static bool mark(const struct counter *counter, struct call *call, void (*run)(s
     return was_drawn;
 }
 
-/* A second run of such a draw would change what later draws see. */
-static bool may_write_storage(struct counter *counter, const struct call *call) {
-    uses_collect(call, &counter->uses);
-    for (size_t i = 0; i < ARRAY_COUNT(struct use, counter->uses); i++) {
-        enum use_role role = ARRAY_OF(struct use, counter->uses)[i].role;
-        if (role == USE_IMAGE || role == USE_STORAGE || role == USE_COUNTERS)
-            return true;
-    }
-    return false;
-}
-
 static void count_draw(struct counter *counter, size_t row, struct size size, struct call *call,
                        void (*run)(struct call *call)) {
     if (gl.IsEnabled(GL_RASTERIZER_DISCARD))
         return;
     counter->column[row] = NAN;
-    if (!size.width || may_write_storage(counter, call))
+    if (!size.width)
         return;
     if (size.width != counter->image.width || size.height != counter->image.height) {
         drop_image(counter);
@@ -245,7 +239,6 @@ double *table_count_pixels(const struct table *table, struct player *player) {
     player->wrap_action = NULL;
     player_reset(player);
     bytes_finish(&counter.texels);
-    bytes_finish(&counter.uses);
     table_add_up(table, counter.column);
     return counter.column;
 }

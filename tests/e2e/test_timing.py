@@ -32,7 +32,7 @@ PIXELS, PRICES = map(list, zip(
     (1, 14 + 0.1),
     (0, 0),                       # raises an error
     (3, 14 + 0.3),
-    (None, 14 + 0.4)))            # writes a counter
+    (2 * 2, 14 + 0.4)))           # discards once its counter passes 8
 
 
 @pytest.fixture(scope="module")
@@ -56,9 +56,8 @@ def totals(rows, name):
 
 
 def total(name, first, last):
-    pixels = PIXELS[first:last + 1]
     return (name, first, last, pytest.approx(sum(PRICES[first:last + 1])),
-            None if None in pixels else sum(pixels))
+            sum(PIXELS[first:last + 1]))
 
 
 def test_profile_has_pixels_and_totals(small):

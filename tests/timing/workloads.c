@@ -40,7 +40,8 @@ static void make_objects(int texture_side) {
                             FRAGMENT("", "if (place.x < 0.5) discard;\ncolor = vec4(1);\n"));
     storing = program_create("storing", vertex_source,
                              FRAGMENT("layout(binding = 0) uniform atomic_uint count;\n",
-                                      "color = vec4(atomicCounterIncrement(count));\n"));
+                                      "if (atomicCounterIncrement(count) >= 8u) discard;\n"
+                                      "color = vec4(1);\n"));
     slow = program_create(
         "slow", vertex_source,
         FRAGMENT(
