@@ -120,7 +120,7 @@ void tree_draw(struct inspector *inspector, struct rect area) {
     ui_set_opacity(view.is_stale ? STALE_OPACITY : 1);
     for (int i = find_line(top_of, tree.outline.scroller.offset - tree.outline.top);
          view.list && i < tree.line_count; i++) {
-const struct draw_row *row = &view.list->rows[tree.lines[i].row];
+        const struct draw_row *row = &view.list->rows[tree.lines[i].row];
         struct rect line;
         struct touch touch;
         if (!scroller_row(&tree.outline.scroller, tree.outline.top + top_of(i),
