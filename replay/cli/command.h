@@ -46,9 +46,17 @@ struct command {
     }
 #define ON_OPTION                                                                                  \
     { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }
+/* As a command's first row, lets it take any number of files, which `usage` names. Its `run` then
+ * gets no workspace, and their paths as the list "files". */
+#define FILES_OPTION(usage, help)                                                                  \
+    { usage, NULL, "files", help }
 #define JSON_OPTION                                                                                \
     { "--json", NULL, "json", "print JSON" }
 
+/* Says why if it fails, as it does when --output names this same file. */
+bool command_open(struct workspace *workspace, const char *path, const json_t *request);
+/* Opens one capture, here or under --on, and runs the command on it. */
+enum exit_code command_run_on(const struct command *command, const char *path, json_t *request);
 /* Runs a query, and says why if it fails. */
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request);
 /* Prints the answer as JSON if that was asked for, else with `print` and then its notices.

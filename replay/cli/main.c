@@ -24,8 +24,13 @@ static void print_overview(FILE *out) {
           out);
 }
 
+static bool takes_many_files(const struct command *command) {
+    return command->options->flag && *command->options->flag != '-';
+}
+
 static void print_help(const struct command *command) {
-    printf("%s\n\nusage: jgfx %s FILE [OPTIONS]\n\n", command->summary, command->name);
+    printf("%s\n\nusage: jgfx %s %s [OPTIONS]\n\n", command->summary, command->name,
+           takes_many_files(command) ? command->options->flag : "FILE");
     for (const struct option_row *option = command->options; option->flag; option++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s %s", option->flag, option->value ? option->value : "");
@@ -98,30 +103,41 @@ static bool is_same_file(const char *path, const char *other) {
            left.st_ino == right.st_ino;
 }
 
-static enum exit_code run_on_file(const struct command *command, const char *path,
-                                  json_t *request) {
-    struct workspace workspace = {0};
+bool command_open(struct workspace *workspace, const char *path, const json_t *request) {
     const char *output = field_text(request, "output");
     if (output && is_same_file(output, path)) {
         message("%s is the capture itself; choose another --output.", output);
-        return EXIT_TROUBLE;
+        return false;
     }
-    if (!(workspace.capture = capture_open(path, workspace.problem, sizeof workspace.problem))) {
-        message("%s", workspace.problem);
+    if (!(workspace->capture = capture_open(path, workspace->problem, sizeof workspace->problem)))
+        message("%s", workspace->problem);
+    return workspace->capture;
+}
+
+static enum exit_code check_output(enum exit_code code) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return code;
+    message("cannot write the output: %s.", strerror(errno));
+    clearerr(stdout);
+    return EXIT_TROUBLE;
+}
+
+enum exit_code command_run_on(const struct command *command, const char *path, json_t *request) {
+    struct workspace workspace = {0};
+    if (field_text(request, "on"))
+        return remote_run(command, path, request);
+    if (!command_open(&workspace, path, request))
         return EXIT_TROUBLE;
-    }
     enum exit_code code =
         edit_options_apply(&workspace, request) ? command->run(&workspace, request) : EXIT_TROUBLE;
     workspace_finish(&workspace);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        message("cannot write the output: %s.", strerror(errno));
-        return EXIT_TROUBLE;
-    }
-    return code;
+    return check_output(code);
 }
 
 static enum exit_code run_command(const struct command *command, char **words, json_t *request) {
     const char *path = NULL;
+    if (takes_many_files(command))
+        json_object_set_new(request, "files", json_array());
     for (bool takes_options = true; *words; words++) {
         if (takes_options && (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)) {
             print_help(command);
@@ -132,6 +148,9 @@ static enum exit_code run_command(const struct command *command, char **words, j
         } else if (takes_options && **words == '-') {
             if (!take_option(command, &words, request))
                 return EXIT_TROUBLE;
+        } else if (takes_many_files(command)) {
+            json_array_append_new(json_object_get(request, "files"),
+                                  json_string_nocheck(path = *words));
         } else if (path) {
             message("%s takes one file, and was given '%s' and '%s'.", command->name, path, *words);
             return EXIT_TROUBLE;
@@ -142,7 +161,8 @@ static enum exit_code run_command(const struct command *command, char **words, j
     if (path && !edit_options_gather(request))
         return EXIT_TROUBLE;
     if (path)
-        return (field_text(request, "on") ? remote_run : run_on_file)(command, path, request);
+        return takes_many_files(command) ? check_output(command->run(NULL, request))
+                                         : command_run_on(command, path, request);
     message("name a capture, as in: %s", command->example);
     return EXIT_TROUBLE;
 }

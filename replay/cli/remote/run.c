@@ -53,7 +53,7 @@ static void start_job(struct replay *replay, json_t *request) {
     words_add(&words, replay->command->name);
     for (const struct option_row *option = replay->command->options; option->flag; option++) {
         const json_t *value = json_object_get(request, option->field);
-        if (!value || strcmp(option->field, "on") == 0)
+        if (!value || *option->flag != '-' || strcmp(option->field, "on") == 0)
             continue;
         words_add(&words, option->flag);
         if (json_is_integer(value)) {
