@@ -1,14 +1,41 @@
 /* jgfx state and jgfx shader. */
 #include "core/message.h"
 #include "replay/cli/command.h"
+#include "replay/state/state.h"
 #include <string.h>
 
-static void print_framebuffer(const json_t *framebuffer) {
-    const json_t *target;
-    show_named("\nFramebuffer", framebuffer);
+/* Each line starts with the call that set what it shows. */
+static void print_line(const json_t *item, const char *format) {
+    if (field_integer(item, "set_by"))
+        printf("  call %-6lld ", (long long)field_integer(item, "set_by"));
+    else
+        printf("%14s", "");
+    show(item, format);
+}
+
+static void print_changes(const json_t *answer) {
+    const json_t *previous = json_object_get(answer, "previous"), *change;
+    if (json_is_object(previous))
+        show(previous, json_array_size(json_object_get(answer, "changes"))
+                           ? "\nChanged since frame {frame}, draw {draw}\n"
+                           : "\nNothing has changed since frame {frame}, draw {draw}.\n");
+    FOR_EACH (change, answer, "changes") {
+        print_line(change, strcmp(field_text(change, "kind"), "uniform") == 0 ? "  uniform {name}: "
+                                                                              : "  {name}: ");
+        show(change, field_text(change, "old_label") ? "{old} \"{old_label}\" -> " : "{old} -> ");
+        show(change, field_text(change, "new_label") ? "{new} \"{new_label}\"\n" : "{new}\n");
+    }
+}
+
+static void print_framebuffer(const json_t *answer, bool shows_all) {
+    const json_t *framebuffer = json_object_get(answer, "framebuffer"), *target;
+    (void)shows_all;
+    print_line(framebuffer, "");
+    show_named("  framebuffer", framebuffer);
     show(framebuffer, ": {status}\n");
-    FOR_EACH(target, framebuffer, "attachments") {
-        printf("  %-8s ", field_text(target, "attachment"));
+    FOR_EACH (target, framebuffer, "attachments") {
+        print_line(target, "");
+        printf("    %-8s ", field_text(target, "attachment"));
         if (strcmp(field_text(target, "object"), "window") == 0)
             fputs("window", stdout);
         else
@@ -21,46 +48,59 @@ static void print_framebuffer(const json_t *framebuffer) {
 
 static void print_programs(const json_t *answer) {
     const json_t *program, *item, *member;
-    FOR_EACH(program, answer, "programs") {
-        show_named("\nProgram", program);
-        FOR_EACH(item, program, "shaders")
-        show(item, item_index ? ", {stage}" : ": {stage}");
+    FOR_EACH (program, answer, "programs") {
+        print_line(program, "");
+        show_named("  program", program);
+        FOR_EACH (item, program, "shaders")
+            show(item, item_index ? ", {stage}" : ": {stage}");
         putchar('\n');
-        FOR_EACH(item, program, "uniforms")
-        show(item, "  {type} {name} = {values}\n");
-        FOR_EACH(item, program, "blocks") {
-            show(item, "  block {name}: binding {binding}, buffer {buffer} from byte {offset}\n");
-            FOR_EACH(member, item, "members")
-            show(member, "    {type} {name} = {values}\n");
+        FOR_EACH (item, program, "uniforms")
+            print_line(item, "    {type} {name} = {values}\n");
+        FOR_EACH (item, program, "blocks") {
+            print_line(item,
+                       "    block {name}: binding {binding}, buffer {buffer} from byte {offset}\n");
+            FOR_EACH (member, item, "members")
+                print_line(member, "      {type} {name} = {values}\n");
         }
     }
 }
 
-static void print_textures(const json_t *answer, bool shows_all) {
-    const json_t *texture, *parameter;
-    FOR_EACH(texture, answer, "textures") {
-        show(texture, texture_index ? "  {uniform}: unit {unit}, "
-                                    : "\nTextures\n  {uniform}: unit {unit}, ");
+static bool is_worth_showing(const json_t *entry) {
+    return !field_is_true(entry, "initial") || field_integer(entry, "set_by");
+}
+
+static void print_shaders(const json_t *answer, bool shows_all) {
+    const json_t *texture, *item;
+    print_programs(answer);
+    FOR_EACH (texture, answer, "textures") {
+        print_line(texture, "  {uniform}: unit {unit}, ");
         show_named("texture", texture);
         show(texture, field_integer(texture, "levels")
                           ? ", {target} {width}x{height} {format}, levels: {levels}\n"
                           : ", {target} with no image\n");
-        FOR_EACH(parameter, texture, "parameters") {
+        FOR_EACH (item, texture, "parameters") {
             /* The filters and wraps are always worth seeing. */
-            if (shows_all || parameter_index < 4 || !field_is_true(parameter, "initial"))
-                show(parameter, "    {name} = {value}\n");
+            if (shows_all || item_index < 4 || is_worth_showing(item))
+                print_line(item, "    {name} = {value}\n");
         }
+    }
+    FOR_EACH (item, answer, "buffers") {
+        print_line(item, "  {target}[{index}]: ");
+        show_named("buffer", item);
+        show(item, field_integer(item, "size") ? ", {size} bytes from {offset}\n" : "\n");
     }
 }
 
-static void print_inputs(const json_t *answer) {
+static void print_vertices(const json_t *answer, bool shows_all) {
     const json_t *vertices = json_object_get(answer, "vertices"), *item;
-    show_named("\nVertex array", vertices);
+    (void)shows_all;
+    print_line(vertices, "");
+    show_named("  vertex array", vertices);
     show(vertices, field_integer(vertices, "element_buffer")
                        ? ", indices in buffer {element_buffer}\n"
                        : "\n");
-    FOR_EACH(item, vertices, "attributes") {
-        show(item, "  {location} {name}: ");
+    FOR_EACH (item, vertices, "attributes") {
+        print_line(item, "    {location} {name}: ");
         if (json_object_get(item, "values")) {
             show(item, "constant {values}\n");
             continue;
@@ -72,30 +112,41 @@ static void print_inputs(const json_t *answer) {
                        : "client array, stride {stride}");
         show(item, field_integer(item, "divisor") ? ", divisor {divisor}\n" : "\n");
     }
-    FOR_EACH(item, answer, "buffers") {
-        show(item, item_index ? "  {target}[{index}]: " : "\nBuffers\n  {target}[{index}]: ");
-        show_named("buffer", item);
-        show(item, field_integer(item, "size") ? ", {size} bytes from {offset}\n" : "\n");
-    }
 }
 
 static void print_state(json_t *answer, bool shows_all) {
+    static const struct {
+        const char *name;
+        void (*print_objects)(const json_t *answer, bool shows_all);
+    } stages[] = {{STAGE_VERTEX_INPUT, print_vertices},
+                  {STAGE_SHADERS, print_shaders},
+                  {STAGE_RASTERIZER, NULL},
+                  {STAGE_DEPTH_STENCIL, NULL},
+                  {STAGE_OUTPUT, print_framebuffer},
+                  {STAGE_OTHER, NULL}};
     const json_t *entry;
-    const char *group = "";
-    show(answer, field_text(answer, "text") ? "Frame {frame}, draw {draw}: {text}\n"
-                                            : "Frame {frame}, at its end\n");
+    show(answer, json_is_integer(json_object_get(answer, "draw"))
+                     ? "Frame {frame}, draw {draw}: {text}\n"
+                 : field_text(answer, "text") ? "Frame {frame}, call {call}: {text}\n"
+                                              : "Frame {frame}, at its end\n");
     if (field_text(answer, "error"))
         show(answer, "It failed with {error}.\n");
-    print_framebuffer(json_object_get(answer, "framebuffer"));
-    print_programs(answer);
-    print_textures(answer, shows_all);
-    print_inputs(answer);
-    FOR_EACH(entry, answer, "state") {
-        if (!shows_all && field_is_true(entry, "initial"))
-            continue;
-        if (strcmp(group, field_text(entry, "group")) != 0)
-            printf("\n%s\n", group = field_text(entry, "group"));
-        show(entry, "  {name} = {value}\n");
+    print_changes(answer);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        bool has_heading = stages[i].print_objects;
+        if (has_heading) {
+            printf("\n%s\n", stages[i].name);
+            stages[i].print_objects(answer, shows_all);
+        }
+        FOR_EACH (entry, answer, "state") {
+            if (strcmp(field_text(entry, "stage"), stages[i].name) != 0 ||
+                (!shows_all && !is_worth_showing(entry)))
+                continue;
+            if (!has_heading)
+                printf("\n%s\n", stages[i].name);
+            has_heading = true;
+            print_line(entry, "  {name} = {value}\n");
+        }
     }
     if (!shows_all)
         puts("\nThe rest is at GL's initial values; --all shows it.");
@@ -116,7 +167,7 @@ static enum exit_code run_state(struct workspace *workspace, json_t *request) {
 
 const struct command state_command = {
     "state",
-    "Shows what a draw ran with: targets, program, uniforms, textures and GL state.",
+    "Shows what a draw ran with, what has changed, and the calls that set it.",
     "jgfx state gl_app-100-102.jgfx --frame 100 --draw 12",
     (const struct option_row[]){
         FRAME_OPTION,

@@ -65,6 +65,7 @@ json_t *query_edits(struct workspace *workspace) {
     }
     player_reset(player);
     survey_forget(workspace);
+    query_forget_state(workspace);
     /* What went wrong under other edits need not any more. */
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);

@@ -12,7 +12,7 @@ const struct query basic_queries[] = {
     {"calls", query_calls, "first count", "symbols search", "all stacks"},
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
-    {"state", .run = query_state},
+    {"state", query_state, .switches = "changes"},
     {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment",
      "device difference"},
     {"buffer", query_buffer, .numbers = "buffer offset size"},
@@ -89,6 +89,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
 
 void workspace_finish(struct workspace *workspace) {
     survey_forget(workspace);
+    query_forget_state(workspace);
     player_destroy(workspace->player);
     symbols_destroy(workspace->symbols);
     capture_destroy(workspace->capture);

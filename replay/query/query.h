@@ -10,6 +10,7 @@ struct workspace {
     struct symbols *symbols; /* and by the first that resolves stacks */
     struct survey *survey;   /* see replay/survey/ */
     struct search *search;
+    struct state_memory *state_memory;
     json_t *request;
     struct bytes payload;
     char problem[1024];
@@ -48,6 +49,8 @@ json_t *query_locate(struct workspace *workspace);
 json_t *query_edits(struct workspace *workspace);
 json_t *query_findings(struct workspace *workspace);
 
+/* Drops what "state" keeps from one question to the next. */
+void query_forget_state(struct workspace *workspace);
 /* Sets the problem and returns NULL. */
 json_t *query_fail(struct workspace *workspace, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

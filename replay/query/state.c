@@ -9,17 +9,27 @@
 #include "replay/query/programs.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
+#include "replay/state/state.h"
+#include <stdlib.h>
 
-static void add_entry(json_t *list, const struct state_row *row, GLenum pname, GLuint index,
-                      json_t *value, bool is_initial) {
+struct entries {
+    const struct origin_view *view;
+    json_t *list;
+};
+
+static void add_entry(const struct entries *list, const struct state_row *row, GLenum pname,
+                      GLuint index, json_t *value, bool is_initial) {
     const char *name = enum_name(NULL, pname);
     json_array_append_new(
-        list, json_pack("{s:s,s:o,s:o,s:b}", "group", row->group, "name",
-                        row->index_limit ? json_sprintf("%s[%u]", name, index) : json_string(name),
-                        "value", value, "initial", is_initial));
+        list->list,
+        json_pack("{s:s,s:s,s:o,s:o,s:b,s:o}", "stage", state_stage_of(row), "group", row->group,
+                  "name",
+                  row->index_limit ? json_sprintf("%s[%u]", name, index) : json_string(name),
+                  "value", value, "initial", is_initial, "set_by",
+                  state_describe_setter(list->view, state_row_setter(list->view, row, index))));
 }
 
-static void add_row(json_t *list, const struct state_row *row, GLuint index,
+static void add_row(const struct entries *list, const struct state_row *row, GLuint index,
                     const struct state_value *value) {
     const struct call *call = &value->call;
     if (!value->count) {
@@ -54,10 +64,10 @@ static void add_state(const struct state_row *row, GLuint index, struct state_va
         add_row(list, row, index, value);
 }
 
-static json_t *describe_plain_state(void) {
-    json_t *list = json_array();
-    state_visit(add_state, list);
-    return list;
+static json_t *describe_plain_state(const struct origin_view *view) {
+    struct entries entries = {view, json_array()};
+    state_visit(add_state, &entries);
+    return entries.list;
 }
 
 struct listing {
@@ -203,33 +213,128 @@ static json_t *describe_framebuffer(struct player *player) {
     return framebuffer;
 }
 
-json_t *query_state(struct workspace *workspace) {
-    json_t *answer = query_seek(workspace);
-    if (!answer)
-        return NULL;
-    struct player *player = workspace->player;
+static json_t *describe_state(struct player *player, const struct origin_view *view) {
     struct bindings bindings;
     GLuint programs[MAX_PROGRAMS];
     int program_count = programs_in_use(programs);
-    json_t *described = json_array(), *textures = json_array();
-    if (query_has(workspace, "draw"))
-        json_object_update_new(answer, describe_draw(workspace->capture, query_frame(workspace),
-                                                     (uint32_t)query_number(workspace, "draw", 0)));
-    else if (query_has(workspace, "call"))
-        json_object_update_new(answer, describe_call(workspace->capture,
-                                                     (uint32_t)query_number(workspace, "call", 0)));
-    json_object_set_new(answer, "state", describe_plain_state());
-    json_object_set_new(answer, "vertices", describe_vertices(player));
-    json_object_set_new(answer, "buffers", describe_indexed_buffers(player));
+    json_t *state = json_object(), *described = json_array(), *textures = json_array();
+    json_object_set_new(state, "state", describe_plain_state(view));
+    json_object_set_new(state, "vertices", describe_vertices(player));
+    json_object_set_new(state, "buffers", describe_indexed_buffers(player));
     for (int i = 0; i < program_count; i++)
         program_visit_uniforms(programs[i], add_texture,
                                &(struct listing){player, programs[i], textures});
     bindings_enter(&bindings);
     for (int i = 0; i < program_count; i++)
         json_array_append_new(described, programs_describe(player, programs[i]));
-    json_object_set_new(answer, "framebuffer", describe_framebuffer(player));
+    json_object_set_new(state, "framebuffer", describe_framebuffer(player));
     bindings_leave(&bindings);
-    json_object_update_new(answer, json_pack("{s:o,s:o,s:o}", "programs", described, "textures",
-                                             textures, "notices", query_notices(workspace)));
-    return answer;
+    json_object_update_new(state,
+                           json_pack("{s:o,s:o}", "programs", described, "textures", textures));
+    gl_take_error();
+    return state;
+}
+
+/* The states of two draws are kept, so that neither a step forward nor the same question again has
+ * to seek back to the draw before. */
+struct state_memory {
+    struct origins origins;
+    struct kept_state {
+        uint32_t call;
+        json_t *state;
+    } previous, latest;
+};
+
+void query_forget_state(struct workspace *workspace) {
+    struct state_memory *memory = workspace->state_memory;
+    if (!memory)
+        return;
+    origins_finish(&memory->origins);
+    json_decref(memory->previous.state);
+    json_decref(memory->latest.state);
+    free(memory);
+    workspace->state_memory = NULL;
+}
+
+static void keep(struct kept_state *kept, uint32_t call, json_t *state) {
+    json_incref(state);
+    json_decref(kept->state);
+    *kept = (struct kept_state){call, state};
+}
+
+/* The last draw before `call`, if it is of the same range and context. */
+static const struct draw *draw_before(const struct capture *capture, uint32_t call) {
+    const struct frame *frame = capture_frame_of(capture, call);
+    int64_t index = frame->first_draw + query_draw_until(capture, frame, call - 1);
+    const struct draw *draw = index < 0 ? NULL : &ARRAY_OF(struct draw, capture->draws)[index];
+    return draw && draw->call >= frame->range_start &&
+                   capture_call(capture, draw->call)->context ==
+                       capture_call(capture, call)->context
+               ? draw
+               : NULL;
+}
+
+/* False if there is no context there. */
+static bool recall(struct state_memory *memory, struct player *player, uint32_t call) {
+    if (memory->latest.state && memory->latest.call == call)
+        keep(&memory->previous, call, memory->latest.state);
+    if (memory->previous.state && memory->previous.call == call)
+        return true;
+    player_seek(player, call + 1);
+    if (!player->context)
+        return false;
+    struct origin_view view = origins_at(&memory->origins, player, call);
+    json_t *state = describe_state(player, &view);
+    keep(&memory->previous, call, state);
+    json_decref(state);
+    return true;
+}
+
+static json_t *describe_previous(const struct capture *capture, const struct draw *draw) {
+    const struct frame *frame = capture_frame_of(capture, draw->call);
+    return json_pack("{s:I,s:I,s:I}", "frame", (json_int_t)frame->number, "draw",
+                     (json_int_t)(draw - ARRAY_OF(struct draw, capture->draws) - frame->first_draw),
+                     "call", (json_int_t)draw->call);
+}
+
+json_t *query_state(struct workspace *workspace) {
+    const struct frame *frame = query_frame(workspace);
+    uint32_t call = frame ? query_last_call(workspace, frame) : NO_CALL;
+    struct player *player = call == NO_CALL ? NULL : query_player(workspace);
+    if (!player || (!workspace->state_memory &&
+                    !(workspace->state_memory = calloc(1, sizeof(struct state_memory)))))
+        return NULL;
+    struct state_memory *memory = workspace->state_memory;
+    const struct draw *previous = json_is_false(json_object_get(workspace->request, "changes"))
+                                      ? NULL
+                                      : draw_before(workspace->capture, call);
+    if (previous && !recall(memory, player, previous->call))
+        previous = NULL;
+    json_t *answer = query_seek(workspace);
+    if (!answer)
+        return NULL;
+    if (query_has(workspace, "draw"))
+        json_object_update_new(answer, describe_draw(workspace->capture, frame,
+                                                     (uint32_t)query_number(workspace, "draw", 0)));
+    else if (query_has(workspace, "call"))
+        json_object_update_new(answer, describe_call(workspace->capture, call));
+    struct origin_view view = origins_at(&memory->origins, player, call);
+    json_t *state = describe_state(player, &view);
+    state_annotate(&view, state);
+    json_object_update_new(
+        answer,
+        json_pack(
+            "{s:o,s:o,s:o}", "previous",
+            previous ? describe_previous(workspace->capture, previous) : json_null(), "changes",
+            previous ? state_list_changes(&view, previous->call, memory->previous.state, state)
+                     : json_array(),
+            "notices", query_notices(workspace)));
+    if (capture_draw_of(workspace->capture, call))
+        keep(&memory->latest, call, state);
+    json_object_update_new(answer, state);
+    if (!memory->origins.is_out_of_memory)
+        return answer;
+    query_forget_state(workspace);
+    json_decref(answer);
+    return NULL;
 }

@@ -5,3 +5,9 @@ target_link_libraries(bugs_setup PUBLIC PkgConfig::BUGS_GLES m)
 
 add_executable(planted_bug planted_bug.c)
 target_link_libraries(planted_bug PRIVATE bugs_setup)
+
+add_executable(fault fault.c fault_drawing.c fault_inputs.c fault_legal.c)
+target_link_libraries(fault PRIVATE bugs_setup)
+
+add_executable(step_forward step_forward.c)
+target_link_libraries(step_forward PRIVATE jgfx_replay)

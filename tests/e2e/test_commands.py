@@ -100,8 +100,8 @@ def test_state_as_text(scene):
                  "0 position: 2 x GL_FLOAT, buffer 7 from byte 0, stride 8"]:
         assert f"  {line}\n" in shown
     assert "depth    renderbuffer 3, 4x2 GL_DEPTH_COMPONENT32F" in text("state", scene, "--draw=0")
-    assert "GL_CULL_FACE " not in text("state", scene)
-    assert "GL_CULL_FACE = GL_FALSE" in text("state", scene, "--all")
+    assert "GL_SAMPLE_MASK " not in text("state", scene)
+    assert "GL_SAMPLE_MASK = GL_FALSE" in text("state", scene, "--all")
 
 
 @pytest.mark.parametrize("line, name, expected", [

@@ -49,7 +49,7 @@ static void look_at_texture(struct workspace *workspace, json_t *view, uint32_t 
 
 static json_t *look(struct workspace *workspace, uint32_t call) {
     json_t *view = json_object(), *item,
-           *state = ask(workspace, view, "state", call, json_object());
+           *state = ask(workspace, view, "state", call, json_pack("{s:b}", "changes", false));
     json_t *resources = ask(workspace, view, "resources", call, json_object());
     size_t index;
     json_array_foreach(json_object_get(json_object_get(state, "framebuffer"), "attachments"), index,
