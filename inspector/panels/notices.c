@@ -1,5 +1,5 @@
 /* Every known loss of fidelity, from capture and from replay. */
-#include "inspector/panels/panels.h"
+#include "inspector/panels/links.h"
 
 static struct badge update(struct inspector *inspector) {
     return (struct badge){(int)json_array_size(store_notices(inspector->store)), COLOR_WARNING};
@@ -7,6 +7,7 @@ static struct badge update(struct inspector *inspector) {
 
 static void draw(struct inspector *inspector, struct panel *panel) {
     const json_t *notices = store_notices(inspector->store), *notice;
+    struct links links = {inspector, 0};
     size_t index;
     if (!json_array_size(notices))
         widget_message(panel->body, COLOR_FAINT,
@@ -20,6 +21,8 @@ static void draw(struct inspector *inspector, struct panel *panel) {
             phrase_append(&where, ", call %lld", field_integer(notice, "call"));
         sheet_heading(&sheet, field_text(notice, "code"), where.text);
         sheet_paragraph(&sheet, FONT_TEXT, COLOR_TEXT, field_text(notice, "message"));
+        link_places(&links, &sheet, "It affects", json_object_get(notice, "draws"),
+                    field_integer(notice, "draw_count"));
     }
     sheet_end(&sheet);
 }

@@ -1,8 +1,18 @@
-/* The state that bears on the selected draw, in GL's names. What is not initial comes first. */
-#include "inspector/panels/panels.h"
+/* The state that bears on the selected draw, by stage and in GL's names. What has changed comes
+ * first. */
+#include "inspector/panels/links.h"
 #include <string.h>
 
-#define NAME_SHARE 0.58f
+#define LINE 17.0f
+
+struct listing {
+    struct sheet sheet;
+    struct links links;
+    const json_t *state;
+    float link_width; /* of the links' column */
+};
+
+static bool shows_all;
 
 static bool starts_with_any(const char *name, const char *const *prefixes) {
     while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0)
@@ -29,42 +39,114 @@ static bool bears_on(const json_t *state, const json_t *entry) {
            (field_is(state, "kind", "clear") && starts_with_any(name, clear_state));
 }
 
-static void draw_entry(struct sheet *sheet, const json_t *entry) {
-    sheet_row(sheet, field_text(entry, "name"), phrase_value(json_object_get(entry, "value")).text,
-              field_flag(entry, "initial") ? COLOR_FAINT : COLOR_WARNING);
+/* A row, with a link to the call that `item` has in `field`. */
+static void draw_linked_row(struct listing *listing, const char *name, const char *value,
+                            uint32_t color, const json_t *item, const char *field) {
+    struct sheet *sheet = &listing->sheet;
+    struct rect line = {sheet->content.x, sheet->y, sheet->content.width, ROW_HEIGHT - 1};
+    float width = line.width, room = width - listing->link_width;
+    if (rect_overlaps(line, sheet->area))
+        link_call_right(&listing->links, &line, item, field, "");
+    /* A value that goes below its name has the whole width there. */
+    float needed = text_width(FONT_CODE, name) + text_width(FONT_CODE, value) + PADDING;
+    if (needed <= room || (field_integer(item, field) && needed <= width + PADDING))
+        sheet->content.width = room;
+    sheet_row(sheet, name, value, color);
+    sheet->content.width = width;
 }
 
-static void draw_entries(struct sheet *sheet, const json_t *state, bool are_initial) {
-    const json_t *entries = json_object_get(state, "state"), *entry;
-    const char *heading = "";
+static void draw_row(struct listing *listing, const char *name, const char *value,
+                     const json_t *item) {
+    draw_linked_row(listing, name, value, field_flag(item, "initial") ? COLOR_FAINT : COLOR_TEXT,
+                    item, "set_by");
+}
+
+static bool is_worth_showing(const json_t *entry) {
+    return shows_all || !field_flag(entry, "initial") || field_integer(entry, "set_by");
+}
+
+static void draw_entry(struct listing *listing, const json_t *entry) {
+    draw_row(listing, field_text(entry, "name"), phrase_value(json_object_get(entry, "value")).text,
+             entry);
+}
+
+static struct phrase describe_labelled(const json_t *change, const char *field, const char *label) {
+    struct phrase text = phrase_value(json_object_get(change, field));
+    if (*field_text(change, label))
+        phrase_append(&text, " “%s”", field_text(change, label));
+    return text;
+}
+
+/* On one line if it fits; else the values go below the name, and then each on its own line. */
+static void draw_change(struct listing *listing, const json_t *change) {
+    struct sheet *sheet = &listing->sheet;
+    const char *name = field_text(change, "name");
+    struct phrase old = describe_labelled(change, "old", "old_label"),
+                  new = describe_labelled(change, "new", "new_label"),
+                  whole = phrase_format("%s: %s → %s", name, old.text, new.text);
+    float new_width = text_width(FONT_CODE, new.text),
+          values_width =
+              text_width(FONT_CODE, old.text) + text_width(FONT_SMALL, "→") + new_width + 3 * GAP;
+    struct rect line, area;
+    sheet_take(sheet, LINE + 2, &line);
+    area = line;
+    link_call_right(&listing->links, &line, change, "set_by", field_text(change, "set_by_text"));
+    widget_label_left(&line, FONT_CODE, COLOR_MUTED, name);
+    if (values_width > line.width) {
+        sheet_take(sheet, LINE, &line);
+        cut_left(&line, 2 * GAP);
+    }
+    widget_label_left(&line, FONT_CODE, COLOR_FAINT, old.text);
+    if (new_width + 4 * GAP > line.width && values_width > sheet->content.width - 2 * GAP) {
+        sheet_take(sheet, LINE, &line);
+        cut_left(&line, 2 * GAP);
+    }
+    widget_label_left(&line, FONT_SMALL, COLOR_FAINT, "→");
+    area.height = sheet->y - area.y;
+    if (!widget_label(line, FONT_CODE, COLOR_WARNING, new.text) && ui_is_hovered(line))
+        ui_tooltip(whole.text);
+    widget_offer_copy(area, whole.text);
+}
+
+/* Uniforms are only counted here, since their own panel marks them. */
+static void draw_changes(struct listing *listing) {
+    const json_t *previous = json_object_get(listing->state, "previous"),
+                 *changes = json_object_get(listing->state, "changes"), *change;
+    struct phrase title = phrase_format("Changed since draw %lld", field_integer(previous, "draw")),
+                  detail = {""};
+    long long uniforms = 0;
     size_t index;
-    json_array_foreach(entries, index, entry) {
-        if (field_flag(entry, "initial") != are_initial || !bears_on(state, entry))
-            continue;
-        const char *group = are_initial ? field_text(entry, "group") : "Not at initial values";
-        if (strcmp(group, heading) != 0)
-            sheet_heading(sheet, group, are_initial ? "initial values" : "");
-        heading = group;
-        draw_entry(sheet, entry);
+    if (!json_is_object(previous))
+        return;
+    if (field_integer(previous, "frame") != field_integer(listing->state, "frame"))
+        phrase_append(&title, " of frame %lld", field_integer(previous, "frame"));
+    json_array_foreach(changes, index, change) uniforms += field_is(change, "kind", "uniform");
+    if (uniforms)
+        detail =
+            phrase_format(uniforms == (long long)json_array_size(changes) ? "only %s" : "and %s",
+                          phrase_count(uniforms, "uniform").text);
+    sheet_heading(&listing->sheet, title.text, json_array_size(changes) ? detail.text : "nothing");
+    json_array_foreach(changes, index, change) {
+        if (!field_is(change, "kind", "uniform"))
+            draw_change(listing, change);
     }
 }
 
-static void draw_framebuffer(struct sheet *sheet, const json_t *framebuffer) {
-    const json_t *attachments = json_object_get(framebuffer, "attachments"), *attachment;
+static void draw_framebuffer(struct listing *listing) {
+    const json_t *framebuffer = json_object_get(listing->state, "framebuffer"),
+                 *attachments = json_object_get(framebuffer, "attachments"), *attachment;
     size_t index;
-    sheet_heading(sheet, "Target",
-                  field_integer(framebuffer, "name")
-                      ? phrase_object("framebuffer", framebuffer).text
-                      : "the default framebuffer");
+    draw_row(listing, "GL_DRAW_FRAMEBUFFER_BINDING",
+             describe_labelled(framebuffer, "name", "label").text, framebuffer);
     if (!field_is(framebuffer, "status", "GL_FRAMEBUFFER_COMPLETE"))
-        sheet_paragraph(sheet, FONT_CODE, COLOR_BAD, field_text(framebuffer, "status"));
+        sheet_paragraph(&listing->sheet, FONT_CODE, COLOR_BAD, field_text(framebuffer, "status"));
     json_array_foreach(attachments, index, attachment) {
         struct phrase text = phrase_object(field_text(attachment, "object"), attachment);
         if (field_integer(attachment, "level") || field_integer(attachment, "layer"))
             phrase_append(&text, ", level %lld, layer %lld", field_integer(attachment, "level"),
                           field_integer(attachment, "layer"));
         phrase_append(&text, ", %s", field_text(attachment, "format"));
-        sheet_row(sheet, field_text(attachment, "attachment"), text.text, COLOR_TEXT);
+        draw_row(listing, field_text(attachment, "attachment"), text.text, attachment);
     }
 }
 
@@ -88,73 +170,106 @@ static struct phrase describe_attribute(const json_t *attribute) {
     return text;
 }
 
-static void draw_vertices(struct sheet *sheet, const json_t *vertices) {
-    const json_t *attributes = json_object_get(vertices, "attributes"), *attribute;
+static void draw_vertices(struct listing *listing) {
+    const json_t *vertices = json_object_get(listing->state, "vertices"),
+                 *attributes = json_object_get(vertices, "attributes"), *attribute;
     size_t index;
-    sheet_heading(sheet, "Vertex input", phrase_object("vertex array", vertices).text);
-    sheet_row(sheet, "GL_ELEMENT_ARRAY_BUFFER",
-              phrase_value(json_object_get(vertices, "element_buffer")).text, COLOR_TEXT);
+    draw_row(listing, "GL_VERTEX_ARRAY_BINDING", describe_labelled(vertices, "name", "label").text,
+             vertices);
+    if (shows_all || field_integer(vertices, "element_buffer"))
+        draw_linked_row(listing, "GL_ELEMENT_ARRAY_BUFFER_BINDING",
+                        phrase_value(json_object_get(vertices, "element_buffer")).text, COLOR_TEXT,
+                        vertices, "element_buffer_set_by");
     json_array_foreach(attributes, index, attribute) {
         struct phrase name = phrase_format("%lld %s", field_integer(attribute, "location"),
                                            field_text(attribute, "name"));
-        sheet_row(sheet, name.text, describe_attribute(attribute).text, COLOR_TEXT);
+        draw_row(listing, name.text, describe_attribute(attribute).text, attribute);
     }
 }
 
-static void draw_buffers(struct sheet *sheet, const json_t *buffers) {
-    const json_t *buffer;
+static void draw_texture(struct listing *listing, const json_t *texture) {
+    const json_t *parameters = json_object_get(texture, "parameters");
+    draw_row(listing,
+             phrase_format("%s, unit %lld", field_text(texture, "uniform"),
+                           field_integer(texture, "unit"))
+                 .text,
+             phrase_object("texture", texture).text, texture);
+    for (size_t i = 0; !texture_is_image_uniform(texture) && i < json_array_size(parameters); i++) {
+        /* The filters are always worth seeing. */
+        if (i < 2 || is_worth_showing(json_array_get(parameters, i)))
+            draw_entry(listing, json_array_get(parameters, i));
+    }
+}
+
+static void draw_shaders(struct listing *listing) {
+    const json_t *item;
     size_t index;
-    if (json_array_size(buffers))
-        sheet_heading(sheet, "Buffer bindings", "");
-    json_array_foreach(buffers, index, buffer) {
+    json_array_foreach(json_object_get(listing->state, "programs"), index, item) draw_row(
+        listing, "GL_CURRENT_PROGRAM", describe_labelled(item, "name", "label").text, item);
+    json_array_foreach(json_object_get(listing->state, "buffers"), index, item) {
         struct phrase name =
-            phrase_format("%s[%lld]", field_text(buffer, "target"), field_integer(buffer, "index"));
-        struct phrase text = phrase_object("buffer", buffer);
-        if (field_integer(buffer, "size"))
-            phrase_append(&text, ", %lld bytes from %lld", field_integer(buffer, "size"),
-                          field_integer(buffer, "offset"));
-        sheet_row(sheet, name.text, text.text, COLOR_TEXT);
+            phrase_format("%s[%lld]", field_text(item, "target"), field_integer(item, "index"));
+        struct phrase text = phrase_object("buffer", item);
+        if (field_integer(item, "size"))
+            phrase_append(&text, ", %lld bytes from %lld", field_integer(item, "size"),
+                          field_integer(item, "offset"));
+        draw_row(listing, name.text, text.text, item);
     }
+    json_array_foreach(json_object_get(listing->state, "textures"), index, item)
+        draw_texture(listing, item);
 }
 
-static void draw_sampling(struct sheet *sheet, const json_t *textures) {
-    const json_t *texture;
+static void draw_stage(struct listing *listing, const char *stage,
+                       void (*draw_objects)(struct listing *listing)) {
+    const json_t *entries = json_object_get(listing->state, "state"), *entry;
+    bool has_heading = draw_objects;
     size_t index;
-    json_array_foreach(textures, index, texture) {
-        const json_t *parameters = json_object_get(texture, "parameters");
-        if (texture_is_image_uniform(texture))
+    if (draw_objects) {
+        sheet_heading(&listing->sheet, stage, "");
+        draw_objects(listing);
+    }
+    json_array_foreach(entries, index, entry) {
+        if (!field_is(entry, "stage", stage) || !is_worth_showing(entry) ||
+            !bears_on(listing->state, entry))
             continue;
-        sheet_heading(sheet, phrase_format("Unit %lld", field_integer(texture, "unit")).text,
-                      field_text(texture, "uniform"));
-        for (size_t i = 0; i < json_array_size(parameters); i++)
-            draw_entry(sheet, json_array_get(parameters, i));
+        if (!has_heading)
+            sheet_heading(&listing->sheet, stage, "");
+        has_heading = true;
+        draw_entry(listing, entry);
     }
 }
 
-static void draw_sections(struct sheet *sheet, const json_t *state) {
+static void draw_sections(struct listing *listing) {
+    const json_t *state = listing->state;
     if (*field_text(state, "error"))
-        sheet_row(sheet, "This call failed", field_text(state, "error"), COLOR_BAD);
-    draw_entries(sheet, state, false);
-    if (!field_is(state, "kind", "dispatch"))
-        draw_framebuffer(sheet, json_object_get(state, "framebuffer"));
-    if (field_is(state, "kind", "draw") || !*field_text(state, "kind"))
-        draw_vertices(sheet, json_object_get(state, "vertices"));
-    if (state_uses_program(state)) {
-        draw_buffers(sheet, json_object_get(state, "buffers"));
-        draw_sampling(sheet, json_object_get(state, "textures"));
-    }
-    draw_entries(sheet, state, true);
+        sheet_row(&listing->sheet, "This call failed", field_text(state, "error"), COLOR_BAD);
+    draw_changes(listing);
+    draw_stage(listing, "Vertex input",
+               field_is(state, "kind", "draw") || !*field_text(state, "kind") ? draw_vertices
+                                                                              : NULL);
+    draw_stage(listing, "Shaders", state_uses_program(state) ? draw_shaders : NULL);
+    draw_stage(listing, "Rasterizer", NULL);
+    draw_stage(listing, "Depth and stencil", NULL);
+    draw_stage(listing, "Output", field_is(state, "kind", "dispatch") ? NULL : draw_framebuffer);
+    draw_stage(listing, "Other", NULL);
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {
+    if (widget_button_right(&panel->bar, "initial values", "Initial values", shows_all))
+        shows_all = !shows_all;
     const json_t *state = panel_state(inspector, panel);
     if (*field_text(state, "kind") && !field_is(state, "kind", "draw"))
         widget_label(panel->bar, FONT_SMALL, COLOR_FAINT,
-                     phrase_format("only what bears on a %s", field_text(state, "kind")).text);
-    struct sheet sheet = sheet_begin("state", panel->body, NAME_SHARE);
+                     phrase_format("for a %s", field_text(state, "kind")).text);
+    struct listing listing = {
+        sheet_begin("state", panel->body, 1),
+        {inspector, 0},
+        state,
+        text_width(FONT_SMALL, phrase_format("call %lld", field_integer(state, "call")).text) +
+            PADDING};
     if (state)
-        draw_sections(&sheet, state);
-    sheet_end(&sheet);
+        draw_sections(&listing);
+    sheet_end(&listing.sheet);
 }
 
 const struct panel_type state_panel = {"State", DOCK_RIGHT_BOTTOM, 0, .draw = draw};

@@ -1,25 +1,34 @@
-/* The values of the program's uniforms and uniform blocks. */
-#include "inspector/panels/panels.h"
+/* The values of the program's uniforms and uniform blocks. Those that have changed come first. */
+#include "inspector/panels/links.h"
 #include <math.h>
 
 #define LINE 18.0f
 #define CELL_WIDTH 84.0f
 
+static uint32_t color_of(const json_t *uniform, size_t component) {
+    const json_t *value = json_array_get(json_object_get(uniform, "values"), component),
+                 *old = json_array_get(json_object_get(uniform, "old"), component);
+    /* Only a float that is not finite comes as a text. */
+    return json_is_string(value)            ? COLOR_BAD
+           : old && !json_equal(old, value) ? COLOR_WARNING
+                                            : COLOR_TEXT;
+}
+
 /* Shortened where the cell is narrow; the tooltip has every digit. */
-static void draw_number(struct rect cell, const json_t *value) {
+static void draw_number(struct rect cell, const json_t *value, uint32_t color) {
     struct phrase text = phrase_value(value);
     for (int digits = 5; json_is_real(value) && digits > 0; digits--) {
         text = phrase_format("%.*g", digits, json_real_value(value));
         if (text_width(FONT_CODE, text.text) + GAP <= cell.width)
             break;
     }
-    /* Only a float that is not finite comes as a text. */
-    widget_label_right(&cell, FONT_CODE, json_is_string(value) ? COLOR_BAD : COLOR_TEXT, text.text);
+    widget_label_right(&cell, FONT_CODE, color, text.text);
 }
 
 /* A matrix has its rows as in mathematics, though its values come column by column. */
-static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) {
-    const json_t *values = json_object_get(uniform, "values");
+static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct links *links) {
+    const json_t *values = json_object_get(uniform, "values"),
+                 *old = json_object_get(uniform, "old");
     const char *type = field_text(uniform, "type");
     size_t count = json_array_size(values), columns = count ? count : 1, rows = 1;
     struct rect area;
@@ -30,48 +39,68 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, int index) 
     float cell_width = fminf(sheet->content.width / 4, CELL_WIDTH),
           title_width = text_width(FONT_CODE, field_text(uniform, "name")) +
                         text_width(FONT_SMALL, type) + 2 * GAP;
-    bool is_one_line = count <= 1 || (rows == 1 && title_width + (float)columns * cell_width <=
-                                                       sheet->content.width);
+    struct phrase call = phrase_format("call %lld", field_integer(uniform, "set_by"));
+    float link_width =
+        old && field_integer(uniform, "set_by") ? text_width(FONT_SMALL, call.text) : 0;
+    bool is_one_line =
+        count <= 1 || (rows == 1 && title_width + link_width + (float)columns * cell_width <=
+                                        sheet->content.width);
     if (!sheet_take(sheet, (float)(is_one_line ? 1 : 1 + rows) * LINE + 2, &area))
         return;
-    if (ui_touch("uniform", index, area).is_hovered) {
+    struct touch touch = ui_touch("uniform", links->count++, area);
+    if (touch.is_clicked && field_integer(uniform, "set_by"))
+        inspector_select_call(links->inspector, field_integer(uniform, "set_by"));
+    if (touch.is_hovered) {
         ui_fill(rect_inset(area, -4, 0), COLOR_HOVER, 4);
         struct phrase whole = phrase_format("%s %s = %s", type, field_text(uniform, "name"),
                                             phrase_value(values).text);
-        ui_tooltip(whole.text);
         widget_offer_copy(area, whole.text);
+        if (old)
+            phrase_append(&whole, "\nAt the previous draw: %s", phrase_value(old).text);
+        if (field_integer(uniform, "set_by"))
+            phrase_append(&whole, "\nSet by %s; click to go there", call.text);
+        ui_tooltip(whole.text);
     }
+    if (old)
+        ui_fill((struct rect){area.x - 7, area.y + 3, 2, area.height - 6}, COLOR_WARNING, 1);
     struct rect line = {area.x, area.y, area.width, LINE};
     cut_top(&area, is_one_line ? 0 : LINE);
     if (count == 1) {
         struct phrase text = phrase_value(values);
-        widget_label_right(&line, FONT_CODE,
-                           json_is_string(json_array_get(values, 0)) ? COLOR_BAD : COLOR_TEXT,
-                           text.text);
+        widget_label_right(&line, FONT_CODE, color_of(uniform, 0), text.text);
     }
     widget_label_left(&line, FONT_CODE, COLOR_MUTED, field_text(uniform, "name"));
-    widget_label(line, FONT_SMALL, COLOR_FAINT, type);
+    widget_label_left(&line, FONT_SMALL, COLOR_FAINT, type);
+    if (link_width > 0)
+        widget_label_left(&line, FONT_SMALL, COLOR_ACCENT, call.text);
+    if (old && count == 1)
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
+                           phrase_format("%s →", phrase_value(old).text).text);
 
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t column = i / rows, row = i % rows;
         draw_number((struct rect){area.x + area.width - (float)(columns - column) * cell_width,
                                   area.y + (float)row * LINE, cell_width, LINE},
-                    json_array_get(values, i));
+                    json_array_get(values, i), color_of(uniform, i));
     }
 }
 
-static void draw_uniforms(struct sheet *sheet, const json_t *uniforms, int *count) {
-    for (size_t i = 0; i < json_array_size(uniforms); i++)
-        draw_uniform(sheet, json_array_get(uniforms, i), (*count)++);
+static void draw_uniforms(struct sheet *sheet, const json_t *uniforms, struct links *links) {
+    for (int has_changed = 1; has_changed >= 0; has_changed--) {
+        for (size_t i = 0; i < json_array_size(uniforms); i++) {
+            if (json_is_array(json_object_get(json_array_get(uniforms, i), "old")) == has_changed)
+                draw_uniform(sheet, json_array_get(uniforms, i), links);
+        }
+    }
 }
 
-static void draw_block(struct sheet *sheet, const json_t *block, int *count) {
+static void draw_block(struct sheet *sheet, const json_t *block, struct links *links) {
     const json_t *members = json_object_get(block, "members");
     sheet_heading(sheet, phrase_format("block %s", field_text(block, "name")).text,
                   phrase_format("binding %lld, buffer %lld + %lld", field_integer(block, "binding"),
                                 field_integer(block, "buffer"), field_integer(block, "offset"))
                       .text);
-    draw_uniforms(sheet, members, count);
+    draw_uniforms(sheet, members, links);
     if (!json_array_size(members))
         sheet_paragraph(sheet, FONT_SMALL, COLOR_WARNING, "No buffer with data is bound for it.");
 }
@@ -81,14 +110,14 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                  *program;
     struct sheet sheet = sheet_begin("uniforms", panel->body, 0);
     size_t index;
-    int count = 0;
+    struct links links = {inspector, 0};
     json_array_foreach(programs, index, program) {
         const json_t *uniforms = json_object_get(program, "uniforms"),
                      *blocks = json_object_get(program, "blocks");
         sheet_heading(&sheet, phrase_object("program", program).text, "");
-        draw_uniforms(&sheet, uniforms, &count);
+        draw_uniforms(&sheet, uniforms, &links);
         for (size_t i = 0; i < json_array_size(blocks); i++)
-            draw_block(&sheet, json_array_get(blocks, i), &count);
+            draw_block(&sheet, json_array_get(blocks, i), &links);
         if (!json_array_size(uniforms) && !json_array_size(blocks))
             sheet_paragraph(&sheet, FONT_SMALL, COLOR_FAINT, "It has no uniforms.");
     }

@@ -1,0 +1,174 @@
+/* Mistakes and waste, each with links to where it shows and to the call to blame. */
+#include "inspector/panels/links.h"
+#include <string.h>
+
+/* With more draws than this, checking every frame would hold up the verdicts and the times. */
+#define FEW_DRAWS 2000
+#define MARK_WIDTH 10.0f
+
+static struct {
+    bool has_other_scope; /* the user has turned "All frames" from how it starts */
+    bool has_come_forward;
+} view;
+
+static void reset(void) {
+    view = (__typeof__(view)){0};
+}
+
+static bool covers_all_frames(const struct inspector *inspector) {
+    long long draws = 0;
+    for (int i = 0; i < inspector->frame_count; i++)
+        draws += inspector->frames[i].draw_count;
+    return inspector->frame_count == 1 || (draws <= FEW_DRAWS) != view.has_other_scope;
+}
+
+/* NULL until it has come. The picture and the verdict go first. */
+static const struct reply *ask(struct inspector *inspector) {
+    struct request request = {.line = "{\"query\":\"findings\",\"progress\":true}",
+                              .place = {0, NO_DRAW}};
+    if (!covers_all_frames(inspector))
+        request = inspector_request(inspector, "findings",
+                                    (struct place){inspector->place.frame, NO_DRAW}, "", NULL);
+    request.lane = LANE_ANALYSIS;
+    request.activity = "Looking for mistakes";
+    bool is_due =
+        !inspector->picture.is_loading &&
+        (inspector->frames[inspector->place.frame].check || edits_current(inspector) ||
+         store_has_cancelled(inspector->store) || store_failure(inspector->store, LANE_ANALYSIS));
+    return (is_due ? store_ask : store_peek)(inspector->store, &request);
+}
+
+static uint32_t color_of(const json_t *finding) {
+    return field_is(finding, "severity", "error")     ? COLOR_BAD
+           : field_is(finding, "severity", "warning") ? COLOR_WARNING
+                                                      : COLOR_MUTED;
+}
+
+static int count_severity(const json_t *findings, const char *severity) {
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        count += field_is(json_array_get(findings, i), "severity", severity);
+    return count;
+}
+
+/* The worst come first, and the badge counts those. */
+static struct badge update(struct inspector *inspector) {
+    const struct reply *reply = ask(inspector);
+    const json_t *findings = reply ? json_object_get(reply->result, "findings") : NULL,
+                 *worst = json_array_get(findings, 0);
+    if (field_is(worst, "severity", "error") && !view.has_come_forward) {
+        view.has_come_forward = true;
+        panel_suggest(&findings_panel);
+        ui_wake_after(0);
+    }
+    return (struct badge){count_severity(findings, field_text(worst, "severity")), color_of(worst)};
+}
+
+static bool is_selected(const struct inspector *inspector, const json_t *finding) {
+    const json_t *state = inspector_state(inspector);
+    long long call = field_integer(state, "call");
+    return state &&
+           (call == field_integer(finding, "call") || call == field_integer(finding, "blame"));
+}
+
+static void draw_blame(struct links *links, struct sheet *sheet, const json_t *finding) {
+    bool is_earlier = field_flag(finding, "set_before_capture"),
+         has_blame = field_integer(finding, "blame");
+    struct rect line;
+    if ((!is_earlier && !has_blame) || !sheet_take(sheet, ROW_HEIGHT - 2, &line))
+        return;
+    widget_label_left(
+        &line, FONT_SMALL, COLOR_FAINT,
+        is_earlier ? "The call to blame came before these frames. Capture from frame 0 to see it."
+                   : "To blame");
+    if (is_earlier)
+        return;
+    const char *text = field_text(finding, "blame_text");
+    struct rect link = cut_left(
+        &line,
+        text_width(FONT_SMALL, phrase_format("call %lld", field_integer(finding, "blame")).text));
+    link_call_right(links, &link, finding, "blame", text);
+    cut_left(&line, GAP + 2);
+    widget_offer_copy(line, text);
+    widget_label(line, FONT_CODE, COLOR_MUTED, text);
+}
+
+static void draw_finding(struct links *links, struct sheet *sheet, const json_t *finding,
+                         int index) {
+    const char *message = field_text(finding, "message"),
+               *field = json_is_integer(json_object_get(finding, "draw")) ? "draw" : "call";
+    struct phrase start = phrase_sentence(message);
+    /* A name such as glClear or sampler2D keeps its small letter, and a long message its end. */
+    if (strlen(message) < sizeof start.text &&
+        message[strspn(message, "abcdefghijklmnopqrstuvwxyz")] == ' ')
+        message = start.text;
+    float top = sheet->y,
+          height = ui_paragraph((struct point){0}, sheet->content.width, FONT_TEXT, 0, message).y;
+    struct rect line,
+        row = {sheet->content.x - 4, top, sheet->content.width + 8, ROW_HEIGHT + height + 4};
+    struct touch touch = ui_touch("finding", index, row);
+    if (touch.is_hovered || is_selected(links->inspector, finding))
+        ui_fill(row, touch.is_hovered ? COLOR_HOVER : COLOR_RAISED, 4);
+    if (touch.is_clicked)
+        link_follow(links->inspector, finding);
+    if (sheet_take(sheet, ROW_HEIGHT, &line)) {
+        widget_label_left(&line, FONT_BOLD, color_of(finding),
+                          phrase_sentence(field_text(finding, "severity")).text);
+        widget_label_left(&line, FONT_SMALL, COLOR_ACCENT,
+                          phrase_format("frame %lld, %s %lld", field_integer(finding, "frame"),
+                                        field, field_integer(finding, field))
+                              .text);
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT, field_text(finding, "code"));
+    }
+    sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
+    draw_blame(links, sheet, finding);
+    link_places(links, sheet, "Again in", json_object_get(finding, "further"),
+                field_integer(finding, "count") - 1);
+    ui_fill((struct rect){sheet->content.x - MARK_WIDTH, top + 3, 3, sheet->y - top - 5},
+            color_of(finding), 1);
+    sheet->y += GAP;
+}
+
+static void draw_summary(const struct inspector *inspector, struct rect line,
+                         const json_t *answer) {
+    const json_t *findings = json_object_get(answer, "findings");
+    struct phrase text = phrase_format(
+        "%s, %s and %s in %s", phrase_count(count_severity(findings, "error"), "error").text,
+        phrase_count(count_severity(findings, "warning"), "warning").text,
+        phrase_count(count_severity(findings, "performance"), "performance finding").text,
+        phrase_count(field_integer(answer, "draws_checked"), "draw call").text);
+    if (!covers_all_frames(inspector))
+        phrase_append(&text, " of frame %lld", inspector->frames[inspector->place.frame].number);
+    if (field_integer(answer, "omitted"))
+        phrase_append(&text, "; %lld more are left out", field_integer(answer, "omitted"));
+    widget_offer_copy(line, text.text);
+    widget_label(line, FONT_SMALL, COLOR_MUTED, text.text);
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    struct rect line = panel_toolbar(panel);
+    if (inspector->frame_count > 1 &&
+        widget_button_right(&line, "all frames", "All frames", covers_all_frames(inspector)))
+        view.has_other_scope = !view.has_other_scope;
+    const struct reply *reply = ask(inspector);
+    if (!reply || !reply->result) {
+        widget_message(panel->body, reply ? COLOR_WARNING : COLOR_FAINT,
+                       reply ? phrase_sentence(reply->error).text : "Looking for mistakes…");
+        return;
+    }
+    const json_t *findings = json_object_get(reply->result, "findings");
+    struct links links = {inspector, 0};
+    draw_summary(inspector, line, reply->result);
+    if (!json_array_size(findings))
+        widget_message(
+            panel->body, COLOR_FAINT,
+            "Nothing was found. If a pixel still looks wrong, click it to see its history.");
+    struct sheet sheet = sheet_begin("finding list", panel->body, 0);
+    cut_left(&sheet.content, MARK_WIDTH);
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        draw_finding(&links, &sheet, json_array_get(findings, i), (int)i);
+    sheet_end(&sheet);
+}
+
+const struct panel_type findings_panel = {"Findings",   DOCK_BOTTOM,      'w',
+                                          .draw = draw, .update = update, .reset = reset};
