@@ -29,6 +29,7 @@ enum call_flag {
     CALL_GLX_LOOKUP = 1 << 15,
     CALL_PUBLISHES = 1 << 16, /* lets other threads and APIs rely on what was drawn */
     CALL_TRANSFERS = 1 << 17, /* moves an object's contents, and is not one of the "draws" */
+    CALL_PLAIN = 1 << 18,     /* only sets state, and returns at once */
 };
 /* The calls that are numbered, stepped through and timed as a frame's "draws". */
 #define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH)

@@ -59,6 +59,18 @@ bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_
     return write_all(fd, chunk, sizeof header + stored);
 }
 
+bool container_copy_chunks(int fd, int from, uint64_t size) {
+    uint8_t block[1 << 16];
+    for (uint64_t at = 0; at < size;) {
+        ssize_t got =
+            pread(from, block, size - at < sizeof block ? size - at : sizeof block, (off_t)at);
+        if (got <= 0 || !write_all(fd, block, (size_t)got))
+            return false;
+        at += (uint64_t)got;
+    }
+    return true;
+}
+
 enum container_status container_read_header(int fd, uint32_t *version) {
     uint8_t header[CONTAINER_HEADER_SIZE];
     ssize_t got = pread(fd, header, sizeof header, 0);

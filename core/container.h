@@ -9,10 +9,11 @@
 #define CHUNK_MAX_SIZE ((uint32_t)16 << 20)
 
 enum chunk_type {
-    CHUNK_META = 0x4154454d,  /* "META" */
-    CHUNK_CALLS = 0x4c4c4143, /* "CALL" */
-    CHUNK_DATA = 0x41544144,  /* "DATA" */
-    CHUNK_TIMES = 0x454d4954, /* "TIME" */
+    CHUNK_META = 0x4154454d,    /* "META" */
+    CHUNK_CALLS = 0x4c4c4143,   /* "CALL" */
+    CHUNK_DATA = 0x41544144,    /* "DATA" */
+    CHUNK_TIMES = 0x454d4954,   /* "TIME" */
+    CHUNK_SEGMENT = 0x4d474553, /* "SEGM" */
 };
 
 struct chunk_header {
@@ -36,6 +37,8 @@ enum container_status {
 bool container_write_header(int fd);
 bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
                            struct bytes *scratch);
+/* Appends chunks that container_write_chunk wrote to another file. */
+bool container_copy_chunks(int fd, int from, uint64_t size);
 
 enum container_status container_read_header(int fd, uint32_t *version);
 /* Also checks that the whole chunk lies within `file_size`. */

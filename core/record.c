@@ -44,45 +44,58 @@ void record_put_signature(struct bytes *out, const struct call_info *info) {
         bytes_append(out, info->args[i].name, strlen(info->args[i].name) + 1);
 }
 
-static void put_data(struct bytes *out, union value value, size_t size, bool may_be_in_pieces) {
-    enum data_mode mode = DATA_INLINE;
-    if (size == NO_DATA)
-        mode = DATA_NONE;
-    else if (may_be_in_pieces && size >= RECORD_INLINE_LIMIT)
-        mode = DATA_IN_PIECES;
-    bytes_append_varint(out, mode);
-    bytes_append_varint(out, mode == DATA_NONE ? value.u : size);
-    if (mode == DATA_INLINE)
-        bytes_append(out, value.p, size);
+static uint8_t *put_data(uint8_t *at, union value value, size_t size, size_t inline_limit) {
+    enum data_mode mode = size == NO_DATA       ? DATA_NONE
+                          : size < inline_limit ? DATA_INLINE
+                                                : DATA_IN_PIECES;
+    at = put_varint(put_varint(at, mode), mode == DATA_NONE ? value.u : size);
+    return mode == DATA_INLINE && size ? mempcpy(at, value.p, size) : at;
 }
 
-static void put_scalar(struct bytes *out, char type, union value value) {
-    if (type == 'u')
-        bytes_append_varint(out, value.u);
-    else if (type == 'i')
-        bytes_append_varint(out, value.u << 1 ^ (value.i < 0 ? UINT64_MAX : 0));
-    else if (type != 'v')
-        bytes_append(out, &value, type == 'f' ? sizeof value.f : sizeof value.d);
-}
-
-void record_put_inputs(struct bytes *out, const struct call *call) {
-    for (int i = 0; i < call->info->arg_count; i++) {
-        char type = wire_type(&call->info->args[i]);
-        if (type == 'p')
-            put_data(out, call->args[i], call->sizes[i], true);
-        else if (type != 'o')
-            put_scalar(out, type, call->args[i]);
+static inline uint8_t *put_scalar(uint8_t *at, char type, union value value) {
+    switch (type) {
+    case 'u':
+        return put_varint(at, value.u);
+    case 'i':
+        return put_signed_varint(at, value.i);
+    case 'f':
+        return (uint8_t *)memcpy(at, &value, sizeof value.f) + sizeof value.f;
+    case 'd':
+        return (uint8_t *)memcpy(at, &value, sizeof value.d) + sizeof value.d;
+    default:
+        return at;
     }
 }
 
+uint8_t *record_write_inputs(uint8_t *at, const struct call *call) {
+    for (int i = 0; i < call->info->arg_count; i++) {
+        char type = wire_type(&call->info->args[i]);
+        at = type == 'p' ? put_data(at, call->args[i], call->sizes[i], RECORD_INLINE_LIMIT)
+                         : put_scalar(at, type, call->args[i]);
+    }
+    return at;
+}
+
+void record_put_inputs(struct bytes *out, const struct call *call) {
+    uint8_t *at = bytes_extend(out, RECORD_MAX_INPUTS);
+    if (at)
+        out->size = (size_t)(record_write_inputs(at, call) - out->data);
+}
+
+static void put_output(struct bytes *out, char type, union value value, size_t size) {
+    bool is_data = type == 'o' || type == 'p';
+    uint8_t *at = bytes_extend(out, 1 + MAX_VARINT + (is_data && size != NO_DATA ? size : 0));
+    if (at)
+        out->size =
+            (size_t)((is_data ? put_data(at, value, size, SIZE_MAX) : put_scalar(at, type, value)) -
+                     out->data);
+}
+
 void record_put_outputs(struct bytes *out, const struct call *call) {
-    if (call->info->result->shape == SHAPE_SCALAR)
-        put_scalar(out, wire_type(call->info->result), call->result);
-    else
-        put_data(out, call->result, call->result_size, false);
+    put_output(out, wire_type(call->info->result), call->result, call->result_size);
     for (int i = 0; i < call->info->arg_count; i++) {
         if (call->info->args[i].is_output)
-            put_data(out, call->args[i], call->sizes[i], false);
+            put_output(out, 'o', call->args[i], call->sizes[i]);
     }
 }
 

@@ -6,6 +6,7 @@
 /* Data of this size or more travels beside the records, in pieces that are stored once each. */
 #define RECORD_INLINE_LIMIT 512
 #define RECORD_PIECE_SIZE ((size_t)256 << 10)
+#define RECORD_MAX_INPUTS (CALL_MAX_ARGS * (1 + MAX_VARINT + RECORD_INLINE_LIMIT))
 
 /* Calls are timed in ticks of CLOCK_MONOTONIC. Finer ones would be noise that does not compress. */
 #define RECORD_TICK_NANOSECONDS 100
@@ -16,7 +17,8 @@ enum record_tag {
     RECORD_PIECE,      /* in a file: where a piece is */
     RECORD_PIECE_DATA, /* in the ring: the piece itself */
     RECORD_TIME,       /* in the ring: one entry of a TIME chunk */
-    /* Only in the ring, around each capture. The first holds the trigger and the frame to come. */
+    /* Only in the ring, around each capture. The first holds the trigger and the frames to come;
+     * the second, under --last, the trigger to save for. */
     RECORD_BEGIN = 6,
     RECORD_END,
     /* Then two tags for each signature number: the program's call, and a call that restores. */
@@ -29,6 +31,8 @@ void record_wire_types(const struct call_info *info, char types[CALL_MAX_ARGS + 
 void record_put_signature(struct bytes *out, const struct call_info *info);
 void record_put_inputs(struct bytes *out, const struct call *call);
 void record_put_outputs(struct bytes *out, const struct call *call);
+/* The same into RECORD_MAX_INPUTS bytes of room. Returns the end. */
+uint8_t *record_write_inputs(uint8_t *at, const struct call *call);
 /* Joins an array of strings into the data of a SHAPE_STRINGS argument. */
 void record_join_strings(struct bytes *out, const struct call *call, int index);
 

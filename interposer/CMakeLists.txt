@@ -3,12 +3,12 @@ set_source_files_properties(entry.S PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/
 set_source_files_properties(${JGFX_GENERATED}/entries.inc PROPERTIES GENERATED ON)
 
 add_library(jgfx-interposer MODULE
-    channel.c dispatch.c entry.S loader.c program_snapshot.c query_excess.c quiet.c record_memory.c recorder.c
+    channel.c dispatch.c entry.S flight.c loader.c program_snapshot.c query_excess.c quiet.c record_memory.c recorder.c
     session.c stream.c
     track_attachments.c track_feedback.c track_objects.c track_programs.c tracker.c unknown_entry.S unsupported.c
     measure/call_times.c measure/clock.c measure/draw_results.c measure/draw_timer.c
     measure/measure.c measure/stacks.c measure/unwind.c
-    save/buffer.c save/context.c save/decoded.c save/framebuffer.c save/image.c save/objects.c save/orphan_buffer.c
+    save/buffer.c save/context.c save/decoded.c save/deferred.c save/framebuffer.c save/image.c save/objects.c save/orphan_buffer.c
     save/program.c save/texture.c save/vertex_array.c save/window.c
     outside/cuda.c outside/external.c outside/reread.c outside/sources.c
     ${JGFX_GENERATED}/wrappers.c)

@@ -46,11 +46,11 @@ bool channel_write(struct channel *channel, const void *data, size_t size) {
             continue;
         }
         uint32_t run = RING_SIZE - (used > start ? used : start);
+        /* In steps, so that the capturer can start on a large piece. */
+        run = run < DOORBELL_STEP ? run : DOORBELL_STEP;
         run = size < run ? (uint32_t)size : run;
         memcpy(channel->ring + start, next, run);
-        atomic_store_explicit(&channel->written, written + run, memory_order_release);
-        if (used < RING_SIZE / 8 && used + run >= RING_SIZE / 8)
-            channel_ring_doorbell(channel);
+        channel_commit(channel, run);
         next += run;
         size -= run;
     }

@@ -13,11 +13,23 @@
 #include "interposer/tracker.h"
 
 static const struct hook *hooks[CALL_COUNT];
+/* The driver's function for each call that recorder_record_plain may take, once it has been made.
+ */
+static _Atomic api_function plain_functions[CALL_COUNT];
+static _Atomic bool has_debug_callback;
+
+static void note_debug_callback(struct call *call) {
+    if (call->args[0].p)
+        has_debug_callback = true;
+}
+
+static const struct hook debug_hooks[] = {
+    {CALL_glDebugMessageCallback, .before = note_debug_callback}, {0}};
 
 void dispatch_init(void) {
     const struct hook *const tables[] = {egl_hooks,     object_hooks,   attachment_hooks,
                                          program_hooks, feedback_hooks, outside_hooks,
-                                         query_hooks};
+                                         query_hooks,   debug_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;
@@ -115,9 +127,24 @@ static void bypass(const struct call_info *info) {
         dispatch_targets[info->id] = dispatch_wrappers[info->id];
 }
 
+static bool is_plain(const struct call_info *info) {
+    return info->flags == CALL_PLAIN && !hooks[info->canonical] && !session.settings.stacks &&
+           !session.settings.gpu_times;
+}
+
+/* A debug callback could wait for a thread that waits for the lock. */
+static bool record_plain(struct call *call) {
+    api_function real =
+        atomic_load_explicit(&plain_functions[call->info->id], memory_order_relaxed);
+    return real && session.is_recording && this_thread.context && !has_debug_callback &&
+           recorder_record_plain(real, call);
+}
+
 static void dispatch_locked(struct call *call) {
     if (session.is_recording) {
         measure_enter(call);
+        if (is_plain(call->info))
+            plain_functions[call->info->id] = loader_real(call->info->id);
         save_query_surfaces(call);
     }
     session_lock();
@@ -157,6 +184,10 @@ void dispatch_call(struct call *call) {
         return;
     }
     this_thread.depth++;
+    if (record_plain(call)) {
+        this_thread.depth--;
+        return;
+    }
     session_attach(call->info->flags & CALL_EGL);
     if (call->info->flags & CALL_GLX_LOOKUP) {
         invoke(call);

@@ -7,6 +7,7 @@
 #include "emit.h"
 #include "interposer/dispatch.h"
 #include "interposer/outside/outside.h"
+#include "interposer/flight.h"
 #include "interposer/measure/call_times.h"
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/measure.h"
@@ -33,6 +34,19 @@ void recorder_begin_range(void) {
     call_times_leave();
 }
 
+static struct current current_of_thread(void) {
+    const struct thread *thread = &this_thread;
+    return (struct current){thread->id, thread->context ? thread->context->id : 0,
+                            thread->draw ? thread->draw->id : 0,
+                            thread->read ? thread->read->id : 0};
+}
+
+static bool is_announced(void) {
+    const struct current current = current_of_thread();
+    return current.thread == announced.thread && current.context == announced.context &&
+           current.draw == announced.draw && current.read == announced.read;
+}
+
 static void announce_current(void) {
     static uint32_t thread_count;
     struct thread *thread = &this_thread;
@@ -44,12 +58,8 @@ static void announce_current(void) {
         save_announce_context();
     save_announce_surface(thread->draw);
     save_announce_surface(thread->read);
-    const struct current current = {thread->id, thread->context ? thread->context->id : 0,
-                                    thread->draw ? thread->draw->id : 0,
-                                    thread->read ? thread->read->id : 0};
-    if (current.thread != announced.thread || current.context != announced.context ||
-        current.draw != announced.draw || current.read != announced.read) {
-        announced = current;
+    if (!is_announced()) {
+        const struct current current = announced = current_of_thread();
         emit_jgfxCurrent(current.thread, current.context, current.draw, current.read);
     }
 }
@@ -79,6 +89,7 @@ static void read_shown(struct shown *shown, bool is_swap) {
     }
     *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
     if (image.width > 0 && image.height > 0 && !session.settings.no_reference) {
+        flight_await_drawing();
         if (is_swap)
             save_read_from_draw_surface(true);
         if (!picture_read(is_window, image.width, image.height, &shown->reference))
@@ -125,6 +136,7 @@ static void prepare(struct call *call) {
         return;
     save_context();
     save_named_objects(call);
+    save_deferred_bindings(call);
     if (flags & CALL_USES_FRAMEBUFFER)
         save_window(call);
 
@@ -231,4 +243,33 @@ void recorder_record(struct call *call) {
     call_times_enter();
     record(call);
     call_times_leave();
+}
+
+static bool needs_nothing_saved(const struct call *call) {
+    const struct context *context = this_thread.context;
+    return context->saved_epoch == session.epoch && !context->is_old && is_announced() &&
+           !context->group->new_storage.count && !save_may_need_deferred(call) &&
+           save_has_met_named_objects(call) &&
+           !(call->info->canonical == CALL_glBindTexture &&
+             call->args[0].u == GL_TEXTURE_EXTERNAL_OES);
+}
+
+bool recorder_record_plain(api_function real, struct call *call) {
+    int64_t entered = call_times_enter_plain();
+    session_lock();
+    struct channel *channel = session.channel;
+    bool is_written = session.is_recording && needs_nothing_saved(call);
+    if (is_written) {
+        atomic_store_explicit(&channel->call_being_copied, call->info->id + 1,
+                              memory_order_relaxed);
+        is_written = stream_begin_plain_call(channel, call);
+        atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
+    }
+    if (is_written) {
+        struct call_ticks ticks = call_times_invoke_plain(real, call);
+        stream_end_plain_call(channel, quiet_collect_error(), ticks);
+    }
+    session_unlock();
+    call_times_leave_plain(is_written ? entered : 0);
+    return is_written;
 }

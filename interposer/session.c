@@ -1,6 +1,7 @@
 #include "interposer/session.h"
 #include "emit.h"
 #include "interposer/dispatch.h"
+#include "interposer/flight.h"
 #include "interposer/loader.h"
 #include "interposer/quiet.h"
 #include "interposer/recorder.h"
@@ -141,6 +142,10 @@ static bool is_triggered(void) {
     return session.settings.frames_per_trigger;
 }
 
+static bool is_in_flight(void) {
+    return session.settings.last_frames;
+}
+
 void session_trigger(enum trigger trigger, uint32_t frames) {
     session_attach(false);
     if (!session.channel || !is_triggered())
@@ -175,15 +180,21 @@ static bool become_owner(void) {
 }
 
 static enum trigger take_trigger(void) {
-    enum trigger trigger = atomic_exchange(&attached->trigger, TRIGGER_NONE);
-    uint32_t count = trigger == TRIGGER_PROGRAM && program_wants_frames
+    enum trigger trigger =
+        is_in_flight() ? TRIGGER_NONE : atomic_exchange(&attached->trigger, TRIGGER_NONE);
+    uint32_t count = is_in_flight() ? flight_segment_length()
+                     : trigger == TRIGGER_PROGRAM && program_wants_frames
                          ? program_wants_frames
                          : session.settings.frames_per_trigger;
     session.settings.frames = (struct frame_list){{{session.frame, session.frame + count - 1}}, 1};
     return trigger;
 }
 
+/* Under --last frame 0 is left out: it holds the program's loading, and a helper process that only
+ * probes GL must not become the owner. */
 static bool range_is_due(void) {
+    if (is_in_flight())
+        return session.channel && session.frame;
     return session.channel &&
            (is_triggered() ? attached->trigger != TRIGGER_NONE
                            : session.frame == session.settings.frames.ranges[range_index].first);
@@ -208,10 +219,11 @@ static void begin_range(void) {
     recorder_begin_range();
 }
 
-static void finish_capture(void) {
-    stream_end();
+static void finish_capture(enum trigger saves_for) {
+    stream_end(saves_for);
     range_index = 0;
-    if (session.settings.repeats && !session.settings.exit_after) {
+    bool stops = session.settings.exit_after && (saves_for || !is_in_flight());
+    if ((session.settings.repeats || is_in_flight()) && !stops) {
         channel_ring_doorbell(attached);
         return;
     }
@@ -236,11 +248,14 @@ static void advance_frame(void) {
     const struct frame_list *frames = &session.settings.frames;
     if (session.is_recording)
         emit_jgfxFrameEnd(session.frame);
-    if (session.is_recording && session.frame == frames->ranges[range_index].last) {
+    enum trigger saves_for = TRIGGER_NONE;
+    if (session.is_recording &&
+        (is_in_flight() ? flight_end_frame(attached, &saves_for)
+                        : session.frame == frames->ranges[range_index].last)) {
         session.is_recording = false;
         tracker_forget_range();
         if (++range_index == frames->count)
-            finish_capture();
+            finish_capture(saves_for);
     }
     session.frame++;
     if (session.is_recording)
@@ -265,6 +280,8 @@ void session_count_frame_end(const struct call *call, enum frame_end end) {
 
 /* The driver may be half torn down by now, so this makes no GL call. */
 __attribute__((destructor)) static void end_frame_at_exit(void) {
+    if (is_owner)
+        attached->has_exited = true;
     if (!session.is_recording || session.settings.frame_end != FRAME_END_EXIT || this_thread.depth)
         return;
     session_lock();
@@ -272,7 +289,7 @@ __attribute__((destructor)) static void end_frame_at_exit(void) {
         recorder_present_at_exit();
         emit_jgfxFrameEnd(session.frame);
         session.settings.exit_after = false;
-        finish_capture();
+        finish_capture(TRIGGER_NONE);
     }
     session_unlock();
 }

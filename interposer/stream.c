@@ -10,7 +10,9 @@
 
 /* Outputs lie inside their record, which must fit a chunk. */
 #define MAX_OUTPUT ((size_t)4 << 20)
-#define MAX_VARINT 10
+/* A record this short has a length of one byte. */
+#define MAX_SHORT_RECORD 128
+#define MAX_RESULT_AND_TIME (4 + 6 * MAX_VARINT)
 
 static struct bytes body, strings;
 static struct map noted;
@@ -23,22 +25,14 @@ static void write_bytes(const void *data, size_t size) {
         session_abandon(0);
 }
 
-/* Every call writes three records, so these spare it the checks of a growing buffer. */
-static uint8_t *put_varint(uint8_t *at, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)value | 0x80;
-    *at++ = (uint8_t)value;
-    return at;
-}
-
-static uint8_t *put_signed(uint8_t *at, int64_t value) {
-    return put_varint(at, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
-}
-
-/* For a record under 128 bytes, whose first byte is left for its length. */
-static void write_short_record(uint8_t *record, const uint8_t *end) {
+/* The record's first byte was left for its length. */
+static uint8_t *close_short_record(uint8_t *record, uint8_t *end) {
     record[0] = (uint8_t)(end - record - 1);
-    write_bytes(record, (size_t)(end - record));
+    return end;
+}
+
+static void write_short_record(uint8_t *record, uint8_t *end) {
+    write_bytes(record, (size_t)(close_short_record(record, end) - record));
 }
 
 static void begin_record(uint64_t tag) {
@@ -123,6 +117,11 @@ static size_t measure_output(const struct call *call, int index) {
     return size < MAX_OUTPUT ? size : MAX_OUTPUT;
 }
 
+static uint8_t *begin_result(uint8_t *record, uint64_t number, GLenum error) {
+    return put_varint(put_varint(put_varint(record + 1, RECORD_RESULT), call_count - number),
+                      error);
+}
+
 void stream_put_result(struct call *call, uint64_t number, GLenum error) {
     const struct call_info *info = call->info;
     bool failed = error || (info->flags & CALL_EGL && !call->result.u);
@@ -135,8 +134,7 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error) {
         if (info->args[i].is_output)
             call->sizes[i] = failed || !call->args[i].p ? NO_DATA : measure_output(call, i);
     }
-    uint8_t record[2 + 2 * MAX_VARINT], *at = put_varint(record + 1, RECORD_RESULT);
-    at = put_varint(put_varint(at, call_count - number), error);
+    uint8_t record[MAX_RESULT_AND_TIME], *at = begin_result(record, number, error);
     if (!has_outputs) {
         write_short_record(record, at);
         return;
@@ -167,14 +165,47 @@ void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name
     stream_notice(notice, subject);
 }
 
-void stream_put_time(uint64_t number, int64_t start, int64_t end, int64_t own) {
-    uint8_t record[2 + 4 * MAX_VARINT], *at = put_varint(record + 1, RECORD_TIME);
-    at = put_signed(at, (int64_t)(number - last_timed));
-    at = put_signed(at, start - last_end);
-    at = put_varint(at, (uint64_t)(end - start));
-    write_short_record(record, put_varint(at, (uint64_t)own));
+static uint8_t *put_time(uint8_t *record, uint64_t number, const struct call_ticks *ticks) {
+    uint8_t *at = put_varint(record + 1, RECORD_TIME);
+    at = put_signed_varint(at, (int64_t)(number - last_timed));
+    at = put_signed_varint(at, ticks->start - last_end);
+    at = put_varint(at, (uint64_t)(ticks->end - ticks->start));
     last_timed = number;
-    last_end = end;
+    last_end = ticks->end;
+    return close_short_record(record, put_varint(at, (uint64_t)ticks->own));
+}
+
+void stream_put_time(uint64_t number, struct call_ticks ticks) {
+    uint8_t record[MAX_RESULT_AND_TIME];
+    write_bytes(record, (size_t)(put_time(record, number, &ticks) - record));
+}
+
+bool stream_begin_plain_call(struct channel *channel, struct call *call) {
+    const struct call_info *info = call->info;
+    uint8_t *record =
+        channel_reserve(channel, MAX_VARINT + RECORD_MAX_INPUTS + MAX_RESULT_AND_TIME);
+    if (!record || !has_signature[info->id])
+        return false;
+    for (int i = 0; i < info->arg_count; i++) {
+        if (info->args[i].shape == SHAPE_SCALAR)
+            continue;
+        call->sizes[i] = measure_input(call, i, false);
+        if (call->sizes[i] != NO_DATA && call->sizes[i] > MAX_SHORT_RECORD)
+            return false;
+    }
+    uint8_t *end = record_write_inputs(
+        put_varint(record + 1, RECORD_FIRST_CALL + 2 * (uint64_t)info->id), call);
+    if (end - record > MAX_SHORT_RECORD)
+        return false;
+    channel_commit(channel, (uint32_t)(close_short_record(record, end) - record));
+    call_count++;
+    return true;
+}
+
+void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks) {
+    uint8_t *start = channel_reserve(channel, MAX_RESULT_AND_TIME);
+    uint8_t *at = close_short_record(start, begin_result(start, call_count - 1, error));
+    channel_commit(channel, (uint32_t)(put_time(at, call_count - 1, &ticks) - start));
 }
 
 uint64_t stream_distance(uint64_t number) {
@@ -192,8 +223,9 @@ void stream_begin(enum trigger trigger, uint32_t first_frame, uint32_t last_fram
     end_record(NULL, 0);
 }
 
-void stream_end(void) {
+void stream_end(enum trigger trigger) {
     begin_record(RECORD_END);
+    bytes_append_varint(&body, trigger);
     end_record(NULL, 0);
     bytes_finish(&body);
     bytes_finish(&strings);

@@ -11,10 +11,19 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error);
 /* Each subject is noted once. */
 void stream_notice(enum notice notice, const char *subject);
 void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name);
-/* In ticks; `own` is what jgfx has taken since the thread's previous call. */
-void stream_put_time(uint64_t number, int64_t start, int64_t end, int64_t own);
+
+struct call_ticks {
+    int64_t start, end;
+    int64_t own; /* what jgfx has taken since the thread's previous call */
+};
+
+void stream_put_time(uint64_t number, struct call_ticks ticks);
+/* A short CALL_PLAIN call, written in place. False, with nothing written, if that cannot be done
+ * at once. Nothing else may be written between the two. */
+bool stream_begin_plain_call(struct channel *channel, struct call *call);
+void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks);
 /* How a pseudo-call that is written next refers to an earlier call. */
 uint64_t stream_distance(uint64_t number);
 /* Around each capture. The frames are those of its first range. */
 void stream_begin(enum trigger trigger, uint32_t first_frame, uint32_t last_frame);
-void stream_end(void);
+void stream_end(enum trigger trigger);

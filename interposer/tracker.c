@@ -64,6 +64,7 @@ void tracker_merge_egl_error(struct call *call) {
 void tracker_forget_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next) {
         map_finish(&context->saved);
+        map_finish(&context->deferred);
         map_finish(&context->group->saved);
         map_finish(&context->group->outside_hashes);
         map_finish(&context->group->new_storage);
@@ -105,6 +106,7 @@ static void sweep(void) {
         map_finish(&context->vertex_arrays);
         bytes_finish(&context->drawn_outside);
         map_finish(&context->saved);
+        map_finish(&context->deferred);
         free(context);
     }
     for (struct surface **link = &surfaces, *surface; (surface = *link);) {

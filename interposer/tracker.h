@@ -57,6 +57,8 @@ struct context {
     bool is_old;
     bool was_busy; /* current on another thread as the range began, so perhaps not flushed */
     struct map saved;
+    struct map deferred; /* bindings; see save/deferred.c */
+    uint64_t seen_sampler_changes;
     struct bytes drawn_outside; /* struct use: outside objects drawn to since the last flush */
 };
 

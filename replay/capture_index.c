@@ -66,8 +66,10 @@ static bool take_result(struct capture *capture, struct cursor in) {
     return true;
 }
 
-static bool take_piece(struct capture *capture, struct cursor in) {
-    uint64_t chunk = cursor_varint(&in), offset = cursor_varint(&in), size = cursor_varint(&in);
+static bool take_piece(struct indexer *indexer, struct cursor in) {
+    struct capture *capture = indexer->capture;
+    uint64_t chunk = indexer->first_data_chunk + cursor_varint(&in), offset = cursor_varint(&in),
+             size = cursor_varint(&in);
     if (in.failed || chunk >= ARRAY_COUNT(struct data_chunk, capture->data_chunks))
         return false;
     uint32_t chunk_size = ARRAY_OF(struct data_chunk, capture->data_chunks)[chunk].header.size;
@@ -253,7 +255,7 @@ enum container_status indexer_take_records(struct indexer *indexer, const uint8_
         else if (tag == RECORD_RESULT)
             is_sound = take_result(indexer->capture, body);
         else if (tag == RECORD_PIECE)
-            is_sound = take_piece(indexer->capture, body);
+            is_sound = take_piece(indexer, body);
         if (!is_sound)
             return CONTAINER_DAMAGED;
     }

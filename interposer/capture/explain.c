@@ -22,7 +22,9 @@ static void explain_no_trigger(const struct options *options, const struct chann
     char ended[1024];
     snprintf(ended, sizeof ended, "%.800s ended after %u frame%s%s", program, frames,
              frames == 1 ? "" : "s", how);
-    if (channel->first_error && error)
+    if (options->settings.last_frames && !*how && !was_triggered)
+        message("%s, with no crash and no trigger; nothing was saved.", ended);
+    else if (channel->first_error && error)
         message("%s, and none followed its %s; nothing was saved. Try --frames %u, which holds the "
                 "error.",
                 ended, error, channel->error_frame);

@@ -5,7 +5,9 @@
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/explain.h"
-#include "interposer/capture/recording.h"
+#include "interposer/capture/intake.h"
+#include "interposer/capture/segments.h"
+
 #include "interposer/capture/trigger.h"
 #include <errno.h>
 #include <string.h>
@@ -20,8 +22,10 @@ struct capture {
     struct child child;
     struct channel *channel;
     int channel_id;
-    struct bytes pending; /* the start of a record */
-    bool is_done;         /* no more frames will be saved */
+    uint32_t frames_seen;
+    struct intake intake;
+    struct segments segments; /* under --last */
+    bool is_done;             /* no more frames will be saved */
     bool has_saved, has_lost;
 };
 
@@ -80,36 +84,32 @@ static void take_record(struct capture *capture, struct cursor record) {
         close_file(capture, "could not be followed");
 }
 
-/* A record that is never completed is dropped. */
-static void take_bytes(struct capture *capture, const uint8_t *bytes, size_t size) {
-    struct bytes *pending = &capture->pending;
-    bytes_append(pending, bytes, size);
-    if (pending->failed)
-        return;
-    struct cursor in = {pending->data, pending->data + pending->size, false};
-    const uint8_t *rest = in.at;
-    for (const uint8_t *record;
-         !capture->is_done && (record = cursor_take(&in, cursor_varint(&in))); rest = in.at)
-        take_record(capture, (struct cursor){record, in.at, false});
-    pending->size = (size_t)(in.end - rest);
-    memmove(pending->data, rest, pending->size);
+static void save_segments(struct capture *capture, enum trigger trigger, const char *ending) {
+    if (segments_save(&capture->segments, &capture->recording, trigger, ending))
+        capture->has_saved = true;
+    else
+        capture->has_lost = true;
 }
 
-/* Takes at least all that the ring holds now. Returns whether more has come meanwhile. */
-static bool drain(struct capture *capture) {
-    enum {
-        STEP = 1 << 20
-    };
-    const uint8_t *bytes;
-    for (size_t size, total = 0;
-         !capture->is_done && (size = channel_peek(capture->channel, &bytes)); total += size) {
-        if (total >= RING_SIZE)
-            return true;
-        size = size < STEP ? size : STEP;
-        take_bytes(capture, bytes, size);
-        channel_release(capture->channel, size);
-    }
-    return false;
+static bool take_next(void *data, struct cursor *in) {
+    struct capture *capture = data;
+    struct writer *writer = capture->segments.is_open    ? &capture->segments.writer
+                            : capture->recording.is_open ? &capture->recording.writer
+                                                         : NULL;
+    const uint8_t *start = in->at;
+    if (writer)
+        writer_add_short_records(writer, in);
+    struct cursor rest = *in, record = {.at = cursor_take(&rest, cursor_varint(&rest))};
+    record.end = rest.at;
+    if (!record.at || capture->is_done)
+        return in->at != start;
+    *in = rest;
+    enum trigger trigger;
+    if (!capture->options.settings.last_frames)
+        take_record(capture, record);
+    else if ((trigger = segments_take_record(&capture->segments, record)))
+        save_segments(capture, trigger, NULL);
+    return true;
 }
 
 /* After the program itself has ended, a process that it left behind may still reach the frames. */
@@ -138,8 +138,30 @@ static bool is_over(struct capture *capture) {
 /* A script may start its program again, and under --wait the next one takes over the triggers. */
 static bool has_lost_owner(const struct capture *capture) {
     uint32_t owner = capture->channel->owner_pid;
-    return capture->options.settings.repeats && !capture->child.has_ended && owner &&
+    const struct capture_settings *settings = &capture->options.settings;
+    return (settings->repeats || settings->last_frames) && !capture->child.has_ended && owner &&
            owner != (uint32_t)capture->child.pid && !channel_process_is_alive(owner);
+}
+
+static void replace_owner(struct capture *capture) {
+    if (!capture->channel->has_exited && segments_hold_frames(&capture->segments))
+        save_segments(capture, TRIGGER_NONE, "ended abruptly");
+    segments_clear(&capture->segments);
+    intake_clear(&capture->intake);
+    capture->channel->has_exited = capture->channel->segment_to_end = 0;
+    capture->channel->owner_pid = 0;
+}
+
+/* A program that hangs is what a flight recorder is for. */
+static void answer_overdue_trigger(struct capture *capture) {
+    if (!segments_hold_frames(&capture->segments)) {
+        message("triggered, and waiting for %s to end a frame. If it never swaps, see --frame-end.",
+                capture->options.command[0]);
+        return;
+    }
+    enum trigger trigger = atomic_exchange(&capture->channel->trigger, TRIGGER_NONE);
+    if (trigger)
+        save_segments(capture, trigger % TRIGGER_COUNT, "was stuck");
 }
 
 static void follow_program(struct capture *capture) {
@@ -152,13 +174,12 @@ static void follow_program(struct capture *capture) {
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
         bool is_ownerless = has_lost_owner(capture);
-        bool has_more = drain(capture);
-        if (is_ownerless && !recording->is_open) {
-            capture->pending.size = 0;
-            channel->owner_pid = 0;
-        }
+        bool has_more =
+            !capture->is_done && intake_drain(&capture->intake, channel, take_next, capture);
+        if (is_ownerless && !recording->is_open)
+            replace_owner(capture);
         recording_flush_if_due(recording);
-        has_failed |= capture->pending.failed;
+        has_failed |= capture->intake.backlog.failed;
         if (recording->is_open && (has_failed || recording->writer.error))
             close_file(capture,
                        has_failed ? "ran out of memory for the capture" : "could not be followed");
@@ -166,7 +187,12 @@ static void follow_program(struct capture *capture) {
             stop_capturing(capture);
         if (is_last_turn || (is_finished && capture->options.settings.exit_after))
             return;
-        int limit = trigger_poll(&capture->options, recording->is_open);
+        bool is_overdue;
+        uint32_t frames = channel->ends_seen[channel->settings.frame_end % FRAME_END_COUNT];
+        int limit = trigger_poll(recording->is_open || frames != capture->frames_seen, &is_overdue);
+        capture->frames_seen = frames;
+        if (is_overdue)
+            answer_overdue_trigger(capture);
         if (!has_more)
             channel_await_doorbell(channel, heard,
                                    limit < TURN_MILLISECONDS ? limit : TURN_MILLISECONDS);
@@ -183,12 +209,21 @@ static int conclude(struct capture *capture) {
     console_catch_up(NULL);
     /* A program that ends just after its last swap has begun a frame with nothing in it. */
     const struct writer *writer = &recording->writer;
-    bool has_content =
-        writer->frames_ended || writer->has_drawn || (child->status && writer->program_calls);
+    bool has_content = writer->counts.frames_ended || writer->counts.has_drawn ||
+                       (child->status && writer->counts.program_calls);
     bool was_triggered = recording->is_open || channel->trigger != TRIGGER_NONE;
-    if (recording->is_open && has_content) {
-        char ending[96];
-        child_describe_end(child_capturing_status(child, channel), ending, sizeof ending);
+    char ending[96];
+    int status = child_capturing_status(child, channel);
+    child_describe_end(status, ending, sizeof ending);
+    /* A script can hide how the program that it started ended. */
+    bool ended_abruptly =
+        !status && channel->owner_pid != (uint32_t)child->pid && !channel->has_exited;
+    if (!is_stopped && segments_hold_frames(&capture->segments) &&
+        (status || ended_abruptly || was_triggered)) {
+        save_segments(capture, channel->trigger % TRIGGER_COUNT,
+                      ended_abruptly ? "ended abruptly" : ending);
+    } else if (recording->is_open && has_content) {
+
         close_file(capture, ending);
         if (!channel->ends_seen[channel->settings.frame_end] && !child->status)
             explain_endless_frame(&capture->options, channel);
@@ -214,6 +249,7 @@ static int run(struct capture *capture) {
     if (!create_channel(capture))
         return 2;
     capture->recording = (struct recording){.options = options, .channel = capture->channel};
+    capture->segments = (struct segments){.options = options, .channel = capture->channel};
     if (is_triggered ? !output_check(options) : !recording_open(&capture->recording))
         return 2;
     int status =

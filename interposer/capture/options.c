@@ -14,12 +14,16 @@ static const char help[] =
     "usage: jgfx-capture PROGRAM [ARGUMENTS] --frames LIST [OPTIONS]\n"
     "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture PROGRAM [ARGUMENTS] --wait|--after SECONDS|--on-error [OPTIONS]\n"
+    "       jgfx-capture --last N [OPTIONS] PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture --trigger PID\n\n"
     "  --frames LIST     frames to save, counted from 0: 100-102, or 5,100-102\n"
     "  --wait            save frames at each Enter, SIGUSR1 or --trigger, to numbered files\n"
     "  --after SECONDS   save the frames that follow this time\n"
     "  --on-error        save the frames that follow the first GL error\n"
     "  --count N         how many frames each of those three saves (default: 1)\n"
+    "  --last N          keep the last N frames, and save them at a crash or at any trigger\n"
+    "  --on-slow MS      with --last, a frame that takes longer than this is a trigger\n"
+    "  --limit SIZE      with --last, the most memory that kept frames take (default: 256M)\n"
     "  --trigger PID     trigger a waiting jgfx-capture, by its process id or its program's\n"
     "  --output FILE     where to save them (default: PROGRAM-LIST.jgfx, never over an older one)\n"
     "  --exit            end the program once they are saved\n"
@@ -141,6 +145,13 @@ static enum outcome take_trigger_option(struct arguments *arguments, struct opti
     } else if (take_value(arguments, "--count", &value)) {
         is_fine = trigger_options_number("--count", value, TRIGGER_MAX_FRAMES,
                                          &settings->frames_per_trigger);
+    } else if (take_value(arguments, "--last", &value)) {
+        is_fine =
+            trigger_options_number("--last", value, TRIGGER_MAX_FRAMES, &settings->last_frames);
+    } else if (take_value(arguments, "--on-slow", &value)) {
+        is_fine = trigger_options_slow(value, &settings->slow_nanoseconds);
+    } else if (take_value(arguments, "--limit", &options->limit_text)) {
+        is_fine = trigger_options_size(options->limit_text, &options->limit);
     } else if (take_value(arguments, "--trigger", &value)) {
         is_fine = trigger_options_number("--trigger", value, INT32_MAX, &pid);
         options->trigger_pid = (pid_t)pid;

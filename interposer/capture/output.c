@@ -56,8 +56,10 @@ static unsigned create_numbered(struct output *output, const struct options *opt
     do {
         errno = ENAMETOOLONG;
         if (snprintf(output->path, sizeof output->path, "%.*s%s-%u%s", (int)length, stem,
-                     options->output ? "" : "-trigger", ++number,
-                     extension) < (int)sizeof output->path)
+                     options->output                 ? ""
+                     : options->settings.last_frames ? "-last"
+                                                     : "-trigger",
+                     ++number, extension) < (int)sizeof output->path)
             output->fd = open(output->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (output->fd < 0 && errno == EEXIST);
     return number;
@@ -92,10 +94,13 @@ bool output_check(const struct options *options) {
 
 bool output_open(struct output *output, const struct options *options) {
     *output = (struct output){.fd = -1, .is_created = true, .number = output->number};
-    if (is_numbered(options)) {
+    /* Under --last a later file must not replace the first. */
+    bool is_next = is_numbered(options) || (options->settings.last_frames && output->number);
+    if (is_next) {
         output->number = create_numbered(output, options, output->number, ".jgfx");
     } else if (options->output) {
         open_named(output, options->output);
+        output->number = 1;
     } else {
         char frames[96], stem[PATH_MAX];
         frame_list_format(&options->settings.frames, '_', frames, sizeof frames);
@@ -103,8 +108,7 @@ bool output_open(struct output *output, const struct options *options) {
         create_unused(output, stem);
     }
     return output->fd >= 0 ||
-           refuse(options->output && !is_numbered(options) ? options->output : output->path,
-                  strerror(errno));
+           refuse(options->output && !is_next ? options->output : output->path, strerror(errno));
 }
 
 bool output_keep(struct output *output, bool may_replace) {

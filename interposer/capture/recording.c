@@ -38,16 +38,25 @@ bool recording_open(struct recording *recording) {
     return recording->is_open;
 }
 
+static void add_number(struct recording *recording, const char *key, uint32_t number) {
+    char text[16];
+    snprintf(text, sizeof text, "%u", number);
+    writer_add_fact(&recording->writer, key, text);
+}
+
 static void describe_trigger(struct recording *recording, enum trigger trigger) {
-    static const char *const names[TRIGGER_COUNT] = {NULL, "user", "timer", "gl_error", "program"};
+    static const char *const names[TRIGGER_COUNT] = {NULL,       "user",    "timer",
+                                                     "gl_error", "program", "slow"};
     writer_add_fact(&recording->writer, "trigger", names[trigger]);
-    if (trigger != TRIGGER_GL_ERROR)
-        return;
-    char frame[16];
-    const char *error = enum_name(NULL, recording->channel->first_error);
-    snprintf(frame, sizeof frame, "%u", recording->channel->error_frame);
-    writer_add_fact(&recording->writer, "trigger_error", error ? error : "an unknown error");
-    writer_add_fact(&recording->writer, "trigger_frame", frame);
+    const struct channel *channel = recording->channel;
+    const char *error = enum_name(NULL, channel->first_error);
+    if (trigger == TRIGGER_GL_ERROR) {
+        writer_add_fact(&recording->writer, "trigger_error", error ? error : "an unknown error");
+        add_number(recording, "trigger_frame", channel->error_frame);
+    } else if (trigger == TRIGGER_SLOW) {
+        add_number(recording, "trigger_frame", channel->slow_frame);
+        add_number(recording, "trigger_us", channel->slow_microseconds);
+    }
 }
 
 static void describe_frame_end(struct recording *recording) {
@@ -55,22 +64,27 @@ static void describe_frame_end(struct recording *recording) {
     writer_add_fact(&recording->writer, "frame_end", frame_end_names[recording->frame_end]);
 }
 
-void recording_begin(struct recording *recording, struct cursor body) {
+void recording_describe(struct recording *recording, enum trigger trigger, int64_t began_us) {
     char text[8192];
-    uint64_t trigger = cursor_varint(&body);
-    if (trigger > TRIGGER_NONE && trigger < TRIGGER_COUNT) {
-        recording->frames.count = 1;
-        recording->frames.ranges[0].first = (uint32_t)cursor_varint(&body);
-        recording->frames.ranges[0].last = (uint32_t)cursor_varint(&body);
-        describe_trigger(recording, (enum trigger)trigger);
-    }
+    if (trigger)
+        describe_trigger(recording, trigger);
     frame_list_format(&recording->frames, ',', text, sizeof text);
     writer_add_fact(&recording->writer, "frames", text);
     describe_frame_end(recording);
     writer_flush(&recording->writer);
     recording->has_begun = true;
     recording->flushed_us = clock_now_us();
-    recording->next_sample = sampler_begin();
+    recording->next_sample = sampler_begin(began_us);
+}
+
+void recording_begin(struct recording *recording, struct cursor body) {
+    enum trigger trigger = (enum trigger)(cursor_varint(&body) % TRIGGER_COUNT);
+    if (trigger) {
+        recording->frames.count = 1;
+        recording->frames.ranges[0].first = (uint32_t)cursor_varint(&body);
+        recording->frames.ranges[0].last = (uint32_t)cursor_varint(&body);
+    }
+    recording_describe(recording, trigger, clock_now_us());
 }
 
 void recording_flush_if_due(struct recording *recording) {
@@ -92,21 +106,22 @@ static void announce(const struct recording *recording, const char *ending) {
                 path, strerror(writer->error), writer->frames_written,
                 writer->frames_written == 1 ? "" : "s");
     else if (!ending)
-        message("saved frame%s %s to %s (%.1f %s).", writer->frames_ended == 1 ? "" : "s", frames,
-                path, (double)writer->file_size / (is_small ? 1e3 : 1e6), is_small ? "kB" : "MB");
-    else if (writer->frames_begun > writer->frames_ended)
+        message("saved frame%s %s to %s (%.1f %s).", writer->counts.frames_ended == 1 ? "" : "s",
+                frames, path, (double)writer->file_size / (is_small ? 1e3 : 1e6),
+                is_small ? "kB" : "MB");
+    else if (writer->counts.frames_begun > writer->counts.frames_ended)
         message(
             "%s %s in frame %u; saved %u whole frame%s, and that one up to its last call, to %s.",
-            program, ending, writer->last_frame, writer->frames_ended,
-            writer->frames_ended == 1 ? "" : "s", path);
+            program, ending, writer->counts.last_frame, writer->counts.frames_ended,
+            writer->counts.frames_ended == 1 ? "" : "s", path);
     else
         message("%s %s before all of frames %s; saved those up to %u to %s.", program, ending,
-                frames, writer->last_frame, path);
+                frames, writer->counts.last_frame, path);
     if (recording->output.replaces[0] && strcmp(recording->output.replaces, path) != 0)
         message("the older %s was kept.", recording->output.replaces);
-    if (writer->notices && !writer->error)
-        message("%u thing%s could not be captured exactly; jgfx info lists them.", writer->notices,
-                writer->notices == 1 ? "" : "s");
+    if (writer->counts.notices && !writer->error)
+        message("%u thing%s could not be captured exactly; jgfx info lists them.",
+                writer->counts.notices, writer->counts.notices == 1 ? "" : "s");
 }
 
 static void release(struct recording *recording) {

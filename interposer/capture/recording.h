@@ -19,6 +19,8 @@ struct recording {
 bool recording_open(struct recording *recording);
 /* The program has reached the frames. `body` is that of RECORD_BEGIN. */
 void recording_begin(struct recording *recording, struct cursor body);
+/* In place of that, for `frames` that were recorded from `began_us` on. */
+void recording_describe(struct recording *recording, enum trigger trigger, int64_t began_us);
 /* Call it often: what has arrived then reaches the disk within a quarter of a second. */
 void recording_flush_if_due(struct recording *recording);
 /* `ending` says why the frames were cut short, and is NULL if they were not. Announces the file,

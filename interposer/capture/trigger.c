@@ -46,13 +46,18 @@ void trigger_start(const struct options *options, struct channel *channel) {
         fire(TRIGGER_USER);
     if (options->has_timer)
         timer_us = clock_now_us() + (int64_t)(options->timer_seconds * 1e6);
-    if (options->settings.repeats)
+    if (options->settings.last_frames)
+        message("keeping the last %u frame%s. To save them, %srun: jgfx-capture --trigger %d",
+                options->settings.last_frames, options->settings.last_frames == 1 ? "" : "s",
+                options->settings.repeats ? "press Enter or " : "", (int)getpid());
+    else if (options->settings.repeats)
         message("waiting. To save %u frame%s, press Enter or run: jgfx-capture --trigger %d", count,
                 count == 1 ? "" : "s", (int)getpid());
 }
 
-int trigger_poll(const struct options *options, bool is_recording) {
+int trigger_poll(bool is_moving, bool *is_overdue) {
     static bool was_pending;
+    *is_overdue = false;
     if (!triggered_channel)
         return INT_MAX;
     int64_t now = clock_now_us();
@@ -60,15 +65,12 @@ int trigger_poll(const struct options *options, bool is_recording) {
         fire(TRIGGER_TIMER);
         timer_us = INT64_MAX;
     }
-    bool is_pending = triggered_channel->trigger != TRIGGER_NONE && !is_recording;
+    bool is_pending = triggered_channel->trigger != TRIGGER_NONE && !is_moving;
     if (is_pending != was_pending)
         remind_us = is_pending ? now + PATIENCE_US : INT64_MAX;
     was_pending = is_pending;
-    if (now >= remind_us) {
-        message("triggered, and waiting for %s to end a frame. If it never swaps, see --frame-end.",
-                options->command[0]);
+    if ((*is_overdue = now >= remind_us))
         remind_us = INT64_MAX;
-    }
     int64_t milliseconds = (timer_us - now) / 1000 + 1;
     return milliseconds < INT_MAX ? (int)milliseconds : INT_MAX;
 }

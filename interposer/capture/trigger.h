@@ -6,8 +6,9 @@
 void trigger_listen(void);
 /* The program has been started. */
 void trigger_start(const struct options *options, struct channel *channel);
-/* Fires the timer if it is due. Returns how many milliseconds may pass before the next call. */
-int trigger_poll(const struct options *options, bool is_recording);
+/* Fires the timer if it is due. Returns how many milliseconds may pass before the next call.
+ * `is_overdue` tells, once, of a trigger that no frame end has taken for seconds. */
+int trigger_poll(bool is_moving, bool *is_overdue);
 void trigger_stop(void);
 /* Triggers the jgfx-capture that is `pid` or started it. Returns NULL, or what `pid` is instead. */
 const char *trigger_send(pid_t pid);

@@ -8,6 +8,7 @@
 #define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
 #define MAX_SECONDS (30 * 24 * 3600)
+#define DEFAULT_LIMIT "256M"
 
 bool trigger_options_number(const char *option, const char *text, uint32_t most, uint32_t *number) {
     char *end;
@@ -19,52 +20,106 @@ bool trigger_options_number(const char *option, const char *text, uint32_t most,
     return false;
 }
 
-/* 0 if the text is no unit. */
-static double seconds_in_unit(const char *text) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1},      {"s", 1},  {"sec", 1},  {"second", 1}, {"seconds", 1},
-                 {"ms", 1e-3}, {"m", 60}, {"min", 60}, {"h", 3600}};
+struct unit {
+    const char *name;
+    double size;
+};
+
+/* 0 if the text is none of the units, whose table ends with an empty row. */
+static double size_of_unit(const char *text, const struct unit *units) {
     text += strspn(text, BLANKS);
     size_t length = strcspn(text, BLANKS);
-    for (size_t i = 0; i < COUNT_OF(units) && !text[length + strspn(text + length, BLANKS)]; i++) {
-        if (strlen(units[i].name) == length && strncasecmp(text, units[i].name, length) == 0)
-            return units[i].seconds;
+    for (; units->name && !text[length + strspn(text + length, BLANKS)]; units++) {
+        if (strlen(units->name) == length && strncasecmp(text, units->name, length) == 0)
+            return units->size;
     }
     return 0;
 }
 
-bool trigger_options_seconds(const char *text, double *seconds) {
+struct quantity {
+    const char *option, *wants;
+    const struct unit *units;
+    double plain_unit, least, most;
+};
+
+static bool read_quantity(const struct quantity *quantity, const char *text, double *value) {
     char number[64];
     const char *start = text + strspn(text, BLANKS);
     size_t whole = strspn(start, DIGITS);
     bool has_point = start[whole] == '.' || start[whole] == ',';
     size_t decimals = has_point ? strspn(start + whole + 1, DIGITS) : 0;
-    size_t length = whole + has_point + decimals;
+    const char *rest = start + whole + has_point + decimals;
     if (start[whole] == ',' && decimals == 3 && whole && *start != '0') {
-        message("the comma in --after '%s' may mark thousands or decimals. Leave it out, or write "
+        message("the comma in %s '%s' may mark thousands or decimals. Leave it out, or write "
                 "a point.",
-                text);
+                quantity->option, text);
         return false;
     }
     snprintf(number, sizeof number, "%.*s.%.*s", (int)whole, start, (int)decimals,
              start + whole + has_point);
-    double unit = seconds_in_unit(start + length);
-    *seconds = strtod(number, NULL) * unit;
-    if (whole + decimals && unit > 0 && *seconds <= MAX_SECONDS)
+    double unit =
+        rest[strspn(rest, BLANKS)] ? size_of_unit(rest, quantity->units) : quantity->plain_unit;
+    *value = strtod(number, NULL) * unit;
+    if (whole + decimals && unit > 0 && *value >= quantity->least && *value <= quantity->most)
         return true;
-    message("--after takes a time of up to 30 days in seconds, such as 2.5, not '%s'.", text);
+    message("%s takes %s, not '%s'.", quantity->option, quantity->wants, text);
     return false;
+}
+
+static const struct unit times[] = {{"s", 1},       {"sec", 1},   {"second", 1},
+                                    {"seconds", 1}, {"ms", 1e-3}, {"m", 60},
+                                    {"min", 60},    {"h", 3600},  {0}};
+
+bool trigger_options_seconds(const char *text, double *seconds) {
+    return read_quantity(&(struct quantity){"--after",
+                                            "a time of up to 30 days in seconds, such as 2.5",
+                                            times, 1, 0, MAX_SECONDS},
+                         text, seconds);
+}
+
+bool trigger_options_slow(const char *text, int64_t *nanoseconds) {
+    double seconds = 0;
+    bool is_fine =
+        read_quantity(&(struct quantity){"--on-slow", "a time in milliseconds, such as 33.4", times,
+                                         1e-3, 1e-6, MAX_SECONDS},
+                      text, &seconds);
+    *nanoseconds = is_fine ? (int64_t)(seconds * 1e9) : 0;
+    return is_fine;
+}
+
+bool trigger_options_size(const char *text, uint64_t *bytes) {
+    static const struct unit sizes[] = {{"b", 1},
+                                        {"k", 0x1p10},
+                                        {"kib", 0x1p10},
+                                        {"kb", 1e3},
+                                        {"m", 0x1p20},
+                                        {"mib", 0x1p20},
+                                        {"mb", 1e6},
+                                        {"g", 0x1p30},
+                                        {"gib", 0x1p30},
+                                        {"gb", 1e9},
+                                        {0}};
+    double size = 0;
+    bool is_fine =
+        read_quantity(&(struct quantity){"--limit", "a size from 4K to 64G, such as 256M", sizes, 1,
+                                         0x1p12, 0x1p36},
+                      text, &size);
+    *bytes = is_fine ? (uint64_t)size : 0;
+    return is_fine;
 }
 
 bool trigger_options_check(struct options *options) {
     struct capture_settings *settings = &options->settings;
-    const char *option = settings->repeats    ? "--wait"
-                         : options->has_timer ? "--after"
-                         : settings->on_error ? "--on-error"
-                                              : NULL;
-    if (!option && settings->frames_per_trigger) {
+    const char *option = settings->last_frames ? "--last"
+                         : settings->repeats   ? "--wait"
+                         : options->has_timer  ? "--after"
+                         : settings->on_error  ? "--on-error"
+                                               : NULL;
+    if (!settings->last_frames && (settings->slow_nanoseconds || options->limit)) {
+        message("%s needs --last, as in --last 30. If it is the program's own option, put -- "
+                "before it.",
+                options->limit ? "--limit" : "--on-slow");
+    } else if (!option && settings->frames_per_trigger) {
         message("--count needs --wait, --after or --on-error. If it is the program's own option, "
                 "put -- before it.");
     } else if (option && settings->frames.count) {
@@ -72,6 +127,9 @@ bool trigger_options_check(struct options *options) {
     } else if (option && settings->frame_end == FRAME_END_EXIT) {
         message("with --frame-end exit the whole run is one frame, so none can follow %s.", option);
     } else {
+        settings->frames_after = settings->last_frames ? settings->frames_per_trigger : 0;
+        if (!options->limit)
+            trigger_options_size(options->limit_text = DEFAULT_LIMIT, &options->limit);
         if (option && !settings->frames_per_trigger)
             settings->frames_per_trigger = 1;
         return true;

@@ -1,12 +1,20 @@
 /* Splits each thread's time into the driver's, jgfx's own, and the rest, which is the program's. */
 #pragma once
-#include "core/call.h"
+#include "interposer/stream.h"
 
 /* The time between these is jgfx's own. Entering twice counts from the first. */
 void call_times_enter(void);
 void call_times_leave(void);
 /* Makes the call, whose time is the driver's. */
 void call_times_invoke(api_function real, struct call *call);
+
+/* The same three for a plain call, once the thread has recorded another call in this range. The
+ * last takes what the first gave. */
+int64_t call_times_enter_plain(void);
+struct call_ticks call_times_invoke_plain(api_function real, struct call *call);
+void call_times_leave_plain(int64_t entered);
+/* Nanoseconds of jgfx's own on this thread, since the last time that this was asked. */
+int64_t call_times_take_own(void);
 
 /* The rest write to the capture, under the session's lock. */
 

@@ -11,8 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From a hash to the number in this capture, counted from 1. */
+/* From a hash to a number, counted from 1. Numbers outlast a capture, because the segments of
+ * --last come to share a file. */
 static struct map stacks, modules;
+static struct map written; /* the hashes of those that this capture holds */
 static uint32_t capture_count;
 
 static bool holds(const struct dl_phdr_info *object, uintptr_t address) {
@@ -68,15 +70,23 @@ static struct cursor find_build_id(const struct dl_phdr_info *object) {
     return (struct cursor){0};
 }
 
+/* False if this capture already holds what has this hash. */
+static bool take_number(struct map *numbers, uint64_t key, uint32_t *number) {
+    if (!map_get(numbers, key))
+        tracker_put(numbers, key, numbers->count + 1);
+    *number = (uint32_t)map_get(numbers, key);
+    bool is_new = !map_get(&written, key);
+    tracker_put(&written, key, true);
+    return is_new;
+}
+
 static uint32_t module_number(const struct dl_phdr_info *object) {
     struct cursor id = find_build_id(object);
     uint64_t key = hash_bytes(object->dlpi_name, strlen(object->dlpi_name),
                               id.at ? hash_bytes(id.at, cursor_left(&id), 0) : 0);
-    uint32_t number = (uint32_t)map_get(&modules, key);
-    if (number)
+    uint32_t number;
+    if (!take_number(&modules, key, &number))
         return number;
-    number = (uint32_t)modules.count + 1;
-    tracker_put(&modules, key, number);
     char *path = realpath(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe", NULL);
     const char *name = *object->dlpi_name ? object->dlpi_name : program_invocation_name;
     emit_jgfxModule(number, path ? path : name, (GLsizeiptr)cursor_left(&id), id.at);
@@ -115,8 +125,7 @@ static int count_own_frames(void *const *frames, int count) {
 void stacks_record(uint64_t number) {
     if (capture_count != session.capture_count) {
         capture_count = session.capture_count;
-        map_finish(&stacks);
-        map_finish(&modules);
+        map_finish(&written);
     }
     void *frames[UNWIND_MAX_FRAMES];
     int count = unwind(frames), first = count_own_frames(frames, count);
@@ -124,11 +133,8 @@ void stacks_record(uint64_t number) {
     uint64_t unloads = 0;
     dl_iterate_phdr(count_unloads, &unloads);
     uint64_t key = hash_bytes(frames + first, (size_t)(count - first) * sizeof *frames, unloads);
-    uint32_t stack = (uint32_t)map_get(&stacks, key);
-    if (!stack) {
-        stack = (uint32_t)stacks.count + 1;
-        tracker_put(&stacks, key, stack);
+    uint32_t stack;
+    if (take_number(&stacks, key, &stack))
         write_stack(stack, frames + first, count - first);
-    }
     emit_jgfxCallStack(stream_distance(number), stack);
 }

@@ -129,19 +129,24 @@ static bool bound_texture_has_name(const struct texture_target *target, GLuint n
            bound.internal_format == named.internal_format;
 }
 
+void save_texture_binding(const struct texture_target *target, GLuint unit) {
+    GLuint name = save_bound(OBJECT_TEXTURE, target->binding);
+    if (name && !bound_texture_has_name(target, name))
+        name = save_deleted_texture(target, unit);
+    if (name) {
+        emit_glActiveTexture(GL_TEXTURE0 + unit);
+        emit_glBindTexture(target->target, name);
+    }
+}
+
 static void save_texture_units(void) {
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
          unit < count; unit++) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
-            GLuint name = save_bound(OBJECT_TEXTURE, texture_targets[i].binding);
-            if (name && !bound_texture_has_name(&texture_targets[i], name))
-                name = save_deleted_texture(&texture_targets[i], unit);
-            if (name) {
-                emit_glActiveTexture(GL_TEXTURE0 + unit);
-                emit_glBindTexture(texture_targets[i].target, name);
-            }
+            if (!save_defer_texture(&texture_targets[i], unit))
+                save_texture_binding(&texture_targets[i], unit);
         }
         GLuint sampler = save_bound(OBJECT_SAMPLER, GL_SAMPLER_BINDING);
         if (sampler)
@@ -163,6 +168,12 @@ static void save_image_units(void) {
                                 (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
                                 (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit));
     }
+}
+
+void save_buffer_binding(GLenum target) {
+    GLuint name = save_bound(OBJECT_BUFFER, gl_buffer_binding(target));
+    if (name && gl.IsBuffer(name))
+        emit_glBindBuffer(target, name);
 }
 
 static void save_buffer_bindings(void) {
@@ -190,9 +201,8 @@ static void save_buffer_bindings(void) {
         }
     }
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        GLuint name = save_bound(OBJECT_BUFFER, gl_buffer_binding(targets[i]));
-        if (name && gl.IsBuffer(name))
-            emit_glBindBuffer(targets[i], name);
+        if (!save_defer_buffer(targets[i]))
+            save_buffer_binding(targets[i]);
     }
 }
 

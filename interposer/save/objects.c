@@ -9,7 +9,7 @@ static struct map *saved_map(enum object_kind kind) {
 
 /* True the first time. */
 static bool meet(enum object_kind kind, GLuint name) {
-    if (!name || map_get(saved_map(kind), object_key(kind, name)))
+    if (save_has_met(kind, name))
         return false;
     tracker_put(saved_map(kind), object_key(kind, name), true);
     return true;
@@ -71,6 +71,21 @@ void save_named_objects(const struct call *call) {
              n++)
             save_object(kind, names[n]);
     }
+}
+
+bool save_has_met(enum object_kind kind, GLuint name) {
+    return !name || map_get(saved_map(kind), object_key(kind, name));
+}
+
+bool save_has_met_named_objects(const struct call *call) {
+    for (int i = 0; i < call->info->arg_count; i++) {
+        const struct arg_info *arg = &call->info->args[i];
+        if (arg->object != OBJECT_NONE &&
+            (arg->shape != SHAPE_SCALAR ||
+             !save_has_met(call_object_kind(call, i), (GLuint)call->args[i].u)))
+            return false;
+    }
+    return true;
 }
 
 void save_mark_created(const struct call *call) {

@@ -10,6 +10,13 @@
 
 /* Saves the object unless the range has met it. Not between save_begin and save_end. */
 void save_object(enum object_kind kind, GLuint name);
+bool save_has_met(enum object_kind kind, GLuint name);
+/* The object that is bound there, and then the binding. The unit must be the active one. */
+void save_texture_binding(const struct texture_target *target, GLuint unit);
+void save_buffer_binding(GLenum target);
+/* True if the object that is bound there is large, and has been left for save_deferred_bindings. */
+bool save_defer_texture(const struct texture_target *target, GLuint unit);
+bool save_defer_buffer(GLenum target);
 /* Brackets the calls that restore one object. Both here and at replay, bindings are free to change
  * in between, and pixel transfers are plain. */
 void save_begin(struct bindings *bindings, enum object_kind kind, GLuint name);

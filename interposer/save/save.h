@@ -12,6 +12,11 @@ void save_announce_surface(struct surface *surface);
 /* Saves the context's state and all it reaches, once in each range. */
 void save_context(void);
 void save_named_objects(const struct call *call);
+bool save_has_met_named_objects(const struct call *call);
+/* Saves what save_context left for later, if the call uses it. */
+void save_deferred_bindings(const struct call *call);
+/* False if that would surely do nothing. */
+bool save_may_need_deferred(const struct call *call);
 /* Names that a successful call made need no saving. */
 void save_mark_created(const struct call *call);
 /* Saves those of the window's buffers that `call`, which may be NULL, does not wholly clear. */

@@ -10,6 +10,7 @@ static void print_trigger(const json_t *trigger) {
         {"user", "Trigger   the user (Enter, SIGUSR1 or --trigger)\n"},
         {"timer", "Trigger   the timer (--after)\n"},
         {"gl_error", "Trigger   {error}, seen in frame {frame} (--on-error)\n"},
+        {"slow", "Trigger   frame {frame} took {time_us} us (--on-slow)\n"},
         {"program", "Trigger   the program (jgfx_trigger)\n"}};
     const char *kind = field_text(trigger, "kind");
     for (size_t i = 0; kind && i < COUNT_OF(texts); i++) {
@@ -39,7 +40,7 @@ static void print_telemetry(const json_t *info) {
     const json_t *series, *highest = NULL, *all = json_object_get(info, "telemetry");
     if (json_array_size(all))
         puts("\nDevice (jgfx telemetry shows all)");
-    FOR_EACH(series, info, "telemetry") {
+    FOR_EACH (series, info, "telemetry") {
         if (!highest || mean_of(series) > mean_of(highest))
             highest = series;
         if (json_equal(json_object_get(series, "kind"),
@@ -73,7 +74,7 @@ static void print_info(json_t *info) {
     const char *kind;
     json_t *count;
     show(info, "File      {file} ({bytes} bytes, format {format_version})\nProgram  ");
-    FOR_EACH(item, info, "command") {
+    FOR_EACH (item, info, "command") {
         putchar(' ');
         show_value(item);
     }
@@ -93,7 +94,7 @@ static void print_info(json_t *info) {
     fputs(*separator == ',' ? "\n" : "", stdout);
     print_telemetry(info);
     printf("\n%8s %8s %8s  %s\n", "frame", "calls", "draws", "picture");
-    FOR_EACH(item, info, "frames") {
+    FOR_EACH (item, info, "frames") {
         printf("%8lld %8lld %8lld  ", (long long)field_integer(item, "frame"),
                (long long)field_integer(item, "calls"), (long long)field_integer(item, "draws"));
         show(item, !field_is_true(item, "complete")       ? "unfinished\n"
@@ -104,8 +105,8 @@ static void print_info(json_t *info) {
     if (field_text(info, "output"))
         print_output(field_text(info, "output"));
     /* Here the notices are part of the result. */
-    FOR_EACH(item, info, "notices")
-    show(item, item_index ? "  {message}\n" : "\nNotices\n  {message}\n");
+    FOR_EACH (item, info, "notices")
+        show(item, item_index ? "  {message}\n" : "\nNotices\n  {message}\n");
     json_object_del(info, "notices");
 }
 

@@ -48,11 +48,13 @@ static json_t *describe_fact(const struct capture *capture, const char *key) {
 
 static json_t *describe_trigger(const struct capture *capture) {
     const char *frame = capture_fact(capture, "trigger_frame");
+    const char *time = capture_fact(capture, "trigger_us");
     if (!capture_fact(capture, "trigger"))
         return json_null();
-    return json_pack("{s:o,s:o,s:o}", "kind", describe_fact(capture, "trigger"), "error",
+    return json_pack("{s:o,s:o,s:o,s:o}", "kind", describe_fact(capture, "trigger"), "error",
                      describe_fact(capture, "trigger_error"), "frame",
-                     frame ? json_integer(strtoll(frame, NULL, 10)) : json_null());
+                     frame ? json_integer(strtoll(frame, NULL, 10)) : json_null(), "time_us",
+                     time ? json_integer(strtoll(time, NULL, 10)) : json_null());
 }
 
 static json_t *describe_run(const struct capture *capture) {

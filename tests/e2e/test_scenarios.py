@@ -41,3 +41,11 @@ def test_render_target_is_the_attached_layer(tmp_path):
     capture(tmp_path / "a.jgfx", "5", "scenario", "multisampled_array_texture")
     state = ask("state", tmp_path / "a.jgfx", "--draw", "1")
     assert [target["layer"] for target in state["framebuffer"]["attachments"]] == [1]
+
+
+@pytest.mark.parametrize("kind, used", [("textures", 3), ("buffers", 2)])
+def test_large_object_that_is_only_bound_is_left_out(kind, used, tmp_path):
+    for options, expected in ([], used), (["--all-resources"], used + 1):
+        capture(tmp_path / "a.jgfx", "5-7", "scenario", f"large_{kind}_left_bound", options=options)
+        assert expected == sum(item.get("width") == 256 or item.get("bytes") == 256 << 10
+                               for item in ask(kind[:-1], tmp_path / "a.jgfx", "--frame", 7)[kind])

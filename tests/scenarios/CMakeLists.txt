@@ -5,7 +5,7 @@ pkg_check_modules(SCENARIO_DEPS REQUIRED IMPORTED_TARGET egl glesv2 x11)
 add_executable(scenario
     client_arrays.c
     compute.c
-    contexts.c
+    contexts.c deferred.c
     draw.c
     errors.c
     extensions.c

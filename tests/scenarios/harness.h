@@ -32,10 +32,11 @@ struct scenario {
 
 // One table for each theme, ended by a row with no name.
 extern const struct scenario client_array_scenarios[], compute_scenarios[], context_scenarios[],
-    error_scenarios[], extension_scenarios[], framebuffer_scenarios[], image_scenarios[],
-    lifetime_scenarios[], map_scenarios[], portable_scenarios[], program_scenarios[],
-    spanning_scenarios[], stage_scenarios[], state_scenarios[], texture_scenarios[],
-    thread_scenarios[], transfer_scenarios[], uniform_scenarios[], vertex_scenarios[];
+    deferred_scenarios[], error_scenarios[], extension_scenarios[], framebuffer_scenarios[],
+    image_scenarios[], lifetime_scenarios[], map_scenarios[], portable_scenarios[],
+    program_scenarios[], spanning_scenarios[], stage_scenarios[], state_scenarios[],
+    texture_scenarios[], thread_scenarios[], transfer_scenarios[], uniform_scenarios[],
+    vertex_scenarios[];
 
 extern struct harness {
     EGLDisplay display;

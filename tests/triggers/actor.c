@@ -5,6 +5,7 @@
  *   error=N     raise a GL error in frame N; with in=other, in a context that never swaps
  *   ask=N       call glGetError in every frame from N on, and print what it gives
  *   end=mark    end frames with jgfx_frame_end; end=both swaps first
+ *   slow=N      sleep for a second in frame N
  *   spin=1      keep a second thread busy */
 #include "jgfx.h"
 #include "paint.h"
@@ -54,6 +55,8 @@ static void make_backgrounds(void) {
 }
 
 static void act(const struct target *target, int frame) {
+    if (frame == setting_number("slow", -1))
+        sleep(1);
     if (frame == setting_number("trigger", -1) || frame == setting_number("again", -1))
         jgfx_trigger((unsigned)setting_number("frames", 0));
     if (frame == setting_number("error", -1))

@@ -11,8 +11,9 @@ void board_describe(struct writer *writer);
  * of `program` until the channel names a process that draws. */
 void sampler_start(const struct channel *channel, pid_t program);
 void sampler_stop(void);
-/* A capture begins: samples come faster. Returns the number of the first that belongs with it. */
-uint64_t sampler_begin(void);
+/* A capture begins: samples come faster. Returns the number of the first that belongs with frames
+ * from `frames_us` on. */
+uint64_t sampler_begin(int64_t frames_us);
 /* A capture ends: waits a moment for one more sample of everything. */
 void sampler_end(void);
 /* Adds the samples from number `*next` on as facts. */

@@ -114,14 +114,14 @@ static uint64_t oldest_sample(void) {
     return sample_count > HISTORY_SIZE ? sample_count - HISTORY_SIZE : 0;
 }
 
-uint64_t sampler_begin(void) {
+uint64_t sampler_begin(int64_t frames_us) {
     pthread_mutex_lock(&lock);
     ask_for_round();
     is_capturing = true;
     begun_us = asked_us;
     uint64_t first = sample_count;
     while (first > oldest_sample() &&
-           history[(first - 1) % HISTORY_SIZE].time_us >= begun_us - LEAD_IN_US)
+           history[(first - 1) % HISTORY_SIZE].time_us >= frames_us - LEAD_IN_US)
         first--;
     pthread_mutex_unlock(&lock);
     return first;

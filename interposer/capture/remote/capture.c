@@ -75,9 +75,9 @@ static void take_packet(struct capture *capture, struct packet *packet) {
         return;
     capture->far_pid = atoi(packet_word(packet));
     capture->client.passes_input = !options->remote.fetch;
-    if (options->settings.repeats)
-        message("to trigger from this machine, press Enter or run: jgfx-capture --trigger %d",
-                (int)getpid());
+    if (options->settings.repeats || options->settings.last_frames)
+        message("to trigger from this machine, %srun: jgfx-capture --trigger %d",
+                options->settings.repeats ? "press Enter or " : "", (int)getpid());
 }
 
 /* False at the third Ctrl-C, which is the way out when the far end does not answer. */

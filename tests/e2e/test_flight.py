@@ -1,0 +1,123 @@
+"""--last: the flight recorder."""
+import os
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from test_painter import painting, replayed, said
+from test_triggers import captures, frames_of, next_file, next_line, started
+from tools import BIN, ask, environment, run
+
+
+def fly(folder, line, status=0):
+    return run("jgfx-capture", *shlex.split(line), cwd=folder, status=status)
+
+
+def whole_frames(path):
+    """Their numbers, once it is checked that they replay as painted and an unfinished one follows."""
+    *frames, (last, (verdict, _)) = replayed(path).items()
+    assert frames == [(number, ("matches", painting(number % 256)))
+                      for number in range(last - len(frames), last)]
+    assert verdict == "unfinished"
+    return range(last - len(frames), last)
+
+
+@pytest.mark.parametrize("action, status", [("crash_in_driver", 139), ("kill", 137)])
+def test_crash_at_frame_5000(action, status, tmp_path):
+    fly(tmp_path, f"--last 30 painter count=6000 at=5000 do={action}", status)
+    frames = whole_frames(tmp_path / "painter-last-1.jgfx")
+    assert frames.stop == 5000 and 30 <= len(frames) < 60
+    info = ask("info", tmp_path / "painter-last-1.jgfx")
+    assert "signal" in info["ending"] and not info["notices"] and not info["trigger"]
+    assert bool(info["fatal_call"]) == (action == "crash_in_driver")
+
+
+def test_times_and_stacks_hold_across_segments(tmp_path):
+    fly(tmp_path, "--last 10 --stacks --output a.jgfx painter count=99 at=38 do=crash", 139)
+    calls = ask("calls", tmp_path / "a.jgfx", "--stacks")["calls"]
+    assert {call["frame"] for call in calls} == set(range(21, 39))
+    times = [call["time_us"] for call in calls]
+    assert times == sorted(times) and times[0] < times[-1]
+    stacks = [call["stack"] for call in calls if call["name"] == "glClear"]
+    assert stacks[0] != stacks[1] and stacks[:34] == stacks[:2] * 17
+
+
+def test_nothing_is_saved_if_nothing_happens(tmp_path):
+    done = fly(tmp_path, "--last 30 painter count=100", 1)
+    assert said(done)[-1] == \
+        "painter ended after 100 frames, with no crash and no trigger; nothing was saved."
+    assert captures(tmp_path) == []
+
+
+def test_crash_that_a_script_hides(tmp_path):
+    fly(tmp_path, "--last 10 -- sh -c 'painter count=99 at=25 do=crash; painter count=30; true'")
+    assert captures(tmp_path) == ["sh-last-1.jgfx"]
+    assert whole_frames(tmp_path / "sh-last-1.jgfx") == range(11, 25)
+
+
+def test_it_goes_on_after_a_trigger(tmp_path):
+    fly(tmp_path, "actor pause=0 count=80 trigger=25 again=62 --last 10 --output a.jgfx")
+    assert captures(tmp_path) == ["a-2.jgfx", "a.jgfx"]
+    assert frames_of(tmp_path / "a.jgfx") == list(range(11, 26))
+    assert frames_of(tmp_path / "a-2.jgfx") == list(range(46, 63))
+
+
+def test_the_frame_with_the_error_is_saved_with_those_after_it(tmp_path):
+    fly(tmp_path, "actor pause=0 count=80 error=33 --last 10 --on-error --count 2 --exit")
+    assert frames_of(tmp_path / "actor-last-1.jgfx") == list(range(21, 36))
+    assert [call["frame"] for call in ask("calls", tmp_path / "actor-last-1.jgfx")["calls"]
+            if call["error"]] == [33]
+
+
+def test_slow_frame(tmp_path):
+    fly(tmp_path, "actor pause=0 count=40 slow=25 --last 10 --on-slow '0,9 s' --output a.jgfx")
+    assert frames_of(tmp_path / "a.jgfx") == list(range(11, 26))
+    trigger = ask("info", tmp_path / "a.jgfx")["trigger"]
+    assert (trigger["kind"], trigger["frame"]) == ("slow", 25) and trigger["time_us"] > 990000
+    assert "Trigger   frame 25 took" in run("jgfx", "info", tmp_path / "a.jgfx").stdout
+
+
+def test_signal_saves_the_frames_before_it(tmp_path):
+    with started(tmp_path, "--last 3 actor") as process:
+        next_line(process.stderr, rf"keeping the last 3 frames.*--trigger {process.pid}")
+        process.send_signal(signal.SIGUSR1)
+        assert frames_of(tmp_path / next_file(process))
+
+
+def test_program_that_hangs(tmp_path):
+    with subprocess.Popen([BIN / "jgfx-capture", "--last", "10", "painter", "count=99", "at=25",
+                           "do=wait"], cwd=tmp_path, env=environment(), text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE) as process:
+        try:
+            next_line(process.stdout, "waiting")
+            os.kill(process.pid, signal.SIGUSR1)
+            next_line(process.stderr, "painter was stuck in frame 25")
+        finally:
+            process.terminate()
+    assert whole_frames(tmp_path / "painter-last-1.jgfx") == range(11, 25)
+
+
+def test_limit_keeps_fewer_frames_and_says_so(tmp_path):
+    done = fly(tmp_path, "--last 100 --limit 2mb --output a.jgfx painter count=999 noise=100000 "
+               "at=150 do=crash", 139)
+    frames = whole_frames(tmp_path / "a.jgfx")
+    assert frames.stop == 150 and 1 <= len(frames) < 20
+    assert (tmp_path / "a.jgfx").stat().st_size < 2.1e6
+    assert said(done)[-1] == f"only {len(frames)} of the last 100 frames fitted in --limit 2mb."
+
+
+def test_frame_that_is_larger_than_the_limit(tmp_path):
+    done = fly(tmp_path, "--last 10 --limit 64K painter count=99 noise=100000 at=25 do=crash", 139)
+    assert "frame 1 and what it uses do not fit in --limit 64K" in done.stderr
+
+
+@pytest.mark.parametrize("line, problem", [
+    ("--last 0", "whole number from 1"), ("--last 3 --frames 5", "both choose"),
+    ("--on-slow 20 --wait", "needs --last"), ("--limit 1G --frames 1", "needs --last"),
+    ("--last 3 --limit 256", "a size from 4K"), ("--last 3 --on-slow 1,000", "comma"),
+    ("--last 3 --frame-end exit", "whole run")])
+def test_refusals(line, problem, tmp_path):
+    assert problem in fly(tmp_path, f"{line} painter", 2).stderr
