@@ -7,24 +7,23 @@
 
 #define LINE 17.0f
 
-/* `step` values apart, from `first`. Each has fewer digits if they would not fit otherwise. */
+/* With fewer digits where the cell is narrow; the tooltip has them all. */
+static void draw_number(struct rect cell, const json_t *value) {
+    struct phrase text = phrase_value(value);
+    for (int digits = 7;
+         json_is_real(value) && digits && text_width(FONT_CODE, text.text) + GAP > cell.width;
+         digits--)
+        text = phrase_format("%.*g", digits, json_real_value(value));
+    /* Only a float that is not finite comes as a text. */
+    widget_label_right(&cell, FONT_CODE, json_is_string(value) ? COLOR_BAD : COLOR_TEXT, text.text);
+}
+
+/* Every `step`th value from `first`, in columns. */
 static void draw_numbers(struct rect line, const json_t *values, size_t first, size_t step) {
-    struct phrase text;
-    bool is_finite = true;
-    for (int digits = 9; digits >= 3; digits--) {
-        text = (struct phrase){""};
-        for (size_t i = first; i < json_array_size(values); i += step) {
-            const json_t *value = json_array_get(values, i);
-            is_finite &= !json_is_string(value);
-            phrase_append(&text, "%s%s", i > first ? "  " : "",
-                          json_is_real(value) && digits < 9
-                              ? phrase_format("%.*g", digits, json_real_value(value)).text
-                              : phrase_value(value).text);
-        }
-        if (text_width(FONT_CODE, text.text) <= line.width)
-            break;
-    }
-    widget_label_right(&line, FONT_CODE, is_finite ? COLOR_TEXT : COLOR_BAD, text.text);
+    size_t columns = json_array_size(values) / step;
+    float width = fminf(line.width / (float)columns, text_width(FONT_CODE, "-0.000000000000"));
+    while (columns--)
+        draw_number(cut_right(&line, width), json_array_get(values, first + columns * step));
 }
 
 /* A matrix has its rows as in mathematics. Returns whether it was clicked. */
@@ -35,7 +34,7 @@ static bool draw_variable(struct sheet *sheet, const json_t *variable, int index
                                                        ? count / (size_t)(type[3] - '0')
                                                        : 1;
     float title = text_width(FONT_CODE, name) + text_width(FONT_SMALL, type) + 3 * GAP;
-    bool is_one_line = rows == 1 && title + (float)count * text_width(FONT_CODE, "-0.000 ") <=
+    bool is_one_line = rows == 1 && title + (float)count * text_width(FONT_CODE, "-0.0000 ") <=
                                         sheet->content.width;
     struct rect area;
     if (!sheet_take(sheet, (float)(is_one_line ? 1 : 1 + rows) * LINE, &area))
@@ -90,6 +89,18 @@ const char *probe_draw_values(const json_t *answer, struct rect area) {
     return clicked;
 }
 
+static struct phrase describe_pixel(const struct reply *reply, int x, int y) {
+    const struct image *image = reply->data;
+    const json_t *spans = json_object_get(reply->result, "spans");
+    json_int_t pixel = (json_int_t)y * image->width + x;
+    for (size_t i = 0; i < json_array_size(spans); i += 2) {
+        json_int_t offset = pixel - json_integer_value(json_array_get(spans, i));
+        if (offset >= 0 && offset < json_integer_value(json_array_get(spans, i + 1)))
+            return phrase_format("%d, %d   %s", x, y, image_describe_pixel(image, x, y).text);
+    }
+    return phrase_format("%d, %d   no fragment got there", x, y);
+}
+
 void probe_draw_image(struct inspector *inspector, const struct reply *reply, struct rect area) {
     static struct viewer viewer;
     static bool is_fitted = true;
@@ -99,8 +110,6 @@ void probe_draw_image(struct inspector *inspector, const struct reply *reply, st
     if (*unset.text)
         widget_label(rect_inset(cut_top(&area, ROW_HEIGHT), PADDING, 0), FONT_SMALL, COLOR_WARNING,
                      unset.text);
-    if (widget_button_right(&footer, "fit", "Auto range", is_fitted))
-        is_fitted = !is_fitted;
     image_set_range(image, (struct range){.kind = is_fitted ? RANGE_FITTED : RANGE_USUAL});
     viewer_draw(&viewer, area, image_texture(image), image->width, image->height);
     if (viewer.has_pixel && viewer.is_tapped)
@@ -108,16 +117,14 @@ void probe_draw_image(struct inspector *inspector, const struct reply *reply, st
             (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
     if (inspector->pixel.clicks)
         viewer_mark_pixel(&viewer, area, inspector->pixel.x, inspector->pixel.y);
-    struct phrase text =
-        viewer.has_pixel
-            ? phrase_format("%d, %d   %s", viewer.pixel_x, viewer.pixel_y,
-                            image_describe_pixel(image, viewer.pixel_x, viewer.pixel_y).text)
-            : phrase_format("Black is %.4g and white %.4g", image->black, image->white);
-    if (viewer.has_pixel)
+    if (viewer.has_pixel) {
+        struct phrase text = describe_pixel(reply, viewer.pixel_x, viewer.pixel_y);
         widget_offer_copy(area, text.text);
-    /* Every digit matters more than the button. */
-    if (viewer.has_pixel)
-        ui_fill(footer = (struct rect){footer.x, footer.y, area.width - 2 * PADDING, footer.height},
-                COLOR_PANEL, 0);
-    widget_label(footer, FONT_SMALL, viewer.has_pixel ? COLOR_TEXT : COLOR_MUTED, text.text);
+        widget_label(footer, FONT_SMALL, COLOR_TEXT, text.text);
+        return;
+    }
+    if (widget_button_right(&footer, "fit", "Auto range", is_fitted))
+        is_fitted = !is_fitted;
+    widget_label(footer, FONT_SMALL, COLOR_MUTED,
+                 phrase_format("range %.4g to %.4g; Z enlarges", image->black, image->white).text);
 }

@@ -105,6 +105,7 @@ static enum exit_code write_image(struct workspace *workspace, json_t *request) 
         json_decref(answer);
         return EXIT_TROUBLE;
     }
+    json_object_del(answer, "spans");
     json_object_set_new(answer, "png", describe_text(path));
     return command_show(request, answer, print_image);
 }

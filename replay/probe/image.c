@@ -4,11 +4,12 @@
 
 /* 48 MiB, well within the 128 that every driver gives a storage block. */
 #define MAX_RECORDS ((size_t)1 << 20)
-#define MAX_PIXELS (1 << 26)
+#define MAX_PIXELS (1 << 25) /* 8K */
 
 struct painting {
     int width, height;
     union slot *pixels;
+    bool *has_value;
     const struct record **tops; /* for the band in hand */
     uint32_t type, most_runs;
     int64_t covered, reached;
@@ -25,10 +26,7 @@ static void paint(struct painting *painting, const struct record *record) {
     painting->reached++;
     painting->type = record->type;
     *pixel = record->slots[0];
-    if (record->type % 8 < 4 && record->type / 8 == TYPE_FLOAT)
-        pixel->f[3] = 1;
-    else if (record->type % 8 < 4)
-        pixel->u[3] = 1;
+    painting->has_value[pixel - painting->pixels] = true;
 }
 
 static void paint_band(const struct probe *probe, struct painting *painting, struct box band) {
@@ -69,6 +67,22 @@ static bool paint_bands(struct probe *probe, struct painting *painting, int rows
     return true;
 }
 
+/* The first pixel of each stretch that has values, and its length. */
+static json_t *describe_spans(const struct painting *painting) {
+    json_t *spans = json_array();
+    size_t count = (size_t)painting->width * (size_t)painting->height;
+    for (size_t start = 0, end; start < count; start = end + 1) {
+        end = start;
+        while (end < count && painting->has_value[end])
+            end++;
+        if (end > start) {
+            json_array_append_new(spans, json_integer((json_int_t)start));
+            json_array_append_new(spans, json_integer((json_int_t)(end - start)));
+        }
+    }
+    return spans;
+}
+
 static void describe_painting(json_t *answer, const struct painting *painting) {
     static const char *const channels[] = {"r", "r", "rg", "rgb", "rgba"};
     struct type type = {(uint8_t)(painting->type / 8), painting->type % 8, .columns = 1};
@@ -87,6 +101,7 @@ static void describe_painting(json_t *answer, const struct painting *painting) {
                   "channels", channels[type.rows], "type", name.size ? text_of(&name) : NULL,
                   "covered_pixels", (json_int_t)painting->covered, "reached_pixels",
                   (json_int_t)painting->reached, "runs", (json_int_t)painting->most_runs));
+    json_object_set_new(answer, "spans", describe_spans(painting));
     bytes_finish(&name);
 }
 
@@ -100,14 +115,17 @@ bool probe_image(struct probe *probe, int width, int height) {
     int rows = count <= MAX_RECORDS ? height : (int)(MAX_RECORDS / (size_t)width);
     struct painting painting = {
         width, height, bytes_resize(&probe->workspace->payload, count * sizeof(union slot)),
+        calloc(count, sizeof(bool)),
         .tops = malloc((size_t)width * (size_t)rows * sizeof *painting.tops)};
-    bool is_done = painting.pixels && painting.tops;
+    bool is_done = painting.pixels && painting.has_value && painting.tops;
     probe->slot_room = 1;
     probe->room = 2 * count < MAX_RECORDS ? 2 * count : MAX_RECORDS;
     if (is_done)
         memset(painting.pixels, 0, count * sizeof(union slot));
     is_done = is_done && paint_bands(probe, &painting, rows);
-    describe_painting(probe->answer, &painting);
+    if (is_done)
+        describe_painting(probe->answer, &painting);
     free(painting.tops);
+    free(painting.has_value);
     return is_done;
 }

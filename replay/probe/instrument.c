@@ -210,7 +210,7 @@ static bool choose_stop(struct probe *probe, const struct source *source, struct
 static bool choose_variables(struct probe *probe, const struct source *source,
                              const struct stop *stop) {
     const char *wanted = json_string_value(json_object_get(probe->workspace->request, "variable"));
-    scope_list(source, &probe->syntax, stop->viewpoint, &probe->variables);
+    scope_list(source, &probe->syntax, stop->viewpoint, &probe->inputs, &probe->variables);
     if (!wanted)
         return !probe->variables.failed;
     if (strlen(wanted) > MAX_EXPRESSION_BYTES || !wanted[strspn(wanted, " \t\r\n")] ||

@@ -37,6 +37,7 @@ struct probe {
     GLenum stage;
     bool is_image;
     struct program_traits traits;
+    struct map inputs; /* the active uniforms and attributes of the draw's own programs */
     GLuint binding;
 
     /* instrument.c */

@@ -36,14 +36,10 @@ static bool fail_to_link(struct probe *probe) {
 }
 
 /* The probe can bring to life an input that the compiler had dropped, and that so was never set. */
-static json_t *describe_unset(GLuint variant, const GLuint *programs, int count) {
-    struct map inputs = {0};
+static json_t *describe_unset(const struct probe *probe) {
     struct bytes names = {0};
-    for (int i = 0; i < count; i++)
-        link_note_inputs(programs[i], &inputs);
-    link_list_new_inputs(variant, &inputs, &names);
+    link_list_new_inputs(probe->variant.program, &probe->inputs, &names);
     json_t *list = describe_names(&names);
-    map_finish(&inputs);
     bytes_finish(&names);
     return list;
 }
@@ -81,14 +77,15 @@ static bool examine(struct probe *probe) {
     program_notes_finish(&notes);
     if (!count)
         return query_fail(probe->workspace, "no program is in use for that draw.");
+    for (int i = 0; i < count; i++)
+        link_note_inputs(programs[i], &probe->inputs);
     probe->binding = trial_free_binding();
     if (!check_driver(probe) || !probe_instrument(probe))
         return false;
     probe->variant = (struct variant){.text = &probe->text.fixed, .renaming = &probe->text};
     if (!variant_begin(player, &probe->variant))
         return fail_to_link(probe);
-    json_object_set_new(probe->answer, "unset",
-                        describe_unset(probe->variant.program, programs, count));
+    json_object_set_new(probe->answer, "unset", describe_unset(probe));
     bool is_done = run_variant(probe);
     variant_end(&probe->variant);
     return is_done;
@@ -112,6 +109,7 @@ static void finish_probe(struct probe *probe) {
     program_text_finish(&probe->original);
     syntax_finish(&probe->syntax);
     bytes_finish(&probe->variables);
+    map_finish(&probe->inputs);
     repair_finish(&probe->text);
     bytes_finish(&probe->results);
 }

@@ -1,4 +1,5 @@
 /* Runs the probing shaders, and tells which of their records lies on top. */
+#include "replay/pixel/stand_ins.h"
 #include "replay/probe/probe.h"
 
 static size_t record_size(const struct probe *probe) {
@@ -15,6 +16,12 @@ bool probe_run(struct probe *probe, int vertex, int instance) {
                           instance};
     size_t words = (sizeof(struct tally) + probe->room * record_size(probe)) / sizeof(GLuint);
     struct trial_storage storage;
+    /* Each run starts from the storage that the draw really had. */
+    if (probe->results.size && probe->traits.stores) {
+        stand_ins_unbind(&probe->trial.stand_ins);
+        probe->trial.stand_ins = (struct bytes){0};
+        stand_ins_bind(&probe->trial.stand_ins, probe->trial.call);
+    }
     gl.Uniform4iv(gl.GetUniformLocation(probe->variant.program, "jgfx_ask"), 2, ask);
     if (!trial_storage_bind(&storage, probe->binding, 0, words))
         return false;

@@ -1,6 +1,7 @@
 #include "replay/probe/scope.h"
 #include "replay/pixel/respell.h"
 #include "replay/shader/fix.h"
+#include "replay/shader/link.h"
 #include <stdlib.h>
 
 static const struct builtin {
@@ -27,6 +28,7 @@ static const struct builtin {
 
 struct listing {
     const struct source *source;
+    const struct map *active;
     struct map uses;    /* how often each word occurs */
     struct map visible; /* from a name's hash to the symbol that it means */
     struct bytes variables;
@@ -54,6 +56,11 @@ static void add_symbol(struct listing *listing, const struct symbol *symbol,
     /* Reading an input that the shader does not use could keep it from linking. */
     bool is_idle = map_get(&listing->uses, fix_hash(name)) < 2 &&
                    word_is_among(scope, "input output uniform buffer");
+    bool is_block = structure && structure->kind == SYMBOL_BLOCK;
+    if (symbol->kind == SYMBOL_GLOBAL && !is_block &&
+        word_is_among(scope,
+                      listing->source->stage == GL_VERTEX_SHADER ? "uniform input" : "uniform"))
+        is_idle |= !link_has_input(listing->active, name);
     bool is_ours = strncmp(name, "jgfx_", 5) == 0 && !strstr(name, RENAMED_PREFIX);
     if (map_get_pointer(&listing->visible, fix_hash(name)) != symbol || is_idle || is_ours ||
         strncmp(name, "gl_", 3) == 0 || qualifier_find(declaration, "writeonly") ||
@@ -61,8 +68,7 @@ static void add_symbol(struct listing *listing, const struct symbol *symbol,
         return;
     struct variable variable = {
         name, NULL, scope, symbol->type,
-        (structure && structure->kind == SYMBOL_BLOCK) ||
-            (strcmp(scope, "output") == 0 && listing->source->stage == GL_FRAGMENT_SHADER)};
+        is_block || (strcmp(scope, "output") == 0 && listing->source->stage == GL_FRAGMENT_SHADER)};
     bytes_append(&listing->variables, &variable, sizeof variable);
 }
 
@@ -109,10 +115,10 @@ static void add_builtins(struct listing *listing) {
 }
 
 void scope_list(const struct source *source, const struct syntax *syntax,
-                const struct token *viewpoint, struct bytes *variables) {
+                const struct token *viewpoint, const struct map *active, struct bytes *variables) {
     static const char *const order[] = {"local",  "parameter", "global",  "input",
                                         "output", "constant",  "uniform", "buffer"};
-    struct listing listing = {.source = source};
+    struct listing listing = {.source = source, .active = active};
     for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
         uint64_t key = fix_hash(at->text);
         map_put(&listing.uses, key, map_get(&listing.uses, key) + 1);

@@ -1,5 +1,6 @@
 /* The variables that can be read at a point of a shader. */
 #pragma once
+#include "core/map.h"
 #include "replay/shader/syntax.h"
 
 struct variable {
@@ -10,6 +11,7 @@ struct variable {
     bool needs_constant_index;
 };
 
-/* Appends them to an array, in the order of those scopes, and the latest local first. */
+/* Appends them to an array, in the order of those scopes, and the latest local first. Uniforms and
+ * attributes must be among the `active` ones, from link_note_inputs: the others have no values. */
 void scope_list(const struct source *source, const struct syntax *syntax,
-                const struct token *viewpoint, struct bytes *variables);
+                const struct token *viewpoint, const struct map *active, struct bytes *variables);

@@ -3,6 +3,7 @@
 #include "replay/query/describe.h"
 
 #define MAX_RESULT_SLOTS ((size_t)4 << 20)
+#define MAX_RECORD_SLOTS 65536
 
 /* Runs again with more room if the first guess was too small. */
 static bool run_whole(struct probe *probe, size_t wanted, int vertex, int instance) {
@@ -19,13 +20,13 @@ static bool run_whole(struct probe *probe, size_t wanted, int vertex, int instan
         }
         if (count <= probe->room && slots <= probe->slot_room)
             return true;
-        if (count * (slots + 2) > MAX_RESULT_SLOTS)
+        if (slots > MAX_RECORD_SLOTS || count * (slots + 2) > MAX_RESULT_SLOTS)
             break;
         probe->room = count;
         probe->slot_room = slots;
     }
     return query_fail(probe->workspace,
-                      "the variables there come to more than 64 MiB. Name one of them.");
+                      "there are too many values there to list. Name one variable or element.");
 }
 
 static void describe_record(struct probe *probe, const struct record *record) {

@@ -51,11 +51,19 @@ static uint64_t written_name(const struct program_resource *input, char name[PRO
 static void note_input(const struct program_resource *input, void *inputs) {
     char name[PROGRAM_NAME_MAX];
     map_put(inputs, written_name(input, name), true);
+    map_put(inputs, hash_bytes(name, strcspn(name, ".["), 0), true);
 }
 
 void link_note_inputs(GLuint program, struct map *inputs) {
     program_visit_uniforms(program, note_input, inputs);
     program_visit_attributes(program, note_input, inputs);
+}
+
+bool link_has_input(const struct map *inputs, const char *variable) {
+    struct program_resource input;
+    char name[PROGRAM_NAME_MAX];
+    snprintf(input.name, sizeof input.name, "%s", variable);
+    return map_get(inputs, written_name(&input, name));
 }
 
 struct new_inputs {

@@ -103,8 +103,8 @@ def test_every_kind_of_variable_comes_out_exactly(server):
         "lights[1].cell": [1, 2], "lights[1].weights[0]": [3], "lights[1].weights[1]": [4],
         "sum": [0], "column": [5], "uv": pytest.approx([5.5 / 32, 28.5 / 32]),
         "gl_FragCoord": [5.5, 28.5, 0.5, 1], "gl_FrontFacing": [True],
-        "color": values(answer)["color"], "tint": uniform("tint"), "idle": [0]}
-    assert (answer["runs"], answer["moment"], answer["unset"]) == (1, "after", ["idle"])
+        "color": values(answer)["color"], "tint": uniform("tint")}
+    assert (answer["runs"], answer["moment"], answer["unset"]) == (1, "after", [])
     assert answer["variables"][3]["type"] == "mat2x3"
     assert server.ask("image", draw=1)[1] == before
 
@@ -133,6 +133,7 @@ def test_where_a_line_stops(server, mark, x, turn, runs, total):
 def test_expressions_derivatives_and_nan(server):
     found = values(probe(server, "slope", variable="vec3(slope, broken, dFdy(uv.y))"))
     assert list(found.values()) == [[pytest.approx(1 / 32), "nan", pytest.approx(1 / 32)]]
+    assert probe(server, "slope", variable="dead")["unset"] == ["idle"]
 
 
 def test_refusals_name_their_cause(server):
@@ -148,9 +149,10 @@ def test_a_variable_as_an_image(server):
     reply, data = server.ask("probe_image", draw=1, line=line("sum"), turn=2,
                              variable="ivec2(sum, gl_FragCoord.y)")
     assert list(struct.iter_unpack("4i", data)) == [
-        (5, 31 - y, 0, 1) if x > 2 else (0, 0, 0, 0) for y in range(32) for x in range(32)]
+        (5, 31 - y, 0, 0) if x > 2 else (0, 0, 0, 0) for y in range(32) for x in range(32)]
     counts = [reply["result"][name] for name in ("covered_pixels", "reached_pixels", "runs")]
     assert counts == [1024, 29 * 32, 31]
+    assert reply["result"]["spans"] == [n for y in range(32) for n in (32 * y + 3, 29)]
 
 
 def test_the_command(path, tmp_path):
@@ -195,8 +197,8 @@ def test_overlapping_fragments_and_long_arrays(tmp_path):
         assert [values(top)[name] for name in ("a[255]", "b[255]", "c[2]")] == [[255], [-255], [299]]
         assert top["shortened"] == [{"name": "b", "length": 300}, {"name": "a", "length": 300}]
         assert "no fragment at 29,2" in server.ask("probe", draw=1, x=29, y=2)[0]["error"]
-        data = server.ask("probe_image", draw=1, variable="gl_FrontFacing")[1]
-        assert struct.unpack_from("4I", data, 16 * (29 * 32 + 2)) == (0, 0, 0, 1)
+        data = server.ask("probe_image", draw=1, variable="gl_FrontFacing ? 7 : 8")[1]
+        assert struct.unpack_from("i", data, 16 * (29 * 32 + 2)) == (8,)
 
 
 def test_blocks_keep_their_bindings(tmp_path):

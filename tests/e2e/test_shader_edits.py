@@ -1,8 +1,11 @@
 """Replaces shaders and skips draws, through the edits query and the commands' options."""
+import contextlib
+
 import pytest
 
+from board import HOST, Board
 from probed import VERTEX, record, uniform
-from tools import Server, ask, capture, pixels, run
+from tools import BIN, Server, ask, capture, pixels, run
 from window import Window, needs_inspector, wait_for
 
 HEAD = "precision highp float;\nuniform vec4 first;\nuniform vec4 second;\nuniform vec4 idle;\n"
@@ -100,6 +103,15 @@ def test_commands_take_the_options(path, tmp_path):
     file.write_text(HEAD + "void main() { oops }\n")
     said = run("jgfx", "replay", path, "--replace-shader", f"1={file}", status=2).stderr
     assert f"{file}:5: " in said
+
+
+def test_edits_reach_another_machine(path, tmp_path):
+    file = tmp_path / "a.frag"
+    file.write_text(ONLY_SECOND + "// it's \"$HOME\"\n")
+    with contextlib.closing(Board()) as board:
+        answer = ask("probe", path, "--on", HOST, "--draw", 1, "--at", "0,0", "--replace-shader",
+                     f"1={file}", "--variable", "gl_FragColor", PATH=f"{BIN}:{board.variables['PATH']}")
+    assert answer["variables"][0]["values"] == uniform("second")
 
 
 @pytest.mark.parametrize("option, value, words", [
