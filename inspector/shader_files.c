@@ -14,13 +14,13 @@
 #define MAX_WATCHES 16
 
 static struct watch {
-    bool is_used;
-    struct shader_name name;
-    char path[PATH_MAX];
-    int events;
     pthread_t thread;
+    struct shader_name name;
+    int events;
+    bool is_used;
     atomic_bool was_saved;
     struct phrase problem;
+    char path[PATH_MAX];
 } watches[MAX_WATCHES];
 
 /* GLSL has no use for other bytes outside comments, so a file in an old code page loses nothing. */

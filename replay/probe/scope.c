@@ -6,24 +6,23 @@
 
 static const struct builtin {
     GLenum stage;
-    const char *name, *type, *scope;
     bool is_always_listed;
-    const char *respelled;
+    const char *name, *type, *scope, *respelled;
 } builtins[] = {
-    {GL_FRAGMENT_SHADER, "gl_FragCoord", "vec4", "input", true, NULL},
-    {GL_FRAGMENT_SHADER, "gl_FrontFacing", "bool", "input", true, NULL},
-    {GL_FRAGMENT_SHADER, "gl_PointCoord", "vec2", "input", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_PrimitiveID", "int", "input", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_Layer", "int", "input", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_SampleID", "int", "input", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_SamplePosition", "vec2", "input", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_FragColor", "vec4", "output", false, RESPELLED_OUTPUT "[0]"},
-    {GL_FRAGMENT_SHADER, "gl_FragDepth", "float", "output", false, NULL},
-    {GL_FRAGMENT_SHADER, "gl_FragDepthEXT", "float", "output", false, "gl_FragDepth"},
-    {GL_VERTEX_SHADER, "gl_VertexID", "int", "input", true, NULL},
-    {GL_VERTEX_SHADER, "gl_InstanceID", "int", "input", true, NULL},
-    {GL_VERTEX_SHADER, "gl_Position", "vec4", "output", false, NULL},
-    {GL_VERTEX_SHADER, "gl_PointSize", "float", "output", false, NULL},
+    {GL_FRAGMENT_SHADER, true, "gl_FragCoord", "vec4", "input", NULL},
+    {GL_FRAGMENT_SHADER, true, "gl_FrontFacing", "bool", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_PointCoord", "vec2", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_PrimitiveID", "int", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_Layer", "int", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_SampleID", "int", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_SamplePosition", "vec2", "input", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_FragColor", "vec4", "output", RESPELLED_OUTPUT "[0]"},
+    {GL_FRAGMENT_SHADER, false, "gl_FragDepth", "float", "output", NULL},
+    {GL_FRAGMENT_SHADER, false, "gl_FragDepthEXT", "float", "output", "gl_FragDepth"},
+    {GL_VERTEX_SHADER, true, "gl_VertexID", "int", "input", NULL},
+    {GL_VERTEX_SHADER, true, "gl_InstanceID", "int", "input", NULL},
+    {GL_VERTEX_SHADER, false, "gl_Position", "vec4", "output", NULL},
+    {GL_VERTEX_SHADER, false, "gl_PointSize", "float", "output", NULL},
 };
 
 struct listing {

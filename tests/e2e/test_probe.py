@@ -194,7 +194,8 @@ def test_overlapping_fragments_and_long_arrays(tmp_path):
                       for fields in ({}, {"fragment": 0}))
         assert (top["fragments"], top["fragment"], top["primitive"]) == (2, 1, 1)
         assert (top["front_facing"], under["front_facing"]) == (False, True)
-        assert [values(top)[name] for name in ("a[255]", "b[255]", "c[2]")] == [[255], [-255], [299]]
+        found = values(top)
+        assert [found[name] for name in ("a[255]", "b[255]", "c[2]")] == [[255], [-255], [299]]
         assert top["shortened"] == [{"name": "b", "length": 300}, {"name": "a", "length": 300}]
         assert "no fragment at 29,2" in server.ask("probe", draw=1, x=29, y=2)[0]["error"]
         data = server.ask("probe_image", draw=1, variable="gl_FrontFacing ? 7 : 8")[1]
@@ -208,13 +209,14 @@ def test_blocks_keep_their_bindings(tmp_path):
         blocks = server.ask("state", draw=draw)[0]["result"]["programs"][0]["blocks"]
         words = {block["name"]: block["members"][0]["values"] for block in blocks}
         found = values(server.ask("probe", draw=draw, x=10, y=25)[0]["result"])
-        assert [found[name] for name in ("moved", "fixed_word", "pair[0].word", "pair[1].word")] == \
-            [words[name] for name in ("Moved", "Fixed", "Pair[0]", "Pair[1]")]
+        assert found["moved"] == words["Moved"] and found["fixed_word"] == words["Fixed"]
+        assert found["pair[0].word"] == words["Pair[0]"] != words["Pair[1]"]
+        assert found["pair[1].word"] == words["Pair[1]"]
 
 
 @needs_inspector
 def test_the_panel(tmp_path, display):
-    source = "void main() {\n  highp float a = 7.5;\n  a = 1.0;\n  gl_FragColor = vec4(0, 0.6, 0, a);\n}\n"
+    source = "void main() {\nhighp float a = 7.5;\na = 1.0;\ngl_FragColor = vec4(0, .6, 0, a);\n}\n"
     with Window(display, record(tmp_path, source)) as window:
         window.click(window.expect((0, 153, 0)))
         window.press("g")

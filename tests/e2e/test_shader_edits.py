@@ -24,9 +24,8 @@ def color(server, **place):
     return list(server.ask("image", **place)[1][:3])
 
 
-def edit(server, source, stage="fragment", **fields):
-    reply, _ = server.ask("edits", shaders=[{"draw": 1, "stage": stage, "source": source}],
-                          **fields)
+def edit(server, source, draw=1):
+    reply, _ = server.ask("edits", shaders=[{"draw": draw, "stage": "fragment", "source": source}])
     return reply["result"]["shaders"][0]
 
 
@@ -81,12 +80,12 @@ def test_values_and_bindings_follow_their_names(tmp_path, name):
         before = server.ask("picture")[1]
         draw = [each["draw"] for each in server.ask("draws")[0]["result"]["draws"]
                 if each["kind"] == "draw"][0]
-        version, rest = server.ask("shader", draw=draw, stage="fragment")[1].decode().split("\n", 1)
+        own = server.ask("shader", draw=draw, stage="fragment")[1].decode()
+        version, rest = own.split("\n", 1)
         # These take the first location and the first block index.
-        source = (f"{version}\nuniform highp float a; layout(std140) uniform A {{ highp float b; }};"
+        source = (f"{version}\nuniform lowp float a; layout(std140) uniform A {{ lowp float b; }};"
                   + rest.replace("void main() {", "void main() { if (a > 0.0) discard;"))
-        answer = server.ask("edits", shaders=[{"draw": draw, "stage": "fragment", "source": source}])
-        assert answer[0]["result"]["shaders"][0]["unset"] == ["a"]
+        assert edit(server, source, draw)["unset"] == ["a"]
         assert server.ask("picture")[1] == before
 
 
@@ -110,7 +109,8 @@ def test_edits_reach_another_machine(path, tmp_path):
     file.write_text(ONLY_SECOND + "// it's \"$HOME\"\n")
     with contextlib.closing(Board()) as board:
         answer = ask("probe", path, "--on", HOST, "--draw", 1, "--at", "0,0", "--replace-shader",
-                     f"1={file}", "--variable", "gl_FragColor", PATH=f"{BIN}:{board.variables['PATH']}")
+                     f"1={file}", "--variable", "gl_FragColor",
+                     PATH=f"{BIN}:{board.variables['PATH']}")
     assert answer["variables"][0]["values"] == uniform("second")
 
 
