@@ -1,5 +1,6 @@
-/* A step forward costs the server a few calls, but a step back costs a replay from the start of the
- * range. So the draws before the selection are fetched in batches, in forward order. */
+/* A step forward costs the server a few calls, but a step back costs a replay from a checkpoint, or
+ * at worst from the range's start. So the draws before the selection are fetched in batches, in
+ * forward order. */
 #include "inspector/inspector.h"
 
 #define DRAWS_AHEAD 2

@@ -134,16 +134,27 @@ static bool plan_slice(struct copy *copy, const struct image *image, size_t room
     return copy->size <= room && !copy->slices.failed;
 }
 
+static bool plan_window(struct copy *copy, const struct copy_source *source, size_t room) {
+    struct image image;
+    gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    /* Nothing can be blitted to a multisampled window. */
+    if (gl_integer(GL_SAMPLE_BUFFERS))
+        return false;
+    if (!image_describe_window(&image, source->target, source->surface->width,
+                               source->surface->height))
+        return true;
+    /* With the channels in the window's order, the driver has no shader to compile for the blit. */
+    if (image.internal_format == GL_RGBA8 &&
+        gl_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT) == GL_BGRA_EXT &&
+        gl_has_extension("GL_EXT_texture_format_BGRA8888"))
+        image.internal_format = image.format = GL_BGRA_EXT;
+    return plan_slice(copy, &image, room);
+}
+
 static bool plan_slices(struct copy *copy, const struct copy_source *source, size_t room) {
     struct image image;
-    if (source->surface) {
-        gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
-        /* Nothing can be blitted to a multisampled window. */
-        return !gl_integer(GL_SAMPLE_BUFFERS) &&
-               (!image_describe_window(&image, source->target, source->surface->width,
-                                       source->surface->height) ||
-                plan_slice(copy, &image, room));
-    }
+    if (source->surface)
+        return plan_window(copy, source, room);
     if (source->target == GL_RENDERBUFFER)
         return !image_describe_renderbuffer(&image, source->name) || plan_slice(copy, &image, room);
     for (int level = 0; level < MAX_LEVELS; level++) {

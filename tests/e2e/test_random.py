@@ -61,9 +61,9 @@ def test_random_program(seed, tmp_path):
             pytest.xfail(notices[0]["message"])
         assert notices == []
         check_against_program(server, frames, captured)
-        # Going back starts afresh, so these are fresh replays; the next ones follow other queries.
-        fresh = [look_at(server, draw) for draw in reversed(chosen)][::-1]
-        assert [look_at(server, draw) for draw in chosen] == fresh
+        backwards = [look_at(server, draw) for draw in reversed(chosen)][::-1]
+        server.ask("edits")  # which starts afresh
+        assert [look_at(server, draw) for draw in chosen] == backwards
         checked = server.ask("check")[0]["result"]
     assert checked["notices"] == []
     assert [frame["verdict"] for frame in checked["frames"]] == ["matches"] * len(frames)

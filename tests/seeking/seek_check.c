@@ -18,8 +18,10 @@ static json_t *ask(struct workspace *workspace, json_t *view, const char *query,
                    json_t *request) {
     json_object_set_new(request, "call", json_integer(call));
     json_t *answer = query_run(workspace, query, request);
-    if (!answer)
+    if (!answer) {
         answer = json_pack("{s:s}", "error", workspace->problem);
+        bytes_resize(&workspace->payload, 0);
+    }
     json_object_del(answer, "notices");
     json_object_set_new(
         answer, "payload",
