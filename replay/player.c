@@ -9,12 +9,19 @@
 #include "replay/shader/replacements.h"
 #include <stdlib.h>
 
+static bool expects_seeks;
+
+void player_expect_seeks(void) {
+    expects_seeks = true;
+}
+
 struct player *player_create(struct capture *capture) {
     const struct host *host = host_get();
     struct player *player = host ? calloc(1, sizeof *player) : NULL;
     if (player) {
         player->capture = capture;
         player->host = host;
+        player->keeps_history = expects_seeks;
         player->copy_budget = REWIND_DEFAULT_BUDGET;
         player->position = player->wanted_picture = player->picture.call = NO_CALL;
     }

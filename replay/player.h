@@ -105,7 +105,7 @@ struct player {
     struct picture picture;
     action_wrapper wrap_action; /* also keeps the program's timer queries from running */
     void *wrap_data;
-    /* Set by the first seek back, or by a caller that expects one. Counts from the next reset. */
+    /* Set by the first seek back, or by player_expect_seeks. Counts from the next reset. */
     bool keeps_history;
     struct history *history; /* see rewind/rewind.h */
     size_t copy_budget;      /* the most GPU memory for the history's copies, in bytes */
@@ -118,6 +118,8 @@ struct player {
                       */
 };
 
+/* Makes this process's later players keep a history from their first call. */
+void player_expect_seeks(void);
 /* NULL without memory or without a usable EGL. The capture must outlive the player. */
 struct player *player_create(struct capture *capture);
 void player_destroy(struct player *player);

@@ -43,7 +43,7 @@ def ask(server: "subprocess.Popen[bytes]", **request: object) -> Any:
 
 
 def time_jgfx(path: Path, frame: int) -> Times:
-    """The driver's steps. Opening runs from the start of the process to the whole frame's picture."""
+    """The driver's steps. Opening runs from the process's start to the whole frame's picture."""
     start = time.perf_counter()
     with subprocess.Popen([BIN / "jgfx", "serve", path], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as server:

@@ -65,6 +65,7 @@ static bool answer_line(struct workspace *workspace, const char *line, size_t le
 static enum exit_code run_serve(struct workspace *workspace, json_t *options) {
     static char line[MAX_REQUEST + 1];
     (void)options;
+    player_expect_seeks();
     /* Drivers print to stdout at times, and that must not reach the client. */
     FILE *out = fdopen(dup(STDOUT_FILENO), "w");
     if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
