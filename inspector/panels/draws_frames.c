@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <math.h>
 
-#define TOTAL_WIDTH 50.0f
+#define TOTAL_WIDTH 56.0f
 /* Kept in sight on each side of the selection. */
 #define MARGIN (2 * DRAW_ROW)
 

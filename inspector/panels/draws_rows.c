@@ -6,7 +6,7 @@
 
 #define INDENT 7.0f
 #define MAX_INDENTS 5
-#define TIME_WIDTH 50.0f
+#define TIME_WIDTH 56.0f
 #define THUMBNAIL_WIDTH 48.0f
 #define THUMBNAIL_HEIGHT 30.0f
 #define FOLD_WIDTH 14.0f
