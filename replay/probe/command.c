@@ -132,7 +132,7 @@ static enum exit_code run_probe(struct workspace *workspace, json_t *request) {
 const struct command probe_command = {
     "probe",
     "Prints a shader's variables at a line, for one pixel or vertex, or draws one as an image.",
-    "jgfx probe gl_app-100-102.jgfx --frame 100 --draw 20 --at 480,450 --line 40",
+    "jgfx probe gl_app-100-102.jgfx --frame 100 --draw 20 --at 480,450 --line 41",
     (const struct option_row[]){
         FRAME_OPTION,
         {"--draw", "N", "draw", "the draw, counted from 0"},
