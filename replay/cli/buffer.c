@@ -2,6 +2,7 @@
 #include "core/message.h"
 #include "core/pixel_codec.h"
 #include "replay/cli/command.h"
+#include "replay/cli/table.h"
 #include "replay/query/describe.h"
 #include <string.h>
 #include <strings.h>
@@ -29,8 +30,6 @@ static const struct element_type *find_type(const char *name) {
         if (strcasecmp(element_types[i].name, name ? name : "hex") == 0)
             return &element_types[i];
     }
-    message("--as takes hex, float, half, int, uint, short, ushort, byte or ubyte, not '%s'.",
-            name);
     return NULL;
 }
 
@@ -51,9 +50,15 @@ static json_t *decode_values(const struct element_type *type, const struct bytes
 
 static void print_list(json_t *answer) {
     const json_t *buffer;
-    FOR_EACH(buffer, answer, "buffers") {
+    FOR_EACH (buffer, answer, "buffers") {
         show_named("buffer", buffer);
-        show(buffer, ": {bytes} bytes, {usage}\n");
+        const json_t *layout;
+        show(buffer, ": {bytes} bytes, {usage}");
+        FOR_EACH (layout, json_is_integer(json_object_get(answer, "draw")) ? buffer : NULL,
+                  "layouts") {
+            show(layout, layout_index ? ", {name}" : "; in use as {name}");
+        }
+        putchar('\n');
     }
     if (!json_array_size(json_object_get(answer, "buffers")))
         puts("No buffers are in use there.");
@@ -67,7 +72,7 @@ static void print_contents(json_t *answer) {
     show_named("buffer", answer);
     show(answer, field_text(answer, "output") ? ": wrote {size} of {bytes} bytes to {output}"
                                               : ": {bytes} bytes, {usage}");
-    FOR_EACH(value, answer, "values") {
+    FOR_EACH (value, answer, "values") {
         if (value_index % columns == 0)
             printf("\n%08llx ",
                    (unsigned long long)field_integer(answer, "offset") + value_index * size);
@@ -101,21 +106,39 @@ static bool deliver(json_t *request, json_t *answer, const struct element_type *
                                  "values", decode_values(type, contents))) == 0;
 }
 
+static void print_table(json_t *answer) {
+    const json_t *layout = json_object_get(answer, "layout");
+    show_named("buffer", answer);
+    show(answer, ": {bytes} bytes, rows: {row_count}");
+    show(layout, *field_text(layout, "name") ? ", as {name}\n" : "\n");
+    table_print(answer, field_is_true(answer, "is_record")
+                            ? (const char *[]){"offset", "type", "name", NULL}
+                            : (const char *[]){"row", "offset", NULL});
+}
+
+static enum exit_code run_table(struct workspace *workspace, json_t *request) {
+    if (field_text(request, "output") || json_object_get(request, "columns")) {
+        message("--columns and --output go with no --as, or with one plain type such as float, and "
+                "not with a layout, --stride, --first or --count.");
+        return EXIT_TROUBLE;
+    }
+    json_object_set(request, "layout", json_object_get(request, "as"));
+    return command_show(request, command_ask(workspace, "buffer_table", request), print_table);
+}
+
 static enum exit_code run_buffer(struct workspace *workspace, json_t *request) {
     const struct element_type *type = find_type(field_text(request, "as"));
-    if (!type)
-        return EXIT_TROUBLE;
     if (!json_object_get(request, "buffer")) {
         if (field_text(request, "output")) {
             message(
                 "choose the buffer to write with --id; without options, jgfx buffer lists them.");
             return EXIT_TROUBLE;
         }
-        json_t *resources = command_ask(workspace, "resources", request);
-        json_object_del(resources, "textures");
-        json_object_del(resources, "renderbuffers");
-        return command_show(request, resources, print_list);
+        return command_show(request, command_ask(workspace, "buffers", request), print_list);
     }
+    if (!type || json_object_get(request, "stride") || json_object_get(request, "first") ||
+        json_object_get(request, "count"))
+        return run_table(workspace, request);
     json_t *answer = command_ask(workspace, "buffer", request);
     if (answer && !deliver(request, answer, type, &workspace->payload)) {
         json_decref(answer);
@@ -135,9 +158,15 @@ const struct command buffer_command = {
         {"--id", "N", "buffer", "the buffer, by the program's name for it"},
         {"--offset", "N", "offset", "the first byte"},
         {"--size", "N", "size", "how many bytes (default: all)"},
-        {"--as", "TYPE", "as",
-         "hex (default), float, half, int, uint, short, ushort, byte or ubyte"},
-        {"--columns", "N", "columns", "values in each row"},
+        {"--as", "LAYOUT", "as",
+         "hex (default), float, half, int, uint, short, ushort, byte or ubyte;\n"
+         "                      draw, for the layout that the draw gives it, or one's name;\n"
+         "                      or fields, as in 'vec3 position, half2 uv, ubyte4n color, skip 4'"},
+        {"--columns", "N", "columns", "values in each row, for one plain type"},
+        {"--stride", "N", "stride",
+         "bytes from one row of fields to the next (default: their size)"},
+        {"--first", "N", "first", "the first row of a layout"},
+        {"--count", "N", "count", "how many rows of a layout (default: 100)"},
         {"--output", "FILE", "output", "write the bytes there"},
         JSON_OPTION,
         {0}},

@@ -8,6 +8,7 @@
 #include "core/program_interface.h"
 #include "replay/findings/codes.h"
 #include "replay/findings/pipeline.h"
+#include "replay/mesh/draw_input.h"
 #include "replay/player.h"
 #include <jansson.h>
 
@@ -162,9 +163,6 @@ uint64_t target_identity(struct audit *audit, GLenum attachment);
 /* uniforms.c: reports each NaN or infinity that the draw's uniforms and blocks hold. Returns the
  * first one's name, or "". */
 struct phrase uniforms_find_nan(struct audit *audit, struct audited_draw *draw, uint32_t *blame);
-
-/* vertex_range.c: -1 for a buffer that cannot be asked about. */
-int64_t buffer_size(GLuint buffer);
 
 /* masks.c: whether the draw could write no colour, and the first walk cannot tell if that is meant.
  */

@@ -1,5 +1,6 @@
 /* Why a draw shows nothing with every test off: its shader discards, or its vertices lie wrong. */
 #include "replay/findings/audit.h"
+#include "replay/mesh/feedback.h"
 #include "replay/shader/edits.h"
 #include "replay/variant.h"
 #include <math.h>
@@ -64,39 +65,16 @@ static void record_positions(struct audited_draw *draw, struct spread *spread) {
     int64_t room = draw->count < MAX_VERTICES && draw->instances < MAX_VERTICES
                        ? draw->count * draw->instances
                        : MAX_VERTICES;
-    GLsizeiptr size =
-        (room < MAX_VERTICES ? room : MAX_VERTICES) * (GLsizeiptr)sizeof spread->first;
-    GLuint feedback, buffer, query, written = 0;
     struct call points = *draw->call;
-    struct bindings bindings;
+    struct feedback feedback;
+    struct bytes positions = {0};
     points.args[0].u = GL_POINTS;
-    bindings_enter(&bindings);
-    gl.GenTransformFeedbacks(1, &feedback);
-    gl.GenBuffers(1, &buffer);
-    gl.GenQueries(1, &query);
-    gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, feedback);
-    gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
-    gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, NULL, GL_STREAM_READ);
-    gl.Enable(GL_RASTERIZER_DISCARD);
-    gl.BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, query);
-    if (!gl_take_error()) {
-        gl.BeginTransformFeedback(GL_POINTS);
+    if (feedback_begin(&feedback, sizeof spread->first,
+                       room < MAX_VERTICES ? (size_t)room : MAX_VERTICES))
         draw->run(&points);
-        gl.EndTransformFeedback();
-        gl.EndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-        gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &written);
-    }
-    gl.Disable(GL_RASTERIZER_DISCARD);
-    const void *positions =
-        written ? gl.MapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
-                                    (GLsizeiptr)(written * sizeof spread->first), GL_MAP_READ_BIT)
-                : NULL;
-    if (positions)
-        measure(spread, positions, written);
-    bindings_leave(&bindings);
-    gl.DeleteQueries(1, &query);
-    gl.DeleteTransformFeedbacks(1, &feedback);
-    gl.DeleteBuffers(1, &buffer);
+    if (feedback_end(&feedback, &positions) && feedback.query && positions.size)
+        measure(spread, (const void *)positions.data, positions.size / sizeof spread->first);
+    bytes_finish(&positions);
 }
 
 static uint32_t report_spread(struct audit *audit, struct audited_draw *draw,

@@ -25,20 +25,17 @@ static struct stream read_stream(struct audit *audit, const struct audited_draw 
                                  const struct variable *variable, GLuint location) {
     GLuint array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
     GLuint binding = (GLuint)gl_attribute_parameter(location, GL_VERTEX_ATTRIB_BINDING);
+    struct vertex_stream bound = vertex_stream_get(location);
     struct stream stream = {
         variable,
-        vertex_attribute_get(location),
-        .stride = gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding),
+        bound.format,
+        bound.offset,
+        bound.stride,
+        bound.size,
         .first = draw->first_vertex,
         .last = draw->last_vertex,
         .setter = later_call(setter_of(audit, CALL_glVertexAttribPointer, array, location),
                              setter_of(audit, CALL_glBindVertexBuffer, array, binding))};
-    /* No buffer is this large, and sums stay in range. */
-    if (stream.format.buffer)
-        stream.offset =
-            (gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, binding) & (INT64_MAX >> 8)) +
-            gl_attribute_parameter(location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
-    stream.size = (int64_t)vertex_attribute_size(&stream.format);
     if (stream.format.divisor) {
         stream.first = draw->base_instance;
         stream.last = stream.first + (draw->instances - 1) / (GLuint)stream.format.divisor;
