@@ -1,0 +1,171 @@
+/* Any buffer as typed columns, just after the selected draw or call. */
+#include "inspector/panels/value_table.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIST_SHARE 0.27f
+#define WIDEST_LIST 260.0f
+#define NAME_WIDTH 24.0f
+/* Escaped, it still fits a request. */
+#define LONGEST_LAYOUT 150
+
+static struct {
+    long long buffer;     /* the user's choice, or 0 */
+    struct phrase layout; /* and the name of its layout */
+    bool keeps_unused;    /* it stays chosen also where the draw does not use it */
+    char typed[LONGEST_LAYOUT + 1], entered[LONGEST_LAYOUT + 1];
+    long long typed_for;
+    struct scroller list;
+    struct value_table table;
+} choice;
+
+/* A buffer in one of its layouts, or with none. */
+struct entry {
+    const json_t *buffer, *layout;
+};
+
+/* Those that the draw uses come first. NULL without memory. */
+static struct entry *list_entries(const json_t *buffers, int *count) {
+    const json_t *buffer, *layout;
+    size_t index, inner, room = json_array_size(buffers);
+    json_array_foreach(buffers, index, buffer) {
+        room += json_array_size(json_object_get(buffer, "layouts"));
+    }
+    struct entry *entries = calloc(room + 1, sizeof *entries);
+    for (int turn = 0; entries && turn < 2; turn++) {
+        json_array_foreach(buffers, index, buffer) {
+            const json_t *layouts = json_object_get(buffer, "layouts");
+            if (turn && !json_array_size(layouts))
+                entries[(*count)++] = (struct entry){buffer, NULL};
+            json_array_foreach(turn ? NULL : layouts, inner, layout) {
+                entries[(*count)++] = (struct entry){buffer, layout};
+            }
+        }
+    }
+    return entries;
+}
+
+static int find_chosen(const struct entry *entries, int count) {
+    int found = -1;
+    for (int i = 0; i < count; i++) {
+        if (field_integer(entries[i].buffer, "name") == choice.buffer &&
+            (entries[i].layout || choice.keeps_unused) &&
+            (found < 0 || field_is(entries[i].layout, "name", choice.layout.text)))
+            found = i;
+    }
+    return found < 0 ? 0 : found;
+}
+
+static void draw_entry(struct entry entry, bool is_chosen, struct rect line, struct touch touch) {
+    const char *use = field_text(entry.layout, "name"), *label = field_text(entry.buffer, "label");
+    if (is_chosen)
+        ui_fill(line, COLOR_SELECTION, 4);
+    line = rect_inset(line, GAP, 0);
+    struct phrase name = phrase_format("%lld", field_integer(entry.buffer, "name"));
+    widget_label(cut_left(&line, fmaxf(NAME_WIDTH, text_width(FONT_TEXT, name.text) + GAP)),
+                 FONT_TEXT, entry.layout ? COLOR_TEXT : COLOR_MUTED, name.text);
+    if (entry.layout)
+        widget_label_left(&line, FONT_SMALL, COLOR_ACCENT, use);
+    widget_label(line, FONT_SMALL, COLOR_MUTED,
+                 *label ? label : phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
+    if (touch.is_hovered)
+        ui_tooltip(phrase_format("%s\n%s, %s\n%s%s", phrase_object("buffer", entry.buffer).text,
+                                 phrase_count(field_integer(entry.buffer, "bytes"), "byte").text,
+                                 field_text(entry.buffer, "usage"),
+                                 entry.layout ? "In use as " : "Not in use here", use)
+                       .text);
+    if (touch.is_clicked) {
+        choice.buffer = field_integer(entry.buffer, "name");
+        choice.layout = phrase_format("%s", use);
+        choice.keeps_unused = !entry.layout;
+        *choice.typed = *choice.entered = '\0';
+        ui_wake_after(0);
+    }
+}
+
+static void draw_list(const struct entry *entries, int count, int chosen, struct rect area) {
+    struct rect line;
+    struct touch touch;
+    scroller_begin(&choice.list, "buffers", area, count * (double)ROW_HEIGHT);
+    for (int i = scroller_first_row(&choice.list, 0, ROW_HEIGHT);
+         i < count && scroller_row(&choice.list, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
+         i++)
+        draw_entry(entries[i], i == chosen, line, touch);
+    scroller_end();
+}
+
+static void draw_layout_field(struct entry entry, struct rect line) {
+    long long name = field_integer(entry.buffer, "name");
+    if (choice.typed_for != name)
+        *choice.typed = *choice.entered = '\0';
+    choice.typed_for = name;
+    widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
+                       phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
+    enum ui_edit edit = ui_text_field("layout", line, choice.typed, sizeof choice.typed,
+                                      "Another layout: vec3 position, ubyte4n color");
+    if (edit == UI_ENTERED || !*choice.typed)
+        memcpy(choice.entered, choice.typed, sizeof choice.entered);
+    if (edit == UI_ENTERED) {
+        choice.buffer = name;
+        choice.layout = phrase_format("%s", field_text(entry.layout, "name"));
+        choice.keeps_unused = true;
+    }
+    if (ui_is_hovered(line) && ui_typing() == UI_TYPING_NOTHING)
+        ui_tooltip("Type fields with commas between them, and press Enter.\n"
+                   "Types: GLSL's, or float, half, fixed, int, uint, short, ushort, byte, ubyte "
+                   "and hex, with a count up to 4 and n for normalized. "
+                   "skip 4 passes over 4 bytes.");
+}
+
+static void draw_contents(struct inspector *inspector, struct entry entry, struct rect area) {
+    static const char *const of_rows[] = {"row", "offset", NULL}, *const of_record[] = {
+                                                                      "offset", "name", NULL};
+    draw_layout_field(entry, rect_inset(cut_top(&area, 26), GAP, 2));
+    struct phrase fields = phrase_format(",\"buffer\":%lld", field_integer(entry.buffer, "name"));
+    json_t *layout = *choice.entered ? json_string(choice.entered)
+                                     : json_incref(json_object_get(entry.layout, "name"));
+    char *quoted = layout ? json_dumps(layout, JSON_ENCODE_ANY) : NULL;
+    if (quoted)
+        phrase_append(&fields, ",\"layout\":%s", quoted);
+    free(quoted);
+    json_decref(layout);
+    struct request request = inspector_request_at(inspector, "buffer_table", inspector->place,
+                                                  fields.text, NULL),
+                   first = value_table_request(&request);
+    const struct reply *reply = panel_ask(inspector, &first, area);
+    if (!reply)
+        return;
+    const char *note =
+        json_string_value(json_array_get(json_object_get(reply->result, "notes"), 0));
+    if (note)
+        widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
+                     note);
+    value_table_draw(&choice.table, inspector, &request, reply->result,
+                     field_flag(reply->result, "is_record") ? of_record : of_rows, area);
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    struct request request = inspector_request_at(inspector, "buffers", inspector->place, "", NULL);
+    struct rect area = panel->body;
+    const struct reply *reply = panel_ask(inspector, &request, area);
+    int count = 0;
+    struct entry *entries =
+        reply ? list_entries(json_object_get(reply->result, "buffers"), &count) : NULL;
+    if (count) {
+        int chosen = find_chosen(entries, count);
+        float width = area.width * LIST_SHARE;
+        draw_list(entries, count, chosen, cut_left(&area, fminf(width, WIDEST_LIST)));
+        ui_fill(cut_left(&area, 1), COLOR_RAISED, 0);
+        draw_contents(inspector, entries[chosen], area);
+    } else if (reply) {
+        widget_message(area, COLOR_FAINT, "The frames have used no buffer up to here.");
+    }
+    free(entries);
+}
+
+static void reset(void) {
+    memset(&choice, 0, sizeof choice);
+}
+
+const struct panel_type buffers_panel = {"Buffers", DOCK_BOTTOM, 'v', draw, .reset = reset};

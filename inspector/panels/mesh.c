@@ -1,0 +1,243 @@
+/* The selected draw's vertices, before or after the vertex shader: in space, and as a table. */
+#include "inspector/panels/mesh_view.h"
+#include "inspector/panels/value_table.h"
+#include "inspector/preferences.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define VIEW_SHARE 0.6f
+#define LEGEND_HEIGHT 17.0f
+#define MAX_INPUTS 32
+
+static struct {
+    bool is_before, is_wire;
+    struct phrase position; /* the input that the user chose to see, if the draw has it */
+    struct mesh_view views[2];
+    struct value_table table;
+} mesh;
+
+/* On the lane for slow questions, since each runs the draw again. */
+static struct request request_for(const struct inspector *inspector, const char *query,
+                                  const char *fields, const struct digest *digest) {
+    struct phrase all =
+        phrase_format(",\"side\":\"%s\"%s", mesh.is_before ? "before" : "after", fields);
+    struct request request =
+        inspector_request_at(inspector, query, inspector->place, all.text, digest);
+    request.lane = LANE_EXPLAINING;
+    request.activity = "Reading the vertices";
+    return request;
+}
+
+static struct request shape_request(const struct inspector *inspector, const json_t *columns) {
+    struct phrase fields = {""};
+    for (size_t i = 0; mesh.is_before && i < json_array_size(columns); i++) {
+        const json_t *column = json_array_get(columns, i);
+        char *quoted = field_is(column, "name", mesh.position.text)
+                           ? json_dumps(json_object_get(column, "name"), JSON_ENCODE_ANY)
+                           : NULL;
+        if (quoted)
+            fields = phrase_format(",\"position\":%s", quoted);
+        free(quoted);
+    }
+    return request_for(inspector, "mesh_shape", fields.text, &shape_digest);
+}
+
+static void draw_position_choice(struct rect *bar, const json_t *columns, const json_t *shape) {
+    const char *names[MAX_INPUTS];
+    int count = 0, chosen = 0;
+    for (; count < MAX_INPUTS && (size_t)count < json_array_size(columns); count++) {
+        names[count] = field_text(json_array_get(columns, (size_t)count), "name");
+        if (field_is(json_object_get(shape, "position"), "name", names[count]))
+            chosen = count;
+    }
+    struct rect area = count ? cut_left(bar, choice_width(names[chosen])) : (struct rect){0};
+    if (count && widget_choice(area, "position", names, count, &chosen, false))
+        mesh.position = phrase_format("%s", names[chosen]);
+    else if (ui_is_hovered(area))
+        ui_tooltip("The attribute that the view takes for the position");
+}
+
+static void draw_view_buttons(struct rect *bar, const struct shape *shape) {
+    struct mesh_view *view = &mesh.views[mesh.is_before];
+    if (widget_button_right(bar, "fit", "Fit", false))
+        mesh_view_frame(view, FRAMING_MESH);
+    if (shape->has_frustum && widget_button_right(bar, "frustum", "Fit frustum", false))
+        mesh_view_frame(view, FRAMING_ALL);
+    cut_right(bar, GAP);
+    if (shape->corner_count == 3 && widget_button_right(bar, "wire", "Wire", mesh.is_wire))
+        mesh.is_wire = !mesh.is_wire;
+}
+
+/* Takes a line off `area`, with a swatch unless that is 0. */
+static void draw_legend_line(struct rect *area, uint32_t swatch, uint32_t color, const char *text) {
+    struct rect line = cut_top(area, LEGEND_HEIGHT);
+    line = cut_left(&line, text_width(FONT_SMALL, text) + 2 * GAP + (swatch ? 14 : 0));
+    ui_fill(line, COLOR_WITH_ALPHA(COLOR_WELL, 200), 0);
+    cut_left(&line, GAP);
+    if (swatch)
+        ui_fill(rect_centered(cut_left(&line, 8), 8, 8), swatch, 2);
+    cut_left(&line, swatch ? GAP : 0);
+    widget_label(line, FONT_SMALL, color, text);
+}
+
+static void draw_count(struct rect *area, uint32_t swatch, long long count, long long total,
+                       const char *what) {
+    if (count)
+        draw_legend_line(
+            area, swatch, count == total && swatch != COLOR_FRONT ? COLOR_WARNING : COLOR_MUTED,
+            phrase_format("%s%lld %s", count == total && count > 1 ? "all " : "", count, what)
+                .text);
+}
+
+static void draw_legend(struct rect area, const json_t *answer, const struct shape *shape) {
+    const json_t *view = json_object_get(answer, "view");
+    long long total = (long long)shape->primitive_count, points = (long long)shape->point_count,
+              back = field_integer(view, "back_facing"), flat = field_integer(view, "no_area");
+    const char *culled = field_text(answer, "cull_face");
+    if (shape->corner_count == 3 && shape->facings) {
+        draw_count(&area, COLOR_FRONT, total - back - flat, total,
+                   strstr(culled, "FRONT") ? "front-facing, culled" : "front-facing");
+        draw_count(&area, COLOR_BACK, back, total,
+                   strstr(culled, "BACK") ? "back-facing, culled" : "back-facing");
+        draw_count(&area, COLOR_WARNING, flat, total, "with no area");
+    } else if (shape->corner_count == 3) {
+        draw_legend_line(&area, COLOR_FRONT, COLOR_MUTED, "front");
+        draw_legend_line(&area, COLOR_BACK, COLOR_MUTED, "back");
+        draw_legend_line(&area, COLOR_WARNING, COLOR_MUTED, "no area");
+    }
+    if (shape->has_frustum)
+        draw_legend_line(&area, COLOR_GOOD, COLOR_MUTED, "view frustum");
+    long long outside = field_integer(view, "outside"),
+              undefined = field_integer(answer, "undefined");
+    draw_count(&area, 0, outside, points,
+               outside == 1 ? "vertex outside it" : "vertices outside it");
+    if (undefined)
+        draw_legend_line(
+            &area, 0, COLOR_BAD,
+            phrase_format("%lld not shown: NaN, infinite or past a buffer's end", undefined).text);
+}
+
+static void draw_view(struct reply *reply, struct rect area, const json_t *rows) {
+    const struct shape *shape = reply->data;
+    struct value_table *table = &mesh.table;
+    /* An input that is the same in every instance is shown once. */
+    long long period = field_integer(rows, "vertices"),
+              start = period && (long long)shape->point_count == period && table->has_selection
+                          ? table->selected / period * period
+                          : 0;
+    long long picked = mesh_view_draw(&mesh.views[mesh.is_before], reply, area, mesh.is_wire,
+                                      table->has_selection ? table->selected - start : -1);
+    if (picked >= 0) {
+        table->selected = start + picked;
+        table->has_selection = table->reveals_selection = true;
+        ui_wake_after(0);
+    }
+    ui_push_clip(area);
+    draw_legend(rect_inset(area, 2, GAP), reply->result, shape);
+    ui_pop_clip();
+}
+
+static struct phrase describe_draw(const json_t *rows, const json_t *shape) {
+    long long vertices = field_integer(rows, "vertices");
+    struct phrase text = phrase_format("%s, %lld %s", field_text(rows, "mode"), vertices,
+                                       vertices == 1 ? "vertex" : "vertices");
+    if (field_integer(rows, "instances") != 1)
+        phrase_append(&text, " × %s",
+                      phrase_count(field_integer(rows, "instances"), "instance").text);
+    if (field_integer(rows, "base_vertex"))
+        phrase_append(&text, ", base vertex %lld", field_integer(rows, "base_vertex"));
+    if (field_integer(shape, "corners") == 3)
+        phrase_append(&text, ", front %s", field_text(shape, "front_face"));
+    return text;
+}
+
+/* The line between the view and the table, which can be dragged. */
+static void draw_divider(struct rect line, struct rect body, const char *text) {
+    struct touch touch = ui_touch("divider", 0, line);
+    if (touch.is_hovered || touch.is_held)
+        ui_set_cursor(UI_CURSOR_ROWS);
+    if (touch.drag.y && body.height > 0)
+        preferences_set_number(
+            "mesh_share",
+            fmaxf(0.1f, fminf((touch.pointer.y - line.height / 2 - body.y) / body.height, 0.9f)));
+    line = rect_inset(line, PADDING, 0);
+    const char *hint = "Drag to orbit, scroll to zoom, click a vertex";
+    widget_label_left(&line, FONT_SMALL, COLOR_MUTED, text);
+    if (text_width(FONT_SMALL, hint) < line.width)
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT, hint);
+}
+
+/* One line, and all of them on hovering. */
+static void draw_notes(struct rect *area, const json_t *rows, const json_t *shape) {
+    const json_t *lists[] = {json_object_get(rows, "notes"), json_object_get(shape, "notes")};
+    struct phrase all = {""};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < json_array_size(lists[list]); i++) {
+            struct phrase note = phrase_value(json_array_get(lists[list], i));
+            if (!strstr(all.text, note.text))
+                phrase_append(&all, "%s%s", *all.text ? " " : "", note.text);
+        }
+    }
+    struct rect line = rect_inset(cut_top(area, *all.text ? LEGEND_HEIGHT : 0), PADDING, 0);
+    if (*all.text && !widget_label(line, FONT_SMALL, COLOR_WARNING, all.text) &&
+        ui_is_hovered(line))
+        ui_tooltip(all.text);
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    static const char *const leading[] = {"instance", "vertex", "index", NULL};
+    struct rect area = panel->body;
+    if (widget_button_left(&panel->bar, "side", 0, "Before", mesh.is_before))
+        mesh.is_before = true;
+    if (widget_button_left(&panel->bar, "side", 1, "After the shader", !mesh.is_before))
+        mesh.is_before = false;
+    cut_left(&panel->bar, GAP);
+    if (inspector->place.draw == NO_DRAW && inspector->call == NO_CALL) {
+        widget_message(area, COLOR_FAINT, "This frame has no draws.");
+        return;
+    }
+    struct request request = request_for(inspector, "mesh", "", NULL),
+                   first = value_table_request(&request);
+    const struct reply *rows = panel_ask(inspector, &first, area);
+    if (!rows)
+        return;
+    const json_t *columns = json_object_get(rows->result, "columns");
+    struct request wanted = shape_request(inspector, columns);
+    struct rect view = cut_top(
+        &area, roundf(area.height * preferences_number("mesh_share", VIEW_SHARE, 0.1f, 0.9f)));
+    ui_fill(view, COLOR_WELL, 0);
+    struct reply *shape =
+        panel_ask(inspector, &wanted, view) ? store_peek(inspector->store, &wanted) : NULL;
+    if (shape) {
+        draw_view_buttons(&panel->bar, shape->data);
+        if (mesh.is_before)
+            draw_position_choice(&panel->bar, columns, shape->result);
+        draw_view(shape, view, rows->result);
+    }
+    draw_divider(cut_top(&area, ROW_HEIGHT + 2), panel->body,
+                 describe_draw(rows->result, shape ? shape->result : NULL).text);
+    draw_notes(&area, rows->result, shape ? shape->result : NULL);
+    value_table_draw(&mesh.table, inspector, &request, rows->result,
+                     leading + (field_integer(rows->result, "instances") <= 1), area);
+}
+
+static void switch_side(struct inspector *inspector, int key) {
+    (void)inspector, (void)key;
+    mesh.is_before = !mesh.is_before;
+    panel_raise(&mesh_panel);
+}
+
+static void reset(void) {
+    for (size_t i = 0; i < COUNT_OF(mesh.views); i++)
+        mesh_view_finish(&mesh.views[i]);
+    memset(&mesh, 0, sizeof mesh);
+}
+
+static const struct shortcut shortcuts[] = {
+    {KEY_SHIFT | 'm', "The mesh before or after the vertex shader", switch_side},
+    {0},
+};
+
+const struct panel_type mesh_panel = {"Mesh",        DOCK_MAIN, 'm', draw, .shortcuts = shortcuts,
+                                      .reset = reset};

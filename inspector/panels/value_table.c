@@ -1,0 +1,265 @@
+#include "inspector/panels/value_table.h"
+#include <math.h>
+#include <string.h>
+
+#define PAGE_ROWS 256
+#define LINE_HEIGHT 18.0f
+#define COMPONENT_GAP 9.0f
+#define COLUMN_GAP 14.0f
+#define SHIFT_BAR_HEIGHT 9.0f
+#define SCROLLER_MARGIN 14.0f
+
+struct pass {
+    struct value_table *table;
+    const json_t *columns;
+    const char *const *leading;
+    int leading_count, count;
+};
+
+static struct request page_request(const struct request *request, long long row) {
+    return request_with(
+        *request,
+        phrase_format(",\"first\":%lld,\"count\":%d", row - row % PAGE_ROWS, PAGE_ROWS).text, NULL);
+}
+
+struct request value_table_request(const struct request *request) {
+    return page_request(request, 0);
+}
+
+/* NULL for a leading one. */
+static const json_t *column_at(const struct pass *pass, int index) {
+    return index < pass->leading_count
+               ? NULL
+               : json_array_get(pass->columns, (size_t)(index - pass->leading_count));
+}
+
+static float components_of(const struct pass *pass, int index) {
+    return fmaxf(1, (float)field_integer(column_at(pass, index), "components"));
+}
+
+static void widen(const struct pass *pass, int index, float width) {
+    if (width > pass->table->widths[index]) {
+        pass->table->widths[index] = width;
+        ui_wake_after(0);
+    }
+}
+
+static bool is_text_field(const char *field) {
+    return strcmp(field, "name") == 0;
+}
+
+static struct phrase describe_source(const json_t *column) {
+    struct phrase text =
+        phrase_format("%s %s", field_text(column, "type"), field_text(column, "name"));
+    if (field_is(column, "source", "constant"))
+        phrase_append(&text, "\nIts array is off, so every vertex gets one value");
+    if (json_object_get(column, "format"))
+        phrase_append(&text, "\n%lld × %s%s", field_integer(column, "size"),
+                      field_text(column, "format"),
+                      field_flag(column, "normalized") ? ", normalized" : "");
+    if (field_is(column, "source", "client"))
+        phrase_append(&text, "\nIn the program's memory, stride %lld",
+                      field_integer(column, "stride"));
+    else if (json_object_get(column, "stride"))
+        phrase_append(&text, "\nFrom byte %lld, stride %lld", field_integer(column, "offset"),
+                      field_integer(column, "stride"));
+    if (field_integer(column, "buffer"))
+        phrase_append(&text, ", in buffer %lld", field_integer(column, "buffer"));
+    if (field_integer(column, "divisor"))
+        phrase_append(&text, "\nDivisor %lld", field_integer(column, "divisor"));
+    return text;
+}
+
+static void draw_heading(const struct pass *pass, int index, struct rect cell) {
+    const json_t *column = column_at(pass, index);
+    const char *name = column ? field_text(column, "name") : pass->leading[index];
+    struct phrase detail = phrase_format("%s", field_text(column, "type"));
+    if (field_is(column, "source", "constant"))
+        phrase_append(&detail, ", constant");
+    else if (json_object_get(column, "source"))
+        phrase_append(&detail, ", stride %lld", field_integer(column, "stride"));
+    float width =
+        text_width(FONT_SMALL, name) + (*detail.text ? text_width(FONT_SMALL, detail.text) + 8 : 0);
+    widen(pass, index, ceilf((width + COMPONENT_GAP) / components_of(pass, index)));
+    if (column && ui_is_hovered(cell) && *detail.text)
+        ui_tooltip(describe_source(column).text);
+    float spare = cell.width - width;
+    cut_left(&cell, !column && is_text_field(name)   ? COMPONENT_GAP
+                    : components_of(pass, index) > 1 ? (spare + COMPONENT_GAP) / 2
+                                                     : spare);
+    widget_label_left(&cell, FONT_SMALL, column ? COLOR_ACCENT : COLOR_FAINT, name);
+    widget_label(cell, FONT_SMALL, COLOR_FAINT, detail.text);
+}
+
+static void draw_right(struct rect cell, uint32_t color, const char *text) {
+    widget_label(cut_right(&cell, text_width(FONT_CODE, text)), FONT_CODE, color, text);
+}
+
+static void draw_leading(const struct pass *pass, int index, const json_t *row, struct rect cell) {
+    const json_t *value = json_object_get(row, pass->leading[index]);
+    bool is_past_end = json_is_null(value) && !field_flag(row, "restart");
+    struct phrase text = json_is_null(value) ? phrase_format(is_past_end ? "past end" : "restart")
+                                             : phrase_value(value);
+    widen(pass, index, text_width(FONT_CODE, text.text) + COMPONENT_GAP);
+    if (is_text_field(pass->leading[index]))
+        widget_label(cut_right(&cell, cell.width - COMPONENT_GAP), FONT_CODE, COLOR_MUTED,
+                     text.text);
+    else
+        draw_right(cell, is_past_end ? COLOR_BAD : index ? COLOR_MUTED : COLOR_FAINT, text.text);
+}
+
+static bool reads_past_end(const json_t *row, const json_t *column) {
+    const json_t *marks = json_object_get(row, "past_end");
+    for (size_t i = 0; i < json_array_size(marks); i++) {
+        if (json_equal(json_array_get(marks, i), json_object_get(column, "name")))
+            return true;
+    }
+    return !marks;
+}
+
+static void draw_values(const struct pass *pass, int index, const json_t *row, struct rect cell) {
+    const json_t *values =
+        json_array_get(json_object_get(row, "values"), (size_t)(index - pass->leading_count));
+    if (json_is_null(values) && reads_past_end(row, column_at(pass, index))) {
+        widen(pass, index,
+              ceilf(text_width(FONT_CODE, "past end") / components_of(pass, index)) + 1);
+        draw_right(cell, COLOR_BAD, "past end");
+    }
+    float width = cell.width / components_of(pass, index);
+    bool is_rounded = false, is_hovered = ui_is_hovered(cell);
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        const json_t *value = json_array_get(values, i);
+        struct phrase whole = phrase_value(value),
+                      text = json_is_real(value) ? phrase_format("%.5g", json_real_value(value))
+                                                 : whole;
+        bool is_odd = json_is_string(value) && strlen(text.text) > 2; /* not a hex byte */
+        is_rounded |= strcmp(whole.text, text.text) != 0;
+        widen(pass, index, text_width(FONT_CODE, text.text) + COMPONENT_GAP);
+        draw_right(cut_left(&cell, width), is_odd ? COLOR_BAD : COLOR_TEXT, text.text);
+    }
+    if (is_hovered && is_rounded)
+        ui_tooltip(phrase_value(values).text);
+}
+
+/* With no row, the headings. Gives the width of all columns. */
+static float draw_line(const struct pass *pass, const json_t *row, struct rect line) {
+    float x = line.x - pass->table->shift, start = x;
+    for (int i = 0; i < pass->count; i++) {
+        struct rect cell = {x, line.y, pass->table->widths[i] * components_of(pass, i),
+                            line.height};
+        x += cell.width + (i < pass->leading_count - 1 ? GAP / 2 : COLUMN_GAP);
+        if (row && !rect_overlaps(cell, line))
+            continue;
+        if (i >= pass->leading_count - 1)
+            ui_fill((struct rect){x - COLUMN_GAP / 3, line.y, 1, line.height}, COLOR_RAISED, 0);
+        if (!row)
+            draw_heading(pass, i, cell);
+        else
+            (i < pass->leading_count ? draw_leading : draw_values)(pass, i, row, cell);
+    }
+    return x - start;
+}
+
+static void offer_row(const struct pass *pass, const json_t *row, struct rect line) {
+    struct phrase text = {""};
+    for (int i = 0; i < pass->count; i++) {
+        const json_t *value =
+            i < pass->leading_count
+                ? json_object_get(row, pass->leading[i])
+                : json_array_get(json_object_get(row, "values"), (size_t)(i - pass->leading_count));
+        phrase_append(&text, "%s%s", i ? "\t" : "", phrase_value(value).text);
+    }
+    widget_offer_copy(line, text.text);
+}
+
+static void draw_shift_bar(struct value_table *table, struct rect track, float width) {
+    struct touch touch = ui_touch("shift", 0, track);
+    float scale = track.width / width, along = touch.pointer.x - track.x - table->shift * scale,
+          length = track.width * scale;
+    if (touch.is_clicked && (along < 0 || along > length))
+        table->shift += (along - length / 2) / scale;
+    table->shift += touch.drag.x / scale - touch.wheel * 4 * LINE_HEIGHT;
+    table->shift = roundf(fmaxf(0, fminf(table->shift, width - track.width)));
+    cut_left(&track, table->shift * scale);
+    ui_fill(rect_inset(cut_left(&track, length), 0, 2.5f),
+            touch.is_hovered || touch.is_held ? COLOR_FAINT : COLOR_BORDER, 2);
+}
+
+static void draw_rows(const struct pass *pass, struct inspector *inspector,
+                      const struct request *request) {
+    struct value_table *table = pass->table;
+    const struct reply *page = NULL;
+    struct rect line;
+    struct touch touch;
+    long long first = (long long)(table->scroller.offset / LINE_HEIGHT);
+    for (long long i = first;
+         i < table->row_count &&
+         scroller_row(&table->scroller, (double)i * LINE_HEIGHT, LINE_HEIGHT, &line, &touch);
+         i++) {
+        if (i == first || i % PAGE_ROWS == 0) {
+            struct request wanted = page_request(request, i);
+            page = store_ask(inspector->store, &wanted);
+        }
+        const json_t *row = json_array_get(json_object_get(page ? page->result : NULL, "rows"),
+                                           (size_t)(i % PAGE_ROWS));
+        if (touch.is_clicked) {
+            table->has_selection = !table->has_selection || table->selected != i;
+            table->selected = i;
+            ui_wake_after(0);
+        }
+        if (table->has_selection && table->selected == i)
+            ui_fill(line, COLOR_SELECTION, 4);
+        if (row)
+            draw_line(pass, row, line);
+        else
+            widget_label(
+                rect_inset(line, GAP, 0), FONT_CODE,
+                page && page->error ? COLOR_WARNING : COLOR_FAINT,
+                phrase_format("%lld  %s", i, page && page->error ? page->error : "…").text);
+        if (row && touch.is_hovered)
+            offer_row(pass, row, line);
+    }
+}
+
+static void follow_subject(struct value_table *table, const struct request *request,
+                           const json_t *answer) {
+    if (table->row_count != field_integer(answer, "row_count"))
+        *table = (struct value_table){.row_count = field_integer(answer, "row_count")};
+    if (strcmp(table->subject.text, request->line) != 0)
+        memset(table->widths, 0, sizeof table->widths);
+    table->subject = phrase_format("%s", request->line);
+}
+
+void value_table_draw(struct value_table *table, struct inspector *inspector,
+                      const struct request *request, const json_t *answer,
+                      const char *const *leading, struct rect area) {
+    struct pass pass = {table, json_object_get(answer, "columns"), .leading = leading};
+    while (leading[pass.leading_count])
+        pass.leading_count++;
+    pass.count =
+        (int)fmin(TABLE_MAX_COLUMNS, pass.leading_count + (double)json_array_size(pass.columns));
+    follow_subject(table, request, answer);
+    struct rect heading = cut_top(&area, ROW_HEIGHT);
+    cut_left(&heading, 4);
+    cut_right(&heading, SCROLLER_MARGIN - 4);
+    ui_push_clip(heading);
+    float width = draw_line(&pass, NULL, heading);
+    ui_pop_clip();
+    ui_fill(cut_bottom(&heading, 1), COLOR_RAISED, 0);
+    if (width > heading.width)
+        draw_shift_bar(
+            table,
+            rect_centered(cut_bottom(&area, SHIFT_BAR_HEIGHT), heading.width, SHIFT_BAR_HEIGHT),
+            width);
+    else
+        table->shift = 0;
+    if (table->reveals_selection)
+        scroller_reveal(&table->scroller, area, (double)table->selected * LINE_HEIGHT,
+                        (double)(table->selected + 1) * LINE_HEIGHT);
+    table->reveals_selection = false;
+    if (!table->row_count)
+        widget_message(area, COLOR_FAINT, "There are no rows.");
+    scroller_begin(&table->scroller, "values", area, (double)table->row_count * LINE_HEIGHT);
+    draw_rows(&pass, inspector, request);
+    scroller_end();
+}

@@ -1,0 +1,28 @@
+/* The answers of "mesh" and "buffer_table" as a table. Only the pages in sight are fetched. */
+#ifndef INSPECTOR_VALUE_TABLE_H
+#define INSPECTOR_VALUE_TABLE_H
+
+#include "inspector/panels/panels.h"
+#include "inspector/ui/scroller.h"
+
+#define TABLE_MAX_COLUMNS 320
+
+/* Keep it between passes; all zeros is a fresh one. */
+struct value_table {
+    struct scroller scroller;
+    float shift; /* to the left */
+    long long row_count, selected;
+    bool has_selection, reveals_selection;
+    struct phrase subject;           /* the request that the widths are for */
+    float widths[TABLE_MAX_COLUMNS]; /* of one component: the widest so far */
+};
+
+/* The request for the first page, whose answer tells the columns. */
+struct request value_table_request(const struct request *request);
+/* `answer` is that page. `leading` names the fields of a row that come before its values, and ends
+ * with NULL. */
+void value_table_draw(struct value_table *table, struct inspector *inspector,
+                      const struct request *request, const json_t *answer,
+                      const char *const *leading, struct rect area);
+
+#endif
