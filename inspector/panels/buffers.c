@@ -111,7 +111,7 @@ static void draw_layout_field(struct entry entry, struct rect line) {
         choice.layout = phrase_format("%s", field_text(entry.layout, "name"));
         choice.keeps_unused = true;
     }
-    if (ui_is_hovered(line) && ui_typing() == UI_TYPING_NOTHING)
+    if (ui_is_hovered(line) && !*choice.typed && ui_typing() == UI_TYPING_NOTHING)
         ui_tooltip("Type fields with commas between them, and press Enter.\n"
                    "Types: GLSL's, or float, half, fixed, int, uint, short, ushort, byte, ubyte "
                    "and hex, with a count up to 4 and n for normalized. "

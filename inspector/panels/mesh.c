@@ -197,6 +197,11 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         widget_message(area, COLOR_FAINT, "This frame has no draws.");
         return;
     }
+    const json_t *state = inspector_state(inspector);
+    if (*field_text(state, "kind") && !field_is(state, "kind", "draw")) {
+        widget_message(area, COLOR_FAINT, phrase_format("A %s has no vertices.", field_text(state, "kind")).text);
+        return;
+    }
     struct request request = request_for(inspector, "mesh", "", NULL),
                    first = value_table_request(&request);
     const struct reply *rows = panel_ask(inspector, &first, area);

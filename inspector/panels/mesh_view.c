@@ -77,7 +77,7 @@ static void take_reply(struct mesh_view *view, struct reply *reply) {
     reply_release(view->reply);
     view->reply = reply_retain(reply);
     if (!view->was_turned) {
-        view->yaw = is_flat ? 0 : shape->has_perspective ? 0.7f : 0.35f;
+        view->yaw = is_flat ? 0 : shape->has_perspective ? 1.05f : 0.35f;
         view->pitch = is_flat ? 0 : shape->has_frustum && !shape->has_perspective ? 0.17f : 0.35f;
     }
     mesh_view_frame(view, view->framing == FRAMING_FREE ? FRAMING_ALL : view->framing);

@@ -65,7 +65,7 @@ static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
     if (!query_has(workspace, "draw") && !query_has(workspace, "call"))
         query_fail(workspace, "name a draw; jgfx calls lists them.");
     else if (!info || !(info->flags & CALL_DRAW))
-        query_fail(workspace, "%.80s has no vertices.",
+        query_fail(workspace, "a call to %.80s has no vertices.",
                    capture_signature(workspace->capture, call)->name);
     else if (error)
         query_fail(workspace, "the draw raised %s on the device, and so had no vertices.",
