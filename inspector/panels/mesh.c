@@ -199,7 +199,8 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     }
     const json_t *state = inspector_state(inspector);
     if (*field_text(state, "kind") && !field_is(state, "kind", "draw")) {
-        widget_message(area, COLOR_FAINT, phrase_format("A %s has no vertices.", field_text(state, "kind")).text);
+        widget_message(area, COLOR_FAINT,
+                       phrase_format("A %s has no vertices.", field_text(state, "kind")).text);
         return;
     }
     struct request request = request_for(inspector, "mesh", "", NULL),

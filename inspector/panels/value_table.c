@@ -45,7 +45,7 @@ static void widen(const struct pass *pass, int index, float width) {
 }
 
 static bool is_text_field(const char *field) {
-    return strcmp(field, "name") == 0;
+    return field && strcmp(field, "name") == 0;
 }
 
 static struct phrase describe_source(const json_t *column) {

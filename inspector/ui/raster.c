@@ -44,9 +44,11 @@ bool raster_clear(struct raster *raster, int width, int height, uint32_t color) 
     size_t count = (size_t)width * (size_t)height;
     if (width != raster->width || height != raster->height) {
         raster_finish(raster);
-        *raster = (struct raster){width, height, malloc(count * sizeof *raster->colors),
-                                  malloc(count * sizeof *raster->depths),
-                                  .owners = malloc(count * sizeof *raster->owners)};
+        raster->width = width;
+        raster->height = height;
+        raster->colors = malloc(count * sizeof *raster->colors);
+        raster->depths = malloc(count * sizeof *raster->depths);
+        raster->owners = malloc(count * sizeof *raster->owners);
     }
     if (!raster->colors || !raster->depths || !raster->owners) {
         raster_finish(raster);

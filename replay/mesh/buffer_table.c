@@ -177,7 +177,7 @@ static json_t *describe_row(const struct buffer_layout *layout, int64_t row,
         json_array_append_new(values, describe_field(*field, row, excerpt));
     }
     return json_pack("{s:I,s:I,s:o}", "row", (json_int_t)row, "offset",
-                     (json_int_t)(fields->offset + row * fields->stride), "values", values);
+                     fields->offset + (json_int_t)row * fields->stride, "values", values);
 }
 
 static bool add_table(struct workspace *workspace, const struct buffer_layout *layout,

@@ -43,7 +43,7 @@ static bool append_indices(struct mesh *mesh, int64_t from, int64_t to) {
         int64_t index = 0;
         if (!command->index_type) {
             indices[i] = command->first + from + (int64_t)i;
-        } else if (!size || (i + 1) * size > stored.size) {
+        } else if (!stored.data || !size || (i + 1) * size > stored.size) {
             indices[i] = INDEX_PAST_END;
         } else {
             memcpy(&index, stored.data + i * size, size);
@@ -187,6 +187,10 @@ static void look_up(const struct program_resource *resource, void *data) {
         snprintf(search->missing, MESH_MAX_NAME, "%.200s", resource->name);
 }
 
+static GLint locate_block(GLuint program, const GLchar *name) {
+    return gl.GetUniformBlockIndex(program, name) == GL_INVALID_INDEX ? -1 : 0;
+}
+
 /* Recording an output that no later stage reads revives the attributes and uniforms behind it. The
  * program never gave those a value. False if the variant needs none of them. */
 static bool find_revived(GLuint original, GLuint variant, char missing[MESH_MAX_NAME]) {
@@ -194,6 +198,7 @@ static bool find_revived(GLuint original, GLuint variant, char missing[MESH_MAX_
                              &(struct search){original, gl.GetAttribLocation, missing});
     program_visit_uniforms(variant, look_up,
                            &(struct search){original, gl.GetUniformLocation, missing});
+    program_visit_blocks(variant, look_up, &(struct search){original, locate_block, missing});
     return *missing;
 }
 

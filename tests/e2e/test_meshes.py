@@ -240,8 +240,8 @@ def test_the_panels(display, wrong_winding):
                  "the marker")
         window.press("v")
         _, y, _, height = window.geometry()
-        wait_for(lambda: copies(window, right, range(y + height * 76 // 100, y + height * 86 // 100, 18),
-                                "2\t40\t0.5, 1\t1, 1, 1"), "the buffer's row")
+        lower = range(y + height * 76 // 100, y + height * 86 // 100, 18)
+        wait_for(lambda: copies(window, right, lower, "2\t40\t0.5, 1\t1, 1, 1"), "the buffer's row")
         # Half a turn shows the triangle's front.
         window.xdotool("mousemove", middle - 157, bottom - 20, "sleep", 0.2, "mousedown", 1)
         turns = itertools.count(middle - 157, 40)
