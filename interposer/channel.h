@@ -2,6 +2,7 @@
  * library has seen, and the ring that carries records. It is System V memory, so it needs no file
  * descriptor, which a program might close, and it vanishes with its last user. */
 #pragma once
+#include "core/frame_list.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,7 +10,6 @@
 
 #define CHANNEL_VARIABLE "JGFX_CHANNEL"
 #define CHANNEL_MAGIC 0x3178666a
-#define CHANNEL_MAX_RANGES 256
 #define RING_SIZE ((uint32_t)8 << 20)
 #define DOORBELL_STEP (RING_SIZE / 8)
 
@@ -35,14 +35,6 @@ enum trigger {
 
 /* The most frames that one trigger saves. */
 #define TRIGGER_MAX_FRAMES 100000
-
-/* Inclusive, sorted, and with a gap between each and the next. */
-struct frame_list {
-    struct {
-        uint32_t first, last;
-    } ranges[CHANNEL_MAX_RANGES];
-    uint32_t count;
-};
 
 struct capture_settings {
     struct frame_list frames; /* empty if triggers choose them */

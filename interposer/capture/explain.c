@@ -2,7 +2,7 @@
 #include "core/enum_names.h"
 #include "core/message.h"
 #include "interposer/capture/child.h"
-#include "interposer/capture/frame_list.h"
+#include "core/frame_list.h"
 
 static void explain_too_few(const char *program, const struct capture_settings *settings,
                             uint32_t frames, const char *how) {

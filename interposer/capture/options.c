@@ -1,6 +1,6 @@
 #include "interposer/capture/options.h"
 #include "core/message.h"
-#include "interposer/capture/frame_list.h"
+#include "core/frame_list.h"
 #include "interposer/capture/trigger_options.h"
 #include <stdlib.h>
 #include <string.h>

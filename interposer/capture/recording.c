@@ -5,7 +5,7 @@
 #include "interposer/capture/clock.h"
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
-#include "interposer/capture/frame_list.h"
+#include "core/frame_list.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "interposer/capture/frame_list.h"
+#include "core/frame_list.h"
 #include "unit.h"
 #include <stdio.h>
 
@@ -43,7 +43,7 @@ TEST(mistakes_are_named) {
 TEST(a_list_holds_256_ranges) {
     char text[4096] = "0";
     int used = 1;
-    for (int i = 1; i < CHANNEL_MAX_RANGES; i++)
+    for (int i = 1; i < FRAME_LIST_MAX_RANGES; i++)
         used += sprintf(text + used, ",%d", 2 * i);
     assert_string_equal(parsed(text), text);
     sprintf(text + used, ",9999");

@@ -1,6 +1,6 @@
 /* What the machine is, and what it was doing, as seen from outside the program. */
 #pragma once
-#include "interposer/capture/writer.h"
+#include "core/writer.h"
 #include "interposer/channel.h"
 #include <sys/types.h>
 

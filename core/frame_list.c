@@ -1,4 +1,4 @@
-#include "interposer/capture/frame_list.h"
+#include "core/frame_list.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,7 +75,7 @@ const char *frame_list_parse(const char *text, struct frame_list *list) {
             return problem;
         if (last < first)
             return "a range must name its first frame first";
-        if (list->count == CHANNEL_MAX_RANGES)
+        if (list->count == FRAME_LIST_MAX_RANGES)
             return TOO_MANY;
         list->ranges[list->count].first = first;
         list->ranges[list->count++].last = last;
@@ -91,7 +91,7 @@ const char *frame_list_add(const char *text, struct frame_list *list) {
     const char *problem = frame_list_parse(text, &more);
     if (problem)
         return problem;
-    if (list->count + more.count > CHANNEL_MAX_RANGES)
+    if (list->count + more.count > FRAME_LIST_MAX_RANGES)
         return TOO_MANY;
     memcpy(list->ranges + list->count, more.ranges, more.count * sizeof more.ranges[0]);
     list->count += more.count;

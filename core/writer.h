@@ -1,4 +1,4 @@
-/* Turns the ring's records into chunks: stores each piece of data once, and compresses. */
+/* Turns records into chunks: stores each piece of data once, and compresses. */
 #pragma once
 #include "core/bytes.h"
 #include "core/map.h"

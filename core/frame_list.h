@@ -1,6 +1,18 @@
 /* Lists of frames as people type them: "5, 100-102", "100..102". */
 #pragma once
-#include "interposer/channel.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FRAME_LIST_MAX_RANGES 256
+
+/* Inclusive, sorted, and with a gap between each and the next. */
+struct frame_list {
+    struct {
+        uint32_t first, last;
+    } ranges[FRAME_LIST_MAX_RANGES];
+    uint32_t count;
+};
 
 /* Returns NULL, or what is wrong with the text. */
 const char *frame_list_parse(const char *text, struct frame_list *list);

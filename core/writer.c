@@ -1,4 +1,4 @@
-#include "interposer/capture/writer.h"
+#include "core/writer.h"
 #include "core/container.h"
 #include "core/hash.h"
 #include "core/record.h"
