@@ -101,8 +101,8 @@ static void compare_attribute(const struct comparison *comparison, GLuint array,
         enum call_id setter;
     } parts[] = {
         {"values", "GL_CURRENT_VERTEX_ATTRIB", CALL_glVertexAttrib4f},
-        {"buffer", "GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING", CALL_glBindVertexBuffer},
-        {"offset", "GL_VERTEX_ATTRIB_ARRAY_POINTER", CALL_glBindVertexBuffer},
+        {"buffer", "GL_VERTEX_BINDING_BUFFER", CALL_glBindVertexBuffer},
+        {"offset", "GL_VERTEX_BINDING_OFFSET", CALL_glBindVertexBuffer},
         {"stride", "GL_VERTEX_BINDING_STRIDE", CALL_glBindVertexBuffer},
         {"size", "GL_VERTEX_ATTRIB_ARRAY_SIZE", CALL_glVertexAttribPointer},
         {"type", "GL_VERTEX_ATTRIB_ARRAY_TYPE", CALL_glVertexAttribPointer},
