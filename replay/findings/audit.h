@@ -10,6 +10,7 @@
 #include "replay/findings/pipeline.h"
 #include "replay/mesh/draw_input.h"
 #include "replay/player.h"
+#include "replay/state/origins.h"
 #include <jansson.h>
 
 struct audit {
@@ -19,6 +20,7 @@ struct audit {
     bool is_explaining; /* this is the second walk */
     bool is_wanted;     /* the frame was asked about, and does not just lead up to one */
     bool is_out_of_memory;
+    struct origins origins;
     struct map notes;     /* by KEY, about the contexts now alive */
     struct map survey;    /* by KEY, from the first walk for the second; by the capture's names */
     struct map programs;  /* struct program_facts */
@@ -130,18 +132,9 @@ struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2
 struct phrase phrase_object(struct audit *audit, enum object_kind kind, GLuint name);
 struct phrase phrase_enum(GLenum value);
 
-/* setters.c: the latest call that set a piece of state, or 0. Its table says which `setter` stands
- * for which calls, and what `owner` and `which` are for each. */
+/* setters.c: the latest call that set a piece of state, or 0, as origin_find gives it. */
 uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint64_t which);
-
-static inline uint32_t later_call(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
-/* The argument that is a uniform's location, or -1 if the call sets no uniform. */
-int call_location_index(const struct call *call);
-/* The program that such a call sets. */
-GLuint call_uniform_program(struct audit *audit, const struct call *call);
+uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name);
 /* On the active unit; `target` may be a cube map's face. */
 GLuint texture_bound_to(uint64_t target);
 

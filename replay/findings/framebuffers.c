@@ -102,7 +102,7 @@ static void check_complete(struct audit *audit, GLenum target, GLenum binding) {
     report(audit,
            (struct report){FINDING_INCOMPLETE_FRAMEBUFFER, OBJECT_FRAMEBUFFER, framebuffer, status,
                            point ? setter_of(audit, CALL_glFramebufferTexture, framebuffer, point)
-                                 : setter_of(audit, CALL_glBindFramebuffer, 0, 0),
+                                 : setter_of(audit, CALL_glBindFramebuffer, 0, target),
                            .is_mild = false},
            "%s is incomplete (%s), so nothing is drawn to it or read from it: %s.",
            phrase_object(audit, OBJECT_FRAMEBUFFER, framebuffer).text, phrase_enum(status).text,

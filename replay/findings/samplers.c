@@ -26,8 +26,7 @@ static uint32_t binder(struct audit *audit, const struct sampling *sampling) {
 }
 
 static uint32_t unit_setter(struct audit *audit, const struct sampling *sampling) {
-    return setter_of(audit, CALL_glProgramUniform1i, sampling->program,
-                     (GLuint)sampling->uniform->location);
+    return setter_of_uniform(audit, sampling->program, sampling->uniform->name);
 }
 
 static void report_unbound(struct audit *audit, const struct sampling *sampling) {

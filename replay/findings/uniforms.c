@@ -1,6 +1,7 @@
 /* Uniforms that are NaN or infinite, and blocks without enough buffer behind them. */
 #include "core/buffer.h"
 #include "replay/findings/audit.h"
+#include "replay/names.h"
 #include <math.h>
 #include <string.h>
 
@@ -35,8 +36,7 @@ static void search_uniform(const struct program_resource *uniform, void *data) {
     for (int i = 0; i < type->components; i++) {
         if (!isfinite(values[i])) {
             found(search, uniform->name, values[i],
-                  setter_of(search->audit, CALL_glProgramUniform1i, search->program,
-                            (GLuint)uniform->slot));
+                  setter_of_uniform(search->audit, search->program, uniform->name));
             return;
         }
     }
@@ -158,7 +158,8 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
  * are read. */
 static void after_call(struct audit *audit, const struct call *call) {
     bool is_finite = true;
-    if (call_location_index(call) < 0)
+    int location = origin_location_index(call->info);
+    if (location < 0)
         return;
     for (int i = 0; i < call->info->arg_count; i++) {
         if (call->info->args[i].type != VALUE_FLOAT)
@@ -171,7 +172,11 @@ static void after_call(struct audit *audit, const struct call *call) {
             is_finite &= isfinite(((const float *)call->args[i].p)[at]) != 0;
     }
     if (!is_finite)
-        map_put(&audit->notes, suspect_key(audit, call_uniform_program(audit, call)), true);
+        map_put(&audit->notes,
+                suspect_key(audit, location ? (GLuint)names_find(audit->player, OBJECT_PROGRAM,
+                                                                 call->args[0].u)
+                                            : program_for_stage(GL_ACTIVE_PROGRAM)),
+                true);
 }
 
 const struct family uniforms_family = {.after_call = after_call, .before_draw = before_draw};

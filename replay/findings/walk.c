@@ -150,6 +150,7 @@ json_t *findings_collect(struct player *player, const struct frame *first, size_
     json_t *answer = audit.is_out_of_memory ? NULL : report_describe(&audit);
     report_finish(&audit);
     map_finish(&audit.survey);
+    origins_finish(&audit.origins);
     bytes_finish(&audit.queries);
     bytes_finish(&audit.scratch);
     bytes_finish(&audit.pixels);

@@ -69,7 +69,7 @@ CASES = {
     "map_in_use": ("stall", P, None, "glMapBufferRange(", "finish with buffer 1"),
     "early_query": ("stall", P, None, "glGetQueryObjectuiv(", "this same frame"),
     "sampler_switched_off": ("compile_in_frame", P, None, "glCompileShader(", "inside a frame"),
-    "same_program": ("redundant_state", P, None, EARLIER, "already set"),
+    "same_program": ("redundant_state", P, None, "glUseProgram(", "already set"),
 }
 LEGAL = ["depth_prepass", "shadow_map", "stencil_only", "reversed_depth", "occlusion_query",
          "feedback_only", "sampler_switched_off", "next_level", "restart_index", "nan_behind",
@@ -141,7 +141,7 @@ def test_repeats_are_folded(server):
     assert finding["count"] == 3000
     assert [place["draw"] for place in finding["further"]] == [3, 4, 5, 6, 7]
     finding, = findings(server, frame_of("same_program"))
-    assert finding["count"] == 12
+    assert (finding["count"], finding["blame"]) == (11, finding["call"] - 1)
 
 
 def test_later_queries_are_not_disturbed(server):
