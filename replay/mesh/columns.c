@@ -102,6 +102,14 @@ static bool has_instance(const struct symbol *block, const struct syntax *syntax
     return next < end && next->type.structure == block;
 }
 
+static bool is_mentioned(const struct symbol *symbol) {
+    for (const struct token *at = symbol->name + 1; at->kind != TOKEN_END; at++) {
+        if (token_is(at, symbol->name->text))
+            return true;
+    }
+    return false;
+}
+
 static void add_outputs(struct mesh *mesh, const struct source *source,
                         const struct syntax *syntax) {
     int budget = MAX_COLUMNS;
@@ -113,9 +121,15 @@ static void add_outputs(struct mesh *mesh, const struct source *source,
             symbol->type.structure && symbol->type.structure->kind == SYMBOL_BLOCK
                 ? symbol->type.structure
                 : NULL;
-        if (!word_is_among(symbol->declaration.storage, "out varying") ||
+        if (budget < 0 || !word_is_among(symbol->declaration.storage, "out varying") ||
             (block && token_is(block->name, "gl_PerVertex")))
             continue;
+        if (symbol->kind == SYMBOL_GLOBAL && symbol->name->kind == TOKEN_WORD &&
+            !is_mentioned(symbol)) {
+            mesh_note(mesh, "%.200s is left out: the shader never writes it.", symbol->name->text);
+            budget--;
+            continue;
+        }
         /* Feedback calls a block by its own name, and not by its instance's. */
         if (symbol->kind == SYMBOL_GLOBAL)
             add_output(mesh, (block ? block : symbol)->name->text, symbol->type, &budget);

@@ -81,11 +81,13 @@ def test_client_arrays_and_an_es_100_shader(server):
     assert columns(table)["twice"] == [[2, 0], [4, 0], [4, 2], [2, 2]]
 
 
-def test_an_output_made_from_a_dropped_attribute_is_left_out(server):
+def test_outputs_with_no_true_value_are_left_out(server):
     table = answer(server, "mesh", CLIENT)
     assert "unread" not in columns(table)
-    assert table["notes"] == ["unread is left out: no later stage reads it, so the driver dropped "
-                              "idle, which it is made from."]
+    assert table["notes"] == [
+        "unwritten is left out: the shader never writes it.",
+        "unread is left out: no later stage reads it, so the driver dropped idle, which it is "
+        "made from."]
 
 
 def test_base_vertex_and_restart(server):

@@ -100,7 +100,7 @@ static void draw_from_memory(void) {
     glUseProgram(program_create(
         "old",
         "attribute vec2 corner;\n#define OUT varying\nOUT vec2 twice;\n"
-        "attribute float idle;\nvarying float unread;\nuniform float scale;\n"
+        "attribute float idle;\nvarying float unread, unwritten;\nuniform float scale;\n"
         "void main() { twice = corner * scale; unread = idle; gl_Position = vec4(corner, 0, 1); "
         "}\n",
         "varying mediump vec2 twice;\nvoid main() { gl_FragColor = twice.xyxy; }\n"));
