@@ -49,11 +49,29 @@ static void leave(struct player *player, const struct visit *visit) {
         player->has_unfinished_work = true;
 }
 
-/* The copy lies upside down. Mesa keeps windows that way, and would turn one over with a shader
- * that rounds depth values. */
+/* For a blit, llvmpipe would compile a shader, which is a quarter of the time to open a capture. */
+static bool read_window(const struct image *stored) {
+    GLuint buffer;
+    gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    gl.GenBuffers(1, &buffer);
+    gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    gl.BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)stored->width * stored->height * 4, NULL,
+                  GL_STREAM_COPY);
+    gl.ReadPixels(0, 0, stored->width, stored->height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    gl.BindTexture(GL_TEXTURE_2D, stored->name);
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, stored->width, stored->height, GL_RGBA,
+                     GL_UNSIGNED_BYTE, NULL);
+    gl.DeleteBuffers(1, &buffer);
+    return !gl_take_error();
+}
+
+/* A copy of depth lies upside down. Mesa keeps windows that way, and would turn one over with a
+ * shader that rounds the values. */
 static bool blit_window(const struct slice *slice, bool is_saving) {
     GLenum own_target = is_saving ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
     int width = slice->image.width, height = slice->image.height;
+    int bottom = pixel_has_depth(slice->image.format) ? height : 0;
     GLuint framebuffer;
     gl.GenFramebuffers(1, &framebuffer);
     gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -61,8 +79,8 @@ static bool blit_window(const struct slice *slice, bool is_saving) {
     image_attach(&slice->stored, own_target);
     gl.Disable(GL_FRAMEBUFFER_SRGB_EXT);
     bool is_raw = !gl_take_error();
-    gl.BlitFramebuffer(0, 0, width, height, 0, height, width, 0, image_buffer_bits(&slice->image),
-                       GL_NEAREST);
+    gl.BlitFramebuffer(0, 0, width, height, 0, bottom, width, height - bottom,
+                       image_buffer_bits(&slice->image), GL_NEAREST);
     bool was_copied = !gl_take_error();
     if (is_raw)
         gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
@@ -74,7 +92,8 @@ static bool move_slice(const struct slice *slice, bool is_saving) {
     const struct image *from = is_saving ? &slice->image : &slice->stored,
                        *to = is_saving ? &slice->stored : &slice->image;
     if (slice->image.target == GL_FRAMEBUFFER_DEFAULT)
-        return blit_window(slice, is_saving);
+        return is_saving && to->internal_format == GL_RGBA8 ? read_window(to)
+                                                            : blit_window(slice, is_saving);
     gl.CopyImageSubData(from->name, from->target, from->level, 0, 0, from->layer, to->name,
                         to->target, to->level, 0, 0, to->layer, from->width, from->height, 1);
     return !gl_take_error();
@@ -143,11 +162,6 @@ static bool plan_window(struct copy *copy, const struct copy_source *source, siz
     if (!image_describe_window(&image, source->target, source->surface->width,
                                source->surface->height))
         return true;
-    /* With the channels in the window's order, the driver has no shader to compile for the blit. */
-    if (image.internal_format == GL_RGBA8 &&
-        gl_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT) == GL_BGRA_EXT &&
-        gl_has_extension("GL_EXT_texture_format_BGRA8888"))
-        image.internal_format = image.format = GL_BGRA_EXT;
     return plan_slice(copy, &image, room);
 }
 
