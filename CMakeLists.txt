@@ -55,12 +55,25 @@ if(JGFX_SYMBOLS)
     endif()
 endif()
 
+add_custom_target(jgfx_version
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+            -DOUTPUT=${PROJECT_BINARY_DIR}/version/version.h -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+    BYPRODUCTS ${PROJECT_BINARY_DIR}/version/version.h
+    VERBATIM)
+
 add_subdirectory(core)
 add_subdirectory(interposer)
 add_subdirectory(replay)
 add_optional_part(JGFX_INSPECTOR inspector jgfx-inspect sdl2 imgui fontconfig glesv2)
 add_optional_part(JGFX_EXAMPLES examples/gl_app gl_app glfw3 glesv2)
 add_optional_part(JGFX_TESTS tests "the tests" cmocka sdl2 epoxy gl glesv2 x11)
+foreach(target jgfx jgfx_capture_parts jgfx-inspect)
+    if(TARGET ${target})
+        add_dependencies(${target} jgfx_version)
+        target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/version)
+    endif()
+endforeach()
+add_subdirectory(packaging)
 if(JGFX_FUZZ)
     add_subdirectory(tests/fuzz)
 endif()

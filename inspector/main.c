@@ -2,6 +2,7 @@
 #include "inspector/client/login.h"
 #include "inspector/shell/application.h"
 #include "inspector/shell/shell.h"
+#include "version.h"
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
@@ -60,7 +61,7 @@ static void take_option(int option, const char *word, struct arguments *argument
         puts("\nExample:\n  jgfx-inspect gl_app-100-102.jgfx --frame 101 --draw 12");
         exit(EXIT_SUCCESS);
     case 'v':
-        puts("jgfx-inspect " JGFX_VERSION);
+        puts("jgfx-inspect " JGFX_VERSION_TEXT);
         exit(EXIT_SUCCESS);
     case 'f':
         arguments->frame = parse_number("--frame", 0, UINT32_MAX, true);

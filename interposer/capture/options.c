@@ -2,6 +2,7 @@
 #include "core/message.h"
 #include "core/frame_list.h"
 #include "interposer/capture/trigger_options.h"
+#include "version.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -258,7 +259,7 @@ int options_parse(int argc, char **argv, struct options *options) {
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             return fputs(help, stdout) < 0;
         } else if (strcmp(word, "--version") == 0) {
-            return puts("jgfx-capture " JGFX_VERSION) < 0;
+            return puts("jgfx-capture " JGFX_VERSION_TEXT) < 0;
         } else {
             message("there is no option %s; see jgfx-capture --help.", word);
             return 2;

@@ -28,6 +28,9 @@ struct command {
 #include "replay/cli/command_list.h"
 #undef COMMAND
 
+/* As the first row, for a command that is run with no capture and no workspace. */
+#define NO_FILE                                                                                    \
+    { .flag = "" }
 #define FRAME_OPTION                                                                               \
     { "--frame", "N", "frame", "the frame (default: the first)" }
 #define ONLY_FRAME_OPTION                                                                          \

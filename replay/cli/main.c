@@ -2,6 +2,7 @@
 #include "core/message.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/remote/run.h"
+#include "version.h"
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
@@ -18,7 +19,7 @@ static void print_overview(FILE *out) {
           "[OPTIONS]\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\njgfx COMMAND --help gives its options.\n\nexample: jgfx replay gl_app-100-102.jgfx "
           "--check\n",
           out);
@@ -28,10 +29,16 @@ static bool takes_many_files(const struct command *command) {
     return command->options->flag && *command->options->flag != '-';
 }
 
+static bool takes_no_file(const struct command *command) {
+    return command->options->flag && !*command->options->flag;
+}
+
 static void print_help(const struct command *command) {
-    printf("%s\n\nusage: jgfx %s %s [OPTIONS]\n\n", command->summary, command->name,
+    printf("%s\n\nusage: jgfx %s%s%s [OPTIONS]\n\n", command->summary, command->name,
+           takes_no_file(command) ? "" : " ",
            takes_many_files(command) ? command->options->flag : "FILE");
-    for (const struct option_row *option = command->options; option->flag; option++) {
+    for (const struct option_row *option = command->options + takes_no_file(command); option->flag;
+         option++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s %s", option->flag, option->value ? option->value : "");
         if (strlen(usage) > 19)
@@ -148,6 +155,9 @@ static enum exit_code run_command(const struct command *command, char **words, j
         } else if (takes_options && **words == '-') {
             if (!take_option(command, &words, request))
                 return EXIT_TROUBLE;
+        } else if (takes_no_file(command)) {
+            message("%s takes no file; see jgfx %s --help.", command->name, command->name);
+            return EXIT_TROUBLE;
         } else if (takes_many_files(command)) {
             json_array_append_new(json_object_get(request, "files"),
                                   json_string_nocheck(path = *words));
@@ -160,7 +170,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
     }
     if (path && !edit_options_gather(request))
         return EXIT_TROUBLE;
-    if (path)
+    if (path || takes_no_file(command))
         return takes_many_files(command) ? check_output(command->run(NULL, request))
                                          : command_run_on(command, path, request);
     message("name a capture, as in: %s", command->example);
@@ -175,7 +185,7 @@ int main(int argc, char **argv) {
         return argc < 2 ? EXIT_TROUBLE : EXIT_FINE;
     }
     if (strcmp(argv[1], "--version") == 0)
-        return puts("jgfx " JGFX_VERSION) < 0 ? EXIT_TROUBLE : EXIT_FINE;
+        return puts("jgfx " JGFX_VERSION_TEXT) < 0 ? EXIT_TROUBLE : EXIT_FINE;
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcasecmp(argv[1], commands[i]->name) == 0) {
             json_t *request = json_object();

@@ -37,8 +37,9 @@ def test_info(scene):
     has(info, file=str(scene), bytes=scene.stat().st_size, format_version=1, frame_end="swap",
         command=["known_scene"], complete=True, ending=None, fatal_call=None, notices=[])
     has(info["saved_objects"], buffer=1, texture=1, renderbuffer=2, program=1, framebuffer=1)
-    assert run("jgfx", "--version").stdout == f"jgfx {info['written_by']}\n"
-    assert run("jgfx-capture", "--version").stdout == f"jgfx-capture {info['written_by']}\n"
+    for program in "jgfx", "jgfx-capture":
+        assert re.fullmatch(rf"{program} {info['written_by']} \(commit \w+, capture format 1\)\n",
+                            run(program, "--version").stdout)
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", info["time"])
     assert info["frames"] == [{"frame": frame, "calls": 15, "draws": 3, "width": 32, "height": 24,
                                "complete": True, "has_reference": True} for frame in (2, 3)]

@@ -1,0 +1,1 @@
+target_sources(jgfx PRIVATE doctor.c trial.c)

@@ -1,0 +1,84 @@
+"""Installing, the Debian package, and jgfx doctor."""
+import gzip
+import json
+import shutil
+
+import pytest
+
+from tools import BIN, ROOT, run
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation that has been moved since it was made."""
+    folder = tmp_path_factory.mktemp("install")
+    run("cmake", "--install", BIN.parent, "--prefix", folder / "first", "--strip")
+    return (folder / "first").rename(folder / "moved here")
+
+
+def doctor(jgfx, status=0, **variables):
+    answer = json.loads(run(jgfx, "doctor", "--json", status=status, **variables).stdout)
+    return {check["check"]: check for check in answer["checks"]}
+
+
+def test_moved_installation_does_the_main_job(prefix, tmp_path):
+    alone = {"cwd": tmp_path, "PATH": "/usr/bin:/bin"}
+    run(prefix / "bin/jgfx-capture", BIN / "painter", "count=103", "--frames", "100-102", **alone)
+    run(prefix / "bin/jgfx", "replay", "painter-100-102.jgfx", "--check", **alone)
+    for program in (prefix / "bin").iterdir():
+        assert "RUNPATH" not in run("readelf", "-d", program).stdout
+
+
+def test_version_names_the_commit():
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a checkout")
+    commit = run("jgfx", "--version").stdout.split()[3].rstrip(",")
+    assert run("git", "-C", ROOT, "cat-file", "-t", commit).stdout == "commit\n"
+
+
+def test_manual_pages_have_the_options(prefix):
+    def page(name):
+        return gzip.decompress((prefix / f"share/man/man1/{name}.1.gz").read_bytes()).decode()
+
+    assert ".B \\&\\-\\-frames LIST\n\\&frames to save" in page("jgfx-capture")
+    assert ".SS \\&jgfx replay" in page("jgfx") and ".B \\&\\-\\-check\n" in page("jgfx")
+
+
+@pytest.mark.parametrize("words, expected", [
+    ("jgfx doc", "doctor"), ("jgfx replay a.jgfx --che", "--check"),
+    ("jgfx-capture ./app --on-s", "--on-slow"), ("jgfx replay a", "")])
+def test_completion(words, expected, prefix):
+    script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _jgfx "$1"; echo $COMPREPLY'
+    file = prefix / "share/bash-completion/completions" / words.split()[0]
+    assert run("bash", "-c", script, file, *words.split()).stdout.strip() == expected
+
+
+def test_debian_package(tmp_path):
+    run("cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip", cwd=BIN.parent,
+        timeout=600)
+    package, = tmp_path.glob("jgfx_*.deb")
+    needs = {item.split()[0] for item in run("dpkg-deb", "-f", package, "Depends").stdout.split(",")}
+    assert {"libegl1", "libgles2", "libzstd1", "libjansson4", "libgl1-mesa-dri"} <= needs
+    listed = run("dpkg-deb", "-c", package).stdout
+    for name in ("bin/jgfx-capture", "lib/jgfx/libjgfx-interposer.so", "include/jgfx.h",
+                 "share/man/man1/jgfx.1.gz", "share/mime/packages/jgfx.xml"):
+        assert f" ./usr/{name}\n" in listed
+
+
+def test_doctor_tries_a_capture(prefix, tmp_path):
+    checks = doctor(prefix / "bin/jgfx", TMPDIR=tmp_path, MESA_SHADER_CACHE_DISABLE="true",
+                    MESA_EXTENSION_OVERRIDE="-GL_KHR_texture_compression_astc_ldr")
+    assert (checks["capture"]["result"], checks["s3tc"]["result"]) == ("ok", "ok")
+    assert checks["astc"]["result"] == "limited" and "--portable" in checks["astc"]["remedy"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_doctor_without_a_driver():
+    checks = doctor("jgfx", 1, __EGL_VENDOR_LIBRARY_FILENAMES="/nonexistent")
+    assert checks["replay"]["result"] == "failed" and "libegl-mesa0" in checks["replay"]["remedy"]
+
+
+def test_doctor_without_the_library(prefix, tmp_path):
+    shutil.copytree(prefix / "bin", tmp_path / "bin")
+    checks = doctor(tmp_path / "bin/jgfx", 1)
+    assert (checks["replay"]["result"], checks["capture"]["result"]) == ("ok", "failed")
