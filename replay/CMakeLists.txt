@@ -1,6 +1,6 @@
 add_library(jgfx_replay STATIC
     activity.c capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
-    pseudo.c restore_image.c variant.c
+    buffer_write.c image_write.c pseudo.c restore_image.c variant.c
     capture_measures.c symbols.c symbols_find.c
     query/compare.c query/describe_measures.c query/draw_results.c
     query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c

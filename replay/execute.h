@@ -23,8 +23,6 @@ void client_arrays_unbind(const struct client_binding *binding);
 
 /* jgfxRestoreImage. */
 bool restore_image(struct player *player, const struct call *call);
-/* Gives each sample of `samples` the pixels of a plain image. Runs in the spare context. */
-bool restore_spread(const struct image *plain, const struct image *samples);
 
 void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface);
 void player_set_surface(struct player *player, uint32_t id, int width, int height,

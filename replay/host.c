@@ -1,5 +1,4 @@
 #include "replay/host.h"
-#include "replay/portable/functions.h"
 #include <EGL/eglext.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +23,7 @@ static bool try_display(struct host *host, EGLenum platform, void *native) {
         eglTerminate(host->display);
         return false;
     }
-    functions_load(host->lookup = lookup);
+    host_load_functions(host->lookup = lookup);
     snprintf(host->renderer, sizeof host->renderer, "%s", (const char *)gl.GetString(GL_RENDERER));
     snprintf(host->version, sizeof host->version, "%s", (const char *)gl.GetString(GL_VERSION));
     eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);

@@ -17,6 +17,8 @@ struct surface_format {
 
 /* Opens the first GPU that works, once for the process, and fills `gl`. NULL if there is none. */
 const struct host *host_get(void);
+/* Fills `gl` while a context is current. jgfx and exported programs each define their own. */
+void host_load_functions(api_function (*lookup)(const char *name));
 /* The context works with a surface of any format. */
 EGLContext host_create_context(const struct host *host, EGLContext share);
 /* A pbuffer, which unlike a framebuffer object rasterizes just as a window does. */

@@ -1,9 +1,9 @@
 /* Executes the pseudo-calls: what a capture holds besides GL calls. */
 #include "core/picture.h"
+#include "replay/buffer_write.h"
 #include "replay/execute.h"
 #include "replay/external.h"
 #include "replay/names.h"
-#include <string.h>
 
 static void read_picture(struct player *player, const struct call *call) {
     struct picture *picture = &player->picture;
@@ -24,46 +24,15 @@ static void read_picture(struct player *player, const struct call *call) {
         player_leave_spare(player);
 }
 
-/* A copy works where glBufferSubData does not: on immutable storage, and under a persistent map. */
-static bool restore_buffer(GLintptr offset, const void *data, size_t size) {
-    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING), staging;
-    gl.GenBuffers(1, &staging);
-    gl.BindBuffer(GL_COPY_READ_BUFFER, staging);
-    gl.BufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, data, GL_STREAM_COPY);
-    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset, (GLsizeiptr)size);
-    gl.DeleteBuffers(1, &staging);
-    gl.BindBuffer(GL_COPY_READ_BUFFER, previous);
-    return !gl_take_error();
-}
-
-static bool write_mapped(struct player *player, GLintptr offset, const void *data, size_t size) {
-    const GLenum target = GL_COPY_WRITE_BUFFER;
-    GLint64 start = gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
-            length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH);
-    GLint64 access = gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
-    void *pointer = NULL;
-    gl.GetBufferPointerv(target, GL_BUFFER_MAP_POINTER, &pointer);
-    if (!pointer || !(access & GL_MAP_WRITE_BIT) || offset < start || offset - start > length ||
-        (GLint64)size > length - (offset - start))
-        return false;
-    /* The program knew, by fences or by luck, that the GPU had done with these bytes. */
-    if (access & (GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_UNSYNCHRONIZED_BIT) &&
-        player->has_unfinished_work) {
-        gl.Finish();
-        player->has_unfinished_work = false;
-    }
-    memcpy((uint8_t *)pointer + (offset - start), data, size);
-    return true;
-}
-
 static void write_buffer(struct player *player, const struct call *call) {
     GLuint previous = (GLuint)gl_integer(GL_COPY_WRITE_BUFFER_BINDING);
     GLintptr offset = call->args[1].i;
     gl.BindBuffer(GL_COPY_WRITE_BUFFER, (GLuint)names_find(player, OBJECT_BUFFER, call->args[0].u));
     bool was_written = call->sizes[3] != NO_DATA &&
                        (call->info->id == CALL_jgfxMappedWrite
-                            ? write_mapped(player, offset, call->args[3].p, call->sizes[3])
-                            : restore_buffer(offset, call->args[3].p, call->sizes[3]));
+                            ? buffer_write_mapped(offset, call->args[3].p, call->sizes[3],
+                                                  &player->has_unfinished_work)
+                            : buffer_write_copy(offset, call->args[3].p, call->sizes[3]));
     player->has_unfinished_work |= call->info->id == CALL_jgfxRestoreBuffer;
     gl.BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     if (!was_written)

@@ -1,4 +1,5 @@
 #include "replay/portable/functions.h"
+#include "replay/host.h"
 #include <string.h>
 
 static const struct {
@@ -34,7 +35,7 @@ static api_function lookup_offered(const char *name) {
     return function ? function : (api_function)raise_error;
 }
 
-void functions_load(api_function (*lookup)(const char *name)) {
+void host_load_functions(api_function (*lookup)(const char *name)) {
     gl_load(lookup);
     for (size_t i = 0; i < COUNT_OF(providers); i++) {
         const struct call_info *info = &call_table[providers[i].id];

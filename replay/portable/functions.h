@@ -3,7 +3,6 @@
 #pragma once
 #include "core/call.h"
 
-/* Needs a current context. Fills `gl`, in which a call that the driver lacks raises an error. */
-void functions_load(api_function (*lookup)(const char *name));
-/* For the call or any of its aliases. NULL if the driver offers none of them. */
+/* For the call or any of its aliases. NULL if the driver offers none of them; in `gl`, such a call
+ * raises an error. */
 api_function functions_find(const struct call_info *info);

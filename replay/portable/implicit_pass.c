@@ -1,5 +1,6 @@
 /* Fills, binds and resolves the shadow of a framebuffer with implicit samples. */
 #include "replay/execute.h"
+#include "replay/image_write.h"
 #include "replay/names.h"
 #include "replay/portable/implicit_samples.h"
 #include "replay/portable/samples.h"
@@ -134,7 +135,7 @@ static bool fill_shadow(struct player *player, const struct implicit_pass *pass)
     bool was_filled = player_enter_spare(player, NULL);
     bindings_enter(&bindings);
     for (int i = 0; was_filled && i < pass->count; i++)
-        was_filled = restore_spread(&pass->attachments[i].image, &pass->attachments[i].shadow);
+        was_filled = image_write_spread(&pass->attachments[i].image, &pass->attachments[i].shadow);
     bindings_leave(&bindings);
     player_leave_spare(player);
     return was_filled;

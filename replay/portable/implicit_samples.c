@@ -35,8 +35,7 @@ void implicit_forget(struct player *player, enum object_kind kind, GLuint name) 
         map_put(&player->context->group->portable.implicit_renderbuffers, name, 0);
 }
 
-/* Without the extension, a driver takes this name for the core call. */
-static bool device_has_extension(const struct capture *capture) {
+bool implicit_is_on_device(const struct capture *capture) {
     for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->device); i++) {
         const struct fact *fact = &ARRAY_OF(struct fact, capture->device)[i];
         if (strcmp(fact->key, "GL_EXTENSIONS") == 0)
@@ -49,7 +48,7 @@ static void adapt_storage(struct player *player, struct call *call) {
     struct portable_group *group = &player->context->group->portable;
     GLuint name = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING), samples = 0;
     if (call->info->canonical == CALL_glRenderbufferStorageMultisampleEXT) {
-        if (!device_has_extension(player->capture)) {
+        if (!implicit_is_on_device(player->capture)) {
             call->info = &call_table[CALL_glRenderbufferStorageMultisample];
         } else if (!functions_find(call->info)) {
             samples = (GLuint)call->args[1].u;

@@ -4,6 +4,8 @@
 #pragma once
 #include "replay/player.h"
 
+/* Without the extension, a driver takes glRenderbufferStorageMultisampleEXT for the core call. */
+bool implicit_is_on_device(const struct capture *capture);
 /* Before any GL call: ends the pass if the call would flush it on the device. */
 void implicit_adapt(struct player *player, struct call *call);
 void implicit_follow_pseudo_call(struct player *player, const struct call *call);
