@@ -20,7 +20,7 @@ def escape(text: str) -> str:
 
 
 def paragraphs(help_text: str) -> Iterator[str]:
-    """Lists of options become tagged paragraphs, and usage and examples stay as they are laid out."""
+    """Lists of options become tagged paragraphs; usage and examples keep their layout."""
     for block in help_text.strip().split("\n\n"):
         rows = re.findall(r"^  (--[\w-]+(?: [^\sa-z]+(?= |$))?|\S.*?(?=  |$))\s+(\S.*)$",
                           block.replace("\n" + " " * 22, "  "), re.MULTILINE)

@@ -4,3 +4,6 @@ target_link_libraries(heavy_draw PRIVATE jgfx_core PkgConfig::EGL)
 add_library(honest_timers MODULE honest_timers.c)
 target_compile_definitions(honest_timers PRIVATE _GNU_SOURCE EGL_NO_X11)
 target_link_libraries(honest_timers PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(load load.c ../programs/load_linked.c)
+target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2)

@@ -57,7 +57,8 @@ def test_debian_package(tmp_path):
     run("cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip", cwd=BIN.parent,
         timeout=600)
     package, = tmp_path.glob("jgfx_*.deb")
-    needs = {item.split()[0] for item in run("dpkg-deb", "-f", package, "Depends").stdout.split(",")}
+    depends = run("dpkg-deb", "-f", package, "Depends").stdout
+    needs = {item.split()[0] for item in depends.split(",")}
     assert {"libegl1", "libgles2", "libzstd1", "libjansson4", "libgl1-mesa-dri"} <= needs
     listed = run("dpkg-deb", "-c", package).stdout
     for name in ("bin/jgfx-capture", "lib/jgfx/libjgfx-interposer.so", "include/jgfx.h",

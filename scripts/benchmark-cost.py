@@ -1,0 +1,125 @@
+#!/usr/bin/python3
+"""Measures what capturing costs, beyond the acceptance table. docs/performance.md has the results.
+
+The flight part needs apitrace, an X display and the acceptance folder; instructions needs valgrind.
+"""
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Callable, Dict, List, NamedTuple
+
+BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).resolve().parents[1] / "build")) / "bin"
+LOAD, CAPTURE = str(BIN.resolve() / "load"), str(BIN.resolve() / "jgfx-capture")
+JGFX = str(BIN.resolve() / "jgfx")
+NEVER = [CAPTURE, "--frames", "999999999", "--"]
+
+
+class Run(NamedTuple):
+    cpu_seconds: float
+    program_mib: List[float]  # a tenth of the way through, and at the end
+    capturer_mib: List[float]
+
+
+def run(*command: str, **variables: str) -> "subprocess.CompletedProcess[str]":
+    return subprocess.run(command, env={**os.environ, **variables}, text=True, capture_output=True)
+
+
+def load(launcher: List[str], settings: str) -> Run:
+    before = os.times()
+    sizes = [int(word) / 1024 for word in run(*launcher, LOAD, *settings.split()).stdout.split()]
+    after = os.times()
+    return Run(sum(after[2:4]) - sum(before[2:4]), sizes[0::2], sizes[1::2])
+
+
+def saving(frames: str) -> List[str]:
+    return [CAPTURE, "--frames", frames, "--output", "a.jgfx", "--"]
+
+
+def instructions(_: Path) -> None:
+    def count(launcher: List[str], calls: int) -> int:
+        done = run(*launcher, "valgrind", "--tool=callgrind", LOAD, "count=2", f"calls={calls}",
+                   LP_NUM_THREADS="0")
+        return int(re.findall(r"Collected : (\d+)", done.stderr)[-1])
+
+    bare, idle = ((count(how, 1001000) - count(how, 1000)) / 2e6 for how in ([], NEVER))
+    print(f"An idle call: {idle - bare:.1f} instructions added to {bare:.0f}")
+
+
+def memory(_: Path) -> None:
+    for name, launcher in ("bare", []), ("idle", NEVER):
+        first, last = load(launcher, "count=1000000 churn=1").program_mib
+        print(f"A million frames that make and delete objects, {name}: {first:.1f} MiB after a "
+              f"tenth, {last:.1f} at the end")
+    flight = load([CAPTURE, "--last", "30", "--"], "count=100000 churn=1 draws=2 calls=100")
+    for name, sizes in ("program", flight.program_mib), ("jgfx-capture", flight.capturer_mib):
+        print(f"100,000 frames under --last 30, {name}: {sizes[0]:.1f} MiB after a tenth, "
+              f"{sizes[1]:.1f} at the end")
+
+
+def scaling(_: Path) -> None:
+    for name, size, settings in [
+            ("frames", 100, "count={count} draws=100 calls=10000"),
+            ("draws", 5000, "count=5 draws={size}"),
+            ("resources", 1000, "count=5 textures={size} draws={size} side=64")]:
+        figures = []
+        for scaled in size, 10 * size:
+            words = settings.format(size=scaled, count=scaled + 2)
+            bare = load([], words)
+            captured = load(saving(f"1-{scaled}" if name == "frames" else "1-3"), words)
+            figures.append(f"{scaled}: {captured.cpu_seconds:.2f} s of CPU "
+                           f"({bare.cpu_seconds:.2f} bare), "
+                           f"{captured.program_mib[1] - bare.program_mib[1]:.0f} MiB added, "
+                           f"jgfx-capture {captured.capturer_mib[1]:.0f} MiB")
+        print(f"Ten times the {name}.", "; ".join(figures))
+
+
+def info(_: Path) -> None:
+    def bytes_read() -> int:
+        return int(Path("/proc/self/io").read_text().split()[1])
+
+    captured = load(saving("1"), "count=3 textures=256 draws=256 side=1024")
+    before, start = bytes_read(), time.monotonic()
+    run(JGFX, "info", "a.jgfx")
+    print(f"jgfx info on {Path('a.jgfx').stat().st_size >> 20} MiB: reads "
+          f"{(bytes_read() - before) >> 10} KiB in {time.monotonic() - start:.2f} s; "
+          f"jgfx-capture took {captured.capturer_mib[1]:.0f} MiB to write it")
+
+
+def flight(acceptance: Path) -> None:
+    launchers = {"bare": [], "jgfx": [CAPTURE, "--last", "30", "--"],
+                 "apitrace": ["apitrace", "trace", "--api", "egl", "-o", "a.trace"]}
+    for workload in "calls", "draws":
+        run("cc", "-O2", f"-I{acceptance}", f"{acceptance}/workloads/{workload}.c", "-o", workload,
+            "-lEGL", "-lGLESv2", "-lX11", "-lm", "-lpthread", "-ldl").check_returncode()
+        means: Dict[str, List[float]] = {name: [] for name in launchers}
+        for name in [*launchers] * 5:
+            run(*launchers[name], f"./{workload}", CASE_TIMES="times")
+            # The mean, over three whole segments, so that their starts count.
+            frames = Path("times").read_text().split()[10:100]
+            means[name].append(statistics.mean(map(int, frames)) / 1e3)
+        bare, ours, theirs = (statistics.median(times) for times in means.values())
+        print(f"{workload}: {bare:.1f} ms a frame; --last 30 adds {ours - bare:.1f} and apitrace "
+              f"{theirs - bare:.1f}: {(ours - bare) / (theirs - bare):.2f}")
+
+
+def main() -> None:
+    parts: Dict[str, Callable[[Path], None]] = {
+        part.__name__: part for part in (instructions, memory, scaling, info, flight)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("acceptance", type=Path, help="the folder that holds workloads/")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    options = parser.parse_args()
+    acceptance = options.acceptance.resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in options.only:
+            parts[name](acceptance)
+
+
+if __name__ == "__main__":
+    main()
