@@ -45,9 +45,15 @@ bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_
                            struct bytes *scratch) {
     struct chunk_header header = {.type = type, .size = (uint32_t)size};
     size_t room = ZSTD_compressBound(size);
-    uint8_t *chunk = size <= CHUNK_MAX_SIZE ? bytes_resize(scratch, sizeof header + room) : NULL;
-    size_t stored =
-        chunk ? ZSTD_compress(chunk + sizeof header, room, data, size, COMPRESSION_LEVEL) : 0;
+    /* Making one costs more than compressing a small chunk. */
+    static _Thread_local ZSTD_CCtx *compressor;
+    if (!compressor)
+        compressor = ZSTD_createCCtx();
+    uint8_t *chunk =
+        compressor && size <= CHUNK_MAX_SIZE ? bytes_resize(scratch, sizeof header + room) : NULL;
+    size_t stored = chunk ? ZSTD_compressCCtx(compressor, chunk + sizeof header, room, data, size,
+                                              COMPRESSION_LEVEL)
+                          : 0;
     if (!chunk || ZSTD_isError(stored)) {
         errno = ENOMEM;
         return false;

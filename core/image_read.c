@@ -60,16 +60,21 @@ static GLint base_for_reading(const struct image *image) {
     return can_stay ? base : image->level;
 }
 
-/* Once the base level has moved, even back again, Mesa 22 samples a depth texture as luminance.
- * Changing what the program draws is worse than lacking a level outside the mipmap chain. */
-static bool reading_would_disturb(const struct image *image) {
-    struct image base;
-    GLint wanted = base_for_reading(image),
-          level = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
-    return wanted != level && !is_immutable_texture(image) &&
-           image_describe_texture(&base, image->target, image->name, level, 0) &&
-           (base.format == GL_DEPTH_COMPONENT || base.format == GL_DEPTH_STENCIL) &&
+/* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance until
+ * it is specified anew. True, with that image in `base`, if reading `image` would do that. A base
+ * level above 0 has been moved by the program. */
+static bool would_spoil_depth(const struct image *image, struct image *base) {
+    return base_for_reading(image) != 0 &&
+           !gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL) &&
+           image_describe_texture(base, image->target, image->name, 0, 0) && base->row &&
+           pixel_has_depth(base->format) && !(base->row->flags & FORMAT_UNSIZED) &&
            strstr((const char *)gl.GetString(GL_VERSION), "Mesa 22.");
+}
+
+/* Changing what the program draws is worse than lacking a level outside the mipmap chain. */
+static bool cannot_be_mended(const struct image *image) {
+    struct image base;
+    return (!image->name || image->name == IMAGE_BOUND_TEXTURE) && would_spoil_depth(image, &base);
 }
 
 static void set_lod(GLenum target, const GLfloat *lod) {
@@ -119,18 +124,48 @@ static void override_end(const struct override *saved, const struct image *image
     gl_take_error();
 }
 
+static void specify_again(const struct image *base) {
+    bool is_layered = texture_target_find(base->target)->is_layered;
+    GLsizei layers = is_layered ? base->layers : 1;
+    GLuint copy;
+    gl.GenTextures(1, &copy);
+    gl.BindTexture(GL_TEXTURE_2D_ARRAY, copy);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl.TexStorage3D(GL_TEXTURE_2D_ARRAY, 1, base->internal_format, base->width, base->height,
+                    layers);
+    gl.CopyImageSubData(base->name, base->target, 0, 0, 0, 0, copy, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0,
+                        base->width, base->height, layers);
+    gl.BindTexture(base->target, base->name);
+    if (!gl_take_error()) {
+        if (is_layered)
+            gl.TexImage3D(base->target, 0, (GLint)base->internal_format, base->width, base->height,
+                          layers, 0, base->format, base->type, NULL);
+        else
+            gl.TexImage2D(texture_face_target(base->target, 0), 0, (GLint)base->internal_format,
+                          base->width, base->height, 0, base->format, base->type, NULL);
+        gl.CopyImageSubData(copy, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, base->name, base->target, 0, 0,
+                            0, 0, base->width, base->height, layers);
+    }
+    gl.DeleteTextures(1, &copy);
+}
+
 /* Mesa gives a whole texture the format of the base level that it last sampled, and judges
  * framebuffers by that. So after a level of another format, the real base level is sampled. */
 static void settle_base_level(struct image_reader *reader, const struct image *image) {
     struct image base;
     struct override saved;
     struct bytes texel = {0};
+    bool is_spoilt = would_spoil_depth(image, &base);
     if (!image_describe_texture(&base, image->target, image->name,
                                 gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL), 0) ||
-        !base.row || (base.internal_format == image->internal_format && base.type == image->type))
+        !base.row ||
+        (!is_spoilt && base.internal_format == image->internal_format && base.type == image->type))
         return;
-    base.height = 1;
     override_begin(&saved, &base);
+    if (is_spoilt)
+        specify_again(&base);
+    base.height = 1;
     image_sample(reader, &base, &texel);
     override_end(&saved, &base);
     bytes_finish(&texel);
@@ -196,7 +231,7 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
 
     if (read_attached(image, pixels))
         return true;
-    if (reading_would_disturb(image))
+    if (cannot_be_mended(image))
         return false;
     override_begin(&saved, image);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
@@ -267,7 +302,7 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     words.type = words.row->type;
     struct override saved;
     struct image copy;
-    if (image->name == IMAGE_BOUND_TEXTURE || reading_would_disturb(image))
+    if (image->name == IMAGE_BOUND_TEXTURE || cannot_be_mended(image))
         return false;
     override_begin(&saved, image);
     bool was_read = image_create_scratch(&words, &copy);

@@ -42,6 +42,7 @@ struct capture_settings {
     uint32_t last_frames;  /* --last: record all the time, and keep this many */
     uint32_t frames_after; /* under --last, the frames that follow a trigger into its file */
     int64_t slow_nanoseconds;
+    uint64_t limit;         /* the bytes that --last may hold */
     bool repeats, on_error; /* every trigger counts, not only the first; a GL error is one */
     enum frame_end frame_end;
     bool may_take_marks; /* no frame end was named, so marks count if one comes before any swap */
@@ -70,8 +71,8 @@ struct channel {
     _Atomic uint32_t drawing_pid;                   /* the latest to end its first frame */
     _Atomic uint32_t first_error, error_frame;      /* under --on-error */
     _Atomic uint32_t slow_frame, slow_microseconds; /* under --on-slow */
-    _Atomic uint32_t segment_to_end; /* under --last: the first frame of one that is large enough */
-    _Atomic uint32_t has_exited;     /* the owner has run its exit handlers */
+
+    _Atomic uint32_t has_exited;   /* the owner has run its exit handlers */
     _Atomic uint32_t trigger;      /* taken, and cleared, at the next frame end outside a capture */
     _Atomic uint32_t is_finished;  /* the last capture is wholly in the ring */
     _Atomic uint32_t is_abandoned; /* the capturer takes no more */

@@ -41,6 +41,23 @@ static bool was_slow(struct channel *channel) {
     return true;
 }
 
+/* Judged by bytes before compression, because jgfx-capture may be many frames behind. A segment's
+ * first frame is mostly saved state, which the next would only repeat. */
+static bool is_large(const struct channel *channel) {
+    static uint32_t written;
+    static uint64_t first_frame_bytes, later_bytes;
+    uint32_t bytes = channel->written - written;
+    written += bytes;
+    if (session.frame == session.settings.frames.ranges[0].first) {
+        first_frame_bytes = bytes;
+        later_bytes = 0;
+        return false;
+    }
+    later_bytes += bytes;
+    return later_bytes > first_frame_bytes / 4 &&
+           first_frame_bytes + 3 * later_bytes > session.settings.limit;
+}
+
 bool flight_end_frame(struct channel *channel, enum trigger *saves_for) {
     if (session.settings.slow_nanoseconds && was_slow(channel))
         channel->trigger = TRIGGER_SLOW;
@@ -53,6 +70,6 @@ bool flight_end_frame(struct channel *channel, enum trigger *saves_for) {
         *saves_for = atomic_exchange(&channel->trigger, TRIGGER_NONE);
         due_frame = 0;
     }
-    return channel->segment_to_end == session.settings.frames.ranges[0].first || *saves_for ||
+    return is_large(channel) || *saves_for ||
            session.frame == session.settings.frames.ranges[0].last;
 }

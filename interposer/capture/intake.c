@@ -1,7 +1,7 @@
 #include "interposer/capture/intake.h"
 
-#define MAX_BACKLOG ((size_t)40 << 20)
-#define MAX_WASTE ((size_t)16 << 20)
+#define MAX_BACKLOG ((size_t)24 << 20)
+#define MAX_WASTE ((size_t)8 << 20)
 /* The ring is emptied again after this much has been handed over. */
 #define STEP ((size_t)1 << 19)
 

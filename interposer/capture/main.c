@@ -148,7 +148,7 @@ static void replace_owner(struct capture *capture) {
         save_segments(capture, TRIGGER_NONE, "ended abruptly");
     segments_clear(&capture->segments);
     intake_clear(&capture->intake);
-    capture->channel->has_exited = capture->channel->segment_to_end = 0;
+    capture->channel->has_exited = false;
     capture->channel->owner_pid = 0;
 }
 
@@ -249,7 +249,7 @@ static int run(struct capture *capture) {
     if (!create_channel(capture))
         return 2;
     capture->recording = (struct recording){.options = options, .channel = capture->channel};
-    capture->segments = (struct segments){.options = options, .channel = capture->channel};
+    capture->segments = (struct segments){.options = options};
     if (is_triggered ? !output_check(options) : !recording_open(&capture->recording))
         return 2;
     int status =

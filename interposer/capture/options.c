@@ -152,7 +152,7 @@ static enum outcome take_trigger_option(struct arguments *arguments, struct opti
     } else if (take_value(arguments, "--on-slow", &value)) {
         is_fine = trigger_options_slow(value, &settings->slow_nanoseconds);
     } else if (take_value(arguments, "--limit", &options->limit_text)) {
-        is_fine = trigger_options_size(options->limit_text, &options->limit);
+        is_fine = trigger_options_size(options->limit_text, &options->settings.limit);
     } else if (take_value(arguments, "--trigger", &value)) {
         is_fine = trigger_options_number("--trigger", value, INT32_MAX, &pid);
         options->trigger_pid = (pid_t)pid;

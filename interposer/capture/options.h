@@ -9,7 +9,7 @@ struct options {
     struct remote_options remote;
     bool has_timer;
     double timer_seconds;
-    uint64_t limit; /* the bytes that --last may hold */
+
     const char *limit_text;
     pid_t trigger_pid;  /* --trigger: nothing is run */
     const char *output; /* NULL for a name made from the program's */

@@ -47,9 +47,9 @@ static void lose_all(struct segments *segments, int error) {
     if (!segments->has_warned && error)
         message("cannot keep frames in memory: %s. Trying again with later ones.", strerror(error));
     else if (!segments->has_warned)
-        message(
-            "frame %u and what it uses do not fit in --limit %s, so no frames are kept. Raise it.",
-            segments->writer.counts.last_frame, segments->options->limit_text);
+        message("even two frames and what they use do not fit in --limit %s, so at times none are "
+                "kept. Raise it.",
+                segments->options->limit_text);
     segments->has_warned = segments->is_limited = true;
     segments_clear(segments);
 }
@@ -58,7 +58,7 @@ static void open_segment(struct segments *segments, struct cursor body) {
     cursor_varint(&body);
     segments->open = (struct segment){(int)syscall(SYS_memfd_create, "jgfx", MFD_CLOEXEC),
                                       (uint32_t)cursor_varint(&body), .began_us = clock_now_us()};
-    segments->first_frame_size = 0;
+
     if ((segments->is_open = segments->open.fd >= 0))
         writer_init_segment(&segments->writer, segments->open.fd, segments->open.first_frame);
     else
@@ -73,7 +73,7 @@ static void flush_open(struct segments *segments) {
 
 static void keep_to_limits(struct segments *segments) {
     const struct writer *writer = &segments->writer;
-    uint64_t limit = segments->options->limit, size = writer->file_size;
+    uint64_t limit = segments->options->settings.limit, size = writer->file_size;
     uint32_t wanted =
         segments->options->settings.last_frames + segments->options->settings.frames_after;
     while (closed_count(segments) &&
@@ -93,11 +93,6 @@ static void keep_to_limits(struct segments *segments) {
     }
     if (writer->error || size > limit)
         lose_all(segments, writer->error);
-    else if (!segments->first_frame_size && writer->counts.frames_ended)
-        segments->first_frame_size = size;
-    else if (segments->first_frame_size &&
-             size - segments->first_frame_size > (limit - segments->first_frame_size) / 3)
-        segments->channel->segment_to_end = segments->open.first_frame;
 }
 
 static void close_segment(struct segments *segments) {
@@ -131,9 +126,8 @@ enum trigger segments_take_record(struct segments *segments, struct cursor recor
         uint64_t size = writer->file_size;
         uint32_t frames = writer->counts.frames_ended;
         writer_add_record(&segments->writer, record);
-        if (writer->counts.frames_ended != frames)
-            writer_flush(&segments->writer);
-        if (writer->file_size != size || writer->error)
+
+        if (writer->file_size != size || writer->counts.frames_ended != frames || writer->error)
             keep_to_limits(segments);
     }
     return TRIGGER_NONE;

@@ -13,14 +13,13 @@ struct segment {
 
 struct segments {
     const struct options *options;
-    struct channel *channel;
+
     struct bytes closed; /* struct segment, oldest first */
     uint64_t closed_size;
     uint32_t closed_frames;
     struct segment open;
     struct writer writer; /* of the open one */
-    uint64_t
-        first_frame_size; /* of the open one: mostly saved state, which the next would repeat */
+
     bool is_open, is_limited, has_warned;
 };
 

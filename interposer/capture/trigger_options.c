@@ -115,10 +115,10 @@ bool trigger_options_check(struct options *options) {
                          : options->has_timer  ? "--after"
                          : settings->on_error  ? "--on-error"
                                                : NULL;
-    if (!settings->last_frames && (settings->slow_nanoseconds || options->limit)) {
+    if (!settings->last_frames && (settings->slow_nanoseconds || options->settings.limit)) {
         message("%s needs --last, as in --last 30. If it is the program's own option, put -- "
                 "before it.",
-                options->limit ? "--limit" : "--on-slow");
+                options->settings.limit ? "--limit" : "--on-slow");
     } else if (!option && settings->frames_per_trigger) {
         message("--count needs --wait, --after or --on-error. If it is the program's own option, "
                 "put -- before it.");
@@ -128,8 +128,8 @@ bool trigger_options_check(struct options *options) {
         message("with --frame-end exit the whole run is one frame, so none can follow %s.", option);
     } else {
         settings->frames_after = settings->last_frames ? settings->frames_per_trigger : 0;
-        if (!options->limit)
-            trigger_options_size(options->limit_text = DEFAULT_LIMIT, &options->limit);
+        if (!options->settings.limit)
+            trigger_options_size(options->limit_text = DEFAULT_LIMIT, &options->settings.limit);
         if (option && !settings->frames_per_trigger)
             settings->frames_per_trigger = 1;
         return true;

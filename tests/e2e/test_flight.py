@@ -111,7 +111,7 @@ def test_limit_keeps_fewer_frames_and_says_so(tmp_path):
 
 def test_frame_that_is_larger_than_the_limit(tmp_path):
     done = fly(tmp_path, "--last 10 --limit 64K painter count=99 noise=100000 at=25 do=crash", 139)
-    assert "frame 1 and what it uses do not fit in --limit 64K" in done.stderr
+    assert "even two frames and what they use do not fit in --limit 64K" in done.stderr
 
 
 @pytest.mark.parametrize("line, problem", [

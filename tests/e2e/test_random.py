@@ -8,10 +8,8 @@ from tools import Server, capture, pixels, run
 
 FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-24").split("-"))
 # A fixed-point attribute, a deleted buffer under paused feedback, errors in two contexts after the
-# range, a name reused while its old texture is bound, and levels of two formats.
-ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 138, 269, 280, 600]
-# A depth cube map with leftover levels of another format, which must not be disturbed.
-ONCE_DISTURBED = [] if "JGFX_SEEDS" in os.environ else [102, 670]
+# range, a name reused while its old texture is bound, and levels of two formats, also over depth.
+ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 102, 138, 269, 280, 600, 670]
 FRAMES = 8
 # GL gives no way to read some deleted objects. docs/exactness.md lists them and counts the seeds.
 UNREADABLE = {"contents_lost", "state_lost"}
@@ -39,7 +37,7 @@ def look_at(server, draw):
     return server.ask("state", **place), server.ask("image", **place)
 
 
-@pytest.mark.parametrize("seed", sorted({*range(FIRST, LAST + 1), *ONCE_FAILED, *ONCE_DISTURBED}))
+@pytest.mark.parametrize("seed", sorted({*range(FIRST, LAST + 1), *ONCE_FAILED}))
 def test_random_program(seed, tmp_path):
     chance = random.Random(seed)
     first = chance.randrange(FRAMES)
