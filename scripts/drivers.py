@@ -149,7 +149,7 @@ def main() -> int:
                     if re.search(options.only, source.stem)]
         programs += [scenario(name) for name in names if re.search(options.only, name)]
         for program in programs:
-            folder = (options.keep or Path(temporary)) / Path(program.command[-1]).name
+            folder = (options.keep or Path(temporary)) / Path(program.command[-1]).stem
             for pair, (verdict, detail) in compare(program, devices, hosts, folder).items():
                 totals.setdefault(pair, Counter())[verdict] += 1
                 if detail:
