@@ -35,6 +35,8 @@
     NOTICE(DECODED_FORMAT, "decoded_format",                                                       \
            "has a format that this driver lacks, so it holds the pixels that the device decoded")  \
     NOTICE(READ_DIFFERS, "read_differs", "read other pixels here than on the device")              \
+    NOTICE(REDACTED, "redacted", "is redacted, so patterns stand in for some of its images")       \
+    NOTICE(REDUCED, "reduced", "is reduced, so it draws less than the program did")                \
     NOTICE(DAMAGED_FILE, "damaged_file", "and what lies there is missing from the replay")
 
 enum notice {
