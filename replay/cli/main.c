@@ -1,4 +1,5 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
+#include "core/frame_list.h"
 #include "core/message.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/remote/run.h"
@@ -72,6 +73,36 @@ static const char *join_pair(const char *text, char ***words, char *pair, size_t
     return pair;
 }
 
+/* The same for a list of numbers, as in --frames 100, 102. */
+static json_t *join_list(const char *text, char ***words) {
+    json_t *list = json_string_nocheck(text);
+    while (list && (*words)[1] && frame_list_continues(json_string_value(list), (*words)[1])) {
+        json_t *longer = json_sprintf("%s%s", json_string_value(list), *++*words);
+        json_decref(list);
+        list = longer;
+    }
+    if (!list)
+        message("cannot use '%.80s' as a list of numbers.", text);
+    return list;
+}
+
+/* Takes the next word only if it is one of the choices, which read "[first|second]". */
+static json_t *take_choice(const struct option_row *option, const char *given, char ***words) {
+    const char *word = given ? given : (*words)[1];
+    for (const char *choice = option->value + 1; word && *choice;) {
+        size_t length = strcspn(choice, "|]");
+        if (strlen(word) == length && strncasecmp(word, choice, length) == 0) {
+            *words += !given;
+            return json_stringn(choice, length);
+        }
+        choice += length + 1;
+    }
+    if (!given)
+        return json_stringn(option->value + 1, strcspn(option->value + 1, "|]"));
+    message("%s takes one of %s, not '%s'.", option->flag, option->value, given);
+    return NULL;
+}
+
 /* Takes one option, and its value from the next word if need be. */
 static bool take_option(const struct command *command, char ***words, json_t *request) {
     const char *word = **words;
@@ -84,12 +115,19 @@ static bool take_option(const struct command *command, char ***words, json_t *re
         message("%s has no option %s; see jgfx %s --help.", command->name, word, command->name);
         return false;
     }
+    if (option->value && *option->value == '[')
+        return json_object_set_new(
+                   request, option->field,
+                   take_choice(option, word[length] ? word + length + 1 : NULL, words)) == 0;
     const char *text = !option->value ? "" : word[length] ? word + length + 1 : *++*words;
     bool is_next_option = text && !word[length] && strncmp(text, "--", 2) == 0;
     if (!text || is_next_option || (option->value && !*text)) {
         message("%s needs a value; see jgfx %s --help.", option->flag, command->name);
         return false;
     }
+    if (option->value &&
+        (strcmp(option->value, "LIST") == 0 || strcmp(option->value, "X,Y,W,H") == 0))
+        return json_object_set_new(request, option->field, join_list(text, words)) == 0;
     char pair[128];
     if (option->value && strcmp(option->value, "X,Y") == 0)
         text = join_pair(text, words, pair, sizeof pair);
