@@ -1,4 +1,4 @@
 #include "replay/activity.h"
 #include "replay/capture.h"
 
-struct activity activity = {NO_CALL, -1};
+struct activity activity = {NO_CALL, -1, false};

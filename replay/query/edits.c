@@ -1,4 +1,5 @@
 /* "edits": changes to the capture that hold for all later queries. */
+#include "replay/diff/sides.h"
 #include "replay/query/shader_edits.h"
 #include "replay/survey/survey.h"
 
@@ -64,6 +65,7 @@ json_t *query_edits(struct workspace *workspace) {
         return NULL;
     }
     player_reset(player);
+    diff_forget(workspace);
     survey_forget(workspace);
     query_forget_state(workspace);
     /* What went wrong under other edits need not any more. */

@@ -71,7 +71,7 @@ bool query_find_image(struct workspace *workspace, struct image *image, json_t *
 
 /* In the spare context, where no state of the program's can be disturbed. Texture 0 is not shared.
  */
-static bool read_image(struct player *player, const struct image *image, struct bytes *pixels) {
+bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels) {
     bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT, is_shared = image->name || is_window,
          was_read = false;
     if (!is_shared || player_enter_spare(player, is_window ? player->draw : NULL)) {
@@ -162,7 +162,7 @@ json_t *query_image(struct workspace *workspace) {
     if (is_ready && (image.sample = small_number(workspace, "sample", 0)) >=
                         (image.samples ? image.samples : 1))
         is_ready = query_fail(workspace, "the image has no sample %d.", image.sample);
-    if (is_ready && !read_image(workspace->player, &image, &pixels))
+    if (is_ready && !query_read_image(workspace->player, &image, &pixels))
         is_ready = query_fail(workspace, "this driver cannot read that image.");
     is_ready = is_ready && encode(workspace, &image, &pixels, answer);
     bytes_finish(&pixels);

@@ -1,4 +1,5 @@
 #include "replay/query/query.h"
+#include "replay/diff/sides.h"
 #include "replay/names.h"
 #include "replay/survey/survey.h"
 #include "replay/symbols.h"
@@ -88,6 +89,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
 }
 
 void workspace_finish(struct workspace *workspace) {
+    diff_forget(workspace);
     survey_forget(workspace);
     query_forget_state(workspace);
     player_destroy(workspace->player);

@@ -11,6 +11,7 @@ struct workspace {
     struct survey *survey;   /* see replay/survey/ */
     struct search *search;
     struct state_memory *state_memory;
+    struct diff *diff; /* see replay/diff/ */
     json_t *request;
     struct bytes payload;
     char problem[1024];

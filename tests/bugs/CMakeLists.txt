@@ -11,3 +11,6 @@ target_link_libraries(fault PRIVATE bugs_setup)
 
 add_executable(step_forward step_forward.c)
 target_link_libraries(step_forward PRIVATE jgfx_replay)
+
+add_executable(variants variants.c)
+target_link_libraries(variants PRIVATE bugs_setup)
