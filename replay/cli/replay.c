@@ -3,6 +3,7 @@
 #include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
+#include "replay/export/suite/suite.h"
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -103,7 +104,7 @@ static void print_verdict(const json_t *frame, json_int_t tolerance) {
 static void print_larger_differences(const json_t *frame, json_int_t tolerance) {
     const json_t *entry;
     json_int_t most = 0;
-    FOR_EACH(entry, frame, "draw_differences") {
+    FOR_EACH (entry, frame, "draw_differences") {
         json_int_t count = field_integer(entry, "pixels_over_tolerance");
         if (count <= 2 * most)
             continue;
@@ -120,7 +121,7 @@ static void print_draws(const json_t *frame, json_int_t tolerance) {
     const json_t *first = json_object_get(frame, "first_differing_draw"), *group;
     if (json_is_object(first)) {
         show(first, "  the first draw to differ is draw {draw}: ");
-        FOR_EACH(group, first, "groups") {
+        FOR_EACH (group, first, "groups") {
             show_value(group);
             fputs(" > ", stdout);
         }
@@ -146,7 +147,7 @@ static void print_draws(const json_t *frame, json_int_t tolerance) {
 
 static void print_frames(json_t *answer) {
     const json_t *frame;
-    FOR_EACH(frame, answer, "frames") {
+    FOR_EACH (frame, answer, "frames") {
         show(frame, "frame {frame}: ");
         print_verdict(frame, field_integer(answer, "tolerance"));
         show(frame, field_text(frame, "png") ? "; wrote {png}" : "");
@@ -176,7 +177,7 @@ static enum exit_code replay_frame(struct workspace *workspace, json_t *request,
 
 static bool compared_anything(const json_t *answer) {
     const json_t *frame;
-    FOR_EACH(frame, answer, "frames") {
+    FOR_EACH (frame, answer, "frames") {
         if (field_integer(frame, "pixels") || field_integer(frame, "reads") ||
             field_integer(frame, "draws"))
             return true;
@@ -184,7 +185,7 @@ static bool compared_anything(const json_t *answer) {
     return false;
 }
 
-static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
+static enum exit_code replay_capture(struct workspace *workspace, json_t *request, json_t **kept) {
     const struct capture *capture = workspace->capture;
     bool is_one_frame = json_object_get(request, "frame");
     if ((field_text(request, "png") && !make_folders(field_text(request, "png"))) ||
@@ -208,6 +209,7 @@ static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
     }
     bool is_unchecked = worst == EXIT_FINE && !compared_anything(answer);
     json_object_set_new(answer, "notices", query_notices(workspace));
+    *kept = json_incref(answer);
     command_show(request, answer, print_frames);
     if (!field_is_true(request, "check"))
         return EXIT_FINE;
@@ -218,15 +220,33 @@ static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
     return is_unchecked ? EXIT_TROUBLE : worst;
 }
 
+static enum exit_code run_replay(struct workspace *workspace, json_t *request) {
+    const json_t *files = json_object_get(request, "files");
+    if (workspace) {
+        json_t *answer = NULL;
+        enum exit_code code = replay_capture(workspace, request, &answer);
+        json_decref(answer);
+        return code;
+    }
+    if (json_array_size(files) > 1 || field_text(request, "junit") ||
+        json_object_get(request, "timeout"))
+        return suite_run(request, replay_capture);
+    return command_run_on(&replay_command, json_string_value(json_array_get(files, 0)), request);
+}
+
 const struct command replay_command = {
     "replay",
     "Replays the frames, writes them as PNGs, and compares them with the device's.",
     "jgfx replay gl_app-100-102.jgfx --check --png pictures",
     (const struct option_row[]){
+        FILES_OPTION("FILE...", "of several, one that crashes or hangs the driver fails alone"),
         {"--png", "FOLDER", "png", "write FOLDER/frame-N.png"},
         {"--check", NULL, "check", "exit with 1 if a frame differs from the device's"},
         {"--tolerance", "N", "tolerance", "let each channel differ by N of 255 (default: 0)"},
         {"--difference", "FOLDER", "differences", "write FOLDER/frame-N-difference.png"},
+        {"--junit", "FILE", "junit", "check, and write the results as JUnit XML"},
+        {"--timeout", "N", "timeout",
+         "one call that takes N seconds is a hang (default for several files or --junit: 60)"},
         ONLY_FRAME_OPTION,
         EDIT_OPTIONS,
         ON_OPTION,

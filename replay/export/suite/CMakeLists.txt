@@ -1,0 +1,1 @@
+target_sources(jgfx PRIVATE junit.c suite.c trial.c)

@@ -1,0 +1,139 @@
+/* EGL's contexts and surfaces, by the capture's numbers. */
+#include "private.h"
+
+#define MAX_HANDLES 256
+
+struct handles {
+    struct handle {
+        unsigned number;
+        void *egl;
+        EGLContext spare; /* of a context's share group */
+    } list[MAX_HANDLES];
+    int count;
+};
+
+/* A share group's handle is its spare context. */
+static struct handles contexts, groups, surfaces;
+static struct handle *context, *drawn_to, *read_from;
+
+static struct handle *find(struct handles *handles, unsigned number) {
+    for (int i = 0; i < handles->count; i++) {
+        if (handles->list[i].number == number)
+            return &handles->list[i];
+    }
+    return NULL;
+}
+
+static struct handle *add(struct handles *handles, struct handle handle) {
+    if (!handle.egl || handles->count == MAX_HANDLES)
+        return NULL;
+    handles->list[handles->count] = handle;
+    return &handles->list[handles->count++];
+}
+
+bool has_context(void) {
+    return context;
+}
+
+unsigned draw_surface(void) {
+    return drawn_to ? drawn_to->number : 0;
+}
+
+unsigned read_surface(void) {
+    return read_from ? read_from->number : 0;
+}
+
+/* Whatever fences the program used, the next context sees all that this one did. */
+static bool switch_to(EGLContext next, EGLSurface next_draw, EGLSurface next_read) {
+    if (eglGetCurrentContext())
+        gl.Finish();
+    return eglMakeCurrent(host_get()->display, next_draw, next_read, next);
+}
+
+static bool bind_current(void) {
+    bool has_surfaces = context && drawn_to && read_from;
+    return switch_to(context ? context->egl : EGL_NO_CONTEXT,
+                     has_surfaces ? drawn_to->egl : EGL_NO_SURFACE,
+                     has_surfaces ? read_from->egl : EGL_NO_SURFACE);
+}
+
+bool enter_spare(unsigned surface) {
+    const struct handle *found = find(&surfaces, surface);
+    EGLSurface egl = found ? found->egl : EGL_NO_SURFACE;
+    return context && (found || !surface) && switch_to(context->spare, egl, egl);
+}
+
+void leave_spare(void) {
+    if (context)
+        gl_take_error();
+    bind_current();
+}
+
+void create_context(unsigned number, unsigned share_group, bool had_surface) {
+    const struct host *host = host_get();
+    const struct handle *group = find(&groups, share_group), *made = NULL;
+    if (!group)
+        group = add(&groups, (struct handle){share_group, .egl = host_create_context(host, NULL)});
+    if (group)
+        made = add(&contexts,
+                   (struct handle){number, host_create_context(host, group->egl), group->egl});
+    if (!made) {
+        complain("cannot make context %u.", number);
+    } else if (had_surface) {
+        bool is_exact;
+        EGLSurface first = host_create_surface(host, &(struct surface_format){8, 8, 8, .alpha = 8},
+                                               1, 1, &is_exact);
+        switch_to(made->egl, first, first);
+        bind_current();
+        eglDestroySurface(host->display, first);
+    }
+}
+
+void create_surface(unsigned number, struct surface wanted) {
+    struct surface_format format = {wanted.red,     wanted.green,   wanted.blue,
+                                    wanted.alpha,   wanted.depth,   wanted.stencil,
+                                    wanted.samples, wanted.is_srgb, wanted.is_floating};
+    bool is_exact;
+    EGLSurface made =
+        host_create_surface(host_get(), &format, wanted.width, wanted.height, &is_exact);
+    struct handle *surface = find(&surfaces, number);
+    EGLSurface old = surface ? surface->egl : EGL_NO_SURFACE;
+    if (!made || (!surface && !(surface = add(&surfaces, (struct handle){number, .egl = made})))) {
+        complain("cannot make surface %u.", number);
+        return;
+    }
+    if (!is_exact)
+        complain("surface %u has another format than on the device.", number);
+    surface->egl = made;
+    /* A new surface holds whatever was in its memory, which no two runs would agree on. */
+    if (groups.count && switch_to(groups.list[0].egl, made, made)) {
+        gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+        gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    }
+    bind_current();
+    if (old)
+        eglDestroySurface(host_get()->display, old);
+}
+
+void make_current(unsigned number, unsigned draw_number, unsigned read_number) {
+    check_errors();
+    context = find(&contexts, number);
+    drawn_to = find(&surfaces, draw_number);
+    read_from = find(&surfaces, read_number);
+    if (!bind_current() || (number && !context)) {
+        complain("cannot make context %u current.", number);
+        context = NULL;
+        bind_current();
+    }
+}
+
+void destroy_contexts(void) {
+    EGLDisplay display = host_get()->display;
+    make_current(0, 0, 0);
+    while (contexts.count)
+        eglDestroyContext(display, contexts.list[--contexts.count].egl);
+    while (surfaces.count)
+        eglDestroySurface(display, surfaces.list[--surfaces.count].egl);
+    while (groups.count)
+        eglDestroyContext(display, groups.list[--groups.count].egl);
+}

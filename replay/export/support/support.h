@@ -1,0 +1,91 @@
+/* What the exported calls need besides OpenGL ES. These functions put back the state that they
+ * change, and print what goes wrong. */
+#pragma once
+#include <GLES3/gl32.h>
+#include <GLES2/gl2ext.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Arrays in place. Static ones compile several times faster than compound literals. */
+#define ARRAY(type, ...)                                                                           \
+    __extension__({                                                                                \
+        static type const array[] = {__VA_ARGS__};                                                 \
+        array;                                                                                     \
+    })
+#define FLOATS(...) ARRAY(GLfloat, __VA_ARGS__)
+#define INTS(...) ARRAY(GLint, __VA_ARGS__)
+#define UINTS(...) ARRAY(GLuint, __VA_ARGS__)
+#define STRINGS(...) ARRAY(const GLchar *, __VA_ARGS__)
+#define OFFSET(bytes) ((void *)(uintptr_t)(bytes))
+/* The call did nothing on the device, so it is made only under ./repro --failed-calls. */
+#define FAILED_ON_DEVICE(error, call)                                                              \
+    (begin_failed_call() ? (void)(call), end_failed_call(#error) : (void)0)
+
+/* run.c */
+
+void start(int argc, char **argv);
+/* Gives the exit status. */
+int finish(void);
+/* `size` bytes of data.bin. */
+const void *data(size_t offset, size_t size);
+GLfloat float_from_bits(uint32_t bits);
+/* Ends the program if the driver lacks the extension. */
+void (*extension_function(const char *name, const char *extension))(void);
+void begin_frame(unsigned number);
+bool begin_failed_call(void);
+void end_failed_call(const char *error_on_device);
+
+enum shown {
+    DRAW_SURFACE,
+    READ_SURFACE,
+    READ_FRAMEBUFFER
+};
+
+/* Writes frame-N.ppm. `device_checksum` is that of the device's picture, or 0 if there is none. */
+void present(enum shown shown, int width, int height, uint64_t device_checksum);
+
+/* contexts.c. Contexts, their share groups and surfaces go by the capture's numbers. */
+
+struct surface {
+    int width, height, red, green, blue, alpha, depth, stencil, samples;
+    bool is_srgb, is_floating;
+};
+
+/* The first surface of a context sets its viewport, so `had_surface` gives it one at once. */
+void create_context(unsigned context, unsigned share_group, bool had_surface);
+/* A pbuffer. It replaces one with the same number. */
+void create_surface(unsigned surface, struct surface description);
+/* First waits for the context that was current. Surface 0 is none. */
+void make_current(unsigned context, unsigned draw_surface, unsigned read_surface);
+/* With every surface and object. */
+void destroy_contexts(void);
+
+/* contents.c */
+
+/* Between these, pixel transfers are tight; afterwards the bindings are as they were. */
+void begin_restoring(void);
+void end_restoring(void);
+/* One layer and sample of a texture, a GL_RENDERBUFFER or (GL_FRAMEBUFFER_DEFAULT) a surface. A
+ * `format` of GL_NONE means compressed blocks. An external texture gets them through an EGLImage.
+ */
+void restore_image(GLenum target, GLuint name, GLint level, GLint layer, GLint sample,
+                   GLenum internal_format, GLsizei width, GLsizei height, GLenum format,
+                   GLenum type, size_t size, const void *pixels);
+void restore_buffer(GLuint buffer, GLintptr offset, size_t size, const void *bytes);
+/* What the program wrote through the buffer's open map. */
+void write_mapped(GLuint buffer, GLintptr offset, size_t size, const void *bytes);
+/* Points an attribute at a client array, of which the next draw reads from `offset` on. */
+void use_client_array(GLuint attribute, GLintptr offset, const void *bytes);
+/* For glReadPixels: `offset` if a pack buffer is bound, else memory of the right size. */
+void *read_target(GLsizei width, GLsizei height, GLenum format, GLenum type, size_t offset);
+
+/* programs.c */
+
+/* The link succeeded on the device. */
+void check_link(GLuint program, const char *name);
+/* After check_link: links again if the attribute is not where it was on the device. */
+void place_attribute(GLuint program, GLint location, const char *name);
+/* glTransformFeedbackVaryings, which Mesa refuses in a context whose feedback is active. */
+void set_varyings(GLuint program, GLsizei count, const GLchar *const *varyings, GLenum mode);
