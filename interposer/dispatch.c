@@ -128,8 +128,10 @@ static void bypass(const struct call_info *info) {
 }
 
 static bool is_plain(const struct call_info *info) {
-    return info->flags == CALL_PLAIN && !hooks[info->canonical] && !session.settings.stacks &&
-           !session.settings.gpu_times;
+    bool is_draw = info->flags == (CALL_DRAW | CALL_READS_BUFFERS | CALL_USES_FRAMEBUFFER) &&
+                   !session.settings.reference_draws && !session.settings.reread;
+    return (info->flags == CALL_PLAIN || is_draw) && !hooks[info->canonical] &&
+           !session.settings.stacks && !session.settings.gpu_times;
 }
 
 /* A debug callback could wait for a thread that waits for the lock. */

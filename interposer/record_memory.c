@@ -90,9 +90,12 @@ static void record_changed_pages(GLuint buffer, struct mapping *mapping) {
     }
 }
 
+static bool drew_client_arrays;
+
 static void record_client_arrays(const struct call *call) {
     uint32_t attributes = gl_integer(GL_VERTEX_ARRAY_BINDING) ? 0 : vertex_client_attributes();
     struct draw_extent extent;
+    drew_client_arrays = attributes;
     if (!attributes)
         return;
     quiet_begin();
@@ -113,6 +116,12 @@ static void record_client_arrays(const struct call *call) {
     if (!is_known)
         stream_notice(NOTICE_CONTENTS_LOST, "a client array");
     quiet_end();
+}
+
+bool memory_is_all_in_sight(void) {
+    const struct context *context = this_thread.context;
+    return !drew_client_arrays && !mappings()->count && !context->group->outside.count &&
+           !context->feedbacks.count;
 }
 
 void memory_poll_maps(void) {

@@ -20,11 +20,15 @@
 
 /* The thread, context and surfaces that the capture's reader takes to be current. */
 static struct current { uint32_t thread, context, draw, read; } announced;
+/* The latest call to go the long way was a draw, and no call since could give the next draw
+ * anything more to save. */
+static bool draws_are_settled;
 
 void recorder_begin_range(void) {
     call_times_enter();
     draw_timer_note_frame_thread();
     announced = (struct current){0};
+    draws_are_settled = false;
     unsupported_report(true);
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
@@ -239,9 +243,18 @@ static void record(struct call *call) {
     session_count_frame_end(call, end);
 }
 
+static bool leaves_draws_settled(const struct call *call) {
+    return call->info->flags & CALL_DRAW && session.is_recording && this_thread.context &&
+           !this_thread.context->is_old;
+}
+
 void recorder_record(struct call *call) {
+    static uint64_t begun;
+    uint64_t own = ++begun;
     call_times_enter();
+    draws_are_settled = false;
     record(call);
+    draws_are_settled = begun == own && leaves_draws_settled(call);
     call_times_leave();
 }
 
@@ -254,18 +267,58 @@ static bool needs_nothing_saved(const struct call *call) {
              call->args[0].u == GL_TEXTURE_EXTERNAL_OES);
 }
 
+static bool unsettles_draws(const struct call *call) {
+    switch (call->info->canonical) {
+    case CALL_glBindVertexArray:
+        return !call->args[0].u;
+    case CALL_glEnable:
+        return (call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST) &&
+               this_thread.draw && this_thread.draw->unsaved_buffers;
+    case CALL_glBindFramebuffer:
+    case CALL_glBindVertexBuffer:
+    case CALL_glEnableVertexAttribArray:
+    case CALL_glVertexAttribBinding:
+    case CALL_glVertexAttribDivisor:
+    case CALL_glVertexAttribIPointer:
+    case CALL_glVertexAttribPointer:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A draw can take long, or wait for the window system, so the lock is let go. */
+static void make_plain_draw(api_function real, struct call *call) {
+    uint32_t epoch = session.epoch;
+    uint64_t number = stream_latest_call();
+    session_unlock();
+    struct call_ticks ticks = call_times_invoke_plain(real, call);
+    session_lock();
+    GLenum error = quiet_collect_error();
+    if (session.is_recording && session.epoch == epoch) {
+        stream_put_result(call, number, error);
+        stream_put_time(number, ticks);
+    }
+}
+
 bool recorder_record_plain(api_function real, struct call *call) {
+    bool is_draw = call->info->flags & CALL_DRAW;
     int64_t entered = call_times_enter_plain();
     session_lock();
     struct channel *channel = session.channel;
-    bool is_written = session.is_recording && needs_nothing_saved(call);
+    bool is_written = session.is_recording &&
+                      (is_draw ? draws_are_settled && is_announced() && memory_is_all_in_sight()
+                               : needs_nothing_saved(call));
     if (is_written) {
         atomic_store_explicit(&channel->call_being_copied, call->info->id + 1,
                               memory_order_relaxed);
         is_written = stream_begin_plain_call(channel, call);
         atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
     }
-    if (is_written) {
+    if (is_written && is_draw) {
+        make_plain_draw(real, call);
+    } else if (is_written) {
+        draws_are_settled &= !unsettles_draws(call);
         struct call_ticks ticks = call_times_invoke_plain(real, call);
         stream_end_plain_call(channel, quiet_collect_error(), ticks);
     }

@@ -208,6 +208,10 @@ void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ti
     channel_commit(channel, (uint32_t)(put_time(at, call_count - 1, &ticks) - start));
 }
 
+uint64_t stream_latest_call(void) {
+    return call_count - 1;
+}
+
 uint64_t stream_distance(uint64_t number) {
     return call_count - number;
 }

@@ -18,10 +18,11 @@ struct call_ticks {
 };
 
 void stream_put_time(uint64_t number, struct call_ticks ticks);
-/* A short CALL_PLAIN call, written in place. False, with nothing written, if that cannot be done
- * at once. Nothing else may be written between the two. */
+/* A short call with no outputs, written in place. False, with nothing written, if that cannot be
+ * done at once. The second may be used if nothing has been written since the first. */
 bool stream_begin_plain_call(struct channel *channel, struct call *call);
 void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks);
+uint64_t stream_latest_call(void);
 /* How a pseudo-call that is written next refers to an earlier call. */
 uint64_t stream_distance(uint64_t number);
 /* Around each capture. The frames are those of its first range. */

@@ -121,6 +121,20 @@ static void advanced_blend_once(int frame) {
     observe_integer("equation", GL_BLEND_EQUATION_RGB);
 }
 
+// The window's depth is from frame 0, and the first draws of a frame do not need it.
+static void depth_test_between_draws(int frame) {
+    if (frame == 0) {
+        glEnable(GL_DEPTH_TEST);
+        paint((struct box){0, 16, SIZE, 16, -0.5f}, RED);
+    }
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_DITHER);
+    paint(cell(0), BLUE);
+    paint(cell(1), YELLOW);
+    glEnable(GL_DEPTH_TEST);
+    paint(bar(frame), GREEN);
+}
+
 const struct scenario state_scenarios[] = {
     {"blend_once", .draw = blend_once},
     {"blend_per_draw_buffer", .draw = blend_per_draw_buffer},
@@ -128,6 +142,7 @@ const struct scenario state_scenarios[] = {
     {"depth_range_and_offset", .draw = depth_range_and_offset},
     {"cull_scissor_and_masks", .draw = cull_scissor_and_masks},
     {"rasterizer_discard_left_on", .draw = rasterizer_discard_left_on, .keeps_pixels = true},
+    {"depth_test_between_draws", .draw = depth_test_between_draws, .keeps_pixels = true},
     {"advanced_blend_once", .draw = advanced_blend_once},
     {0},
 };
