@@ -8,7 +8,7 @@
 /* Rounds can agree by luck, so a change must also be this share of the longer time, and this
  * many microseconds. The device timed each draw only once. */
 #define LEAST_SHARE 0.25
-#define LEAST_CHANGE 20
+#define LEAST_CHANGE 50
 #define LEAST_DEVICE_SHARE 0.5
 #define LEAST_DEVICE_CHANGE 100
 

@@ -1,0 +1,295 @@
+#include "inspector/panels/diff.h"
+#include "inspector/client/image.h"
+#include "inspector/panels/links.h"
+#include "inspector/shell/file_dialog.h"
+#include "inspector/ui/viewer.h"
+#include <math.h>
+#include <string.h>
+
+/* What a request's line has left for the path, as JSON. */
+#define MAX_PATH_TEXT 300
+#define MAX_LISTED_FRAMES 16
+#define PICTURE_SHARE 0.55f
+
+static struct choice {
+    struct phrase field; /* that names B in a request; empty if there is no B */
+    struct phrase name;
+    bool is_file, wants_jump;
+} pending;
+
+static struct {
+    struct choice other;
+    struct viewer viewer;
+    /* A draw of B, which is shown for as long as the selection stays at `pinned_at`. */
+    struct phrase pinned;
+    struct place pinned_at;
+} view;
+
+static void reset(void) {
+    view = (__typeof__(view)){0};
+}
+
+const char *diff_compare_with(const char *path, bool jumps) {
+    json_t *name = json_string(path);
+    char *text = json_dumps(name, JSON_ENCODE_ANY);
+    const char *problem = !text ? "That path is not UTF-8. Rename the file to compare with it."
+                          : strlen(text) > MAX_PATH_TEXT
+                              ? "That path is over 300 bytes long. Move the file, or link to it."
+                              : NULL;
+    if (!problem)
+        pending = (struct choice){phrase_format(",\"other\":%s", text),
+                                  phrase_format("%s", basename(path)), true, jumps};
+    free(text);
+    json_decref(name);
+    return problem;
+}
+
+static struct badge update(struct inspector *inspector) {
+    if (*pending.field.text) {
+        reset();
+        view.other = pending;
+        pending = (struct choice){0};
+        store_revive(inspector->store);
+        panel_raise(&diff_panel);
+        ui_wake_after(0);
+    }
+    return (struct badge){0};
+}
+
+static const char *take_file(struct inspector *inspector, const char *path) {
+    (void)inspector;
+    return diff_compare_with(path, true);
+}
+
+static void jump(struct inspector *inspector, int key) {
+    (void)inspector, (void)key;
+    view.other.wants_jump = true;
+    panel_raise(&diff_panel);
+}
+
+static struct request request_for(const char *query, struct phrase fields,
+                                  const struct digest *digest) {
+    struct request request = {.digest = digest,
+                              .lane = LANE_EXPLAINING,
+                              .place = {0, NO_DRAW},
+                              .activity = "Comparing the draws"};
+    snprintf(request.line, sizeof request.line,
+             "{\"query\":\"%.10s\",\"progress\":true%.160s%.310s}", query, fields.text,
+             view.other.field.text);
+    return request;
+}
+
+static struct phrase selected_frame(const struct inspector *inspector) {
+    return phrase_format(",\"frame\":%lld", inspector->frames[inspector->place.frame].number);
+}
+
+/* Of all frames for two captures. */
+static struct request summary_request(const struct inspector *inspector) {
+    return request_for(
+        "diff",
+        phrase_format(",\"rounds\":0%s", view.other.is_file ? "" : selected_frame(inspector).text),
+        NULL);
+}
+
+/* The fields that name one side's draw. Another frame of the same capture has its own already. */
+static struct phrase place_fields(const json_t *place, bool is_other) {
+    struct phrase fields = {""};
+    if (!is_other || view.other.is_file)
+        fields = phrase_format(",\"%sframe\":%lld", is_other ? "other_" : "",
+                               field_integer(place, "frame"));
+    phrase_append(&fields, ",\"%sdraw\":%lld", is_other ? "other_" : "",
+                  field_integer(place, "draw"));
+    return fields;
+}
+
+/* Where the side has no such draw, the one that it would follow. NULL if there is none. */
+static const json_t *place_of(const json_t *pair, const char *side) {
+    const json_t *place = json_object_get(pair, side);
+    place = json_is_object(place) ? place : json_object_get(pair, "follows");
+    return json_object_get(place, "draw") ? place : NULL;
+}
+
+static void go_to(struct inspector *inspector, const json_t *pair) {
+    const json_t *b = json_object_get(pair, "b");
+    bool is_only_in_b = json_is_null(json_object_get(pair, "a"));
+    const json_t *a = json_object_get(pair, is_only_in_b ? "follows" : "a");
+    int frame = inspector_find_frame(inspector, field_integer(a, "frame"));
+    if (frame < 0)
+        return;
+    inspector_select(inspector, (struct place){frame, (int)field_integer(a, "draw")});
+    view.pinned = is_only_in_b ? place_fields(b, true) : (struct phrase){""};
+    view.pinned_at = inspector->place;
+    ui_wake_after(0);
+}
+
+static void draw_choice(struct inspector *inspector, struct rect *line) {
+    struct phrase names[MAX_LISTED_FRAMES + 2];
+    const char *items[COUNT_OF(names)];
+    int first = inspector->place.frame - MAX_LISTED_FRAMES / 2, count = 2, chosen = 0;
+    first = first < 0 ? 0 : first;
+    names[0] = *view.other.field.text ? phrase_format("B: %s", view.other.name.text)
+                                      : phrase_format("Compare with");
+    names[1] = phrase_format("Another capture…");
+    for (; count < (int)COUNT_OF(names) && first + count - 2 < inspector->frame_count; count++)
+        names[count] =
+            phrase_format("Frame %lld of this one", inspector->frames[first + count - 2].number);
+    for (int i = 0; i < count; i++)
+        items[i] = names[i].text;
+    widget_choice(cut_left(line, fminf(choice_width(items[0]), line->width / 3)), "other", items,
+                  count, &chosen, true);
+    cut_left(line, GAP);
+    if (chosen == 1)
+        file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file});
+    if (chosen < 2)
+        return;
+    long long number = inspector->frames[first + chosen - 2].number;
+    pending = (struct choice){phrase_format(",\"other_frame\":%lld", number),
+                              phrase_format("frame %lld", number), false, true};
+}
+
+static struct phrase summarize(const json_t *answer) {
+    const json_t *first = json_object_get(answer, "first_difference"),
+                 *frames = json_object_get(answer, "frames"), *frame;
+    bool is_only_in_b = json_is_null(json_object_get(first, "a")), is_sampled = false;
+    const json_t *place = json_object_get(first, is_only_in_b ? "b" : "a");
+    size_t index;
+    if (place)
+        return phrase_format("is frame %lld, draw %lld%s", field_integer(place, "frame"),
+                             field_integer(place, "draw"), is_only_in_b ? " of B" : "");
+    json_array_foreach(frames, index, frame) {
+        is_sampled |= field_flag(frame, "sampled");
+        if (field_flag(json_object_get(frame, "picture"), "differs"))
+            return phrase_format("The pictures differ, but no draw's output does");
+        if (field_flag(json_object_get(frame, "device_picture"), "differs"))
+            return phrase_format("The replays agree, but the devices' own pictures do not");
+    }
+    return phrase_format("No difference in any output%s",
+                         is_sampled || field_integer(answer, "unread") ? " that was read" : "");
+}
+
+static void draw_picture(struct inspector *inspector, struct rect area, const char *show,
+                         struct phrase fields, struct phrase *values) {
+    phrase_append(&fields, ",\"show\":\"%s\"", show);
+    struct request request = request_for("diff_image", fields, &image_digest);
+    const struct reply *reply = panel_ask(inspector, &request, area);
+    struct image *image = reply ? reply->data : NULL;
+    if (!image)
+        return;
+    viewer_draw(&view.viewer, area, image_texture(image), image->width, image->height);
+    /* The pointer may be over a picture that is drawn later, so this is the last pass's pixel. */
+    if (values && view.viewer.pixel_x < image->width && view.viewer.pixel_y < image->height)
+        phrase_append(values, "%s%s: %s", *values->text ? "\n" : "", *show == 'a' ? "A" : "B",
+                      image_describe_pixel(image, view.viewer.pixel_x, view.viewer.pixel_y).text);
+}
+
+/* The three share one zoom and one offset. They show the first image that differs. */
+static void draw_pictures(struct inspector *inspector, struct rect area, const json_t *pair) {
+    static const char *const parts[] = {"a", "b", "difference"};
+    const json_t *places[] = {place_of(pair, "a"), place_of(pair, "b")},
+                 *output = json_array_get(json_object_get(pair, "outputs"), 0);
+    struct phrase fields = {""}, values = {""};
+    bool has_pixel = false;
+    for (int i = 0; i < 2; i++)
+        phrase_append(&fields, "%s", places[i] ? place_fields(places[i], i).text : "");
+    if (json_object_get(output, "level") && strlen(field_text(output, "name")) < 32)
+        phrase_append(&fields, ",\"output\":\"%s\"", field_text(output, "name"));
+    ui_fill(area, COLOR_WELL, 0);
+    float width = (area.width + 2) / COUNT_OF(parts);
+    for (int i = 0; i < (int)COUNT_OF(parts); i++) {
+        struct rect part = cut_left(&area, width - 2),
+                    line = rect_inset(cut_top(&part, ROW_HEIGHT + 2), PADDING, 0);
+        bool is_shown = i < 2 ? places[i] != NULL : places[0] && places[1];
+        ui_fill(cut_left(&area, 2), COLOR_PANEL, 0);
+        widget_label_left(&line, FONT_SMALL, COLOR_TEXT,
+                          i == 0   ? "A"
+                          : i == 1 ? "B"
+                                   : "Difference");
+        if (i < 2 && is_shown)
+            widget_label(
+                line, FONT_SMALL, COLOR_MUTED,
+                phrase_format("frame %lld, %sdraw %lld", field_integer(places[i], "frame"),
+                              json_is_null(json_object_get(pair, parts[i])) ? "still at " : "",
+                              field_integer(places[i], "draw"))
+                    .text);
+        else if (is_shown)
+            widget_label(line, FONT_SMALL, COLOR_MUTED, field_text(output, "name"));
+        view.viewer.has_pixel = false;
+        if (is_shown)
+            draw_picture(inspector, part, parts[i], fields, i < 2 ? &values : NULL);
+        else
+            widget_message(part, COLOR_FAINT, i < 2 ? "Nothing is drawn yet." : "");
+        has_pixel |= view.viewer.has_pixel;
+    }
+    if (has_pixel)
+        ui_tooltip(
+            phrase_format("%d, %d\n%s", view.viewer.pixel_x, view.viewer.pixel_y, values.text)
+                .text);
+}
+
+static void draw_pair(struct inspector *inspector, struct rect area) {
+    struct phrase fields = selected_frame(inspector);
+    if (place_compare(inspector->place, view.pinned_at) != 0)
+        view.pinned = (struct phrase){""};
+    if (*view.pinned.text)
+        fields = phrase_format("%s%s", view.other.is_file ? "" : fields.text, view.pinned.text);
+    else if (inspector->place.draw != NO_DRAW)
+        phrase_append(&fields, ",\"draw\":%d", inspector->place.draw);
+    else {
+        widget_message(area, COLOR_FAINT, "This frame has no draws.");
+        return;
+    }
+    struct request request = request_for("diff", fields, NULL);
+    const struct reply *reply = panel_ask(inspector, &request, area);
+    if (!reply)
+        return;
+    const json_t *pair = json_object_get(reply->result, "pair");
+    draw_pictures(
+        inspector,
+        cut_top(&area, roundf(fminf(area.height * PICTURE_SHARE, area.width / 4 + ROW_HEIGHT))),
+        pair);
+    cut_top(&area, GAP);
+    struct sheet sheet = sheet_begin("differences", area, 0);
+    diff_draw_details(inspector, &sheet, pair);
+    sheet_end(&sheet);
+}
+
+static void draw(struct inspector *inspector, struct panel *panel) {
+    struct rect line = panel_toolbar(panel);
+    draw_choice(inspector, &line);
+    if (!*view.other.field.text) {
+        widget_message(panel->body, COLOR_MUTED,
+                       "Choose another capture or another frame above, or drop a capture here, to "
+                       "find the first draw that differs and why.");
+        return;
+    }
+    if (view.other.is_file && inspector->host) {
+        widget_message(panel->body, COLOR_WARNING,
+                       "Two captures are compared only on this machine. Open them without --on.");
+        return;
+    }
+    struct request request = summary_request(inspector);
+    const struct reply *reply = panel_ask(inspector, &request, panel->body);
+    if (!reply)
+        return;
+    const json_t *first = json_object_get(reply->result, "first_difference");
+    if (json_is_object(first) &&
+        (widget_button_left(&line, "first", 0, "First difference", false) || view.other.wants_jump))
+        go_to(inspector, first);
+    view.other.wants_jump = false;
+    cut_left(&line, GAP);
+    widget_offer_copy(line, summarize(reply->result).text);
+    widget_label(line, FONT_SMALL,
+                 field_flag(reply->result, "differs") ? COLOR_WARNING : COLOR_GOOD,
+                 summarize(reply->result).text);
+    if (edits_current(inspector))
+        widget_label_right(&panel->bar, FONT_SMALL, COLOR_WARNING, "Only A has the edits");
+    draw_pair(inspector, panel->body);
+}
+
+static const struct shortcut shortcuts[] = {
+    {KEY_SHIFT | 'k', "The first difference", jump},
+    {0},
+};
+
+const struct panel_type diff_panel = {
+    "Diff", DOCK_MAIN, 'k', .draw = draw, .update = update, .shortcuts = shortcuts, .reset = reset};
