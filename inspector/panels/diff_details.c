@@ -56,6 +56,13 @@ static void draw_lines(struct sheet *sheet, const json_t *lines) {
     }
 }
 
+static void draw_value(struct sheet *sheet, const char *side, const json_t *value) {
+struct rect whole = sheet->content, mark = cut_left(&sheet->content, 2 * PADDING);
+widget_label((struct rect){mark.x, sheet->y, mark.width, ROW_HEIGHT - 2}, FONT_SMALL, COLOR_MUTED, side);
+sheet_paragraph(sheet, FONT_SMALL, COLOR_TEXT, json_is_null(value) ? "none" : phrase_value(value).text);
+sheet->content = whole;
+}
+
 /* Two values that do not fit on the line go below it, where they can be compared. */
 static void draw_entry(struct sheet *sheet, const json_t *entry) {
     const char *name = field_text(entry, "name"), *message = field_text(entry, "message");
@@ -72,9 +79,9 @@ static void draw_entry(struct sheet *sheet, const json_t *entry) {
     struct rect whole = sheet->content;
     cut_left(&sheet->content, KIND_WIDTH);
     if (json_object_get(entry, "a") && !json_object_get(entry, "elements")) {
-        sheet_row(sheet, "A", phrase_value(json_object_get(entry, "a")).text, COLOR_TEXT);
-        sheet_row(sheet, "B", phrase_value(json_object_get(entry, "b")).text, COLOR_TEXT);
-    } else {
+        draw_value(sheet, "A", json_object_get(entry, "a"));
+draw_value(sheet, "B", json_object_get(entry, "b"));
+} else {
         sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
     }
     sheet->content = whole;
