@@ -43,7 +43,7 @@ static void begin_record(uint64_t tag) {
 /* The length goes just before the body, so that the two enter the ring as one. `tail` follows
  * without being copied. */
 static void end_record(const void *tail, size_t tail_size) {
-    if (body.failed || strings.failed) {
+    if (!body.data || body.failed || strings.failed) {
         session_abandon(SAW_NO_MEMORY);
         return;
     }

@@ -185,9 +185,33 @@ int image_write_sample_count(const struct image *image) {
     return stored.samples ? stored.samples : 1;
 }
 
+/* Mesa keeps a window upside down, and would turn depths over with a shader that rounds them. So
+ * they are turned here, and the blit turns them back. */
+static bool write_window_depth(const struct image *image, const uint8_t *data) {
+    size_t row_size = (size_t)image->width * pixel_size(image->format, image->type);
+    struct image source;
+    GLuint framebuffer;
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    if (gl_integer(GL_SAMPLE_BUFFERS))
+        return false;
+    bool was_moved = image_create_scratch(image, &source);
+    for (int row = 0; was_moved && row < image->height; row++)
+        gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, image->height - 1 - row, image->width, 1,
+                         image->format, image->type, data + (size_t)row * row_size);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    image_attach(&source, GL_READ_FRAMEBUFFER);
+    gl.BlitFramebuffer(0, 0, image->width, image->height, 0, image->height, image->width, 0,
+                       image_buffer_bits(image), GL_NEAREST);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    gl.DeleteTextures(1, &source.name);
+    return !gl_take_error() && was_moved;
+}
+
 static bool write_indirectly(const struct image *image, GLbitfield samples, const void *data,
                              size_t size) {
-    if (!samples)
+    if (!samples || (image->target == GL_FRAMEBUFFER_DEFAULT && pixel_has_depth(image->format) &&
+                     write_window_depth(image, data)))
         return true;
     bool is_24_bit = image->internal_format == GL_DEPTH_COMPONENT24 ||
                      image->internal_format == GL_DEPTH24_STENCIL8;

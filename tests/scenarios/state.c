@@ -135,6 +135,15 @@ static void depth_test_between_draws(int frame) {
     paint(bar(frame), GREEN);
 }
 
+// Each pixel column passes only if the window's depth comes back to the last bit.
+static void kept_depth_is_equal(int frame) {
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(frame ? GL_EQUAL : GL_ALWAYS);
+    for (int x = 0; x < SIZE; x++)
+        paint((struct box){(float)x, 0, 1, (float)(SIZE - x), (float)x * 0.0301f - 0.95f},
+              frame_color(frame));
+}
+
 const struct scenario state_scenarios[] = {
     {"blend_once", .draw = blend_once},
     {"blend_per_draw_buffer", .draw = blend_per_draw_buffer},
@@ -143,6 +152,7 @@ const struct scenario state_scenarios[] = {
     {"cull_scissor_and_masks", .draw = cull_scissor_and_masks},
     {"rasterizer_discard_left_on", .draw = rasterizer_discard_left_on, .keeps_pixels = true},
     {"depth_test_between_draws", .draw = depth_test_between_draws, .keeps_pixels = true},
+    {"kept_depth_is_equal", .draw = kept_depth_is_equal, .keeps_pixels = true},
     {"advanced_blend_once", .draw = advanced_blend_once},
     {0},
 };
