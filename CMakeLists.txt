@@ -4,6 +4,7 @@ project(jgfx VERSION 0.1.0 LANGUAGES C ASM)
 option(JGFX_INSPECTOR "Build jgfx-inspect, which needs SDL2 and Dear ImGui" ON)
 option(JGFX_EXAMPLES "Build gl_app, which needs GLFW" ON)
 option(JGFX_SYMBOLS "Resolve call stacks, which needs libdw" ON)
+option(JGFX_REPORTS "Write and open report zips, which needs libzip" ON)
 option(JGFX_TESTS "Build the test programs" ON)
 option(JGFX_FUZZ "Build the fuzz targets, which needs Clang" OFF)
 option(JGFX_WERROR "Treat warnings as errors" OFF)
@@ -60,6 +61,17 @@ add_custom_target(jgfx_version
             -DOUTPUT=${PROJECT_BINARY_DIR}/version/version.h -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
     BYPRODUCTS ${PROJECT_BINARY_DIR}/version/version.h
     VERBATIM)
+
+if(JGFX_REPORTS)
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists libzip RESULT_VARIABLE lacks_libzip)
+    if(lacks_libzip)
+        message(NOTICE "Leaving out report zips: pkg-config does not find libzip. Install "
+                       "libzip-dev and run cmake again, or pass -DJGFX_REPORTS=OFF.")
+        set(JGFX_REPORTS OFF)
+    else()
+        pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+    endif()
+endif()
 
 add_subdirectory(core)
 add_subdirectory(interposer)

@@ -35,6 +35,10 @@ static bool checksum_matches(uint64_t stored, uint64_t computed) {
     return stored == computed;
 }
 
+bool container_has_magic(const void *start, size_t size) {
+    return size >= sizeof magic && memcmp(start, magic, sizeof magic) == 0;
+}
+
 bool container_write_header(int fd) {
     uint8_t header[CONTAINER_HEADER_SIZE] = {[sizeof magic] = CONTAINER_VERSION};
     memcpy(header, magic, sizeof magic);

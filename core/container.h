@@ -41,6 +41,8 @@ bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_
 bool container_copy_chunks(int fd, int from, uint64_t size);
 
 enum container_status container_read_header(int fd, uint32_t *version);
+/* Whether these bytes start as a capture does. */
+bool container_has_magic(const void *start, size_t size);
 /* Also checks that the whole chunk lies within `file_size`. */
 enum container_status container_read_chunk_header(int fd, uint64_t offset, uint64_t file_size,
                                                   struct chunk_header *header);

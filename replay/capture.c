@@ -2,6 +2,7 @@
 #include "replay/capture.h"
 #include "core/record.h"
 #include "replay/capture_index.h"
+#include "replay/report/archive.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -101,6 +102,12 @@ static enum container_status read_chunks(struct capture *capture) {
     return status;
 }
 
+static bool is_zip(int fd) {
+    char start[4];
+    return pread(fd, start, sizeof start, 0) == sizeof start && memcmp(start, "PK", 2) == 0 &&
+           start[2] < ' ' && start[3] == start[2] + 1;
+}
+
 static bool load(struct capture *capture, char *problem, size_t size) {
     struct stat file;
     if ((capture->fd = open(capture->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0 ||
@@ -114,6 +121,8 @@ static bool load(struct capture *capture, char *problem, size_t size) {
         return false;
     }
     capture->file_size = (uint64_t)file.st_size;
+    if (is_zip(capture->fd) && !archive_unpack(capture, problem, size))
+        return false;
     enum container_status status = container_read_header(capture->fd, &capture->version);
     if (status == CONTAINER_OK)
         status = read_chunks(capture);

@@ -71,6 +71,7 @@ struct data_chunk {
 struct capture {
     int fd;
     const char *path;
+    const char *report; /* the text of report.json, if `path` is a zip with one */
     uint32_t version;
     uint64_t file_size;
     /* Arrays of the structs above. `blocks` holds pointers to free. */
@@ -85,7 +86,8 @@ struct capture {
     } cache[CAPTURE_CACHED_CHUNKS];
 };
 
-/* NULL, with the cause in `problem`, if nothing in the file can be used. `path` must outlive it. */
+/* NULL, with the cause in `problem`, if nothing in the file can be used. `path` must outlive it.
+ * It may name a zip that holds a capture; `fd` is then an unpacked copy. */
 struct capture *capture_open(const char *path, char *problem, size_t problem_size);
 void capture_destroy(struct capture *capture);
 /* The first value of a fact about the run, or NULL. */

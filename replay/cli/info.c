@@ -69,6 +69,27 @@ static void print_output(const char *output) {
     }
 }
 
+static void print_report(const json_t *report) {
+    const json_t *call, *pixel = json_object_get(report, "pixel");
+    const char *line = field_text(report, "note"), *title = "Note      ";
+    for (size_t length; line && *line;
+         line += length + (line[length] != '\0'), title = "          ") {
+        length = strcspn(line, "\n");
+        fputs(title, stdout);
+        message_put_text(stdout, line, length - (length && line[length - 1] == '\r'), true);
+        putchar('\n');
+    }
+    if (field_text(report, "problem"))
+        show(report, "Report    {problem}\n");
+    if (json_is_integer(json_object_get(report, "call")))
+        show(report, "Selected  call {call}\n");
+    if (json_is_object(pixel))
+        show(pixel, "Pixel     {x},{y}\n");
+    FOR_EACH (call, report, "bookmarks")
+        printf("%s%lld", call_index ? ", " : "Bookmarks ", (long long)json_integer_value(call));
+    fputs(json_array_size(json_object_get(report, "bookmarks")) ? "\n" : "", stdout);
+}
+
 static void print_info(json_t *info) {
     const json_t *item;
     const char *kind;
@@ -79,6 +100,7 @@ static void print_info(json_t *info) {
         show_value(item);
     }
     show(info, "\nCaptured  {time}\n");
+    print_report(json_object_get(info, "report"));
     print_trigger(json_object_get(info, "trigger"));
     print_device(json_object_get(info, "board"), json_object_get(info, "device"));
     if (field_text(info, "ending"))

@@ -1,6 +1,7 @@
 /* "info": what a capture holds. It needs no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/report/report.h"
 #include "replay/telemetry/series.h"
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,7 @@ json_t *query_info(struct workspace *workspace) {
         describe_fatal_call(capture), "device", device, "frames", describe_frames(capture),
         "saved_objects", objects, "notices", query_notices(workspace));
     json_object_set_new(info, "threads", describe_threads(capture));
+    json_object_set_new(info, "report", marks_describe(capture));
     json_t *run = describe_run(capture);
     json_object_update(info, run);
     json_decref(run);

@@ -189,7 +189,8 @@ def test_bundle_captures_and_profiles_through_ssh(bundle, arm64, tmp_path):
 def configure(folder, *options, also_missing=""):
     """Runs cmake on what looks like a board: no SDL2, ImGui, GLFW, cmocka or C++."""
     write_script(folder / "tools/pkg-config",
-                 'case "$*" in *sdl2* | *imgui* | *glfw* | *cmocka* | $ALSO_MISSING) exit 1;; esac\n'
+                 'case "$*" in *sdl2* | *imgui* | *glfw* | *cmocka* | $ALSO_MISSING) '
+                 'exit 1;; esac\n'
                  f'exec {shutil.which("pkg-config")} "$@"')
     return run("cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", *options, CXX="/absent",
                PKG_CONFIG=folder / "tools/pkg-config", ALSO_MISSING=also_missing)
@@ -207,7 +208,7 @@ def test_native_build_of_the_command_line_alone(tmp_path):
 
 
 def test_plain_cmake_leaves_out_what_it_cannot_build(tmp_path):
-    errors = configure(tmp_path, also_missing="*libdw*").stderr
-    assert "does not find libdw" in errors
+    errors = configure(tmp_path, also_missing="*lib[dz][wi]*").stderr
+    assert "does not find libdw" in errors and "does not find libzip" in errors
     assert "Leaving out jgfx-inspect: pkg-config does not find sdl2, imgui." in errors
     assert programs_built(tmp_path) == {*PROGRAMS, LIBRARY}

@@ -16,6 +16,7 @@ import pytest
 from board import HOST, PATIENCE, Board, read_until, wait_for, write_script
 from test_inspector import LAST_DRAW, paint
 from test_painter import exact, replayed
+from test_report import entry, needs_reports
 from tools import BIN, ask, capture, environment, run
 from window import Window, process_fields
 
@@ -328,6 +329,17 @@ def test_board_of_another_architecture_gets_the_bundle(board, tmp_path):
 
     board.pretend_to_be("armv7l")
     assert "armv7l machine" in run(*command, status=2).stderr
+
+
+@needs_reports
+def test_a_report_is_replayed_there_and_its_zip_sent_as_a_capture(board, tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "tiles", 2)
+    board.start_up("export GALLIUM_DRIVER=softpipe")
+    run("jgfx", "report", tmp_path / "a.jgfx", "--on", HOST, "--output", tmp_path / "a.zip")
+    assert b"| Replayed on | `softpipe`" in entry(tmp_path / "a.zip", "summary.md")
+    assert ask("findings", tmp_path / "a.zip", "--on", HOST)["renderer"] == "softpipe"
+    assert [copy.read_bytes() for copy in board.cache.glob("copies/*/a.zip")] == \
+        [(tmp_path / "a.jgfx").read_bytes()]
 
 
 def test_profile_runs_there_on_a_copy_that_is_sent_once(board, tmp_path):

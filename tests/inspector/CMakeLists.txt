@@ -4,6 +4,9 @@ pkg_check_modules(COLORED_DRAWS_DEPS REQUIRED IMPORTED_TARGET egl glesv2)
 add_executable(colored_draws colored_draws.c)
 target_link_libraries(colored_draws PRIVATE PkgConfig::COLORED_DRAWS_DEPS)
 
+add_executable(tiles tiles.c)
+target_link_libraries(tiles PRIVATE bugs_setup)
+
 add_library(faulty_driver MODULE faulty_driver.c)
 target_compile_definitions(faulty_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
 target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})

@@ -32,10 +32,11 @@ static bool open_capture(struct replay *replay) {
         message("%s", workspace.problem);
         return false;
     }
+    /* Of a zip only the capture is sent, as the far end may be unable to unpack it. */
+    replay->file = fcntl(workspace.capture->fd, F_DUPFD_CLOEXEC, 0);
     workspace_finish(&workspace);
-    replay->file = open(replay->path, O_RDONLY | O_CLOEXEC);
-    if (replay->file < 0 || !hash_file(replay->file, &hash) ||
-        (replay->size = lseek(replay->file, 0, SEEK_CUR)) < 0 ||
+    if (replay->file < 0 || lseek(replay->file, 0, SEEK_SET) != 0 ||
+        !hash_file(replay->file, &hash) || (replay->size = lseek(replay->file, 0, SEEK_CUR)) < 0 ||
         lseek(replay->file, 0, SEEK_SET) != 0) {
         message("cannot read %s: %s.", replay->path, strerror(errno));
         return false;

@@ -1,0 +1,134 @@
+// The tabs about the whole capture: the summary, the times and the findings.
+
+const SLOWEST_ROWS = 100;
+const MAX_LINKS = 10;
+
+const linkTo = (place, text = placeOf(place)) => button(".link", text, () => goTo(place));
+const links = places => places.slice(0, MAX_LINKS).map((place, i) => [i ? "; " : null, linkTo(place)]);
+const quoted = word => /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+// Its class of colour, and its words.
+function verdictOf({check}) {
+  if (!check)
+    return ["muted", facts.steps ? "was not compared with the device" : "could not be made"];
+  if (check.verdict === "differs") {
+    return ["bad", `differs from the device in ${counted(check.differing_pixels, "pixel")}, ` +
+                   `by up to ${check.largest_difference}`];
+  }
+  if (!check.passes)
+    return ["bad", check.verdict === "failed" ? "could not be read" : "differs from the device before its end"];
+  return check.verdict === "matches" ? ["good", "matches the device"] : ["muted", "has no picture to compare with"];
+}
+
+function endingOf(info) {
+  if (info.ending)
+    return `The program ${info.ending}` + (info.fatal_call ? `, inside ${info.fatal_call.text}` : "");
+  return info.complete ? "The program ran to the end of these frames" : "Not known: the file is cut short";
+}
+
+function marksSection() {
+  const {selected, bookmarks, marks: {pixel}} = facts;
+  const callRow = call => [linkTo(call), " ", element("code.muted", call.text)];
+  return Boolean(selected || pixel || bookmarks.length) && [heading("Where to look", "marked by the author"), pairs([
+    ["Selected", selected && callRow(selected)],
+    ["Pixel", pixel && button(".link", `${pixel.x}, ${pixel.y}`, goToMarks)],
+    ...bookmarks.map(call => ["★ Bookmark", callRow(call)]),
+  ], ".narrow")];
+}
+
+function telemetrySection(telemetry) {
+  const highest = new Map([...telemetry].sort((a, b) => a.mean - b.mean).map(series => [series.kind, series]));
+  return highest.size > 0 && [heading("The device meanwhile", "the highest of each kind"), pairs(
+    [...highest.values()].map(({kind, label, mean, max, unit}) =>
+      [kind, `${mean.toFixed(1)} ${unit} on average, up to ${max.toFixed(1)}` + (label ? ` (${label})` : "")]),
+    ".narrow")];
+}
+
+function summaryTab() {
+  const {info} = facts, {board, device} = info;
+  return [
+    marksSection(),
+    heading("The run"),
+    pairs([
+      ["Command", info.command.length ? element("code", info.command.map(quoted).join(" ")) : null],
+      ["Board", board.model ?? "not known"], ["L4T", board.l4t],
+      ["GPU", device.GL_RENDERER], ["Driver", device.GL_VERSION], ["Vendor", device.GL_VENDOR],
+      ["Captured", info.time], ["Ending", endingOf(info)], ["Replayed on", facts.steps?.renderer],
+    ], ".narrow"),
+    heading("Frames"),
+    pairs(frames.map(frame => {
+      const [color, words] = verdictOf(frame);
+      return [button(".link", `Frame ${frame.frame}`, () => selectFrame(frame)),
+              [`${counted(frame.draws, "draw")}; the replay `, element(`span.${color}`, words)]];
+    }), ".narrow"),
+    telemetrySection(info.telemetry),
+    facts.redaction && ["removed", "remains"].map(list => [
+      heading(list === "removed" ? "Removed by redaction" : "What remains"),
+      element("ul", facts.redaction[list].map(item => element("li", item.text)))]),
+    info.output ? [heading("The program's last output"), element("pre", info.output)] : null,
+    remark(`Made by jgfx ${facts.jgfx}. For exact values, buffers and a pixel's history, open the zip with `,
+           element("code", "jgfx-inspect"), "."),
+  ];
+}
+
+function timesTable(items, fields, titleOf, drawOf) {
+  const ranked = [...items].sort((a, b) => (b[fields[0]] ?? 0) - (a[fields[0]] ?? 0)).slice(0, SLOWEST_ROWS);
+  const titles = {device_us: "Device", median_us: "Replay"};
+  return element("table.times",
+    element("tr", element("th.number", "Draw"), element("th"), fields.map(field => element("th.time", titles[field]))),
+    ranked.map(item => {
+      const title = withProperties(element("td.share", titleOf(item)), {title: visible(titleOf(item))});
+      title.style.setProperty("--share", `${100 * item[fields[0]] / ranked[0][fields[0]] || 0}%`);
+      return withProperties(
+        element("tr.go" + on(item === selection.draw), element("td.number.faint", drawOf(item).draw), title,
+                fields.map(field => element("td.time", duration(item[field])))),
+        {onclick: () => select(drawOf(item))});
+    }));
+}
+
+function timingTab() {
+  const {frame} = selection, {profile} = facts;
+  const fields = ["device_us", "median_us"].filter(field => frame.list.some(draw => field in draw));
+  if (!fields.length)
+    return remark(frame.list.length ? "No draw was timed, on the device or in replay." : whyNoState());
+  const passes = (profile?.passes ?? []).filter(pass => pass.frame === frame.frame);
+  return [
+    remark(fields.includes("device_us") && "Device times were taken in the live program. ",
+           profile ? `Replay times are of each draw alone on ${profile.renderer}, by ` +
+             `${profile.method === "cpu_clock" ? "the CPU's clock" : "timer queries"}. They rank the draws; ` +
+             "their sum is not a frame time." : null),
+    passes.length > 1 && [heading("Render passes", "by their last draw"),
+                          timesTable(passes, fields, pass => pass.text, pass => frame.list[pass.last_draw])],
+    heading("Slowest draws", `of ${frame.list.length.toLocaleString("en")} in frame ${frame.frame}`),
+    timesTable(frame.list, fields, draw => `${programOf(draw)} ${draw.text}`.trim(), draw => draw),
+  ];
+}
+
+function findingCard(finding) {
+  const others = finding.count - 1, listed = Math.min(finding.further.length, MAX_LINKS);
+  return element(`div.card.${finding.severity}` + on(selection.draw?.findings.includes(finding)),
+    element("b", sentence(finding.severity).slice(0, -1)), linkTo(finding),
+    element("div", finding.message),
+    element("div", element("code", `call ${finding.call}: ${finding.call_text}`)),
+    finding.blame_text && finding.blame !== finding.call &&
+      element("div", element("code", `to blame, call ${finding.blame}: ${finding.blame_text}`)),
+    others > 0 && element("div", `Again ${counted(others, "time")}: `, links(finding.further), others > listed && "; …"));
+}
+
+function noticeCard(notice) {
+  return element("div.card.warning", element("b", `At ${notice.origin}`), element("code", notice.code),
+    element("div", sentence(notice.message)),
+    notice.draw_count > 0 && element("div", `It affects ${counted(notice.draw_count, "draw")}: `,
+                                     links(notice.draws), notice.draw_count > MAX_LINKS && "; …"));
+}
+
+function findingsTab() {
+  return [
+    heading("Findings", "mistakes and waste in the program"),
+    findings.length ? findings.map(findingCard)
+      : remark(facts.findings ? "None." : "Not looked for: they need a whole replay."),
+    facts.findings?.omitted > 0 && remark(`${facts.findings.omitted} more of the same kinds are left out.`),
+    heading("Notices", "where the capture or the replay is not exact"),
+    facts.notices.length ? facts.notices.map(noticeCard) : remark("None."),
+  ];
+}
