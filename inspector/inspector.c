@@ -17,6 +17,8 @@ struct inspector *inspector_create(const struct worker_options *options) {
     }
     inspector->file_name = basename(inspector->path);
     inspector->host = options->host;
+    inspector->local = own;
+    inspector->local.host = NULL;
     inspector->call = inspector->sought_call = NO_CALL;
     inspector->edits = json_array();
     inspector->bookmarks = json_array();
@@ -39,6 +41,7 @@ static const char *take_info(struct inspector *inspector, struct reply *info) {
         };
     }
     inspector_select(inspector, (struct place){0, INT_MAX});
+    marks_restore(inspector);
     return NULL;
 }
 
@@ -63,6 +66,7 @@ void inspector_destroy(struct inspector *inspector) {
     reply_release(inspector->info);
     json_decref(inspector->edits);
     json_decref(inspector->bookmarks);
+    json_decref(inspector->report);
     store_destroy(inspector->store);
     free(inspector->path);
     free(inspector);

@@ -43,7 +43,8 @@ struct shown {
 struct inspector {
     char *path;
     const char *file_name;
-    const char *host; /* where it is replayed, or NULL for this machine */
+    const char *host;            /* where it is replayed, or NULL for this machine */
+    struct worker_options local; /* for a worker on this machine, whatever `host` is */
     struct store *store;
     struct reply *info;
     struct frame *frames;
@@ -57,6 +58,7 @@ struct inspector {
     struct pixel pixel;
     json_t *edits;     /* an array: the fields of each "edits" query so far, for undoing */
     json_t *bookmarks; /* an array of calls, in rising order */
+    json_t *report;    /* an object: the "note", and what else "info" says of a zip */
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
@@ -128,6 +130,13 @@ bool bookmarks_have(const struct inspector *inspector, long long call);
 void bookmarks_toggle(struct inspector *inspector, long long call);
 /* So many after the call, or before it if negative, around the ends. NO_CALL if there are none. */
 long long bookmarks_next(const struct inspector *inspector, long long call, int steps);
+
+/* marks.c */
+
+/* Goes back to where the author of a report was. */
+void marks_restore(struct inspector *inspector);
+/* The same things as they are now, as fields of a "report" query. */
+json_t *marks_describe(const struct inspector *inspector);
 
 /* Asks for the draws around the selection, if the stepping worker has nothing else to do. */
 void prefetch_neighbours(struct inspector *inspector);

@@ -116,6 +116,8 @@ static bool find_server(char path[PATH_MAX]) {
 }
 
 static bool go_to_place(struct inspector *inspector, const struct arguments *arguments) {
+    if (arguments->frame < 0 && arguments->draw < 0)
+        return true;
     int frame =
         arguments->frame < 0 ? 0 : inspector_find_frame(inspector, (long long)arguments->frame);
     if (frame < 0) {

@@ -1,6 +1,7 @@
 #include "inspector/shell/application.h"
 #include "inspector/preferences.h"
 #include "inspector/shell/file_dialog.h"
+#include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <string.h>
 #include <sys/mman.h>
@@ -34,6 +35,7 @@ void application_ask_for_file(const char *problem) {
 }
 
 static void adopt(struct inspector *inspector) {
+    report_dialog_close();
     docks_reset();
     inspector_destroy(application.current);
     application.current = inspector;
@@ -99,6 +101,8 @@ static void draw(void) {
         file_dialog_draw(application.current);
     else if (application.next)
         draw_opening();
+    else if (report_dialog_is_open())
+        report_dialog_draw(application.current);
     else
         keys_draw_help();
 }
@@ -122,6 +126,8 @@ static void handle_key(struct window *window, int key) {
     } else if (file_dialog_is_open()) {
         if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD)
             file_dialog_close();
+    } else if (report_dialog_is_open()) {
+        report_dialog_handle_key(application.current, key);
     } else if (application.current && key != KEY_LEFT_FIELD) {
         keys_handle(application.current, key);
     }

@@ -1,5 +1,6 @@
 /* News that must not be missed: a capture that was cut short, edits, and workers that failed. */
 #include "inspector/shell/shell.h"
+#include <string.h>
 
 /* Returns the number of the button that was clicked, from 1, or 0. Either may be NULL. */
 static int draw_banner(struct rect *area, uint32_t color, const char *text, const char *first,
@@ -34,6 +35,18 @@ static void draw_ending(const json_t *info, struct rect *area) {
     else if (!field_flag(info, "complete"))
         draw_banner(area, COLOR_WARNING, "The file is cut short; this is the part that is whole.",
                     NULL, NULL);
+}
+
+/* On one line, and cut: the report's dialog has all of it. */
+static void draw_note(struct inspector *inspector, struct rect *area) {
+    const char *note = field_text(inspector->report, "note");
+    struct phrase text =
+        phrase_format("Note: %.400s%s", note, strlen(note) > 400 ? "… (Ctrl+R)" : "");
+    for (char *at = text.text; *at; at++)
+        *at = (char)((unsigned char)*at < ' ' ? ' ' : *at);
+    if (*note && !field_flag(inspector->report, "is_hidden") &&
+        draw_banner(area, COLOR_ACCENT, text.text, "Hide", NULL))
+        json_object_set_new(inspector->report, "is_hidden", json_true());
 }
 
 static void draw_edits(struct inspector *inspector, struct rect *area) {
@@ -74,6 +87,7 @@ static void draw_failure(struct inspector *inspector, struct rect *area) {
 }
 
 void banners_draw(struct inspector *inspector, struct rect *area) {
+    draw_note(inspector, area);
     draw_ending(inspector->info->result, area);
     draw_edits(inspector, area);
     draw_failure(inspector, area);

@@ -1,4 +1,5 @@
 /* The top line: the file, the verdict and the count of notices. */
+#include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <math.h>
 
@@ -62,6 +63,8 @@ void header_draw(struct inspector *inspector, struct rect area) {
     widget_label_left(&area, FONT_BOLD, COLOR_ACCENT, "jgfx");
     if (widget_button_left(&area, "open", 0, "Open…", false))
         application_ask_for_file(NULL);
+    if (widget_button_left(&area, "report", 0, "Report…", false))
+        report_dialog_open(inspector);
     cut_left(&area, GAP);
     widget_label_left(&area, FONT_BOLD, COLOR_TEXT, inspector->file_name);
     cut_left(&area, GAP);

@@ -1,5 +1,6 @@
 /* What each key does, and the list of them that ? and --help show. */
 #include "inspector/panels/navigation.h"
+#include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <SDL_keyboard.h>
 #include <limits.h>
@@ -46,6 +47,8 @@ static void run_window_command(struct inspector *inspector, int key) {
         docks_forget_sizes();
     else if (key == (KEY_CONTROL | 'o'))
         application_ask_for_file(NULL);
+    else if (key == (KEY_CONTROL | 'r'))
+        report_dialog_open(inspector);
     else if (key == '?')
         shows_help = true;
     else if (key == SDLK_ESCAPE && !docks_leave_large())
@@ -70,6 +73,7 @@ static const struct shortcut general[] = {
     {SDLK_ESCAPE, "Back to all panels, and to the render target", run_window_command},
     {KEY_CONTROL | '0', "Give the panels their first sizes", run_window_command},
     {KEY_CONTROL | 'o', "Open a capture", run_window_command},
+    {KEY_CONTROL | 'r', "Make a bug report", run_window_command},
     {KEY_CONTROL | 'q', "Quit", run_window_command},
     {'?', "These keys", run_window_command},
     {0},
