@@ -194,7 +194,7 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
     if (json_object_get(output, "level") && strlen(field_text(output, "name")) < 32)
         phrase_append(&fields, ",\"output\":\"%s\"", field_text(output, "name"));
     ui_fill(area, COLOR_WELL, 0);
-    float width = (area.width + 2) / COUNT_OF(parts);
+    float width = (area.width + 2) / 3;
     for (int i = 0; i < (int)COUNT_OF(parts); i++) {
         struct rect part = cut_left(&area, width - 2),
                     line = rect_inset(cut_top(&part, ROW_HEIGHT + 2), PADDING, 0);

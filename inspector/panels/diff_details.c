@@ -57,10 +57,12 @@ static void draw_lines(struct sheet *sheet, const json_t *lines) {
 }
 
 static void draw_value(struct sheet *sheet, const char *side, const json_t *value) {
-struct rect whole = sheet->content, mark = cut_left(&sheet->content, 2 * PADDING);
-widget_label((struct rect){mark.x, sheet->y, mark.width, ROW_HEIGHT - 2}, FONT_SMALL, COLOR_MUTED, side);
-sheet_paragraph(sheet, FONT_SMALL, COLOR_TEXT, json_is_null(value) ? "none" : phrase_value(value).text);
-sheet->content = whole;
+    struct rect whole = sheet->content, mark = cut_left(&sheet->content, 2 * PADDING);
+    widget_label((struct rect){mark.x, sheet->y, mark.width, ROW_HEIGHT - 2}, FONT_SMALL,
+                 COLOR_MUTED, side);
+    sheet_paragraph(sheet, FONT_SMALL, COLOR_TEXT,
+                    json_is_null(value) ? "none" : phrase_value(value).text);
+    sheet->content = whole;
 }
 
 /* Two values that do not fit on the line go below it, where they can be compared. */
@@ -80,8 +82,8 @@ static void draw_entry(struct sheet *sheet, const json_t *entry) {
     cut_left(&sheet->content, KIND_WIDTH);
     if (json_object_get(entry, "a") && !json_object_get(entry, "elements")) {
         draw_value(sheet, "A", json_object_get(entry, "a"));
-draw_value(sheet, "B", json_object_get(entry, "b"));
-} else {
+        draw_value(sheet, "B", json_object_get(entry, "b"));
+    } else {
         sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
     }
     sheet->content = whole;

@@ -81,9 +81,22 @@ static json_t *describe_element(const struct content *content, const uint8_t *da
     return values;
 }
 
+/* Feedback that was active when a capture began has its range start past what it had written. */
+static void keep_common_end(struct bytes views[SIDE_COUNT]) {
+    struct bytes *longer = &views[views[SIDE_B].size > views[SIDE_A].size];
+    size_t size = views[longer == views].size;
+    if (size) {
+        longer->data += longer->size - size;
+        longer->size = size;
+    }
+}
+
 static json_t *compare_elements(const struct content *content,
                                 const struct piece pieces[SIDE_COUNT]) {
-    const struct bytes *a = &pieces[SIDE_A].data, *b = &pieces[SIDE_B].data;
+    struct bytes views[SIDE_COUNT] = {pieces[SIDE_A].data, pieces[SIDE_B].data};
+    const struct bytes *a = &views[SIDE_A], *b = &views[SIDE_B];
+    if (!content->is_read)
+        keep_common_end(views);
     size_t size = content->element_size, differing = 0, first = 0,
            count = (a->size < b->size ? a->size : b->size) / size;
     const char *noun = content->type ? "elements" : "bytes";

@@ -177,7 +177,7 @@ static bool find_output(struct side *side, int32_t draw, struct content *output)
 
 static json_t *show_side(struct side *side, int32_t draw) {
     struct workspace *owner = owner_of(side->diff);
-    struct content output;
+    struct content output = {0};
     if (!find_output(side, draw, &output))
         return NULL;
     json_t *request = side_place(side, draw);
