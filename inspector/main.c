@@ -1,5 +1,6 @@
 /* jgfx-inspect's command line. */
 #include "inspector/client/login.h"
+#include "inspector/panels/diff.h"
 #include "inspector/shell/application.h"
 #include "inspector/shell/shell.h"
 #include "version.h"
@@ -14,8 +15,8 @@
 #define DEFAULT_PATIENCE 20
 
 static const char help[] =
-    "Usage: jgfx-inspect [OPTIONS] [FILE]\n"
-    "Steps through the draws of a capture in a window.\n"
+    "Usage: jgfx-inspect [OPTIONS] [FILE [OTHER]]\n"
+    "Steps through the draws of a capture in a window, and compares it with OTHER.\n"
     "\n"
     "  --frame N      Open at this frame (default: the first)\n"
     "  --draw N       Open at this draw, counted from 0 (default: the frame's last)\n"
@@ -27,7 +28,8 @@ static const char help[] =
     "Keys:\n";
 
 struct arguments {
-    char file[PATH_MAX]; /* empty to ask for one */
+    char file[PATH_MAX];  /* empty to ask for one */
+    char other[PATH_MAX]; /* to compare it with; may be empty */
     const char *host;
     double frame, draw; /* negative if not given */
     double scale;       /* 0 for the display's */
@@ -96,12 +98,14 @@ static void parse_arguments(int argc, char **argv, struct arguments *arguments) 
         {"patience", required_argument, NULL, 'p'}, {0}};
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
         take_option(option, argv[optind - 1], arguments);
-    if (argc - optind > 1 || (argc == optind && (arguments->frame >= 0 || arguments->draw >= 0)))
-        refuse("name one capture file");
-    /* The server must not take the name for an option. */
-    if (argc > optind)
-        snprintf(arguments->file, sizeof arguments->file, "%s%s", *argv[optind] == '-' ? "./" : "",
-                 argv[optind]);
+    if (argc - optind > 2 || (argc == optind && (arguments->frame >= 0 || arguments->draw >= 0)))
+        refuse("name one capture file, or two to compare");
+    if (argc - optind == 2 && arguments->host)
+        refuse("two captures are compared only on this machine, without --on");
+    /* The server must not take a name for an option. */
+    for (int i = optind; i < argc; i++)
+        snprintf(i == optind ? arguments->file : arguments->other, PATH_MAX, "%s%s",
+                 *argv[i] == '-' ? "./" : "", argv[i]);
 }
 
 static bool find_server(char path[PATH_MAX]) {
@@ -153,6 +157,20 @@ static struct inspector *open_first(const struct worker_options *options,
     return NULL;
 }
 
+static bool take_other(struct worker_options options, const struct arguments *arguments) {
+    const char *problem =
+        diff_compare_with(arguments->other, arguments->frame < 0 && arguments->draw < 0);
+    if (problem) {
+        fprintf(stderr, "jgfx-inspect: cannot compare with %s. %s\n", arguments->other, problem);
+        return false;
+    }
+    options.file = arguments->other;
+    struct inspector *other = open_first(&options, &(struct arguments){.frame = -1, .draw = -1});
+    bool can_be_opened = other;
+    inspector_destroy(other);
+    return can_be_opened;
+}
+
 int main(int argc, char **argv) {
     struct arguments arguments = {.frame = -1, .draw = -1, .patience = DEFAULT_PATIENCE};
     char server[PATH_MAX];
@@ -162,6 +180,8 @@ int main(int argc, char **argv) {
         return EXIT_TROUBLE;
     struct worker_options options = {server,      arguments.file, arguments.host,
                                      window_wake, STDERR_FILENO,  arguments.patience};
+    if (*arguments.other && !take_other(options, &arguments))
+        return EXIT_TROUBLE;
     struct inspector *inspector = *arguments.file ? open_first(&options, &arguments) : NULL;
     bool has_run = (inspector || !*arguments.file) &&
                    application_run(inspector, &options, (float)arguments.scale);

@@ -23,6 +23,7 @@ static struct {
     /* A draw of B, which is shown for as long as the selection stays at `pinned_at`. */
     struct phrase pinned;
     struct place pinned_at;
+    bool is_asking; /* the file dialog is this panel's */
 } view;
 
 static void reset(void) {
@@ -44,7 +45,12 @@ const char *diff_compare_with(const char *path, bool jumps) {
     return problem;
 }
 
+bool diff_wants_dropped_file(void) {
+    return file_dialog_is_open() ? view.is_asking : panel_is_in_front(&diff_panel);
+}
+
 static struct badge update(struct inspector *inspector) {
+    view.is_asking &= file_dialog_is_open();
     if (*pending.field.text) {
         reset();
         view.other = pending;
@@ -138,6 +144,7 @@ static void draw_choice(struct inspector *inspector, struct rect *line) {
     widget_choice(cut_left(line, fminf(choice_width(items[0]), line->width / 3)), "other", items,
                   count, &chosen, true);
     cut_left(line, GAP);
+    view.is_asking |= chosen == 1;
     if (chosen == 1)
         file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file});
     if (chosen < 2)

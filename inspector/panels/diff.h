@@ -7,6 +7,8 @@
 /* Compares with this file, once the capture that is being opened has come. With `jumps`, the first
  * difference is then selected. Returns what is wrong with the path, or NULL. */
 const char *diff_compare_with(const char *path, bool jumps);
+/* Whether a dropped file is to be compared with, rather than opened. */
+bool diff_wants_dropped_file(void);
 
 /* diff_details.c: the outputs and inputs of a "diff" answer's pair. */
 void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const json_t *pair);

@@ -1,4 +1,5 @@
 #include "inspector/shell/application.h"
+#include "inspector/panels/diff.h"
 #include "inspector/preferences.h"
 #include "inspector/shell/file_dialog.h"
 #include "inspector/shell/report_dialog.h"
@@ -121,8 +122,14 @@ static void remember_size(void) {
 
 static void handle_key(struct window *window, int key) {
     if (key == KEY_DROPPED_FILE) {
+        bool compares = application.current && diff_wants_dropped_file();
+        const char *problem =
+            compares ? diff_compare_with(window_dropped_file(window), true) : NULL;
         file_dialog_close();
-        begin_opening(NULL, window_dropped_file(window));
+        if (problem)
+            status_say(problem);
+        if (!compares)
+            begin_opening(NULL, window_dropped_file(window));
     } else if (file_dialog_is_open()) {
         if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD)
             file_dialog_close();

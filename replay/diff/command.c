@@ -158,6 +158,9 @@ static void print_frames(const json_t *answer) {
         puts("\nThe first draw whose inputs differ, to no effect:");
         print_pair(harmless);
     }
+    if (json_is_true(member(answer, "timing", "left_out")))
+        puts("\nThe replays were not timed, which is slow for so many draws. To time them, add "
+             "--rounds 5.");
     print_times(member(answer, "timing", "replay"), "in replay");
     print_times(member(answer, "timing", "device"), "on the devices, measured once");
 }

@@ -51,7 +51,8 @@ static json_t *count_rows(struct diff *diff, const struct bytes *rows, struct by
     }
     for (size_t i = 0; i < ARRAY_COUNT(struct row, *rows); i++) {
         struct row row = ARRAY_OF(struct row, *rows)[i];
-        struct timed_row timed = {row, true};
+        struct timed_row timed = {row, true,
+                                  prints[row_side(row)][row.items[row_side(row)]].pixels};
         json_t *unpaired = json_object_get(sides[row_side(row)], "unpaired");
         if (row_is_pair(row)) {
             const struct fingerprint *a = &prints[SIDE_A][row.items[SIDE_A]],

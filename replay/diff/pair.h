@@ -39,9 +39,10 @@ json_t *search_last_draws(struct diff *diff, const struct bytes *rows);
 struct timed_row {
     struct row row;
     bool has_changed_inputs;
+    uint32_t pixels; /* of its target */
 };
 
-/* `rows` is an array of those. Null if there is nothing to time. */
+/* `rows` is an array of those. Negative `rounds` leave their number to this. */
 json_t *times_compare(struct diff *diff, const struct bytes *rows, int rounds);
 
 static inline bool row_is_pair(struct row row) {

@@ -7,8 +7,6 @@
 #include "replay/state/state.h"
 #include "replay/timing/measure.h"
 
-#define DEFAULT_ROUNDS 5
-
 static const char *const frame_fields[SIDE_COUNT] = {"frame", "other_frame"},
                          *const draw_fields[SIDE_COUNT] = {"draw", "other_draw"};
 
@@ -128,7 +126,7 @@ static json_t *compare_frames(struct diff *diff, int rounds) {
 }
 
 static json_t *query_diff(struct workspace *workspace) {
-    int64_t rounds = query_number(workspace, "rounds", DEFAULT_ROUNDS);
+    int64_t rounds = query_number(workspace, "rounds", -1);
     if (rounds > TIMING_MAX_ROUNDS)
         return query_fail(workspace, "the rounds go from 0 to %d.", TIMING_MAX_ROUNDS);
     if (query_has(workspace, "call"))

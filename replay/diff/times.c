@@ -5,6 +5,10 @@
 #include <math.h>
 
 #define MAX_LISTED 20
+#define DEFAULT_ROUNDS 5
+/* Waiting for a draw costs a software renderer its whole target. Past this sum of the draws'
+ * targets, timing would take minutes, so it must be asked for. */
+#define MAX_PIXELS_UNASKED ((uint64_t)1 << 31)
 /* Rounds can agree by luck, so a change must also be this share of the longer time, and this
  * many microseconds. The device timed each draw only once. */
 #define LEAST_SHARE 0.25
@@ -42,6 +46,20 @@ static json_t *describe_change(struct diff *diff, const struct change *change) {
     return entry;
 }
 
+/* Its `low` is the fastest round. */
+static struct draw_timing time_of(const struct side *side, const struct timings *timings,
+                                  int32_t index) {
+    double device = timing_device_time(draw_of(side, index));
+    if (!timings)
+        return (struct draw_timing){device, device, device};
+    size_t rounds = (size_t)timings->stopwatch.rounds;
+    uint32_t draw = (uint32_t)index - timings->stretch.first_draw;
+    struct draw_timing time = timing_of_draw(timings, draw);
+    for (size_t round = 0; round < rounds; round++)
+        time.low = fmin(time.low, timings->samples[draw * rounds + round]);
+    return time;
+}
+
 /* `timings` is NULL for the device's times. Replays of the same inputs differ only by noise. */
 static json_t *list_changes(struct diff *diff, const struct bytes *rows,
                             const struct timings *timings) {
@@ -50,24 +68,25 @@ static json_t *list_changes(struct diff *diff, const struct bytes *rows,
     for (size_t i = 0; i < ARRAY_COUNT(struct timed_row, *rows); i++) {
         const struct timed_row *row = &ARRAY_OF(struct timed_row, *rows)[i];
         struct change change = {.row = row->row};
-        double noise = 0;
+        double fastest[SIDE_COUNT] = {0}, usual[SIDE_COUNT] = {0};
         for (int side = 0; side < SIDE_COUNT; side++) {
             int32_t index = row->row.items[side];
             if (index == NO_PARTNER)
                 continue;
             struct draw_timing time =
-                timings ? timing_of_draw(&timings[side],
-                                         (uint32_t)index - timings[side].stretch.first_draw)
-                        : (struct draw_timing){
-                              .median = timing_device_time(draw_of(&diff->sides[side], index))};
+                time_of(&diff->sides[side], timings ? &timings[side] : NULL, index);
             change.times[side] = time.median;
             totals[side] += isnan(time.median) ? 0 : time.median;
-            noise += 2 * (time.high - time.low);
+            fastest[side] = time.low;
+            usual[side] = time.high;
         }
-        double longer = fmax(change.times[SIDE_A], change.times[SIDE_B]);
-        noise = timings ? fmax(noise, fmax(LEAST_SHARE * longer, LEAST_CHANGE))
-                        : fmax(LEAST_DEVICE_SHARE * longer, LEAST_DEVICE_CHANGE);
-        if (size_of(&change) > noise && (!timings || row->has_changed_inputs))
+        /* Other work on the machine only ever adds time, so the slower side's best round must do.
+         */
+        int slower = change.times[SIDE_B] > change.times[SIDE_A];
+        double least = timings
+                           ? fmax(LEAST_SHARE * change.times[slower], LEAST_CHANGE)
+                           : fmax(LEAST_DEVICE_SHARE * change.times[slower], LEAST_DEVICE_CHANGE);
+        if (fastest[slower] - usual[!slower] > least && (!timings || row->has_changed_inputs))
             bytes_append(&changes, &change, sizeof change);
     }
     size_t count = ARRAY_COUNT(struct change, changes);
@@ -122,16 +141,22 @@ static json_t *compare_replays(struct diff *diff, const struct bytes *rows, int 
 
 json_t *times_compare(struct diff *diff, const struct bytes *rows, int rounds) {
     bool has_changed_inputs = false, has_device_times[SIDE_COUNT] = {0};
+    uint64_t pixels = 0;
     for (size_t i = 0; i < ARRAY_COUNT(struct timed_row, *rows); i++) {
         const struct timed_row *row = &ARRAY_OF(struct timed_row, *rows)[i];
         has_changed_inputs |= row->has_changed_inputs;
+        pixels += row->pixels;
         for (int side = 0; side < SIDE_COUNT && row_is_pair(row->row); side++)
             has_device_times[side] |=
                 !isnan(timing_device_time(draw_of(&diff->sides[side], row->row.items[side])));
     }
-    return json_pack(
-        "{s:o?,s:o?}", "replay",
-        rounds && has_changed_inputs ? compare_replays(diff, rows, rounds) : NULL, "device",
-        has_device_times[SIDE_A] && has_device_times[SIDE_B] ? list_changes(diff, rows, NULL)
-                                                             : NULL);
+    bool is_left_out = rounds < 0 && has_changed_inputs && pixels > MAX_PIXELS_UNASKED;
+    if (rounds < 0)
+        rounds = is_left_out ? 0 : DEFAULT_ROUNDS;
+    return json_pack("{s:o?,s:b,s:o?}", "replay",
+                     rounds && has_changed_inputs ? compare_replays(diff, rows, rounds) : NULL,
+                     "left_out", is_left_out, "device",
+                     has_device_times[SIDE_A] && has_device_times[SIDE_B]
+                         ? list_changes(diff, rows, NULL)
+                         : NULL);
 }

@@ -6,6 +6,7 @@ import pytest
 from test_measure import record
 from test_timing import PRICED
 from tools import Server, ask, capture, run
+from window import Window, needs_inspector, wait_for
 
 CHEAP = {"LP_NUM_THREADS": 0, "GALLIVM_PERF": "nopt"}
 # Under "shifted", two draws come first, one clear is missing, and one more draw comes before it.
@@ -74,7 +75,7 @@ def test_the_text_names_the_draw_the_input_and_the_call(variant):
 def test_two_runs_do_not_differ(variant):
     answer = diff(variant(), variant("again"), status=0, rounds=5)
     assert (answer["first_difference"], answer["harmless_difference"]) == (None, None)
-    assert answer["timing"] == {"replay": None, "device": None}
+    assert answer["timing"] == {"replay": None, "left_out": False, "device": None}
     assert (answer["frames"][0]["pairs"], answer["unread"]) == (14, 0)
 
 
@@ -109,6 +110,12 @@ def test_a_dispatch_differs_in_its_buffer(variant):
     assert (first["outputs"][0]["first_element"], first["outputs"][0]["differing_elements"]) == \
         (4, 3)
     assert ("uniform", "step") in names_of(first["inputs"])
+
+
+def test_feedback_that_spans_the_start_of_a_capture(tmp_path):
+    for name, frames in (("a", "4-5"), ("b", "5")):
+        capture(tmp_path / name, frames, "scenario", "feedback_active", **CHEAP)
+    diff(tmp_path / "a", tmp_path / "b", status=0)
 
 
 def test_many_draws_are_aligned_across_a_long_insertion(variant):
@@ -174,3 +181,24 @@ def test_the_server_compares_between_other_queries(variant):
         server.ask("edits", skip_draws=[{"draw": 6}])
         first = server.ask("diff", rounds=0)[0]["result"]["first_difference"]
         assert (draws_of(first), first["inputs"][0]["a"]) == ((6, 6), "switched off")
+
+
+@needs_inspector
+def test_the_inspector_shows_two_captures_side_by_side(display, variant):
+    dim_tile, plain_tile = (64, 102, 0), (204, 102, 0)
+    with Window(display, variant(), variant("shifted uniform"), **CHEAP) as window:
+        left, top, width, _ = window.geometry()
+        tile = window.expect(dim_tile, at_least=500)
+        assert window.locate(plain_tile, at_least=500)[0] < tile[0]
+
+        def expect_row(y, text):
+            wait_for(lambda: window.copy_at(left + width // 2, y).startswith(text), text)
+
+        expect_row(top + 86, "is frame 1, draw 9")
+        window.press("Up")
+        window.expect_none(dim_tile, at_least=500)
+        window.press("shift+k")
+        window.expect(dim_tile, at_least=500)
+        run("drop_file", window.id, variant("again").as_uri(), DISPLAY=display)
+        expect_row(top + 86, "No difference in any output")
+    assert "none" in run("jgfx-inspect", variant(), "none", status=2).stderr
