@@ -44,7 +44,7 @@ static uint32_t texture_slot(struct model *model, GLenum target) {
 }
 
 uint32_t model_default_texture(struct model *model, GLenum target) {
-    uint32_t slot = SLOT(model, model->context->parts[PART_DEFAULT_TEXTURES], target);
+    uint32_t slot = SLOT(model, model->context->parts[PART_DEFAULT_TEXTURES], known_target(target));
     uint32_t texture = SLOT_AT(model, slot)->value;
     if (!texture)
         texture = model_new_object(model, OBJECT_TEXTURE, 0);
@@ -53,7 +53,7 @@ uint32_t model_default_texture(struct model *model, GLenum target) {
 
 uint32_t model_bound_texture(struct model *model, GLenum face) {
     uint32_t texture = model_get(model, texture_slot(model, known_target(face)));
-    return texture ? texture : model_default_texture(model, known_target(face));
+    return texture ? texture : model_default_texture(model, face);
 }
 
 uint32_t model_pixel_store(struct model *model) {

@@ -101,8 +101,8 @@ static bool read_sources(struct model *model, const struct call *call) {
 }
 
 static void write_aspect(struct model *model, const struct call *call, struct image_place place) {
-    static const char *const names[] = {"xoffset", "yoffset", "zoffset", "x",     "y",
-                                        "width",   "height",  "depth",   "sample"};
+    static const char *const names[] = {"xoffset", "yoffset", "x",     "y",
+                                        "width",   "height",  "sample"};
     uint64_t key[COUNT_OF(names) + 2] = {call->info->canonical, place.aspect};
     const struct object *object = OBJECT(model, place.object);
     bool is_exact, is_all = !place.level && call->info->id != CALL_jgfxDecodedImage &&
@@ -112,12 +112,14 @@ static void write_aspect(struct model *model, const struct call *call, struct im
     uint32_t image = model_image(model, place, &is_exact);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         key[i + 2] = (uint64_t)call_named_integer(call, names[i], 0);
+    bool defines = call_arg_index(call->info, "border") >= 0;
     /* A copy leaves out what lies off its source. */
-    if (OBJECT(model, place.object)->storage || call->info->flags & CALL_USES_FRAMEBUFFER)
+    if (OBJECT(model, place.object)->storage || call->info->flags & CALL_USES_FRAMEBUFFER ||
+        (!is_exact && !defines))
         model_effect(model, EFFECT_WRITE, image);
     else
         model_effect(model, EFFECT_REPLACE,
-                     is_all && is_exact ? image : model_slot(model, image, key, COUNT_OF(key)));
+                     is_all || defines ? image : model_slot(model, image, key, COUNT_OF(key)));
 }
 
 static void write_image(struct model *model, const struct call *call, uint32_t object) {
@@ -148,6 +150,7 @@ static void take_shape(struct object *object, const struct call *call) {
     object->has_levels |= level || call_named_integer(call, "levels", 1) > 1;
     object->is_multisample |= call_named_integer(call, "samples", 0) > 0;
     object->is_compressed = format && format->block_size;
+    object->is_newly_defined = true;
     if (!level) {
         object->width = (int)call_named_integer(call, "width", 0);
         object->height = (int)call_named_integer(call, "height", 0);
@@ -184,9 +187,10 @@ static void note_mipmaps(struct model *model, const struct call *call) {
     uint32_t number = subject_of(model, call);
     const struct object texture = *OBJECT(model, number);
     OBJECT(model, number)->has_levels = true;
-    /* It also gives the levels their storage. */
+    OBJECT(model, number)->is_newly_defined = false;
     model_effect(model, EFFECT_READ, texture.state);
-    if (!texture.has_levels)
+    /* It also gives the levels their storage. */
+    if (texture.is_newly_defined || texture.has_level_limits)
         model_effect(model, EFFECT_WRITE, texture.state);
     if (texture.has_level_limits || texture.storage) {
         model_use(model, number, USE_COPY_TARGET);

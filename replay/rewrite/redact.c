@@ -1,5 +1,6 @@
 /* Puts patterns in place of secret data, and takes out paths and what the device showed. */
 #include "core/pixel_codec.h"
+#include "core/record.h"
 #include "replay/rewrite/redaction.h"
 #include "replay/rewrite/rewrite.h"
 #include <ctype.h>
@@ -76,7 +77,7 @@ static void edit_contents(struct redaction *redaction, uint32_t index, struct ca
     const struct object *object = graph_object(redaction->graph, number);
     redaction->has_data[number] = true;
     redaction->tallies[TALLY_FAILED_DATA] += !number;
-    if (number && !redaction->secrets[number])
+    if (object->kind && !redaction->secrets[number])
         return;
     if (object->kind == OBJECT_BUFFER)
         fill_buffer(object, call->args[arg].p, call->sizes[arg]);
@@ -89,8 +90,17 @@ static bool is_in_path(char letter) {
            (letter && strchr("/._-+~@%", letter));
 }
 
-/* Crosses out words with two slashes or more, which keeps every length right. In a shader a slash
- * divides, so there only comments and quotes are searched. */
+/* A name such as "scene/shadow/pass" is no path. */
+static bool is_path(const char *word, size_t length) {
+    size_t slashes = 0;
+    for (size_t i = 0; i + 1 < length; i++)
+        slashes += word[i] == '/' && word[i + 1] != '/';
+    return (slashes >= 2 && strchr("/~", *word)) ||
+           (slashes && memchr(word, '.', length - 1) && isalpha((unsigned char)word[length - 1]));
+}
+
+/* Crosses them out, which keeps every length right. In a shader a slash divides, so there only
+ * comments and quotes are searched. */
 static uint64_t hide_paths(char *text, size_t size, bool is_shader) {
     uint64_t count = 0;
     char until = '\0'; /* what ends the comment or the quotes */
@@ -103,15 +113,14 @@ static uint64_t hide_paths(char *text, size_t size, bool is_shader) {
             at += is_comment ? 2 : 1;
             continue;
         }
-        size_t length = 0, slashes = 0;
-        for (; at + length < size && is_in_path(text[at + length]); length++)
-            slashes += text[at + length] == '/' && isalpha((unsigned char)text[at + length + 1]);
-        if (slashes >= 2) {
+        size_t length = 0;
+        while (at + length < size && is_in_path(text[at + length]))
+            length++;
+        if (is_path(text + at, length)) {
             memset(text + at, 'x', length);
             count++;
         }
-        /* A NUL ends one of a shader's strings, and the next one's length follows it. */
-        if (!length && (!text[at] || (text[at] == until && (until != '*' || text[at + 1] == '/'))))
+        if (!length && text[at] == until && (until != '*' || text[at + 1] == '/'))
             until = '\0';
         at += length ? length : 1;
     }
@@ -126,9 +135,13 @@ static void edit_text(struct redaction *redaction, struct call *call, int arg) {
                     strcmp(name, "buf") == 0 || strcmp(name, "marker") == 0;
     redaction->tallies[TALLY_SHADERS] += is_shader;
     redaction->tallies[TALLY_LABELS] += is_label;
-    if (is_shader || is_label)
-        redaction->tallies[TALLY_PATHS] +=
-            hide_paths(call->args[arg].p, call->sizes[arg], is_shader);
+    if (is_label)
+        redaction->tallies[TALLY_PATHS] += hide_paths(call->args[arg].p, call->sizes[arg], false);
+    struct cursor strings = {call->args[arg].p, (uint8_t *)call->args[arg].p + call->sizes[arg],
+                             false};
+    GLint length;
+    for (const char *text; is_shader && (text = record_next_string(&strings, &length));)
+        redaction->tallies[TALLY_PATHS] += hide_paths((char *)text, (size_t)length, true);
 }
 
 static enum tally tally_of(const struct call *call) {

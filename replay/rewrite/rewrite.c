@@ -16,7 +16,6 @@ struct rewriter {
     struct decoded_call decoded;
     bool has_signature[CALL_COUNT];
     uint32_t count;    /* of the calls written */
-    uint32_t *places;  /* by old call: 1 + its new index, if it is still the program's */
     struct map stacks; /* the numbers of those that kept calls have */
     const struct frame *open_frame, *last_frame;
     uint64_t last_timed, last_end;
@@ -97,14 +96,18 @@ static void put_time(struct rewriter *rewriter, const struct call_time *time) {
     rewriter->last_end = (uint64_t)time->start + ticks(time->duration);
 }
 
+static bool drops_pictures(const struct selection *selection) {
+    return selection->is_reduced || selection->redaction;
+}
+
 /* False if the call is to go: it tells of one that went, or of pictures that are no longer so. */
 static bool adapt(struct rewriter *rewriter, uint32_t index, struct call *call) {
     const struct selection *selection = rewriter->selection;
     enum call_id id = call->info->id;
-    bool drops_pictures = selection->is_reduced || selection->redaction;
+
     if (id == CALL_jgfxDrawTime || id == CALL_jgfxDrawResult || id == CALL_jgfxCallStack) {
         uint64_t distance = call->args[0].u;
-        uint32_t place = distance && distance <= index ? rewriter->places[index - distance] : 0;
+        uint32_t place = distance && distance <= index ? selection->places[index - distance] : 0;
         if (!place || (id == CALL_jgfxDrawTime && selection->is_reduced))
             return false;
         call->args[0].u = rewriter->count + 1 - place;
@@ -113,12 +116,12 @@ static bool adapt(struct rewriter *rewriter, uint32_t index, struct call *call) 
         (id == CALL_jgfxModule && !rewriter->stacks.count) ||
         (selection->redaction && !redaction_edit(selection->redaction, index, call)))
         return false;
-    if (id == CALL_jgfxPresent && drops_pictures) {
+    if (id == CALL_jgfxPresent && drops_pictures(selection)) {
         call->args[4].i = 0;
         call->args[5].p = NULL;
         call->sizes[5] = NO_DATA;
     }
-    return !drops_pictures || (id != CALL_jgfxDrawResult && id != CALL_jgfxReadResult);
+    return !drops_pictures(selection) || (id != CALL_jgfxDrawResult && id != CALL_jgfxReadResult);
 }
 
 static void copy_call(struct rewriter *rewriter, uint32_t index, bool restores) {
@@ -126,15 +129,19 @@ static void copy_call(struct rewriter *rewriter, uint32_t index, bool restores) 
     const struct signature *signature = capture_signature(rewriter->capture, index);
     const struct call_time *time = measures_time_of(&rewriter->capture->measures, index);
     struct call *call = &rewriter->decoded.call;
-    if (!capture_decode(rewriter->capture, index, SIZE_MAX, &rewriter->decoded)) {
+    enum call_id id = capture_call_id(rewriter->capture, index);
+    bool skips_data = drops_pictures(rewriter->selection) &&
+                      (id == CALL_jgfxPresent || id == CALL_jgfxDrawResult);
+    if (!capture_decode(rewriter->capture, index, skips_data ? 0 : SIZE_MAX, &rewriter->decoded)) {
         put_notice(rewriter, signature->info ? NOTICE_BAD_CALL : NOTICE_UNKNOWN_CALL,
                    signature->name);
         return;
     }
-    if (!adapt(rewriter, index, call))
+    if ((restores && (id == CALL_jgfxPresent || id == CALL_jgfxReadResult)) ||
+        !adapt(rewriter, index, call))
         return;
     put_call(rewriter, call, restores || stored->is_own);
-    rewriter->places[index] = restores ? 0 : rewriter->count;
+    rewriter->selection->places[index] = restores ? 0 : rewriter->count;
     if (stored->outputs) {
         begin_record(rewriter, RECORD_RESULT);
         bytes_append_varint(&rewriter->body, 1);
@@ -162,7 +169,8 @@ static void put_file_notices(struct rewriter *rewriter) {
         put_notice(rewriter, NOTICE_REDACTED, "the capture");
     if (rewriter->selection->is_reduced || has_notice(capture, NOTICE_REDUCED))
         put_notice(rewriter, NOTICE_REDUCED, "the capture");
-    if (has_notice(capture, NOTICE_DAMAGED_FILE))
+    if (has_notice(capture, NOTICE_DAMAGED_FILE) &&
+        rewriter->selection->frames[ARRAY_COUNT(struct frame, capture->frames) - 1])
         put_notice(rewriter, NOTICE_DAMAGED_FILE, "the file that this was made from is damaged,");
 }
 
@@ -218,10 +226,10 @@ static bool find_stacks(struct rewriter *rewriter) {
 
 int rewrite_to_fd(const struct selection *selection, int fd, uint64_t *size) {
     struct rewriter rewriter = {selection, .capture = selection->capture};
-    rewriter.places =
-        calloc(ARRAY_COUNT(struct stored_call, selection->capture->calls), sizeof(uint32_t));
+    memset(selection->places, 0,
+           ARRAY_COUNT(struct stored_call, selection->capture->calls) * sizeof *selection->places);
     writer_init(&rewriter.writer, fd);
-    if (!rewriter.places || !find_stacks(&rewriter))
+    if (!find_stacks(&rewriter))
         rewriter.writer.error = ENOMEM;
     put_file_notices(&rewriter);
     copy_calls(&rewriter);
@@ -233,7 +241,6 @@ int rewrite_to_fd(const struct selection *selection, int fd, uint64_t *size) {
     bytes_finish(&rewriter.body);
     decoded_call_finish(&rewriter.decoded);
     map_finish(&rewriter.stacks);
-    free(rewriter.places);
     return rewriter.writer.error;
 }
 
@@ -252,11 +259,13 @@ int rewrite_to_scratch(const struct selection *selection, const char *path) {
 bool selection_init(struct selection *selection, struct capture *capture) {
     *selection = (struct selection){
         capture, calloc(ARRAY_COUNT(struct stored_call, capture->calls), sizeof(bool)),
+        .places = calloc(ARRAY_COUNT(struct stored_call, capture->calls), sizeof(uint32_t)),
         .frames = calloc(ARRAY_COUNT(struct frame, capture->frames), sizeof(bool))};
-    return selection->calls && selection->frames;
+    return selection->calls && selection->frames && selection->places;
 }
 
 void selection_finish(struct selection *selection) {
     free(selection->calls);
     free(selection->frames);
+    free(selection->places);
 }

@@ -9,7 +9,9 @@ struct selection {
     /* By call. Those that lie in a dropped frame go to the start of the range's next kept frame, as
      * calls that restore state. Frames' bounds, the device and measures follow by themselves. */
     bool *calls;
-    bool *frames;                /* by place in the capture */
+    bool *frames; /* by place in the capture */
+    /* By call, from the latest writing: 1 + its new index, or 0 if it went or only restores. */
+    uint32_t *places;
     bool is_reduced;             /* so the device's pictures and times no longer hold */
     struct redaction *redaction; /* or NULL */
 };
