@@ -16,6 +16,8 @@ def environment(**extra):
     variables["PATH"] = f"{BIN}:{variables['PATH']}"
     # The inspector must neither read nor write the user's own preferences.
     variables["XDG_CONFIG_HOME"] = os.devnull
+    # Most of a test's time is llvmpipe compiling shaders that then run for a few pixels.
+    variables.setdefault("GALLIVM_PERF", "nopt")
     return {**variables, **{name: str(value) for name, value in extra.items()}}
 
 
