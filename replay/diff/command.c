@@ -213,7 +213,7 @@ static enum exit_code run_diff(struct workspace *none, json_t *request) {
 const struct command diff_command = {
     "diff",
     "Finds the first draw that differs between two captures or two frames, and why.",
-    "jgfx diff good.jgfx bad.jgfx",
+    "jgfx diff gl_app-100-102.jgfx --draw 0 --other-frame 101",
     (const struct option_row[]){
         FILES_OPTION("A [B]", "two captures, or one to compare with itself"),
         {"--frame", "N", "frame", "only this frame of A"},

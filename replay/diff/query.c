@@ -132,7 +132,7 @@ static json_t *query_diff(struct workspace *workspace) {
     if (query_has(workspace, "call"))
         return query_fail(workspace, "\"diff\" compares draws; name a draw, not a call.");
     struct diff *diff = diff_begin(workspace);
-    struct row row;
+    struct row row = {0};
     if (!diff)
         return NULL;
     if (!take_places(diff, &row))
@@ -224,7 +224,7 @@ static json_t *query_diff_image(struct workspace *workspace) {
     if (!is_difference && strcmp(shown, side_field(side)) != 0)
         return query_fail(workspace, "\"show\" must be \"a\", \"b\" or \"difference\".");
     struct diff *diff = diff_begin(workspace);
-    struct row row;
+    struct row row = {0};
     if (!diff)
         return NULL;
     if (!take_places(diff, &row))
