@@ -1,7 +1,7 @@
 /* jgfx buffer. */
 #include "core/message.h"
 #include "core/pixel_codec.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/table.h"
 #include "replay/query/describe.h"
 #include <string.h>
@@ -168,6 +168,8 @@ const struct command buffer_command = {
         {"--first", "N", "first", "the first row of a layout"},
         {"--count", "N", "count", "how many rows of a layout (default: 100)"},
         {"--output", "FILE", "output", "write the bytes there"},
+        EDIT_OPTIONS,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_buffer,

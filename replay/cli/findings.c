@@ -1,5 +1,5 @@
 /* jgfx findings. */
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include <string.h>
 
 static void print_place(const json_t *place) {
@@ -20,7 +20,7 @@ static void print_finding(const json_t *finding) {
         puts("    blame  a call before these frames; capture from frame 0 to see it");
     if (others)
         printf("    again  %lld %s", (long long)others, others == 1 ? "time" : "times");
-    FOR_EACH(place, finding, "further") {
+    FOR_EACH (place, finding, "further") {
         fputs(place_index ? "; " : ": ", stdout);
         print_place(place);
         others--;
@@ -32,15 +32,15 @@ static void print_count(const json_t *answer, const char *severity, const char *
                         const char *after) {
     const json_t *finding;
     int count = 0;
-    FOR_EACH(finding, answer, "findings")
-    count += strcmp(field_text(finding, "severity"), severity) == 0;
+    FOR_EACH (finding, answer, "findings")
+        count += strcmp(field_text(finding, "severity"), severity) == 0;
     printf("%d %s%s%s", count, noun, count == 1 ? "" : "s", after);
 }
 
 static void print_findings(json_t *answer) {
     const json_t *finding;
-    FOR_EACH(finding, answer, "findings")
-    print_finding(finding);
+    FOR_EACH (finding, answer, "findings")
+        print_finding(finding);
     print_count(answer, "error", "error", ", ");
     print_count(answer, "warning", "warning", " and ");
     print_count(answer, "performance", "performance finding", ". ");
@@ -57,6 +57,6 @@ const struct command findings_command = {
     "findings",
     "Lists mistakes and waste, each with its cause and the call to blame.",
     "jgfx findings gl_app-100-102.jgfx --frame 101",
-    (const struct option_row[]){ONLY_FRAME_OPTION, ON_OPTION, JSON_OPTION, {0}},
+    (const struct option_row[]){ONLY_FRAME_OPTION, EDIT_OPTIONS, ON_OPTION, JSON_OPTION, {0}},
     run_findings,
 };

@@ -1,6 +1,6 @@
 /* jgfx mesh. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/table.h"
 #include <string.h>
 
@@ -94,6 +94,8 @@ const struct command mesh_command = {
          "in place of rows: bounds, and what faces away or is out of view"},
         {"--position", "NAME", "position",
          "the shape of this input or output (default: gl_Position)"},
+        EDIT_OPTIONS,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_mesh,

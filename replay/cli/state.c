@@ -1,6 +1,6 @@
 /* jgfx state and jgfx shader. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/state/state.h"
 #include <string.h>
 
@@ -78,6 +78,10 @@ static void print_shaders(const json_t *answer, bool shows_all) {
         show(texture, field_integer(texture, "levels")
                           ? ", {target} {width}x{height} {format}, levels: {levels}\n"
                           : ", {target} with no image\n");
+        if (json_object_get(texture, "bound_level"))
+            print_line(texture, json_is_integer(json_object_get(texture, "bound_layer"))
+                                    ? "    bound at level {bound_level}, layer {bound_layer}\n"
+                                    : "    bound at level {bound_level}\n");
         FOR_EACH (item, texture, "parameters") {
             /* The filters and wraps are always worth seeing. */
             if (shows_all || item_index < 4 || is_worth_showing(item))
@@ -174,6 +178,8 @@ const struct command state_command = {
         DRAW_OPTION,
         CALL_OPTION,
         {"--all", NULL, "all", "also the state that is at its initial value"},
+        EDIT_OPTIONS,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_state,
@@ -199,10 +205,19 @@ static void print_nothing(json_t *answer) {
     (void)answer;
 }
 
+/* A place that does not exist is left for the query itself to refuse. */
+static const char *usual_stage(struct workspace *workspace, json_t *request) {
+    json_t *call = query_run(workspace, "locate", request);
+    const char *name = field_text(call, "name");
+    bool is_dispatch = name && strstr(name, "DispatchCompute");
+    json_decref(call);
+    return is_dispatch ? "compute" : "fragment";
+}
+
 static enum exit_code run_shader(struct workspace *workspace, json_t *request) {
     const char *path = field_text(request, "output");
     if (!json_object_get(request, "stage"))
-        json_object_set_new(request, "stage", json_string("fragment"));
+        json_object_set_new(request, "stage", json_string(usual_stage(workspace, request)));
     json_t *answer = command_ask(workspace, "shader", request);
     if (answer && path && !command_write_file(path, &workspace->payload)) {
         json_decref(answer);
@@ -223,7 +238,8 @@ const struct command shader_command = {
         DRAW_OPTION,
         CALL_OPTION,
         {"--stage", "STAGE", "stage",
-         "vertex, control, evaluation, geometry, fragment (default) or compute"},
+         "vertex, control, evaluation, geometry, fragment or compute\n"
+         "                      (default: fragment, or for a dispatch compute)"},
         {"--fixed", NULL, "fixed", "the source as replayed, with any fixes that this driver needs"},
         {"--output", "FILE", "output", "write the source there, byte for byte"},
         JSON_OPTION,

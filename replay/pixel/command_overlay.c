@@ -1,5 +1,5 @@
 /* jgfx overlay. */
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
 #include <math.h>
@@ -78,6 +78,7 @@ const struct command overlay_command = {
         {"--attachment", "NAME", "attachment", "color0, color1..., depth or stencil"},
         {"--alone", NULL, "alone", "the overlay without the render target, transparent elsewhere"},
         {"--output", "FILE", "output", "the PNG (default: KIND.png)"},
+        EDIT_OPTIONS,
         JSON_OPTION,
         {0}},
     run_overlay,

@@ -1,6 +1,6 @@
 /* jgfx pixel. */
 #include "core/message.h"
-#include "replay/cli/command.h"
+#include "replay/cli/edit_options.h"
 #include <string.h>
 
 static void print_color(const json_t *color) {
@@ -119,6 +119,7 @@ const struct command pixel_command = {
         {"--level", "N", "level", "the texture's mipmap level"},
         {"--layer", "N", "layer", "its layer, or the cube map's face"},
         {"--sample", "N", "sample", "the sample of a multisampled image"},
+        EDIT_OPTIONS,
         ON_OPTION,
         JSON_OPTION,
         {0}},

@@ -94,6 +94,18 @@ static json_t *describe_parameters(GLenum target, GLuint sampler) {
     return parameters;
 }
 
+/* An image unit holds one level, and one of its layers or all. GL ignores the layer where there are
+ * none. */
+static void add_image_binding(json_t *texture, GLuint unit) {
+    json_object_set_new(texture, "bound_level",
+                        json_integer(gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit)));
+    json_object_set_new(texture, "bound_layer",
+                        gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit) ||
+                                json_integer_value(json_object_get(texture, "layers")) <= 1
+                            ? json_null()
+                            : json_integer(gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit)));
+}
+
 static void add_texture(const struct program_resource *uniform, void *data) {
     const struct listing *listing = data;
     const struct uniform_type *type = uniform_type_find(uniform->type);
@@ -122,6 +134,8 @@ static void add_texture(const struct program_resource *uniform, void *data) {
                       type->glsl, "unit", unit, "sampler",
                       (json_int_t)names_in_capture(listing->player, OBJECT_SAMPLER, sampler));
         json_object_update_new(texture, describe_texture(listing->player, target, name));
+        if (type->is_image)
+            add_image_binding(texture, (GLuint)unit);
         json_object_set_new(texture, "parameters", describe_parameters(target->target, sampler));
         json_array_append_new(listing->list, texture);
     }

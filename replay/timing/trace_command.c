@@ -139,11 +139,11 @@ static void put_frames(struct trace *trace, struct stretch stretch, const struct
 
 static void put_telemetry(struct trace *trace, const json_t *telemetry) {
     const json_t *series, *sample;
-    FOR_EACH(series, telemetry, "series") {
+    FOR_EACH (series, telemetry, "series") {
         if (!series_index)
             name_track(trace, "process_name", PROCESS_BOARD, PROCESS_BOARD,
                        json_string("Device telemetry, sampled by jgfx-capture"));
-        FOR_EACH(sample, series, "samples") {
+        FOR_EACH (sample, series, "samples") {
             put(trace, json_pack("{s:s,s:s,s:O,s:i,s:O,s:{s:O}}", "ph", "C", "cat", "telemetry",
                                  "name", json_object_get(series, "name"), "pid", PROCESS_BOARD,
                                  "ts", json_object_get(sample, "time_us"), "args",
@@ -223,6 +223,7 @@ const struct command trace_command = {
                                 ROUNDS_OPTION,
                                 {"--no-replay", NULL, "no_replay",
                                  "only what the device measured, which needs no GPU here"},
+                                EDIT_OPTIONS,
                                 JSON_OPTION,
                                 {0}},
     run_trace,

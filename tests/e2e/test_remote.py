@@ -369,6 +369,15 @@ def test_check_there(board, tmp_path):
                                                   HOST, status=2).stderr
 
 
+def test_state_mesh_and_buffer_answer_as_they_do_here(board, tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "planted_bug", "none", options=["--exit"])
+    for command, *words in ["state"], ["mesh"], ["buffer", "--id", 3, "--as", "draw"]:
+        here, there = (ask(command, "a.jgfx", "--draw", 3, *words, *where)
+                       for where in ([], ["--on", HOST]))
+        assert there == here
+    assert len(names(board.cache / "copies")) == 1
+
+
 def test_copy_that_was_cut_off_is_sent_again(board, tmp_path):
     capture_on("./painter", "noise=4000000", "--frames", "4", "--output", "a.jgfx")
     board.cut_in(1 << 20)
