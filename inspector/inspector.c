@@ -175,7 +175,8 @@ static struct request texture_request(const struct inspector *inspector, struct 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request) {
     *request = texture_request(inspector, place, field_integer(texture, "name"),
-                               (int)field_integer(texture, "first_level"), 0, 0, &thumbnail_digest);
+                               texture_used_level(texture),
+                               (int)field_integer(texture, "bound_layer"), 0, &thumbnail_digest);
     return field_integer(texture, "levels") > 0;
 }
 

@@ -80,6 +80,11 @@ struct phrase phrase_image(const json_t *image) {
     return phrase;
 }
 
+int texture_used_level(const json_t *texture) {
+    return (int)field_integer(texture, json_object_get(texture, "bound_level") ? "bound_level"
+                                                                               : "first_level");
+}
+
 const char *field_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";

@@ -25,6 +25,8 @@ struct phrase phrase_value(const json_t *value);
 struct phrase phrase_object(const char *kind, const json_t *object);
 /* As in: 960 × 540 GL_RGBA8 */
 struct phrase phrase_image(const json_t *image);
+/* For one of the state's textures: an image uniform's level, or a sampler's first. */
+int texture_used_level(const json_t *texture);
 
 const char *field_text(const json_t *object, const char *key);
 long long field_integer(const json_t *object, const char *key);

@@ -62,13 +62,17 @@ static void draw_entry(struct entry entry, bool is_chosen, struct rect line, str
     if (is_chosen)
         ui_fill(line, COLOR_SELECTION, 4);
     line = rect_inset(line, GAP, 0);
-    struct phrase name = phrase_format("%lld", field_integer(entry.buffer, "name"));
+    /* A bare number before a size would read as part of it. */
+    struct phrase name =
+        phrase_format("%s%lld", *label ? "" : "buffer ", field_integer(entry.buffer, "name"));
     widget_label(cut_left(&line, fmaxf(NAME_WIDTH, text_width(FONT_TEXT, name.text) + GAP)),
                  FONT_TEXT, entry.layout ? COLOR_TEXT : COLOR_MUTED, name.text);
     if (entry.layout)
         widget_label_left(&line, FONT_SMALL, COLOR_ACCENT, use);
-    widget_label(line, FONT_SMALL, COLOR_MUTED,
-                 *label ? label : phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
+    if (*label || !entry.layout)
+        widget_label(line, FONT_SMALL, COLOR_MUTED,
+                     *label ? label
+                            : phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
     if (touch.is_hovered)
         ui_tooltip(phrase_format("%s\n%s, %s\n%s%s", phrase_object("buffer", entry.buffer).text,
                                  phrase_count(field_integer(entry.buffer, "bytes"), "byte").text,
@@ -159,7 +163,9 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         ui_fill(cut_left(&area, 1), COLOR_RAISED, 0);
         draw_contents(inspector, entries[chosen], area);
     } else if (reply) {
-        widget_message(area, COLOR_FAINT, "The frames have used no buffer up to here.");
+        widget_message(area, COLOR_FAINT,
+                       "The frames have used no buffer up to here. Vertices that come from the "
+                       "program's own memory are in the Mesh panel.");
     }
     free(entries);
 }

@@ -1,5 +1,7 @@
 /* The history of the pixel that was clicked in the picture. */
 #include "inspector/panels/history.h"
+#include "inspector/client/draw_list.h"
+#include "inspector/panels/navigation.h"
 #include <string.h>
 
 /* The question stays as it is while the picture shows the same image, so that stepping along the
@@ -64,7 +66,12 @@ static struct badge update(struct inspector *inspector) {
     }
     if (is_new_click) {
         store_revive(inspector->store);
-        panel_suggest(&history_panel);
+        /* Those two are for working with the picture in sight. */
+        if (panel_is_in_front(&probe_panel) || panel_is_in_front(&shaders_panel))
+            panel_suggest(&history_panel);
+        else
+            panel_bring_forward(&history_panel);
+        ui_wake_after(0);
     }
     return (struct badge){0};
 }
@@ -99,6 +106,29 @@ static bool is_selected(const struct inspector *inspector, const json_t *event) 
                : json_is_integer(draw) && json_integer_value(draw) == inspector->place.draw;
 }
 
+/* NULL until it has come. Unless there is a search, the Draws panel has asked for it already. */
+static const struct draw_list *ask_for_draws(struct inspector *inspector) {
+    struct request request =
+        inspector_request(inspector, "tree", (struct place){asked.request.place.frame, NO_DRAW}, "",
+                          &draw_list_digest);
+    request.lane = navigation_lane(inspector, LANE_STEPPING);
+    const struct reply *reply = store_ask(inspector->store, &request);
+    return reply ? reply->data : NULL;
+}
+
+/* As the Draws panel has it. */
+static const char *title_of(const struct draw_list *list, const json_t *event) {
+    const json_t *draw = json_object_get(event, "draw");
+    /* Headings only move a draw's row down. */
+    for (json_int_t i = json_integer_value(draw);
+         list && json_is_integer(draw) && i < list->row_count; i++) {
+        const struct draw_row *row = &list->rows[i];
+        if (row->kind == ROW_DRAW && row->draw == json_integer_value(draw))
+            return draw_list_text(list, row->label >= 0 ? row->label : row->name);
+    }
+    return field_text(event, "name");
+}
+
 static void draw_events(struct inspector *inspector, struct rect area, const json_t *answer) {
     const json_t *events = json_object_get(answer, "events"), *event;
     const char *attachment = field_text(json_object_get(answer, "image"), "attachment"),
@@ -106,6 +136,7 @@ static void draw_events(struct inspector *inspector, struct rect area, const jso
                             ? attachment
                             : "color";
     size_t index, open = find_open_event(inspector, events);
+    const struct draw_list *list = ask_for_draws(inspector);
     struct sheet sheet = sheet_begin("pixel events", area, 0);
     json_array_foreach(events, index, event) {
         struct rect line;
@@ -118,7 +149,8 @@ static void draw_events(struct inspector *inspector, struct rect area, const jso
                     : touch.is_hovered            ? COLOR_HOVER
                                                   : 0,
                     4);
-            history_draw_summary(line, event, plane, index == open, touch.is_hovered);
+            history_draw_summary(line, event, title_of(list, event), plane, index == open,
+                                 touch.is_hovered);
             if (touch.is_clicked)
                 choose(inspector, event);
         }
@@ -127,7 +159,6 @@ static void draw_events(struct inspector *inspector, struct rect area, const jso
         history_draw_details(&sheet, event);
         if (asked.followed_call != field_integer(event, "call") &&
             (top < area.y || sheet.y > area.y + area.height)) {
-
             float bottom_aligned = sheet.y + GAP - area.height;
             ui_scroll_to((top < bottom_aligned || top < area.y ? top : bottom_aligned) -
                          sheet.content.y);

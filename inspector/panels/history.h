@@ -7,8 +7,8 @@
 #define HISTORY_LINE 22.0f
 
 /* `plane` is the field of the values that the squares show. */
-void history_draw_summary(struct rect line, const json_t *event, const char *plane, bool is_open,
-                          bool is_hovered);
+void history_draw_summary(struct rect line, const json_t *event, const char *title,
+                          const char *plane, bool is_open, bool is_hovered);
 void history_draw_details(struct sheet *sheet, const json_t *event);
 
 #endif

@@ -60,14 +60,13 @@ static const json_t *deciding_fragment(const json_t *event) {
     return index ? json_array_get(fragments, index - 1) : NULL;
 }
 
-void history_draw_summary(struct rect line, const json_t *event, const char *plane, bool is_open,
-                          bool is_hovered) {
+void history_draw_summary(struct rect line, const json_t *event, const char *title,
+                          const char *plane, bool is_open, bool is_hovered) {
     size_t fragments = json_array_size(json_object_get(event, "fragments"));
     bool is_draw = json_is_integer(json_object_get(event, "draw"));
-    struct phrase text =
-        phrase_format("%s %lld, %.200s: %s: %s", is_draw ? "Draw" : "Call",
-                      field_integer(event, is_draw ? "draw" : "call"), field_text(event, "name"),
-                      outcome_of(event).text, field_text(event, "reason"));
+    struct phrase text = phrase_format("%s %lld, %.200s: %s: %s", is_draw ? "Draw" : "Call",
+                                       field_integer(event, is_draw ? "draw" : "call"), title,
+                                       outcome_of(event).text, field_text(event, "reason"));
     widget_offer_copy(line, text.text);
     line = rect_inset(line, GAP, 0);
     struct rect number = cut_left(&line, NUMBER_WIDTH);
@@ -75,8 +74,7 @@ void history_draw_summary(struct rect line, const json_t *event, const char *pla
         widget_label_right(&number, FONT_SMALL, COLOR_MUTED,
                            phrase_format("%lld", field_integer(event, "draw")).text);
     cut_left(&line, GAP);
-    widget_label(cut_left(&line, fminf(NAME_WIDTH, line.width / 3)), FONT_TEXT, COLOR_TEXT,
-                 field_text(event, "name"));
+    widget_label(cut_left(&line, fminf(NAME_WIDTH, line.width / 3)), FONT_TEXT, COLOR_TEXT, title);
     cut_left(&line, GAP);
     draw_square(&line, json_object_get(json_object_get(event, "before"), plane));
     draw_square(&line, json_object_get(deciding_fragment(event),

@@ -25,6 +25,7 @@ void overlay_handle_key(struct inspector *inspector, int key) {
     int count = (int)COUNT_OF(overlays);
     chosen = (chosen + (key & KEY_SHIFT ? count - 1 : 1)) % count;
     store_revive(inspector->store);
+    panel_raise(&picture_panel);
 }
 
 void overlay_draw_menu(struct rect *line) {

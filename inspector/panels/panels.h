@@ -52,7 +52,9 @@ struct panel_type {
 extern const struct panel_type *const panel_types[];
 
 void panel_raise(const struct panel_type *type);
-/* The same, unless the user has chosen a tab of that dock. */
+/* The same, but an enlarged panel stays so. */
+void panel_bring_forward(const struct panel_type *type);
+/* Only if the user has not chosen a tab of that dock. */
 void panel_suggest(const struct panel_type *type);
 bool panel_is_in_front(const struct panel_type *type);
 

@@ -105,6 +105,14 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
     widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_image(answer).text);
 }
 
+static void pick_pixel(struct inspector *inspector, struct rect view) {
+    if (viewer.has_pixel && viewer.is_tapped)
+        inspector->pixel =
+            (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
+    if (inspector->pixel.clicks)
+        viewer_mark_pixel(&viewer, view, inspector->pixel.x, inspector->pixel.y);
+}
+
 static void draw_image(struct inspector *inspector, struct rect view, struct rect footer) {
     const struct shown *shown = &inspector->picture;
     struct image *image = shown->reply->data;
@@ -118,19 +126,16 @@ static void draw_image(struct inspector *inspector, struct rect view, struct rec
     viewer_draw(&viewer, view, texture, image->width, image->height);
     ui_set_opacity(1);
     overlay_draw(inspector, &viewer, view);
-    if (viewer.has_pixel && viewer.is_tapped)
-        inspector->pixel =
-            (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
-    if (inspector->pixel.clicks)
-        viewer_mark_pixel(&viewer, view, inspector->pixel.x, inspector->pixel.y);
+    pick_pixel(inspector, view);
     if (!shown->is_loading)
         draw_footer(shown->reply->result, image, footer);
 }
 
 /* The three share one zoom and one offset. */
 static void draw_comparison(struct inspector *inspector, struct rect view, struct rect footer) {
-    static const char *const parts[][2] = {
-        {"Device", ",\"device\":true"}, {"Replay", ""}, {"Difference", ",\"difference\":true"}};
+    static const char *const parts[][2] = {{"Device", ",\"device\":true"},
+                                           {"Replay", ""},
+                                           {"Difference (grey is none)", ",\"difference\":true"}};
     struct image *images[COUNT_OF(parts)] = {0};
     struct viewer hovered = {0};
     float width = (view.width + 2) / COUNT_OF(parts);
@@ -148,6 +153,7 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
         images[i] = reply->data;
         image_set_range(images[i], i < 2 ? range : (struct range){0});
         viewer_draw(&viewer, area, image_texture(images[i]), images[i]->width, images[i]->height);
+        pick_pixel(inspector, area);
         hovered = viewer.has_pixel ? viewer : hovered;
     }
     struct phrase text =
@@ -157,6 +163,8 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
             phrase_format("%d, %d   device %s replay %s", hovered.pixel_x, hovered.pixel_y,
                           image_describe_pixel(images[0], hovered.pixel_x, hovered.pixel_y).text,
                           image_describe_pixel(images[1], hovered.pixel_x, hovered.pixel_y).text);
+    else if (edits_current(inspector))
+        text = phrase_format("The replay is edited, and the difference includes the edits.");
     else
         text = phrase_format(
             "The replay %s: %s",
@@ -193,9 +201,10 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     else if (shown->reply && shown->reply->error)
         widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
     draw_view_tools(inspector, image, &tools);
-    overlay_draw_menu(&tools);
+    if (inspector->subject.kind != SUBJECT_COMPARISON)
+        overlay_draw_menu(&tools);
     subject_draw_tools(inspector, tools);
 }
 
 const struct panel_type picture_panel = {
-    "Picture", DOCK_MAIN, 0, .draw = draw, .shortcuts = shortcuts, .reset = reset};
+    "Picture", DOCK_MAIN, 'i', .draw = draw, .shortcuts = shortcuts, .reset = reset};

@@ -228,12 +228,12 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         return;
     }
     struct source_view view = {shader_running_source(shader),
-                               .chosen_line = probe_line(program, stage)};
+                               .chosen_line = probe_line(program, stage), .wraps = true};
     if (!view.chosen_line && probe.last)
         view.chosen_line = (int)field_integer(probe.last->result, "line");
     view.sought_line = view.chosen_line != probe.shown_line ? view.chosen_line : 0;
     probe.shown_line = view.chosen_line;
-    source_view_draw(&view, cut_left(&panel->body, panel->body.width * 0.48f));
+    source_view_draw(&view, cut_left(&panel->body, panel->body.width * 0.52f));
     ui_fill(rect_inset(cut_left(&panel->body, 1), 0, 2), COLOR_BORDER, 0);
     if (view.clicked_line)
         probe_choose_line(program, stage, view.clicked_line);

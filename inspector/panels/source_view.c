@@ -68,18 +68,48 @@ static const char *scan_token(const char *at, const char *end, bool *is_in_comme
     return next;
 }
 
-/* Lines out of sight are scanned too, for the comments that they open. */
-static void draw_line(const char *at, const char *end, struct point corner, float right_edge,
-                      bool *is_in_comment) {
+/* Where a line's text goes. Past `right` it is cut, or else goes on at `wrap_to` a row lower. */
+struct pen {
+    float x, y, right, wrap_to;
+    bool wraps;
+};
+
+/* Lines out of sight are scanned too, for the comments that they open and the rows that they take.
+ * Returns how many that is. */
+static int draw_line(const char *at, const char *end, struct pen pen, bool is_visible,
+                     bool *is_in_comment) {
+    int rows = 1;
     while (at < end) {
         uint32_t color;
         const char *next = scan_token(at, end, is_in_comment, &color);
-        size_t length = (size_t)(next - at);
-        if (corner.x < right_edge)
-            corner.x +=
-                ui_text(corner, FONT_CODE, color ? color : word_color(at, length), at, length);
-        at = next;
+        color = color || !is_visible ? color : word_color(at, (size_t)(next - at));
+        for (size_t length; at < next; at += length) {
+            /* A comment is one token, and is wrapped by its words. */
+            const char *blank = pen.wraps ? memchr(at, ' ', (size_t)(next - at)) : NULL;
+            length = (size_t)((!blank ? next : blank == at ? at + 1 : blank) - at);
+            float width = pen.wraps ? ui_text_width(FONT_CODE, at, length) : 0;
+            if (pen.wraps && *at != ' ' && pen.x > pen.wrap_to && pen.x + width > pen.right) {
+                pen.x = pen.wrap_to;
+                pen.y += LINE;
+                rows++;
+            }
+            if (is_visible && pen.x < pen.right)
+                width = ui_text((struct point){pen.x, pen.y}, FONT_CODE, color, at, length);
+            pen.x += width;
+        }
     }
+    return rows;
+}
+
+/* Where room is short, each four columns of indentation become one. */
+static const char *shorten_indentation(const char *at, const char *end, struct pen *pen,
+                                       float letter) {
+    float start = pen->x;
+    for (; at < end && (*at == ' ' || *at == '\t'); at++)
+        pen->x += *at == ' ' ? letter / TAB_COLUMNS : letter;
+    pen->x = fminf(roundf(pen->x), (start + pen->right) / 2);
+    pen->wrap_to = pen->x + 2 * letter;
+    return at;
 }
 
 static size_t count_columns(const char *at, const char *end) {
@@ -117,6 +147,7 @@ static void draw_row(struct source_view *view, int line, struct rect row, float 
         view->clicked_line = line;
     view->is_double_clicked |= touch.is_double_clicked;
     row.width = gutter;
+    row.height = LINE;
     widget_label_right(&row, FONT_CODE, is_chosen ? COLOR_ACCENT : COLOR_FAINT,
                        phrase_format("%d", line).text);
 }
@@ -125,24 +156,31 @@ void source_view_draw(struct source_view *view, struct rect area) {
     const char *at = json_string_value(view->source), *end = at + json_string_length(view->source);
     struct rect content = ui_begin_pane("source", area);
     struct rect row = {content.x, content.y, content.width + area.x - content.x, LINE};
-    float letter = ui_text_width(FONT_CODE, "0", 1), gutter = 5 * letter, indent = 7 * letter;
+    float letter = ui_text_width(FONT_CODE, "0", 1), gutter = (view->wraps ? 4 : 5) * letter,
+          indent = (view->wraps ? 5 : 7) * letter;
     float widest = draw_errors(view->errors, 0, &row, indent);
     bool is_in_comment = false;
     /* An error can lie on the empty line at the end. */
     for (int line = 1; at < end || (at == end && json_array_size(view->errors)); line++) {
         const char *line_end = memchr(at, '\n', (size_t)(end - at));
-        bool is_visible = row.y + LINE > area.y && row.y < area.y + area.height;
         line_end = line_end ? line_end : end;
-        if (is_visible)
-            draw_row(view, line, row, gutter);
+        struct pen pen = {row.x + indent, row.y + (LINE - ui_line_height(FONT_CODE)) / 2,
+                          area.x + (view->wraps ? content.width : area.width),
+                          .wraps = view->wraps};
+        const char *text = view->wraps ? shorten_indentation(at, line_end, &pen, letter) : at;
+        bool was_in_comment = is_in_comment;
+        struct rect rows = row;
+        rows.height *= (float)draw_line(text, line_end, pen, false, &is_in_comment);
+        if (rows.y + rows.height > area.y && rows.y < area.y + area.height) {
+            draw_row(view, line, rows, gutter);
+            draw_line(text, line_end, pen, true, &was_in_comment);
+        }
         if (line == view->sought_line &&
-            (row.y < area.y || row.y + 2 * LINE > area.y + area.height))
+            (row.y < area.y || row.y + rows.height + LINE > area.y + area.height))
             ui_scroll_to(row.y - content.y - area.height / 2);
-        draw_line(at, line_end,
-                  (struct point){row.x + indent, row.y + (LINE - ui_line_height(FONT_CODE)) / 2},
-                  is_visible ? area.x + area.width : -INFINITY, &is_in_comment);
-        row.y += LINE;
-        widest = fmaxf(widest, indent + (float)(count_columns(at, line_end) + 1) * letter);
+        row.y += rows.height;
+        if (!view->wraps)
+            widest = fmaxf(widest, indent + (float)(count_columns(at, line_end) + 1) * letter);
         widest = fmaxf(widest, draw_errors(view->errors, line, &row, indent));
         at = line_end + 1;
     }

@@ -9,6 +9,7 @@ struct source_view {
     const json_t *errors; /* each with `line` and `message`; may be NULL */
     int chosen_line;      /* from 1; 0 for none */
     int sought_line;      /* to be scrolled into sight; likewise */
+    bool wraps;           /* long lines go on below, in place of a scroll bar */
     /* Set by source_view_draw. */
     int clicked_line;
     bool is_double_clicked;

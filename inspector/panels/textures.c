@@ -34,6 +34,10 @@ static void explain_texture(const json_t *texture) {
         phrase_format("%s, %s", field_text(texture, "target"),
                       phrase_count(field_integer(texture, "levels"), "level").text);
     size_t index;
+    if (json_object_get(texture, "bound_level"))
+        phrase_append(&text, "; bound at level %d", texture_used_level(texture));
+    if (json_is_integer(json_object_get(texture, "bound_layer")))
+        phrase_append(&text, ", layer %lld", field_integer(texture, "bound_layer"));
     if (field_integer(texture, "sampler"))
         phrase_append(&text, ", with sampler %lld", field_integer(texture, "sampler"));
     json_array_foreach(parameters, index, parameter) {
@@ -114,8 +118,9 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     if (touch.is_clicked && has_image && !inspector->state.is_loading) {
         subject.kind = is_shown ? SUBJECT_TARGET : SUBJECT_TEXTURE;
         subject.texture = field_integer(texture, "name");
-        subject.level = (int)field_integer(texture, "first_level");
-        subject.layer = subject.sample = 0;
+        subject.level = texture_used_level(texture);
+        subject.layer = (int)field_integer(texture, "bound_layer");
+        subject.sample = 0;
         inspector_show(inspector, subject);
     }
 }

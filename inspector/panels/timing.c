@@ -194,7 +194,7 @@ static void draw_row(struct inspector *inspector, const struct layout *layout, i
     ui_fill(track, COLOR_WITH_ALPHA(COLOR_ACCENT, 12), 2);
     ui_fill(cut_left(&track, fmaxf(1, track.width * share)), COLOR_WITH_ALPHA(COLOR_ACCENT, 72), 2);
     percent = cut_left(&percent, 34);
-    widget_label_right(&percent, FONT_SMALL, COLOR_MUTED,
+    widget_label_right(&percent, FONT_SMALL, is_selected ? COLOR_TEXT : COLOR_MUTED,
                        phrase_format("%.0f%%", 100 * share).text);
     for (enum column i = COLUMN_MEDIAN; i < COLUMN_COUNT && cells[i].width > 0; i++) {
         if (i == COLUMN_PIXELS && !table.sorted.pixels) {

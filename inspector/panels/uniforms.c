@@ -73,9 +73,10 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct link
     widget_label_left(&line, FONT_SMALL, COLOR_FAINT, type);
     if (link_width > 0)
         widget_label_left(&line, FONT_SMALL, COLOR_ACCENT, call.text);
-    if (old && count == 1)
-        widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
-                           phrase_format("%s →", phrase_value(old).text).text);
+    struct phrase was = phrase_format("%s →", old ? phrase_value(old).text : "");
+    /* Part of a number would mislead, and the tooltip has it. */
+    if (old && count == 1 && text_width(FONT_SMALL, was.text) <= line.width)
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT, was.text);
 
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t column = i / rows, row = i % rows;

@@ -46,9 +46,13 @@ static const struct panel_type *front_of(enum dock dock) {
     return docks.front[dock];
 }
 
-void panel_raise(const struct panel_type *type) {
+void panel_bring_forward(const struct panel_type *type) {
     docks.front[type->dock] = type;
     docks.was_chosen[type->dock] = true;
+}
+
+void panel_raise(const struct panel_type *type) {
+    panel_bring_forward(type);
     docks.has_large &= docks.large == type->dock;
 }
 
