@@ -11,6 +11,7 @@
 
 struct options {
     long count; // negative: until the window is closed
+    long from;  // earlier frames stay blank, which saves time on a software renderer
     bool headless;
 };
 
@@ -19,16 +20,25 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
+static bool parse_number(const char *text, long *number) {
+    char *end;
+    *number = strtol(text, &end, 10);
+    return end != text && !*end && *number >= 0;
+}
+
 static bool parse_options(struct options *options, int argc, char **argv) {
     options->count = -1;
+    options->from = 0;
     options->headless = !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY");
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--headless") == 0) {
             options->headless = true;
         } else if (strcmp(argv[i], "--count") == 0 && i + 1 < argc) {
-            char *end;
-            options->count = strtol(argv[++i], &end, 10);
-            if (end == argv[i] || *end || options->count < 0) {
+            if (!parse_number(argv[++i], &options->count)) {
+                return false;
+            }
+        } else if (strcmp(argv[i], "--from") == 0 && i + 1 < argc) {
+            if (!parse_number(argv[++i], &options->from)) {
                 return false;
             }
         } else {
@@ -39,7 +49,7 @@ static bool parse_options(struct options *options, int argc, char **argv) {
 }
 
 // GL objects live as long as the context, which frees them.
-static bool run(struct window *window, long count) {
+static bool run(struct window *window, const struct options *options) {
     struct scene scene;
     struct lighting lighting;
     struct post post;
@@ -48,10 +58,12 @@ static bool run(struct window *window, long count) {
         !post_init(&post, window->width, window->height)) {
         return false;
     }
-    for (long frame = 0; frame != count; frame++) {
-        scene_animate(&scene, frame);
-        lighting_draw(&lighting, &scene);
-        post_draw(&post, &lighting.hdr);
+    for (long frame = 0; frame != options->count; frame++) {
+        if (frame >= options->from) {
+            scene_animate(&scene, frame);
+            lighting_draw(&lighting, &scene);
+            post_draw(&post, &lighting.hdr);
+        }
         if (!window_present(window)) {
             break;
         }
@@ -62,14 +74,15 @@ static bool run(struct window *window, long count) {
 int main(int argc, char **argv) {
     struct options options;
     if (!parse_options(&options, argc, argv)) {
-        fputs("usage: gl_app [--count N] [--headless]\n"
+        fputs("usage: gl_app [--count N] [--from N] [--headless]\n"
               "  --count N   stop after N frames\n"
+              "  --from N    leave the frames before N blank\n"
               "  --headless  draw to a pbuffer (the default when there is no display)\n",
               stderr);
         return 2;
     }
     struct window window;
-    bool ok = window_init(&window, options.headless) && run(&window, options.count);
+    bool ok = window_init(&window, options.headless) && run(&window, &options);
     window_finish(&window);
     return ok ? 0 : 1;
 }

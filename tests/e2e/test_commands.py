@@ -235,11 +235,16 @@ def example(*command):
 
 
 def test_help_examples_run(tmp_path):
-    (tmp_path / "gl_app").write_text(f"#!/bin/sh\nexec '{BIN}/gl_app' --count 103\n")
+    # Drawing the frames before 100, and timing seven times, would be most of this test's cost.
+    (tmp_path / "gl_app").write_text(f"#!/bin/sh\nexec '{BIN}/gl_app' --from 100 --count 103\n")
     (tmp_path / "gl_app").chmod(0o755)
     commands = re.findall(r"^  (\w+) ", run("jgfx", "--help").stdout, re.MULTILINE)
     assert len(commands) >= 9
     run("sh", "-c", example("jgfx-capture"), cwd=tmp_path)
+    for name in "good.jgfx", "bad.jgfx":
+        (tmp_path / name).symlink_to("gl_app-100-102.jgfx")
+    cheaper = {"profile": " --rounds 1", "diff": " --frame 100 --rounds 0"}
     for line in [example("jgfx"), *(example("jgfx", command) for command in commands)]:
+        line += cheaper.get(line.split()[1], "")
         shown = run("sh", "-c", line, cwd=tmp_path).stdout
         assert shown and '"error":"' not in shown, line
