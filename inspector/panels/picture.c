@@ -138,8 +138,9 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
                                            {"Difference (grey is none)", ",\"difference\":true"}};
     struct image *images[COUNT_OF(parts)] = {0};
     struct viewer hovered = {0};
-    float width = (view.width + 2) / COUNT_OF(parts);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    size_t count = COUNT_OF(parts);
+    float width = (view.width + 2) / (float)count;
+    for (size_t i = 0; i < count; i++) {
         struct rect area = cut_left(&view, width - 2);
         struct request request =
             inspector_request(inspector, "picture", (struct place){inspector->place.frame, NO_DRAW},

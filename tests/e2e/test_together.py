@@ -174,7 +174,8 @@ def test_a_dispatch_shows_the_level_and_layer_that_it_writes(display, computed):
     with Window(display, computed, "--draw", 1) as window:
         left, top, width, height = window.geometry()
         middle = left + width // 2, top + height // 3
-        x, y, value = map(int, copy_matching(window, [middle], r"(\d+), (\d+): R (\d+)")[1].groups())
+        _, match = copy_matching(window, [middle], r"(\d+), (\d+): R (\d+)")
+    x, y, value = map(int, match.groups())
     event = ask("pixel", computed, "--id", 1, "--level", 1, "--layer", 2, "--at", f"{x},{y}")
     before = event["events"][0]["before"]["color"][0]
     assert value == (before * 5 + 0x102030) % 2**32
