@@ -15,6 +15,14 @@ struct bytes {
     bool failed;
 };
 
+/* A typed view of a `struct bytes` that holds an array. */
+#define ARRAY_OF(type, bytes) ((type *)(bytes).data)
+#define ARRAY_COUNT(type, bytes) ((bytes).size / sizeof(type))
+/* Points `item` at each element in turn. The array must not grow meanwhile. */
+#define EACH_OF(type, item, bytes)                                                                 \
+    for (type *item = (type *)(bytes).data; /* NOLINT(bugprone-macro-parentheses) */               \
+         (item) && (const uint8_t *)(item) < (bytes).data + (bytes).size; (item)++)
+
 /* Makes room for `size` more bytes. */
 bool bytes_grow(struct bytes *bytes, size_t size);
 /* Empties the buffer and extends it. */

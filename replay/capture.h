@@ -14,10 +14,6 @@
 #define CAPTURE_CACHED_CHUNKS 8
 #define NO_CALL UINT32_MAX
 
-/* A typed view of a `struct bytes` that holds an array. */
-#define ARRAY_OF(type, bytes) ((type *)(bytes).data)
-#define ARRAY_COUNT(type, bytes) ((bytes).size / sizeof(type))
-
 struct signature {
     const char *name;
     const struct call_info *info; /* NULL if this jgfx does not know the call */

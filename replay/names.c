@@ -1,6 +1,6 @@
 #include "replay/names.h"
+#include "core/text.h"
 #include "replay/rewind/rewind.h"
-#include "replay/shader/edits.h"
 #include "replay/shader/relink.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "replay/variant.h"
 #include "core/hash.h"
 #include "core/program_interface.h"
+#include "core/text.h"
 #include "replay/names.h"
-#include "replay/shader/edits.h"
 #include "replay/shader/link.h"
 #include "replay/shader/relink.h"
 #include <stdio.h>

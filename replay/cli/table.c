@@ -1,8 +1,8 @@
 #include "replay/cli/table.h"
 #include "core/message.h"
+#include "core/text.h"
 #include "replay/cli/command.h"
 #include "replay/query/describe.h"
-#include "replay/shader/edits.h"
 
 #define COLUMN_GAP 2
 

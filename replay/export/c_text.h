@@ -1,7 +1,7 @@
 /* Values and users' text as C source, in printable ASCII. */
 #pragma once
 #include "core/bytes.h"
-#include "replay/shader/edits.h"
+#include "core/text.h"
 
 void c_put(struct bytes *out, const char *source);
 /* A string literal. With an `indent`, each line of the text gets one of its own. */

@@ -7,7 +7,6 @@
 #include "replay/mesh/table.h"
 #include "replay/names.h"
 #include "replay/query/describe.h"
-#include "replay/shader/source.h"
 #include <math.h>
 
 #define PLAIN_LAYOUT "hex4 0-3, hex4 4-7, hex4 8-11, hex4 12-15"

@@ -5,7 +5,6 @@
 #include "replay/mesh/draw_input.h"
 #include "replay/mesh/layout.h"
 #include "replay/shader/repair.h"
-#include "replay/shader/source.h"
 
 struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const char *kind,
                                  const char *name) {

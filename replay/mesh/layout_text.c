@@ -1,7 +1,6 @@
 /* The words for types, and the layouts that people type. */
 #include "core/vertex_input.h"
 #include "replay/mesh/layout.h"
-#include "replay/shader/source.h"
 #include <ctype.h>
 
 #define MAX_TYPED_FIELDS 256

@@ -5,7 +5,6 @@
 #include "replay/mesh/table.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
-#include "replay/shader/source.h"
 
 struct visit {
     struct mesh mesh;

@@ -2,7 +2,6 @@
 #include "core/pixel_codec.h"
 #include "replay/mesh/mesh.h"
 #include "replay/query/describe.h"
-#include "replay/shader/source.h"
 #include <math.h>
 
 #define MAX_ROWS (1 << 22)

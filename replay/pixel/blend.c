@@ -1,7 +1,7 @@
 /* How a draw blends, as fields and in words. */
+#include "core/text.h"
 #include "replay/pixel/event.h"
 #include "replay/query/describe.h"
-#include "replay/shader/edits.h"
 #include <string.h>
 
 json_t *blend_describe(const struct event *event) {

@@ -3,7 +3,6 @@
 #include "replay/names.h"
 #include "replay/pixel/event.h"
 #include "replay/query/describe.h"
-#include "replay/shader/source.h"
 #include <math.h>
 
 static void conclude(struct event *event, enum outcome outcome, json_t *fields) {

@@ -1,7 +1,7 @@
 /* Takes a draw's fragments through GL's tests, one after another. */
+#include "core/text.h"
 #include "replay/pixel/event.h"
 #include "replay/query/describe.h"
-#include "replay/shader/edits.h"
 #include <math.h>
 #include <stdlib.h>
 

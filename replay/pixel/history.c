@@ -5,7 +5,6 @@
 #include "replay/pixel/queries.h"
 #include "replay/pixel/survey.h"
 #include "replay/query/describe.h"
-#include "replay/shader/source.h"
 
 #define MAX_EVENTS 20000
 

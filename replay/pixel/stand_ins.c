@@ -3,7 +3,6 @@
 #include "core/buffer.h"
 #include "core/image.h"
 #include "core/uses.h"
-#include "replay/shader/source.h"
 
 struct stand_in {
     struct use use;

@@ -1,7 +1,6 @@
 #include "replay/pixel/survey.h"
 #include "replay/activity.h"
 #include "replay/pixel/subject.h"
-#include "replay/shader/source.h"
 
 /* Bounds the memory that unread queries take in the driver. */
 #define MAX_PENDING 1024

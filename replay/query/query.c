@@ -1,4 +1,5 @@
 #include "replay/query/query.h"
+#include "core/text.h"
 #include "replay/diff/sides.h"
 #include "replay/names.h"
 #include "replay/survey/survey.h"
@@ -35,14 +36,7 @@ static const struct query common_fields = {.numbers = "frame draw call",
                                            .switches = "histogram progress"};
 
 static bool is_listed(const char *list, const char *word) {
-    size_t length = strlen(word);
-    while (list && *list) {
-        size_t listed = strcspn(list, " ");
-        if (listed == length && memcmp(list, word, length) == 0)
-            return true;
-        list += listed + (list[listed] == ' ');
-    }
-    return false;
+    return list && !strchr(word, ' ') && word_is_among(word, list);
 }
 
 static bool check_fields(struct workspace *workspace, const struct query *query) {

@@ -1,7 +1,7 @@
 #include "replay/query/shader_edits.h"
+#include "core/text.h"
 #include "replay/query/describe.h"
 #include "replay/shader/relink.h"
-#include "replay/shader/source.h"
 #include <ctype.h>
 #include <stdio.h>
 

@@ -59,7 +59,7 @@ void blocks_end(struct history *history, uint32_t end, bool is_whole) {
 }
 
 static bool has_what_it_needs(const struct block *block) {
-    FOR_EACH (struct need, need, block->needs) {
+    EACH_BY_INDEX (struct need, need, block->needs) {
         if (need->object->lives != need->lives)
             return false;
     }
@@ -74,7 +74,7 @@ bool blocks_reuse(struct player *player, uint32_t end) {
     bool fits = block->end <= end && has_what_it_needs(block);
     block->is_parked = false;
     history->is_muted = true;
-    FOR_EACH (struct tracked *, made, block->made) {
+    EACH_BY_INDEX (struct tracked *, made, block->made) {
         if (!fits) {
             objects_discard(player, *made);
             continue;

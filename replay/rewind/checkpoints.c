@@ -98,7 +98,7 @@ void scopes_open(struct player *player, enum object_kind kind, GLuint host) {
 
 void scopes_close(struct player *player, enum object_kind kind, GLuint host) {
     struct bytes *scopes = &player->history->scopes;
-    FOR_EACH (struct scope, scope, *scopes) {
+    EACH_BY_INDEX (struct scope, scope, *scopes) {
         const struct player_context *context = &player->contexts[scope->context];
         if (scope->kind == kind && scope->host == host &&
             (object_is_shared(kind) ? context->group == player->context->group
@@ -126,7 +126,7 @@ static void end_scope(const struct scope *scope) {
 }
 
 void scopes_end_all(struct player *player) {
-    FOR_EACH (struct scope, scope, player->history->scopes) {
+    EACH_BY_INDEX (struct scope, scope, player->history->scopes) {
         rewind_enter_context(player, scope->context);
         if (player->context)
             end_scope(scope);

@@ -76,14 +76,14 @@ void contents_note_loan(struct player *player, struct tracked *object) {
 
 size_t contents_dirty_bytes(const struct history *history) {
     size_t total = 0;
-    FOR_EACH (struct tracked *, object, history->written)
+    EACH_BY_INDEX (struct tracked *, object, history->written)
         total += (*object)->is_dirty ? (*object)->size : 0;
     return total;
 }
 
 void contents_save(struct player *player) {
     struct history *history = player->history;
-    FOR_EACH (struct tracked *, listed, history->written) {
+    EACH_BY_INDEX (struct tracked *, listed, history->written) {
         struct tracked *object = *listed;
         if (!object->is_dirty)
             continue;
@@ -124,7 +124,7 @@ static bool has_changed(const struct player *player, const struct tracked *objec
 
 uint32_t contents_reach(const struct player *player, uint32_t position) {
     uint32_t reach = position;
-    FOR_EACH (struct tracked *, listed, player->history->written) {
+    EACH_BY_INDEX (struct tracked *, listed, player->history->written) {
         struct tracked *object = *listed;
         if (!has_changed(player, object, position) ||
             (can_be_copied(object) && copy_at(object, position)))
@@ -139,7 +139,7 @@ uint32_t contents_reach(const struct player *player, uint32_t position) {
 
 bool contents_restore(struct player *player, uint32_t position) {
     bool is_sound = true;
-    FOR_EACH (struct tracked *, listed, player->history->written) {
+    EACH_BY_INDEX (struct tracked *, listed, player->history->written) {
         struct tracked *object = *listed;
         if (has_changed(player, object, position) &&
             (object->birth < position || tracked_is_reusable(object)))
@@ -150,7 +150,7 @@ bool contents_restore(struct player *player, uint32_t position) {
 }
 
 bool contents_catch_up(struct player *player, uint32_t start) {
-    FOR_EACH (struct tracked *, listed, player->history->written) {
+    EACH_BY_INDEX (struct tracked *, listed, player->history->written) {
         const struct tracked *object = *listed;
         const struct version *version = version_at(object, player->position);
         /* Where there is no copy, only uploads have written to it. */
@@ -162,7 +162,7 @@ bool contents_catch_up(struct player *player, uint32_t start) {
 }
 
 void contents_merge(struct player *player, uint32_t position, uint32_t next) {
-    FOR_EACH (struct tracked *, object, player->history->written) {
+    EACH_BY_INDEX (struct tracked *, object, player->history->written) {
         struct version *versions = ARRAY_OF(struct version, (*object)->versions);
         size_t count = ARRAY_COUNT(struct version, (*object)->versions), kept = 0;
         for (size_t i = 0; i < count; i++) {
@@ -181,9 +181,9 @@ void contents_merge(struct player *player, uint32_t position, uint32_t next) {
 void contents_forget(struct player *player) {
     struct history *history = player->history;
     struct player *owner = player->context ? player : NULL;
-    FOR_EACH (struct tracked *, listed, history->written) {
+    EACH_BY_INDEX (struct tracked *, listed, history->written) {
         struct tracked *object = *listed;
-        FOR_EACH (struct version, version, object->versions)
+        EACH_BY_INDEX (struct version, version, object->versions)
             drop_copy(owner, history, version->copy);
         drop_copy(owner, history, object->base);
         bytes_finish(&object->versions);

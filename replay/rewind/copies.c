@@ -133,7 +133,7 @@ static void forget_completeness(GLenum target, GLuint name) {
 
 static bool move_slices(const struct copy *copy, const struct copy_source *source, bool is_saving) {
     bool was_moved = true;
-    FOR_EACH (struct slice, slice, copy->slices) {
+    EACH_BY_INDEX (struct slice, slice, copy->slices) {
         slice->image.name = source->name;
         was_moved =
             was_moved && (move_slice(slice, is_saving) || move_unfiltered(slice, is_saving));
@@ -187,7 +187,7 @@ static bool plan_slices(struct copy *copy, const struct copy_source *source, siz
 static bool save_images(struct copy *copy, const struct copy_source *source, size_t room) {
     if (!plan_slices(copy, source, room))
         return false;
-    FOR_EACH (struct slice, slice, copy->slices) {
+    EACH_BY_INDEX (struct slice, slice, copy->slices) {
         if (!image_create_scratch(&slice->image, &slice->stored))
             return false;
     }
@@ -253,7 +253,7 @@ void copy_destroy(struct player *player, struct copy *copy) {
         return;
     if (player && enter(player, copy->group, NULL, &visit)) {
         gl.DeleteBuffers(1, &copy->buffer);
-        FOR_EACH (struct slice, slice, copy->slices)
+        EACH_BY_INDEX (struct slice, slice, copy->slices)
             gl.DeleteTextures(1, &slice->stored.name);
         leave(player, &visit);
     }

@@ -109,7 +109,8 @@ struct history {
     bool is_muted, is_broken;
 };
 
-#define FOR_EACH(type, item, bytes)                                                                \
+/* As EACH_OF, but the array may grow between turns. `break` ends only one turn. */
+#define EACH_BY_INDEX(type, item, bytes)                                                           \
     for (size_t item##_index = 0; item##_index < ARRAY_COUNT(type, bytes); item##_index++)         \
         for (type *item = ARRAY_OF(type, bytes) + item##_index; item; item = NULL) /* NOLINT */
 

@@ -137,7 +137,7 @@ bool journal_restore_state(struct player *player, uint32_t position) {
     if (earliest.size)
         qsort(earliest.data, ARRAY_COUNT(struct entry, earliest), sizeof(struct entry),
               compare_entries);
-    FOR_EACH (struct entry, entry, earliest) {
+    EACH_BY_INDEX (struct entry, entry, earliest) {
         rewind_enter_context(player, entry->context);
         is_sound = is_sound && player->context &&
                    setters_apply(player, &entry->place,

@@ -133,7 +133,7 @@ void objects_discard(struct player *player, struct tracked *object) {
 }
 
 void objects_finish(struct history *history) {
-    FOR_EACH (struct tracked *, object, history->objects)
+    EACH_BY_INDEX (struct tracked *, object, history->objects)
         free(*object);
     bytes_finish(&history->objects);
     map_finish(&history->by_birth);

@@ -8,7 +8,7 @@
 
 static uint32_t draws_in_range(const struct capture *capture, uint32_t start) {
     uint32_t count = 0;
-    FOR_EACH (struct frame, frame, capture->frames)
+    EACH_BY_INDEX (struct frame, frame, capture->frames)
         count += frame->range_start == start ? frame->draw_count : 0;
     return count;
 }

@@ -1,6 +1,4 @@
 #include "replay/shader/edits.h"
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,22 +59,4 @@ bool edits_apply(struct edits *edits, const char *text, size_t size, struct byte
 void edits_finish(struct edits *edits) {
     bytes_finish(&edits->list);
     bytes_finish(&edits->texts);
-}
-
-void text_append(struct bytes *text, const char *format, ...) {
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t room = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *end = bytes_extend(text, room);
-    if (end) {
-        vsnprintf(end, room, format, again);
-        text->size--;
-    }
-    va_end(again);
-    va_end(arguments);
-}
-
-const char *text_of(const struct bytes *text) {
-    return text->size ? (const char *)text->data : "";
 }

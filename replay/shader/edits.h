@@ -1,6 +1,6 @@
 /* Changes to a text, given by their places in the original and made all at once. */
 #pragma once
-#include "core/bytes.h"
+#include "core/text.h"
 
 struct edits {
     struct bytes list, texts;
@@ -13,8 +13,3 @@ void edits_add(struct edits *edits, uint32_t start, uint32_t end, const char *te
  * of two that replace the same bytes, the later. False without memory. */
 bool edits_apply(struct edits *edits, const char *text, size_t size, struct bytes *out);
 void edits_finish(struct edits *edits);
-
-/* Appends formatted text, and keeps a NUL after it that `size` does not count. */
-void text_append(struct bytes *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* What `text_append` made; empty if it made nothing. */
-const char *text_of(const struct bytes *text);

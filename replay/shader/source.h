@@ -41,10 +41,6 @@ struct source {
     const struct token *expanded_first, *expanded_last; /* the latest of those */
 };
 
-#define EACH_OF(type, item, bytes)                                                                 \
-    for (type *item = (type *)(bytes).data; /* NOLINT(bugprone-macro-parentheses) */               \
-         (item) && (const uint8_t *)(item) < (bytes).data + (bytes).size; (item)++)
-
 /* Reads `text`, given the driver's extension string. False past a limit or without memory. */
 bool source_read(struct source *source, const char *extensions);
 /* Drops all but the stage and the text. */

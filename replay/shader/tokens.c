@@ -136,12 +136,3 @@ void tokens_finish(struct token_list *tokens) {
     free(tokens->spellings);
     *tokens = (struct token_list){0};
 }
-
-bool word_is_among(const char *word, const char *words) {
-    size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at++) {
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    }
-    return false;
-}

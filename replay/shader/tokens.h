@@ -1,6 +1,6 @@
 /* Splits GLSL into tokens. Comments, line continuations, a BOM and what follows a NUL give none. */
 #pragma once
-#include "core/bytes.h"
+#include "core/text.h"
 #include <string.h>
 
 enum token_kind {
@@ -31,8 +31,6 @@ struct token_list {
 /* False without memory. `size` is below 2 GiB. */
 bool tokens_read(struct token_list *tokens, const char *source, size_t size);
 void tokens_finish(struct token_list *tokens);
-/* Whether `word` is among the space-separated `words`. */
-bool word_is_among(const char *word, const char *words);
 
 static inline bool token_is(const struct token *token, const char *text) {
     return token->text[0] == text[0] && strcmp(token->text, text) == 0;

@@ -1,7 +1,7 @@
 #include "replay/export/suite/suite.h"
 #include "core/message.h"
+#include "core/text.h"
 #include "replay/query/describe.h"
-#include "replay/shader/edits.h"
 #include "replay/export/suite/junit.h"
 #include "replay/timing/whole_file.h"
 #include <stdlib.h>
