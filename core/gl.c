@@ -80,6 +80,14 @@ bool gl_has_extension(const char *name) {
     return false;
 }
 
+bool gl_feedback_is_recording(void) {
+    return gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+}
+
+void gl_set_enabled(GLenum name, bool is_on) {
+    (is_on ? gl.Enable : gl.Disable)(name);
+}
+
 GLenum gl_take_error(void) {
     GLenum first = gl.GetError();
     /* Bounded, because a lost context may report its loss for ever. */

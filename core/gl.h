@@ -33,6 +33,10 @@ GLint gl_attribute_parameter(GLuint index, GLenum pname);
 GLint gl_program_parameter(GLuint program, GLenum pname);
 GLint gl_shader_parameter(GLuint shader, GLenum pname);
 bool gl_has_extension(const char *name);
+/* Transform feedback is active, and not paused. */
+bool gl_feedback_is_recording(void);
+/* glEnable or glDisable. */
+void gl_set_enabled(GLenum name, bool is_on);
 /* Clears every error flag and returns the first. */
 GLenum gl_take_error(void);
 /* The pname that tells which buffer is bound to `target`, or 0. */

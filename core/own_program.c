@@ -40,8 +40,7 @@ bool own_program_borrow(struct borrowed_program *borrowed) {
         gl.GenProgramPipelines(1, &borrowed->keeper);
         gl.ActiveShaderProgram(borrowed->keeper, borrowed->program);
     }
-    borrowed->paused_feedback =
-        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    borrowed->paused_feedback = gl_feedback_is_recording();
     if (borrowed->paused_feedback)
         gl.PauseTransformFeedback();
     return true;

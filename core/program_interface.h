@@ -18,6 +18,11 @@ struct uniform_type {
 /* NULL for atomic counters and for types that jgfx does not know. */
 const struct uniform_type *uniform_type_find(GLenum type);
 
+/* 1 unless it is a matrix. */
+static inline int uniform_type_columns(const struct uniform_type *type) {
+    return type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+}
+
 struct program_resource {
     char name[PROGRAM_NAME_MAX];
     GLint slot; /* a uniform's or an attribute's location, or a block's index */

@@ -128,8 +128,7 @@ static void add_draw(struct bytes *uses, const struct call *call) {
     if (call_arg_index(call->info, "indirect") >= 0)
         add_buffer(uses, GL_DRAW_INDIRECT_BUFFER, USE_INDIRECT);
     add_programs(uses, false);
-    bool feeds_back =
-        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    bool feeds_back = gl_feedback_is_recording();
     for (GLint i = 0; feeds_back && i < gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); i++)
         add_indexed_buffer(uses, GL_TRANSFORM_FEEDBACK_BUFFER, i, USE_FEEDBACK);
     add_framebuffer(uses, GL_DRAW_FRAMEBUFFER,

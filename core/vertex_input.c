@@ -57,7 +57,7 @@ uint32_t vertex_client_attributes(void) {
 
 static void add_consumed(const struct program_resource *attribute, void *mask) {
     const struct uniform_type *type = uniform_type_find(attribute->type);
-    int columns = type && type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    int columns = type ? uniform_type_columns(type) : 1;
     if (attribute->slot < MAX_VERTEX_ATTRIBUTES)
         *(uint32_t *)mask |= ((1u << columns) - 1) << attribute->slot;
 }

@@ -178,12 +178,20 @@ void capture_destroy(struct capture *capture) {
     free(capture);
 }
 
-const char *capture_fact(const struct capture *capture, const char *key) {
-    for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->facts); i++) {
-        if (strcmp(ARRAY_OF(struct fact, capture->facts)[i].key, key) == 0)
-            return ARRAY_OF(struct fact, capture->facts)[i].value;
+static const char *find_fact(const struct bytes *facts, const char *key) {
+    EACH_OF(const struct fact, fact, *facts) {
+        if (strcmp(fact->key, key) == 0)
+            return fact->value;
     }
     return NULL;
+}
+
+const char *capture_fact(const struct capture *capture, const char *key) {
+    return find_fact(&capture->facts, key);
+}
+
+const char *capture_device_fact(const struct capture *capture, const char *key) {
+    return find_fact(&capture->device, key);
 }
 
 static int compare_number(const void *number, const void *frame) {

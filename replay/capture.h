@@ -4,6 +4,7 @@
 #include "core/bytes.h"
 #include "core/call.h"
 #include "core/container.h"
+#include "core/draw_time.h"
 #include "core/map.h"
 #include "replay/capture_measures.h"
 #include "replay/notices.h"
@@ -49,6 +50,10 @@ struct draw {
     uint8_t result_count, timer; /* enum draw_timer */
 };
 
+static inline bool draw_has_device_time(const struct draw *draw) {
+    return draw->timer != TIMER_NONE && draw->timer != TIMER_DISJOINT;
+}
+
 /* Group 0 is the top level. */
 struct debug_group {
     char *name;
@@ -88,6 +93,8 @@ struct capture *capture_open(const char *path, char *problem, size_t problem_siz
 void capture_destroy(struct capture *capture);
 /* The first value of a fact about the run, or NULL. */
 const char *capture_fact(const struct capture *capture, const char *key);
+/* The same about the device's driver, by names such as "GL_RENDERER". */
+const char *capture_device_fact(const struct capture *capture, const char *key);
 const struct frame *capture_find_frame(const struct capture *capture, int64_t number);
 const struct frame *capture_frame_of(const struct capture *capture, uint32_t call);
 /* NULL if the call is not a draw. */

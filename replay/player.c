@@ -129,6 +129,14 @@ void player_seek(struct player *player, uint32_t end) {
     portable_settle(player);
 }
 
+void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data) {
+    player_seek(player, index);
+    player->wrap_action = wrapper;
+    player->wrap_data = data;
+    player_seek(player, index + 1);
+    player->wrap_action = NULL;
+}
+
 void player_borrow_targets(struct player *player) {
     player->has_lent_targets = true;
     rewind_note_lent_targets(player);

@@ -127,6 +127,8 @@ void player_destroy(struct player *player);
 void player_reset(struct player *player);
 /* Leaves GL as it was once the calls before `end` had run. `end` lies in a frame or ends it. */
 void player_seek(struct player *player, uint32_t end);
+/* Replays through a call, with the wrapper around that call alone. */
+void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data);
 /* Call this before changing the contents of the current draw framebuffer's images, and put all
  * other state back afterwards. The next seek without `wrap_action` then undoes those changes, and
  * what came of them, far more cheaply than a reset. */

@@ -1,4 +1,5 @@
 #include "core/remote/link.h"
+#include "core/clock.h"
 #include "core/hash.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -169,7 +170,5 @@ bool write_all(int fd, const void *data, size_t size) {
 }
 
 long long milliseconds_elapsed(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+    return clock_now_us() / 1000;
 }

@@ -1,6 +1,6 @@
 #include "interposer/capture/trigger.h"
+#include "core/clock.h"
 #include "core/message.h"
-#include "interposer/capture/clock.h"
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>

@@ -244,8 +244,7 @@ static void save_containers(void) {
 
 /* Each feedback object is saved paused, as only a paused one can be unbound. */
 static bool save_bound_feedback(void) {
-    bool is_running =
-        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    bool is_running = gl_feedback_is_recording();
     if (is_running)
         gl.PauseTransformFeedback();
     save_feedback(0);

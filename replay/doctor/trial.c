@@ -1,28 +1,20 @@
 #include "replay/doctor/trial.h"
+#include "core/own_program.h"
 #include "replay/host.h"
 
 #define SIDE 64
 
-static void attach(GLuint program, GLenum stage, const char *source) {
-    GLuint shader = gl.CreateShader(stage);
-    gl.ShaderSource(shader, 1, &source, NULL);
-    gl.CompileShader(shader);
-    gl.AttachShader(program, shader);
-}
-
 /* The texture and the program are made in frame 0, so a capture of a later one must save them. */
 static void draw_frames(const struct host *host, EGLSurface surface) {
     static const GLubyte texels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 255};
-    GLuint program = gl.CreateProgram(), texture;
-    attach(program, GL_VERTEX_SHADER,
-           "#version 300 es\nout vec2 uv;\n"
-           "void main() { uv = vec2(gl_VertexID & 1, gl_VertexID / 2); gl_Position = vec4(uv * 1.8 "
-           "- 0.9, 0, 1); }");
-    attach(program, GL_FRAGMENT_SHADER,
-           "#version 300 es\nprecision mediump float; in vec2 uv; out vec4 color;\n"
-           "uniform sampler2D image; void main() { color = texture(image, uv); }");
-    gl.LinkProgram(program);
-    gl.UseProgram(program);
+    GLuint texture;
+    gl.UseProgram(own_program_create(&(struct own_program){
+        .vertex = "#version 300 es\nout vec2 uv;\n"
+                  "void main() { uv = vec2(gl_VertexID & 1, gl_VertexID / 2); gl_Position = "
+                  "vec4(uv * 1.8 "
+                  "- 0.9, 0, 1); }",
+        .fragment = "#version 300 es\nprecision mediump float; in vec2 uv; out vec4 color;\n"
+                    "uniform sampler2D image; void main() { color = texture(image, uv); }"}));
     gl.GenTextures(1, &texture);
     gl.BindTexture(GL_TEXTURE_2D, texture);
     gl.TexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 2, 2);

@@ -77,12 +77,8 @@ static bool check_level(const struct sampling *sampling, GLint number, struct le
 }
 
 static bool device_lacks(const struct capture *capture, const char *extension) {
-    for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->device); i++) {
-        const struct fact *fact = &ARRAY_OF(struct fact, capture->device)[i];
-        if (strcmp(fact->key, "GL_EXTENSIONS") == 0)
-            return !strstr(fact->value, extension);
-    }
-    return false;
+    const char *extensions = capture_device_fact(capture, "GL_EXTENSIONS");
+    return extensions && !strstr(extensions, extension);
 }
 
 static bool check_filters(struct audit *audit, const struct sampling *sampling, GLint filter,

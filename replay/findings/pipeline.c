@@ -57,7 +57,7 @@ void pipeline_change(const struct pipeline *from, const struct pipeline *to) {
         gl.Viewport(to->viewport[0], to->viewport[1], to->viewport[2], to->viewport[3]);
     for (int i = 0; i < TEST_COUNT; i++) {
         if (from->tests[i] != to->tests[i])
-            (to->tests[i] ? gl.Enable : gl.Disable)(test_switches[i]);
+            gl_set_enabled(test_switches[i], to->tests[i]);
     }
     gl.FrontFace(to->front_face);
     gl.DepthFunc(to->depth_function);

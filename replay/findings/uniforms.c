@@ -69,7 +69,7 @@ static void search_member(struct search *search, GLuint index, GLint block, GLui
     const struct uniform_type *type = uniform_type_find((GLenum)member[1]);
     if (member[0] != block || !type || type->base != VALUE_FLOAT)
         return;
-    int columns = type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    int columns = uniform_type_columns(type);
     int run = member[4] && columns > 1 ? columns : type->components / columns;
     for (int i = 0; i < type->components; i++) {
         size_t at = (size_t)member[2] + (size_t)(i / run) * (size_t)member[3] +

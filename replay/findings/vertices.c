@@ -165,7 +165,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
         return;
     for (size_t i = 0; i < ARRAY_COUNT(struct variable, draw->vertex->attributes); i++) {
         const struct variable *variable = &ARRAY_OF(struct variable, draw->vertex->attributes)[i];
-        int columns = variable->type->glsl[0] == 'm' ? variable->type->glsl[3] - '0' : 1;
+        int columns = uniform_type_columns(variable->type);
         for (int column = 0; column < columns && count < MAX_VERTEX_ATTRIBUTES; column++) {
             GLuint location = (GLuint)(variable->location + column);
             streams[count] = read_stream(audit, draw, variable, location);

@@ -55,8 +55,7 @@ static void describe_draw_state(struct audit *audit, struct audited_draw *draw) 
         /* After a failed link the old code runs, and nothing is known of it. */
         draw->has_side_effects |= program->has_side_effects || !program->is_linked;
     }
-    draw->has_side_effects |=
-        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    draw->has_side_effects |= gl_feedback_is_recording();
     draw->is_measured = has_query(GL_ANY_SAMPLES_PASSED) ||
                         has_query(GL_ANY_SAMPLES_PASSED_CONSERVATIVE) ||
                         has_query(GL_PRIMITIVES_GENERATED);

@@ -23,7 +23,7 @@ void mesh_note(struct mesh *mesh, const char *format, ...) {
 static void add_input(const struct program_resource *input, void *data) {
     struct mesh *mesh = data;
     const struct uniform_type *type = uniform_type_find(input->type);
-    int columns = !type ? 0 : type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    int columns = type ? uniform_type_columns(type) : 0;
     for (int i = 0; i < columns; i++) {
         struct mesh_column column = {.base = type->base,
                                      .components = type->components / columns,

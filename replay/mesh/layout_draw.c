@@ -21,13 +21,9 @@ struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const cha
     return room;
 }
 
-static int columns_of(const struct uniform_type *type) {
-    return type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
-}
-
 static void add_attribute(const struct program_resource *input, void *layouts) {
     const struct uniform_type *type = uniform_type_find(input->type);
-    for (int i = 0; type && i < columns_of(type); i++) {
+    for (int i = 0; type && i < uniform_type_columns(type); i++) {
         struct vertex_stream stream = vertex_stream_get((GLuint)(input->slot + i));
         GLenum format =
             stream.format.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : stream.format.type;
@@ -47,8 +43,8 @@ static void add_attribute(const struct program_resource *input, void *layouts) {
                                           .stride = stream.stride};
         if (!stream.format.is_enabled || !stream.format.buffer)
             continue;
-        snprintf(field.name, sizeof field.name, columns_of(type) > 1 ? "%.100s[%d]" : "%.100s",
-                 input->name, i);
+        snprintf(field.name, sizeof field.name,
+                 uniform_type_columns(type) > 1 ? "%.100s[%d]" : "%.100s", input->name, i);
         repair_restore_name(field.name);
         layout_name_type(&field);
         struct buffer_layout *layout = layout_for(layouts, stream.format.buffer, "attributes",
@@ -98,7 +94,7 @@ static void add_command(const struct call *call, struct bytes *layouts) {
 bool layout_add_value(struct buffer_layout *layout, const char *name,
                       const struct block_member *member, int64_t offset, int64_t stride) {
     const struct uniform_type *type = uniform_type_find((GLenum)member->type);
-    int columns = type ? columns_of(type) : 0;
+    int columns = type ? uniform_type_columns(type) : 0;
     bool is_turned = columns > 1 && member->is_row_major, has_room = type;
     for (int64_t i = 0; has_room && i < columns; i++) {
         struct buffer_field field = {.format = type->base == VALUE_FLOAT  ? GL_FLOAT
@@ -144,7 +140,8 @@ static void add_feedback(struct bytes *layouts) {
             row_size += turn ? 0 : bytes * size;
             for (int j = 0; layout && j < size; j++) {
                 struct block_member member = {.type = (GLint)type_name,
-                                              .matrix_stride = (GLint)bytes / columns_of(type)};
+                                              .matrix_stride =
+                                                  (GLint)bytes / uniform_type_columns(type)};
                 snprintf(element, sizeof element, size > 1 ? "%s[%d]" : "%s", name, j);
                 layout_add_value(layout, element, &member, bound.start + at + j * bytes,
                                  is_separate ? bytes * size : row_size);

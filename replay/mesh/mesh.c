@@ -75,11 +75,7 @@ static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
 }
 
 static void replay_draw(struct player *player, struct visit *visit) {
-    player_seek(player, visit->call);
-    player->wrap_action = wrap_draw;
-    player->wrap_data = visit;
-    player_seek(player, visit->call + 1);
-    player->wrap_action = NULL;
+    player_wrap_call(player, visit->call, wrap_draw, visit);
     if (visit->mesh.has_left_traces)
         player_reset(player);
     if (!visit->has_come)

@@ -69,11 +69,11 @@ static void follow_action(struct history *history, struct event *event, uint32_t
             (uint64_t)event->view.planes[history->subject.plane].height)
         return;
     read_values(history, event, &event->before);
-    trial_play_call(history->player, index,
-                    flags & CALL_DRAW    ? event_draw
-                    : flags & CALL_CLEAR ? event_clear
-                                         : event_blit,
-                    event);
+    player_wrap_call(history->player, index,
+                     flags & CALL_DRAW    ? event_draw
+                     : flags & CALL_CLEAR ? event_clear
+                                          : event_blit,
+                     event);
     if (event->fields) {
         read_values(history, event, &after);
         add_event(history, event, index, &after);

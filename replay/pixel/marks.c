@@ -192,11 +192,11 @@ void marks_play_call(struct marks *marks, uint32_t index) {
         set_note(marks, "draws from contexts that share no objects are left out", "");
         is_drawn = false;
     }
-    trial_play_call(player, index,
-                    !is_drawn           ? NULL
-                    : flags & CALL_DRAW ? mark_draw
-                                        : mark_clear,
-                    marks);
+    player_wrap_call(player, index,
+                     !is_drawn           ? NULL
+                     : flags & CALL_DRAW ? mark_draw
+                                         : mark_clear,
+                     marks);
 }
 
 bool marks_take(struct marks *marks, struct bytes *words) {

@@ -65,7 +65,7 @@ void survey_calls(struct survey *survey, uint32_t first, uint32_t end) {
             survey->height = 0;
         if (info->flags & CALL_DRAW && !capture_call(capture, index)->is_own) {
             activity_note_done(index - first, 2.0 * (end - first));
-            trial_play_call(survey->player, index, survey_draw, survey);
+            player_wrap_call(survey->player, index, survey_draw, survey);
         }
     }
     collect(survey);

@@ -7,10 +7,6 @@
 static const GLenum occlusion_targets[] = {GL_ANY_SAMPLES_PASSED,
                                            GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
 
-static void set_switch(GLenum name, bool is_on) {
-    (is_on ? gl.Enable : gl.Disable)(name);
-}
-
 /* glScissor and glEnable set every viewport's, where there are several. */
 static void save_scissors(struct trial *trial) {
     int count = gl_integer(GL_MAX_VIEWPORTS_OES);
@@ -37,8 +33,7 @@ void trial_begin(struct trial *trial, bool has_side_effects) {
     rules_read(&trial->rules);
     save_scissors(trial);
     trial->stand_ins = (struct bytes){0};
-    trial->paused_feedback =
-        gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    trial->paused_feedback = gl_feedback_is_recording();
     if (trial->paused_feedback)
         gl.PauseTransformFeedback();
     /* Replay never reads the results of the program's queries, so they can start again. */
@@ -61,7 +56,7 @@ void trial_begin(struct trial *trial, bool has_side_effects) {
 void trial_end(struct trial *trial) {
     const struct rules *rules = &trial->rules;
     for (int i = 0; i < RULE_COUNT; i++)
-        set_switch(rule_switches[i], rules->is_on[i]);
+        gl_set_enabled(rule_switches[i], rules->is_on[i]);
     restore_scissors(trial);
     for (int i = 0; i < rules->buffer_count; i++) {
         const GLboolean *mask = rules->color_masks[i];
@@ -83,15 +78,7 @@ void trial_end(struct trial *trial) {
 }
 
 void trial_apply_rule(const struct trial *trial, enum rule rule) {
-    set_switch(rule_switches[rule], trial->rules.is_on[rule]);
-}
-
-void trial_play_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data) {
-    player_seek(player, index);
-    player->wrap_action = wrapper;
-    player->wrap_data = data;
-    player_seek(player, index + 1);
-    player->wrap_action = NULL;
+    gl_set_enabled(rule_switches[rule], trial->rules.is_on[rule]);
 }
 
 void trial_limit_to_pixel(int x, int y) {

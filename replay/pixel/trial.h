@@ -22,9 +22,6 @@ struct trial {
     } scissors[TRIAL_MAX_VIEWPORTS];
 };
 
-/* Replays through a call, with the wrapper around that call alone. */
-void trial_play_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data);
-
 /* Turns every rule off and masks every write. With `has_side_effects`, the shaders get copies of
  * their storage. Until trial_end the rules' switches, the scissor box and the sample mask may be
  * changed freely. */

@@ -36,12 +36,8 @@ void implicit_forget(struct player *player, enum object_kind kind, GLuint name) 
 }
 
 bool implicit_is_on_device(const struct capture *capture) {
-    for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->device); i++) {
-        const struct fact *fact = &ARRAY_OF(struct fact, capture->device)[i];
-        if (strcmp(fact->key, "GL_EXTENSIONS") == 0)
-            return strstr(fact->value, "_multisampled_render_to_texture");
-    }
-    return true;
+    const char *extensions = capture_device_fact(capture, "GL_EXTENSIONS");
+    return !extensions || strstr(extensions, "_multisampled_render_to_texture");
 }
 
 static void adapt_storage(struct player *player, struct call *call) {

@@ -114,7 +114,7 @@ static bool grow(struct bytes *host, size_t size) {
 static bool convert_element(const struct member_pair *pair, const struct uniform_type *type,
                             struct place place, struct bytes *device, struct bytes *host,
                             bool to_host) {
-    int columns = type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    int columns = uniform_type_columns(type);
     for (place.column = 0; place.column < columns; place.column++) {
         for (place.row = 0; place.row < type->components / columns; place.row++) {
             size_t there = offset_of(&pair->device, columns > 1, place),

@@ -141,12 +141,8 @@ static json_t *run_probe(struct workspace *workspace, GLenum stage, bool is_imag
     struct player *player = query_player(workspace);
     if (!player || (visit.call = locate_draw(&visit.probe)) == NO_CALL)
         return NULL;
-    player_seek(player, visit.call);
     query_fail(workspace, "that draw does not run: it is switched off, or it failed.");
-    player->wrap_action = visit_draw;
-    player->wrap_data = &visit;
-    player_seek(player, visit.call + 1);
-    player->wrap_action = NULL;
+    player_wrap_call(player, visit.call, visit_draw, &visit);
     finish_probe(&visit.probe);
     if (!visit.is_done) {
         json_decref(visit.probe.answer);

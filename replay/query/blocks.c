@@ -20,7 +20,7 @@ static GLint member_parameter(GLuint program, GLuint index, GLenum pname) {
 static json_t *describe_values(const struct member *member, GLint element,
                                const struct bytes *contents) {
     const struct uniform_type *type = member->type;
-    int columns = type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1, rows = type->components / columns;
+    int columns = uniform_type_columns(type), rows = type->components / columns;
     json_t *values = json_array();
     for (int i = 0; i < type->components; i++) {
         int major = member->is_row_major ? i % rows : i / rows,

@@ -17,10 +17,6 @@ static json_t *describe_timer(enum draw_timer timer) {
     return describe_text(names[timer]);
 }
 
-static bool has_time(const struct draw *draw) {
-    return draw->timer != TIMER_NONE && draw->timer != TIMER_DISJOINT;
-}
-
 void describe_times(json_t *into, const struct capture *capture, uint32_t index) {
     const struct call_time *time = measures_time_of(&capture->measures, index);
     const struct draw *draw = capture_draw_of(capture, index);
@@ -30,8 +26,9 @@ void describe_times(json_t *into, const struct capture *capture, uint32_t index)
     if (!draw)
         return;
     json_object_set_new(into, "device_us",
-                        has_time(draw) ? json_real(round(draw->device_nanoseconds / 100.0) / 10)
-                                       : json_null());
+                        draw_has_device_time(draw)
+                            ? json_real(round(draw->device_nanoseconds / 100.0) / 10)
+                            : json_null());
     json_object_set_new(into, "device_method", describe_timer(draw->timer));
     if (draw->timed_draws > 1)
         json_object_set_new(into, "device_draws", json_integer(draw->timed_draws));
@@ -49,14 +46,6 @@ json_t *describe_threads(const struct capture *capture) {
     return threads;
 }
 
-static const char *device_renderer(const struct capture *capture) {
-    for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->device); i++) {
-        if (strcmp(ARRAY_OF(struct fact, capture->device)[i].key, "GL_RENDERER") == 0)
-            return ARRAY_OF(struct fact, capture->device)[i].value;
-    }
-    return NULL;
-}
-
 json_t *describe_device_timing(const struct capture *capture, const struct frame *frame,
                                size_t frame_count) {
     json_int_t counts[TIMER_COUNT] = {0}, draw_count = 0;
@@ -72,7 +61,7 @@ json_t *describe_device_timing(const struct capture *capture, const struct frame
     if (!by_clock && !by_query)
         return json_null();
     return json_pack("{s:o,s:s,s:s?,s:I,s:I,s:I}", "renderer",
-                     describe_text(device_renderer(capture)), "method",
+                     describe_text(capture_device_fact(capture, "GL_RENDERER")), "method",
                      !by_clock  ? "timer_queries"
                      : by_query ? "mixed"
                                 : "cpu_clock",

@@ -2,19 +2,12 @@
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 
-static int compare_call(const void *call, const void *draw) {
-    uint32_t left = *(const uint32_t *)call, right = ((const struct draw *)draw)->call;
-    return (left > right) - (left < right);
-}
-
 static json_t *describe_draws(const struct capture *capture, const struct stored_notice *notice) {
     const struct draw *draws = ARRAY_OF(struct draw, capture->draws);
     json_t *list = json_array();
-    for (uint32_t i = 0; draws && i < notice->draw_count && i < NOTICE_MAX_DRAWS; i++) {
+    for (uint32_t i = 0; i < notice->draw_count && i < NOTICE_MAX_DRAWS; i++) {
         const struct frame *frame = capture_frame_of(capture, notice->draws[i]);
-        const struct draw *draw =
-            bsearch(&notice->draws[i], draws, ARRAY_COUNT(struct draw, capture->draws),
-                    sizeof *draws, compare_call);
+        const struct draw *draw = capture_draw_of(capture, notice->draws[i]);
         if (frame && draw)
             json_array_append_new(list,
                                   json_pack("{s:I,s:I}", "frame", (json_int_t)frame->number, "draw",

@@ -1,6 +1,6 @@
+#include "core/clock.h"
 #include "replay/shader/fix.h"
 #include <strings.h>
-#include <time.h>
 
 /* After either, the changes not yet tried stay in. None alters what a shader computes. */
 #define MAX_TRIALS 400
@@ -11,17 +11,11 @@ struct search {
     const struct repair_host *host;
     struct selection selection;
     int trials;
-    time_t start;
+    double start;
 };
 
-static time_t seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
-
 static bool is_spent(const struct search *search) {
-    return search->trials >= MAX_TRIALS || seconds_now() - search->start >= MAX_SECONDS;
+    return search->trials >= MAX_TRIALS || clock_now_seconds() - search->start >= MAX_SECONDS;
 }
 
 /* Replaces `best` if the program links without the change. */
@@ -75,7 +69,7 @@ static bool search_version(struct search *search, struct repair *repair) {
 bool repair_search(struct repair *repair, const struct program_text *program,
                    const struct repair_host *host) {
     static const int versions[] = {100, 300, 310, 320};
-    struct search search = {program, host, .start = seconds_now()};
+    struct search search = {program, host, .start = clock_now_seconds()};
     bool links = false;
     *repair = (struct repair){0};
     for (size_t i = 0; i < COUNT_OF(versions) && versions[i] <= host->version && !links &&

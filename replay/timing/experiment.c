@@ -79,7 +79,7 @@ static void try_action(void *data, uint32_t index, struct call *call,
         run(call);
         return;
     }
-    if (gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED)) {
+    if (gl_feedback_is_recording()) {
         experiment->obstacle = "records transform feedback, so it cannot run several times over";
         return;
     }

@@ -110,9 +110,9 @@ static void make_image(struct counter *counter, struct size size) {
     bindings_leave(&bindings);
 }
 
-static bool set_switch(GLenum name, bool is_on) {
+static bool swap_enabled(GLenum name, bool is_on) {
     bool was_on = gl.IsEnabled(name);
-    (is_on ? gl.Enable : gl.Disable)(name);
+    gl_set_enabled(name, is_on);
     return was_on;
 }
 
@@ -141,19 +141,18 @@ static void set_stencil(GLenum side, struct stencil_face face) {
 }
 
 static void clear_marks(void) {
-    bool scissors = set_switch(GL_SCISSOR_TEST, false);
+    bool scissors = swap_enabled(GL_SCISSOR_TEST, false);
     gl.StencilMask(0xff);
     gl.ClearBufferiv(GL_STENCIL, 0, &(GLint){0});
-    set_switch(GL_SCISSOR_TEST, scissors);
+    gl_set_enabled(GL_SCISSOR_TEST, scissors);
 }
 
 static bool mark(const struct counter *counter, struct call *call, void (*run)(struct call *call)) {
     struct stencil_face faces[2];
     GLuint framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    bool tests_depth = set_switch(GL_DEPTH_TEST, false),
-         tests_stencil = set_switch(GL_STENCIL_TEST, true),
-         feeds_back =
-             gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    bool tests_depth = swap_enabled(GL_DEPTH_TEST, false),
+         tests_stencil = swap_enabled(GL_STENCIL_TEST, true),
+         feeds_back = gl_feedback_is_recording();
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, counter->framebuffer);
     /* Only now, since GL clamps the reference that it reports to the bound stencil's bits. */
     read_stencil(faces);
@@ -174,8 +173,8 @@ static bool mark(const struct counter *counter, struct call *call, void (*run)(s
         gl.ResumeTransformFeedback();
     set_stencil(GL_FRONT, faces[0]);
     set_stencil(GL_BACK, faces[1]);
-    set_switch(GL_DEPTH_TEST, tests_depth);
-    set_switch(GL_STENCIL_TEST, tests_stencil);
+    gl_set_enabled(GL_DEPTH_TEST, tests_depth);
+    gl_set_enabled(GL_STENCIL_TEST, tests_stencil);
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     return was_drawn;
 }

@@ -1,5 +1,4 @@
 #include "replay/timing/queries.h"
-#include "core/draw_time.h"
 #include "replay/query/describe.h"
 #include <math.h>
 
@@ -44,7 +43,5 @@ json_t *timing_describe_microseconds(double value) {
 }
 
 double timing_device_time(const struct draw *draw) {
-    return draw->timer == TIMER_NONE || draw->timer == TIMER_DISJOINT
-               ? NAN
-               : draw->device_nanoseconds / 1e3;
+    return draw_has_device_time(draw) ? draw->device_nanoseconds / 1e3 : NAN;
 }

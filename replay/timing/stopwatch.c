@@ -1,12 +1,10 @@
 #include "replay/timing/stopwatch.h"
+#include "core/clock.h"
 #include "core/own_program.h"
 #include <stdio.h>
-#include <time.h>
 
 static double microseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+    return (double)clock_now_ns() / 1e3;
 }
 
 static double query_microseconds(GLuint query) {

@@ -1,4 +1,5 @@
 #include "replay/export/suite/trial.h"
+#include "core/clock.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/progress.h"
 #include <errno.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A process that is stuck in a GPU's kernel driver may outlast SIGKILL. */
@@ -30,12 +30,6 @@ struct watch {
 
 const char *outcome_name(enum outcome outcome) {
     return (const char *const[]){"passed", "differs", "crashed", "hung", "unusable"}[outcome];
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 _Noreturn static void be_child(const char *path, json_t *request, suite_replay replay,
@@ -84,7 +78,7 @@ static bool read_progress(struct watch *watch, struct pollfd *from) {
 
 static void watch_child(struct watch *watch, int progress, double timeout) {
     struct pollfd from = {progress, POLLIN, 0};
-    double moved_at = now();
+    double moved_at = clock_now_seconds();
     for (bool has_ended = false; !has_ended;) {
         has_ended = waitpid(watch->child, &watch->status, WNOHANG) != 0;
         /* Once the pipe has closed, the end is a moment away. */
@@ -93,13 +87,13 @@ static void watch_child(struct watch *watch, int progress, double timeout) {
                  : from.fd < 0 ? 2
                                : 250) > 0 &&
             read_progress(watch, &from))
-            moved_at = now();
+            moved_at = clock_now_seconds();
         if (watch->has_hung) {
-            has_ended |= now() - moved_at > SECONDS_TO_DIE;
-        } else if (!has_ended && timeout > 0 && now() - moved_at > timeout) {
+            has_ended |= clock_now_seconds() - moved_at > SECONDS_TO_DIE;
+        } else if (!has_ended && timeout > 0 && clock_now_seconds() - moved_at > timeout) {
             kill(watch->child, SIGKILL);
             watch->has_hung = true;
-            moved_at = now();
+            moved_at = clock_now_seconds();
         }
     }
 }
@@ -195,7 +189,7 @@ void trial_run(struct trial *trial, json_t *request, suite_replay replay) {
     struct watch watch = {.child = -1};
     long long timeout = json_object_get(request, "timeout") ? field_integer(request, "timeout")
                                                             : TRIAL_DEFAULT_TIMEOUT;
-    double start = now();
+    double start = clock_now_seconds();
     trial->outcome = OUTCOME_UNUSABLE;
     /* If whoever started jgfx ignores it, the child's status is thrown away. */
     signal(SIGCHLD, SIG_DFL);
@@ -211,7 +205,7 @@ void trial_run(struct trial *trial, json_t *request, suite_replay replay) {
     close(channels.progress[1]);
     if (watch.child > 0) {
         watch_child(&watch, channels.progress[0], (double)timeout);
-        trial->seconds = now() - start;
+        trial->seconds = clock_now_seconds() - start;
         read_all(channels.output, &trial->output);
         read_all(channels.errors, &trial->errors);
         rewind(channels.result);
