@@ -149,8 +149,8 @@ static size_t blame_earlier(const struct search *search, size_t end, const char 
 /* The name of an output that differed before the draws ran, or NULL. */
 static const char *inherited_output(const json_t *pair) {
     const json_t *input, *output;
-    STATE_EACH(output, pair, "outputs") {
-        STATE_EACH(input, pair, "inputs") {
+    FOR_EACH (output, pair, "outputs") {
+        FOR_EACH (input, pair, "inputs") {
             if (strcmp(state_text(input, "kind"), "target") == 0 &&
                 strcmp(state_text(input, "name"), state_text(output, "name")) == 0)
                 return state_text(input, "name");

@@ -78,23 +78,23 @@ static bool bears_on(const char *name, uint32_t flags) {
 
 static void put_program(json_t *settings, const json_t *program) {
     const json_t *item, *member;
-    STATE_EACH(item, program, "shaders") {
+    FOR_EACH (item, program, "shaders") {
         const json_t *edit = json_object_get(item, "edit");
         put(settings, ALWAYS, "shader",
             copy(json_is_true(json_object_get(edit, "applied")) ? edit : item, "source"), program,
             "%s", state_text(item, "stage"));
     }
-    STATE_EACH(item, program, "uniforms") {
+    FOR_EACH (item, program, "uniforms") {
         if (!strstr(state_text(item, "type"), "sampler") &&
             !strstr(state_text(item, "type"), "image"))
             put(settings, IF_SHARED, "uniform", copy(item, "values"), item, "%s",
                 state_text(item, "name"));
     }
-    STATE_EACH(item, program, "blocks") {
+    FOR_EACH (item, program, "blocks") {
         const char *block = state_text(item, "name");
         put(settings, IF_SHARED, "buffer",
             json_string(state_number(item, "buffer") ? "bound" : "no buffer"), item, "%s", block);
-        STATE_EACH(member, item, "members") {
+        FOR_EACH (member, item, "members") {
             const char *name = state_text(member, "name");
             bool has_block = strncmp(name, block, strlen(block)) == 0 && name[strlen(block)] == '.';
             put(settings, IF_SHARED, "buffer", copy(member, "values"), item, "%s.%s", block,
@@ -113,7 +113,7 @@ static void put_texture(json_t *settings, const json_t *texture) {
     put(settings, IF_SHARED, "texture", copy(texture, "format"), texture, "%s format", name);
     put(settings, IF_SHARED, "texture", copy(texture, "levels"), texture, "%s levels", name);
     put(settings, IF_SHARED, "texture", copy(texture, "layers"), texture, "%s layers", name);
-    STATE_EACH(parameter, texture, "parameters") {
+    FOR_EACH (parameter, texture, "parameters") {
         put(settings, IF_SHARED, "texture", copy(parameter, "value"), parameter, "%s %s", name,
             state_text(parameter, "name"));
     }
@@ -137,7 +137,7 @@ static void put_attribute(json_t *settings, const json_t *attribute) {
 static void put_framebuffer(json_t *settings, const json_t *framebuffer) {
     const json_t *item;
     put(settings, ALWAYS, "target", copy(framebuffer, "status"), framebuffer, "the status");
-    STATE_EACH(item, framebuffer, "attachments") {
+    FOR_EACH (item, framebuffer, "attachments") {
         put(settings, ALWAYS, "target",
             json_sprintf(state_number(item, "samples") ? "%ux%u %s, %u samples" : "%ux%u %s",
                          state_number(item, "width"), state_number(item, "height"),
@@ -155,20 +155,20 @@ json_t *settings_get(struct side *side, int32_t draw) {
     if (!state)
         return settings;
     put_call(settings, side, draw, state);
-    STATE_EACH(item, state, "state") {
+    FOR_EACH (item, state, "state") {
         const char *name = state_text(item, "name");
         if (bears_on(name, flags))
             put(settings, strchr(name, '[') ? ALWAYS : IF_SHARED, "state", copy(item, "value"),
                 item, "%s", name);
     }
     if (flags & (CALL_DRAW | CALL_DISPATCH)) {
-        STATE_EACH(item, state, "programs") {
+        FOR_EACH (item, state, "programs") {
             put_program(settings, item);
         }
-        STATE_EACH(item, state, "textures") {
+        FOR_EACH (item, state, "textures") {
             put_texture(settings, item);
         }
-        STATE_EACH(item, json_object_get(state, "vertices"), "attributes") {
+        FOR_EACH (item, json_object_get(state, "vertices"), "attributes") {
             put_attribute(settings, item);
         }
     }

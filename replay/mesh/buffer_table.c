@@ -43,8 +43,8 @@ json_t *query_buffers(struct workspace *workspace) {
     json_object_del(answer, "renderbuffers");
     list_layouts(workspace, &layouts);
     json_array_foreach(json_object_get(answer, "buffers"), index, buffer) {
-        uint64_t name = names_find(workspace->player, OBJECT_BUFFER,
-                                   (uint64_t)json_integer_value(json_object_get(buffer, "name")));
+        uint64_t name =
+            names_find(workspace->player, OBJECT_BUFFER, (uint64_t)field_integer(buffer, "name"));
         json_t *list = json_array();
         EACH_OF(struct buffer_layout, layout, layouts) {
             if (layout->buffer == name)
@@ -228,7 +228,7 @@ static bool add_typed_table(struct workspace *workspace, GLuint buffer, int64_t 
 
 static bool add_chosen_table(struct workspace *workspace, GLuint buffer, struct bytes *layouts,
                              json_t *answer) {
-    const char *text = json_string_value(json_object_get(workspace->request, "layout"));
+    const char *text = query_text(workspace, "layout");
     bool wants_draw = text && strcasecmp(text, "draw") == 0,
          is_moved = query_has(workspace, "offset") || query_has(workspace, "size") ||
                     query_has(workspace, "stride");

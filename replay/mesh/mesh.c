@@ -58,7 +58,7 @@ static void wrap_draw(void *data, uint32_t index, struct call *call, void (*run)
 
 /* The draw's call, or NO_CALL with the problem set. */
 static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
-    uint32_t call = (uint32_t)json_integer_value(json_object_get(place, "call"));
+    uint32_t call = (uint32_t)field_integer(place, "call");
     const struct call_info *info = capture_signature(workspace->capture, call)->info;
     GLenum error = capture_call(workspace->capture, call)->error;
     if (!query_has(workspace, "draw") && !query_has(workspace, "call"))
@@ -139,7 +139,7 @@ static json_t *describe_row(const struct mesh *mesh, int64_t row) {
 
 static bool list_rows(struct mesh *mesh) {
     struct workspace *workspace = mesh->workspace;
-    const char *side = json_string_value(json_object_get(workspace->request, "side"));
+    const char *side = query_text(workspace, "side");
     int64_t instance = query_number(workspace, "instance", -1), start = 0, rows = mesh->row_count;
     if (side && strcasecmp(side, "before") != 0 && strcasecmp(side, "after") != 0)
         return query_fail(workspace, "the side is before or after, not '%.80s'.", side);

@@ -72,8 +72,7 @@ static int likeness_to_position(const struct mesh_column *column) {
 
 static struct mesh_column *choose_position(struct mesh *mesh) {
     const json_t *request = mesh->workspace->request;
-    const char *side = json_string_value(json_object_get(request, "side")),
-               *wanted = json_string_value(json_object_get(request, "position"));
+    const char *side = field_text(request, "side"), *wanted = field_text(request, "position");
     struct mesh_column *best = NULL;
     bool is_before = side && strcasecmp(side, "before") == 0;
     if (side && !is_before && strcasecmp(side, "after") != 0) {

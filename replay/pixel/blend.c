@@ -29,7 +29,7 @@ json_t *blend_describe(const struct event *event) {
 }
 
 static const char *field_of(const json_t *blend, const char *field) {
-    const char *text = json_string_value(json_object_get(blend, field));
+    const char *text = field_text(blend, field);
     return text ? text : "";
 }
 

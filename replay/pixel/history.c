@@ -150,7 +150,7 @@ static uint32_t find_place(struct workspace *workspace, const struct frame *fram
     if (*is_shown)
         return frame->present_call;
     json_t *place = query_locate(workspace);
-    uint32_t call = place ? (uint32_t)json_integer_value(json_object_get(place, "call")) : NO_CALL;
+    uint32_t call = place ? (uint32_t)field_integer(place, "call") : NO_CALL;
     json_decref(place);
     return call;
 }
@@ -170,9 +170,7 @@ static bool walk(struct workspace *workspace, struct history *history, json_t *i
     const struct frame *frame = history->frame;
     bool is_shown;
     uint32_t first = frame->first_call + 1, place = find_place(workspace, frame, &is_shown),
-             end = json_is_true(json_object_get(workspace->request, "whole_frame"))
-                       ? frame->end_call
-                       : place + 1;
+             end = query_is_true(workspace, "whole_frame") ? frame->end_call : place + 1;
     if (place == NO_CALL)
         return false;
     survey_calls(&history->survey, first, place + 1);

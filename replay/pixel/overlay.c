@@ -72,7 +72,7 @@ static const struct kind {
 };
 
 static const struct kind *find_kind(struct workspace *workspace) {
-    const char *name = json_string_value(json_object_get(workspace->request, "kind"));
+    const char *name = query_text(workspace, "kind");
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!name || strcasecmp(name, kinds[i].name) == 0)
             return &kinds[i];
@@ -89,8 +89,7 @@ static bool read_floats(struct workspace *workspace, uint32_t call, const char *
     json_t *own = workspace->request,
            *request = json_pack("{s:I,s:s}", "call", (json_int_t)call, "attachment", attachment),
            *image = request ? query_run(workspace, "image", request) : NULL;
-    bool has_floats =
-        image && strcmp(json_string_value(json_object_get(image, "encoding")), "float32") == 0;
+    bool has_floats = image && strcmp(field_text(image, "encoding"), "float32") == 0;
     json_decref(image);
     json_decref(request);
     workspace->request = own;
@@ -226,7 +225,7 @@ json_t *query_overlay(struct workspace *workspace) {
                              MAX_PIXELS, subject.width, subject.height);
     is_made = is_made && make_marks(workspace, kind, frame, (uint32_t)draw, &marks, &words);
     if (is_made && kind->shades == nan_shades &&
-        read_floats(workspace, call, json_string_value(json_object_get(answer, "attachment"))))
+        read_floats(workspace, call, field_text(answer, "attachment")))
         mark_stored(&subject, &workspace->payload, &words);
     if (is_made && (is_made = bytes_resize(&workspace->payload, words.size)))
         json_object_update_new(answer,

@@ -47,8 +47,7 @@ bool subject_find(struct workspace *workspace, const struct frame *frame, bool i
     bindings_leave(&bindings);
     if (!is_found)
         return false;
-    *subject = identify(workspace->player, &image,
-                        json_string_value(json_object_get(answer, "attachment")));
+    *subject = identify(workspace->player, &image, field_text(answer, "attachment"));
     json_object_update_new(answer,
                            json_pack("{s:s,s:i,s:i}", "object",
                                      subject->kind ? object_kind_name(subject->kind) : "window",

@@ -209,7 +209,7 @@ static bool choose_stop(struct probe *probe, const struct source *source, struct
 /* A name gives that variable with all its parts. Anything else is left to the compiler. */
 static bool choose_variables(struct probe *probe, const struct source *source,
                              const struct stop *stop) {
-    const char *wanted = json_string_value(json_object_get(probe->workspace->request, "variable"));
+    const char *wanted = query_text(probe->workspace, "variable");
     scope_list(source, &probe->syntax, stop->viewpoint, &probe->inputs, &probe->variables);
     if (!wanted)
         return !probe->variables.failed;

@@ -122,7 +122,7 @@ static uint32_t locate_draw(struct probe *probe) {
         is_named ? query_locate(workspace) : query_fail(workspace, "name the draw to probe.");
     if (!place)
         return NO_CALL;
-    uint32_t call = (uint32_t)json_integer_value(json_object_get(place, "call"));
+    uint32_t call = (uint32_t)field_integer(place, "call");
     const struct call_info *info = capture_signature(workspace->capture, call)->info;
     if (info && info->flags & CALL_DRAW)
         probe->answer = json_pack("{s:O,s:O,s:I,s:s,s:I}", "frame", json_object_get(place, "frame"),
@@ -153,7 +153,7 @@ static json_t *run_probe(struct workspace *workspace, GLenum stage, bool is_imag
 }
 
 static json_t *query_probe(struct workspace *workspace) {
-    const char *name = json_string_value(json_object_get(workspace->request, "stage"));
+    const char *name = query_text(workspace, "stage");
     bool names_vertex = query_has(workspace, "vertex") || query_has(workspace, "instance");
     int coordinates = query_has(workspace, "x") + query_has(workspace, "y");
     GLenum stage = name ? stage_named(name) : names_vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;

@@ -47,7 +47,7 @@ static json_t *describe_placed_call(struct workspace *workspace, const struct fr
 }
 
 static bool prepare_symbols(struct workspace *workspace) {
-    const char *folder = json_string_value(json_object_get(workspace->request, "symbols"));
+    const char *folder = query_text(workspace, "symbols");
     if (symbols_use_folder(&workspace->symbols, folder))
         return true;
     return query_fail(workspace, "cannot search the folder %s for symbols: %s.",
@@ -63,12 +63,11 @@ static json_t *describe_page(const struct capture *capture, json_t *calls, json_
 /* Answers a page at a time, so that memory does not grow with the capture. */
 json_t *query_calls(struct workspace *workspace) {
     const struct frame *frame, *end;
-    bool with_stacks = json_is_true(json_object_get(workspace->request, "stacks")) ||
-                       query_has(workspace, "symbols");
+    bool with_stacks = query_is_true(workspace, "stacks") || query_has(workspace, "symbols");
     if (!chosen_frames(workspace, &frame, &end) || (with_stacks && !prepare_symbols(workspace)) ||
         !search_begin(workspace))
         return NULL;
-    bool shows_own = json_is_true(json_object_get(workspace->request, "all"));
+    bool shows_own = query_is_true(workspace, "all");
     int64_t first = query_number(workspace, "first", 0),
             room = query_number(workspace, "count", DEFAULT_PAGE);
     json_t *calls = json_array();

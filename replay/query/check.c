@@ -48,10 +48,10 @@ static json_t *query_difference(struct workspace *workspace) {
 }
 
 json_t *query_picture(struct workspace *workspace) {
-    if (json_is_true(json_object_get(workspace->request, "difference")))
+    if (query_is_true(workspace, "difference"))
         return query_difference(workspace);
     const struct frame *frame = query_frame(workspace);
-    bool wants_device = json_is_true(json_object_get(workspace->request, "device"));
+    bool wants_device = query_is_true(workspace, "device");
     struct decoded_call decoded = {0};
     if (!frame || (!wants_device && !query_player(workspace)))
         return NULL;
@@ -91,7 +91,7 @@ static json_t *check_picture(struct player *player, const struct frame *frame, i
  * large one. Under a tolerance, a picture that could be measured decides in its place. */
 static bool passes(const json_t *result, const struct player *player,
                    const struct draw_check *draws) {
-    const char *verdict = json_string_value(json_object_get(result, "verdict"));
+    const char *verdict = field_text(result, "verdict");
     bool excuses_reads = draws->tolerance && json_object_get(result, "pixels");
     return verdict && strcmp(verdict, "differs") != 0 && strcmp(verdict, "failed") != 0 &&
            !draws->over_tolerance && (!player->reads_differing || excuses_reads);

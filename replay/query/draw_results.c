@@ -123,7 +123,7 @@ void draw_results_describe(json_t *into, struct draw_check *check) {
 static bool find_result(struct workspace *workspace, const struct frame *frame,
                         struct stored_result *result) {
     int64_t number = query_number(workspace, "draw", -1);
-    const char *wanted = json_string_value(json_object_get(workspace->request, "attachment"));
+    const char *wanted = query_text(workspace, "attachment");
     if (number < 0 || query_has(workspace, "texture") || query_has(workspace, "renderbuffer"))
         return query_fail(workspace, "the device's images are those that a draw wrote; name the "
                                      "draw, and no texture or renderbuffer.");
@@ -167,7 +167,7 @@ json_t *query_draw_result(struct workspace *workspace, image_encoder encode) {
         answer = json_pack("{s:I,s:I,s:s}", "frame", (json_int_t)frame->number, "draw",
                            (json_int_t)query_number(workspace, "draw", 0), "attachment",
                            result.attachment);
-        if (json_is_true(json_object_get(workspace->request, "difference"))
+        if (query_is_true(workspace, "difference")
                 ? encode_difference(workspace, &result, answer)
                 : encode(workspace, &result.image, &result.pixels, answer)) {
             json_object_set_new(answer, "notices", query_notices(workspace));

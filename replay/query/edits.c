@@ -72,7 +72,7 @@ json_t *query_edits(struct workspace *workspace) {
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);
     player->skipped_calls = skipped;
-    player->is_careful = json_is_true(json_object_get(workspace->request, "careful"));
+    player->is_careful = query_is_true(workspace, "careful");
     json_t *shaders = shader_edits_apply(workspace);
     return shaders
                ? json_pack("{s:I,s:o}", "skipped", (json_int_t)skipped.count, "shaders", shaders)

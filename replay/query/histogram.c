@@ -39,7 +39,7 @@ static json_t *describe_channel(char letter, const struct channel *channel) {
 
 void query_add_histogram(json_t *answer, struct bytes *payload) {
     const json_t *encoding = json_object_get(answer, "encoding");
-    const char *letters = json_string_value(json_object_get(answer, "channels"));
+    const char *letters = field_text(answer, "channels");
     if (!json_is_string(encoding) || !letters)
         return;
     bool is_bytes = strcmp(json_string_value(encoding), "rgba8") == 0;

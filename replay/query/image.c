@@ -22,8 +22,7 @@ static bool find_texture(struct workspace *workspace, struct image *image, json_
     const struct texture_target *target =
         name ? texture_bind(name) : texture_target_find(GL_TEXTURE_2D);
     json_t *texture = target ? describe_texture(workspace->player, target, name) : NULL;
-    int level = small_number(workspace, "level",
-                             (int)json_integer_value(json_object_get(texture, "first_level")));
+    int level = small_number(workspace, "level", (int)field_integer(texture, "first_level"));
     int layer = small_number(workspace, "layer", 0);
     json_object_update_new(answer, texture ? texture : json_object());
     GLenum stored_as = target ? target->target : GL_NONE;
@@ -40,7 +39,7 @@ static bool find_texture(struct workspace *workspace, struct image *image, json_
 }
 
 static bool find_target(struct workspace *workspace, struct image *image, json_t *answer) {
-    const char *wanted = json_string_value(json_object_get(workspace->request, "attachment"));
+    const char *wanted = query_text(workspace, "attachment");
     struct render_target targets[MAX_RENDER_TARGETS];
     int count = targets_list(workspace->player, targets);
     for (int i = 0; i < count; i++) {
@@ -125,7 +124,7 @@ static bool encode(struct workspace *workspace, const struct image *image,
                    const struct bytes *pixels, json_t *answer) {
     static const char *const encodings[] = {
         [TEXEL_FLOAT] = "float32", [TEXEL_INT] = "int32", [TEXEL_UINT] = "uint32"};
-    const char *attachment = json_string_value(json_object_get(answer, "attachment"));
+    const char *attachment = field_text(answer, "attachment");
     bool is_stencil =
         image->format == GL_STENCIL_INDEX || (attachment && strcmp(attachment, "stencil") == 0);
     enum texel_class class = is_stencil ? TEXEL_UINT : pixel_class(image->format, image->type);
@@ -147,8 +146,7 @@ static bool encode(struct workspace *workspace, const struct image *image,
 }
 
 json_t *query_image(struct workspace *workspace) {
-    if (json_is_true(json_object_get(workspace->request, "device")) ||
-        json_is_true(json_object_get(workspace->request, "difference")))
+    if (query_is_true(workspace, "device") || query_is_true(workspace, "difference"))
         return query_draw_result(workspace, encode);
     json_t *answer = query_seek(workspace);
     struct bindings bindings;

@@ -159,8 +159,8 @@ json_t *programs_describe(struct player *player, GLuint program) {
 }
 
 json_t *query_shader(struct workspace *workspace) {
-    const char *wanted = json_string_value(json_object_get(workspace->request, "stage"));
-    bool wants_fixed = json_is_true(json_object_get(workspace->request, "fixed"));
+    const char *wanted = query_text(workspace, "stage");
+    bool wants_fixed = query_is_true(workspace, "fixed");
     json_t *answer = query_seek(workspace), *shader;
     for (size_t i = 0; answer && wanted && i < MAX_PROGRAMS; i++) {
         if (strcasecmp(wanted, stage_name(stages[i])) == 0 &&

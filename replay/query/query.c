@@ -74,7 +74,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     if (!check_fields(workspace, &common_fields) || !check_fields(workspace, query))
         return NULL;
     json_t *answer = query->run(workspace);
-    if (json_is_true(json_object_get(request, "histogram")))
+    if (field_is_true(request, "histogram"))
         query_add_histogram(answer, &workspace->payload);
     /* An error from probing must not be taken for the next replayed call's. */
     if (workspace->player && workspace->player->context)
@@ -105,9 +105,15 @@ bool query_has(const struct workspace *workspace, const char *field) {
 }
 
 int64_t query_number(const struct workspace *workspace, const char *field, int64_t fallback) {
-    return query_has(workspace, field)
-               ? json_integer_value(json_object_get(workspace->request, field))
-               : fallback;
+    return query_has(workspace, field) ? field_integer(workspace->request, field) : fallback;
+}
+
+const char *query_text(const struct workspace *workspace, const char *field) {
+    return field_text(workspace->request, field);
+}
+
+bool query_is_true(const struct workspace *workspace, const char *field) {
+    return field_is_true(workspace->request, field);
 }
 
 struct player *query_player(struct workspace *workspace) {

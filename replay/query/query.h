@@ -32,6 +32,7 @@ struct query {
 };
 
 #define QUERIES(name) extern const struct query name##_queries[];
+#include "replay/query/fields.h"
 #include "replay/query/query_list.h"
 #undef QUERIES
 
@@ -57,6 +58,9 @@ json_t *query_fail(struct workspace *workspace, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool query_has(const struct workspace *workspace, const char *field);
 int64_t query_number(const struct workspace *workspace, const char *field, int64_t fallback);
+/* NULL if the request lacks the field. */
+const char *query_text(const struct workspace *workspace, const char *field);
+bool query_is_true(const struct workspace *workspace, const char *field);
 /* These set the problem when they fail. */
 struct player *query_player(struct workspace *workspace);
 /* The request's "frame", or that of its "call", or the first. */

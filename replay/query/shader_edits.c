@@ -53,14 +53,14 @@ json_t *shader_edits_describe(const struct replacement *replacement) {
 /* The call that an item's place names, or NO_CALL with the problem set. */
 static uint32_t locate(struct workspace *workspace, json_t *item) {
     json_t *request = workspace->request, *place = query_run(workspace, "locate", item);
-    uint32_t call = place ? (uint32_t)json_integer_value(json_object_get(place, "call")) : NO_CALL;
+    uint32_t call = place ? (uint32_t)field_integer(place, "call") : NO_CALL;
     workspace->request = request;
     json_decref(place);
     return call;
 }
 
 static GLenum stage_of(const json_t *item) {
-    return stage_named(json_string_value(json_object_get(item, "stage")));
+    return stage_named(field_text(item, "stage"));
 }
 
 bool shader_edits_check(struct workspace *workspace) {

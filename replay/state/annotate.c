@@ -57,7 +57,7 @@ static void annotate_texture(const struct origin_view *view, json_t *texture) {
     GLuint sampler = state_number(texture, "sampler");
     json_t *parameter;
     mark(view, texture, state_texture_binding(view, texture).call);
-    STATE_EACH(parameter, texture, "parameters") {
+    FOR_EACH (parameter, texture, "parameters") {
         const struct parameter_row *row = parameter_rows;
         while (row + 1 < parameter_rows + parameter_row_count &&
                !is_named(parameter, "name", row->pname))
@@ -97,7 +97,7 @@ static void annotate_vertices(const struct origin_view *view, json_t *vertices) 
         state_describe_setter(view, origin_of_binding(view, CALL_glBindVertexBuffer, array,
                                                       GL_ELEMENT_ARRAY_BUFFER, OBJECT_BUFFER)
                                         .call));
-    STATE_EACH(attribute, vertices, "attributes") {
+    FOR_EACH (attribute, vertices, "attributes") {
         bool is_constant = json_object_get(attribute, "values");
         GLuint location = state_number(attribute, "location");
         mark(view, attribute,
@@ -128,11 +128,11 @@ static uint32_t program_setter(const struct origin_view *view) {
 static void annotate_program(const struct origin_view *view, json_t *program) {
     json_t *item;
     mark(view, program, program_setter(view));
-    STATE_EACH(item, program, "uniforms") {
+    FOR_EACH (item, program, "uniforms") {
         mark(view, item,
              origin_of_uniform(view, state_number(program, "name"), state_text(item, "name")).call);
     }
-    STATE_EACH(item, program, "blocks") {
+    FOR_EACH (item, program, "blocks") {
         mark(
             view, item,
             later_call(buffer_binder(view, GL_UNIFORM_BUFFER, state_number(item, "binding")),
@@ -145,7 +145,7 @@ static void annotate_framebuffer(const struct origin_view *view, json_t *framebu
     mark(view, framebuffer,
          origin_of_binding(view, CALL_glBindFramebuffer, 0, GL_DRAW_FRAMEBUFFER, OBJECT_FRAMEBUFFER)
              .call);
-    STATE_EACH(attachment, framebuffer, "attachments") {
+    FOR_EACH (attachment, framebuffer, "attachments") {
         const char *name = state_text(attachment, "attachment");
         GLenum point = name[0] == 'c' ? GL_COLOR_ATTACHMENT0 +
                                             (GLenum)strtoul(name + strlen("color"), NULL, 10)
@@ -161,13 +161,13 @@ void state_annotate(const struct origin_view *view, json_t *state) {
     json_t *item;
     annotate_vertices(view, json_object_get(state, "vertices"));
     annotate_framebuffer(view, json_object_get(state, "framebuffer"));
-    STATE_EACH(item, state, "programs") {
+    FOR_EACH (item, state, "programs") {
         annotate_program(view, item);
     }
-    STATE_EACH(item, state, "textures") {
+    FOR_EACH (item, state, "textures") {
         annotate_texture(view, item);
     }
-    STATE_EACH(item, state, "buffers") {
+    FOR_EACH (item, state, "buffers") {
         for (const struct indexed_target *row = indexed_targets;
              row < indexed_targets + INDEXED_TARGET_COUNT; row++) {
             if (is_named(item, "target", row->target))

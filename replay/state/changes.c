@@ -77,13 +77,13 @@ static const json_t *find_entry(const json_t *state, size_t place, const json_t 
 
 static void compare_entries(const struct comparison *comparison) {
     const json_t *entry;
-    STATE_EACH(entry, comparison->state, "state") {
+    FOR_EACH (entry, comparison->state, "state") {
         if (strcmp(state_text(entry, "stage"), comparison->stage) == 0)
             compare(comparison, "state", take(entry, "name"),
                     take(find_entry(comparison->before, entry_index, entry), "value"),
                     take(entry, "value"), state_number(entry, "set_by"));
     }
-    STATE_EACH(entry, comparison->before, "state") {
+    FOR_EACH (entry, comparison->before, "state") {
         const json_t *now = strchr(state_text(entry, "name"), '[') &&
                                     strcmp(state_text(entry, "stage"), comparison->stage) == 0
                                 ? find_entry(comparison->state, entry_index, entry)
@@ -138,7 +138,7 @@ static void compare_vertices(const struct comparison *comparison) {
     if (agree(old, new, "name") || setter > comparison->previous)
         compare(comparison, "binding", json_string("GL_ELEMENT_ARRAY_BUFFER_BINDING"),
                 take(old, "element_buffer"), take(new, "element_buffer"), setter);
-    STATE_EACH(attribute, new, "attributes") {
+    FOR_EACH (attribute, new, "attributes") {
         const json_t *earlier =
             find_like(old, "attributes", attribute_index, attribute, "location", NULL);
         if (earlier)
@@ -173,7 +173,7 @@ static void compare_texture(const struct comparison *comparison, size_t place,
         comparison, "binding", json_sprintf("GL_SAMPLER_BINDING[%u]", unit),
         json_integer(origin_of_binding(&then, CALL_glBindSampler, 0, unit, OBJECT_SAMPLER).value),
         json_integer(sampler.value), sampler.call);
-    STATE_EACH(parameter, texture, "parameters") {
+    FOR_EACH (parameter, texture, "parameters") {
         if (state_number(parameter, "set_by") > then.call)
             compare(comparison, "state",
                     json_sprintf("%s[%u]", state_text(parameter, "name"), unit),
@@ -200,17 +200,17 @@ static void compare_shaders(const struct comparison *comparison) {
     for (size_t i = 0; i < json_array_size(old) || i < json_array_size(new); i++)
         compare_objects(comparison, json_string("GL_CURRENT_PROGRAM"), json_array_get(old, i),
                         json_array_get(new, i));
-    STATE_EACH(item, comparison->state, "textures") {
+    FOR_EACH (item, comparison->state, "textures") {
         /* Two samplers may read one unit. */
         if (find_like(comparison->state, "textures", 0, item, "unit", "type") == item)
             compare_texture(comparison, item_index, item);
     }
-    STATE_EACH(item, comparison->state, "buffers") {
+    FOR_EACH (item, comparison->state, "buffers") {
         compare_buffer(
             comparison,
             find_like(comparison->before, "buffers", item_index, item, "target", "index"), item);
     }
-    STATE_EACH(item, comparison->before, "buffers") {
+    FOR_EACH (item, comparison->before, "buffers") {
         if (!find_like(comparison->state, "buffers", item_index, item, "target", "index"))
             compare_objects(comparison,
                             json_sprintf("%s_BINDING[%u]", state_text(item, "target"),
@@ -231,10 +231,10 @@ static void mark_uniform(const struct comparison *comparison, json_t *uniform, j
 static void compare_block(const struct comparison *comparison, const json_t *block) {
     const json_t *old = NULL, *program;
     json_t *member;
-    STATE_EACH(program, comparison->before, "programs") {
+    FOR_EACH (program, comparison->before, "programs") {
         old = old ? old : find_like(program, "blocks", 0, block, "name", NULL);
     }
-    STATE_EACH(member, block, "members") {
+    FOR_EACH (member, block, "members") {
         mark_uniform(comparison, member,
                      take(find_like(old, "members", member_index, member, "name", NULL), "values"),
                      state_number(block, "set_by"));
@@ -243,15 +243,15 @@ static void compare_block(const struct comparison *comparison, const json_t *blo
 
 static void compare_uniforms(const struct comparison *comparison) {
     json_t *program, *item;
-    STATE_EACH(program, comparison->state, "programs") {
-        STATE_EACH(item, program, "uniforms") {
+    FOR_EACH (program, comparison->state, "programs") {
+        FOR_EACH (item, program, "uniforms") {
             if (state_number(item, "set_by") > comparison->previous)
                 mark_uniform(comparison, item,
                              state_old_uniform(comparison->view, comparison->previous,
                                                state_number(program, "name"), item),
                              state_number(item, "set_by"));
         }
-        STATE_EACH(item, program, "blocks") {
+        FOR_EACH (item, program, "blocks") {
             compare_block(comparison, item);
         }
     }
@@ -279,13 +279,13 @@ static void compare_framebuffers(const struct comparison *comparison) {
     compare_objects(comparison, json_string("GL_DRAW_FRAMEBUFFER_BINDING"), old, new);
     if (!agree(old, new, "name"))
         return;
-    STATE_EACH(item, new, "attachments") {
+    FOR_EACH (item, new, "attachments") {
         compare(
             comparison, "binding", attachment_name(item),
             describe_attached(find_like(old, "attachments", item_index, item, "attachment", NULL)),
             describe_attached(item), state_number(item, "set_by"));
     }
-    STATE_EACH(item, old, "attachments") {
+    FOR_EACH (item, old, "attachments") {
         if (!find_like(new, "attachments", item_index, item, "attachment", NULL))
             compare(comparison, "binding", attachment_name(item), describe_attached(item),
                     describe_attached(NULL), 0);

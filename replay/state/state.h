@@ -1,6 +1,7 @@
 /* What the "state" query adds to GL's own answers: who set each piece, and what has changed. */
 #pragma once
 #include "core/state_table.h"
+#include "replay/query/fields.h"
 #include "replay/state/origins.h"
 #include <jansson.h>
 
@@ -36,14 +37,10 @@ json_t *state_old_uniform(const struct origin_view *view, uint32_t previous, GLu
                           const json_t *uniform);
 
 static inline GLuint state_number(const json_t *object, const char *field) {
-    return (GLuint)json_integer_value(json_object_get(object, field));
+    return (GLuint)field_integer(object, field);
 }
 
 static inline const char *state_text(const json_t *object, const char *field) {
-    const char *text = json_string_value(json_object_get(object, field));
+    const char *text = field_text(object, field);
     return text ? text : "";
 }
-
-#define STATE_EACH(item, object, field)                                                            \
-    for (size_t item##_index = 0;                                                                  \
-         ((item) = json_array_get(json_object_get(object, field), item##_index)); item##_index++)

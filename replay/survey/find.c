@@ -73,7 +73,7 @@ static const struct goal {
 };
 
 static const struct goal *choose_goal(struct workspace *workspace) {
-    const char *name = json_string_value(json_object_get(workspace->request, "to"));
+    const char *name = query_text(workspace, "to");
     for (size_t i = 0; name && i < COUNT_OF(goals); i++) {
         if (strcasecmp(name, goals[i].name) == 0)
             return &goals[i];
@@ -99,8 +99,8 @@ json_t *query_find(struct workspace *workspace) {
     const struct capture *capture = workspace->capture;
     const struct goal *goal = choose_goal(workspace);
     struct hunt hunt = {workspace, capture, .resource = NO_RESOURCE};
-    bool is_backward = json_is_true(json_object_get(workspace->request, "backward")),
-         wraps = json_is_true(json_object_get(workspace->request, "wrap"));
+    bool is_backward = query_is_true(workspace, "backward"),
+         wraps = query_is_true(workspace, "wrap");
     uint32_t start = goal ? find_start(workspace, is_backward) : NO_CALL, found = NO_CALL, role = 0;
     int64_t total = (int64_t)ARRAY_COUNT(struct stored_call, capture->calls),
             wanted = query_number(workspace, "count", 1), count = 0;

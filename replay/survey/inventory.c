@@ -49,11 +49,10 @@ static json_t *describe_item(struct workspace *workspace, const struct frame *fr
 }
 
 static void add_to_total(json_t *totals, const json_t *item) {
-    json_t *total = json_object_get(totals, json_string_value(json_object_get(item, "kind"))),
+    json_t *total = json_object_get(totals, field_text(item, "kind")),
            *count = json_object_get(total, "count"), *bytes = json_object_get(total, "bytes");
     json_integer_set(count, json_integer_value(count) + 1);
-    json_integer_set(bytes, json_integer_value(bytes) +
-                                json_integer_value(json_object_get(item, "bytes")));
+    json_integer_set(bytes, json_integer_value(bytes) + field_integer(item, "bytes"));
 }
 
 json_t *query_inventory(struct workspace *workspace) {

@@ -20,16 +20,13 @@ json_t *survey_first_targets(void) {
 
 /* As in: shadow map, 1024x1024 */
 static json_t *name_target(const json_t *framebuffer, const json_t *first) {
-    const char *label = json_string_value(json_object_get(framebuffer, "label")),
-               *object = json_string_value(json_object_get(first, "object"));
-    json_int_t name = json_integer_value(json_object_get(first, "name")),
-               level = json_integer_value(json_object_get(first, "level"));
+    const char *label = field_text(framebuffer, "label"), *object = field_text(first, "object");
+    json_int_t name = field_integer(first, "name"), level = field_integer(first, "level");
     char place[64] = "";
     if (!label)
-        label = json_string_value(json_object_get(first, "label"));
-    if (json_integer_value(json_object_get(first, "layers")) > 1)
-        snprintf(place, sizeof place, ", layer %d",
-                 (int)json_integer_value(json_object_get(first, "layer")));
+        label = field_text(first, "label");
+    if (field_integer(first, "layers") > 1)
+        snprintf(place, sizeof place, ", layer %d", (int)field_integer(first, "layer"));
     if (level)
         snprintf(place + strlen(place), sizeof place - strlen(place), ", level %d", (int)level);
     return label    ? json_sprintf("%s%s", label, place)

@@ -58,7 +58,7 @@ static word_set words_in(const struct search *search, const char *text) {
 }
 
 static word_set words_in_field(const struct search *search, const json_t *object, const char *key) {
-    return words_in(search, json_string_value(json_object_get(object, key)));
+    return words_in(search, field_text(object, key));
 }
 
 static word_set words_in_call(struct search *search, struct capture *capture, uint32_t index) {
@@ -177,7 +177,7 @@ static bool split(struct search *search) {
 }
 
 bool search_begin(struct workspace *workspace) {
-    const char *text = json_string_value(json_object_get(workspace->request, "search"));
+    const char *text = query_text(workspace, "search");
     if (!text || (workspace->search && strcmp(workspace->search->text, text) == 0))
         return true;
     search_forget(workspace);

@@ -106,7 +106,7 @@ static void open_heading(struct builder *builder, struct heading heading, struct
         const struct pass *pass = survey_pass(builder->survey, heading.pass);
         const json_t *target = json_array_get(builder->survey->targets, pass->target);
         row.pass = (int32_t)pass->number;
-        row.target = intern(builder, json_string_value(json_object_get(target, "text")));
+        row.target = intern(builder, field_text(target, "text"));
     }
     builder->open[builder->depth] = heading;
     builder->open_rows[builder->depth++] = ARRAY_COUNT(struct tree_row, *rows);
@@ -163,7 +163,7 @@ static void add_draw(struct builder *builder, uint32_t index) {
 json_t *query_tree(struct workspace *workspace) {
     struct builder builder = {workspace, query_frame(workspace), .pass = NO_PASS};
     const struct frame *frame = builder.frame;
-    bool is_plain = json_is_true(json_object_get(workspace->request, "plain"));
+    bool is_plain = query_is_true(workspace, "plain");
     json_int_t matches = 0;
     if (!frame || !search_begin(workspace) ||
         (!is_plain && !(builder.survey = survey_get(workspace))))

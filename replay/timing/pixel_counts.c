@@ -34,8 +34,8 @@ static struct size target_size(const struct table *table, size_t row) {
     struct size size = {INT_MAX, INT_MAX};
     size_t index;
     json_array_foreach(json_object_get(target, "attachments"), index, attachment) {
-        json_int_t width = json_integer_value(json_object_get(attachment, "width")),
-                   height = json_integer_value(json_object_get(attachment, "height"));
+        json_int_t width = field_integer(attachment, "width"),
+                   height = field_integer(attachment, "height");
         size.width = width < size.width ? (int)width : size.width;
         size.height = height < size.height ? (int)height : size.height;
     }

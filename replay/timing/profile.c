@@ -112,7 +112,7 @@ static int32_t intern(struct texts *texts, const char *text) {
                                     json_integer((json_int_t)json_array_size(texts->list)));
         json_array_append_new(texts->list, describe_text(text));
     }
-    return (int32_t)json_integer_value(json_object_get(texts->indices, text));
+    return (int32_t)field_integer(texts->indices, text);
 }
 
 static const char *group_name(const struct table *table, uint32_t row) {
@@ -204,7 +204,7 @@ static bool measure(struct workspace *workspace, struct profile *profile) {
         !summarize(profile))
         return false;
     add_device_times(table, profile->device_times);
-    if (json_is_true(json_object_get(workspace->request, "pixels")))
+    if (query_is_true(workspace, "pixels"))
         return (profile->pixels = table_count_pixels(table, workspace->player)) != NULL;
     return true;
 }
@@ -212,7 +212,7 @@ static bool measure(struct workspace *workspace, struct profile *profile) {
 json_t *query_profile(struct workspace *workspace) {
     struct profile profile = {0};
     json_t *answer = NULL;
-    bool is_packed = json_is_true(json_object_get(workspace->request, "packed"));
+    bool is_packed = query_is_true(workspace, "packed");
     if (is_packed && !query_has(workspace, "frame"))
         return query_fail(workspace, "a packed profile needs a \"frame\".");
     if (measure(workspace, &profile)) {
