@@ -182,5 +182,5 @@ def test_no_display_gives_one_message(sample):
 def test_command_line():
     assert "Example" in run("jgfx-inspect", "--help").stdout
     assert run("jgfx-inspect", "--version").stdout.startswith("jgfx-inspect ")
-    for arguments in ["--draw", "1"], ["a", "b", "c"], ["--frobnicate", "a"], ["--scale", "huge", "a"]:
+    for arguments in ["--draw", "1"], ["a", "b", "c"], ["--frob", "a"], ["--scale", "huge", "a"]:
         assert "--help" in run("jgfx-inspect", *arguments, status=2).stderr
