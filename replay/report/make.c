@@ -39,7 +39,18 @@ static json_t *locate(struct workspace *workspace, const json_t *call) {
                : json_null();
 }
 
-static json_t *describe_draws(struct capture *capture, const json_t *profile) {
+/* Replay has then left it out. */
+static bool has_problem(const json_t *facts, const json_t *call) {
+    const json_t *problem;
+    FOR_EACH (problem, facts, "problems") {
+        if (json_equal(json_object_get(problem, "call"), call))
+            return true;
+    }
+    return false;
+}
+
+static json_t *describe_draws(struct capture *capture, const json_t *facts) {
+    const json_t *profile = json_object_get(facts, "profile");
     static const char *const fields[] = {"frame",  "draw",  "call",      "kind", "text",
                                          "groups", "error", "device_us", NULL};
     json_t *draws = json_array();
@@ -49,7 +60,8 @@ static json_t *describe_draws(struct capture *capture, const json_t *profile) {
             json_t *draw = keep_fields(describe_draw(capture, frame, number), fields),
                    *timed =
                        json_array_get(json_object_get(profile, "draws"), json_array_size(draws));
-            if (json_equal(json_object_get(timed, "call"), json_object_get(draw, "call")))
+            if (json_equal(json_object_get(timed, "call"), json_object_get(draw, "call")) &&
+                !has_problem(facts, json_object_get(draw, "call")))
                 json_object_set(draw, "median_us", json_object_get(timed, "median_us"));
             json_array_append_new(draws, draw);
         }
@@ -114,7 +126,7 @@ static bool gather(struct workspace *workspace, json_t *facts, struct bytes *rec
         facts, json_pack("{s:s,s:o,s:[]}", "jgfx", JGFX_VERSION, "info", info, "problems"));
     gather_replay(workspace->capture->path, workspace->request, facts, records, on_progress);
     json_t *profile = json_object_get(facts, "profile");
-    json_object_set_new(facts, "draws", describe_draws(workspace->capture, profile));
+    json_object_set_new(facts, "draws", describe_draws(workspace->capture, facts));
     json_object_del(profile, "draws");
     json_object_del(profile, "groups");
     merge_notices(facts);

@@ -30,7 +30,7 @@ function readRecords() {
   for (const line of takeText("records").split("\n").filter(Boolean)) {
     const record = JSON.parse(line);
     if (record.picture)
-      pictureRecords.set(record.picture, record);
+      pictureRecords.set(record.picture, {...record, depth: (pictureRecords.get(record.base)?.depth ?? -1) + 1});
     else if (record.source)
       sources.set(record.source, record.text);
     else

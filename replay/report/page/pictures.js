@@ -1,25 +1,33 @@
 // Rebuilds a picture from the last whole one and the patches since.
 
-const KEPT_PIXELS = 64e6;
-const KEPT_PICTURES = 200;
 // Stepping back then paints only a few patches.
 const CHECKPOINT_EVERY = 64;
 
-// Canvases by name, the latest used last.
-const built = new Map();
-let builtPixels = 0;
-
-function remember(name, canvas) {
-  builtPixels += built.delete(name) ? 0 : canvas.width * canvas.height;
-  built.set(name, canvas);
-  for (const [oldest, old] of built) {
-    if (old === canvas || (builtPixels <= KEPT_PIXELS && built.size <= KEPT_PICTURES))
-      break;
-    built.delete(oldest);
-    builtPixels -= old.width * old.height;
+// Images by name. Those that were used last stay, up to a count and a sum of pixels.
+class ImageCache {
+  constructor(maxCount, maxPixels) {
+    Object.assign(this, {maxCount, maxPixels, images: new Map(), pixels: 0});
   }
-  return canvas;
+
+  get(name) {
+    return this.images.has(name) ? this.put(name, this.images.get(name)) : null;
+  }
+
+  put(name, image) {
+    this.pixels += this.images.delete(name) ? 0 : image.width * image.height;
+    this.images.set(name, image);
+    for (const [oldest, old] of this.images) {
+      if (old === image || (this.pixels <= this.maxPixels && this.images.size <= this.maxCount))
+        break;
+      this.images.delete(oldest);
+      this.pixels -= old.width * old.height;
+    }
+    return image;
+  }
 }
+
+// Apart, so that a long walk does not push out the checkpoints.
+const recent = new ImageCache(64, 16e6), checkpoints = new ImageCache(256, 48e6), patches = new ImageCache(1024, 32e6);
 
 function paintCopy(canvas, source) {
   canvas.width = source.width;
@@ -28,31 +36,28 @@ function paintCopy(canvas, source) {
   return canvas;
 }
 
-const copyOf = source => paintCopy(document.createElement("canvas"), source);
-
 function decode(record) {
-  const text = atob(record.png), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++)
-    bytes[i] = text.charCodeAt(i);
-  return createImageBitmap(new Blob([bytes], {type: "image/png"}), {colorSpaceConversion: "none"});
+  return patches.get(record.picture) ?? new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(patches.put(record.picture, image));
+    image.onerror = reject;
+    image.src = `data:image/png;base64,${record.png}`;
+  });
 }
 
 // The canvas is shared, and must not be painted on.
 async function buildPicture(name) {
   const chain = [];
-  let base = name;
-  for (; base && !built.has(base); base = pictureRecords.get(base).base)
+  let canvas = null;
+  for (let base = name; base && !(canvas = recent.get(base) ?? checkpoints.get(base)); base = chain[0].base)
     chain.unshift(pictureRecords.get(base));
-  let canvas = base && remember(base, built.get(base));
   while (chain.length) {
-    const records = chain.splice(0, CHECKPOINT_EVERY);
-    const patches = await Promise.all(records.map(decode));
-    canvas = copyOf(canvas ?? patches[0]);
-    patches.forEach((patch, i) => {
-      canvas.getContext("2d").drawImage(patch, records[i].x, records[i].y);
-      patch.close();
-    });
-    remember(records.at(-1).picture, canvas);
+    const records = chain.splice(0, CHECKPOINT_EVERY - chain[0].depth % CHECKPOINT_EVERY);
+    const images = await Promise.all(records.map(decode));
+    canvas = paintCopy(document.createElement("canvas"), canvas ?? images[0]);
+    images.forEach((image, i) => canvas.getContext("2d").drawImage(image, records[i].x, records[i].y));
+    if ((records.at(-1).depth + 1) % CHECKPOINT_EVERY === 0)
+      checkpoints.put(records.at(-1).picture, canvas);
   }
-  return canvas;
+  return recent.put(name, canvas);
 }

@@ -17,7 +17,7 @@ function verdictOf({check}) {
   }
   if (!check.passes)
     return ["bad", check.verdict === "failed" ? "could not be read" : "differs from the device before its end"];
-  return check.verdict === "matches" ? ["good", "matches the device"] : ["muted", "has no picture to compare with"];
+  return check.verdict === "matches" ? ["good", "matches the device"] : ["muted", "has no reference"];
 }
 
 function endingOf(info) {
