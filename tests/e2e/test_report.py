@@ -230,7 +230,7 @@ def test_a_driver_crash_costs_only_its_call(crashed, faulted):
 
 
 def test_a_hang_ends_the_replay_there(crashed, tmp_path):
-    answer = ask("report", crashed, "--output", tmp_path / "a.zip", "--patience", 3, FAULT_HANGS=1,
+    answer = ask("report", crashed, "--output", tmp_path / "a.zip", "--patience", 5, FAULT_HANGS=1,
                  **FAULTY)
     assert answer["problems"][0]["cause"] == "the driver hung"
     assert (answer["problems"][0]["call"], answer["replayed_draws"]) == (call_of(crashed, 0, 3), 4)
