@@ -21,10 +21,10 @@ add_custom_command(
 add_custom_target(jgfx_generated DEPENDS ${generated})
 
 add_library(jgfx_core STATIC
-    bindings.c block_member.c buffer.c bytes.c call.c call_size.c container.c draw_result.c
-    enum_names.c frame_list.c gl.c hash.c image.c image_read.c image_sample.c map.c message.c
-    notice.c own_program.c picture.c pixel_codec.c pixel_format.c program_interface.c record.c
-    state_table.c text.c texture_target.c uses.c vertex_input.c writer.c
+    bindings.c block_member.c buffer.c bytes.c call.c call_size.c container.c draw_input.c
+    draw_result.c enum_names.c frame_list.c gl.c hash.c image.c image_read.c image_sample.c map.c
+    message.c notice.c own_program.c picture.c pixel_codec.c pixel_format.c program_interface.c
+    record.c state_table.c text.c texture_target.c uses.c vertex_input.c writer.c
     ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/enum_groups.c)
 add_dependencies(jgfx_core jgfx_generated)
 target_include_directories(jgfx_core PUBLIC ${PROJECT_SOURCE_DIR} ${JGFX_GENERATED})

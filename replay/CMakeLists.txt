@@ -1,38 +1,15 @@
 add_library(jgfx_replay STATIC
-    activity.c capture.c capture_index.c check.c client_arrays.c execute.c external.c host.c names.c notices.c player.c
-    buffer_write.c image_write.c pseudo.c restore_image.c variant.c
-    capture_measures.c symbols.c symbols_find.c
-    query/compare.c query/describe_measures.c query/draw_results.c
-    query/blocks.c query/calls.c query/check.c query/describe.c query/describe_call.c query/image.c query/info.c query/notices.c
-    query/edits.c query/histogram.c query/place.c query/programs.c query/query.c query/resources.c query/state.c query/targets.c)
+    activity.c buffer_write.c capture.c capture_index.c capture_measures.c check.c client_arrays.c
+    execute.c external.c host.c image_write.c names.c notices.c player.c pseudo.c restore_image.c
+    whole_file.c)
 target_link_libraries(jgfx_replay PUBLIC
     jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
-if(JGFX_SYMBOLS)
-    pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
-    target_sources(jgfx_replay PRIVATE symbols_libdw.c)
-    target_link_libraries(jgfx_replay PUBLIC PkgConfig::LIBDW -l:libstdc++.so.6)
-else()
-    target_sources(jgfx_replay PRIVATE symbols_none.c)
-endif()
 
-add_executable(jgfx
-    cli/buffer.c cli/calls.c cli/command.c cli/info.c cli/main.c cli/png.c cli/replay.c
-    cli/progress.c cli/serve.c cli/state.c cli/texture.c)
+add_executable(jgfx cli/main.c)
 target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
-add_subdirectory(cli/remote)
-add_subdirectory(portable)
-add_subdirectory(findings)
-add_subdirectory(rewind)
-add_subdirectory(shader)
-add_subdirectory(state)
-add_subdirectory(telemetry)
-add_subdirectory(survey)
-add_subdirectory(probe)
-add_subdirectory(timing)
-add_subdirectory(pixel)
-add_subdirectory(mesh)
-add_subdirectory(doctor)
-add_subdirectory(rewrite)
-add_subdirectory(diff)
-add_subdirectory(export)
-add_subdirectory(report)
+
+# Each folder adds its sources to those two. First the player's parts, then what the features share.
+foreach(folder portable rewind shader symbols trial query cli
+        diff doctor export findings mesh pixel probe report rewrite state survey telemetry timing)
+    add_subdirectory(${folder})
+endforeach()

@@ -2,8 +2,8 @@
 #include "core/message.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
+#include "replay/cli/suite/suite.h"
 #include "replay/query/describe.h"
-#include "replay/export/suite/suite.h"
 #include <errno.h>
 #include <limits.h>
 #include <string.h>

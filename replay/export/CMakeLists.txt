@@ -43,4 +43,3 @@ target_sources(jgfx PRIVATE
     arguments.c c_text.c command.c export.c gl_calls.c outline.c pseudo_calls.c variables.c
     whole_folder.c)
 target_link_libraries(jgfx PRIVATE jgfx_embedded)
-add_subdirectory(suite)

@@ -3,12 +3,12 @@
  * The frames are walked twice. The first walk checks state, and learns without waiting for the GPU
  * which draws left no pixel. The second experiments on those draws to find out why. */
 #pragma once
+#include "core/draw_input.h"
 #include "core/hash.h"
 #include "core/image.h"
 #include "core/program_interface.h"
 #include "replay/findings/codes.h"
 #include "replay/findings/pipeline.h"
-#include "replay/mesh/draw_input.h"
 #include "replay/player.h"
 #include "replay/state/origins.h"
 #include <jansson.h>

@@ -2,7 +2,7 @@
 #include "core/text.h"
 #include "replay/findings/audit.h"
 #include "replay/mesh/feedback.h"
-#include "replay/variant.h"
+#include "replay/trial/variant.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* "buffers" and "buffer_table": a buffer's contents as typed columns. */
 #include "core/buffer.h"
+#include "core/draw_input.h"
 #include "core/pixel_codec.h"
-#include "replay/mesh/draw_input.h"
 #include "replay/mesh/layout.h"
 #include "replay/mesh/mesh.h"
 #include "replay/mesh/table.h"

@@ -5,7 +5,7 @@
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
 #include "replay/shader/syntax.h"
-#include "replay/variant.h"
+#include "replay/trial/variant.h"
 #include <stdarg.h>
 
 /* Twice the components that any driver lets a shader give. */

@@ -1,6 +1,6 @@
 #include "replay/mesh/feedback.h"
 #include "core/buffer.h"
-#include "replay/mesh/draw_input.h"
+#include "core/draw_input.h"
 
 bool feedback_begin(struct feedback *feedback, size_t vertex_size, size_t room) {
     GLint running_query = 0;

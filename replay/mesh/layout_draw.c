@@ -1,8 +1,8 @@
 /* The layouts that a draw or a dispatch gives its buffers. */
 #include "core/buffer.h"
 #include "core/call_size.h"
+#include "core/draw_input.h"
 #include "core/program_interface.h"
-#include "replay/mesh/draw_input.h"
 #include "replay/mesh/layout.h"
 #include "replay/shader/repair.h"
 

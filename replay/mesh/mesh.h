@@ -1,7 +1,7 @@
 /* A draw's vertices, before and after its vertex shader. Both sides come from the driver, by
  * transform feedback: the inputs through a shader that only hands them on. */
 #pragma once
-#include "replay/mesh/draw_input.h"
+#include "core/draw_input.h"
 #include "replay/query/query.h"
 #include "replay/shader/repair.h"
 

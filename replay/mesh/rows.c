@@ -7,7 +7,7 @@
 #include "replay/mesh/feedback.h"
 #include "replay/mesh/mesh.h"
 #include "replay/portable/functions.h"
-#include "replay/variant.h"
+#include "replay/trial/variant.h"
 
 #define MAX_RECORDED_BYTES ((int64_t)512 << 20)
 /* What every driver takes in one go. */

@@ -1,8 +1,8 @@
 /* What one call did to the pixel. */
 #pragma once
-#include "replay/pixel/programs.h"
-#include "replay/pixel/trial.h"
 #include "replay/pixel/values.h"
+#include "replay/trial/programs.h"
+#include "replay/trial/trial.h"
 
 /* Of one draw on one pixel. Past this, only the draw as a whole is judged. */
 #define MAX_FRAGMENTS 1024

@@ -1,8 +1,8 @@
 /* One word for each pixel of a render target, which a draw's fragments mark or count in. */
 #pragma once
-#include "replay/pixel/programs.h"
 #include "replay/pixel/subject.h"
-#include "replay/pixel/trial.h"
+#include "replay/trial/programs.h"
+#include "replay/trial/trial.h"
 
 /* As the shader in marks.c sets them. */
 enum mark {

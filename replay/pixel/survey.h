@@ -1,7 +1,7 @@
 /* Rules out the draws that miss a pixel, without waiting for the GPU after each. */
 #pragma once
-#include "replay/pixel/programs.h"
-#include "replay/pixel/trial.h"
+#include "replay/trial/programs.h"
+#include "replay/trial/trial.h"
 
 /* Set the first three, and zero the rest. */
 struct survey {

@@ -1,3 +1,3 @@
 target_sources(jgfx_replay PRIVATE
-    image.c instrument.c query.c records.c scope.c single.c slots.c stop.c ../query/shader_edits.c)
-target_sources(jgfx PRIVATE command.c ../cli/edit_options.c)
+    image.c instrument.c query.c records.c scope.c single.c slots.c stop.c)
+target_sources(jgfx PRIVATE command.c)

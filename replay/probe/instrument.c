@@ -1,9 +1,9 @@
 /* Writes the shaders that record their variables. */
-#include "replay/pixel/respell.h"
 #include "replay/probe/probe.h"
 #include "replay/query/describe.h"
 #include "replay/shader/link.h"
 #include "replay/shader/replacements.h"
+#include "replay/trial/respell.h"
 
 #define MAX_EXPRESSION_BYTES 1024
 

@@ -1,11 +1,11 @@
 /* What the parts of the probe share. It adds code to a shader that copies variables into a storage
  * buffer, and runs the draw once more without letting it change anything. */
 #pragma once
-#include "replay/pixel/programs.h"
-#include "replay/pixel/trial.h"
 #include "replay/probe/stop.h"
 #include "replay/probe/slots.h"
 #include "replay/query/query.h"
+#include "replay/trial/programs.h"
+#include "replay/trial/trial.h"
 
 /* The buffer begins with this. */
 struct tally {

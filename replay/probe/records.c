@@ -1,6 +1,6 @@
 /* Runs the probing shaders, and tells which of their records lies on top. */
-#include "replay/pixel/stand_ins.h"
 #include "replay/probe/probe.h"
+#include "replay/trial/stand_ins.h"
 
 static size_t record_size(const struct probe *probe) {
     return sizeof(struct record) + probe->slot_room * sizeof(union slot);

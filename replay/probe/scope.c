@@ -1,7 +1,7 @@
 #include "replay/probe/scope.h"
-#include "replay/pixel/respell.h"
 #include "replay/shader/fix.h"
 #include "replay/shader/link.h"
+#include "replay/trial/respell.h"
 #include <stdlib.h>
 
 static const struct builtin {

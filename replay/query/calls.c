@@ -1,8 +1,8 @@
 /* "draws" and "calls", which need no replay unless they search. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include "replay/query/stacks.h"
 #include "replay/survey/search.h"
-#include "replay/symbols.h"
 #include <errno.h>
 #include <string.h>
 

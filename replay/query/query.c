@@ -2,19 +2,17 @@
 #include "core/text.h"
 #include "replay/diff/sides.h"
 #include "replay/names.h"
+#include "replay/query/stacks.h"
 #include "replay/survey/survey.h"
-#include "replay/symbols.h"
 #include <stdarg.h>
 #include <string.h>
 
 const struct query basic_queries[] = {
     {"info", .run = query_info},
-    {"telemetry", .run = query_telemetry},
     {"draws", .run = query_draws},
     {"calls", query_calls, "first count", "symbols search", "all stacks"},
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
-    {"state", query_state, .switches = "changes"},
     {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment",
      "device difference"},
     {"buffer", query_buffer, .numbers = "buffer offset size"},
@@ -22,7 +20,6 @@ const struct query basic_queries[] = {
     {"resources", .run = query_resources},
     {"locate", .run = query_locate},
     {"edits", query_edits, .switches = "careful"},
-    {"findings", .run = query_findings},
     {0},
 };
 

@@ -37,19 +37,16 @@ struct query {
 #undef QUERIES
 
 json_t *query_info(struct workspace *workspace);
-json_t *query_telemetry(struct workspace *workspace);
 json_t *query_draws(struct workspace *workspace);
 json_t *query_calls(struct workspace *workspace);
 json_t *query_check(struct workspace *workspace);
 json_t *query_picture(struct workspace *workspace);
-json_t *query_state(struct workspace *workspace);
 json_t *query_image(struct workspace *workspace);
 json_t *query_buffer(struct workspace *workspace);
 json_t *query_shader(struct workspace *workspace);
 json_t *query_resources(struct workspace *workspace);
 json_t *query_locate(struct workspace *workspace);
 json_t *query_edits(struct workspace *workspace);
-json_t *query_findings(struct workspace *workspace);
 
 /* Drops what "state" keeps from one question to the next. */
 void query_forget_state(struct workspace *workspace);

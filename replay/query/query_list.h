@@ -1,5 +1,8 @@
 /* One row for each `const struct query NAME_queries[]`. */
 QUERIES(basic)
+QUERIES(state)
+QUERIES(findings)
+QUERIES(telemetry)
 QUERIES(survey)
 QUERIES(timing)
 QUERIES(pixel)

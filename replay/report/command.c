@@ -3,7 +3,7 @@
 #include "core/remote/meter.h"
 #include "replay/activity.h"
 #include "replay/report/report.h"
-#include "replay/timing/whole_file.h"
+#include "replay/whole_file.h"
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>

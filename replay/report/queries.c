@@ -1,5 +1,5 @@
 #include "replay/report/report.h"
-#include "replay/timing/whole_file.h"
+#include "replay/whole_file.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>

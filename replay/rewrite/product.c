@@ -1,7 +1,7 @@
 #include "replay/rewrite/product.h"
 #include "core/message.h"
 #include "replay/query/describe.h"
-#include "replay/timing/whole_file.h"
+#include "replay/whole_file.h"
 #include <string.h>
 #include <sys/stat.h>
 

@@ -135,7 +135,7 @@ json_t *telemetry_series(const struct capture *capture, bool with_samples) {
     return list;
 }
 
-json_t *query_telemetry(struct workspace *workspace) {
+static json_t *query_telemetry(struct workspace *workspace) {
     if (ARRAY_COUNT(struct fact, workspace->capture->facts) > MAX_SAMPLES)
         return query_fail(workspace,
                           "%s holds over %d samples, too many to list. jgfx info sums them up.",
@@ -143,3 +143,8 @@ json_t *query_telemetry(struct workspace *workspace) {
     return json_pack("{s:o,s:o}", "series", telemetry_series(workspace->capture, true), "notices",
                      query_notices(workspace));
 }
+
+const struct query telemetry_queries[] = {
+    {"telemetry", .run = query_telemetry},
+    {0},
+};

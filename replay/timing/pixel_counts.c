@@ -3,9 +3,9 @@
 #include "core/call_size.h"
 #include "core/image.h"
 #include "replay/activity.h"
-#include "replay/pixel/stand_ins.h"
 #include "replay/timing/queries.h"
 #include "replay/timing/table.h"
+#include "replay/trial/stand_ins.h"
 #include <limits.h>
 #include <math.h>
 

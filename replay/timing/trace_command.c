@@ -5,7 +5,7 @@
 #include "replay/timing/profile_command.h"
 #include "replay/timing/queries.h"
 #include "replay/timing/spans.h"
-#include "replay/timing/whole_file.h"
+#include "replay/whole_file.h"
 #include <math.h>
 #include <sys/stat.h>
 

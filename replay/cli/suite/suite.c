@@ -1,0 +1,163 @@
+#include "replay/cli/suite/suite.h"
+#include "core/message.h"
+#include "core/text.h"
+#include "replay/cli/suite/junit.h"
+#include "replay/query/describe.h"
+#include "replay/whole_file.h"
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* --junit *.jgfx would otherwise write over the first of them. */
+static bool is_capture(const char *path) {
+    struct stat status;
+    char problem[256];
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcmp(suffix, ".jgfx") == 0)
+        return true;
+    struct capture *capture = stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                                  ? capture_open(path, problem, sizeof problem)
+                                  : NULL;
+    if (capture)
+        capture_destroy(capture);
+    return capture;
+}
+
+/* Captures have frames with the same numbers, so each gets its own folder for pictures. */
+static json_t *request_for(json_t *request, const char *path, json_t *taken_names) {
+    const char *name = basename(path), *suffix = strrchr(name, '.');
+    int length =
+        (int)(suffix && suffix > name + strspn(name, ".") ? (size_t)(suffix - name) : strlen(name));
+    json_t *own = json_copy(request);
+    struct bytes stem = {0};
+    text_append(&stem, "%.*s", length, name);
+    for (int number = 2; json_object_get(taken_names, text_of(&stem)); number++) {
+        stem.size = 0;
+        text_append(&stem, "%.*s-%d", length, name, number);
+    }
+    json_object_set_new_nocheck(taken_names, text_of(&stem), json_true());
+    for (const char *const *field = (const char *const[]){"png", "differences", NULL}; *field;
+         field++) {
+        struct bytes folder = {0};
+        if (!field_text(request, *field))
+            continue;
+        text_append(&folder, "%s/%s", field_text(request, *field), text_of(&stem));
+        json_object_set_new(own, *field, json_string_nocheck(text_of(&folder)));
+        bytes_finish(&folder);
+    }
+    bytes_finish(&stem);
+    return own;
+}
+
+static void print_path(const char *before, const char *path, const char *after) {
+    fputs(before, stdout);
+    message_put_text(stdout, path, strlen(path), false);
+    fputs(after, stdout);
+    fflush(stdout);
+}
+
+static void print_trial(const struct trial *trial, bool is_json) {
+    if (!is_json && trial->output.size)
+        fwrite(trial->output.data, 1, trial->output.size, stdout);
+    fflush(stdout);
+    /* JSON holds the notices, which are all that a replay that reached its end says here. */
+    if (trial->errors.size && (!is_json || trial->outcome > OUTCOME_DIFFERS))
+        fwrite(trial->errors.data, 1, trial->errors.size, stderr);
+    if (trial->outcome > OUTCOME_DIFFERS &&
+        (trial->outcome != OUTCOME_UNUSABLE || !trial->errors.size))
+        message("%s: %s", trial->path, trial->message);
+}
+
+static void print_summary(const struct trial *trials, size_t count, const json_t *request) {
+    json_t *captures = json_array();
+    size_t passed = 0;
+    for (const struct trial *trial = trials; trial < trials + count; trial++) {
+        passed += trial->outcome == OUTCOME_PASSED;
+        json_array_append_new(captures,
+                              json_pack("{s:o,s:s,s:o,s:O?}", "file", describe_text(trial->path),
+                                        "outcome", outcome_name(trial->outcome), "message",
+                                        describe_text(*trial->message ? trial->message : NULL),
+                                        "replay", trial->answer));
+    }
+    json_t *answer = json_pack("{s:I,s:I,s:o}", "passed", (json_int_t)passed, "failed",
+                               (json_int_t)(count - passed), "captures", captures);
+    if (field_is_true(request, "json")) {
+        show_json(answer, JSON_INDENT(2));
+        putchar('\n');
+    } else {
+        printf("\n%zu of %zu captures %s.\n", passed, count,
+               field_is_true(request, "check") ? "passed" : "replayed");
+        for (const struct trial *trial = trials; trial < trials + count; trial++) {
+            if (trial->outcome == OUTCOME_PASSED)
+                continue;
+            printf("  %-9s", outcome_name(trial->outcome));
+            print_path("", trial->path, "\n");
+        }
+    }
+    json_decref(answer);
+}
+
+static enum exit_code run_trials(struct trial *trials, size_t count, json_t *request,
+                                 suite_replay replay) {
+    json_t *taken_names = json_object();
+    bool is_json = field_is_true(request, "json");
+    enum exit_code worst = EXIT_FINE;
+    for (size_t i = 0; i < count; i++) {
+        struct trial *trial = &trials[i];
+        trial->path = json_string_value(json_array_get(json_object_get(request, "files"), i));
+        json_t *own =
+            count > 1 ? request_for(request, trial->path, taken_names) : json_incref(request);
+        if (count > 1 && !is_json)
+            print_path(i ? "\n" : "", trial->path, ":\n");
+        trial_run(trial, own, replay);
+        print_trial(trial, is_json);
+        json_decref(own);
+        enum exit_code code = trial->outcome == OUTCOME_PASSED     ? EXIT_FINE
+                              : trial->outcome == OUTCOME_UNUSABLE ? EXIT_TROUBLE
+                                                                   : EXIT_DIFFERENCE;
+        worst = code > worst ? code : worst;
+    }
+    json_decref(taken_names);
+    if (count > 1)
+        print_summary(trials, count, request);
+    else if (is_json)
+        command_show(request, json_incref(trials->answer), NULL);
+    return worst;
+}
+
+enum exit_code suite_run(json_t *request, suite_replay replay) {
+    const char *report = field_text(request, "junit");
+    size_t count = json_array_size(json_object_get(request, "files"));
+    FILE *junit = NULL;
+    if (field_text(request, "on")) {
+        message("--on takes one capture, without --junit or --timeout. Run jgfx on that machine "
+                "instead.");
+        return EXIT_TROUBLE;
+    }
+    if (report && is_capture(report)) {
+        message("%s is a capture; --junit takes the file to write, as in --junit results.xml.",
+                report);
+        return EXIT_TROUBLE;
+    }
+    if (report && !(junit = whole_file_open(report)))
+        return EXIT_TROUBLE;
+    if (report)
+        json_object_set_new(request, "check", json_true());
+    struct trial *trials = calloc(count, sizeof *trials);
+    if (!trials) {
+        message("there is not enough memory for %zu captures.", count);
+        if (junit)
+            whole_file_discard(junit);
+        return EXIT_TROUBLE;
+    }
+    enum exit_code code = run_trials(trials, count, request, replay);
+    if (junit) {
+        fflush(stdout);
+        junit_write(junit, trials, count);
+        code = whole_file_keep(junit) ? code : EXIT_TROUBLE;
+    }
+    for (size_t i = 0; i < count; i++)
+        trial_finish(&trials[i]);
+    free(trials);
+    return code;
+}
