@@ -1,5 +1,6 @@
 /* The subcommands of jgfx. Each is a thin shell over the queries. */
 #pragma once
+#include "replay/cli/show.h"
 #include "replay/query/query.h"
 
 enum exit_code {
@@ -77,15 +78,3 @@ bool command_names_object(const json_t *request);
 bool command_parse_pixel(const char *text, json_t *request);
 /* Says why if it fails. */
 bool command_write_file(const char *path, const struct bytes *contents);
-
-/* Text output. A field is shown as it would stand in C, without control characters. */
-void show_value(const json_t *value);
-void show_field(const json_t *object, const char *field);
-/* Prints `format`, with each {field} replaced from `object`. */
-void show(const json_t *object, const char *format);
-/* As in: texture 3 "shadow map" */
-void show_named(const char *kind, const json_t *object);
-/* A line for a call as "locate" gives it. */
-void show_located(const json_t *call);
-void show_notices(const json_t *answer);
-void show_json(const json_t *value, size_t flags);

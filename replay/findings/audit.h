@@ -122,7 +122,7 @@ void report_append(struct finding *finding, const char *format, ...)
 json_t *report_describe(struct audit *audit);
 void report_finish(struct audit *audit);
 
-/* Words for a message; use `.text` within the same expression. */
+/* phrase.c: words for a message; use `.text` within the same expression. */
 struct phrase {
     char text[320];
 };

@@ -20,31 +20,6 @@ static const struct {
 
 static const char *const severity_names[SEVERITY_COUNT] = {"error", "warning", "performance"};
 
-struct phrase phrase(const char *format, ...) {
-    struct phrase words;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words.text, sizeof words.text, format, arguments);
-    va_end(arguments);
-    return words;
-}
-
-struct phrase phrase_object(struct audit *audit, enum object_kind kind, GLuint name) {
-    char label[96] = "";
-    if (!name && kind == OBJECT_FRAMEBUFFER)
-        return phrase("the window");
-    if (name)
-        gl.GetObjectLabel(object_identifier(kind), name, sizeof label, NULL, label);
-    GLuint shown = names_in_capture(audit->player, kind, name);
-    return *label ? phrase("%s %u \"%s\"", object_kind_name(kind), shown, label)
-                  : phrase("%s %u", object_kind_name(kind), shown);
-}
-
-struct phrase phrase_enum(GLenum value) {
-    const char *name = enum_name(NULL, value);
-    return name ? phrase("%s", name) : phrase("0x%04x", value);
-}
-
 void report_again(struct audit *audit, uint32_t number) {
     struct finding *finding = &ARRAY_OF(struct finding, audit->findings)[number - 1];
     if (finding->count && finding->count <= COUNT_OF(finding->calls) &&

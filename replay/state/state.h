@@ -12,6 +12,9 @@
 #define STAGE_OUTPUT "Output"
 #define STAGE_OTHER "Other"
 
+/* describe.c: the current context's state, without `set_by` on its objects and uniforms. */
+json_t *state_describe(struct player *player, const struct origin_view *view);
+
 /* annotate.c */
 const char *state_stage_of(const struct state_row *row);
 /* The call, or null unless it is one of the program's. */

@@ -1,15 +1,6 @@
 /* jgfx find. */
 #include "replay/cli/command.h"
 
-void show_located(const json_t *call) {
-    show(call, field_is_true(call, "is_draw") ? "frame {frame}, draw {draw}, call {call}: {text}"
-                                              : "frame {frame}, call {call}: {text}");
-    show(call, field_text(call, "role") ? "  ({role})" : "");
-    show(call, field_text(call, "error")         ? "  <- {error}\n"
-               : field_is_true(call, "returned") ? "\n"
-                                                 : "  <- never returned\n");
-}
-
 static void print_found(json_t *answer) {
     if (field_integer(answer, "count"))
         show_located(json_object_get(answer, "found"));

@@ -4,11 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-bool command_names_object(const json_t *request) {
-    return json_object_get(request, "texture") || json_object_get(request, "renderbuffer") ||
-           json_object_get(request, "buffer") || json_object_get(request, "program");
-}
-
 static void print_item(const json_t *item) {
     if (json_object_get(item, "bytes"))
         printf("%11lld", (long long)field_integer(item, "bytes"));
