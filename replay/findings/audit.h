@@ -21,10 +21,10 @@ struct audit {
     bool is_wanted;     /* the frame was asked about, and does not just lead up to one */
     bool is_out_of_memory;
     struct origins origins;
-    struct map notes;     /* by KEY, about the contexts now alive */
-    struct map survey;    /* by KEY, from the first walk for the second; by the capture's names */
-    struct map programs;  /* struct program_facts */
-    struct bytes queries; /* whose results are due */
+    struct map notes;      /* by KEY, about the contexts now alive */
+    struct map first_walk; /* by KEY, what it learned for the second; by the capture's names */
+    struct map programs;   /* struct program_facts */
+    struct bytes queries;  /* whose results are due */
     struct bytes scratch, pixels;
     struct bytes findings; /* struct finding */
     struct map finding_numbers;

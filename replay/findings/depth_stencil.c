@@ -3,19 +3,19 @@
 #include "replay/findings/audit.h"
 #include <string.h>
 
-struct history {
+struct clear_history {
     uint32_t clear;  /* the call, or 0 if none is known */
     uint32_t setter; /* the call that chose its value */
     float value;
     uint32_t written; /* the latest call that may have changed it otherwise */
 };
 
-static struct history history_of(struct audit *audit, GLenum attachment) {
+static struct clear_history history_of(struct audit *audit, GLenum attachment) {
     uint64_t image = target_identity(audit, attachment),
              value = map_get(&audit->notes, KEY("clear value", image));
-    struct history history = {(uint32_t)map_get(&audit->notes, KEY("clear", image)),
-                              (uint32_t)(value >> 32),
-                              .written = (uint32_t)map_get(&audit->notes, KEY("written", image))};
+    struct clear_history history = {
+        (uint32_t)map_get(&audit->notes, KEY("clear", image)), (uint32_t)(value >> 32),
+        .written = (uint32_t)map_get(&audit->notes, KEY("written", image))};
     memcpy(&history.value, &value, sizeof history.value);
     return history;
 }
@@ -96,7 +96,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
     if (state->framebuffer || !state->writes_depth || state->depth_function == GL_ALWAYS ||
         !audit_frames_end_at(audit, "swap"))
         return;
-    struct history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
+    struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
     if (later_call(depth.clear, depth.written) < audit->frame->first_call)
         report(audit,
                (struct report){FINDING_UNDEFINED_CONTENTS, OBJECT_FRAMEBUFFER,
@@ -124,7 +124,7 @@ static bool shows_with(struct audited_draw *draw, GLenum function) {
 
 static uint32_t report_depth(struct audit *audit, struct audited_draw *draw, uint32_t blame,
                              bool is_mild, const char *circumstance, const char *remedy) {
-    struct history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
+    struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
     struct report what = draw_report(draw, FINDING_DEPTH_TEST, blame, is_mild);
     what.variant = draw->state.depth_function;
     return report(audit, what,
@@ -135,7 +135,7 @@ static uint32_t report_depth(struct audit *audit, struct audited_draw *draw, uin
 }
 
 uint32_t depth_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause) {
-    struct history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
+    struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
     GLenum function = draw->state.depth_function;
     uint32_t blame = setter_of(audit, CALL_glDepthFunc, 0, 0);
     bool wants_less = function == GL_LESS || function == GL_LEQUAL,
@@ -173,7 +173,7 @@ uint32_t depth_explain(struct audit *audit, struct audited_draw *draw, bool is_o
 }
 
 uint32_t stencil_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause) {
-    struct history stencil = history_of(audit, GL_STENCIL_ATTACHMENT);
+    struct clear_history stencil = history_of(audit, GL_STENCIL_ATTACHMENT);
     GLenum function = (GLenum)gl_integer(GL_STENCIL_FUNC);
     bool is_blank = stencil.clear > stencil.written;
     bool is_ordinary =

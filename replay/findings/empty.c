@@ -25,11 +25,11 @@ struct report draw_report(const struct audited_draw *draw, enum finding_code cod
 }
 
 bool frame_shows_something(const struct audit *audit) {
-    return map_get(&audit->survey, KEY("shows", audit->frame->number));
+    return map_get(&audit->first_walk, KEY("shows", audit->frame->number));
 }
 
 static void suspect(struct audit *audit, uint32_t call, enum suspicion suspicion) {
-    audit->is_out_of_memory |= !map_put(&audit->survey, KEY("suspect", call), suspicion);
+    audit->is_out_of_memory |= !map_put(&audit->first_walk, KEY("suspect", call), suspicion);
     audit->draws_to_explain++;
 }
 
@@ -54,7 +54,7 @@ void empty_collect_results(struct audit *audit) {
          i++) {
         const struct due_query *query = &ARRAY_OF(struct due_query, audit->queries)[i];
         if (take_result(query->name))
-            map_put(&audit->survey, KEY("shows", audit->frame->number), true);
+            map_put(&audit->first_walk, KEY("shows", audit->frame->number), true);
         else
             suspect(audit, query->call, LEFT_NO_PIXEL);
     }
@@ -245,7 +245,7 @@ static bool check_plain_causes(struct audit *audit, struct audited_draw *draw) {
 
 void empty_run_draw(struct audit *audit, struct audited_draw *draw) {
     uint64_t suspicion = audit->is_explaining && draw->vertex
-                             ? map_get(&audit->survey, KEY("suspect", audit->call))
+                             ? map_get(&audit->first_walk, KEY("suspect", audit->call))
                              : 0;
     if (suspicion == LEFT_NO_PIXEL)
         explain(audit, draw);

@@ -63,7 +63,7 @@ static uint64_t sampled_key(struct audit *audit, GLuint texture) {
 }
 
 void masks_note_sampled(struct audit *audit, GLuint depth_texture) {
-    map_put(&audit->survey, sampled_key(audit, depth_texture), true);
+    map_put(&audit->first_walk, sampled_key(audit, depth_texture), true);
 }
 
 /* Depth alone is laid down for a later draw that passes at equal depth, or for a sampler. */
@@ -71,12 +71,12 @@ static bool is_depth_used(struct audit *audit, const struct audited_draw *draw) 
     uint64_t program = program_key(audit, draw);
     if (target_parameter(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) ==
             GL_TEXTURE &&
-        map_get(&audit->survey, sampled_key(audit, (GLuint)target_parameter(
-                                                       GL_DEPTH_ATTACHMENT,
-                                                       GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME))))
+        map_get(&audit->first_walk, sampled_key(audit, (GLuint)target_parameter(
+                                                           GL_DEPTH_ATTACHMENT,
+                                                           GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME))))
         return true;
-    return map_get(&audit->survey,
-                   redraw_key(audit, draw, map_get(&audit->survey, program) ? program : 0)) >
+    return map_get(&audit->first_walk,
+                   redraw_key(audit, draw, map_get(&audit->first_walk, program) ? program : 0)) >
            audit->call;
 }
 
@@ -138,11 +138,11 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
         return;
     check_channels(audit, draw);
     uint64_t program = program_key(audit, draw);
-    map_put(&audit->survey, program, true);
+    map_put(&audit->first_walk, program, true);
     if (draw->state.tests[TEST_DEPTH] &&
         (function == GL_EQUAL || function == GL_LEQUAL || function == GL_GEQUAL)) {
-        map_put(&audit->survey, redraw_key(audit, draw, program), audit->call);
-        map_put(&audit->survey, redraw_key(audit, draw, 0), audit->call);
+        map_put(&audit->first_walk, redraw_key(audit, draw, program), audit->call);
+        map_put(&audit->first_walk, redraw_key(audit, draw, 0), audit->call);
     }
 }
 

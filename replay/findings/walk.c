@@ -148,7 +148,7 @@ json_t *findings_collect(struct player *player, const struct frame *first, size_
     errors_ask_driver(&audit);
     json_t *answer = audit.is_out_of_memory ? NULL : report_describe(&audit);
     report_finish(&audit);
-    map_finish(&audit.survey);
+    map_finish(&audit.first_walk);
     origins_finish(&audit.origins);
     bytes_finish(&audit.queries);
     bytes_finish(&audit.scratch);

@@ -175,16 +175,16 @@ static void write_relay(const struct batch *batch, struct program_text *text) {
     text_append(&text->stages[1].text, "#version 300 es\nvoid main() {}\n");
 }
 
-struct search {
+struct lookup {
     GLuint program;
     GLint (*locate)(GLuint program, const GLchar *name);
     char *missing;
 };
 
 static void look_up(const struct program_resource *resource, void *data) {
-    const struct search *search = data;
-    if (search->locate(search->program, resource->name) < 0)
-        snprintf(search->missing, MESH_MAX_NAME, "%.200s", resource->name);
+    const struct lookup *lookup = data;
+    if (lookup->locate(lookup->program, resource->name) < 0)
+        snprintf(lookup->missing, MESH_MAX_NAME, "%.200s", resource->name);
 }
 
 static GLint locate_block(GLuint program, const GLchar *name) {
@@ -195,10 +195,10 @@ static GLint locate_block(GLuint program, const GLchar *name) {
  * program never gave those a value. False if the variant needs none of them. */
 static bool find_revived(GLuint original, GLuint variant, char missing[MESH_MAX_NAME]) {
     program_visit_attributes(variant, look_up,
-                             &(struct search){original, gl.GetAttribLocation, missing});
+                             &(struct lookup){original, gl.GetAttribLocation, missing});
     program_visit_uniforms(variant, look_up,
-                           &(struct search){original, gl.GetUniformLocation, missing});
-    program_visit_blocks(variant, look_up, &(struct search){original, locate_block, missing});
+                           &(struct lookup){original, gl.GetUniformLocation, missing});
+    program_visit_blocks(variant, look_up, &(struct lookup){original, locate_block, missing});
     return *missing;
 }
 

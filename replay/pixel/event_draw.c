@@ -1,6 +1,6 @@
 /* Finds a draw's fragments on the pixel by trials, before the draw really runs. */
 #include "replay/pixel/event.h"
-#include "replay/pixel/survey.h"
+#include "replay/pixel/sieve.h"
 #include "replay/query/describe.h"
 
 #define FRAGMENT_WORDS (sizeof(struct fragment) / sizeof(GLuint))
@@ -159,7 +159,7 @@ static void examine(struct event *event, const struct trial *trial,
                                                          : 1u << (event->spot.sample & 31)};
     struct reporting reporting;
     struct bytes words = {0};
-    GLuint cover = survey_cover(trial, event->notes, traits);
+    GLuint cover = sieve_cover(trial, event->notes, traits);
     if (cover && !trial_take_result(cover))
         return;
     if (!list_fragments(event, trial, false, &reporting, &words)) {

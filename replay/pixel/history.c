@@ -3,30 +3,30 @@
 #include "replay/activity.h"
 #include "replay/pixel/event.h"
 #include "replay/pixel/queries.h"
-#include "replay/pixel/survey.h"
+#include "replay/pixel/sieve.h"
 #include "replay/query/describe.h"
 
 #define MAX_EVENTS 20000
 
-struct history {
+struct pixel_history {
     struct player *player;
     const struct frame *frame;
     struct subject subject;
     int x, y, sample; /* from the top left */
     struct program_notes notes;
-    struct survey survey;
+    struct sieve sieve;
     struct values_reader reader;
     struct values latest; /* after the last event */
     struct decoded_call decoded;
     json_t *events;
 };
 
-static void read_values(struct history *history, struct event *event, struct values *values) {
+static void read_values(struct pixel_history *history, struct event *event, struct values *values) {
     event->spot.y = event->view.planes[history->subject.plane].height - 1 - history->y;
     values_read(&history->reader, history->player, &event->view, event->spot, values);
 }
 
-static void add_event(struct history *history, struct event *event, uint32_t index,
+static void add_event(struct pixel_history *history, struct event *event, uint32_t index,
                       const struct values *after) {
     struct capture *capture = history->player->capture;
     enum plane plane = history->subject.plane;
@@ -56,16 +56,16 @@ static void add_event(struct history *history, struct event *event, uint32_t ind
     history->latest = *after;
 }
 
-static bool holds_spot(const struct history *history, const struct view *view) {
+static bool holds_spot(const struct pixel_history *history, const struct view *view) {
     const struct image *image = &view->planes[history->subject.plane];
     return history->x < image->width && history->y < image->height;
 }
 
-static void follow_action(struct history *history, struct event *event, uint32_t index,
+static void follow_action(struct pixel_history *history, struct event *event, uint32_t index,
                           uint32_t flags) {
     struct values after;
     if (!holds_spot(history, &event->view) ||
-        map_get(&history->survey.misses, index) ==
+        map_get(&history->sieve.misses, index) ==
             (uint64_t)event->view.planes[history->subject.plane].height)
         return;
     read_values(history, event, &event->before);
@@ -80,7 +80,7 @@ static void follow_action(struct history *history, struct event *event, uint32_t
     }
 }
 
-static bool is_image_uniform(const struct history *history, const struct call *call,
+static bool is_image_uniform(const struct pixel_history *history, const struct call *call,
                              const struct view *view) {
     struct bytes uses = {0};
     bool is_used = false;
@@ -92,7 +92,7 @@ static bool is_image_uniform(const struct history *history, const struct call *c
 }
 
 /* Where a shader stores is known only from the change that it makes. */
-static void follow_other(struct history *history, struct event *event, uint32_t index,
+static void follow_other(struct pixel_history *history, struct event *event, uint32_t index,
                          uint32_t flags) {
     struct player *player = history->player;
     const struct subject *subject = &history->subject;
@@ -122,7 +122,7 @@ static void follow_other(struct history *history, struct event *event, uint32_t 
         add_event(history, event, index, &after);
 }
 
-static void follow_call(struct history *history, uint32_t index) {
+static void follow_call(struct pixel_history *history, uint32_t index) {
     struct player *player = history->player;
     const struct stored_call *stored = capture_call(player->capture, index);
     const struct call_info *info = capture_signature(player->capture, index)->info;
@@ -166,18 +166,18 @@ static bool check_spot(struct workspace *workspace, const struct subject *subjec
     return true;
 }
 
-static bool walk(struct workspace *workspace, struct history *history, json_t *image) {
+static bool walk(struct workspace *workspace, struct pixel_history *history, json_t *image) {
     const struct frame *frame = history->frame;
     bool is_shown;
     uint32_t first = frame->first_call + 1, place = find_place(workspace, frame, &is_shown),
              end = query_is_true(workspace, "whole_frame") ? frame->end_call : place + 1;
     if (place == NO_CALL)
         return false;
-    survey_calls(&history->survey, first, place + 1);
+    sieve_calls(&history->sieve, first, place + 1);
     if (!subject_find(workspace, frame, is_shown, &history->subject, image) ||
         !check_spot(workspace, &history->subject))
         return false;
-    survey_calls(&history->survey, place + 1, end);
+    sieve_calls(&history->sieve, place + 1, end);
     for (uint32_t index = first; index < end; index++) {
         activity_note_done(index - first + end - first, 2.0 * (end - first));
         follow_call(history, index);
@@ -195,14 +195,14 @@ static int coordinate(const struct workspace *workspace, const char *field) {
 }
 
 json_t *query_pixel(struct workspace *workspace) {
-    struct history history = {.x = coordinate(workspace, "x"),
-                              .y = coordinate(workspace, "y"),
-                              .sample = coordinate(workspace, "sample")};
+    struct pixel_history history = {.x = coordinate(workspace, "x"),
+                                    .y = coordinate(workspace, "y"),
+                                    .sample = coordinate(workspace, "sample")};
     if (!query_has(workspace, "x") || !query_has(workspace, "y"))
         return query_fail(workspace, "name a pixel with \"x\" and \"y\".");
     if (!(history.frame = query_frame(workspace)) || !(history.player = query_player(workspace)))
         return NULL;
-    history.survey = (struct survey){history.player, &history.notes, history.x, .y = history.y};
+    history.sieve = (struct sieve){history.player, &history.notes, history.x, .y = history.y};
     history.events = json_array();
     json_t *image = json_object(), *answer = NULL;
     if (walk(workspace, &history, image))
@@ -213,7 +213,7 @@ json_t *query_pixel(struct workspace *workspace) {
     json_decref(image);
     json_decref(history.events);
     values_reader_finish(&history.reader, history.player);
-    survey_finish(&history.survey);
+    sieve_finish(&history.sieve);
     program_notes_finish(&history.notes);
     decoded_call_finish(&history.decoded);
     return answer;

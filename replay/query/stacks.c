@@ -83,7 +83,7 @@ static struct module *find_module(struct symbols *symbols, struct capture *captu
     return module;
 }
 
-struct frame_list {
+struct address_frames {
     json_t *frames;
     const struct module *module;
     uint64_t offset;
@@ -94,7 +94,7 @@ static void add_frame(void *data, const struct source_place *place) {
                                           [SYMBOLS_OTHER_BUILD] = "other_build",
                                           [SYMBOLS_UNVERIFIED] = "unverified",
                                           [SYMBOLS_FOUND] = "found"};
-    const struct frame_list *list = data;
+    const struct address_frames *list = data;
     const struct module *module = list->module;
     json_array_append_new(
         list->frames,
@@ -114,7 +114,7 @@ static void add_address(json_t *stack, struct module *module, uint64_t offset) {
         json_array_extend(stack, known);
         return;
     }
-    struct frame_list list = {json_array(), module, offset};
+    struct address_frames list = {json_array(), module, offset};
     /* A return address lies just past its call, perhaps on the next line. */
     if (module && module->found.file)
         symbol_file_resolve(module->found.file, offset - 1, add_frame, &list);

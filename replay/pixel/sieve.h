@@ -4,7 +4,7 @@
 #include "replay/trial/trial.h"
 
 /* Set the first three, and zero the rest. */
-struct survey {
+struct sieve {
     struct player *player;
     struct program_notes *notes;
     int x, y;             /* from the top left */
@@ -14,10 +14,10 @@ struct survey {
 };
 
 /* Replays the calls from `first` up to `end`. */
-void survey_calls(struct survey *survey, uint32_t first, uint32_t end);
-void survey_finish(struct survey *survey);
+void sieve_calls(struct sieve *sieve, uint32_t first, uint32_t end);
+void sieve_finish(struct sieve *sieve);
 
 /* Starts a query that tells whether any primitive lies on the trial's pixel. 0 if the shader could
  * hide that. */
-GLuint survey_cover(const struct trial *trial, struct program_notes *notes,
-                    const struct program_traits *traits);
+GLuint sieve_cover(const struct trial *trial, struct program_notes *notes,
+                   const struct program_traits *traits);
