@@ -1,5 +1,6 @@
 /* Finds the draws that leave no pixel, and the stage that stops each. */
 #include "replay/findings/audit.h"
+#include "replay/trial/trial.h"
 
 #define MAX_DUE_QUERIES 1024
 /* Each explanation waits for the GPU several times. In a frame, this many draws get their own, and
@@ -34,26 +35,14 @@ static void suspect(struct audit *audit, uint32_t call, enum suspicion suspicion
 }
 
 static GLuint run_counted(struct audited_draw *draw) {
-    GLuint query;
-    gl.GenQueries(1, &query);
-    gl.BeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    draw->run(draw->call);
-    gl.EndQuery(GL_ANY_SAMPLES_PASSED);
-    return query;
-}
-
-static bool take_result(GLuint query) {
-    GLuint passed = GL_TRUE;
-    gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
-    gl.DeleteQueries(1, &query);
-    return passed;
+    return trial_run_counted(&(struct trial){.call = draw->call, .run = draw->run});
 }
 
 void empty_collect_results(struct audit *audit) {
     for (size_t i = 0; audit->player->context && i < ARRAY_COUNT(struct due_query, audit->queries);
          i++) {
         const struct due_query *query = &ARRAY_OF(struct due_query, audit->queries)[i];
-        if (take_result(query->name))
+        if (trial_take_result(query->name))
             map_put(&audit->first_walk, KEY("shows", audit->frame->number), true);
         else
             suspect(audit, query->call, LEFT_NO_PIXEL);
@@ -64,7 +53,7 @@ void empty_collect_results(struct audit *audit) {
 bool draw_would_show(struct audited_draw *draw, struct pipeline state) {
     pipeline_mask_all(&state);
     pipeline_change(&draw->state, &state);
-    bool shows = take_result(run_counted(draw));
+    bool shows = trial_take_result(run_counted(draw));
     pipeline_change(&state, &draw->state);
     return shows;
 }

@@ -65,7 +65,8 @@ static json_t *describe_integer(uint32_t bits, int width, bool is_signed, bool i
                : json_integer(value);
 }
 
-static json_t *describe_component(const struct buffer_field *field, const uint8_t *start, int i) {
+static json_t *describe_field_component(const struct buffer_field *field, const uint8_t *start,
+                                        int i) {
     GLenum format = field->format;
     bool is_packed = format == GL_INT_2_10_10_10_REV || format == GL_UNSIGNED_INT_2_10_10_10_REV,
          is_signed = format == GL_BYTE || format == GL_SHORT || format == GL_INT ||
@@ -111,7 +112,7 @@ static json_t *describe_field(struct buffer_field field, int64_t row,
         return json_null();
     json_t *values = json_array();
     for (int i = 0; i < field.components; i++)
-        json_array_append_new(values, describe_component(&field, excerpt->data.data + at, i));
+        json_array_append_new(values, describe_field_component(&field, excerpt->data.data + at, i));
     return values;
 }
 

@@ -1,6 +1,5 @@
 /* Stops the replay at a draw, and the "mesh" query. */
 #include "replay/mesh/mesh.h"
-#include "core/pixel_codec.h"
 #include "core/program_interface.h"
 #include "replay/mesh/table.h"
 #include "replay/query/describe.h"
@@ -110,12 +109,8 @@ json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh))
 
 static json_t *describe_values(const struct mesh_column *column, const uint32_t *words) {
     json_t *values = words ? json_array() : json_null();
-    for (int i = 0; words && i < column->components; i++) {
-        union texel value = {.u = {words[i]}};
-        json_array_append_new(values, column->base == VALUE_FLOAT ? describe_float(value.f[0])
-                                      : column->base == VALUE_INT ? json_integer(value.i[0])
-                                                                  : json_integer(value.u[0]));
-    }
+    for (int i = 0; words && i < column->components; i++)
+        json_array_append_new(values, describe_component(column->base, words[i]));
     return values;
 }
 

@@ -176,15 +176,11 @@ static json_t *judge(struct judging *judging, const struct fragment *fragment) {
     return verdict ? verdict : write_fragment(judging, fragment);
 }
 
-static json_t *number_or_null(int32_t number) {
-    return number < 0 ? json_null() : json_integer(number);
-}
-
 static json_t *describe_fragment(const struct evidence *evidence, const struct fragment *fragment) {
     enum value_type type = fragment->is_discarded ? VALUE_VOID : evidence->output_type;
     return json_pack(
-        "{s:o,s:o,s:b,s:o,s:o}", "primitive", number_or_null(fragment->primitive), "instance",
-        number_or_null(fragment->instance), "front_facing", fragment->is_front, "output",
+        "{s:o,s:o,s:b,s:o,s:o}", "primitive", describe_count(fragment->primitive), "instance",
+        describe_count(fragment->instance), "front_facing", fragment->is_front, "output",
         type == VALUE_VOID
             ? json_null()
             : values_describe_color(&fragment->output, type == VALUE_FLOAT ? TEXEL_FLOAT

@@ -1,7 +1,7 @@
 /* "probe" and "probe_image". */
 #include "core/program_interface.h"
 #include "replay/probe/probe.h"
-#include "replay/query/shader_edits.h"
+#include "replay/query/describe.h"
 #include "replay/query/targets.h"
 #include "replay/shader/link.h"
 

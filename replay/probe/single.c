@@ -41,13 +41,9 @@ static void describe_record(struct probe *probe, const struct record *record) {
     slots_describe(&probe->variables, record->slots, record->slot_count, probe->answer);
 }
 
-static json_t *describe_number(int32_t number) {
-    return number < 0 ? json_null() : json_integer(number);
-}
-
 static json_t *describe_fragment(const struct record *record) {
-    return json_pack("{s:o,s:o,s:o,s:b,s:b}", "instance", describe_number(record->instance),
-                     "primitive", describe_number(record->primitive), "depth",
+    return json_pack("{s:o,s:o,s:o,s:b,s:b}", "instance", describe_count(record->instance),
+                     "primitive", describe_count(record->primitive), "depth",
                      describe_float(record->depth), "front_facing", record->flags & RECORD_FRONT,
                      "discarded", record->flags & RECORD_DISCARDED);
 }

@@ -1,5 +1,4 @@
 #include "replay/query/blocks.h"
-#include "core/pixel_codec.h"
 #include "core/program_interface.h"
 #include "replay/portable/layouts.h"
 #include "replay/query/describe.h"
@@ -27,16 +26,11 @@ static json_t *describe_values(const struct member *member, GLint element,
             minor = member->is_row_major ? i / rows : i % rows;
         size_t at = (size_t)member->offset + (size_t)element * (size_t)member->array_stride +
                     (size_t)(columns > 1 ? major * member->matrix_stride + minor * 4 : i * 4);
-        union texel value;
+        uint32_t bits;
         if (at + 4 > contents->size)
             break;
-        memcpy(&value, contents->data + at, 4);
-        json_array_append_new(
-            values,
-            type->base == VALUE_FLOAT ? describe_float(value.f[0])
-            : type->base == VALUE_BOOL
-                ? json_boolean(value.u[0])
-                : json_integer(type->base == VALUE_UINT ? (json_int_t)value.u[0] : value.i[0]));
+        memcpy(&bits, contents->data + at, 4);
+        json_array_append_new(values, describe_component(type->base, bits));
     }
     return values;
 }

@@ -1,4 +1,5 @@
 #include "replay/query/describe.h"
+#include "core/pixel_codec.h"
 #include "replay/external.h"
 #include "replay/names.h"
 #include "replay/portable/portable.h"
@@ -23,6 +24,14 @@ json_t *describe_text(const char *text) {
     return text ? describe_bytes_as_text(text, strlen(text)) : json_null();
 }
 
+json_t *describe_names(const struct bytes *names) {
+    json_t *list = json_array();
+    for (size_t at = 0; !names->failed && at < names->size;
+         at += strlen((const char *)names->data + at) + 1)
+        json_array_append_new(list, describe_text((const char *)names->data + at));
+    return list;
+}
+
 static json_t *name_or_number(const char *name, uint32_t value) {
     return name ? json_string(name) : json_sprintf(value < 10 ? "%u" : "0x%04x", value);
 }
@@ -41,6 +50,19 @@ json_t *describe_float(float value) {
             break;
     }
     return json_real(strtod(text, NULL));
+}
+
+json_t *describe_count(int64_t number) {
+    return number < 0 ? json_null() : json_integer(number);
+}
+
+json_t *describe_component(enum value_type base, uint32_t bits) {
+    union texel value = {.u = {bits}};
+    if (base == VALUE_FLOAT)
+        return describe_float(value.f[0]);
+    if (base == VALUE_BOOL)
+        return json_boolean(bits);
+    return json_integer(base == VALUE_UINT ? (json_int_t)bits : value.i[0]);
 }
 
 static json_t *describe_bits(const struct enum_group *group, uint32_t bits) {

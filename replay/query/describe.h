@@ -7,9 +7,15 @@
 /* Bytes that are not UTF-8 become U+FFFD. NULL text gives null. */
 json_t *describe_text(const char *text);
 json_t *describe_bytes_as_text(const char *text, size_t size);
+/* A list, from names that each end with a NUL. */
+json_t *describe_names(const struct bytes *names);
 json_t *describe_enum(GLenum value);
 /* The shortest number that reads back as the same float; "nan" and "inf" are strings. */
 json_t *describe_float(float value);
+/* Null for a negative number, which stands for none. */
+json_t *describe_count(int64_t number);
+/* One component of a uniform or an attribute, whose `base` is a float, an integer or a bool. */
+json_t *describe_component(enum value_type base, uint32_t bits);
 json_t *describe_value(const struct call_info *info, const struct arg_info *arg, union value value);
 /* Appends a value as it would stand in C. */
 void describe_append(struct bytes *text, const json_t *value);

@@ -1,7 +1,5 @@
 /* "edits": changes to the capture that hold for all later queries. */
-#include "replay/diff/sides.h"
 #include "replay/query/shader_edits.h"
-#include "replay/survey/survey.h"
 
 static bool take_skipped(struct workspace *workspace, struct map *skipped) {
     const json_t *calls = json_object_get(workspace->request, "skip"), *call;
@@ -65,9 +63,7 @@ json_t *query_edits(struct workspace *workspace) {
         return NULL;
     }
     player_reset(player);
-    diff_forget(workspace);
-    survey_forget(workspace);
-    query_forget_state(workspace);
+    workspace_forget(workspace);
     /* What went wrong under other edits need not any more. */
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);

@@ -33,8 +33,7 @@ int64_t query_draw_until(const struct capture *capture, const struct frame *fram
 }
 
 static json_t *describe_place(const struct frame *frame, int64_t draw) {
-    return json_pack("{s:I,s:o}", "frame", (json_int_t)frame->number, "draw",
-                     draw < 0 ? json_null() : json_integer(draw));
+    return json_pack("{s:I,s:o}", "frame", (json_int_t)frame->number, "draw", describe_count(draw));
 }
 
 uint32_t query_last_call(struct workspace *workspace, const struct frame *frame) {

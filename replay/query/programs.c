@@ -105,22 +105,12 @@ struct listing {
 static void add_uniform(const struct program_resource *uniform, void *data) {
     const struct listing *listing = data;
     const struct uniform_type *type = uniform_type_find(uniform->type);
-    union {
-        GLfloat f[16];
-        GLint i[16];
-        GLuint u[16];
-    } values = {0};
+    uint32_t values[16] = {0};
     json_t *list = json_array();
     if (type)
-        program_read_uniform(listing->program, uniform->slot, type, &values);
-    for (int i = 0; type && i < type->components; i++) {
-        json_array_append_new(
-            list,
-            type->base == VALUE_FLOAT ? describe_float(values.f[i])
-            : type->base == VALUE_BOOL
-                ? json_boolean(values.i[i])
-                : json_integer(type->base == VALUE_UINT ? (json_int_t)values.u[i] : values.i[i]));
-    }
+        program_read_uniform(listing->program, uniform->slot, type, values);
+    for (int i = 0; type && i < type->components; i++)
+        json_array_append_new(list, describe_component(type->base, values[i]));
     json_array_append_new(
         listing->list,
         json_pack("{s:o,s:o,s:o}", "name", programs_describe_name(uniform->name), "type",

@@ -79,10 +79,14 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     return answer;
 }
 
-void workspace_finish(struct workspace *workspace) {
+void workspace_forget(struct workspace *workspace) {
     diff_forget(workspace);
     survey_forget(workspace);
     query_forget_state(workspace);
+}
+
+void workspace_finish(struct workspace *workspace) {
+    workspace_forget(workspace);
     player_destroy(workspace->player);
     symbols_destroy(workspace->symbols);
     capture_destroy(workspace->capture);

@@ -19,6 +19,8 @@ struct workspace {
 
 /* Returns a new reference, or NULL with workspace->problem set. */
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request);
+/* Drops what the features keep from one query to the next, which an edit makes stale. */
+void workspace_forget(struct workspace *workspace);
 void workspace_finish(struct workspace *workspace);
 
 /* The rest is for the queries themselves. */

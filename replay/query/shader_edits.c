@@ -32,14 +32,6 @@ static void add_errors(json_t *errors, const struct bytes *log) {
     }
 }
 
-json_t *describe_names(const struct bytes *names) {
-    json_t *list = json_array();
-    for (size_t at = 0; !names->failed && at < names->size;
-         at += strlen((const char *)names->data + at) + 1)
-        json_array_append_new(list, describe_text((const char *)names->data + at));
-    return list;
-}
-
 json_t *shader_edits_describe(const struct replacement *replacement) {
     json_t *errors = json_array();
     add_errors(errors, &replacement->compile_log);

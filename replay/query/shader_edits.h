@@ -10,5 +10,3 @@ bool shader_edits_check(struct workspace *workspace);
 json_t *shader_edits_apply(struct workspace *workspace);
 /* {"call", "stage", "program", "applied", "errors", "unset"} */
 json_t *shader_edits_describe(const struct replacement *replacement);
-/* From names that each end with a NUL. */
-json_t *describe_names(const struct bytes *names);

@@ -6,14 +6,12 @@
 
 #define MAX_ARRAY_BYTES ((size_t)256 << 10)
 
-static json_t *describe_component(const char *glsl, enum value_type given, uint32_t bits) {
+static json_t *describe_given(const char *glsl, enum value_type given, uint32_t bits) {
     float real;
     memcpy(&real, &bits, sizeof real);
     if (glsl[0] == 'b')
         return json_boolean(given == VALUE_FLOAT ? real != 0 : bits != 0);
-    return given == VALUE_FLOAT
-               ? describe_float(real)
-               : json_integer(given == VALUE_INT ? (json_int_t)(int32_t)bits : (json_int_t)bits);
+    return describe_component(given, bits);
 }
 
 /* Matrices come out column by column. NULL if the call does not hold that many. */
@@ -38,7 +36,7 @@ static json_t *read_values(const struct origin_view *view, struct origin origin,
         uint32_t bits = is_array ? ((const uint32_t *)call->args[last]
                                         .p)[origin.value * count + i % rows * columns + i / rows]
                                  : (uint32_t)call->args[first + (int)i].u;
-        json_array_append_new(values, describe_component(glsl, call->info->args[last].type, bits));
+        json_array_append_new(values, describe_given(glsl, call->info->args[last].type, bits));
     }
     return values;
 }
@@ -48,7 +46,7 @@ static json_t *zeros_like(const json_t *values, const char *glsl) {
     for (size_t i = 0; i < json_array_size(values); i++)
         json_array_append_new(
             zeros,
-            describe_component(
+            describe_given(
                 glsl, json_is_integer(json_array_get(values, i)) ? VALUE_INT : VALUE_FLOAT, 0));
     return zeros;
 }

@@ -6,10 +6,6 @@
 
 #define DEFAULT_PAGE 1000
 
-static json_t *describe_amount(int32_t amount) {
-    return amount < 0 ? json_null() : json_integer(amount);
-}
-
 static json_t *describe_uses(const struct survey *survey, uint32_t call, bool (*is_listed)(int)) {
     json_t *list = json_array();
     for (const struct surveyed_use *end, *use = survey_uses_of(survey, call, &end); use < end;
@@ -32,8 +28,8 @@ static json_t *describe_surveyed(struct workspace *workspace, const struct frame
                            json_pack("{s:I,s:O?,s:o,s:o,s:o,s:o,s:o}", "pass",
                                      (json_int_t)survey_pass(survey, draw->pass)->number, "label",
                                      draw->label, "program", survey_describe(survey, draw->program),
-                                     "vertices", describe_amount(draw->vertices), "instances",
-                                     describe_amount(draw->instances), "reads",
+                                     "vertices", describe_count(draw->vertices), "instances",
+                                     describe_count(draw->instances), "reads",
                                      describe_uses(survey, call, survey_role_reads), "writes",
                                      describe_uses(survey, call, survey_role_writes)));
     return answer;
