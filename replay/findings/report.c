@@ -2,6 +2,7 @@
 #include "replay/findings/audit.h"
 #include "replay/names.h"
 #include "replay/query/describe.h"
+#include "replay/shader/repair.h"
 #include <stdarg.h>
 #include <string.h>
 
@@ -70,6 +71,7 @@ uint32_t report(struct audit *audit, struct report what, const char *format, ...
         va_start(arguments, format);
         vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
+        repair_restore_name(message);
         number = add_finding(audit, what, message);
         audit->is_out_of_memory |= !map_put(&audit->finding_numbers, key, number);
     }

@@ -2,6 +2,7 @@
 #include "core/program_interface.h"
 #include "replay/portable/layouts.h"
 #include "replay/query/describe.h"
+#include "replay/query/programs.h"
 #include <string.h>
 
 struct member {
@@ -51,9 +52,10 @@ static void add_member(json_t *members, GLuint program, GLuint index,
     for (GLint element = 0; member.type && element < count; element++) {
         if (element)
             snprintf(name + length, 16, "[%d]", element);
-        json_array_append_new(members, json_pack("{s:o,s:s,s:o}", "name", describe_text(name),
-                                                 "type", member.type->glsl, "values",
-                                                 describe_values(&member, element, contents)));
+        json_array_append_new(members,
+                              json_pack("{s:o,s:s,s:o}", "name", programs_describe_name(name),
+                                        "type", member.type->glsl, "values",
+                                        describe_values(&member, element, contents)));
     }
 }
 

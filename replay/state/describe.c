@@ -128,7 +128,7 @@ static void add_texture(const struct program_resource *uniform, void *data) {
         target = texture_bind(name);
     if (target) {
         json_t *texture =
-            json_pack("{s:o,s:s,s:i,s:I}", "uniform", describe_text(uniform->name), "type",
+            json_pack("{s:o,s:s,s:i,s:I}", "uniform", programs_describe_name(uniform->name), "type",
                       type->glsl, "unit", unit, "sampler",
                       (json_int_t)names_in_capture(listing->player, OBJECT_SAMPLER, sampler));
         json_object_update_new(texture, describe_texture(listing->player, target, name));
@@ -145,8 +145,8 @@ static void add_attribute(const struct program_resource *input, void *data) {
     GLuint index = (GLuint)input->slot,
            binding = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING);
     struct vertex_attribute attribute = vertex_attribute_get(index);
-    json_t *entry = json_pack("{s:o,s:i,s:s}", "name", describe_text(input->name), "location",
-                              input->slot, "source",
+    json_t *entry = json_pack("{s:o,s:i,s:s}", "name", programs_describe_name(input->name),
+                              "location", input->slot, "source",
                               !attribute.is_enabled ? "constant"
                               : attribute.buffer    ? "buffer"
                                                     : "client");

@@ -75,6 +75,23 @@ def test_state_names_uniforms_as_the_program_does(tmp_path):
     assert names == {"filter[0]", "filter[1]", "input"}
 
 
+def test_samplers_attributes_members_and_findings_keep_their_names(tmp_path):
+    case = Case((), fragment(
+        "in vec2 «patch¦patch_twin»; uniform sampler2D «input¦input_twin»;"
+        "uniform «output¦output_twin» { vec4 «filter¦filter_twin»; mat4 past_the_end; };",
+        "color = texture(«input¦input_twin», «patch¦patch_twin») + «filter¦filter_twin»;"),
+        CASES["reserved_names"].vertex)
+    path = record(tmp_path, case)
+    state = ask("state", path)
+    assert [texture["uniform"] for texture in state["textures"]] == ["input"]
+    assert {each["name"] for each in state["vertices"]["attributes"]} == {"position", "sample"}
+    block, = state["programs"][0]["blocks"]
+    assert {member["name"] for member in block["members"]} == {"filter", "past_the_end"}
+    finding, = (each for each in ask("findings", path)["findings"]
+                if each["code"] == "block_past_end")
+    assert finding["message"].startswith('uniform block "output" takes 80 bytes')
+
+
 def test_seeking_back_keeps_the_repair(tmp_path):
     with Server(record(tmp_path, CASES["uniform_initializers"])) as server:
         answers = [server.ask("state", frame=frame)[0]["result"] for frame in (0, 1, 0)]

@@ -50,8 +50,21 @@ static void set_uniform(GLuint program, const char *name, GLenum type, GLint *un
         glProgramUniform1i(program, location, (*unit)++);
 }
 
+/* Every block starts at binding 0. */
+static void feed_blocks(GLuint program) {
+    GLint count;
+    GLuint buffer;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORM_BLOCKS, &count);
+    if (!count)
+        return;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof(GLfloat[4]), (GLfloat[4]){0}, GL_STATIC_DRAW);
+}
+
 void inputs_set_uniforms(GLuint program) {
     GLint count, size, unit = 0;
+    feed_blocks(program);
     glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
     for (GLint i = 0; i < count; i++) {
         char name[128];
