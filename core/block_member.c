@@ -54,8 +54,8 @@ bool block_member_get(GLuint program, GLenum interface, GLuint index, struct blo
                             name);
     else
         gl.GetProgramResourceName(program, interface, index, PROGRAM_NAME_MAX, NULL, name);
-    /* Drivers differ on whether a plain array is an outer one too, and on listing later elements.
-     */
+    /* Drivers differ on whether a plain array is an outer one too,
+     * and on listing later elements. */
     const char *subscript = strchr(name, '[');
     if (interface == GL_UNIFORM || !subscript || strncmp(subscript, "[0]", 3) != 0 ||
         !subscript[3] || !member->outer_stride) {

@@ -13,12 +13,12 @@
     NUMBERS(GL_FLOAT_MAT##shape, "mat" #shape, VALUE_FLOAT, count, Matrix##shape##fv)
 #define OPAQUE(type, glsl, target, is_image)                                                       \
     { type, glsl, VALUE_INT, 1, CALL_glProgramUniform1iv, GL_TEXTURE_##target, is_image }
-#define TYPED(name, glsl, target, is_image)                                                        \
+#define FLOAT_INT_UINT(name, glsl, target, is_image)                                               \
     OPAQUE(GL_##name, glsl, target, is_image), OPAQUE(GL_INT_##name, "i" glsl, target, is_image),  \
         OPAQUE(GL_UNSIGNED_INT_##name, "u" glsl, target, is_image)
-#define BOTH(name, glsl, target)                                                                   \
-    TYPED(SAMPLER_##name, "sampler" glsl, target, false),                                          \
-        TYPED(IMAGE_##name, "image" glsl, target, true)
+#define SAMPLER_AND_IMAGE(name, glsl, target)                                                      \
+    FLOAT_INT_UINT(SAMPLER_##name, "sampler" glsl, target, false),                                 \
+        FLOAT_INT_UINT(IMAGE_##name, "image" glsl, target, true)
 
 static const struct uniform_type uniform_types[] = {
     VECTORS(GL_FLOAT, "float", "", VALUE_FLOAT, fv),
@@ -34,14 +34,14 @@ static const struct uniform_type uniform_types[] = {
     MATRIX(3x4, 12),
     MATRIX(4x2, 8),
     MATRIX(4x3, 12),
-    BOTH(2D, "2D", 2D),
-    BOTH(3D, "3D", 3D),
-    BOTH(CUBE, "Cube", CUBE_MAP),
-    BOTH(2D_ARRAY, "2DArray", 2D_ARRAY),
-    BOTH(CUBE_MAP_ARRAY, "CubeArray", CUBE_MAP_ARRAY),
-    BOTH(BUFFER, "Buffer", BUFFER),
-    TYPED(SAMPLER_2D_MULTISAMPLE, "sampler2DMS", 2D_MULTISAMPLE, false),
-    TYPED(SAMPLER_2D_MULTISAMPLE_ARRAY, "sampler2DMSArray", 2D_MULTISAMPLE_ARRAY, false),
+    SAMPLER_AND_IMAGE(2D, "2D", 2D),
+    SAMPLER_AND_IMAGE(3D, "3D", 3D),
+    SAMPLER_AND_IMAGE(CUBE, "Cube", CUBE_MAP),
+    SAMPLER_AND_IMAGE(2D_ARRAY, "2DArray", 2D_ARRAY),
+    SAMPLER_AND_IMAGE(CUBE_MAP_ARRAY, "CubeArray", CUBE_MAP_ARRAY),
+    SAMPLER_AND_IMAGE(BUFFER, "Buffer", BUFFER),
+    FLOAT_INT_UINT(SAMPLER_2D_MULTISAMPLE, "sampler2DMS", 2D_MULTISAMPLE, false),
+    FLOAT_INT_UINT(SAMPLER_2D_MULTISAMPLE_ARRAY, "sampler2DMSArray", 2D_MULTISAMPLE_ARRAY, false),
     OPAQUE(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", 2D, false),
     OPAQUE(GL_SAMPLER_2D_ARRAY_SHADOW, "sampler2DArrayShadow", 2D_ARRAY, false),
     OPAQUE(GL_SAMPLER_CUBE_SHADOW, "samplerCubeShadow", CUBE_MAP, false),

@@ -13,8 +13,8 @@
 #include "interposer/tracker.h"
 
 static const struct hook *hooks[CALL_COUNT];
-/* The driver's function for each call that recorder_record_plain may take, once it has been made.
- */
+/* The driver's function for each call that recorder_record_plain may take,
+ * once it has been made. */
 static _Atomic api_function plain_functions[CALL_COUNT];
 static _Atomic bool has_debug_callback;
 

@@ -1,5 +1,5 @@
-/* Takes what jgfx's own draws have added to the program's primitive queries out of their results.
- */
+/* Takes what jgfx's own draws have added to the program's primitive queries
+ * out of their results. */
 #pragma once
 #include "interposer/tracker.h"
 

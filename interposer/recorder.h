@@ -8,6 +8,6 @@ void recorder_record(struct call *call);
 /* Marks the window as the picture of a frame that ends with the process. */
 void recorder_present_at_exit(void);
 /* The short way for a CALL_PLAIN call or a draw, with a current context, which most of a frame's
- * calls are. Takes the lock itself. False if the call has not been made, and must go the long way.
- */
+ * calls are. Takes the lock itself. False if the call has not been made,
+ * and must go the long way. */
 bool recorder_record_plain(api_function real, struct call *call);

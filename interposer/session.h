@@ -20,8 +20,8 @@ void session_unlock(void);
 /* Joins the capture, once. */
 void session_attach(bool uses_egl);
 void session_note(enum sighting sighting);
-/* Has the next frame start a capture, if triggers choose the frames. 0 frames is the usual count.
- */
+/* Has the next frame start a capture, if triggers choose the frames.
+ * 0 frames is the usual count. */
 void session_trigger(enum trigger trigger, uint32_t frames);
 /* The program has raised a GL error. */
 void session_note_error(GLenum error);

@@ -179,7 +179,7 @@ void capture_destroy(struct capture *capture) {
 }
 
 static const char *find_fact(const struct bytes *facts, const char *key) {
-    EACH_OF(const struct fact, fact, *facts) {
+    EACH_OF (const struct fact, fact, *facts) {
         if (strcmp(fact->key, key) == 0)
             return fact->value;
     }

@@ -10,8 +10,8 @@ struct name_table *names_table(struct player *player, enum object_kind kind) {
 }
 
 uint64_t names_find(struct player *player, enum object_kind kind, uint64_t name) {
-    /* A name with high bits could pass for another kind's key, and a number for a sync's address.
-     */
+    /* A name with high bits could pass for another kind's key,
+     * and a number for a sync's address. */
     return name >> 56 ? 0 : map_get(&names_table(player, kind)->to_host, object_key(kind, name));
 }
 

@@ -48,8 +48,8 @@ struct player_context {
     EGLContext handle;
     struct player_group *group;
     struct name_table names;
-    /* The host's framebuffer << 32 | point, to its layer, which Mesa misreports for some targets.
-     */
+    /* The host's framebuffer << 32 | point, to its layer,
+     * which Mesa misreports for some targets. */
     struct map attached_layers;
     struct map external_bindings; /* by unit, where the host has no external textures */
     uint64_t read_hash;           /* of its latest glReadPixels */
@@ -114,8 +114,8 @@ struct player {
     } counts;                  /* of what has really been executed */
     struct map skipped_calls;  /* by index */
     struct bytes replacements; /* struct replacement */
-    bool is_careful; /* waits after each draw, so that a crash or a hang comes in the call to blame
-                      */
+    /* Waits after each draw, so that a crash or a hang comes in the call to blame. */
+    bool is_careful;
 };
 
 /* Makes this process's later players keep a history from their first call. */

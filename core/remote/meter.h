@@ -1,5 +1,5 @@
-/* Shows how far a transfer has come: in place on a terminal, and otherwise as a line now and then.
- */
+/* Shows how far a transfer has come: in place on a terminal,
+ * and otherwise as a line now and then. */
 #pragma once
 #include <stdbool.h>
 

@@ -21,8 +21,8 @@ int child_start(struct child *child, const struct options *options, const int st
                 struct channel *channel, int channel_id);
 /* Collects whatever has ended, without waiting. */
 void child_poll(struct child *child, const struct channel *channel);
-/* Once the program has ended: the capturing process's status if that is known, else the program's.
- */
+/* Once the program has ended: the capturing process's status if that is known,
+ * else the program's. */
 int child_capturing_status(struct child *child, const struct channel *channel);
 /* Whether the user has asked jgfx-capture to stop. */
 bool child_was_interrupted(void);

@@ -104,8 +104,8 @@ static int call_watched(cuda_function real, enum effect effect, PARAMETERS) {
 
 #define EIGHT(EACH, high)                                                                          \
     EACH(high, 0)                                                                                  \
-    EACH(high, 1) EACH(high, 2) EACH(high, 3) EACH(high, 4) EACH(high, 5) EACH(high, 6)            \
-        EACH(high, 7)
+    EACH(high, 1)                                                                                  \
+    EACH(high, 2) EACH(high, 3) EACH(high, 4) EACH(high, 5) EACH(high, 6) EACH(high, 7)
 #define DEFINE_SLOT(high, low)                                                                     \
     static int call_slot_##high##low(PARAMETERS) {                                                 \
         const struct slot *slot = &slots[(high)*8 + (low)];                                        \

@@ -95,8 +95,8 @@ static void emit_feedback_bindings(const struct active_feedback *active) {
             gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
             bound.size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) / 4 * 4;
         }
-        /* A range cannot be empty, so a full buffer gets one too short for any vertex but a float.
-         */
+        /* A range cannot be empty, so a full buffer gets one too short for any
+         * vertex but a float. */
         if (bound.size && written > bound.size - 4)
             written = bound.size - 4;
         if (bound.size)

@@ -110,8 +110,8 @@ static GLuint save_bound(enum object_kind kind, GLenum binding) {
     return name;
 }
 
-/* Another context may have deleted the texture on the active unit, and given its name to a new one.
- */
+/* Another context may have deleted the texture on the active unit,
+ * and given its name to a new one. */
 static bool bound_texture_has_name(const struct texture_target *target, GLuint name) {
     struct bindings bindings;
     struct image bound, named = {0};

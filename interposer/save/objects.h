@@ -25,8 +25,8 @@ void save_label(enum object_kind kind, GLuint name);
 /* A name for an object that the program cannot name. */
 GLuint save_spare_name(void);
 
-/* Where the group's `saved` map keeps the spare name for part of an object that has lost its own.
- */
+/* Where the group's `saved` map keeps the spare name for part of an object
+ * that has lost its own. */
 static inline uint64_t save_stand_in_key(uint32_t id, uint32_t part) {
     return object_key(OBJECT_NONE, (uint64_t)id << 25 | part);
 }

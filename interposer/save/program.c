@@ -43,9 +43,9 @@ void save_shader(GLuint name) {
 /* Attributes come first: to move one, replay must link again. */
 static void emit_interface(GLuint program, const struct program_snapshot *snapshot) {
     emit_jgfxLinked(program);
-    FOR_EACH_ENTRY(entry, snapshot)
-    emit_jgfxInterface(program, entry->interface, entry->slot,
-                       (const char *)snapshot->names.data + entry->name);
+    FOR_EACH_ENTRY (entry, snapshot)
+        emit_jgfxInterface(program, entry->interface, entry->slot,
+                           (const char *)snapshot->names.data + entry->name);
     for (size_t i = 0; i < snapshot->members.size / sizeof(struct snapshot_member); i++) {
         const struct snapshot_member *member =
             (const struct snapshot_member *)snapshot->members.data + i;
@@ -84,7 +84,7 @@ static void emit_uniform_value(GLuint program, const struct snapshot_entry *unif
 }
 
 static void emit_values(GLuint program, const struct program_snapshot *snapshot) {
-    FOR_EACH_ENTRY(entry, snapshot) {
+    FOR_EACH_ENTRY (entry, snapshot) {
         if (entry->interface == GL_UNIFORM)
             emit_uniform_value(program, entry);
         else if (entry->interface == GL_UNIFORM_BLOCK)

@@ -30,7 +30,7 @@ void save_buffer_contents(GLenum target, GLuint name);
 void save_decoded_upload(const struct call *call);
 /* The locations that a link gave, so that replay can map them to its own. */
 void save_interface(GLuint program);
-/* Feedback that was active at the start replays with its buffers bound further on, until it ends.
- */
+/* Feedback that was active at the start replays with its buffers bound further on,
+ * until it ends. */
 bool save_feedback_is_shifted(void);
 void save_feedback_bindings(void);

@@ -90,8 +90,8 @@ static void save_border_color(GLenum target, GLuint sampler) {
         gl.GetTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border);
     if (!(border[0] | border[1] | border[2] | border[3]))
         return;
-    /* GL does not tell the type, and ANGLE goes by it. No integer in real use has a float's bits.
-     */
+    /* GL does not tell the type, and ANGLE goes by it.
+     * No integer in real use has a float's bits. */
     bool is_float = true, is_signed = false;
     for (int i = 0; i < 4; i++) {
         GLuint exponent = border[i] >> 23 & 0xff;

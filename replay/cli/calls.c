@@ -40,7 +40,7 @@ static void print_thread(const json_t *call, const struct listing *listing) {
 
 static void print_stack(const json_t *call) {
     const json_t *frame;
-    FOR_EACH(frame, call, "stack") {
+    FOR_EACH (frame, call, "stack") {
         printf("%20s", "");
         show(frame, field_text(frame, "function") ? "{function} at " : "at ");
         if (field_text(frame, "file")) {
@@ -55,7 +55,7 @@ static void print_stack(const json_t *call) {
 
 static void gather_doubts(const json_t *call, json_t *doubts) {
     const json_t *frame;
-    FOR_EACH(frame, call, "stack") {
+    FOR_EACH (frame, call, "stack") {
         if (field_text(frame, "module") && strcmp(field_text(frame, "symbols"), "found") != 0)
             json_object_set(doubts, field_text(frame, "module"), json_object_get(frame, "symbols"));
     }
@@ -111,7 +111,7 @@ static void print_page(json_t *page, const json_t *request, struct listing *list
     const json_t *call;
     json_decref(listing->threads);
     listing->threads = json_incref(json_object_get(page, "threads"));
-    FOR_EACH(call, page, "calls") {
+    FOR_EACH (call, page, "calls") {
         if (field_is_true(request, "draws") && !json_is_integer(json_object_get(call, "draw")))
             continue;
         if (field_is_true(request, "json")) {

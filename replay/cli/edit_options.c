@@ -135,10 +135,10 @@ static json_t *parse_edits(const json_t *request) {
 bool edit_options_gather(json_t *request) {
     json_t *edits = parse_edits(request), *option;
     bool is_fine = edits;
-    FOR_EACH(option, request, "skip_draw")
-    is_fine = is_fine && add_skips(edits, json_string_value(option), given_frame(request));
-    FOR_EACH(option, request, "replace_shader")
-    is_fine = is_fine && add_shader(edits, json_string_value(option), given_frame(request));
+    FOR_EACH (option, request, "skip_draw")
+        is_fine = is_fine && add_skips(edits, json_string_value(option), given_frame(request));
+    FOR_EACH (option, request, "replace_shader")
+        is_fine = is_fine && add_shader(edits, json_string_value(option), given_frame(request));
     char *text = is_fine && json_object_size(edits) ? json_dumps(edits, JSON_COMPACT) : NULL;
     if (text && field_text(request, "on") && strlen(text) > MAX_REMOTE_BYTES) {
         message("the edits have %zu bytes, and --on takes %d. Run jgfx on that machine instead.",
@@ -157,16 +157,16 @@ bool edit_options_gather(json_t *request) {
 static bool report_shader(const json_t *shader) {
     const char *file = field_text(shader, "file") ? field_text(shader, "file") : "the new source";
     const json_t *item;
-    FOR_EACH(item, shader, "errors") {
+    FOR_EACH (item, shader, "errors") {
         if (field_integer(item, "line"))
             message("%s:%lld: %s", file, (long long)field_integer(item, "line"),
                     field_text(item, "message"));
         else
             message("%s: %s", file, field_text(item, "message"));
     }
-    FOR_EACH(item, shader, "unset")
-    message("%s: the captured program does not use %s, so the capture has no value for it.", file,
-            json_string_value(item));
+    FOR_EACH (item, shader, "unset")
+        message("%s: the captured program does not use %s, so the capture has no value for it.",
+                file, json_string_value(item));
     if (!field_is_true(shader, "applied"))
         message("%s cannot replace the %s shader of program %lld.", file,
                 field_text(shader, "stage"), (long long)field_integer(shader, "program"));
@@ -179,8 +179,8 @@ bool edit_options_apply(struct workspace *workspace, json_t *request) {
     json_t *edits = parse_edits(request), *shader,
            *answer = edits ? command_ask(workspace, "edits", edits) : NULL;
     bool is_fine = answer;
-    FOR_EACH(shader, answer, "shaders")
-    is_fine &= report_shader(shader);
+    FOR_EACH (shader, answer, "shaders")
+        is_fine &= report_shader(shader);
     json_decref(answer);
     json_decref(edits);
     return is_fine;

@@ -16,8 +16,8 @@ void pseudo_calls_follow_context(struct export *export, const struct call *call)
         if (!export->first_context.id)
             export->first_context = export->contexts[0];
     } else if (call->info->id == CALL_jgfxCurrent && args[1].u) {
-        /* A thread with no context, which can make only EGL calls, is no reason to let go of one.
-         */
+        /* A thread with no context, which can make only EGL calls,
+         * is no reason to let go of one. */
         export->context = NULL;
         for (int i = 0; i < export->context_count; i++) {
             if (export->contexts[i].id == args[1].u)

@@ -157,8 +157,8 @@ uint64_t target_identity(struct audit *audit, GLenum attachment);
  * first one's name, or "". */
 struct phrase uniforms_find_nan(struct audit *audit, struct audited_draw *draw, uint32_t *blame);
 
-/* masks.c: whether the draw could write no colour, and the first walk cannot tell if that is meant.
- */
+/* masks.c: whether the draw could write no colour,
+ * and the first walk cannot tell if that is meant. */
 bool masks_need_explaining(const struct audited_draw *draw);
 void masks_explain(struct audit *audit, struct audited_draw *draw);
 void masks_note_sampled(struct audit *audit, GLuint depth_texture);

@@ -1,5 +1,5 @@
-/* What a fragment shader's output shows: NaN, alpha 0, and alpha that does not suit the blending.
- */
+/* What a fragment shader's output shows: NaN, alpha 0,
+ * and alpha that does not suit the blending. */
 #include "replay/findings/output.h"
 #include <math.h>
 

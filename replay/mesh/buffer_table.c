@@ -23,7 +23,7 @@ static void list_layouts(struct workspace *workspace, struct bytes *layouts) {
 }
 
 static void finish_layouts(struct bytes *layouts) {
-    EACH_OF(struct buffer_layout, layout, *layouts) {
+    EACH_OF (struct buffer_layout, layout, *layouts) {
         bytes_finish(&layout->fields);
     }
     bytes_finish(layouts);
@@ -46,7 +46,7 @@ json_t *query_buffers(struct workspace *workspace) {
         uint64_t name =
             names_find(workspace->player, OBJECT_BUFFER, (uint64_t)field_integer(buffer, "name"));
         json_t *list = json_array();
-        EACH_OF(struct buffer_layout, layout, layouts) {
+        EACH_OF (struct buffer_layout, layout, layouts) {
             if (layout->buffer == name)
                 json_array_append_new(list, describe_layout(layout));
         }
@@ -128,7 +128,7 @@ static int64_t count_rows(const struct buffer_layout *layout, bool is_typed) {
     int64_t rows = layout->most_rows ? layout->most_rows : INT64_MAX;
     if (layout->is_record || !layout->fields.size)
         return (int64_t)ARRAY_COUNT(struct buffer_field, layout->fields);
-    EACH_OF(struct buffer_field, field, layout->fields) {
+    EACH_OF (struct buffer_field, field, layout->fields) {
         int64_t room = layout->end - field->offset - (is_typed ? 1 : layout_field_size(field)),
                 fitting = room < 0            ? 0
                           : field->stride > 0 ? room / field->stride + 1
@@ -146,7 +146,7 @@ static bool read_excerpt(struct workspace *workspace, const struct buffer_layout
             last = layout->is_record ? 0 : page.first + page.count - 1;
     struct bindings bindings;
     excerpt->start = layout->end;
-    EACH_OF(struct buffer_field, field, layout->fields) {
+    EACH_OF (struct buffer_field, field, layout->fields) {
         int64_t from = field->offset + first * field->stride,
                 to = field->offset + last * field->stride + layout_field_size(field);
         excerpt->start = from < excerpt->start ? from : excerpt->start;
@@ -173,7 +173,7 @@ static json_t *describe_row(const struct buffer_layout *layout, int64_t row,
                          "type", fields[row].type, "values",
                          describe_field(fields[row], 0, excerpt));
     json_t *values = json_array();
-    EACH_OF(struct buffer_field, field, layout->fields) {
+    EACH_OF (struct buffer_field, field, layout->fields) {
         json_array_append_new(values, describe_field(*field, row, excerpt));
     }
     return json_pack("{s:I,s:I,s:o}", "row", (json_int_t)row, "offset",
@@ -237,7 +237,7 @@ static bool add_chosen_table(struct workspace *workspace, GLuint buffer, struct 
     held = held < 0 ? 0 : held;
     json_object_update_new(answer, describe_object(workspace->player, OBJECT_BUFFER, buffer));
     json_object_set_new(answer, "bytes", json_integer(held));
-    EACH_OF(struct buffer_layout, layout, *layouts) {
+    EACH_OF (struct buffer_layout, layout, *layouts) {
         if (layout->buffer != buffer ||
             (text ? !wants_draw && strcmp(text, layout->name) != 0 : is_moved))
             continue;

@@ -116,7 +116,7 @@ static void add_outputs(struct mesh *mesh, const struct source *source,
     add_output(mesh, "gl_Position", type_named("vec4"), &budget);
     if (source_find(source, "gl_PointSize"))
         add_output(mesh, "gl_PointSize", type_named("float"), &budget);
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         const struct symbol *block =
             symbol->type.structure && symbol->type.structure->kind == SYMBOL_BLOCK
                 ? symbol->type.structure
@@ -141,7 +141,7 @@ static void add_outputs(struct mesh *mesh, const struct source *source,
 }
 
 static bool writes_memory(const struct source *source, const struct syntax *syntax) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         bool is_memory =
             (symbol->kind == SYMBOL_BLOCK && strcmp(symbol->declaration.storage, "buffer") == 0) ||
             (symbol->kind == SYMBOL_GLOBAL && symbol->type.name &&

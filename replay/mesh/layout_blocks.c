@@ -18,8 +18,8 @@ static bool is_long(GLint count) {
     return count <= 0 || count > LONGEST_LISTED_ARRAY;
 }
 
-/* `name` ends in [0] if the member is an array, and has an earlier [0] if it lies in an outer one.
- */
+/* `name` ends in [0] if the member is an array,
+ * and has an earlier [0] if it lies in an outer one. */
 static void add_member(const struct block *block, char *name, struct block_member member,
                        bool is_storage, struct bytes *layouts) {
     char title[256], element[256];

@@ -11,7 +11,7 @@ struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const cha
     struct buffer_layout added = {.kind = kind, .buffer = buffer, .end = INT64_MAX}, *room;
     snprintf(added.name, sizeof added.name, "%.127s", name);
     repair_restore_name(added.name);
-    EACH_OF(struct buffer_layout, layout, *layouts) {
+    EACH_OF (struct buffer_layout, layout, *layouts) {
         if (layout->buffer == buffer && strcmp(layout->kind, kind) == 0 &&
             strcmp(layout->name, added.name) == 0)
             return layout;
@@ -169,7 +169,7 @@ void layouts_in_use(struct player *player, const struct call *call, struct bytes
         add_feedback(layouts);
     for (int i = 0, count = programs_running(kind == CALL_DISPATCH, programs); i < count; i++)
         layouts_add_blocks(player, programs[i], layouts);
-    EACH_OF(struct buffer_layout, layout, *layouts) {
+    EACH_OF (struct buffer_layout, layout, *layouts) {
         if (layout->fields.size)
             qsort(layout->fields.data, ARRAY_COUNT(struct buffer_field, layout->fields),
                   sizeof(struct buffer_field), compare_offsets);

@@ -150,7 +150,7 @@ bool layout_parse(struct workspace *workspace, const char *text, int64_t offset,
         return query_fail(workspace, "the layout has no fields. Try: vec3 position, vec2 uv.");
     if ((stride = stride ? stride : at - offset) > MAX_STRIDE)
         return query_fail(workspace, "a row has at most 1 GiB.");
-    EACH_OF(struct buffer_field, field, layout->fields) {
+    EACH_OF (struct buffer_field, field, layout->fields) {
         field->stride = stride;
     }
     return true;

@@ -119,7 +119,7 @@ static json_t *describe_row(const struct mesh *mesh, int64_t row) {
     json_t *values = json_array(), *past_end = json_array();
     if (index == INDEX_PAST_END)
         json_array_append_new(past_end, json_string("index"));
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word >= 0)
             json_array_append_new(values, describe_values(column, mesh_value(mesh, column, row)));
         if (mesh_reads_past_end(mesh, column, row))
@@ -147,7 +147,7 @@ static bool list_rows(struct mesh *mesh) {
         start = instance * rows;
     }
     int values = 0;
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         column->word = !side || (column->location < 0) == !strcasecmp(side, "after") ? 0 : -1;
         values += column->word < 0 ? 0 : column->components;
     }
@@ -156,7 +156,7 @@ static bool list_rows(struct mesh *mesh) {
         !mesh_read_rows(mesh, start + page.first, page.count) || !mesh_record(mesh))
         return false;
     json_t *columns = json_array(), *list = json_array();
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word >= 0)
             json_array_append_new(columns, mesh_describe_column(mesh, column));
     }

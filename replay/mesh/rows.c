@@ -104,7 +104,7 @@ static struct plan make_plan(const struct mesh *mesh) {
     struct plan plan = {INT32_MAX,
                         .instances = (mesh->first + mesh->count - 1) / mesh->command.count + 1};
     int64_t highest = -1, listed = (int64_t)ARRAY_COUNT(int64_t, mesh->indices);
-    EACH_OF(int64_t, index, mesh->indices) {
+    EACH_OF (int64_t, index, mesh->indices) {
         plan.lowest = is_drawable(*index) && *index < plan.lowest ? *index : plan.lowest;
         highest = is_drawable(*index) && *index > highest ? *index : highest;
     }
@@ -141,7 +141,7 @@ static bool draw_batch(struct mesh *mesh, const struct plan *plan, const struct 
     bool has_begun = feedback_begin(&feedback, size, (size_t)plan->vertices);
     if (has_begun && plan->is_dense)
         draw_points(mesh, plan->lowest, plan->span, plan->instances);
-    EACH_OF(int64_t, index, mesh->indices) {
+    EACH_OF (int64_t, index, mesh->indices) {
         if (has_begun && !plan->is_dense)
             draw_points(mesh, is_drawable(*index) ? *index : plan->lowest, 1, plan->instances);
     }
@@ -254,7 +254,7 @@ static bool record_batch(struct mesh *mesh, const struct plan *plan, const struc
 
 static bool record_batches(struct mesh *mesh, const struct plan *plan) {
     struct batch batch = {0};
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word < 0)
             continue;
         if (batch.count &&
@@ -271,7 +271,7 @@ static bool record_batches(struct mesh *mesh, const struct plan *plan) {
 }
 
 bool mesh_record(struct mesh *mesh) {
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word < 0)
             continue;
         column->word = mesh->row_words;

@@ -80,7 +80,7 @@ static struct mesh_column *choose_position(struct mesh *mesh) {
         return NULL;
     }
     wanted = wanted || is_before ? wanted : "gl_Position";
-    EACH_OF(struct mesh_column, column, mesh->columns) {
+    EACH_OF (struct mesh_column, column, mesh->columns) {
         char name[MESH_MAX_NAME];
         repair_restore_name(memcpy(name, column->name, sizeof name));
         column->word = -1;

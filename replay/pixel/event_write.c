@@ -130,7 +130,7 @@ static enum use_role writing_role(const struct event *event, const struct call *
     enum use_role role = USE_SAMPLED;
     struct bytes uses = {0};
     uses_collect(call, &uses);
-    EACH_OF(const struct use, use, uses) {
+    EACH_OF (const struct use, use, uses) {
         if (use->role >= USE_COPY_TARGET && use->kind == subject->kind &&
             (names_it ? use->name : names_in_capture(event->player, use->kind, use->name)) ==
                 subject->name)

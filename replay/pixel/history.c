@@ -85,8 +85,8 @@ static bool is_image_uniform(const struct pixel_history *history, const struct c
     struct bytes uses = {0};
     bool is_used = false;
     uses_collect(call, &uses);
-    EACH_OF(const struct use, use, uses)
-    is_used |= use->role == USE_IMAGE && use->name == view->planes[history->subject.plane].name;
+    EACH_OF (const struct use, use, uses)
+        is_used |= use->role == USE_IMAGE && use->name == view->planes[history->subject.plane].name;
     bytes_finish(&uses);
     return is_used;
 }

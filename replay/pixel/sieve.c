@@ -42,7 +42,7 @@ static void sieve_draw(void *data, uint32_t index, struct call *call, void (*run
 }
 
 static void collect(struct sieve *sieve) {
-    EACH_OF(const struct pending_draw, draw, sieve->pending) {
+    EACH_OF (const struct pending_draw, draw, sieve->pending) {
         if (sieve->player->context && !trial_take_result(draw->query))
             map_put(&sieve->misses, draw->call, (uint64_t)draw->height);
     }

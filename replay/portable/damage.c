@@ -22,7 +22,7 @@ uint64_t damage_key(const struct player *player, int kind, uint64_t name) {
 
 void damage_add(struct player *player, uint64_t key, struct notices *notices, uint32_t index) {
     struct portable *portable = &player->portable;
-    FOR_EACH_LINK(link, player, key) {
+    FOR_EACH_LINK (link, player, key) {
         if (link.notices == notices && link.index == index)
             return;
     }
@@ -33,7 +33,7 @@ void damage_add(struct player *player, uint64_t key, struct notices *notices, ui
 }
 
 void damage_inherit(struct player *player, uint64_t heir, uint64_t from) {
-    FOR_EACH_LINK(link, player, from) {
+    FOR_EACH_LINK (link, player, from) {
         damage_add(player, heir, link.notices, link.index);
     }
 }
@@ -45,7 +45,7 @@ void damage_count_draw(struct player *player, struct notices *notices, uint32_t 
 }
 
 void damage_blame(struct player *player, int kind, uint64_t name) {
-    FOR_EACH_LINK(link, player, damage_key(player, kind, name)) {
+    FOR_EACH_LINK (link, player, damage_key(player, kind, name)) {
         damage_count_draw(player, link.notices, link.index);
     }
 }

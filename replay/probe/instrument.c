@@ -217,7 +217,7 @@ static bool choose_variables(struct probe *probe, const struct source *source,
         strpbrk(wanted, ";{}#") || strstr(wanted, "//") || strstr(wanted, "/*"))
         return query_fail(probe->workspace, "the variable must be a name or a short expression, "
                                             "such as color.rgb or dot(n, l).");
-    EACH_OF(const struct variable, variable, probe->variables) {
+    EACH_OF (const struct variable, variable, probe->variables) {
         if (!probe->is_image && variable->type.base >= TYPE_STRUCT &&
             strcmp(variable->name, wanted) == 0) {
             memmove(probe->variables.data, variable, probe->variables.size = sizeof *variable);

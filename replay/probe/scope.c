@@ -81,7 +81,7 @@ static bool is_nameless_block(const struct symbol *symbol) {
 
 static void find_visible(struct listing *listing, const struct syntax *syntax,
                          const struct token *viewpoint) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         if (symbol->name >= viewpoint || (symbol->scope_last && symbol->scope_last < viewpoint))
             continue;
         for (const struct symbol *member = is_nameless_block(symbol) ? symbol->children : NULL;
@@ -123,7 +123,7 @@ void scope_list(const struct source *source, const struct syntax *syntax,
         map_put(&listing.uses, key, map_get(&listing.uses, key) + 1);
     }
     find_visible(&listing, syntax, viewpoint);
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         if (symbol->kind <= SYMBOL_PARAMETER)
             add_symbol(&listing, symbol, &symbol->declaration);
         for (const struct symbol *member = is_nameless_block(symbol) ? symbol->children : NULL;

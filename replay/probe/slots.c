@@ -88,7 +88,7 @@ static void write_value(struct walk *walk, struct type type, bool needs_constant
 
 bool slots_write(const struct bytes *variables, const struct repair *renaming, struct bytes *code) {
     struct walk walk = {.code = code, .renaming = renaming};
-    EACH_OF(const struct variable, variable, *variables) {
+    EACH_OF (const struct variable, variable, *variables) {
         cut_path(&walk, 0);
         repair_rename(renaming, variable->respelled ? variable->respelled : variable->name,
                       &walk.path);
@@ -161,7 +161,7 @@ static void read_value(struct walk *walk, struct type type) {
 void slots_describe(const struct bytes *variables, const union slot *slots, size_t count,
                     json_t *answer) {
     struct walk walk = {.slots = slots, .end = slots + count, .answer = answer};
-    EACH_OF(const struct variable, variable, *variables) {
+    EACH_OF (const struct variable, variable, *variables) {
         cut_path(&walk, 0);
         text_append(&walk.path, "%s", variable->name);
         walk.scope = variable->scope;

@@ -15,8 +15,8 @@ static const struct statement *first_child(const struct syntax *syntax,
     return parent + 1 < outline_end(syntax) && parent[1].depth > parent->depth ? parent + 1 : NULL;
 }
 
-/* A statement that holds others is on the lines of its head, and a function's body on its name's.
- */
+/* A statement that holds others is on the lines of its head,
+ * and a function's body on its name's. */
 static bool is_on_line(const struct syntax *syntax, const struct statement *statement,
                        uint32_t line) {
     const struct statement *child = first_child(syntax, statement);
@@ -71,7 +71,7 @@ static struct stop stop_at(const struct syntax *syntax, const struct statement *
 /* A line that only closes something: a block, or a `do` with its condition. */
 static bool find_ending(const struct syntax *syntax, uint32_t line, struct stop *stop) {
     const struct statement *found = NULL;
-    EACH_OF(const struct statement, each, syntax->outline) {
+    EACH_OF (const struct statement, each, syntax->outline) {
         if (each->span.last->line == line &&
             (each->kind == STATEMENT_BLOCK || token_is(each->span.first, "do")))
             found = each;
@@ -102,7 +102,7 @@ bool stop_find(const struct syntax *syntax, uint32_t line, struct stop *stop) {
 }
 
 bool stop_at_end(const struct syntax *syntax, struct stop *stop) {
-    EACH_OF(const struct statement, each, syntax->outline) {
+    EACH_OF (const struct statement, each, syntax->outline) {
         if (!each->parent && token_is(each->function->name, "main")) {
             *stop = stop_at(syntax, each, STOP_LEAVING);
             return true;
@@ -112,7 +112,7 @@ bool stop_at_end(const struct syntax *syntax, struct stop *stop) {
 }
 
 uint32_t stop_next_line(const struct syntax *syntax, uint32_t line) {
-    EACH_OF(const struct statement, each, syntax->outline) {
+    EACH_OF (const struct statement, each, syntax->outline) {
         if (each->span.first->line > line)
             return each->span.first->line;
     }

@@ -92,8 +92,8 @@ json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
     case VALUE_ENUM:
         return name_or_number(is_egl ? enum_name_egl(word) : enum_name(arg->group, word), word);
     case VALUE_MAYBE_ENUM:
-        /* Levels and sizes that a texture parameter takes are small; 1000 is the usual "no limit".
-         */
+        /* Levels and sizes that a texture parameter takes are small;
+         * 1000 is the usual "no limit". */
         return word > 0x100 && word != 1000 && enum_name(NULL, word) ? describe_enum(word)
                                                                      : json_integer(value.i);
     case VALUE_BITS:

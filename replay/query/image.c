@@ -68,8 +68,8 @@ bool query_find_image(struct workspace *workspace, struct image *image, json_t *
            query_fail(workspace, "that renderbuffer has no storage.");
 }
 
-/* In the spare context, where no state of the program's can be disturbed. Texture 0 is not shared.
- */
+/* In the spare context, where no state of the program's can be disturbed.
+ * Texture 0 is not shared. */
 bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels) {
     bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT, is_shared = image->name || is_window,
          was_read = false;

@@ -125,10 +125,10 @@ json_t *shader_edits_apply(struct workspace *workspace) {
     if (list.size)
         set_replacements(player, list);
     json_t *answer = json_array();
-    EACH_OF(const struct replacement, replacement, list) {
+    EACH_OF (const struct replacement, replacement, list) {
         bool is_superseded = false;
-        EACH_OF(const struct replacement, other, list)
-        is_superseded |= other > replacement && other->key == replacement->key;
+        EACH_OF (const struct replacement, other, list)
+            is_superseded |= other > replacement && other->key == replacement->key;
         if (is_superseded)
             continue;
         seek_to_program(player, replacement->call);

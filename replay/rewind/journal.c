@@ -77,8 +77,8 @@ void journal_save(struct player *player, enum piece piece, struct tracked *owner
     history->is_broken |= history->setters.failed;
     add(player, (struct entry){ENTRY_PIECE, .place = place, .first_setter = first,
                                .setter_count = setter_count(history) - first});
-    /* Names in the vertex array and the feedback object that a context owns are not its bindings.
-     */
+    /* Names in the vertex array and the feedback object that a context owns
+     * are not its bindings. */
     const struct tracked *holder = piece < PIECE_PLAIN || piece == PIECE_FEEDBACK ? owner : NULL;
     for (size_t i = first; i < setter_count(history) && !is_lost; i++)
         is_lost = holds_lost_object(player, &ARRAY_OF(struct setter, history->setters)[i], holder);

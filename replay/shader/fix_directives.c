@@ -10,7 +10,7 @@ void fix_byte_order_mark(struct fixing *fixing) {
 
 /* A driver reads these even in a branch that is not taken. */
 void fix_text_after_directives(struct fixing *fixing) {
-    EACH_OF(const struct directive, directive, fixing->source->directives) {
+    EACH_OF (const struct directive, directive, fixing->source->directives) {
         const struct token *name = directive->name;
         int length = token_is_among(name, "else endif")           ? 1
                      : token_is_among(name, "ifdef ifndef undef") ? 2
@@ -22,7 +22,7 @@ void fix_text_after_directives(struct fixing *fixing) {
 }
 
 void fix_undefined_macros(struct fixing *fixing) {
-    EACH_OF(const struct undefined_word, undefined, fixing->source->undefined_words) {
+    EACH_OF (const struct undefined_word, undefined, fixing->source->undefined_words) {
         const struct token *word = &undefined->word;
         const struct directive *directive = &undefined->directive;
         if (!fix_wanted(fixing, word->text, word, "the undefined macro %.64s counts as 0",
@@ -55,7 +55,7 @@ void fix_token_pasting(struct fixing *fixing) {
 
 /* If the shader does use the extension it still fails, at the place where it does. */
 void fix_required_extensions(struct fixing *fixing) {
-    EACH_OF(const struct directive, directive, fixing->source->directives) {
+    EACH_OF (const struct directive, directive, fixing->source->directives) {
         const struct token *extension = directive->name + 1, *behavior = directive->end - 1;
         if (directive->is_active && token_is(directive->name, "extension") &&
             token_is(behavior, "require") &&
@@ -70,7 +70,7 @@ void fix_late_extensions(struct fixing *fixing) {
     const struct token *version =
         source->version_directive.name ? source->version_directive.end - 1 : NULL;
     struct bytes moved = {0};
-    EACH_OF(const struct directive, directive, source->directives) {
+    EACH_OF (const struct directive, directive, source->directives) {
         const struct token *name = directive->name;
         if (!directive->is_active || !directive->follows_code || !token_is(name, "extension") ||
             !fix_wanted(fixing, "", name, "#extension %.64s moved above the code", name[1].text))

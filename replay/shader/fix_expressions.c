@@ -45,7 +45,7 @@ void fix_implicit_conversions(struct fixing *fixing) {
 /* f(s[i], x) becomes (int(i) == 0 ? f(s[0], x) : f(s[1], x)), which needs no later version. */
 void fix_sampler_indices(struct fixing *fixing) {
     struct bytes text = {0};
-    EACH_OF(const struct sampler_choice, choice, fixing->syntax->choices) {
+    EACH_OF (const struct sampler_choice, choice, fixing->syntax->choices) {
         struct span call = choice->call, index = choice->index;
         if (fixing->source->version >= 320 || choice->length > MAX_SAMPLERS ||
             !fix_wanted(fixing, "", index.first,

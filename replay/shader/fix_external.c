@@ -58,12 +58,12 @@ void fix_external_samplers(struct fixing *fixing) {
     if (!first || !fix_wanted(fixing, "", first, "%s became sampler2D", first->text))
         return;
     replace_types(source);
-    EACH_OF(const struct directive, directive, source->directives) {
+    EACH_OF (const struct directive, directive, source->directives) {
         if (token_is(directive->name, "extension") &&
             token_is_among(directive->name + 1, EXTENSIONS))
             source_replace(source, directive->name - 1, directive->end - 1, "");
     }
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         if (symbol->kind == SYMBOL_GLOBAL)
             remember_samplers(fixing, symbol, &path, 0, &visits);
     }

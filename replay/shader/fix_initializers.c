@@ -5,7 +5,7 @@
 void fix_uniform_initializers(struct fixing *fixing) {
     int stage = (int)(fixing->stage - fixing->stages);
     struct bytes *constants = &fixing->repair->constants[stage];
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         const char *name = symbol->name->text;
         if (!symbol->equals || strcmp(symbol->declaration.storage, "uniform") != 0 ||
             !fix_wanted(fixing, name, symbol->name,
@@ -16,7 +16,7 @@ void fix_uniform_initializers(struct fixing *fixing) {
         if (fixing->is_rehearsal)
             continue;
         if (!constants->size) {
-            EACH_OF(const struct span, statement, fixing->syntax->statements) {
+            EACH_OF (const struct span, statement, fixing->syntax->statements) {
                 source_spell(constants, statement->first, statement->last + 1);
                 text_append(constants, ";\n");
             }
@@ -31,7 +31,7 @@ void fix_uniform_initializers(struct fixing *fixing) {
 }
 
 static const struct symbol *find_main(const struct syntax *syntax) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         if (symbol->kind == SYMBOL_FUNCTION && token_is(symbol->name, "main") &&
             token_is(symbol->end, "{"))
             return symbol;
@@ -59,7 +59,7 @@ static void assign_in_main(struct source *source, const struct symbol *symbol,
 
 void fix_variable_initializers(struct fixing *fixing) {
     const struct symbol *entry = find_main(fixing->syntax), *assigned = NULL;
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         const char *name = symbol->name->text;
         bool is_global = symbol->kind == SYMBOL_GLOBAL, is_const = symbol->declaration.is_const;
         if (!entry || !symbol->equals || symbol->has_constant_initializer ||

@@ -19,7 +19,7 @@ typedef void (*shared_visitor)(struct fixing *fixing, struct map *highest,
 /* Uniforms, and the members of blocks and of the structs that uniforms may be. */
 static void visit_shared(struct fixing *fixing, const struct syntax *syntax, struct map *highest,
                          shared_visitor visit) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         if (has_storage(symbol, "uniform"))
             visit(fixing, highest, NULL, symbol);
         if (symbol->kind != SYMBOL_STRUCT && symbol->kind != SYMBOL_BLOCK)
@@ -63,7 +63,7 @@ void fix_uniform_precision(struct fixing *fixing) {
 /* The inputs of the fragment stage, which alone decide how a value is interpolated. */
 static void gather_inputs(const struct fixing *fixing, struct map *inputs) {
     for (int i = 0; i < fixing->stage_count; i++) {
-        EACH_SYMBOL(symbol, fixing->stages[i].syntax) {
+        EACH_SYMBOL (symbol, fixing->stages[i].syntax) {
             if (fixing->stages[i].source.stage == GL_FRAGMENT_SHADER &&
                 has_storage(symbol, "in varying"))
                 map_put_pointer(inputs, key_of(NULL, symbol), symbol);
@@ -80,7 +80,7 @@ static void match_inputs(struct fixing *fixing, const char *words) {
     bool is_fragment = fixing->source->stage == GL_FRAGMENT_SHADER;
     struct map inputs = {0};
     gather_inputs(fixing, &inputs);
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         if (!has_storage(symbol, is_fragment ? "in varying" : "out varying"))
             continue;
         const struct symbol *input = map_get_pointer(&inputs, key_of(NULL, symbol));
@@ -111,7 +111,7 @@ void fix_invariance(struct fixing *fixing) {
     bool is_fragment = source->stage == GL_FRAGMENT_SHADER;
     if (!is_fragment && source->version != 100)
         return;
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         const char *name = symbol->name->text;
         if (symbol->kind == SYMBOL_GLOBAL && qualifier_find(&symbol->declaration, "invariant") &&
             fix_wanted(fixing, name, symbol->name, "%.64s is no longer invariant", name))
@@ -128,7 +128,7 @@ void fix_invariance(struct fixing *fixing) {
             fix_wanted(fixing, at[1].text, at, "%.64s is no longer invariant", at[1].text))
             source_replace(source, at, end, "");
     }
-    EACH_OF(const struct directive, directive, source->directives) {
+    EACH_OF (const struct directive, directive, source->directives) {
         const struct token *name = directive->name;
         if (is_fragment && directive->is_active && token_is(name, "pragma") &&
             token_is(name + 1, "STDGL") && token_is(name + 2, "invariant") &&

@@ -35,15 +35,15 @@ void fix_legacy_words(struct fixing *fixing) {
 }
 
 static bool is_declared(const struct syntax *syntax, const char *name) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         if (token_is(symbol->name, name))
             return true;
     }
     return false;
 }
 
-/* Returns whether the new name needs declaring, which it does not if the shader declared the old.
- */
+/* Returns whether the new name needs declaring,
+ * which it does not if the shader declared the old. */
 static bool rename_output(struct fixing *fixing, const char *name, const char *successor) {
     bool is_renamed = false;
     for (const struct token *at = fixing->source->code; at->kind != TOKEN_END; at++) {

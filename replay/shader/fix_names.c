@@ -10,8 +10,8 @@ static const char reserved[] =
     "image1DArray image2DRect sampler1D sampler1DArray sampler1DShadow sampler2DRect "
     "sampler2DRectShadow sampler3DRect";
 
-/* A variable may hide a built-in function, unless older code's lookups are about to take its name.
- */
+/* A variable may hide a built-in function, unless older code's lookups are
+ * about to take its name. */
 static bool may_be_taken(const struct symbol *symbol) {
     const struct token *name = symbol->name;
     return name->kind == TOKEN_WORD &&
@@ -23,7 +23,7 @@ static bool may_be_taken(const struct symbol *symbol) {
 void fix_reserved_names(struct fixing *fixing) {
     struct map taken = {0};
     for (int i = 0; i < fixing->stage_count; i++) {
-        EACH_SYMBOL(symbol, fixing->stages[i].syntax) {
+        EACH_SYMBOL (symbol, fixing->stages[i].syntax) {
             if (may_be_taken(symbol))
                 fix_remember(fixing, &taken, symbol->name->text);
         }

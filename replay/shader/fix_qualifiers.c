@@ -15,7 +15,7 @@ static bool is_in_order(const struct declaration *declaration) {
 void fix_qualifier_order(struct fixing *fixing) {
     const struct token *done = NULL;
     struct bytes sorted = {0};
-    EACH_SYMBOL(symbol, *fixing->syntax) {
+    EACH_SYMBOL (symbol, *fixing->syntax) {
         const struct declaration *declaration = &symbol->declaration;
         if (fixing->source->version > 300 || declaration->first == done || is_in_order(declaration))
             continue;

@@ -30,11 +30,11 @@ static void set_version(struct fixing *fixing, int version) {
         keep_version_macros(source);
 }
 
-/* Desktop GLSL computes everything in full precision, and its shaders define the qualifiers away.
- */
+/* Desktop GLSL computes everything in full precision,
+ * and its shaders define the qualifiers away. */
 static void give_full_precision(struct fixing *fixing) {
     struct source *source = fixing->source;
-    EACH_OF(const struct directive, directive, source->directives) {
+    EACH_OF (const struct directive, directive, source->directives) {
         if (token_is(directive->name, "define") &&
             token_is_among(directive->name + 1, "precision " PRECISION_WORDS))
             source_replace(source, directive->name - 1, directive->end - 1, "");

@@ -48,7 +48,7 @@ bool replacement_init(struct replacement *replacement, struct player *player, GL
 static struct replacement *find(struct player *player, GLuint program, GLenum stage) {
     struct replacement *found = NULL;
     GLuint name = names_in_capture(player, OBJECT_PROGRAM, program);
-    EACH_OF(struct replacement, replacement, player->replacements) {
+    EACH_OF (struct replacement, replacement, player->replacements) {
         if (replacement->program == name && replacement->stage == stage &&
             replacement->key == shader_key(player, program, stage))
             found = replacement;
@@ -69,7 +69,7 @@ bool replacement_append_source(struct player *player, GLenum stage, struct bytes
 }
 
 void replacements_finish(struct bytes *replacements) {
-    EACH_OF(struct replacement, replacement, *replacements) {
+    EACH_OF (struct replacement, replacement, *replacements) {
         bytes_finish(&replacement->text);
         bytes_finish(&replacement->compile_log);
         bytes_finish(&replacement->link_log);
@@ -82,7 +82,7 @@ void replacements_finish(struct bytes *replacements) {
 static void blank_line_directives(struct bytes *text, GLenum stage, const char *extensions) {
     struct source source = {stage, .text = *text};
     if (source_read(&source, extensions)) {
-        EACH_OF(const struct directive, directive, source.directives) {
+        EACH_OF (const struct directive, directive, source.directives) {
             for (const struct token *at = directive->name - 1;
                  token_is(directive->name, "line") && at < directive->end; at++)
                 memset(text->data + at->start, ' ', at->end - at->start);
@@ -107,8 +107,8 @@ static void read_compile_log(struct replacement *replacement, const char *extens
     bytes_finish(&text);
 }
 
-/* Only a program that needed fixes gets any: elsewhere the driver's complaint is news to the user.
- */
+/* Only a program that needed fixes gets any:
+ * elsewhere the driver's complaint is news to the user. */
 static void link_edited(struct player *player, GLuint program, const struct repair_host *host,
                         struct program_text *text, struct repair *repair) {
     bool needed_fixes = names_linked_program(player, program)->repair;

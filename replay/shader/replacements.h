@@ -15,8 +15,8 @@ struct replacement {
     struct bytes unset; /* as link_list_new_inputs gives them */
 };
 
-/* Makes a replacement for the shader that the stage runs now. False if it has none with a source.
- */
+/* Makes a replacement for the shader that the stage runs now.
+ * False if it has none with a source. */
 bool replacement_init(struct replacement *replacement, struct player *player, GLenum stage,
                       const char *text, size_t size);
 /* The one for that stage of a host program as it runs now, or NULL. */

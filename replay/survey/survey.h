@@ -86,8 +86,8 @@ json_t *query_thumbnails(struct workspace *workspace);
 
 /* objects.c */
 
-/* Finds or adds the object of the player's context. NO_RESOURCE for what the program never named.
- */
+/* Finds or adds the object of the player's context.
+ * NO_RESOURCE for what the program never named. */
 uint32_t survey_meet(struct survey *survey, struct player *player, enum object_kind kind,
                      GLuint host_name);
 /* Call these before a call that deletes, after one that names objects, and at a range's end. */

@@ -8,7 +8,7 @@ static void print_telemetry(json_t *answer) {
         return;
     }
     printf("%10s %10s %10s  %-4s %7s  %s\n", "min", "mean", "max", "unit", "samples", "series");
-    FOR_EACH(series, answer, "series") {
+    FOR_EACH (series, answer, "series") {
         printf("%10.2f %10.2f %10.2f  %-4s %7lld  ",
                json_real_value(json_object_get(series, "min")),
                json_real_value(json_object_get(series, "mean")),

@@ -34,7 +34,7 @@ static void rank(json_t *answer, const char *list, const char *count_field, size
 static void rank_all(json_t *answer, size_t rows, char *field) {
     const json_t *draw;
     double total = 0;
-    FOR_EACH(draw, answer, "draws") {
+    FOR_EACH (draw, answer, "draws") {
         total += json_number_value(json_object_get(draw, "median_us"));
     }
     json_object_set_new(answer, "total_us", json_real(total));
@@ -98,7 +98,7 @@ static void print_figures(const json_t *answer, const json_t *row) {
 static void print_name(const json_t *row) {
     const json_t *group;
     const char *separator = "";
-    FOR_EACH(group, row, "groups") {
+    FOR_EACH (group, row, "groups") {
         fputs(separator, stdout);
         show_value(group);
         separator = " > ";
@@ -119,7 +119,7 @@ static void print_totals(const json_t *answer, const char *list, const char *cou
     if (!shown)
         return;
     print_heading(answer, heading);
-    FOR_EACH(row, answer, list) {
+    FOR_EACH (row, answer, list) {
         char draws[48];
         long long first = field_integer(row, "first_draw"), last = field_integer(row, "last_draw");
         snprintf(draws, sizeof draws, first == last ? "%lld" : "%lld-%lld", first, last);
@@ -142,7 +142,7 @@ static void print_profile(json_t *answer) {
     print_totals(answer, "passes", "pass_count", "      draws  render pass");
     print_totals(answer, "groups", "group_count", "      draws  debug group");
     print_heading(answer, "       draw");
-    FOR_EACH(draw, answer, "draws") {
+    FOR_EACH (draw, answer, "draws") {
         print_figures(answer, draw);
         printf("%11lld  ", (long long)field_integer(draw, "draw"));
         print_name(draw);

@@ -27,7 +27,7 @@ static const struct {
 };
 
 void respell_find_names(const struct syntax *syntax, struct repair *renaming) {
-    EACH_SYMBOL(symbol, *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
         const struct token *name = symbol->name;
         if (name->kind == TOKEN_WORD &&
             (token_is_among(name, later_words) || qualifier_rank(name) ||
@@ -38,7 +38,7 @@ void respell_find_names(const struct syntax *syntax, struct repair *renaming) {
 }
 
 static void respell_directives(const struct source *source, struct bytes *text) {
-    EACH_OF(const struct directive, directive, source->directives) {
+    EACH_OF (const struct directive, directive, source->directives) {
         const struct token *name = directive->name;
         if (!directive->is_active || name + 1 >= directive->end ||
             !token_is_among(name, "extension pragma") ||

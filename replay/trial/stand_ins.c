@@ -86,7 +86,7 @@ static void replace_image(struct stand_in *stand_in) {
 static bool needs_stand_in(const struct bytes *stand_ins, const struct use *use) {
     if (use->role != USE_IMAGE && use->role != USE_STORAGE && use->role != USE_COUNTERS)
         return false;
-    EACH_OF(const struct stand_in, known, *stand_ins) {
+    EACH_OF (const struct stand_in, known, *stand_ins) {
         if (known->use.role == use->role && known->use.unit == use->unit)
             return false;
     }
@@ -99,7 +99,7 @@ void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
     uses_collect(draw, &uses);
     bindings_enter(&bindings);
     gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
-    EACH_OF(const struct use, use, uses) {
+    EACH_OF (const struct use, use, uses) {
         struct stand_in stand_in = {.use = *use};
         if (!needs_stand_in(stand_ins, use))
             continue;
@@ -117,7 +117,7 @@ void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
 }
 
 void stand_ins_unbind(struct bytes *stand_ins) {
-    EACH_OF(const struct stand_in, stand_in, *stand_ins) {
+    EACH_OF (const struct stand_in, stand_in, *stand_ins) {
         if (stand_in->use.role == USE_IMAGE)
             bind_image(stand_in, stand_in->use.name, stand_in->level);
         else

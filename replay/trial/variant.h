@@ -5,8 +5,8 @@
 #include "replay/shader/repair.h"
 
 /* The shaders that a dispatch, or else a draw, would run now, as this driver compiles them: with
- * their repairs, and a pipeline's together. False if one has no source. Finish `text` either way.
- */
+ * their repairs, and a pipeline's together. False if one has no source.
+ * Finish `text` either way. */
 bool variant_read(struct player *player, bool is_dispatch, struct program_text *text);
 /* NULL if it has no such stage. */
 struct bytes *variant_stage(struct program_text *text, GLenum stage);

@@ -1,5 +1,5 @@
-/* Sends a run's captures one by one as they are finished, and removes each once it has been kept.
- */
+/* Sends a run's captures one by one as they are finished,
+ * and removes each once it has been kept. */
 #pragma once
 #include "core/remote/link.h"
 #include <limits.h>

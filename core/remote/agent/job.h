@@ -1,6 +1,6 @@
 /* One of jgfx's programs, run with its standard streams joined to the link. It has a terminal of
- * its own, so that Ctrl-C reaches all that it starts, and its output is not held back in buffers.
- */
+ * its own, so that Ctrl-C reaches all that it starts,
+ * and its output is not held back in buffers. */
 #pragma once
 #include "core/remote/agent/agent.h"
 #include "core/remote/agent/spool.h"

@@ -17,8 +17,8 @@ struct stand_in {
     struct termios modes; /* the pseudo-terminal's, as last seen */
 };
 
-/* A terminal gets a pseudo-terminal like it; all else a pipe, which for `real` 0 the program reads.
- */
+/* A terminal gets a pseudo-terminal like it; all else a pipe,
+ * which for `real` 0 the program reads. */
 bool stand_in_open(struct stand_in *stand_in, int real);
 void stand_in_close(struct stand_in *stand_in);
 /* Passes the window's size in, and modes that the program has set out. Does nothing for a pipe. */

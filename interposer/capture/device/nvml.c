@@ -1,5 +1,5 @@
-/* Thor has no file for its GPU's load. The library is loaded by name, since few machines have it.
- */
+/* Thor has no file for its GPU's load. The library is loaded by name,
+ * since few machines have it. */
 #include "interposer/capture/device/sources.h"
 #include <dlfcn.h>
 #include <stddef.h>

@@ -58,8 +58,8 @@ _Noreturn static void be_child(const char *path, json_t *request, suite_replay r
     _exit(EXIT_SUCCESS);
 }
 
-/* True if the replay has moved on. Lines are written whole, and far more slowly than they are read.
- */
+/* True if the replay has moved on. Lines are written whole,
+ * and far more slowly than they are read. */
 static bool read_progress(struct watch *watch, struct pollfd *from) {
     char lines[1 << 16];
     ssize_t size = read(from->fd, lines, sizeof lines);

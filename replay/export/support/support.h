@@ -68,8 +68,8 @@ void destroy_contexts(void);
 void begin_restoring(void);
 void end_restoring(void);
 /* One layer and sample of a texture, a GL_RENDERBUFFER or (GL_FRAMEBUFFER_DEFAULT) a surface. A
- * `format` of GL_NONE means compressed blocks. An external texture gets them through an EGLImage.
- */
+ * `format` of GL_NONE means compressed blocks.
+ * An external texture gets them through an EGLImage. */
 void restore_image(GLenum target, GLuint name, GLint level, GLint layer, GLint sample,
                    GLenum internal_format, GLsizei width, GLsizei height, GLenum format,
                    GLenum type, size_t size, const void *pixels);
