@@ -15,8 +15,7 @@ struct child {
 /* Keeps a failed write, or a SIGUSR1, from ending jgfx-capture. Call it before child_start. */
 void child_ignore_signals(void);
 /* Returns 0, or says why not and returns the status to exit with. Signals then ring the doorbell.
- * `streams` replace the standard ones, except where they are -1.
- */
+ * `streams` replace the standard ones, except where they are -1. */
 int child_start(struct child *child, const struct options *options, const int streams[3],
                 struct channel *channel, int channel_id);
 /* Collects whatever has ended, without waiting. */

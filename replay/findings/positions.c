@@ -1,7 +1,7 @@
 /* Why a draw shows nothing with every test off: its shader discards, or its vertices lie wrong. */
 #include "core/text.h"
 #include "replay/findings/audit.h"
-#include "replay/mesh/feedback.h"
+#include "replay/trial/feedback.h"
 #include "replay/trial/variant.h"
 #include <math.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #include "core/call_size.h"
 #include "core/program_interface.h"
 #include "core/text.h"
-#include "replay/mesh/feedback.h"
 #include "replay/mesh/mesh.h"
 #include "replay/portable/functions.h"
+#include "replay/trial/feedback.h"
 #include "replay/trial/variant.h"
 
 #define MAX_RECORDED_BYTES ((int64_t)512 << 20)

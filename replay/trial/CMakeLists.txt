@@ -1,2 +1,2 @@
 target_sources(jgfx_replay PRIVATE
-    programs.c reporting.c respell.c rules.c stand_ins.c trial.c variant.c)
+    feedback.c programs.c reporting.c respell.c rules.c stand_ins.c trial.c variant.c)

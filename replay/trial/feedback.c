@@ -1,4 +1,4 @@
-#include "replay/mesh/feedback.h"
+#include "replay/trial/feedback.h"
 #include "core/buffer.h"
 #include "core/draw_input.h"
 
