@@ -63,3 +63,9 @@ void indexed_buffer_bind(GLenum target, GLuint index, struct indexed_buffer bind
     else
         gl.BindBufferBase(target, index, binding.name);
 }
+
+void indexed_buffer_bind_alone(GLenum target, GLuint index, struct indexed_buffer binding) {
+    GLuint general = (GLuint)gl_integer(gl_buffer_binding(target));
+    indexed_buffer_bind(target, index, binding);
+    gl.BindBuffer(target, general);
+}

@@ -25,3 +25,5 @@ struct indexed_buffer {
 
 struct indexed_buffer indexed_buffer_get(GLenum target, GLuint index);
 void indexed_buffer_bind(GLenum target, GLuint index, struct indexed_buffer binding);
+/* The same, but leaves the target's plain binding as it was. */
+void indexed_buffer_bind_alone(GLenum target, GLuint index, struct indexed_buffer binding);

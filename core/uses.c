@@ -21,9 +21,7 @@ static void add_indexed_buffer(struct bytes *uses, GLenum target, GLint index, e
 
 /* From the active unit. */
 static void add_texture(struct bytes *uses, uint64_t face, enum use_role role) {
-    bool is_face = face >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    const struct texture_target *target =
-        texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : (GLenum)face);
+    const struct texture_target *target = texture_target_find(texture_target_of((GLenum)face));
     if (target)
         add(uses,
             (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(target->binding), role, target->target,

@@ -60,14 +60,12 @@ static void reach_texture(const struct texture_target *target, GLuint unit) {
 }
 
 static void reach_target(GLenum target) {
-    bool is_face =
-        target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
     if (gl_buffer_binding(target) && take_deferred(target, 0)) {
         quiet_begin();
         save_buffer_binding(target);
         quiet_end();
     } else if (target != GL_TEXTURE_BUFFER) {
-        reach_texture(texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : target),
+        reach_texture(texture_target_find(texture_target_of(target)),
                       (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
     }
 }

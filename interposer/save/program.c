@@ -34,16 +34,10 @@ void save_shader(GLuint name) {
     save_end(&bindings);
 }
 
-#define FOR_EACH_ENTRY(entry, snapshot)                                                            \
-    for (const struct snapshot_entry *entry = (const void *)(snapshot)->entries.data; /* NOLINT */ \
-         (entry) &&                                                                                \
-         (const uint8_t *)(entry) < (snapshot)->entries.data + (snapshot)->entries.size;           \
-         (entry)++)
-
 /* Attributes come first: to move one, replay must link again. */
 static void emit_interface(GLuint program, const struct program_snapshot *snapshot) {
     emit_jgfxLinked(program);
-    FOR_EACH_ENTRY (entry, snapshot)
+    EACH_OF (const struct snapshot_entry, entry, snapshot->entries)
         emit_jgfxInterface(program, entry->interface, entry->slot,
                            (const char *)snapshot->names.data + entry->name);
     for (size_t i = 0; i < snapshot->members.size / sizeof(struct snapshot_member); i++) {
@@ -84,7 +78,7 @@ static void emit_uniform_value(GLuint program, const struct snapshot_entry *unif
 }
 
 static void emit_values(GLuint program, const struct program_snapshot *snapshot) {
-    FOR_EACH_ENTRY (entry, snapshot) {
+    EACH_OF (const struct snapshot_entry, entry, snapshot->entries) {
         if (entry->interface == GL_UNIFORM)
             emit_uniform_value(program, entry);
         else if (entry->interface == GL_UNIFORM_BLOCK)

@@ -34,10 +34,7 @@ uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name
 }
 
 GLuint texture_bound_to(uint64_t target) {
-    bool is_face =
-        target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    const struct texture_target *row =
-        texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : (GLenum)target);
+    const struct texture_target *row = texture_target_find(texture_target_of((GLenum)target));
     return row ? (GLuint)gl_integer(row->binding) : 0;
 }
 

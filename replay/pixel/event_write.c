@@ -161,7 +161,7 @@ static bool reaches_spot(const struct event *event, const struct call *call, int
                spans(call, "dstZ", "srcDepth", 0, subject->layer);
     if (call_named_integer(call, "level", 0) != subject->level)
         return false;
-    if (target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z) {
+    if (texture_is_face(target)) {
         if (target != GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)subject->layer)
             return false;
     } else if (is_part && !spans(call, "zoffset", "depth", 1, subject->layer)) {

@@ -125,10 +125,7 @@ int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]) {
 }
 
 struct use portable_bound_object(GLenum target) {
-    bool is_face =
-        target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    const struct texture_target *texture =
-        texture_target_find(is_face ? GL_TEXTURE_CUBE_MAP : target);
+    const struct texture_target *texture = texture_target_find(texture_target_of(target));
     struct use use = {0};
     if (texture)
         use = (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(texture->binding),

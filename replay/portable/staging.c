@@ -70,12 +70,6 @@ static bool write_range(const struct bytes *data, GLuint *made, struct indexed_b
     return end_copy(saved);
 }
 
-static void bind_indexed(GLenum target, GLuint index, struct indexed_buffer binding) {
-    GLuint general = (GLuint)gl_integer(gl_buffer_binding(target));
-    indexed_buffer_bind(target, index, binding);
-    gl.BindBuffer(target, general);
-}
-
 static void report(struct player *player, GLuint buffer) {
     player_notice(player, NOTICE_NOT_RESTORED, "the offset or the layout of buffer %u",
                   names_in_capture(player, OBJECT_BUFFER, buffer));
@@ -133,7 +127,7 @@ static void stage_block(struct player *player, GLuint program, GLenum target, GL
         report(player, staged.range.name);
         bytes_finish(&staged.before);
     }
-    bind_indexed(target, staged.index, (struct indexed_buffer){.name = staged.copy});
+    indexed_buffer_bind_alone(target, staged.index, (struct indexed_buffer){.name = staged.copy});
     bytes_append(&player->portable.staged, &staged, sizeof staged);
 }
 
@@ -222,8 +216,9 @@ void staging_end(struct player *player) {
         if (!staged->target)
             continue;
         /* Binding the name of a deleted buffer would make a new one. */
-        bind_indexed(staged->target, staged->index,
-                     gl.IsBuffer(staged->bound.name) ? staged->bound : (struct indexed_buffer){0});
+        indexed_buffer_bind_alone(staged->target, staged->index,
+                                  gl.IsBuffer(staged->bound.name) ? staged->bound
+                                                                  : (struct indexed_buffer){0});
         gl.DeleteBuffers(1, &staged->copy);
     }
     player->portable.staged.size = 0;

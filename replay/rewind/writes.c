@@ -116,13 +116,8 @@ void writes_note_action(struct player *player, const struct call *call) {
     gl_take_error();
 }
 
-static GLenum target_of(GLenum face) {
-    bool is_face = face >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    return is_face ? GL_TEXTURE_CUBE_MAP : face;
-}
-
 struct tracked *writes_bound_texture(struct player *player, GLenum face) {
-    const struct texture_target *target = texture_target_find(target_of(face));
+    const struct texture_target *target = texture_target_find(texture_target_of(face));
     if (target)
         return objects_bound(player, OBJECT_TEXTURE, target->binding);
     rewind_barrier(player);

@@ -108,7 +108,7 @@ static GLuint bound_object(const struct origin_view *view, const struct call *ca
     uint64_t target = call->args[call->info->canonical == CALL_glCopyBufferSubData].u;
     GLuint unit = origin_find(view, CALL_glActiveTexture, 0, 0).value,
            array = origin_of_binding(view, CALL_glBindVertexArray, 0, 0, OBJECT_VERTEX_ARRAY).value;
-    if (target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z)
+    if (texture_is_face(target))
         target = GL_TEXTURE_CUBE_MAP;
     if (kind == OBJECT_TEXTURE)
         return origin_of_binding(view, CALL_glBindTexture, unit, target, kind).value;

@@ -65,13 +65,6 @@ static void bind_image(const struct stand_in *stand_in, GLuint texture, GLint le
                         stand_in->layer, (GLenum)stand_in->access, (GLenum)stand_in->format);
 }
 
-/* Binding at an index also sets the target's plain binding. */
-static void bind_buffer(const struct use *use, struct indexed_buffer range) {
-    GLuint plain = (GLuint)gl_integer(gl_buffer_binding(target_of(use)));
-    indexed_buffer_bind(target_of(use), use->unit, range);
-    gl.BindBuffer(target_of(use), plain);
-}
-
 static void replace_image(struct stand_in *stand_in) {
     GLuint unit = stand_in->use.unit;
     stand_in->level = gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit);
@@ -108,7 +101,8 @@ void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
         } else {
             stand_in.range = indexed_buffer_get(target_of(use), use->unit);
             stand_in.buffer = copy_buffer(stand_in.range);
-            bind_buffer(use, (struct indexed_buffer){.name = stand_in.buffer});
+            indexed_buffer_bind_alone(target_of(use), use->unit,
+                                      (struct indexed_buffer){.name = stand_in.buffer});
         }
         bytes_append(stand_ins, &stand_in, sizeof stand_in);
     }
@@ -121,7 +115,8 @@ void stand_ins_unbind(struct bytes *stand_ins) {
         if (stand_in->use.role == USE_IMAGE)
             bind_image(stand_in, stand_in->use.name, stand_in->level);
         else
-            bind_buffer(&stand_in->use, stand_in->range);
+            indexed_buffer_bind_alone(target_of(&stand_in->use), stand_in->use.unit,
+                                      stand_in->range);
         gl.DeleteTextures(1, &stand_in->texture);
         gl.DeleteBuffers(1, &stand_in->buffer);
     }
