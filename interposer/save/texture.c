@@ -47,6 +47,23 @@ static void allocate_immutable(const struct image *image, GLint levels) {
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
+/* Mesa judges framebuffers by the format of the level that it last made room for, which a leftover
+ * level of another format must not be. */
+static void allocate_base_again_if_mixed(const struct texture_target *target, GLuint name) {
+    struct image base, other;
+    if (!save_describe_level(&base, target->target, name,
+                             gl_texture_parameter(target->target, GL_TEXTURE_BASE_LEVEL), 0) ||
+        !base.row)
+        return;
+    for (int level = base.level + 1; level < MAX_LEVELS; level++) {
+        if (save_describe_level(&other, target->target, name, level, 0) &&
+            (other.row != base.row || other.type != base.type)) {
+            allocate_level(&base, target);
+            return;
+        }
+    }
+}
+
 enum parts {
     STORAGE = 1,
     CONTENTS = 2
@@ -77,6 +94,8 @@ static void save_levels(const struct texture_target *target, GLuint name, GLuint
                     stream_object_notice(NOTICE_STORED_DECODED, OBJECT_TEXTURE, saved_name);
             }
         }
+        if (!fills && !is_immutable)
+            allocate_base_again_if_mixed(target, name);
     }
     image_reader_finish(&reader);
 }

@@ -46,7 +46,7 @@ static int32_t evaluate(struct condition *in, int lowest, bool is_needed, int de
 static int32_t evaluate_operand(struct condition *in, bool is_needed, int depth) {
     const struct token *token = in->at;
     in->macros->failed |= depth > SOURCE_MAX_NESTING;
-    if (token->kind == TOKEN_END || in->macros->failed)
+    if (!token || token->kind == TOKEN_END || in->macros->failed)
         return 0;
     in->at++;
     if (token_is(token, "(")) {

@@ -81,7 +81,7 @@ void replacements_finish(struct bytes *replacements) {
 /* So that the driver counts lines as an editor does. */
 static void blank_line_directives(struct bytes *text, GLenum stage, const char *extensions) {
     struct source source = {stage, .text = *text};
-    if (source_read(&source, extensions)) {
+    if (text->data && source_read(&source, extensions)) {
         EACH_OF (const struct directive, directive, source.directives) {
             for (const struct token *at = directive->name - 1;
                  token_is(directive->name, "line") && at < directive->end; at++)

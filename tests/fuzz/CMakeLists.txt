@@ -1,4 +1,11 @@
-# Built by scripts/fuzz, with Clang and the sanitizers.
+# scripts/fuzz builds these, with Clang and the sanitizers. Other builds only keep them compiling.
+if(NOT JGFX_FUZZ)
+    file(GLOB sources *.c)
+    add_library(fuzz_sources OBJECT ${sources})
+    target_link_libraries(fuzz_sources PRIVATE jgfx_replay)
+    return()
+endif()
+
 foreach(target container records player)
     add_executable(fuzz_${target} ${target}.c sample.c)
     target_link_libraries(fuzz_${target} PRIVATE jgfx_replay)
