@@ -67,7 +67,10 @@ void player_keep_only(struct player *player, int context_count, int surface_coun
         map_finish(&context->attached_layers);
         map_finish(&context->external_bindings);
         portable_finish_context(&context->portable);
-        eglDestroyContext(player->host->display, context->handle);
+        if (player->retired_count < PLAYER_MAX_RETIRED)
+            player->retired[player->retired_count++] = context->handle;
+        else
+            eglDestroyContext(player->host->display, context->handle);
     }
     while (player->surface_count > surface_count)
         eglDestroySurface(player->host->display, player->surfaces[--player->surface_count].handle);
@@ -80,6 +83,8 @@ void player_reset(struct player *player) {
     rewind_end(player);
     portable_reset(player);
     player_keep_only(player, 0, 0);
+    while (player->retired_count)
+        eglDestroyContext(player->host->display, player->retired[--player->retired_count]);
     while (player->group_count)
         finish_group(player, &player->groups[--player->group_count]);
     player->has_moved_slots = false;

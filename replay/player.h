@@ -10,6 +10,7 @@
 #define PLAYER_MAX_CONTEXTS 256
 #define PLAYER_MAX_SURFACES 256
 #define PLAYER_MAX_SIDE 16384
+#define PLAYER_MAX_RETIRED 8
 
 /* Both from `object_key`. */
 struct name_table {
@@ -90,6 +91,10 @@ struct player {
     struct player_context contexts[PLAYER_MAX_CONTEXTS];
     struct player_surface surfaces[PLAYER_MAX_SURFACES];
     int group_count, context_count, surface_count;
+    /* Contexts that a seek back has undone. They last until a reset, because Mesa crashes if a
+     * renderbuffer gets new storage after a context that drew to it is gone. */
+    EGLContext retired[PLAYER_MAX_RETIRED];
+    int retired_count;
     struct player_context *context; /* current, or NULL */
     struct player_surface *draw, *read;
     bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;

@@ -81,6 +81,8 @@ bool rewind_go_back(struct player *player, uint32_t end) {
                            &index))
         return false;
     const struct checkpoint *goal = checkpoint_at(history, index);
+    if (player->retired_count + player->context_count - goal->context_count > PLAYER_MAX_RETIRED)
+        return false;
     scopes_end_all(player);
     if (!journal_restore_state(player, goal->position) || !contents_restore(player, goal->position))
         return false;
