@@ -2,6 +2,7 @@
 #include "core/buffer.h"
 #include "core/program_interface.h"
 #include "core/state_table.h"
+#include "core/texture_target.h"
 #include "replay/execute.h"
 #include "replay/names.h"
 #include "replay/rewind/history.h"
@@ -142,6 +143,15 @@ static void note_sampler_binding(struct player *player, const struct call *call)
     save_in_context(player, PIECE_UNIT, (GLuint)call->args[0].u % MAX_SLOTS);
 }
 
+/* Mesa 22 samples a depth image as luminance once the base level has moved back to it. */
+static bool moves_depth_base(const struct call *call) {
+    GLenum target = (GLenum)call->args[0].u;
+    return call->args[1].u == GL_TEXTURE_BASE_LEVEL &&
+           gl_level_parameter(texture_face_target(target, 0),
+                              gl_texture_parameter(target, GL_TEXTURE_BASE_LEVEL),
+                              GL_TEXTURE_DEPTH_SIZE);
+}
+
 static void note_parameter(struct player *player, const struct call *call) {
     bool is_sampler = call->info->args[0].object == OBJECT_SAMPLER;
     GLenum target = is_sampler ? GL_NONE : (GLenum)call->args[0].u;
@@ -152,7 +162,7 @@ static void note_parameter(struct player *player, const struct call *call) {
         is_known = parameter_rows[i].pname == call->args[1].u;
     if (is_emulated(target))
         rewind_barrier(player);
-    else if (is_known)
+    else if (is_known && (is_sampler || !moves_depth_base(call)))
         journal_save(player, is_sampler ? PIECE_SAMPLER : PIECE_TEXTURE, owner, target);
     else
         journal_pin(player, owner);

@@ -9,7 +9,9 @@ from tools import Server, capture, pixels, run
 FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-24").split("-"))
 # A fixed-point attribute, a deleted buffer under paused feedback, errors in two contexts after the
 # range, a name reused while its old texture is bound, and levels of two formats, also over depth.
-ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 102, 138, 269, 280, 600, 670, 721, 991]
+# Then seeks back: over a context that drew to a renderbuffer, and over a depth texture's base.
+ONCE_FAILED = [] if "JGFX_SEEDS" in os.environ else [64, 102, 138, 269, 280, 600, 670, 991,
+                                                     721, 1165]
 FRAMES = 8
 # GL gives no way to read some deleted objects. docs/exactness.md lists them and counts the seeds.
 UNREADABLE = {"contents_lost", "state_lost"}
