@@ -94,7 +94,8 @@ void group_run(struct group *group, void (*job)(void *), void *data) {
     if (current)
         mesa.glFinish();
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run_errand, &(struct errand){group, job, data}) != 0)
+    struct errand errand = {group, job, data};
+    if (pthread_create(&thread, NULL, run_errand, &errand) != 0)
         abort();
     pthread_join(thread, NULL);
 }
