@@ -24,7 +24,7 @@ def paragraphs(help_text: str) -> Iterator[str]:
     for block in help_text.strip().split("\n\n"):
         rows = re.findall(r"^  (--[\w-]+(?: [^\sa-z]+(?= |$))?|\S.*?(?=  |$))\s+(\S.*)$",
                           block.replace("\n" + " " * 22, "  "), re.MULTILINE)
-        if rows and len(rows) >= block.count("\n") - 1 and block.startswith("  --"):
+        if re.search("^  --", block, re.MULTILINE):
             for term, meaning in rows:
                 if term != "--help":
                     yield from (".TP", ".B " + escape(term), escape(meaning))
