@@ -61,6 +61,9 @@ static void store_if_changed(struct reading *reading, const struct image *image)
 
 static void read_image(const struct image *image, void *data) {
     struct reading *reading = data;
+    /* ETC1 can be read only decoded, which replay could not write back into it. */
+    if (image->row && image->row->flags & FORMAT_DECODE)
+        return;
     if (image->row && save_read_image(&reading->reader, image, &reading->data))
         store_if_changed(reading, image);
     else

@@ -112,7 +112,8 @@ def test_what_gl_draws_into_a_shared_image_is_replayed_and_not_stored(tmp_path):
                 if call["arguments"]["target"] == "GL_RENDERBUFFER"]) == 3
 
 
-@pytest.mark.parametrize("name", run("scenario", "--list").stdout.split()[::6])
+@pytest.mark.parametrize("name", sorted({*run("scenario", "--list").stdout.split()[::6],
+                                         "compressed_updates"}))
 def test_reread_changes_nothing(name, tmp_path):
     alone = run("scenario", name)
     assert capture(tmp_path / "a.jgfx", "5-7", "scenario", name,
