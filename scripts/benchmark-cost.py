@@ -43,7 +43,7 @@ def saving(frames: str) -> List[str]:
 def instructions(_: Path) -> None:
     def count(launcher: List[str], calls: int) -> int:
         done = run(*launcher, "valgrind", "--tool=callgrind", LOAD, "count=2", f"calls={calls}",
-                   LP_NUM_THREADS="0")
+                   LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
         return int(re.findall(r"Collected : (\d+)", done.stderr)[-1])
 
     bare, idle = ((count(how, 1001000) - count(how, 1000)) / 2e6 for how in ([], NEVER))
