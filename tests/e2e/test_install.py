@@ -30,8 +30,8 @@ def test_moved_installation_does_the_main_job(prefix, tmp_path):
 
 
 def test_version_names_the_commit():
-    if not (ROOT / ".git").exists():
-        pytest.skip("not a checkout")
+    if not (ROOT / ".git").exists() or not shutil.which("git"):
+        pytest.skip("needs git and a checkout")
     commit = run("jgfx", "--version").stdout.split()[3].rstrip(",")
     assert run("git", "-C", ROOT, "cat-file", "-t", commit).stdout == "commit\n"
 
