@@ -16,6 +16,7 @@ from typing import Callable, Dict, List, NamedTuple
 BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).resolve().parents[1] / "build")) / "bin"
 LOAD, CAPTURE = str(BIN.resolve() / "load"), str(BIN.resolve() / "jgfx-capture")
 JGFX = str(BIN.resolve() / "jgfx")
+BARE: List[str] = []
 NEVER = [CAPTURE, "--frames", "999999999", "--"]
 
 
@@ -46,12 +47,12 @@ def instructions(_: Path) -> None:
                    LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
         return int(re.findall(r"Collected : (\d+)", done.stderr)[-1])
 
-    bare, idle = ((count(how, 1001000) - count(how, 1000)) / 2e6 for how in ([], NEVER))
+    bare, idle = ((count(how, 1001000) - count(how, 1000)) / 2e6 for how in (BARE, NEVER))
     print(f"An idle call: {idle - bare:.1f} instructions added to {bare:.0f}")
 
 
 def memory(_: Path) -> None:
-    for name, launcher in ("bare", []), ("idle", NEVER):
+    for name, launcher in ("bare", BARE), ("idle", NEVER):
         first, last = load(launcher, "count=1000000 churn=1").program_mib
         print(f"A million frames that make and delete objects, {name}: {first:.1f} MiB after a "
               f"tenth, {last:.1f} at the end")
@@ -69,7 +70,7 @@ def scaling(_: Path) -> None:
         figures = []
         for scaled in size, 10 * size:
             words = settings.format(size=scaled, count=scaled + 2)
-            bare = load([], words)
+            bare = load(BARE, words)
             captured = load(saving(f"1-{scaled}" if name == "frames" else "1-3"), words)
             figures.append(f"{scaled}: {captured.cpu_seconds:.2f} s of CPU "
                            f"({bare.cpu_seconds:.2f} bare), "
@@ -91,7 +92,7 @@ def info(_: Path) -> None:
 
 
 def flight(acceptance: Path) -> None:
-    launchers = {"bare": [], "jgfx": [CAPTURE, "--last", "30", "--"],
+    launchers = {"bare": BARE, "jgfx": [CAPTURE, "--last", "30", "--"],
                  "apitrace": ["apitrace", "trace", "--api", "egl", "-o", "a.trace"]}
     for workload in "calls", "draws":
         run("cc", "-O2", f"-I{acceptance}", f"{acceptance}/workloads/{workload}.c", "-o", workload,

@@ -16,7 +16,7 @@ def fly(folder, line, status=0):
 
 
 def whole_frames(path):
-    """Their numbers, once it is checked that they replay as painted and an unfinished one follows."""
+    """Their numbers. Checks that they replay as painted, and that an unfinished one follows."""
     *frames, (last, (verdict, _)) = replayed(path).items()
     assert frames == [(number, ("matches", painting(number % 256)))
                       for number in range(last - len(frames), last)]

@@ -161,7 +161,8 @@ uniform float kept_list[«] = float[](0.5, 0.125)¦2]»; uniform int kept_count 
 // initial vec3 kept_tint = 0 0.25 0
 // initial int kept_count = 3
 // initial float kept_list[0] = 0.5
-// initial float kept_list[1] = 0.125»""", "color = vec4(vec3(uv * kept, zeroed + changed * kept_list[0]) "
+// initial float kept_list[1] = 0.125»""",
+                 "color = vec4(vec3(uv * kept, zeroed + changed * kept_list[0]) "
                  "+ kept_tint + kept_list[1] / float(kept_count), 1);"),
         vertex("uniform mat2 kept_turn «= mat2(0.5, 0.25, 0, 1)¦»;"
                "«¦// initial mat2 kept_turn = 0.5 0.25 0 1»", "uv = kept_turn * uv;")),
