@@ -145,8 +145,7 @@ static void average_block(const struct image *image, int left, int top, int side
     for (int y = top; y < top + side && y < image->height; y++) {
         for (int x = left; x < left + side && x < image->width; x++, count++) {
             for (int channel = 0; channel < 4; channel++)
-                /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): image_paint fills them
-                 * all */
+                /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it is painted */
                 sums[channel] += image->colors[((size_t)y * image->width + x) * 4 + channel];
         }
     }

@@ -46,7 +46,7 @@ static int32_t evaluate(struct condition *in, int lowest, bool is_needed, int de
 static int32_t evaluate_operand(struct condition *in, bool is_needed, int depth) {
     const struct token *token = in->at;
     in->macros->failed |= depth > SOURCE_MAX_NESTING;
-    if (!token || token->kind == TOKEN_END || in->macros->failed)
+    if (token->kind == TOKEN_END || in->macros->failed)
         return 0;
     in->at++;
     if (token_is(token, "(")) {
@@ -97,7 +97,7 @@ bool macros_evaluate(struct macros *macros, const struct directive *directive) {
     bytes_append(&expanded, &(struct token){.text = ""}, sizeof(struct token));
     macros->failed |= plain.failed || expanded.failed;
     struct condition in = {macros, directive, (struct token *)expanded.data};
-    bool is_true = !macros->failed && evaluate(&in, 1, true, 0);
+    bool is_true = in.at && !macros->failed && evaluate(&in, 1, true, 0);
     for (size_t at = first_undefined; at < undefined->size; at += sizeof(struct undefined_word))
         ((struct undefined_word *)(undefined->data + at))->directive.is_true = is_true;
     bytes_finish(&plain);

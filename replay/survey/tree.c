@@ -102,7 +102,7 @@ static void open_heading(struct builder *builder, struct heading heading, struct
     row.kind = heading.group ? TREE_GROUP : TREE_PASS;
     row.depth = builder->depth;
     row.name = intern(builder, group_at(builder, heading.group)->name);
-    if (heading.pass != NO_PASS) {
+    if (builder->survey && heading.pass != NO_PASS) {
         const struct pass *pass = survey_pass(builder->survey, heading.pass);
         const json_t *target = json_array_get(builder->survey->targets, pass->target);
         row.pass = (int32_t)pass->number;
