@@ -47,13 +47,22 @@ function(add_optional_part option folder title)
     endif()
 endfunction()
 
-if(JGFX_SYMBOLS)
-    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists libdw RESULT_VARIABLE lacks_libdw)
-    if(lacks_libdw)
-        message(NOTICE "Leaving out names in call stacks: pkg-config does not find libdw. Install "
-                       "libdw-dev and run cmake again, or pass -DJGFX_SYMBOLS=OFF.")
-        set(JGFX_SYMBOLS OFF)
+function(leave_out_unless_found option module package title)
+    if(NOT ${option})
+        return()
     endif()
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists ${module} RESULT_VARIABLE lacks)
+    if(lacks)
+        message(NOTICE "Leaving out ${title}: pkg-config does not find ${module}. Install "
+                       "${package} and run cmake again, or pass -D${option}=OFF.")
+        set(${option} OFF PARENT_SCOPE)
+    endif()
+endfunction()
+
+leave_out_unless_found(JGFX_SYMBOLS libdw libdw-dev "names in call stacks")
+leave_out_unless_found(JGFX_REPORTS libzip libzip-dev "report zips")
+if(JGFX_REPORTS)
+    pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 endif()
 
 add_custom_target(jgfx_version
@@ -61,17 +70,6 @@ add_custom_target(jgfx_version
             -DOUTPUT=${PROJECT_BINARY_DIR}/version/version.h -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
     BYPRODUCTS ${PROJECT_BINARY_DIR}/version/version.h
     VERBATIM)
-
-if(JGFX_REPORTS)
-    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists libzip RESULT_VARIABLE lacks_libzip)
-    if(lacks_libzip)
-        message(NOTICE "Leaving out report zips: pkg-config does not find libzip. Install "
-                       "libzip-dev and run cmake again, or pass -DJGFX_REPORTS=OFF.")
-        set(JGFX_REPORTS OFF)
-    else()
-        pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
-    endif()
-endif()
 
 add_subdirectory(core)
 add_subdirectory(interposer)

@@ -3,9 +3,7 @@
 #include "core/uses.h"
 #include "interposer/save/objects.h"
 
-#ifndef LARGE_BYTES
 #define LARGE_BYTES ((int64_t)256 << 10)
-#endif
 
 /* In any context: one may change the sampler uniforms of a program that another draws with. */
 static uint32_t deferring_epoch;

@@ -1,4 +1,5 @@
 #include "replay/report/server.h"
+#include "core/clock.h"
 #include "core/message.h"
 #include "replay/cli/command.h"
 #include <errno.h>
@@ -63,9 +64,7 @@ void server_stop(struct server *server) {
 }
 
 static time_t seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    return (time_t)(clock_now_us() / 1000000);
 }
 
 /* A `deadline` of 0 stands for none. False at the end, or once it has passed. */
