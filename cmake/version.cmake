@@ -5,7 +5,7 @@ execute_process(COMMAND git --git-dir=${SOURCE}/.git rev-parse --short=12 HEAD
 if(NOT commit MATCHES "^[0-9a-f]+$")
     set(commit unknown)
 endif()
-file(STRINGS ${SOURCE}/core/container.h format REGEX "define CONTAINER_VERSION")
+file(STRINGS ${SOURCE}/core/format/container.h format REGEX "define CONTAINER_VERSION")
 string(REGEX MATCH "[0-9]+" format "${format}")
 file(WRITE ${OUTPUT}.new
      "#define JGFX_VERSION_TEXT \"${VERSION} (commit ${commit}, capture format ${format})\"\n")

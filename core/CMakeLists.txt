@@ -18,18 +18,29 @@ add_custom_command(
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating the call tables"
     VERBATIM)
-add_custom_target(jgfx_generated DEPENDS ${generated})
+add_custom_command(
+    OUTPUT ${JGFX_GENERATED}/providers.inc
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${JGFX_GENERATED}
+    COMMAND ${JGFX_PYTHON} -B api/providers.py ${JGFX_GL_XML} ${JGFX_GENERATED}/providers.inc
+    DEPENDS api/providers.py
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    VERBATIM)
+add_custom_target(jgfx_generated DEPENDS ${generated} ${JGFX_GENERATED}/providers.inc)
 
-add_library(jgfx_core STATIC
-    bindings.c block_member.c buffer.c bytes.c call.c call_size.c container.c draw_input.c
-    draw_result.c enum_names.c frame_list.c gl.c hash.c image.c image_read.c image_sample.c map.c
-    message.c notice.c own_program.c picture.c pixel_codec.c pixel_format.c program_interface.c
-    record.c state_table.c text.c texture_target.c uses.c vertex_input.c writer.c
-    ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/enum_groups.c)
-add_dependencies(jgfx_core jgfx_generated)
-target_include_directories(jgfx_core PUBLIC ${PROJECT_SOURCE_DIR} ${JGFX_GENERATED})
-target_compile_definitions(jgfx_core PUBLIC _GNU_SOURCE EGL_NO_X11
-                           JGFX_VERSION="${PROJECT_VERSION}")
-set_target_properties(jgfx_core PROPERTIES C_VISIBILITY_PRESET hidden)
+add_library(jgfx_headers INTERFACE)
+target_include_directories(jgfx_headers INTERFACE
+    ${PROJECT_SOURCE_DIR} ${JGFX_GENERATED} ${PROJECT_BINARY_DIR}/version)
+target_compile_definitions(jgfx_headers INTERFACE
+    _GNU_SOURCE EGL_NO_X11 JGFX_VERSION="${PROJECT_VERSION}")
 
-add_subdirectory(remote)
+# The preloaded library takes from this too, and exports none of it.
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+add_library(jgfx_core STATIC ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/enum_groups.c)
+add_folders(jgfx_core MATCHING "^core/[a-z]+$" USING PkgConfig::ZSTD PkgConfig::JANSSON)
+target_link_libraries(jgfx_core PUBLIC jgfx_headers)
+
+add_executable(jgfx-agent)
+add_folders(jgfx-agent MATCHING "^core/remote/agent$")
+target_link_libraries(jgfx-agent PRIVATE jgfx_core PkgConfig::ZSTD)
+set_target_properties(jgfx-agent PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/jgfx)

@@ -1,15 +1,33 @@
-add_library(jgfx_replay STATIC
-    activity.c buffer_write.c capture.c capture_index.c capture_measures.c check.c client_arrays.c
-    execute.c external.c host.c image_write.c names.c notices.c player.c pseudo.c restore_image.c
-    whole_file.c)
-target_link_libraries(jgfx_replay PUBLIC
-    jgfx_core PkgConfig::EGL PkgConfig::JANSSON PkgConfig::ZSTD unistring m)
+set(libraries PkgConfig::EGL PkgConfig::JANSSON PkgConfig::PNG PkgConfig::ZSTD unistring m)
+# The support code of exported programs is embedded as text, and never linked.
+set(left_out /output/export/support/ /replay/cli/)
+if(JGFX_SYMBOLS)
+    pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw)
+    list(APPEND libraries PkgConfig::LIBDW -l:libstdc++.so.6)
+    list(APPEND left_out /symbols/file_none)
+else()
+    list(APPEND left_out /symbols/file_libdw)
+endif()
+if(JGFX_REPORTS)
+    list(APPEND libraries PkgConfig::LIBZIP)
+    list(APPEND left_out /report/unsupported)
+else()
+    list(APPEND left_out "/report/(archive_|gather|make|markdown|page|redacted|server|summary)")
+endif()
+list(JOIN left_out | left_out)
 
-add_executable(jgfx cli/main.c)
-target_link_libraries(jgfx PRIVATE jgfx_replay PkgConfig::PNG pthread)
+# The assembler reads the page's files into page.c.
+file(GLOB page_files CONFIGURE_DEPENDS output/report/page/*)
+set_source_files_properties(output/report/page.c PROPERTIES
+    OBJECT_DEPENDS "${page_files}"
+    COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output/report/page/")
 
-# Each folder adds its sources to those two. First the player's parts, then what the features share.
-foreach(folder portable rewind shader symbols trial query cli
-        diff doctor export findings mesh pixel probe report rewrite state survey telemetry timing)
-    add_subdirectory(${folder})
-endforeach()
+add_library(jgfx_replay STATIC)
+add_folders(jgfx_replay MATCHING "^replay/" EXCEPT "${left_out}" USING ${libraries})
+target_link_libraries(jgfx_replay PUBLIC jgfx_core ${libraries})
+add_subdirectory(output/export)
+
+add_executable(jgfx)
+add_folders(jgfx MATCHING "^replay/cli" USING ${libraries})
+target_link_libraries(jgfx PRIVATE jgfx_replay pthread)
+add_dependencies(jgfx jgfx-agent)

@@ -9,7 +9,7 @@ from typing import Dict, Iterable, Iterator, List
 from registry import Enum, Registry
 from rules import Argument, Call, Rules
 
-MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/call.h
+MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/api/call.h
 # Made by jgfx itself, beside the core calls.
 OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES", "glQueryCounterEXT"}
 
@@ -55,7 +55,7 @@ def argument_row(argument: Argument, groups: Iterable[str]) -> str:
 
 
 def call_table(calls: List[Call], groups: Dict[str, List[Enum]]) -> Iterator[str]:
-    yield '#include "core/call.h"\n#include "enum_groups.h"'
+    yield '#include "core/api/call.h"\n#include "enum_groups.h"'
     thunks: Dict[str, str] = {}
     rows = []
     for call in calls:
@@ -89,7 +89,7 @@ def gl_functions(calls: List[Call]) -> Iterator[str]:
 
 
 def emitters(calls: List[Call]) -> Iterator[str]:
-    yield '#pragma once\n#include "core/call.h"\nvoid emit_call(struct call *call);'
+    yield '#pragma once\n#include "core/api/call.h"\nvoid emit_call(struct call *call);'
     for call in filter(is_replayable, calls):
         # Calls that make a name take it as one more argument.
         makes = call.result.object != "NONE"
@@ -105,7 +105,7 @@ def emitters(calls: List[Call]) -> Iterator[str]:
 
 def wrappers(calls: List[Call]) -> Iterator[str]:
     real = list(filter(is_real, calls))
-    yield '#include "interposer/dispatch.h"'
+    yield '#include "interposer/entry/dispatch.h"'
     for call in real:
         yield f"void entry_{call.name}(void);"
         yield f"static {call.result.ctype} wrap_{call.name}({parameter_list(call)}) {{"
@@ -162,7 +162,7 @@ def enum_tables(groups: Dict[str, List[Enum]]) -> Iterator[str]:
 
 
 def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
-    yield '#pragma once\n#include "core/enum_names.h"'
+    yield '#pragma once\n#include "core/api/enum_names.h"'
     yield from (f"extern const struct enum_group enum_group_{name};" for name in groups)
 
 

@@ -5,7 +5,7 @@ from typing import Dict, List, Optional, Set, Tuple
 
 from registry import Command, Parameter, parse_prototype
 
-# Registry type -> (value type in core/call.h, C type that passes it).
+# Registry type -> (value type in core/api/call.h, C type that passes it).
 SCALARS: Dict[str, Tuple[str, str]] = {
     name: kind for names, kind in [
         ("GLenum EGLenum", ("ENUM", "uint32_t")),
@@ -24,7 +24,7 @@ SCALARS: Dict[str, Tuple[str, str]] = {
         ("GLdouble GLclampd",  ("DOUBLE", "double")),
     ] for name in names.split()
 }
-# Rule -> shape in core/call.h. After a colon comes the parameter that holds the count or key.
+# Rule -> shape in core/api/call.h. After a colon comes the parameter that holds the count or key.
 SHAPES = {
     "array": "ARRAY", "by-pname": "BY_PNAME", "string": "STRING", "strings": "STRINGS",
     "pixels": "PIXELS", "one-pixel": "ONE_PIXEL", "unpack-bytes": "UNPACK_BYTES",

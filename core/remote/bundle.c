@@ -1,6 +1,6 @@
 #include "core/remote/bundle.h"
-#include "core/hash.h"
-#include "core/message.h"
+#include "core/base/hash.h"
+#include "core/base/message.h"
 #include "core/remote/link.h"
 #include "core/remote/quote.h"
 #include <errno.h>

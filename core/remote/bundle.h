@@ -1,6 +1,6 @@
 /* The programs to install on another machine: the Jetson bundle, or this installation's own. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 #include <limits.h>
 
 #define BUNDLE_VARIABLE "JGFX_BUNDLE"

@@ -1,5 +1,5 @@
 /* From the login to the agent's first packet. */
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/bundle.h"
 #include "core/remote/client.h"
 #include "core/remote/ssh.h"

@@ -1,6 +1,6 @@
 #include "core/remote/link.h"
-#include "core/clock.h"
-#include "core/hash.h"
+#include "core/base/clock.h"
+#include "core/base/hash.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>

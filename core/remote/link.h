@@ -1,7 +1,7 @@
 /* The packets between a command with --on and jgfx-agent, which it starts at the far end. All of
  * them share one ssh session, so that there is one login. Neither end ever blocks on the other. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 #include <poll.h>
 
 /* Changes whenever a packet does. */

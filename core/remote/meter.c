@@ -1,5 +1,5 @@
 #include "core/remote/meter.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/link.h"
 #include <errno.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* Command lines for a shell. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 /* Appends `plain` as it is, and then `word` so that a shell takes it as one word, unchanged.
  * `line` stays a C string. */

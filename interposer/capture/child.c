@@ -1,6 +1,6 @@
 #include "interposer/capture/child.h"
-#include "core/gl.h"
-#include "core/message.h"
+#include "core/gl/gl.h"
+#include "core/base/message.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>

@@ -1,8 +1,8 @@
 #include "interposer/capture/explain.h"
-#include "core/enum_names.h"
-#include "core/message.h"
+#include "core/api/enum_names.h"
+#include "core/base/message.h"
 #include "interposer/capture/child.h"
-#include "core/frame_list.h"
+#include "core/base/frame_list.h"
 
 static void explain_too_few(const char *program, const struct capture_settings *settings,
                             uint32_t frames, const char *how) {

@@ -1,11 +1,11 @@
 /* jgfx-capture: runs the program, and writes what the preloaded library records. */
-#include "core/message.h"
-#include "core/record.h"
+#include "core/base/message.h"
+#include "core/format/record.h"
 #include "interposer/capture/child.h"
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/explain.h"
-#include "interposer/capture/intake.h"
+#include "interposer/capture/backlog.h"
 #include "interposer/capture/segments.h"
 
 #include "interposer/capture/trigger.h"
@@ -23,7 +23,7 @@ struct capture {
     struct channel *channel;
     int channel_id;
     uint32_t frames_seen;
-    struct intake intake;
+    struct backlog backlog;
     struct segments segments; /* under --last */
     bool is_done;             /* no more frames will be saved */
     bool has_saved, has_lost;
@@ -147,7 +147,7 @@ static void replace_owner(struct capture *capture) {
     if (!capture->channel->has_exited && segments_hold_frames(&capture->segments))
         save_segments(capture, TRIGGER_NONE, "ended abruptly");
     segments_clear(&capture->segments);
-    intake_clear(&capture->intake);
+    backlog_clear(&capture->backlog);
     capture->channel->has_exited = false;
     capture->channel->owner_pid = 0;
 }
@@ -175,11 +175,11 @@ static void follow_program(struct capture *capture) {
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
         bool is_ownerless = has_lost_owner(capture);
         bool has_more =
-            !capture->is_done && intake_drain(&capture->intake, channel, take_next, capture);
+            !capture->is_done && backlog_drain(&capture->backlog, channel, take_next, capture);
         if (is_ownerless && !recording->is_open)
             replace_owner(capture);
         recording_flush_if_due(recording);
-        has_failed |= capture->intake.backlog.failed;
+        has_failed |= capture->backlog.held.failed;
         if (recording->is_open && (has_failed || recording->writer.error))
             close_file(capture,
                        has_failed ? "ran out of memory for the capture" : "could not be followed");

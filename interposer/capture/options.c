@@ -1,6 +1,6 @@
 #include "interposer/capture/options.h"
-#include "core/message.h"
-#include "core/frame_list.h"
+#include "core/base/message.h"
+#include "core/base/frame_list.h"
 #include "interposer/capture/trigger_options.h"
 #include "version.h"
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* jgfx-capture's command line. */
 #pragma once
 #include "interposer/capture/remote/remote.h"
-#include "interposer/channel.h"
+#include "interposer/common/channel.h"
 #include <sys/types.h>
 
 struct options {

@@ -1,6 +1,6 @@
 #include "interposer/capture/output.h"
-#include "core/message.h"
-#include "core/frame_list.h"
+#include "core/base/message.h"
+#include "core/base/frame_list.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>

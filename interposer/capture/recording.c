@@ -1,11 +1,11 @@
 #include "interposer/capture/recording.h"
-#include "core/call.h"
-#include "core/clock.h"
-#include "core/enum_names.h"
-#include "core/message.h"
+#include "core/api/call.h"
+#include "core/base/clock.h"
+#include "core/api/enum_names.h"
+#include "core/base/message.h"
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
-#include "core/frame_list.h"
+#include "core/base/frame_list.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* One capture file, from its first fact to its announcement. A run with --wait makes many. */
 #pragma once
 #include "interposer/capture/output.h"
-#include "core/writer.h"
+#include "core/format/writer.h"
 
 struct recording {
     const struct options *options;

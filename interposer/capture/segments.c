@@ -1,7 +1,7 @@
 #include "interposer/capture/segments.h"
-#include "core/clock.h"
-#include "core/message.h"
-#include "core/record.h"
+#include "core/base/clock.h"
+#include "core/base/message.h"
+#include "core/format/record.h"
 #include "interposer/capture/device/device.h"
 #include <errno.h>
 #include <linux/memfd.h>

@@ -1,6 +1,6 @@
 #include "interposer/capture/trigger.h"
-#include "core/clock.h"
-#include "core/message.h"
+#include "core/base/clock.h"
+#include "core/base/message.h"
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>

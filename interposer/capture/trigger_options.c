@@ -1,6 +1,6 @@
 #include "interposer/capture/trigger_options.h"
-#include "core/gl.h"
-#include "core/message.h"
+#include "core/gl/gl.h"
+#include "core/base/message.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

@@ -1,10 +1,10 @@
 #include "interposer/measure/call_times.h"
-#include "core/record.h"
+#include "core/format/record.h"
 #include "emit.h"
 #include "interposer/measure/clock.h"
-#include "interposer/session.h"
-#include "interposer/stream.h"
-#include "interposer/tracker.h"
+#include "interposer/common/session.h"
+#include "interposer/common/stream.h"
+#include "interposer/track/tracker.h"
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* Splits each thread's time into the driver's, jgfx's own, and the rest, which is the program's. */
 #pragma once
-#include "interposer/stream.h"
+#include "interposer/common/stream.h"
 
 /* The time between these is jgfx's own. Entering twice counts from the first. */
 void call_times_enter(void);

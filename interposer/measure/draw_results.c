@@ -1,12 +1,12 @@
 #include "interposer/measure/draw_results.h"
-#include "core/bindings.h"
-#include "core/draw_result.h"
+#include "core/gl/bindings.h"
+#include "core/gl/draw_result.h"
 #include "emit.h"
-#include "interposer/quiet.h"
+#include "interposer/common/quiet.h"
 #include "interposer/save/save.h"
-#include "interposer/session.h"
-#include "interposer/stream.h"
-#include "interposer/track_attachments.h"
+#include "interposer/common/session.h"
+#include "interposer/common/stream.h"
+#include "interposer/track/attachments.h"
 
 static bool is_clear_buffer(const struct call *call) {
     return call->info->flags & CALL_CLEAR && call->info->canonical != CALL_glClear;

@@ -1,11 +1,11 @@
 #include "interposer/measure/draw_timer.h"
-#include "core/bytes.h"
-#include "core/draw_time.h"
+#include "core/base/bytes.h"
+#include "core/format/draw_time.h"
 #include "emit.h"
 #include "interposer/measure/clock.h"
-#include "interposer/quiet.h"
-#include "interposer/session.h"
-#include "interposer/stream.h"
+#include "interposer/common/quiet.h"
+#include "interposer/common/session.h"
+#include "interposer/common/stream.h"
 #include <string.h>
 
 /* Bounds the queries that the driver holds for jgfx. */

@@ -1,7 +1,7 @@
 /* --gpu-times: times each draw on the device. Timestamps are used because they nest inside the
  * program's own TIME_ELAPSED queries. Everything here is about the calling thread's context. */
 #pragma once
-#include "core/call.h"
+#include "core/api/call.h"
 
 /* Without the session's lock: waits for the GPU if results must be collected before `call`. */
 void draw_timer_wait_if_due(const struct call *call);

@@ -4,7 +4,7 @@
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/stacks.h"
 #include "interposer/measure/unwind.h"
-#include "interposer/session.h"
+#include "interposer/common/session.h"
 
 void measure_enter(const struct call *call) {
     call_times_enter();

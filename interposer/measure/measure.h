@@ -1,6 +1,6 @@
 /* Measures the recorded calls: their times always, and what the capture's options add. */
 #pragma once
-#include "core/call.h"
+#include "core/api/call.h"
 
 /* The numbers of the draws that a call stands for: itself, a multi-draw's single draws, or none. */
 struct recorded_draws {

@@ -1,11 +1,11 @@
 #include "interposer/measure/stacks.h"
-#include "core/bytes.h"
-#include "core/hash.h"
+#include "core/base/bytes.h"
+#include "core/base/hash.h"
 #include "emit.h"
 #include "interposer/measure/unwind.h"
-#include "interposer/session.h"
-#include "interposer/stream.h"
-#include "interposer/tracker.h"
+#include "interposer/common/session.h"
+#include "interposer/common/stream.h"
+#include "interposer/track/tracker.h"
 #include <errno.h>
 #include <link.h>
 #include <stdlib.h>

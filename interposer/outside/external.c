@@ -1,8 +1,8 @@
 /* Reads an external texture, which can only be sampled and does not tell its size or format. */
-#include "core/buffer.h"
-#include "core/own_program.h"
-#include "core/pixel_codec.h"
-#include "interposer/loader.h"
+#include "core/gl/buffer.h"
+#include "core/gl/own_program.h"
+#include "core/gl/pixel_codec.h"
+#include "interposer/entry/loader.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 #include <stdio.h>

@@ -2,8 +2,8 @@
  * resources. They are marked in every frame, and in the range read again when a call uses them.
  * Everything here needs the session's lock. */
 #pragma once
-#include "core/uses.h"
-#include "interposer/tracker.h"
+#include "core/gl/uses.h"
+#include "interposer/track/tracker.h"
 
 struct outside_source {
     const char *kind; /* as docs/protocol.md names it; NULL for what only --reread watches */

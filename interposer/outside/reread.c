@@ -2,8 +2,8 @@
  *
  * Each image, and each stretch of a buffer, has the hash of what replay holds. What GL itself
  * writes is hashed and not stored, so that replay still computes it. */
-#include "core/buffer.h"
-#include "core/hash.h"
+#include "core/gl/buffer.h"
+#include "core/base/hash.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 

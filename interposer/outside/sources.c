@@ -1,10 +1,10 @@
 /* Marks the objects that EGL and EXT_memory_object connect to something outside GL. */
-#include "core/bindings.h"
-#include "interposer/dispatch.h"
-#include "interposer/loader.h"
+#include "core/gl/bindings.h"
+#include "interposer/entry/dispatch.h"
+#include "interposer/entry/loader.h"
 #include "interposer/outside/outside.h"
-#include "interposer/quiet.h"
-#include "interposer/session.h"
+#include "interposer/common/quiet.h"
+#include "interposer/common/session.h"
 
 static struct map images; /* by handle, owned: struct outside_source */
 

@@ -1,10 +1,10 @@
 /* Saves buffers and transform feedback objects. */
-#include "core/buffer.h"
-#include "core/program_interface.h"
-#include "interposer/record_memory.h"
+#include "core/gl/buffer.h"
+#include "core/gl/program_interface.h"
+#include "interposer/record/memory.h"
 #include "interposer/save/objects.h"
-#include "interposer/track_feedback.h"
-#include "interposer/track_programs.h"
+#include "interposer/track/feedback.h"
+#include "interposer/track/programs.h"
 
 /* Bounds the memory that saving takes, on the GPU and here. */
 #define STEP (4 << 20)

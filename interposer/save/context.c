@@ -1,10 +1,10 @@
 /* Saves a context's own state, after the objects that it has bound. */
-#include "core/buffer.h"
-#include "core/state_table.h"
-#include "core/vertex_input.h"
+#include "core/gl/buffer.h"
+#include "core/gl/state_table.h"
+#include "core/gl/vertex_input.h"
 
 #include "interposer/save/objects.h"
-#include "interposer/track_feedback.h"
+#include "interposer/track/feedback.h"
 #include <stdio.h>
 #include <string.h>
 

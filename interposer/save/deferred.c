@@ -1,6 +1,6 @@
 /* A program leaves bound whatever it loaded last. A large object that is only bound is saved, along
  * with its binding, when a call first reaches it through that binding. */
-#include "core/uses.h"
+#include "core/gl/uses.h"
 #include "interposer/save/objects.h"
 
 #define LARGE_BYTES ((int64_t)256 << 10)

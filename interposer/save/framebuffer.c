@@ -1,6 +1,6 @@
 /* Saves framebuffer objects. */
 #include "interposer/save/objects.h"
-#include "interposer/track_attachments.h"
+#include "interposer/track/attachments.h"
 
 #define MAX_POINTS 34
 

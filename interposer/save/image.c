@@ -1,6 +1,6 @@
 /* Saves the pixels of textures and renderbuffers. */
-#include "core/own_program.h"
-#include "interposer/loader.h"
+#include "core/gl/own_program.h"
+#include "interposer/entry/loader.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 

@@ -1,6 +1,6 @@
 /* Decides which objects to save. */
 #include "interposer/save/objects.h"
-#include "core/call_size.h"
+#include "core/api/call_size.h"
 
 static struct map *saved_map(enum object_kind kind) {
     return object_is_shared(kind) ? &this_thread.context->group->saved

@@ -1,12 +1,12 @@
 /* Shared among the files that save objects. Callers are inside quiet_begin. */
 #pragma once
-#include "core/bindings.h"
-#include "core/image.h"
+#include "core/gl/bindings.h"
+#include "core/gl/image.h"
 #include "emit.h"
-#include "interposer/quiet.h"
+#include "interposer/common/quiet.h"
 #include "interposer/save/save.h"
-#include "interposer/session.h"
-#include "interposer/stream.h"
+#include "interposer/common/session.h"
+#include "interposer/common/stream.h"
 
 /* Saves the object unless the range has met it. Not between save_begin and save_end. */
 void save_object(enum object_kind kind, GLuint name);

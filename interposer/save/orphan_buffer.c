@@ -1,11 +1,11 @@
 /* Saves buffers that were deleted while a vertex array held them. Such a buffer has no name to bind
  * by, so it is read through the array, with transform feedback. */
-#include "core/buffer.h"
-#include "core/own_program.h"
-#include "core/vertex_input.h"
-#include "interposer/query_excess.h"
+#include "core/gl/buffer.h"
+#include "core/gl/own_program.h"
+#include "core/gl/vertex_input.h"
+#include "interposer/track/query_excess.h"
 #include "interposer/save/objects.h"
-#include "interposer/track_objects.h"
+#include "interposer/track/objects.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Saves shaders, programs and pipelines. */
-#include "core/program_interface.h"
-#include "core/record.h"
+#include "core/gl/program_interface.h"
+#include "core/format/record.h"
 #include "interposer/save/objects.h"
-#include "interposer/track_programs.h"
+#include "interposer/track/programs.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Saves state as calls that will restore it, just before the range first reaches that state.
  * Everything here acts on the calling thread's context, under the session's lock. */
 #pragma once
-#include "interposer/tracker.h"
+#include "interposer/track/tracker.h"
 
 /* Asks for the window's size if `call` will need it. This alone runs without the lock, because the
  * answer can wait on a display that another thread has locked. */

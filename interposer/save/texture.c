@@ -1,9 +1,9 @@
 /* Saves textures, renderbuffers and samplers. */
 
-#include "core/state_table.h"
+#include "core/gl/state_table.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
-#include "interposer/track_objects.h"
+#include "interposer/track/objects.h"
 #include <string.h>
 
 static void allocate_level(const struct image *image, const struct texture_target *target) {

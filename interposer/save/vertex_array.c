@@ -1,5 +1,5 @@
 /* Saves vertex array objects. */
-#include "core/vertex_input.h"
+#include "core/gl/vertex_input.h"
 #include "interposer/save/objects.h"
 
 static GLint binding_count(void) {

@@ -1,7 +1,7 @@
 /* Saves EGL surfaces: their format, their size, and contents that a frame does not clear. */
-#include "core/hash.h"
-#include "core/picture.h"
-#include "interposer/loader.h"
+#include "core/base/hash.h"
+#include "core/gl/picture.h"
+#include "interposer/entry/loader.h"
 #include "interposer/save/objects.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)

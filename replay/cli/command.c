@@ -1,5 +1,5 @@
 #include "replay/cli/command.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "replay/cli/edit_options.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include "replay/query/describe.h"
-#include "replay/shader/repair.h"
-#include "replay/shader/source.h"
+#include "replay/glsl/repair.h"
+#include "replay/glsl/source.h"
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "replay/cli/options.h"
-#include "core/frame_list.h"
-#include "core/message.h"
+#include "core/base/frame_list.h"
+#include "core/base/message.h"
 #include <errno.h>
 #include <string.h>
 #include <strings.h>

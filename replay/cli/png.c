@@ -1,5 +1,5 @@
 #include "replay/cli/png.h"
-#include "core/message.h"
+#include "core/base/message.h"
 
 #include "replay/cli/command.h"
 #include <math.h>

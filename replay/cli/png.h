@@ -1,6 +1,6 @@
 /* Writes the payload of an "image" or "picture" answer as an 8-bit PNG. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 #include <jansson.h>
 
 struct png_options {

@@ -1,5 +1,5 @@
 #include "replay/cli/progress.h"
-#include "replay/activity.h"
+#include "replay/player/activity.h"
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>

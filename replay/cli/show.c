@@ -1,5 +1,5 @@
 #include "replay/cli/show.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include "replay/query/describe.h"
 #include <stdlib.h>
 #include <string.h>

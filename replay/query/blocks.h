@@ -1,7 +1,7 @@
 /* Decodes a uniform block's buffer by the names and types of its members. */
 #pragma once
-#include "core/buffer.h"
-#include "replay/player.h"
+#include "core/gl/buffer.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 /* Members as uniforms are described. Empty if the buffer cannot be read. Needs bindings_enter. */

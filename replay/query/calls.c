@@ -2,7 +2,7 @@
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/stacks.h"
-#include "replay/survey/search.h"
+#include "replay/analysis/usage/search.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Compares an image from the replay with the device's. */
 #pragma once
-#include "core/image.h"
+#include "core/gl/image.h"
 #include "replay/query/query.h"
 
 struct comparison {

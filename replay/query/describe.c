@@ -1,8 +1,8 @@
 #include "replay/query/describe.h"
-#include "core/pixel_codec.h"
-#include "replay/external.h"
-#include "replay/names.h"
-#include "replay/portable/portable.h"
+#include "core/gl/pixel_codec.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
+#include "replay/player/portable/portable.h"
 #include <math.h>
 #include <string.h>
 #include <unistr.h>

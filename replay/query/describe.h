@@ -1,7 +1,7 @@
 /* GL things as JSON, in GL's names. Each function returns a new reference. */
 #pragma once
-#include "core/image.h"
-#include "replay/player.h"
+#include "core/gl/image.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 /* Bytes that are not UTF-8 become U+FFFD. NULL text gives null. */

@@ -1,5 +1,5 @@
 /* Calls and draws as JSON and as a line of text. */
-#include "core/record.h"
+#include "core/format/record.h"
 #include "replay/query/describe.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What was measured on the device, as JSON. */
-#include "core/draw_time.h"
-#include "core/record.h"
+#include "core/format/draw_time.h"
+#include "core/format/record.h"
 #include "replay/query/describe.h"
 #include <math.h>
 #include <string.h>

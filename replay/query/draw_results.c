@@ -1,6 +1,6 @@
 #include "replay/query/draw_results.h"
-#include "core/draw_result.h"
-#include "core/pixel_codec.h"
+#include "core/gl/draw_result.h"
+#include "core/gl/pixel_codec.h"
 #include "replay/query/compare.h"
 #include "replay/query/describe.h"
 #include <strings.h>

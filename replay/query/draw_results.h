@@ -1,6 +1,6 @@
 /* The device's images after each draw, from a capture made with --reference-draws. */
 #pragma once
-#include "core/image.h"
+#include "core/gl/image.h"
 #include "replay/query/query.h"
 
 /* Sums up a frame's draws. Set the tolerance, and zero the rest. */

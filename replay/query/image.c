@@ -1,7 +1,7 @@
 /* "image": the pixels of a render target, a texture or a renderbuffer. */
 #include "replay/query/image.h"
-#include "core/pixel_codec.h"
-#include "replay/external.h"
+#include "core/gl/pixel_codec.h"
+#include "replay/player/external.h"
 #include "replay/query/describe.h"
 #include "replay/query/draw_results.h"
 #include "replay/query/query.h"

@@ -1,8 +1,8 @@
 /* "info": what a capture holds. It needs no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
-#include "replay/report/report.h"
-#include "replay/telemetry/series.h"
+#include "replay/output/report/report.h"
+#include "replay/analysis/telemetry/series.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,14 +1,14 @@
 /* Programs in the "state" query, and the "shader" query. */
 #include "replay/query/programs.h"
-#include "core/buffer.h"
-#include "core/program_interface.h"
-#include "replay/names.h"
-#include "replay/portable/portable.h"
+#include "core/gl/buffer.h"
+#include "core/gl/program_interface.h"
+#include "replay/player/names.h"
+#include "replay/player/portable/portable.h"
 #include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/shader_edits.h"
-#include "replay/shader/relink.h"
+#include "replay/player/shaders/relink.h"
 #include <string.h>
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 /* The programs that a draw runs. */
 #pragma once
-#include "replay/player.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 #define MAX_PROGRAMS 6

@@ -1,9 +1,9 @@
 #include "replay/query/query.h"
-#include "core/text.h"
-#include "replay/diff/sides.h"
-#include "replay/names.h"
+#include "core/base/text.h"
+#include "replay/analysis/diff/sides.h"
+#include "replay/player/names.h"
 #include "replay/query/stacks.h"
-#include "replay/survey/survey.h"
+#include "replay/analysis/usage/survey.h"
 #include <stdarg.h>
 #include <string.h>
 

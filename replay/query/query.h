@@ -1,17 +1,17 @@
 /* Queries: everything that can be asked about a capture. A request and its answer are JSON objects;
  * pixels and bytes travel beside the answer as a payload. docs/protocol.md lists the fields. */
 #pragma once
-#include "replay/player.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 struct workspace {
     struct capture *capture;
     struct player *player;   /* made by the first query that replays */
     struct symbols *symbols; /* and by the first that resolves stacks */
-    struct survey *survey;   /* see replay/survey/ */
+    struct survey *survey;   /* see replay/analysis/usage/ */
     struct search *search;
     struct state_memory *state_memory;
-    struct diff *diff; /* see replay/diff/ */
+    struct diff *diff; /* see replay/analysis/diff/ */
     json_t *request;
     struct bytes payload;
     char problem[1024];

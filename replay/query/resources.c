@@ -1,13 +1,13 @@
 /* "resources" and "buffer": the objects that exist at a point, and a buffer's bytes. */
 #include "replay/query/resources.h"
-#include "core/buffer.h"
-#include "core/pixel_codec.h"
-#include "replay/external.h"
-#include "replay/names.h"
-#include "replay/portable/portable.h"
+#include "core/gl/buffer.h"
+#include "core/gl/pixel_codec.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
+#include "replay/player/portable/portable.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
-#include "replay/shader/repair.h"
+#include "replay/glsl/repair.h"
 
 #define MAX_LEVEL 16
 

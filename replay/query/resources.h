@@ -1,6 +1,6 @@
 /* Textures, renderbuffers, buffers and programs as JSON, with their sizes in "bytes". */
 #pragma once
-#include "replay/player.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 /* NULL for a name that has not been bound yet. It binds the object, so it needs bindings_enter. */

@@ -1,7 +1,7 @@
 #include "replay/query/shader_edits.h"
-#include "core/text.h"
+#include "core/base/text.h"
 #include "replay/query/describe.h"
-#include "replay/shader/relink.h"
+#include "replay/player/shaders/relink.h"
 #include <ctype.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Turns a capture's call stacks into functions, files and lines. */
 #pragma once
-#include "replay/capture.h"
+#include "replay/file/capture.h"
 #include <jansson.h>
 
 struct symbols;

@@ -1,5 +1,5 @@
 #include "replay/query/targets.h"
-#include "core/pixel_codec.h"
+#include "core/gl/pixel_codec.h"
 #include "replay/query/describe.h"
 
 static int list_window(const struct player_surface *surface, struct render_target *targets) {

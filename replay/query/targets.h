@@ -1,7 +1,7 @@
 /* What the current context draws into. These bind objects, so they need bindings_enter. */
 #pragma once
-#include "core/image.h"
-#include "replay/player.h"
+#include "core/gl/image.h"
+#include "replay/player/player.h"
 #include <jansson.h>
 
 #define MAX_RENDER_TARGETS 18

@@ -1,6 +1,6 @@
 /* One ELF file's symbols and line tables. A build without JGFX_SYMBOLS opens none. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 struct symbol_file;
 

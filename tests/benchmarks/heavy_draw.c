@@ -1,5 +1,5 @@
 /* usage: heavy_draw N. Each frame has 12 like draws, of which draw N does ten times the work. */
-#include "core/own_program.h"
+#include "core/gl/own_program.h"
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <stdlib.h>

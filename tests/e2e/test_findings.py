@@ -160,7 +160,8 @@ def test_text_shows_labels_as_text(cases):
 
 
 def test_every_code_is_tested_and_documented():
-    codes = set(re.findall(r'"(\w+)", [A-Z]+\)', (ROOT / "replay/findings/codes.h").read_text()))
+    listed = (ROOT / "replay/analysis/findings/codes.h").read_text()
+    codes = set(re.findall(r'"(\w+)", [A-Z]+\)', listed))
     assert codes == {case[0] for case in CASES.values()}
     assert codes <= set(re.findall(r"`(\w+)`", (ROOT / "docs/findings.md").read_text()))
 

@@ -1,5 +1,5 @@
 /* usage: fuzz_seed CAPTURE > RECORDS. Unpacks a capture's records, to start a corpus from. */
-#include "core/record.h"
+#include "core/format/record.h"
 #include "tests/fuzz/sample.h"
 
 /* Pieces are pointed at the one data chunk that the fuzz targets supply. */

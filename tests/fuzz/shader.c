@@ -1,5 +1,5 @@
 /* Fuzzes the GLSL reader and the fixes. A form feed parts the vertex from the fragment shader. */
-#include "replay/shader/fix.h"
+#include "replay/glsl/fix.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *feed = memchr(data, '\f', size);

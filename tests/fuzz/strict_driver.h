@@ -1,7 +1,7 @@
 /* Stands in for a driver in the fuzzer. A real one is built without the sanitizers, so its reads
  * past a buffer would go unseen; this one touches the last byte that GL's rules say a call uses. */
 #pragma once
-#include "core/call.h"
+#include "core/api/call.h"
 
 /* Resets its state, and points `gl` at it. */
 void strict_driver_start(void);

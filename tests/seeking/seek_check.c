@@ -1,7 +1,7 @@
 /* usage: seek_check FILE SEED PLACES SEEKS [BUDGET]
  * Looks at some places after fresh replays, then after seeks in a random order, and fails if any
  * state, image, buffer or notice differs. Prints what each of those seeks executed, as JSON. */
-#include "core/hash.h"
+#include "core/base/hash.h"
 #include "replay/query/query.h"
 #include <stdio.h>
 #include <stdlib.h>

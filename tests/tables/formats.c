@@ -1,8 +1,8 @@
-#include "core/enum_names.h"
-#include "core/image.h"
-#include "core/own_program.h"
-#include "core/pixel_codec.h"
-#include "core/texture_target.h"
+#include "core/api/enum_names.h"
+#include "core/gl/image.h"
+#include "core/gl/own_program.h"
+#include "core/gl/pixel_codec.h"
+#include "core/gl/texture_target.h"
 #include "tests/tables/tables.h"
 #include <stdio.h>
 #include <stdlib.h>

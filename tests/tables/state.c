@@ -1,5 +1,5 @@
-#include "core/own_program.h"
-#include "core/state_table.h"
+#include "core/gl/own_program.h"
+#include "core/gl/state_table.h"
 #include "tests/tables/tables.h"
 #include <stdio.h>
 

@@ -75,7 +75,7 @@ add_custom_command(
 set_source_files_properties(entries.c gles.c PROPERTIES COMPILE_OPTIONS -O0)
 
 add_tegra_library(tegra-egl ${driver_folder} EGL 1
-    ${driver_sources} entries.c ${PROJECT_SOURCE_DIR}/core/map.c)
+    ${driver_sources} entries.c ${PROJECT_SOURCE_DIR}/core/base/map.c)
 target_compile_definitions(tegra-egl PRIVATE SYSTEM_EGL="${EGL_LIBDIR}/libEGL.so.1")
 target_include_directories(tegra-egl PUBLIC driver ${CMAKE_CURRENT_BINARY_DIR})
 add_tegra_library(tegra-gles ${driver_folder} GLESv2 2 gles.c)

@@ -1,4 +1,4 @@
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 #include "unit.h"
 
 TEST(varints_have_their_documented_bytes) {

@@ -1,4 +1,4 @@
-#include "core/container.h"
+#include "core/format/container.h"
 #include "unit.h"
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "core/frame_list.h"
+#include "core/base/frame_list.h"
 #include "unit.h"
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "core/map.h"
+#include "core/base/map.h"
 #include "unit.h"
 
 TEST(an_empty_map_holds_nothing) {

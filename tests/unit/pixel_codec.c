@@ -1,5 +1,5 @@
-#include "core/pixel_codec.h"
-#include "core/pixel_format.h"
+#include "core/gl/pixel_codec.h"
+#include "core/gl/pixel_format.h"
 #include "unit.h"
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "core/record.h"
+#include "core/format/record.h"
 #include "unit.h"
 
 static struct call blank_call(enum call_id id) {

@@ -1,4 +1,4 @@
-#include "replay/timing/verdict.h"
+#include "replay/analysis/timing/verdict.h"
 #include "unit.h"
 
 static void assert_summary(double *samples, size_t count, float low, float median, float high) {

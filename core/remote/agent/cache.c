@@ -1,6 +1,6 @@
 #include "core/remote/agent/cache.h"
-#include "core/bytes.h"
-#include "core/message.h"
+#include "core/base/bytes.h"
+#include "core/base/message.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

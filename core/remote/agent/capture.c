@@ -3,7 +3,7 @@
  *   saved       the list of those that it has finished
  *   output      what the program printed while the link could not take it
  *   pid         jgfx-capture's, as a link to its folder in /proc */
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/agent/delivery.h"
 #include "core/remote/agent/job.h"

@@ -1,5 +1,5 @@
 #include "core/remote/agent/delivery.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 #include "core/remote/agent/job.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

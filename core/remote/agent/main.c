@@ -1,4 +1,4 @@
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/agent/agent.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/bundle.h"

@@ -1,5 +1,5 @@
 /* Runs jgfx on a copy of the user's capture. */
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/agent/job.h"
 #include <errno.h>

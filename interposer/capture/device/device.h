@@ -1,7 +1,7 @@
 /* What the machine is, and what it was doing, as seen from outside the program. */
 #pragma once
-#include "core/writer.h"
-#include "interposer/channel.h"
+#include "core/format/writer.h"
+#include "interposer/common/channel.h"
 #include <sys/types.h>
 
 /* Adds the board's model and L4T release, where the system tells them. */

@@ -1,6 +1,6 @@
 /* How much of a core each of the program's threads has used since the round before. */
-#include "core/clock.h"
-#include "core/map.h"
+#include "core/base/clock.h"
+#include "core/base/map.h"
 #include "interposer/capture/device/sources.h"
 #include <dirent.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "interposer/capture/remote/arrival.h"
-#include "core/message.h"
+#include "core/base/message.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/message.h"
+#include "core/base/message.h"
 #include "core/remote/quote.h"
 #include "interposer/capture/remote/arrival.h"
 #include "interposer/capture/trigger.h"

@@ -1,6 +1,6 @@
 /* jgfx-capture --on: captures on another machine, and brings the files back. */
 #pragma once
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 struct options;
 

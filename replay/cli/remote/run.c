@@ -1,6 +1,6 @@
 #include "replay/cli/remote/run.h"
-#include "core/hash.h"
-#include "core/message.h"
+#include "core/base/hash.h"
+#include "core/base/message.h"
 #include "core/remote/bundle.h"
 #include "core/remote/client.h"
 #include <errno.h>

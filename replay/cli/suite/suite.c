@@ -1,9 +1,9 @@
 #include "replay/cli/suite/suite.h"
-#include "core/message.h"
-#include "core/text.h"
+#include "core/base/message.h"
+#include "core/base/text.h"
 #include "replay/cli/suite/junit.h"
 #include "replay/query/describe.h"
-#include "replay/whole_file.h"
+#include "core/base/whole_file.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

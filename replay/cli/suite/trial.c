@@ -1,5 +1,5 @@
 #include "replay/cli/suite/trial.h"
-#include "core/clock.h"
+#include "core/base/clock.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/progress.h"
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The inside of the stand-in's libEGL.so.1. Object names here are Mesa's. */
 #pragma once
-#include "core/map.h"
+#include "core/base/map.h"
 #include "tests/tegra/stand_in.h"
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>

@@ -1,0 +1,23 @@
+/* How many bytes GL reads or writes through each pointer of a call. The recorder uses it to copy
+ * the data, and the player to check that a capture holds all that the driver will read. */
+#pragma once
+#include "core/api/call.h"
+
+/* The most that one argument may carry. */
+#define CALL_MAX_DATA ((size_t)1 << 31)
+
+/* True if the argument is an offset into a buffer that the current context has bound. */
+bool call_arg_is_offset(const struct call *call, int index);
+/* Bytes behind a pointer into the program's memory. Counts that GL rejects give 0, and sizes past
+ * CALL_MAX_DATA give CALL_MAX_DATA + 1. Only strings and attribute lists are read to tell. */
+size_t call_arg_size(const struct call *call, int index);
+
+/* Where a call's pixels lie in memory, under the current pack or unpack state. */
+struct pixel_layout {
+    size_t first, row_size, row_stride, total;
+};
+
+struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack);
+/* A hash of the pixels that glReadPixels wrote at `pixels`, without the gaps between rows. */
+uint64_t call_read_hash(const struct call *call, const void *pixels);
+size_t index_type_size(GLenum type);

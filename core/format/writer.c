@@ -1,0 +1,181 @@
+#include "core/format/writer.h"
+#include "core/format/container.h"
+#include "core/base/hash.h"
+#include "core/format/record.h"
+#include <errno.h>
+#include <string.h>
+
+#define CHUNK_TARGET ((size_t)1 << 20)
+
+struct piece {
+    uint64_t hash_rest;
+    uint32_t chunk, offset;
+};
+
+void writer_init(struct writer *writer, int fd) {
+    *writer = (struct writer){.fd = fd, .file_size = CONTAINER_HEADER_SIZE};
+    if (!container_write_header(fd))
+        writer->error = errno;
+}
+
+static void write_chunk(struct writer *writer, enum chunk_type type, struct bytes *contents) {
+    if (contents->failed && !writer->error)
+        writer->error = ENOMEM;
+    if (contents->size && !writer->error) {
+        if (!container_write_chunk(writer->fd, type, contents->data, contents->size,
+                                   &writer->scratch))
+            writer->error = errno;
+        else
+            writer->file_size += sizeof(struct chunk_header) +
+                                 ((const struct chunk_header *)writer->scratch.data)->stored_size;
+        writer->data_chunks += type == CHUNK_DATA;
+    }
+    contents->size = 0;
+}
+
+/* Data goes first, so that a file cut anywhere holds all that its calls refer to. */
+void writer_flush(struct writer *writer) {
+    write_chunk(writer, CHUNK_DATA, &writer->data);
+    write_chunk(writer, CHUNK_CALLS, &writer->calls);
+    if (!writer->error)
+        writer->frames_written = writer->counts.frames_ended;
+    writer->flushed_data_chunks = writer->data_chunks;
+    write_chunk(writer, CHUNK_TIMES, &writer->times);
+    write_chunk(writer, CHUNK_META, &writer->facts);
+}
+
+void writer_init_segment(struct writer *writer, int fd, uint32_t first_frame) {
+    *writer = (struct writer){.fd = fd};
+    write_chunk(writer, CHUNK_SEGMENT,
+                &(struct bytes){.data = (uint8_t *)&first_frame, .size = sizeof first_frame});
+}
+
+void writer_add_segment(struct writer *writer, int fd, uint64_t size,
+                        const struct writer_counts *counts) {
+    if (!writer->error && !container_copy_chunks(writer->fd, fd, size))
+        writer->error = errno;
+    if (writer->error)
+        return;
+    writer->file_size += size;
+    writer->frames_written = writer->counts.frames_ended += counts->frames_ended;
+    writer->counts.frames_begun += counts->frames_begun;
+    writer->counts.notices += counts->notices;
+    if (counts->frames_begun)
+        writer->counts.last_frame = counts->last_frame;
+}
+
+void writer_add_fact(struct writer *writer, const char *key, const char *value) {
+    bytes_append(&writer->facts, key, strlen(key) + 1);
+    bytes_append(&writer->facts, value, strlen(value) + 1);
+}
+
+static struct piece store_piece(struct writer *writer, const uint8_t *data, size_t size) {
+    uint64_t hash[2];
+    hash_bytes_wide(data, size, hash);
+    uint64_t number = map_get(&writer->piece_numbers, hash[0]);
+    const struct piece *known =
+        number ? (const struct piece *)writer->pieces.data + number - 1 : NULL;
+    if (known && known->hash_rest == hash[1])
+        return *known;
+    struct piece piece = {hash[1], writer->data_chunks, (uint32_t)writer->data.size};
+    bytes_append(&writer->data, data, size);
+    bytes_append(&writer->pieces, &piece, sizeof piece);
+    if (!writer->pieces.failed)
+        map_put(&writer->piece_numbers, hash[0], writer->pieces.size / sizeof piece);
+    return piece;
+}
+
+static void put_piece(struct writer *writer, const uint8_t *data, size_t size) {
+    struct piece piece = store_piece(writer, data, size);
+    uint8_t room[64];
+    struct bytes record = {.data = room, .capacity = sizeof room};
+    bytes_append_varint(&record, RECORD_PIECE);
+    bytes_append_varint(&record, piece.chunk);
+    bytes_append_varint(&record, piece.offset);
+    bytes_append_varint(&record, size);
+    bytes_append_varint(&writer->calls, record.size);
+    bytes_append(&writer->calls, room, record.size);
+    if (writer->data.size >= CHUNK_TARGET)
+        write_chunk(writer, CHUNK_DATA, &writer->data);
+}
+
+static void count_call(struct writer *writer, uint64_t tag, struct cursor body) {
+    uint64_t id = (tag - RECORD_FIRST_CALL) / 2;
+    writer->counts.program_calls += tag % 2 == 0;
+    writer->counts.has_drawn |= id < CALL_COUNT && call_table[id].flags & CALL_ACTION;
+    writer->counts.notices += id == CALL_jgfxNotice;
+    writer->counts.frames_ended += id == CALL_jgfxFrameEnd;
+    if (id == CALL_jgfxFrame) {
+        writer->counts.frames_begun++;
+        writer->counts.last_frame = (uint32_t)cursor_varint(&body);
+    }
+}
+
+void writer_add_record(struct writer *writer, struct cursor record) {
+    struct cursor body = record;
+    uint64_t tag = cursor_varint(&body);
+    if (writer->error)
+        return;
+    if (tag == RECORD_PIECE_DATA) {
+        put_piece(writer, body.at, cursor_left(&body));
+    } else if (tag == RECORD_TIME) {
+        bytes_append(&writer->times, body.at, cursor_left(&body));
+    } else {
+        bytes_append_varint(&writer->calls, cursor_left(&record));
+        bytes_append(&writer->calls, record.at, cursor_left(&record));
+    }
+    uint32_t frames_ended = writer->counts.frames_ended;
+    if (tag >= RECORD_FIRST_CALL)
+        count_call(writer, tag, body);
+    /* Data on disk is of no use without its calls, should the disk fill up next. */
+    bool ends_heavy_frame = writer->counts.frames_ended > frames_ended &&
+                            writer->data_chunks > writer->flushed_data_chunks;
+    if (writer->calls.size >= CHUNK_TARGET || ends_heavy_frame)
+        writer_flush(writer);
+}
+
+void writer_add_short_records(struct writer *writer, struct cursor *in) {
+    enum {
+        RUN = 1 << 16,
+        SHORT = 128, /* one byte of length, and what it counts */
+        USUAL = 16   /* copying this many, whatever the length, needs no loop */
+    };
+    if (cursor_left(in) <= SHORT || writer->error || !bytes_extend(&writer->calls, RUN + SHORT))
+        return;
+    uint8_t *calls = writer->calls.data + (writer->calls.size -= RUN + SHORT);
+    if (!bytes_extend(&writer->times, RUN + SHORT))
+        return;
+    uint8_t *times = writer->times.data + (writer->times.size -= RUN + SHORT);
+    const uint8_t *at = in->at, *end = cursor_left(in) - SHORT < RUN ? in->end - SHORT : at + RUN;
+    uint64_t program_calls = 0;
+    uint32_t flags = 0;
+    for (size_t length; at < end && (length = at[0]) && length < SHORT; at += 1 + length) {
+        uint32_t tag = at[1] < 0x80 ? at[1] : (at[1] & 0x7fu) | (uint32_t)at[2] << 7;
+        uint32_t id = (tag - RECORD_FIRST_CALL) / 2;
+        if (tag == RECORD_TIME && length <= USUAL) {
+            times = (uint8_t *)memcpy(times, at + 2, USUAL) + length - 1;
+            continue;
+        }
+        if (tag != RECORD_RESULT) {
+            if (tag % 2 || tag < RECORD_FIRST_CALL || id >= CALL_COUNT)
+                break;
+            program_calls++;
+            flags |= call_table[id].flags;
+        }
+        calls = (uint8_t *)(length < USUAL ? memcpy(calls, at, USUAL) : memcpy(calls, at, SHORT)) +
+                1 + length;
+    }
+    in->at = at;
+    writer->calls.size = (size_t)(calls - writer->calls.data);
+    writer->times.size = (size_t)(times - writer->times.data);
+    writer->counts.program_calls += program_calls;
+    writer->counts.has_drawn |= (flags & CALL_ACTION) != 0;
+}
+
+void writer_finish(struct writer *writer) {
+    struct bytes *all[] = {&writer->calls,   &writer->data,   &writer->facts,
+                           &writer->scratch, &writer->pieces, &writer->times};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        bytes_finish(all[i]);
+    map_finish(&writer->piece_numbers);
+}

@@ -1,0 +1,17 @@
+/* Lets jgfx bind and transfer objects in a context that is not its own, and then put it back. */
+#pragma once
+#include "core/gl/texture_target.h"
+
+#define BINDINGS_BUFFER_COUNT 7
+#define BINDINGS_STORE_COUNT 11
+
+struct bindings {
+    GLint unit; /* the last texture unit, which jgfx borrows */
+    GLint active_texture, textures[TEXTURE_TARGET_COUNT], sampler;
+    GLint buffers[BINDINGS_BUFFER_COUNT], pixel_store[BINDINGS_STORE_COUNT];
+    GLint read_framebuffer, draw_framebuffer, renderbuffer, vertex_array, feedback;
+};
+
+/* Notes the bindings, activates the borrowed unit, and makes pixel transfers plain and tight. */
+void bindings_enter(struct bindings *saved);
+void bindings_leave(const struct bindings *saved);

@@ -1,0 +1,81 @@
+#include "core/gl/draw_input.h"
+#include "core/gl/buffer.h"
+#include "core/api/call_size.h"
+
+int64_t buffer_size(GLuint buffer) {
+    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
+    if (!gl.IsBuffer(buffer))
+        return -1;
+    gl.BindBuffer(GL_COPY_READ_BUFFER, buffer);
+    int64_t size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
+    gl.BindBuffer(GL_COPY_READ_BUFFER, previous);
+    return size;
+}
+
+bool buffer_peek(GLenum target, int64_t offset, int64_t size, struct bytes *data) {
+    const void *mapped = gl.MapBufferRange(target, offset, size, GL_MAP_READ_BIT);
+    if (!mapped)
+        return buffer_read(target, offset, (size_t)size, data);
+    bytes_resize(data, 0);
+    bytes_append(data, mapped, (size_t)size);
+    gl.UnmapBuffer(target);
+    return !data->failed;
+}
+
+static bool read_indirect(int64_t offset, struct draw_command *command) {
+    struct bytes stored = {0};
+    bool was_read =
+        buffer_peek(GL_DRAW_INDIRECT_BUFFER, offset, command->index_type ? 20 : 16, &stored);
+    const GLuint *words = (const GLuint *)stored.data;
+    if (was_read) {
+        command->count = words[0];
+        command->instances = words[1];
+        command->base_instance = words[command->index_type ? 4 : 3];
+    }
+    if (was_read && command->index_type) {
+        command->indices.u = words[2] * index_type_size(command->index_type);
+        command->base_vertex = (GLint)words[3];
+    } else if (was_read) {
+        command->first = (GLint)words[2];
+    }
+    bytes_finish(&stored);
+    return was_read;
+}
+
+bool draw_command_read(const struct call *call, struct draw_command *command) {
+    *command = (struct draw_command){
+        .mode = (GLenum)call->args[0].u,
+        .index_type = (GLenum)call_named_integer(call, "type", 0),
+        .count = (GLint)call_named_integer(call, "count", -1),
+        .instances = (GLint)call_named_integer(call, "instancecount", 1),
+        .first = (GLint)call_named_integer(call, "first", 0),
+        .base_vertex = (GLint)call_named_integer(call, "basevertex", 0),
+        .base_instance = (GLuint)call_named_integer(call, "baseinstance", 0),
+        .indices.i = call_named_integer(call, "indices", 0),
+    };
+    if (command->index_type)
+        command->index_buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    if (call_arg_index(call->info, "indirect") < 0)
+        return true;
+    return (!command->index_type || command->index_buffer) &&
+           read_indirect(call_named_integer(call, "indirect", 0), command);
+}
+
+int64_t draw_restart_index(const struct draw_command *command) {
+    return command->index_type && gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)
+               ? (1LL << index_type_size(command->index_type) * 8) - 1
+               : -1;
+}
+
+struct vertex_stream vertex_stream_get(GLuint location) {
+    GLuint binding = (GLuint)gl_attribute_parameter(location, GL_VERTEX_ATTRIB_BINDING);
+    struct vertex_stream stream = {vertex_attribute_get(location),
+                                   .stride = gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding)};
+    /* No buffer is this large, and sums stay in range. */
+    if (stream.format.buffer)
+        stream.offset =
+            (gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, binding) & (INT64_MAX >> 8)) +
+            gl_attribute_parameter(location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+    stream.size = (int64_t)vertex_attribute_size(&stream.format);
+    return stream;
+}

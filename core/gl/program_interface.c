@@ -1,0 +1,137 @@
+#include "core/gl/program_interface.h"
+#include <stdio.h>
+#include <string.h>
+
+#define NUMBERS(type, glsl, base, count, suffix)                                                   \
+    { type, glsl, base, count, CALL_glProgramUniform##suffix, 0, false }
+#define VECTORS(type, scalar, prefix, base, suffix)                                                \
+    NUMBERS(type, scalar, base, 1, 1##suffix),                                                     \
+        NUMBERS(type##_VEC2, prefix "vec2", base, 2, 2##suffix),                                   \
+        NUMBERS(type##_VEC3, prefix "vec3", base, 3, 3##suffix),                                   \
+        NUMBERS(type##_VEC4, prefix "vec4", base, 4, 4##suffix)
+#define MATRIX(shape, count)                                                                       \
+    NUMBERS(GL_FLOAT_MAT##shape, "mat" #shape, VALUE_FLOAT, count, Matrix##shape##fv)
+#define OPAQUE(type, glsl, target, is_image)                                                       \
+    { type, glsl, VALUE_INT, 1, CALL_glProgramUniform1iv, GL_TEXTURE_##target, is_image }
+#define FLOAT_INT_UINT(name, glsl, target, is_image)                                               \
+    OPAQUE(GL_##name, glsl, target, is_image), OPAQUE(GL_INT_##name, "i" glsl, target, is_image),  \
+        OPAQUE(GL_UNSIGNED_INT_##name, "u" glsl, target, is_image)
+#define SAMPLER_AND_IMAGE(name, glsl, target)                                                      \
+    FLOAT_INT_UINT(SAMPLER_##name, "sampler" glsl, target, false),                                 \
+        FLOAT_INT_UINT(IMAGE_##name, "image" glsl, target, true)
+
+static const struct uniform_type uniform_types[] = {
+    VECTORS(GL_FLOAT, "float", "", VALUE_FLOAT, fv),
+    VECTORS(GL_INT, "int", "i", VALUE_INT, iv),
+    VECTORS(GL_UNSIGNED_INT, "uint", "u", VALUE_UINT, uiv),
+    VECTORS(GL_BOOL, "bool", "b", VALUE_BOOL, iv),
+    MATRIX(2, 4),
+    MATRIX(3, 9),
+    MATRIX(4, 16),
+    MATRIX(2x3, 6),
+    MATRIX(2x4, 8),
+    MATRIX(3x2, 6),
+    MATRIX(3x4, 12),
+    MATRIX(4x2, 8),
+    MATRIX(4x3, 12),
+    SAMPLER_AND_IMAGE(2D, "2D", 2D),
+    SAMPLER_AND_IMAGE(3D, "3D", 3D),
+    SAMPLER_AND_IMAGE(CUBE, "Cube", CUBE_MAP),
+    SAMPLER_AND_IMAGE(2D_ARRAY, "2DArray", 2D_ARRAY),
+    SAMPLER_AND_IMAGE(CUBE_MAP_ARRAY, "CubeArray", CUBE_MAP_ARRAY),
+    SAMPLER_AND_IMAGE(BUFFER, "Buffer", BUFFER),
+    FLOAT_INT_UINT(SAMPLER_2D_MULTISAMPLE, "sampler2DMS", 2D_MULTISAMPLE, false),
+    FLOAT_INT_UINT(SAMPLER_2D_MULTISAMPLE_ARRAY, "sampler2DMSArray", 2D_MULTISAMPLE_ARRAY, false),
+    OPAQUE(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", 2D, false),
+    OPAQUE(GL_SAMPLER_2D_ARRAY_SHADOW, "sampler2DArrayShadow", 2D_ARRAY, false),
+    OPAQUE(GL_SAMPLER_CUBE_SHADOW, "samplerCubeShadow", CUBE_MAP, false),
+    OPAQUE(GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW, "samplerCubeArrayShadow", CUBE_MAP_ARRAY, false),
+    OPAQUE(GL_SAMPLER_EXTERNAL_OES, "samplerExternalOES", EXTERNAL_OES, false),
+};
+
+const struct uniform_type *uniform_type_find(GLenum type) {
+    for (size_t i = 0; i < COUNT_OF(uniform_types); i++) {
+        if (uniform_types[i].type == type)
+            return &uniform_types[i];
+    }
+    return NULL;
+}
+
+void program_visit_uniforms(GLuint program, program_visitor visit, void *data) {
+    enum {
+        SUBSCRIPT_ROOM = 16
+    };
+    struct program_resource uniform;
+    for (GLint i = 0, count = gl_program_parameter(program, GL_ACTIVE_UNIFORMS); i < count; i++) {
+        GLint length = 0, elements = 0;
+        gl.GetActiveUniform(program, (GLuint)i, sizeof uniform.name - SUBSCRIPT_ROOM, &length,
+                            &elements, &uniform.type, uniform.name);
+        if (length > 3 && strcmp(uniform.name + length - 3, "[0]") == 0)
+            length -= 3;
+        for (GLint element = 0; element < elements; element++) {
+            if (element)
+                snprintf(uniform.name + length, SUBSCRIPT_ROOM, "[%d]", element);
+            uniform.slot = gl.GetUniformLocation(program, uniform.name);
+            if (uniform.slot < 0 && !element)
+                break;
+            if (uniform.slot >= 0)
+                visit(&uniform, data);
+        }
+    }
+}
+
+void program_visit_blocks(GLuint program, program_visitor visit, void *data) {
+    struct program_resource block = {.type = GL_UNIFORM_BLOCK};
+    GLint count = gl_program_parameter(program, GL_ACTIVE_UNIFORM_BLOCKS);
+    for (block.slot = 0; block.slot < count; block.slot++) {
+        gl.GetActiveUniformBlockName(program, (GLuint)block.slot, sizeof block.name, NULL,
+                                     block.name);
+        visit(&block, data);
+    }
+}
+
+void program_visit_attributes(GLuint program, program_visitor visit, void *data) {
+    struct program_resource attribute;
+    for (GLint i = 0, count = gl_program_parameter(program, GL_ACTIVE_ATTRIBUTES); i < count; i++) {
+        GLint size;
+        attribute.name[0] = '\0';
+        gl.GetActiveAttrib(program, (GLuint)i, sizeof attribute.name, NULL, &size, &attribute.type,
+                           attribute.name);
+        attribute.slot = gl.GetAttribLocation(program, attribute.name);
+        if (attribute.slot >= 0)
+            visit(&attribute, data);
+    }
+}
+
+void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type,
+                          void *values) {
+    if (type->base == VALUE_FLOAT)
+        gl.GetUniformfv(program, location, values);
+    else if (type->base == VALUE_UINT)
+        gl.GetUniformuiv(program, location, values);
+    else
+        gl.GetUniformiv(program, location, values);
+}
+
+GLuint program_for_stage(GLenum stage) {
+    GLint program = gl_integer(GL_CURRENT_PROGRAM);
+    GLint pipeline = program ? 0 : gl_integer(GL_PROGRAM_PIPELINE_BINDING);
+    if (pipeline)
+        gl.GetProgramPipelineiv((GLuint)pipeline, stage, &program);
+    return (GLuint)program;
+}
+
+int programs_running(bool is_dispatch, GLuint programs[PROGRAM_MAX_STAGES]) {
+    static const GLenum stages[PROGRAM_MAX_STAGES] = {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
+                                                      GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                      GL_FRAGMENT_SHADER};
+    int count = 0;
+    if (is_dispatch || gl_integer(GL_CURRENT_PROGRAM))
+        return (programs[0] = program_for_stage(GL_COMPUTE_SHADER)) != 0;
+    for (size_t i = 0; i < PROGRAM_MAX_STAGES; i++) {
+        GLuint program = program_for_stage(stages[i]);
+        if (program && (!count || programs[count - 1] != program))
+            programs[count++] = program;
+    }
+    return count;
+}

@@ -1,0 +1,304 @@
+#include "core/gl/state_table.h"
+
+#define SWITCH(group, name, initial)                                                               \
+    { group, CALL_glEnable, name, 0, {name}, {initial}, false }
+#define KEYED(group, setter, name, initial)                                                        \
+    { group, CALL_##setter, name, 0, {name}, {initial}, false }
+#define VALUES(group, setter, name, ...)                                                           \
+    { group, CALL_##setter, 0, 0, {name}, {__VA_ARGS__}, false }
+#define STORE(name, initial) KEYED("Pixel store", glPixelStorei, name, initial)
+#define STENCIL(face, prefix)                                                                      \
+    {"Stencil",                                                                                    \
+     CALL_glStencilFuncSeparate,                                                                   \
+     face,                                                                                         \
+     0,                                                                                            \
+     {prefix##FUNC, prefix##REF, prefix##VALUE_MASK},                                              \
+     {GL_ALWAYS, 0, -1},                                                                           \
+     false},                                                                                       \
+        {"Stencil",                                                                                \
+         CALL_glStencilOpSeparate,                                                                 \
+         face,                                                                                     \
+         0,                                                                                        \
+         {prefix##FAIL, prefix##PASS_DEPTH_FAIL, prefix##PASS_DEPTH_PASS},                         \
+         {GL_KEEP, GL_KEEP, GL_KEEP},                                                              \
+         false},                                                                                   \
+    {                                                                                              \
+        "Stencil", CALL_glStencilMaskSeparate, face, 0, {prefix##WRITEMASK}, {-1}, false           \
+    }
+#define BLEND(suffix, limit)                                                                       \
+    {"Blend", CALL_glEnable##suffix, GL_BLEND, limit, {GL_BLEND}, {0}, false},                     \
+        {"Blend",                                                                                  \
+         CALL_glBlendFuncSeparate##suffix,                                                         \
+         0,                                                                                        \
+         limit,                                                                                    \
+         {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA},             \
+         {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},                                                       \
+         false},                                                                                   \
+        {"Blend",                                                                                  \
+         CALL_glBlendEquationSeparate##suffix,                                                     \
+         0,                                                                                        \
+         limit,                                                                                    \
+         {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA},                                         \
+         {GL_FUNC_ADD, GL_FUNC_ADD},                                                               \
+         false},                                                                                   \
+    {                                                                                              \
+        "Blend", CALL_glColorMask##suffix, 0, limit, {GL_COLOR_WRITEMASK}, {1, 1, 1, 1}, false     \
+    }
+
+const struct state_row state_rows[] = {
+    SWITCH("Vertices", GL_PRIMITIVE_RESTART_FIXED_INDEX, 0),
+    KEYED("Vertices", glPatchParameteri, GL_PATCH_VERTICES, 3),
+    VALUES("Vertices", glPrimitiveBoundingBox, GL_PRIMITIVE_BOUNDING_BOX, -1, -1, -1, 1, 1, 1, 1,
+           1),
+    {"Viewport", CALL_glViewport, 0, 0, {GL_VIEWPORT}, {0}, true},
+    VALUES("Viewport", glDepthRangef, GL_DEPTH_RANGE, 0, 1),
+    SWITCH("Viewport", GL_SCISSOR_TEST, 0),
+    {"Viewport", CALL_glScissor, 0, 0, {GL_SCISSOR_BOX}, {0}, true},
+    {"Viewport",
+     CALL_glClipControlEXT,
+     0,
+     0,
+     {GL_CLIP_ORIGIN_EXT, GL_CLIP_DEPTH_MODE_EXT},
+     {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT},
+     false},
+    SWITCH("Viewport", GL_DEPTH_CLAMP_EXT, 0),
+    {"Viewport", CALL_glViewportIndexedfOES, 0, GL_MAX_VIEWPORTS_OES, {GL_VIEWPORT}, {0}, true},
+    {"Viewport",
+     CALL_glDepthRangeIndexedfOES,
+     0,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_DEPTH_RANGE},
+     {0, 1},
+     false},
+    {"Viewport",
+     CALL_glEnablei,
+     GL_SCISSOR_TEST,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_SCISSOR_TEST},
+     {0},
+     false},
+    {"Viewport", CALL_glScissorIndexedOES, 0, GL_MAX_VIEWPORTS_OES, {GL_SCISSOR_BOX}, {0}, true},
+    SWITCH("Clip distances", GL_CLIP_DISTANCE0_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE1_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE2_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE3_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE4_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE5_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE6_EXT, 0),
+    SWITCH("Clip distances", GL_CLIP_DISTANCE7_EXT, 0),
+    SWITCH("Rasterizer", GL_RASTERIZER_DISCARD, 0),
+    SWITCH("Rasterizer", GL_CULL_FACE, 0),
+    VALUES("Rasterizer", glCullFace, GL_CULL_FACE_MODE, GL_BACK),
+    VALUES("Rasterizer", glFrontFace, GL_FRONT_FACE, GL_CCW),
+    VALUES("Rasterizer", glLineWidth, GL_LINE_WIDTH, 1),
+    SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
+    {"Rasterizer",
+     CALL_glPolygonOffset,
+     0,
+     0,
+     {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS},
+     {0},
+     false},
+    {"Rasterizer",
+     CALL_glPolygonOffsetClampEXT,
+     0,
+     0,
+     {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_POLYGON_OFFSET_CLAMP_EXT},
+     {0},
+     false},
+    SWITCH("Multisample", GL_SAMPLE_ALPHA_TO_COVERAGE, 0),
+    SWITCH("Multisample", GL_SAMPLE_COVERAGE, 0),
+    {"Multisample",
+     CALL_glSampleCoverage,
+     0,
+     0,
+     {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT},
+     {1, 0},
+     false},
+    SWITCH("Multisample", GL_SAMPLE_MASK, 0),
+    {"Multisample",
+     CALL_glSampleMaski,
+     0,
+     GL_MAX_SAMPLE_MASK_WORDS,
+     {GL_SAMPLE_MASK_VALUE},
+     {-1},
+     false},
+    SWITCH("Multisample", GL_SAMPLE_SHADING, 0),
+    VALUES("Multisample", glMinSampleShading, GL_MIN_SAMPLE_SHADING_VALUE, 0),
+    SWITCH("Multisample", GL_MULTISAMPLE_EXT, 1),
+    SWITCH("Multisample", GL_SAMPLE_ALPHA_TO_ONE_EXT, 0),
+    SWITCH("Depth", GL_DEPTH_TEST, 0),
+    VALUES("Depth", glDepthFunc, GL_DEPTH_FUNC, GL_LESS),
+    VALUES("Depth", glDepthMask, GL_DEPTH_WRITEMASK, 1),
+    SWITCH("Stencil", GL_STENCIL_TEST, 0),
+    STENCIL(GL_FRONT, GL_STENCIL_),
+    STENCIL(GL_BACK, GL_STENCIL_BACK_),
+
+    BLEND(, 0),
+    BLEND(i, GL_MAX_DRAW_BUFFERS),
+    VALUES("Blend", glBlendColor, GL_BLEND_COLOR, 0),
+    SWITCH("Blend", GL_BLEND_ADVANCED_COHERENT_KHR, 1),
+    SWITCH("Blend", GL_DITHER, 1),
+    SWITCH("Blend", GL_FRAMEBUFFER_SRGB_EXT, 1),
+    VALUES("Clear", glClearColor, GL_COLOR_CLEAR_VALUE, 0),
+    VALUES("Clear", glClearDepthf, GL_DEPTH_CLEAR_VALUE, 1),
+    VALUES("Clear", glClearStencil, GL_STENCIL_CLEAR_VALUE, 0),
+    KEYED("Hints", glHint, GL_GENERATE_MIPMAP_HINT, GL_DONT_CARE),
+    KEYED("Hints", glHint, GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_DONT_CARE),
+    STORE(GL_UNPACK_ALIGNMENT, 4),
+    STORE(GL_UNPACK_ROW_LENGTH, 0),
+    STORE(GL_UNPACK_IMAGE_HEIGHT, 0),
+    STORE(GL_UNPACK_SKIP_PIXELS, 0),
+    STORE(GL_UNPACK_SKIP_ROWS, 0),
+    STORE(GL_UNPACK_SKIP_IMAGES, 0),
+    STORE(GL_PACK_ALIGNMENT, 4),
+    STORE(GL_PACK_ROW_LENGTH, 0),
+    STORE(GL_PACK_SKIP_PIXELS, 0),
+    STORE(GL_PACK_SKIP_ROWS, 0),
+    STORE(GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0),
+};
+const size_t state_row_count = COUNT_OF(state_rows);
+
+const struct parameter_row parameter_rows[] = {
+    {GL_TEXTURE_MIN_FILTER, VALUE_ENUM, true, GL_NEAREST_MIPMAP_LINEAR},
+    {GL_TEXTURE_MAG_FILTER, VALUE_ENUM, true, GL_LINEAR},
+    {GL_TEXTURE_WRAP_S, VALUE_ENUM, true, GL_REPEAT},
+    {GL_TEXTURE_WRAP_T, VALUE_ENUM, true, GL_REPEAT},
+    {GL_TEXTURE_WRAP_R, VALUE_ENUM, true, GL_REPEAT},
+    {GL_TEXTURE_MIN_LOD, VALUE_FLOAT, true, -1000},
+    {GL_TEXTURE_MAX_LOD, VALUE_FLOAT, true, 1000},
+    {GL_TEXTURE_COMPARE_MODE, VALUE_ENUM, true, GL_NONE},
+    {GL_TEXTURE_COMPARE_FUNC, VALUE_ENUM, true, GL_LEQUAL},
+    {GL_TEXTURE_MAX_ANISOTROPY_EXT, VALUE_FLOAT, true, 1},
+    {GL_TEXTURE_SRGB_DECODE_EXT, VALUE_ENUM, true, GL_DECODE_EXT},
+    {GL_TEXTURE_REDUCTION_MODE_EXT, VALUE_ENUM, true, GL_WEIGHTED_AVERAGE_EXT},
+    {GL_TEXTURE_BASE_LEVEL, VALUE_INT, false, 0},
+    {GL_TEXTURE_MAX_LEVEL, VALUE_INT, false, 1000},
+    {GL_TEXTURE_SWIZZLE_R, VALUE_ENUM, false, GL_RED},
+    {GL_TEXTURE_SWIZZLE_G, VALUE_ENUM, false, GL_GREEN},
+    {GL_TEXTURE_SWIZZLE_B, VALUE_ENUM, false, GL_BLUE},
+    {GL_TEXTURE_SWIZZLE_A, VALUE_ENUM, false, GL_ALPHA},
+    {GL_DEPTH_STENCIL_TEXTURE_MODE, VALUE_ENUM, false, GL_DEPTH_COMPONENT},
+};
+const size_t parameter_row_count = COUNT_OF(parameter_rows);
+
+static void read_switch(const struct state_row *row, GLuint index, struct state_value *value) {
+    bool is_on =
+        row->index_limit ? gl.IsEnabledi(row->selector, index) : gl.IsEnabled(row->selector);
+    if (!is_on)
+        value->call.info = &call_table[row->index_limit ? CALL_glDisablei : CALL_glDisable];
+    value->is_initial = is_on == (row->initial[0] != 0);
+}
+
+bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
+                            int which) {
+    union value number = value->call.args[value->first + which];
+    GLint integer = (GLint)number.i;
+    if (value->call.info->args[value->first + which].type == VALUE_FLOAT)
+        return number.f == row->initial[which];
+    /* Drivers report a mask of all ones as -1, as INT_MAX, or cut to the buffer's eight bits. */
+    if (row->initial[which] == -1)
+        return integer == -1 || integer == INT32_MAX || (integer == 0xff && !row->index_limit);
+    return integer == (GLint)row->initial[which];
+}
+
+static void read_values(const struct state_row *row, GLuint index, struct state_value *value) {
+    GLfloat floats[STATE_MAX_VALUES] = {0};
+    GLint integers[STATE_MAX_VALUES] = {0};
+    const struct arg_info *args = value->call.info->args + value->first;
+    for (int i = 0; i < 4 && row->pnames[i]; i++) {
+        if (row->index_limit && args[i].type == VALUE_FLOAT)
+            gl.GetFloati_vOES(row->pnames[i], index, floats + i);
+        else if (row->index_limit)
+            gl.GetIntegeri_v(row->pnames[i], index, integers + i);
+        else if (args[i].type == VALUE_FLOAT)
+            gl.GetFloatv(row->pnames[i], floats + i);
+        else
+            gl.GetIntegerv(row->pnames[i], integers + i);
+    }
+    value->is_initial = !row->depends_on_surface;
+    for (int i = 0; i < value->count; i++) {
+        union value *arg = &value->call.args[value->first + i];
+        if (args[i].type == VALUE_FLOAT)
+            arg->f = floats[i];
+        else
+            arg->i = args[i].type == VALUE_INT ? integers[i] : (int64_t)(GLuint)integers[i];
+        value->is_initial &= state_value_is_initial(row, value, i);
+    }
+}
+
+bool state_read(const struct state_row *row, GLuint index, struct state_value *value) {
+    *value = (struct state_value){.call.info = &call_table[row->setter]};
+    if (row->selector)
+        value->call.args[value->first++].u = row->selector;
+    if (row->index_limit)
+        value->call.args[value->first++].u = index;
+    value->count = value->call.info->arg_count - value->first;
+    gl_take_error();
+    if (value->count)
+        read_values(row, index, value);
+    else
+        read_switch(row, index, value);
+    return !gl_take_error();
+}
+
+void state_visit(state_visitor visit, void *data) {
+    GLuint previous_framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), framebuffer;
+    GLuint previous_renderbuffer = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING), renderbuffer;
+    /* GL clamps the stencil reference to the bound framebuffer's bits when asked for it. */
+    gl.GenRenderbuffers(1, &renderbuffer);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 1, 1);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                               renderbuffer);
+    gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
+        GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
+        struct state_value value;
+        for (GLuint index = 0; index < count && state_read(row, index, &value); index++)
+            visit(row, index, &value, data);
+    }
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_framebuffer);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    gl.DeleteRenderbuffers(1, &renderbuffer);
+    if (gl.IsRenderbuffer(previous_renderbuffer))
+        gl.BindRenderbuffer(GL_RENDERBUFFER, previous_renderbuffer);
+    gl_take_error();
+}
+
+bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value) {
+    struct state_value first;
+    if (!state_row_refines(row) || !state_read(row, 0, &first))
+        return false;
+    for (int i = first.first; i < first.first + first.count; i++) {
+        if (first.call.args[i].u != value->call.args[i].u)
+            return false;
+    }
+    return first.call.info == value->call.info;
+}
+
+bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,
+                    union value *value) {
+    GLint integer = 0;
+    value->u = 0;
+    if (sampler && !row->is_sampler_state)
+        return false;
+    gl_take_error();
+    if (row->type == VALUE_FLOAT && sampler)
+        gl.GetSamplerParameterfv(sampler, row->pname, &value->f);
+    else if (row->type == VALUE_FLOAT)
+        gl.GetTexParameterfv(target, row->pname, &value->f);
+    else if (sampler)
+        gl.GetSamplerParameteriv(sampler, row->pname, &integer);
+    else
+        gl.GetTexParameteriv(target, row->pname, &integer);
+    if (row->type != VALUE_FLOAT)
+        value->i = integer;
+    return !gl_take_error();
+}
+
+bool parameter_is_initial(const struct parameter_row *row, union value value) {
+    return row->type == VALUE_FLOAT ? value.f == row->initial : value.i == (int64_t)row->initial;
+}

@@ -1,0 +1,63 @@
+/* The plain state of contexts, textures and samplers: how to query each piece, the call that sets
+ * it, and its initial value. Saving, restoring and showing state all walk these tables. */
+#pragma once
+#include "core/api/call.h"
+
+#define STATE_MAX_VALUES 8
+
+struct state_row {
+    const char *group;
+    /* Takes `selector` or the index, if the row has one, then the values. glEnable stands for
+     * itself and glDisable. */
+    enum call_id setter;
+    GLenum selector;
+    GLenum index_limit; /* the pname that counts the indices, or 0 */
+    GLenum pnames[4];   /* one for each value, or one that gives them all */
+    float initial[STATE_MAX_VALUES];
+    bool depends_on_surface; /* it has no fixed initial value */
+};
+
+extern const struct state_row state_rows[];
+extern const size_t state_row_count;
+
+/* A row's values, as the call that would set them. They are call.args[first] onwards. */
+struct state_value {
+    struct call call;
+    int first, count;
+    bool is_initial;
+};
+
+/* False if the current context does not have this state. */
+bool state_read(const struct state_row *row, GLuint index, struct state_value *value);
+typedef void (*state_visitor)(const struct state_row *row, GLuint index, struct state_value *value,
+                              void *data);
+
+/* Reads every row and index that the current context has. */
+void state_visit(state_visitor visit, void *data);
+/* Whether one of the row's values is at its initial setting. */
+bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
+                            int which);
+
+/* Whether the row sets, for one draw buffer or viewport, what an earlier row sets for all. */
+static inline bool state_row_refines(const struct state_row *row) {
+    return row->index_limit == GL_MAX_DRAW_BUFFERS || row->index_limit == GL_MAX_VIEWPORTS_OES;
+}
+
+/* True for such a row's value if it is what the first draw buffer or viewport has. */
+bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value);
+
+struct parameter_row {
+    GLenum pname;
+    enum value_type type;
+    bool is_sampler_state;
+    float initial;
+};
+
+/* All but GL_TEXTURE_BORDER_COLOR, which has four values of no fixed type. */
+extern const struct parameter_row parameter_rows[];
+extern const size_t parameter_row_count;
+
+/* From `sampler`, or if that is 0 from the texture bound to `target`. False if it has none. */
+bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,
+                    union value *value);
+bool parameter_is_initial(const struct parameter_row *row, union value value);

@@ -1,0 +1,30 @@
+/* The texture targets of OpenGL ES 3.2 and OES_EGL_image_external. */
+#pragma once
+#include "core/gl/gl.h"
+
+#define TEXTURE_TARGET_COUNT 9
+
+struct texture_target {
+    GLenum target, binding;
+    bool is_layered, is_multisample;
+    const char *sampler; /* what follows "sampler" in the GLSL type */
+};
+
+extern const struct texture_target texture_targets[TEXTURE_TARGET_COUNT];
+
+/* NULL if `target` is not one that glBindTexture takes. */
+const struct texture_target *texture_target_find(GLenum target);
+
+static inline bool texture_is_face(uint64_t target) {
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+/* What glBindTexture takes, for a target that may be a cube map's face. */
+static inline GLenum texture_target_of(GLenum face) {
+    return texture_is_face(face) ? GL_TEXTURE_CUBE_MAP : face;
+}
+
+/* The target that addresses one 2D image: a cube map's layers are its faces. */
+GLenum texture_face_target(GLenum target, int layer);
+/* Binds an existing texture to the active unit and returns its target, or NULL if it has none. */
+const struct texture_target *texture_bind(GLuint name);

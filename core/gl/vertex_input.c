@@ -1,0 +1,168 @@
+#include "core/gl/vertex_input.h"
+#include "core/gl/buffer.h"
+#include "core/api/call_size.h"
+#include "core/gl/program_interface.h"
+#include <string.h>
+
+int vertex_attribute_count(void) {
+    GLint count = gl_integer(GL_MAX_VERTEX_ATTRIBS);
+    return count < MAX_VERTEX_ATTRIBUTES ? count : MAX_VERTEX_ATTRIBUTES;
+}
+
+struct vertex_attribute vertex_attribute_get(GLuint index) {
+    struct vertex_attribute attribute = {
+        .is_enabled = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED),
+        .is_integer = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER),
+        .is_normalized = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
+        .size = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_SIZE),
+        .stride = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE),
+        .divisor = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR),
+        .type = (GLenum)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_TYPE),
+        .buffer = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
+    };
+    gl.GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &attribute.pointer);
+    return attribute;
+}
+
+size_t vertex_attribute_size(const struct vertex_attribute *attribute) {
+    size_t count = attribute->size >= 1 && attribute->size <= 4 ? (size_t)attribute->size : 4;
+    switch (attribute->type) {
+    case GL_BYTE:
+    case GL_UNSIGNED_BYTE:
+        return count;
+    case GL_SHORT:
+    case GL_UNSIGNED_SHORT:
+    case GL_HALF_FLOAT:
+    case GL_HALF_FLOAT_OES:
+        return count * 2;
+    case GL_INT_2_10_10_10_REV:
+    case GL_UNSIGNED_INT_2_10_10_10_REV:
+    case GL_INT_10_10_10_2_OES:
+    case GL_UNSIGNED_INT_10_10_10_2_OES:
+        return 4;
+    default:
+        return count * 4;
+    }
+}
+
+uint32_t vertex_client_attributes(void) {
+    uint32_t mask = 0;
+    for (GLuint i = 0, count = (GLuint)vertex_attribute_count(); i < count; i++) {
+        if (gl_attribute_parameter(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
+            !gl_attribute_parameter(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
+            mask |= 1u << i;
+    }
+    return mask;
+}
+
+static void add_consumed(const struct program_resource *attribute, void *mask) {
+    const struct uniform_type *type = uniform_type_find(attribute->type);
+    int columns = type ? uniform_type_columns(type) : 1;
+    if (attribute->slot < MAX_VERTEX_ATTRIBUTES)
+        *(uint32_t *)mask |= ((1u << columns) - 1) << attribute->slot;
+}
+
+uint32_t vertex_consumed_attributes(void) {
+    uint32_t mask = 0;
+    GLuint program = program_for_stage(GL_VERTEX_SHADER);
+    /* After a failed link the old code still runs, but can no longer be asked about. */
+    if (program && !gl_program_parameter(program, GL_LINK_STATUS))
+        return UINT32_MAX;
+    if (program)
+        program_visit_attributes(program, add_consumed, &mask);
+    return mask;
+}
+
+static void scan_indices(const uint8_t *indices, size_t count, size_t size,
+                         struct draw_extent *extent) {
+    int64_t restart = gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX) ? (1LL << size * 8) - 1 : -1;
+    extent->first_vertex = INT64_MAX;
+    extent->last_vertex = -1;
+    for (size_t i = 0; i < count; i++) {
+        int64_t index = 0;
+        memcpy(&index, indices + i * size, size);
+        if (index != restart && index < extent->first_vertex)
+            extent->first_vertex = index;
+        if (index != restart && index > extent->last_vertex)
+            extent->last_vertex = index;
+    }
+    extent->is_empty = extent->last_vertex < 0;
+}
+
+bool draw_extent_of(const struct call *call, struct draw_extent *extent) {
+    int64_t count = call_named_integer(call, "count", 0);
+    *extent = (struct draw_extent){
+        .first_vertex = call_named_integer(call, "first", 0),
+        .instances = call_named_integer(call, "instancecount", 1),
+        .base_instance = call_named_integer(call, "baseinstance", 0),
+    };
+    extent->last_vertex = extent->first_vertex + count - 1;
+    extent->is_empty = count <= 0 || extent->instances <= 0 || extent->first_vertex < 0;
+    int index = call_arg_index(call->info, "indices");
+    if (index < 0 || extent->is_empty)
+        return true;
+    size_t size = call_arg_size(call, index);
+    if (!size || size > CALL_MAX_DATA) {
+        extent->is_empty = true;
+        return !size;
+    }
+    struct bytes copy = {0};
+    const uint8_t *indices = call->args[index].p;
+    if (call_arg_is_offset(call, index))
+        indices = buffer_read(GL_ELEMENT_ARRAY_BUFFER, call->args[index].i, size, &copy) ? copy.data
+                                                                                         : NULL;
+    if (indices)
+        scan_indices(indices, (size_t)count, size / (size_t)count, extent);
+    if (indices && !extent->is_empty) {
+        extent->first_vertex += call_named_integer(call, "basevertex", 0);
+        extent->last_vertex += call_named_integer(call, "basevertex", 0);
+    }
+    bool was_read = indices;
+    bytes_finish(&copy);
+    return was_read;
+}
+
+bool draw_extent_bytes(const struct draw_extent *extent, const struct vertex_attribute *attribute,
+                       size_t *offset, size_t *size) {
+    int64_t first = extent->first_vertex, last = extent->last_vertex;
+    if (attribute->divisor) {
+        first = extent->base_instance;
+        last = first + (extent->instances - 1) / (GLuint)attribute->divisor;
+    }
+    size_t element = vertex_attribute_size(attribute);
+    size_t stride = attribute->stride > 0 ? (size_t)attribute->stride : element;
+    if (first < 0 || (size_t)(last - first) >= CALL_MAX_DATA / stride)
+        return false;
+    *offset = (size_t)first * stride;
+    *size = (size_t)(last - first) * stride + element;
+    return *size <= CALL_MAX_DATA;
+}
+
+static void split_indirect(const struct call *multi, int64_t index, struct call *draw) {
+    bool is_indexed = multi->info->id == CALL_glMultiDrawElementsIndirectEXT;
+    int64_t stride = call_named_integer(multi, "stride", 0), tight = is_indexed ? 20 : 16;
+    draw->info = &call_table[is_indexed ? CALL_glDrawElementsIndirect : CALL_glDrawArraysIndirect];
+    draw->args[draw->info->arg_count - 1].i += index * (stride ? stride : tight);
+}
+
+bool draw_split_multi(const struct call *multi, int64_t index, struct call *draw) {
+    if (index >= call_named_integer(multi, "primcount", call_named_integer(multi, "drawcount", 0)))
+        return false;
+    *draw = *multi;
+    if (call_arg_index(multi->info, "indirect") >= 0) {
+        split_indirect(multi, index, draw);
+        return true;
+    }
+    draw->args[1].i = ((const GLint *)multi->args[1].p)[index];
+    if (multi->info->id == CALL_glMultiDrawArraysEXT) {
+        draw->info = &call_table[CALL_glDrawArrays];
+        draw->args[2].i = ((const GLsizei *)multi->args[2].p)[index];
+        return true;
+    }
+    bool has_base = multi->info->id == CALL_glMultiDrawElementsBaseVertexEXT;
+    draw->info = &call_table[has_base ? CALL_glDrawElementsBaseVertex : CALL_glDrawElements];
+    draw->args[3].p = ((void *const *)multi->args[3].p)[index];
+    if (has_base)
+        draw->args[4].i = ((const GLint *)multi->args[5].p)[index];
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Vertex attributes, and which of their bytes a draw reads. */
+#pragma once
+#include "core/api/call.h"
+
+#define MAX_VERTEX_ATTRIBUTES 32
+
+struct vertex_attribute {
+    bool is_enabled, is_integer, is_normalized;
+    GLint size, stride, divisor; /* `stride` as the program gave it, so 0 when tight */
+    GLenum type;
+    GLuint buffer;
+    void *pointer;
+};
+
+int vertex_attribute_count(void);
+struct vertex_attribute vertex_attribute_get(GLuint index);
+size_t vertex_attribute_size(const struct vertex_attribute *attribute);
+/* A bit for each enabled attribute that has no buffer. */
+uint32_t vertex_client_attributes(void);
+/* A bit for each attribute that the current vertex shader reads. Programs leave other client
+ * arrays enabled with stale pointers, and drivers do not follow those. */
+uint32_t vertex_consumed_attributes(void);
+
+struct draw_extent {
+    bool is_empty;
+    int64_t first_vertex, last_vertex, instances, base_instance;
+};
+
+/* Scans the draw's indices, from its data or the element buffer. False if they cannot be read. */
+bool draw_extent_of(const struct call *call, struct draw_extent *extent);
+/* The bytes of a client array that the draw reads, from the array's start. False if they lie
+ * before it or are more than CALL_MAX_DATA. */
+bool draw_extent_bytes(const struct draw_extent *extent, const struct vertex_attribute *attribute,
+                       size_t *offset, size_t *size);
+/* The single draw at `index` of a glMultiDraw* call. False past the last. */
+bool draw_split_multi(const struct call *multi, int64_t index, struct call *draw);

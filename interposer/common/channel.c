@@ -1,0 +1,69 @@
+#include "interposer/common/channel.h"
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+static void futex_wait(_Atomic uint32_t *word, uint32_t expected, int milliseconds) {
+    struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    syscall(SYS_futex, word, FUTEX_WAIT, expected, &limit, NULL, 0);
+}
+
+static void futex_wake(_Atomic uint32_t *word) {
+    syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
+void channel_ring_doorbell(struct channel *channel) {
+    channel->doorbell++;
+    futex_wake(&channel->doorbell);
+}
+
+void channel_await_doorbell(struct channel *channel, uint32_t heard, int milliseconds) {
+    futex_wait(&channel->doorbell, heard, milliseconds);
+}
+
+/* A killed process that its parent has not collected still takes signals, but has no program. */
+bool channel_process_is_alive(uint32_t pid) {
+    char path[32], target[1];
+    snprintf(path, sizeof path, "/proc/%u/exe", pid);
+    return readlink(path, target, sizeof target) >= 0 || errno != ENOENT;
+}
+
+bool channel_write(struct channel *channel, const void *data, size_t size) {
+    const uint8_t *next = data;
+    while (size && !atomic_load_explicit(&channel->is_abandoned, memory_order_relaxed)) {
+        uint32_t written = atomic_load_explicit(&channel->written, memory_order_relaxed);
+        uint32_t taken = channel->taken, used = written - taken, start = written % RING_SIZE;
+        if (used >= RING_SIZE) {
+            if (!channel_process_is_alive(channel->capturer_pid))
+                return false;
+            channel_ring_doorbell(channel);
+            futex_wait(&channel->taken, taken, 100);
+            continue;
+        }
+        uint32_t run = RING_SIZE - (used > start ? used : start);
+        /* In steps, so that the capturer can start on a large piece. */
+        run = run < DOORBELL_STEP ? run : DOORBELL_STEP;
+        run = size < run ? (uint32_t)size : run;
+        memcpy(channel->ring + start, next, run);
+        channel_commit(channel, run);
+        next += run;
+        size -= run;
+    }
+    return !size;
+}
+
+size_t channel_peek(struct channel *channel, const uint8_t **data) {
+    uint32_t start = channel->taken % RING_SIZE, unread = channel->written - channel->taken;
+    *data = channel->ring + start;
+    return unread < RING_SIZE - start ? unread : RING_SIZE - start;
+}
+
+void channel_release(struct channel *channel, size_t size) {
+    channel->taken += (uint32_t)size;
+    futex_wake(&channel->taken);
+}

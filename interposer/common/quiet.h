@@ -1,0 +1,15 @@
+/* Keeps jgfx's own GL calls from showing in the program's errors and debug messages.
+ * All of it is about the calling thread's context. */
+#pragma once
+#include "interposer/track/tracker.h"
+
+/* Brackets calls that may raise errors or messages. These nest, and need the session's lock. */
+void quiet_begin(void);
+void quiet_end(void);
+/* Takes the error that the program's calls raised, and keeps it for its glGetError. */
+GLenum quiet_collect_error(void);
+/* What the program's glGetError returns, given the driver's answer. */
+GLenum quiet_program_error(GLenum from_driver);
+/* Whether any context has an error kept. */
+bool quiet_holds_errors(void);
+void quiet_forget(struct context *context);

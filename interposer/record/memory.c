@@ -1,0 +1,176 @@
+#include "interposer/record/memory.h"
+#include "core/base/hash.h"
+#include "core/gl/vertex_input.h"
+#include "emit.h"
+#include "interposer/outside/outside.h"
+#include "interposer/common/quiet.h"
+#include "interposer/save/save.h"
+#include "interposer/common/stream.h"
+
+#define PAGE 1024
+
+struct mapping {
+    const uint8_t *pointer;
+    GLint64 offset, length;
+    GLbitfield access;
+    /* An ordinary map locks the buffer, so its contents are saved when the map ends. */
+    bool contents_are_due;
+    /* For a map that GL may read at any time: the hash of each page as last recorded. */
+    size_t page_count;
+    uint64_t pages[];
+};
+
+static struct map *mappings(void) {
+    return &this_thread.context->group->mappings;
+}
+
+static GLuint bound_buffer(uint64_t target) {
+    GLenum binding = gl_buffer_binding((GLenum)target);
+    return binding ? (GLuint)gl_integer(binding) : 0;
+}
+
+static uint64_t page_hash(const struct mapping *mapping, size_t page) {
+    size_t left = (size_t)mapping->length - page * PAGE;
+    return hash_bytes(mapping->pointer + page * PAGE, left < PAGE ? left : PAGE, 0);
+}
+
+void memory_watch_map(GLenum target, bool was_open_before) {
+    GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
+    GLint64 length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH);
+    bool is_persistent = access & GL_MAP_PERSISTENT_BIT_EXT;
+    bool is_polled = is_persistent && access & GL_MAP_WRITE_BIT &&
+                     (access & GL_MAP_COHERENT_BIT_EXT || !(access & GL_MAP_FLUSH_EXPLICIT_BIT));
+    size_t page_count = is_polled ? ((size_t)length + PAGE - 1) / PAGE : 0;
+    void *pointer = NULL;
+    gl.GetBufferPointerv(target, GL_BUFFER_MAP_POINTER, &pointer);
+    struct mapping *mapping =
+        pointer ? tracker_allocate(sizeof *mapping + page_count * sizeof(uint64_t)) : NULL;
+    if (!mapping)
+        return;
+    *mapping = (struct mapping){pointer,
+                                gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
+                                length,
+                                access,
+                                was_open_before && !is_persistent,
+                                page_count};
+    /* What an invalidated range holds differs at replay, so all its pages count as written. */
+    bool is_invalidated =
+        !was_open_before && access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    for (size_t page = 0; !is_invalidated && page < page_count; page++)
+        mapping->pages[page] = page_hash(mapping, page);
+    tracker_put_owned(mappings(), bound_buffer(target), mapping);
+}
+
+static void record_write(GLuint buffer, const struct mapping *mapping, GLint64 start,
+                         GLint64 size) {
+    enum {
+        STEP = 64 << 20
+    };
+    if (!(mapping->access & GL_MAP_WRITE_BIT) || start < 0 || size > mapping->length - start)
+        return;
+    for (GLint64 at = start; at < start + size; at += STEP)
+        emit_jgfxMappedWrite(buffer, mapping->offset + at,
+                             start + size - at < STEP ? start + size - at : STEP,
+                             mapping->pointer + at);
+}
+
+static void record_changed_pages(GLuint buffer, struct mapping *mapping) {
+    size_t first = 0;
+    for (size_t page = 0; page <= mapping->page_count; page++) {
+        uint64_t hash = page < mapping->page_count ? page_hash(mapping, page) : 0;
+        if (page < mapping->page_count && hash != mapping->pages[page]) {
+            mapping->pages[page] = hash;
+            continue;
+        }
+        GLint64 end =
+            (GLint64)page * PAGE < mapping->length ? (GLint64)page * PAGE : mapping->length;
+        if (page > first)
+            record_write(buffer, mapping, (GLint64)first * PAGE, end - (GLint64)first * PAGE);
+        first = page + 1;
+    }
+}
+
+static bool drew_client_arrays;
+
+static void record_client_arrays(const struct call *call) {
+    uint32_t attributes = gl_integer(GL_VERTEX_ARRAY_BINDING) ? 0 : vertex_client_attributes();
+    struct draw_extent extent;
+    drew_client_arrays = attributes;
+    if (!attributes)
+        return;
+    quiet_begin();
+    attributes &= vertex_consumed_attributes();
+    bool is_known = draw_extent_of(call, &extent);
+    for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES && is_known && !extent.is_empty; index++) {
+        struct vertex_attribute attribute = {0};
+        size_t offset, size;
+        if (attributes >> index & 1)
+            attribute = vertex_attribute_get(index);
+        if (!attribute.pointer)
+            continue;
+        is_known = draw_extent_bytes(&extent, &attribute, &offset, &size);
+        if (is_known)
+            emit_jgfxClientArray(index, (GLintptr)offset, (GLsizeiptr)size,
+                                 (const uint8_t *)attribute.pointer + offset);
+    }
+    if (!is_known)
+        stream_notice(NOTICE_CONTENTS_LOST, "a client array");
+    quiet_end();
+}
+
+bool memory_is_all_in_sight(void) {
+    const struct context *context = this_thread.context;
+    return !drew_client_arrays && !mappings()->count && !context->group->outside.count &&
+           !context->feedbacks.count;
+}
+
+void memory_poll_maps(void) {
+    for (struct map_entry *entry = NULL; (entry = map_next(mappings(), entry));)
+        record_changed_pages((GLuint)entry->key, (void *)(uintptr_t)entry->value);
+}
+
+void memory_before_call(struct call *call) {
+    enum call_id id = call->info->canonical;
+    outside_before_call(call);
+    if (call->info->flags & CALL_DRAW)
+        record_client_arrays(call);
+    if (!mappings()->count)
+        return;
+    if (call->info->flags & CALL_READS_BUFFERS || id == CALL_glUnmapBuffer)
+        memory_poll_maps();
+    if (id != CALL_glUnmapBuffer && id != CALL_glFlushMappedBufferRange)
+        return;
+    GLuint buffer = bound_buffer(call->args[0].u);
+    const struct mapping *mapping = map_get_pointer(mappings(), buffer);
+    bool is_explicit = mapping && mapping->access & GL_MAP_FLUSH_EXPLICIT_BIT;
+    if (is_explicit && id == CALL_glFlushMappedBufferRange)
+        record_write(buffer, mapping, call->args[1].i, call->args[2].i);
+    else if (mapping && !is_explicit && !mapping->page_count && id == CALL_glUnmapBuffer)
+        record_write(buffer, mapping, 0, mapping->length);
+}
+
+void memory_after_call(const struct call *call) {
+    outside_after_call(call);
+    switch (call->info->canonical) {
+    case CALL_glMapBufferRange:
+    case CALL_glMapBufferOES:
+        memory_watch_map((GLenum)call->args[0].u, false);
+        break;
+    case CALL_glUnmapBuffer:
+    case CALL_glBufferData:
+    case CALL_glBufferStorageEXT: {
+        GLuint buffer = mappings()->count ? bound_buffer(call->args[0].u) : 0;
+        const struct mapping *mapping = map_get_pointer(mappings(), buffer);
+        if (mapping && mapping->contents_are_due && call->info->canonical == CALL_glUnmapBuffer)
+            save_buffer_contents((GLenum)call->args[0].u, buffer);
+        tracker_put_owned(mappings(), buffer, NULL);
+        break;
+    }
+    case CALL_glDeleteBuffers:
+        for (int64_t i = 0; call->args[1].p && i < call->args[0].i; i++)
+            tracker_put_owned(mappings(), ((const GLuint *)call->args[1].p)[i], NULL);
+        break;
+    default:
+        break;
+    }
+}

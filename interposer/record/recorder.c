@@ -1,0 +1,328 @@
+#include "interposer/record/recorder.h"
+#include "core/gl/bindings.h"
+#include "core/api/call_size.h"
+#include "core/gl/image.h"
+#include "core/gl/picture.h"
+#include "core/gl/vertex_input.h"
+#include "emit.h"
+#include "interposer/entry/dispatch.h"
+#include "interposer/outside/outside.h"
+#include "interposer/record/flight.h"
+#include "interposer/measure/call_times.h"
+#include "interposer/measure/draw_timer.h"
+#include "interposer/measure/measure.h"
+#include "interposer/record/memory.h"
+#include "interposer/common/quiet.h"
+#include "interposer/save/save.h"
+#include "interposer/common/session.h"
+#include "interposer/record/unsupported.h"
+#include "interposer/common/stream.h"
+
+/* The thread, context and surfaces that the capture's reader takes to be current. */
+static struct current { uint32_t thread, context, draw, read; } announced;
+/* The latest call to go the long way was a draw, and no call since could give the next draw
+ * anything more to save. */
+static bool draws_are_settled;
+
+void recorder_begin_range(void) {
+    call_times_enter();
+    draw_timer_note_frame_thread();
+    announced = (struct current){0};
+    draws_are_settled = false;
+    unsupported_report(true);
+    for (struct context *context = tracked_contexts; context; context = context->next)
+        context->was_busy = context->is_current && context != this_thread.context;
+    /* Another context may be the first to save what this one has drawn. */
+    if (this_thread.context)
+        gl.Finish();
+    call_times_leave();
+}
+
+static struct current current_of_thread(void) {
+    const struct thread *thread = &this_thread;
+    return (struct current){thread->id, thread->context ? thread->context->id : 0,
+                            thread->draw ? thread->draw->id : 0,
+                            thread->read ? thread->read->id : 0};
+}
+
+static bool is_announced(void) {
+    const struct current current = current_of_thread();
+    return current.thread == announced.thread && current.context == announced.context &&
+           current.draw == announced.draw && current.read == announced.read;
+}
+
+static void announce_current(void) {
+    static uint32_t thread_count;
+    struct thread *thread = &this_thread;
+    if (!thread->id)
+        thread->id = ++thread_count;
+    call_times_announce_thread();
+    bool is_new = thread->context && thread->context->announced_epoch != session.epoch;
+    if (is_new)
+        save_announce_context();
+    save_announce_surface(thread->draw);
+    save_announce_surface(thread->read);
+    if (!is_announced()) {
+        const struct current current = announced = current_of_thread();
+        emit_jgfxCurrent(current.thread, current.context, current.draw, current.read);
+    }
+}
+
+/* Read before the call that ends a frame, and written after it: other threads' frames may end while
+ * a swap waits. */
+struct shown {
+    bool is_swap, is_window;
+    int width, height;
+    struct bytes reference;
+};
+
+static void read_shown(struct shown *shown, bool is_swap) {
+    struct bindings bindings;
+    struct image image = {0};
+    unsupported_report(false);
+    save_context();
+    quiet_begin();
+    bindings_enter(&bindings);
+    bool is_window = is_swap || !bindings.read_framebuffer;
+    const struct surface *surface = is_swap ? this_thread.draw : this_thread.read;
+    if (is_window && surface) {
+        save_window(NULL);
+        image = (struct image){.width = surface->width, .height = surface->height};
+    } else if (!is_window) {
+        image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
+    }
+    *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
+    if (image.width > 0 && image.height > 0 && !session.settings.no_reference) {
+        flight_await_drawing();
+        if (is_swap)
+            save_read_from_draw_surface(true);
+        if (!picture_read(is_window, image.width, image.height, &shown->reference))
+            bytes_finish(&shown->reference);
+        if (is_swap)
+            save_read_from_draw_surface(false);
+    }
+    if (is_swap)
+        save_window_swapped(&shown->reference);
+    bindings_leave(&bindings);
+    quiet_end();
+}
+
+static void emit_shown(const struct shown *shown) {
+    if (shown->width > 0 && shown->height > 0)
+        emit_jgfxPresent(shown->is_swap, shown->is_window, shown->width, shown->height,
+                         (GLsizeiptr)shown->reference.size, shown->reference.data);
+}
+
+void recorder_present_at_exit(void) {
+    unsupported_report(false);
+    const struct surface *surface = this_thread.draw;
+    if (surface && surface->announced_epoch == session.epoch && announced.thread == this_thread.id)
+        emit_jgfxPresent(true, true, surface->width, surface->height, 0, NULL);
+}
+
+/* When a frame lasts until exit, its picture is what the last context held as it was let go. */
+static bool is_last_look(const struct call *call) {
+    enum call_id id = call->info->id;
+    return session.settings.frame_end == FRAME_END_EXIT && this_thread.context &&
+           this_thread.context->saved_epoch == session.epoch &&
+           !this_thread.context->is_destroyed &&
+           (id == CALL_eglMakeCurrent || id == CALL_eglReleaseThread || id == CALL_eglTerminate);
+}
+
+static void prepare(struct call *call) {
+    uint32_t flags = call->info->flags;
+    unsupported_note_call(call->info);
+    if (flags & CALL_UNSUPPORTED)
+        stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
+    /* What a wait waits for is not ready to be saved before it. */
+    if ((flags & CALL_NOT_REPLAYED && !(flags & CALL_MULTI_DRAW)) ||
+        call->info->canonical == CALL_glWaitSync || call->info->canonical == CALL_glClientWaitSync)
+        return;
+    save_context();
+    save_named_objects(call);
+    save_deferred_bindings(call);
+    if (flags & CALL_USES_FRAMEBUFFER)
+        save_window(call);
+
+    memory_before_call(call);
+}
+
+/* A multi-draw replays, and is stepped through, as the single draws that it stands for. */
+static void record_single_draws(const struct call *multi) {
+    struct call draw;
+    struct recorded_draws draws = {0};
+    for (; draw_split_multi(multi, draws.count, &draw); draws.count++) {
+        memory_before_call(&draw);
+        draws.last = stream_put_call(&draw);
+        draws.first = draws.count ? draws.first : draws.last;
+        stream_put_result(&draw, draws.last, GL_NO_ERROR);
+        measure_single_draw(draws.last);
+    }
+    if (draws.count)
+        measure_after_draws(multi, draws);
+}
+
+static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
+    save_mark_created(call);
+    save_decoded_upload(call);
+    memory_after_call(call);
+    switch (call->info->canonical) {
+    case CALL_glLinkProgram:
+    case CALL_glProgramBinary:
+        save_interface((GLuint)call->args[0].u);
+        break;
+    case CALL_glCreateShaderProgramv:
+        save_interface((GLuint)call->result.u);
+        break;
+    case CALL_glEndTransformFeedback:
+        if (was_shifted)
+            save_feedback_bindings();
+        break;
+    case CALL_glReadPixels:
+    case CALL_glReadnPixels:
+        if (!call_arg_is_offset(call, call->info->arg_count - 1) &&
+            call->args[call->info->arg_count - 1].p && !session.settings.no_reference)
+            emit_jgfxReadResult(call_read_hash(call, call->args[call->info->arg_count - 1].p));
+        break;
+    default:
+        if (call->info->flags & CALL_MULTI_DRAW)
+            record_single_draws(call);
+        else if (call->info->flags & CALL_ACTION)
+            measure_after_draws(call, (struct recorded_draws){number, number, 1});
+    }
+}
+
+static void record(struct call *call) {
+    bool is_gl = !(call->info->flags & CALL_EGL);
+    if (is_gl && !this_thread.context) {
+        dispatch_invoke_locked(call);
+        return;
+    }
+    uint32_t epoch = session.epoch;
+    enum frame_end end = session_frame_end_of(call);
+    /* A bad pointer faults here, before the call is in the ring, so its name is left in sight. */
+    struct channel *channel = session.channel;
+    atomic_store_explicit(&channel->call_being_copied, call->info->id + 1, memory_order_relaxed);
+    announce_current();
+    if (is_gl)
+        prepare(call);
+    outside_before_publishing(call);
+    struct shown shown = {0};
+    bool ends_frame = end == session.settings.frame_end;
+    if (ends_frame || is_last_look(call))
+        read_shown(&shown, end == FRAME_END_SWAP);
+    if (!ends_frame)
+        emit_shown(&shown);
+    bool was_shifted = call->info->id == CALL_glEndTransformFeedback && save_feedback_is_shifted();
+    uint64_t number = stream_put_call(call);
+    atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
+    /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
+    if (is_gl && this_thread.context->is_old)
+        gl_take_error();
+    measure_before_call(call, number);
+    GLenum error = dispatch_invoke_locked(call);
+    /* Meanwhile other threads may have made calls, or ended the range. */
+    if (session.is_recording && session.epoch == epoch) {
+        stream_put_result(call, number, error);
+        measure_after_call(call, number, error);
+        if (is_gl || call->info->flags & CALL_WAITS)
+            announce_current();
+        if (is_gl && !error)
+            follow_up(call, number, was_shifted);
+        /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
+         * old value back would look like no change. */
+        if (this_thread.context &&
+            (call->info->flags & CALL_WAITS || call->info->canonical == CALL_glGetSynciv))
+            memory_poll_maps();
+        if (ends_frame)
+            emit_shown(&shown);
+    }
+    bytes_finish(&shown.reference);
+    if (ends_frame)
+        draw_timer_note_frame_thread();
+    session_count_frame_end(call, end);
+}
+
+static bool leaves_draws_settled(const struct call *call) {
+    return call->info->flags & CALL_DRAW && session.is_recording && this_thread.context &&
+           !this_thread.context->is_old;
+}
+
+void recorder_record(struct call *call) {
+    static uint64_t begun;
+    uint64_t own = ++begun;
+    call_times_enter();
+    draws_are_settled = false;
+    record(call);
+    draws_are_settled = begun == own && leaves_draws_settled(call);
+    call_times_leave();
+}
+
+static bool needs_nothing_saved(const struct call *call) {
+    const struct context *context = this_thread.context;
+    return context->saved_epoch == session.epoch && !context->is_old && is_announced() &&
+           !context->group->new_storage.count && !save_may_need_deferred(call) &&
+           save_has_met_named_objects(call) &&
+           !(call->info->canonical == CALL_glBindTexture &&
+             call->args[0].u == GL_TEXTURE_EXTERNAL_OES);
+}
+
+static bool unsettles_draws(const struct call *call) {
+    switch (call->info->canonical) {
+    case CALL_glBindVertexArray:
+        return !call->args[0].u;
+    case CALL_glEnable:
+        return (call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST) &&
+               this_thread.draw && this_thread.draw->unsaved_buffers;
+    case CALL_glBindFramebuffer:
+    case CALL_glBindVertexBuffer:
+    case CALL_glEnableVertexAttribArray:
+    case CALL_glVertexAttribBinding:
+    case CALL_glVertexAttribDivisor:
+    case CALL_glVertexAttribIPointer:
+    case CALL_glVertexAttribPointer:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A draw can take long, or wait for the window system, so the lock is let go. */
+static void make_plain_draw(api_function real, struct call *call) {
+    uint32_t epoch = session.epoch;
+    uint64_t number = stream_latest_call();
+    session_unlock();
+    struct call_ticks ticks = call_times_invoke_plain(real, call);
+    session_lock();
+    GLenum error = quiet_collect_error();
+    if (session.is_recording && session.epoch == epoch) {
+        stream_put_result(call, number, error);
+        stream_put_time(number, ticks);
+    }
+}
+
+bool recorder_record_plain(api_function real, struct call *call) {
+    bool is_draw = call->info->flags & CALL_DRAW;
+    int64_t entered = call_times_enter_plain();
+    session_lock();
+    struct channel *channel = session.channel;
+    bool is_written = session.is_recording &&
+                      (is_draw ? draws_are_settled && is_announced() && memory_is_all_in_sight()
+                               : needs_nothing_saved(call));
+    if (is_written) {
+        atomic_store_explicit(&channel->call_being_copied, call->info->id + 1,
+                              memory_order_relaxed);
+        is_written = stream_begin_plain_call(channel, call);
+        atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
+    }
+    if (is_written && is_draw) {
+        make_plain_draw(real, call);
+    } else if (is_written) {
+        draws_are_settled &= !unsettles_draws(call);
+        struct call_ticks ticks = call_times_invoke_plain(real, call);
+        stream_end_plain_call(channel, quiet_collect_error(), ticks);
+    }
+    session_unlock();
+    call_times_leave_plain(is_written ? entered : 0);
+    return is_written;
+}

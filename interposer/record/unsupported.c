@@ -1,0 +1,56 @@
+#include "interposer/record/unsupported.h"
+#include "interposer/common/stream.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+/* Entry N, in unknown_entry.S, sets unknown_called[N] and jumps to unknown_targets[N]. */
+HIDDEN extern const char unknown_entries[];
+HIDDEN api_function unknown_targets[UNKNOWN_ENTRY_COUNT];
+HIDDEN _Atomic uint8_t unknown_called[UNKNOWN_ENTRY_COUNT];
+
+static char *_Atomic unknown_names[UNKNOWN_ENTRY_COUNT];
+static _Atomic size_t unknown_count;
+static _Atomic bool was_called[CALL_COUNT];
+static bool was_reported[UNKNOWN_ENTRY_COUNT];
+
+static api_function entry_at(size_t index) {
+    return (api_function)(uintptr_t)(unknown_entries + index * UNKNOWN_ENTRY_SIZE);
+}
+
+api_function unsupported_wrap_unknown(const char *name, api_function real) {
+    if (!real || !name || strncmp(name, "gl", 2) != 0 || name[2] < 'A' || name[2] > 'Z' ||
+        name[2] == 'X' || strncmp(name, "glGet", 5) == 0 || strncmp(name, "glIs", 4) == 0)
+        return real;
+    for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
+        if (unknown_names[i] && unknown_targets[i] == real)
+            return entry_at(i);
+    }
+    size_t index = unknown_count++;
+    if (index >= UNKNOWN_ENTRY_COUNT)
+        return real;
+    unknown_targets[index] = real;
+    unknown_names[index] = strdup(name);
+    return entry_at(index);
+}
+
+void unsupported_note_call(const struct call_info *info) {
+    if (info->flags & CALL_UNSUPPORTED)
+        was_called[info->id] = true;
+}
+
+void unsupported_report(bool is_before_range) {
+    enum notice notice = is_before_range ? NOTICE_UNSUPPORTED_EARLIER : NOTICE_UNSUPPORTED_CALL;
+    for (size_t id = 0; is_before_range && id < CALL_COUNT; id++) {
+        if (was_called[id])
+            stream_notice(notice, call_table[id].name);
+    }
+    for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
+        bool is_new = unknown_names[i] && atomic_exchange(&unknown_called[i], 0);
+        if (is_new || (is_before_range && was_reported[i]))
+            stream_notice(notice, unknown_names[i]);
+        was_reported[i] |= is_new;
+    }
+}

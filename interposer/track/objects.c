@@ -1,0 +1,202 @@
+#include "interposer/track/objects.h"
+#include "core/gl/bindings.h"
+#include "core/gl/buffer.h"
+#include "core/api/call_size.h"
+#include "core/gl/vertex_input.h"
+#include "interposer/entry/dispatch.h"
+#include "interposer/outside/outside.h"
+#include "interposer/common/quiet.h"
+#include "interposer/common/session.h"
+
+#include "interposer/track/attachments.h"
+#include <stdio.h>
+#include <string.h>
+
+/* Drivers that never reuse names would otherwise grow the list for ever. */
+#define MAX_DELETED_BUFFERS 65536
+#define MAX_KEPT_CONTENTS (1 << 20)
+
+static void note_name(enum object_kind kind, GLuint name) {
+    struct context *context = this_thread.context;
+    GLuint *highest = object_is_shared(kind) ? context->group->highest_name : context->highest_name;
+    if (name > highest[kind])
+        highest[kind] = name;
+}
+
+static void after_gen(struct call *call) {
+    const GLuint *names = call->args[1].p;
+    enum object_kind kind = call_object_kind(call, 1);
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        note_name(kind, names[i]);
+        if (kind == OBJECT_VERTEX_ARRAY)
+            tracker_put(&this_thread.context->vertex_arrays, names[i],
+                        this_thread.context->group->deletions + 1);
+    }
+}
+
+static void after_delete_vertex_arrays(struct call *call) {
+    const GLuint *names = call->args[1].p;
+    for (int64_t i = 0; names && i < call->args[0].i; i++)
+        map_put(&this_thread.context->vertex_arrays, names[i], 0);
+}
+
+/* Views of a deleted texture keep its storage. */
+static void forget_views_of(struct share_group *group, GLuint name) {
+    tracker_put_owned(&group->views, name, NULL);
+    for (struct map_entry *entry = NULL; (entry = map_next(&group->views, entry));) {
+        struct texture_view *view = (void *)(uintptr_t)entry->value;
+        if (view->origin == name)
+            view->origin = 0;
+    }
+}
+
+static void before_delete_images(struct call *call) {
+    struct share_group *group = this_thread.context->group;
+    const GLuint *names = call->args[1].p;
+    enum object_kind kind = call_object_kind(call, 1);
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        attachments_orphan(kind, names[i]);
+        outside_forget(kind, names[i]);
+        if (kind == OBJECT_TEXTURE)
+            forget_views_of(group, names[i]);
+    }
+    if (kind == OBJECT_RENDERBUFFER)
+        attachments_spare_kept(call);
+}
+
+/* Deleting a buffer takes it out of the bound array only. */
+static bool unbound_default_array_holds(GLuint name) {
+    GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    bool is_held = false;
+    if (!bound)
+        return false;
+    gl.BindVertexArray(0);
+    for (GLuint index = 0, count = (GLuint)vertex_attribute_count(); index < count; index++)
+        is_held |=
+            (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) == name;
+    gl.BindVertexArray(bound);
+    return is_held;
+}
+
+static void note_deleted_buffer(struct share_group *group, GLuint name) {
+    const struct deleted_buffer *older = map_get_pointer(&group->deleted_buffers, name);
+    struct bytes contents = {0};
+    gl.BindBuffer(GL_COPY_READ_BUFFER, name);
+    GLint64 size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
+    bool has_contents = size <= MAX_KEPT_CONTENTS && unbound_default_array_holds(name);
+    if (has_contents) {
+        quiet_begin();
+        /* The deletion is about to end any map. */
+        gl.UnmapBuffer(GL_COPY_READ_BUFFER);
+        /* With an older buffer of this name in play, there is no telling which the array holds. */
+        has_contents = !(older && older->has_contents) &&
+                       buffer_read(GL_COPY_READ_BUFFER, 0, (size_t)size, &contents);
+        quiet_end();
+    }
+    struct deleted_buffer *deleted =
+        tracker_allocate(sizeof *deleted + (has_contents ? contents.size : 0));
+    if (deleted)
+        *deleted = (struct deleted_buffer){size, ++group->deletions, has_contents};
+    if (deleted && has_contents)
+        memcpy(deleted->contents, contents.data, contents.size);
+    tracker_put_owned(&group->deleted_buffers, name, deleted);
+    bytes_finish(&contents);
+}
+
+static void before_delete_buffers(struct call *call) {
+    struct share_group *group = this_thread.context->group;
+    const GLuint *names = call->args[1].p;
+    for (int64_t i = 0; names && group->outside.count && i < call->args[0].i; i++)
+        outside_forget(OBJECT_BUFFER, names[i]);
+    if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
+        return;
+    if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
+        tracker_finish_owned(&group->deleted_buffers);
+    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
+    for (int64_t i = 0; i < call->args[0].i; i++) {
+        if (gl.IsBuffer(names[i]))
+            note_deleted_buffer(group, names[i]);
+    }
+    gl.BindBuffer(GL_COPY_READ_BUFFER, gl.IsBuffer(previous) ? previous : 0);
+}
+
+static void describe_storage(struct texture_view *view, GLuint origin) {
+    struct bindings bindings;
+    *view = (struct texture_view){.origin = origin, .storage_id = tracker_new_id()};
+    quiet_begin();
+    bindings_enter(&bindings);
+    const struct texture_target *target = texture_bind(origin);
+    if (target && image_describe_texture(&view->storage, target->target, origin, 0, 0))
+        view->storage_levels = gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_LEVELS);
+    bindings_leave(&bindings);
+    quiet_end();
+}
+
+static void after_texture_view(struct call *call) {
+    struct map *views = &this_thread.context->group->views;
+    GLuint parent = (GLuint)call->args[2].u;
+    const struct texture_view *relative = map_get_pointer(views, parent);
+    for (struct map_entry *entry = NULL; !relative && (entry = map_next(views, entry));) {
+        const struct texture_view *other = (void *)(uintptr_t)entry->value;
+        relative = other->origin == parent ? other : NULL;
+    }
+    struct texture_view *view = tracker_allocate(sizeof *view);
+    if (view && relative)
+        *view = *relative;
+    else if (view)
+        describe_storage(view, parent);
+    tracker_put_owned(views, call->args[0].u, view);
+}
+
+static void after_push_group(struct call *call) {
+    struct context *context = this_thread.context;
+    if (context->debug_group_count < MAX_DEBUG_GROUPS)
+        snprintf(context->debug_groups[context->debug_group_count], sizeof context->debug_groups[0],
+                 "%.*s", call->args[3].p ? (int)call_arg_size(call, 3) : 0,
+                 call->args[3].p ? (const char *)call->args[3].p : "");
+    context->debug_group_count++;
+}
+
+static void after_pop_group(struct call *call) {
+    (void)call;
+    if (this_thread.context->debug_group_count)
+        this_thread.context->debug_group_count--;
+}
+
+/* A program that sees no binary format compiles from source, which a capture needs. */
+static void hide_binary_formats(struct call *call) {
+    if (call->args[0].u == GL_NUM_PROGRAM_BINARY_FORMATS && call->args[1].p &&
+        !session.settings.keep_binaries)
+        memset(call->args[1].p, 0, call->info->args[1].element_size);
+}
+
+/* The program has made room for no formats, so the driver must not write any. */
+static void hide_binary_format_list(struct call *call) {
+    static GLint64 discarded[256];
+    if (call->args[0].u == GL_PROGRAM_BINARY_FORMATS && !session.settings.keep_binaries)
+        call->args[1].p = discarded;
+}
+
+#define STATE_QUERY(id)                                                                            \
+    { id, .before = hide_binary_format_list, .after = hide_binary_formats, .is_local = true }
+
+const struct hook object_hooks[] = {
+    {CALL_glGenBuffers, .after = after_gen},
+    {CALL_glGenTextures, .after = after_gen},
+    {CALL_glGenRenderbuffers, .after = after_gen},
+    {CALL_glGenSamplers, .after = after_gen},
+    {CALL_glGenFramebuffers, .after = after_gen},
+    {CALL_glGenVertexArrays, .after = after_gen},
+    {CALL_glDeleteVertexArrays, .after = after_delete_vertex_arrays},
+    {CALL_glDeleteTextures, .before = before_delete_images},
+    {CALL_glDeleteRenderbuffers, .before = before_delete_images},
+    {CALL_glDeleteBuffers, .before = before_delete_buffers},
+    {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
+    {CALL_glPushDebugGroup, .after = after_push_group, .is_local = true},
+    {CALL_glPopDebugGroup, .after = after_pop_group, .is_local = true},
+    STATE_QUERY(CALL_glGetIntegerv),
+    STATE_QUERY(CALL_glGetInteger64v),
+    STATE_QUERY(CALL_glGetFloatv),
+    STATE_QUERY(CALL_glGetBooleanv),
+    {0},
+};

@@ -1,0 +1,26 @@
+/* What a linked program takes and holds: its attributes, uniforms and blocks, with their values. */
+#pragma once
+#include "core/gl/block_member.h"
+#include "core/base/bytes.h"
+#include "core/gl/gl.h"
+
+struct snapshot_entry {
+    GLenum interface, type;
+    GLint slot;
+    GLuint values[16]; /* a uniform's components, or a block's binding */
+    size_t name;       /* the offset in `names` */
+};
+
+struct snapshot_member {
+    GLenum interface;
+    struct block_member layout;
+    size_t name;
+};
+
+struct program_snapshot {
+    struct bytes entries, members, names;
+};
+
+/* Attributes come first, then uniforms, then blocks. */
+void program_snapshot_take(struct program_snapshot *snapshot, GLuint program);
+void program_snapshot_finish(struct program_snapshot *snapshot);

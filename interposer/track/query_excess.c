@@ -1,0 +1,58 @@
+#include "interposer/track/query_excess.h"
+#include "interposer/entry/dispatch.h"
+
+static _Atomic size_t query_count;
+
+bool query_excess_exists(void) {
+    return query_count;
+}
+
+static void set_excess(GLuint query, uint64_t points) {
+    struct map *excess = &this_thread.context->query_excess;
+    query_count -= excess->count;
+    tracker_put(excess, query, points);
+    query_count += excess->count;
+}
+
+void query_excess_forget(struct context *context) {
+    query_count -= context->query_excess.count;
+    map_finish(&context->query_excess);
+}
+
+void query_excess_add(GLuint points) {
+    static const GLenum targets[] = {GL_PRIMITIVES_GENERATED,
+                                     GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        GLint query = 0;
+        gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
+        if (query)
+            set_excess((GLuint)query,
+                       map_get(&this_thread.context->query_excess, (GLuint)query) + points);
+    }
+}
+
+static void after_begin(struct call *call) {
+    set_excess((GLuint)call->args[1].u, 0);
+}
+
+static void after_get_result(struct call *call) {
+    uint64_t excess = map_get(&this_thread.context->query_excess, call->args[0].u);
+    if (call->args[1].u != GL_QUERY_RESULT || !call->args[2].p)
+        return;
+    if (call->info->args[2].element_size == sizeof(GLuint))
+        *(GLuint *)call->args[2].p -= (GLuint)excess;
+    else
+        *(GLuint64 *)call->args[2].p -= excess;
+}
+
+#define WHILE_NEEDED(call, function)                                                               \
+    { CALL_##call, .after = (function), .needs_success = true, .is_needed = query_excess_exists }
+
+const struct hook query_hooks[] = {
+    WHILE_NEEDED(glBeginQuery, after_begin),
+    WHILE_NEEDED(glGetQueryObjectuiv, after_get_result),
+    WHILE_NEEDED(glGetQueryObjectivEXT, after_get_result),
+    WHILE_NEEDED(glGetQueryObjecti64vEXT, after_get_result),
+    WHILE_NEEDED(glGetQueryObjectui64vEXT, after_get_result),
+    {0},
+};

@@ -1,0 +1,137 @@
+#include "replay/analysis/diff/sides.h"
+#include "replay/player/activity.h"
+#include "replay/analysis/diff/fingerprint.h"
+#include "replay/query/compare.h"
+#include "replay/query/describe.h"
+#include <stdlib.h>
+
+struct player *side_enter(struct side *side) {
+    if (side->diff->current != side) {
+        player_leave_spare(side->player);
+        side->diff->current = side;
+        activity.is_muted = side != side->diff->sides;
+    }
+    return side->player;
+}
+
+void diff_forget(struct workspace *workspace) {
+    struct diff *diff = workspace->diff;
+    if (!diff)
+        return;
+    if (diff->other.player)
+        side_enter(&diff->sides[SIDE_B]);
+    if (!diff->other_path)
+        diff->other.capture = NULL;
+    workspace_finish(&diff->other);
+    side_enter(&diff->sides[SIDE_A]);
+    for (int i = 0; i < SIDE_COUNT; i++) {
+        decoded_call_finish(&diff->sides[i].decoded);
+        fingerprints_destroy(diff->sides[i].fingerprints);
+    }
+    free(diff->other_path);
+    free(diff);
+    workspace->diff = NULL;
+}
+
+static bool open_other(struct workspace *workspace, const char *path) {
+    struct diff *diff = workspace->diff = calloc(1, sizeof *diff);
+    if (!diff)
+        return false;
+    diff->sides[SIDE_A] =
+        (struct side){diff, workspace, workspace->capture, workspace->player, .frame = NULL};
+    diff->current = &diff->sides[SIDE_A];
+    if (!path)
+        diff->other.capture = workspace->capture;
+    else if ((diff->other_path = strdup(path)))
+        diff->other.capture =
+            capture_open(diff->other_path, workspace->problem, sizeof workspace->problem);
+    if (!diff->other.capture || !query_player(&diff->other))
+        return false;
+    diff->sides[SIDE_B] =
+        (struct side){diff, &diff->other, diff->other.capture, diff->other.player, .frame = NULL};
+    return true;
+}
+
+struct diff *diff_begin(struct workspace *workspace) {
+    const char *path = json_string_value(json_object_get(workspace->request, "other")),
+               *open_path = workspace->diff ? workspace->diff->other_path : NULL;
+    int tolerance;
+    if (!compare_tolerance(workspace, &tolerance) || !query_player(workspace))
+        return NULL;
+    if (path && open_path ? strcmp(path, open_path) != 0 : path != open_path)
+        diff_forget(workspace);
+    if (!workspace->diff && !open_other(workspace, path)) {
+        diff_forget(workspace);
+        return NULL;
+    }
+    workspace->diff->tolerance = tolerance;
+    workspace->diff->unread = 0;
+    workspace->diff->has_failed = false;
+    return workspace->diff;
+}
+
+json_t *diff_end(struct diff *diff, json_t *answer) {
+    side_enter(&diff->sides[SIDE_A]);
+    if (!diff->has_failed)
+        return answer;
+    json_decref(answer);
+    return query_fail(diff->sides[SIDE_A].workspace, "out of memory.");
+}
+
+uint32_t side_call(const struct side *side, int32_t draw) {
+    return ARRAY_OF(struct draw, side->capture->draws)[side->frame->first_draw + (uint32_t)draw]
+        .call;
+}
+
+static bool seek(struct side *side, uint32_t end) {
+    if (side_enter(side)->context)
+        gl_take_error();
+    player_seek(side->player, end);
+    return side->player->context;
+}
+
+bool side_seek_before(struct side *side, int32_t draw) {
+    return seek(side, side_call(side, draw));
+}
+
+bool side_seek_after(struct side *side, int32_t draw) {
+    return seek(side, side_call(side, draw) + 1);
+}
+
+json_t *side_ask(struct side *side, const char *query, json_t *request) {
+    struct workspace *workspace = side->workspace, *owner = side->diff->sides[SIDE_A].workspace;
+    json_t *outer = workspace->request;
+    side_enter(side);
+    json_t *answer = request ? query_run(workspace, query, request) : NULL;
+    workspace->request = outer;
+    json_decref(request);
+    if (!answer && workspace != owner)
+        query_fail(owner, "%s", workspace->problem);
+    return answer;
+}
+
+const struct survey *side_survey(struct side *side) {
+    side_enter(side);
+    const struct survey *survey = survey_get(side->workspace);
+    side->diff->has_failed |= !survey;
+    return survey;
+}
+
+json_t *side_place(const struct side *side, int32_t draw) {
+    return json_pack("{s:I,s:o*}", "frame", (json_int_t)side->frame->number, "draw",
+                     draw < 0 ? NULL : json_integer(draw));
+}
+
+json_t *side_describe_call(const struct side *side, uint32_t call) {
+    const struct frame *frame = call == NO_CALL ? NULL : capture_frame_of(side->capture, call);
+    if (!frame)
+        return json_null();
+    json_t *whole = describe_call(side->capture, call);
+    json_t *answer = json_pack("{s:I,s:o,s:I,s:O}", "frame", (json_int_t)frame->number, "draw",
+                               capture_draw_of(side->capture, call)
+                                   ? json_integer(query_draw_until(side->capture, frame, call))
+                                   : json_null(),
+                               "call", (json_int_t)call, "text", json_object_get(whole, "text"));
+    json_decref(whole);
+    return answer;
+}

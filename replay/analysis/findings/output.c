@@ -1,0 +1,168 @@
+#include "replay/analysis/findings/output.h"
+#include <string.h>
+
+/* 4096x4096: 256 MiB of floats. */
+#define MAX_PIXELS (1 << 24)
+#define DEPENDENCE_TRIALS 8
+
+/* No shader gives just this, and one that fetches from the framebuffer can work with it. */
+static const union texel untouched = {{0.4142135f, 0.7320508f, 0.2360679f, 0.6457513f}};
+
+bool output_is_covered(const union texel *texel) {
+    return memcmp(texel->u, untouched.u, sizeof texel->u) != 0;
+}
+
+static void intersect(int64_t area[4], const GLint box[4]) {
+    for (int i = 0; i < 2; i++) {
+        int64_t end = (int64_t)box[i] + box[i + 2];
+        area[i] = area[i] > box[i] ? area[i] : box[i];
+        area[i + 2] = area[i + 2] < end ? area[i + 2] : end;
+    }
+}
+
+/* Each context keeps one renderbuffer for colour and one for depth, until the player is reset. */
+static void attach(struct audit *audit, GLenum point, GLenum format, const struct target *target) {
+    uint64_t key = KEY("scratch", audit_context(audit),
+                       point >= GL_COLOR_ATTACHMENT0 && point < GL_DEPTH_ATTACHMENT);
+    uint64_t shape = KEY("shape", format, (uint64_t)target->width, (uint64_t)target->height);
+    GLuint name = (GLuint)map_get(&audit->notes, key);
+    if (!name) {
+        gl.GenRenderbuffers(1, &name);
+        map_put(&audit->notes, key, name);
+    }
+    gl.BindRenderbuffer(GL_RENDERBUFFER, name);
+    if (map_get(&audit->notes, KEY("shape", key)) != shape)
+        gl.RenderbufferStorage(GL_RENDERBUFFER, format, target->width, target->height);
+    map_put(&audit->notes, KEY("shape", key), shape);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, name);
+}
+
+static bool copy_depth_stencil(struct audit *audit, const struct pipeline *state,
+                               const struct target *target) {
+    const struct image *image = &target->depth_stencil;
+    GLenum format = image->internal_format;
+    if (!target->has_depth_stencil || !(state->tests[TEST_DEPTH] || state->tests[TEST_STENCIL]))
+        return true;
+    if (format == GL_DEPTH_COMPONENT || format == GL_DEPTH_STENCIL)
+        format = format == GL_DEPTH_STENCIL         ? GL_DEPTH24_STENCIL8
+                 : image->type == GL_UNSIGNED_SHORT ? GL_DEPTH_COMPONENT16
+                                                    : GL_DEPTH_COMPONENT24;
+    attach(audit, image_attachment(image), format, target);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, state->framebuffer);
+    if (image_blit(image))
+        return true;
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                               0);
+    return false;
+}
+
+static bool draw_into_floats(struct audit *audit, struct audited_draw *draw, int buffer,
+                             const struct target *target, struct output *output) {
+    GLenum buffers[PIPELINE_MAX_BUFFERS] = {GL_NONE};
+    struct pipeline plain = draw->state;
+    buffers[buffer] = GL_COLOR_ATTACHMENT0 + (GLenum)buffer;
+    attach(audit, buffers[buffer], GL_RGBA32F, target);
+    gl.DrawBuffers(buffer + 1, buffers);
+    output->has_hidden = !copy_depth_stencil(audit, &draw->state, target);
+    plain.buffers[buffer] = (struct color_buffer){buffers[buffer], {1, 1, 1, 1}, false};
+    pipeline_change(&draw->state, &plain);
+    gl.ClearBufferfv(GL_COLOR, buffer, untouched.f);
+    draw->run(draw->call);
+    pipeline_change(&plain, &draw->state);
+    return !gl_take_error();
+}
+
+bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
+                   struct output *output) {
+    GLenum attachment = draw->state.buffers[buffer].attachment;
+    GLint type = attachment ? target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)
+                            : GL_NONE;
+    if (!type || type == GL_INT || type == GL_UNSIGNED_INT || draw->has_side_effects ||
+        !draw->fragment || !draw->fragment->has_outputs || gl.IsEnabled(GL_RASTERIZER_DISCARD))
+        return false;
+    struct target target = target_describe(audit);
+    int64_t area[4] = {0, 0, target.width, target.height};
+    intersect(area, draw->state.viewport);
+    if (draw->state.tests[TEST_SCISSOR])
+        intersect(area, draw->state.scissor);
+    int64_t width = area[2] - area[0], height = area[3] - area[1];
+    if (width <= 0 || height <= 0 || (int64_t)target.width * target.height > MAX_PIXELS ||
+        !bytes_resize(&audit->pixels, (size_t)(width * height) * sizeof(union texel)))
+        return false;
+    *output = (struct output){(const union texel *)audit->pixels.data,
+                              (size_t)(width * height),
+                              (int)area[0],
+                              (int)area[1],
+                              (int)width,
+                              target.height,
+                              false};
+
+    struct bindings bindings;
+    GLuint framebuffer;
+    bindings_enter(&bindings);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    bool was_drawn = draw_into_floats(audit, draw, buffer, &target, output);
+    if (was_drawn) {
+        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+        gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)buffer);
+        gl.ReadPixels(output->left, output->bottom, output->width, (GLsizei)height, GL_RGBA,
+                      GL_FLOAT, audit->pixels.data);
+        was_drawn = !gl_take_error();
+    }
+    bindings_leave(&bindings);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    return was_drawn;
+}
+
+static uint64_t hash_outputs(struct audit *audit, struct audited_draw *draw, bool *covers) {
+    uint64_t hash = 0;
+    struct output output;
+    for (int buffer = 0; buffer < draw->state.buffer_count; buffer++) {
+        if (!output_render(audit, draw, buffer, &output))
+            continue;
+        for (size_t i = 0; i < output.count && !*covers; i++)
+            *covers = output_is_covered(&output.texels[i]);
+        hash = hash_bytes(output.texels, output.count * sizeof *output.texels, hash);
+    }
+    return hash;
+}
+
+static bool try_other_texture(struct audit *audit, struct audited_draw *draw,
+                              const struct sampling *sampling) {
+    static const GLubyte color[4] = {201, 153, 97, 179};
+    struct bindings bindings;
+    bool covers = false;
+    GLuint other;
+    uint64_t before = hash_outputs(audit, draw, &covers);
+    if (!covers)
+        return true;
+    bindings_enter(&bindings);
+    gl.GenTextures(1, &other);
+    gl.BindTexture(sampling->target, other);
+    for (int face = 0; face < (sampling->target == GL_TEXTURE_2D ? 1 : 6); face++)
+        gl.TexImage2D(texture_face_target(sampling->target, face), 0, GL_RGBA8, 1, 1, 0, GL_RGBA,
+                      GL_UNSIGNED_BYTE, color);
+    bindings_leave(&bindings);
+    gl.BindTexture(sampling->target, other);
+    uint64_t after = hash_outputs(audit, draw, &covers);
+    gl.BindTexture(sampling->target, sampling->texture);
+    gl.DeleteTextures(1, &other);
+    return before != after;
+}
+
+bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
+                          const struct sampling *sampling) {
+    const char *glsl = sampling->uniform->type->glsl;
+    uint64_t key = KEY("trials", audit_object(audit, OBJECT_PROGRAM, sampling->program),
+                       sampling->unit, audit->frame->number);
+    if ((strcmp(glsl, "sampler2D") != 0 && strcmp(glsl, "samplerCube") != 0) ||
+        (sampling->texture && !gl.IsTexture(sampling->texture)) ||
+        map_get(&audit->notes, KEY("needed", key)))
+        return true;
+    if (audit_count(audit, key, 1) >= DEPENDENCE_TRIALS ||
+        !try_other_texture(audit, draw, sampling))
+        return false;
+    map_put(&audit->notes, KEY("needed", key), true);
+    return true;
+}

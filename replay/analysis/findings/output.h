@@ -1,0 +1,21 @@
+/* Shows what a draw's fragment shader puts out, by drawing it again into floats. */
+#pragma once
+#include "core/gl/pixel_codec.h"
+#include "replay/analysis/findings/completeness.h"
+
+/* Valid until the next render. Rows are bottom first, and cover the viewport and scissor box. */
+struct output {
+    const union texel *texels;
+    size_t count;
+    int left, bottom, width, target_height;
+    bool has_hidden; /* depth and stencil could not be copied, so every fragment passed them */
+};
+
+/* One draw buffer, before blending and masks, wherever a fragment passes the tests. False if it
+ * cannot be had. */
+bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
+                   struct output *output);
+bool output_is_covered(const union texel *texel);
+/* False only if trials show that the shader's output does not depend on this sampler's texture. */
+bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
+                          const struct sampling *sampling);

@@ -1,0 +1,24 @@
+/* "findings": the mistakes and the waste in one frame, or in all. */
+#include "replay/analysis/findings/findings.h"
+#include "replay/query/describe.h"
+#include "replay/query/query.h"
+
+static json_t *query_findings(struct workspace *workspace) {
+    const struct frame *frame = query_frame(workspace);
+    bool is_one = query_has(workspace, "frame") || query_has(workspace, "call");
+    if (!frame || !query_player(workspace))
+        return NULL;
+    json_t *answer =
+        findings_collect(workspace->player, frame,
+                         is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames));
+    if (answer)
+        json_object_update_new(answer, json_pack("{s:o,s:o}", "renderer",
+                                                 describe_text(workspace->player->host->renderer),
+                                                 "notices", query_notices(workspace)));
+    return answer;
+}
+
+const struct query findings_queries[] = {
+    {"findings", .run = query_findings},
+    {0},
+};

@@ -1,0 +1,76 @@
+/* Finds the call that set a piece of state, and notices calls that change nothing. */
+#include "core/gl/texture_target.h"
+#include "replay/analysis/findings/audit.h"
+#include "replay/player/names.h"
+#include "replay/glsl/repair.h"
+#include <string.h>
+
+/* Fewer needless calls of one kind in a frame are not worth anyone's time. */
+#define REDUNDANT_ENOUGH 10
+/* Holds the largest array of uniforms. */
+#define MAX_DATA_COMPARED ((size_t)256 << 10)
+
+static struct origin_view view_now(struct audit *audit) {
+    struct origin_view view = origins_at(&audit->origins, audit->player, audit->call);
+    audit->is_out_of_memory |= audit->origins.is_out_of_memory;
+    return view;
+}
+
+uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint64_t which) {
+    enum object_kind kind = origin_row_find(setter)->kind;
+    struct origin_view view = view_now(audit);
+    return origin_find(&view, setter, kind ? names_in_capture(audit->player, kind, owner) : owner,
+                       which)
+        .call;
+}
+
+uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name) {
+    struct origin_view view = view_now(audit);
+    struct phrase written = phrase("%s", name);
+    repair_restore_name(written.text);
+    return origin_of_uniform(&view, names_in_capture(audit->player, OBJECT_PROGRAM, program),
+                             written.text)
+        .call;
+}
+
+GLuint texture_bound_to(uint64_t target) {
+    const struct texture_target *row = texture_target_find(texture_target_of((GLenum)target));
+    return row ? (GLuint)gl_integer(row->binding) : 0;
+}
+
+static bool are_same(const struct call *a, const struct call *b) {
+    bool is_same = a->info->canonical == b->info->canonical;
+    for (int i = 0; is_same && i < a->info->arg_count; i++) {
+        if (a->sizes[i] != b->sizes[i])
+            is_same = false;
+        else if (a->sizes[i] != NO_DATA)
+            is_same = a->args[i].p && b->args[i].p &&
+                      memcmp(a->args[i].p, b->args[i].p, a->sizes[i]) == 0;
+        else if (a->info->args[i].type == VALUE_FLOAT)
+            is_same = a->args[i].f == b->args[i].f;
+        else
+            is_same = a->args[i].u == b->args[i].u;
+    }
+    return is_same;
+}
+
+static void after_call(struct audit *audit, const struct call *call) {
+    enum call_id id = call->info->canonical;
+    /* Deleting unbinds, and linking resets uniforms, so the same call may be needed again. */
+    if (call->info->flags & CALL_DELETES || id == CALL_glLinkProgram || id == CALL_glProgramBinary)
+        map_put(&audit->notes, KEY("reset", 0), audit->call);
+    uint32_t earlier = view_now(audit).origins->replaced;
+    if (audit->is_wanted && earlier > map_get(&audit->notes, KEY("reset", 0)) &&
+        !capture_call(audit->player->capture, earlier)->is_own &&
+        capture_decode(audit->player->capture, earlier, MAX_DATA_COMPARED,
+                       &audit->origins.decoded) &&
+        are_same(call, &audit->origins.decoded.call))
+        report(audit,
+               (struct report){FINDING_REDUNDANT_STATE, .variant = id, .blame = earlier,
+                               .minimum = REDUNDANT_ENOUGH},
+               "%s sets what is already set, which costs CPU time. Call it only when the value "
+               "changes.",
+               call->info->name);
+}
+
+const struct family setters_family = {.after_call = after_call};

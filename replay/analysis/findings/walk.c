@@ -1,0 +1,157 @@
+/* Replays the frames call by call, and shows each call to every family of findings. */
+#include "replay/player/activity.h"
+#include "replay/analysis/findings/audit.h"
+#include "replay/analysis/findings/findings.h"
+#include <string.h>
+
+/* Holds the largest array of uniforms. */
+#define MAX_DATA_SEEN ((size_t)256 << 10)
+
+/* In the order in which they see a call. */
+static const struct family *const families[] = {
+    &programs_family,     &errors_family,   &framebuffers_family, &stalls_family,
+    &vertex_range_family, &vertices_family, &samplers_family,     &uniforms_family,
+    &undefined_family,    &masks_family,    &colors_family,       &depth_stencil_family,
+    &setters_family};
+
+uint64_t audit_object(const struct audit *audit, enum object_kind kind, GLuint name) {
+    const struct player_context *context = audit->player->context;
+    return KEY("object", object_is_shared(kind) && name ? context->group->id : context->id, kind,
+               name);
+}
+
+uint64_t audit_count(struct audit *audit, uint64_t key, uint64_t amount) {
+    uint64_t before = map_get(&audit->notes, key);
+    audit->is_out_of_memory |= !map_put(&audit->notes, key, before + amount);
+    return before;
+}
+
+bool audit_frames_end_at(const struct audit *audit, const char *kind) {
+    const char *end = capture_fact(audit->player->capture, "frame_end");
+    return strcmp(end ? end : "swap", kind) == 0;
+}
+
+static bool takes_part(const struct audit *audit, const struct family *family) {
+    return !audit->is_explaining || family->walks_twice;
+}
+
+static bool has_query(GLenum target) {
+    GLint query = 0;
+    gl.GetQueryiv(target, GL_CURRENT_QUERY, &query);
+    return query;
+}
+
+static void describe_draw_state(struct audit *audit, struct audited_draw *draw) {
+    GLuint programs[PROGRAM_MAX_STAGES], vertex = program_for_stage(GL_VERTEX_SHADER),
+                                         fragment = program_for_stage(GL_FRAGMENT_SHADER);
+    pipeline_read(&draw->state);
+    for (int i = 0, count = programs_running(false, programs); i < count; i++) {
+        struct program_facts *program = program_facts(audit, programs[i]);
+        if (!program)
+            continue;
+        draw->programs[draw->program_count++] = program;
+        draw->vertex = programs[i] == vertex ? program : draw->vertex;
+        draw->fragment = programs[i] == fragment ? program : draw->fragment;
+        /* After a failed link the old code runs, and nothing is known of it. */
+        draw->has_side_effects |= program->has_side_effects || !program->is_linked;
+    }
+    draw->has_side_effects |= gl_feedback_is_recording();
+    draw->is_measured = has_query(GL_ANY_SAMPLES_PASSED) ||
+                        has_query(GL_ANY_SAMPLES_PASSED_CONSERVATIVE) ||
+                        has_query(GL_PRIMITIVES_GENERATED);
+}
+
+static void audit_action(void *data, uint32_t index, struct call *call,
+                         void (*run)(struct call *call)) {
+    struct audit *audit = data;
+    if (!(call->info->flags & CALL_DRAW) || index != audit->call ||
+        capture_call(audit->player->capture, index)->is_own) {
+        run(call);
+        return;
+    }
+    struct audited_draw draw = {.call = call, .run = run};
+    describe_draw_state(audit, &draw);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (families[i]->before_draw && takes_part(audit, families[i]))
+            families[i]->before_draw(audit, &draw);
+    }
+    audit->draw_count += audit->is_wanted && !audit->is_explaining;
+    empty_run_draw(audit, &draw);
+    depth_stencil_note_draw(audit, &draw);
+}
+
+static void show_call(struct audit *audit, const struct call *call, bool has_run) {
+    for (size_t i = 0; audit->player->context && i < COUNT_OF(families); i++) {
+        void (*see)(struct audit *, const struct call *) =
+            has_run ? families[i]->after_call : families[i]->before_call;
+        if (see && takes_part(audit, families[i]))
+            see(audit, call);
+    }
+    if (audit->player->context)
+        gl_take_error();
+}
+
+static void walk_frame(struct audit *audit, struct decoded_call *decoded) {
+    struct capture *capture = audit->player->capture;
+    for (audit->call = audit->frame->first_call; audit->call < audit->frame->end_call;
+         audit->call++) {
+        const struct call_info *info = capture_signature(capture, audit->call)->info;
+        activity_note_done(audit->calls_walked++, audit->calls_to_walk);
+        if (info && info->id == CALL_jgfxCurrent)
+            empty_collect_results(audit);
+        bool is_seen =
+            info && !(info->flags & CALL_PSEUDO) &&
+            capture_decode(capture, audit->call,
+                           info->flags & (CALL_TRANSFERS | CALL_DRAW) ? 0 : MAX_DATA_SEEN, decoded);
+        if (is_seen)
+            show_call(audit, &decoded->call, false);
+        player_seek(audit->player, audit->call + 1);
+        if (is_seen && !capture_call(capture, audit->call)->error)
+            show_call(audit, &decoded->call, true);
+    }
+    empty_collect_results(audit);
+}
+
+static void forget_contexts(struct audit *audit) {
+    player_reset(audit->player);
+    map_finish(&audit->notes);
+    programs_forget(audit);
+}
+
+static void walk(struct audit *audit, const struct frame *first, const struct frame *end) {
+    const struct frame *start = first;
+    struct decoded_call decoded = {0};
+    /* The call to blame may lie in an earlier frame of the range. */
+    while (start > ARRAY_OF(struct frame, audit->player->capture->frames) &&
+           start[-1].range_start == first->range_start)
+        start--;
+    audit->calls_to_walk = 2.0 * (end[-1].end_call - start->first_call);
+    for (audit->frame = start; audit->frame < end; audit->frame++) {
+        if (audit->frame == start || audit->frame[-1].range_start != audit->frame->range_start)
+            forget_contexts(audit);
+        audit->is_wanted = audit->frame >= first;
+        audit->player->wrap_action = audit_action;
+        audit->player->wrap_data = audit;
+        walk_frame(audit, &decoded);
+        audit->player->wrap_action = NULL;
+    }
+    forget_contexts(audit);
+    decoded_call_finish(&decoded);
+}
+
+json_t *findings_collect(struct player *player, const struct frame *first, size_t count) {
+    struct audit audit = {.player = player};
+    walk(&audit, first, first + count);
+    audit.is_explaining = true;
+    if (audit.draws_to_explain)
+        walk(&audit, first, first + count);
+    errors_ask_driver(&audit);
+    json_t *answer = audit.is_out_of_memory ? NULL : report_describe(&audit);
+    report_finish(&audit);
+    map_finish(&audit.first_walk);
+    origins_finish(&audit.origins);
+    bytes_finish(&audit.queries);
+    bytes_finish(&audit.scratch);
+    bytes_finish(&audit.pixels);
+    return answer;
+}

@@ -1,0 +1,180 @@
+/* Stops the replay at a draw, and the "mesh" query. */
+#include "replay/analysis/mesh/mesh.h"
+#include "core/gl/program_interface.h"
+#include "replay/analysis/mesh/table.h"
+#include "replay/query/describe.h"
+#include "replay/query/programs.h"
+
+struct visit {
+    struct mesh mesh;
+    bool (*look)(struct mesh *mesh);
+    uint32_t call;
+    bool has_come, is_fine;
+};
+
+static int64_t within_int(int64_t count) {
+    return count < 0 ? 0 : count < INT32_MAX ? count : INT32_MAX;
+}
+
+static bool open_mesh(struct mesh *mesh, const struct call *call) {
+    struct draw_command *command = &mesh->command;
+    GLuint program = program_for_stage(GL_VERTEX_SHADER);
+    if (!program)
+        return query_fail(mesh->workspace, "the draw has no vertex shader.");
+    if (!gl_program_parameter(program, GL_LINK_STATUS))
+        return query_fail(mesh->workspace, "the latest link of the draw's program failed, so GL "
+                                           "does not tell its attributes.");
+    if (!draw_command_read(call, command))
+        return query_fail(mesh->workspace, "the draw's indirect command cannot be read.");
+    command->count = within_int(command->count);
+    command->instances = within_int(command->instances);
+    mesh->row_count = command->count * command->instances;
+    json_object_update_new(
+        mesh->answer,
+        json_pack(
+            "{s:o,s:I,s:I,s:o,s:I,s:I,s:[]}", "mode",
+            describe_value(call->info, call->info->args, call->args[0]), "vertices",
+            (json_int_t)command->count, "instances", (json_int_t)command->instances, "index_type",
+            command->index_type ? describe_enum(command->index_type) : json_null(), "base_vertex",
+            (json_int_t)command->base_vertex, "row_count", (json_int_t)mesh->row_count, "notes"));
+    mesh_list_columns(mesh);
+    return !mesh->columns.failed || query_fail(mesh->workspace, "out of memory.");
+}
+
+static void wrap_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
+    struct visit *visit = data;
+    if (index == visit->call) {
+        visit->has_come = true;
+        /* An earlier shader may have written the indices. */
+        gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        gl_take_error();
+        visit->is_fine = open_mesh(&visit->mesh, call) && visit->look(&visit->mesh);
+        gl_take_error();
+    }
+    if (!visit->mesh.has_left_traces)
+        run(call);
+}
+
+/* The draw's call, or NO_CALL with the problem set. */
+static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
+    uint32_t call = (uint32_t)field_integer(place, "call");
+    const struct call_info *info = capture_signature(workspace->capture, call)->info;
+    GLenum error = capture_call(workspace->capture, call)->error;
+    if (!query_has(workspace, "draw") && !query_has(workspace, "call"))
+        query_fail(workspace, "name a draw; jgfx calls lists them.");
+    else if (!info || !(info->flags & CALL_DRAW))
+        query_fail(workspace, "a call to %.80s has no vertices.",
+                   capture_signature(workspace->capture, call)->name);
+    else if (error)
+        query_fail(workspace, "the draw raised %s on the device, and so had no vertices.",
+                   enum_name(NULL, error) ? enum_name(NULL, error) : "an error");
+    else
+        return call;
+    return NO_CALL;
+}
+
+static void replay_draw(struct player *player, struct visit *visit) {
+    player_wrap_call(player, visit->call, wrap_draw, visit);
+    if (visit->mesh.has_left_traces)
+        player_reset(player);
+    if (!visit->has_come)
+        query_fail(visit->mesh.workspace,
+                   map_get(&player->skipped_calls, visit->call)
+                       ? "the draw is switched off."
+                       : "the draw cannot be replayed; the notices say why.");
+}
+
+json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh)) {
+    json_t *place = query_locate(workspace);
+    struct visit visit = {
+        {.workspace = workspace}, look, .call = place ? find_draw(workspace, place) : NO_CALL};
+    struct mesh *mesh = &visit.mesh;
+    if (visit.call != NO_CALL && query_player(workspace)) {
+        mesh->answer = json_pack("{s:O,s:O}", "frame", json_object_get(place, "frame"), "draw",
+                                 json_object_get(place, "draw"));
+        replay_draw(workspace->player, &visit);
+    }
+    json_decref(place);
+    bytes_finish(&mesh->columns);
+    bytes_finish(&mesh->indices);
+    bytes_finish(&mesh->words);
+    program_text_finish(&mesh->text);
+    if (visit.is_fine) {
+        json_object_set_new(mesh->answer, "notices", query_notices(workspace));
+        return mesh->answer;
+    }
+    json_decref(mesh->answer);
+    return NULL;
+}
+
+static json_t *describe_values(const struct mesh_column *column, const uint32_t *words) {
+    json_t *values = words ? json_array() : json_null();
+    for (int i = 0; words && i < column->components; i++)
+        json_array_append_new(values, describe_component(column->base, words[i]));
+    return values;
+}
+
+static json_t *describe_row(const struct mesh *mesh, int64_t row) {
+    int64_t index = mesh_index(mesh, row), number = mesh->first + row;
+    json_t *values = json_array(), *past_end = json_array();
+    if (index == INDEX_PAST_END)
+        json_array_append_new(past_end, json_string("index"));
+    EACH_OF (struct mesh_column, column, mesh->columns) {
+        if (column->word >= 0)
+            json_array_append_new(values, describe_values(column, mesh_value(mesh, column, row)));
+        if (mesh_reads_past_end(mesh, column, row))
+            json_array_append_new(past_end, programs_describe_name(column->name));
+    }
+    return json_pack("{s:I,s:I,s:I,s:o,s:b,s:o,s:o}", "row", (json_int_t)number, "instance",
+                     (json_int_t)(number / mesh->command.count), "vertex",
+                     (json_int_t)(number % mesh->command.count), "index",
+                     index <= INDEX_PAST_END ? json_null() : json_integer(index), "restart",
+                     index == INDEX_RESTART, "past_end", past_end, "values", values);
+}
+
+static bool list_rows(struct mesh *mesh) {
+    struct workspace *workspace = mesh->workspace;
+    const char *side = query_text(workspace, "side");
+    int64_t instance = query_number(workspace, "instance", -1), start = 0, rows = mesh->row_count;
+    if (side && strcasecmp(side, "before") != 0 && strcasecmp(side, "after") != 0)
+        return query_fail(workspace, "the side is before or after, not '%.80s'.", side);
+    if (instance >= mesh->command.instances)
+        return query_fail(workspace,
+                          "the draw's instance count is %lld, so it has no instance %lld.",
+                          (long long)mesh->command.instances, (long long)instance);
+    if (instance >= 0) {
+        rows = mesh->command.count;
+        start = instance * rows;
+    }
+    int values = 0;
+    EACH_OF (struct mesh_column, column, mesh->columns) {
+        column->word = !side || (column->location < 0) == !strcasecmp(side, "after") ? 0 : -1;
+        values += column->word < 0 ? 0 : column->components;
+    }
+    struct page page;
+    if (!table_page(workspace, rows, values, &page, mesh->answer) ||
+        !mesh_read_rows(mesh, start + page.first, page.count) || !mesh_record(mesh))
+        return false;
+    json_t *columns = json_array(), *list = json_array();
+    EACH_OF (struct mesh_column, column, mesh->columns) {
+        if (column->word >= 0)
+            json_array_append_new(columns, mesh_describe_column(mesh, column));
+    }
+    for (int64_t row = 0; row < mesh->count; row++)
+        json_array_append_new(list, describe_row(mesh, row));
+    return json_object_update_new(mesh->answer,
+                                  json_pack("{s:o,s:o}", "columns", columns, "rows", list)) == 0;
+}
+
+static json_t *query_mesh(struct workspace *workspace) {
+    return mesh_visit(workspace, list_rows);
+}
+
+const struct query mesh_queries[] = {
+    {"mesh", query_mesh, "instance first count", .texts = "side"},
+    {"mesh_shape", query_mesh_shape, .texts = "side position"},
+    {"buffers", .run = query_buffers},
+    {"buffer_table", query_buffer_table, "buffer offset size stride first count",
+     .texts = "layout"},
+    {0},
+};

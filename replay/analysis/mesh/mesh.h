@@ -1,0 +1,68 @@
+/* A draw's vertices, before and after its vertex shader. Both sides come from the driver, by
+ * transform feedback: the inputs through a shader that only hands them on. */
+#pragma once
+#include "core/gl/draw_input.h"
+#include "replay/query/query.h"
+#include "replay/glsl/repair.h"
+
+#define MESH_MAX_NAME 256
+
+/* An input, one column of a matrix input, or an output. */
+struct mesh_column {
+    char name[MESH_MAX_NAME], type[8];
+    enum value_type base;
+    int components;
+    int location;                /* -1 for an output */
+    struct vertex_stream stream; /* of an input */
+    int64_t held;                /* its buffer's size, or -1 */
+    int word;                    /* where it lies in a recorded row, or -1 */
+};
+
+/* In place of an index. */
+#define INDEX_RESTART INT64_MIN
+#define INDEX_PAST_END (INT64_MIN + 1)
+
+/* Rows run through the vertices of one instance after another. */
+struct mesh {
+    struct workspace *workspace;
+    struct draw_command command;
+    int64_t row_count;
+    struct bytes columns;     /* struct mesh_column: the inputs by location, then the outputs */
+    struct program_text text; /* the vertex shader, and an empty fragment shader; may be empty */
+    bool writes_memory, has_later_stages;
+    bool has_left_traces; /* replay must start afresh */
+    json_t *answer;
+
+    /* From mesh_read_rows. */
+    int64_t first, count;
+    struct bytes indices; /* int64_t, with the base vertex, for at most one instance's rows */
+    /* From mesh_record. */
+    struct bytes words;
+    int row_words;
+};
+
+/* Replays to the request's draw and calls `look` just before it runs. Gives the answer, to which
+ * `look` has added, or NULL with the problem set. */
+json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh));
+
+/* columns.c */
+void mesh_list_columns(struct mesh *mesh);
+json_t *mesh_describe_column(const struct mesh *mesh, const struct mesh_column *column);
+/* Adds a sentence to the answer's "notes", which say what it does not show. */
+void mesh_note(struct mesh *mesh, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* rows.c. These set the problem when they fail. */
+bool mesh_read_rows(struct mesh *mesh, int64_t first, int64_t count);
+/* Records the columns whose `word` is not -1, and gives each its place. Outputs that the driver
+ * will not record get a note and -1. */
+bool mesh_record(struct mesh *mesh);
+
+/* These count rows from the first that was read. */
+int64_t mesh_index(const struct mesh *mesh, int64_t row);
+bool mesh_reads_past_end(const struct mesh *mesh, const struct mesh_column *column, int64_t row);
+/* NULL if the row has no defined value there. */
+const uint32_t *mesh_value(const struct mesh *mesh, const struct mesh_column *column, int64_t row);
+
+json_t *query_mesh_shape(struct workspace *workspace);
+json_t *query_buffers(struct workspace *workspace);
+json_t *query_buffer_table(struct workspace *workspace);

@@ -1,0 +1,227 @@
+/* "mesh_shape": one position for every vertex of a draw, and the primitives that they make. */
+#include "core/gl/pixel_codec.h"
+#include "replay/analysis/mesh/mesh.h"
+#include "replay/query/describe.h"
+#include <math.h>
+
+#define MAX_ROWS (1 << 22)
+
+/* Primitive i of a run has the corners `step` * i + `corners`, and needs `reach` vertices there. */
+static const struct topology {
+    GLenum mode;
+    int size, step, reach, corners[3];
+} topologies[] = {
+    {GL_POINTS, 1, 1, 1, {0}},
+    {GL_LINES, 2, 2, 2, {0, 1}},
+    {GL_LINE_STRIP, 2, 1, 2, {0, 1}},
+    {GL_LINE_LOOP, 2, 1, 2, {0, 1}},
+    {GL_LINES_ADJACENCY, 2, 4, 4, {1, 2}},
+    {GL_LINE_STRIP_ADJACENCY, 2, 1, 4, {1, 2}},
+    {GL_TRIANGLES, 3, 3, 3, {0, 1, 2}},
+    {GL_TRIANGLE_STRIP, 3, 1, 3, {0, 1, 2}},
+    {GL_TRIANGLE_FAN, 3, 1, 3, {0, 1, 2}},
+    {GL_TRIANGLES_ADJACENCY, 3, 6, 6, {0, 2, 4}},
+    {GL_TRIANGLE_STRIP_ADJACENCY, 3, 2, 6, {0, 2, 4}},
+};
+
+/* Patches show as their points. */
+static const struct topology *find_topology(GLenum mode) {
+    for (size_t i = 0; i < COUNT_OF(topologies); i++) {
+        if (topologies[i].mode == mode)
+            return &topologies[i];
+    }
+    return topologies;
+}
+
+static void assemble_run(const struct topology *topology, uint32_t from, uint32_t to,
+                         bool is_cut_short, struct bytes *corners) {
+    bool alternates =
+        topology->mode == GL_TRIANGLE_STRIP || topology->mode == GL_TRIANGLE_STRIP_ADJACENCY;
+    for (uint32_t at = from, i = 0; at + (uint32_t)topology->reach <= to;
+         at += (uint32_t)topology->step, i++) {
+        bool is_turned = alternates && i % 2;
+        uint32_t rows[3] = {at + (uint32_t)topology->corners[is_turned],
+                            at + (uint32_t)topology->corners[!is_turned],
+                            at + (uint32_t)topology->corners[2]};
+        if (topology->mode == GL_TRIANGLE_FAN)
+            rows[0] = from;
+        bytes_append(corners, rows, (size_t)topology->size * sizeof *rows);
+    }
+    if (topology->mode == GL_LINE_LOOP && to - from > 1 && !is_cut_short)
+        bytes_append(corners, (uint32_t[]){to - 1, from}, 2 * sizeof(uint32_t));
+}
+
+static void assemble(const struct mesh *mesh, const struct topology *topology,
+                     struct bytes *corners) {
+    uint32_t from = 0, count = (uint32_t)mesh->count, period = (uint32_t)mesh->command.count;
+    for (uint32_t row = 0; row < count; row++) {
+        bool restarts = mesh_index(mesh, row) == INDEX_RESTART;
+        if (restarts || (row + 1) % period == 0) {
+            assemble_run(topology, from, row + !restarts, false, corners);
+            from = row + 1;
+        }
+    }
+    assemble_run(topology, from, count, true, corners);
+}
+
+static int likeness_to_position(const struct mesh_column *column) {
+    const struct vertex_attribute *format = &column->stream.format;
+    return 8 * (column->components > 1 && format->is_enabled) + 4 * !format->divisor +
+           (strcasestr(column->name, "pos") ? 2 : strcasestr(column->name, "vert") != NULL);
+}
+
+static struct mesh_column *choose_position(struct mesh *mesh) {
+    const json_t *request = mesh->workspace->request;
+    const char *side = field_text(request, "side"), *wanted = field_text(request, "position");
+    struct mesh_column *best = NULL;
+    bool is_before = side && strcasecmp(side, "before") == 0;
+    if (side && !is_before && strcasecmp(side, "after") != 0) {
+        query_fail(mesh->workspace, "the side is before or after, not '%.80s'.", side);
+        return NULL;
+    }
+    wanted = wanted || is_before ? wanted : "gl_Position";
+    EACH_OF (struct mesh_column, column, mesh->columns) {
+        char name[MESH_MAX_NAME];
+        repair_restore_name(memcpy(name, column->name, sizeof name));
+        column->word = -1;
+        if (wanted ? strcmp(name, wanted) == 0 && column->components <= 4
+                   : column->location >= 0 &&
+                         (!best || likeness_to_position(column) > likeness_to_position(best)))
+            best = column;
+    }
+    if (!best && wanted)
+        query_fail(mesh->workspace, "the vertex shader has no known vector named %.200s.", wanted);
+    else if (!best)
+        query_fail(mesh->workspace,
+                   "the vertex shader takes no attributes, so there is a shape only after it.");
+    return best;
+}
+
+static bool is_finite(const float *position) {
+    return isfinite(position[0]) && isfinite(position[1]) && isfinite(position[2]) &&
+           isfinite(position[3]);
+}
+
+static void write_positions(struct mesh *mesh, const struct mesh_column *column,
+                            float (*positions)[4]) {
+    float lowest[4] = {INFINITY, INFINITY, INFINITY, INFINITY},
+          highest[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    json_int_t undefined = 0, placed = 0;
+    for (int64_t row = 0; row < mesh->count; row++) {
+        const uint32_t *words = mesh_value(mesh, column, row);
+        float *at = positions[row];
+        for (int i = 0; i < 4; i++) {
+            union texel value = {.u = {words && i < column->components ? words[i] : 0}};
+            at[i] = !words                        ? NAN
+                    : i >= column->components     ? (float)(i == 3)
+                    : column->base == VALUE_FLOAT ? value.f[0]
+                    : column->base == VALUE_INT   ? (float)value.i[0]
+                                                  : (float)value.u[0];
+        }
+        if (!is_finite(at)) {
+            undefined += mesh_index(mesh, row) != INDEX_RESTART;
+            continue;
+        }
+        placed++;
+        for (int i = 0; i < 4; i++) {
+            lowest[i] = at[i] < lowest[i] ? at[i] : lowest[i];
+            highest[i] = at[i] > highest[i] ? at[i] : highest[i];
+        }
+    }
+    json_t *low = placed ? json_array() : json_null(), *high = placed ? json_array() : json_null();
+    for (int i = 0; placed && i < column->components; i++) {
+        json_array_append_new(low, describe_float(lowest[i]));
+        json_array_append_new(high, describe_float(highest[i]));
+    }
+    json_object_update_new(mesh->answer, json_pack("{s:o,s:o,s:I}", "lowest", low, "highest", high,
+                                                   "undefined", undefined));
+}
+
+/* Positive for a triangle that is counter-clockwise on the screen, also where it is clipped. */
+static double winding(const float *a, const float *b, const float *c) {
+    return a[0] * ((double)b[1] * c[3] - (double)c[1] * b[3]) -
+           b[0] * ((double)a[1] * c[3] - (double)c[1] * a[3]) +
+           c[0] * ((double)a[1] * b[3] - (double)b[1] * a[3]);
+}
+
+enum facing {
+    FACING_FRONT,
+    FACING_BACK,
+    FACING_NO_AREA
+};
+
+/* What GL makes of the positions. */
+static void judge(struct mesh *mesh, const float (*positions)[4], const uint32_t (*triangles)[3],
+                  uint8_t *facings, size_t triangle_count) {
+    bool is_flipped = (gl_integer(GL_FRONT_FACE) == GL_CW) !=
+                      (gl_integer(GL_CLIP_ORIGIN_EXT) == GL_UPPER_LEFT_EXT);
+    int near_z = gl_integer(GL_CLIP_DEPTH_MODE_EXT) == GL_ZERO_TO_ONE_EXT ? 0 : -1;
+    json_int_t counts[3] = {0}, outside = 0;
+    GLint viewport[4] = {0};
+    gl.GetIntegerv(GL_VIEWPORT, viewport);
+    for (size_t i = 0; i < triangle_count; i++) {
+        const uint32_t *rows = triangles[i];
+        double area = winding(positions[rows[0]], positions[rows[1]], positions[rows[2]]);
+        facings[i] = area == 0                            ? FACING_NO_AREA
+                     : (is_flipped ? area > 0 : area < 0) ? FACING_BACK
+                                                          : FACING_FRONT;
+        counts[facings[i]]++;
+    }
+    for (int64_t row = 0; row < mesh->count; row++) {
+        const float *at = positions[row];
+        outside += is_finite(at) && (fabsf(at[0]) > at[3] || fabsf(at[1]) > at[3] ||
+                                     at[2] > at[3] || at[2] < (float)near_z * at[3]);
+    }
+    json_object_set_new(mesh->answer, "view",
+                        json_pack("{s:i,s:i,s:i,s:I,s:I,s:I}", "width", viewport[2], "height",
+                                  viewport[3], "near_z", near_z, "outside", outside, "back_facing",
+                                  counts[FACING_BACK], "no_area", counts[FACING_NO_AREA]));
+}
+
+static bool write_shape(struct mesh *mesh, const struct mesh_column *column) {
+    const struct topology *topology = find_topology(mesh->command.mode);
+    struct bytes *payload = &mesh->workspace->payload;
+    size_t position_bytes = (size_t)mesh->count * sizeof(float[4]);
+    bytes_resize(payload, position_bytes);
+    assemble(mesh, topology, payload);
+    size_t count = payload->failed ? 0
+                                   : (payload->size - position_bytes) / sizeof(uint32_t) /
+                                         (size_t)topology->size;
+    uint8_t *facings = bytes_extend(payload, count);
+    if (payload->failed)
+        return query_fail(mesh->workspace, "out of memory.");
+    memset(facings, 0, count);
+    json_object_update_new(
+        mesh->answer,
+        json_pack("{s:o,s:I,s:I,s:i,s:o,s:o,s:n}", "position", mesh_describe_column(mesh, column),
+                  "points", (json_int_t)mesh->count, "primitives", (json_int_t)count, "corners",
+                  topology->size, "front_face", describe_enum((GLenum)gl_integer(GL_FRONT_FACE)),
+                  "cull_face",
+                  gl.IsEnabled(GL_CULL_FACE) ? describe_enum((GLenum)gl_integer(GL_CULL_FACE_MODE))
+                                             : json_null(),
+                  "view"));
+    write_positions(mesh, column, (void *)payload->data);
+    if (strcmp(column->name, "gl_Position") == 0 && !mesh->has_later_stages)
+        judge(mesh, (const void *)payload->data, (const void *)(payload->data + position_bytes),
+              facings, topology->size == 3 ? count : 0);
+    return true;
+}
+
+static bool look_at_shape(struct mesh *mesh) {
+    struct mesh_column *column = choose_position(mesh);
+    if (!column)
+        return false;
+    /* An input that is the same in every instance is given once. */
+    bool repeats = column->location >= 0 && !column->stream.format.divisor;
+    int64_t count = repeats && mesh->row_count ? mesh->command.count : mesh->row_count;
+    if (count > MAX_ROWS)
+        mesh_note(mesh, "The shape has only the first %d of %lld vertices.", MAX_ROWS,
+                  (long long)count);
+    column->word = 0;
+    return mesh_read_rows(mesh, 0, count < MAX_ROWS ? count : MAX_ROWS) && mesh_record(mesh) &&
+           write_shape(mesh, column);
+}
+
+json_t *query_mesh_shape(struct workspace *workspace) {
+    return mesh_visit(workspace, look_at_shape);
+}

@@ -1,0 +1,185 @@
+/* The calls that change a pixel without fragments: clears, blits, uploads and copies. */
+#include "core/gl/uses.h"
+#include "replay/player/names.h"
+#include "replay/analysis/pixel/event.h"
+#include "replay/query/describe.h"
+#include <math.h>
+
+static void conclude(struct event *event, enum outcome outcome, json_t *fields) {
+    event->outcome = outcome;
+    event->fields = fields;
+}
+
+static void conclude_written(struct event *event, json_t *reason) {
+    conclude(event, OUTCOME_WRITTEN, verdict_describe(OUTCOME_WRITTEN, reason, NULL));
+}
+
+/* Those of `bits` that the view has. */
+static GLbitfield reached_planes(const struct view *view, GLbitfield bits) {
+    GLbitfield reached = 0;
+    for (int i = 0; i < PLANE_COUNT; i++)
+        reached |= view->planes[i].width ? bits & plane_bit(i) : 0;
+    return reached;
+}
+
+static const char *name_planes(GLbitfield bits) {
+    static const char *const names[] = {"nothing",
+                                        "colour",
+                                        "depth",
+                                        "colour and depth",
+                                        "stencil",
+                                        "colour and stencil",
+                                        "depth and stencil",
+                                        "colour, depth and stencil"};
+    int index = 0;
+    for (int i = 0; i < PLANE_COUNT; i++)
+        index |= (bits & plane_bit(i)) != 0 ? 1 << i : 0;
+    return names[index];
+}
+
+static void judge_clear(struct event *event, GLbitfield bits) {
+    struct rules rules;
+    char kept[64] = "";
+    rules_read(&rules);
+    GLbitfield own = bits & plane_bit(event->subject->plane),
+               masked = (rules.writes_depth ? 0 : GL_DEPTH_BUFFER_BIT) |
+                        (rules.stencil[0].write_mask ? 0 : GL_STENCIL_BUFFER_BIT);
+    if (rules.is_on[RULE_RASTERIZER_DISCARD])
+        conclude(event, OUTCOME_RASTERIZER_DISCARD, verdict_rasterizer_discard());
+    else if (rules.is_on[RULE_SCISSOR] && !box_holds(rules.scissor, event->spot.x, event->spot.y))
+        conclude(event, OUTCOME_SCISSOR, verdict_scissor(&rules, event->spot));
+    else if (own && (event->fields = verdict_mask(event, &rules, true, true)))
+        event->outcome = OUTCOME_MASK;
+    else if (bits & masked)
+        conclude_written(event,
+                         json_sprintf("clears %s; a write mask keeps %s",
+                                      name_planes(bits & ~masked), name_planes(bits & masked)));
+    else
+        conclude_written(event,
+                         json_sprintf("clears %s%s", name_planes(bits),
+                                      own ? verdict_kept_channels(event, &rules, kept) : ""));
+}
+
+void event_clear(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
+    struct event *event = data;
+    GLbitfield bits = reached_planes(&event->view, view_cleared_planes(&event->view, call));
+    (void)index;
+    if (bits)
+        judge_clear(event, bits);
+    gl_take_error();
+    run(call);
+}
+
+/* As in: texture 3, pixel 10, 20 */
+static json_t *describe_blit_source(const struct event *event, const struct call *call,
+                                    GLbitfield bits) {
+    struct player *player = event->player;
+    struct bindings bindings;
+    struct image image = {.height = player->read ? player->read->height : 0};
+    const int spot[] = {event->spot.x, event->spot.y};
+    double from[2];
+    for (int i = 0; i < 2; i++) {
+        double share = (spot[i] + 0.5 - (double)call->args[4 + i].i) /
+                       (double)(call->args[6 + i].i - call->args[4 + i].i);
+        from[i] = floor((double)call->args[i].i +
+                        share * (double)(call->args[2 + i].i - call->args[i].i));
+    }
+    GLenum point = bits & GL_COLOR_BUFFER_BIT   ? (GLenum)gl_integer(GL_READ_BUFFER)
+                   : bits & GL_DEPTH_BUFFER_BIT ? GL_DEPTH_ATTACHMENT
+                                                : GL_STENCIL_ATTACHMENT;
+    char source[64] = "the window";
+    bindings_enter(&bindings);
+    bool is_window = !gl_integer(GL_READ_FRAMEBUFFER_BINDING),
+         is_known = is_window || image_describe_attachment(&image, GL_READ_FRAMEBUFFER, point);
+    bindings_leave(&bindings);
+    enum object_kind kind = object_kind_of(image.target);
+    if (!is_known)
+        return json_sprintf("copies %s from the read framebuffer", name_planes(bits));
+    if (!is_window)
+        snprintf(source, sizeof source, "%s %u", object_kind_name(kind),
+                 names_in_capture(player, kind, image.name));
+    return json_sprintf("%s %s from pixel %.0f,%.0f of %s", image.samples ? "resolves" : "copies",
+                        name_planes(bits), from[0], image.height - 1 - from[1], source);
+}
+
+void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
+    struct event *event = data;
+    struct rules rules;
+    GLbitfield bits =
+        reached_planes(&event->view, (GLbitfield)call->args[8].u &
+                                         ~(event->view.draw_buffer < 0 ? GL_COLOR_BUFFER_BIT : 0u));
+    (void)index;
+    rules_read(&rules);
+    if (bits && box_holds(box_between(call->args + 4), event->spot.x, event->spot.y)) {
+        if (rules.is_on[RULE_SCISSOR] && !box_holds(rules.scissor, event->spot.x, event->spot.y))
+            conclude(event, OUTCOME_SCISSOR, verdict_scissor(&rules, event->spot));
+        else
+            conclude_written(event, describe_blit_source(event, call, bits));
+    }
+    gl_take_error();
+    run(call);
+}
+
+/* The role in which the call writes the subject's object, or USE_SAMPLED if it does not. */
+static enum use_role writing_role(const struct event *event, const struct call *call) {
+    const struct subject *subject = event->subject;
+    enum call_id id = call->info->canonical;
+    /* These name their object, and the others take what is bound. */
+    bool names_it = id == CALL_glCopyImageSubData || id == CALL_glClearTexImageEXT ||
+                    id == CALL_glClearTexSubImageEXT;
+    enum use_role role = USE_SAMPLED;
+    struct bytes uses = {0};
+    uses_collect(call, &uses);
+    EACH_OF (const struct use, use, uses) {
+        if (use->role >= USE_COPY_TARGET && use->kind == subject->kind &&
+            (names_it ? use->name : names_in_capture(event->player, use->kind, use->name)) ==
+                subject->name)
+            role = use->role;
+    }
+    bytes_finish(&uses);
+    return role;
+}
+
+static bool spans(const struct call *call, const char *start, const char *size,
+                  int64_t default_size, int position) {
+    int64_t from = call_named_integer(call, start, 0);
+    return position >= from && position - from < call_named_integer(call, size, default_size);
+}
+
+static bool reaches_spot(const struct event *event, const struct call *call, int y) {
+    const struct subject *subject = event->subject;
+    const struct image *image = &event->view.planes[subject->plane];
+    enum call_id id = call->info->canonical;
+    bool is_part = call_arg_index(call->info, "xoffset") >= 0;
+    GLenum target = (GLenum)call_named_integer(call, "target", 0);
+    int x = event->spot.x, row = image->height - 1 - y;
+    if (id == CALL_glGenerateMipmap)
+        return subject->level > gl_texture_parameter(target, GL_TEXTURE_BASE_LEVEL);
+    if (id == CALL_glCopyImageSubData)
+        return call_named_integer(call, "dstLevel", 0) == subject->level &&
+               spans(call, "dstX", "srcWidth", 0, x) && spans(call, "dstY", "srcHeight", 0, row) &&
+               spans(call, "dstZ", "srcDepth", 0, subject->layer);
+    if (call_named_integer(call, "level", 0) != subject->level)
+        return false;
+    if (texture_is_face(target)) {
+        if (target != GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)subject->layer)
+            return false;
+    } else if (is_part && !spans(call, "zoffset", "depth", 1, subject->layer)) {
+        return false;
+    }
+    return !is_part ||
+           (spans(call, "xoffset", "width", 0, x) && spans(call, "yoffset", "height", 0, row));
+}
+
+void event_transfer(struct event *event, const struct call *call, int y) {
+    enum use_role role = writing_role(event, call);
+    if (role == USE_SAMPLED || !reaches_spot(event, call, y))
+        return;
+    conclude_written(event, json_string(call->info->canonical == CALL_glGenerateMipmap
+                                            ? "made from the level below"
+                                        : role == USE_COPY_TARGET
+                                            ? "copied from another image"
+                                            : "set from the program's data, if it gave any"));
+    json_object_set_new(event->fields, "kind",
+                        json_string(role == USE_COPY_TARGET ? "copy" : "upload"));
+}

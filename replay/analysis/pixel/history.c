@@ -1,0 +1,220 @@
+/* "pixel": each call of a frame that touched one pixel of one image. */
+#include "core/gl/uses.h"
+#include "replay/player/activity.h"
+#include "replay/analysis/pixel/event.h"
+#include "replay/analysis/pixel/queries.h"
+#include "replay/analysis/pixel/sieve.h"
+#include "replay/query/describe.h"
+
+#define MAX_EVENTS 20000
+
+struct pixel_history {
+    struct player *player;
+    const struct frame *frame;
+    struct subject subject;
+    int x, y, sample; /* from the top left */
+    struct program_notes notes;
+    struct sieve sieve;
+    struct values_reader reader;
+    struct values latest; /* after the last event */
+    struct decoded_call decoded;
+    json_t *events;
+};
+
+static void read_values(struct pixel_history *history, struct event *event, struct values *values) {
+    event->spot.y = event->view.planes[history->subject.plane].height - 1 - history->y;
+    values_read(&history->reader, history->player, &event->view, event->spot, values);
+}
+
+static void add_event(struct pixel_history *history, struct event *event, uint32_t index,
+                      const struct values *after) {
+    struct capture *capture = history->player->capture;
+    enum plane plane = history->subject.plane;
+    json_t *entry = capture_draw_of(capture, index)
+                        ? describe_draw(capture, history->frame,
+                                        (uint32_t)query_draw_until(capture, history->frame, index))
+                        : describe_call(capture, index),
+           *defaults = json_pack("{s:I,s:n,s:o,s:o,s:b,s:[],s:n,s:n}", "frame",
+                                 (json_int_t)history->frame->number, "draw", "before",
+                                 values_describe(&event->before), "after", values_describe(after),
+                                 "changed", values_differ(&event->before, after, plane),
+                                 "fragments", "blend", "note");
+    json_object_update_missing_new(entry, defaults);
+    json_object_update_new(entry, event->fields);
+    if (values_differ(&history->latest, &event->before, plane))
+        json_object_set_new(
+            entry, "note",
+            json_string(
+                "since the call above, something that jgfx does not follow changed the pixel"));
+    else if (plane != PLANE_STENCIL && event->outcome < OUTCOME_WRITTEN &&
+             values_differ(&event->before, after, plane) &&
+             json_is_null(json_object_get(entry, "note")))
+        json_object_set_new(
+            entry, "note",
+            json_string("the pixel changed all the same, so this verdict is in doubt"));
+    json_array_append_new(history->events, entry);
+    history->latest = *after;
+}
+
+static bool holds_spot(const struct pixel_history *history, const struct view *view) {
+    const struct image *image = &view->planes[history->subject.plane];
+    return history->x < image->width && history->y < image->height;
+}
+
+static void follow_action(struct pixel_history *history, struct event *event, uint32_t index,
+                          uint32_t flags) {
+    struct values after;
+    if (!holds_spot(history, &event->view) ||
+        map_get(&history->sieve.misses, index) ==
+            (uint64_t)event->view.planes[history->subject.plane].height)
+        return;
+    read_values(history, event, &event->before);
+    player_wrap_call(history->player, index,
+                     flags & CALL_DRAW    ? event_draw
+                     : flags & CALL_CLEAR ? event_clear
+                                          : event_blit,
+                     event);
+    if (event->fields) {
+        read_values(history, event, &after);
+        add_event(history, event, index, &after);
+    }
+}
+
+static bool is_image_uniform(const struct pixel_history *history, const struct call *call,
+                             const struct view *view) {
+    struct bytes uses = {0};
+    bool is_used = false;
+    uses_collect(call, &uses);
+    EACH_OF (const struct use, use, uses)
+        is_used |= use->role == USE_IMAGE && use->name == view->planes[history->subject.plane].name;
+    bytes_finish(&uses);
+    return is_used;
+}
+
+/* Where a shader stores is known only from the change that it makes. */
+static void follow_other(struct pixel_history *history, struct event *event, uint32_t index,
+                         uint32_t flags) {
+    struct player *player = history->player;
+    const struct subject *subject = &history->subject;
+    struct values after = {0};
+    bool runs_shader = flags & (CALL_DRAW | CALL_DISPATCH);
+    if (!subject->kind || subject->owner != player->context->group->id ||
+        !capture_decode(player->capture, index, 0, &history->decoded))
+        return;
+    bool exists = subject_view_alone(subject, player, &event->view);
+    if (!runs_shader)
+        event_transfer(event, &history->decoded.call, history->y);
+    if (runs_shader ? !exists || subject->kind != OBJECT_TEXTURE ||
+                          !is_image_uniform(history, &history->decoded.call, &event->view)
+                    : !event->fields)
+        return;
+    read_values(history, event, &event->before);
+    player_seek(player, index + 1);
+    if (player->context && runs_shader)
+        gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    if (player->context && subject_view_alone(subject, player, &event->view))
+        read_values(history, event, &after);
+    if (runs_shader && values_differ(&event->before, &after, subject->plane))
+        event->fields =
+            verdict_describe(event->outcome = OUTCOME_WRITTEN,
+                             json_string("a shader stored to it through an image uniform"), NULL);
+    if (event->fields)
+        add_event(history, event, index, &after);
+}
+
+static void follow_call(struct pixel_history *history, uint32_t index) {
+    struct player *player = history->player;
+    const struct stored_call *stored = capture_call(player->capture, index);
+    const struct call_info *info = capture_signature(player->capture, index)->info;
+    struct event event = {player, &history->notes, &history->subject,
+                          .spot = {history->x, .sample = history->sample}};
+    if (!info || !(info->flags & (CALL_ACTION | CALL_TRANSFERS)) || stored->is_own ||
+        stored->error || map_get(&player->skipped_calls, index))
+        return;
+    player_seek(player, index);
+    if (!player->context)
+        return;
+    if (info->flags & (CALL_DRAW | CALL_CLEAR | CALL_BLIT) &&
+        subject_view_drawn(&history->subject, player, &event.view))
+        follow_action(history, &event, index, info->flags);
+    else if (!(info->flags & (CALL_CLEAR | CALL_BLIT)))
+        follow_other(history, &event, index, info->flags);
+    if (player->context)
+        gl_take_error();
+}
+
+/* The call after which the image is chosen, or NO_CALL with the problem set. */
+static uint32_t find_place(struct workspace *workspace, const struct frame *frame, bool *is_shown) {
+    *is_shown = !query_has(workspace, "draw") && !query_has(workspace, "call") &&
+                frame->present_call != NO_CALL;
+    if (*is_shown)
+        return frame->present_call;
+    json_t *place = query_locate(workspace);
+    uint32_t call = place ? (uint32_t)field_integer(place, "call") : NO_CALL;
+    json_decref(place);
+    return call;
+}
+
+static bool check_spot(struct workspace *workspace, const struct subject *subject) {
+    long long x = query_number(workspace, "x", 0), y = query_number(workspace, "y", 0),
+              sample = query_number(workspace, "sample", 0);
+    if (x >= subject->width || y >= subject->height)
+        return query_fail(workspace, "pixel %lld,%lld is outside the image, whose last is %d,%d.",
+                          x, y, subject->width - 1, subject->height - 1);
+    if (sample && sample >= subject->samples)
+        return query_fail(workspace, "the image has no sample %lld.", sample);
+    return true;
+}
+
+static bool walk(struct workspace *workspace, struct pixel_history *history, json_t *image) {
+    const struct frame *frame = history->frame;
+    bool is_shown;
+    uint32_t first = frame->first_call + 1, place = find_place(workspace, frame, &is_shown),
+             end = query_is_true(workspace, "whole_frame") ? frame->end_call : place + 1;
+    if (place == NO_CALL)
+        return false;
+    sieve_calls(&history->sieve, first, place + 1);
+    if (!subject_find(workspace, frame, is_shown, &history->subject, image) ||
+        !check_spot(workspace, &history->subject))
+        return false;
+    sieve_calls(&history->sieve, place + 1, end);
+    for (uint32_t index = first; index < end; index++) {
+        activity_note_done(index - first + end - first, 2.0 * (end - first));
+        follow_call(history, index);
+        if (json_array_size(history->events) > MAX_EVENTS)
+            return query_fail(workspace,
+                              "more than %d calls touch that pixel. Ask about an earlier draw.",
+                              MAX_EVENTS);
+    }
+    return true;
+}
+
+static int coordinate(const struct workspace *workspace, const char *field) {
+    int64_t number = query_number(workspace, field, 0);
+    return number < INT32_MAX / 2 ? (int)number : INT32_MAX / 2;
+}
+
+json_t *query_pixel(struct workspace *workspace) {
+    struct pixel_history history = {.x = coordinate(workspace, "x"),
+                                    .y = coordinate(workspace, "y"),
+                                    .sample = coordinate(workspace, "sample")};
+    if (!query_has(workspace, "x") || !query_has(workspace, "y"))
+        return query_fail(workspace, "name a pixel with \"x\" and \"y\".");
+    if (!(history.frame = query_frame(workspace)) || !(history.player = query_player(workspace)))
+        return NULL;
+    history.sieve = (struct sieve){history.player, &history.notes, history.x, .y = history.y};
+    history.events = json_array();
+    json_t *image = json_object(), *answer = NULL;
+    if (walk(workspace, &history, image))
+        answer =
+            json_pack("{s:I,s:i,s:i,s:i,s:O,s:O,s:o}", "frame", (json_int_t)history.frame->number,
+                      "x", history.x, "y", history.y, "sample", history.sample, "image", image,
+                      "events", history.events, "notices", query_notices(workspace));
+    json_decref(image);
+    json_decref(history.events);
+    values_reader_finish(&history.reader, history.player);
+    sieve_finish(&history.sieve);
+    program_notes_finish(&history.notes);
+    decoded_call_finish(&history.decoded);
+    return answer;
+}

@@ -1,0 +1,121 @@
+#include "replay/analysis/pixel/values.h"
+#include "replay/query/describe.h"
+#include <math.h>
+#include <string.h>
+
+static bool blit_pixel(const struct image *window, struct spot spot, const struct image *copy) {
+    GLuint framebuffer;
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    image_attach(copy, GL_DRAW_FRAMEBUFFER);
+    gl.BlitFramebuffer(spot.x, spot.y, spot.x + 1, spot.y + 1, 0, 0, 1, 1,
+                       image_buffer_bits(window), GL_NEAREST);
+    bool was_copied = !gl_take_error();
+    gl.DeleteFramebuffers(1, &framebuffer);
+    return was_copied;
+}
+
+/* Far quicker than reading the whole image, but not every image can be copied. */
+static bool read_copy(struct image_reader *reader, const struct image *image, struct spot spot,
+                      struct bytes *pixel) {
+    struct image like = *image, copy = {0};
+    like.width = like.height = 1;
+    bool was_read = !image->row->block_size && image_create_scratch(&like, &copy);
+    if (was_read && image->target == GL_FRAMEBUFFER_DEFAULT)
+        was_read = blit_pixel(image, spot, &copy);
+    else if (was_read)
+        gl.CopyImageSubData(image->name, image->target, image->level, spot.x, spot.y, image->layer,
+                            copy.name, copy.target, 0, 0, 0, 0, 1, 1, 1);
+    was_read = !gl_take_error() && was_read && image_read(reader, &copy, pixel);
+    gl.DeleteTextures(1, &copy.name);
+    return was_read;
+}
+
+static bool read_texel(struct image_reader *reader, struct image image, struct spot spot,
+                       union texel *texel) {
+    struct bytes pixels = {0};
+    size_t index = 0;
+    if (!image.row || spot.x >= image.width || spot.y < 0 || spot.y >= image.height)
+        return false;
+    image.sample = spot.sample < image.samples ? spot.sample : 0;
+    bool was_read = read_copy(reader, &image, spot, &pixels);
+    if (!was_read && (was_read = image_read(reader, &image, &pixels)))
+        index = (size_t)spot.y * (size_t)image.width + (size_t)spot.x;
+    if (was_read)
+        pixel_unpack(image.format, image.type,
+                     pixels.data + index * pixel_size(image.format, image.type), 1, texel);
+    bytes_finish(&pixels);
+    return was_read;
+}
+
+void values_read(struct values_reader *reader, struct player *player, const struct view *view,
+                 struct spot spot, struct values *values) {
+    const struct image *planes = view->planes, *color = &planes[PLANE_COLOR];
+    union texel texels[PLANE_COUNT] = {0};
+    bool is_window = false,
+         is_packed = planes[PLANE_STENCIL].width &&
+                     planes[PLANE_DEPTH].target == planes[PLANE_STENCIL].target &&
+                     planes[PLANE_DEPTH].name == planes[PLANE_STENCIL].name;
+    *values = (struct values){0};
+    if (!player->context)
+        return;
+    if (reader->group != player->context->group->id)
+        *reader = (struct values_reader){.group = player->context->group->id};
+    for (int i = 0; i < PLANE_COUNT; i++)
+        is_window |= planes[i].target == GL_FRAMEBUFFER_DEFAULT;
+    if (player_enter_spare(player, is_window ? player->draw : NULL)) {
+        struct bindings bindings;
+        bindings_enter(&bindings);
+        for (int i = 0; i < PLANE_COUNT - is_packed; i++)
+            values->has[i] = read_texel(&reader->planes[i], planes[i], spot, &texels[i]);
+        bindings_leave(&bindings);
+    }
+    player_leave_spare(player);
+    values->has[PLANE_STENCIL] |= is_packed && values->has[PLANE_DEPTH];
+    values->color = texels[PLANE_COLOR];
+    values->depth = texels[PLANE_DEPTH].f[0];
+    values->stencil = texels[is_packed ? PLANE_DEPTH : PLANE_STENCIL].u[1];
+    if (values->has[PLANE_COLOR]) {
+        values->color_class = pixel_class(color->format, color->type);
+        values->is_in_bytes = values->color_class == TEXEL_FLOAT && color->type == GL_UNSIGNED_BYTE;
+    }
+}
+
+void values_reader_finish(struct values_reader *reader, struct player *player) {
+    for (int i = 0;
+         i < PLANE_COUNT && player->context && player->context->group->id == reader->group; i++)
+        image_reader_finish(&reader->planes[i]);
+}
+
+bool values_differ(const struct values *a, const struct values *b, enum plane plane) {
+    if (!a->has[plane] || !b->has[plane])
+        return false;
+    return plane == PLANE_COLOR   ? memcmp(a->color.u, b->color.u, sizeof a->color.u) != 0
+           : plane == PLANE_DEPTH ? a->depth != b->depth
+                                  : a->stencil != b->stencil;
+}
+
+json_t *values_describe_color(const union texel *color, enum texel_class class) {
+    json_t *list = json_array();
+    for (int i = 0; i < 4; i++)
+        json_array_append_new(list, class == TEXEL_FLOAT ? describe_float(color->f[i])
+                                    : class == TEXEL_INT ? json_integer(color->i[i])
+                                                         : json_integer(color->u[i]));
+    return list;
+}
+
+json_t *values_describe(const struct values *values) {
+    const float *color = values->color.f;
+    return json_pack(
+        "{s:o,s:o,s:o,s:o}", "color",
+        values->has[PLANE_COLOR] ? values_describe_color(&values->color, values->color_class)
+                                 : json_null(),
+        "rgba8",
+        values->is_in_bytes
+            ? json_pack("[i,i,i,i]", (int)lroundf(color[0] * 255), (int)lroundf(color[1] * 255),
+                        (int)lroundf(color[2] * 255), (int)lroundf(color[3] * 255))
+            : json_null(),
+        "depth", values->has[PLANE_DEPTH] ? describe_float(values->depth) : json_null(), "stencil",
+        values->has[PLANE_STENCIL] ? json_integer(values->stencil) : json_null());
+}

@@ -1,0 +1,268 @@
+/* The replay that makes the survey. It leaves the drawing out, since only bindings matter. */
+#include "replay/analysis/usage/survey.h"
+#include "core/gl/buffer.h"
+#include "core/api/call_size.h"
+#include "core/gl/program_interface.h"
+#include "replay/player/activity.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
+#include "replay/query/describe.h"
+#include "replay/analysis/usage/search.h"
+#include <string.h>
+
+struct walk {
+    struct survey *survey;
+    struct player *player;
+    struct decoded_call decoded;
+    struct bytes uses, scratch;
+    struct map known_targets;
+    uint32_t target;
+    bool is_target_known;
+    GLuint program; /* whose uniforms are being visited */
+};
+
+void draw_amounts(const struct call *call, int32_t *vertices, int32_t *instances) {
+    *vertices = (int32_t)call_named_integer(call, "count", -1);
+    *instances = (int32_t)call_named_integer(
+        call, "instancecount", call_named_integer(call, "primcount", *vertices < 0 ? -1 : 1));
+}
+
+static void read_indirect_amounts(struct walk *walk, struct surveyed_draw *draw) {
+    const struct call *call = &walk->decoded.call;
+    int index = call_arg_index(call->info, "indirect");
+    int32_t amounts[2];
+    if (index < 0 || !(call->info->flags & CALL_DRAW) ||
+        !gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING))
+        return;
+    gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    if (!buffer_read(GL_DRAW_INDIRECT_BUFFER, call->args[index].i, sizeof amounts, &walk->scratch))
+        return;
+    memcpy(amounts, walk->scratch.data, sizeof amounts);
+    draw->vertices = amounts[0];
+    draw->instances = amounts[1];
+}
+
+/* A sampler that was rewritten to sampler2D reads the unit's external texture all the same. */
+static void follow_external_sampler(const struct program_resource *uniform, void *data) {
+    struct walk *walk = data;
+    GLint unit = 0;
+    if (!external_is_rewritten(walk->player, walk->program, uniform))
+        return;
+    program_read_uniform(walk->program, uniform->slot, uniform_type_find(uniform->type), &unit);
+    for (size_t i = 0; i < ARRAY_COUNT(struct use, walk->uses); i++) {
+        struct use *use = &ARRAY_OF(struct use, walk->uses)[i];
+        if (use->role == USE_SAMPLED && use->target == GL_TEXTURE_2D && use->unit == (GLuint)unit) {
+            use->name = external_bound(walk->player, use->unit);
+            use->target = GL_TEXTURE_EXTERNAL_OES;
+            return;
+        }
+    }
+}
+
+static void add_use(struct walk *walk, uint32_t call, uint32_t resource, int role) {
+    struct bytes *uses = &walk->survey->uses;
+    for (size_t i = ARRAY_COUNT(struct surveyed_use, *uses); i--;) {
+        const struct surveyed_use *use = &ARRAY_OF(struct surveyed_use, *uses)[i];
+        if (use->call != call)
+            break;
+        if (use->resource == resource && use->role == role)
+            return;
+    }
+    if (resource != NO_RESOURCE)
+        bytes_append(uses, &(struct surveyed_use){call, resource, (uint8_t)role},
+                     sizeof(struct surveyed_use));
+}
+
+/* Leaves the uses in walk->uses, and returns the last program that runs. */
+static uint32_t collect_uses(struct walk *walk, uint32_t index) {
+    struct player *player = walk->player;
+    struct call call = walk->decoded.call;
+    GLuint programs[PROGRAM_MAX_STAGES];
+    uint32_t flags = call.info->flags, program = NO_RESOURCE;
+    bool runs =
+        !capture_call(player->capture, index)->error && !map_get(&player->skipped_calls, index);
+    for (int i = 0; i < call.info->arg_count; i++) {
+        enum object_kind kind = call_object_kind(&call, i);
+        if (kind && call.info->args[i].shape == SHAPE_SCALAR)
+            call.args[i].u = names_find(player, kind, call.args[i].u);
+    }
+    uses_collect(&call, &walk->uses);
+    if (call.info->id == CALL_jgfxMappedWrite)
+        bytes_append(&walk->uses,
+                     &(struct use){OBJECT_BUFFER, (GLuint)call.args[0].u, .role = USE_UPLOADED},
+                     sizeof(struct use));
+    int count =
+        flags & (CALL_DRAW | CALL_DISPATCH) ? programs_running(flags & CALL_DISPATCH, programs) : 0;
+    for (int i = 0; i < count; i++) {
+        program = survey_meet(walk->survey, player, OBJECT_PROGRAM, walk->program = programs[i]);
+        add_use(walk, index, runs ? program : NO_RESOURCE, USE_PROGRAM);
+        if (names_has_rewritten_samplers(player, programs[i]))
+            program_visit_uniforms(programs[i], follow_external_sampler, walk);
+    }
+    for (size_t i = 0; runs && i < ARRAY_COUNT(struct use, walk->uses); i++) {
+        const struct use *use = &ARRAY_OF(struct use, walk->uses)[i];
+        add_use(walk, index, survey_meet(walk->survey, player, use->kind, use->name), use->role);
+    }
+    return program;
+}
+
+static json_t *find_label(struct walk *walk) {
+    char label[256] = "";
+    GLuint array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    if (array)
+        gl.GetObjectLabel(GL_VERTEX_ARRAY, array, sizeof label, NULL, label);
+    for (size_t i = 0; !*label && i < ARRAY_COUNT(struct use, walk->uses); i++) {
+        const struct use *use = &ARRAY_OF(struct use, walk->uses)[i];
+        if (use->role == USE_VERTICES)
+            gl.GetObjectLabel(GL_BUFFER, use->name, sizeof label, NULL, label);
+    }
+    if (*label && !json_object_get(walk->survey->labels, label))
+        json_object_set_new_nocheck(walk->survey->labels, label, describe_text(label));
+    return json_object_get(walk->survey->labels, label);
+}
+
+static void visit_draw(struct walk *walk, const struct frame *frame, uint32_t index,
+                       bool is_readable) {
+    struct survey *survey = walk->survey;
+    struct surveyed_draw draw = {.program = NO_RESOURCE, .vertices = -1, .instances = -1};
+    uint32_t flags = capture_signature(walk->player->capture, index)->info->flags;
+    bool has_target = is_readable && !(flags & CALL_DISPATCH);
+    if (is_readable)
+        draw.program = collect_uses(walk, index);
+    if (is_readable && flags & CALL_DRAW) {
+        draw_amounts(&walk->decoded.call, &draw.vertices, &draw.instances);
+        read_indirect_amounts(walk, &draw);
+        draw.label = find_label(walk);
+    }
+    if (has_target && !walk->is_target_known)
+        walk->target = survey_find_target(survey, walk->player, &walk->known_targets);
+    walk->is_target_known |= has_target;
+    draw.pass =
+        survey_join_pass(survey, frame, (uint32_t)ARRAY_COUNT(struct surveyed_draw, survey->draws),
+                         has_target ? walk->target : 0);
+    bytes_append(&survey->draws, &draw, sizeof draw);
+}
+
+static bool names_objects(const struct call_info *info) {
+    for (int i = 0; i < info->arg_count; i++) {
+        if (info->args[i].object)
+            return true;
+    }
+    return false;
+}
+
+/* Through a persistent map, no call of the program's stands for the write. */
+static bool is_unannounced_write(const struct capture *capture, const struct frame *frame,
+                                 uint32_t index) {
+    if (capture_signature(capture, index)->info->id != CALL_jgfxMappedWrite)
+        return false;
+    while (index + 1 < frame->end_call && capture_call(capture, index)->is_own)
+        index++;
+    const struct call_info *next = capture_signature(capture, index)->info;
+    return !next || (next->canonical != CALL_glUnmapBuffer &&
+                     next->canonical != CALL_glFlushMappedBufferRange);
+}
+
+static void visit_call(struct walk *walk, const struct frame *frame, uint32_t index) {
+    struct player *player = walk->player;
+    const struct stored_call *stored = capture_call(player->capture, index);
+    const struct call_info *info = capture_signature(player->capture, index)->info;
+    bool is_readable =
+        info && player->context &&
+        (info->flags & (CALL_ACTION | CALL_TRANSFERS) || names_objects(info)) &&
+        capture_decode(player->capture, index, info->flags & CALL_DELETES ? CALL_MAX_DATA : 0,
+                       &walk->decoded);
+    bool runs = is_readable && !stored->error && !map_get(&player->skipped_calls, index);
+    if (info && info->flags & CALL_ACTION && !stored->is_own)
+        visit_draw(walk, frame, index, is_readable);
+    else if (runs && (stored->is_own ? is_unannounced_write(player->capture, frame, index)
+                                     : info->flags & CALL_TRANSFERS))
+        collect_uses(walk, index);
+    else if (runs && info->flags & CALL_DELETES)
+        survey_note_deleted(walk->survey, player, &walk->decoded.call);
+    if (is_readable)
+        gl_take_error();
+    player_seek(player, index + 1);
+    if (runs && player->context && !(info->flags & (CALL_DELETES | CALL_NOT_REPLAYED)))
+        survey_note_named(walk->survey, player, &walk->decoded.call);
+    walk->is_target_known &= !call_may_change_target(info);
+}
+
+static void leave_out(void *data, uint32_t index, struct call *call,
+                      void (*run)(struct call *call)) {
+    (void)data, (void)index, (void)call, (void)run;
+}
+
+/* Their counts may come from what earlier draws and dispatches wrote. */
+static bool has_indirect_draws(const struct capture *capture) {
+    for (size_t i = 0; i < ARRAY_COUNT(struct signature, capture->signatures); i++) {
+        const struct call_info *info = ARRAY_OF(struct signature, capture->signatures)[i].info;
+        if (info && info->flags & CALL_DRAW && call_arg_index(info, "indirect") >= 0)
+            return true;
+    }
+    return false;
+}
+
+static void walk_frames(struct walk *walk) {
+    const struct capture *capture = walk->player->capture;
+    const struct frame *frame = ARRAY_OF(struct frame, capture->frames),
+                       *last = frame + ARRAY_COUNT(struct frame, capture->frames) - 1;
+    for (; frame <= last; frame++) {
+        for (uint32_t index = frame->first_call; index < frame->end_call; index++) {
+            activity_note_done(index, last->end_call);
+            visit_call(walk, frame, index);
+        }
+        if (frame == last || frame[1].range_start != frame->range_start) {
+            survey_end_range(walk->survey, walk->player);
+            map_finish(&walk->known_targets);
+            player_reset(walk->player);
+        }
+    }
+}
+
+const struct survey *survey_get(struct workspace *workspace) {
+    if (workspace->survey)
+        return workspace->survey;
+    struct player *player = query_player(workspace);
+    struct survey *survey = workspace->survey = player ? calloc(1, sizeof *survey) : NULL;
+    if (!survey)
+        return NULL;
+    struct walk walk = {.survey = survey, .player = player};
+    survey->targets = survey_first_targets();
+    survey->labels = json_object();
+    player_reset(player);
+    /* What a replay without draws finds wrong, such as the pixels that it reads, is no news. */
+    struct notices notices = player->notices;
+    player->notices = (struct notices){0};
+    player->wrap_action = has_indirect_draws(workspace->capture) ? NULL : leave_out;
+    walk_frames(&walk);
+    player->wrap_action = NULL;
+    notices_finish(&player->notices);
+    player->notices = notices;
+    decoded_call_finish(&walk.decoded);
+    bytes_finish(&walk.uses);
+    bytes_finish(&walk.scratch);
+    if (survey->resources.failed || survey->uses.failed || survey->draws.failed ||
+        survey->passes.failed)
+        survey_forget(workspace);
+    return workspace->survey;
+}
+
+void survey_forget(struct workspace *workspace) {
+    struct survey *survey = workspace->survey;
+    search_forget(workspace);
+    if (!survey)
+        return;
+    for (uint32_t i = 0; i < ARRAY_COUNT(struct resource, survey->resources); i++)
+        json_decref(survey_resource(survey, i)->description);
+    bytes_finish(&survey->resources);
+    bytes_finish(&survey->uses);
+    bytes_finish(&survey->draws);
+    bytes_finish(&survey->passes);
+    json_decref(survey->targets);
+    json_decref(survey->labels);
+    map_finish(&survey->latest);
+    map_finish(&survey->groups);
+    free(survey);
+    workspace->survey = NULL;
+}

@@ -1,0 +1,155 @@
+/* jgfx probe. */
+#include "core/base/message.h"
+#include "replay/cli/edit_options.h"
+#include "replay/cli/png.h"
+#include "replay/query/describe.h"
+#include <string.h>
+
+#define MAX_NAME_COLUMNS 32
+
+static void print_line(const json_t *answer) {
+    static const char *const moments[][2] = {{"before", "Before"},
+                                             {"after", "After"},
+                                             {"entering", "In the block of"},
+                                             {"leaving", "At the end of the block on"}};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        if (strcmp(field_text(answer, "moment"), moments[i][0]) == 0)
+            fputs(moments[i][1], stdout);
+    }
+    show(answer, " line {line} of the {stage} shader, in {function}: {text}\n");
+}
+
+static void print_unset(const json_t *answer) {
+    const json_t *name;
+    fflush(stdout);
+    FOR_EACH (name, answer, "unset")
+        message("the program does not use %s, so the capture has no value for it, or for what is "
+                "worked out from it.",
+                json_string_value(name));
+}
+
+static void print_subject(const json_t *answer) {
+    show(answer, "Frame {frame}, draw {draw}, ");
+    if (json_object_get(answer, "vertex")) {
+        show(answer, field_integer(answer, "instances") > 1
+                         ? "vertex {vertex}, instance {instance}\n"
+                         : "vertex {vertex}\n");
+        return;
+    }
+    show(answer, "pixel {x},{y}");
+    if (field_integer(answer, "fragments") > 1)
+        show(answer, ", fragment {fragment} (it has {fragments}; --fragment picks another)");
+    puts(field_is_true(answer, "discarded") ? ", which the shader discards" : "");
+}
+
+static void print_variables(const json_t *answer) {
+    const json_t *variable, *value;
+    const char *scope = "";
+    size_t columns = 0;
+    FOR_EACH (variable, answer, "variables") {
+        size_t length = strlen(field_text(variable, "name"));
+        columns = length > columns && length <= MAX_NAME_COLUMNS ? length : columns;
+    }
+    FOR_EACH (variable, answer, "variables") {
+        const char *type = field_text(variable, "type");
+        size_t length = strlen(field_text(variable, "name")),
+               count = json_array_size(json_object_get(variable, "values")),
+               rows = *type == 'm' ? count / (size_t)(type[3] - '0') : count;
+        if (strcmp(scope, field_text(variable, "scope")) != 0)
+            printf("\n%s\n", scope = field_text(variable, "scope"));
+        printf("  %-7s", type);
+        show_field(variable, "name");
+        printf("%*s = ", length < columns ? (int)(columns - length) : 0, "");
+        FOR_EACH (value, variable, "values") {
+            fputs(!value_index ? count > 1 ? "(" : "" : value_index % rows ? ", " : "), (", stdout);
+            show_value(value);
+        }
+        puts(count > rows ? ") by column" : count > 1 ? ")" : "");
+    }
+    FOR_EACH (variable, answer, "shortened")
+        show(variable,
+             "{name} has {length} elements; ask for a later one as --variable '{name}[N]'.\n");
+}
+
+static void print_values(json_t *answer) {
+    json_int_t runs = field_integer(answer, "runs");
+    print_subject(answer);
+    print_line(answer);
+    show(answer, !runs ? "The shader never got there.\n"
+                 : field_integer(answer, "turn") >= runs
+                     ? "It has no turn {turn}: turns count from 0, and it had {runs}.\n"
+                 : runs > 1
+                     ? "It ran {runs} times, and this is turn {turn}; --turn picks another.\n"
+                     : "It ran once.\n");
+    print_variables(answer);
+    print_unset(answer);
+}
+
+static void print_image(json_t *answer) {
+    print_line(answer);
+    show(answer, "Wrote {png}: {width}x{height}");
+    show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
+    show(answer, "The draw covers {covered_pixels} pixels, and {reached_pixels} got to turn {turn} "
+                 "there.\n");
+    print_unset(answer);
+}
+
+static enum exit_code write_image(struct workspace *workspace, json_t *request) {
+    const char *path = field_text(request, "output");
+    struct png_options options;
+    json_t *answer = png_parse_options(request, &options)
+                         ? command_ask(workspace, "probe_image", request)
+                         : NULL;
+    options.is_opaque = true;
+    if (!answer || !png_write_answer(path, answer, &workspace->payload, options)) {
+        json_decref(answer);
+        return EXIT_TROUBLE;
+    }
+    json_object_del(answer, "spans");
+    json_object_set_new(answer, "png", describe_text(path));
+    return command_show(request, answer, print_image);
+}
+
+static enum exit_code run_probe(struct workspace *workspace, json_t *request) {
+    const char *at = field_text(request, "at");
+    bool is_vertex = json_object_get(request, "vertex") || json_object_get(request, "instance"),
+         is_image = field_text(request, "output");
+    if (!!at + is_vertex + is_image != 1)
+        message(
+            "choose one of --at X,Y for a pixel, --vertex N for a vertex, and --output FILE for "
+            "an image.");
+    else if (!json_object_get(request, "draw"))
+        message("name the draw, as in --draw 12. jgfx draws lists them.");
+    else if (is_image && !field_text(request, "variable"))
+        message("name what to make an image of, as in --variable normal.");
+    else if (is_image)
+        return write_image(workspace, request);
+    else if (!at || command_parse_pixel(at, request))
+        return command_show(request, command_ask(workspace, "probe", request), print_values);
+    return EXIT_TROUBLE;
+}
+
+const struct command probe_command = {
+    "probe",
+    "Prints a shader's variables at a line, for one pixel or vertex, or draws one as an image.",
+    "jgfx probe gl_app-100-102.jgfx --frame 100 --draw 20 --at 480,450 --line 41",
+    (const struct option_row[]){
+        FRAME_OPTION,
+        {"--draw", "N", "draw", "the draw, counted from 0"},
+        {"--at", "X,Y", "at", "probe the fragment shader at this pixel, from the top left"},
+        {"--vertex", "N", "vertex", "probe the vertex shader where gl_VertexID is N"},
+        {"--instance", "N", "instance", "and gl_InstanceID is N (default: 0)"},
+        {"--line", "N", "line", "the line, counted from 1 (default: the end of main)"},
+        {"--turn", "N", "turn", "which time through the line, counted from 0 (default: 0)"},
+        {"--fragment", "N", "fragment", "which of the draw's at that pixel (default: the top one)"},
+        {"--variable", "NAME", "variable",
+         "only this variable, or an expression such as 'dot(n, l)'"},
+        {"--output", "FILE", "output", "write that variable over the whole draw as a PNG"},
+        {"--channel", "NAME", "channel", "in the PNG, r, g, b or a alone, in grey"},
+        {"--range", "A,B", "range", "in the PNG, the values to show as black and white, or auto"},
+        EDIT_OPTIONS,
+        ON_OPTION,
+        JSON_OPTION,
+        {0}},
+    run_probe,
+};

@@ -1,0 +1,111 @@
+/* jgfx report. */
+#include "core/base/message.h"
+#include "core/remote/meter.h"
+#include "replay/player/activity.h"
+#include "replay/output/report/report.h"
+#include "core/base/whole_file.h"
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+static void show_progress(void) {
+    fprintf(stderr, "jgfx: making the report: %2.0f%%\r", activity.done * 100);
+    fflush(stderr);
+}
+
+/* Each --bookmark may list several calls. */
+static bool parse_bookmarks(json_t *request) {
+    static const char separators[] = " \t\r\n,;#";
+    const json_t *word;
+    json_t *calls = json_array();
+    FOR_EACH (word, request, "bookmarks") {
+        char *at = (char *)json_string_value(word);
+        while (isdigit((unsigned char)*(at += strspn(at, separators))))
+            json_array_append_new(calls, json_integer(strtoll(at, &at, 10)));
+        if (*at) {
+            message("--bookmark takes the numbers of calls, such as 812 or 812,840; not '%s'.",
+                    json_string_value(word));
+            json_decref(calls);
+            return false;
+        }
+    }
+    if (json_object_get(request, "bookmarks"))
+        json_object_set(request, "bookmarks", calls);
+    json_decref(calls);
+    return true;
+}
+
+static void print_report(json_t *answer) {
+    const json_t *problem, *item, *redaction = json_object_get(answer, "redaction");
+    show(answer, "{output}: ");
+    fputs(meter_size(field_integer(answer, "bytes")).text, stdout);
+    show(answer, ", with {replayed_draws} of {draws} draws replayed.\n"
+                 "  report.html   steps through the draws in any browser\n"
+                 "  summary.md    is for pasting into the tracker\n"
+                 "  capture.jgfx  is the capture; jgfx and jgfx-inspect open the zip as it is\n");
+    FOR_EACH (item, redaction, "removed")
+        show(item, item_index ? "  {text}\n" : "\nremoved\n  {text}\n");
+    FOR_EACH (item, redaction, "remains")
+        show(item, item_index ? "  {text}\n" : "\nremains\n  {text}\n");
+    fflush(stdout);
+    FOR_EACH (problem, answer, "problems") {
+        char place[48] = "";
+        if (json_is_integer(json_object_get(problem, "call")))
+            snprintf(place, sizeof place, " in call %lld",
+                     (long long)field_integer(problem, "call"));
+        message("%s%s. %s", field_text(problem, "cause"), place,
+                field_text(problem, "consequence"));
+    }
+    if (field_text(answer, "advice"))
+        message("%s", field_text(answer, "advice"));
+}
+
+static enum exit_code run_report(struct workspace *workspace, json_t *request) {
+    const char *at = field_text(request, "at");
+    bool shows_progress = isatty(STDERR_FILENO);
+    if (!field_text(request, "output")) {
+        message("report needs a file to write, as in --output bug.zip.");
+        return EXIT_TROUBLE;
+    }
+    FILE *out = parse_bookmarks(request) && (!at || command_parse_pixel(at, request))
+                    ? whole_file_open(field_text(request, "output"))
+                    : NULL;
+    if (!out)
+        return EXIT_TROUBLE;
+    workspace->request = request;
+    json_t *answer = report_make(workspace, out, shows_progress ? show_progress : NULL);
+    fputs(shows_progress ? "\033[K" : "", stderr);
+    fflush(stderr);
+    if (!answer) {
+        message("%s", workspace->problem);
+        whole_file_discard(out);
+    } else if (whole_file_keep(out)) {
+        return command_show(request, answer, print_report);
+    }
+    json_decref(answer);
+    return EXIT_TROUBLE;
+}
+
+const struct command report_command = {
+    "report",
+    "Writes a zip for a bug report: the capture, a summary, and a page for any browser.",
+    "jgfx report gl_app-100-102.jgfx --note 'The shadow flickers' --frame 101 --draw 12 "
+    "--picture-size 480 --output bug.zip",
+    (const struct option_row[]){
+        {"--output", "PATH", "output", "the zip to write"},
+        {"--note", "TEXT", "note", "what is wrong, in your words"},
+        {"--frame", "N", "frame", "the frame to open at"},
+        {"--draw", "N", "draw", "the draw to open at, counted from 0 (default: the frame's last)"},
+        {"--call", "N", "call", "the call to open at instead, as jgfx calls numbers them"},
+        {"--at", "X,Y", "at", "the pixel to point at, from the top left"},
+        {"--bookmark", "CALL...", "bookmarks", "calls to mark, as in 812,840"},
+        REDACT_OPTION,
+        {"--picture-size", "N", "picture_size",
+         "the longest side of the page's pictures, or 0 for none (default: 1920)"},
+        {"--patience", "N", "patience", "seconds in one call that count as a hang (default: 60)"},
+        /* Only the replay is done there, so this is not ON_OPTION. */
+        {"--on", "HOST", "host", "replay on this machine's GPU, through ssh"},
+        JSON_OPTION,
+        {0}},
+    run_report,
+};

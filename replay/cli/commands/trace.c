@@ -1,0 +1,230 @@
+/* jgfx trace: Chrome's Trace Event Format, written an event at a time. */
+#include "core/base/message.h"
+#include "replay/query/describe.h"
+
+#include "replay/cli/commands/profile.h"
+#include "replay/analysis/timing/queries.h"
+#include "replay/analysis/timing/spans.h"
+#include "core/base/whole_file.h"
+#include <math.h>
+#include <sys/stat.h>
+
+/* Viewers group tracks by process, so each place of measurement is one. */
+enum process {
+    PROCESS_CPU = 1,
+    PROCESS_DEVICE_GPU,
+    PROCESS_REPLAY,
+    PROCESS_BOARD,
+    PROCESS_FRAMES,
+    PROCESS_COUNT
+};
+
+struct trace {
+    struct capture *capture;
+    FILE *out;
+    json_int_t events;
+    bool has_failed;
+    const struct frame *frame;
+    double frame_start, frame_end;
+};
+
+/* Takes the reference. */
+static void put(struct trace *trace, json_t *event) {
+    fputs(trace->events++ ? ",\n" : "\n", trace->out);
+    trace->has_failed |=
+        json_dumpf(event, trace->out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)) !=
+        0;
+    json_decref(event);
+}
+
+/* Perfetto takes a thread id to mean the same thread in every process. */
+static json_int_t track_of_thread(uint32_t thread) {
+    return PROCESS_COUNT + (json_int_t)thread;
+}
+
+static void name_track(struct trace *trace, const char *what, enum process process,
+                       json_int_t track, json_t *name) {
+    put(trace, json_pack("{s:s,s:s,s:i,s:I,s:{s:o}}", "ph", "M", "name", what, "pid", process,
+                         "tid", track, "args", "name", name));
+}
+
+static void name_gpu(struct trace *trace, enum process process, const char *title,
+                     const json_t *timing) {
+    const char *renderer = field_text(timing, "renderer");
+    name_track(trace, "process_name", process, process,
+               json_sprintf("%s: %s, by %s", title, renderer ? renderer : "unknown",
+                            field_text(timing, "method")));
+    name_track(trace, "thread_name", process, process,
+               json_string("Draws (lengths measured, starts inferred)"));
+}
+
+static void name_threads(struct trace *trace) {
+    json_t *threads = describe_threads(trace->capture), *thread;
+    size_t index;
+    name_track(trace, "process_name", PROCESS_CPU, PROCESS_CPU,
+               json_string("Device CPU, in the live program"));
+    json_array_foreach(threads, index, thread) {
+        name_track(trace, "thread_name", PROCESS_CPU,
+                   track_of_thread((uint32_t)field_integer(thread, "thread")),
+                   json_sprintf("%s (tid %lld)", field_text(thread, "name"),
+                                (long long)field_integer(thread, "tid")));
+    }
+    json_decref(threads);
+}
+
+static json_t *describe_arguments(const struct trace *trace, const struct span *span) {
+    static const char *const kept[] = {"call", "text", "error", "draw", "groups"};
+    json_t *arguments = json_pack("{s:I}", "frame", (json_int_t)trace->frame->number),
+           *call = span->draw < 0
+                       ? describe_call(trace->capture, span->call)
+                       : describe_draw(trace->capture, trace->frame, (uint32_t)span->draw);
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        json_t *value = json_object_get(call, kept[i]);
+        if (value && !json_is_null(value))
+            json_object_set(arguments, kept[i], value);
+    }
+    json_decref(call);
+    return arguments;
+}
+
+static void put_span(const struct span *span, void *data) {
+    static const struct {
+        const char *category;
+        enum process process;
+    } kinds[] = {[SPAN_CALL] = {"call", PROCESS_CPU},
+                 [SPAN_JGFX] = {"jgfx", PROCESS_CPU},
+                 [SPAN_DEVICE] = {"device_gpu", PROCESS_DEVICE_GPU},
+                 [SPAN_REPLAY] = {"replay", PROCESS_REPLAY}};
+    struct trace *trace = data;
+    enum process process = kinds[span->kind].process;
+    bool is_own = span->kind == SPAN_JGFX;
+    if (trace->has_failed)
+        return;
+    if (span->kind == SPAN_CALL) {
+        trace->frame_start = fmin(trace->frame_start, span->start);
+        trace->frame_end = fmax(trace->frame_end, span->start + span->duration);
+    }
+    put(trace,
+        json_pack("{s:s,s:s,s:o,s:i,s:I,s:f,s:f,s:o*}", "ph", "X", "cat",
+                  kinds[span->kind].category, "name",
+                  describe_text(is_own ? "jgfx's own time"
+                                       : capture_signature(trace->capture, span->call)->name),
+                  "pid", process, "tid",
+                  process == PROCESS_CPU ? track_of_thread(span->thread) : (json_int_t)process,
+                  "ts", span->start, "dur", span->duration, "args",
+                  is_own ? NULL : describe_arguments(trace, span)));
+}
+
+static void put_frames(struct trace *trace, struct stretch stretch, const struct timings *timings) {
+    struct span_walk walk = {
+        .capture = trace->capture, .timings = timings, .visit = put_span, .data = trace};
+    name_track(trace, "process_name", PROCESS_FRAMES, PROCESS_FRAMES,
+               json_string("Frames, on the device"));
+    name_track(trace, "thread_name", PROCESS_FRAMES, PROCESS_FRAMES,
+               json_string("First call to last"));
+    for (size_t i = 0; i < stretch.frame_count; i++) {
+        double previous_end = trace->frame_end;
+        trace->frame = &stretch.frames[i];
+        trace->frame_start = INFINITY;
+        span_walk_frame(&walk, trace->frame);
+        double start = fmax(trace->frame_start, previous_end);
+        if (start <= trace->frame_end)
+            put(trace, json_pack("{s:s,s:s,s:o,s:i,s:i,s:f,s:o}", "ph", "X", "cat", "frame", "name",
+                                 json_sprintf("Frame %u", trace->frame->number), "pid",
+                                 PROCESS_FRAMES, "tid", PROCESS_FRAMES, "ts", start, "dur",
+                                 timing_describe_microseconds(trace->frame_end - start)));
+    }
+    span_walk_finish(&walk);
+}
+
+static void put_telemetry(struct trace *trace, const json_t *telemetry) {
+    const json_t *series, *sample;
+    FOR_EACH (series, telemetry, "series") {
+        if (!series_index)
+            name_track(trace, "process_name", PROCESS_BOARD, PROCESS_BOARD,
+                       json_string("Device telemetry, sampled by jgfx-capture"));
+        FOR_EACH (sample, series, "samples") {
+            put(trace, json_pack("{s:s,s:s,s:O,s:i,s:O,s:{s:O}}", "ph", "C", "cat", "telemetry",
+                                 "name", json_object_get(series, "name"), "pid", PROCESS_BOARD,
+                                 "ts", json_object_get(sample, "time_us"), "args",
+                                 field_text(series, "unit"), json_object_get(sample, "value")));
+        }
+    }
+}
+
+/* Returns how the times were taken, or NULL with the problem set. */
+static json_t *write_trace(struct workspace *workspace, struct trace *trace, json_t *request) {
+    struct stretch stretch;
+    struct timings timings = {0};
+    bool replays = !field_is_true(request, "no_replay");
+    json_t *telemetry = query_run(workspace, "telemetry", request);
+    int rounds = telemetry ? timing_requested_rounds(workspace, 1) : 0;
+    if (!rounds || !timing_requested_frames(workspace, &stretch) ||
+        (replays && !(query_player(workspace) &&
+                      timing_measure(workspace->player, stretch, rounds, &timings)))) {
+        json_decref(telemetry);
+        return NULL;
+    }
+    json_t *device = describe_device_timing(trace->capture, stretch.frames, stretch.frame_count),
+           *replay = replays ? timing_describe_method(workspace->player, &timings.stopwatch)
+                             : json_null();
+    fputs("{\"traceEvents\":[", trace->out);
+    name_threads(trace);
+    if (json_is_object(device))
+        name_gpu(trace, PROCESS_DEVICE_GPU, "Device GPU, in the live program", device);
+    if (replays)
+        name_gpu(trace, PROCESS_REPLAY, "Replay, each draw alone", replay);
+    put_frames(trace, stretch, replays ? &timings : NULL);
+    put_telemetry(trace, telemetry);
+    fputs("\n]}\n", trace->out);
+    json_decref(telemetry);
+    free(timings.samples);
+    return json_pack("{s:o,s:I,s:o,s:o,s:o}", "output",
+                     describe_text(field_text(request, "output")), "events", trace->events,
+                     "device_timing", device, "replay_timing", replay, "notices",
+                     query_notices(workspace));
+}
+
+static void print_summary(json_t *answer) {
+    struct stat output, shown;
+    bool is_piped = stat(field_text(answer, "output"), &output) == 0 &&
+                    fstat(fileno(stdout), &shown) == 0 && output.st_dev == shown.st_dev &&
+                    output.st_ino == shown.st_ino;
+    if (!is_piped)
+        show(answer, "{output}: {events} events. Open it at ui.perfetto.dev.\n");
+}
+
+static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
+    if (!field_text(request, "output")) {
+        message("trace needs a file to write, as in --output trace.json.");
+        return EXIT_TROUBLE;
+    }
+    struct trace trace = {.capture = workspace->capture,
+                          .out = whole_file_open(field_text(request, "output"))};
+    if (!trace.out)
+        return EXIT_TROUBLE;
+    json_t *answer = write_trace(workspace, &trace, request);
+    if (!answer || (trace.has_failed && !ferror(trace.out))) {
+        message("%s", workspace->problem);
+        whole_file_discard(trace.out);
+    } else if (whole_file_keep(trace.out)) {
+        return command_show(request, answer, print_summary);
+    }
+    json_decref(answer);
+    return EXIT_TROUBLE;
+}
+
+const struct command trace_command = {
+    "trace",
+    "Writes the calls, GPU times and telemetry as Chrome trace JSON, for Perfetto.",
+    "jgfx trace gl_app-100-102.jgfx --frame 100 --rounds 3 --output trace.json",
+    (const struct option_row[]){{"--output", "PATH", "output", "the file to write"},
+                                ONLY_FRAME_OPTION,
+                                ROUNDS_OPTION,
+                                {"--no-replay", NULL, "no_replay",
+                                 "only what the device measured, which needs no GPU here"},
+                                EDIT_OPTIONS,
+                                JSON_OPTION,
+                                {0}},
+    run_trace,
+};

@@ -1,0 +1,102 @@
+/* jgfx trim. */
+#include "core/base/frame_list.h"
+#include "core/base/message.h"
+#include "replay/output/rewrite/product.h"
+#include "replay/output/rewrite/redaction.h"
+#include "replay/output/rewrite/trim.h"
+#include <string.h>
+
+static bool select_frames(struct selection *selection, const char *text) {
+    const struct capture *capture = selection->capture;
+    const struct frame *frames = ARRAY_OF(struct frame, capture->frames);
+    size_t count = ARRAY_COUNT(struct frame, capture->frames);
+    struct frame_list list = {0};
+    const char *problem = text ? frame_list_parse(text, &list) : NULL;
+    if (problem) {
+        message("cannot use --frames '%.80s': %s. Examples: 101, or 5,100-102.", text, problem);
+        return false;
+    }
+    memset(selection->frames, !text, count);
+    for (uint32_t i = 0; i < list.count; i++) {
+        for (uint32_t number = list.ranges[i].first; number <= list.ranges[i].last; number++) {
+            const struct frame *frame = capture_find_frame(capture, number);
+            if (!frame) {
+                message("%s has no frame %u; its first is %u and its last is %u.", capture->path,
+                        number, frames[0].number, frames[count - 1].number);
+                return false;
+            }
+            selection->frames[frame - frames] = true;
+        }
+    }
+    return true;
+}
+
+static void print_trim(json_t *answer) {
+    const json_t *redaction = json_object_get(answer, "redaction"), *item;
+    product_print(answer);
+    if (!field_is_true(answer, "verified"))
+        show(answer, "not verified: {doubt}\n");
+    else
+        puts(redaction ? "verified: before redaction, it replays as the original does"
+                       : "verified: it replays as the original does");
+    FOR_EACH (item, redaction, "removed")
+        show(item, item_index ? "  {text}\n" : "\nremoved\n  {text}\n");
+    FOR_EACH (item, redaction, "remains")
+        show(item, item_index ? "  {text}\n" : "\nremains\n  {text}\n");
+}
+
+static json_t *trim(const struct graph *graph, struct selection *selection, struct trials *trials,
+                    struct product *product) {
+    struct redaction *redaction = selection->redaction;
+    json_t *answer = NULL;
+    selection->redaction = NULL;
+    json_t *choice = trim_choose(graph, selection, trials);
+    selection->redaction = redaction;
+    if (choice && !trials_interruption && product_write(product, selection)) {
+        answer = product_describe(product, selection);
+        json_object_update(answer, choice);
+        if (redaction)
+            json_object_set_new(answer, "redaction", redaction_describe(redaction));
+    }
+    json_decref(choice);
+    return answer;
+}
+
+static enum exit_code run(struct workspace *workspace, json_t *request) {
+    const char *scope = field_text(request, "redact");
+    struct graph graph;
+    struct selection selection = {0};
+    struct redaction redaction = {0};
+    struct trials trials = {0};
+    struct product product;
+    json_t *answer = NULL;
+    if (!graph_build(&graph, workspace->capture) ||
+        !selection_init(&selection, workspace->capture) ||
+        (scope && !redaction_init(&redaction, &graph, redact_scope_named(scope)))) {
+        message("out of memory.");
+    } else if (select_frames(&selection, field_text(request, "frames")) && trials_init(&trials) &&
+               product_init(&product, workspace->capture, request,
+                            scope ? "redacted" : "trimmed")) {
+        selection.redaction = scope ? &redaction : NULL;
+        trials.timeout = (double)field_integer(request, "timeout");
+        answer = trim(&graph, &selection, &trials, &product);
+    }
+    enum exit_code code = command_show(request, answer, print_trim);
+    trials_finish(&trials);
+    redaction_finish(&redaction);
+    selection_finish(&selection);
+    graph_finish(&graph);
+    return code;
+}
+
+const struct command trim_command = {
+    "trim", "Writes a capture of fewer frames, without what they do not use.",
+    "jgfx trim gl_app-100-102.jgfx --frames 101 --output 101.jgfx",
+    (const struct option_row[]){
+        {"--frames", "LIST", "frames", "the frames to keep, as in 5,100-102 (default: all)"},
+        {"--output", "FILE", "output", "the new capture (default: NAME-trimmed.jgfx, here)"},
+        REDACT_OPTION,
+        {"--timeout", "N", "timeout", "give up verifying after a replay of this many seconds"},
+        JSON_OPTION,
+        {0}},
+    run};

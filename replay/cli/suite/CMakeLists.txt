@@ -1,1 +1,0 @@
-target_sources(jgfx PRIVATE junit.c suite.c trial.c)

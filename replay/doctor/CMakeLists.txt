@@ -1,1 +1,0 @@
-target_sources(jgfx PRIVATE doctor.c trial.c)

@@ -1,0 +1,173 @@
+#include "replay/glsl/macros.h"
+#include "core/base/hash.h"
+
+#define MAX_PARAMETERS 32
+#define PASTED_ROOM 65536
+
+struct use {
+    const struct token *name; /* in the #define */
+    const struct token *body;
+    int count;
+    const struct token *parameters[MAX_PARAMETERS];
+    const struct token *arguments[MAX_PARAMETERS + 1]; /* each ends at the mark before the next */
+};
+
+static uint64_t key_of(const char *name) {
+    return hash_bytes(name, strlen(name), 0);
+}
+
+void macros_define(struct macros *macros, const struct token *name) {
+    macros->failed |= !map_put_pointer(&macros->by_name, key_of(name->text), name);
+}
+
+void macros_undefine(struct macros *macros, const struct token *name) {
+    map_put(&macros->by_name, key_of(name->text), 0);
+}
+
+/* Only the types of __LINE__ and __FILE__ matter here. */
+static const char *predefined_value(const struct macros *macros, const char *name) {
+    if (strcmp(name, "__VERSION__") == 0)
+        return macros->source->version_text;
+    if (name[0] == '_' && word_is_among(name, "__LINE__ __FILE__"))
+        return "0";
+    if (strncmp(name, "GL_", 3) != 0)
+        return NULL;
+    bool is_defined = strcmp(name, "GL_ES") == 0
+                          ? source_is_es(macros->source)
+                          : strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 ||
+                                word_is_among(name, macros->extensions);
+    return is_defined ? "1" : NULL;
+}
+
+bool macros_has(const struct macros *macros, const char *name) {
+    return map_get(&macros->by_name, key_of(name)) || predefined_value(macros, name);
+}
+
+static bool spend(struct macros *macros) {
+    macros->failed |= ++macros->work > 2 * SOURCE_MAX_TOKENS;
+    return !macros->failed;
+}
+
+static void emit(struct macros *macros, struct bytes *out, const struct token *token) {
+    macros->work += strlen(token->text) / 16;
+    if (spend(macros))
+        bytes_append(out, token, sizeof *token);
+    macros->failed |= out->failed;
+}
+
+/* The last token of the use at `at`, or NULL if the macro's arguments do not follow. */
+static const struct token *read_use(struct macros *macros, struct use *use, const struct token *at,
+                                    const struct token *end) {
+    const struct token *word = use->body = use->name + 1;
+    if (word->opens_line || !token_is(word, "(") || word->start != use->name->end)
+        return at;
+    for (; !word->opens_line && !token_is(word, ")") && spend(macros); word++) {
+        if (word->kind == TOKEN_WORD && use->count < MAX_PARAMETERS)
+            use->parameters[use->count++] = word;
+    }
+    use->body = word + 1;
+    if (word->opens_line || ++at == end || !token_is(at, "("))
+        return NULL;
+    use->arguments[0] = at + 1;
+    for (int depth = 0, count = 0; at < end && count < MAX_PARAMETERS && spend(macros); at++) {
+        depth += token_is(at, "(") - token_is(at, ")");
+        if (!depth || (depth == 1 && token_is(at, ",")))
+            use->arguments[++count] = at + 1;
+        if (!depth)
+            return count == use->count || !use->count ? at : NULL;
+    }
+    return NULL;
+}
+
+/* Joins the token at `joint` to the one before it. The room is taken whole, so words never move. */
+static void paste(struct macros *macros, struct bytes *out, size_t joint) {
+    struct bytes *pasted = &macros->source->pasted;
+    struct token *right = (struct token *)(out->data + joint), *left = right - 1;
+    if (!pasted->data && bytes_extend(pasted, PASTED_ROOM))
+        pasted->size = 0;
+    size_t start = pasted->size;
+    macros->failed |=
+        !pasted->data || start + strlen(left->text) + strlen(right->text) >= PASTED_ROOM;
+    if (macros->failed)
+        return;
+    bytes_append(pasted, left->text, strlen(left->text));
+    bytes_append(pasted, right->text, strlen(right->text) + 1);
+    left->text = (const char *)pasted->data + start;
+    left->is_pasted = true;
+    out->size -= sizeof *right;
+    memmove(right, right + 1, out->size - joint);
+}
+
+static void expand(struct macros *macros, const struct token *at, const struct token *end,
+                   struct bytes *out, int depth);
+
+static void substitute(struct macros *macros, const struct use *use, struct bytes *out, int depth) {
+    for (const struct token *word = use->body; !word->opens_line && spend(macros); word++) {
+        bool is_joined = token_is(word - 1, "##");
+        size_t joint = out->size;
+        int i = 0;
+        while (i < use->count && !token_is(word, use->parameters[i]->text))
+            i++;
+        if (i < use->count && (is_joined || token_is(word + 1, "##"))) {
+            for (const struct token *at = use->arguments[i]; at < use->arguments[i + 1] - 1; at++)
+                emit(macros, out, at);
+        } else if (i < use->count) {
+            expand(macros, use->arguments[i], use->arguments[i + 1] - 1, out, depth);
+        } else if (!token_is(word, "##")) {
+            emit(macros, out, word);
+        }
+        if (is_joined && joint && out->size > joint)
+            paste(macros, out, joint);
+    }
+}
+
+static void expand_use(struct macros *macros, const struct use *use, struct bytes *out, int depth) {
+    struct bytes body = {0};
+    substitute(macros, use, &body, depth);
+    /* A macro is not expanded within itself. */
+    macros_undefine(macros, use->name);
+    if (body.size)
+        expand(macros, (struct token *)body.data, (struct token *)(body.data + body.size), out,
+               depth);
+    macros_define(macros, use->name);
+    bytes_finish(&body);
+}
+
+static void expand(struct macros *macros, const struct token *at, const struct token *end,
+                   struct bytes *out, int depth) {
+    macros->failed |= depth > SOURCE_MAX_NESTING;
+    for (; at < end && !macros->failed; at++) {
+        struct use use = {0};
+        const struct token *last = at;
+        const char *value = NULL;
+        size_t first_out = out->size;
+        if (at->kind == TOKEN_WORD) {
+            use.name = map_get_pointer(&macros->by_name, key_of(at->text));
+            value = predefined_value(macros, at->text);
+        }
+        if (value) {
+            emit(macros, out, &(struct token){value, .kind = TOKEN_INTEGER});
+        } else if (use.name && (last = read_use(macros, &use, at, end))) {
+            expand_use(macros, &use, out, depth + 1);
+        } else {
+            emit(macros, out, at);
+            continue;
+        }
+        for (size_t i = first_out; !depth && i < out->size; i += sizeof *at) {
+            struct token *made = (struct token *)(out->data + i);
+            *made = (struct token){made->text,
+                                   at->start,
+                                   last->end,
+                                   at->line,
+                                   made->kind,
+                                   .is_expanded = true,
+                                   .is_pasted = made->is_pasted};
+        }
+        at = last;
+    }
+}
+
+void macros_expand(struct macros *macros, const struct token *at, const struct token *end,
+                   struct bytes *out) {
+    expand(macros, at, end, out, 0);
+}

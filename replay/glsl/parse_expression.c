@@ -1,0 +1,221 @@
+/* Parses expressions, and works out their types and whether they are constant. */
+#include "replay/glsl/macros.h"
+#include "replay/glsl/parser.h"
+#include <stdlib.h>
+
+void parser_convert(struct parser *parser, struct value *value, enum base_type base) {
+    if (value->type.base < TYPE_INT || value->type.base >= base || value->type.dimensions)
+        return;
+    value->type.base = (uint8_t)base;
+    value->has_number &= base != TYPE_FLOAT;
+    struct conversion conversion = {value->span, value->type};
+    bytes_append(&parser->syntax->conversions, &conversion, sizeof conversion);
+}
+
+static struct type builtin_variable_type(const struct token *name) {
+    static const char *const rows[][2] = {
+        {"vec4", "gl_Position gl_FragCoord gl_FragColor gl_FragData gl_LastFragData"},
+        {"vec3", "gl_TessCoord"},
+        {"vec2", "gl_PointCoord gl_SamplePosition"},
+        {"float", "gl_PointSize gl_FragDepth gl_FragDepthEXT gl_TessLevelOuter gl_TessLevelInner "
+                  "gl_ClipDistance near far diff"},
+        {"int", "gl_VertexID gl_InstanceID gl_PrimitiveID gl_PrimitiveIDIn gl_InvocationID "
+                "gl_Layer gl_SampleID gl_PatchVerticesIn"},
+        {"uint", "gl_LocalInvocationIndex"},
+        {"uvec3", "gl_GlobalInvocationID gl_LocalInvocationID gl_WorkGroupID gl_NumWorkGroups "
+                  "gl_WorkGroupSize"},
+        {"bool", "gl_FrontFacing gl_HelperInvocation true false"},
+    };
+    struct type type = type_named(strncmp(name->text, "gl_Max", 6) == 0 ? "int" : "");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (token_is_among(name, rows[i][1]))
+            type = type_named(rows[i][0]);
+    }
+    type.dimensions = token_is_among(
+        name, "gl_FragData gl_LastFragData gl_TessLevelOuter gl_TessLevelInner gl_ClipDistance");
+    return type;
+}
+
+static struct value parse_name(struct parser *parser) {
+    const struct token *name = parser->at;
+    const struct symbol *symbol = parser_find(parser, NULL, name->text);
+    if (token_is(name + 1, "(") ||
+        (symbol ? symbol->kind == SYMBOL_STRUCT : type_named(name->text).base != TYPE_UNKNOWN))
+        return parse_call(parser);
+    parser->at++;
+    if (!symbol)
+        return (struct value){builtin_variable_type(name),
+                              .is_variable = strncmp(name->text, "gl_Max", 6) != 0 &&
+                                             !token_is_among(name, "true false gl_WorkGroupSize")};
+    return (struct value){symbol->type, .has_number = symbol->has_number, .number = symbol->number,
+                          .is_variable =
+                              !symbol->declaration.is_const || !symbol->has_constant_initializer};
+}
+
+static struct value parse_primary(struct parser *parser) {
+    const struct token *token = parser->at;
+    struct value value = {0};
+    if (token->kind == TOKEN_WORD)
+        return parse_name(parser);
+    if (parser_accept(parser, "(")) {
+        value = parse_expression(parser);
+        parser_accept(parser, ")");
+    } else if (token->kind == TOKEN_FLOAT) {
+        value.type = type_named("float");
+        parser->at++;
+    } else if (token->kind == TOKEN_INTEGER) {
+        value.type = type_named(strpbrk(token->text, "uU") ? "uint" : "int");
+        value.has_number = true;
+        value.number = (int32_t)strtoll(token->text, NULL, 0);
+        parser->at++;
+    }
+    return value;
+}
+
+static void parse_index(struct parser *parser, struct value *value) {
+    struct value index = parse_expression(parser);
+    struct type *type = &value->type;
+    parser_accept(parser, "]");
+    if (index.is_variable && !index.has_effects && type->dimensions && !value->index.first) {
+        value->index = index.span;
+        value->indexed_length = type->length;
+    }
+    value->is_variable |= index.is_variable;
+    value->has_effects |= index.has_effects;
+    type->length = 0;
+    if (type->dimensions)
+        type->dimensions--;
+    else if (type->columns > 1)
+        type->columns = 1;
+    else
+        type->rows = 1;
+}
+
+static void parse_field(struct parser *parser, struct value *value) {
+    struct token *name = parser->at++;
+    if (token_is(name, "length") && parser_accept(parser, "(")) {
+        parser_accept(parser, ")");
+        name->is_keyword = true;
+        *value = (struct value){type_named("int"), .has_number = value->type.length != 0,
+                                .number = value->type.length};
+    } else if (value->type.structure) {
+        const struct symbol *member = parser_find(parser, value->type.structure, name->text);
+        value->type = member ? member->type : (struct type){0};
+    } else if (value->type.base >= TYPE_BOOL && strlen(name->text) <= 4) {
+        value->type.rows = (uint8_t)strlen(name->text);
+    } else {
+        value->type = builtin_variable_type(name);
+    }
+}
+
+static struct value parse_postfix(struct parser *parser) {
+    struct value value = parse_primary(parser);
+    while (!parser->failed && token_is_among(parser->at, "[ . ++ --")) {
+        const struct token *sign = parser->at++;
+        value.has_number = false;
+        if (token_is(sign, "["))
+            parse_index(parser, &value);
+        else if (token_is(sign, ".") && parser->at->kind == TOKEN_WORD)
+            parse_field(parser, &value);
+        else
+            value.has_effects = true;
+    }
+    return value;
+}
+
+static struct value parse_unary(struct parser *parser) {
+    const struct token *first = parser->at;
+    struct value value = {0};
+    if (!parser_descend(parser))
+        return value;
+    if (token_is_among(first, "+ - ! ~ ++ --")) {
+        parser->at++;
+        value = parse_unary(parser);
+        value.has_number &= token_is_among(first, "+ -");
+        value.number = operator_apply(first, 0, value.number);
+        value.has_effects |= token_is_among(first, "++ --");
+    } else {
+        value = parse_postfix(parser);
+    }
+    parser->depth--;
+    if (parser->at == first)
+        return (struct value){0};
+    value.span = (struct span){first, parser->at - 1};
+    return value;
+}
+
+static void unify(struct parser *parser, struct value *a, struct value *b) {
+    parser_convert(parser, a, b->type.base);
+    parser_convert(parser, b, a->type.base);
+}
+
+/* What two operands make together. It has no type if either is missing. */
+static struct value join(struct value left, struct value right, struct type type) {
+    if (!left.span.first || !right.span.first)
+        return (struct value){.span = left.span};
+    return (struct value){type,
+                          {left.span.first, right.span.last},
+                          left.is_variable || right.is_variable,
+                          .has_effects = left.has_effects || right.has_effects};
+}
+
+static struct type result_type(const struct token *sign, struct type a, struct type b) {
+    if (token_is_among(sign, "|| ^^ && == != < > <= >="))
+        return type_named("bool");
+    if (token_is_among(sign, "<< >>"))
+        return a;
+    if (a.base < TYPE_INT || b.base < TYPE_INT)
+        return (struct type){0};
+    if (a.rows == 1 || b.rows == 1 || !token_is(sign, "*") || a.columns + b.columns == 2)
+        return a.rows == 1 ? b : a;
+    return a.columns == 1 ? (struct type){a.base, b.columns, .columns = 1}
+                          : (struct type){a.base, a.rows, .columns = b.columns};
+}
+
+static struct value parse_binary(struct parser *parser, int lowest) {
+    struct value left = parse_unary(parser);
+    for (int level; !parser->failed && (level = operator_precedence(parser->at)) >= lowest;) {
+        const struct token *sign = parser->at++;
+        struct value right = parse_binary(parser, level + 1);
+        if (!token_is_among(sign, "<< >>"))
+            unify(parser, &left, &right);
+        struct value result = join(left, right, result_type(sign, left.type, right.type));
+        if ((result.has_number = left.has_number && right.has_number))
+            result.number = operator_apply(sign, left.number, right.number);
+        left = result;
+    }
+    return left;
+}
+
+struct value parse_assignment(struct parser *parser) {
+    struct value left = parse_binary(parser, 1);
+    const struct token *sign = parser->at;
+    if (!token_is_among(sign, "? = += -= *= /= %= <<= >>= &= |= ^=") || !parser_descend(parser))
+        return left;
+    parser->at++;
+    if (token_is(sign, "?")) {
+        struct value yes = parse_expression(parser);
+        parser_accept(parser, ":");
+        struct value no = parse_assignment(parser);
+        unify(parser, &yes, &no);
+        left = join(join(left, yes, yes.type), no, yes.type);
+    } else {
+        struct value right = parse_assignment(parser);
+        if (!token_is_among(sign, "<<= >>="))
+            parser_convert(parser, &right, left.type.base);
+        left = join(left, right, left.type);
+        left.has_effects = true;
+    }
+    parser->depth--;
+    return left;
+}
+
+struct value parse_expression(struct parser *parser) {
+    struct value value = parse_assignment(parser);
+    while (parser_accept(parser, ",")) {
+        struct value next = parse_assignment(parser);
+        value = join(value, next, next.type);
+        value.is_variable = true;
+    }
+    return value;
+}

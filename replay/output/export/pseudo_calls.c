@@ -1,0 +1,174 @@
+/* The pseudo-calls as calls of support/support.h. */
+#include "replay/output/export/export.h"
+#include "replay/output/export/support/checksum.h"
+#include "replay/player/player.h"
+
+void pseudo_calls_follow_context(struct export *export, const struct call *call) {
+    const union value *args = call->args;
+    if (call->info->id == CALL_jgfxRange) {
+        export->range++;
+        export->context_count = 0;
+        export->context = NULL;
+        memset(export->current, 0, sizeof export->current);
+    } else if (call->info->id == CALL_jgfxContext && export->context_count < MAX_CONTEXTS) {
+        export->contexts[export->context_count++] =
+            (struct context){(uint32_t)args[0].u, .group = (uint32_t)args[1].u};
+        if (!export->first_context.id)
+            export->first_context = export->contexts[0];
+    } else if (call->info->id == CALL_jgfxCurrent && args[1].u) {
+        /* A thread with no context, which can make only EGL calls,
+         * is no reason to let go of one. */
+        export->context = NULL;
+        for (int i = 0; i < export->context_count; i++) {
+            if (export->contexts[i].id == args[1].u)
+                export->context = &export->contexts[i];
+        }
+    }
+}
+
+static void write_surface(struct export *export, const union value *args) {
+    outline_add(export,
+                "create_surface(%u, (struct surface){%d, %d, .red = %d, .green = %d, .blue = %d, "
+                ".alpha = %d,\n"
+                "        .depth = %d, .stencil = %d, .samples = %d%s%s});",
+                (GLuint)args[0].u, (int)args[1].i, (int)args[2].i, (int)args[3].i, (int)args[4].i,
+                (int)args[5].i, (int)args[6].i, (int)args[7].i, (int)args[8].i, (int)args[9].i,
+                args[10].u ? ", .is_srgb = true" : "", args[11].u ? ", .is_floating = true" : "");
+}
+
+static void write_current(struct export *export, const union value *args) {
+    const uint64_t next[] = {args[1].u, args[2].u, args[3].u};
+    if (!args[1].u || memcmp(next, export->current, sizeof next) == 0)
+        return;
+    memcpy(export->current, next, sizeof next);
+    outline_close(export, FUNCTION_OBJECT);
+    outline_add(export, "make_current(%u, %u, %u); /* thread %u */", (GLuint)args[1].u,
+                (GLuint)args[2].u, (GLuint)args[3].u, (GLuint)args[0].u);
+    if (!export->context)
+        export_leave_out(export, "the calls of context %u (the limit is %d contexts)",
+                         (GLuint)args[1].u, MAX_CONTEXTS);
+}
+
+static void begin_object(struct export *export, enum object_kind kind, GLuint name) {
+    struct bytes function = {0};
+    if (export->functions[export->depth - 1].kind == FUNCTION_OBJECT)
+        return;
+    c_put(&function, name ? "restore" : "restore_default");
+    c_words(&function, kind == OBJECT_NONE ? "surface" : object_kind_name(kind));
+    if (name)
+        text_append(&function, "_%u", name);
+    outline_open(export, FUNCTION_OBJECT, function, NULL);
+    outline_add(export, "begin_restoring();");
+}
+
+static void write_present(struct export *export, const struct call *call) {
+    const union value *args = call->args;
+    if (args[2].i <= 0 || args[3].i <= 0 || args[2].i > PLAYER_MAX_SIDE ||
+        args[3].i > PLAYER_MAX_SIDE) {
+        export_leave_out(export, "the picture of frame %u, whose size is not known",
+                         export->frame->number);
+        return;
+    }
+    outline_add(export, "present(%s, %d, %d, %#llx);",
+                args[0].u   ? "DRAW_SURFACE"
+                : args[1].u ? "READ_SURFACE"
+                            : "READ_FRAMEBUFFER",
+                (int)args[2].i, (int)args[3].i,
+                call->sizes[5] == NO_DATA
+                    ? 0
+                    : (unsigned long long)picture_checksum(args[5].p, call->sizes[5]));
+}
+
+/* The function takes the pseudo-call's first `count` arguments, and then its data. */
+static void write_contents(struct export *export, const struct call *call, const char *function,
+                           int count) {
+    int last = call->info->arg_count - 1;
+    if (call->sizes[last] == NO_DATA || call->sizes[last] != call->args[last - 1].u) {
+        export_leave_out(export, "%s, whose arguments do not fit its data", call->info->name);
+        return;
+    }
+    text_append(&export->line, "%s(", function);
+    for (int i = 0; i < count; i++) {
+        arguments_put(export, call, i);
+        c_put(&export->line, ", ");
+    }
+    arguments_put_data(export, call->args[last].p, call->sizes[last]);
+    c_put(&export->line, ");");
+    outline_add_line(export);
+}
+
+static void write_interface(struct export *export, const struct call *call) {
+    struct variable *program = variables_find(export, OBJECT_PROGRAM, call->args[0].u);
+    if (!program) {
+        export_leave_out(export, "program %u, which the capture lacks", (GLuint)call->args[0].u);
+        return;
+    }
+    if (call->info->id == CALL_jgfxLinked) {
+        program->link = ++export->links;
+        outline_add(export, "check_link(%s, \"%s\");", program->name, program->name);
+        return;
+    }
+    GLenum interface = (GLenum)call->args[1].u;
+    GLint slot = (GLint)call->args[2].i;
+    const char *name = call_text(call, 3);
+    if (interface == GL_PROGRAM_INPUT)
+        text_append(&export->line, "place_attribute(%s, %d, ", program->name, slot);
+    else
+        text_append(
+            &export->line, "%s = %s(%s, ",
+            variables_add_slot(export, program, (GLuint)call->args[0].u, interface, slot, name),
+            interface == GL_UNIFORM ? "glGetUniformLocation" : "glGetUniformBlockIndex",
+            program->name);
+    c_string(&export->line, name, strlen(name), NULL);
+    c_put(&export->line, ");");
+    outline_add_line(export);
+}
+
+static void write_in_context(struct export *export, const struct call *call) {
+    switch (call->info->id) {
+    case CALL_jgfxObject:
+        begin_object(export, object_kind_of((GLenum)call->args[0].u), (GLuint)call->args[1].u);
+        break;
+    case CALL_jgfxObjectEnd:
+        outline_close(export, FUNCTION_OBJECT);
+        break;
+    case CALL_jgfxPresent:
+        write_present(export, call);
+        break;
+    case CALL_jgfxRestoreImage:
+        write_contents(export, call, "restore_image", 11);
+        break;
+    case CALL_jgfxRestoreBuffer:
+        write_contents(export, call, "restore_buffer", 3);
+        break;
+    case CALL_jgfxMappedWrite:
+        write_contents(export, call, "write_mapped", 3);
+        break;
+    case CALL_jgfxClientArray:
+        write_contents(export, call, "use_client_array", 2);
+        break;
+    case CALL_jgfxLinked:
+    case CALL_jgfxInterface:
+        write_interface(export, call);
+        break;
+    default:
+        break;
+    }
+}
+
+void pseudo_calls_write(struct export *export, const struct call *call) {
+    const union value *args = call->args;
+    if (call->info->id == CALL_jgfxRange && export->range)
+        outline_add(export,
+                    "destroy_contexts(); /* The frames before this one were not captured. */");
+    pseudo_calls_follow_context(export, call);
+    if (call->info->id == CALL_jgfxContext)
+        outline_add(export, "create_context(%u, %u, %s);", (GLuint)args[0].u, (GLuint)args[1].u,
+                    args[2].u ? "true" : "false");
+    else if (call->info->id == CALL_jgfxSurface)
+        write_surface(export, args);
+    else if (call->info->id == CALL_jgfxCurrent)
+        write_current(export, args);
+    else if (export->context)
+        write_in_context(export, call);
+}

@@ -1,0 +1,19 @@
+/* Shared among the support files. */
+#pragma once
+#include "core/gl/gl.h"
+#include "replay/player/host.h"
+
+#include "support.h"
+
+/* Prints a line, with the frame's number. */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Reports an error that the exported calls left, which support code must not take for its own. */
+void check_errors(void);
+
+bool has_context(void);
+unsigned draw_surface(void);
+unsigned read_surface(void);
+/* Makes current, with a surface or 0, a context that shares the current one's objects and whose
+ * state may be changed. Leave it even if that fails. */
+bool enter_spare(unsigned surface);
+void leave_spare(void);

@@ -1,0 +1,121 @@
+/* Gets from replay all that it can give. A call that crashes the driver is left out. */
+#include "replay/player/activity.h"
+#include "replay/query/describe.h"
+#include "replay/output/report/report.h"
+#include "replay/output/report/server.h"
+
+#define DEFAULT_PATIENCE 60
+#define MAX_PATIENCE 86400
+/* Each costs another replay, and a bad shader crashes every draw that uses it. */
+#define MAX_SKIPPED 3
+#define PROFILE_ROUNDS 3
+
+struct gathering {
+    struct server server;
+    json_t *facts, *skipped;
+    double from, to; /* the share of the whole that the present query is */
+    void (*on_progress)(void);
+};
+
+static void note_progress(void *data, double done) {
+    struct gathering *gathering = data;
+    float whole = (float)(gathering->from + done * (gathering->to - gathering->from));
+    if (whole > activity.done)
+        activity.done = whole;
+    if (gathering->on_progress)
+        gathering->on_progress();
+}
+
+static void add_problem(struct gathering *gathering, const char *consequence) {
+    json_int_t call = gathering->server.process ? -1 : gathering->server.blamed_call;
+    json_array_append_new(
+        json_object_get(gathering->facts, "problems"),
+        json_pack("{s:o,s:o?,s:s}", "cause", describe_text(gathering->server.problem), "call",
+                  call < 0 ? NULL : json_integer(call), "consequence", consequence));
+}
+
+static bool send_edits(struct gathering *gathering, bool is_careful) {
+    json_t *answer = server_ask(&gathering->server,
+                                json_pack("{s:s,s:O,s:b}", "query", "edits", "skip",
+                                          gathering->skipped, "careful", is_careful),
+                                NULL);
+    json_decref(answer);
+    return answer;
+}
+
+/* False unless the replay got to the end. */
+static bool gather_steps(struct gathering *gathering, json_int_t picture_size,
+                         struct bytes *records) {
+    const struct server *server = &gathering->server;
+    json_int_t last_call = NO_CALL;
+    while (send_edits(gathering, true)) {
+        json_t *answer = server_ask(&gathering->server,
+                                    json_pack("{s:s,s:I,s:I}", "query", "steps", "picture_size",
+                                              picture_size, "last_call", last_call),
+                                    records);
+        if (answer) {
+            json_object_set_new(gathering->facts, "steps", answer);
+            return last_call == NO_CALL;
+        }
+        records->size = 0;
+        if (!server->process && server->blamed_call >= 0 && last_call == NO_CALL) {
+            json_array_append_new(gathering->skipped, json_integer(server->blamed_call));
+            if (server->has_hung || json_array_size(gathering->skipped) == MAX_SKIPPED)
+                last_call = server->blamed_call;
+            add_problem(gathering,
+                        last_call == NO_CALL
+                            ? "That call was left out of the replay, so later pictures lack it."
+                            : "The replay stops there, without that call, and there are no "
+                              "findings or replay times.");
+        } else if (picture_size && !server->has_hung) {
+            picture_size = 0;
+            add_problem(gathering, "The replay was run again without pictures.");
+        } else {
+            break;
+        }
+    }
+    add_problem(gathering, "Nothing was replayed: this report has only what the device recorded.");
+    return false;
+}
+
+static void gather_answer(struct gathering *gathering, const char *query, double until,
+                          const char *consequence) {
+    gathering->from = gathering->to;
+    gathering->to = until;
+    json_t *answer =
+        send_edits(gathering, false)
+            ? server_ask(&gathering->server,
+                         json_pack("{s:s,s:i}", "query", query, "rounds", PROFILE_ROUNDS), NULL)
+            : NULL;
+    if (answer)
+        json_object_set_new(gathering->facts, query, answer);
+    else
+        add_problem(gathering, consequence);
+}
+
+void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records,
+                   void (*on_progress)(void)) {
+    const json_t *size = json_object_get(request, "picture_size");
+    json_int_t patience = field_integer(request, "patience");
+    struct gathering gathering = {.server = {.path = path,
+                                             .host = field_text(request, "host"),
+                                             .patience = !patience ? DEFAULT_PATIENCE
+                                                         : patience < MAX_PATIENCE ? (int)patience
+                                                                                   : MAX_PATIENCE,
+                                             .on_progress = note_progress,
+                                             .data = &gathering},
+                                  .facts = facts,
+                                  .skipped = json_array(),
+                                  .to = 0.7,
+                                  .on_progress = on_progress};
+    if (gather_steps(&gathering, size ? json_integer_value(size) : REPORT_PICTURE_SIZE, records)) {
+        /* A verdict on an edited replay would say nothing about the capture. */
+        if (!json_array_size(gathering.skipped))
+            gather_answer(&gathering, "check", 0.75,
+                          "The replay was not compared with the device.");
+        gather_answer(&gathering, "findings", 0.85, "There are no findings.");
+        gather_answer(&gathering, "profile", 0.95, "There are no replay times.");
+    }
+    server_stop(&gathering.server);
+    json_decref(gathering.skipped);
+}

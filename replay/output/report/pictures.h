@@ -1,0 +1,37 @@
+/* Pictures for the page, as lines of JSON. Each is named by a hash of its pixels, is stored once,
+ * and where it can be as a PNG of only what changed since an earlier one. */
+#pragma once
+#include "core/base/bytes.h"
+#include "core/base/map.h"
+#include <jansson.h>
+
+#define PICTURE_SLOTS 24
+
+struct pictures {
+    struct bytes *records;
+    struct map stored; /* from a hash to 1 + what the page must do to rebuild that picture */
+    /* The latest picture of each of the images that were seen last. */
+    struct picture_slot {
+        uint64_t key, hash, last_use;
+        struct bytes pixels;
+    } slots[PICTURE_SLOTS];
+    uint64_t clock;
+    struct bytes converted, patch, file;
+};
+
+struct picture_source {
+    const json_t *answer;  /* of "image" or "picture" */
+    struct bytes *payload; /* its contents are used up */
+    uint64_t key;          /* the same for each picture of one image */
+    int longest_side;
+    bool wants_alpha;
+};
+
+/* Takes note of the pictures that `records` holds already. */
+void pictures_init(struct pictures *pictures, struct bytes *records);
+void pictures_finish(struct pictures *pictures);
+/* {"picture", "alpha", "reduction", "range"}, or {"problem"}. */
+json_t *pictures_add(struct pictures *pictures, struct picture_source source);
+/* Appends a line. Takes the reference. */
+void records_add(struct bytes *records, json_t *record);
+json_t *records_name(uint64_t hash);

@@ -1,0 +1,89 @@
+/* Carries over the facts that still hold for a rewritten capture. */
+#include "core/format/record.h"
+#include "core/format/writer.h"
+#include "replay/output/rewrite/redaction.h"
+#include "replay/output/rewrite/rewrite.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Samples this near the frames are kept, so that slow sensors still have a value there. */
+#define MARGIN_MICROSECONDS 1e6
+#define FLUSH_SIZE ((size_t)1 << 20)
+
+struct period {
+    double start, end; /* in microseconds; both 0 if no call was timed */
+};
+
+static struct period kept_period(const struct selection *selection) {
+    const struct capture *capture = selection->capture;
+    struct period period = {0};
+    for (size_t i = 0; i < ARRAY_COUNT(struct frame, capture->frames); i++) {
+        const struct frame *frame = &ARRAY_OF(struct frame, capture->frames)[i];
+        for (uint32_t call = frame->first_call; selection->frames[i] && call < frame->end_call;
+             call++) {
+            const struct call_time *time = measures_time_of(&capture->measures, call);
+            if (!time)
+                continue;
+            double start = (double)time->start * RECORD_TICK_NANOSECONDS / 1e3;
+            period.start = period.end ? period.start : start;
+            period.end = start + time->duration * RECORD_TICK_NANOSECONDS / 1e3;
+        }
+    }
+    return period;
+}
+
+static void add_frame_list(const struct selection *selection, struct writer *writer) {
+    const struct frame *frames = ARRAY_OF(struct frame, selection->capture->frames);
+    size_t count = ARRAY_COUNT(struct frame, selection->capture->frames);
+    struct bytes text = {0};
+    for (size_t first = 0, last; first < count && text.size < FLUSH_SIZE; first = last + 1) {
+        char part[32];
+        last = first;
+        if (!selection->frames[first])
+            continue;
+        while (last + 1 < count && selection->frames[last + 1] &&
+               frames[last + 1].number == frames[last].number + 1)
+            last++;
+        int length =
+            snprintf(part, sizeof part, "%s%u", text.size ? "," : "", frames[first].number);
+        if (last > first)
+            length +=
+                snprintf(part + length, sizeof part - (size_t)length, "-%u", frames[last].number);
+        bytes_append(&text, part, (size_t)length);
+    }
+    bytes_append(&text, "", 1);
+    if (!text.failed)
+        writer_add_fact(writer, "frames", (const char *)text.data);
+    bytes_finish(&text);
+}
+
+static bool is(const struct fact *fact, const char *key) {
+    return strcmp(fact->key, key) == 0;
+}
+
+void rewrite_facts(const struct selection *selection, struct writer *writer) {
+    const struct capture *capture = selection->capture;
+    const char *complete = capture_fact(capture, "complete");
+    bool keeps_end = selection->frames[ARRAY_COUNT(struct frame, capture->frames) - 1];
+    struct period period = kept_period(selection);
+    for (size_t i = 0; i < ARRAY_COUNT(struct fact, capture->facts); i++) {
+        const struct fact *fact = &ARRAY_OF(struct fact, capture->facts)[i];
+        bool is_sample = is(fact, "sample");
+        double time = is_sample ? (double)strtoll(fact->value, NULL, 10) : 0;
+        bool is_stale = is(fact, "frames") || is(fact, "complete") ||
+                        (!keeps_end && (is(fact, "ending") || is(fact, "unwritten_call"))) ||
+                        (selection->is_reduced && (is_sample || is(fact, "output"))) ||
+                        (is_sample && period.end &&
+                         (time < period.start - MARGIN_MICROSECONDS ||
+                          time > period.end + MARGIN_MICROSECONDS));
+        if (!is_stale &&
+            (!selection->redaction || redaction_keeps_fact(selection->redaction, fact)))
+            writer_add_fact(writer, fact->key, fact->value);
+        if (writer->facts.size >= FLUSH_SIZE)
+            writer_flush(writer);
+    }
+    add_frame_list(selection, writer);
+    writer_add_fact(writer, "complete",
+                    !keeps_end || (complete && strcmp(complete, "yes") == 0) ? "yes" : "no");
+}

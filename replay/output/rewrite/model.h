@@ -1,0 +1,142 @@
+/* The walk that builds the graph. It follows just enough GL state to tell what a call acts on. */
+#pragma once
+#include "replay/output/rewrite/graph.h"
+
+/* More than any driver has of units, attributes or binding points. */
+#define MODEL_MAX_INDEX 256
+#define ALL_LAYERS (-1)
+
+/* Words in a shader that tell what it can reach. */
+enum shader_trait {
+    TRAIT_SAMPLERS = 1 << 0,
+    TRAIT_IMAGES = 1 << 1,
+    TRAIT_STORAGE = 1 << 2,
+};
+
+/* State that decides which buffers a draw or a clear touches, and whether wholly. */
+enum model_switch {
+    SWITCH_SCISSOR = 1 << 0,
+    SWITCH_DISCARD = 1 << 1,
+    SWITCH_DEPTH_TEST = 1 << 2,
+    SWITCH_STENCIL_TEST = 1 << 3,
+    SWITCH_MASKS_COLOR = 1 << 4,
+    SWITCH_MASKS_DEPTH = 1 << 5,
+    SWITCH_MASKS_STENCIL = 1 << 6,
+};
+
+/* The slots that hold a context's. */
+enum context_part {
+    PART_EXISTENCE,
+    PART_STATE,       /* what every draw reads */
+    PART_PIXEL_STORE, /* what transfers read */
+    PART_UNIT,        /* the active one */
+    PART_BINDINGS,
+    PART_TEXTURES,
+    PART_SAMPLERS,
+    PART_IMAGES,
+    PART_BLOCKS, /* indexed buffer bindings */
+    PART_NAMES,
+    PART_DEFAULT_TEXTURES,
+    PART_COUNT
+};
+
+struct model_context {
+    uint32_t parts[PART_COUNT];
+    uint32_t group, shared_names;
+    uint32_t debug_group;   /* the innermost one's slot */
+    uint32_t latest_action; /* a slot that only that call writes */
+    uint32_t switches;
+    int64_t scissor[4]; /* a width of 0 if unknown */
+    bool had_surface;
+};
+
+struct model {
+    struct graph *graph;
+    struct map slots;
+    struct bytes contexts;         /* struct model_context */
+    struct model_context *context; /* current, or NULL */
+    uint32_t index, frame;         /* of the call */
+    uint32_t range, current;       /* slots */
+    uint32_t client_arrays;        /* the slot of those for the next draw */
+    uint32_t draw_surface, read_surface;
+    /* Inside a jgfxObject, the slot that holds the bindings that will go back afterwards. */
+    uint32_t block;
+    bool has_failed; /* the call did, so it only reads, and the model stays as it is */
+    bool is_out_of_memory;
+};
+
+/* model.c. Pointers to slots and objects die with the next call of any of these. */
+
+#define SLOT(model, parent, ...)                                                                   \
+    model_slot(model, parent, (const uint64_t[]){__VA_ARGS__},                                     \
+               COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+/* Finds or adds the slot with this key in `parent`. The key's first number becomes its index. */
+uint32_t model_slot(struct model *model, uint32_t parent, const uint64_t *key, size_t count);
+uint32_t model_new_slot(struct model *model, uint32_t parent);
+void model_effect(struct model *model, enum effect_mode mode, uint32_t slot);
+void model_touch(struct model *model, uint32_t object, enum use_role role);
+uint32_t model_new_object(struct model *model, enum object_kind kind, GLuint name);
+/* The slot whose value is the object that has the name now. */
+uint32_t model_name_slot(struct model *model, enum object_kind kind, uint64_t name);
+/* Makes the object if need be. */
+uint32_t model_object(struct model *model, enum object_kind kind, uint64_t name);
+uint32_t model_named(struct model *model, const struct call *call, int index);
+/* Replaces a slot and sets its value. */
+void model_set(struct model *model, uint32_t slot, uint32_t value);
+/* Reads a slot and gives its value. */
+uint32_t model_get(struct model *model, uint32_t slot);
+
+#define OBJECT(model, object) graph_object((model)->graph, object)
+#define SLOT_AT(model, slot) graph_slot((model)->graph, slot)
+#define FOR_EACH_SLOT(child, model, parent)                                                        \
+    for (uint32_t child = SLOT_AT(model, parent)->first_child; (child);                            \
+         (child) = SLOT_AT(model, child)->next_sibling)
+
+/* model_bindings.c. Each "bound" reads the binding and gives its object, which may be named 0. */
+
+uint32_t model_binding_slot(struct model *model, GLenum target);
+uint32_t model_bound(struct model *model, enum object_kind kind, GLenum target);
+uint32_t model_bound_buffer(struct model *model, GLenum target);
+uint32_t model_bound_texture(struct model *model, GLenum face);
+uint32_t model_default_texture(struct model *model, GLenum target);
+uint32_t model_pixel_store(struct model *model);
+
+/* model_images.c */
+
+struct image_place {
+    uint32_t object;
+    int level, layer;
+    GLenum aspect; /* GL_COLOR, GL_DEPTH or GL_STENCIL */
+};
+
+/* The slot of one image, or of more where the model cannot tell; `is_exact` says which. */
+uint32_t model_image(struct model *model, struct image_place place, bool *is_exact);
+/* The place's object is 0 if nothing is attached. */
+struct image_place model_attachment(struct model *model, uint32_t framebuffer, GLenum point,
+                                    bool is_read);
+/* Reads, and for some roles writes, all of an object and whatever holds its memory. */
+void model_use(struct model *model, uint32_t object, enum use_role role);
+void model_read_framebuffer(struct model *model, GLbitfield buffers);
+
+/* model_session.c */
+
+void model_begin_range(struct model *model);
+uint32_t model_surface(struct model *model, uint64_t id);
+/* False unless it is one of the pseudo-calls that need no context. */
+bool model_note_setting(struct model *model, const struct call *call);
+
+/* model_draws.c */
+
+void model_note_client_array(struct model *model, const struct call *call);
+void model_note_action(struct model *model, const struct call *call);
+
+/* What the other calls do. Patterns match whole names, and the first match counts. */
+
+struct model_rule {
+    const char *pattern; /* NULL ends a table */
+    void (*note)(struct model *model, const struct call *call);
+};
+
+void model_note_nothing(struct model *model, const struct call *call);
+extern const struct model_rule binding_rules[], state_rules[], program_rules[], image_rules[],
+    buffer_rules[], session_rules[];

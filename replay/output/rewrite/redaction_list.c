@@ -1,0 +1,105 @@
+/* Says what a redaction removed, and what remains. */
+#include "replay/output/rewrite/redaction.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+/* More than anyone checks by eye; the rest are counted. */
+#define MAX_NAMED 24
+
+static const struct {
+    const char *kind, *text;
+} tallies[TALLY_COUNT] = {
+    [TALLY_REFERENCES] = {"references", "the device's pictures of frames"},
+    [TALLY_DRAW_RESULTS] = {"draw_results", "the device's pictures of draws"},
+    [TALLY_READS] = {"read_hashes", "hashes of what glReadPixels read"},
+    [TALLY_WINDOWS] = {"windows", "saved contents of windows"},
+    [TALLY_FAILED_DATA] = {"failed_uploads", "the data of uploads that failed"},
+    [TALLY_STACKS] = {"stacks", "call stacks"},
+    [TALLY_PATHS] = {"paths", "paths of modules, and in labels and comments"},
+    [TALLY_ARGUMENTS] = {"arguments", "words of the program's command"},
+    [TALLY_OUTPUT] = {"output", "the program's output"},
+    [TALLY_OTHER_FACTS] = {"other_facts", "facts that this jgfx does not know"},
+    [TALLY_CALLS] = {"calls", "GL and EGL calls, with their uniforms, answers and times"},
+    [TALLY_SHADERS] = {"shaders", "shader sources"},
+    [TALLY_CLIENT_ARRAYS] = {"client_arrays", "vertices in client arrays"},
+    [TALLY_LABELS] = {"labels", "labels, debug groups and debug messages"},
+    [TALLY_THREADS] = {"threads", "names and ids of threads"},
+    [TALLY_DEVICE] = {"device", "the driver's names and limits, with the board and the date"},
+    [TALLY_SAMPLES] = {"samples", "samples of clocks, loads and temperatures"},
+};
+
+static const struct {
+    const char *kind, *text;
+} secrets[] = {
+    [SECRET_OUTSIDE] = {"outside", "contents from outside GL"},
+    [SECRET_UPLOADED] = {"uploaded", "textures that the frames upload"},
+    [SECRET_PIXEL_BUFFER] = {"pixel_buffers", "pixel buffers"},
+    [SECRET_DRAWN] = {"render_targets", "saved render targets"},
+    [SECRET_FRAME_SIZED] = {"frame_sized", "contents that could be a video frame"},
+    [SECRET_COPIED] = {"derived", "contents copied or computed from or to those"},
+    [SECRET_UNUSED] = {"unused", "contents that no call reads"},
+    [SECRET_TEXTURE] = {"textures", "other textures"},
+};
+
+static void name_object(FILE *text, const struct object *object) {
+    fprintf(text, "%s %u", object_kind_name(object->kind), object->name);
+    if (object->kind == OBJECT_BUFFER)
+        fprintf(text, " (%llu bytes)", (unsigned long long)object->size);
+    else if (object->width)
+        fprintf(text, " (%dx%d)", object->width, object->height);
+}
+
+/* With a kind of OBJECT_NONE, objects of every kind. */
+static void add_objects(json_t *list, const struct redaction *redaction, enum secret secret,
+                        enum object_kind kind, const char *code, const char *heading) {
+    char *words = NULL;
+    size_t size;
+    json_t *objects = json_array();
+    struct map seen = {0};
+    FILE *text = open_memstream(&words, &size);
+    for (uint32_t i = 1; text && i < ARRAY_COUNT(struct object, redaction->graph->objects); i++) {
+        const struct object *object = graph_object(redaction->graph, i);
+        uint64_t key = object_key(object->kind, (uint64_t)object->group << 32 | object->name);
+        size_t count = json_array_size(objects);
+        if (!redaction->has_data[i] || redaction->secrets[i] != secret ||
+            (kind && object->kind != kind) || map_get(&seen, key))
+            continue;
+        map_put(&seen, key, 1);
+        json_array_append_new(objects,
+                              json_pack("{s:s,s:I}", "kind", object_kind_name(object->kind), "name",
+                                        (json_int_t)object->name));
+        if (count < MAX_NAMED) {
+            fputs(count ? ", " : "", text);
+            name_object(text, object);
+        }
+    }
+    if (text && json_array_size(objects) > MAX_NAMED)
+        fprintf(text, " and %zu more", json_array_size(objects) - MAX_NAMED);
+    if (text && fclose(text) == 0 && json_array_size(objects))
+        json_array_append_new(list, json_pack("{s:s,s:I,s:o,s:O}", "kind", code, "count",
+                                              (json_int_t)json_array_size(objects), "text",
+                                              json_sprintf("%s: %s", heading, words), "objects",
+                                              objects));
+    json_decref(objects);
+    map_finish(&seen);
+    free(words);
+}
+
+json_t *redaction_describe(const struct redaction *redaction) {
+    json_t *removed = json_array(), *remains = json_array();
+    for (size_t secret = SECRET_NONE + 1; secret < COUNT_OF(secrets); secret++)
+        add_objects(removed, redaction, (enum secret)secret, OBJECT_NONE, secrets[secret].kind,
+                    secrets[secret].text);
+    add_objects(remains, redaction, SECRET_NONE, OBJECT_TEXTURE, "textures", "pixels of textures");
+    add_objects(remains, redaction, SECRET_NONE, OBJECT_BUFFER, "buffers", "bytes of buffers");
+    for (int tally = 0; tally < TALLY_COUNT; tally++) {
+        unsigned long long count = redaction->tallies[tally];
+        if (count)
+            json_array_append_new(tally < TALLY_CALLS ? removed : remains,
+                                  json_pack("{s:s,s:I,s:o}", "kind", tallies[tally].kind, "count",
+                                            (json_int_t)count, "text",
+                                            json_sprintf("%s (%llu)", tallies[tally].text, count)));
+    }
+    return json_pack("{s:s,s:o,s:o}", "scope", redaction->scope == REDACT_ALL ? "all" : "camera",
+                     "removed", removed, "remains", remains);
+}

@@ -1,0 +1,4 @@
+#include "replay/player/activity.h"
+#include "replay/file/capture.h"
+
+struct activity activity = {NO_CALL, -1, false};

@@ -1,0 +1,231 @@
+/* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
+#include "replay/player/execute.h"
+#include "core/api/call_size.h"
+#include "core/gl/program_interface.h"
+#include "replay/player/activity.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
+#include "replay/player/portable/affected.h"
+#include "replay/player/portable/functions.h"
+#include "replay/player/portable/portable.h"
+#include "replay/player/rewind/rewind.h"
+#include <stdio.h>
+#include <string.h>
+
+/* A driver holds memory for each draw that it has not finished: 9 KiB on llvmpipe. */
+#define MAX_QUEUED_ACTIONS 2048
+
+static void invoke(struct call *call) {
+    call->info->invoke(functions_find(call->info), call);
+}
+
+static void map_name_array(struct player *player, struct call *call, int index) {
+    enum object_kind kind = call_object_kind(call, index);
+    GLuint *names = call->args[index].p;
+    for (size_t i = 0; names && i < call_arg_size(call, index) / sizeof *names; i++) {
+        GLuint name = names[i];
+        names[i] = (GLuint)names_find(player, kind, name);
+        if (call->info->flags & CALL_DELETES)
+            names_set(player, kind, name, 0);
+    }
+}
+
+/* False if the call has nothing to act on here. */
+static bool map_argument(struct player *player, struct call *call, int index) {
+    const struct arg_info *arg = &call->info->args[index];
+    union value *value = &call->args[index];
+    enum object_kind kind = call_object_kind(call, index);
+    if (arg->is_output)
+        return true;
+    if (kind == OBJECT_SYNC) {
+        uint64_t name = value->u;
+        value->u = names_find(player, kind, name);
+        if (call->info->flags & CALL_DELETES)
+            names_set(player, kind, name, 0);
+        /* A sync from before the range has nothing left to wait for. */
+        return value->u;
+    }
+    if (kind != OBJECT_NONE && arg->shape != SHAPE_SCALAR)
+        map_name_array(player, call, index);
+    else if (kind != OBJECT_NONE)
+        value->u = names_get(player, kind, (GLuint)value->u);
+    if (player->has_moved_slots &&
+        (arg->type == VALUE_LOCATION || arg->type == VALUE_BLOCK_INDEX)) {
+        GLuint program = index ? (GLuint)call->args[0].u : program_for_stage(GL_ACTIVE_PROGRAM);
+        value->i = names_host_slot(player, program,
+                                   arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
+                                   (GLint)value->i);
+        return value->i >= 0;
+    }
+    return true;
+}
+
+static void adopt_names(struct player *player, const struct call *call,
+                        const struct call *recorded) {
+    if (call->info->result->object != OBJECT_NONE) {
+        names_set(player, call->info->result->object, recorded->result.u, call->result.u);
+        return;
+    }
+    const GLuint *made = call->args[1].p, *names = recorded->args[1].p;
+    size_t size =
+        call_arg_size(call, 1) < recorded->sizes[1] ? call_arg_size(call, 1) : recorded->sizes[1];
+    for (size_t i = 0; recorded->sizes[1] != NO_DATA && i < size / sizeof *names; i++)
+        names_set(player, call_object_kind(call, 1), names[i], made[i]);
+}
+
+/* Rewrites or drops the calls whose recorded form would do harm here. */
+static bool adapt(const struct player *player, struct call *call) {
+    switch (call->info->canonical) {
+    /* Kept until the reset: queries borrow the context, and must be able to bind them again. */
+    case CALL_glDeleteProgram:
+    case CALL_glDeleteShader:
+        return false;
+    /* The wait ends as it did on the device, however fast this GPU is. */
+    case CALL_glClientWaitSync:
+        call->args[1].u = GL_SYNC_FLUSH_COMMANDS_BIT;
+        call->args[2].u = 60000000000u;
+        return call->result.u == GL_ALREADY_SIGNALED || call->result.u == GL_CONDITION_SATISFIED;
+    case CALL_glBeginQuery:
+    case CALL_glEndQuery:
+        return !player->wrap_action || call->args[0].u != GL_TIME_ELAPSED_EXT;
+    /* Nothing would read the messages. */
+    case CALL_glEnable:
+        return call->args[0].u != GL_DEBUG_OUTPUT;
+    default:
+        return true;
+    }
+}
+
+/* False if the call raised none. */
+static bool report_error(struct player *player, const struct call *call) {
+    GLenum error = gl_take_error();
+    char detail[96];
+    if (!error)
+        return false;
+    const char *name = enum_name(NULL, error);
+    snprintf(detail, sizeof detail, " raises %s", name ? name : "an error");
+    affected_report(player, call, NOTICE_REPLAY_ERROR, detail);
+    return true;
+}
+
+static void run_action(struct player *player, struct call *call) {
+    struct client_binding binding = {0};
+    struct external_binding external;
+    portable_begin_action(player, call);
+    if (!player->context)
+        return;
+    external_bind(player, call, &external);
+    if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
+        player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
+    else if (player->wrap_action)
+        player->wrap_action(player->wrap_data, player->position, call, invoke);
+    else
+        invoke(call);
+    report_error(player, call);
+    client_arrays_unbind(&binding);
+    external_unbind(&external);
+    portable_end_action(player);
+}
+
+/* Mesa refuses to set any program's varyings in a context whose feedback is active. */
+static void run_in_spare(struct player *player, struct call *call) {
+    if (player_enter_spare(player, NULL))
+        invoke(call);
+    player_leave_spare(player);
+}
+
+static void follow_layer(struct player_context *context, const struct call *call) {
+    GLenum binding = call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                            : GL_DRAW_FRAMEBUFFER_BINDING;
+    uint64_t key = (uint64_t)(GLuint)gl_integer(binding) << 32,
+             layer = (uint64_t)call_named_integer(call, "layer", 0);
+    bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
+    map_put(&context->attached_layers, key | (is_both ? GL_DEPTH_ATTACHMENT : call->args[1].u),
+            layer);
+    if (is_both)
+        map_put(&context->attached_layers, key | GL_STENCIL_ATTACHMENT, layer);
+}
+
+static void execute_gl_call(struct player *player, const struct call *recorded) {
+    struct call call = *recorded;
+    if (!adapt(player, &call))
+        return;
+    if (!check_call(&call, &player->scratch)) {
+        player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
+        return;
+    }
+    for (int i = 0; i < call.info->arg_count; i++) {
+        if (!map_argument(player, &call, i))
+            return;
+    }
+    rewind_note_call(player, &call);
+    if (!affected_admit_call(player, recorded, &call) || external_intercept(player, &call))
+        return;
+    if (!portable_adapt(player, &call)) {
+        report_error(player, &call);
+        return;
+    }
+    if (!functions_find(call.info)) {
+        affected_report(player, &call, NOTICE_MISSING_CALL, "");
+        return;
+    }
+    if (call.info->flags & CALL_ACTION)
+        run_action(player, &call);
+    else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
+             gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
+        run_in_spare(player, &call);
+    else
+        invoke(&call);
+    player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;
+    if (!player->context || report_error(player, &call))
+        return;
+    if (call.info->flags & CALL_CREATES)
+        adopt_names(player, &call, recorded);
+    names_follow_program_call(player, &call);
+    if (call.info->canonical == CALL_glFramebufferTextureLayer ||
+        call.info->canonical == CALL_glFramebufferTexture)
+        follow_layer(player->context, &call);
+    int last = call.info->arg_count - 1;
+    if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
+        !call_arg_is_offset(&call, last))
+        player->context->read_hash = call_read_hash(&call, call.args[last].p);
+}
+
+static void run_pseudo_call(struct player *player, const struct call *call) {
+    rewind_note_call(player, call);
+    if (portable_adapt_pseudo_call(player, call))
+        execute_pseudo_call(player, call);
+}
+
+static void decode_and_execute(struct player *player, const struct call_info *info) {
+    /* A call that failed on the device did nothing there, whatever this driver would make of it. */
+    if (!info || info->flags & CALL_NOT_REPLAYED ||
+        capture_call(player->capture, player->position)->error ||
+        map_get(&player->skipped_calls, player->position))
+        return;
+    activity_note_call(player->position);
+    player->counts.calls++;
+    player->counts.actions += (info->flags & CALL_ACTION) != 0;
+    player->counts.links += info->id == CALL_glLinkProgram;
+    size_t data_limit = info->id == CALL_jgfxPresent ? 0 : CALL_MAX_DATA;
+    if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
+        player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
+    else if (!(info->flags & CALL_PSEUDO) && player->context)
+        execute_gl_call(player, &player->decoded.call);
+    else if (info->flags & CALL_PSEUDO)
+        run_pseudo_call(player, &player->decoded.call);
+    bool is_wait_due = !player->wrap_action && player->counts.actions % MAX_QUEUED_ACTIONS == 0;
+    if ((player->is_careful || is_wait_due) && player->context && info->flags & CALL_ACTION)
+        gl.Finish();
+    activity_note_call(NO_CALL);
+}
+
+void execute_call(struct player *player) {
+    const struct call_info *info = capture_signature(player->capture, player->position)->info;
+    affected_begin_call(player);
+    decode_and_execute(player, info);
+    affected_end_call(player, info);
+    /* Client arrays come for one draw, whether or not it ran. */
+    for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
+        player->client_arrays[i].is_set = false;
+}

@@ -1,0 +1,306 @@
+/* Seeks, and keeps the host's contexts and surfaces in step with the capture's. */
+#include "replay/player/player.h"
+#include "replay/player/execute.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
+#include "replay/player/portable/portable.h"
+#include "replay/player/rewind/rewind.h"
+#include "replay/player/shaders/relink.h"
+#include "replay/player/shaders/replacements.h"
+#include <stdlib.h>
+
+static bool expects_seeks;
+
+void player_expect_seeks(void) {
+    expects_seeks = true;
+}
+
+struct player *player_create(struct capture *capture) {
+    const struct host *host = host_get();
+    struct player *player = host ? calloc(1, sizeof *player) : NULL;
+    if (player) {
+        player->capture = capture;
+        player->host = host;
+        player->keeps_history = expects_seeks;
+        player->copy_budget = REWIND_DEFAULT_BUDGET;
+        player->position = player->wanted_picture = player->picture.call = NO_CALL;
+    }
+    return player;
+}
+
+static void destroy_program(struct linked_program *program) {
+    if (program)
+        map_finish(&program->slots);
+    free(program);
+}
+
+void player_delete_program_object(struct player *player, enum object_kind kind, GLuint host_name) {
+    struct player_group *group = player->context->group;
+    (kind == OBJECT_PROGRAM ? gl.DeleteProgram : gl.DeleteShader)(host_name);
+    destroy_program(map_get_pointer(&group->programs, host_name));
+    map_put(&group->programs, host_name, 0);
+    map_put(&group->source_calls, host_name, 0);
+    map_put(&group->compiled_calls, host_name, 0);
+}
+
+static void finish_group(const struct player *player, struct player_group *group) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&group->programs, entry));)
+        destroy_program((void *)(uintptr_t)entry->value);
+    map_finish(&group->programs);
+    map_finish(&group->source_calls);
+    map_finish(&group->compiled_calls);
+    names_finish(&group->names);
+    external_finish(player, group);
+    map_finish(&group->variants);
+    eglDestroyContext(player->host->display, group->spare);
+}
+
+void player_drop_client_arrays(struct player *player) {
+    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
+        player->client_arrays[i].is_set = false;
+}
+
+void player_keep_only(struct player *player, int context_count, int surface_count) {
+    while (player->context_count > context_count) {
+        struct player_context *context = &player->contexts[--player->context_count];
+        names_finish(&context->names);
+        map_finish(&context->attached_layers);
+        map_finish(&context->external_bindings);
+        portable_finish_context(&context->portable);
+        if (player->retired_count < PLAYER_MAX_RETIRED)
+            player->retired[player->retired_count++] = context->handle;
+        else
+            eglDestroyContext(player->host->display, context->handle);
+    }
+    while (player->surface_count > surface_count)
+        eglDestroySurface(player->host->display, player->surfaces[--player->surface_count].handle);
+    player_drop_client_arrays(player);
+    player->is_restoring = player->has_lent_targets = false;
+}
+
+void player_reset(struct player *player) {
+    player_switch(player, NULL, NULL, NULL);
+    rewind_end(player);
+    portable_reset(player);
+    player_keep_only(player, 0, 0);
+    while (player->retired_count)
+        eglDestroyContext(player->host->display, player->retired[--player->retired_count]);
+    while (player->group_count)
+        finish_group(player, &player->groups[--player->group_count]);
+    player->has_moved_slots = false;
+    player->position = player->picture.call = NO_CALL;
+    player->counts.resets++;
+}
+
+void player_destroy(struct player *player) {
+    if (!player)
+        return;
+    player_reset(player);
+    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
+        bytes_finish(&player->client_arrays[i].data);
+    decoded_call_finish(&player->decoded);
+    bytes_finish(&player->scratch);
+    bytes_finish(&player->attributes);
+    relink_forget_repairs(player);
+    bytes_finish(&player->picture.pixels);
+    notices_finish(&player->notices);
+    map_finish(&player->skipped_calls);
+    replacements_finish(&player->replacements);
+    free(player);
+}
+
+static void restart(struct player *player, const struct frame *frame, bool keeps_history) {
+    player_reset(player);
+    player->position = frame->range_start;
+    if (keeps_history && !player->wrap_action)
+        rewind_begin(player);
+}
+
+void player_seek(struct player *player, uint32_t end) {
+    const struct frame *frame = capture_frame_of(player->capture, end - 1);
+    if (!frame)
+        return;
+    const struct frame *now = capture_frame_of(player->capture, player->position - 1);
+    bool is_in_range = now && now->range_start == frame->range_start;
+    bool goes_back = is_in_range &&
+                     (player->position > end || (player->has_lent_targets && !player->wrap_action));
+    player->keeps_history |= goes_back;
+    if (!is_in_range || (goes_back && !rewind_go_back(player, end)))
+        restart(player, frame, player->keeps_history);
+    if (!rewind_go_forward(player, end)) {
+        restart(player, frame, false);
+        rewind_go_forward(player, end);
+    }
+    portable_settle(player);
+}
+
+void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data) {
+    player_seek(player, index);
+    player->wrap_action = wrapper;
+    player->wrap_data = data;
+    player_seek(player, index + 1);
+    player->wrap_action = NULL;
+}
+
+void player_borrow_targets(struct player *player) {
+    player->has_lent_targets = true;
+    rewind_note_lent_targets(player);
+}
+
+const struct picture *player_frame_picture(struct player *player, const struct frame *frame) {
+    if (frame->present_call == NO_CALL)
+        return NULL;
+    if (player->picture.call != frame->present_call) {
+        player_seek(player, frame->present_call);
+        player->wanted_picture = frame->present_call;
+        player_seek(player, frame->present_call + 1);
+        player->wanted_picture = NO_CALL;
+    }
+    return player->picture.call == frame->present_call ? &player->picture : NULL;
+}
+
+static bool bind_current(const struct player *player) {
+    bool has_surfaces = player->context && player->draw && player->read;
+    return eglMakeCurrent(player->host->display,
+                          has_surfaces ? player->draw->handle : EGL_NO_SURFACE,
+                          has_surfaces ? player->read->handle : EGL_NO_SURFACE,
+                          player->context ? player->context->handle : EGL_NO_CONTEXT);
+}
+
+bool player_switch(struct player *player, struct player_context *context,
+                   struct player_surface *draw, struct player_surface *read) {
+    if (context && context == player->context && draw == player->draw && read == player->read)
+        return true;
+    /* Whatever fences the program used, the next context sees all that this one did. */
+    if (player->context)
+        gl.Finish();
+    player->context = context;
+    player->draw = draw;
+    player->read = read;
+    player->is_restoring = false;
+    if (bind_current(player))
+        return true;
+    player->context = NULL;
+    bind_current(player);
+    return false;
+}
+
+bool player_enter_group(struct player *player, const struct player_group *group,
+                        const struct player_surface *surface) {
+    EGLSurface handle = surface ? surface->handle : EGL_NO_SURFACE;
+    if (player->context)
+        gl.Finish();
+    return eglMakeCurrent(player->host->display, handle, handle, group->spare);
+}
+
+bool player_enter_spare(struct player *player, const struct player_surface *surface) {
+    return player_enter_group(player, player->context->group, surface);
+}
+
+void player_leave_spare(struct player *player) {
+    gl.Finish();
+    gl_take_error();
+    if (!bind_current(player))
+        player->context = NULL;
+}
+
+static struct player_group *group_for(struct player *player, uint32_t id) {
+    for (int i = 0; i < player->group_count; i++) {
+        if (player->groups[i].id == id)
+            return &player->groups[i];
+    }
+    EGLContext spare = player->group_count < PLAYER_MAX_CONTEXTS
+                           ? host_create_context(player->host, EGL_NO_CONTEXT)
+                           : NULL;
+    if (!spare)
+        return NULL;
+    player->groups[player->group_count] = (struct player_group){.id = id, .spare = spare};
+    return &player->groups[player->group_count++];
+}
+
+/* A context's first surface sets its viewport, so one that had a surface before must have had one
+ * here too, or a later surface would overwrite the restored viewport. */
+static void give_first_surface(struct player *player, EGLContext context) {
+    bool is_exact;
+    EGLSurface surface = host_create_surface(
+        player->host, &(struct surface_format){8, 8, 8, .alpha = 8}, 1, 1, &is_exact);
+    eglMakeCurrent(player->host->display, surface, surface, context);
+    bind_current(player);
+    eglDestroySurface(player->host->display, surface);
+}
+
+void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface) {
+    struct player_group *group =
+        player->context_count < PLAYER_MAX_CONTEXTS ? group_for(player, group_id) : NULL;
+    EGLContext handle = group ? host_create_context(player->host, group->spare) : EGL_NO_CONTEXT;
+    if (!handle) {
+        player_notice(player, NOTICE_NOT_RESTORED, "context %u (the limit is %d)", id,
+                      PLAYER_MAX_CONTEXTS);
+        return;
+    }
+    player->contexts[player->context_count++] =
+        (struct player_context){.id = id, .handle = handle, .group = group};
+    if (player->context)
+        gl.Finish();
+    if (had_surface)
+        give_first_surface(player, handle);
+}
+
+struct player_surface *player_find_surface(struct player *player, uint32_t id) {
+    for (int i = 0; i < player->surface_count; i++) {
+        if (player->surfaces[i].id == id)
+            return &player->surfaces[i];
+    }
+    return NULL;
+}
+
+/* A new surface holds whatever was in its memory, which no two replays would agree on. */
+static void clear_surface(struct player *player, const struct player_surface *surface) {
+    if (!player->group_count)
+        return;
+    if (player_enter_group(player, player->groups, surface)) {
+        gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+        gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    }
+    player_leave_spare(player);
+}
+
+void player_set_surface(struct player *player, uint32_t id, int width, int height,
+                        const struct surface_format *format) {
+    struct player_surface *surface = player_find_surface(player, id);
+    bool is_exact = false;
+    bool fits = width >= 0 && height >= 0 && width <= PLAYER_MAX_SIDE &&
+                height <= PLAYER_MAX_SIDE &&
+                (surface || player->surface_count < PLAYER_MAX_SURFACES);
+    EGLSurface handle =
+        fits ? host_create_surface(player->host, format, width, height, &is_exact) : EGL_NO_SURFACE;
+    if (!is_exact)
+        player_notice(player, handle ? NOTICE_OTHER_SURFACE : NOTICE_NOT_RESTORED,
+                      "surface %u (%dx%d, RGBA %d/%d/%d/%d%s, depth %d, stencil %d, %d samples)",
+                      id, width, height, format->red, format->green, format->blue, format->alpha,
+                      format->is_srgb ? " sRGB" : "", format->depth, format->stencil,
+                      format->samples);
+    if (!handle)
+        return;
+    EGLSurface old = surface ? surface->handle : EGL_NO_SURFACE;
+    if (!surface)
+        surface = &player->surfaces[player->surface_count++];
+    *surface = (struct player_surface){id, handle, width, height};
+    clear_surface(player, surface);
+    if (old)
+        eglDestroySurface(player->host->display, old);
+}
+
+void player_make_current(struct player *player, uint32_t context_id, uint32_t draw_id,
+                         uint32_t read_id) {
+    struct player_context *context = NULL;
+    for (int i = 0; i < player->context_count; i++) {
+        if (player->contexts[i].id == context_id)
+            context = &player->contexts[i];
+    }
+    struct player_surface *draw = player_find_surface(player, draw_id),
+                          *read = player_find_surface(player, read_id);
+    /* A thread with no context, which can make only EGL calls, is no reason to let go of one. */
+    if (context_id && (!player_switch(player, context, draw, read) || !context))
+        player_notice(player, NOTICE_NOT_RESTORED, "context %u", context_id);
+}

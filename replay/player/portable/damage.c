@@ -1,0 +1,51 @@
+#include "replay/player/portable/damage.h"
+
+struct damage_link {
+    struct notices *notices;
+    uint32_t index, next;
+};
+
+uint64_t damage_key(const struct player *player, int kind, uint64_t name) {
+    const struct player_context *context = player->context;
+    uint64_t owner = !context || kind == DAMAGE_SURFACE ? 0
+                     : object_is_shared(kind) ? (uint64_t)(context->group - player->groups)
+                                              : (uint64_t)(context - player->contexts);
+    return (uint64_t)kind << 56 | owner << 32 | (GLuint)name;
+}
+
+#define FOR_EACH_LINK(link, player, key)                                                           \
+    for (struct damage_link link = {.next = (uint32_t)map_get(&(player)->portable.damage,          \
+                                                              key)}; /* NOLINT */                  \
+         (link).next &&                                                                            \
+         ((link) = ARRAY_OF(struct damage_link, (player)->portable.links)[(link).next - 1],        \
+         true);)
+
+void damage_add(struct player *player, uint64_t key, struct notices *notices, uint32_t index) {
+    struct portable *portable = &player->portable;
+    FOR_EACH_LINK (link, player, key) {
+        if (link.notices == notices && link.index == index)
+            return;
+    }
+    struct damage_link link = {notices, index, (uint32_t)map_get(&portable->damage, key)};
+    bytes_append(&portable->links, &link, sizeof link);
+    if (!portable->links.failed)
+        map_put(&portable->damage, key, ARRAY_COUNT(struct damage_link, portable->links));
+}
+
+void damage_inherit(struct player *player, uint64_t heir, uint64_t from) {
+    FOR_EACH_LINK (link, player, from) {
+        damage_add(player, heir, link.notices, link.index);
+    }
+}
+
+void damage_count_draw(struct player *player, struct notices *notices, uint32_t index) {
+    const struct frame *frame = capture_frame_of(player->capture, player->position);
+    if (frame)
+        notices_add_draw(notices, index, frame->range_start, player->position);
+}
+
+void damage_blame(struct player *player, int kind, uint64_t name) {
+    FOR_EACH_LINK (link, player, damage_key(player, kind, name)) {
+        damage_count_draw(player, link.notices, link.index);
+    }
+}

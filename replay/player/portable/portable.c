@@ -1,0 +1,168 @@
+#include "replay/player/portable/portable.h"
+#include "core/gl/program_interface.h"
+#include "replay/player/portable/affected.h"
+#include "replay/player/portable/compressed.h"
+#include "replay/player/portable/implicit_samples.h"
+#include "replay/player/portable/layouts.h"
+#include "replay/player/portable/offsets.h"
+#include "replay/player/portable/samples.h"
+#include "replay/player/portable/staging.h"
+#include <stdlib.h>
+#include <string.h>
+
+void portable_forget(struct player *player, enum object_kind kind, GLuint name) {
+    struct portable_group *group = &player->context->group->portable;
+    map_put(&group->samples, object_key(kind, name), 0);
+    map_put(&group->formats, object_key(kind, name), 0);
+    offsets_forget(player, kind, name);
+    implicit_forget(player, kind, name);
+    if (kind == OBJECT_PROGRAM)
+        layouts_forget(&group->layouts, name);
+}
+
+static void forget_deleted(struct player *player, const struct call *call) {
+    const GLuint *names = call->info->arg_count == 2 ? call->args[1].p : NULL;
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
+        if (names[i])
+            portable_forget(player, call_object_kind(call, 1), names[i]);
+    }
+}
+
+bool portable_adapt(struct player *player, struct call *call) {
+    implicit_adapt(player, call);
+    if (call->info->flags & CALL_DELETES)
+        forget_deleted(player, call);
+    samples_adapt(player, call);
+    offsets_adapt(player, call);
+    return compressed_adapt(player, call);
+}
+
+bool portable_adapt_pseudo_call(struct player *player, const struct call *call) {
+    affected_follow_pseudo_call(player, call);
+    if (!player->context)
+        return true;
+    implicit_follow_pseudo_call(player, call);
+    layouts_follow_pseudo_call(player, call);
+    return compressed_adapt_pseudo_call(player, call);
+}
+
+void portable_begin_action(struct player *player, const struct call *call) {
+    if (call->info->flags & (CALL_DRAW | CALL_DISPATCH))
+        staging_begin(player, call);
+    if (call->info->flags & (CALL_DRAW | CALL_CLEAR))
+        implicit_begin_draw(player);
+}
+
+void portable_end_action(struct player *player) {
+    implicit_end_draw(player);
+    staging_end(player);
+}
+
+void portable_settle(struct player *player) {
+    if (player->context)
+        implicit_resolve(player);
+}
+
+void portable_finish_context(struct portable_context *context) {
+    map_finish(&context->remainders);
+    map_finish(&context->implicit_samples);
+}
+
+void portable_reset(struct player *player) {
+    for (int i = 0; i < player->group_count; i++) {
+        struct portable_group *group = &player->groups[i].portable;
+        for (struct map_entry *entry = NULL; (entry = map_next(&group->texture_buffers, entry));)
+            free((void *)(uintptr_t)entry->value);
+        layouts_finish(&group->layouts);
+        map_finish(&group->texture_buffers);
+        map_finish(&group->samples);
+        map_finish(&group->formats);
+        map_finish(&group->implicit_renderbuffers);
+    }
+    player->portable.followed_until = 0;
+    map_finish(&player->portable.left_out);
+    map_finish(&player->portable.failed_programs);
+    map_finish(&player->portable.damage);
+    bytes_finish(&player->portable.links);
+    bytes_finish(&player->portable.uses);
+    bytes_finish(&player->portable.staged);
+}
+
+struct image portable_program_image(const struct player *player, const struct image *image) {
+    const struct portable_group *group = &player->context->group->portable;
+    uint64_t key = object_key(object_kind_of(image->target), image->name);
+    int samples = (int)map_get(&group->samples, key);
+    GLenum format = (GLenum)map_get(&group->formats, key);
+    struct image known = *image;
+    if (samples > known.samples)
+        known.samples = samples;
+    if (format && image->internal_format == compressed_substitute(format))
+        known.internal_format = format;
+    return known;
+}
+
+struct indexed_buffer portable_program_binding(const struct player *player, GLenum target,
+                                               GLuint index) {
+    struct indexed_buffer binding = indexed_buffer_get(target, index);
+    GLint64 remainder = binding.name ? offsets_remainder(player, target, index) : 0;
+    return (struct indexed_buffer){binding.name, binding.start + remainder,
+                                   binding.size - remainder};
+}
+
+int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]) {
+    static const GLenum stages[PORTABLE_MAX_PROGRAMS] = {
+        GL_COMPUTE_SHADER,         GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER,
+        GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
+    int count = 0;
+    for (size_t i = !is_compute; i < (is_compute ? 1 : COUNT_OF(stages)); i++) {
+        /* A stage that the driver lacks leaves the answer at 0. */
+        GLuint program = program_for_stage(stages[i]);
+        if (program && (!count || programs[count - 1] != program))
+            programs[count++] = program;
+    }
+    gl_take_error();
+    return count;
+}
+
+struct use portable_bound_object(GLenum target) {
+    const struct texture_target *texture = texture_target_find(texture_target_of(target));
+    struct use use = {0};
+    if (texture)
+        use = (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(texture->binding),
+                           .target = texture->target};
+    else if (target == GL_RENDERBUFFER)
+        use =
+            (struct use){OBJECT_RENDERBUFFER, .name = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
+    else if (target == GL_READ_FRAMEBUFFER)
+        use = (struct use){OBJECT_FRAMEBUFFER,
+                           .name = (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING)};
+    else if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
+        use = (struct use){OBJECT_FRAMEBUFFER,
+                           .name = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
+    else if (gl_buffer_binding(target))
+        use = (struct use){OBJECT_BUFFER, .name = (GLuint)gl_integer(gl_buffer_binding(target))};
+    gl_take_error();
+    return use;
+}
+
+struct use portable_changed_object(struct player *player, const struct call *call) {
+    const struct call_info *info = &call_table[call->info->canonical];
+    if (info->flags & CALL_DISPATCH || !info->arg_count || strncmp(info->name, "glBind", 6) == 0)
+        return (struct use){0};
+    if (info->flags & CALL_ACTION)
+        return gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
+                   ? (struct use){0}
+                   : portable_bound_object(GL_DRAW_FRAMEBUFFER);
+    uses_collect(call, &player->portable.uses);
+    for (size_t i = 0; i < ARRAY_COUNT(struct use, player->portable.uses); i++) {
+        if (ARRAY_OF(struct use, player->portable.uses)[i].role >= USE_MAPPED)
+            return ARRAY_OF(struct use, player->portable.uses)[i];
+    }
+    if (info->args[0].type == VALUE_LOCATION)
+        return (struct use){OBJECT_PROGRAM, .name = program_for_stage(GL_ACTIVE_PROGRAM)};
+    if (strcmp(info->args[0].name, "target") == 0)
+        return portable_bound_object((GLenum)call->args[0].u);
+    enum object_kind kind = call_object_kind(call, 0);
+    return kind == OBJECT_SYNC ? (struct use){0}
+                               : (struct use){kind, .name = (GLuint)call->args[0].u};
+}

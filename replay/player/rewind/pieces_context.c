@@ -1,0 +1,143 @@
+/* Reads the pieces of a context's own state. */
+#include "core/gl/buffer.h"
+#include "core/gl/state_table.h"
+#include "replay/player/portable/offsets.h"
+#include "replay/player/rewind/setters.h"
+#include <math.h>
+#include <string.h>
+
+#define MAX_DEBUG_DEPTH 64
+
+static int64_t bound(GLenum binding) {
+    return (GLuint)gl_integer(binding);
+}
+
+static void add_row(const struct state_row *row, GLuint index, struct state_value *value,
+                    void *list) {
+    const union value *modes = value->call.args + value->first;
+    struct setter *setter;
+    /* The advanced equations, such as GL_MULTIPLY, can be set only for colour and alpha at once. */
+    if (row->setter == CALL_glBlendEquationSeparate && modes[0].u == modes[1].u)
+        SET(list, glBlendEquation, modes[0].i);
+    else if (row->setter == CALL_glBlendEquationSeparatei && modes[0].u == modes[1].u)
+        SET(list, glBlendEquationi, index, modes[0].i);
+    else if ((setter = setters_add(list, value->call.info->id, NULL, 0)))
+        memcpy(setter->args, value->call.args, sizeof setter->args);
+}
+
+/* GL does not tell whether a constant is float or integer, but both hold the same bits. */
+static void read_constants(struct bytes *list) {
+    for (GLuint index = 0, count = (GLuint)vertex_attribute_count(); index < count; index++) {
+        union {
+            GLfloat f[4];
+            GLuint u[4];
+        } value = {{0, 0, 0, 1}};
+        bool is_float = true;
+        gl.GetVertexAttribIuiv(index, GL_CURRENT_VERTEX_ATTRIB, value.u);
+        for (int i = 0; i < 4; i++)
+            is_float &= isnormal(value.f[i]) || value.f[i] == 0;
+        struct setter *setter =
+            is_float ? SET(list, glVertexAttrib4fv, index) : SET(list, glVertexAttribI4uiv, index);
+        if (setter)
+            memcpy(setter->data, value.u, sizeof value);
+    }
+}
+
+/* Replay reads no query's result and no group's name, so these need only be open. */
+static void read_scopes(struct bytes *list) {
+    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
+                                     GL_PRIMITIVES_GENERATED,
+                                     GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        GLint query = 0;
+        gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
+        SET(list, glEndQuery, targets[i], query);
+        SET(list, glBeginQuery, targets[i], (GLuint)query);
+    }
+    for (GLint level = 1, depth = gl_integer(GL_DEBUG_GROUP_STACK_DEPTH); level < MAX_DEBUG_DEPTH;
+         level++) {
+        if (level < depth)
+            SET(list, glPushDebugGroup, GL_DEBUG_SOURCE_APPLICATION, 0, -1, 0,
+                level + 1 == MAX_DEBUG_DEPTH ? depth : 0);
+        else
+            SET(list, glPopDebugGroup, 0);
+    }
+}
+
+static void read_unit(GLuint unit, struct bytes *list) {
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    gl.ActiveTexture(GL_TEXTURE0 + unit);
+    setters_mark_selector(SET(list, glActiveTexture, GL_TEXTURE0 + unit));
+    for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
+        SET(list, glBindTexture, texture_targets[i].target, bound(texture_targets[i].binding));
+    SET(list, glBindSampler, unit, bound(GL_SAMPLER_BINDING));
+    gl.ActiveTexture(active);
+}
+
+static void read_image_unit(GLuint unit, struct bytes *list) {
+    SET(list, glBindImageTexture, unit, (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, unit),
+        gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit),
+        gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit),
+        gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit),
+        gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
+        gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit));
+}
+
+static void read_indexed_buffer(const struct player *player, GLenum target, GLuint index,
+                                struct bytes *list) {
+    struct indexed_buffer buffer = indexed_buffer_get(target, index);
+    if (buffer.size > 0)
+        SET(list, glBindBufferRange, target, index, buffer.name, buffer.start, buffer.size,
+            offsets_remainder(player, target, index));
+    else
+        SET(list, glBindBufferBase, target, index, buffer.name);
+}
+
+static void read_bindings(struct bytes *list) {
+    static const GLenum targets[] = {
+        GL_ARRAY_BUFFER,          GL_UNIFORM_BUFFER,           GL_PIXEL_UNPACK_BUFFER,
+        GL_PIXEL_PACK_BUFFER,     GL_COPY_READ_BUFFER,         GL_COPY_WRITE_BUFFER,
+        GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER,    GL_TRANSFORM_FEEDBACK_BUFFER,
+        GL_DRAW_INDIRECT_BUFFER,  GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
+    };
+    SET(list, glActiveTexture, bound(GL_ACTIVE_TEXTURE));
+    SET(list, glUseProgram, bound(GL_CURRENT_PROGRAM));
+    SET(list, glBindProgramPipeline, bound(GL_PROGRAM_PIPELINE_BINDING));
+    SET(list, glBindVertexArray, bound(GL_VERTEX_ARRAY_BINDING));
+    SET(list, glBindFramebuffer, GL_DRAW_FRAMEBUFFER, bound(GL_DRAW_FRAMEBUFFER_BINDING));
+    SET(list, glBindFramebuffer, GL_READ_FRAMEBUFFER, bound(GL_READ_FRAMEBUFFER_BINDING));
+    SET(list, glBindRenderbuffer, GL_RENDERBUFFER, bound(GL_RENDERBUFFER_BINDING));
+    SET(list, glBindTransformFeedback, GL_TRANSFORM_FEEDBACK, bound(GL_TRANSFORM_FEEDBACK_BINDING));
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        SET(list, glBindBuffer, targets[i], bound(gl_buffer_binding(targets[i])));
+}
+
+void pieces_read_context(const struct player *player, const struct piece_place *place,
+                         struct bytes *list) {
+    switch (place->piece) {
+    case PIECE_PLAIN:
+        state_visit(add_row, list);
+        break;
+    case PIECE_CONSTANTS:
+        read_constants(list);
+        break;
+    case PIECE_SCOPES:
+        read_scopes(list);
+        break;
+    case PIECE_UNIT:
+        read_unit(place->index, list);
+        break;
+    case PIECE_IMAGE_UNIT:
+        read_image_unit(place->index, list);
+        break;
+    case PIECE_FEEDBACK:
+        read_indexed_buffer(player, GL_TRANSFORM_FEEDBACK_BUFFER, place->index, list);
+        break;
+    case PIECE_INDEXED_BUFFER:
+        read_indexed_buffer(player, indexed_targets[place->index % INDEXED_TARGET_COUNT].target,
+                            place->index / INDEXED_TARGET_COUNT, list);
+        break;
+    default:
+        read_bindings(list);
+    }
+}

@@ -1,0 +1,38 @@
+/* A piece of state, as the list of calls that would set it. The list of one piece always has the
+ * same length, so two readings compare call by call. */
+#pragma once
+#include "replay/player/rewind/history.h"
+
+#define SETTER_MAX_ARGS 8
+
+struct setter {
+    uint32_t id;
+    uint32_t is_selector; /* only picks what the calls after it act on */
+    /* A value past the call's last argument makes it run whenever that value differs. */
+    union value args[SETTER_MAX_ARGS];
+    GLuint data[16]; /* for its last argument, if that is an array */
+};
+
+/* NULL without memory. */
+struct setter *setters_add(struct bytes *list, enum call_id id, const int64_t *args, size_t count);
+#define SET(list, function, ...)                                                                   \
+    setters_add(list, CALL_##function, (const int64_t[]){__VA_ARGS__},                             \
+                COUNT_OF(((const int64_t[]){__VA_ARGS__})))
+void setters_mark_selector(struct setter *setter);
+
+struct piece_place {
+    enum piece piece;
+    struct tracked *owner;
+    GLuint index;
+};
+
+/* Appends the piece's setters. The context that saved it, or owns it, must be current. */
+void setters_read(struct player *player, const struct piece_place *place, struct bytes *list);
+/* False if the piece does not read back as `wanted` afterwards. */
+bool setters_apply(struct player *player, const struct piece_place *place,
+                   const struct setter *wanted, size_t count);
+
+/* The readers. An object must be bound. */
+void pieces_read_context(const struct player *player, const struct piece_place *place,
+                         struct bytes *list);
+void pieces_read_object(struct player *player, const struct piece_place *place, struct bytes *list);

@@ -1,0 +1,124 @@
+#include "replay/redraw/stand_ins.h"
+#include "core/gl/bindings.h"
+#include "core/gl/buffer.h"
+#include "core/gl/image.h"
+#include "core/gl/uses.h"
+
+struct stand_in {
+    struct use use;
+    struct indexed_buffer range;
+    GLint level, is_layered, layer, access, format; /* of an image unit */
+    GLuint buffer, texture;                         /* the copies */
+};
+
+static GLenum target_of(const struct use *use) {
+    return use->role == USE_STORAGE ? GL_SHADER_STORAGE_BUFFER : GL_ATOMIC_COUNTER_BUFFER;
+}
+
+static GLuint copy_buffer(struct indexed_buffer range) {
+    GLuint copy;
+    gl.BindBuffer(GL_COPY_READ_BUFFER, range.name);
+    GLint64 left = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) - range.start,
+            size = range.size && range.size < left ? range.size : left;
+    gl.GenBuffers(1, &copy);
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    gl.BufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_COPY);
+    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, range.start, 0, size);
+    return copy;
+}
+
+static void copy_buffer_texture(struct stand_in *stand_in) {
+    const GLenum target = GL_TEXTURE_BUFFER;
+    GLenum format = (GLenum)gl_level_parameter(target, 0, GL_TEXTURE_INTERNAL_FORMAT);
+    stand_in->buffer = copy_buffer((struct indexed_buffer){
+        (GLuint)gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING),
+        gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_OFFSET),
+        gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_SIZE)});
+    gl.GenTextures(1, &stand_in->texture);
+    gl.BindTexture(target, stand_in->texture);
+    gl.TexBuffer(target, format, stand_in->buffer);
+}
+
+static void copy_texture(struct stand_in *stand_in) {
+    const struct texture_target *bound = texture_bind(stand_in->use.name);
+    GLenum target = bound ? bound->target : GL_NONE;
+    struct image image;
+    if (target == GL_TEXTURE_BUFFER)
+        copy_buffer_texture(stand_in);
+    if (!bound || target == GL_TEXTURE_BUFFER ||
+        !image_describe_texture(&image, target, stand_in->use.name, stand_in->level, 0))
+        return;
+    gl.GenTextures(1, &stand_in->texture);
+    gl.BindTexture(target, stand_in->texture);
+    if (bound->is_layered)
+        gl.TexStorage3D(target, 1, image.internal_format, image.width, image.height, image.layers);
+    else
+        gl.TexStorage2D(target, 1, image.internal_format, image.width, image.height);
+    gl.TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl.TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl.CopyImageSubData(image.name, target, image.level, 0, 0, 0, stand_in->texture, target, 0, 0,
+                        0, 0, image.width, image.height, image.layers);
+}
+
+static void bind_image(const struct stand_in *stand_in, GLuint texture, GLint level) {
+    gl.BindImageTexture(stand_in->use.unit, texture, level, (GLboolean)stand_in->is_layered,
+                        stand_in->layer, (GLenum)stand_in->access, (GLenum)stand_in->format);
+}
+
+static void replace_image(struct stand_in *stand_in) {
+    GLuint unit = stand_in->use.unit;
+    stand_in->level = gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit);
+    stand_in->is_layered = gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit);
+    stand_in->layer = gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit);
+    stand_in->access = gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit);
+    stand_in->format = gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit);
+    copy_texture(stand_in);
+    bind_image(stand_in, stand_in->texture, 0);
+}
+
+static bool needs_stand_in(const struct bytes *stand_ins, const struct use *use) {
+    if (use->role != USE_IMAGE && use->role != USE_STORAGE && use->role != USE_COUNTERS)
+        return false;
+    EACH_OF (const struct stand_in, known, *stand_ins) {
+        if (known->use.role == use->role && known->use.unit == use->unit)
+            return false;
+    }
+    return true;
+}
+
+void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
+    struct bytes uses = {0};
+    struct bindings bindings;
+    uses_collect(draw, &uses);
+    bindings_enter(&bindings);
+    gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    EACH_OF (const struct use, use, uses) {
+        struct stand_in stand_in = {.use = *use};
+        if (!needs_stand_in(stand_ins, use))
+            continue;
+        if (use->role == USE_IMAGE) {
+            replace_image(&stand_in);
+        } else {
+            stand_in.range = indexed_buffer_get(target_of(use), use->unit);
+            stand_in.buffer = copy_buffer(stand_in.range);
+            indexed_buffer_bind_alone(target_of(use), use->unit,
+                                      (struct indexed_buffer){.name = stand_in.buffer});
+        }
+        bytes_append(stand_ins, &stand_in, sizeof stand_in);
+    }
+    bindings_leave(&bindings);
+    bytes_finish(&uses);
+}
+
+void stand_ins_unbind(struct bytes *stand_ins) {
+    EACH_OF (const struct stand_in, stand_in, *stand_ins) {
+        if (stand_in->use.role == USE_IMAGE)
+            bind_image(stand_in, stand_in->use.name, stand_in->level);
+        else
+            indexed_buffer_bind_alone(target_of(&stand_in->use), stand_in->use.unit,
+                                      stand_in->range);
+        gl.DeleteTextures(1, &stand_in->texture);
+        gl.DeleteBuffers(1, &stand_in->buffer);
+    }
+    bytes_finish(stand_ins);
+}

@@ -1,8 +1,0 @@
-target_sources(jgfx_replay PRIVATE find.c)
-if(JGFX_SYMBOLS)
-    pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw)
-    target_sources(jgfx_replay PRIVATE file_libdw.c)
-    target_link_libraries(jgfx_replay PUBLIC PkgConfig::LIBDW -l:libstdc++.so.6)
-else()
-    target_sources(jgfx_replay PRIVATE file_none.c)
-endif()
