@@ -1,5 +1,6 @@
 # Makes a library of each folder that folders.txt lists, from the sources that lie in it.
 file(STRINGS ${PROJECT_SOURCE_DIR}/folders.txt JGFX_FOLDERS REGEX "^[a-z]")
+list(TRANSFORM JGFX_FOLDERS REPLACE " private$" "")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/folders.txt)
 
 # add_folders(TARGET MATCHING regex [EXCEPT regex] USING libraries...)

@@ -16,9 +16,11 @@ def part_of(folder: str) -> str:
     return folder.split("/")[0]
 
 
-def objection(order: List[str], folder: str, used: str) -> Optional[str]:
+def objection(order: List[str], private: List[str], folder: str, used: str) -> Optional[str]:
     if used not in order:
         return f"{used} is not in folders.txt"
+    if used in private and Path(folder).parent != Path(used).parent:
+        return f"{used} is private"
     if part_of(used) not in ("core", part_of(folder)):
         return f"{used} belongs to another part"
     if part_of(folder) == "inspector" and part_of(used) == "core" and \
@@ -28,7 +30,9 @@ def objection(order: List[str], folder: str, used: str) -> Optional[str]:
 
 
 def faults(root: Path) -> Iterator[str]:
-    order = re.findall(r"^[a-z]\S*", (root / "folders.txt").read_text("utf-8"), re.MULTILINE)
+    listing = (root / "folders.txt").read_text("utf-8")
+    order = re.findall(r"^[a-z]\S*", listing, re.MULTILINE)
+    private = re.findall(r"^(\S+) private$", listing, re.MULTILINE)
     paths = [path for part in {part_of(folder) for folder in order}
              for path in (root / part).rglob("*") if path.suffix in SOURCES]
     for path in sorted(paths):
@@ -41,7 +45,7 @@ def faults(root: Path) -> Iterator[str]:
             # An include with no slash is of the file's own folder, or generated.
             include = re.match(r'\s*#\s*include\s*["<](.+)/[^/]+[">]', line)
             if include and ('"' in line or (root / include[1]).is_dir()):
-                reason = objection(order, folder, include[1])
+                reason = objection(order, private, folder, include[1])
                 if reason:
                     yield f"{name}:{number}: {line.strip()}: {reason}"
 

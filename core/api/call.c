@@ -1,5 +1,5 @@
 #include "core/api/call.h"
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "call_ids.h"
 #include "core/api/enum_names.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <stddef.h>
 #include <stdint.h>
 

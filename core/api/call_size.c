@@ -1,6 +1,6 @@
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include <EGL/egl.h>
 #include <string.h>
 

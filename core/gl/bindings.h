@@ -1,6 +1,6 @@
 /* Lets jgfx bind and transfer objects in a context that is not its own, and then put it back. */
 #pragma once
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 
 #define BINDINGS_BUFFER_COUNT 7
 #define BINDINGS_STORE_COUNT 11

@@ -1,6 +1,6 @@
 /* Where a driver puts the members of uniform and storage blocks. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 struct block_member {
     GLint offset, array_size, array_stride, matrix_stride, is_row_major;

@@ -1,7 +1,7 @@
 /* Reads buffers and their indexed bindings. */
 #pragma once
 #include "core/base/bytes.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 /* Reads from the buffer bound to `target`, whatever its storage flags, and also while it is
  * mapped persistently. Leaves every binding as it was. */

@@ -1,5 +1,5 @@
 #include "core/gl/draw_result.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 
 bool draw_result_describe(struct image *result, GLenum internal_format, GLenum type, int width,
                           int height) {

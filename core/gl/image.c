@@ -1,6 +1,6 @@
 #include "core/gl/image.h"
-#include "core/gl/pixel_codec.h"
-#include "core/gl/texture_target.h"
+#include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 
 static void set_format(struct image *image, GLenum internal_format) {
     image->internal_format = internal_format;

@@ -1,8 +1,8 @@
 /* Picks a way to read an image: glReadPixels where that is exact, else a compute shader. */
 #include "core/gl/image.h"
 #include "core/gl/image_sample.h"
-#include "core/gl/pixel_codec.h"
-#include "core/gl/texture_target.h"
+#include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 #include <string.h>
 
 #define OVERRIDE_COUNT 11

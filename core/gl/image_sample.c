@@ -1,8 +1,8 @@
 #include "core/gl/image_sample.h"
 #include "core/gl/buffer.h"
 #include "core/gl/own_program.h"
-#include "core/gl/pixel_codec.h"
-#include "core/gl/texture_target.h"
+#include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Shader programs of jgfx's own, and running them in a context that belongs to a program. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 /* With glDrawArrays(GL_TRIANGLES, 0, 3), covers the viewport. */
 #define OWN_COVER_SHADER                                                                           \

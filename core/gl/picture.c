@@ -1,6 +1,6 @@
 #include "core/gl/picture.h"
 #include "core/gl/image.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 
 /* Float targets cannot be read as bytes. They are clamped, as a display would clamp them. */
 static bool read_floats(struct image *image, struct bytes *pixels) {

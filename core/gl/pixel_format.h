@@ -1,6 +1,6 @@
 /* The table of texture and renderbuffer formats. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <stddef.h>
 #include <stdint.h>
 

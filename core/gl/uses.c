@@ -1,7 +1,7 @@
 #include "core/gl/uses.h"
 #include "core/gl/buffer.h"
 #include "core/gl/program_interface.h"
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include "core/gl/vertex_input.h"
 
 static void add(struct bytes *uses, struct use use) {

@@ -1,5 +1,5 @@
 #include "interposer/capture/child.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "core/base/message.h"
 #include <errno.h>
 #include <fcntl.h>

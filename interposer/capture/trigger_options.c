@@ -1,5 +1,5 @@
 #include "interposer/capture/trigger_options.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "core/base/message.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Reads an external texture, which can only be sampled and does not tell its size or format. */
 #include "core/gl/buffer.h"
 #include "core/gl/own_program.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "interposer/entry/loader.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"

@@ -1,7 +1,7 @@
 /* --portable: saves what compressed blocks decode to, for drivers that lack their format. */
 #include "core/gl/buffer.h"
 #include "core/gl/decoded_format.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "interposer/save/objects.h"
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "core/gl/block_member.h"
 #include "core/base/bytes.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 struct snapshot_entry {
     GLenum interface, type;

@@ -1,7 +1,7 @@
 /* Finds the fewest fixes with which a program's shaders link. Nothing here calls GL. */
 #pragma once
 #include "core/base/bytes.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "core/base/map.h"
 
 #define REPAIR_MAX_STAGES 6

@@ -1,7 +1,7 @@
 /* A shader's text as a compiler sees it: its directives, and its code with macros expanded and
  * untaken branches left out. Edits are given by tokens, and made by `source_apply_edits`. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "replay/glsl/edits.h"
 #include "replay/glsl/tokens.h"
 

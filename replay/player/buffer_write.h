@@ -1,7 +1,7 @@
 /* Puts saved bytes into the buffer that is bound to GL_COPY_WRITE_BUFFER. It knows no player, so
  * that exported programs can carry it. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <stddef.h>
 
 /* A copy works where glBufferSubData does not: on immutable storage, and under a persistent map. */

@@ -12,9 +12,6 @@ struct outside_origin {
     uint32_t fourcc;
 };
 
-/* jgfxOutside, and jgfxRestoreImage of an external texture. */
-void external_note_origin(struct player *player, const struct call *call);
-bool external_restore(struct player *player, const struct call *call);
 /* NULL for an object that only GL writes. */
 const struct outside_origin *external_origin(struct player *player, enum object_kind kind,
                                              GLuint name);
@@ -26,19 +23,3 @@ GLuint external_bound(struct player *player, GLuint unit);
 struct program_resource;
 bool external_is_rewritten(struct player *player, GLuint program,
                            const struct program_resource *uniform);
-
-/* Sees each call just before it is made. True if it has dealt with the call. */
-bool external_intercept(struct player *player, struct call *call);
-
-/* The 2D bindings that a draw's rewritten samplers displace. */
-struct external_binding {
-    int count;
-    struct {
-        GLuint unit, texture;
-    } displaced[32];
-};
-
-void external_bind(struct player *player, const struct call *draw,
-                   struct external_binding *binding);
-void external_unbind(const struct external_binding *binding);
-void external_finish(const struct player *player, struct player_group *group);

@@ -1,6 +1,6 @@
 /* The EGL of the machine that replays. It needs no window system. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <EGL/egl.h>
 #include <stddef.h>
 

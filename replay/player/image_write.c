@@ -1,7 +1,7 @@
 #include "replay/player/image_write.h"
 #include "core/gl/own_program.h"
-#include "core/gl/pixel_codec.h"
-#include "core/gl/texture_target.h"
+#include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 #include <stdio.h>
 
 static bool upload(const struct image *image, const void *data, size_t size) {

@@ -1,72 +1,20 @@
-/* Executes a capture's calls. */
+/* Executes a capture's calls. The headers of this folder are all that others see of a player; the
+ * folders inside it are private. */
 #pragma once
 #include "core/gl/bindings.h"
+#include "core/gl/image.h"
 #include "core/gl/vertex_input.h"
 #include "replay/file/capture.h"
 #include "replay/player/host.h"
-#include "replay/player/portable/state.h"
 
-/* Far more than programs have alive in one range. */
-#define PLAYER_MAX_CONTEXTS 256
-#define PLAYER_MAX_SURFACES 256
 #define PLAYER_MAX_SIDE 16384
-#define PLAYER_MAX_RETIRED 8
 
-/* Both from `object_key`. */
-struct name_table {
-    struct map to_host, to_capture;
-};
-
-struct link_inputs {
-    struct linked_stage {
-        GLenum stage;
-        uint32_t source_call;
-    } stages[6];
-    int count;
-};
-
-struct linked_program {
-    struct map slots; /* interface << 32 | the device's location or index, to 2 + the host's */
-    struct link_inputs attempted, running; /* the latest link, and the latest that succeeded */
-    const struct repair *repair;           /* what runs in place of its shaders, or NULL */
-    uint32_t varyings_call;                /* 1 + its latest glTransformFeedbackVaryings */
-};
-
-struct player_group {
-    uint32_t id;
-    EGLContext spare; /* shares the group's objects, and has state that jgfx may change */
-    struct name_table names;
-    /* By the host's name. */
-    struct map programs;                     /* struct linked_program */
-    struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
-    struct portable_group portable;
-    struct map outside;  /* from `object_key`; see external.h */
-    struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
-};
-
-struct player_context {
-    uint32_t id;
-    EGLContext handle;
-    struct player_group *group;
-    struct name_table names;
-    /* The host's framebuffer << 32 | point, to its layer,
-     * which Mesa misreports for some targets. */
-    struct map attached_layers;
-    struct map external_bindings; /* by unit, where the host has no external textures */
-    uint64_t read_hash;           /* of its latest glReadPixels */
-    struct portable_context portable;
-};
+struct player;
 
 struct player_surface {
     uint32_t id;
     EGLSurface handle;
     int width, height;
-};
-
-struct client_array {
-    struct bytes data;
-    size_t offset;
-    bool is_set;
 };
 
 struct picture {
@@ -79,48 +27,10 @@ struct picture {
 typedef void (*action_wrapper)(void *data, uint32_t index, struct call *call,
                                void (*run)(struct call *call));
 
-struct history;
-
-struct player {
-    struct capture *capture;
-    const struct host *host;
-    uint32_t position; /* the next call, or NO_CALL if nothing has run */
-    struct notices notices;
-    struct portable portable;
-    struct player_group groups[PLAYER_MAX_CONTEXTS];
-    struct player_context contexts[PLAYER_MAX_CONTEXTS];
-    struct player_surface surfaces[PLAYER_MAX_SURFACES];
-    int group_count, context_count, surface_count;
-    /* Contexts that a seek back has undone. They last until a reset, because Mesa crashes if a
-     * renderbuffer gets new storage after a context that drew to it is gone. */
-    EGLContext retired[PLAYER_MAX_RETIRED];
-    int retired_count;
-    struct player_context *context; /* current, or NULL */
-    struct player_surface *draw, *read;
-    bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;
-    struct bindings bindings; /* while restoring an object */
-    struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
-    struct decoded_call decoded;
-    struct bytes scratch;
-    struct map repairs;      /* struct repair; they outlast a reset */
-    struct bytes attributes; /* of the latest link, so far: a location and a name for each */
-
-    uint32_t reads_compared, reads_differing; /* glReadPixels results, against the device's */
-    uint32_t wanted_picture;                  /* the jgfxPresent whose picture is to be read */
-    struct picture picture;
-    action_wrapper wrap_action; /* also keeps the program's timer queries from running */
-    void *wrap_data;
-    /* Set by the first seek back, or by player_expect_seeks. Counts from the next reset. */
-    bool keeps_history;
-    struct history *history; /* see rewind/rewind.h */
-    size_t copy_budget;      /* the most GPU memory for the history's copies, in bytes */
-    struct player_counts {
-        uint64_t calls, actions, links, resets;
-    } counts;                  /* of what has really been executed */
-    struct map skipped_calls;  /* by index */
-    struct bytes replacements; /* struct replacement */
-    /* Waits after each draw, so that a crash or a hang comes in the call to blame. */
-    bool is_careful;
+/* What has really been executed. */
+struct player_counts {
+    uint64_t calls, actions, links, resets;
+    uint64_t reads_compared, reads_differing; /* glReadPixels results, against the device's */
 };
 
 /* Makes this process's later players keep a history from their first call. */
@@ -141,11 +51,54 @@ void player_borrow_targets(struct player *player);
 /* Seeks to where the frame is shown and reads it. NULL if it has no picture. */
 const struct picture *player_frame_picture(struct player *player, const struct frame *frame);
 
+/* Puts the wrapper around each action from now on, or with NULL around none. Meanwhile the
+ * program's timer queries do not run. */
+void player_wrap_actions(struct player *player, action_wrapper wrapper, void *data);
+/* Seeks over a glReadPixels, and hashes what it read. 0 for a read into a buffer. */
+uint64_t player_hash_read(struct player *player, uint32_t index);
+
+struct capture *player_capture(const struct player *player);
+const struct host *player_host(const struct player *player);
+/* The next call, or NO_CALL if nothing has run. */
+uint32_t player_position(const struct player *player);
+struct player_counts player_counts(const struct player *player);
+
+/* What replay has noticed so far. */
+struct notices *player_notices(struct player *player);
+/* Between these two, the list holds only what is noticed meanwhile, which is then dropped. */
+struct notices player_set_notices_aside(struct player *player);
+void player_restore_notices(struct player *player, struct notices earlier);
+
+/* Takes over the map, which holds the calls to leave out by their index. Reset the player first. */
+void player_set_skipped(struct player *player, struct map calls);
+bool player_skips(const struct player *player, uint32_t index);
+/* Waits after each draw, so that a crash or a hang comes in the call to blame. */
+void player_set_careful(struct player *player, bool is_careful);
+/* Whether the next reset starts a history, and the most GPU memory for its copies, in bytes. */
+void player_keep_history(struct player *player, bool keeps);
+void player_limit_copies(struct player *player, size_t budget);
+/* Until the next reset, no history follows the calls, and so none makes GL calls of its own. */
+void player_drop_history(struct player *player);
+
+bool player_has_context(const struct player *player);
+/* The current surfaces, or NULL. */
+const struct player_surface *player_draw_surface(const struct player *player);
+const struct player_surface *player_read_surface(const struct player *player);
+/* Makes a context of each share group current in turn. Only a reset may follow. */
+void player_visit_groups(struct player *player, void (*visit)(struct player *player, void *data),
+                         void *data);
+
+/* The rest need a current context. */
+
+/* The capture's numbers for it and for its share group. */
+uint32_t player_context_id(const struct player *player);
+uint32_t player_group_id(const struct player *player);
+/* A map for programs of jgfx's own, which lasts as long as the share group. */
+struct map *player_group_programs(struct player *player);
+/* The layer of a host framebuffer's attachment, which Mesa misreports for some targets. */
+int player_attached_layer(const struct player *player, GLuint framebuffer, GLenum point);
+/* The data that came for an attribute of the next draw, or NULL. */
+const struct bytes *player_client_array(const struct player *player, GLuint index);
 /* Makes the group's spare context current, with `surface` if that is not NULL, and goes back. */
 bool player_enter_spare(struct player *player, const struct player_surface *surface);
-bool player_enter_group(struct player *player, const struct player_group *group,
-                        const struct player_surface *surface);
 void player_leave_spare(struct player *player);
-/* Adds a notice about the call being executed. */
-#define player_notice(player, notice, ...)                                                         \
-    notices_add(&(player)->notices, notice, (player)->position, __VA_ARGS__)

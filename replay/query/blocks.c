@@ -1,6 +1,6 @@
 #include "replay/query/blocks.h"
 #include "core/gl/program_interface.h"
-#include "replay/player/portable/layouts.h"
+#include "replay/player/portability.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
 #include <string.h>

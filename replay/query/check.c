@@ -74,7 +74,7 @@ static json_t *check_picture(struct player *player, const struct frame *frame, i
     struct decoded_call decoded = {0};
     struct comparison comparison = {.tolerance = tolerance};
     const struct picture *picture = player_frame_picture(player, frame);
-    const uint8_t *reference = load_reference(player->capture, frame, &decoded);
+    const uint8_t *reference = load_reference(player_capture(player), frame, &decoded);
     const char *verdict = frame->has_reference            ? "failed"
                           : frame->is_complete || picture ? "no_reference"
                                                           : "unfinished";
@@ -89,21 +89,20 @@ static json_t *check_picture(struct player *player, const struct frame *frame, i
 
 /* Only a hash of each glReadPixels result is stored, which cannot tell a small difference from a
  * large one. Under a tolerance, a picture that could be measured decides in its place. */
-static bool passes(const json_t *result, const struct player *player,
-                   const struct draw_check *draws) {
+static bool passes(const json_t *result, bool do_reads_differ, const struct draw_check *draws) {
     const char *verdict = field_text(result, "verdict");
     bool excuses_reads = draws->tolerance && json_object_get(result, "pixels");
     return verdict && strcmp(verdict, "differs") != 0 && strcmp(verdict, "failed") != 0 &&
-           !draws->over_tolerance && (!player->reads_differing || excuses_reads);
+           !draws->over_tolerance && (!do_reads_differ || excuses_reads);
 }
 
 static json_t *check_frame(struct player *player, const struct frame *frame, int tolerance) {
-    const struct draw *all_draws = ARRAY_OF(struct draw, player->capture->draws);
+    const struct draw *all_draws = ARRAY_OF(struct draw, player_capture(player)->draws);
     struct draw_check draws = {.tolerance = tolerance};
     json_t *result = NULL;
     /* The frame's glReadPixels calls are compared as they run, so it runs once, from its start. */
     player_seek(player, frame->first_call + 1);
-    player->reads_compared = player->reads_differing = 0;
+    struct player_counts before = player_counts(player);
     for (uint32_t number = 0; number < frame->draw_count; number++) {
         if (!result && all_draws[frame->first_draw + number].call > frame->present_call)
             result = check_picture(player, frame, tolerance);
@@ -111,10 +110,13 @@ static json_t *check_frame(struct player *player, const struct frame *frame, int
     }
     result = result ? result : check_picture(player, frame, tolerance);
     player_seek(player, frame->end_call);
+    struct player_counts after = player_counts(player);
+    json_int_t differing = (json_int_t)(after.reads_differing - before.reads_differing);
     json_object_update_new(result,
-                           json_pack("{s:I,s:I,s:b}", "reads", (json_int_t)player->reads_compared,
-                                     "differing_reads", (json_int_t)player->reads_differing,
-                                     "passes", passes(result, player, &draws)));
+                           json_pack("{s:I,s:I,s:b}", "reads",
+                                     (json_int_t)(after.reads_compared - before.reads_compared),
+                                     "differing_reads", differing, "passes",
+                                     passes(result, differing, &draws)));
     draw_results_describe(result, &draws);
     return result;
 }
@@ -130,6 +132,6 @@ json_t *query_check(struct workspace *workspace) {
     for (size_t i = 0; i < count; i++)
         json_array_append_new(frames, check_frame(workspace->player, frame + i, tolerance));
     return json_pack("{s:o,s:i,s:o,s:o}", "renderer",
-                     describe_text(workspace->player->host->renderer), "tolerance", tolerance,
-                     "frames", frames, "notices", query_notices(workspace));
+                     describe_text(player_host(workspace->player)->renderer), "tolerance",
+                     tolerance, "frames", frames, "notices", query_notices(workspace));
 }

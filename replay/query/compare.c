@@ -1,5 +1,5 @@
 #include "replay/query/compare.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

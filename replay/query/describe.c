@@ -1,8 +1,8 @@
 #include "replay/query/describe.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/player/external.h"
 #include "replay/player/names.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include <math.h>
 #include <string.h>
 #include <unistr.h>

@@ -1,6 +1,6 @@
 #include "replay/query/draw_results.h"
 #include "core/gl/draw_result.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/query/compare.h"
 #include "replay/query/describe.h"
 #include <strings.h>
@@ -40,11 +40,12 @@ static void load(struct capture *capture, uint32_t index, struct stored_result *
 /* Against what the player holds now. False if either side could not be read. */
 static bool compare_result(struct player *player, const struct stored_result *result,
                            struct comparison *comparison) {
-    if (!result->pixels.size || !player->context)
+    if (!result->pixels.size || !player_has_context(player))
         return false;
     struct bytes ours = {0};
-    bool is_elsewhere = !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) && player->draw != player->read;
-    bool was_read = !is_elsewhere || player_enter_spare(player, player->draw);
+    bool is_elsewhere = !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) &&
+                        player_draw_surface(player) != player_read_surface(player);
+    bool was_read = !is_elsewhere || player_enter_spare(player, player_draw_surface(player));
     if (was_read) {
         struct bindings bindings;
         struct image_reader reader = {0};
@@ -85,21 +86,22 @@ static void note_difference(struct draw_check *check, struct capture *capture,
 
 void draw_results_check(struct player *player, const struct frame *frame, uint32_t number,
                         struct draw_check *check) {
-    const struct draw *draw = draw_at(player->capture, frame, number);
+    const struct draw *draw = draw_at(player_capture(player), frame, number);
     struct stored_result result = {0};
     bool differs = false, is_over = false, is_unread = false, was_compared = false;
     if (draw->result_count)
         player_seek(player, draw->call + 1);
     for (uint32_t i = 0; i < draw->result_count; i++) {
         struct comparison comparison = {.tolerance = check->tolerance};
-        load(player->capture, draw->first_result + i, &result);
+        load(player_capture(player), draw->first_result + i, &result);
         bool was_read = compare_result(player, &result, &comparison);
         was_compared |= was_read;
         is_unread |= !was_read;
         differs |= comparison.differing > 0;
         is_over |= comparison.over_tolerance > 0;
         if (comparison.over_tolerance)
-            note_difference(check, player->capture, frame, number, result.attachment, &comparison);
+            note_difference(check, player_capture(player), frame, number, result.attachment,
+                            &comparison);
     }
     decoded_call_finish(&result.decoded);
     check->compared += was_compared;

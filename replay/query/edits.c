@@ -65,10 +65,9 @@ json_t *query_edits(struct workspace *workspace) {
     player_reset(player);
     workspace_forget(workspace);
     /* What went wrong under other edits need not any more. */
-    notices_finish(&player->notices);
-    map_finish(&player->skipped_calls);
-    player->skipped_calls = skipped;
-    player->is_careful = query_is_true(workspace, "careful");
+    notices_finish(player_notices(player));
+    player_set_skipped(player, skipped);
+    player_set_careful(player, query_is_true(workspace, "careful"));
     json_t *shaders = shader_edits_apply(workspace);
     return shaders
                ? json_pack("{s:I,s:o}", "skipped", (json_int_t)skipped.count, "shaders", shaders)

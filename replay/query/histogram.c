@@ -1,5 +1,5 @@
 /* "histogram":true, on any query that gives pixels: how their values are spread, in their place. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/query/query.h"
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* "image": the pixels of a render target, a texture or a renderbuffer. */
 #include "replay/query/image.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/player/external.h"
 #include "replay/query/describe.h"
 #include "replay/query/draw_results.h"
@@ -73,7 +73,7 @@ bool query_find_image(struct workspace *workspace, struct image *image, json_t *
 bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels) {
     bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT, is_shared = image->name || is_window,
          was_read = false;
-    if (!is_shared || player_enter_spare(player, is_window ? player->draw : NULL)) {
+    if (!is_shared || player_enter_spare(player, is_window ? player_draw_surface(player) : NULL)) {
         struct bindings bindings;
         struct image_reader reader = {0};
         bindings_enter(&bindings);

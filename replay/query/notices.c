@@ -39,6 +39,6 @@ json_t *query_notices(const struct workspace *workspace) {
     json_t *list = json_array();
     add_notices(list, workspace->capture, &workspace->capture->notices, "capture");
     if (workspace->player)
-        add_notices(list, workspace->capture, &workspace->player->notices, "replay");
+        add_notices(list, workspace->capture, player_notices(workspace->player), "replay");
     return list;
 }

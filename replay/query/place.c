@@ -58,7 +58,7 @@ json_t *query_seek(struct workspace *workspace) {
     if (call == NO_CALL || !query_player(workspace))
         return NULL;
     player_seek(workspace->player, call + 1);
-    if (!workspace->player->context)
+    if (!player_has_context(workspace->player))
         return query_fail(workspace, "frame %u has no GL context there.", frame->number);
     return describe_place(frame, query_number(workspace, "draw", -1));
 }

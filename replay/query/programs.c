@@ -3,12 +3,12 @@
 #include "core/gl/buffer.h"
 #include "core/gl/program_interface.h"
 #include "replay/player/names.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/shader_edits.h"
-#include "replay/player/shaders/relink.h"
+#include "replay/player/replacements.h"
 #include <string.h>
 #include <strings.h>
 

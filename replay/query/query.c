@@ -74,7 +74,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     if (field_is_true(request, "histogram"))
         query_add_histogram(answer, &workspace->payload);
     /* An error from probing must not be taken for the next replayed call's. */
-    if (workspace->player && workspace->player->context)
+    if (workspace->player && player_has_context(workspace->player))
         gl_take_error();
     return answer;
 }

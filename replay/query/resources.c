@@ -1,10 +1,10 @@
 /* "resources" and "buffer": the objects that exist at a point, and a buffer's bytes. */
 #include "replay/query/resources.h"
 #include "core/gl/buffer.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/player/external.h"
 #include "replay/player/names.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/glsl/repair.h"
@@ -105,7 +105,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 static json_t *list_resources(struct player *player, enum object_kind kind) {
-    const struct map *names = &names_table(player, kind)->to_host;
+    const struct map *names = names_all(player, kind);
     struct bytes sorted = {0};
     json_t *list = json_array();
     for (struct map_entry *entry = NULL; (entry = map_next(names, entry));)

@@ -1,7 +1,7 @@
 #include "replay/query/shader_edits.h"
 #include "core/base/text.h"
 #include "replay/query/describe.h"
-#include "replay/player/shaders/relink.h"
+#include "replay/player/replacements.h"
 #include <ctype.h>
 #include <stdio.h>
 
@@ -75,9 +75,9 @@ bool shader_edits_check(struct workspace *workspace) {
 
 /* Stops short of a draw, which may be what the driver cannot run until it is edited. */
 static void seek_to_program(struct player *player, uint32_t call) {
-    bool is_before =
-        capture_draw_of(player->capture, call) && call &&
-        capture_frame_of(player->capture, call - 1) == capture_frame_of(player->capture, call);
+    bool is_before = capture_draw_of(player_capture(player), call) && call &&
+                     capture_frame_of(player_capture(player), call - 1) ==
+                         capture_frame_of(player_capture(player), call);
     player_seek(player, is_before ? call : call + 1);
 }
 
@@ -86,12 +86,12 @@ static bool add_replacement(struct workspace *workspace, json_t *item, struct by
     struct player *player = workspace->player;
     struct replacement replacement;
     uint32_t call = locate(workspace, item);
-    const struct call_info *info = capture_signature(player->capture, call)->info;
+    const struct call_info *info = capture_signature(player_capture(player), call)->info;
     seek_to_program(player, call);
     if (info && info->flags & CALL_ACTION && !(info->flags & (CALL_DRAW | CALL_DISPATCH)))
         return query_fail(workspace, "call %u, %s, runs no shader. Name a draw that does.", call,
                           info->name);
-    if (!player->context ||
+    if (!player_has_context(player) ||
         !replacement_init(&replacement, player, stage_of(item), json_string_value(source),
                           json_string_length(source)))
         return query_fail(workspace, "call %u has no %s shader with a source to replace.", call,
@@ -101,29 +101,19 @@ static bool add_replacement(struct workspace *workspace, json_t *item, struct by
     return !list->failed && !replacement.text.failed;
 }
 
-static void set_replacements(struct player *player, struct bytes list) {
-    player_reset(player);
-    notices_finish(&player->notices);
-    relink_forget_repairs(player);
-    replacements_finish(&player->replacements);
-    player->replacements = list;
-}
-
 json_t *shader_edits_apply(struct workspace *workspace) {
     struct player *player = workspace->player;
     json_t *items = json_object_get(workspace->request, "shaders"), *item;
     struct bytes list = {0};
     size_t index;
-    if (player->replacements.size)
-        set_replacements(player, list);
+    replacements_set(player, list);
     json_array_foreach(items, index, item) {
         if (!add_replacement(workspace, item, &list)) {
             replacements_finish(&list);
             return NULL;
         }
     }
-    if (list.size)
-        set_replacements(player, list);
+    replacements_set(player, list);
     json_t *answer = json_array();
     EACH_OF (const struct replacement, replacement, list) {
         bool is_superseded = false;

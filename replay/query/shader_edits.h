@@ -1,7 +1,7 @@
 /* The "shaders" of the "edits" query. */
 #pragma once
 #include "replay/query/query.h"
-#include "replay/player/shaders/replacements.h"
+#include "replay/player/replacements.h"
 
 /* Whether the list is well formed. Changes nothing. */
 bool shader_edits_check(struct workspace *workspace);

@@ -1,5 +1,5 @@
 #include "replay/query/targets.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/query/describe.h"
 
 static int list_window(const struct player_surface *surface, struct render_target *targets) {
@@ -17,11 +17,11 @@ static int list_window(const struct player_surface *surface, struct render_targe
 }
 
 static bool describe_attachment(const struct player *player, struct image *image, GLenum point) {
-    uint64_t key = (uint64_t)(GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) << 32 | point;
     if (!image_describe_attachment(image, GL_DRAW_FRAMEBUFFER, point))
         return false;
     if (image->target != GL_RENDERBUFFER && texture_target_find(image->target)->is_layered)
-        image->layer = (int)map_get(&player->context->attached_layers, key);
+        image->layer =
+            player_attached_layer(player, (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), point);
     return true;
 }
 
@@ -29,7 +29,7 @@ int targets_list(struct player *player, struct render_target targets[MAX_RENDER_
     struct image image;
     int count = 0;
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
-        return player->draw ? list_window(player->draw, targets) : 0;
+        return player_draw_surface(player) ? list_window(player_draw_surface(player), targets) : 0;
     for (int is_drawn = 1; is_drawn >= 0; is_drawn--) {
         for (int i = 0; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && i < MAX_RENDER_TARGETS - 2;
              i++) {

@@ -22,8 +22,7 @@ struct known_program {
 static uint64_t running_key(struct player *player) {
     GLuint programs[PROGRAM_MAX_STAGES];
     int count = programs_running(false, programs);
-    uint64_t key =
-        hash_bytes(programs, (size_t)count * sizeof *programs, player->context->group->id);
+    uint64_t key = hash_bytes(programs, (size_t)count * sizeof *programs, player_group_id(player));
     for (int i = 0; i < count; i++) {
         const struct linked_program *linked = names_linked_program(player, programs[i]);
         if (linked)

@@ -22,8 +22,8 @@ static void restore_scissors(const struct trial *trial) {
     gl.Scissor(box.x, box.y, box.width, box.height);
     for (int i = 1; i < trial->viewport_count; i++) {
         if (memcmp(trial->scissors[i].box, trial->scissors[0].box, sizeof(GLint[4])) != 0)
-            ((PFNGLSCISSORINDEXEDVOESPROC)trial->player->host->lookup("glScissorIndexedvOES"))(
-                (GLuint)i, trial->scissors[i].box);
+            ((PFNGLSCISSORINDEXEDVOESPROC)player_host(trial->player)
+                 ->lookup("glScissorIndexedvOES"))((GLuint)i, trial->scissors[i].box);
         if (trial->scissors[i].is_on != trial->scissors[0].is_on)
             (trial->scissors[i].is_on ? gl.Enablei : gl.Disablei)(GL_SCISSOR_TEST, (GLuint)i);
     }

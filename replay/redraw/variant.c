@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "replay/player/names.h"
 #include "replay/glsl/link.h"
-#include "replay/player/shaders/relink.h"
+#include "replay/player/replacements.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -141,7 +141,7 @@ static GLuint link_variant(struct player *player, struct variant *variant, GLuin
 }
 
 bool variant_begin(struct player *player, struct variant *variant) {
-    struct map *linked = &player->context->group->variants;
+    struct map *linked = player_group_programs(player);
     GLuint programs[PROGRAM_MAX_STAGES];
     int count = programs_running(variant->text->stages[0].stage == GL_COMPUTE_SHADER, programs);
     snprintf(variant->log, sizeof variant->log, "the draw has no program that can be put back");

@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
         json_decref(request);
     }
     if (is_fine && workspace.player)
-        printf("%llu\n", (unsigned long long)workspace.player->counts.actions);
+        printf("%llu\n", (unsigned long long)player_counts(workspace.player).actions);
     workspace_finish(&workspace);
     return !is_fine;
 }

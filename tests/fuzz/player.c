@@ -1,6 +1,6 @@
 /* Fuzzes the checks that stand between a capture's arguments and the driver. */
+#include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
-#include "replay/player/execute.h"
 #include "tests/fuzz/sample.h"
 #include "tests/fuzz/strict_driver.h"
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/strict_driver.h"
 #include "core/base/map.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -102,7 +102,7 @@ static uint32_t pick_call(const struct capture *capture) {
 
 /* As a query does that borrows the render targets. */
 static void scribble(struct player *player) {
-    if (!player->context)
+    if (!player_has_context(player))
         return;
     player_borrow_targets(player);
     gl.ClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 0, 1, 1});
@@ -119,29 +119,28 @@ static void scribble_and_run(void *player, uint32_t index, struct call *call,
 
 /* As a query does that wraps the draws up to a call, so that later ones work from wrong pixels. */
 static void scribble_over_draws(struct player *player, uint32_t call) {
-    player->wrap_action = scribble_and_run;
-    player->wrap_data = player;
+    player_wrap_actions(player, scribble_and_run, player);
     player_seek(player, call + 1);
-    player->wrap_action = NULL;
+    player_wrap_actions(player, NULL, NULL);
 }
 
 static json_t *seek(struct player *player, uint32_t call) {
-    struct player_counts before = player->counts;
-    json_int_t from = (json_int_t)player->position - 1;
+    struct player_counts before = player_counts(player);
+    json_int_t from = (json_int_t)player_position(player) - 1;
     player_seek(player, call + 1);
     return json_pack("{s:I,s:I,s:I,s:I,s:I,s:I}", "from", from, "to", (json_int_t)call, "calls",
-                     (json_int_t)(player->counts.calls - before.calls), "draws",
-                     (json_int_t)(player->counts.actions - before.actions), "links",
-                     (json_int_t)(player->counts.links - before.links), "resets",
-                     (json_int_t)(player->counts.resets - before.resets));
+                     (json_int_t)(player_counts(player).calls - before.calls), "draws",
+                     (json_int_t)(player_counts(player).actions - before.actions), "links",
+                     (json_int_t)(player_counts(player).links - before.links), "resets",
+                     (json_int_t)(player_counts(player).resets - before.resets));
 }
 
 /* Forgets what has been replayed, as a new process would. */
 static void start_afresh(struct workspace *workspace, bool keeps_history) {
     struct player *player = workspace->player;
     player_reset(player);
-    notices_finish(&player->notices);
-    player->keeps_history = keeps_history;
+    notices_finish(player_notices(player));
+    player_keep_history(player, keeps_history);
 }
 
 /* Each notice with the draws that it affects, by its message, once every frame has run. */
@@ -200,7 +199,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     if (argc > 5)
-        workspace.player->copy_budget = strtoul(argv[5], NULL, 10);
+        player_limit_copies(workspace.player, strtoul(argv[5], NULL, 10));
     srandom((unsigned)strtoul(argv[2], NULL, 10));
     json_t *log = json_array();
     bool is_same = check(&workspace, place_count, strtol(argv[4], NULL, 10), log);

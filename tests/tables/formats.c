@@ -1,8 +1,8 @@
 #include "core/api/enum_names.h"
 #include "core/gl/image.h"
 #include "core/gl/own_program.h"
-#include "core/gl/pixel_codec.h"
-#include "core/gl/texture_target.h"
+#include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 #include "tests/tables/tables.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Programs that exercise each row of the format and state tables. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 #define WINDOW_WIDTH 156
 #define WINDOW_HEIGHT 192

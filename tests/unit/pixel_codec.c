@@ -1,4 +1,4 @@
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "core/gl/pixel_format.h"
 #include "unit.h"
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "interposer/capture/console/parts.h"
 #include <dirent.h>
 #include <errno.h>

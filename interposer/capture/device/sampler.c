@@ -1,6 +1,6 @@
 /* Runs the sources, and keeps their latest samples until a capture wants them. */
 #include "core/base/clock.h"
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/device/sources.h"
 #include <pthread.h>

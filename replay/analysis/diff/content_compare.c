@@ -1,5 +1,5 @@
 /* Says how two contents differ. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/diff/contents.h"
 #include "replay/analysis/diff/words.h"
 #include "replay/query/compare.h"

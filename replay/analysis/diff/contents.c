@@ -4,7 +4,7 @@
 #include "core/gl/program_interface.h"
 #include "core/gl/state_table.h"
 #include "replay/player/external.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include "replay/glsl/repair.h"
 #include <stdio.h>
 
@@ -178,11 +178,11 @@ static void add_array(const struct listing *listing, GLuint index, const char *n
                          (size_t)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) +
                          (size_t)content.first_element * content.stride;
     } else {
-        const struct client_array *array = &listing->player->client_arrays[index];
+        const struct bytes *array = player_client_array(listing->player, index);
         content.stride = attribute.stride > 0 ? (size_t)attribute.stride : content.element_size;
-        if (array->is_set && content.count && array->data.size >= content.element_size &&
-            content.count - 1 <= (array->data.size - content.element_size) / content.stride)
-            content.memory = array->data.data;
+        if (array && content.count && array->size >= content.element_size &&
+            content.count - 1 <= (array->size - content.element_size) / content.stride)
+            content.memory = array->data;
     }
     add_elements(listing, content, name);
 }

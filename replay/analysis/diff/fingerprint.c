@@ -4,8 +4,7 @@
 #include "replay/player/activity.h"
 #include "replay/analysis/diff/contents.h"
 #include "replay/player/names.h"
-#include "replay/player/shaders/relink.h"
-#include "replay/player/shaders/replacements.h"
+#include "replay/player/replacements.h"
 #include <stdlib.h>
 
 /* Of a frame's contents that have been read before and were written since, as an atlas is between
@@ -245,7 +244,7 @@ static void take_fingerprint(struct side *side, int32_t draw, struct fingerprint
     if (contents_before(side, draw, &side->fingerprints->contents)) {
         print->facets[FACET_CALL] =
             hash_call(&side->decoded.call, !capture_call(side->capture, call)->error &&
-                                               !map_get(&side->player->skipped_calls, call));
+                                               !player_skips(side->player, call));
         print->facets[FACET_STATE] = hash_state(print->kind);
         if (print->kind & (CALL_DRAW | CALL_DISPATCH))
             add_programs(side, print);

@@ -41,9 +41,9 @@ static void put_call(json_t *settings, struct side *side, int32_t draw, const js
     put(settings, ALWAYS, "call", json_string(call_table[call->info->canonical].name), NULL,
         "the function");
     put(settings, ALWAYS, "call",
-        map_get(&side->player->skipped_calls, index) ? json_string("switched off")
-        : capture_call(side->capture, index)->error  ? copy(state, "error")
-                                                     : json_string("runs"),
+        player_skips(side->player, index)           ? json_string("switched off")
+        : capture_call(side->capture, index)->error ? copy(state, "error")
+                                                    : json_string("runs"),
         NULL, "the outcome");
     for (int i = 0; i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];

@@ -84,10 +84,10 @@ uint32_t side_call(const struct side *side, int32_t draw) {
 }
 
 static bool seek(struct side *side, uint32_t end) {
-    if (side_enter(side)->context)
+    if (player_has_context(side_enter(side)))
         gl_take_error();
     player_seek(side->player, end);
-    return side->player->context;
+    return player_has_context(side->player);
 }
 
 bool side_seek_before(struct side *side, int32_t draw) {

@@ -30,14 +30,14 @@ static struct content image_content(enum content_kind kind, const struct image *
 }
 
 static void add_source(const struct player *player, const struct call *call, struct bytes *list) {
-    const struct player_surface *window = player->read;
+    const struct player_surface *window = player_read_surface(player);
     bool is_color = call_named_integer(call, "mask", 0) & GL_COLOR_BUFFER_BIT;
     struct image image;
     if (gl_integer(GL_READ_FRAMEBUFFER_BINDING)
             ? !image_describe_attachment(&image, GL_READ_FRAMEBUFFER,
                                          is_color ? (GLenum)gl_integer(GL_READ_BUFFER)
                                                   : GL_DEPTH_ATTACHMENT)
-            : !window || window != player->draw ||
+            : !window || window != player_draw_surface(player) ||
                   !image_describe_window(&image, is_color ? GL_BACK : GL_DEPTH, window->width,
                                          window->height))
         return;

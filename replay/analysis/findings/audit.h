@@ -39,7 +39,7 @@ struct audit {
                hash_bytes(tag, sizeof(tag), 0))
 
 static inline uint64_t audit_context(const struct audit *audit) {
-    return audit->player->context->id;
+    return player_context_id(audit->player);
 }
 
 /* Tells an object from those of other kinds and other contexts. */

@@ -1,5 +1,5 @@
 #include "replay/analysis/findings/completeness.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include <string.h>
 
 struct level {
@@ -94,7 +94,7 @@ static bool check_filters(struct audit *audit, const struct sampling *sampling, 
                  : pixel_class(sampling->format, sampling->type) != TEXEL_FLOAT ||
                        (sampling->type == GL_FLOAT &&
                         !pixel_format_find(sampling->internal_format)->block_size &&
-                        device_lacks(audit->player->capture, "GL_OES_texture_float_linear"));
+                        device_lacks(player_capture(audit->player), "GL_OES_texture_float_linear"));
     if (!is_unfilterable)
         return true;
     *flaw = (struct flaw){

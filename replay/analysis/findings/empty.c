@@ -39,7 +39,8 @@ static GLuint run_counted(struct audited_draw *draw) {
 }
 
 void empty_collect_results(struct audit *audit) {
-    for (size_t i = 0; audit->player->context && i < ARRAY_COUNT(struct due_query, audit->queries);
+    for (size_t i = 0;
+         player_has_context(audit->player) && i < ARRAY_COUNT(struct due_query, audit->queries);
          i++) {
         const struct due_query *query = &ARRAY_OF(struct due_query, audit->queries)[i];
         if (trial_take_result(query->name))

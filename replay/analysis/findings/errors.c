@@ -1,6 +1,5 @@
 /* Calls that raised a GL error on the device. */
 #include "replay/analysis/findings/audit.h"
-#include "replay/player/rewind/rewind.h"
 #include <string.h>
 
 /* Each call that this driver accepts costs a replay from the start. */
@@ -29,7 +28,7 @@ static const char *meaning_of(GLenum error) {
 }
 
 static void before_call(struct audit *audit, const struct call *call) {
-    GLenum error = capture_call(audit->player->capture, audit->call)->error;
+    GLenum error = capture_call(player_capture(audit->player), audit->call)->error;
     if (!error || call->info->flags & CALL_EGL)
         return;
     uint64_t variant = KEY("error", call->info->id, error);
@@ -56,7 +55,7 @@ static void GL_APIENTRY hear(GLenum source, GLenum type, GLuint id, GLenum sever
 static bool make_query(struct player *player, uint32_t index) {
     static GLint64 room[4096];
     struct decoded_call decoded = {0};
-    bool is_safe = capture_decode(player->capture, index, 0, &decoded) &&
+    bool is_safe = capture_decode(player_capture(player), index, 0, &decoded) &&
                    strncmp(decoded.call.info->name, "glGet", 5) == 0;
     const struct call_info *info = decoded.call.info;
     for (int i = 0; is_safe && i < info->arg_count; i++) {
@@ -66,7 +65,7 @@ static bool make_query(struct player *player, uint32_t index) {
             is_safe = info->args[i].shape == SHAPE_SCALAR && info->args[i].type != VALUE_HANDLE &&
                       !info->args[i].object;
     }
-    api_function function = is_safe ? player->host->lookup(info->name) : NULL;
+    api_function function = is_safe ? player_host(player)->lookup(info->name) : NULL;
     if (function)
         info->invoke(function, &decoded.call);
     decoded_call_finish(&decoded);
@@ -75,27 +74,27 @@ static bool make_query(struct player *player, uint32_t index) {
 
 /* Replay leaves out a call that failed, and would take its failure here for a notice. */
 static void make_failed_call(struct player *player, uint32_t index) {
-    struct stored_call *stored = &ARRAY_OF(struct stored_call, player->capture->calls)[index];
+    struct stored_call *stored =
+        &ARRAY_OF(struct stored_call, player_capture(player)->calls)[index];
     GLenum error = stored->error;
-    struct notices notices = player->notices;
-    player->notices = (struct notices){0};
+    struct notices notices = player_set_notices_aside(player);
     stored->error = GL_NO_ERROR;
     player_seek(player, index + 1);
     stored->error = error;
-    notices_finish(&player->notices);
-    player->notices = notices;
+    player_restore_notices(player, notices);
 }
 
 /* False if the call may have changed something here. */
 static bool ask_driver(struct player *player, struct finding *finding) {
     uint32_t index = finding->calls[0];
-    bool is_query = capture_signature(player->capture, index)->info->flags & CALL_NOT_REPLAYED;
+    bool is_query =
+        capture_signature(player_capture(player), index)->info->flags & CALL_NOT_REPLAYED;
     struct phrase heard = {""};
     player_seek(player, index);
-    if (!player->context || !gl_has_extension("GL_KHR_debug"))
+    if (!player_has_context(player) || !gl_has_extension("GL_KHR_debug"))
         return true;
     /* Keeping a history raises errors of its own. */
-    rewind_end(player);
+    player_drop_history(player);
     gl.DebugMessageCallback(hear, &heard);
     gl.Enable(GL_DEBUG_OUTPUT);
     gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
@@ -117,7 +116,8 @@ void errors_ask_driver(struct audit *audit) {
          i++) {
         struct finding *finding = &ARRAY_OF(struct finding, audit->findings)[i];
         if (finding->report.code == FINDING_GL_ERROR &&
-            capture_call(audit->player->capture, finding->calls[0])->error != GL_OUT_OF_MEMORY &&
+            capture_call(player_capture(audit->player), finding->calls[0])->error !=
+                GL_OUT_OF_MEMORY &&
             !ask_driver(audit->player, finding)) {
             player_reset(audit->player);
             restarts++;

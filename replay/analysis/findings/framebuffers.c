@@ -1,5 +1,5 @@
 /* Describes the draw framebuffer, and says why one is incomplete. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/findings/audit.h"
 #include "replay/query/targets.h"
 
@@ -11,7 +11,9 @@ GLint target_parameter(GLenum attachment, GLenum pname) {
 
 uint64_t target_identity(struct audit *audit, GLenum attachment) {
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
-        return KEY("window", audit->player->draw ? audit->player->draw->id : 0, attachment);
+        return KEY("window",
+                   player_draw_surface(audit->player) ? player_draw_surface(audit->player)->id : 0,
+                   attachment);
     GLenum type = (GLenum)target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     GLuint name =
         type ? (GLuint)target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
@@ -111,7 +113,7 @@ static void check_complete(struct audit *audit, GLenum target, GLenum binding) {
 
 static void before_call(struct audit *audit, const struct call *call) {
     uint32_t flags = call->info->flags;
-    if (capture_call(audit->player->capture, audit->call)->error !=
+    if (capture_call(player_capture(audit->player), audit->call)->error !=
         GL_INVALID_FRAMEBUFFER_OPERATION)
         return;
     if (flags & (CALL_ACTION | CALL_MULTI_DRAW))

@@ -1,6 +1,6 @@
 /* Shows what a draw's fragment shader puts out, by drawing it again into floats. */
 #pragma once
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/findings/completeness.h"
 
 /* Valid until the next render. Rows are bottom first, and cover the viewport and scissor box. */

@@ -1,6 +1,6 @@
 /* The fixed-function state that decides whether a draw's fragments land. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 #define PIPELINE_MAX_BUFFERS 8
 

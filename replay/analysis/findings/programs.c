@@ -106,8 +106,8 @@ static void after_call(struct audit *audit, const struct call *call) {
     destroy_facts(map_get_pointer(&audit->programs, key));
     map_put(&audit->programs, key, 0);
     if (call->info->canonical == CALL_glLinkProgram && !audit->is_explaining && program &&
-        !capture_call(audit->player->capture, audit->call)->is_own &&
-        !linked_on_device(audit->player->capture, audit->call))
+        !capture_call(player_capture(audit->player), audit->call)->is_own &&
+        !linked_on_device(player_capture(audit->player), audit->call))
         report_failure(audit, program);
 }
 

@@ -12,9 +12,10 @@ static json_t *query_findings(struct workspace *workspace) {
         findings_collect(workspace->player, frame,
                          is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames));
     if (answer)
-        json_object_update_new(answer, json_pack("{s:o,s:o}", "renderer",
-                                                 describe_text(workspace->player->host->renderer),
-                                                 "notices", query_notices(workspace)));
+        json_object_update_new(answer,
+                               json_pack("{s:o,s:o}", "renderer",
+                                         describe_text(player_host(workspace->player)->renderer),
+                                         "notices", query_notices(workspace)));
     return answer;
 }
 

@@ -59,7 +59,7 @@ static uint32_t add_finding(struct audit *audit, struct report what, const char 
 }
 
 uint32_t report(struct audit *audit, struct report what, const char *format, ...) {
-    if (!audit->is_wanted || capture_call(audit->player->capture, audit->call)->is_own)
+    if (!audit->is_wanted || capture_call(player_capture(audit->player), audit->call)->is_own)
         return 0;
     GLuint shown = what.kind ? names_in_capture(audit->player, what.kind, what.name) : 0;
     uint64_t key = KEY("finding", what.code, what.is_mild, what.variant,
@@ -115,11 +115,12 @@ static bool lacks_something(const struct notices *notices, uint32_t first, uint3
 }
 
 /* What replay lacks can look just like the program's mistake. */
-static void weigh_against_notices(const struct player *player, struct finding *finding) {
-    uint32_t call = finding->calls[0], start = capture_frame_of(player->capture, call)->range_start;
-    if (finding->severity != SEVERITY_ERROR || capture_call(player->capture, call)->error ||
-        !(lacks_something(&player->capture->notices, start, call) ||
-          lacks_something(&player->notices, start, call)))
+static void weigh_against_notices(struct player *player, struct finding *finding) {
+    uint32_t call = finding->calls[0],
+             start = capture_frame_of(player_capture(player), call)->range_start;
+    if (finding->severity != SEVERITY_ERROR || capture_call(player_capture(player), call)->error ||
+        !(lacks_something(&player_capture(player)->notices, start, call) ||
+          lacks_something(player_notices(player), start, call)))
         return;
     finding->severity = SEVERITY_WARNING;
     report_append(finding, " Replay is not exact here (see the notices), which may be the cause.");
@@ -184,7 +185,8 @@ json_t *report_describe(struct audit *audit) {
         qsort(findings, count, sizeof *findings, compare_findings);
     for (size_t i = 0; i < count; i++) {
         if (findings[i].most_in_a_frame >= findings[i].report.minimum)
-            json_array_append_new(list, describe_finding(audit->player->capture, &findings[i]));
+            json_array_append_new(list,
+                                  describe_finding(player_capture(audit->player), &findings[i]));
     }
     return json_pack("{s:o,s:I,s:I,s:I}", "findings", list, "omitted", (json_int_t)audit->omitted,
                      "draws_checked", (json_int_t)audit->draw_count, "outputs_checked",

@@ -1,5 +1,5 @@
 /* What each sampler reads: nothing, an incomplete texture, the wrong type, or the draw's target. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/findings/completeness.h"
 #include "replay/analysis/findings/output.h"
 #include <string.h>
@@ -212,7 +212,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
 static void before_call(struct audit *audit, const struct call *call) {
     struct sampling list[MAX_SAMPLERS];
     if (!(call->info->flags & (CALL_DRAW | CALL_DISPATCH)) ||
-        capture_call(audit->player->capture, audit->call)->error != GL_INVALID_OPERATION ||
+        capture_call(player_capture(audit->player), audit->call)->error != GL_INVALID_OPERATION ||
         !gl_integer(GL_CURRENT_PROGRAM))
         return;
     struct program_facts *program = program_facts(audit, (GLuint)gl_integer(GL_CURRENT_PROGRAM));

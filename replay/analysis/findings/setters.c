@@ -1,5 +1,5 @@
 /* Finds the call that set a piece of state, and notices calls that change nothing. */
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include "replay/analysis/findings/audit.h"
 #include "replay/player/names.h"
 #include "replay/glsl/repair.h"
@@ -61,8 +61,8 @@ static void after_call(struct audit *audit, const struct call *call) {
         map_put(&audit->notes, KEY("reset", 0), audit->call);
     uint32_t earlier = view_now(audit).origins->replaced;
     if (audit->is_wanted && earlier > map_get(&audit->notes, KEY("reset", 0)) &&
-        !capture_call(audit->player->capture, earlier)->is_own &&
-        capture_decode(audit->player->capture, earlier, MAX_DATA_COMPARED,
+        !capture_call(player_capture(audit->player), earlier)->is_own &&
+        capture_decode(player_capture(audit->player), earlier, MAX_DATA_COMPARED,
                        &audit->origins.decoded) &&
         are_same(call, &audit->origins.decoded.call))
         report(audit,

@@ -59,7 +59,7 @@ static void follow_uses(struct audit *audit, const struct call *call,
                 "%s %s %s, which nothing has written since %s, so it holds whatever was in memory. "
                 "Clear or fill it first.",
                 call->info->name, reading, phrase_object(audit, use->kind, use->name).text,
-                capture_signature(audit->player->capture, since)->name);
+                capture_signature(player_capture(audit->player), since)->name);
         if (use->role >= USE_IMAGE)
             mark(audit, use->kind, use->name, false);
     }
@@ -84,7 +84,7 @@ static void invalidate(struct audit *audit, GLenum target, GLenum point) {
 static void after_call(struct audit *audit, const struct call *call) {
     const union value *args = call->args;
     /* What was saved from before the frames has contents. */
-    if (capture_call(audit->player->capture, audit->call)->is_own)
+    if (capture_call(player_capture(audit->player), audit->call)->is_own)
         return;
     switch (call->info->canonical) {
     case CALL_glTexImage2D:

@@ -15,9 +15,10 @@ static const struct family *const families[] = {
     &setters_family};
 
 uint64_t audit_object(const struct audit *audit, enum object_kind kind, GLuint name) {
-    const struct player_context *context = audit->player->context;
-    return KEY("object", object_is_shared(kind) && name ? context->group->id : context->id, kind,
-               name);
+    return KEY("object",
+               object_is_shared(kind) && name ? player_group_id(audit->player)
+                                              : player_context_id(audit->player),
+               kind, name);
 }
 
 uint64_t audit_count(struct audit *audit, uint64_t key, uint64_t amount) {
@@ -27,7 +28,7 @@ uint64_t audit_count(struct audit *audit, uint64_t key, uint64_t amount) {
 }
 
 bool audit_frames_end_at(const struct audit *audit, const char *kind) {
-    const char *end = capture_fact(audit->player->capture, "frame_end");
+    const char *end = capture_fact(player_capture(audit->player), "frame_end");
     return strcmp(end ? end : "swap", kind) == 0;
 }
 
@@ -65,7 +66,7 @@ static void audit_action(void *data, uint32_t index, struct call *call,
                          void (*run)(struct call *call)) {
     struct audit *audit = data;
     if (!(call->info->flags & CALL_DRAW) || index != audit->call ||
-        capture_call(audit->player->capture, index)->is_own) {
+        capture_call(player_capture(audit->player), index)->is_own) {
         run(call);
         return;
     }
@@ -81,18 +82,18 @@ static void audit_action(void *data, uint32_t index, struct call *call,
 }
 
 static void show_call(struct audit *audit, const struct call *call, bool has_run) {
-    for (size_t i = 0; audit->player->context && i < COUNT_OF(families); i++) {
+    for (size_t i = 0; player_has_context(audit->player) && i < COUNT_OF(families); i++) {
         void (*see)(struct audit *, const struct call *) =
             has_run ? families[i]->after_call : families[i]->before_call;
         if (see && takes_part(audit, families[i]))
             see(audit, call);
     }
-    if (audit->player->context)
+    if (player_has_context(audit->player))
         gl_take_error();
 }
 
 static void walk_frame(struct audit *audit, struct decoded_call *decoded) {
-    struct capture *capture = audit->player->capture;
+    struct capture *capture = player_capture(audit->player);
     for (audit->call = audit->frame->first_call; audit->call < audit->frame->end_call;
          audit->call++) {
         const struct call_info *info = capture_signature(capture, audit->call)->info;
@@ -122,7 +123,7 @@ static void walk(struct audit *audit, const struct frame *first, const struct fr
     const struct frame *start = first;
     struct decoded_call decoded = {0};
     /* The call to blame may lie in an earlier frame of the range. */
-    while (start > ARRAY_OF(struct frame, audit->player->capture->frames) &&
+    while (start > ARRAY_OF(struct frame, player_capture(audit->player)->frames) &&
            start[-1].range_start == first->range_start)
         start--;
     audit->calls_to_walk = 2.0 * (end[-1].end_call - start->first_call);
@@ -130,10 +131,9 @@ static void walk(struct audit *audit, const struct frame *first, const struct fr
         if (audit->frame == start || audit->frame[-1].range_start != audit->frame->range_start)
             forget_contexts(audit);
         audit->is_wanted = audit->frame >= first;
-        audit->player->wrap_action = audit_action;
-        audit->player->wrap_data = audit;
+        player_wrap_actions(audit->player, audit_action, audit);
         walk_frame(audit, &decoded);
-        audit->player->wrap_action = NULL;
+        player_wrap_actions(audit->player, NULL, NULL);
     }
     forget_contexts(audit);
     decoded_call_finish(&decoded);

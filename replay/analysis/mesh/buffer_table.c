@@ -1,7 +1,7 @@
 /* "buffers" and "buffer_table": a buffer's contents as typed columns. */
 #include "core/gl/buffer.h"
 #include "core/gl/draw_input.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/mesh/layout.h"
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/analysis/mesh/table.h"
@@ -14,7 +14,7 @@
 /* The player must be at the request's place. */
 static void list_layouts(struct workspace *workspace, struct bytes *layouts) {
     struct decoded_call decoded = {0};
-    uint32_t call = workspace->player->position - 1;
+    uint32_t call = player_position(workspace->player) - 1;
     bool has_call = (query_has(workspace, "draw") || query_has(workspace, "call")) &&
                     capture_draw_of(workspace->capture, call) &&
                     capture_decode(workspace->capture, call, 0, &decoded);

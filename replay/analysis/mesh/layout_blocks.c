@@ -1,8 +1,7 @@
 /* The layouts of uniform and storage blocks. */
 #include "core/gl/program_interface.h"
 #include "replay/analysis/mesh/layout.h"
-#include "replay/player/portable/layouts.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include <string.h>
 
 /* In a storage block, a longer array is a table of its own. */

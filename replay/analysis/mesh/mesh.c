@@ -79,7 +79,7 @@ static void replay_draw(struct player *player, struct visit *visit) {
         player_reset(player);
     if (!visit->has_come)
         query_fail(visit->mesh.workspace,
-                   map_get(&player->skipped_calls, visit->call)
+                   player_skips(player, visit->call)
                        ? "the draw is switched off."
                        : "the draw cannot be replayed; the notices say why.");
 }

@@ -5,7 +5,7 @@
 #include "core/gl/program_interface.h"
 #include "core/base/text.h"
 #include "replay/analysis/mesh/mesh.h"
-#include "replay/player/portable/functions.h"
+#include "replay/player/portability.h"
 #include "replay/redraw/feedback.h"
 #include "replay/redraw/variant.h"
 

@@ -1,5 +1,5 @@
 /* "mesh_shape": one position for every vertex of a draw, and the primitives that they make. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/query/describe.h"
 #include <math.h>

@@ -75,7 +75,8 @@ static json_t *describe_blit_source(const struct event *event, const struct call
                                     GLbitfield bits) {
     struct player *player = event->player;
     struct bindings bindings;
-    struct image image = {.height = player->read ? player->read->height : 0};
+    struct image image = {
+        .height = player_read_surface(player) ? player_read_surface(player)->height : 0};
     const int spot[] = {event->spot.x, event->spot.y};
     double from[2];
     for (int i = 0; i < 2; i++) {

@@ -28,7 +28,7 @@ static void read_values(struct pixel_history *history, struct event *event, stru
 
 static void add_event(struct pixel_history *history, struct event *event, uint32_t index,
                       const struct values *after) {
-    struct capture *capture = history->player->capture;
+    struct capture *capture = player_capture(history->player);
     enum plane plane = history->subject.plane;
     json_t *entry = capture_draw_of(capture, index)
                         ? describe_draw(capture, history->frame,
@@ -98,8 +98,8 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
     const struct subject *subject = &history->subject;
     struct values after = {0};
     bool runs_shader = flags & (CALL_DRAW | CALL_DISPATCH);
-    if (!subject->kind || subject->owner != player->context->group->id ||
-        !capture_decode(player->capture, index, 0, &history->decoded))
+    if (!subject->kind || subject->owner != player_group_id(player) ||
+        !capture_decode(player_capture(player), index, 0, &history->decoded))
         return;
     bool exists = subject_view_alone(subject, player, &event->view);
     if (!runs_shader)
@@ -110,9 +110,9 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
         return;
     read_values(history, event, &event->before);
     player_seek(player, index + 1);
-    if (player->context && runs_shader)
+    if (player_has_context(player) && runs_shader)
         gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
-    if (player->context && subject_view_alone(subject, player, &event->view))
+    if (player_has_context(player) && subject_view_alone(subject, player, &event->view))
         read_values(history, event, &after);
     if (runs_shader && values_differ(&event->before, &after, subject->plane))
         event->fields =
@@ -124,22 +124,22 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
 
 static void follow_call(struct pixel_history *history, uint32_t index) {
     struct player *player = history->player;
-    const struct stored_call *stored = capture_call(player->capture, index);
-    const struct call_info *info = capture_signature(player->capture, index)->info;
+    const struct stored_call *stored = capture_call(player_capture(player), index);
+    const struct call_info *info = capture_signature(player_capture(player), index)->info;
     struct event event = {player, &history->notes, &history->subject,
                           .spot = {history->x, .sample = history->sample}};
     if (!info || !(info->flags & (CALL_ACTION | CALL_TRANSFERS)) || stored->is_own ||
-        stored->error || map_get(&player->skipped_calls, index))
+        stored->error || player_skips(player, index))
         return;
     player_seek(player, index);
-    if (!player->context)
+    if (!player_has_context(player))
         return;
     if (info->flags & (CALL_DRAW | CALL_CLEAR | CALL_BLIT) &&
         subject_view_drawn(&history->subject, player, &event.view))
         follow_action(history, &event, index, info->flags);
     else if (!(info->flags & (CALL_CLEAR | CALL_BLIT)))
         follow_other(history, &event, index, info->flags);
-    if (player->context)
+    if (player_has_context(player))
         gl_take_error();
 }
 

@@ -95,7 +95,7 @@ static bool mark(struct marks *marks, const struct trial *trial, GLint options, 
                                         pixel_count(marks) * (options & OPTION_COMPARE ? 2 : 1));
     if (is_marked) {
         marks->buffer = storage.buffer;
-        marks->group = marks->player->context->group->id;
+        marks->group = player_group_id(marks->player);
         programs_set_ask(&reporting,
                          (GLint[8]){marks->subject->width, marks->subject->height, options,
                                     (GLint)rules_depth_steps(&marks->view.planes[PLANE_DEPTH]),
@@ -184,11 +184,11 @@ static void mark_clear(void *data, uint32_t index, struct call *call, void (*run
 
 void marks_play_call(struct marks *marks, uint32_t index) {
     struct player *player = marks->player;
-    uint32_t flags = capture_signature(player->capture, index)->info->flags;
+    uint32_t flags = capture_signature(player_capture(player), index)->info->flags;
     player_seek(player, index);
-    bool is_drawn = flags & (CALL_DRAW | CALL_CLEAR) && player->context &&
+    bool is_drawn = flags & (CALL_DRAW | CALL_CLEAR) && player_has_context(player) &&
                     subject_view_drawn(marks->subject, player, &marks->view);
-    if (is_drawn && marks->buffer && marks->group != player->context->group->id) {
+    if (is_drawn && marks->buffer && marks->group != player_group_id(player)) {
         set_note(marks, "draws from contexts that share no objects are left out", "");
         is_drawn = false;
     }
@@ -200,10 +200,10 @@ void marks_play_call(struct marks *marks, uint32_t index) {
 }
 
 bool marks_take(struct marks *marks, struct bytes *words) {
-    const struct player_context *context = marks->player->context;
     program_notes_finish(&marks->notes);
     if (marks->buffer)
-        return context && context->group->id == marks->group &&
+        return player_has_context(marks->player) &&
+               player_group_id(marks->player) == marks->group &&
                trial_take_words(marks->buffer, pixel_count(marks), words);
     if (!bytes_resize(words, pixel_count(marks) * sizeof(GLuint)))
         return false;

@@ -179,7 +179,7 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
         activity_note_done(i, last + 1);
         marks_play_call(marks, draws[i].call);
     }
-    if (!marks_take(marks, words) || !workspace->player->context)
+    if (!marks_take(marks, words) || !player_has_context(workspace->player))
         return query_fail(workspace, "this driver cannot make that overlay.");
     if (kind->shades == box_shades)
         mark_boxes(marks, words);
@@ -187,8 +187,7 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
              !(capture_signature(workspace->capture, call)->info->flags & CALL_DRAW))
         snprintf(marks->note, sizeof marks->note, "a call of %s has no fragments",
                  capture_signature(workspace->capture, call)->info->name);
-    else if (map_get(&workspace->player->skipped_calls, call) ||
-             capture_call(workspace->capture, call)->error)
+    else if (player_skips(workspace->player, call) || capture_call(workspace->capture, call)->error)
         snprintf(marks->note, sizeof marks->note, "this draw %s",
                  capture_call(workspace->capture, call)->error ? "failed with a GL error"
                                                                : "is switched off");

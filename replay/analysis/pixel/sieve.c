@@ -43,14 +43,14 @@ static void sieve_draw(void *data, uint32_t index, struct call *call, void (*run
 
 static void collect(struct sieve *sieve) {
     EACH_OF (const struct pending_draw, draw, sieve->pending) {
-        if (sieve->player->context && !trial_take_result(draw->query))
+        if (player_has_context(sieve->player) && !trial_take_result(draw->query))
             map_put(&sieve->misses, draw->call, (uint64_t)draw->height);
     }
     bytes_resize(&sieve->pending, 0);
 }
 
 void sieve_calls(struct sieve *sieve, uint32_t first, uint32_t end) {
-    const struct capture *capture = sieve->player->capture;
+    const struct capture *capture = player_capture(sieve->player);
     player_seek(sieve->player, first);
     for (uint32_t index = first; index < end; index++) {
         const struct call_info *info = capture_signature(capture, index)->info;

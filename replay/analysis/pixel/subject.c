@@ -1,5 +1,5 @@
 #include "replay/analysis/pixel/subject.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
 #include "replay/query/image.h"
@@ -13,7 +13,7 @@ static struct subject identify(struct player *player, const struct image *image,
         image->format == GL_STENCIL_INDEX || (attachment && strcmp(attachment, "stencil") == 0);
     return (struct subject){kind,
                             kind ? names_in_capture(player, kind, image->name) : 0,
-                            kind ? player->context->group->id : player->draw->id,
+                            kind ? player_group_id(player) : player_draw_surface(player)->id,
                             image->level,
                             image->layer,
                             image->width,
@@ -38,7 +38,7 @@ bool subject_find(struct workspace *workspace, const struct frame *frame, bool i
                   struct subject *subject, json_t *answer) {
     struct bindings bindings;
     struct image image;
-    if (!workspace->player->context)
+    if (!player_has_context(workspace->player))
         return query_fail(workspace, "frame %u has no GL context there.", frame->number);
     bindings_enter(&bindings);
     if (is_shown)
@@ -112,7 +112,7 @@ bool subject_view_drawn(const struct subject *subject, struct player *player, st
 bool subject_view_alone(const struct subject *subject, struct player *player, struct view *view) {
     struct bindings bindings;
     struct image *image = &view->planes[subject->plane];
-    GLuint name = subject->kind && subject->owner == player->context->group->id
+    GLuint name = subject->kind && subject->owner == player_group_id(player)
                       ? (GLuint)names_find(player, subject->kind, subject->name)
                       : 0;
     *view = (struct view){.draw_buffer = -1};

@@ -58,13 +58,13 @@ void values_read(struct values_reader *reader, struct player *player, const stru
                      planes[PLANE_DEPTH].target == planes[PLANE_STENCIL].target &&
                      planes[PLANE_DEPTH].name == planes[PLANE_STENCIL].name;
     *values = (struct values){0};
-    if (!player->context)
+    if (!player_has_context(player))
         return;
-    if (reader->group != player->context->group->id)
-        *reader = (struct values_reader){.group = player->context->group->id};
+    if (reader->group != player_group_id(player))
+        *reader = (struct values_reader){.group = player_group_id(player)};
     for (int i = 0; i < PLANE_COUNT; i++)
         is_window |= planes[i].target == GL_FRAMEBUFFER_DEFAULT;
-    if (player_enter_spare(player, is_window ? player->draw : NULL)) {
+    if (player_enter_spare(player, is_window ? player_draw_surface(player) : NULL)) {
         struct bindings bindings;
         bindings_enter(&bindings);
         for (int i = 0; i < PLANE_COUNT - is_packed; i++)
@@ -84,7 +84,8 @@ void values_read(struct values_reader *reader, struct player *player, const stru
 
 void values_reader_finish(struct values_reader *reader, struct player *player) {
     for (int i = 0;
-         i < PLANE_COUNT && player->context && player->context->group->id == reader->group; i++)
+         i < PLANE_COUNT && player_has_context(player) && player_group_id(player) == reader->group;
+         i++)
         image_reader_finish(&reader->planes[i]);
 }
 

@@ -1,6 +1,6 @@
 /* Reads the colour, depth and stencil of one pixel. */
 #pragma once
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/analysis/pixel/subject.h"
 
 /* From the bottom left, as GL counts. */

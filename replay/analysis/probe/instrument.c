@@ -2,7 +2,7 @@
 #include "replay/analysis/probe/probe.h"
 #include "replay/query/describe.h"
 #include "replay/glsl/link.h"
-#include "replay/player/shaders/replacements.h"
+#include "replay/player/replacements.h"
 #include "replay/redraw/respell.h"
 
 #define MAX_EXPRESSION_BYTES 1024

@@ -1,6 +1,6 @@
 /* Names the stage of each piece of state, and the call that set it. */
 #include "core/gl/buffer.h"
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include "replay/analysis/state/state.h"
 #include <stdlib.h>
 #include <string.h>

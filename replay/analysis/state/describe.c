@@ -4,7 +4,7 @@
 #include "core/gl/state_table.h"
 #include "replay/player/external.h"
 #include "replay/player/names.h"
-#include "replay/player/portable/portable.h"
+#include "replay/player/portability.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
 #include "replay/query/targets.h"

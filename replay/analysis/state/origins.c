@@ -235,7 +235,7 @@ static void follow(const struct origin_view *view, const struct call_info *info)
 }
 
 struct origin_view origins_at(struct origins *origins, const struct player *player, uint32_t call) {
-    struct capture *capture = player->capture;
+    struct capture *capture = player_capture(player);
     uint32_t start = capture_frame_of(capture, call)->range_start;
     if (origins->start != start) {
         origins_finish(origins);
@@ -245,10 +245,10 @@ struct origin_view origins_at(struct origins *origins, const struct player *play
         const struct stored_call *stored = capture_call(capture, origins->next);
         const struct call_info *info = capture_signature(capture, origins->next)->info;
         origins->replaced = 0;
-        if (info && !stored->error && !map_get(&player->skipped_calls, origins->next))
+        if (info && !stored->error && !player_skips(player, origins->next))
             follow(&(struct origin_view){origins, capture, stored->context, origins->next}, info);
     }
-    return (struct origin_view){origins, capture, player->context->id, call};
+    return (struct origin_view){origins, capture, player_context_id(player), call};
 }
 
 void origins_finish(struct origins *origins) {

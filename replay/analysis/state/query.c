@@ -50,7 +50,7 @@ static bool recall(struct state_memory *memory, struct player *player, uint32_t 
     if (memory->previous.state && memory->previous.call == call)
         return true;
     player_seek(player, call + 1);
-    if (!player->context)
+    if (!player_has_context(player))
         return false;
     struct origin_view view = origins_at(&memory->origins, player, call);
     json_t *state = state_describe(player, &view);

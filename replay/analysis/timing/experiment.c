@@ -101,8 +101,7 @@ static void replay(struct experiment *experiment, struct player *player, bool us
 
 static void run_rounds(struct experiment *experiment, struct player *player, int rounds) {
     stopwatch_init(&experiment->stopwatch, player);
-    player->wrap_action = try_action;
-    player->wrap_data = experiment;
+    player_wrap_actions(player, try_action, experiment);
     experiment->replaced_textures = -1;
     while (experiment->stopwatch.rounds < rounds && !experiment->obstacle) {
         activity_note_done(experiment->stopwatch.rounds, rounds);
@@ -112,7 +111,7 @@ static void run_rounds(struct experiment *experiment, struct player *player, int
             replay(experiment, player, false);
         stopwatch_end_round(&experiment->stopwatch, rounds);
     }
-    player->wrap_action = NULL;
+    player_wrap_actions(player, NULL, NULL);
 }
 
 static json_t *describe_conclusion(const struct verdict *verdict, double whole) {

@@ -52,21 +52,20 @@ struct draw_timing timing_of_draw(const struct timings *timings, uint32_t draw) 
 
 bool timing_measure(struct player *player, struct stretch stretch, int rounds,
                     struct timings *timings) {
-    struct round round = {player->capture, timings, (size_t)rounds};
+    struct round round = {player_capture(player), timings, (size_t)rounds};
     *timings =
         (struct timings){.stretch = stretch,
                          .samples = calloc(stretch.draw_count * round.rounds + 1, sizeof(float))};
     if (!timings->samples)
         return false;
     stopwatch_init(&timings->stopwatch, player);
-    player->wrap_action = time_action;
-    player->wrap_data = &round;
+    player_wrap_actions(player, time_action, &round);
     while (timings->stopwatch.rounds < rounds) {
         for (size_t i = 0; i < stretch.frame_count; i++)
             player_seek(player, stretch.frames[i].end_call);
         player_reset(player);
         stopwatch_end_round(&timings->stopwatch, rounds);
     }
-    player->wrap_action = NULL;
+    player_wrap_actions(player, NULL, NULL);
     return true;
 }

@@ -222,8 +222,7 @@ double *table_count_pixels(const struct table *table, struct player *player) {
     if (!counter.column)
         return NULL;
     player_reset(player);
-    player->wrap_action = count_action;
-    player->wrap_data = &counter;
+    player_wrap_actions(player, count_action, &counter);
     for (size_t i = 0; i < table->stretch.draw_count; i++) {
         const struct table_row *row = &table->rows[i];
         const struct draw *draw = &draws[row->index];
@@ -235,7 +234,7 @@ double *table_count_pixels(const struct table *table, struct player *player) {
         player_seek(player, draw->call + 1);
         drop_image(&counter);
     }
-    player->wrap_action = NULL;
+    player_wrap_actions(player, NULL, NULL);
     player_reset(player);
     bytes_finish(&counter.texels);
     table_add_up(table, counter.column);

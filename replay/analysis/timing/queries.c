@@ -32,10 +32,11 @@ int timing_requested_rounds(struct workspace *workspace, int fewest) {
 }
 
 json_t *timing_describe_method(const struct player *player, const struct stopwatch *stopwatch) {
-    return json_pack("{s:o,s:s,s:o,s:i,s:i}", "renderer", describe_text(player->host->renderer),
-                     "method", stopwatch->method == TIMING_QUERIES ? "timer_queries" : "cpu_clock",
-                     "reason", describe_text(*stopwatch->reason ? stopwatch->reason : NULL),
-                     "rounds", stopwatch->rounds, "discarded_rounds", stopwatch->discarded_rounds);
+    return json_pack("{s:o,s:s,s:o,s:i,s:i}", "renderer",
+                     describe_text(player_host(player)->renderer), "method",
+                     stopwatch->method == TIMING_QUERIES ? "timer_queries" : "cpu_clock", "reason",
+                     describe_text(*stopwatch->reason ? stopwatch->reason : NULL), "rounds",
+                     stopwatch->rounds, "discarded_rounds", stopwatch->discarded_rounds);
 }
 
 json_t *timing_describe_microseconds(double value) {

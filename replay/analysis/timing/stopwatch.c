@@ -74,7 +74,7 @@ static bool queries_are_sane(char *reason, size_t size) {
 }
 
 void stopwatch_init(struct stopwatch *stopwatch, struct player *player) {
-    const struct host *host = player->host;
+    const struct host *host = player_host(player);
     player_reset(player);
     EGLContext context = host_create_context(host, EGL_NO_CONTEXT);
     *stopwatch = (struct stopwatch){.method = TIMING_CPU_CLOCK,

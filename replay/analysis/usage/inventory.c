@@ -35,7 +35,7 @@ static json_t *describe_item(struct workspace *workspace, const struct frame *fr
     const struct resource *resource = survey_resource(workspace->survey, index);
     bool is_deleted = resource->last_call < frame->end_call;
     json_t *now = NULL;
-    if (!is_deleted && player->context && player->context->group->id == resource->group)
+    if (!is_deleted && player_has_context(player) && player_group_id(player) == resource->group)
         now = resources_describe_named(player, resource->kind, resource->name);
     if (!now && !resource->description)
         return NULL;

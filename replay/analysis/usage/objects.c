@@ -1,6 +1,5 @@
 /* The survey's resources: when each lived, what it was, and what used it. */
 #include "core/api/call_size.h"
-#include "replay/player/execute.h"
 #include "replay/player/names.h"
 #include "replay/query/resources.h"
 #include "replay/analysis/usage/survey.h"
@@ -23,12 +22,12 @@ static uint64_t key_of(uint32_t group, enum object_kind kind, GLuint name) {
 uint32_t survey_meet(struct survey *survey, struct player *player, enum object_kind kind,
                      GLuint host_name) {
     GLuint name = is_surveyed(kind) ? names_in_capture(player, kind, host_name) : 0;
-    uint32_t group = player->context->group->id, call = player->position - 1;
+    uint32_t group = player_group_id(player), call = player_position(player) - 1;
     if (!name)
         return NO_RESOURCE;
     uint32_t latest = (uint32_t)map_get(&survey->latest, key_of(group, kind, name)) - 1,
-             range_start = capture_frame_of(player->capture, call)->range_start;
-    map_put(&survey->groups, player->context->id, (uint64_t)group + 1);
+             range_start = capture_frame_of(player_capture(player), call)->range_start;
+    map_put(&survey->groups, player_context_id(player), (uint64_t)group + 1);
     for (uint32_t i = latest; i != NO_RESOURCE; i = survey_resource(survey, i)->namesake) {
         struct resource *known = survey_resource(survey, i);
         bool is_deleted = known->last_call != NO_CALL,
@@ -40,7 +39,7 @@ uint32_t survey_meet(struct survey *survey, struct player *player, enum object_k
         if (known->host_name != host_name)
             continue;
         /* A deleted object lives on while something is bound to it. */
-        known->last_call = is_deleted ? player->position : NO_CALL;
+        known->last_call = is_deleted ? player_position(player) : NO_CALL;
         return i;
     }
     bytes_append(
@@ -79,7 +78,7 @@ void survey_note_deleted(struct survey *survey, struct player *player, const str
         if (resource == NO_RESOURCE)
             continue;
         describe_again(player, survey_resource(survey, resource));
-        survey_resource(survey, resource)->last_call = player->position;
+        survey_resource(survey, resource)->last_call = player_position(player);
     }
 }
 
@@ -90,23 +89,21 @@ void survey_note_named(struct survey *survey, struct player *player, const struc
     }
 }
 
-void survey_end_range(struct survey *survey, struct player *player) {
-    uint32_t range_start = capture_frame_of(player->capture, player->position - 1)->range_start;
-    for (int group = 0; group < player->group_count; group++) {
-        for (int i = 0; i < player->context_count; i++) {
-            if (player->contexts[i].group != &player->groups[group])
-                continue;
-            player_make_current(player, player->contexts[i].id, 0, 0);
+static void describe_survivors(struct player *player, void *data) {
+    struct survey *survey = data;
+    uint32_t range_start =
+        capture_frame_of(player_capture(player), player_position(player) - 1)->range_start;
+    for (size_t i = ARRAY_COUNT(struct resource, survey->resources); i--;) {
+        struct resource *resource = survey_resource(survey, (uint32_t)i);
+        if (resource->range_start != range_start)
             break;
-        }
-        for (size_t i = ARRAY_COUNT(struct resource, survey->resources); player->context && i--;) {
-            struct resource *resource = survey_resource(survey, (uint32_t)i);
-            if (resource->range_start != range_start)
-                break;
-            if (resource->group == player->context->group->id && resource->last_call == NO_CALL)
-                describe_again(player, resource);
-        }
+        if (resource->group == player_group_id(player) && resource->last_call == NO_CALL)
+            describe_again(player, resource);
     }
+}
+
+void survey_end_range(struct survey *survey, struct player *player) {
+    player_visit_groups(player, describe_survivors, survey);
 }
 
 uint32_t survey_lookup(const struct survey *survey, const struct capture *capture,

@@ -53,7 +53,8 @@ uint32_t survey_find_target(struct survey *survey, struct player *player, struct
     GLuint framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     bindings_enter(&bindings);
     int count = targets_list(player, targets);
-    identity[count][0] = !framebuffer && player->draw ? player->draw->id : 0;
+    identity[count][0] =
+        !framebuffer && player_draw_surface(player) ? player_draw_surface(player)->id : 0;
     for (int i = 0; i < count; i++) {
         const struct image *image = &targets[i].image;
         uint32_t resource = survey_meet(survey, player, object_kind_of(image->target), image->name);

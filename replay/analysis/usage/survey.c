@@ -79,8 +79,7 @@ static uint32_t collect_uses(struct walk *walk, uint32_t index) {
     struct call call = walk->decoded.call;
     GLuint programs[PROGRAM_MAX_STAGES];
     uint32_t flags = call.info->flags, program = NO_RESOURCE;
-    bool runs =
-        !capture_call(player->capture, index)->error && !map_get(&player->skipped_calls, index);
+    bool runs = !capture_call(player_capture(player), index)->error && !player_skips(player, index);
     for (int i = 0; i < call.info->arg_count; i++) {
         enum object_kind kind = call_object_kind(&call, i);
         if (kind && call.info->args[i].shape == SHAPE_SCALAR)
@@ -125,7 +124,7 @@ static void visit_draw(struct walk *walk, const struct frame *frame, uint32_t in
                        bool is_readable) {
     struct survey *survey = walk->survey;
     struct surveyed_draw draw = {.program = NO_RESOURCE, .vertices = -1, .instances = -1};
-    uint32_t flags = capture_signature(walk->player->capture, index)->info->flags;
+    uint32_t flags = capture_signature(player_capture(walk->player), index)->info->flags;
     bool has_target = is_readable && !(flags & CALL_DISPATCH);
     if (is_readable)
         draw.program = collect_uses(walk, index);
@@ -165,17 +164,17 @@ static bool is_unannounced_write(const struct capture *capture, const struct fra
 
 static void visit_call(struct walk *walk, const struct frame *frame, uint32_t index) {
     struct player *player = walk->player;
-    const struct stored_call *stored = capture_call(player->capture, index);
-    const struct call_info *info = capture_signature(player->capture, index)->info;
+    const struct stored_call *stored = capture_call(player_capture(player), index);
+    const struct call_info *info = capture_signature(player_capture(player), index)->info;
     bool is_readable =
-        info && player->context &&
+        info && player_has_context(player) &&
         (info->flags & (CALL_ACTION | CALL_TRANSFERS) || names_objects(info)) &&
-        capture_decode(player->capture, index, info->flags & CALL_DELETES ? CALL_MAX_DATA : 0,
-                       &walk->decoded);
-    bool runs = is_readable && !stored->error && !map_get(&player->skipped_calls, index);
+        capture_decode(player_capture(player), index,
+                       info->flags & CALL_DELETES ? CALL_MAX_DATA : 0, &walk->decoded);
+    bool runs = is_readable && !stored->error && !player_skips(player, index);
     if (info && info->flags & CALL_ACTION && !stored->is_own)
         visit_draw(walk, frame, index, is_readable);
-    else if (runs && (stored->is_own ? is_unannounced_write(player->capture, frame, index)
+    else if (runs && (stored->is_own ? is_unannounced_write(player_capture(player), frame, index)
                                      : info->flags & CALL_TRANSFERS))
         collect_uses(walk, index);
     else if (runs && info->flags & CALL_DELETES)
@@ -183,7 +182,7 @@ static void visit_call(struct walk *walk, const struct frame *frame, uint32_t in
     if (is_readable)
         gl_take_error();
     player_seek(player, index + 1);
-    if (runs && player->context && !(info->flags & (CALL_DELETES | CALL_NOT_REPLAYED)))
+    if (runs && player_has_context(player) && !(info->flags & (CALL_DELETES | CALL_NOT_REPLAYED)))
         survey_note_named(walk->survey, player, &walk->decoded.call);
     walk->is_target_known &= !call_may_change_target(info);
 }
@@ -204,7 +203,7 @@ static bool has_indirect_draws(const struct capture *capture) {
 }
 
 static void walk_frames(struct walk *walk) {
-    const struct capture *capture = walk->player->capture;
+    const struct capture *capture = player_capture(walk->player);
     const struct frame *frame = ARRAY_OF(struct frame, capture->frames),
                        *last = frame + ARRAY_COUNT(struct frame, capture->frames) - 1;
     for (; frame <= last; frame++) {
@@ -232,13 +231,11 @@ const struct survey *survey_get(struct workspace *workspace) {
     survey->labels = json_object();
     player_reset(player);
     /* What a replay without draws finds wrong, such as the pixels that it reads, is no news. */
-    struct notices notices = player->notices;
-    player->notices = (struct notices){0};
-    player->wrap_action = has_indirect_draws(workspace->capture) ? NULL : leave_out;
+    struct notices notices = player_set_notices_aside(player);
+    player_wrap_actions(player, has_indirect_draws(workspace->capture) ? NULL : leave_out, NULL);
     walk_frames(&walk);
-    player->wrap_action = NULL;
-    notices_finish(&player->notices);
-    player->notices = notices;
+    player_wrap_actions(player, NULL, NULL);
+    player_restore_notices(player, notices);
     decoded_call_finish(&walk.decoded);
     bytes_finish(&walk.uses);
     bytes_finish(&walk.scratch);

@@ -1,6 +1,6 @@
 /* jgfx buffer. */
 #include "core/base/message.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/commands/print_table.h"
 #include "replay/query/describe.h"

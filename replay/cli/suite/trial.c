@@ -46,7 +46,7 @@ _Noreturn static void be_child(const char *path, json_t *request, suite_replay r
         progress_begin(workspace.capture, channels->progress[1]);
         if (edit_options_apply(&workspace, request)) {
             if (query_player(&workspace))
-                workspace.player->is_careful = true;
+                player_set_careful(workspace.player, true);
             code = replay(&workspace, request, &answer);
         }
         progress_end();

@@ -1,9 +1,9 @@
 set(support contents.c contexts.c programs.c run.c)
 # jgfx's own files that the support code uses. They may include only each other, libc, EGL and GLES.
 set(shared
-    core/base/bytes core/gl/bindings core/gl/buffer core/gl/gl core/gl/image core/gl/image_sample
-    core/gl/own_program core/gl/picture core/gl/pixel_codec core/gl/pixel_format
-    core/gl/texture_target replay/player/buffer_write replay/player/host replay/player/image_write)
+    core/base/bytes core/gl/bindings core/gl/buffer core/api/gl core/gl/image core/gl/image_sample
+    core/gl/own_program core/gl/picture core/api/pixel_codec core/gl/pixel_format
+    core/api/texture_target replay/player/buffer_write replay/player/host replay/player/image_write)
 
 set(embedded)
 set(embedded_paths)

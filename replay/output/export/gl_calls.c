@@ -1,6 +1,6 @@
 /* A GL call as a statement, under the name that the most drivers know. */
 #include "replay/output/export/export.h"
-#include "replay/player/portable/implicit_samples.h"
+#include "replay/player/portability.h"
 
 static const char *const generators[OBJECT_KIND_COUNT] = {
     [OBJECT_BUFFER] = "glGenBuffers",

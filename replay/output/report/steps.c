@@ -183,6 +183,6 @@ json_t *query_steps(struct workspace *workspace) {
     if (walk.records.failed)
         return query_fail(workspace, "out of memory.");
     return json_pack("{s:I,s:o,s:o}", "steps", (json_int_t)done, "renderer",
-                     describe_text(workspace->player->host->renderer), "notices",
+                     describe_text(player_host(workspace->player)->renderer), "notices",
                      query_notices(workspace));
 }

@@ -1,5 +1,5 @@
 /* Bindings, and the deletions that undo them. */
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include "replay/output/rewrite/model.h"
 
 uint32_t model_binding_slot(struct model *model, GLenum target) {

@@ -1,6 +1,6 @@
 /* The storage and contents of textures, renderbuffers and surfaces. Contents hold levels, levels
  * hold images, and images hold the rectangles that were uploaded. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "core/gl/pixel_format.h"
 #include "replay/output/rewrite/model.h"
 

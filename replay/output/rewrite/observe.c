@@ -64,7 +64,7 @@ static void replay_all(struct workspace *workspace) {
 }
 
 static json_t *see_crash(struct workspace *workspace, json_t *question) {
-    workspace->player->is_careful = field_is_true(question, "careful");
+    player_set_careful(workspace->player, field_is_true(question, "careful"));
     replay_all(workspace);
     return json_object();
 }
@@ -77,13 +77,12 @@ static bool is_asked_for(const struct capture *capture, const json_t *question, 
             field_integer(question, "frame") == frame->number);
 }
 
-static const struct stored_notice *first_error(const struct player *player,
-                                               const json_t *question) {
-    for (size_t i = 0; i < ARRAY_COUNT(struct stored_notice, player->notices.list); i++) {
+static const struct stored_notice *first_error(struct player *player, const json_t *question) {
+    for (size_t i = 0; i < ARRAY_COUNT(struct stored_notice, player_notices(player)->list); i++) {
         const struct stored_notice *notice =
-            &ARRAY_OF(struct stored_notice, player->notices.list)[i];
+            &ARRAY_OF(struct stored_notice, player_notices(player)->list)[i];
         if (strcmp(notice->code, notice_code(NOTICE_REPLAY_ERROR)) == 0 &&
-            is_asked_for(player->capture, question, notice->call))
+            is_asked_for(player_capture(player), question, notice->call))
             return notice;
     }
     return NULL;
@@ -101,7 +100,7 @@ static uint32_t find_error(struct workspace *workspace, const json_t *question) 
     const struct stored_notice *notice = first_error(workspace->player, question);
     uint32_t call = notice ? notice->call : NO_CALL;
     player_reset(workspace->player);
-    notices_finish(&workspace->player->notices);
+    notices_finish(player_notices(workspace->player));
     return call;
 }
 
@@ -124,10 +123,9 @@ static json_t *see_error(struct workspace *workspace, json_t *question) {
     bool failed_on_device = stored->error;
     stored->error = GL_NO_ERROR;
     player_seek(player, call);
-    struct notices earlier = player->notices;
-    player->notices = (struct notices){0};
+    struct notices earlier = player_set_notices_aside(player);
     *reason = '\0';
-    if (player->context && gl_has_extension("GL_KHR_debug")) {
+    if (player_has_context(player) && gl_has_extension("GL_KHR_debug")) {
         gl.DebugMessageCallback(hear, reason);
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
@@ -140,8 +138,7 @@ static json_t *see_error(struct workspace *workspace, json_t *question) {
         : failed_on_device
             ? json_pack("{s:I}", "call", (json_int_t)call)
             : query_fail(workspace, "call %u raised no GL error, on the device or here.", call);
-    notices_finish(&player->notices);
-    player->notices = earlier;
+    player_restore_notices(player, earlier);
     return sighting;
 }
 
@@ -167,11 +164,11 @@ static json_t *see_finding(struct workspace *workspace, json_t *question) {
 }
 
 /* Reads are left out: they differ or not by the device's hashes, which a trial may have dropped. */
-static json_t *list_notices(const struct player *player) {
+static json_t *list_notices(struct player *player) {
     json_t *messages = json_object();
-    for (size_t i = 0; i < ARRAY_COUNT(struct stored_notice, player->notices.list); i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(struct stored_notice, player_notices(player)->list); i++) {
         const struct stored_notice *notice =
-            &ARRAY_OF(struct stored_notice, player->notices.list)[i];
+            &ARRAY_OF(struct stored_notice, player_notices(player)->list)[i];
         json_t *text = describe_text(notice->message);
         if (strcmp(notice->code, notice_code(NOTICE_READ_DIFFERS)) != 0)
             json_object_set(messages, json_string_value(text), json_true());

@@ -38,7 +38,8 @@ static uint64_t hash_draw(struct workspace *workspace, uint32_t index, uint64_t 
     struct decoded_call decoded = {0};
     struct bytes uses = {0};
     player_seek(workspace->player, index + 1);
-    if (workspace->player->context && capture_decode(workspace->capture, index, 0, &decoded)) {
+    if (player_has_context(workspace->player) &&
+        capture_decode(workspace->capture, index, 0, &decoded)) {
         uses_collect(&decoded.call, &uses);
         if (!(decoded.call.info->flags & CALL_DISPATCH) &&
             !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) &&
@@ -57,13 +58,8 @@ static uint64_t hash_draw(struct workspace *workspace, uint32_t index, uint64_t 
     return hash;
 }
 
-/* A read into a buffer leaves the player's hash as it was. */
 static uint64_t hash_read(struct player *player, uint32_t index, uint64_t hash) {
-    player_seek(player, index);
-    if (player->context)
-        player->context->read_hash = 0;
-    player_seek(player, index + 1);
-    return player->context ? hash_bytes(&hash, sizeof hash, player->context->read_hash) : hash;
+    return hash_bytes(&hash, sizeof hash, player_hash_read(player, index));
 }
 
 static bool parts_passes(const struct capture *capture, uint32_t draw, uint32_t next) {

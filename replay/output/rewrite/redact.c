@@ -1,5 +1,5 @@
 /* Puts patterns in place of secret data, and takes out paths and what the device showed. */
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "core/format/record.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/rewrite.h"

@@ -1,7 +1,7 @@
 #include "replay/player/portable/affected.h"
 #include "core/gl/program_interface.h"
 #include "core/gl/uses.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/damage.h"
 #include "replay/player/portable/portable.h"
 #include <ctype.h>

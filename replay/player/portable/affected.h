@@ -1,7 +1,7 @@
 /* Ties each notice to the draws that it affects. A notice is about the object that is being
  * restored, or else the one that its subject names first, as in "texture 9". */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 /* Around each call, whether or not it is executed. `info` is NULL for an unknown call. */
 void affected_begin_call(struct player *player);

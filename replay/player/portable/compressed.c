@@ -1,7 +1,7 @@
 #include "replay/player/portable/compressed.h"
 #include "core/gl/decoded_format.h"
-#include "core/gl/pixel_codec.h"
-#include "replay/player/names.h"
+#include "core/api/pixel_codec.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/portable.h"
 
 struct region {

@@ -1,7 +1,7 @@
 /* Stands in for compressed formats that this driver lacks, with the pixels that the device decoded
  * if the capture has them, and otherwise with magenta. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 /* These are false if nothing is left to do. */
 bool compressed_adapt(struct player *player, struct call *call);

@@ -1,6 +1,6 @@
 /* Which notices stand against each object, by the capture's names. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 /* What else a notice can be about, as kinds of object. */
 enum {

@@ -1,4 +1,4 @@
-#include "replay/player/portable/functions.h"
+#include "replay/player/portability.h"
 #include "replay/player/host.h"
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Fills, binds and resolves the shadow of a framebuffer with implicit samples. */
-#include "replay/player/execute.h"
+#include "replay/player/state/state.h"
 #include "replay/player/image_write.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/implicit_samples.h"
 #include "replay/player/portable/samples.h"
 

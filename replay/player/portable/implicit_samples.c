@@ -1,6 +1,6 @@
 #include "replay/player/portable/implicit_samples.h"
-#include "replay/player/names.h"
-#include "replay/player/portable/functions.h"
+#include "replay/player/state/name_tables.h"
+#include "replay/player/portability.h"
 #include "replay/player/portable/portable.h"
 #include <string.h>
 

@@ -2,10 +2,9 @@
  * seems to on the device. Draws go to a multisampled shadow, which is filled from those images when
  * a pass begins and resolved into them when it ends. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/portability.h"
+#include "replay/player/state/state.h"
 
-/* Without the extension, a driver takes glRenderbufferStorageMultisampleEXT for the core call. */
-bool implicit_is_on_device(const struct capture *capture);
 /* Before any GL call: ends the pass if the call would flush it on the device. */
 void implicit_adapt(struct player *player, struct call *call);
 void implicit_follow_pseudo_call(struct player *player, const struct call *call);

@@ -1,7 +1,7 @@
 #include "replay/player/portable/layouts.h"
 #include "core/base/hash.h"
 #include "core/gl/program_interface.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include <stdlib.h>
 #include <string.h>
 

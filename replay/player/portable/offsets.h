@@ -1,7 +1,7 @@
 /* Takes buffer offsets that are too finely aligned for this driver. A block's binding starts a
  * little early, and a buffer texture gets a buffer of its own; staging.c supplies each draw. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 struct moved_texture_buffer {
     GLuint buffer, copy; /* `buffer` is 0 once the program has deleted it */

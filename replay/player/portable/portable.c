@@ -63,11 +63,6 @@ void portable_settle(struct player *player) {
         implicit_resolve(player);
 }
 
-void portable_finish_context(struct portable_context *context) {
-    map_finish(&context->remainders);
-    map_finish(&context->implicit_samples);
-}
-
 void portable_reset(struct player *player) {
     for (int i = 0; i < player->group_count; i++) {
         struct portable_group *group = &player->groups[i].portable;

@@ -3,7 +3,8 @@
 #pragma once
 #include "core/gl/buffer.h"
 #include "core/gl/uses.h"
-#include "replay/player/player.h"
+#include "replay/player/portability.h"
+#include "replay/player/state/state.h"
 
 #define PORTABLE_MAX_PROGRAMS 6
 
@@ -18,14 +19,8 @@ void portable_end_action(struct player *player);
 void portable_settle(struct player *player);
 /* Before an object is deleted. */
 void portable_forget(struct player *player, enum object_kind kind, GLuint name);
-void portable_finish_context(struct portable_context *context);
 /* Before the groups are destroyed. */
 void portable_reset(struct player *player);
-
-/* The image and the binding as the program knows them, in place of their substitutes. */
-struct image portable_program_image(const struct player *player, const struct image *image);
-struct indexed_buffer portable_program_binding(const struct player *player, GLenum target,
-                                               GLuint index);
 
 /* Shared among the fixes. */
 

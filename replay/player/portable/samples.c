@@ -1,5 +1,5 @@
 #include "replay/player/portable/samples.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/portable.h"
 
 GLint samples_limit(GLenum target, GLenum format) {

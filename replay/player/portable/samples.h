@@ -1,6 +1,6 @@
 /* Asks for no more samples than this driver has. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 void samples_adapt(struct player *player, struct call *call);
 /* The most that an image of this target and format can have. */

@@ -1,5 +1,5 @@
 #include "replay/player/portable/staging.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/layouts.h"
 #include "replay/player/portable/offsets.h"
 #include "replay/player/portable/portable.h"

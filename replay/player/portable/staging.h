@@ -1,7 +1,7 @@
 /* Gives a draw copies of the buffer ranges that this driver cannot use where they lie, or as they
  * are laid out, and afterwards carries back what the shaders wrote. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 void staging_begin(struct player *player, const struct call *call);
 void staging_end(struct player *player);

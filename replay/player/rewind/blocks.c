@@ -1,6 +1,6 @@
 /* Keeps the shared objects that the capture restores, so that a texture is uploaded and a program
  * linked only once. */
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #include "core/gl/buffer.h"
 #include "core/gl/program_interface.h"
 #include "core/gl/state_table.h"
-#include "core/gl/texture_target.h"
-#include "replay/player/execute.h"
-#include "replay/player/names.h"
+#include "core/api/texture_target.h"
+#include "replay/player/state/state.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/rewind/history.h"
 #include <fnmatch.h>
 #include <string.h>

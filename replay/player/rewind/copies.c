@@ -1,8 +1,8 @@
 #include "replay/player/rewind/copies.h"
 #include "core/base/hash.h"
 #include "core/gl/image.h"
-#include "core/gl/pixel_codec.h"
-#include "replay/player/execute.h"
+#include "core/api/pixel_codec.h"
+#include "replay/player/state/state.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Copies, on the GPU, of all that a buffer, a texture, a renderbuffer or a window holds. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 struct copy;
 

@@ -1,5 +1,5 @@
 /* What it takes to undo each call before the player's position, apart from writes to contents. */
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/rewind/setters.h"
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Follows objects as calls make and delete them. */
 #include "core/base/hash.h"
-#include "replay/player/execute.h"
-#include "replay/player/names.h"
+#include "replay/player/state/state.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Moves the player back to a checkpoint, and forward past draws whose results are kept. */
-#include "replay/player/execute.h"
+#include "replay/player/state/state.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>
 
@@ -118,7 +118,7 @@ static void follow_surface(struct player *player) {
 /* Contexts and surfaces are told by what the call did to the player. */
 static void execute_host_call(struct player *player, enum call_id id) {
     int contexts = player->context_count, surfaces = player->surface_count;
-    execute_call(player);
+    player->hooks->execute(player);
     if (player->history->block)
         player->history->block->is_reusable = false;
     if (player->context_count > contexts)
@@ -149,7 +149,7 @@ static void step(struct player *player, uint32_t end, bool skips_draws) {
     else if (id == CALL_jgfxContext || id == CALL_jgfxSurface || id == CALL_jgfxCurrent)
         execute_host_call(player, id);
     else
-        execute_call(player);
+        player->hooks->execute(player);
     if (history->reshaped)
         writes_note_reshape(player);
     player->position++;
@@ -192,6 +192,6 @@ bool rewind_go_forward(struct player *player, uint32_t end) {
     if (history && history->is_broken)
         rewind_end(player);
     for (; player->position < end; player->position++)
-        execute_call(player);
+        player->hooks->execute(player);
     return true;
 }

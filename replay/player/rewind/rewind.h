@@ -1,7 +1,7 @@
 /* Makes seeks cheap over calls that have run once. docs/architecture.md describes the method.
  * Everything here may be called whether or not the player has a history. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 #define REWIND_DEFAULT_BUDGET ((size_t)256 << 20)
 

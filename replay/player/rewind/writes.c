@@ -1,7 +1,7 @@
 /* Tells which images and buffers a call may write to. */
 #include "core/gl/buffer.h"
-#include "replay/player/execute.h"
-#include "replay/player/names.h"
+#include "replay/player/state/state.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/rewind/history.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)

@@ -1,10 +1,10 @@
 #include "replay/player/shaders/relink.h"
 #include "core/base/hash.h"
 #include "core/format/record.h"
-#include "replay/player/names.h"
-#include "replay/glsl/initial_values.h"
+#include "replay/player/state/name_tables.h"
+#include "replay/player/shaders/initial_values.h"
 #include "replay/glsl/link.h"
-#include "replay/player/shaders/replacements.h"
+#include "replay/player/replacements.h"
 #include "replay/glsl/source.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "private.h"
 
 #include "core/gl/bindings.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "replay/player/buffer_write.h"
 #include "replay/player/image_write.h"
 #include <EGL/eglext.h>

@@ -1,6 +1,6 @@
 /* Shared among the support files. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include "replay/player/host.h"
 
 #include "support.h"

@@ -1,6 +1,6 @@
 /* The parts of the player that execute one call. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 
 /* Executes the call at player->position. */
 void execute_call(struct player *player);
@@ -23,17 +23,3 @@ void client_arrays_unbind(const struct client_binding *binding);
 
 /* jgfxRestoreImage. */
 bool restore_image(struct player *player, const struct call *call);
-
-void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface);
-void player_set_surface(struct player *player, uint32_t id, int width, int height,
-                        const struct surface_format *format);
-struct player_surface *player_find_surface(struct player *player, uint32_t id);
-/* False if the context could not be made current. It may be NULL. */
-bool player_switch(struct player *player, struct player_context *context,
-                   struct player_surface *draw, struct player_surface *read);
-/* Destroys the later ones, none of which may be current. Share groups stay. */
-void player_keep_only(struct player *player, int context_count, int surface_count);
-void player_delete_program_object(struct player *player, enum object_kind kind, GLuint host_name);
-void player_drop_client_arrays(struct player *player);
-void player_make_current(struct player *player, uint32_t context_id, uint32_t draw_id,
-                         uint32_t read_id);

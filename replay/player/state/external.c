@@ -1,8 +1,8 @@
-#include "replay/player/external.h"
+#include "replay/player/state/external_calls.h"
 #include "core/gl/image.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "core/gl/program_interface.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include <EGL/eglext.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The texture targets of OpenGL ES 3.2 and OES_EGL_image_external. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 
 #define TEXTURE_TARGET_COUNT 9
 

@@ -1,7 +1,6 @@
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "core/base/text.h"
-#include "replay/player/rewind/rewind.h"
-#include "replay/player/shaders/relink.h"
+#include "replay/glsl/repair.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,11 +14,15 @@ uint64_t names_find(struct player *player, enum object_kind kind, uint64_t name)
     return name >> 56 ? 0 : map_get(&names_table(player, kind)->to_host, object_key(kind, name));
 }
 
+const struct map *names_all(struct player *player, enum object_kind kind) {
+    return &names_table(player, kind)->to_host;
+}
+
 void names_set(struct player *player, enum object_kind kind, uint64_t name, uint64_t host_name) {
     struct name_table *table = names_table(player, kind);
     if (!name || name >> 56)
         return;
-    rewind_note_name(player, kind, name, host_name);
+    player->hooks->note_name(player, kind, name, host_name);
     map_put(&table->to_host, object_key(kind, name), host_name);
     if (host_name && kind != OBJECT_SYNC)
         map_put(&table->to_capture, object_key(kind, host_name), name);
@@ -58,7 +61,7 @@ struct linked_program *names_linked_program(struct player *player, GLuint progra
     return map_get_pointer(&player->context->group->programs, program);
 }
 
-static struct linked_program *find_or_add_program(struct player *player, GLuint name) {
+struct linked_program *names_add_program(struct player *player, GLuint name) {
     struct linked_program *program = names_linked_program(player, name);
     if (!program && (program = calloc(1, sizeof *program)) &&
         !map_put_pointer(&player->context->group->programs, name, program)) {
@@ -70,7 +73,7 @@ static struct linked_program *find_or_add_program(struct player *player, GLuint 
 
 /* A program that is in use outlives a link that fails. */
 static void follow_link(struct player *player, GLuint name, struct link_inputs inputs) {
-    struct linked_program *program = find_or_add_program(player, name);
+    struct linked_program *program = names_add_program(player, name);
     if (!program)
         return;
     program->attempted = inputs;
@@ -115,7 +118,7 @@ void names_follow_program_call(struct player *player, const struct call *call) {
         map_put(&group->compiled_calls, name, map_get(&group->source_calls, name));
         break;
     case CALL_glTransformFeedbackVaryings:
-        if ((program = find_or_add_program(player, name)))
+        if ((program = names_add_program(player, name)))
             program->varyings_call = player->position + 1;
         break;
     case CALL_glBindFragDataLocationEXT:
@@ -140,18 +143,6 @@ void names_follow_program_call(struct player *player, const struct call *call) {
     }
 }
 
-void names_begin_interface(struct player *player, GLuint name) {
-    GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
-    struct linked_program *program = host_name ? find_or_add_program(player, host_name) : NULL;
-    bytes_resize(&player->attributes, 0);
-    if (!program) {
-        player_notice(player, NOTICE_LINK_FAILED, "program %u does not exist here", name);
-        return;
-    }
-    map_finish(&program->slots);
-    relink_after_device(player, host_name, program);
-}
-
 bool names_has_rewritten_samplers(struct player *player, GLuint host_program) {
     const struct linked_program *program = names_linked_program(player, host_program);
     return program && program->repair && program->repair->external_samplers.count;
@@ -161,55 +152,4 @@ bool names_sampler_was_external(struct player *player, GLuint host_program,
                                 const char *uniform_name) {
     return names_has_rewritten_samplers(player, host_program) &&
            repair_was_external(names_linked_program(player, host_program)->repair, uniform_name);
-}
-
-static uint64_t slot_key(GLenum interface, GLint slot) {
-    return (uint64_t)interface << 32 | (GLuint)slot;
-}
-
-/* Attributes are moved to the device's locations, so that vertex arrays need no mapping. */
-static void place_attribute(struct player *player, GLuint program, GLint location,
-                            const char *name) {
-    GLint found = gl.GetAttribLocation(program, name);
-    bytes_append_varint(&player->attributes, (GLuint)location);
-    bytes_append(&player->attributes, name, strlen(name) + 1);
-    /* Bindings outlast the link and could clash with the program's own, so none is made in vain. */
-    if (found < 0 || found == location || player->attributes.failed)
-        return;
-    struct cursor placed = {player->attributes.data,
-                            player->attributes.data + player->attributes.size, false};
-    while (cursor_left(&placed)) {
-        GLuint index = (GLuint)cursor_varint(&placed);
-        gl.BindAttribLocation(program, index,
-                              cursor_take(&placed, strlen((const char *)placed.at) + 1));
-    }
-    relink_again(player, program, names_linked_program(player, program));
-    if (gl.GetAttribLocation(program, name) != location)
-        player_notice(player, NOTICE_NOT_RESTORED, "the location of attribute %s", name);
-}
-
-void names_add_resource(struct player *player, GLuint name, GLenum interface, GLint slot,
-                        const char *resource) {
-    GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
-    struct linked_program *program = names_linked_program(player, host_name);
-    if (!program || !gl_program_parameter(host_name, GL_LINK_STATUS))
-        return;
-    struct bytes renamed = {0};
-    repair_rename(program->repair, resource, &renamed);
-    resource = text_of(&renamed);
-    if (interface == GL_PROGRAM_INPUT) {
-        place_attribute(player, host_name, slot, resource);
-    } else {
-        GLint found = interface == GL_UNIFORM ? gl.GetUniformLocation(host_name, resource)
-                                              : (GLint)gl.GetUniformBlockIndex(host_name, resource);
-        map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
-        player->has_moved_slots |= found != slot;
-    }
-    bytes_finish(&renamed);
-}
-
-GLint names_host_slot(struct player *player, GLuint name, GLenum interface, GLint slot) {
-    const struct linked_program *program = names_linked_program(player, name);
-    uint64_t found = program ? map_get(&program->slots, slot_key(interface, slot)) : 0;
-    return found ? (GLint)((int64_t)found - 2) : -1;
 }

@@ -1,6 +1,6 @@
 /* Gives uniforms the values of the initializers that a repair took away. */
 #pragma once
-#include "replay/player/player.h"
+#include "replay/player/state/state.h"
 #include "replay/glsl/repair.h"
 
 /* Fills in the repair's `initial_values`, for `program`, which is linked from it. */

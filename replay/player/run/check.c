@@ -1,8 +1,8 @@
 /* Checks a call's pointers against what the driver will read and write. */
 #include "core/api/call_size.h"
-#include "core/gl/pixel_codec.h"
+#include "core/api/pixel_codec.h"
 #include "core/format/record.h"
-#include "replay/player/execute.h"
+#include "replay/player/run/execute.h"
 #include <string.h>
 
 /* Bounds a glGen*, whose names take memory that no data in the file stands behind. */

@@ -1,4 +1,4 @@
-#include "core/gl/texture_target.h"
+#include "core/api/texture_target.h"
 #include <stddef.h>
 
 const struct texture_target texture_targets[TEXTURE_TARGET_COUNT] = {

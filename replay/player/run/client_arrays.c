@@ -1,5 +1,5 @@
 /* Feeds a draw the client arrays that were recorded for it. */
-#include "replay/player/execute.h"
+#include "replay/player/run/execute.h"
 
 static void point_at(GLuint index, const struct vertex_attribute *attribute, const void *pointer) {
     GLuint bound = (GLuint)gl_integer(GL_ARRAY_BUFFER_BINDING);

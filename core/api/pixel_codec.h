@@ -1,6 +1,6 @@
 /* Converts between GL's transfer formats and the four 32-bit channels that a shader sees. */
 #pragma once
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* jgfxRestoreImage. */
-#include "replay/player/execute.h"
+#include "replay/player/run/execute.h"
 #include "replay/player/image_write.h"
-#include "replay/player/names.h"
+#include "replay/player/state/name_tables.h"
 #include "replay/player/portable/samples.h"
 
 bool restore_image(struct player *player, const struct call *call) {

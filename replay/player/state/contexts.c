@@ -1,32 +1,7 @@
-/* Seeks, and keeps the host's contexts and surfaces in step with the capture's. */
-#include "replay/player/player.h"
-#include "replay/player/execute.h"
-#include "replay/player/external.h"
-#include "replay/player/names.h"
-#include "replay/player/portable/portable.h"
-#include "replay/player/rewind/rewind.h"
-#include "replay/player/shaders/relink.h"
-#include "replay/player/shaders/replacements.h"
+/* Keeps the host's contexts and surfaces in step with the capture's. */
+#include "replay/player/state/external_calls.h"
+#include "replay/player/state/name_tables.h"
 #include <stdlib.h>
-
-static bool expects_seeks;
-
-void player_expect_seeks(void) {
-    expects_seeks = true;
-}
-
-struct player *player_create(struct capture *capture) {
-    const struct host *host = host_get();
-    struct player *player = host ? calloc(1, sizeof *player) : NULL;
-    if (player) {
-        player->capture = capture;
-        player->host = host;
-        player->keeps_history = expects_seeks;
-        player->copy_budget = REWIND_DEFAULT_BUDGET;
-        player->position = player->wanted_picture = player->picture.call = NO_CALL;
-    }
-    return player;
-}
 
 static void destroy_program(struct linked_program *program) {
     if (program)
@@ -66,7 +41,8 @@ void player_keep_only(struct player *player, int context_count, int surface_coun
         names_finish(&context->names);
         map_finish(&context->attached_layers);
         map_finish(&context->external_bindings);
-        portable_finish_context(&context->portable);
+        map_finish(&context->portable.remainders);
+        map_finish(&context->portable.implicit_samples);
         if (player->retired_count < PLAYER_MAX_RETIRED)
             player->retired[player->retired_count++] = context->handle;
         else
@@ -78,85 +54,12 @@ void player_keep_only(struct player *player, int context_count, int surface_coun
     player->is_restoring = player->has_lent_targets = false;
 }
 
-void player_reset(struct player *player) {
-    player_switch(player, NULL, NULL, NULL);
-    rewind_end(player);
-    portable_reset(player);
+void player_drop_contexts(struct player *player) {
     player_keep_only(player, 0, 0);
     while (player->retired_count)
         eglDestroyContext(player->host->display, player->retired[--player->retired_count]);
     while (player->group_count)
         finish_group(player, &player->groups[--player->group_count]);
-    player->has_moved_slots = false;
-    player->position = player->picture.call = NO_CALL;
-    player->counts.resets++;
-}
-
-void player_destroy(struct player *player) {
-    if (!player)
-        return;
-    player_reset(player);
-    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
-        bytes_finish(&player->client_arrays[i].data);
-    decoded_call_finish(&player->decoded);
-    bytes_finish(&player->scratch);
-    bytes_finish(&player->attributes);
-    relink_forget_repairs(player);
-    bytes_finish(&player->picture.pixels);
-    notices_finish(&player->notices);
-    map_finish(&player->skipped_calls);
-    replacements_finish(&player->replacements);
-    free(player);
-}
-
-static void restart(struct player *player, const struct frame *frame, bool keeps_history) {
-    player_reset(player);
-    player->position = frame->range_start;
-    if (keeps_history && !player->wrap_action)
-        rewind_begin(player);
-}
-
-void player_seek(struct player *player, uint32_t end) {
-    const struct frame *frame = capture_frame_of(player->capture, end - 1);
-    if (!frame)
-        return;
-    const struct frame *now = capture_frame_of(player->capture, player->position - 1);
-    bool is_in_range = now && now->range_start == frame->range_start;
-    bool goes_back = is_in_range &&
-                     (player->position > end || (player->has_lent_targets && !player->wrap_action));
-    player->keeps_history |= goes_back;
-    if (!is_in_range || (goes_back && !rewind_go_back(player, end)))
-        restart(player, frame, player->keeps_history);
-    if (!rewind_go_forward(player, end)) {
-        restart(player, frame, false);
-        rewind_go_forward(player, end);
-    }
-    portable_settle(player);
-}
-
-void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data) {
-    player_seek(player, index);
-    player->wrap_action = wrapper;
-    player->wrap_data = data;
-    player_seek(player, index + 1);
-    player->wrap_action = NULL;
-}
-
-void player_borrow_targets(struct player *player) {
-    player->has_lent_targets = true;
-    rewind_note_lent_targets(player);
-}
-
-const struct picture *player_frame_picture(struct player *player, const struct frame *frame) {
-    if (frame->present_call == NO_CALL)
-        return NULL;
-    if (player->picture.call != frame->present_call) {
-        player_seek(player, frame->present_call);
-        player->wanted_picture = frame->present_call;
-        player_seek(player, frame->present_call + 1);
-        player->wanted_picture = NO_CALL;
-    }
-    return player->picture.call == frame->present_call ? &player->picture : NULL;
 }
 
 static bool bind_current(const struct player *player) {
@@ -303,4 +206,15 @@ void player_make_current(struct player *player, uint32_t context_id, uint32_t dr
     /* A thread with no context, which can make only EGL calls, is no reason to let go of one. */
     if (context_id && (!player_switch(player, context, draw, read) || !context))
         player_notice(player, NOTICE_NOT_RESTORED, "context %u", context_id);
+}
+
+void player_visit_groups(struct player *player, void (*visit)(struct player *player, void *data),
+                         void *data) {
+    for (int group = 0; group < player->group_count; group++) {
+        int i = 0;
+        while (i < player->context_count && player->contexts[i].group != &player->groups[group])
+            i++;
+        if (i < player->context_count && player_switch(player, &player->contexts[i], NULL, NULL))
+            visit(player, data);
+    }
 }

@@ -1,12 +1,12 @@
 /* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
-#include "replay/player/execute.h"
+#include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
 #include "core/gl/program_interface.h"
 #include "replay/player/activity.h"
-#include "replay/player/external.h"
-#include "replay/player/names.h"
+#include "replay/player/state/external_calls.h"
+#include "replay/player/shaders/interface.h"
 #include "replay/player/portable/affected.h"
-#include "replay/player/portable/functions.h"
+#include "replay/player/portability.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
 #include <stdio.h>
@@ -52,9 +52,9 @@ static bool map_argument(struct player *player, struct call *call, int index) {
     if (player->has_moved_slots &&
         (arg->type == VALUE_LOCATION || arg->type == VALUE_BLOCK_INDEX)) {
         GLuint program = index ? (GLuint)call->args[0].u : program_for_stage(GL_ACTIVE_PROGRAM);
-        value->i = names_host_slot(player, program,
-                                   arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
-                                   (GLint)value->i);
+        value->i = interface_host_slot(player, program,
+                                       arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
+                                       (GLint)value->i);
         return value->i >= 0;
     }
     return true;

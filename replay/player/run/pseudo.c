@@ -1,9 +1,9 @@
 /* Executes the pseudo-calls: what a capture holds besides GL calls. */
 #include "core/gl/picture.h"
 #include "replay/player/buffer_write.h"
-#include "replay/player/execute.h"
-#include "replay/player/external.h"
-#include "replay/player/names.h"
+#include "replay/player/run/execute.h"
+#include "replay/player/state/external_calls.h"
+#include "replay/player/shaders/interface.h"
 
 static void read_picture(struct player *player, const struct call *call) {
     struct picture *picture = &player->picture;
@@ -88,16 +88,16 @@ static void execute_in_context(struct player *player, const struct call *call) {
         keep_client_array(player, call);
         break;
     case CALL_jgfxLinked:
-        names_begin_interface(player, (GLuint)args[0].u);
+        interface_begin(player, (GLuint)args[0].u);
         break;
     case CALL_jgfxInterface:
-        names_add_resource(player, (GLuint)args[0].u, (GLenum)args[1].u, (GLint)args[2].i,
-                           call_text(call, 3));
+        interface_add_resource(player, (GLuint)args[0].u, (GLenum)args[1].u, (GLint)args[2].i,
+                               call_text(call, 3));
         break;
     case CALL_jgfxReadResult:
-        player->reads_compared++;
+        player->counts.reads_compared++;
         if (args[0].u != player->context->read_hash && !player->has_lent_targets) {
-            player->reads_differing++;
+            player->counts.reads_differing++;
             player_notice(player, NOTICE_READ_DIFFERS, "glReadPixels");
         }
         break;

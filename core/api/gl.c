@@ -1,4 +1,4 @@
-#include "core/gl/gl.h"
+#include "core/api/gl.h"
 #include <string.h>
 
 struct gl_api gl;

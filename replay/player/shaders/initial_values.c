@@ -1,6 +1,6 @@
 /* An initializer can call any built-in function, so the driver works it out, in a compute shader
  * that stores each component. */
-#include "replay/glsl/initial_values.h"
+#include "replay/player/shaders/initial_values.h"
 #include "core/gl/program_interface.h"
 #include "replay/glsl/link.h"
 #include "replay/glsl/syntax.h"

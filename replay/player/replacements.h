@@ -26,9 +26,8 @@ const struct replacement *replacement_find(struct player *player, GLuint program
 bool replacement_append_source(struct player *player, GLenum stage, struct bytes *source);
 /* Takes an array of them. */
 void replacements_finish(struct bytes *replacements);
+/* Takes over the array, in place of the earlier one, and resets the player if either has any. */
+void replacements_set(struct player *player, struct bytes replacements);
 
-/* For a program that has just been linked as on the device. `links` links it from a repair. Gives
- * the repair that is to run from now on, or NULL to go back to the program's own shaders.
- * `was_tried` tells whether the program must be linked again. */
-const struct repair *replacements_try(struct player *player, GLuint program,
-                                      const struct repair_host *host, bool *was_tried);
+/* Appends the source that a call gave, byte for byte. False if it gave none. */
+bool relink_append_source(struct player *player, uint32_t call, struct bytes *source);
