@@ -1,5 +1,6 @@
 /* jgfx-inspect's command line. */
 #include "inspector/client/login.h"
+#include "core/base/message.h"
 #include "inspector/panels/diff.h"
 #include "inspector/shell/application.h"
 #include "inspector/shell/shell.h"
@@ -37,7 +38,7 @@ struct arguments {
 };
 
 static _Noreturn void refuse(const char *problem) {
-    fprintf(stderr, "jgfx-inspect: %s. Try jgfx-inspect --help.\n", problem);
+    message("%s. Try jgfx-inspect --help.", problem);
     exit(EXIT_TROUBLE);
 }
 
@@ -114,8 +115,7 @@ static bool find_server(char path[PATH_MAX]) {
     memcpy(slash ? slash + 1 : path, "jgfx", sizeof "jgfx");
     if (access(path, X_OK) == 0)
         return true;
-    fprintf(stderr, "jgfx-inspect: cannot start %s: %s. It belongs beside jgfx-inspect.\n", path,
-            strerror(errno));
+    message("cannot start %s: %s. It belongs beside jgfx-inspect.", path, strerror(errno));
     return false;
 }
 
@@ -125,14 +125,13 @@ static bool go_to_place(struct inspector *inspector, const struct arguments *arg
     int frame =
         arguments->frame < 0 ? 0 : inspector_find_frame(inspector, (long long)arguments->frame);
     if (frame < 0) {
-        fprintf(stderr,
-                "jgfx-inspect: frame %.0f is not in %s, whose first is %lld and last is %lld.\n",
-                arguments->frame, inspector->path, inspector->frames[0].number,
+        message("frame %.0f is not in %s, whose first is %lld and last is %lld.", arguments->frame,
+                inspector->path, inspector->frames[0].number,
                 inspector->frames[inspector->frame_count - 1].number);
         return false;
     }
     if (arguments->draw >= inspector->frames[frame].draw_count) {
-        fprintf(stderr, "jgfx-inspect: frame %lld has %s, counted from 0, and no draw %.0f.\n",
+        message("frame %lld has %s, counted from 0, and no draw %.0f.",
                 inspector->frames[frame].number,
                 phrase_count(inspector->frames[frame].draw_count, "draw").text, arguments->draw);
         return false;
@@ -150,7 +149,7 @@ static struct inspector *open_first(const struct worker_options *options,
     while (!problem && !(problem = inspector_continue_opening(inspector)) && !inspector->frames)
         store_wait(inspector->store, LANE_STEPPING);
     if (problem && !(inspector && store_was_explained(inspector->store, LANE_STEPPING)))
-        fprintf(stderr, "jgfx-inspect: cannot open %s. %s\n", options->file, problem);
+        message("cannot open %s. %s", options->file, problem);
     if (!problem && go_to_place(inspector, arguments))
         return inspector;
     inspector_destroy(inspector);
@@ -158,10 +157,9 @@ static struct inspector *open_first(const struct worker_options *options,
 }
 
 static bool take_other(struct worker_options options, const struct arguments *arguments) {
-    const char *problem =
-        diff_compare_with(arguments->other, arguments->frame < 0 && arguments->draw < 0);
-    if (problem) {
-        fprintf(stderr, "jgfx-inspect: cannot compare with %s. %s\n", arguments->other, problem);
+    struct error error;
+    if (!diff_compare_with(arguments->other, arguments->frame < 0 && arguments->draw < 0, &error)) {
+        message("cannot compare with %s. %s", arguments->other, error.text);
         return false;
     }
     options.file = arguments->other;

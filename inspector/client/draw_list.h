@@ -1,7 +1,5 @@
 /* Compact forms of the answers that have an item for each draw, of which there may be 100,000. */
-#ifndef INSPECTOR_DRAW_LIST_H
-#define INSPECTOR_DRAW_LIST_H
-
+#pragma once
 #include "inspector/client/worker.h"
 
 enum row_kind {
@@ -43,5 +41,3 @@ extern const struct digest draw_list_digest;
 
 /* 0 unless both draws have times. */
 double draw_times_sum(const struct draw_times *times, int first, int last);
-
-#endif

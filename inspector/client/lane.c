@@ -98,7 +98,7 @@ static enum lane_event check_for_hang(struct lane_state *lane, const struct work
     bool waits_for_driver =
         progress.call >= 0 || (!edits->is_careful && lane->sent.lane == LANE_STEPPING);
     if (!progress.was_reported || !waits_for_driver ||
-        seconds_now() - progress.changed < options->patience)
+        clock_now_seconds() - progress.changed < options->patience)
         return LANE_QUIET;
     lane_stop(lane);
     if (!edits->is_careful)

@@ -1,8 +1,6 @@
 /* A worker that is started when it is needed, kept up with the edits, and watched for a crash or a
  * hang. Only the store uses this. */
-#ifndef INSPECTOR_LANE_H
-#define INSPECTOR_LANE_H
-
+#pragma once
 #include "inspector/client/store.h"
 
 /* What every worker is told before its next request. */
@@ -38,5 +36,3 @@ enum lane_event {
 /* `reply` is set for the second and the third. */
 enum lane_event lane_collect(struct lane_state *lane, const struct worker_options *options,
                              const struct edits *edits, struct reply **reply);
-
-#endif

@@ -1,7 +1,5 @@
 /* The answer of "mesh_shape", placed in a space that can be looked at from any side. */
-#ifndef INSPECTOR_SHAPE_H
-#define INSPECTOR_SHAPE_H
-
+#pragma once
 #include "inspector/client/worker.h"
 
 struct vector {
@@ -35,5 +33,3 @@ struct shape {
 extern const struct digest shape_digest;
 
 void bounds_add(struct bounds *bounds, struct vector point);
-
-#endif

@@ -3,9 +3,7 @@
  * There is no queue. Each time the window is drawn, between store_collect and store_dispatch,
  * panels ask for all that they show, most urgent first. An idle worker gets the first request
  * that had no answer, so whatever is no longer wanted is never sent. */
-#ifndef INSPECTOR_STORE_H
-#define INSPECTOR_STORE_H
-
+#pragma once
 #include "inspector/client/worker.h"
 
 /* Each lane has a worker of its own. */
@@ -84,5 +82,3 @@ const struct reply *store_edits_reply(const struct store *store);
 
 /* An array of every notice that any answer had, each once. */
 const json_t *store_notices(const struct store *store);
-
-#endif

@@ -1,7 +1,5 @@
 /* The payloads of "profile" and "timeline", as docs/timing.md describes them. */
-#ifndef INSPECTOR_TIMES_H
-#define INSPECTOR_TIMES_H
-
+#pragma once
 #include "inspector/client/draw_list.h"
 
 struct profile_row {
@@ -22,5 +20,3 @@ extern const struct digest draw_times_digest, timeline_digest;
 const struct profile_row *profile_rows(const struct reply *profile, enum row_kind kind, int *count);
 /* One of an answer's "texts"; empty for -1. */
 const char *times_text(const struct reply *reply, int32_t index);
-
-#endif

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
+
 #include <unistd.h>
 
 #define PIPE_BYTES (1 << 20)
@@ -33,7 +33,7 @@ struct reply *reply_create_failure(const char *error) {
     if (reply) {
         reply->references = 1;
         reply->message = json_pack("{s:s}", "error", error);
-        reply->error = field_text(reply->message, "error");
+        reply->error = field_or_empty(reply->message, "error");
     }
     return reply;
 }
@@ -64,12 +64,6 @@ static json_t *read_message(FILE *in, size_t *length) {
     return message;
 }
 
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static long long integer_or_none(const json_t *object, const char *key) {
     return json_is_integer(json_object_get(object, key)) ? field_integer(object, key) : -1;
 }
@@ -84,11 +78,11 @@ static bool take_progress(struct worker *worker, json_t *message) {
     pthread_mutex_lock(&worker->lock);
     struct progress *progress = &worker->progress;
     if (call != progress->call || percent != progress->percent)
-        progress->changed = seconds_now();
+        progress->changed = clock_now_seconds();
     progress->call = call;
     progress->percent = percent;
     progress->was_reported = true;
-    snprintf(progress->name, sizeof progress->name, "%s", field_text(report, "name"));
+    snprintf(progress->name, sizeof progress->name, "%s", field_or_empty(report, "name"));
     worker->wake();
     pthread_mutex_unlock(&worker->lock);
     json_decref(message);
@@ -113,7 +107,7 @@ static struct reply *read_reply(struct worker *worker) {
     while (take_progress(worker, reply->message = read_message(in, &length)))
         continue;
     reply->result = json_object_get(reply->message, "result");
-    reply->error = reply->result ? NULL : field_text(reply->message, "error");
+    reply->error = reply->result ? NULL : field_or_empty(reply->message, "error");
     reply->payload_size = (size_t)field_integer(reply->message, "payload");
     reply->payload = reply->payload_size ? malloc(reply->payload_size) : NULL;
     reply->cost = length * JSON_GROWTH + reply->payload_size;
@@ -241,7 +235,8 @@ int worker_destroy(struct worker *worker) {
 void worker_send(struct worker *worker, const char *line, const struct digest *digest) {
     pthread_mutex_lock(&worker->lock);
     worker->digest = digest;
-    worker->progress = (struct progress){-1, "", -1, seconds_now(), seconds_now(), false};
+    worker->progress =
+        (struct progress){-1, "", -1, clock_now_seconds(), clock_now_seconds(), false};
     pthread_mutex_unlock(&worker->lock);
     /* The longest line that the server takes fits in the pipe, so this does not block. */
     dprintf(worker->requests, "%s\n", line);

@@ -1,10 +1,9 @@
 /* One `jgfx serve` process, and the thread that reads its replies. It takes one request at a time.
  * Call everything here from the main thread: a worker is killed when the thread that made it ends.
  */
-#ifndef INSPECTOR_WORKER_H
-#define INSPECTOR_WORKER_H
-
-#include "inspector/client/fields.h"
+#pragma once
+#include "inspector/client/phrase.h"
+#include "core/base/clock.h"
 #include <stdint.h>
 
 struct reply {
@@ -58,10 +57,8 @@ struct progress {
 
 /* Of the latest request. */
 struct progress worker_progress(struct worker *worker);
-double seconds_now(void);
+
 /* Blocks until there is a reply or the worker has ended. */
 void worker_wait(struct worker *worker);
 /* The reply, which the caller releases, or NULL if none has come. */
 struct reply *worker_take(struct worker *worker, bool *has_ended);
-
-#endif

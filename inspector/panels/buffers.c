@@ -58,7 +58,8 @@ static int find_chosen(const struct entry *entries, int count) {
 }
 
 static void draw_entry(struct entry entry, bool is_chosen, struct rect line, struct touch touch) {
-    const char *use = field_text(entry.layout, "name"), *label = field_text(entry.buffer, "label");
+    const char *use = field_or_empty(entry.layout, "name"),
+               *label = field_or_empty(entry.buffer, "label");
     if (is_chosen)
         ui_fill(line, COLOR_SELECTION, 4);
     line = rect_inset(line, GAP, 0);
@@ -76,7 +77,7 @@ static void draw_entry(struct entry entry, bool is_chosen, struct rect line, str
     if (touch.is_hovered)
         ui_tooltip(phrase_format("%s\n%s, %s\n%s%s", phrase_object("buffer", entry.buffer).text,
                                  phrase_count(field_integer(entry.buffer, "bytes"), "byte").text,
-                                 field_text(entry.buffer, "usage"),
+                                 field_or_empty(entry.buffer, "usage"),
                                  entry.layout ? "In use as " : "Not in use here", use)
                        .text);
     if (touch.is_clicked) {
@@ -112,7 +113,7 @@ static void draw_layout_field(struct entry entry, struct rect line) {
         memcpy(choice.entered, choice.typed, sizeof choice.entered);
     if (edit == UI_ENTERED) {
         choice.buffer = name;
-        choice.layout = phrase_format("%s", field_text(entry.layout, "name"));
+        choice.layout = phrase_format("%s", field_or_empty(entry.layout, "name"));
         choice.keeps_unused = true;
     }
     if (ui_is_hovered(line) && !*choice.typed && ui_typing() == UI_TYPING_NOTHING)
@@ -146,7 +147,7 @@ static void draw_contents(struct inspector *inspector, struct entry entry, struc
         widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
                      note);
     value_table_draw(&choice.table, inspector, &request, reply->result,
-                     field_flag(reply->result, "is_record") ? of_record : of_rows, area);
+                     field_is_true(reply->result, "is_record") ? of_record : of_rows, area);
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {

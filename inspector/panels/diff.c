@@ -1,7 +1,8 @@
 #include "inspector/panels/diff.h"
-#include "inspector/client/image.h"
+#include "inspector/model/preferences.h"
+#include "inspector/model/image.h"
 #include "inspector/panels/links.h"
-#include "inspector/shell/file_dialog.h"
+#include "inspector/ui/file_dialog.h"
 #include "inspector/ui/viewer.h"
 #include <math.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static void reset(void) {
     view = (__typeof__(view)){0};
 }
 
-const char *diff_compare_with(const char *path, bool jumps) {
+bool diff_compare_with(const char *path, bool jumps, struct error *error) {
     json_t *name = json_string(path);
     char *text = json_dumps(name, JSON_ENCODE_ANY);
     const char *problem = !text ? "That path is not UTF-8. Rename the file to compare with it."
@@ -42,7 +43,7 @@ const char *diff_compare_with(const char *path, bool jumps) {
                                   phrase_format("%s", basename(path)), true, jumps};
     free(text);
     json_decref(name);
-    return problem;
+    return !problem || error_set(error, "%s", problem);
 }
 
 bool diff_wants_dropped_file(void) {
@@ -62,9 +63,9 @@ static struct badge update(struct inspector *inspector) {
     return (struct badge){0};
 }
 
-static const char *take_file(struct inspector *inspector, const char *path) {
-    (void)inspector;
-    return diff_compare_with(path, true);
+static bool take_file(void *unused, const char *path, struct error *error) {
+    (void)unused;
+    return diff_compare_with(path, true, error);
 }
 
 static void jump(struct inspector *inspector, int key) {
@@ -146,7 +147,8 @@ static void draw_choice(struct inspector *inspector, struct rect *line) {
     cut_left(line, GAP);
     view.is_asking |= chosen == 1;
     if (chosen == 1)
-        file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file});
+        file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file,
+                                                .recent = preferences_recent_files()});
     if (chosen < 2)
         return;
     long long number = inspector->frames[first + chosen - 2].number;
@@ -164,10 +166,10 @@ static struct phrase summarize(const json_t *answer) {
         return phrase_format("is frame %lld, draw %lld%s", field_integer(place, "frame"),
                              field_integer(place, "draw"), is_only_in_b ? " of B" : "");
     json_array_foreach(frames, index, frame) {
-        is_sampled |= field_flag(frame, "sampled");
-        if (field_flag(json_object_get(frame, "picture"), "differs"))
+        is_sampled |= field_is_true(frame, "sampled");
+        if (field_is_true(json_object_get(frame, "picture"), "differs"))
             return phrase_format("The pictures differ, but no draw's output does");
-        if (field_flag(json_object_get(frame, "device_picture"), "differs"))
+        if (field_is_true(json_object_get(frame, "device_picture"), "differs"))
             return phrase_format("The replays agree, but the devices' own pictures do not");
     }
     return phrase_format("No difference in any output%s",
@@ -198,8 +200,8 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
     bool has_pixel = false;
     for (int i = 0; i < 2; i++)
         phrase_append(&fields, "%s", places[i] ? place_fields(places[i], i).text : "");
-    if (json_object_get(output, "level") && strlen(field_text(output, "name")) < 32)
-        phrase_append(&fields, ",\"output\":\"%s\"", field_text(output, "name"));
+    if (json_object_get(output, "level") && strlen(field_or_empty(output, "name")) < 32)
+        phrase_append(&fields, ",\"output\":\"%s\"", field_or_empty(output, "name"));
     ui_fill(area, COLOR_WELL, 0);
     float width = (area.width + 2) / 3;
     for (int i = 0; i < (int)COUNT_OF(parts); i++) {
@@ -219,7 +221,7 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
                               field_integer(places[i], "draw"))
                     .text);
         else if (is_shown)
-            widget_label(line, FONT_SMALL, COLOR_MUTED, field_text(output, "name"));
+            widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(output, "name"));
         view.viewer.has_pixel = false;
         if (is_shown)
             draw_picture(inspector, part, parts[i], fields, i < 2 ? &values : NULL);
@@ -286,7 +288,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     cut_left(&line, GAP);
     widget_offer_copy(line, summarize(reply->result).text);
     widget_label(line, FONT_SMALL,
-                 field_flag(reply->result, "differs") ? COLOR_WARNING : COLOR_GOOD,
+                 field_is_true(reply->result, "differs") ? COLOR_WARNING : COLOR_GOOD,
                  summarize(reply->result).text);
     if (edits_current(inspector))
         widget_label_right(&panel->bar, FONT_SMALL, COLOR_WARNING, "Only A has the edits");

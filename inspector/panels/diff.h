@@ -1,16 +1,13 @@
 /* The Diff panel: the open capture, A, beside another capture or another of its frames, B. */
-#ifndef INSPECTOR_DIFF_H
-#define INSPECTOR_DIFF_H
-
+#pragma once
 #include "inspector/panels/panels.h"
+#include "core/base/error.h"
 
 /* Compares with this file, once the capture that is being opened has come. With `jumps`, the first
- * difference is then selected. Returns what is wrong with the path, or NULL. */
-const char *diff_compare_with(const char *path, bool jumps);
+ * difference is then selected.  */
+bool diff_compare_with(const char *path, bool jumps, struct error *error);
 /* Whether a dropped file is to be compared with, rather than opened. */
 bool diff_wants_dropped_file(void);
 
 /* diff_details.c: the outputs and inputs of a "diff" answer's pair. */
 void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const json_t *pair);
-
-#endif

@@ -20,7 +20,7 @@ static void draw_origin(struct links *links, struct sheet *sheet, const json_t *
                                               field_integer(call, "draw"))
                               : phrase_format("call %lld", field_integer(call, "call"));
     if (json_is_object(object))
-        phrase_append(&words, " %s,", phrase_object(field_text(object, "kind"), object).text);
+        phrase_append(&words, " %s,", phrase_object(field_or_empty(object, "kind"), object).text);
     phrase_append(&words, " %s",
                   !writer                ? "set by"
                   : json_is_object(call) ? "last written by"
@@ -35,8 +35,8 @@ static void draw_origin(struct links *links, struct sheet *sheet, const json_t *
     else if (widget_link_right(&room, "origin", links->count++, place.text))
         link_follow(links->inspector, call);
     cut_left(&line, GAP + 2);
-    widget_offer_copy(line, field_text(call, "text"));
-    widget_label(line, FONT_SMALL, COLOR_FAINT, field_text(call, "text"));
+    widget_offer_copy(line, field_or_empty(call, "text"));
+    widget_label(line, FONT_SMALL, COLOR_FAINT, field_or_empty(call, "text"));
 }
 
 static void draw_lines(struct sheet *sheet, const json_t *lines) {
@@ -49,10 +49,10 @@ static void draw_lines(struct sheet *sheet, const json_t *lines) {
         ui_fill(line, COLOR_WITH_ALPHA(is_a ? COLOR_BAD : COLOR_GOOD, 24), 0);
         widget_label(cut_left(&line, KIND_WIDTH), FONT_CODE, is_a ? COLOR_BAD : COLOR_GOOD,
                      phrase_format(" %s %lld", is_a ? "A" : "B", field_integer(item, "line")).text);
-        widget_offer_copy(line, field_text(item, "text"));
-        if (!widget_label(line, FONT_CODE, COLOR_TEXT, field_text(item, "text")) &&
+        widget_offer_copy(line, field_or_empty(item, "text"));
+        if (!widget_label(line, FONT_CODE, COLOR_TEXT, field_or_empty(item, "text")) &&
             ui_is_hovered(line))
-            ui_tooltip(field_text(item, "text"));
+            ui_tooltip(field_or_empty(item, "text"));
     }
 }
 
@@ -67,12 +67,13 @@ static void draw_value(struct sheet *sheet, const char *side, const json_t *valu
 
 /* Two values that do not fit on the line go below it, where they can be compared. */
 static void draw_entry(struct sheet *sheet, const json_t *entry) {
-    const char *name = field_text(entry, "name"), *message = field_text(entry, "message");
+    const char *name = field_or_empty(entry, "name"), *message = field_or_empty(entry, "message");
     struct rect line;
     sheet_take(sheet, ROW_HEIGHT, &line);
-    widget_offer_copy(line,
-                      phrase_format("%s %s: %s", field_text(entry, "kind"), name, message).text);
-    widget_label(cut_left(&line, KIND_WIDTH), FONT_SMALL, COLOR_MUTED, field_text(entry, "kind"));
+    widget_offer_copy(
+        line, phrase_format("%s %s: %s", field_or_empty(entry, "kind"), name, message).text);
+    widget_label(cut_left(&line, KIND_WIDTH), FONT_SMALL, COLOR_MUTED,
+                 field_or_empty(entry, "kind"));
     widget_label_left(&line, FONT_CODE, COLOR_WARNING, name);
     if (text_width(FONT_TEXT, message) <= line.width) {
         widget_label(line, FONT_TEXT, COLOR_TEXT, message);
@@ -99,7 +100,7 @@ void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const j
         sheet_heading(sheet, is_in_a ? "Only A has this draw" : "Only B has this draw",
                       json_array_size(outputs) ? "what it changes" : "it changes nothing");
         sheet_paragraph(sheet, FONT_CODE, COLOR_MUTED,
-                        field_text(json_object_get(pair, is_in_a ? "a" : "b"), "text"));
+                        field_or_empty(json_object_get(pair, is_in_a ? "a" : "b"), "text"));
     } else {
         sheet_heading(sheet, "Outputs", json_array_size(outputs) ? "" : "the same");
     }

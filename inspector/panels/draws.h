@@ -1,9 +1,8 @@
 /* The parts of the Draws panel. */
-#ifndef INSPECTOR_DRAWS_H
-#define INSPECTOR_DRAWS_H
-
+#pragma once
 #include "inspector/client/draw_list.h"
-#include "inspector/panels/navigation.h"
+#include "inspector/panels/panels.h"
+#include "inspector/model/navigation.h"
 #include "inspector/ui/scroller.h"
 
 #define HEADING_ROW 22.0f
@@ -71,5 +70,3 @@ void details_draw(struct inspector *inspector, struct rect area);
 /* The selected call, or the selected draw's; NO_CALL while that loads. */
 long long details_selected_call(const struct inspector *inspector);
 void details_reset(void);
-
-#endif

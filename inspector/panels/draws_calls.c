@@ -55,8 +55,8 @@ static const json_t *describe_row(struct inspector *inspector, int row) {
 }
 
 static void draw_text(const json_t *call, struct rect line, struct touch touch) {
-    const char *text = field_text(call, "text"), *arguments = text + strcspn(text, "(");
-    bool is_bad = *field_text(call, "error") || !field_flag(call, "returned"),
+    const char *text = field_or_empty(call, "text"), *arguments = text + strcspn(text, "(");
+    bool is_bad = *field_or_empty(call, "error") || !field_is_true(call, "returned"),
          is_draw = json_is_integer(json_object_get(call, "draw"));
     widget_offer_copy(line, text);
     if (line.width > WIDE)
@@ -65,15 +65,15 @@ static void draw_text(const json_t *call, struct rect line, struct touch touch) 
                                          field_integer(call, "context"))
                                .text);
     if (line.width > WIDE && is_bad)
-        widget_label_right(&line, FONT_SMALL, COLOR_BAD, field_text(call, "error"));
+        widget_label_right(&line, FONT_SMALL, COLOR_BAD, field_or_empty(call, "error"));
     if (is_draw)
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                            phrase_format("draw %lld", field_integer(call, "draw")).text);
-    widget_label(cut_left(&line, text_width(FONT_TEXT, field_text(call, "name"))), FONT_TEXT,
+    widget_label(cut_left(&line, text_width(FONT_TEXT, field_or_empty(call, "name"))), FONT_TEXT,
                  is_bad    ? COLOR_BAD
                  : is_draw ? COLOR_ACCENT
                            : COLOR_TEXT,
-                 field_text(call, "name"));
+                 field_or_empty(call, "name"));
     if (!widget_label(line, FONT_SMALL, COLOR_MUTED, arguments) && touch.is_hovered)
         ui_tooltip(phrase_format("%s", text).text);
 }

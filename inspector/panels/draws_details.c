@@ -22,8 +22,8 @@ static struct phrase describe_thread(const json_t *threads, long long number) {
     struct phrase text = phrase_format("thread %lld", number);
     for (size_t i = 0; i < json_array_size(threads); i++) {
         const json_t *thread = json_array_get(threads, i);
-        if (field_integer(thread, "thread") == number && *field_text(thread, "name"))
-            phrase_append(&text, " “%s”", field_text(thread, "name"));
+        if (field_integer(thread, "thread") == number && *field_or_empty(thread, "name"))
+            phrase_append(&text, " “%s”", field_or_empty(thread, "name"));
     }
     return text;
 }
@@ -36,12 +36,13 @@ static void draw_stack(struct sheet *sheet, const json_t *stack) {
     for (size_t i = 0; i < json_array_size(stack); i++) {
         const json_t *frame = json_array_get(stack, i);
         struct phrase where =
-            *field_text(frame, "file")
-                ? phrase_format("%s:%lld", basename(field_text(frame, "file")),
+            *field_or_empty(frame, "file")
+                ? phrase_format("%s:%lld", basename(field_or_empty(frame, "file")),
                                 field_integer(frame, "line"))
-                : phrase_format("%s+0x%llx", basename(field_text(frame, "module")),
+                : phrase_format("%s+0x%llx", basename(field_or_empty(frame, "module")),
                                 (unsigned long long)field_integer(frame, "offset"));
-        sheet_row(sheet, *field_text(frame, "function") ? field_text(frame, "function") : "?",
+        sheet_row(sheet,
+                  *field_or_empty(frame, "function") ? field_or_empty(frame, "function") : "?",
                   where.text, COLOR_TEXT);
     }
 }
@@ -49,12 +50,12 @@ static void draw_stack(struct sheet *sheet, const json_t *stack) {
 static void draw_call(struct sheet *sheet, const json_t *call, const json_t *threads) {
     const char *name;
     const json_t *value;
-    sheet_heading(sheet, field_text(call, "name"),
+    sheet_heading(sheet, field_or_empty(call, "name"),
                   phrase_format("call %lld", field_integer(call, "call")).text);
-    if (*field_text(call, "error"))
+    if (*field_or_empty(call, "error"))
         sheet_paragraph(sheet, FONT_TEXT, COLOR_BAD,
-                        phrase_format("It raised %s", field_text(call, "error")).text);
-    if (!field_flag(call, "returned"))
+                        phrase_format("It raised %s", field_or_empty(call, "error")).text);
+    if (!field_is_true(call, "returned"))
         sheet_paragraph(sheet, FONT_TEXT, COLOR_BAD, "It never returned");
     sheet_paragraph(sheet, FONT_SMALL, COLOR_MUTED,
                     phrase_format("On %s, in context %lld",

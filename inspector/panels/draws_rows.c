@@ -1,5 +1,5 @@
 /* How a draw and a heading look in the tree. */
-#include "inspector/client/thumbnails.h"
+#include "inspector/model/thumbnails.h"
 #include "inspector/panels/draws.h"
 #include <math.h>
 #include <string.h>

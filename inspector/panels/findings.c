@@ -61,7 +61,8 @@ static struct badge update(struct inspector *inspector) {
         panel_suggest(&findings_panel);
         ui_wake_after(0);
     }
-    return (struct badge){count_severity(findings, field_text(worst, "severity")), color_of(worst)};
+    return (struct badge){count_severity(findings, field_or_empty(worst, "severity")),
+                          color_of(worst)};
 }
 
 static bool is_selected(const struct inspector *inspector, const json_t *finding) {
@@ -72,7 +73,7 @@ static bool is_selected(const struct inspector *inspector, const json_t *finding
 }
 
 static void draw_blame(struct links *links, struct sheet *sheet, const json_t *finding) {
-    bool is_earlier = field_flag(finding, "set_before_capture"),
+    bool is_earlier = field_is_true(finding, "set_before_capture"),
          has_blame = field_integer(finding, "blame");
     struct rect line;
     if ((!is_earlier && !has_blame) || !sheet_take(sheet, ROW_HEIGHT - 2, &line))
@@ -83,7 +84,7 @@ static void draw_blame(struct links *links, struct sheet *sheet, const json_t *f
                    : "To blame");
     if (is_earlier)
         return;
-    const char *text = field_text(finding, "blame_text");
+    const char *text = field_or_empty(finding, "blame_text");
     struct rect link = cut_left(
         &line,
         text_width(FONT_SMALL, phrase_format("call %lld", field_integer(finding, "blame")).text));
@@ -95,7 +96,7 @@ static void draw_blame(struct links *links, struct sheet *sheet, const json_t *f
 
 static void draw_finding(struct links *links, struct sheet *sheet, const json_t *finding,
                          int index) {
-    const char *message = field_text(finding, "message"),
+    const char *message = field_or_empty(finding, "message"),
                *field = json_is_integer(json_object_get(finding, "draw")) ? "draw" : "call";
     struct phrase start = phrase_sentence(message);
     /* A name such as glClear or sampler2D keeps its small letter, and a long message its end. */
@@ -113,12 +114,12 @@ static void draw_finding(struct links *links, struct sheet *sheet, const json_t 
         link_follow(links->inspector, finding);
     if (sheet_take(sheet, ROW_HEIGHT, &line)) {
         widget_label_left(&line, FONT_BOLD, color_of(finding),
-                          phrase_sentence(field_text(finding, "severity")).text);
+                          phrase_sentence(field_or_empty(finding, "severity")).text);
         widget_label_left(&line, FONT_SMALL, COLOR_ACCENT,
                           phrase_format("frame %lld, %s %lld", field_integer(finding, "frame"),
                                         field, field_integer(finding, field))
                               .text);
-        widget_label_right(&line, FONT_SMALL, COLOR_FAINT, field_text(finding, "code"));
+        widget_label_right(&line, FONT_SMALL, COLOR_FAINT, field_or_empty(finding, "code"));
     }
     sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
     draw_blame(links, sheet, finding);

@@ -1,7 +1,7 @@
 /* The history of the pixel that was clicked in the picture. */
 #include "inspector/panels/history.h"
 #include "inspector/client/draw_list.h"
-#include "inspector/panels/navigation.h"
+#include "inspector/model/navigation.h"
 #include <string.h>
 
 /* The question stays as it is while the picture shows the same image, so that stepping along the
@@ -20,7 +20,7 @@ static void reset(void) {
 
 static struct phrase identify(const struct inspector *inspector, const json_t *image) {
     return phrase_format("%d %s %s %lld %lld %lld %lld", inspector->place.frame,
-                         field_text(image, "object"), field_text(image, "attachment"),
+                         field_or_empty(image, "object"), field_or_empty(image, "attachment"),
                          field_integer(image, "name"), field_integer(image, "level"),
                          field_integer(image, "layer"), field_integer(image, "sample"));
 }
@@ -29,10 +29,10 @@ static struct request request_for(const struct inspector *inspector, const json_
     struct phrase fields =
         phrase_format(",\"x\":%d,\"y\":%d,\"sample\":%lld,\"whole_frame\":true", inspector->pixel.x,
                       inspector->pixel.y, field_integer(image, "sample"));
-    bool is_target = *field_text(image, "attachment"),
+    bool is_target = *field_or_empty(image, "attachment"),
          is_texture = !is_target && json_object_get(image, "target");
     if (is_target)
-        phrase_append(&fields, ",\"attachment\":\"%s\"", field_text(image, "attachment"));
+        phrase_append(&fields, ",\"attachment\":\"%s\"", field_or_empty(image, "attachment"));
     else if (is_texture)
         phrase_append(&fields, ",\"texture\":%lld,\"level\":%lld,\"layer\":%lld",
                       field_integer(image, "name"), field_integer(image, "level"),
@@ -126,12 +126,12 @@ static const char *title_of(const struct draw_list *list, const json_t *event) {
         if (row->kind == ROW_DRAW && row->draw == json_integer_value(draw))
             return draw_list_text(list, row->label >= 0 ? row->label : row->name);
     }
-    return field_text(event, "name");
+    return field_or_empty(event, "name");
 }
 
 static void draw_events(struct inspector *inspector, struct rect area, const json_t *answer) {
     const json_t *events = json_object_get(answer, "events"), *event;
-    const char *attachment = field_text(json_object_get(answer, "image"), "attachment"),
+    const char *attachment = field_or_empty(json_object_get(answer, "image"), "attachment"),
                *plane = strcmp(attachment, "depth") == 0 || strcmp(attachment, "stencil") == 0
                             ? attachment
                             : "color";
@@ -181,9 +181,9 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     struct rect heading = rect_inset(cut_top(&panel->body, ROW_HEIGHT), PADDING, 0);
     struct phrase subject =
         phrase_format("of %s%s", field_is(image, "object", "window") ? "the " : "",
-                      phrase_object(field_text(image, "object"), image).text);
-    if (*field_text(image, "attachment") && !field_is(image, "attachment", "color0"))
-        phrase_append(&subject, ", %s", field_text(image, "attachment"));
+                      phrase_object(field_or_empty(image, "object"), image).text);
+    if (*field_or_empty(image, "attachment") && !field_is(image, "attachment", "color0"))
+        phrase_append(&subject, ", %s", field_or_empty(image, "attachment"));
     if (field_integer(image, "samples") > 1)
         phrase_append(&subject, ", sample %lld", field_integer(answer, "sample"));
     cut_left(&heading, GAP);

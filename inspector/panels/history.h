@@ -1,7 +1,5 @@
 /* The rows of the pixel panel. An event is one of a "pixel" answer's. */
-#ifndef INSPECTOR_HISTORY_H
-#define INSPECTOR_HISTORY_H
-
+#pragma once
 #include "inspector/panels/panels.h"
 
 #define HISTORY_LINE 22.0f
@@ -10,5 +8,3 @@
 void history_draw_summary(struct rect line, const json_t *event, const char *title,
                           const char *plane, bool is_open, bool is_hovered);
 void history_draw_details(struct sheet *sheet, const json_t *event);
-
-#endif

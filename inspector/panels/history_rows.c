@@ -23,7 +23,7 @@ static struct phrase outcome_of(const json_t *verdict) {
         if (field_is(verdict, "outcome", rows[i][0]))
             return phrase_format("%s", rows[i][1]);
     }
-    return phrase_sentence(field_text(verdict, "outcome"));
+    return phrase_sentence(field_or_empty(verdict, "outcome"));
 }
 
 static uint32_t color_of(const json_t *verdict) {
@@ -54,8 +54,8 @@ static void draw_square(struct rect *line, const json_t *value) {
 static const json_t *deciding_fragment(const json_t *event) {
     const json_t *fragments = json_object_get(event, "fragments");
     size_t index = json_array_size(fragments);
-    while (index &&
-           !field_is(json_array_get(fragments, index - 1), "outcome", field_text(event, "outcome")))
+    while (index && !field_is(json_array_get(fragments, index - 1), "outcome",
+                              field_or_empty(event, "outcome")))
         index--;
     return index ? json_array_get(fragments, index - 1) : NULL;
 }
@@ -66,7 +66,7 @@ void history_draw_summary(struct rect line, const json_t *event, const char *tit
     bool is_draw = json_is_integer(json_object_get(event, "draw"));
     struct phrase text = phrase_format("%s %lld, %.200s: %s: %s", is_draw ? "Draw" : "Call",
                                        field_integer(event, is_draw ? "draw" : "call"), title,
-                                       outcome_of(event).text, field_text(event, "reason"));
+                                       outcome_of(event).text, field_or_empty(event, "reason"));
     widget_offer_copy(line, text.text);
     line = rect_inset(line, GAP, 0);
     struct rect number = cut_left(&line, NUMBER_WIDTH);
@@ -86,7 +86,7 @@ void history_draw_summary(struct rect line, const json_t *event, const char *tit
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                            phrase_count((long long)fragments, "fragment").text);
     /* An open row has its reason below it. */
-    if (!is_open && !widget_label(line, FONT_SMALL, COLOR_MUTED, field_text(event, "reason")) &&
+    if (!is_open && !widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(event, "reason")) &&
         is_hovered)
         ui_tooltip(text.text);
 }
@@ -142,7 +142,7 @@ static void draw_words(struct sheet *sheet, uint32_t color, const char *text) {
 }
 
 static void draw_verdict(struct sheet *sheet, const json_t *verdict, bool names_outcome) {
-    const char *reason = field_text(verdict, "reason");
+    const char *reason = field_or_empty(verdict, "reason");
     /* GL's names keep their case. */
     draw_words(sheet, color_of(verdict),
                names_outcome ? phrase_format("%s: %s", outcome_of(verdict).text, reason).text
@@ -162,7 +162,7 @@ void history_draw_details(struct sheet *sheet, const json_t *event) {
     if (!json_array_size(fragments))
         draw_verdict(sheet, event, false);
     draw_values(sheet, "After", json_object_get(event, "after"), "color");
-    if (*field_text(event, "note"))
-        draw_words(sheet, COLOR_WARNING, phrase_sentence(field_text(event, "note")).text);
+    if (*field_or_empty(event, "note"))
+        draw_words(sheet, COLOR_WARNING, phrase_sentence(field_or_empty(event, "note")).text);
     sheet->y += 3;
 }

@@ -1,7 +1,5 @@
 /* Links to calls and draws, in the rows of a sheet. */
-#ifndef INSPECTOR_LINKS_H
-#define INSPECTOR_LINKS_H
-
+#pragma once
 #include "inspector/panels/panels.h"
 
 /* Tells a panel's links apart, and acts on a click. */
@@ -18,5 +16,3 @@ void link_follow(struct inspector *inspector, const json_t *place);
 /* Wrapped lines: `title`, a link to each of the `places`, and how many of `total` are left out. */
 void link_places(struct links *links, struct sheet *sheet, const char *title, const json_t *places,
                  long long total);
-
-#endif

@@ -1,7 +1,7 @@
 /* The selected draw's vertices, before or after the vertex shader: in space, and as a table. */
 #include "inspector/panels/mesh_view.h"
 #include "inspector/panels/value_table.h"
-#include "inspector/preferences.h"
+#include "inspector/model/preferences.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +47,7 @@ static void draw_position_choice(struct rect *bar, const json_t *columns, const 
     const char *names[MAX_INPUTS];
     int count = 0, chosen = 0;
     for (; count < MAX_INPUTS && (size_t)count < json_array_size(columns); count++) {
-        names[count] = field_text(json_array_get(columns, (size_t)count), "name");
+        names[count] = field_or_empty(json_array_get(columns, (size_t)count), "name");
         if (field_is(json_object_get(shape, "position"), "name", names[count]))
             chosen = count;
     }
@@ -94,7 +94,7 @@ static void draw_legend(struct rect area, const json_t *answer, const struct sha
     const json_t *view = json_object_get(answer, "view");
     long long total = (long long)shape->primitive_count, points = (long long)shape->point_count,
               back = field_integer(view, "back_facing"), flat = field_integer(view, "no_area");
-    const char *culled = field_text(answer, "cull_face");
+    const char *culled = field_or_empty(answer, "cull_face");
     if (shape->corner_count == 3 && shape->facings) {
         draw_count(&area, COLOR_FRONT, total - back - flat, total,
                    strstr(culled, "FRONT") ? "front-facing, culled" : "front-facing");
@@ -140,7 +140,7 @@ static void draw_view(struct reply *reply, struct rect area, const json_t *rows)
 
 static struct phrase describe_draw(const json_t *rows, const json_t *shape) {
     long long vertices = field_integer(rows, "vertices");
-    struct phrase text = phrase_format("%s, %lld %s", field_text(rows, "mode"), vertices,
+    struct phrase text = phrase_format("%s, %lld %s", field_or_empty(rows, "mode"), vertices,
                                        vertices == 1 ? "vertex" : "vertices");
     if (field_integer(rows, "instances") != 1)
         phrase_append(&text, " × %s",
@@ -148,7 +148,7 @@ static struct phrase describe_draw(const json_t *rows, const json_t *shape) {
     if (field_integer(rows, "base_vertex"))
         phrase_append(&text, ", base vertex %lld", field_integer(rows, "base_vertex"));
     if (field_integer(shape, "corners") == 3)
-        phrase_append(&text, ", front %s", field_text(shape, "front_face"));
+        phrase_append(&text, ", front %s", field_or_empty(shape, "front_face"));
     return text;
 }
 
@@ -198,9 +198,9 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         return;
     }
     const json_t *state = inspector_state(inspector);
-    if (*field_text(state, "kind") && !field_is(state, "kind", "draw")) {
+    if (*field_or_empty(state, "kind") && !field_is(state, "kind", "draw")) {
         widget_message(area, COLOR_FAINT,
-                       phrase_format("A %s has no vertices.", field_text(state, "kind")).text);
+                       phrase_format("A %s has no vertices.", field_or_empty(state, "kind")).text);
         return;
     }
     struct request request = request_for(inspector, "mesh", "", NULL),

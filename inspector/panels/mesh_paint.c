@@ -58,7 +58,7 @@ static void paint_primitive(struct mesh_view *view, const struct shape *shape,
 
 bool mesh_paint(struct mesh_view *view, const struct shape *shape, const struct camera *camera) {
     size_t batches = (shape->primitive_count + BATCH_SIZE - 1) / BATCH_SIZE;
-    double deadline = seconds_now() + SECONDS_IN_A_PASS;
+    double deadline = clock_now_seconds() + SECONDS_IN_A_PASS;
     float scale = ui_scale();
     while (view->batches_done < batches) {
         size_t first = (size_t)((uint64_t)view->batches_done++ * SCATTER % batches) * BATCH_SIZE;
@@ -67,7 +67,7 @@ bool mesh_paint(struct mesh_view *view, const struct shape *shape, const struct 
         if (view->raster.work < WORK_BETWEEN_LOOKS)
             continue;
         view->raster.work = 0;
-        if (seconds_now() > deadline)
+        if (clock_now_seconds() > deadline)
             break;
     }
     return view->batches_done == batches;

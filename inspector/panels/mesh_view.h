@@ -1,7 +1,5 @@
 /* A shape that can be orbited and zoomed. The camera has no perspective of its own. */
-#ifndef INSPECTOR_MESH_VIEW_H
-#define INSPECTOR_MESH_VIEW_H
-
+#pragma once
 #include "inspector/client/shape.h"
 #include "inspector/ui/raster.h"
 #include "inspector/ui/renderer.h"
@@ -56,5 +54,3 @@ static inline struct spot camera_project(const struct camera *camera, struct vec
 
 /* Paints for a moment, from `batches_done` on. False if there is more to do. */
 bool mesh_paint(struct mesh_view *view, const struct shape *shape, const struct camera *camera);
-
-#endif

@@ -14,13 +14,13 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                        "So far, nothing is known to make this replay differ from the device.");
     struct sheet sheet = sheet_begin("notice list", panel->body, 0);
     json_array_foreach(notices, index, notice) {
-        struct phrase where = phrase_format("at %s", field_text(notice, "origin"));
+        struct phrase where = phrase_format("at %s", field_or_empty(notice, "origin"));
         if (json_is_integer(json_object_get(notice, "frame")))
             phrase_append(&where, ", frame %lld", field_integer(notice, "frame"));
         if (json_is_integer(json_object_get(notice, "call")))
             phrase_append(&where, ", call %lld", field_integer(notice, "call"));
-        sheet_heading(&sheet, field_text(notice, "code"), where.text);
-        sheet_paragraph(&sheet, FONT_TEXT, COLOR_TEXT, field_text(notice, "message"));
+        sheet_heading(&sheet, field_or_empty(notice, "code"), where.text);
+        sheet_paragraph(&sheet, FONT_TEXT, COLOR_TEXT, field_or_empty(notice, "message"));
         link_places(&links, &sheet, "It affects", json_object_get(notice, "draws"),
                     field_integer(notice, "draw_count"));
     }

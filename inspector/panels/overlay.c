@@ -1,5 +1,5 @@
 #include "inspector/panels/overlay.h"
-#include "inspector/client/image.h"
+#include "inspector/model/image.h"
 #include "inspector/panels/panels.h"
 #include <math.h>
 
@@ -46,7 +46,7 @@ static float legend_width(const json_t *legend) {
     size_t index;
     float width = 0;
     json_array_foreach(legend, index, entry) {
-        width = fmaxf(width, SWATCH + text_width(FONT_SMALL, field_text(entry, "label")) +
+        width = fmaxf(width, SWATCH + text_width(FONT_SMALL, field_or_empty(entry, "label")) +
                                  text_width(FONT_SMALL, count_of(entry).text) + 5 * GAP);
     }
     return width;
@@ -66,14 +66,15 @@ static void draw_legend(struct rect area, const json_t *legend, const char *note
     card = rect_inset(card, GAP, GAP / 2);
     json_array_foreach(legend, index, entry) {
         struct rect line = cut_top(&card, LEGEND_LINE);
-        const char *color = field_text(entry, "color");
+        const char *color = field_or_empty(entry, "color");
         widget_offer_copy(
-            line, phrase_format("%s: %s", field_text(entry, "label"), count_of(entry).text).text);
+            line,
+            phrase_format("%s: %s", field_or_empty(entry, "label"), count_of(entry).text).text);
         ui_fill(rect_centered(cut_left(&line, SWATCH), SWATCH, SWATCH),
                 (uint32_t)strtoul(color + (*color == '#'), NULL, 16) << 8 | 0xff, 2);
         cut_left(&line, GAP);
         widget_label_right(&line, FONT_SMALL, COLOR_TEXT, count_of(entry).text);
-        widget_label(line, FONT_SMALL, COLOR_MUTED, field_text(entry, "label"));
+        widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(entry, "label"));
     }
     if (*note)
         ui_paragraph((struct point){card.x, card.y}, words.x + 1, FONT_SMALL, COLOR_WARNING, note);
@@ -94,7 +95,7 @@ static void draw_answer(const struct reply *reply, const struct viewer *viewer, 
         if (field_integer(entry, "pixels"))
             json_array_append(legend, entry);
     }
-    const char *note = field_text(reply->result, "note");
+    const char *note = field_or_empty(reply->result, "note");
     draw_legend(area, legend,
                 !*note && !json_array_size(legend) ? "No pixel is marked."
                                                    : phrase_sentence(note).text);
@@ -105,7 +106,7 @@ void overlay_draw(struct inspector *inspector, const struct viewer *viewer, stru
     const struct shown *picture = &inspector->picture;
     if (!chosen || picture->is_loading)
         return;
-    const char *attachment = field_text(picture->reply->result, "attachment");
+    const char *attachment = field_or_empty(picture->reply->result, "attachment");
     if (!*attachment || inspector->subject.kind != SUBJECT_TARGET || inspector->call != NO_CALL) {
         draw_legend(area, NULL, "Overlays go over a draw's render target.");
         return;

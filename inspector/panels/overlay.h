@@ -1,8 +1,6 @@
 /* What the picture panel lays over a render target. */
-#ifndef INSPECTOR_OVERLAY_H
-#define INSPECTOR_OVERLAY_H
-
-#include "inspector/inspector.h"
+#pragma once
+#include "inspector/model/inspector.h"
 #include "inspector/ui/viewer.h"
 
 /* Cuts the menu off the right of a toolbar. */
@@ -11,5 +9,3 @@ void overlay_draw_menu(struct rect *line);
 void overlay_draw(struct inspector *inspector, const struct viewer *viewer, struct rect area);
 /* A shortcut: the next overlay, or with Shift the one before. */
 void overlay_handle_key(struct inspector *inspector, int key);
-
-#endif

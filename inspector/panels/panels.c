@@ -29,10 +29,10 @@ void panel_draw_selection(const struct inspector *inspector, struct panel *panel
     widget_label_left(&panel->bar, FONT_BOLD, COLOR_TEXT, title.text);
     if (state && edits_skip_call(inspector, field_integer(state, "call")))
         widget_label_left(&panel->bar, FONT_SMALL, COLOR_WARNING, "switched off");
-    widget_offer_copy(panel->bar, field_text(state, "text"));
-    if (!widget_label(panel->bar, FONT_CODE, COLOR_MUTED, field_text(state, "text")) &&
+    widget_offer_copy(panel->bar, field_or_empty(state, "text"));
+    if (!widget_label(panel->bar, FONT_CODE, COLOR_MUTED, field_or_empty(state, "text")) &&
         ui_is_hovered(panel->bar))
-        ui_tooltip(field_text(state, "text"));
+        ui_tooltip(field_or_empty(state, "text"));
 }
 
 const json_t *panel_state(const struct inspector *inspector, struct panel *panel) {
@@ -54,7 +54,7 @@ const json_t *panel_program_state(const struct inspector *inspector, struct pane
         return NULL;
     if (!state_uses_program(state))
         widget_message(panel->body, COLOR_FAINT,
-                       phrase_format("A %s runs no program.", field_text(state, "kind")).text);
+                       phrase_format("A %s runs no program.", field_or_empty(state, "kind")).text);
     else if (!json_array_size(json_object_get(state, "programs")))
         widget_message(panel->body, COLOR_WARNING, "No program is in use.");
     else

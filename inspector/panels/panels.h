@@ -1,8 +1,6 @@
 /* Each panel is one file that defines a `struct panel_type`, and one row of panel_list.h. */
-#ifndef INSPECTOR_PANELS_H
-#define INSPECTOR_PANELS_H
-
-#include "inspector/inspector.h"
+#pragma once
+#include "inspector/model/inspector.h"
 #include "inspector/ui/widgets.h"
 #include "inspector/ui/window.h"
 
@@ -80,5 +78,3 @@ struct verdict {
 
 /* Whether the frame's replay matches the device. */
 struct verdict panel_verdict(const struct inspector *inspector, const struct frame *frame);
-
-#endif

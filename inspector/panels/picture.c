@@ -90,7 +90,8 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
             ui_tooltip(value.text);
         return;
     }
-    const char *kind = json_object_get(answer, "target") ? "texture" : field_text(answer, "object");
+    const char *kind =
+        json_object_get(answer, "target") ? "texture" : field_or_empty(answer, "object");
     if (image->encoding != ENCODING_RGBA8 || range.kind != RANGE_USUAL)
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                            phrase_format("range %.4g to %.4g ", image->black, image->white).text);

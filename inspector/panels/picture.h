@@ -1,8 +1,6 @@
 /* The parts of the picture panel. */
-#ifndef INSPECTOR_PICTURE_H
-#define INSPECTOR_PICTURE_H
-
-#include "inspector/client/image.h"
+#pragma once
+#include "inspector/model/image.h"
 #include "inspector/panels/panels.h"
 
 /* picture_subject.c: which image is shown. */
@@ -16,5 +14,3 @@ void range_draw(struct inspector *inspector, const struct image *image, struct r
 
 /* picture_export.c: asks for a file, and writes the image that is shown. */
 void export_begin(struct inspector *inspector, enum channels channels);
-
-#endif

@@ -1,7 +1,6 @@
 /* Writes the image that is shown: as it looks, to a PNG, or else its exact values. */
 #include "inspector/panels/picture.h"
-#include "inspector/shell/file_dialog.h"
-#include "inspector/shell/shell.h"
+#include "inspector/ui/file_dialog.h"
 #include <errno.h>
 #include <png.h>
 #include <string.h>
@@ -27,35 +26,34 @@ static bool write_png(struct image *image, FILE *file) {
     return was_written;
 }
 
-static const char *write_image(struct inspector *inspector, const char *path) {
+static bool write_image(void *context, const char *path, struct error *error) {
     static const char *const types[] = {[ENCODING_RGBA8] = "uint8",
                                         [ENCODING_FLOAT] = "float32",
                                         [ENCODING_INT] = "int32",
                                         [ENCODING_UINT] = "uint32"};
-    static struct phrase outcome;
+    struct inspector *inspector = context;
     struct image *image = inspector->picture.reply ? inspector->picture.reply->data : NULL;
     const char *ending = strrchr(path, '.');
     bool is_png = ending && strcasecmp(ending, ".png") == 0;
     if (!is_png && !(ending && strcasecmp(ending, ".raw") == 0))
-        return "End the name with .png for the picture as it looks, or with .raw for its exact "
-               "values.";
+        return error_set(
+            error, "End the name with .png for the picture as it looks, or with .raw for its exact "
+                   "values.");
     if (!image)
-        return "No image is shown.";
+        return error_set(error, "No image is shown.");
     size_t size = (size_t)image->width * (size_t)image->height * (size_t)image->stride *
                   (image->encoding == ENCODING_RGBA8 ? 1 : 4);
     FILE *file = fopen(path, "wb");
     bool was_written =
         file && (is_png ? write_png(image, file) : fwrite(image->values, size, 1, file) == 1);
-    if ((file && fclose(file) != 0) || !was_written) {
-        outcome = phrase_format("Cannot write %s: %s.", path, strerror(errno));
-        return outcome.text;
-    }
-    outcome = phrase_format("Wrote %s", path);
+    if ((file && fclose(file) != 0) || !was_written)
+        return error_set(error, "Cannot write %s: %s.", path, strerror(errno));
+    struct phrase outcome = phrase_format("Wrote %s", path);
     if (!is_png)
         phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->width, image->height,
                       image->stride, types[image->encoding]);
-    status_say(outcome.text);
-    return NULL;
+    inspector_say(inspector, outcome.text);
+    return true;
 }
 
 void export_begin(struct inspector *inspector, enum channels channels) {
@@ -69,5 +67,5 @@ void export_begin(struct inspector *inspector, enum channels channels) {
     shown_channels = channels;
     file_dialog_ask(
         &(struct file_question){"Save the image: .png as it looks, .raw for its exact values",
-                                name.text, .take = write_image});
+                                name.text, .take = write_image, .context = inspector});
 }

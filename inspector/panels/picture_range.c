@@ -25,7 +25,7 @@ static void draw_bins(const json_t *channel, struct rect area) {
                   (float)(log1p(json_number_value(json_array_get(bins, i))) / log1p(tallest)));
         ui_fill(
             (struct rect){area.x + (float)i * width, area.y + area.height - height, width, height},
-            COLOR_WITH_ALPHA(channel_color(field_text(channel, "channel")), 96), 0);
+            COLOR_WITH_ALPHA(channel_color(field_or_empty(channel, "channel")), 96), 0);
     }
 }
 
@@ -34,10 +34,8 @@ static struct phrase summarize(const json_t *channels) {
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *channel = json_array_get(channels, i);
         phrase_append(&text, "%s%s: %.6g to %.6g, mean %.6g", i ? "\n" : "",
-                      field_text(channel, "channel"),
-                      json_number_value(json_object_get(channel, "lowest")),
-                      json_number_value(json_object_get(channel, "highest")),
-                      json_number_value(json_object_get(channel, "mean")));
+                      field_or_empty(channel, "channel"), field_number(channel, "lowest"),
+                      field_number(channel, "highest"), field_number(channel, "mean"));
         if (field_integer(channel, "nan") || field_integer(channel, "infinite"))
             phrase_append(&text, ", %lld NaN, %lld infinite", field_integer(channel, "nan"),
                           field_integer(channel, "infinite"));
@@ -59,8 +57,7 @@ static void drag_handles(struct touch touch, double at, const struct image *imag
 static void draw_histogram(const json_t *histogram, const struct image *image, struct range *range,
                            struct rect area) {
     const json_t *channels = json_object_get(histogram, "channels");
-    double from = json_number_value(json_object_get(histogram, "from")),
-           span = json_number_value(json_object_get(histogram, "to")) - from;
+    double from = field_number(histogram, "from"), span = field_number(histogram, "to") - from;
     struct rect scale = cut_bottom(&area, 16);
     struct touch touch = ui_touch("histogram", 0, area);
     ui_fill(area, COLOR_WELL, 3);

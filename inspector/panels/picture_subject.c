@@ -24,7 +24,7 @@ static void show_attachment(struct inspector *inspector, const json_t *attachmen
     /* Choosing the first one means having no preference, or a depth-only pass would set one. */
     if (index)
         snprintf(subject.attachment, sizeof subject.attachment, "%s",
-                 field_text(json_array_get(attachments, index), "attachment"));
+                 field_or_empty(json_array_get(attachments, index), "attachment"));
     inspector_show(inspector, subject);
 }
 
@@ -82,7 +82,7 @@ static void draw_attachments(struct inspector *inspector, struct rect *line) {
     const char *names[MAX_ATTACHMENTS];
     int count = 0, chosen = (int)chosen_attachment(inspector, attachments);
     for (; count < (int)json_array_size(attachments) && count < MAX_ATTACHMENTS; count++)
-        names[count] = field_text(json_array_get(attachments, (size_t)count), "attachment");
+        names[count] = field_or_empty(json_array_get(attachments, (size_t)count), "attachment");
     if (chosen < count && widget_choice(cut_left(line, choice_width("stencil")), "attachment",
                                         names, count, &chosen, chosen))
         show_attachment(inspector, attachments, (size_t)chosen);

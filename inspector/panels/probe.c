@@ -1,6 +1,6 @@
 /* A shader's variables at a line, for a pixel or a vertex, or one of them over the whole draw. */
 #include "inspector/panels/probe.h"
-#include "inspector/client/image.h"
+#include "inspector/model/image.h"
 #include "inspector/panels/source_view.h"
 #include <limits.h>
 #include <math.h>

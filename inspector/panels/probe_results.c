@@ -1,5 +1,5 @@
 /* What a probe found: a list of variables, or one as an image. */
-#include "inspector/client/image.h"
+#include "inspector/model/image.h"
 #include "inspector/panels/probe.h"
 #include "inspector/ui/viewer.h"
 #include <math.h>
@@ -29,7 +29,7 @@ static void draw_numbers(struct rect line, const json_t *values, size_t first, s
 /* A matrix has its rows as in mathematics. Returns whether it was clicked. */
 static bool draw_variable(struct sheet *sheet, const json_t *variable, int index, bool can_show) {
     const json_t *values = json_object_get(variable, "values");
-    const char *type = field_text(variable, "type"), *name = field_text(variable, "name");
+    const char *type = field_or_empty(variable, "type"), *name = field_or_empty(variable, "name");
     size_t count = json_array_size(values), rows = strlen(type) > 3 && *type == 'm' && type[3] > '1'
                                                        ? count / (size_t)(type[3] - '0')
                                                        : 1;
@@ -69,20 +69,20 @@ const char *probe_draw_values(const json_t *answer, struct rect area) {
     const char *scope = "local", *clicked = NULL;
     struct sheet sheet = sheet_begin("variables", area, 0);
     size_t index;
-    if (field_flag(answer, "discarded"))
+    if (field_is_true(answer, "discarded"))
         sheet_paragraph(&sheet, FONT_SMALL, COLOR_WARNING, "The shader discards this fragment.");
     if (*describe_unset(answer).text)
         sheet_paragraph(&sheet, FONT_SMALL, COLOR_WARNING, describe_unset(answer).text);
     json_array_foreach(variables, index, item) {
         if (!field_is(item, "scope", scope))
-            sheet_heading(&sheet, scope = field_text(item, "scope"), "");
+            sheet_heading(&sheet, scope = field_or_empty(item, "scope"), "");
         if (draw_variable(&sheet, item, (int)index, field_is(answer, "stage", "fragment")))
-            clicked = field_text(item, "name");
+            clicked = field_or_empty(item, "name");
     }
     json_array_foreach(json_object_get(answer, "shortened"), index, item) {
         sheet_paragraph(&sheet, FONT_SMALL, COLOR_FAINT,
                         phrase_format("%s has %lld elements. Type a later one in the field above.",
-                                      field_text(item, "name"), field_integer(item, "length"))
+                                      field_or_empty(item, "name"), field_integer(item, "length"))
                             .text);
     }
     sheet_end(&sheet);

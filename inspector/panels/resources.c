@@ -1,7 +1,8 @@
 /* The frame's textures, renderbuffers, buffers and programs, and the calls that use the chosen one.
  */
 #include "inspector/panels/resources.h"
-#include "inspector/panels/navigation.h"
+#include "inspector/panels/panels.h"
+#include "inspector/model/navigation.h"
 #include <string.h>
 
 #define COUNT_WIDTH 48.0f
@@ -30,7 +31,7 @@ static int compare_items(const void *a, const void *b) {
     long long difference =
         table.order ? field_integer(right, table.order) - field_integer(left, table.order) : 0;
     if (!difference)
-        difference = strcmp(field_text(right, "kind"), field_text(left, "kind"));
+        difference = strcmp(field_or_empty(right, "kind"), field_or_empty(left, "kind"));
     if (!difference)
         difference = field_integer(left, "name") - field_integer(right, "name");
     if (!difference)
@@ -68,12 +69,12 @@ static struct phrase describe_bytes(long long bytes) {
 static struct phrase describe_contents(const json_t *item) {
     struct phrase text =
         field_integer(item, "width")        ? phrase_image(item)
-        : field_is(item, "kind", "buffer")  ? phrase_format("%s", field_text(item, "usage"))
+        : field_is(item, "kind", "buffer")  ? phrase_format("%s", field_or_empty(item, "usage"))
         : field_is(item, "kind", "program") ? phrase_value(json_object_get(item, "stages"))
                                             : phrase_format("no image");
     if (field_integer(item, "levels") > 1)
         phrase_append(&text, ", %lld levels", field_integer(item, "levels"));
-    return field_flag(item, "deleted") ? phrase_format("deleted; %s", text.text) : text;
+    return field_is_true(item, "deleted") ? phrase_format("deleted; %s", text.text) : text;
 }
 
 static const json_t *find_chosen(void) {
@@ -118,7 +119,7 @@ static void draw_titles(struct rect line) {
 }
 
 static void draw_item(const json_t *item, bool is_chosen, struct rect line, struct touch touch) {
-    struct phrase name = phrase_object(field_text(item, "kind"), item),
+    struct phrase name = phrase_object(field_or_empty(item, "kind"), item),
                   contents = describe_contents(item);
     if (is_chosen)
         ui_fill(line, COLOR_SELECTION, 4);
@@ -137,11 +138,12 @@ static void draw_item(const json_t *item, bool is_chosen, struct rect line, stru
     bool is_whole = line.width >= WIDE && widget_label(cut_right(&line, line.width * 0.52f),
                                                        FONT_SMALL, COLOR_FAINT, contents.text);
     is_whole &= widget_label(line, FONT_TEXT,
-                             field_flag(item, "deleted") ? COLOR_FAINT : COLOR_TEXT, name.text);
+                             field_is_true(item, "deleted") ? COLOR_FAINT : COLOR_TEXT, name.text);
     if (touch.is_hovered && !is_whole && !is_chosen)
         ui_tooltip(phrase_format("%s\n%s", name.text, contents.text).text);
     if (touch.is_clicked) {
-        navigation_follow(is_chosen ? "" : field_text(item, "kind"), field_integer(item, "name"));
+        navigation_follow(is_chosen ? "" : field_or_empty(item, "kind"),
+                          field_integer(item, "name"));
         table.chosen = field_integer(item, "resource");
     }
 }

@@ -23,8 +23,8 @@ static struct request page_request(const struct inspector *inspector, int row) {
 
 static void draw_use(struct inspector *inspector, const json_t *use, struct rect line,
                      struct touch touch) {
-    bool writes = field_flag(use, "writes"), is_draw = field_flag(use, "is_draw");
-    struct phrase role = phrase_format("%s", field_text(use, "role")),
+    bool writes = field_is_true(use, "writes"), is_draw = field_is_true(use, "is_draw");
+    struct phrase role = phrase_format("%s", field_or_empty(use, "role")),
                   where = phrase_format(is_draw ? "draw %lld" : "call %lld",
                                         field_integer(use, is_draw ? "draw" : "call"));
     for (char *joint; (joint = strchr(role.text, '_'));)
@@ -32,18 +32,18 @@ static void draw_use(struct inspector *inspector, const json_t *use, struct rect
     if (field_integer(use, "call") == details_selected_call(inspector))
         ui_fill(line, COLOR_SELECTION, 4);
     widget_offer_copy(
-        line, phrase_format("%s, %s: %s", where.text, role.text, field_text(use, "text")).text);
+        line, phrase_format("%s, %s: %s", where.text, role.text, field_or_empty(use, "text")).text);
     line = rect_inset(line, GAP, 0);
     widget_label(cut_left(&line, 38), FONT_SMALL, writes ? COLOR_WARNING : COLOR_GOOD,
-                 !writes                    ? "read"
-                 : field_flag(use, "reads") ? "both"
-                                            : "write");
+                 !writes                       ? "read"
+                 : field_is_true(use, "reads") ? "both"
+                                               : "write");
     widget_label_left(&line, FONT_TEXT, COLOR_ACCENT, where.text);
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT, role.text);
     widget_label(line, FONT_SMALL, COLOR_MUTED,
-                 field_text(use, is_draw && *field_text(use, "group") ? "group" : "name"));
+                 field_or_empty(use, is_draw && *field_or_empty(use, "group") ? "group" : "name"));
     if (touch.is_hovered)
-        ui_tooltip(phrase_format("%s", field_text(use, "text")).text);
+        ui_tooltip(phrase_format("%s", field_or_empty(use, "text")).text);
     if (touch.is_clicked)
         inspector_select_located(inspector, use);
 }
@@ -59,7 +59,7 @@ static void draw_title(struct inspector *inspector, const json_t *item, struct r
         inspector_show(inspector, subject);
     widget_label(
         line, FONT_SMALL, COLOR_TEXT,
-        phrase_format("Uses of %s", phrase_object(field_text(item, "kind"), item).text).text);
+        phrase_format("Uses of %s", phrase_object(field_or_empty(item, "kind"), item).text).text);
 }
 
 void uses_draw(struct inspector *inspector, const json_t *item, struct rect area) {

@@ -68,10 +68,10 @@ static void list_errors(struct rect *body, const json_t *errors) {
         if (field_integer(error, "line"))
             widget_label_left(&line, FONT_SMALL, COLOR_MUTED,
                               phrase_format("Line %lld", field_integer(error, "line")).text);
-        widget_offer_copy(line, field_text(error, "message"));
-        if (!widget_label(line, FONT_SMALL, COLOR_BAD, field_text(error, "message")) &&
+        widget_offer_copy(line, field_or_empty(error, "message"));
+        if (!widget_label(line, FONT_SMALL, COLOR_BAD, field_or_empty(error, "message")) &&
             ui_is_hovered(line))
-            ui_tooltip(field_text(error, "message"));
+            ui_tooltip(field_or_empty(error, "message"));
     }
 }
 
@@ -93,7 +93,7 @@ static void draw_gutter(struct rect gutter, float top, const json_t *errors) {
         if (error)
             ui_fill(row, COLOR_BAD, 3);
         if (error && ui_is_hovered(row))
-            ui_tooltip(field_text(error, "message"));
+            ui_tooltip(field_or_empty(error, "message"));
         cut_right(&row, GAP);
         widget_label_right(&row, FONT_CODE, error ? COLOR_BACKDROP : COLOR_FAINT,
                            phrase_format("%d", line).text);

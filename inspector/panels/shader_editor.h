@@ -1,9 +1,7 @@
 /* Editing a shader in the Shaders panel, and what came of an edit. */
-#ifndef INSPECTOR_SHADER_EDITOR_H
-#define INSPECTOR_SHADER_EDITOR_H
-
+#pragma once
 #include "inspector/panels/panels.h"
-#include "inspector/shader_edits.h"
+#include "inspector/model/shader_edits.h"
 
 /* It stays with that shader when another draw is selected. False if the text is too long. */
 bool shader_editor_open(const struct shader_name *name, const char *title, const json_t *source);
@@ -20,5 +18,3 @@ void shader_editor_draw(struct inspector *inspector, struct panel *panel);
 void shader_outcome_draw(const struct inspector *inspector, struct rect *body, const json_t *edit);
 /* Keeps the selected frame's times while there are no edits. NULL forgets them. */
 void shader_outcome_keep_times(const struct inspector *inspector);
-
-#endif

@@ -49,7 +49,7 @@ void shader_outcome_draw(const struct inspector *inspector, struct rect *body, c
     long long errors = (long long)json_array_size(json_object_get(edit, "errors"));
     if (reply && reply->error)
         draw_note(body, COLOR_BAD, phrase_format("The edits were refused: %s", reply->error).text);
-    else if (field_flag(edit, "applied"))
+    else if (field_is_true(edit, "applied"))
         draw_note(body, COLOR_KEYWORD, describe_times(inspector).text);
     else if (json_is_object(edit))
         draw_note(body, COLOR_BAD,

@@ -2,8 +2,7 @@
 #include "inspector/panels/probe.h"
 #include "inspector/panels/shader_editor.h"
 #include "inspector/panels/source_view.h"
-#include "inspector/shell/file_dialog.h"
-#include "inspector/shell/shell.h"
+#include "inspector/ui/file_dialog.h"
 #include <string.h>
 
 static char preferred_stage[16] = "fragment";
@@ -20,12 +19,13 @@ static json_t *latest_source(const json_t *shader) {
     return json_object_get(json_is_object(edit) ? edit : shader, "source");
 }
 
-static const char *take_file(struct inspector *inspector, const char *path) {
-    return inspector ? shader_files_watch(inspector, &asked_name, path, asked_source) : NULL;
+static bool take_file(void *inspector, const char *path, struct error *error) {
+    return shader_files_watch(inspector, &asked_name, path, asked_source, error);
 }
 
-static void ask_for_file(const json_t *state, const json_t *program, const json_t *shader) {
-    const char *stage = field_text(shader, "stage");
+static void ask_for_file(struct inspector *inspector, const json_t *state, const json_t *program,
+                         const json_t *shader) {
+    const char *stage = field_or_empty(shader, "stage");
     const char *ending = *stage == 'e' ? "tese" : strcmp(stage, "control") == 0 ? "tesc" : stage;
     asked_name = shader_name_of(state, shader);
     json_decref(asked_source);
@@ -33,7 +33,7 @@ static void ask_for_file(const json_t *state, const json_t *program, const json_
     file_dialog_ask(&(struct file_question){
         "Watch a file: a new one starts with this shader, and one that exists replaces it",
         phrase_format("program-%lld.%.4s", field_integer(program, "name"), ending).text,
-        .take = take_file, .verb = "Watch"});
+        .take = take_file, .context = inspector, .verb = "Watch"});
 }
 
 static void start_editing(struct inspector *inspector, int key) {
@@ -45,15 +45,16 @@ static void start_editing(struct inspector *inspector, int key) {
     if (shader_editor_is_open())
         shader_editor_finish(inspector);
     else if (!shader || !state_uses_program(state))
-        status_say("Select a draw with a shader to edit.");
+        inspector_say(inspector, "Select a draw with a shader to edit.");
     else if (key & KEY_SHIFT)
-        ask_for_file(state, program, shader);
+        ask_for_file(inspector, state, program, shader);
     else if (!shader_editor_open(&name,
                                  phrase_format("Editing the %s shader of %s", name.stage,
                                                phrase_object("program", program).text)
                                      .text,
                                  latest_source(shader)))
-        status_say("This shader is too long to edit here. Try jgfx replay --replace-shader.");
+        inspector_say(inspector,
+                      "This shader is too long to edit here. Try jgfx replay --replace-shader.");
 }
 
 static void apply(struct inspector *inspector, int key) {
@@ -69,7 +70,7 @@ static void draw_tabs(struct rect *line, const json_t *programs, const json_t *c
         const json_t *shaders = json_object_get(program, "shaders");
         for (size_t i = 0; i < json_array_size(shaders); i++) {
             const json_t *shader = json_array_get(shaders, i);
-            const char *stage = field_text(shader, "stage");
+            const char *stage = field_or_empty(shader, "stage");
             if (widget_button_left(line, "stage", count++, stage, shader == chosen))
                 snprintf(preferred_stage, sizeof preferred_stage, "%s", stage);
         }
@@ -118,7 +119,7 @@ static void draw_edit_buttons(struct inspector *inspector, struct rect *line, st
 static void draw_shader(struct inspector *inspector, struct panel *panel, const json_t *state,
                         const json_t *program, const json_t *shader) {
     const json_t *edit = json_object_get(shader, "edit");
-    const char *stage = field_text(shader, "stage");
+    const char *stage = field_or_empty(shader, "stage");
     struct source_view view = {.errors = json_object_get(edit, "errors")};
     int chosen = probe_line(program, stage);
     struct rect line = panel_toolbar(panel);

@@ -125,7 +125,7 @@ static float draw_errors(const json_t *errors, int line, struct rect *row, float
     float widest = 0;
     size_t index;
     json_array_foreach(errors, index, error) {
-        const char *message = field_text(error, "message");
+        const char *message = field_or_empty(error, "message");
         if (field_integer(error, "line") != line)
             continue;
         struct rect text = {row->x + indent, row->y, text_width(FONT_SMALL, message), LINE};
@@ -202,5 +202,5 @@ const json_t *shader_choose(const json_t *programs, const char *stage, const jso
 
 const json_t *shader_running_source(const json_t *shader) {
     const json_t *edit = json_object_get(shader, "edit");
-    return json_object_get(field_flag(edit, "applied") ? edit : shader, "source");
+    return json_object_get(field_is_true(edit, "applied") ? edit : shader, "source");
 }

@@ -1,7 +1,5 @@
 /* A shader's source with line numbers and colours, and its errors under their lines. */
-#ifndef INSPECTOR_SOURCE_VIEW_H
-#define INSPECTOR_SOURCE_VIEW_H
-
+#pragma once
 #include "inspector/panels/panels.h"
 
 struct source_view {
@@ -21,5 +19,3 @@ void source_view_draw(struct source_view *view, struct rect area);
 const json_t *shader_choose(const json_t *programs, const char *stage, const json_t **program);
 /* The text that the replay runs, but for fixes: an edit that links, or else the captured one. */
 const json_t *shader_running_source(const json_t *shader);
-
-#endif

@@ -25,11 +25,11 @@ static bool bears_on(const json_t *state, const json_t *entry) {
     static const char *const clear_state[] = {
         "GL_COLOR_WRITEMASK",    "GL_DEPTH_WRITEMASK", "GL_STENCIL_WRITEMASK",
         "GL_RASTERIZER_DISCARD", "GL_DITHER",          NULL};
-    const char *name = field_text(entry, "name");
+    const char *name = field_or_empty(entry, "name");
     /* glClearBuffer* brings its own values. */
     if (field_is(entry, "group", "Clear"))
         return field_is(state, "name", "glClear");
-    if (!*field_text(state, "kind"))
+    if (!*field_or_empty(state, "kind"))
         return true;
     if (field_is(state, "kind", "draw"))
         return !field_is(entry, "group", "Pixel store");
@@ -57,30 +57,30 @@ static void draw_linked_row(struct listing *listing, const char *name, const cha
 
 static void draw_row(struct listing *listing, const char *name, const char *value,
                      const json_t *item) {
-    draw_linked_row(listing, name, value, field_flag(item, "initial") ? COLOR_FAINT : COLOR_TEXT,
+    draw_linked_row(listing, name, value, field_is_true(item, "initial") ? COLOR_FAINT : COLOR_TEXT,
                     item, "set_by");
 }
 
 static bool is_worth_showing(const json_t *entry) {
-    return shows_all || !field_flag(entry, "initial") || field_integer(entry, "set_by");
+    return shows_all || !field_is_true(entry, "initial") || field_integer(entry, "set_by");
 }
 
 static void draw_entry(struct listing *listing, const json_t *entry) {
-    draw_row(listing, field_text(entry, "name"), phrase_value(json_object_get(entry, "value")).text,
-             entry);
+    draw_row(listing, field_or_empty(entry, "name"),
+             phrase_value(json_object_get(entry, "value")).text, entry);
 }
 
 static struct phrase describe_labelled(const json_t *change, const char *field, const char *label) {
     struct phrase text = phrase_value(json_object_get(change, field));
-    if (*field_text(change, label))
-        phrase_append(&text, " “%s”", field_text(change, label));
+    if (*field_or_empty(change, label))
+        phrase_append(&text, " “%s”", field_or_empty(change, label));
     return text;
 }
 
 /* On one line if it fits; else the values go below the name, and then each on its own line. */
 static void draw_change(struct listing *listing, const json_t *change) {
     struct sheet *sheet = &listing->sheet;
-    const char *name = field_text(change, "name");
+    const char *name = field_or_empty(change, "name");
     struct phrase old = describe_labelled(change, "old", "old_label"),
                   new = describe_labelled(change, "new", "new_label"),
                   whole = phrase_format("%s: %s → %s", name, old.text, new.text);
@@ -90,7 +90,8 @@ static void draw_change(struct listing *listing, const json_t *change) {
     struct rect line, area;
     sheet_take(sheet, LINE + 2, &line);
     area = line;
-    link_call_right(&listing->links, &line, change, "set_by", field_text(change, "set_by_text"));
+    link_call_right(&listing->links, &line, change, "set_by",
+                    field_or_empty(change, "set_by_text"));
     widget_label_left(&line, FONT_CODE, COLOR_MUTED, name);
     if (values_width > line.width) {
         sheet_take(sheet, LINE, &line);
@@ -139,14 +140,15 @@ static void draw_framebuffer(struct listing *listing) {
     draw_row(listing, "GL_DRAW_FRAMEBUFFER_BINDING",
              describe_labelled(framebuffer, "name", "label").text, framebuffer);
     if (!field_is(framebuffer, "status", "GL_FRAMEBUFFER_COMPLETE"))
-        sheet_paragraph(&listing->sheet, FONT_CODE, COLOR_BAD, field_text(framebuffer, "status"));
+        sheet_paragraph(&listing->sheet, FONT_CODE, COLOR_BAD,
+                        field_or_empty(framebuffer, "status"));
     json_array_foreach(attachments, index, attachment) {
-        struct phrase text = phrase_object(field_text(attachment, "object"), attachment);
+        struct phrase text = phrase_object(field_or_empty(attachment, "object"), attachment);
         if (field_integer(attachment, "level") || field_integer(attachment, "layer"))
             phrase_append(&text, ", level %lld, layer %lld", field_integer(attachment, "level"),
                           field_integer(attachment, "layer"));
-        phrase_append(&text, ", %s", field_text(attachment, "format"));
-        draw_row(listing, field_text(attachment, "attachment"), text.text, attachment);
+        phrase_append(&text, ", %s", field_or_empty(attachment, "format"));
+        draw_row(listing, field_or_empty(attachment, "attachment"), text.text, attachment);
     }
 }
 
@@ -155,10 +157,10 @@ static struct phrase describe_attribute(const json_t *attribute) {
         return phrase_format("constant %s",
                              phrase_value(json_object_get(attribute, "values")).text);
     struct phrase text = phrase_format("%lld × %s%s", field_integer(attribute, "size"),
-                                       field_text(attribute, "type"),
-                                       field_flag(attribute, "normalized") ? " normalized"
-                                       : field_flag(attribute, "integer")  ? " as integers"
-                                                                           : "");
+                                       field_or_empty(attribute, "type"),
+                                       field_is_true(attribute, "normalized") ? " normalized"
+                                       : field_is_true(attribute, "integer")  ? " as integers"
+                                                                              : "");
     if (field_is(attribute, "source", "client"))
         phrase_append(&text, ", client array");
     else
@@ -182,7 +184,7 @@ static void draw_vertices(struct listing *listing) {
                         vertices, "element_buffer_set_by");
     json_array_foreach(attributes, index, attribute) {
         struct phrase name = phrase_format("%lld %s", field_integer(attribute, "location"),
-                                           field_text(attribute, "name"));
+                                           field_or_empty(attribute, "name"));
         draw_row(listing, name.text, describe_attribute(attribute).text, attribute);
     }
 }
@@ -190,7 +192,7 @@ static void draw_vertices(struct listing *listing) {
 static void draw_texture(struct listing *listing, const json_t *texture) {
     const json_t *parameters = json_object_get(texture, "parameters");
     draw_row(listing,
-             phrase_format("%s, unit %lld", field_text(texture, "uniform"),
+             phrase_format("%s, unit %lld", field_or_empty(texture, "uniform"),
                            field_integer(texture, "unit"))
                  .text,
              phrase_object("texture", texture).text, texture);
@@ -208,7 +210,7 @@ static void draw_shaders(struct listing *listing) {
         listing, "GL_CURRENT_PROGRAM", describe_labelled(item, "name", "label").text, item);
     json_array_foreach(json_object_get(listing->state, "buffers"), index, item) {
         struct phrase name =
-            phrase_format("%s[%lld]", field_text(item, "target"), field_integer(item, "index"));
+            phrase_format("%s[%lld]", field_or_empty(item, "target"), field_integer(item, "index"));
         struct phrase text = phrase_object("buffer", item);
         if (field_integer(item, "size"))
             phrase_append(&text, ", %lld bytes from %lld", field_integer(item, "size"),
@@ -241,12 +243,12 @@ static void draw_stage(struct listing *listing, const char *stage,
 
 static void draw_sections(struct listing *listing) {
     const json_t *state = listing->state;
-    if (*field_text(state, "error"))
-        sheet_row(&listing->sheet, "This call failed", field_text(state, "error"), COLOR_BAD);
+    if (*field_or_empty(state, "error"))
+        sheet_row(&listing->sheet, "This call failed", field_or_empty(state, "error"), COLOR_BAD);
     draw_changes(listing);
     draw_stage(listing, "Vertex input",
-               field_is(state, "kind", "draw") || !*field_text(state, "kind") ? draw_vertices
-                                                                              : NULL);
+               field_is(state, "kind", "draw") || !*field_or_empty(state, "kind") ? draw_vertices
+                                                                                  : NULL);
     draw_stage(listing, "Shaders", state_uses_program(state) ? draw_shaders : NULL);
     draw_stage(listing, "Rasterizer", NULL);
     draw_stage(listing, "Depth and stencil", NULL);
@@ -258,9 +260,9 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     if (widget_button_right(&panel->bar, "initial values", "Initial values", shows_all))
         shows_all = !shows_all;
     const json_t *state = panel_state(inspector, panel);
-    if (*field_text(state, "kind") && !field_is(state, "kind", "draw"))
+    if (*field_or_empty(state, "kind") && !field_is(state, "kind", "draw"))
         widget_label(panel->bar, FONT_SMALL, COLOR_FAINT,
-                     phrase_format("for a %s", field_text(state, "kind")).text);
+                     phrase_format("for a %s", field_or_empty(state, "kind")).text);
     struct listing listing = {
         sheet_begin("state", panel->body, 1),
         {inspector, 0},

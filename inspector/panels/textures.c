@@ -1,6 +1,7 @@
 /* The textures that the draw's program can sample. A click shows one in the picture panel. */
-#include "inspector/client/image.h"
-#include "inspector/panels/navigation.h"
+#include "inspector/model/image.h"
+#include "inspector/panels/panels.h"
+#include "inspector/model/navigation.h"
 #include <math.h>
 
 #define CARD_HEIGHT 54.0f
@@ -31,7 +32,7 @@ static void draw_thumbnail(struct inspector *inspector, const json_t *texture, s
 static void explain_texture(const json_t *texture) {
     const json_t *parameters = json_object_get(texture, "parameters"), *parameter;
     struct phrase text =
-        phrase_format("%s, %s", field_text(texture, "target"),
+        phrase_format("%s, %s", field_or_empty(texture, "target"),
                       phrase_count(field_integer(texture, "levels"), "level").text);
     size_t index;
     if (json_object_get(texture, "bound_level"))
@@ -41,8 +42,8 @@ static void explain_texture(const json_t *texture) {
     if (field_integer(texture, "sampler"))
         phrase_append(&text, ", with sampler %lld", field_integer(texture, "sampler"));
     json_array_foreach(parameters, index, parameter) {
-        if (!field_flag(parameter, "initial"))
-            phrase_append(&text, "\n%s = %s", field_text(parameter, "name"),
+        if (!field_is_true(parameter, "initial"))
+            phrase_append(&text, "\n%s = %s", field_or_empty(parameter, "name"),
                           phrase_value(json_object_get(parameter, "value")).text);
     }
     ui_tooltip(text.text);
@@ -65,14 +66,14 @@ static const json_t *find_writer(struct inspector *inspector, const json_t *text
         (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
     const json_t *found = json_object_get(reply ? reply->result : NULL, "found");
     /* Frames that were not captured may have written it since. */
-    return json_is_object(found) && !field_flag(found, "across_gap") ? found : NULL;
+    return json_is_object(found) && !field_is_true(found, "across_gap") ? found : NULL;
 }
 
 /* Cuts the link off the right. Returns whether the pointer is on it. */
 static bool draw_writer(struct inspector *inspector, const json_t *texture, int index,
                         struct rect *line) {
     const json_t *writer = find_writer(inspector, texture);
-    const char *what = field_flag(writer, "is_draw") ? "draw" : "call";
+    const char *what = field_is_true(writer, "is_draw") ? "draw" : "call";
     long long frame = field_integer(writer, "frame");
     struct rect whole = *line;
     if (!writer)
@@ -85,7 +86,7 @@ static bool draw_writer(struct inspector *inspector, const json_t *texture, int 
     if (!ui_is_hovered(cut_right(&whole, whole.width - line->width)))
         return false;
     ui_tooltip(phrase_format("Last written in frame %lld by %s %lld, %s", frame, what,
-                             field_integer(writer, what), field_text(writer, "name"))
+                             field_integer(writer, what), field_or_empty(writer, "name"))
                    .text);
     return true;
 }
@@ -105,7 +106,7 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     struct rect line = cut_top(&card, THUMBNAIL_SIDE / 3);
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_format("unit %lld", field_integer(texture, "unit")).text);
-    widget_label(line, FONT_CODE, COLOR_TEXT, field_text(texture, "uniform"));
+    widget_label(line, FONT_CODE, COLOR_TEXT, field_or_empty(texture, "uniform"));
     line = cut_top(&card, THUMBNAIL_SIDE / 3);
     bool is_on_link = draw_writer(inspector, texture, index, &line);
 

@@ -200,7 +200,7 @@ static struct phrase name_thread(const json_t *timeline, long long number) {
     size_t index;
     json_array_foreach(json_object_get(timeline, "threads"), index, thread) {
         if (field_integer(thread, "thread") == number)
-            return phrase_format("%lld %s", number, field_text(thread, "name"));
+            return phrase_format("%lld %s", number, field_or_empty(thread, "name"));
     }
     return phrase_format("thread %lld", number);
 }
@@ -228,7 +228,7 @@ static void draw_device_tracks(struct page *page, bool wants_gpu) {
 }
 
 static struct phrase name_gpu(const char *where, const json_t *timing) {
-    return phrase_format("%s on %s, by %s", where, field_text(timing, "renderer"),
+    return phrase_format("%s on %s, by %s", where, field_or_empty(timing, "renderer"),
                          field_is(timing, "method", "timer_queries") ? "timer queries"
                          : field_is(timing, "method", "mixed") ? "timer queries or the CPU clock"
                                                                : "the CPU clock");
@@ -247,11 +247,10 @@ static void draw_replay(struct page *page) {
 }
 
 static struct phrase phrase_range(const json_t *series) {
-    double least = json_number_value(json_object_get(series, "min")),
-           most = json_number_value(json_object_get(series, "max"));
+    double least = field_number(series, "min"), most = field_number(series, "max");
     int digits = most < 10;
     return phrase_format("%.*f to %.*f %s", digits, least, digits, most,
-                         field_text(series, "unit"));
+                         field_or_empty(series, "unit"));
 }
 
 static void draw_telemetry(struct page *page) {
@@ -264,8 +263,8 @@ static void draw_telemetry(struct page *page) {
         struct rect label = rect_inset(
             (struct rect){row.x, row.y + 4, view.axis.x - row.x, row.height - 8}, GAP, 0);
         struct phrase name = field_is(series, "kind", "cpu")
-                                 ? phrase_format("cpu %s", field_text(series, "label"))
-                                 : phrase_format("%s", field_text(series, "name"));
+                                 ? phrase_format("cpu %s", field_or_empty(series, "label"))
+                                 : phrase_format("%s", field_or_empty(series, "name"));
         const struct point *pointer = split_row(page, &row, "", 0);
         widget_label(cut_top(&label, label.height / 2), FONT_SMALL, COLOR_MUTED, name.text);
         widget_label(label, FONT_SMALL, COLOR_FAINT, phrase_range(series).text);

@@ -1,7 +1,5 @@
 /* What the files of the Timeline panel share. Times are microseconds on the device's clock. */
-#ifndef INSPECTOR_TIMELINE_H
-#define INSPECTOR_TIMELINE_H
-
+#pragma once
 #include "inspector/client/times.h"
 #include "inspector/panels/panels.h"
 
@@ -37,5 +35,3 @@ void span_draw_selected(const struct span *span, const struct axis *axis, struct
 void series_draw(const json_t *series, const struct axis *axis, struct rect area,
                  const struct point *pointer);
 double series_time(const json_t *series, size_t sample);
-
-#endif

@@ -138,8 +138,7 @@ void span_draw_selected(const struct span *span, const struct axis *axis, struct
 }
 
 static double sample_field(const json_t *series, size_t sample, const char *field) {
-    return json_number_value(
-        json_object_get(json_array_get(json_object_get(series, "samples"), sample), field));
+    return field_number(json_array_get(json_object_get(series, "samples"), sample), field);
 }
 
 double series_time(const json_t *series, size_t sample) {
@@ -158,9 +157,9 @@ static size_t first_sample_after(const json_t *series, size_t low, size_t high, 
 }
 
 static float y_of(const json_t *series, struct rect area, double value) {
-    double low = fmin(0, json_number_value(json_object_get(series, "min"))),
-           high = fmax(json_number_value(json_object_get(series, "max")),
-                       field_is(series, "unit", "%") ? 100 : low + 1e-3);
+    double low = fmin(0, field_number(series, "min")),
+           high =
+               fmax(field_number(series, "max"), field_is(series, "unit", "%") ? 100 : low + 1e-3);
     return area.y + area.height - 2 - (area.height - 4) * (float)((value - low) / (high - low));
 }
 
@@ -180,8 +179,8 @@ static void explain_sample(const json_t *series, const struct axis *axis, size_t
     size_t sample = first_sample_after(series, 0, count - 1, time);
     if (sample && time - series_time(series, sample - 1) < series_time(series, sample) - time)
         sample--;
-    ui_tooltip(phrase_format("%s: %g %s\nThe nearest sample, at %s", field_text(series, "name"),
-                             sample_field(series, sample, "value"), field_text(series, "unit"),
+    ui_tooltip(phrase_format("%s: %g %s\nThe nearest sample, at %s", field_or_empty(series, "name"),
+                             sample_field(series, sample, "value"), field_or_empty(series, "unit"),
                              axis_phrase(axis, series_time(series, sample), 1e2).text)
                    .text);
 }

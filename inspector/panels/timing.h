@@ -1,7 +1,5 @@
 /* What the files of the Timing panel share. */
-#ifndef INSPECTOR_TIMING_H
-#define INSPECTOR_TIMING_H
-
+#pragma once
 #include "inspector/panels/panels.h"
 
 /* timing_experiment.c. All of these are about the selected draw. */
@@ -13,5 +11,3 @@ void experiment_draw(struct inspector *inspector, struct panel *panel, struct re
 
 /* timing.c: why the selected frame has no replay times, or NULL if it has. */
 const char *timing_why_none(const struct inspector *inspector);
-
-#endif

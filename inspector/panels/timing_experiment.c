@@ -24,8 +24,7 @@ void experiment_forget(void) {
 }
 
 static double part_time(const json_t *answer, size_t part) {
-    return json_number_value(
-        json_object_get(json_object_get(answer, "parts_us"), parts[part].name));
+    return field_number(json_object_get(answer, "parts_us"), parts[part].name);
 }
 
 static void draw_parts(const json_t *answer, struct rect area) {
@@ -36,9 +35,7 @@ static void draw_parts(const json_t *answer, struct rect area) {
         whole += part_time(answer, i);
     widget_label_right(
         &area, FONT_SMALL, COLOR_FAINT,
-        phrase_format("noise %s",
-                      phrase_duration(json_number_value(json_object_get(answer, "noise_us"))).text)
-            .text);
+        phrase_format("noise %s", phrase_duration(field_number(answer, "noise_us")).text).text);
     for (size_t i = 0; i < COUNT_OF(parts) && whole > 0; i++) {
         if (part_time(answer, i) <= 0)
             continue;
@@ -55,15 +52,14 @@ static struct phrase explain(const json_t *answer) {
                                             {"tiny_textures", "With 1 × 1 textures"},
                                             {"one_pixel", "With a 1 × 1 scissor"},
                                             {"one_primitive", "And with one primitive"}};
-    struct phrase text =
-        phrase_format("%s %s\n", field_text(answer, "conclusion"), field_text(answer, "advice"));
+    struct phrase text = phrase_format("%s %s\n", field_or_empty(answer, "conclusion"),
+                                       field_or_empty(answer, "advice"));
     for (size_t i = 0; i < COUNT_OF(setups); i++) {
         const json_t *times = json_object_get(json_object_get(answer, "setups"), setups[i][0]);
         if (json_is_object(times))
-            phrase_append(
-                &text, "\n%s: %s, spread %s", setups[i][1],
-                phrase_duration(json_number_value(json_object_get(times, "median_us"))).text,
-                phrase_duration(json_number_value(json_object_get(times, "spread_us"))).text);
+            phrase_append(&text, "\n%s: %s, spread %s", setups[i][1],
+                          phrase_duration(field_number(times, "median_us")).text,
+                          phrase_duration(field_number(times, "spread_us")).text);
     }
     return text;
 }
@@ -82,8 +78,8 @@ static void draw_outcome(const struct reply *reply, struct rect area) {
     if (ui_is_hovered(area))
         ui_tooltip(explain(answer).text);
     struct rect line = cut_top(&area, ROW_HEIGHT + 2);
-    widget_label_left(&line, FONT_BOLD, COLOR_TEXT, field_text(answer, "conclusion"));
-    widget_label(line, FONT_SMALL, COLOR_MUTED, field_text(answer, "advice"));
+    widget_label_left(&line, FONT_BOLD, COLOR_TEXT, field_or_empty(answer, "conclusion"));
+    widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(answer, "advice"));
     draw_parts(answer, area);
 }
 

@@ -29,7 +29,7 @@ static void draw_number(struct rect cell, const json_t *value, uint32_t color) {
 static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct links *links) {
     const json_t *values = json_object_get(uniform, "values"),
                  *old = json_object_get(uniform, "old");
-    const char *type = field_text(uniform, "type");
+    const char *type = field_or_empty(uniform, "type");
     size_t count = json_array_size(values), columns = count ? count : 1, rows = 1;
     struct rect area;
     if (type[0] == 'm' && type[1] && type[2] && type[3] >= '2' && type[3] <= '4') {
@@ -37,7 +37,7 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct link
         rows = (count + columns - 1) / columns;
     }
     float cell_width = fminf(sheet->content.width / 4, CELL_WIDTH),
-          title_width = text_width(FONT_CODE, field_text(uniform, "name")) +
+          title_width = text_width(FONT_CODE, field_or_empty(uniform, "name")) +
                         text_width(FONT_SMALL, type) + 2 * GAP;
     struct phrase call = phrase_format("call %lld", field_integer(uniform, "set_by"));
     float link_width =
@@ -52,7 +52,7 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct link
         inspector_select_call(links->inspector, field_integer(uniform, "set_by"));
     if (touch.is_hovered) {
         ui_fill(rect_inset(area, -4, 0), COLOR_HOVER, 4);
-        struct phrase whole = phrase_format("%s %s = %s", type, field_text(uniform, "name"),
+        struct phrase whole = phrase_format("%s %s = %s", type, field_or_empty(uniform, "name"),
                                             phrase_value(values).text);
         widget_offer_copy(area, whole.text);
         if (old)
@@ -69,7 +69,7 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct link
         struct phrase text = phrase_value(values);
         widget_label_right(&line, FONT_CODE, color_of(uniform, 0), text.text);
     }
-    widget_label_left(&line, FONT_CODE, COLOR_MUTED, field_text(uniform, "name"));
+    widget_label_left(&line, FONT_CODE, COLOR_MUTED, field_or_empty(uniform, "name"));
     widget_label_left(&line, FONT_SMALL, COLOR_FAINT, type);
     if (link_width > 0)
         widget_label_left(&line, FONT_SMALL, COLOR_ACCENT, call.text);
@@ -97,7 +97,7 @@ static void draw_uniforms(struct sheet *sheet, const json_t *uniforms, struct li
 
 static void draw_block(struct sheet *sheet, const json_t *block, struct links *links) {
     const json_t *members = json_object_get(block, "members");
-    sheet_heading(sheet, phrase_format("block %s", field_text(block, "name")).text,
+    sheet_heading(sheet, phrase_format("block %s", field_or_empty(block, "name")).text,
                   phrase_format("binding %lld, buffer %lld + %lld", field_integer(block, "binding"),
                                 field_integer(block, "buffer"), field_integer(block, "offset"))
                       .text);

@@ -50,13 +50,13 @@ static bool is_text_field(const char *field) {
 
 static struct phrase describe_source(const json_t *column) {
     struct phrase text =
-        phrase_format("%s %s", field_text(column, "type"), field_text(column, "name"));
+        phrase_format("%s %s", field_or_empty(column, "type"), field_or_empty(column, "name"));
     if (field_is(column, "source", "constant"))
         phrase_append(&text, "\nIts array is off, so every vertex gets one value");
     if (json_object_get(column, "format"))
         phrase_append(&text, "\n%lld × %s%s", field_integer(column, "size"),
-                      field_text(column, "format"),
-                      field_flag(column, "normalized") ? ", normalized" : "");
+                      field_or_empty(column, "format"),
+                      field_is_true(column, "normalized") ? ", normalized" : "");
     if (field_is(column, "source", "client"))
         phrase_append(&text, "\nIn the program's memory, stride %lld",
                       field_integer(column, "stride"));
@@ -72,8 +72,8 @@ static struct phrase describe_source(const json_t *column) {
 
 static void draw_heading(const struct pass *pass, int index, struct rect cell) {
     const json_t *column = column_at(pass, index);
-    const char *name = column ? field_text(column, "name") : pass->leading[index];
-    struct phrase detail = phrase_format("%s", field_text(column, "type"));
+    const char *name = column ? field_or_empty(column, "name") : pass->leading[index];
+    struct phrase detail = phrase_format("%s", field_or_empty(column, "type"));
     if (field_is(column, "source", "constant"))
         phrase_append(&detail, ", constant");
     else if (json_object_get(column, "source"))
@@ -97,7 +97,7 @@ static void draw_right(struct rect cell, uint32_t color, const char *text) {
 
 static void draw_leading(const struct pass *pass, int index, const json_t *row, struct rect cell) {
     const json_t *value = json_object_get(row, pass->leading[index]);
-    bool is_past_end = json_is_null(value) && !field_flag(row, "restart");
+    bool is_past_end = json_is_null(value) && !field_is_true(row, "restart");
     struct phrase text = json_is_null(value) ? phrase_format(is_past_end ? "past end" : "restart")
                                              : phrase_value(value);
     widen(pass, index, text_width(FONT_CODE, text.text) + COMPONENT_GAP);

@@ -1,7 +1,5 @@
 /* The answers of "mesh" and "buffer_table" as a table. Only the pages in sight are fetched. */
-#ifndef INSPECTOR_VALUE_TABLE_H
-#define INSPECTOR_VALUE_TABLE_H
-
+#pragma once
 #include "inspector/panels/panels.h"
 #include "inspector/ui/scroller.h"
 
@@ -24,5 +22,3 @@ struct request value_table_request(const struct request *request);
 void value_table_draw(struct value_table *table, struct inspector *inspector,
                       const struct request *request, const json_t *answer,
                       const char *const *leading, struct rect area);
-
-#endif

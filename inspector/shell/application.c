@@ -1,7 +1,7 @@
 #include "inspector/shell/application.h"
 #include "inspector/panels/diff.h"
-#include "inspector/preferences.h"
-#include "inspector/shell/file_dialog.h"
+#include "inspector/model/preferences.h"
+#include "inspector/ui/file_dialog.h"
 #include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <string.h>
@@ -18,25 +18,27 @@ static struct {
     struct worker_options options;
 } application;
 
-static const char *begin_opening(struct inspector *current, const char *path) {
+static bool begin_opening(void *unused, const char *path, struct error *error) {
     struct worker_options options = application.options;
-    (void)current;
+    (void)unused;
     options.file = path;
     /* The server says on its standard error why it cannot use a file. */
     if (ftruncate(options.errors, 0) != 0 || lseek(options.errors, 0, SEEK_SET) != 0)
         options.errors = STDERR_FILENO;
     inspector_destroy(application.next);
     application.next = inspector_create(&options);
-    return application.next ? NULL : "There is not enough memory.";
+    return application.next || error_set(error, "There is not enough memory.");
 }
 
 void application_ask_for_file(const char *problem) {
-    file_dialog_ask(
-        &(struct file_question){"Open a capture", .problem = problem, .take = begin_opening});
+    file_dialog_ask(&(struct file_question){"Open a capture", .problem = problem,
+                                            .take = begin_opening,
+                                            .recent = preferences_recent_files()});
 }
 
 static void adopt(struct inspector *inspector) {
-    report_dialog_close();
+    file_dialog_close();
+    report_dialog_close(application.current);
     docks_reset();
     inspector_destroy(application.current);
     application.current = inspector;
@@ -99,7 +101,7 @@ static void draw(void) {
     else if (!application.next && !file_dialog_is_open())
         application_ask_for_file(NULL);
     if (file_dialog_is_open())
-        file_dialog_draw(application.current);
+        file_dialog_draw();
     else if (application.next)
         draw_opening();
     else if (report_dialog_is_open())
@@ -123,13 +125,12 @@ static void remember_size(void) {
 static void handle_key(struct window *window, int key) {
     if (key == KEY_DROPPED_FILE) {
         bool compares = application.current && diff_wants_dropped_file();
-        const char *problem =
-            compares ? diff_compare_with(window_dropped_file(window), true) : NULL;
+        struct error error;
         file_dialog_close();
-        if (problem)
-            status_say(problem);
         if (!compares)
-            begin_opening(NULL, window_dropped_file(window));
+            begin_opening(NULL, window_dropped_file(window), NULL);
+        else if (!diff_compare_with(window_dropped_file(window), true, &error))
+            inspector_say(application.current, error.text);
     } else if (file_dialog_is_open()) {
         if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD)
             file_dialog_close();

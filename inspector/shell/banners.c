@@ -24,27 +24,27 @@ static int draw_banner(struct rect *area, uint32_t color, const char *text, cons
 }
 
 static void draw_ending(const json_t *info, struct rect *area) {
-    const char *ending = field_text(info, "ending"),
-               *fatal_call = field_text(json_object_get(info, "fatal_call"), "text");
+    const char *ending = field_or_empty(info, "ending"),
+               *fatal_call = field_or_empty(json_object_get(info, "fatal_call"), "text");
     if (*ending)
         draw_banner(area, COLOR_WARNING,
                     phrase_format("The capture was cut short: the program %s%s%s.", ending,
                                   *fatal_call ? ", inside " : "", fatal_call)
                         .text,
                     NULL, NULL);
-    else if (!field_flag(info, "complete"))
+    else if (!field_is_true(info, "complete"))
         draw_banner(area, COLOR_WARNING, "The file is cut short; this is the part that is whole.",
                     NULL, NULL);
 }
 
 /* On one line, and cut: the report's dialog has all of it. */
 static void draw_note(struct inspector *inspector, struct rect *area) {
-    const char *note = field_text(inspector->report, "note");
+    const char *note = field_or_empty(inspector->report, "note");
     struct phrase text =
         phrase_format("Note: %.400s%s", note, strlen(note) > 400 ? "… (Ctrl+R)" : "");
     for (char *at = text.text; *at; at++)
         *at = (char)((unsigned char)*at < ' ' ? ' ' : *at);
-    if (*note && !field_flag(inspector->report, "is_hidden") &&
+    if (*note && !field_is_true(inspector->report, "is_hidden") &&
         draw_banner(area, COLOR_ACCENT, text.text, "Hide", NULL))
         json_object_set_new(inspector->report, "is_hidden", json_true());
 }

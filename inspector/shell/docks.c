@@ -1,5 +1,5 @@
 /* Where each panel goes. */
-#include "inspector/preferences.h"
+#include "inspector/model/preferences.h"
 #include "inspector/shell/shell.h"
 #include <math.h>
 

@@ -53,8 +53,8 @@ void header_draw(struct inspector *inspector, struct rect area) {
     const json_t *info = inspector->info->result, *device = json_object_get(info, "device");
     const char *program = json_string_value(json_array_get(json_object_get(info, "command"), 0));
     struct phrase origin = phrase_format("%s", program ? program : "Captured");
-    if (*field_text(device, "GL_RENDERER"))
-        phrase_append(&origin, " on %s", field_text(device, "GL_RENDERER"));
+    if (*field_or_empty(device, "GL_RENDERER"))
+        phrase_append(&origin, " on %s", field_or_empty(device, "GL_RENDERER"));
     draw_notice_count(inspector, &area);
     draw_verdict(inspector, &area);
     if (inspector->host)

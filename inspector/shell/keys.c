@@ -1,5 +1,5 @@
 /* What each key does, and the list of them that ? and --help show. */
-#include "inspector/panels/navigation.h"
+#include "inspector/model/navigation.h"
 #include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <SDL_keyboard.h>
@@ -34,10 +34,10 @@ static void edit(struct inspector *inspector, int key) {
 
 static void copy(struct inspector *inspector, int key) {
     const char *text = widget_offered_text() ? widget_offered_text()
-                                             : field_text(inspector_state(inspector), "text");
+                                             : field_or_empty(inspector_state(inspector), "text");
     (void)key;
     ui_copy(text);
-    status_say(phrase_format("Copied: %s", text).text);
+    inspector_say(inspector, phrase_format("Copied: %s", text).text);
 }
 
 static void run_window_command(struct inspector *inspector, int key) {
@@ -94,7 +94,7 @@ static bool is_question_mark(int key) {
 }
 
 void keys_handle(struct inspector *inspector, int key) {
-    status_say("");
+    inspector_say(inspector, "");
     key = is_question_mark(key) ? '?' : key;
     if (shows_help) {
         shows_help = key != SDLK_ESCAPE && key != '?';

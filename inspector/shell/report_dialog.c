@@ -1,5 +1,5 @@
 #include "inspector/shell/report_dialog.h"
-#include "inspector/shell/file_dialog.h"
+#include "inspector/ui/file_dialog.h"
 #include "inspector/shell/shell.h"
 #include <errno.h>
 #include <math.h>
@@ -29,7 +29,7 @@ static struct {
 } dialog;
 
 void report_dialog_open(const struct inspector *inspector) {
-    snprintf(dialog.note, sizeof dialog.note, "%s", field_text(inspector->report, "note"));
+    snprintf(dialog.note, sizeof dialog.note, "%s", field_or_empty(inspector->report, "note"));
     dialog.is_open = dialog.wants_focus = true;
 }
 
@@ -37,9 +37,9 @@ bool report_dialog_is_open(void) {
     return dialog.is_open;
 }
 
-void report_dialog_close(void) {
+void report_dialog_close(struct inspector *inspector) {
     if (dialog.worker)
-        status_say("The report was cancelled, and no file was written.");
+        inspector_say(inspector, "The report was cancelled, and no file was written.");
     worker_destroy(dialog.worker);
     reply_release(dialog.outcome);
     dialog.worker = NULL;
@@ -47,7 +47,8 @@ void report_dialog_close(void) {
     dialog.is_open = false;
 }
 
-static const char *start(struct inspector *inspector, const char *path) {
+static bool start(void *context, const char *path, struct error *error) {
+    struct inspector *inspector = context;
     json_t *request = marks_describe(inspector),
            *fields = json_pack("{s:s,s:b,s:s,s:s*,s:s*,s:i}", "query", "report", "progress", true,
                                "output", path, "host", inspector->host, "redact",
@@ -57,26 +58,27 @@ static const char *start(struct inspector *inspector, const char *path) {
         json_object_update_new(request, fields) == 0 ? json_dumps(request, JSON_COMPACT) : NULL;
     json_decref(request);
     if (!line)
-        return "That path is not UTF-8; choose another folder or name.";
+        return error_set(error, "That path is not UTF-8; choose another folder or name.");
     if ((dialog.worker = worker_create(&inspector->local)))
         worker_send(dialog.worker, line, NULL);
     free(line);
-    return dialog.worker ? NULL : strerror(errno);
+    return dialog.worker || error_set(error, "%s", strerror(errno));
 }
 
-static void ask_for_file(const struct inspector *inspector) {
+static void ask_for_file(struct inspector *inspector) {
     const char *ending = strrchr(inspector->file_name, '.');
     struct phrase name =
         phrase_format("%.*s-report.zip", ending ? (int)(ending - inspector->file_name) : 200,
                       inspector->file_name);
 
     dialog.wants_focus = true;
-    file_dialog_ask(&(struct file_question){"Save the report", name.text, .take = start});
+    file_dialog_ask(
+        &(struct file_question){"Save the report", name.text, .take = start, .context = inspector});
 }
 
-void report_dialog_handle_key(const struct inspector *inspector, int key) {
+void report_dialog_handle_key(struct inspector *inspector, int key) {
     if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD || (key == SDLK_RETURN && dialog.outcome))
-        report_dialog_close();
+        report_dialog_close(inspector);
     else if (key == (KEY_CONTROL | 's') && !dialog.worker && !dialog.outcome)
         ask_for_file(inspector);
 }
@@ -159,21 +161,21 @@ static void draw_outcome(struct rect area) {
         return;
     }
     struct sheet sheet = sheet_begin("outcome", area, 0);
-    widget_offer_copy(area, field_text(result, "output"));
+    widget_offer_copy(area, field_or_empty(result, "output"));
     sheet_paragraph(&sheet, FONT_TEXT, COLOR_GOOD,
-                    phrase_format("Wrote %s (%.1f %s).", field_text(result, "output"),
+                    phrase_format("Wrote %s (%.1f %s).", field_or_empty(result, "output"),
                                   bytes / (bytes < 1e6 ? 1e3 : 1e6), bytes < 1e6 ? "kB" : "MB")
                         .text);
     sheet_paragraph(&sheet, FONT_TEXT, COLOR_MUTED,
                     "Attach the zip, and paste its summary.md into the tracker. Its report.html "
                     "opens in any browser.");
-    if (*field_text(result, "advice"))
+    if (*field_or_empty(result, "advice"))
         sheet_paragraph(&sheet, FONT_TEXT, COLOR_WARNING,
-                        phrase_sentence(field_text(result, "advice")).text);
+                        phrase_sentence(field_or_empty(result, "advice")).text);
     json_array_foreach(json_object_get(result, "problems"), index, item) {
         sheet_paragraph(&sheet, FONT_TEXT, COLOR_WARNING,
-                        phrase_format("In replay, %s. %s", field_text(item, "cause"),
-                                      field_text(item, "consequence"))
+                        phrase_format("In replay, %s. %s", field_or_empty(item, "cause"),
+                                      field_or_empty(item, "consequence"))
                             .text);
     }
     json_array_foreach(json_object_get(json_object_get(result, "redaction"), "remains"), index,
@@ -181,7 +183,7 @@ static void draw_outcome(struct rect area) {
         if (!index)
             sheet_heading(&sheet, "What remains after redaction", "");
         sheet_paragraph(&sheet, FONT_SMALL, COLOR_MUTED,
-                        phrase_sentence(field_text(item, "text")).text);
+                        phrase_sentence(field_or_empty(item, "text")).text);
     }
     sheet_end(&sheet);
 }
@@ -204,7 +206,7 @@ static float height(void) {
     const json_t *result = dialog.outcome->result;
     if (json_is_object(json_object_get(result, "redaction")))
         return 400;
-    return *field_text(result, "advice") || json_array_size(json_object_get(result, "problems"))
+    return *field_or_empty(result, "advice") || json_array_size(json_object_get(result, "problems"))
                ? 280
                : 140;
 }
@@ -221,5 +223,5 @@ void report_dialog_draw(struct inspector *inspector) {
         draw_question(inspector, area);
     dialog_end();
     if (is_dismissed)
-        report_dialog_close();
+        report_dialog_close(inspector);
 }

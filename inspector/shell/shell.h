@@ -1,8 +1,7 @@
 /* What surrounds the panels: their docks, the top and bottom lines, dialogs and keys. */
-#ifndef INSPECTOR_SHELL_H
-#define INSPECTOR_SHELL_H
-
+#pragma once
 #include "inspector/panels/panels.h"
+#include "inspector/ui/dialog.h"
 
 void docks_draw(struct inspector *inspector, struct rect area);
 /* Gives the dock under the pointer the whole window, or gives that up. */
@@ -23,14 +22,5 @@ void keys_print(FILE *out);
 void keys_show_help(void);
 void keys_draw_help(void);
 
-/* Dims the window, and returns the inside of a box in its middle. `is_dismissed` tells of a click
- * on its Close button. */
-struct rect dialog_begin(const char *title, float width, float height, bool *is_dismissed);
-void dialog_end(void);
-/* A few words in the bottom line, until the next key. */
-void status_say(const char *text);
-
 /* Shows the dialog that asks for a capture, with `problem` in it unless that is NULL. */
 void application_ask_for_file(const char *problem);
-
-#endif

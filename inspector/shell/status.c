@@ -4,21 +4,15 @@
 /* Shorter work is not worth a flicker. */
 #define LONG_WORK_SECONDS 0.7
 
-static struct phrase remark;
-
-void status_say(const char *text) {
-    remark = phrase_format("%s", text);
-}
-
 static bool draw_work(struct inspector *inspector, enum lane lane, struct rect *line) {
     struct progress progress;
     const struct request *request = store_work(inspector->store, lane, &progress);
-    if (!request || seconds_now() - progress.started < LONG_WORK_SECONDS)
+    if (!request || clock_now_seconds() - progress.started < LONG_WORK_SECONDS)
         return false;
     widget_label_left(line, FONT_SMALL, COLOR_TEXT,
                       phrase_format("%s… %.0f s",
                                     request->activity ? request->activity : "Replaying",
-                                    seconds_now() - progress.started)
+                                    clock_now_seconds() - progress.started)
                           .text);
     if (progress.percent >= 0) {
         struct rect track = rect_centered(cut_left(line, 80), 80, 5);
@@ -48,11 +42,11 @@ static void draw_timing_source(const struct inspector *inspector, struct rect li
     struct phrase text = phrase_format(
         "Times: median of %s on %s, by %s",
         phrase_count(field_integer(answer, "rounds"), "replay").text,
-        field_text(answer, "renderer"),
+        field_or_empty(answer, "renderer"),
         field_is(answer, "method", "cpu_clock") ? "the CPU clock and glFinish" : "timer queries");
     widget_label(line, FONT_SMALL, COLOR_MUTED, text.text);
-    if (*field_text(answer, "reason"))
-        phrase_append(&text, ", because %s", field_text(answer, "reason"));
+    if (*field_or_empty(answer, "reason"))
+        phrase_append(&text, ", because %s", field_or_empty(answer, "reason"));
     if (ui_touch("timing", 0, line).is_hovered)
         ui_tooltip(text.text);
 }
@@ -77,8 +71,8 @@ void status_draw(struct inspector *inspector, struct rect area) {
     if (store_has_cancelled(inspector->store) &&
         widget_button_left(&area, "resume", 0, "Resume what was cancelled", false))
         store_resume(inspector->store);
-    if (*remark.text)
-        widget_label(area, FONT_SMALL, COLOR_GOOD, remark.text);
+    if (*inspector->remark.text)
+        widget_label(area, FONT_SMALL, COLOR_GOOD, inspector->remark.text);
     else if (!is_working)
         draw_timing_source(inspector, area);
 }

@@ -1,7 +1,5 @@
 /* The glyphs that ImGui draws with. Those beyond Latin are added when a text first needs them. */
-#ifndef INSPECTOR_ATLAS_HPP
-#define INSPECTOR_ATLAS_HPP
-
+#pragma once
 extern "C" {
 #include "inspector/ui/bridge.h"
 }
@@ -14,5 +12,3 @@ void atlas_update();
 /* The font, which from the next pass on has the text's characters if the system has. */
 ImFont *atlas_font(font font, const char *text, size_t length);
 bool atlas_is_behind();
-
-#endif

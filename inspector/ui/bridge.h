@@ -1,9 +1,7 @@
 /* Dear ImGui, as C sees it. Lengths are in points, which the bridge scales to pixels, from the
  * window's top left. Colours are 0xRRGGBBAA. An `id` is a literal that names a control within its
  * pane; a `text` is only ever drawn, so it may come from anywhere. */
-#ifndef INSPECTOR_BRIDGE_H
-#define INSPECTOR_BRIDGE_H
-
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -149,5 +147,3 @@ float ui_line_height(enum font font);
 /* Wraps at `width`. With a colour of 0 it only measures. Returns the size. */
 struct point ui_paragraph(struct point corner, float width, enum font font, uint32_t color,
                           const char *text);
-
-#endif

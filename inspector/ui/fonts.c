@@ -1,4 +1,5 @@
 #include "inspector/ui/fonts.h"
+#include "core/base/message.h"
 #include <fontconfig/fontconfig.h>
 #include <stdio.h>
 #include <string.h>
@@ -58,9 +59,8 @@ bool fonts_init(void) {
             FcPatternDestroy(pattern);
         }
         if (!fonts_find_character(font, 'a', &files[font])) {
-            fputs("jgfx-inspect: no scalable font is installed. On Debian, install fonts-inter "
-                  "and fonts-dejavu-core.\n",
-                  stderr);
+            message("no scalable font is installed. On Debian, install fonts-inter "
+                    "and fonts-dejavu-core.");
             return false;
         }
     }

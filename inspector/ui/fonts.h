@@ -1,7 +1,5 @@
 /* Finds font files. */
-#ifndef INSPECTOR_FONTS_H
-#define INSPECTOR_FONTS_H
-
+#pragma once
 #include "inspector/ui/bridge.h"
 #include <limits.h>
 
@@ -16,5 +14,3 @@ const struct font_file *fonts_file(enum font font);
 float fonts_line_height(enum font font);
 /* The best font that has the character. False if none has. */
 bool fonts_find_character(enum font font, uint32_t character, struct font_file *file);
-
-#endif

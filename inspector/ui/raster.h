@@ -1,8 +1,6 @@
 /* Paints points, lines and triangles into memory, with depth. Unlike a GL draw, that can stop at
  * any time and go on in the next pass, and it tells what lies under the pointer. */
-#ifndef INSPECTOR_RASTER_H
-#define INSPECTOR_RASTER_H
-
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -37,5 +35,3 @@ void raster_triangle(struct raster *raster, const struct spot corners[3],
                      const struct brush *brush);
 /* From `from`, at a share of 0, to `to`. */
 uint32_t color_mix(uint32_t from, uint32_t to, float share);
-
-#endif

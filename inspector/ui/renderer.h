@@ -1,7 +1,5 @@
 /* Draws ImGui's triangles with OpenGL ES 3. Its objects go with the context. */
-#ifndef INSPECTOR_RENDERER_H
-#define INSPECTOR_RENDERER_H
-
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -46,5 +44,3 @@ void renderer_begin(int width, int height, uint32_t background);
 void renderer_load(const struct vertex *vertices, size_t vertex_count, const uint16_t *indices,
                    size_t index_count);
 void renderer_draw(const struct batch *batch);
-
-#endif

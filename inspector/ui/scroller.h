@@ -1,7 +1,5 @@
 /* A column of any length. ImGui's panes count in floats, which a million rows outgrow. */
-#ifndef INSPECTOR_SCROLLER_H
-#define INSPECTOR_SCROLLER_H
-
+#pragma once
 #include "inspector/ui/widgets.h"
 
 /* Keep it between passes. */
@@ -20,5 +18,3 @@ bool scroller_row(const struct scroller *scroller, double top, float height, str
 int scroller_first_row(const struct scroller *scroller, double top, float height);
 /* Moves as little as brings that part into `area`. Call it before scroller_begin. */
 void scroller_reveal(struct scroller *scroller, struct rect area, double top, double bottom);
-
-#endif

@@ -1,6 +1,4 @@
-#ifndef INSPECTOR_THEME_H
-#define INSPECTOR_THEME_H
-
+#pragma once
 #define COLOR_BACKDROP 0x101218ffu
 #define COLOR_PANEL 0x1a1d26ffu
 #define COLOR_WELL 0x13151cffu
@@ -27,5 +25,3 @@
 #define BAR_HEIGHT 32.0f
 /* How bright the last selection's answers are while the new ones load. */
 #define STALE_OPACITY 0.4f
-
-#endif

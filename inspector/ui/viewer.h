@@ -1,7 +1,5 @@
 /* Shows a texture fitted to an area, or zoomed with the wheel and panned by dragging. */
-#ifndef INSPECTOR_VIEWER_H
-#define INSPECTOR_VIEWER_H
-
+#pragma once
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/renderer.h"
 
@@ -24,5 +22,3 @@ void viewer_fit(struct viewer *viewer);
 /* After viewer_draw. */
 void viewer_mark_pixel(const struct viewer *viewer, struct rect area, int x, int y);
 void viewer_set_zoom(struct viewer *viewer, float zoom);
-
-#endif

@@ -1,7 +1,5 @@
 /* Layout by cutting strips off rectangles, and the controls that panels share. */
-#ifndef INSPECTOR_WIDGETS_H
-#define INSPECTOR_WIDGETS_H
-
+#pragma once
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/theme.h"
 
@@ -61,5 +59,3 @@ bool sheet_take(struct sheet *sheet, float height, struct rect *strip);
 void sheet_heading(struct sheet *sheet, const char *title, const char *detail);
 void sheet_row(struct sheet *sheet, const char *name, const char *value, uint32_t value_color);
 void sheet_paragraph(struct sheet *sheet, enum font font, uint32_t color, const char *text);
-
-#endif

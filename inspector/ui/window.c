@@ -1,4 +1,5 @@
 #include "inspector/ui/window.h"
+#include "core/base/message.h"
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/fonts.h"
 #include "inspector/ui/renderer.h"
@@ -55,9 +56,8 @@ static bool open_display(void) {
             ? SDL_Init(SDL_INIT_VIDEO) == 0
             : try_driver("DISPLAY", "x11") || try_driver("WAYLAND_DISPLAY", "wayland"))
         return true;
-    fprintf(stderr,
-            "jgfx-inspect: cannot open a display (%s). To get pictures without one, run "
-            "jgfx replay FILE --png DIR.\n",
+    message("cannot open a display (%s). To get pictures without one, run "
+            "jgfx replay FILE --png DIR.",
             *SDL_GetError() ? SDL_GetError() : "neither DISPLAY nor WAYLAND_DISPLAY is set");
     return false;
 }
@@ -92,7 +92,7 @@ static bool open_window(struct window *window, const char *title, struct point s
         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context || !renderer_init()) {
-        fprintf(stderr, "jgfx-inspect: cannot open an OpenGL ES 3 window: %s.\n",
+        message("cannot open an OpenGL ES 3 window: %s.",
                 window->context ? "its shaders do not compile" : SDL_GetError());
         return false;
     }
@@ -107,7 +107,7 @@ struct window *window_create(const char *title, float scale, struct point size) 
         SDL_SYSTEM_CURSOR_SIZENS};
     struct window *window = calloc(1, sizeof *window);
     if (!window) {
-        perror("jgfx-inspect");
+        message("there is not enough memory.");
         return NULL;
     }
     window->zoom = scale;

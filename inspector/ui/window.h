@@ -1,7 +1,5 @@
 /* The SDL window, its GLES context and its input. On failure the reason is on stderr. */
-#ifndef INSPECTOR_WINDOW_H
-#define INSPECTOR_WINDOW_H
-
+#pragma once
 #include "inspector/ui/bridge.h"
 #include <SDL_keycode.h>
 
@@ -28,5 +26,3 @@ void window_end(struct window *window);
 
 /* Has the window drawn again. Any thread may call it, with or without a window. */
 void window_wake(void);
-
-#endif

@@ -1,6 +1,6 @@
 /* Text output. A field is shown as it would stand in C, without control characters. */
 #pragma once
-#include "replay/query/fields.h"
+#include "core/protocol/fields.h"
 
 void show_value(const json_t *value);
 void show_field(const json_t *object, const char *field);

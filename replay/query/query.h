@@ -34,7 +34,7 @@ struct query {
 };
 
 #define QUERIES(name) extern const struct query name##_queries[];
-#include "replay/query/fields.h"
+#include "core/protocol/fields.h"
 #include "replay/query/query_list.h"
 #undef QUERIES
 

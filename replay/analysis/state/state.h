@@ -1,7 +1,7 @@
 /* What the "state" query adds to GL's own answers: who set each piece, and what has changed. */
 #pragma once
 #include "core/gl/state_table.h"
-#include "replay/query/fields.h"
+#include "core/protocol/fields.h"
 #include "replay/analysis/state/origins.h"
 #include <jansson.h>
 

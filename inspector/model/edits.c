@@ -1,5 +1,5 @@
 /* The changes that the user has made to the capture, and undoing them. */
-#include "inspector/inspector.h"
+#include "inspector/model/inspector.h"
 
 static json_t *latest(const struct inspector *inspector) {
     return json_array_get(inspector->edits, json_array_size(inspector->edits) - 1);

@@ -1,7 +1,7 @@
 /* A step forward costs the server a few calls, but a step back costs a replay from a checkpoint, or
  * at worst from the range's start. So the draws before the selection are fetched in batches, in
  * forward order. */
-#include "inspector/inspector.h"
+#include "inspector/model/inspector.h"
 
 #define DRAWS_AHEAD 2
 #define DRAWS_BEHIND 12

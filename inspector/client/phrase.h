@@ -1,9 +1,6 @@
-/* Reads and formats the fields of answers. A missing field reads as empty, zero or false. */
-#ifndef INSPECTOR_FIELDS_H
-#define INSPECTOR_FIELDS_H
-
-#include <jansson.h>
-#include <stdbool.h>
+/* Short texts for the window, and the fields of answers put into words. */
+#pragma once
+#include "core/protocol/fields.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -27,10 +24,3 @@ struct phrase phrase_object(const char *kind, const json_t *object);
 struct phrase phrase_image(const json_t *image);
 /* For one of the state's textures: an image uniform's level, or a sampler's first. */
 int texture_used_level(const json_t *texture);
-
-const char *field_text(const json_t *object, const char *key);
-long long field_integer(const json_t *object, const char *key);
-bool field_flag(const json_t *object, const char *key);
-bool field_is(const json_t *object, const char *key, const char *text);
-
-#endif

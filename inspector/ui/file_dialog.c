@@ -1,6 +1,5 @@
-#include "inspector/shell/file_dialog.h"
-#include "inspector/preferences.h"
-#include "inspector/shell/shell.h"
+#include "inspector/ui/file_dialog.h"
+#include "inspector/ui/dialog.h"
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -16,7 +15,7 @@ static struct {
     char folder[PATH_MAX], typed[PATH_MAX];
     char existing[2 * PATH_MAX]; /* the file that the user has been warned of replacing */
     json_t *entries;             /* names, those of folders with a slash */
-    struct phrase problem;
+    struct error problem;
 } dialog;
 
 static bool is_folder(const char *path) {
@@ -34,10 +33,11 @@ static void enter_folder(const char *path) {
     char whole[PATH_MAX];
     struct dirent **found = NULL;
     int count = realpath(path, whole) ? scandir(whole, &found, NULL, versionsort) : -1;
-    dialog.problem = count < 0 ? phrase_format("Cannot list %s: %s.", path, strerror(errno))
-                               : (struct phrase){""};
-    if (count < 0)
+    if (count < 0) {
+        error_set(&dialog.problem, "Cannot list %s: %s.", path, strerror(errno));
         return;
+    }
+    dialog.problem = (struct error){0};
     memcpy(dialog.folder, whole, sizeof whole);
     json_decref(dialog.entries);
     dialog.entries = json_pack("[s]", "../");
@@ -62,7 +62,7 @@ void file_dialog_ask(const struct file_question *question) {
     snprintf(dialog.typed, sizeof dialog.typed, "%s", question->new_name ? question->new_name : "");
     enter_folder(*dialog.folder ? dialog.folder : ".");
     if (question->problem)
-        dialog.problem = phrase_format("%s", question->problem);
+        error_set(&dialog.problem, "%s", question->problem);
 }
 
 bool file_dialog_is_open(void) {
@@ -73,7 +73,7 @@ void file_dialog_close(void) {
     dialog.is_open = false;
 }
 
-static void choose(struct inspector *inspector, const char *name) {
+static void choose(const char *name) {
     char path[2 * PATH_MAX];
     bool is_home = strncmp(name, "~/", 2) == 0 && getenv("HOME");
     snprintf(path, sizeof path, "%s%s%s",
@@ -88,24 +88,24 @@ static void choose(struct inspector *inspector, const char *name) {
     } else if (dialog.question.new_name && !dialog.question.verb && access(path, F_OK) == 0 &&
                strcmp(path, dialog.existing) != 0) {
         memcpy(dialog.existing, path, sizeof path);
-        dialog.problem = phrase_format("%s exists. Save again to replace it.", basename(path));
+        error_set(&dialog.problem, "%s exists. Save again to replace it.", basename(path));
     } else {
         dialog.is_open = false;
-        const char *problem = dialog.question.take(inspector, path);
-        dialog.is_open |= problem != NULL;
-        dialog.problem = phrase_format("%s", problem ? problem : "");
+        dialog.problem = (struct error){0};
+        if (!dialog.question.take(dialog.question.context, path, &dialog.problem))
+            dialog.is_open = true;
     }
 }
 
 /* A pasted path often has spaces or quotes around it. */
-static void choose_typed(struct inspector *inspector) {
+static void choose_typed(void) {
     char name[PATH_MAX];
     const char *start = dialog.typed + strspn(dialog.typed, " \t'\"");
     size_t length = strlen(start);
     while (length && strchr(" \t\r\n'\"", start[length - 1]))
         length--;
     snprintf(name, sizeof name, "%.*s", (int)length, start);
-    choose(inspector, name);
+    choose(name);
 }
 
 /* Returns the one that was clicked, or NULL. */
@@ -134,7 +134,7 @@ static const char *draw_list(const char *id, struct rect area, const char *title
     return clicked;
 }
 
-void file_dialog_draw(struct inspector *inspector) {
+void file_dialog_draw(void) {
     bool is_dismissed, saves = dialog.question.new_name;
     if (!dialog.is_open)
         return;
@@ -158,9 +158,9 @@ void file_dialog_draw(struct inspector *inspector) {
                                .y +
                            GAP);
     const char *recent = NULL;
-    if (!saves && json_array_size(preferences_recent_files())) {
+    if (json_array_size(dialog.question.recent)) {
         recent = draw_list("recent", cut_left(&area, area.width * 0.4f), "Recent",
-                           preferences_recent_files());
+                           dialog.question.recent);
         cut_left(&area, PADDING);
     }
     const char *entry = draw_list("entries", area, dialog.folder, dialog.entries);
@@ -168,7 +168,7 @@ void file_dialog_draw(struct inspector *inspector) {
     if (is_dismissed)
         dialog.is_open = false;
     else if (is_confirmed)
-        choose_typed(inspector);
+        choose_typed();
     else if (recent || entry)
-        choose(inspector, recent ? recent : entry);
+        choose(recent ? recent : entry);
 }

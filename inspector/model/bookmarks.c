@@ -1,5 +1,5 @@
 /* The calls that the user has marked. */
-#include "inspector/inspector.h"
+#include "inspector/model/inspector.h"
 
 static long long bookmark_at(const struct inspector *inspector, size_t index) {
     return json_integer_value(json_array_get(inspector->bookmarks, index));

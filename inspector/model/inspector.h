@@ -1,7 +1,5 @@
 /* The open capture, and what is selected in it. Panels draw from this. */
-#ifndef INSPECTOR_INSPECTOR_H
-#define INSPECTOR_INSPECTOR_H
-
+#pragma once
 #include "inspector/client/store.h"
 
 struct frame {
@@ -62,6 +60,7 @@ struct inspector {
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
+    struct phrase remark;   /* in the bottom line, until the next key */
 };
 
 /* Starts opening the file. NULL without memory. */
@@ -73,6 +72,8 @@ const char *inspector_continue_opening(struct inspector *inspector);
 /* Call these before and after the panels, each time the window is drawn. */
 void inspector_begin(struct inspector *inspector);
 void inspector_end(struct inspector *inspector);
+
+void inspector_say(struct inspector *inspector, const char *remark);
 
 /* A draw that the frame does not have becomes its nearest one. */
 void inspector_select(struct inspector *inspector, struct place place);
@@ -140,5 +141,3 @@ json_t *marks_describe(const struct inspector *inspector);
 
 /* Asks for the draws around the selection, if the stepping worker has nothing else to do. */
 void prefetch_neighbours(struct inspector *inspector);
-
-#endif

@@ -1,5 +1,5 @@
-#include "inspector/panels/navigation.h"
-#include "inspector/shell/shell.h"
+#include "inspector/model/navigation.h"
+#include "inspector/ui/bridge.h"
 #include <string.h>
 
 #define MAX_MOVES 64
@@ -47,15 +47,15 @@ void navigation_follow(const char *kind, long long name) {
     navigation.followed.name = name;
 }
 
-static bool give_up(const char *why) {
-    status_say(why);
+static bool give_up(struct inspector *inspector, const char *why) {
+    inspector_say(inspector, why);
     queue.count = 0;
     navigation.is_playing = false;
     return false;
 }
 
 /* The texture that is shown, else the object that was last followed, else the render target. */
-static bool choose_followed(const struct inspector *inspector) {
+static bool choose_followed(struct inspector *inspector) {
     const json_t *target = json_array_get(
         json_object_get(json_object_get(inspector_state(inspector), "framebuffer"), "attachments"),
         0);
@@ -64,8 +64,8 @@ static bool choose_followed(const struct inspector *inspector) {
     if (*navigation.followed.kind || inspector->state.is_loading)
         return *navigation.followed.kind;
     if (!field_integer(target, "name"))
-        return give_up("First choose an object, in Textures or in Resources.");
-    navigation_follow(field_text(target, "object"), field_integer(target, "name"));
+        return give_up(inspector, "First choose an object, in Textures or in Resources.");
+    navigation_follow(field_or_empty(target, "object"), field_integer(target, "name"));
     return true;
 }
 
@@ -73,7 +73,7 @@ static bool choose_followed(const struct inspector *inspector) {
 static const json_t *ask(struct inspector *inspector, const struct request *request) {
     const struct reply *reply = store_ask(inspector->store, request);
     if (reply && reply->error)
-        give_up(phrase_sentence(reply->error).text);
+        give_up(inspector, phrase_sentence(reply->error).text);
     return reply ? reply->result : NULL;
 }
 
@@ -82,7 +82,7 @@ static struct phrase describe_miss(struct move move, const json_t *object) {
         return phrase_format("No %scall raised a GL error.", move.wraps ? "" : "later ");
     if (move.stride == STRIDE_USE)
         return phrase_format("No %scall uses %s.", move.wraps ? "" : "later ",
-                             phrase_object(field_text(object, "kind"), object).text);
+                             phrase_object(field_or_empty(object, "kind"), object).text);
     return phrase_format("No %s%s%s.",
                          move.wraps       ? ""
                          : move.steps < 0 ? "earlier "
@@ -117,15 +117,16 @@ static bool find(struct inspector *inspector, struct move move) {
         return false;
     if (!json_is_object(found)) {
         navigation.is_playing = false;
-        status_say(describe_miss(move, object).text);
+        inspector_say(inspector, describe_miss(move, object).text);
         return true;
     }
     inspector_select_located(inspector, found);
     if (move.stride == STRIDE_USE)
-        status_say(phrase_format("This uses %s: %s",
-                                 phrase_object(field_text(object, "kind"), object).text,
-                                 field_text(found, "role"))
-                       .text);
+        inspector_say(inspector,
+                      phrase_format("This uses %s: %s",
+                                    phrase_object(field_or_empty(object, "kind"), object).text,
+                                    field_or_empty(found, "role"))
+                          .text);
     return true;
 }
 
@@ -142,7 +143,7 @@ static bool use_bookmarks(struct inspector *inspector, struct move move) {
         return true;
     }
     if (next == NO_CALL)
-        return give_up("There are no bookmarks. B sets one.");
+        return give_up(inspector, "There are no bookmarks. B sets one.");
     snprintf(request.line, sizeof request.line, "{\"query\":\"locate\",\"call\":%lld}", next);
     const json_t *there = ask(inspector, &request);
     navigation.is_playing &= move.wraps || next > call;
@@ -226,7 +227,7 @@ void navigation_toggle_bookmark(struct inspector *inspector) {
 void navigation_toggle_play(struct inspector *inspector) {
     notice_other_selections(inspector);
     navigation.is_playing = !navigation.is_playing;
-    queue.next_play = seconds_now() + PLAY_SECONDS;
+    queue.next_play = clock_now_seconds() + PLAY_SECONDS;
     if (navigation.is_playing)
         add_move(inspector, (struct move){navigation.stride, 1, true});
 }
@@ -238,11 +239,11 @@ void navigation_update(struct inspector *inspector) {
     make_moves(inspector);
     if (!navigation.is_playing || !is_shown)
         return;
-    if (seconds_now() >= queue.next_play) {
-        queue.next_play = seconds_now() + PLAY_SECONDS;
+    if (clock_now_seconds() >= queue.next_play) {
+        queue.next_play = clock_now_seconds() + PLAY_SECONDS;
         add_move(inspector, (struct move){navigation.stride, 1, false});
     }
-    ui_wake_after(queue.next_play - seconds_now());
+    ui_wake_after(queue.next_play - clock_now_seconds());
 }
 
 void navigation_reset(void) {

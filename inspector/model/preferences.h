@@ -1,7 +1,5 @@
 /* What is remembered from one run to the next. Losing it does no harm, so failures are silent. */
-#ifndef INSPECTOR_PREFERENCES_H
-#define INSPECTOR_PREFERENCES_H
-
+#pragma once
 #include <jansson.h>
 
 void preferences_load(void);
@@ -12,5 +10,3 @@ void preferences_set_number(const char *name, float value);
 /* An array of paths, the latest first. */
 const json_t *preferences_recent_files(void);
 void preferences_add_recent_file(const char *path);
-
-#endif

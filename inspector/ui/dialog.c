@@ -1,5 +1,4 @@
-/* The frame that dialogs share. */
-#include "inspector/shell/shell.h"
+#include "inspector/ui/dialog.h"
 #include <math.h>
 
 struct rect dialog_begin(const char *title, float width, float height, bool *is_dismissed) {

@@ -1,8 +1,7 @@
 /* The shaders among the user's edits, and the files that they follow. */
-#ifndef INSPECTOR_SHADER_EDITS_H
-#define INSPECTOR_SHADER_EDITS_H
-
-#include "inspector/inspector.h"
+#pragma once
+#include "inspector/model/inspector.h"
+#include "core/base/error.h"
 
 /* All edits travel in one request, which may have 1 MiB. */
 #define MAX_EDITED_BYTES (400 << 10)
@@ -24,14 +23,12 @@ const json_t *shader_edits_outcome(const struct inspector *inspector,
 /* shader_files.c */
 
 /* Makes the file the shader's edit, now and whenever it is saved. One that does not exist is first
- * written from `source`. Returns what went wrong, or NULL. */
-const char *shader_files_watch(struct inspector *inspector, const struct shader_name *name,
-                               const char *path, const json_t *source);
+ * written from `source`.  */
+bool shader_files_watch(struct inspector *inspector, const struct shader_name *name,
+                        const char *path, const json_t *source, struct error *error);
 /* The file that the shader follows, or NULL. `problem` is why it could not be read last, or "". */
 const char *shader_files_path(const struct shader_name *name, const char **problem);
 /* NULL stops them all. */
 void shader_files_stop(const struct shader_name *name);
 /* Takes in the files that have been saved. */
 void shader_files_update(struct inspector *inspector);
-
-#endif

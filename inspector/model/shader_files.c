@@ -1,6 +1,6 @@
 /* Follows the files that shaders are edited in. Their folders are watched, since many editors save
  * by renaming a new file over the old one. */
-#include "inspector/shader_edits.h"
+#include "inspector/model/shader_edits.h"
 #include "inspector/ui/window.h"
 #include <errno.h>
 #include <limits.h>
@@ -19,7 +19,7 @@ static struct watch {
     int events;
     bool is_used;
     atomic_bool was_saved;
-    struct phrase problem;
+    struct error problem;
     char path[PATH_MAX];
 } watches[MAX_WATCHES];
 
@@ -32,22 +32,22 @@ static json_t *text_to_json(char *text, size_t size) {
     return source ? source : json_stringn(text + mark, size - mark);
 }
 
-static json_t *read_file(const char *path, struct phrase *problem) {
+static json_t *read_file(const char *path, struct error *problem) {
     static char text[MAX_EDITED_BYTES + 1];
     struct stat status;
     /* Opening a pipe would freeze the window. */
     bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     FILE *file = is_special ? NULL : fopen(path, "rbe");
     size_t size = file ? fread(text, 1, sizeof text, file) : 0;
-    *problem = (struct phrase){""};
+    *problem = (struct error){0};
     if (!file || ferror(file))
-        *problem = phrase_format("Cannot read %s: %s.", path,
-                                 is_special ? "it is not a plain file" : strerror(errno));
+        error_set(problem, "Cannot read %s: %s.", path,
+                  is_special ? "it is not a plain file" : strerror(errno));
     else if (size > MAX_EDITED_BYTES)
-        *problem = phrase_format("%s has over %d KiB. Try jgfx replay --replace-shader.", path,
-                                 MAX_EDITED_BYTES >> 10);
+        error_set(problem, "%s has over %d KiB. Try jgfx replay --replace-shader.", path,
+                  MAX_EDITED_BYTES >> 10);
     else if (memchr(text, 0, size))
-        *problem = phrase_format("%s is not plain text. If it is UTF-16, save it as UTF-8.", path);
+        error_set(problem, "%s is not plain text. If it is UTF-16, save it as UTF-8.", path);
     if (file)
         fclose(file);
     return *problem->text ? NULL : text_to_json(text, size);
@@ -109,28 +109,24 @@ void shader_files_stop(const struct shader_name *name) {
     }
 }
 
-const char *shader_files_watch(struct inspector *inspector, const struct shader_name *name,
-                               const char *path, const json_t *source) {
-    static struct phrase problem;
+bool shader_files_watch(struct inspector *inspector, const struct shader_name *name,
+                        const char *path, const json_t *source, struct error *error) {
     struct watch *watch = watches;
     shader_files_stop(name);
     while (watch < watches + MAX_WATCHES && watch->is_used)
         watch++;
     if (watch == watches + MAX_WATCHES)
-        return "Too many files are being watched. Stop one of them first.";
+        return error_set(error, "Too many files are being watched. Stop one of them first.");
     watch->name = *name;
-    watch->problem = (struct phrase){""};
-    if (!write_if_absent(path, source) || !realpath(path, watch->path) || !start(watch)) {
-        problem = phrase_format("Cannot watch %s: %s.", path, strerror(errno));
-        return problem.text;
-    }
-    json_t *text = read_file(watch->path, &problem);
-    if (!text) {
+    watch->problem = (struct error){0};
+    if (!write_if_absent(path, source) || !realpath(path, watch->path) || !start(watch))
+        return error_set(error, "Cannot watch %s: %s.", path, strerror(errno));
+    json_t *text = read_file(watch->path, error);
+    if (text)
+        shader_edits_set(inspector, name, text);
+    else
         shader_files_stop(name);
-        return problem.text;
-    }
-    shader_edits_set(inspector, name, text);
-    return NULL;
+    return text;
 }
 
 const char *shader_files_path(const struct shader_name *name, const char **problem) {

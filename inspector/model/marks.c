@@ -1,5 +1,5 @@
 /* What the author of a report marked: taken from its zip, and given to the next one. */
-#include "inspector/inspector.h"
+#include "inspector/model/inspector.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -41,7 +41,7 @@ void marks_restore(struct inspector *inspector) {
 }
 
 json_t *marks_describe(const struct inspector *inspector) {
-    json_t *fields = json_pack("{s:s,s:O}", "note", field_text(inspector->report, "note"),
+    json_t *fields = json_pack("{s:s,s:O}", "note", field_or_empty(inspector->report, "note"),
                                "bookmarks", inspector->bookmarks);
     if (inspector->call != NO_CALL)
         json_object_set_new(fields, "call", json_integer(inspector->call));

@@ -1,5 +1,5 @@
-#include "inspector/preferences.h"
-#include "inspector/client/fields.h"
+#include "inspector/model/preferences.h"
+#include "inspector/client/phrase.h"
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
-#include "inspector/inspector.h"
+#include "inspector/model/inspector.h"
 #include "inspector/client/times.h"
-#include "inspector/client/image.h"
+#include "inspector/model/image.h"
 #include <limits.h>
 #include <string.h>
 
@@ -37,7 +37,7 @@ static const char *take_info(struct inspector *inspector, struct reply *info) {
         inspector->frames[inspector->frame_count++] = (struct frame){
             .number = field_integer(frame, "frame"),
             .draw_count = (int)field_integer(frame, "draws"),
-            .has_reference = field_flag(frame, "has_reference"),
+            .has_reference = field_is_true(frame, "has_reference"),
         };
     }
     inspector_select(inspector, (struct place){0, INT_MAX});
@@ -70,6 +70,10 @@ void inspector_destroy(struct inspector *inspector) {
     store_destroy(inspector->store);
     free(inspector->path);
     free(inspector);
+}
+
+void inspector_say(struct inspector *inspector, const char *remark) {
+    inspector->remark = phrase_format("%s", remark);
 }
 
 bool subject_is_whole_frame(const struct subject *subject) {
@@ -105,7 +109,7 @@ void inspector_select_located(struct inspector *inspector, const json_t *call) {
     if (frame < 0)
         return;
     inspector_select(inspector, (struct place){frame, (int)field_integer(call, "draw")});
-    inspector->call = field_flag(call, "is_draw") ? NO_CALL : field_integer(call, "call");
+    inspector->call = field_is_true(call, "is_draw") ? NO_CALL : field_integer(call, "call");
 }
 
 int inspector_find_frame(const struct inspector *inspector, long long number) {
@@ -229,7 +233,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
 }
 
 bool texture_is_image_uniform(const json_t *texture) {
-    return strstr(field_text(texture, "type"), "image");
+    return strstr(field_or_empty(texture, "type"), "image");
 }
 
 bool state_uses_program(const json_t *state) {

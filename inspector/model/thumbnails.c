@@ -1,4 +1,4 @@
-#include "inspector/client/thumbnails.h"
+#include "inspector/model/thumbnails.h"
 #include "inspector/ui/theme.h"
 
 #define MAX_SIDE 512
@@ -30,7 +30,7 @@ static bool digest(struct reply *reply) {
         size_t size = (size_t)(width * height * 4);
         thumbnails[i] = (struct draw_thumbnail){
             {(int)width, (int)height, .colors = shade(reply->payload + used, size)},
-            field_flag(item, "changed")};
+            field_is_true(item, "changed")};
         used += size;
     }
     free(reply->payload);

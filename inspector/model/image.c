@@ -1,4 +1,4 @@
-#include "inspector/client/image.h"
+#include "inspector/model/image.h"
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -122,7 +122,7 @@ static bool digest_image(struct reply *reply) {
     size_t value_size = encoding == ENCODING_RGBA8 ? 1 : 4;
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE ||
         reply->payload_size != (size_t)(width * height) * 4 * value_size ||
-        !*field_text(answer, "channels"))
+        !*field_or_empty(answer, "channels"))
         return false;
     struct image *image = reply->data = malloc(sizeof *image);
     if (!image)
@@ -133,7 +133,7 @@ static bool digest_image(struct reply *reply) {
                             .stride = 4,
                             .values = reply->payload};
     reply->payload = NULL;
-    snprintf(image->channels, sizeof image->channels, "%s", field_text(answer, "channels"));
+    snprintf(image->channels, sizeof image->channels, "%s", field_or_empty(answer, "channels"));
 
     drop_unused_channels(image);
     reply->cost = REPLY_OVERHEAD + pixel_count(image) * ((size_t)image->stride * value_size + 4);

@@ -1,7 +1,5 @@
 /* The pixels of an "image" or "picture" answer: their exact values, and how they look. */
-#ifndef INSPECTOR_IMAGE_H
-#define INSPECTOR_IMAGE_H
-
+#pragma once
 #include "inspector/client/worker.h"
 #include "inspector/ui/renderer.h"
 
@@ -44,5 +42,3 @@ uint8_t *image_paint(struct image *image);
 struct texture *image_texture(struct image *image);
 /* As in: R 255  G 128  B 0. The origin is the top left. */
 struct phrase image_describe_pixel(const struct image *image, int x, int y);
-
-#endif

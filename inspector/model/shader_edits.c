@@ -1,9 +1,9 @@
-#include "inspector/shader_edits.h"
+#include "inspector/model/shader_edits.h"
 
 struct shader_name shader_name_of(const json_t *state, const json_t *shader) {
     const json_t *edit = json_object_get(shader, "edit");
     struct shader_name name = {.call = field_integer(json_is_object(edit) ? edit : state, "call")};
-    snprintf(name.stage, sizeof name.stage, "%s", field_text(shader, "stage"));
+    snprintf(name.stage, sizeof name.stage, "%s", field_or_empty(shader, "stage"));
     return name;
 }
 

@@ -1,8 +1,6 @@
 /* The small pictures of a "thumbnails" answer. What a draw left as it was is dimmed. */
-#ifndef INSPECTOR_THUMBNAILS_H
-#define INSPECTOR_THUMBNAILS_H
-
-#include "inspector/client/image.h"
+#pragma once
+#include "inspector/model/image.h"
 
 #define THUMBNAIL_BATCH 16
 
@@ -13,5 +11,3 @@ struct draw_thumbnail {
 
 /* Makes THUMBNAIL_BATCH of them. */
 extern const struct digest draw_thumbnails_digest;
-
-#endif

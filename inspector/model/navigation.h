@@ -1,8 +1,6 @@
 /* Moves of the selection that a worker must work out, playing, and the search that narrows both. */
-#ifndef INSPECTOR_NAVIGATION_H
-#define INSPECTOR_NAVIGATION_H
-
-#include "inspector/panels/panels.h"
+#pragma once
+#include "inspector/model/inspector.h"
 
 enum stride {
     STRIDE_CALL,
@@ -44,5 +42,3 @@ void navigation_reset(void);
 struct phrase navigation_search_field(void);
 /* `usual`, unless the capture is so long that its survey is worth a worker of its own. */
 enum lane navigation_lane(const struct inspector *inspector, enum lane usual);
-
-#endif

@@ -1,4 +1,4 @@
-#include "inspector/client/fields.h"
+#include "inspector/client/phrase.h"
 #include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
@@ -63,8 +63,8 @@ struct phrase phrase_object(const char *kind, const json_t *object) {
     if (strcmp(kind, "window") == 0)
         return phrase_format("window");
     struct phrase phrase = phrase_format("%s %lld", kind, field_integer(object, "name"));
-    if (*field_text(object, "label"))
-        phrase_append(&phrase, " “%s”", field_text(object, "label"));
+    if (*field_or_empty(object, "label"))
+        phrase_append(&phrase, " “%s”", field_or_empty(object, "label"));
     return phrase;
 }
 
@@ -73,8 +73,8 @@ struct phrase phrase_image(const json_t *image) {
         phrase_format("%lld × %lld", field_integer(image, "width"), field_integer(image, "height"));
     if (field_integer(image, "layers") > 1)
         phrase_append(&phrase, " × %lld", field_integer(image, "layers"));
-    if (*field_text(image, "format"))
-        phrase_append(&phrase, "  %s", field_text(image, "format"));
+    if (*field_or_empty(image, "format"))
+        phrase_append(&phrase, "  %s", field_or_empty(image, "format"));
     if (field_integer(image, "samples") > 1)
         phrase_append(&phrase, ", %lld samples", field_integer(image, "samples"));
     return phrase;
@@ -83,21 +83,4 @@ struct phrase phrase_image(const json_t *image) {
 int texture_used_level(const json_t *texture) {
     return (int)field_integer(texture, json_object_get(texture, "bound_level") ? "bound_level"
                                                                                : "first_level");
-}
-
-const char *field_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-long long field_integer(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
-}
-
-bool field_flag(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
-bool field_is(const json_t *object, const char *key, const char *text) {
-    return strcmp(field_text(object, key), text) == 0;
 }
