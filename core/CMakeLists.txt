@@ -22,7 +22,7 @@ add_custom_command(
     OUTPUT ${JGFX_GENERATED}/providers.inc
     COMMAND ${CMAKE_COMMAND} -E make_directory ${JGFX_GENERATED}
     COMMAND ${JGFX_PYTHON} -B api/providers.py ${JGFX_GL_XML} ${JGFX_GENERATED}/providers.inc
-    DEPENDS api/providers.py
+    DEPENDS api/providers.py api/registry.py
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
 add_custom_target(jgfx_generated DEPENDS ${generated} ${JGFX_GENERATED}/providers.inc)

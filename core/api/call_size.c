@@ -27,6 +27,7 @@ static size_t count_by_pname(GLenum pname) {
     case GL_TEXTURE_BORDER_COLOR:
     case GL_VIEWPORT:
     case GL_SCISSOR_BOX:
+    case GL_WINDOW_RECTANGLE_EXT:
     case GL_COLOR_CLEAR_VALUE:
     case GL_COLOR_WRITEMASK:
     case GL_BLEND_COLOR:

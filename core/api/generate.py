@@ -11,7 +11,9 @@ from rules import Argument, Call, Rules
 
 MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/api/call.h
 # Made by jgfx itself, beside the core calls.
-OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES", "glQueryCounterEXT"}
+OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES", "glQueryCounterEXT",
+                       "glBeginConditionalRenderNV", "glEndConditionalRenderNV",
+                       "glDrawTransformFeedbackEXT", "glWindowRectanglesEXT"}
 
 
 def member(argument: Argument) -> str:
@@ -168,7 +170,8 @@ def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
 
 def main(gl_path: str, egl_path: str, rules_path: str, folder: str) -> None:
     gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
-    commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *rules.own_commands()]}
+    commands = {c.name: c for c in [*gl.commands(), *egl.commands()]}
+    commands.update({c.name: c for c in rules.own_commands(commands)})
     # Sorted, so that a name is found by bisection.
     calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
     assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)

@@ -6,12 +6,14 @@ import sys
 import xml.etree.ElementTree as ElementTree
 from typing import Dict, List
 
+from registry import supports
+
 
 def main(registry: str, output: str) -> None:
     root = ElementTree.parse(registry).getroot()
     providers: Dict[str, List[str]] = {}
     for node in root.findall("feature") + root.findall("extensions/extension"):
-        if "gles2" not in node.get("supported", node.get("api", "")).split("|"):
+        if not supports(node, "gles2"):
             continue
         for require in node.findall("require"):
             for command in require.findall("command"):

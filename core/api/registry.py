@@ -4,6 +4,9 @@ import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
 from typing import Dict, Iterator, List, Set
 
+# Their specifications cover OpenGL ES, which older registries do not say.
+ALSO_IN_ES = {"GL_NV_texture_barrier"}
+
 
 @dataclass
 class Parameter:
@@ -44,6 +47,12 @@ def _parameter(node: ElementTree.Element) -> Parameter:
                      node.get("len", ""))
 
 
+def supports(node: ElementTree.Element, api: str) -> bool:
+    """Whether a version or an extension belongs to `api`."""
+    return api in node.get("supported", node.get("api", "")).split("|") or \
+        (api == "gles2" and node.get("name") in ALSO_IN_ES)
+
+
 class Registry:
     """The part of one registry file that belongs to `api` ("gles2" or "egl")."""
 
@@ -54,7 +63,7 @@ class Registry:
             if feature.get("api") == api:
                 self._note_origin(feature, api, "core")
         for extension in self.root.findall("extensions/extension"):
-            if api in extension.get("supported", "").split("|"):
+            if supports(extension, api):
                 self._note_origin(extension, api, extension.get("name", ""))
 
     def _note_origin(self, node: ElementTree.Element, api: str, origin: str) -> None:

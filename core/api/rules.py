@@ -1,6 +1,6 @@
 """Applies rules.txt to the registry's calls: what each argument is and how long its data is."""
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Dict, List, Optional, Set, Tuple
 
 from registry import Command, Parameter, parse_prototype
@@ -130,12 +130,13 @@ class Rules:
                     self.lines.setdefault(words[0], []).append(words[1:])
         self.extensions: Set[str] = {"core", "pseudo"}.union(*self.lines["extension"])
 
-    def own_commands(self) -> List[Command]:
+    def own_commands(self, listed: Dict[str, Command]) -> List[Command]:
         """The calls that the registries do not hold."""
-        pseudo = [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
-        return pseudo + [Command(name, Parameter("return", "void *"),
-                                 [Parameter("name", "const GLchar *")], name, {"core"})
-                         for name in self.lines["glx-lookup"][0]]
+        own = [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
+        own += [replace(listed[model], name=name) for name, model in self.lines["unlisted"]]
+        return own + [Command(name, Parameter("return", "void *"),
+                              [Parameter("name", "const GLchar *")], name, {"core"})
+                      for name in self.lines["glx-lookup"][0]]
 
     def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
         """The supported call that this one is another name for, or itself."""

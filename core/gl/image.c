@@ -1,6 +1,7 @@
 #include "core/gl/image.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
+#include "core/gl/state_table.h"
 
 static void set_format(struct image *image, GLenum internal_format) {
     image->internal_format = internal_format;
@@ -178,11 +179,13 @@ bool image_create_scratch(const struct image *like, struct image *scratch) {
 
 bool image_blit(const struct image *image) {
     bool is_scissored = gl.IsEnabled(GL_SCISSOR_TEST);
+    struct state_value rectangles;
     gl.Disable(GL_SCISSOR_TEST);
-    gl_take_error();
+    window_rectangles_lift(&rectangles);
     gl.BlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
                        image_buffer_bits(image), GL_NEAREST);
     bool copied = !gl_take_error();
+    window_rectangles_restore(&rectangles);
     if (is_scissored)
         gl.Enable(GL_SCISSOR_TEST);
     return copied;

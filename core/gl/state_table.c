@@ -78,6 +78,13 @@ const struct state_row state_rows[] = {
      {0},
      false},
     {"Viewport", CALL_glScissorIndexedOES, 0, GL_MAX_VIEWPORTS_OES, {GL_SCISSOR_BOX}, {0}, true},
+    {"Viewport",
+     CALL_glWindowRectanglesEXT,
+     0,
+     0,
+     {GL_WINDOW_RECTANGLE_MODE_EXT, GL_NUM_WINDOW_RECTANGLES_EXT},
+     {GL_EXCLUSIVE_EXT, 0},
+     false},
     SWITCH("Clip distances", GL_CLIP_DISTANCE0_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE1_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE2_EXT, 0),
@@ -91,7 +98,16 @@ const struct state_row state_rows[] = {
     VALUES("Rasterizer", glCullFace, GL_CULL_FACE_MODE, GL_BACK),
     VALUES("Rasterizer", glFrontFace, GL_FRONT_FACE, GL_CCW),
     VALUES("Rasterizer", glLineWidth, GL_LINE_WIDTH, 1),
+    {"Rasterizer",
+     CALL_glPolygonModeNV,
+     GL_FRONT_AND_BACK,
+     0,
+     {GL_POLYGON_MODE_NV},
+     {GL_FILL_NV},
+     false},
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
+    SWITCH("Rasterizer", GL_POLYGON_OFFSET_LINE_NV, 0),
+    SWITCH("Rasterizer", GL_POLYGON_OFFSET_POINT_NV, 0),
     {"Rasterizer",
      CALL_glPolygonOffset,
      0,
@@ -227,18 +243,29 @@ static void read_values(const struct state_row *row, GLuint index, struct state_
     }
 }
 
+static void read_boxes(struct state_value *value) {
+    union value *args = value->call.args;
+    if (args[1].u > STATE_MAX_BOXES)
+        args[1].u = STATE_MAX_BOXES;
+    for (GLuint i = 0; i < args[1].u; i++)
+        gl.GetIntegeri_v(GL_WINDOW_RECTANGLE_EXT, i, value->boxes[i]);
+    args[2].p = value->boxes;
+}
+
 bool state_read(const struct state_row *row, GLuint index, struct state_value *value) {
     *value = (struct state_value){.call.info = &call_table[row->setter]};
     if (row->selector)
         value->call.args[value->first++].u = row->selector;
     if (row->index_limit)
         value->call.args[value->first++].u = index;
-    value->count = value->call.info->arg_count - value->first;
+    value->count = value->call.info->arg_count - value->first - state_row_has_boxes(row);
     gl_take_error();
     if (value->count)
         read_values(row, index, value);
     else
         read_switch(row, index, value);
+    if (state_row_has_boxes(row))
+        read_boxes(value);
     return !gl_take_error();
 }
 
@@ -277,6 +304,22 @@ bool state_repeats_first_buffer(const struct state_row *row, const struct state_
             return false;
     }
     return first.call.info == value->call.info;
+}
+
+void window_rectangles_lift(struct state_value *kept) {
+    const struct state_row *row = state_rows;
+    while (!state_row_has_boxes(row))
+        row++;
+    if (!state_read(row, 0, kept))
+        kept->is_initial = true;
+    if (!kept->is_initial)
+        gl.WindowRectanglesEXT(GL_EXCLUSIVE_EXT, 0, NULL);
+}
+
+void window_rectangles_restore(const struct state_value *kept) {
+    if (!kept->is_initial)
+        gl.WindowRectanglesEXT((GLenum)kept->call.args[0].u, (GLsizei)kept->call.args[1].i,
+                               kept->boxes[0]);
 }
 
 bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,

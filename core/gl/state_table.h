@@ -4,6 +4,7 @@
 #include "core/api/call.h"
 
 #define STATE_MAX_VALUES 8
+#define STATE_MAX_BOXES 8 /* NVIDIA's limit, and Mesa's highest */
 
 struct state_row {
     const char *group;
@@ -25,7 +26,14 @@ struct state_value {
     struct call call;
     int first, count;
     bool is_initial;
+    /* If the row has boxes, the call's last argument points here. A copy must point it anew. */
+    GLint boxes[STATE_MAX_BOXES][4];
 };
+
+/* The window rectangles, which follow the row's values. */
+static inline bool state_row_has_boxes(const struct state_row *row) {
+    return row->setter == CALL_glWindowRectanglesEXT;
+}
 
 /* False if the current context does not have this state. */
 bool state_read(const struct state_row *row, GLuint index, struct state_value *value);
@@ -45,6 +53,10 @@ static inline bool state_row_refines(const struct state_row *row) {
 
 /* True for such a row's value if it is what the first draw buffer or viewport has. */
 bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value);
+
+/* Around jgfx's own blits and clears, which window rectangles would clip as a scissor box does. */
+void window_rectangles_lift(struct state_value *kept);
+void window_rectangles_restore(const struct state_value *kept);
 
 struct parameter_row {
     GLenum pname;

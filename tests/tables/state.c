@@ -8,6 +8,8 @@ static GLenum other_enum(GLenum initial, GLenum pname) {
     static const GLenum pairs[][2] = {
         {GL_LOWER_LEFT_EXT, GL_UPPER_LEFT_EXT},
         {GL_NEGATIVE_ONE_TO_ONE_EXT, GL_ZERO_TO_ONE_EXT},
+        {GL_EXCLUSIVE_EXT, GL_INCLUSIVE_EXT},
+        {GL_FILL_NV, GL_LINE_NV},
         {GL_BACK, GL_FRONT},
         {GL_CCW, GL_CW},
         {GL_LESS, GL_GEQUAL},

@@ -264,6 +264,7 @@ static const struct rule {
     {"gl@(Blend@(Color|Equation*|Func*)|ColorMask?(i)|Clear@(Color|Depthf|Stencil)|ClipControlEXT|"
      "CullFace|FrontFace|Depth@(Func|Mask|Range*)|Stencil@(Func|Mask|Op)?(Separate)|LineWidth|"
      "PolygonOffset?(ClampEXT)|Sample@(Coverage|Maski)|MinSampleShading|PrimitiveBoundingBox|"
+     "PolygonModeNV|WindowRectanglesEXT|"
      "@(Scissor|Viewport)?(@(Array|Indexed)*OES))",
      note_plain, true},
     {"gl@(@(Begin|End)Query|@(Push|Pop)DebugGroup)", note_scope, true},
@@ -282,7 +283,7 @@ static const struct rule {
     {"gl@(Gen!(erateMipmap)|Create*|Delete*|@(Pause|Resume)TransformFeedback)", note_nothing,
      false},
     {"gl@(@(Fence|?(Client)Wait)Sync|Finish|Flush?(MappedBufferRange)|QueryCounterEXT|"
-     "MemoryBarrier?(ByRegion)|BlendBarrier|FramebufferFetchBarrierEXT)",
+     "MemoryBarrier?(ByRegion)|BlendBarrier|FramebufferFetchBarrierEXT|TextureBarrierNV)",
      note_nothing, true},
     {"jgfxObject", note_block, false},
     {"jgfxReadResult", note_read_result, true},

@@ -21,6 +21,9 @@ static void add_row(const struct state_row *row, GLuint index, struct state_valu
         SET(list, glBlendEquation, modes[0].i);
     else if (row->setter == CALL_glBlendEquationSeparatei && modes[0].u == modes[1].u)
         SET(list, glBlendEquationi, index, modes[0].i);
+    else if (state_row_has_boxes(row) &&
+             (setter = SET(list, glWindowRectanglesEXT, modes[0].i, modes[1].i)))
+        memcpy(setter->data, value->boxes, sizeof value->boxes);
     else if ((setter = setters_add(list, value->call.info->id, NULL, 0)))
         memcpy(setter->args, value->call.args, sizeof setter->args);
 }

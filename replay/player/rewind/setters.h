@@ -10,7 +10,7 @@ struct setter {
     uint32_t is_selector; /* only picks what the calls after it act on */
     /* A value past the call's last argument makes it run whenever that value differs. */
     union value args[SETTER_MAX_ARGS];
-    GLuint data[16]; /* for its last argument, if that is an array */
+    GLuint data[32]; /* for its last argument, if that is an array */
 };
 
 /* NULL without memory. */
