@@ -1,7 +1,7 @@
 /* jgfx-inspect's command line. */
 #include "inspector/client/login.h"
 #include "core/base/message.h"
-#include "inspector/panels/diff.h"
+
 #include "inspector/shell/application.h"
 #include "inspector/shell/shell.h"
 #include "version.h"
@@ -156,9 +156,11 @@ static struct inspector *open_first(const struct worker_options *options,
     return NULL;
 }
 
-static bool take_other(struct worker_options options, const struct arguments *arguments) {
+static bool take_other(struct inspector *inspector, struct worker_options options,
+                       const struct arguments *arguments) {
     struct error error;
-    if (!diff_compare_with(arguments->other, arguments->frame < 0 && arguments->draw < 0, &error)) {
+    if (!inspector_compare_with_file(inspector, arguments->other,
+                                     arguments->frame < 0 && arguments->draw < 0, &error)) {
         message("cannot compare with %s. %s", arguments->other, error.text);
         return false;
     }
@@ -178,9 +180,12 @@ int main(int argc, char **argv) {
         return EXIT_TROUBLE;
     struct worker_options options = {server,      arguments.file, arguments.host,
                                      window_wake, STDERR_FILENO,  arguments.patience};
-    if (*arguments.other && !take_other(options, &arguments))
-        return EXIT_TROUBLE;
+
     struct inspector *inspector = *arguments.file ? open_first(&options, &arguments) : NULL;
+    if (inspector && *arguments.other && !take_other(inspector, options, &arguments)) {
+        inspector_destroy(inspector);
+        return EXIT_TROUBLE;
+    }
     bool has_run = (inspector || !*arguments.file) &&
                    application_run(inspector, &options, (float)arguments.scale);
     if (arguments.host)

@@ -24,9 +24,7 @@ static void send_edits(struct lane_state *lane, const struct edits *edits) {
     json_t *request = json_pack("{s:s,s:b,s:b}", "query", "edits", "progress", true, "careful",
                                 edits->is_careful);
     json_object_update(request, edits->fields);
-    char *line = json_dumps(request, JSON_COMPACT);
-    worker_send(lane->worker, line ? line : "{}", NULL);
-    free(line);
+    worker_send(lane->worker, request, NULL);
     json_decref(request);
 }
 
@@ -41,14 +39,14 @@ void lane_send(struct lane_state *lane, const struct worker_options *options,
         options->wake();
         return;
     }
-    lane->sent = lane->wanted;
+    request_keep(&lane->sent, &lane->wanted);
     lane->is_busy = true;
     lane->is_sending_edits = lane->generation != edits->generation;
     lane->generation = edits->generation;
     if (lane->is_sending_edits)
         send_edits(lane, edits);
     else
-        worker_send(lane->worker, lane->sent.line, lane->sent.digest);
+        worker_send(lane->worker, lane->sent.fields, lane->sent.digest);
 }
 
 /* ssh passes a signal on as a shell does. */

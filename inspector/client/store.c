@@ -1,7 +1,7 @@
 #include "inspector/client/store.h"
 #include "inspector/client/lane.h"
 #include <limits.h>
-#include <string.h>
+
 #include <unistd.h>
 
 #define MAX_ENTRIES 512
@@ -25,6 +25,7 @@ struct store {
     uint64_t round;
     struct place position, first_crash;
     json_t *notices, *known_notices;
+    json_t *requests; /* the fields of those that were made in this pass */
     struct edits edits;
     struct reply *edits_reply;
     /* Put off until the next pass, since panels hold answers during this one. */
@@ -35,16 +36,11 @@ struct store {
     } drops;
 };
 
-int place_compare(struct place a, struct place b) {
-    return a.frame != b.frame ? a.frame - b.frame : a.draw - b.draw;
-}
-
-struct request request_with(struct request request, const char *fields,
-                            const struct digest *digest) {
-    size_t end = strlen(request.line) - 1;
-    snprintf(request.line + end, sizeof request.line - end, "%s}", fields);
-    request.digest = digest;
-    return request;
+struct request store_request(const struct store *store, const char *query,
+                             const struct digest *digest) {
+    json_t *fields = json_pack("{s:s,s:b}", "query", query, "progress", true);
+    return (struct request){json_array_append_new(store->requests, fields) == 0 ? fields : NULL,
+                            store->requests, digest, LANE_STEPPING, .place = {0, NO_DRAW}};
 }
 
 static char *notice_key(const json_t *notice) {
@@ -78,9 +74,25 @@ struct store *store_create(const struct worker_options *options) {
     store->budget = memory / 16 < MAX_BUDGET ? memory / 16 : MAX_BUDGET;
     store->options = *options;
     store->first_crash = nowhere;
+    store->requests = json_array();
     store->notices = json_array();
     store->known_notices = json_object();
     return store;
+}
+
+static void add_entry(struct store *store, const struct request *request, struct reply *reply,
+                      bool is_cancelled) {
+    store->entries[store->entry_count++] =
+        (struct entry){*request, reply, store->round - 1, is_cancelled};
+    json_incref(request->fields);
+    store->cost += reply->cost;
+}
+
+static void remove_entry(struct store *store, struct entry *entry) {
+    store->cost -= entry->reply->cost;
+    json_decref(entry->request.fields);
+    reply_release(entry->reply);
+    *entry = store->entries[--store->entry_count];
 }
 
 void store_destroy(struct store *store) {
@@ -89,27 +101,16 @@ void store_destroy(struct store *store) {
     for (int i = 0; i < LANE_COUNT; i++) {
         worker_destroy(store->lanes[i].worker);
         reply_release(store->lanes[i].failure);
+        request_keep(&store->lanes[i].sent, NULL);
     }
-    for (int i = 0; i < store->entry_count; i++)
-        reply_release(store->entries[i].reply);
+    while (store->entry_count)
+        remove_entry(store, store->entries);
     json_decref(store->edits.fields);
     reply_release(store->edits_reply);
+    json_decref(store->requests);
     json_decref(store->notices);
     json_decref(store->known_notices);
     free(store);
-}
-
-static void add_entry(struct store *store, const struct request *request, struct reply *reply,
-                      bool is_cancelled) {
-    store->entries[store->entry_count++] =
-        (struct entry){*request, reply, store->round - 1, is_cancelled};
-    store->cost += reply->cost;
-}
-
-static void remove_entry(struct store *store, struct entry *entry) {
-    store->cost -= entry->reply->cost;
-    reply_release(entry->reply);
-    *entry = store->entries[--store->entry_count];
 }
 
 static void collect_lane(struct store *store, struct lane_state *lane) {
@@ -163,6 +164,7 @@ static void begin_edits(struct store *store) {
 
 void store_collect(struct store *store) {
     store->round++;
+    json_array_clear(store->requests);
     store->cost_in_use = 0;
     for (int i = store->entry_count; store->drops && i--;) {
         if (store->drops == DROPS_ALL || store->entries[i].is_cancelled)
@@ -209,9 +211,7 @@ void store_wait(struct store *store, enum lane lane) {
 struct reply *store_peek(struct store *store, const struct request *request) {
     for (struct entry *entry = store->entries; entry < store->entries + store->entry_count;
          entry++) {
-        if (place_compare(entry->request.place, request->place) != 0 ||
-            entry->request.digest != request->digest ||
-            strcmp(entry->request.line, request->line) != 0)
+        if (!request_equals(&entry->request, request))
             continue;
         if (entry->last_use != store->round)
             store->cost_in_use += entry->reply->cost;

@@ -4,38 +4,7 @@
  * panels ask for all that they show, most urgent first. An idle worker gets the first request
  * that had no answer, so whatever is no longer wanted is never sent. */
 #pragma once
-#include "inspector/client/worker.h"
-
-/* Each lane has a worker of its own. */
-enum lane {
-    LANE_STEPPING,
-    LANE_ANALYSIS,   /* slow queries over whole frames */
-    LANE_LISTING,    /* lists so long that stepping would wait for them */
-    LANE_EXPLAINING, /* slow questions about the selection, such as a pixel's history */
-    LANE_COUNT
-};
-
-#define NO_DRAW (-1)
-
-struct place {
-    int frame; /* an index into the capture's frames, not a frame number */
-    int draw;
-};
-
-/* Negative if `a` comes before `b`, and 0 if they are the same. */
-int place_compare(struct place a, struct place b);
-
-struct request {
-    char line[sizeof(struct phrase)];
-    const struct digest *digest;
-    enum lane lane;
-    struct place place;
-    const char *activity; /* for the bottom line, as in "Timing the draws"; NULL for plain replay */
-};
-
-/* The same request with more JSON members, each after a comma. */
-struct request request_with(struct request request, const char *fields,
-                            const struct digest *digest);
+#include "inspector/client/request.h"
 
 /* NULL without memory. The options' texts must outlive it. */
 struct store *store_create(const struct worker_options *options);
@@ -46,6 +15,9 @@ void store_dispatch(struct store *store);
 /* Blocks until the lane's worker has answered or ended. */
 void store_wait(struct store *store, enum lane lane);
 
+/* For the stepping worker, and about no place. */
+struct request store_request(const struct store *store, const char *query,
+                             const struct digest *digest);
 /* NULL until the answer has come. Retain a reply to keep it past the next store_collect. */
 struct reply *store_ask(struct store *store, const struct request *request);
 /* The same, but a missing answer is not fetched. */

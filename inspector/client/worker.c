@@ -232,14 +232,16 @@ int worker_destroy(struct worker *worker) {
     return status;
 }
 
-void worker_send(struct worker *worker, const char *line, const struct digest *digest) {
+void worker_send(struct worker *worker, const json_t *request, const struct digest *digest) {
+    char *line = json_dumps(request, JSON_COMPACT);
     pthread_mutex_lock(&worker->lock);
     worker->digest = digest;
     worker->progress =
         (struct progress){-1, "", -1, clock_now_seconds(), clock_now_seconds(), false};
     pthread_mutex_unlock(&worker->lock);
     /* The longest line that the server takes fits in the pipe, so this does not block. */
-    dprintf(worker->requests, "%s\n", line);
+    dprintf(worker->requests, "%s\n", line ? line : "{}");
+    free(line);
 }
 
 void worker_wait(struct worker *worker) {

@@ -45,8 +45,8 @@ struct worker *worker_create(const struct worker_options *options);
 /* Ends the process if it still runs, and returns its wait status. Takes NULL. */
 int worker_destroy(struct worker *worker);
 
-/* `line` has no newline. A failure shows as the worker's end. */
-void worker_send(struct worker *worker, const char *line, const struct digest *digest);
+/*  A failure shows as the worker's end. */
+void worker_send(struct worker *worker, const json_t *request, const struct digest *digest);
 struct progress {
     long long call; /* being executed, or -1 */
     char name[104];

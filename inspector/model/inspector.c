@@ -47,8 +47,8 @@ static const char *take_info(struct inspector *inspector, struct reply *info) {
 
 const char *inspector_continue_opening(struct inspector *inspector) {
     store_collect(inspector->store);
-    struct reply *info = store_ask(
-        inspector->store, &(struct request){.line = "{\"query\":\"info\"}", .place = {0, NO_DRAW}});
+    struct request request = store_request(inspector->store, "info", NULL);
+    struct reply *info = store_ask(inspector->store, &request);
     store_dispatch(inspector->store);
     return info ? take_info(inspector, info) : NULL;
 }
@@ -67,6 +67,7 @@ void inspector_destroy(struct inspector *inspector) {
     json_decref(inspector->edits);
     json_decref(inspector->bookmarks);
     json_decref(inspector->report);
+    json_decref(inspector->other.fields);
     store_destroy(inspector->store);
     free(inspector->path);
     free(inspector);
@@ -112,6 +113,32 @@ void inspector_select_located(struct inspector *inspector, const json_t *call) {
     inspector->call = field_is_true(call, "is_draw") ? NO_CALL : field_integer(call, "call");
 }
 
+static void compare_with(struct inspector *inspector, struct other other) {
+    json_decref(inspector->other.fields);
+    inspector->other = other;
+    store_revive(inspector->store);
+}
+
+bool inspector_compare_with_file(struct inspector *inspector, const char *path, bool jumps,
+                                 struct error *error) {
+    json_t *fields = json_pack("{s:s}", "other", path);
+    if (!fields)
+        return error_set(error, "That path is not UTF-8. Rename the file to compare with it.");
+    compare_with(inspector, (struct other){fields, phrase_format("%s", basename(path)),
+                                           .is_file = true, .is_new = true, .wants_jump = jumps});
+    return true;
+}
+
+void inspector_compare_with_frame(struct inspector *inspector, long long number) {
+    compare_with(inspector, (struct other){json_pack("{s:I}", "other_frame", number),
+                                           phrase_format("frame %lld", number), .is_new = true,
+                                           .wants_jump = true});
+}
+
+struct frame *inspector_frame(const struct inspector *inspector) {
+    return &inspector->frames[inspector->place.frame];
+}
+
 int inspector_find_frame(const struct inspector *inspector, long long number) {
     int index = inspector->frame_count - 1;
     while (index >= 0 && inspector->frames[index].number != number)
@@ -142,38 +169,38 @@ bool inspector_step(const struct inspector *inspector, struct place *place, int 
     return true;
 }
 
-static struct request request_for(const char *query, struct place place, struct phrase where,
-                                  const char *fields, const struct digest *digest) {
-    struct request request = {.digest = digest, .lane = LANE_STEPPING, .place = place};
-    snprintf(request.line, sizeof request.line,
-             "{\"query\":\"%.16s\",\"progress\":true,%.48s%.400s}", query, where.text, fields);
+struct request inspector_request(const struct inspector *inspector, const char *query,
+                                 struct place place, const struct digest *digest) {
+    struct request request = store_request(inspector->store, query, digest);
+    request.place = place;
+    request_add(&request, "{s:I,s:o*}", "frame", inspector->frames[place.frame].number, "draw",
+                place.draw == NO_DRAW ? NULL : json_integer(place.draw));
     return request;
 }
 
-struct request inspector_request(const struct inspector *inspector, const char *query,
-                                 struct place place, const char *fields,
-                                 const struct digest *digest) {
-    struct phrase where = phrase_format("\"frame\":%lld", inspector->frames[place.frame].number);
-    if (place.draw != NO_DRAW)
-        phrase_append(&where, ",\"draw\":%d", place.draw);
-    return request_for(query, place, where, fields, digest);
+struct request inspector_request_at(const struct inspector *inspector, const char *query,
+                                    struct place place, const struct digest *digest) {
+    if (inspector->call == NO_CALL || place_compare(place, inspector->place) != 0)
+        return inspector_request(inspector, query, place, digest);
+    struct request request = store_request(inspector->store, query, digest);
+    request.place = place;
+    request_add(&request, "{s:I}", "call", inspector->call);
+    return request;
 }
 
-struct request inspector_request_at(const struct inspector *inspector, const char *query,
-                                    struct place place, const char *fields,
-                                    const struct digest *digest) {
-    if (inspector->call == NO_CALL || place_compare(place, inspector->place) != 0)
-        return inspector_request(inspector, query, place, fields, digest);
-    return request_for(query, place, phrase_format("\"call\":%lld", inspector->call), fields,
-                       digest);
+struct request inspector_frame_request(const struct inspector *inspector, const char *query,
+                                       const struct digest *digest) {
+    return inspector_request(inspector, query, (struct place){inspector->place.frame, NO_DRAW},
+                             digest);
 }
 
 static struct request texture_request(const struct inspector *inspector, struct place place,
                                       long long texture, int level, int layer, int sample,
                                       const struct digest *digest) {
-    struct phrase fields = phrase_format(
-        ",\"texture\":%lld,\"level\":%d,\"layer\":%d,\"sample\":%d", texture, level, layer, sample);
-    return inspector_request_at(inspector, "image", place, fields.text, digest);
+    struct request request = inspector_request_at(inspector, "image", place, digest);
+    request_add(&request, "{s:I,s:i,s:i,s:i}", "texture", texture, "level", level, "layer", layer,
+                "sample", sample);
+    return request;
 }
 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
@@ -205,7 +232,9 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
     if (subject_is_whole_frame(subject) || (place.draw == NO_DRAW && inspector->call == NO_CALL)) {
         bool is_device = subject_is_whole_frame(subject);
         *request = inspector_request(inspector, "picture", (struct place){place.frame, NO_DRAW},
-                                     is_device ? ",\"device\":true" : "", &image_digest);
+                                     &image_digest);
+        if (is_device)
+            request_add(request, "{s:b}", "device", true);
         return is_device && !inspector->frames[place.frame].has_reference
                    ? "The capture has no picture from the device for this frame."
                    : NULL;
@@ -219,16 +248,15 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
         return dispatch_request(inspector, place, state, request);
     const json_t *attachments =
         json_object_get(json_object_get(state, "framebuffer"), "attachments");
-    struct phrase fields = {""};
+    *request = inspector_request_at(inspector, "image", place, &image_digest);
     /* The first attachment is the default, and leaving it unnamed keeps one copy in the store. */
     for (size_t i = 1; i < json_array_size(attachments); i++) {
         if (field_is(json_array_get(attachments, i), "attachment", subject->attachment))
-            fields = phrase_format(",\"attachment\":\"%s\"", subject->attachment);
+            request_add(request, "{s:s}", "attachment", subject->attachment);
     }
     if (subject->sample &&
         subject->sample < field_integer(json_array_get(attachments, 0), "samples"))
-        phrase_append(&fields, ",\"sample\":%d", subject->sample);
-    *request = inspector_request_at(inspector, "image", place, fields.text, &image_digest);
+        request_add(request, "{s:i}", "sample", subject->sample);
     return json_array_size(attachments) ? NULL : "This draw has no render target that can be read.";
 }
 
@@ -260,10 +288,11 @@ static bool has_state(const struct inspector *inspector) {
 }
 
 static void find_sought_call(struct inspector *inspector) {
-    long long call = inspector->sought_call;
-    struct request request = request_for("locate", (struct place){0, NO_DRAW},
-                                         phrase_format("\"call\":%lld", call), "", NULL);
-    const struct reply *reply = call == NO_CALL ? NULL : store_ask(inspector->store, &request);
+    if (inspector->sought_call == NO_CALL)
+        return;
+    struct request request = store_request(inspector->store, "locate", NULL);
+    request_add(&request, "{s:I}", "call", inspector->sought_call);
+    const struct reply *reply = store_ask(inspector->store, &request);
     if (!reply)
         return;
     inspector->sought_call = NO_CALL;
@@ -295,7 +324,7 @@ static void update_picture(struct inspector *inspector) {
 void inspector_begin(struct inspector *inspector) {
     store_collect(inspector->store);
     find_sought_call(inspector);
-    struct request request = inspector_request_at(inspector, "state", inspector->place, "", NULL);
+    struct request request = inspector_request_at(inspector, "state", inspector->place, NULL);
     if (!has_state(inspector))
         show(&inspector->state, NULL, inspector->place);
     else
@@ -308,8 +337,10 @@ static bool analyse(struct inspector *inspector, struct reply **kept, const char
                     const struct digest *digest) {
     if (*kept)
         return true;
-    struct request request = inspector_request(inspector, query, (struct place){frame, NO_DRAW},
-                                               digest ? ",\"packed\":true" : "", digest);
+    struct request request =
+        inspector_request(inspector, query, (struct place){frame, NO_DRAW}, digest);
+    if (digest)
+        request_add(&request, "{s:b}", "packed", true);
     request.lane = LANE_ANALYSIS;
     request.activity = digest ? "Timing the draws" : "Comparing with the device";
     struct reply *reply = store_ask(inspector->store, &request);

@@ -1,5 +1,6 @@
 /* The open capture, and what is selected in it. Panels draw from this. */
 #pragma once
+#include "core/base/error.h"
 #include "inspector/client/store.h"
 
 struct frame {
@@ -38,6 +39,14 @@ struct shown {
     bool is_loading;
 };
 
+/* What the capture is compared with: another file, or another of its frames. */
+struct other {
+    json_t *fields; /* that name it in a request; NULL if there is none */
+    struct phrase name;
+    bool is_file;
+    bool is_new, wants_jump; /* to the first difference */
+};
+
 struct inspector {
     char *path;
     const char *file_name;
@@ -60,7 +69,8 @@ struct inspector {
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
-    struct phrase remark;   /* in the bottom line, until the next key */
+    struct other other;
+    struct phrase remark; /* in the bottom line, until the next key */
 };
 
 /* Starts opening the file. NULL without memory. */
@@ -84,22 +94,27 @@ void inspector_show(struct inspector *inspector, struct subject subject);
 void inspector_select_call(struct inspector *inspector, long long call);
 /* A call as "locate" or "find" describes it. */
 void inspector_select_located(struct inspector *inspector, const json_t *call);
+struct frame *inspector_frame(const struct inspector *inspector);
 /* The index of the frame with this number, or -1. */
 int inspector_find_frame(const struct inspector *inspector, long long number);
+/* With `jumps`, the first difference is then selected. */
+bool inspector_compare_with_file(struct inspector *inspector, const char *path, bool jumps,
+                                 struct error *error);
+void inspector_compare_with_frame(struct inspector *inspector, long long number);
 /* The selected draw's or call's state, or NULL while it loads. */
 const json_t *inspector_state(const struct inspector *inspector);
 /* Moves one draw forward (1) or back (-1), across frames. False at the capture's ends. */
 bool inspector_step(const struct inspector *inspector, struct place *place, int direction);
 
-/* `fields` is empty, or more JSON members, each after a comma. With NO_DRAW it is about the frame.
- */
+/* About that draw, or with NO_DRAW about the frame. */
 struct request inspector_request(const struct inspector *inspector, const char *query,
-                                 struct place place, const char *fields,
-                                 const struct digest *digest);
+                                 struct place place, const struct digest *digest);
 /* The same, but if a call is selected and `place` is the selection, just after that call. */
 struct request inspector_request_at(const struct inspector *inspector, const char *query,
-                                    struct place place, const char *fields,
-                                    const struct digest *digest);
+                                    struct place place, const struct digest *digest);
+/* About the selected frame. */
+struct request inspector_frame_request(const struct inspector *inspector, const char *query,
+                                       const struct digest *digest);
 /* Fills in the request for `subject` after the draw with `state`, or returns why there is none. */
 const char *inspector_picture_request(const struct inspector *inspector, struct place place,
                                       const json_t *state, const struct subject *subject,

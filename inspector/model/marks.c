@@ -18,7 +18,9 @@ static struct reply *ask_this_machine(const struct inspector *inspector) {
     bool has_ended;
     if (!worker)
         return NULL;
-    worker_send(worker, "{\"query\":\"info\"}", NULL);
+    json_t *request = json_pack("{s:s}", "query", "info");
+    worker_send(worker, request, NULL);
+    json_decref(request);
     worker_wait(worker);
     struct reply *reply = worker_take(worker, &has_ended);
     worker_destroy(worker);
@@ -46,8 +48,7 @@ json_t *marks_describe(const struct inspector *inspector) {
     if (inspector->call != NO_CALL)
         json_object_set_new(fields, "call", json_integer(inspector->call));
     else
-        json_object_set_new(fields, "frame",
-                            json_integer(inspector->frames[inspector->place.frame].number));
+        json_object_set_new(fields, "frame", json_integer(inspector_frame(inspector)->number));
     if (inspector->call == NO_CALL && inspector->place.draw != NO_DRAW)
         json_object_set_new(fields, "draw", json_integer(inspector->place.draw));
     if (inspector->pixel.clicks)

@@ -25,13 +25,9 @@ static struct {
 
 static const char *const goals[STRIDE_COUNT] = {"call", "draw", "pass", "frame", "error", "use"};
 
-struct phrase navigation_search_field(void) {
-    json_t *text = json_string(navigation.search + strspn(navigation.search, " "));
-    char *quoted = json_string_length(text) ? json_dumps(text, JSON_ENCODE_ANY) : NULL;
-    struct phrase field = quoted ? phrase_format(",\"search\":%s", quoted) : (struct phrase){""};
-    free(quoted);
-    json_decref(text);
-    return field;
+const char *navigation_search(void) {
+    const char *text = navigation.search + strspn(navigation.search, " ");
+    return *text ? text : NULL;
 }
 
 enum lane navigation_lane(const struct inspector *inspector, enum lane usual) {
@@ -88,28 +84,23 @@ static struct phrase describe_miss(struct move move, const json_t *object) {
                          : move.steps < 0 ? "earlier "
                                           : "later ",
                          goals[move.stride],
-                         move.stride <= STRIDE_DRAW && *navigation_search_field().text ? " matches"
-                                                                                       : "");
+                         move.stride <= STRIDE_DRAW && navigation_search() ? " matches" : "");
 }
 
 /* Each function that takes a move returns whether it has been made. */
 
 static bool find(struct inspector *inspector, struct move move) {
-    struct phrase search =
-                      move.stride <= STRIDE_DRAW ? navigation_search_field() : (struct phrase){""},
-                  fields =
-                      phrase_format(",\"to\":\"%s\",\"count\":%d%s%s%s", goals[move.stride],
-                                    abs(move.steps), move.steps < 0 ? ",\"backward\":true" : "",
-                                    move.wraps ? ",\"wrap\":true" : "", search.text);
+    const char *search = move.stride <= STRIDE_DRAW ? navigation_search() : NULL;
     if (move.stride == STRIDE_USE && !choose_followed(inspector))
         return false;
+    struct request request = inspector_request_at(inspector, "find", inspector->place, NULL);
+    request_add(&request, "{s:s,s:i,s:b,s:b,s:s*}", "to", goals[move.stride], "count",
+                abs(move.steps), "backward", move.steps < 0, "wrap", move.wraps, "search", search);
     if (move.stride == STRIDE_USE)
-        phrase_append(&fields, ",\"%s\":%lld", navigation.followed.kind, navigation.followed.name);
-    struct request request =
-        inspector_request_at(inspector, "find", inspector->place, fields.text, NULL);
+        request_add(&request, "{s:I}", navigation.followed.kind, navigation.followed.name);
     request.place.draw = NO_DRAW;
     request.activity = "Searching";
-    if (*search.text || move.stride == STRIDE_PASS || move.stride == STRIDE_USE)
+    if (search || move.stride == STRIDE_PASS || move.stride == STRIDE_USE)
         request.lane = navigation_lane(inspector, LANE_STEPPING);
     const json_t *answer = ask(inspector, &request), *found = json_object_get(answer, "found"),
                  *object = json_object_get(answer, "object");
@@ -131,7 +122,7 @@ static bool find(struct inspector *inspector, struct move move) {
 }
 
 static bool use_bookmarks(struct inspector *inspector, struct move move) {
-    struct request request = inspector_request_at(inspector, "locate", inspector->place, "", NULL);
+    struct request request = inspector_request_at(inspector, "locate", inspector->place, NULL);
     request.place.draw = NO_DRAW;
     const json_t *here = ask(inspector, &request);
     long long call = field_integer(here, "call"),
@@ -144,7 +135,8 @@ static bool use_bookmarks(struct inspector *inspector, struct move move) {
     }
     if (next == NO_CALL)
         return give_up(inspector, "There are no bookmarks. B sets one.");
-    snprintf(request.line, sizeof request.line, "{\"query\":\"locate\",\"call\":%lld}", next);
+    request = store_request(inspector->store, "locate", NULL);
+    request_add(&request, "{s:I}", "call", next);
     const json_t *there = ask(inspector, &request);
     navigation.is_playing &= move.wraps || next > call;
     if (there && (move.wraps || next > call))
@@ -168,7 +160,7 @@ static bool make_move(struct inspector *inspector, struct move move) {
     if (move.stride == STRIDE_FRAME)
         return change_frame(inspector, move);
     if (move.stride != STRIDE_DRAW || move.wraps || inspector->call != NO_CALL ||
-        *navigation_search_field().text)
+        navigation_search())
         return find(inspector, move);
     for (int i = 0; i < abs(move.steps); i++)
         navigation.is_playing &= inspector_step(inspector, &place, move.steps < 0 ? -1 : 1);

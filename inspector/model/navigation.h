@@ -38,7 +38,7 @@ void navigation_follow(const char *kind, long long name);
 void navigation_update(struct inspector *inspector);
 void navigation_reset(void);
 
-/* The search as a request's field, after a comma; empty if there is none. */
-struct phrase navigation_search_field(void);
+/* NULL if there is no search. */
+const char *navigation_search(void);
 /* `usual`, unless the capture is so long that its survey is worth a worker of its own. */
 enum lane navigation_lane(const struct inspector *inspector, enum lane usual);

@@ -12,7 +12,7 @@ typedef struct reply *fetch_function(struct store *store, const struct request *
 /* Whether the store has all that the window would show at `place`. */
 static bool visit(struct inspector *inspector, struct place place, fetch_function *fetch) {
     struct subject subject = inspector->subject;
-    struct request request = inspector_request(inspector, "state", place, "", NULL);
+    struct request request = inspector_request(inspector, "state", place, NULL);
     if (place.draw == NO_DRAW || store_is_risky(inspector->store, place))
         return true;
     const struct reply *state = fetch(inspector->store, &request);

@@ -7,8 +7,7 @@
 #define LIST_SHARE 0.27f
 #define WIDEST_LIST 260.0f
 #define NAME_WIDTH 24.0f
-/* Escaped, it still fits a request. */
-#define LONGEST_LAYOUT 150
+#define LONGEST_LAYOUT 500
 
 static struct {
     long long buffer;     /* the user's choice, or 0 */
@@ -127,17 +126,11 @@ static void draw_contents(struct inspector *inspector, struct entry entry, struc
     static const char *const of_rows[] = {"row", "offset", NULL}, *const of_record[] = {
                                                                       "offset", "name", NULL};
     draw_layout_field(entry, rect_inset(cut_top(&area, 26), GAP, 2));
-    struct phrase fields = phrase_format(",\"buffer\":%lld", field_integer(entry.buffer, "name"));
-    json_t *layout = *choice.entered ? json_string(choice.entered)
-                                     : json_incref(json_object_get(entry.layout, "name"));
-    char *quoted = layout ? json_dumps(layout, JSON_ENCODE_ANY) : NULL;
-    if (quoted)
-        phrase_append(&fields, ",\"layout\":%s", quoted);
-    free(quoted);
-    json_decref(layout);
-    struct request request = inspector_request_at(inspector, "buffer_table", inspector->place,
-                                                  fields.text, NULL),
-                   first = value_table_request(&request);
+    struct request request =
+        inspector_request_at(inspector, "buffer_table", inspector->place, NULL);
+    request_add(&request, "{s:I,s:s*}", "buffer", field_integer(entry.buffer, "name"), "layout",
+                *choice.entered ? choice.entered : field_text(entry.layout, "name"));
+    struct request first = value_table_request(&request);
     const struct reply *reply = panel_ask(inspector, &first, area);
     if (!reply)
         return;
@@ -151,7 +144,7 @@ static void draw_contents(struct inspector *inspector, struct entry entry, struc
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {
-    struct request request = inspector_request_at(inspector, "buffers", inspector->place, "", NULL);
+    struct request request = inspector_request_at(inspector, "buffers", inspector->place, NULL);
     struct rect area = panel->body;
     const struct reply *reply = panel_ask(inspector, &request, area);
     int count = 0;
@@ -172,6 +165,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
 }
 
 static void reset(void) {
+    value_table_finish(&choice.table);
     memset(&choice, 0, sizeof choice);
 }
 

@@ -7,43 +7,21 @@
 #include <math.h>
 #include <string.h>
 
-/* What a request's line has left for the path, as JSON. */
-#define MAX_PATH_TEXT 300
 #define MAX_LISTED_FRAMES 16
 #define PICTURE_SHARE 0.55f
 
-static struct choice {
-    struct phrase field; /* that names B in a request; empty if there is no B */
-    struct phrase name;
-    bool is_file, wants_jump;
-} pending;
-
 static struct {
-    struct choice other;
+
     struct viewer viewer;
     /* A draw of B, which is shown for as long as the selection stays at `pinned_at`. */
-    struct phrase pinned;
+    json_t *pinned;
     struct place pinned_at;
     bool is_asking; /* the file dialog is this panel's */
 } view;
 
 static void reset(void) {
+    json_decref(view.pinned);
     view = (__typeof__(view)){0};
-}
-
-bool diff_compare_with(const char *path, bool jumps, struct error *error) {
-    json_t *name = json_string(path);
-    char *text = json_dumps(name, JSON_ENCODE_ANY);
-    const char *problem = !text ? "That path is not UTF-8. Rename the file to compare with it."
-                          : strlen(text) > MAX_PATH_TEXT
-                              ? "That path is over 300 bytes long. Move the file, or link to it."
-                              : NULL;
-    if (!problem)
-        pending = (struct choice){phrase_format(",\"other\":%s", text),
-                                  phrase_format("%s", basename(path)), true, jumps};
-    free(text);
-    json_decref(name);
-    return !problem || error_set(error, "%s", problem);
 }
 
 bool diff_wants_dropped_file(void) {
@@ -52,61 +30,41 @@ bool diff_wants_dropped_file(void) {
 
 static struct badge update(struct inspector *inspector) {
     view.is_asking &= file_dialog_is_open();
-    if (*pending.field.text) {
+    if (inspector->other.is_new) {
         reset();
-        view.other = pending;
-        pending = (struct choice){0};
-        store_revive(inspector->store);
+        inspector->other.is_new = false;
         panel_raise(&diff_panel);
         ui_wake_after(0);
     }
     return (struct badge){0};
 }
 
-static bool take_file(void *unused, const char *path, struct error *error) {
-    (void)unused;
-    return diff_compare_with(path, true, error);
+static bool take_file(void *inspector, const char *path, struct error *error) {
+    return inspector_compare_with_file(inspector, path, true, error);
 }
 
 static void jump(struct inspector *inspector, int key) {
-    (void)inspector, (void)key;
-    view.other.wants_jump = true;
+    (void)key;
+    inspector->other.wants_jump = true;
     panel_raise(&diff_panel);
 }
 
-static struct request request_for(const char *query, struct phrase fields,
+static struct request request_for(const struct inspector *inspector, const char *query,
                                   const struct digest *digest) {
-    struct request request = {.digest = digest,
-                              .lane = LANE_EXPLAINING,
-                              .place = {0, NO_DRAW},
-                              .activity = "Comparing the draws"};
-    snprintf(request.line, sizeof request.line,
-             "{\"query\":\"%.10s\",\"progress\":true%.160s%.310s}", query, fields.text,
-             view.other.field.text);
+    struct request request = store_request(inspector->store, query, digest);
+    request.lane = LANE_EXPLAINING;
+    request.activity = "Comparing the draws";
+    request_add(&request, "O", inspector->other.fields);
     return request;
 }
 
-static struct phrase selected_frame(const struct inspector *inspector) {
-    return phrase_format(",\"frame\":%lld", inspector->frames[inspector->place.frame].number);
-}
-
-/* Of all frames for two captures. */
-static struct request summary_request(const struct inspector *inspector) {
-    return request_for(
-        "diff",
-        phrase_format(",\"rounds\":0%s", view.other.is_file ? "" : selected_frame(inspector).text),
-        NULL);
-}
-
-/* The fields that name one side's draw. Another frame of the same capture has its own already. */
-static struct phrase place_fields(const json_t *place, bool is_other) {
-    struct phrase fields = {""};
-    if (!is_other || view.other.is_file)
-        fields = phrase_format(",\"%sframe\":%lld", is_other ? "other_" : "",
-                               field_integer(place, "frame"));
-    phrase_append(&fields, ",\"%sdraw\":%lld", is_other ? "other_" : "",
-                  field_integer(place, "draw"));
-    return fields;
+/* Names one side's draw. Another frame of the same capture is named already. */
+static void add_place(const struct inspector *inspector, struct request *request,
+                      const json_t *place, bool is_other) {
+    if (!is_other || inspector->other.is_file)
+        request_add(request, "{s:I}", is_other ? "other_frame" : "frame",
+                    field_integer(place, "frame"));
+    request_add(request, "{s:I}", is_other ? "other_draw" : "draw", field_integer(place, "draw"));
 }
 
 /* Where the side has no such draw, the one that it would follow. NULL if there is none. */
@@ -117,14 +75,15 @@ static const json_t *place_of(const json_t *pair, const char *side) {
 }
 
 static void go_to(struct inspector *inspector, const json_t *pair) {
-    const json_t *b = json_object_get(pair, "b");
+
     bool is_only_in_b = json_is_null(json_object_get(pair, "a"));
     const json_t *a = json_object_get(pair, is_only_in_b ? "follows" : "a");
     int frame = inspector_find_frame(inspector, field_integer(a, "frame"));
     if (frame < 0)
         return;
     inspector_select(inspector, (struct place){frame, (int)field_integer(a, "draw")});
-    view.pinned = is_only_in_b ? place_fields(b, true) : (struct phrase){""};
+    json_decref(view.pinned);
+    view.pinned = is_only_in_b ? json_incref(json_object_get(pair, "b")) : NULL;
     view.pinned_at = inspector->place;
     ui_wake_after(0);
 }
@@ -134,8 +93,8 @@ static void draw_choice(struct inspector *inspector, struct rect *line) {
     const char *items[COUNT_OF(names)];
     int first = inspector->place.frame - MAX_LISTED_FRAMES / 2, count = 2, chosen = 0;
     first = first < 0 ? 0 : first;
-    names[0] = *view.other.field.text ? phrase_format("B: %s", view.other.name.text)
-                                      : phrase_format("Compare with");
+    names[0] = inspector->other.fields ? phrase_format("B: %s", inspector->other.name.text)
+                                       : phrase_format("Compare with");
     names[1] = phrase_format("Another capture…");
     for (; count < (int)COUNT_OF(names) && first + count - 2 < inspector->frame_count; count++)
         names[count] =
@@ -148,12 +107,10 @@ static void draw_choice(struct inspector *inspector, struct rect *line) {
     view.is_asking |= chosen == 1;
     if (chosen == 1)
         file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file,
+                                                .context = inspector,
                                                 .recent = preferences_recent_files()});
-    if (chosen < 2)
-        return;
-    long long number = inspector->frames[first + chosen - 2].number;
-    pending = (struct choice){phrase_format(",\"other_frame\":%lld", number),
-                              phrase_format("frame %lld", number), false, true};
+    if (chosen > 1)
+        inspector_compare_with_frame(inspector, inspector->frames[first + chosen - 2].number);
 }
 
 static struct phrase summarize(const json_t *answer) {
@@ -177,9 +134,8 @@ static struct phrase summarize(const json_t *answer) {
 }
 
 static void draw_picture(struct inspector *inspector, struct rect area, const char *show,
-                         struct phrase fields, struct phrase *values) {
-    phrase_append(&fields, ",\"show\":\"%s\"", show);
-    struct request request = request_for("diff_image", fields, &image_digest);
+                         struct request request, struct phrase *values) {
+    request_add(&request, "{s:s}", "show", show);
     const struct reply *reply = panel_ask(inspector, &request, area);
     struct image *image = reply ? reply->data : NULL;
     if (!image)
@@ -196,12 +152,15 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
     static const char *const parts[] = {"a", "b", "difference"};
     const json_t *places[] = {place_of(pair, "a"), place_of(pair, "b")},
                  *output = json_array_get(json_object_get(pair, "outputs"), 0);
-    struct phrase fields = {""}, values = {""};
+    struct request request = request_for(inspector, "diff_image", &image_digest);
+    struct phrase values = {""};
     bool has_pixel = false;
-    for (int i = 0; i < 2; i++)
-        phrase_append(&fields, "%s", places[i] ? place_fields(places[i], i).text : "");
-    if (json_object_get(output, "level") && strlen(field_or_empty(output, "name")) < 32)
-        phrase_append(&fields, ",\"output\":\"%s\"", field_or_empty(output, "name"));
+    for (int i = 0; i < 2; i++) {
+        if (places[i])
+            add_place(inspector, &request, places[i], i);
+    }
+    if (json_object_get(output, "level"))
+        request_add(&request, "{s:s}", "output", field_or_empty(output, "name"));
     ui_fill(area, COLOR_WELL, 0);
     float width = (area.width + 2) / 3;
     for (int i = 0; i < (int)COUNT_OF(parts); i++) {
@@ -224,7 +183,7 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
             widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(output, "name"));
         view.viewer.has_pixel = false;
         if (is_shown)
-            draw_picture(inspector, part, parts[i], fields, i < 2 ? &values : NULL);
+            draw_picture(inspector, part, parts[i], request, i < 2 ? &values : NULL);
         else
             widget_message(part, COLOR_FAINT, i < 2 ? "Nothing is drawn yet." : "");
         has_pixel |= view.viewer.has_pixel;
@@ -236,18 +195,22 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
 }
 
 static void draw_pair(struct inspector *inspector, struct rect area) {
-    struct phrase fields = selected_frame(inspector);
-    if (place_compare(inspector->place, view.pinned_at) != 0)
-        view.pinned = (struct phrase){""};
-    if (*view.pinned.text)
-        fields = phrase_format("%s%s", view.other.is_file ? "" : fields.text, view.pinned.text);
+    struct request request = request_for(inspector, "diff", NULL);
+    if (place_compare(inspector->place, view.pinned_at) != 0) {
+        json_decref(view.pinned);
+        view.pinned = NULL;
+    }
+    if (!view.pinned || !inspector->other.is_file)
+        request_add(&request, "{s:I}", "frame", inspector_frame(inspector)->number);
+    if (view.pinned)
+        add_place(inspector, &request, view.pinned, true);
     else if (inspector->place.draw != NO_DRAW)
-        phrase_append(&fields, ",\"draw\":%d", inspector->place.draw);
+        request_add(&request, "{s:i}", "draw", inspector->place.draw);
     else {
         widget_message(area, COLOR_FAINT, "This frame has no draws.");
         return;
     }
-    struct request request = request_for("diff", fields, NULL);
+
     const struct reply *reply = panel_ask(inspector, &request, area);
     if (!reply)
         return;
@@ -265,26 +228,31 @@ static void draw_pair(struct inspector *inspector, struct rect area) {
 static void draw(struct inspector *inspector, struct panel *panel) {
     struct rect line = panel_toolbar(panel);
     draw_choice(inspector, &line);
-    if (!*view.other.field.text) {
+    if (!inspector->other.fields) {
         widget_message(panel->body, COLOR_MUTED,
                        "Choose another capture or another frame above, or drop a capture here, to "
                        "find the first draw that differs and why.");
         return;
     }
-    if (view.other.is_file && inspector->host) {
+    if (inspector->other.is_file && inspector->host) {
         widget_message(panel->body, COLOR_WARNING,
                        "Two captures are compared only on this machine. Open them without --on.");
         return;
     }
-    struct request request = summary_request(inspector);
+    struct request request = request_for(inspector, "diff", NULL);
+    request_add(&request, "{s:i}", "rounds", 0);
+    /* Two captures are compared in all their frames. */
+    if (!inspector->other.is_file)
+        request_add(&request, "{s:I}", "frame", inspector_frame(inspector)->number);
     const struct reply *reply = panel_ask(inspector, &request, panel->body);
     if (!reply)
         return;
     const json_t *first = json_object_get(reply->result, "first_difference");
     if (json_is_object(first) &&
-        (widget_button_left(&line, "first", 0, "First difference", false) || view.other.wants_jump))
+        (widget_button_left(&line, "first", 0, "First difference", false) ||
+         inspector->other.wants_jump))
         go_to(inspector, first);
-    view.other.wants_jump = false;
+    inspector->other.wants_jump = false;
     cut_left(&line, GAP);
     widget_offer_copy(line, summarize(reply->result).text);
     widget_label(line, FONT_SMALL,

@@ -1,11 +1,7 @@
 /* The Diff panel: the open capture, A, beside another capture or another of its frames, B. */
 #pragma once
 #include "inspector/panels/panels.h"
-#include "core/base/error.h"
 
-/* Compares with this file, once the capture that is being opened has come. With `jumps`, the first
- * difference is then selected.  */
-bool diff_compare_with(const char *path, bool jumps, struct error *error);
 /* Whether a dropped file is to be compared with, rather than opened. */
 bool diff_wants_dropped_file(void);
 

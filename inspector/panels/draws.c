@@ -49,7 +49,7 @@ static void draw_search(struct inspector *inspector, struct rect line) {
     state.focuses_search = false;
     if (ui_text_field("search", rect_centered(line, line.width, 22), navigation.search,
                       sizeof navigation.search, "Search (/)") == UI_ENTERED &&
-        *navigation_search_field().text)
+        navigation_search())
         navigation_find_match(inspector, state.shows_calls ? STRIDE_CALL : STRIDE_DRAW);
 }
 

@@ -32,24 +32,21 @@ static int find_row(long long call) {
     return low;
 }
 
-static struct reply *ask(struct inspector *inspector, int frame, const char *query,
-                         struct phrase fields) {
-    struct phrase search = navigation_search_field();
-    phrase_append(&fields, "%s", search.text);
-    struct request request =
-        inspector_request(inspector, query, (struct place){frame, NO_DRAW}, fields.text, NULL);
-    request.lane = *search.text ? navigation_lane(inspector, LANE_STEPPING) : LANE_STEPPING;
+static struct request request_for(const struct inspector *inspector, const char *query) {
+    struct request request = inspector_frame_request(inspector, query, NULL);
+    request_add(&request, "{s:s*}", "search", navigation_search());
+    request.lane = navigation_search() ? navigation_lane(inspector, LANE_STEPPING) : LANE_STEPPING;
     request.activity = "Listing the calls";
-    return store_ask(inspector->store, &request);
+    return request;
 }
 
 /* NULL until its page has come. */
 static const json_t *describe_row(struct inspector *inspector, int row) {
-    const struct reply *page =
-        calls.shown.is_loading
-            ? NULL
-            : ask(inspector, calls.shown.place.frame, "calls",
-                  phrase_format(",\"first\":%lld,\"count\":%d", call_at(row - row % PAGE), PAGE));
+    if (calls.shown.is_loading)
+        return NULL;
+    struct request request = request_for(inspector, "calls");
+    request_add(&request, "{s:I,s:i}", "first", call_at(row - row % PAGE), "count", PAGE);
+    const struct reply *page = store_ask(inspector->store, &request);
     return json_array_get(json_object_get(page ? page->result : NULL, "calls"),
                           (size_t)(row % PAGE));
 }
@@ -100,7 +97,8 @@ static void draw_row(struct inspector *inspector, int row, struct rect line, str
 
 void calls_draw(struct inspector *inspector, struct rect area) {
     struct scroller *scroller = &calls.outline.scroller;
-    struct reply *reply = ask(inspector, inspector->place.frame, "search", (struct phrase){""});
+    struct request request = request_for(inspector, "search");
+    struct reply *reply = store_ask(inspector->store, &request);
     struct rect line;
     struct touch touch;
     outline_keep(&calls.shown, reply, inspector->place);
@@ -110,10 +108,9 @@ void calls_draw(struct inspector *inspector, struct rect area) {
         &calls.outline, inspector, area,
         (struct contents){
             call_count() * (double)ROW_HEIGHT, find_row(calls.selected) * (double)ROW_HEIGHT,
-            !reply ? ""
-                   : phrase_count(call_count(),
-                                  *navigation_search_field().text ? "matching call" : "call")
-                         .text,
+            !reply
+                ? ""
+                : phrase_count(call_count(), navigation_search() ? "matching call" : "call").text,
             !reply         ? "Loading…"
             : reply->error ? reply->error
                            : "No call matches; Enter tries other frames"});

@@ -72,10 +72,9 @@ static void draw_call(struct sheet *sheet, const json_t *call, const json_t *thr
 
 void details_draw(struct inspector *inspector, struct rect area) {
     long long selected = details_selected_call(inspector);
-    struct request request = inspector_request(
-        inspector, "calls", (struct place){inspector->place.frame, NO_DRAW},
-        phrase_format(",\"first\":%lld,\"count\":1,\"all\":true,\"stacks\":true", selected).text,
-        NULL);
+    struct request request = inspector_frame_request(inspector, "calls", NULL);
+    request_add(&request, "{s:I,s:i,s:b,s:b}", "first", selected, "count", 1, "all", true, "stacks",
+                true);
     outline_keep(&shown, selected == NO_CALL ? NULL : store_ask(inspector->store, &request),
                  inspector->place);
     const json_t *answer = shown.reply ? shown.reply->result : NULL,

@@ -36,12 +36,10 @@ static struct draw_thumbnail *find_thumbnail(const struct tree_view *view, int d
     int first = draw - draw % THUMBNAIL_BATCH;
     if (view->is_stale || draw < 0)
         return NULL;
-    struct request request =
-        inspector_request(inspector, "thumbnails", (struct place){view->frame, NO_DRAW},
-                          phrase_format(",\"first\":%d,\"count\":%d,\"size\":%d", first,
-                                        THUMBNAIL_BATCH, (int)(THUMBNAIL_WIDTH * ui_scale()))
-                              .text,
-                          &draw_thumbnails_digest);
+    struct request request = inspector_request(
+        inspector, "thumbnails", (struct place){view->frame, NO_DRAW}, &draw_thumbnails_digest);
+    request_add(&request, "{s:i,s:i,s:i}", "first", first, "count", THUMBNAIL_BATCH, "size",
+                (int)(THUMBNAIL_WIDTH * ui_scale()));
     request.lane = navigation_lane(inspector, LANE_ANALYSIS);
     request.activity = "Making thumbnails";
     bool can_wait =

@@ -74,15 +74,15 @@ static int find_line(int (*key)(int line), double value) {
 
 /* Until the survey has been made, or if it cannot be, the plain tree stands in. */
 static struct reply *ask_for_tree(struct inspector *inspector) {
-    struct place place = {inspector->place.frame, NO_DRAW};
-    struct phrase search = navigation_search_field();
-    struct request full =
-                       inspector_request(inspector, "tree", place, search.text, &draw_list_digest),
-                   plain = request_with(full, ",\"plain\":true", &draw_list_digest);
-    full.lane = plain.lane = navigation_lane(inspector, LANE_STEPPING);
-    full.activity = plain.activity = "Listing the draws";
+    struct request full = inspector_frame_request(inspector, "tree", &draw_list_digest);
+    request_add(&full, "{s:s*}", "search", navigation_search());
+    full.lane = navigation_lane(inspector, LANE_STEPPING);
+    full.activity = "Listing the draws";
+    struct request plain = full;
+    request_add(&plain, "{s:b}", "plain", true);
     struct reply *stand_in = NULL;
-    if (!tree.is_surveyed && !*search.text && !(stand_in = store_ask(inspector->store, &plain)))
+    if (!tree.is_surveyed && !navigation_search() &&
+        !(stand_in = store_ask(inspector->store, &plain)))
         return NULL;
     /* The picture comes first. */
     struct reply *reply = inspector->picture.is_loading && full.lane == LANE_STEPPING
@@ -102,7 +102,7 @@ static const char *explain_emptiness(const struct frame *frame) {
 }
 
 void tree_draw(struct inspector *inspector, struct rect area) {
-    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    const struct frame *frame = inspector_frame(inspector);
     if (outline_keep(&tree.shown, ask_for_tree(inspector), inspector->place))
         lay_out();
     struct tree_view view = {inspector, current_list(),

@@ -24,16 +24,14 @@ static bool covers_all_frames(const struct inspector *inspector) {
 
 /* NULL until it has come. The picture and the verdict go first. */
 static const struct reply *ask(struct inspector *inspector) {
-    struct request request = {.line = "{\"query\":\"findings\",\"progress\":true}",
-                              .place = {0, NO_DRAW}};
-    if (!covers_all_frames(inspector))
-        request = inspector_request(inspector, "findings",
-                                    (struct place){inspector->place.frame, NO_DRAW}, "", NULL);
+    struct request request = covers_all_frames(inspector)
+                                 ? store_request(inspector->store, "findings", NULL)
+                                 : inspector_frame_request(inspector, "findings", NULL);
     request.lane = LANE_ANALYSIS;
     request.activity = "Looking for mistakes";
     bool is_due =
         !inspector->picture.is_loading &&
-        (inspector->frames[inspector->place.frame].check || edits_current(inspector) ||
+        (inspector_frame(inspector)->check || edits_current(inspector) ||
          store_has_cancelled(inspector->store) || store_failure(inspector->store, LANE_ANALYSIS));
     return (is_due ? store_ask : store_peek)(inspector->store, &request);
 }
@@ -139,7 +137,7 @@ static void draw_summary(const struct inspector *inspector, struct rect line,
         phrase_count(count_severity(findings, "performance"), "performance finding").text,
         phrase_count(field_integer(answer, "draws_checked"), "draw call").text);
     if (!covers_all_frames(inspector))
-        phrase_append(&text, " of frame %lld", inspector->frames[inspector->place.frame].number);
+        phrase_append(&text, " of frame %lld", inspector_frame(inspector)->number);
     if (field_integer(answer, "omitted"))
         phrase_append(&text, "; %lld more are left out", field_integer(answer, "omitted"));
     widget_offer_copy(line, text.text);

@@ -15,6 +15,7 @@ static struct {
 } asked;
 
 static void reset(void) {
+    request_keep(&asked.request, NULL);
     memset(&asked, 0, sizeof asked);
 }
 
@@ -26,24 +27,18 @@ static struct phrase identify(const struct inspector *inspector, const json_t *i
 }
 
 static struct request request_for(const struct inspector *inspector, const json_t *image) {
-    struct phrase fields =
-        phrase_format(",\"x\":%d,\"y\":%d,\"sample\":%lld,\"whole_frame\":true", inspector->pixel.x,
-                      inspector->pixel.y, field_integer(image, "sample"));
-    bool is_target = *field_or_empty(image, "attachment"),
-         is_texture = !is_target && json_object_get(image, "target");
-    if (is_target)
-        phrase_append(&fields, ",\"attachment\":\"%s\"", field_or_empty(image, "attachment"));
-    else if (is_texture)
-        phrase_append(&fields, ",\"texture\":%lld,\"level\":%lld,\"layer\":%lld",
-                      field_integer(image, "name"), field_integer(image, "level"),
-                      field_integer(image, "layer"));
+    struct request request = json_object_get(image, "name")
+                                 ? inspector_request_at(inspector, "pixel", inspector->place, NULL)
+                                 : inspector_frame_request(inspector, "pixel", NULL);
+    request_add(&request, "{s:i,s:i,s:I,s:b}", "x", inspector->pixel.x, "y", inspector->pixel.y,
+                "sample", field_integer(image, "sample"), "whole_frame", true);
+    if (*field_or_empty(image, "attachment"))
+        request_add(&request, "{s:s}", "attachment", field_text(image, "attachment"));
+    else if (json_object_get(image, "target"))
+        request_add(&request, "{s:I,s:I,s:I}", "texture", field_integer(image, "name"), "level",
+                    field_integer(image, "level"), "layer", field_integer(image, "layer"));
     else if (json_object_get(image, "name"))
-        phrase_append(&fields, ",\"renderbuffer\":%lld", field_integer(image, "name"));
-    struct request request =
-        json_object_get(image, "name")
-            ? inspector_request_at(inspector, "pixel", inspector->place, fields.text, NULL)
-            : inspector_request(inspector, "pixel", (struct place){inspector->place.frame, NO_DRAW},
-                                fields.text, NULL);
+        request_add(&request, "{s:I}", "renderbuffer", field_integer(image, "name"));
     request.lane = LANE_EXPLAINING;
     request.activity = "Following the pixel";
     return request;
@@ -62,7 +57,8 @@ static struct badge update(struct inspector *inspector) {
         reset();
         asked.clicks = inspector->pixel.clicks;
         asked.image = image;
-        asked.request = request_for(inspector, picture->reply->result);
+        struct request request = request_for(inspector, picture->reply->result);
+        request_keep(&asked.request, &request);
     }
     if (is_new_click) {
         store_revive(inspector->store);
@@ -108,9 +104,8 @@ static bool is_selected(const struct inspector *inspector, const json_t *event) 
 
 /* NULL until it has come. Unless there is a search, the Draws panel has asked for it already. */
 static const struct draw_list *ask_for_draws(struct inspector *inspector) {
-    struct request request =
-        inspector_request(inspector, "tree", (struct place){asked.request.place.frame, NO_DRAW}, "",
-                          &draw_list_digest);
+    struct request request = inspector_request(
+        inspector, "tree", (struct place){asked.request.place.frame, NO_DRAW}, &draw_list_digest);
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     const struct reply *reply = store_ask(inspector->store, &request);
     return reply ? reply->data : NULL;

@@ -19,28 +19,21 @@ static struct {
 
 /* On the lane for slow questions, since each runs the draw again. */
 static struct request request_for(const struct inspector *inspector, const char *query,
-                                  const char *fields, const struct digest *digest) {
-    struct phrase all =
-        phrase_format(",\"side\":\"%s\"%s", mesh.is_before ? "before" : "after", fields);
-    struct request request =
-        inspector_request_at(inspector, query, inspector->place, all.text, digest);
+                                  const struct digest *digest) {
+    struct request request = inspector_request_at(inspector, query, inspector->place, digest);
+    request_add(&request, "{s:s}", "side", mesh.is_before ? "before" : "after");
     request.lane = LANE_EXPLAINING;
     request.activity = "Reading the vertices";
     return request;
 }
 
 static struct request shape_request(const struct inspector *inspector, const json_t *columns) {
-    struct phrase fields = {""};
+    struct request request = request_for(inspector, "mesh_shape", &shape_digest);
     for (size_t i = 0; mesh.is_before && i < json_array_size(columns); i++) {
-        const json_t *column = json_array_get(columns, i);
-        char *quoted = field_is(column, "name", mesh.position.text)
-                           ? json_dumps(json_object_get(column, "name"), JSON_ENCODE_ANY)
-                           : NULL;
-        if (quoted)
-            fields = phrase_format(",\"position\":%s", quoted);
-        free(quoted);
+        if (field_is(json_array_get(columns, i), "name", mesh.position.text))
+            request_add(&request, "{s:s}", "position", mesh.position.text);
     }
-    return request_for(inspector, "mesh_shape", fields.text, &shape_digest);
+    return request;
 }
 
 static void draw_position_choice(struct rect *bar, const json_t *columns, const json_t *shape) {
@@ -203,7 +196,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                        phrase_format("A %s has no vertices.", field_or_empty(state, "kind")).text);
         return;
     }
-    struct request request = request_for(inspector, "mesh", "", NULL),
+    struct request request = request_for(inspector, "mesh", NULL),
                    first = value_table_request(&request);
     const struct reply *rows = panel_ask(inspector, &first, area);
     if (!rows)
@@ -237,6 +230,7 @@ static void switch_side(struct inspector *inspector, int key) {
 static void reset(void) {
     for (size_t i = 0; i < COUNT_OF(mesh.views); i++)
         mesh_view_finish(&mesh.views[i]);
+    value_table_finish(&mesh.table);
     memset(&mesh, 0, sizeof mesh);
 }
 

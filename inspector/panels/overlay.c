@@ -111,10 +111,9 @@ void overlay_draw(struct inspector *inspector, const struct viewer *viewer, stru
         draw_legend(area, NULL, "Overlays go over a draw's render target.");
         return;
     }
-    struct phrase fields =
-        phrase_format(",\"kind\":\"%s\",\"attachment\":\"%s\"", overlays[chosen].kind, attachment);
     struct request request =
-        inspector_request(inspector, "overlay", inspector->place, fields.text, &image_digest);
+        inspector_request(inspector, "overlay", inspector->place, &image_digest);
+    request_add(&request, "{s:s,s:s}", "kind", overlays[chosen].kind, "attachment", attachment);
     request.lane = LANE_EXPLAINING;
     request.activity = "Making the overlay";
     const struct reply *reply = store_ask(inspector->store, &request);

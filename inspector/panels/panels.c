@@ -19,8 +19,7 @@ const struct reply *panel_ask(struct inspector *inspector, const struct request 
 }
 
 void panel_draw_selection(const struct inspector *inspector, struct panel *panel) {
-    struct phrase title =
-        phrase_format("Frame %lld", inspector->frames[inspector->place.frame].number);
+    struct phrase title = phrase_format("Frame %lld", inspector_frame(inspector)->number);
     const json_t *state = inspector_state(inspector);
     if (inspector->call != NO_CALL)
         phrase_append(&title, ", call %lld", inspector->call);

@@ -66,8 +66,7 @@ static void draw_subtitle(const struct inspector *inspector, struct panel *panel
     if (subject_is_whole_frame(&inspector->subject))
         widget_label(
             panel->bar, FONT_SMALL, COLOR_WARNING,
-            phrase_format("The end of frame %lld%s",
-                          inspector->frames[inspector->place.frame].number,
+            phrase_format("The end of frame %lld%s", inspector_frame(inspector)->number,
                           inspector->subject.kind == SUBJECT_DEVICE ? ", on the device" : "")
                 .text);
     else if (inspector->subject.kind == SUBJECT_TEXTURE)
@@ -134,18 +133,17 @@ static void draw_image(struct inspector *inspector, struct rect view, struct rec
 
 /* The three share one zoom and one offset. */
 static void draw_comparison(struct inspector *inspector, struct rect view, struct rect footer) {
-    static const char *const parts[][2] = {{"Device", ",\"device\":true"},
-                                           {"Replay", ""},
-                                           {"Difference (grey is none)", ",\"difference\":true"}};
+    static const char *const parts[][2] = {
+        {"Device", "device"}, {"Replay", NULL}, {"Difference (grey is none)", "difference"}};
     struct image *images[COUNT_OF(parts)] = {0};
     struct viewer hovered = {0};
     size_t count = COUNT_OF(parts);
     float width = (view.width + 2) / (float)count;
     for (size_t i = 0; i < count; i++) {
         struct rect area = cut_left(&view, width - 2);
-        struct request request =
-            inspector_request(inspector, "picture", (struct place){inspector->place.frame, NO_DRAW},
-                              parts[i][1], &image_digest);
+        struct request request = inspector_frame_request(inspector, "picture", &image_digest);
+        if (parts[i][1])
+            request_add(&request, "{s:b}", parts[i][1], true);
         ui_fill(cut_left(&view, 2), COLOR_PANEL, 0);
         widget_label(rect_inset(cut_top(&area, ROW_HEIGHT + 2), PADDING, 0), FONT_SMALL,
                      COLOR_MUTED, parts[i][0]);
@@ -158,8 +156,7 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
         pick_pixel(inspector, area);
         hovered = viewer.has_pixel ? viewer : hovered;
     }
-    struct phrase text =
-        panel_verdict(inspector, &inspector->frames[inspector->place.frame]).detail;
+    struct phrase text = panel_verdict(inspector, inspector_frame(inspector)).detail;
     if (hovered.has_pixel && images[0] && images[1])
         text =
             phrase_format("%d, %d   device %s replay %s", hovered.pixel_x, hovered.pixel_y,
@@ -168,10 +165,9 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
     else if (edits_current(inspector))
         text = phrase_format("The replay is edited, and the difference includes the edits.");
     else
-        text = phrase_format(
-            "The replay %s: %s",
-            panel_verdict(inspector, &inspector->frames[inspector->place.frame]).summary,
-            text.text);
+        text =
+            phrase_format("The replay %s: %s",
+                          panel_verdict(inspector, inspector_frame(inspector)).summary, text.text);
     widget_label(footer, FONT_SMALL, COLOR_TEXT, text.text);
 }
 

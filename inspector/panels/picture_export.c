@@ -57,8 +57,7 @@ static bool write_image(void *context, const char *path, struct error *error) {
 }
 
 void export_begin(struct inspector *inspector, enum channels channels) {
-    struct phrase name =
-        phrase_format("frame-%lld", inspector->frames[inspector->place.frame].number);
+    struct phrase name = phrase_format("frame-%lld", inspector_frame(inspector)->number);
     if (inspector->subject.kind == SUBJECT_TEXTURE)
         name = phrase_format("texture-%lld", inspector->subject.texture);
     else if (inspector->subject.kind == SUBJECT_TARGET && inspector->place.draw != NO_DRAW)

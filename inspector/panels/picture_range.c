@@ -99,7 +99,8 @@ void range_draw(struct inspector *inspector, const struct image *image, struct r
         inspector_picture_request(inspector, inspector->place, inspector_state(inspector),
                                   &inspector->subject, &request))
         return;
-    request = request_with(request, ",\"histogram\":true", NULL);
+    request_add(&request, "{s:b}", "histogram", true);
+    request.digest = NULL;
     const struct reply *reply = panel_ask(inspector, &request, area);
     if (reply)
         draw_histogram(json_object_get(reply->result, "histogram"), image, range, area);

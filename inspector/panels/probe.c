@@ -122,27 +122,21 @@ static void draw_tools(const struct inspector *inspector, struct rect line, cons
 }
 
 static struct request make_request(const struct inspector *inspector, int line) {
-    struct phrase fields = phrase_format(",\"turn\":%d", probe.turn);
-    json_t *variable = json_string(probe.variable);
-    char *quoted = *probe.variable ? json_dumps(variable, JSON_ENCODE_ANY) : NULL;
-    if (line)
-        phrase_append(&fields, ",\"line\":%d", line);
-    if (quoted)
-        phrase_append(&fields, ",\"variable\":%s", quoted);
-    if (probe.mode == MODE_VERTEX)
-        phrase_append(&fields, ",\"instance\":%d", probe.instance);
-    if (probe.mode == MODE_VERTEX && probe.vertex != UNCHOSEN)
-        phrase_append(&fields, ",\"vertex\":%d", probe.vertex);
-    if (probe.mode == MODE_PIXEL)
-        phrase_append(&fields, ",\"x\":%d,\"y\":%d", inspector->pixel.x, inspector->pixel.y);
-    if (probe.mode == MODE_PIXEL && probe.fragment != UNCHOSEN)
-        phrase_append(&fields, ",\"fragment\":%d", probe.fragment);
-    free(quoted);
-    json_decref(variable);
     bool is_image = probe.mode == MODE_IMAGE;
-    struct request request =
-        inspector_request(inspector, is_image ? "probe_image" : "probe", inspector->place,
-                          fields.text, is_image ? &image_digest : NULL);
+    struct request request = inspector_request(inspector, is_image ? "probe_image" : "probe",
+                                               inspector->place, is_image ? &image_digest : NULL);
+    request_add(&request, "{s:i,s:s*}", "turn", probe.turn, "variable",
+                *probe.variable ? probe.variable : NULL);
+    if (line)
+        request_add(&request, "{s:i}", "line", line);
+    if (probe.mode == MODE_VERTEX)
+        request_add(&request, "{s:i}", "instance", probe.instance);
+    if (probe.mode == MODE_VERTEX && probe.vertex != UNCHOSEN)
+        request_add(&request, "{s:i}", "vertex", probe.vertex);
+    if (probe.mode == MODE_PIXEL)
+        request_add(&request, "{s:i,s:i}", "x", inspector->pixel.x, "y", inspector->pixel.y);
+    if (probe.mode == MODE_PIXEL && probe.fragment != UNCHOSEN)
+        request_add(&request, "{s:i}", "fragment", probe.fragment);
     request.lane = LANE_EXPLAINING;
     request.activity = "Probing the shader";
     return request;

@@ -149,8 +149,7 @@ static void draw_item(const json_t *item, bool is_chosen, struct rect line, stru
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {
-    struct request request = inspector_request(
-        inspector, "inventory", (struct place){inspector->place.frame, NO_DRAW}, "", NULL);
+    struct request request = inspector_frame_request(inspector, "inventory", NULL);
     struct rect area = panel->body, line;
     struct touch touch;
     request.lane = navigation_lane(inspector, LANE_STEPPING);

@@ -11,12 +11,9 @@ static struct {
 } uses;
 
 static struct request page_request(const struct inspector *inspector, int row) {
-    struct request request =
-        inspector_request(inspector, "uses", (struct place){inspector->place.frame, NO_DRAW},
-                          phrase_format(",\"resource\":%lld,\"first\":%d,\"count\":%d",
-                                        uses.resource, row - row % PAGE, PAGE)
-                              .text,
-                          NULL);
+    struct request request = inspector_frame_request(inspector, "uses", NULL);
+    request_add(&request, "{s:I,s:i,s:i}", "resource", uses.resource, "first", row - row % PAGE,
+                "count", PAGE);
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     return request;
 }

@@ -5,7 +5,7 @@ static struct reply *unedited;
 static int unedited_frame;
 
 void shader_outcome_keep_times(const struct inspector *inspector) {
-    struct reply *profile = inspector ? inspector->frames[inspector->place.frame].profile : NULL;
+    struct reply *profile = inspector ? inspector_frame(inspector)->profile : NULL;
     if (inspector && (edits_current(inspector) || !profile || profile == unedited))
         return;
     reply_release(unedited);
@@ -21,7 +21,7 @@ static void add_time(struct phrase *text, const char *what, const struct draw_ti
 }
 
 static struct phrase describe_times(const struct inspector *inspector) {
-    const struct reply *profile = inspector->frames[inspector->place.frame].profile;
+    const struct reply *profile = inspector_frame(inspector)->profile;
     const struct draw_times *now = profile ? profile->data : NULL,
                             *before = unedited && unedited_frame == inspector->place.frame
                                           ? unedited->data

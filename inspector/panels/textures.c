@@ -54,12 +54,9 @@ static void explain_texture(const json_t *texture) {
 static const json_t *find_writer(struct inspector *inspector, const json_t *texture) {
     if (inspector->state.is_loading || !field_integer(texture, "name"))
         return NULL;
-    struct request request =
-        inspector_request_at(inspector, "find", inspector->state.place,
-                             phrase_format(",\"to\":\"write\",\"backward\":true,\"texture\":%lld",
-                                           field_integer(texture, "name"))
-                                 .text,
-                             NULL);
+    struct request request = inspector_request_at(inspector, "find", inspector->state.place, NULL);
+    request_add(&request, "{s:s,s:b,s:I}", "to", "write", "backward", true, "texture",
+                field_integer(texture, "name"));
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     request.place.draw = NO_DRAW;
     const struct reply *reply =

@@ -308,14 +308,12 @@ static void draw_toolbar(const struct page *page, struct rect line) {
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {
-    struct request request =
-        inspector_request(inspector, "timeline", (struct place){inspector->place.frame, NO_DRAW},
-                          "", &timeline_digest);
+    struct request request = inspector_frame_request(inspector, "timeline", &timeline_digest);
     panel_draw_selection(inspector, panel);
     if (!panel_ask(inspector, &request, panel->body))
         return;
     struct reply *timeline = store_peek(inspector->store, &request);
-    request = inspector_request(inspector, "telemetry", (struct place){0, NO_DRAW}, "", NULL);
+    request = inspector_request(inspector, "telemetry", (struct place){0, NO_DRAW}, NULL);
     const struct reply *telemetry = store_ask(inspector->store, &request);
     struct rect toolbar = panel_toolbar(panel), ruler = cut_top(&panel->body, ROW_HEIGHT),
                 plot = panel->body;

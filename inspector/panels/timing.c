@@ -229,8 +229,7 @@ static void reveal_selection(struct place place, struct rect area, bool was_show
 
 static void draw_rows(struct inspector *inspector, struct layout layout, struct rect area) {
     bool was_shown = table.sorted.profile == table.wanted.profile;
-    struct phrase widest =
-        phrase_format("%d", inspector->frames[inspector->place.frame].draw_count);
+    struct phrase widest = phrase_format("%d", inspector_frame(inspector)->draw_count);
     struct rect heading = cut_top(&area, ROW_HEIGHT), line;
     struct touch touch;
     sort_rows();
@@ -256,7 +255,7 @@ static void draw_rows(struct inspector *inspector, struct layout layout, struct 
 }
 
 const char *timing_why_none(const struct inspector *inspector) {
-    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    const struct frame *frame = inspector_frame(inspector);
     if (!frame->draw_count)
         return "This frame has no draws.";
     if (frame->profile)
@@ -268,7 +267,7 @@ const char *timing_why_none(const struct inspector *inspector) {
 }
 
 static void draw(struct inspector *inspector, struct panel *panel) {
-    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    const struct frame *frame = inspector_frame(inspector);
     if (timing_why_none(inspector)) {
         widget_message(panel->body, COLOR_FAINT, timing_why_none(inspector));
         return;
@@ -283,8 +282,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
             table.wanted.kind = kind;
     }
     experiment_draw(inspector, panel, &toolbar);
-    struct request request = inspector_request(
-        inspector, "pixel_counts", (struct place){inspector->place.frame, NO_DRAW}, "", NULL);
+    struct request request = inspector_frame_request(inspector, "pixel_counts", NULL);
     request.lane = LANE_ANALYSIS;
     request.activity = "Counting pixels";
     table.wanted.profile = frame->profile;

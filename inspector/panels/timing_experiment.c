@@ -84,7 +84,7 @@ static void draw_outcome(const struct reply *reply, struct rect area) {
 }
 
 void experiment_draw(struct inspector *inspector, struct panel *panel, struct rect *toolbar) {
-    struct request request = inspector_request(inspector, "experiment", inspector->place, "", NULL);
+    struct request request = inspector_request(inspector, "experiment", inspector->place, NULL);
     bool is_wanted = place_compare(wanted, inspector->place) == 0;
     /* The lane that times the frame, so that the two do not slow each other. */
     request.lane = LANE_ANALYSIS;

@@ -17,9 +17,9 @@ struct pass {
 };
 
 static struct request page_request(const struct request *request, long long row) {
-    return request_with(
-        *request,
-        phrase_format(",\"first\":%lld,\"count\":%d", row - row % PAGE_ROWS, PAGE_ROWS).text, NULL);
+    struct request page = *request;
+    request_add(&page, "{s:I,s:i}", "first", row - row % PAGE_ROWS, "count", PAGE_ROWS);
+    return page;
 }
 
 struct request value_table_request(const struct request *request) {
@@ -221,13 +221,20 @@ static void draw_rows(const struct pass *pass, struct inspector *inspector,
     }
 }
 
+void value_table_finish(struct value_table *table) {
+    request_keep(&table->subject, NULL);
+    *table = (struct value_table){0};
+}
+
 static void follow_subject(struct value_table *table, const struct request *request,
                            const json_t *answer) {
-    if (table->row_count != field_integer(answer, "row_count"))
-        *table = (struct value_table){.row_count = field_integer(answer, "row_count")};
-    if (strcmp(table->subject.text, request->line) != 0)
+    if (table->row_count != field_integer(answer, "row_count")) {
+        value_table_finish(table);
+        table->row_count = field_integer(answer, "row_count");
+    }
+    if (!request_equals(&table->subject, request))
         memset(table->widths, 0, sizeof table->widths);
-    table->subject = phrase_format("%s", request->line);
+    request_keep(&table->subject, request);
 }
 
 void value_table_draw(struct value_table *table, struct inspector *inspector,

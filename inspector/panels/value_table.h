@@ -11,10 +11,11 @@ struct value_table {
     float shift; /* to the left */
     long long row_count, selected;
     bool has_selection, reveals_selection;
-    struct phrase subject;           /* the request that the widths are for */
+    struct request subject;          /* that the widths are for */
     float widths[TABLE_MAX_COLUMNS]; /* of one component: the widest so far */
 };
 
+void value_table_finish(struct value_table *table);
 /* The request for the first page, whose answer tells the columns. */
 struct request value_table_request(const struct request *request);
 /* `answer` is that page. `leading` names the fields of a row that come before its values, and ends

@@ -129,7 +129,8 @@ static void handle_key(struct window *window, int key) {
         file_dialog_close();
         if (!compares)
             begin_opening(NULL, window_dropped_file(window), NULL);
-        else if (!diff_compare_with(window_dropped_file(window), true, &error))
+        else if (!inspector_compare_with_file(application.current, window_dropped_file(window),
+                                              true, &error))
             inspector_say(application.current, error.text);
     } else if (file_dialog_is_open()) {
         if (key == SDLK_ESCAPE || key == KEY_LEFT_FIELD)

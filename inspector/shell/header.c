@@ -21,7 +21,7 @@ static void draw_notice_count(struct inspector *inspector, struct rect *line) {
 }
 
 static void draw_verdict(const struct inspector *inspector, struct rect *line) {
-    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    const struct frame *frame = inspector_frame(inspector);
     struct verdict verdict = panel_verdict(inspector, frame);
     struct phrase text = phrase_format("Replay of frame %lld %s", frame->number, verdict.summary);
     float width = DOT_WIDTH + text_width(FONT_TEXT, text.text) + 2 * PADDING +

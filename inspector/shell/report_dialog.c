@@ -54,14 +54,12 @@ static bool start(void *context, const char *path, struct error *error) {
                                "output", path, "host", inspector->host, "redact",
                                redactions[dialog.redaction].scope, "patience",
                                (int)ceil(inspector->local.patience));
-    char *line =
-        json_object_update_new(request, fields) == 0 ? json_dumps(request, JSON_COMPACT) : NULL;
+    bool is_whole = json_object_update_new(request, fields) == 0;
+    if (is_whole && (dialog.worker = worker_create(&inspector->local)))
+        worker_send(dialog.worker, request, NULL);
     json_decref(request);
-    if (!line)
+    if (!is_whole)
         return error_set(error, "That path is not UTF-8; choose another folder or name.");
-    if ((dialog.worker = worker_create(&inspector->local)))
-        worker_send(dialog.worker, line, NULL);
-    free(line);
     return dialog.worker || error_set(error, "%s", strerror(errno));
 }
 

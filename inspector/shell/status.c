@@ -27,7 +27,7 @@ static bool draw_work(struct inspector *inspector, enum lane lane, struct rect *
 }
 
 static void draw_timing_source(const struct inspector *inspector, struct rect line) {
-    const struct frame *frame = &inspector->frames[inspector->place.frame];
+    const struct frame *frame = inspector_frame(inspector);
     const struct reply *profile = frame->profile;
     if (!frame->draw_count)
         return;
