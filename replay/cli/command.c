@@ -7,7 +7,7 @@
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request) {
     json_t *answer = query_run(workspace, query, request);
     if (!answer)
-        message("%s", workspace->problem);
+        message("%s", workspace->error.text);
     return answer;
 }
 

@@ -2,7 +2,7 @@
 #include "replay/file/capture.h"
 #include "core/format/record.h"
 #include "replay/file/capture_index.h"
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -108,44 +108,40 @@ static bool is_zip(int fd) {
            start[2] < ' ' && start[3] == start[2] + 1;
 }
 
-static bool load(struct capture *capture, char *problem, size_t size) {
+static bool load(struct capture *capture, struct error *error) {
     struct stat file;
     if ((capture->fd = open(capture->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0 ||
-        fstat(capture->fd, &file) != 0) {
-        snprintf(problem, size, "cannot open %s: %s.", capture->path, strerror(errno));
-        return false;
-    }
-    if (!S_ISREG(file.st_mode)) {
-        snprintf(problem, size, "%s is %s, not a capture file.", capture->path,
-                 S_ISDIR(file.st_mode) ? "a folder" : "a pipe or a device");
-        return false;
-    }
+        fstat(capture->fd, &file) != 0)
+        return error_set(error, "cannot open %s: %s.", capture->path, strerror(errno));
+    if (!S_ISREG(file.st_mode))
+        return error_set(error, "%s is %s, not a capture file.", capture->path,
+                         S_ISDIR(file.st_mode) ? "a folder" : "a pipe or a device");
     capture->file_size = (uint64_t)file.st_size;
-    if (is_zip(capture->fd) && !archive_unpack(capture, problem, size))
+    if (is_zip(capture->fd) && !archive_unpack(capture, error))
         return false;
     enum container_status status = container_read_header(capture->fd, &capture->version);
     if (status == CONTAINER_OK)
         status = read_chunks(capture);
     if (status == CONTAINER_NEWER)
-        snprintf(problem, size,
-                 "%s has format version %u, and this jgfx reads up to %d. Use a newer jgfx.",
-                 capture->path, capture->version, CONTAINER_VERSION);
+        error_set(error,
+                  "%s has format version %u, and this jgfx reads up to %d. Use a newer jgfx.",
+                  capture->path, capture->version, CONTAINER_VERSION);
     else if (status == CONTAINER_END && !capture->frames.size)
-        snprintf(problem, size, "%s holds no frames.", capture->path);
+        error_set(error, "%s holds no frames.", capture->path);
     else if (status == CONTAINER_TOO_BIG || !capture->frames.size)
-        snprintf(problem, size, "%s %s.", capture->path, describe_status(status));
+        error_set(error, "%s %s.", capture->path, describe_status(status));
     else
         return true;
     return false;
 }
 
-struct capture *capture_open(const char *path, char *problem, size_t problem_size) {
+struct capture *capture_open(const char *path, struct error *error) {
     struct capture *capture = calloc(1, sizeof *capture);
-    snprintf(problem, problem_size, "out of memory.");
+    error_set(error, "out of memory.");
     if (!capture)
         return NULL;
     capture->path = path;
-    if (load(capture, problem, problem_size))
+    if (load(capture, error))
         return capture;
     capture_destroy(capture);
     return NULL;

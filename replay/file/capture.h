@@ -3,6 +3,7 @@
 #pragma once
 #include "core/base/bytes.h"
 #include "core/api/call.h"
+#include "core/base/error.h"
 #include "core/format/container.h"
 #include "core/format/draw_time.h"
 #include "core/base/map.h"
@@ -87,9 +88,9 @@ struct capture {
     } cache[CAPTURE_CACHED_CHUNKS];
 };
 
-/* NULL, with the cause in `problem`, if nothing in the file can be used. `path` must outlive it.
+/* NULL, with the error set, if nothing in the file can be used. `path` must outlive it.
  * It may name a zip that holds a capture; `fd` is then an unpacked copy. */
-struct capture *capture_open(const char *path, char *problem, size_t problem_size);
+struct capture *capture_open(const char *path, struct error *error);
 void capture_destroy(struct capture *capture);
 /* The first value of a fact about the run, or NULL. */
 const char *capture_fact(const struct capture *capture, const char *key);

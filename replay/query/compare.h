@@ -13,7 +13,7 @@ struct comparison {
     int largest;
 };
 
-/* The request's "tolerance". Sets the problem if it is out of range. */
+/* The request's "tolerance". Sets the error if it is out of range. */
 bool compare_tolerance(struct workspace *workspace, int *tolerance);
 /* Both are tight rows in the image's format and type, bottom first. False without memory. */
 bool compare_images(struct comparison *comparison, const struct image *image, const uint8_t *ours,

@@ -1,8 +1,6 @@
 /* "info": what a capture holds. It needs no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
-#include "replay/output/report/report.h"
-#include "replay/analysis/telemetry/series.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,11 +57,10 @@ static json_t *describe_trigger(const struct capture *capture) {
 }
 
 static json_t *describe_run(const struct capture *capture) {
-    return json_pack("{s:o,s:{s:o,s:o,s:o},s:o,s:o}", "trigger", describe_trigger(capture), "board",
+    return json_pack("{s:o,s:{s:o,s:o,s:o},s:o}", "trigger", describe_trigger(capture), "board",
                      "model", describe_fact(capture, "board"), "compatible",
                      describe_fact(capture, "board_compatible"), "l4t",
-                     describe_fact(capture, "l4t"), "output", describe_fact(capture, "output"),
-                     "telemetry", telemetry_series(capture, false));
+                     describe_fact(capture, "l4t"), "output", describe_fact(capture, "output"));
 }
 
 json_t *query_info(struct workspace *workspace) {
@@ -94,9 +91,7 @@ json_t *query_info(struct workspace *workspace) {
         describe_fatal_call(capture), "device", device, "frames", describe_frames(capture),
         "saved_objects", objects, "notices", query_notices(workspace));
     json_object_set_new(info, "threads", describe_threads(capture));
-    json_object_set_new(info, "report", marks_describe(capture));
-    json_t *run = describe_run(capture);
-    json_object_update(info, run);
-    json_decref(run);
+    json_object_update_new(info, describe_run(capture));
+    query_add_features_to_info(capture, info);
     return info;
 }

@@ -1,16 +1,11 @@
 #include "replay/query/query.h"
 #include "core/base/text.h"
-#include "replay/analysis/diff/sides.h"
 #include "replay/player/names.h"
-#include "replay/query/stacks.h"
-#include "replay/analysis/usage/survey.h"
 #include <stdarg.h>
 #include <string.h>
 
-const struct query basic_queries[] = {
+static const struct query basic_queries[] = {
     {"info", .run = query_info},
-    {"draws", .run = query_draws},
-    {"calls", query_calls, "first count", "symbols search", "all stacks"},
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
     {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment",
@@ -23,11 +18,7 @@ const struct query basic_queries[] = {
     {0},
 };
 
-static const struct query *const query_tables[] = {
-#define QUERIES(name) name##_queries,
-#include "replay/query/query_list.h"
-#undef QUERIES
-};
+static const struct feature *const *features;
 
 static const struct query common_fields = {.numbers = "frame draw call",
                                            .switches = "histogram progress"};
@@ -51,14 +42,28 @@ static bool check_fields(struct workspace *workspace, const struct query *query)
     return true;
 }
 
-static const struct query *find_query(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(query_tables); i++) {
-        for (const struct query *query = query_tables[i]; query->name; query++) {
-            if (strcmp(query->name, name) == 0)
-                return query;
-        }
+void query_use_features(const struct feature *const *list) {
+    features = list;
+}
+
+void query_add_features_to_info(struct capture *capture, json_t *info) {
+    for (const struct feature *const *feature = features; feature && *feature; feature++) {
+        if ((*feature)->add_to_info)
+            (*feature)->add_to_info(capture, info);
     }
-    return NULL;
+}
+
+static const struct query *find_in(const struct query *query, const char *name) {
+    while (query->name && strcmp(query->name, name) != 0)
+        query++;
+    return query->name ? query : NULL;
+}
+
+static const struct query *find_query(const char *name) {
+    const struct query *query = find_in(basic_queries, name);
+    for (const struct feature *const *feature = features; !query && feature && *feature; feature++)
+        query = find_in((*feature)->queries, name);
+    return query;
 }
 
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request) {
@@ -79,24 +84,10 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     return answer;
 }
 
-void workspace_forget(struct workspace *workspace) {
-    diff_forget(workspace);
-    survey_forget(workspace);
-    query_forget_state(workspace);
-}
-
-void workspace_finish(struct workspace *workspace) {
-    workspace_forget(workspace);
-    player_destroy(workspace->player);
-    symbols_destroy(workspace->symbols);
-    capture_destroy(workspace->capture);
-    bytes_finish(&workspace->payload);
-}
-
 json_t *query_fail(struct workspace *workspace, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(workspace->problem, sizeof workspace->problem, format, arguments);
+    vsnprintf(workspace->error.text, sizeof workspace->error.text, format, arguments);
     va_end(arguments);
     return NULL;
 }

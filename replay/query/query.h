@@ -1,6 +1,8 @@
 /* Queries: everything that can be asked about a capture. A request and its answer are JSON objects;
  * pixels and bytes travel beside the answer as a payload. docs/protocol.md lists the fields. */
 #pragma once
+#include "core/base/error.h"
+#include "core/protocol/fields.h"
 #include "replay/player/player.h"
 #include <jansson.h>
 
@@ -8,22 +10,11 @@ struct workspace {
     struct capture *capture;
     struct player *player;   /* made by the first query that replays */
     struct symbols *symbols; /* and by the first that resolves stacks */
-    struct survey *survey;   /* see replay/analysis/usage/ */
-    struct search *search;
-    struct state_memory *state_memory;
-    struct diff *diff; /* see replay/analysis/diff/ */
+    struct cache *caches;    /* the latest first */
     json_t *request;
     struct bytes payload;
-    char problem[1024];
+    struct error error;
 };
-
-/* Returns a new reference, or NULL with workspace->problem set. */
-json_t *query_run(struct workspace *workspace, const char *name, json_t *request);
-/* Drops what the features keep from one query to the next, which an edit makes stale. */
-void workspace_forget(struct workspace *workspace);
-void workspace_finish(struct workspace *workspace);
-
-/* The rest is for the queries themselves. */
 
 /* A table of these ends with an empty row. */
 struct query {
@@ -33,14 +24,36 @@ struct query {
     const char *numbers, *texts, *switches;
 };
 
-#define QUERIES(name) extern const struct query name##_queries[];
-#include "core/protocol/fields.h"
-#include "replay/query/query_list.h"
-#undef QUERIES
+/* What a folder adds to the queries. */
+struct feature {
+    const struct query *queries;
+    void (*add_to_info)(struct capture *capture, json_t *info); /* may be NULL */
+};
+
+/* Call this once, before any query. The list ends with NULL, and must last. */
+void query_use_features(const struct feature *const *features);
+/* Returns a new reference, or NULL with workspace->error set. */
+json_t *query_run(struct workspace *workspace, const char *name, json_t *request);
+/* Drops what the features keep from one query to the next, which an edit makes stale. */
+void workspace_forget(struct workspace *workspace);
+void workspace_finish(struct workspace *workspace);
+
+/* The rest is for the queries themselves. */
+
+/* A kind of thing that a feature keeps from one query to the next. Its address is the key. */
+struct cache_kind {
+    size_t size;
+    void (*finish)(void *kept);
+};
+
+/* NULL if none is kept. */
+void *workspace_cached(const struct workspace *workspace, const struct cache_kind *kind);
+/* Keeps a new one, all zeros, in place of any other of its kind. NULL without memory. */
+void *workspace_add_cache(struct workspace *workspace, const struct cache_kind *kind);
+void workspace_drop_cache(struct workspace *workspace, const struct cache_kind *kind);
+void query_add_features_to_info(struct capture *capture, json_t *info);
 
 json_t *query_info(struct workspace *workspace);
-json_t *query_draws(struct workspace *workspace);
-json_t *query_calls(struct workspace *workspace);
 json_t *query_check(struct workspace *workspace);
 json_t *query_picture(struct workspace *workspace);
 json_t *query_image(struct workspace *workspace);
@@ -50,9 +63,7 @@ json_t *query_resources(struct workspace *workspace);
 json_t *query_locate(struct workspace *workspace);
 json_t *query_edits(struct workspace *workspace);
 
-/* Drops what "state" keeps from one question to the next. */
-void query_forget_state(struct workspace *workspace);
-/* Sets the problem and returns NULL. */
+/* Sets the error and returns NULL. */
 json_t *query_fail(struct workspace *workspace, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool query_has(const struct workspace *workspace, const char *field);
@@ -60,14 +71,14 @@ int64_t query_number(const struct workspace *workspace, const char *field, int64
 /* NULL if the request lacks the field. */
 const char *query_text(const struct workspace *workspace, const char *field);
 bool query_is_true(const struct workspace *workspace, const char *field);
-/* These set the problem when they fail. */
+/* These set the error when they fail. */
 struct player *query_player(struct workspace *workspace);
 /* The request's "frame", or that of its "call", or the first. */
 const struct frame *query_frame(struct workspace *workspace);
 /* Replays through the request's "draw" or "call", or else to the frame's end. Returns the start of
  * an answer, which says where that is. */
 json_t *query_seek(struct workspace *workspace);
-/* The call that the request's place lies just after, or NO_CALL with the problem set. */
+/* The call that the request's place lies just after, or NO_CALL with the error set. */
 uint32_t query_last_call(struct workspace *workspace, const struct frame *frame);
 /* What "locate" answers, for a call that lies in a frame. */
 json_t *query_describe_located(struct workspace *workspace, uint32_t call);

@@ -42,7 +42,7 @@ json_t *shader_edits_describe(const struct replacement *replacement) {
                      describe_names(&replacement->unset));
 }
 
-/* The call that an item's place names, or NO_CALL with the problem set. */
+/* The call that an item's place names, or NO_CALL with the error set. */
 static uint32_t locate(struct workspace *workspace, json_t *item) {
     json_t *request = workspace->request, *place = query_run(workspace, "locate", item);
     uint32_t call = place ? (uint32_t)field_integer(place, "call") : NO_CALL;

@@ -1,13 +1,14 @@
 /* usage: step_forward FILE
  *
  * Asks for the state of every draw in turn, twice, and prints how many draws were executed. */
+#include "replay/cli/features.h"
 #include "replay/query/query.h"
 #include <stdio.h>
 
 int main(int argc, char **argv) {
     struct workspace workspace = {0};
-    if (argc != 2 ||
-        !(workspace.capture = capture_open(argv[1], workspace.problem, sizeof workspace.problem)))
+    features_register();
+    if (argc != 2 || !(workspace.capture = capture_open(argv[1], &workspace.error)))
         return 2;
     bool is_fine = true;
     for (size_t i = 0; is_fine && i < 2 * ARRAY_COUNT(struct draw, workspace.capture->draws); i++) {

@@ -1,4 +1,5 @@
 #include "tests/fuzz/sample.h"
+#include "replay/cli/features.h"
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,7 +16,8 @@ static bool open_file(struct workspace *workspace, int fd) {
     static char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     *workspace = (struct workspace){0};
-    return (workspace->capture = capture_open(path, workspace->problem, sizeof workspace->problem));
+    features_register();
+    return (workspace->capture = capture_open(path, &workspace->error));
 }
 
 bool sample_open_file(struct workspace *workspace, const uint8_t *data, size_t size) {

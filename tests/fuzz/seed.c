@@ -26,8 +26,7 @@ static void copy_records(struct cursor in, struct bytes *out) {
 }
 
 int main(int argc, char **argv) {
-    char problem[256];
-    struct capture *capture = argc == 2 ? capture_open(argv[1], problem, sizeof problem) : NULL;
+    struct capture *capture = argc == 2 ? capture_open(argv[1], NULL) : NULL;
     struct chunk_header header;
     struct bytes chunk = {0}, out = {0};
     if (!capture)

@@ -2,6 +2,7 @@
  * Looks at some places after fresh replays, then after seeks in a random order, and fails if any
  * state, image, buffer or notice differs. Prints what each of those seeks executed, as JSON. */
 #include "core/base/hash.h"
+#include "replay/cli/features.h"
 #include "replay/query/query.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static json_t *ask(struct workspace *workspace, json_t *view, const char *query,
     json_object_set_new(request, "call", json_integer(call));
     json_t *answer = query_run(workspace, query, request);
     if (!answer) {
-        answer = json_pack("{s:s}", "error", workspace->problem);
+        answer = json_pack("{s:s}", "error", workspace->error.text);
         bytes_resize(&workspace->payload, 0);
     }
     json_object_del(answer, "notices");
@@ -193,9 +194,10 @@ int main(int argc, char **argv) {
     size_t place_count = argc > 4 ? strtoul(argv[3], NULL, 10) : 0;
     if (!place_count || place_count > MAX_PLACES)
         return 2;
-    workspace.capture = capture_open(argv[1], workspace.problem, sizeof workspace.problem);
+    features_register();
+    workspace.capture = capture_open(argv[1], &workspace.error);
     if (!workspace.capture || !query_player(&workspace)) {
-        fprintf(stderr, "%s\n", workspace.problem);
+        fprintf(stderr, "%s\n", workspace.error.text);
         return 2;
     }
     if (argc > 5)

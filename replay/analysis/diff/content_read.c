@@ -63,6 +63,6 @@ bool content_next(const struct content *content, struct piece *piece) {
 uint32_t content_resource(struct side *side, const struct content *content, uint32_t call) {
     if (!content->object || !content->host_name)
         return NO_RESOURCE;
-    return survey_lookup(side->workspace->survey, side->capture, content->object,
-                         names_in_capture(side->player, content->object, content->host_name), call);
+    return usage_lookup(usage_known(side->workspace), side->capture, content->object,
+                        names_in_capture(side->player, content->object, content->host_name), call);
 }

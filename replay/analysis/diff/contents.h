@@ -60,7 +60,7 @@ void contents_add_targets(struct player *player, const struct call *call, struct
 bool content_read(struct side *side, const struct content *content, struct piece *piece);
 /* Moves on from a piece that has been read. False after the last. */
 bool content_next(const struct content *content, struct piece *piece);
-/* Its object's place in the survey at a call, or NO_RESOURCE. The side must have been entered. */
+/* Its object's place in the usage at a call, or NO_RESOURCE. The side must have been entered. */
 uint32_t content_resource(struct side *side, const struct content *content, uint32_t call);
 
 /* content_compare.c. These give NULL where there is no difference. */

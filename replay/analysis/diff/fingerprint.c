@@ -31,7 +31,7 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
     return hash_bytes(text, strlen(text), seed);
 }
 
-/* The survey does not count what jgfx itself wrote, such as a camera's next image. */
+/* The usage does not count what jgfx itself wrote, such as a camera's next image. */
 static uint32_t restored_resource(struct side *side, uint32_t index) {
     const struct call_info *info = capture_signature(side->capture, index)->info;
     const struct call *call = &side->decoded.call;
@@ -41,18 +41,18 @@ static uint32_t restored_resource(struct side *side, uint32_t index) {
              info && (info->id == CALL_jgfxRestoreBuffer || info->id == CALL_jgfxMappedWrite);
     if ((!is_image && !is_buffer) || !capture_decode(side->capture, index, 0, &side->decoded))
         return NO_RESOURCE;
-    return survey_lookup(side->workspace->survey, side->capture,
-                         is_image ? object_kind_of((GLenum)call->args[0].u) : OBJECT_BUFFER,
-                         call->args[is_image].u, index);
+    return usage_lookup(usage_known(side->workspace), side->capture,
+                        is_image ? object_kind_of((GLenum)call->args[0].u) : OBJECT_BUFFER,
+                        call->args[is_image].u, index);
 }
 
 static void follow_writes(struct side *side, uint32_t end) {
     struct fingerprints *all = side->fingerprints;
     for (uint32_t call; (call = all->followed_until) < end; all->followed_until++) {
-        const struct surveyed_use *last,
-            *use = survey_uses_of(side->workspace->survey, call, &last);
+        const struct resource_use *last,
+            *use = usage_uses_of(usage_known(side->workspace), call, &last);
         for (; use < last; use++) {
-            if (survey_role_writes(use->role))
+            if (usage_role_writes(use->role))
                 side->diff->has_failed |= !map_put(&all->writes, use->resource, call + 1);
         }
         if (capture_call(side->capture, call)->is_own)
@@ -232,12 +232,12 @@ static uint64_t hash_call(const struct call *call, bool runs) {
 }
 
 static void take_fingerprint(struct side *side, int32_t draw, struct fingerprint *print) {
-    const struct survey *survey = side->workspace->survey;
+    const struct usage *usage = usage_known(side->workspace);
     const struct debug_group *groups = ARRAY_OF(struct debug_group, side->capture->groups);
     uint32_t call = side_call(side, draw), index = side->frame->first_draw + (uint32_t)draw;
     *print = (struct fingerprint){
         .kind = capture_signature(side->capture, call)->info->flags & CALL_ACTION,
-        .target = survey_pass(survey, survey_draw(survey, index)->pass)->target};
+        .target = usage_pass(usage, usage_draw(usage, index)->pass)->target};
     uint32_t group = ARRAY_OF(struct draw, side->capture->draws)[index].group;
     print->facets[FACET_GROUPS] = group ? hash_text(groups[group].name, groups[group].depth) : 0;
     follow_writes(side, call);

@@ -23,7 +23,7 @@ struct fingerprint {
     uint64_t sketch;      /* each uniform flips a bit, so few differ where few uniforms do */
     uint64_t next_sketch; /* tells apart the clears that begin two passes */
     uint32_t kind;        /* its call's CALL_ACTION flags */
-    uint32_t target;      /* as the survey numbers them */
+    uint32_t target;      /* as the usage numbers them */
     uint32_t pixels;
     bool is_partial; /* something that it reads was left out */
 };

@@ -90,20 +90,20 @@ bool pair_attachment_differs(struct diff *diff, struct row row, const char *atta
 /* The last call of the range to write it before the draw, or NO_CALL. */
 static uint32_t find_writer(struct side *side, int32_t draw, const struct content *content,
                             uint32_t resource) {
-    const struct survey *survey = side->workspace->survey;
-    const struct surveyed_use *first = ARRAY_OF(struct surveyed_use, survey->uses), *end,
-                              *use = survey_uses_of(survey, side_call(side, draw), &end);
-    while (resource != NO_RESOURCE && survey->uses.size && use > first) {
-        if ((--use)->resource == resource && survey_role_writes(use->role))
+    const struct usage *usage = usage_known(side->workspace);
+    const struct resource_use *first = ARRAY_OF(struct resource_use, usage->uses), *end,
+                              *use = usage_uses_of(usage, side_call(side, draw), &end);
+    while (resource != NO_RESOURCE && usage->uses.size && use > first) {
+        if ((--use)->resource == resource && usage_role_writes(use->role))
             return use->call;
     }
-    /* The window is none of the survey's resources. */
+    /* The window is none of the usage's resources. */
     uint32_t index = side->frame->first_draw + (uint32_t)draw,
-             target = survey_pass(survey, survey_draw(survey, index)->pass)->target;
+             target = usage_pass(usage, usage_draw(usage, index)->pass)->target;
     while (!content->object && content->kind == CONTENT_TARGET && index--) {
         uint32_t call = ARRAY_OF(struct draw, side->capture->draws)[index].call;
         if (call >= side->frame->range_start &&
-            survey_pass(survey, survey_draw(survey, index)->pass)->target == target)
+            usage_pass(usage, usage_draw(usage, index)->pass)->target == target)
             return call;
     }
     return NO_CALL;
@@ -118,7 +118,7 @@ static void add_origins(struct diff *diff, struct row row, const struct content 
         json_object_set_new(objects, side_field(i),
                             resource == NO_RESOURCE
                                 ? json_null()
-                                : survey_describe(side->workspace->survey, resource));
+                                : usage_describe(usage_known(side->workspace), resource));
         json_object_set_new(
             writers, side_field(i),
             side_describe_call(side, find_writer(side, row.items[i], contents[i], resource)));

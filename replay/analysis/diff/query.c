@@ -236,9 +236,11 @@ static json_t *query_diff_image(struct workspace *workspace) {
                                         : show_side(&diff->sides[side], row.items[side]));
 }
 
-const struct query diff_queries[] = {
+static const struct query queries[] = {
     {"diff", query_diff, "other_frame other_draw tolerance rounds", .texts = "other"},
     {"diff_image", query_diff_image, "other_frame other_draw tolerance",
      .texts = "other show output"},
     {0},
 };
+
+const struct feature diff_feature = {.queries = queries};

@@ -14,10 +14,8 @@ struct player *side_enter(struct side *side) {
     return side->player;
 }
 
-void diff_forget(struct workspace *workspace) {
-    struct diff *diff = workspace->diff;
-    if (!diff)
-        return;
+static void finish_diff(void *kept) {
+    struct diff *diff = kept;
     if (diff->other.player)
         side_enter(&diff->sides[SIDE_B]);
     if (!diff->other_path)
@@ -29,22 +27,18 @@ void diff_forget(struct workspace *workspace) {
         fingerprints_destroy(diff->sides[i].fingerprints);
     }
     free(diff->other_path);
-    free(diff);
-    workspace->diff = NULL;
 }
 
-static bool open_other(struct workspace *workspace, const char *path) {
-    struct diff *diff = workspace->diff = calloc(1, sizeof *diff);
-    if (!diff)
-        return false;
+static const struct cache_kind diff_kind = {sizeof(struct diff), finish_diff};
+
+static bool open_other(struct diff *diff, struct workspace *workspace, const char *path) {
     diff->sides[SIDE_A] =
         (struct side){diff, workspace, workspace->capture, workspace->player, .frame = NULL};
     diff->current = &diff->sides[SIDE_A];
     if (!path)
         diff->other.capture = workspace->capture;
     else if ((diff->other_path = strdup(path)))
-        diff->other.capture =
-            capture_open(diff->other_path, workspace->problem, sizeof workspace->problem);
+        diff->other.capture = capture_open(diff->other_path, &workspace->error);
     if (!diff->other.capture || !query_player(&diff->other))
         return false;
     diff->sides[SIDE_B] =
@@ -53,21 +47,22 @@ static bool open_other(struct workspace *workspace, const char *path) {
 }
 
 struct diff *diff_begin(struct workspace *workspace) {
-    const char *path = json_string_value(json_object_get(workspace->request, "other")),
-               *open_path = workspace->diff ? workspace->diff->other_path : NULL;
+    struct diff *diff = workspace_cached(workspace, &diff_kind);
+    const char *path = query_text(workspace, "other"), *open_path = diff ? diff->other_path : NULL;
     int tolerance;
     if (!compare_tolerance(workspace, &tolerance) || !query_player(workspace))
         return NULL;
-    if (path && open_path ? strcmp(path, open_path) != 0 : path != open_path)
-        diff_forget(workspace);
-    if (!workspace->diff && !open_other(workspace, path)) {
-        diff_forget(workspace);
-        return NULL;
+    if (!diff || (path && open_path ? strcmp(path, open_path) != 0 : path != open_path)) {
+        diff = workspace_add_cache(workspace, &diff_kind);
+        if (!diff || !open_other(diff, workspace, path)) {
+            workspace_drop_cache(workspace, &diff_kind);
+            return NULL;
+        }
     }
-    workspace->diff->tolerance = tolerance;
-    workspace->diff->unread = 0;
-    workspace->diff->has_failed = false;
-    return workspace->diff;
+    diff->tolerance = tolerance;
+    diff->unread = 0;
+    diff->has_failed = false;
+    return diff;
 }
 
 json_t *diff_end(struct diff *diff, json_t *answer) {
@@ -106,15 +101,15 @@ json_t *side_ask(struct side *side, const char *query, json_t *request) {
     workspace->request = outer;
     json_decref(request);
     if (!answer && workspace != owner)
-        query_fail(owner, "%s", workspace->problem);
+        query_fail(owner, "%s", workspace->error.text);
     return answer;
 }
 
-const struct survey *side_survey(struct side *side) {
+const struct usage *side_survey(struct side *side) {
     side_enter(side);
-    const struct survey *survey = survey_get(side->workspace);
-    side->diff->has_failed |= !survey;
-    return survey;
+    const struct usage *usage = usage_get(side->workspace);
+    side->diff->has_failed |= !usage;
+    return usage;
 }
 
 json_t *side_place(const struct side *side, int32_t draw) {

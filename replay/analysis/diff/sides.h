@@ -1,7 +1,7 @@
 /* The two captures of a comparison, each with a player of its own. Only one has its context
  * current, so whatever touches GL enters its side first. */
 #pragma once
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 
 enum {
     SIDE_A,
@@ -29,11 +29,10 @@ struct diff {
     bool has_failed; /* memory ran out in this query */
 };
 
-/* Opens the request's "other", unless it is open. NULL, with the problem set, on failure. */
+/* Opens the request's "other", unless it is open. NULL, with the error set, on failure. */
 struct diff *diff_begin(struct workspace *workspace);
 /* Gives the context back to side A. Returns `answer`, or NULL if memory ran out. */
 json_t *diff_end(struct diff *diff, json_t *answer);
-void diff_forget(struct workspace *workspace);
 
 struct player *side_enter(struct side *side);
 /* `draw` counts within the side's frame. */
@@ -43,8 +42,8 @@ bool side_seek_before(struct side *side, int32_t draw);
 bool side_seek_after(struct side *side, int32_t draw);
 /* Runs a query, and takes the reference to `request`. A problem becomes side A's. */
 json_t *side_ask(struct side *side, const char *query, json_t *request);
-/* Makes the survey if need be, which leaves the player at no place. */
-const struct survey *side_survey(struct side *side);
+/* Makes the usage if need be, which leaves the player at no place. */
+const struct usage *side_survey(struct side *side);
 /* {"frame"}, and "draw" unless that is negative. */
 json_t *side_place(const struct side *side, int32_t draw);
 /* {"frame", "draw", "call", "text"}, where "draw" is null for another call. Null for NO_CALL. */

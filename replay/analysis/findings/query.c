@@ -19,7 +19,9 @@ static json_t *query_findings(struct workspace *workspace) {
     return answer;
 }
 
-const struct query findings_queries[] = {
+static const struct query queries[] = {
     {"findings", .run = query_findings},
     {0},
 };
+
+const struct feature findings_feature = {.queries = queries};

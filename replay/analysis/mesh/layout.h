@@ -35,7 +35,7 @@ int64_t layout_field_size(const struct buffer_field *field);
 void layout_name_type(struct buffer_field *field);
 
 /* layout_text.c. Reads a list such as "vec3 position, ubyte4n color" into fields that follow one
- * another from `offset`. A `stride` of 0 is their size. Sets the problem when it fails. */
+ * another from `offset`. A `stride` of 0 is their size. Sets the error when it fails. */
 bool layout_parse(struct workspace *workspace, const char *text, int64_t offset, int64_t stride,
                   struct buffer_layout *layout);
 

@@ -55,7 +55,7 @@ static void wrap_draw(void *data, uint32_t index, struct call *call, void (*run)
         run(call);
 }
 
-/* The draw's call, or NO_CALL with the problem set. */
+/* The draw's call, or NO_CALL with the error set. */
 static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
     uint32_t call = (uint32_t)field_integer(place, "call");
     const struct call_info *info = capture_signature(workspace->capture, call)->info;
@@ -170,7 +170,7 @@ static json_t *query_mesh(struct workspace *workspace) {
     return mesh_visit(workspace, list_rows);
 }
 
-const struct query mesh_queries[] = {
+static const struct query queries[] = {
     {"mesh", query_mesh, "instance first count", .texts = "side"},
     {"mesh_shape", query_mesh_shape, .texts = "side position"},
     {"buffers", .run = query_buffers},
@@ -178,3 +178,5 @@ const struct query mesh_queries[] = {
      .texts = "layout"},
     {0},
 };
+
+const struct feature mesh_feature = {.queries = queries};

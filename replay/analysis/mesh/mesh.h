@@ -42,7 +42,7 @@ struct mesh {
 };
 
 /* Replays to the request's draw and calls `look` just before it runs. Gives the answer, to which
- * `look` has added, or NULL with the problem set. */
+ * `look` has added, or NULL with the error set. */
 json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh));
 
 /* columns.c */
@@ -51,7 +51,7 @@ json_t *mesh_describe_column(const struct mesh *mesh, const struct mesh_column *
 /* Adds a sentence to the answer's "notes", which say what it does not show. */
 void mesh_note(struct mesh *mesh, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* rows.c. These set the problem when they fail. */
+/* rows.c. These set the error when they fail. */
 bool mesh_read_rows(struct mesh *mesh, int64_t first, int64_t count);
 /* Records the columns whose `word` is not -1, and gives each its place. Outputs that the driver
  * will not record get a note and -1. */

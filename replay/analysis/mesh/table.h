@@ -7,6 +7,6 @@ struct page {
 };
 
 /* The request's "first" and "count", cut to `rows` and to what an answer may hold. Adds "first" and
- * "next" to the answer. Sets the problem when it fails. */
+ * "next" to the answer. Sets the error when it fails. */
 bool table_page(struct workspace *workspace, int64_t rows, int values_in_row, struct page *page,
                 json_t *answer);

@@ -143,7 +143,7 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         gl_take_error();
 }
 
-/* The call after which the image is chosen, or NO_CALL with the problem set. */
+/* The call after which the image is chosen, or NO_CALL with the error set. */
 static uint32_t find_place(struct workspace *workspace, const struct frame *frame, bool *is_shown) {
     *is_shown = !query_has(workspace, "draw") && !query_has(workspace, "call") &&
                 frame->present_call != NO_CALL;

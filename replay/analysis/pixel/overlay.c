@@ -194,7 +194,7 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
     return true;
 }
 
-/* The last draw that is not after the request's place, or -1 with the problem set. */
+/* The last draw that is not after the request's place, or -1 with the error set. */
 static int64_t find_draw(struct workspace *workspace) {
     json_t *place = query_locate(workspace), *draw = json_object_get(place, "draw");
     int64_t number = json_is_integer(draw) ? json_integer_value(draw) : -1;

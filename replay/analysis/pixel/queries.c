@@ -1,8 +1,10 @@
 #include "replay/analysis/pixel/queries.h"
 
-const struct query pixel_queries[] = {
+static const struct query queries[] = {
     {"pixel", query_pixel, "x y texture renderbuffer level layer sample", "attachment",
      "whole_frame"},
     {"overlay", query_overlay, .texts = "kind attachment"},
     {0},
 };
+
+const struct feature pixel_feature = {.queries = queries};

@@ -25,7 +25,7 @@ struct view {
 };
 
 /* Takes the image that the request names where the player is, and describes it in `answer`. With
- * `is_shown`, an attachment is one of the picture that the frame shows. Sets the problem. */
+ * `is_shown`, an attachment is one of the picture that the frame shows. Sets the error. */
 bool subject_find(struct workspace *workspace, const struct frame *frame, bool is_shown,
                   struct subject *subject, json_t *answer);
 /* False unless the subject is part of a complete draw framebuffer. */

@@ -55,7 +55,7 @@ struct probe {
     size_t room, slot_room; /* for records, and in each */
 };
 
-/* Those that give a bool set the problem when they fail. */
+/* Those that give a bool set the error when they fail. */
 
 /* Writes the shaders, and tells the answer which point they probe. */
 bool probe_instrument(struct probe *probe);

@@ -114,7 +114,7 @@ static void finish_probe(struct probe *probe) {
     bytes_finish(&probe->results);
 }
 
-/* The draw's call, or NO_CALL with the problem set. Begins the answer. */
+/* The draw's call, or NO_CALL with the error set. Begins the answer. */
 static uint32_t locate_draw(struct probe *probe) {
     struct workspace *workspace = probe->workspace;
     bool is_named = query_has(workspace, "draw") || query_has(workspace, "call");
@@ -170,8 +170,10 @@ static json_t *query_probe_image(struct workspace *workspace) {
     return run_probe(workspace, GL_FRAGMENT_SHADER, true);
 }
 
-const struct query probe_queries[] = {
+static const struct query queries[] = {
     {"probe", query_probe, "line turn x y fragment vertex instance", .texts = "stage variable"},
     {"probe_image", query_probe_image, "line turn", .texts = "variable"},
     {0},
 };
+
+const struct feature probe_feature = {.queries = queries};

@@ -14,15 +14,17 @@ struct state_memory {
     } previous, latest;
 };
 
-void query_forget_state(struct workspace *workspace) {
-    struct state_memory *memory = workspace->state_memory;
-    if (!memory)
-        return;
+static void finish_memory(void *kept) {
+    struct state_memory *memory = kept;
     origins_finish(&memory->origins);
     json_decref(memory->previous.state);
     json_decref(memory->latest.state);
-    free(memory);
-    workspace->state_memory = NULL;
+}
+
+static const struct cache_kind memory_kind = {sizeof(struct state_memory), finish_memory};
+
+void state_forget(struct workspace *workspace) {
+    workspace_drop_cache(workspace, &memory_kind);
 }
 
 static void keep(struct kept_state *kept, uint32_t call, json_t *state) {
@@ -70,10 +72,9 @@ static json_t *query_state(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
     uint32_t call = frame ? query_last_call(workspace, frame) : NO_CALL;
     struct player *player = call == NO_CALL ? NULL : query_player(workspace);
-    if (!player || (!workspace->state_memory &&
-                    !(workspace->state_memory = calloc(1, sizeof(struct state_memory)))))
+    struct state_memory *memory = workspace_cached(workspace, &memory_kind);
+    if (!player || (!memory && !(memory = workspace_add_cache(workspace, &memory_kind))))
         return NULL;
-    struct state_memory *memory = workspace->state_memory;
     const struct draw *previous = json_is_false(json_object_get(workspace->request, "changes"))
                                       ? NULL
                                       : draw_before(workspace->capture, call);
@@ -103,12 +104,14 @@ static json_t *query_state(struct workspace *workspace) {
     json_object_update_new(answer, state);
     if (!memory->origins.is_out_of_memory)
         return answer;
-    query_forget_state(workspace);
+    state_forget(workspace);
     json_decref(answer);
     return NULL;
 }
 
-const struct query state_queries[] = {
+static const struct query queries[] = {
     {"state", query_state, .switches = "changes"},
     {0},
 };
+
+const struct feature state_feature = {.queries = queries};

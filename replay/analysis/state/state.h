@@ -3,6 +3,7 @@
 #include "core/gl/state_table.h"
 #include "core/protocol/fields.h"
 #include "replay/analysis/state/origins.h"
+#include "replay/query/query.h"
 #include <jansson.h>
 
 #define STAGE_VERTEX_INPUT "Vertex input"
@@ -47,3 +48,6 @@ static inline const char *state_text(const json_t *object, const char *field) {
     const char *text = field_text(object, field);
     return text ? text : "";
 }
+
+/* Drops what "state" keeps from one question to the next. */
+void state_forget(struct workspace *workspace);

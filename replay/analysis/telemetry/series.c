@@ -144,7 +144,13 @@ static json_t *query_telemetry(struct workspace *workspace) {
                      query_notices(workspace));
 }
 
-const struct query telemetry_queries[] = {
+static void add_to_info(struct capture *capture, json_t *info) {
+    json_object_set_new(info, "telemetry", telemetry_series(capture, false));
+}
+
+static const struct query queries[] = {
     {"telemetry", .run = query_telemetry},
     {0},
 };
+
+const struct feature telemetry_feature = {queries, add_to_info};

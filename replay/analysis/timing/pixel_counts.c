@@ -29,8 +29,8 @@ struct size {
 
 static struct size target_size(const struct table *table, size_t row) {
     const struct pass *pass =
-        survey_pass(table->survey, table->rows[table->rows[row].pass_row].index);
-    const json_t *target = json_array_get(table->survey->targets, pass->target), *attachment;
+        usage_pass(table->usage, table->rows[table->rows[row].pass_row].index);
+    const json_t *target = json_array_get(table->usage->targets, pass->target), *attachment;
     struct size size = {INT_MAX, INT_MAX};
     size_t index;
     json_array_foreach(json_object_get(target, "attachments"), index, attachment) {

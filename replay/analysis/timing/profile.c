@@ -72,11 +72,11 @@ static json_t *describe_row(struct workspace *workspace, const struct profile *p
         json_object_del(answer, "arguments");
         json_object_set_new(
             answer, "pass",
-            json_integer(survey_pass(table->survey, table->rows[row->pass_row].index)->number));
+            json_integer(usage_pass(table->usage, table->rows[row->pass_row].index)->number));
     } else {
         answer =
             row->kind == ROW_PASS
-                ? survey_describe_pass(table->survey, row->frame, row->index)
+                ? usage_describe_pass(table->usage, row->frame, row->index)
                 : json_pack("{s:I,s:o,s:I,s:I}", "frame", (json_int_t)row->frame->number, "groups",
                             table_describe_path(table, (uint32_t)index), "first_draw",
                             (json_int_t)row->first_draw, "last_draw", (json_int_t)row->last_draw);
@@ -122,9 +122,9 @@ static const char *group_name(const struct table *table, uint32_t row) {
 }
 
 static const char *pass_name(const struct table *table, uint32_t row) {
-    const struct pass *pass = survey_pass(table->survey, table->rows[row].index);
+    const struct pass *pass = usage_pass(table->usage, table->rows[row].index);
     return json_string_value(
-        json_object_get(json_array_get(table->survey->targets, pass->target), "text"));
+        json_object_get(json_array_get(table->usage->targets, pass->target), "text"));
 }
 
 /* The innermost group that holds all of a pass. A group's row comes after its parent's. */
@@ -143,10 +143,10 @@ static uint32_t group_of_pass(const struct table *table, const struct table_row 
 
 /* By the labels of its vertices and its program, or else by its call. */
 static int32_t name_draw(const struct table *table, uint32_t index, struct texts *texts) {
-    const struct surveyed_draw *draw = survey_draw(table->survey, index);
+    const struct draw_usage *draw = usage_draw(table->usage, index);
     const char *vertices = json_string_value(draw->label),
                *program =
-                   draw->program == NO_RESOURCE ? NULL : survey_label(table->survey, draw->program);
+                   draw->program == NO_RESOURCE ? NULL : usage_label(table->usage, draw->program);
     uint32_t call = ARRAY_OF(struct draw, table->capture->draws)[index].call;
     char both[600];
     if (!vertices || !program)

@@ -2,13 +2,15 @@
 #include "replay/query/describe.h"
 #include <math.h>
 
-const struct query timing_queries[] = {
+static const struct query queries[] = {
     {"profile", query_profile, "rounds", .switches = "pixels packed"},
     {"pixel_counts", .run = query_pixel_counts},
     {"timeline", .run = query_timeline},
     {"experiment", query_experiment, .numbers = "rounds"},
     {0},
 };
+
+const struct feature timing_feature = {.queries = queries};
 
 bool timing_requested_frames(struct workspace *workspace, struct stretch *stretch) {
     const struct frame *first = query_frame(workspace);

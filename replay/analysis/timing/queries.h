@@ -8,9 +8,9 @@ json_t *query_pixel_counts(struct workspace *workspace);
 json_t *query_timeline(struct workspace *workspace);
 json_t *query_experiment(struct workspace *workspace);
 
-/* The request's frame, or else all. Sets the problem if it fails. */
+/* The request's frame, or else all. Sets the error if it fails. */
 bool timing_requested_frames(struct workspace *workspace, struct stretch *stretch);
-/* The request's "rounds", or 0 with the problem set. */
+/* The request's "rounds", or 0 with the error set. */
 int timing_requested_rounds(struct workspace *workspace, int fewest);
 /* {"renderer", "method", "reason", "rounds", "discarded_rounds"} */
 json_t *timing_describe_method(const struct player *player, const struct stopwatch *stopwatch);

@@ -45,7 +45,7 @@ static void add_groups(struct table *table) {
 
 static void add_passes(struct table *table) {
     for (uint32_t i = 0, row = NO_ROW; i < table->stretch.draw_count; i++) {
-        uint32_t pass = survey_draw(table->survey, table->rows[i].index)->pass;
+        uint32_t pass = usage_draw(table->usage, table->rows[i].index)->pass;
         if (row == NO_ROW || table->rows[row].index != pass)
             row = add_row(table, ROW_PASS, table->rows[i].frame, pass, NO_ROW);
         if ((table->rows[i].pass_row = row) != NO_ROW)
@@ -56,7 +56,7 @@ static void add_passes(struct table *table) {
 bool table_init(struct table *table, struct workspace *workspace) {
     *table = (struct table){.capture = workspace->capture};
     if (!timing_requested_frames(workspace, &table->stretch) ||
-        !(table->survey = survey_get(workspace)))
+        !(table->usage = usage_get(workspace)))
         return false;
     for (size_t i = 0; i < table->stretch.frame_count; i++) {
         const struct frame *frame = &table->stretch.frames[i];

@@ -1,6 +1,6 @@
 /* The rows of a profile: the draws, then the debug groups, then the render passes. */
 #pragma once
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include "replay/analysis/timing/measure.h"
 
 #define NO_ROW UINT32_MAX
@@ -15,7 +15,7 @@ enum row_kind {
 struct table_row {
     enum row_kind kind;
     const struct frame *frame;
-    uint32_t index; /* among the capture's draws or groups, or the survey's passes */
+    uint32_t index; /* among the capture's draws or groups, or the usage's passes */
     uint32_t first_draw, last_draw,
         draws;                    /* in its frame; a group has other contexts' in between */
     uint32_t group_row, pass_row; /* what holds it, or NO_ROW */
@@ -23,14 +23,14 @@ struct table_row {
 
 struct table {
     const struct capture *capture;
-    const struct survey *survey;
+    const struct usage *usage;
     struct stretch stretch;
     struct bytes storage;
     struct table_row *rows;
     size_t count;
 };
 
-/* For the request's frames. Sets the problem if it fails. Finish it either way. */
+/* For the request's frames. Sets the error if it fails. Finish it either way. */
 bool table_init(struct table *table, struct workspace *workspace);
 void table_finish(struct table *table);
 /* A zero for each row, or NULL. Free it. */

@@ -1,7 +1,7 @@
 /* "find": the next or the previous call of some kind. */
 #include "replay/query/describe.h"
 #include "replay/analysis/usage/search.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <strings.h>
 
 struct hunt {
@@ -24,10 +24,10 @@ static bool is_error(struct hunt *hunt, uint32_t index) {
 }
 
 static bool ends_pass(struct hunt *hunt, uint32_t call) {
-    const struct survey *survey = hunt->workspace->survey;
+    const struct usage *usage = usage_known(hunt->workspace);
     const struct draw *draw = capture_draw_of(hunt->capture, call);
     size_t index = draw ? (size_t)(draw - ARRAY_OF(struct draw, hunt->capture->draws)) : 0;
-    return draw && survey_pass(survey, survey_draw(survey, index)->pass)->last_draw == index;
+    return draw && usage_pass(usage, usage_draw(usage, index)->pass)->last_draw == index;
 }
 
 /* Each range of frames saves an object afresh. */
@@ -37,12 +37,12 @@ static bool is_same_object(const struct resource *a, const struct resource *b) {
 }
 
 static bool has_use(struct hunt *hunt, uint32_t call, bool (*is_wanted)(int role)) {
-    const struct survey *survey = hunt->workspace->survey;
-    for (const struct surveyed_use *end, *use = survey_uses_of(survey, call, &end); use < end;
+    const struct usage *usage = usage_known(hunt->workspace);
+    for (const struct resource_use *end, *use = usage_uses_of(usage, call, &end); use < end;
          use++) {
         hunt->role = use->role;
-        if (is_same_object(survey_resource(survey, use->resource),
-                           survey_resource(survey, hunt->resource)) &&
+        if (is_same_object(usage_resource(usage, use->resource),
+                           usage_resource(usage, hunt->resource)) &&
             (!is_wanted || is_wanted(use->role)))
             return true;
     }
@@ -54,11 +54,11 @@ static bool is_use(struct hunt *hunt, uint32_t call) {
 }
 
 static bool is_read(struct hunt *hunt, uint32_t call) {
-    return has_use(hunt, call, survey_role_reads);
+    return has_use(hunt, call, usage_role_reads);
 }
 
 static bool is_write(struct hunt *hunt, uint32_t call) {
-    return has_use(hunt, call, survey_role_writes);
+    return has_use(hunt, call, usage_role_writes);
 }
 
 static const struct goal {
@@ -105,11 +105,11 @@ json_t *query_find(struct workspace *workspace) {
     int64_t total = (int64_t)ARRAY_COUNT(struct stored_call, capture->calls),
             wanted = query_number(workspace, "count", 1), count = 0;
     if (start == NO_CALL || !search_begin(workspace) ||
-        (goal->needs_survey && !survey_get(workspace)))
+        (goal->needs_survey && !usage_get(workspace)))
         return NULL;
     uint32_t near = start - (start && is_backward && !query_has(workspace, "draw") &&
                              !query_has(workspace, "call"));
-    if (goal->needs_resource && (hunt.resource = survey_requested(workspace, near)) == NO_RESOURCE)
+    if (goal->needs_resource && (hunt.resource = usage_requested(workspace, near)) == NO_RESOURCE)
         return NULL;
     for (int64_t step = 1; step <= total && count < wanted; step++) {
         int64_t call = start + (is_backward ? -step : step);
@@ -125,10 +125,10 @@ json_t *query_find(struct workspace *workspace) {
     }
     json_t *call = found == NO_CALL ? json_null() : query_describe_located(workspace, found);
     if (found != NO_CALL && goal->needs_resource)
-        json_object_update_new(call, json_pack("{s:s,s:b}", "role", survey_role_name((int)role),
+        json_object_update_new(call, json_pack("{s:s,s:b}", "role", usage_role_name((int)role),
                                                "across_gap",
                                                capture_frame_of(capture, found)->range_start !=
                                                    capture_frame_of(capture, near)->range_start));
     return json_pack("{s:o,s:I,s:o}", "found", call, "count", (json_int_t)count, "object",
-                     survey_describe(workspace->survey, hunt.resource));
+                     usage_describe(usage_known(workspace), hunt.resource));
 }

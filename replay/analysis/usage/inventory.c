@@ -1,7 +1,7 @@
 /* "inventory", the objects that live in a frame, and "uses", the calls that use one of them. */
 #include "replay/query/describe.h"
 #include "replay/query/resources.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 
 #define DEFAULT_PAGE 1000
 
@@ -10,19 +10,19 @@ struct tally {
     uint32_t last_read, last_write; /* a call counts once, whatever its roles */
 };
 
-static const struct surveyed_use *uses_in(const struct survey *survey, const struct frame *frame,
-                                          const struct surveyed_use **end) {
-    const struct surveyed_use *first = survey_uses_of(survey, frame->first_call, end);
-    survey_uses_of(survey, frame->end_call - 1, end);
+static const struct resource_use *uses_in(const struct usage *usage, const struct frame *frame,
+                                          const struct resource_use **end) {
+    const struct resource_use *first = usage_uses_of(usage, frame->first_call, end);
+    usage_uses_of(usage, frame->end_call - 1, end);
     return first;
 }
 
-static void count_use(struct tally *tally, const struct surveyed_use *use) {
-    if (survey_role_reads(use->role) && tally->last_read != use->call) {
+static void count_use(struct tally *tally, const struct resource_use *use) {
+    if (usage_role_reads(use->role) && tally->last_read != use->call) {
         tally->last_read = use->call;
         tally->reads++;
     }
-    if (survey_role_writes(use->role) && tally->last_write != use->call) {
+    if (usage_role_writes(use->role) && tally->last_write != use->call) {
         tally->last_write = use->call;
         tally->writes++;
     }
@@ -32,14 +32,14 @@ static void count_use(struct tally *tally, const struct surveyed_use *use) {
 static json_t *describe_item(struct workspace *workspace, const struct frame *frame, uint32_t index,
                              struct tally tally) {
     struct player *player = workspace->player;
-    const struct resource *resource = survey_resource(workspace->survey, index);
+    const struct resource *resource = usage_resource(usage_known(workspace), index);
     bool is_deleted = resource->last_call < frame->end_call;
     json_t *now = NULL;
     if (!is_deleted && player_has_context(player) && player_group_id(player) == resource->group)
         now = resources_describe_named(player, resource->kind, resource->name);
     if (!now && !resource->description)
         return NULL;
-    json_t *item = survey_describe(workspace->survey, index);
+    json_t *item = usage_describe(usage_known(workspace), index);
     json_object_update(item, now ? now : resource->description);
     json_decref(now);
     json_object_update_new(item,
@@ -57,12 +57,12 @@ static void add_to_total(json_t *totals, const json_t *item) {
 
 json_t *query_inventory(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
-    const struct survey *survey = frame ? survey_get(workspace) : NULL;
-    size_t count = survey ? ARRAY_COUNT(struct resource, survey->resources) : 0;
-    struct tally *tallies = survey ? calloc(count + 1, sizeof *tallies) : NULL;
+    const struct usage *usage = frame ? usage_get(workspace) : NULL;
+    size_t count = usage ? ARRAY_COUNT(struct resource, usage->resources) : 0;
+    struct tally *tallies = usage ? calloc(count + 1, sizeof *tallies) : NULL;
     if (!tallies)
         return NULL;
-    for (const struct surveyed_use *end, *use = uses_in(survey, frame, &end); use < end; use++)
+    for (const struct resource_use *end, *use = uses_in(usage, frame, &end); use < end; use++)
         count_use(&tallies[use->resource], use);
     json_t *items = json_array(), *totals = json_object(), *item;
     for (const char *const *kind =
@@ -71,7 +71,7 @@ json_t *query_inventory(struct workspace *workspace) {
         json_object_set_new(totals, *kind, json_pack("{s:i,s:i}", "count", 0, "bytes", 0));
     player_seek(workspace->player, frame->end_call);
     for (uint32_t i = 0; i < count; i++) {
-        const struct resource *resource = survey_resource(survey, i);
+        const struct resource *resource = usage_resource(usage, i);
         if (resource->range_start != frame->range_start ||
             resource->first_call >= frame->end_call || resource->last_call < frame->first_call ||
             !(item = describe_item(workspace, frame, i, tallies[i])))
@@ -86,14 +86,14 @@ json_t *query_inventory(struct workspace *workspace) {
 
 json_t *query_uses(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
-    const struct survey *survey = frame ? survey_get(workspace) : NULL;
-    uint32_t resource = survey ? survey_requested(workspace, frame->end_call - 1) : NO_RESOURCE;
+    const struct usage *usage = frame ? usage_get(workspace) : NULL;
+    uint32_t resource = usage ? usage_requested(workspace, frame->end_call - 1) : NO_RESOURCE;
     int64_t first = query_number(workspace, "first", 0),
             room = query_number(workspace, "count", DEFAULT_PAGE), total = 0;
     if (resource == NO_RESOURCE)
         return NULL;
     json_t *uses = json_array();
-    for (const struct surveyed_use *end, *use = uses_in(survey, frame, &end); use < end; use++) {
+    for (const struct resource_use *end, *use = uses_in(usage, frame, &end); use < end; use++) {
         if (use->resource != resource || total++ < first || total - first > room)
             continue;
         json_t *call = query_describe_located(workspace, use->call);
@@ -101,13 +101,13 @@ json_t *query_uses(struct workspace *workspace) {
         json_object_update_new(
             call,
             json_pack(
-                "{s:s,s:b,s:b,s:o}", "role", survey_role_name(use->role), "reads",
-                survey_role_reads(use->role), "writes", survey_role_writes(use->role), "group",
+                "{s:s,s:b,s:b,s:o}", "role", usage_role_name(use->role), "reads",
+                usage_role_reads(use->role), "writes", usage_role_writes(use->role), "group",
                 describe_text(groups[capture_call(workspace->capture, use->call)->group].name)));
         json_array_append_new(uses, call);
     }
     int64_t next = first + (int64_t)json_array_size(uses);
     return json_pack("{s:I,s:o,s:I,s:o,s:o}", "frame", (json_int_t)frame->number, "object",
-                     survey_describe(survey, resource), "total", (json_int_t)total, "uses", uses,
+                     usage_describe(usage, resource), "total", (json_int_t)total, "uses", uses,
                      "next", next < total ? json_integer(next) : json_null());
 }

@@ -2,18 +2,18 @@
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/analysis/usage/search.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 
 #define DEFAULT_PAGE 1000
 
-static json_t *describe_uses(const struct survey *survey, uint32_t call, bool (*is_listed)(int)) {
+static json_t *describe_uses(const struct usage *usage, uint32_t call, bool (*is_listed)(int)) {
     json_t *list = json_array();
-    for (const struct surveyed_use *end, *use = survey_uses_of(survey, call, &end); use < end;
+    for (const struct resource_use *end, *use = usage_uses_of(usage, call, &end); use < end;
          use++) {
         if (use->role == USE_PROGRAM || !is_listed(use->role))
             continue;
-        json_t *object = survey_describe(survey, use->resource);
-        json_object_set_new(object, "role", json_string(survey_role_name(use->role)));
+        json_t *object = usage_describe(usage, use->resource);
+        json_object_set_new(object, "role", json_string(usage_role_name(use->role)));
         json_array_append_new(list, object);
     }
     return list;
@@ -21,38 +21,38 @@ static json_t *describe_uses(const struct survey *survey, uint32_t call, bool (*
 
 static json_t *describe_surveyed(struct workspace *workspace, const struct frame *frame,
                                  uint32_t number, uint32_t call) {
-    const struct survey *survey = workspace->survey;
-    const struct surveyed_draw *draw = survey_draw(survey, frame->first_draw + number);
+    const struct usage *usage = usage_known(workspace);
+    const struct draw_usage *draw = usage_draw(usage, frame->first_draw + number);
     json_t *answer = describe_draw(workspace->capture, frame, number);
     json_object_update_new(answer,
                            json_pack("{s:I,s:O?,s:o,s:o,s:o,s:o,s:o}", "pass",
-                                     (json_int_t)survey_pass(survey, draw->pass)->number, "label",
-                                     draw->label, "program", survey_describe(survey, draw->program),
+                                     (json_int_t)usage_pass(usage, draw->pass)->number, "label",
+                                     draw->label, "program", usage_describe(usage, draw->program),
                                      "vertices", describe_count(draw->vertices), "instances",
                                      describe_count(draw->instances), "reads",
-                                     describe_uses(survey, call, survey_role_reads), "writes",
-                                     describe_uses(survey, call, survey_role_writes)));
+                                     describe_uses(usage, call, usage_role_reads), "writes",
+                                     describe_uses(usage, call, usage_role_writes)));
     return answer;
 }
 
 json_t *query_survey(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
-    const struct survey *survey = frame && search_begin(workspace) ? survey_get(workspace) : NULL;
+    const struct usage *usage = frame && search_begin(workspace) ? usage_get(workspace) : NULL;
     int64_t number = query_number(workspace, "first", 0),
             room = query_number(workspace, "count", DEFAULT_PAGE), listed_pass = -1;
-    if (!survey)
+    if (!usage)
         return NULL;
     json_t *draws = json_array(), *passes = json_array();
     for (; number < frame->draw_count; number++) {
         size_t index = frame->first_draw + (size_t)number;
         uint32_t call = ARRAY_OF(struct draw, workspace->capture->draws)[index].call,
-                 pass = survey_draw(survey, index)->pass;
+                 pass = usage_draw(usage, index)->pass;
         if (!search_matches(workspace, call))
             continue;
         if (!room--)
             break;
         if (pass != listed_pass)
-            json_array_append_new(passes, survey_describe_pass(survey, frame, pass));
+            json_array_append_new(passes, usage_describe_pass(usage, frame, pass));
         listed_pass = pass;
         json_array_append_new(draws, describe_surveyed(workspace, frame, (uint32_t)number, call));
     }

@@ -1,8 +1,8 @@
-/* The survey's resources: when each lived, what it was, and what used it. */
+/* The resources of a `struct usage`: when each lived, what it was, and what used it. */
 #include "core/api/call_size.h"
 #include "replay/player/names.h"
 #include "replay/query/resources.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 
 static const enum object_kind kinds[] = {OBJECT_TEXTURE, OBJECT_RENDERBUFFER, OBJECT_BUFFER,
                                          OBJECT_PROGRAM};
@@ -19,17 +19,17 @@ static uint64_t key_of(uint32_t group, enum object_kind kind, GLuint name) {
     return object_key(kind, (uint64_t)(group & 0xffffff) << 32 | name);
 }
 
-uint32_t survey_meet(struct survey *survey, struct player *player, enum object_kind kind,
-                     GLuint host_name) {
+uint32_t usage_meet(struct usage *usage, struct player *player, enum object_kind kind,
+                    GLuint host_name) {
     GLuint name = is_surveyed(kind) ? names_in_capture(player, kind, host_name) : 0;
     uint32_t group = player_group_id(player), call = player_position(player) - 1;
     if (!name)
         return NO_RESOURCE;
-    uint32_t latest = (uint32_t)map_get(&survey->latest, key_of(group, kind, name)) - 1,
+    uint32_t latest = (uint32_t)map_get(&usage->latest, key_of(group, kind, name)) - 1,
              range_start = capture_frame_of(player_capture(player), call)->range_start;
-    map_put(&survey->groups, player_context_id(player), (uint64_t)group + 1);
-    for (uint32_t i = latest; i != NO_RESOURCE; i = survey_resource(survey, i)->namesake) {
-        struct resource *known = survey_resource(survey, i);
+    map_put(&usage->groups, player_context_id(player), (uint64_t)group + 1);
+    for (uint32_t i = latest; i != NO_RESOURCE; i = usage_resource(usage, i)->namesake) {
+        struct resource *known = usage_resource(usage, i);
         bool is_deleted = known->last_call != NO_CALL,
              is_reborn = kind != OBJECT_PROGRAM && names_find(player, kind, name) == host_name;
         if (known->range_start != range_start || (is_deleted && is_reborn))
@@ -43,11 +43,11 @@ uint32_t survey_meet(struct survey *survey, struct player *player, enum object_k
         return i;
     }
     bytes_append(
-        &survey->resources,
+        &usage->resources,
         &(struct resource){kind, name, host_name, group, range_start, call, NO_CALL, latest, NULL},
         sizeof(struct resource));
-    uint32_t count = (uint32_t)ARRAY_COUNT(struct resource, survey->resources);
-    return !survey->resources.failed && map_put(&survey->latest, key_of(group, kind, name), count)
+    uint32_t count = (uint32_t)ARRAY_COUNT(struct resource, usage->resources);
+    return !usage->resources.failed && map_put(&usage->latest, key_of(group, kind, name), count)
                ? count - 1
                : NO_RESOURCE;
 }
@@ -60,41 +60,41 @@ static void describe_again(struct player *player, struct resource *resource) {
     bindings_leave(&bindings);
 }
 
-static uint32_t meet_named(struct survey *survey, struct player *player, enum object_kind kind,
+static uint32_t meet_named(struct usage *usage, struct player *player, enum object_kind kind,
                            uint64_t name) {
     return is_surveyed(kind)
-               ? survey_meet(survey, player, kind, (GLuint)names_find(player, kind, name))
+               ? usage_meet(usage, player, kind, (GLuint)names_find(player, kind, name))
                : NO_RESOURCE;
 }
 
-void survey_note_deleted(struct survey *survey, struct player *player, const struct call *call) {
+void usage_note_deleted(struct usage *usage, struct player *player, const struct call *call) {
     int last = call->info->arg_count - 1;
     enum object_kind kind = call_object_kind(call, last);
     bool is_list = call->info->args[last].shape != SHAPE_SCALAR;
     const GLuint one = (GLuint)call->args[last].u, *names = is_list ? call->args[last].p : &one;
     size_t count = !is_list ? 1 : call->sizes[last] == NO_DATA ? 0 : call->sizes[last] / sizeof one;
     for (size_t i = 0; names && i < count; i++) {
-        uint32_t resource = meet_named(survey, player, kind, names[i]);
+        uint32_t resource = meet_named(usage, player, kind, names[i]);
         if (resource == NO_RESOURCE)
             continue;
-        describe_again(player, survey_resource(survey, resource));
-        survey_resource(survey, resource)->last_call = player_position(player);
+        describe_again(player, usage_resource(usage, resource));
+        usage_resource(usage, resource)->last_call = player_position(player);
     }
 }
 
-void survey_note_named(struct survey *survey, struct player *player, const struct call *call) {
+void usage_note_named(struct usage *usage, struct player *player, const struct call *call) {
     for (int i = 0; i < call->info->arg_count; i++) {
         if (call->info->args[i].shape == SHAPE_SCALAR)
-            meet_named(survey, player, call_object_kind(call, i), call->args[i].u);
+            meet_named(usage, player, call_object_kind(call, i), call->args[i].u);
     }
 }
 
 static void describe_survivors(struct player *player, void *data) {
-    struct survey *survey = data;
+    struct usage *usage = data;
     uint32_t range_start =
         capture_frame_of(player_capture(player), player_position(player) - 1)->range_start;
-    for (size_t i = ARRAY_COUNT(struct resource, survey->resources); i--;) {
-        struct resource *resource = survey_resource(survey, (uint32_t)i);
+    for (size_t i = ARRAY_COUNT(struct resource, usage->resources); i--;) {
+        struct resource *resource = usage_resource(usage, (uint32_t)i);
         if (resource->range_start != range_start)
             break;
         if (resource->group == player_group_id(player) && resource->last_call == NO_CALL)
@@ -102,38 +102,38 @@ static void describe_survivors(struct player *player, void *data) {
     }
 }
 
-void survey_end_range(struct survey *survey, struct player *player) {
-    player_visit_groups(player, describe_survivors, survey);
+void usage_end_range(struct usage *usage, struct player *player) {
+    player_visit_groups(player, describe_survivors, usage);
 }
 
-uint32_t survey_lookup(const struct survey *survey, const struct capture *capture,
-                       enum object_kind kind, uint64_t name, uint32_t call) {
+uint32_t usage_lookup(const struct usage *usage, const struct capture *capture,
+                      enum object_kind kind, uint64_t name, uint32_t call) {
     const struct frame *frame = capture_frame_of(capture, call);
-    uint32_t group = (uint32_t)map_get(&survey->groups, capture_call(capture, call)->context) - 1,
+    uint32_t group = (uint32_t)map_get(&usage->groups, capture_call(capture, call)->context) - 1,
              next = NO_RESOURCE;
     if (!frame || name > UINT32_MAX)
         return NO_RESOURCE;
-    uint32_t found = (uint32_t)map_get(&survey->latest, key_of(group, kind, (GLuint)name)) - 1;
-    while (found != NO_RESOURCE && survey_resource(survey, found)->first_call > call) {
+    uint32_t found = (uint32_t)map_get(&usage->latest, key_of(group, kind, (GLuint)name)) - 1;
+    while (found != NO_RESOURCE && usage_resource(usage, found)->first_call > call) {
         next = found;
-        found = survey_resource(survey, found)->namesake;
+        found = usage_resource(usage, found)->namesake;
     }
     bool is_here =
-        found != NO_RESOURCE && survey_resource(survey, found)->range_start == frame->range_start;
+        found != NO_RESOURCE && usage_resource(usage, found)->range_start == frame->range_start;
     return is_here || next == NO_RESOURCE ? found : next;
 }
 
 /* In any share group. */
-static uint32_t first_named(const struct survey *survey, enum object_kind kind, int64_t name) {
-    for (uint32_t i = 0; i < ARRAY_COUNT(struct resource, survey->resources); i++) {
-        if (survey_resource(survey, i)->kind == kind && survey_resource(survey, i)->name == name)
+static uint32_t first_named(const struct usage *usage, enum object_kind kind, int64_t name) {
+    for (uint32_t i = 0; i < ARRAY_COUNT(struct resource, usage->resources); i++) {
+        if (usage_resource(usage, i)->kind == kind && usage_resource(usage, i)->name == name)
             return i;
     }
     return NO_RESOURCE;
 }
 
-uint32_t survey_requested(struct workspace *workspace, uint32_t call) {
-    const struct survey *survey = workspace->survey;
+uint32_t usage_requested(struct workspace *workspace, uint32_t call) {
+    const struct usage *usage = usage_known(workspace);
     int64_t number = query_number(workspace, "resource", -1);
     int named = number >= 0;
     enum object_kind kind = OBJECT_NONE;
@@ -150,9 +150,9 @@ uint32_t survey_requested(struct workspace *workspace, uint32_t call) {
     uint32_t found = NO_RESOURCE;
     if (kind) {
         number = query_number(workspace, object_kind_name(kind), 0);
-        found = survey_lookup(survey, workspace->capture, kind, (uint64_t)number, call);
-        found = found == NO_RESOURCE ? first_named(survey, kind, number) : found;
-    } else if ((size_t)number < ARRAY_COUNT(struct resource, survey->resources)) {
+        found = usage_lookup(usage, workspace->capture, kind, (uint64_t)number, call);
+        found = found == NO_RESOURCE ? first_named(usage, kind, number) : found;
+    } else if ((size_t)number < ARRAY_COUNT(struct resource, usage->resources)) {
         found = (uint32_t)number;
     }
     if (found == NO_RESOURCE)
@@ -161,25 +161,25 @@ uint32_t survey_requested(struct workspace *workspace, uint32_t call) {
     return found;
 }
 
-const char *survey_label(const struct survey *survey, uint32_t resource) {
+const char *usage_label(const struct usage *usage, uint32_t resource) {
     return json_string_value(
-        json_object_get(survey_resource(survey, resource)->description, "label"));
+        json_object_get(usage_resource(usage, resource)->description, "label"));
 }
 
-json_t *survey_describe(const struct survey *survey, uint32_t index) {
+json_t *usage_describe(const struct usage *usage, uint32_t index) {
     if (index == NO_RESOURCE)
         return json_null();
-    const struct resource *resource = survey_resource(survey, index);
+    const struct resource *resource = usage_resource(usage, index);
     return json_pack("{s:I,s:s,s:I,s:s?}", "resource", (json_int_t)index, "kind",
                      object_kind_name(resource->kind), "name", (json_int_t)resource->name, "label",
-                     survey_label(survey, index));
+                     usage_label(usage, index));
 }
 
-const struct surveyed_use *survey_uses_of(const struct survey *survey, uint32_t call,
-                                          const struct surveyed_use **end) {
-    static const struct surveyed_use none;
-    size_t count = ARRAY_COUNT(struct surveyed_use, survey->uses), low = 0, high = count;
-    const struct surveyed_use *uses = count ? ARRAY_OF(struct surveyed_use, survey->uses) : &none;
+const struct resource_use *usage_uses_of(const struct usage *usage, uint32_t call,
+                                         const struct resource_use **end) {
+    static const struct resource_use none;
+    size_t count = ARRAY_COUNT(struct resource_use, usage->uses), low = 0, high = count;
+    const struct resource_use *uses = count ? ARRAY_OF(struct resource_use, usage->uses) : &none;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (uses[middle].call < call)
@@ -193,7 +193,7 @@ const struct surveyed_use *survey_uses_of(const struct survey *survey, uint32_t 
     return uses + low;
 }
 
-const char *survey_role_name(int role) {
+const char *usage_role_name(int role) {
     static const char *const names[] = {
         [USE_SAMPLED] = "sampled",
         [USE_VERTICES] = "vertices",

@@ -2,7 +2,7 @@
 #include "core/base/hash.h"
 #include "replay/query/describe.h"
 #include "replay/query/targets.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <string.h>
 
 bool call_may_change_target(const struct call_info *info) {
@@ -14,7 +14,7 @@ bool call_may_change_target(const struct call_info *info) {
            strstr(info->name, "Storage");
 }
 
-json_t *survey_first_targets(void) {
+json_t *usage_first_targets(void) {
     return json_pack("[{s:s,s:n,s:[]}]", "text", "compute", "framebuffer", "attachments");
 }
 
@@ -46,7 +46,7 @@ static json_t *describe_target(struct player *player, GLuint name,
                      attachments);
 }
 
-uint32_t survey_find_target(struct survey *survey, struct player *player, struct map *known) {
+uint32_t usage_find_target(struct usage *usage, struct player *player, struct map *known) {
     struct render_target targets[MAX_RENDER_TARGETS];
     struct bindings bindings;
     uint32_t identity[MAX_RENDER_TARGETS + 1][6] = {{0}};
@@ -57,7 +57,7 @@ uint32_t survey_find_target(struct survey *survey, struct player *player, struct
         !framebuffer && player_draw_surface(player) ? player_draw_surface(player)->id : 0;
     for (int i = 0; i < count; i++) {
         const struct image *image = &targets[i].image;
-        uint32_t resource = survey_meet(survey, player, object_kind_of(image->target), image->name);
+        uint32_t resource = usage_meet(usage, player, object_kind_of(image->target), image->name);
         memcpy(identity[i],
                (uint32_t[]){resource, (uint32_t)image->level, (uint32_t)image->layer,
                             (uint32_t)image->width, (uint32_t)image->height,
@@ -66,35 +66,33 @@ uint32_t survey_find_target(struct survey *survey, struct player *player, struct
     }
     uint64_t key = hash_bytes(identity, sizeof identity[0] * ((size_t)count + 1), 0),
              index = map_get(known, key);
-    if (!index && json_array_append_new(survey->targets,
+    if (!index && json_array_append_new(usage->targets,
                                         describe_target(player, framebuffer, targets, count)) == 0)
-        map_put(known, key, index = json_array_size(survey->targets) - 1);
+        map_put(known, key, index = json_array_size(usage->targets) - 1);
     bindings_leave(&bindings);
     return (uint32_t)index;
 }
 
-uint32_t survey_join_pass(struct survey *survey, const struct frame *frame, uint32_t draw,
-                          uint32_t target) {
-    uint32_t count = (uint32_t)ARRAY_COUNT(struct pass, survey->passes);
-    struct pass *last = count && draw > frame->first_draw
-                            ? &ARRAY_OF(struct pass, survey->passes)[count - 1]
-                            : NULL;
+uint32_t usage_join_pass(struct usage *usage, const struct frame *frame, uint32_t draw,
+                         uint32_t target) {
+    uint32_t count = (uint32_t)ARRAY_COUNT(struct pass, usage->passes);
+    struct pass *last =
+        count && draw > frame->first_draw ? &ARRAY_OF(struct pass, usage->passes)[count - 1] : NULL;
     if (last && last->target == target) {
         last->last_draw = draw;
         return count - 1;
     }
-    bytes_append(&survey->passes, &(struct pass){draw, draw, last ? last->number + 1 : 0, target},
+    bytes_append(&usage->passes, &(struct pass){draw, draw, last ? last->number + 1 : 0, target},
                  sizeof(struct pass));
     return count;
 }
 
-json_t *survey_describe_pass(const struct survey *survey, const struct frame *frame,
-                             uint32_t index) {
-    const struct pass *pass = survey_pass(survey, index);
+json_t *usage_describe_pass(const struct usage *usage, const struct frame *frame, uint32_t index) {
+    const struct pass *pass = usage_pass(usage, index);
     json_t *answer = json_pack("{s:I,s:I,s:I,s:I}", "frame", (json_int_t)frame->number, "pass",
                                (json_int_t)pass->number, "first_draw",
                                (json_int_t)(pass->first_draw - frame->first_draw), "last_draw",
                                (json_int_t)(pass->last_draw - frame->first_draw));
-    json_object_update(answer, json_array_get(survey->targets, pass->target));
+    json_object_update(answer, json_array_get(usage->targets, pass->target));
     return answer;
 }

@@ -1,9 +1,11 @@
 /* docs/navigating.md describes these. */
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 
 #define OBJECT_FIELDS "resource texture renderbuffer buffer program"
 
-const struct query survey_queries[] = {
+static const struct query queries[] = {
+    {"draws", .run = query_draws},
+    {"calls", query_calls, "first count", "symbols search", "all stacks"},
     {"tree", query_tree, .texts = "search", .switches = "plain"},
     {"survey", query_survey, "first count", .texts = "search"},
     {"search", query_search, .texts = "search"},
@@ -13,3 +15,5 @@ const struct query survey_queries[] = {
     {"thumbnails", query_thumbnails, .numbers = "first count size"},
     {0},
 };
+
+const struct feature usage_feature = {.queries = queries};

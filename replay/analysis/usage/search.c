@@ -1,7 +1,7 @@
 #include "replay/analysis/usage/search.h"
 #include "core/base/hash.h"
 #include "replay/query/describe.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <ctype.h>
 #include <string.h>
 #include <unicase.h>
@@ -30,6 +30,19 @@ struct search {
     struct map in_calls, in_groups, in_resources;
     struct decoded_call decoded;
 };
+
+static void finish_search(void *kept) {
+    struct search *search = kept;
+    free(search->text);
+    free(search->folded);
+    free(search->verdicts);
+    map_finish(&search->in_calls);
+    map_finish(&search->in_groups);
+    map_finish(&search->in_resources);
+    decoded_call_finish(&search->decoded);
+}
+
+static const struct cache_kind search_kind = {sizeof(struct search), finish_search};
 
 static char *fold(const char *text) {
     size_t length;
@@ -91,15 +104,15 @@ static word_set words_in_group(struct search *search, const struct capture *capt
 }
 
 /* "texture 5" must be the whole word, or "buffer" would find every draw. */
-static word_set words_in_resource(struct search *search, const struct survey *survey,
+static word_set words_in_resource(struct search *search, const struct usage *usage,
                                   uint32_t index) {
     word_set found = index == NO_RESOURCE ? IS_KNOWN : map_get(&search->in_resources, index);
     char name[48];
     if (found)
         return found;
-    const struct resource *resource = survey_resource(survey, index);
+    const struct resource *resource = usage_resource(usage, index);
     snprintf(name, sizeof name, "%s %u", object_kind_name(resource->kind), resource->name);
-    found = words_in(search, survey_label(survey, index)) | IS_KNOWN;
+    found = words_in(search, usage_label(usage, index)) | IS_KNOWN;
     for (int i = 0; i < search->count; i++)
         found |= (word_set)(strcmp(search->words[i], name) == 0) << i;
     map_put(&search->in_resources, index, found);
@@ -107,20 +120,20 @@ static word_set words_in_resource(struct search *search, const struct survey *su
 }
 
 static word_set words_in_objects(struct workspace *workspace, uint32_t index) {
-    struct search *search = workspace->search;
-    const struct survey *survey = workspace->survey;
+    struct search *search = workspace_cached(workspace, &search_kind);
+    const struct usage *usage = usage_known(workspace);
     const struct draw *draw = capture_draw_of(workspace->capture, index);
     const struct call *call = &search->decoded.call;
-    const struct surveyed_use *end, *use = survey_uses_of(survey, index, &end);
+    const struct resource_use *end, *use = usage_uses_of(usage, index, &end);
     word_set found = 0;
     for (; use < end; use++)
-        found |= words_in_resource(search, survey, use->resource);
+        found |= words_in_resource(search, usage, use->resource);
     if (draw) {
-        const struct surveyed_draw *details =
-            survey_draw(survey, (size_t)(draw - ARRAY_OF(struct draw, workspace->capture->draws)));
+        const struct draw_usage *details =
+            usage_draw(usage, (size_t)(draw - ARRAY_OF(struct draw, workspace->capture->draws)));
         const json_t *target =
-            json_array_get(survey->targets, survey_pass(survey, details->pass)->target);
-        return found | words_in_resource(search, survey, details->program) |
+            json_array_get(usage->targets, usage_pass(usage, details->pass)->target);
+        return found | words_in_resource(search, usage, details->program) |
                words_in(search, json_string_value(details->label)) |
                words_in_field(search, json_object_get(target, "framebuffer"), "label");
     }
@@ -130,14 +143,14 @@ static word_set words_in_objects(struct workspace *workspace, uint32_t index) {
         enum object_kind kind = call_object_kind(call, i);
         if (kind && call->info->args[i].shape == SHAPE_SCALAR)
             found |= words_in_resource(
-                search, survey,
-                survey_lookup(survey, workspace->capture, kind, call->args[i].u, index));
+                search, usage,
+                usage_lookup(usage, workspace->capture, kind, call->args[i].u, index));
     }
     return found;
 }
 
 bool search_matches(struct workspace *workspace, uint32_t call) {
-    struct search *search = workspace->search;
+    struct search *search = workspace_cached(workspace, &search_kind);
     if (!query_has(workspace, "search") || !search->count)
         return true;
     if (search->verdicts[call] == UNSEEN) {
@@ -178,34 +191,20 @@ static bool split(struct search *search) {
 
 bool search_begin(struct workspace *workspace) {
     const char *text = query_text(workspace, "search");
-    if (!text || (workspace->search && strcmp(workspace->search->text, text) == 0))
+    struct search *search = workspace_cached(workspace, &search_kind);
+    if (!text || (search && strcmp(search->text, text) == 0))
         return true;
-    search_forget(workspace);
+    workspace_drop_cache(workspace, &search_kind);
     if (strlen(text) > MAX_LENGTH)
         return query_fail(workspace, "a search can have up to %d bytes.", MAX_LENGTH);
-    if (text[strspn(text, SEPARATORS)] && !survey_get(workspace))
+    if (text[strspn(text, SEPARATORS)] && !usage_get(workspace))
         return false;
-    struct search *search = workspace->search = calloc(1, sizeof *search);
+    search = workspace_add_cache(workspace, &search_kind);
     bool is_made =
         search && (search->text = strdup(text)) && (search->folded = fold(text)) &&
         (search->verdicts = calloc(ARRAY_COUNT(struct stored_call, workspace->capture->calls), 1));
     if (is_made && split(search))
         return true;
-    search_forget(workspace);
+    workspace_drop_cache(workspace, &search_kind);
     return is_made && query_fail(workspace, "a search can have up to %d words.", MAX_WORDS);
-}
-
-void search_forget(struct workspace *workspace) {
-    struct search *search = workspace->search;
-    if (!search)
-        return;
-    free(search->text);
-    free(search->folded);
-    free(search->verdicts);
-    map_finish(&search->in_calls);
-    map_finish(&search->in_groups);
-    map_finish(&search->in_resources);
-    decoded_call_finish(&search->decoded);
-    free(search);
-    workspace->search = NULL;
 }

@@ -3,8 +3,7 @@
 #pragma once
 #include "replay/query/query.h"
 
-/* Call this first. False, with the problem set, if the search cannot be made. */
+/* Call this first. False, with the error set, if the search cannot be made. */
 bool search_begin(struct workspace *workspace);
 /* True for every call if the request has no words to search for. */
 bool search_matches(struct workspace *workspace, uint32_t call);
-void search_forget(struct workspace *workspace);

@@ -1,5 +1,5 @@
 /* "thumbnails": small pictures of the render target after some draws, with what each changed. */
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <math.h>
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/analysis/usage/search.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <string.h>
 
 #define MAX_DEPTH 260
@@ -17,7 +17,7 @@ struct heading {
 struct builder {
     struct workspace *workspace;
     const struct frame *frame;
-    const struct survey *survey; /* may be NULL */
+    const struct usage *usage; /* may be NULL */
     json_t *texts, *indices;
     struct decoded_call decoded;
     struct heading open[MAX_DEPTH];
@@ -44,8 +44,8 @@ static int32_t intern_resource(struct builder *builder, uint32_t index) {
     char name[48];
     if (index == NO_RESOURCE)
         return -1;
-    const struct resource *resource = survey_resource(builder->survey, index);
-    const char *label = survey_label(builder->survey, index);
+    const struct resource *resource = usage_resource(builder->usage, index);
+    const char *label = usage_label(builder->usage, index);
     snprintf(name, sizeof name, "%s %u", object_kind_name(resource->kind), resource->name);
     return intern(builder, label ? label : name);
 }
@@ -75,7 +75,7 @@ static bool holder_has(const struct builder *builder, uint32_t draw) {
 }
 
 static void enter_pass(struct builder *builder, uint32_t index) {
-    const struct pass *pass = survey_pass(builder->survey, index);
+    const struct pass *pass = usage_pass(builder->usage, index);
     builder->pass = index;
     builder->holder = draw_at(builder, pass->first_draw)->group;
     for (uint32_t draw = pass->first_draw; draw <= pass->last_draw; draw++)
@@ -87,7 +87,7 @@ static void enter_pass(struct builder *builder, uint32_t index) {
 /* Innermost first. Returns how many. */
 static int list_headings(const struct builder *builder, uint32_t group, struct heading *headings) {
     for (int count = 0;; group = group_at(builder, group)->parent) {
-        bool holds_pass = builder->survey && group == builder->holder;
+        bool holds_pass = builder->usage && group == builder->holder;
         if (holds_pass)
             headings[count++] = (struct heading){builder->fills_holder ? group : 0, builder->pass};
         if (!group)
@@ -102,9 +102,9 @@ static void open_heading(struct builder *builder, struct heading heading, struct
     row.kind = heading.group ? TREE_GROUP : TREE_PASS;
     row.depth = builder->depth;
     row.name = intern(builder, group_at(builder, heading.group)->name);
-    if (builder->survey && heading.pass != NO_PASS) {
-        const struct pass *pass = survey_pass(builder->survey, heading.pass);
-        const json_t *target = json_array_get(builder->survey->targets, pass->target);
+    if (builder->usage && heading.pass != NO_PASS) {
+        const struct pass *pass = usage_pass(builder->usage, heading.pass);
+        const json_t *target = json_array_get(builder->usage->targets, pass->target);
         row.pass = (int32_t)pass->number;
         row.target = intern(builder, field_text(target, "text"));
     }
@@ -114,13 +114,13 @@ static void open_heading(struct builder *builder, struct heading heading, struct
 }
 
 static void add_details(struct builder *builder, uint32_t index, struct tree_row *row) {
-    const struct survey *survey = builder->survey;
-    const struct surveyed_draw *draw = survey_draw(survey, index);
-    const struct surveyed_use *end, *use = survey_uses_of(survey, (uint32_t)row->call, &end);
+    const struct usage *usage = builder->usage;
+    const struct draw_usage *draw = usage_draw(usage, index);
+    const struct resource_use *end, *use = usage_uses_of(usage, (uint32_t)row->call, &end);
     while (use < end && ((use->role != USE_SAMPLED && use->role != USE_COPY_SOURCE) ||
-                         survey_resource(survey, use->resource)->kind == OBJECT_BUFFER))
+                         usage_resource(usage, use->resource)->kind == OBJECT_BUFFER))
         use++;
-    row->pass = (int32_t)survey_pass(survey, draw->pass)->number;
+    row->pass = (int32_t)usage_pass(usage, draw->pass)->number;
     row->vertices = draw->vertices;
     row->instances = draw->instances;
     row->label = intern(builder, json_string_value(draw->label));
@@ -136,8 +136,8 @@ static void add_draw(struct builder *builder, uint32_t index) {
     struct tree_row row = blank;
     row.draw = row.last_draw = (int32_t)(index - builder->frame->first_draw);
     row.call = (int32_t)call;
-    if (builder->survey && survey_draw(builder->survey, index)->pass != builder->pass)
-        enter_pass(builder, survey_draw(builder->survey, index)->pass);
+    if (builder->usage && usage_draw(builder->usage, index)->pass != builder->pass)
+        enter_pass(builder, usage_draw(builder->usage, index)->pass);
     int count = list_headings(builder, draw_at(builder, index)->group, headings), shared = 0;
     while (shared < count && shared < builder->depth &&
            memcmp(&builder->open[shared], &headings[count - 1 - shared], sizeof *headings) == 0)
@@ -153,7 +153,7 @@ static void add_draw(struct builder *builder, uint32_t index) {
         row.error = intern(builder, json_string_value(error));
         json_decref(error);
     }
-    if (builder->survey)
+    if (builder->usage)
         add_details(builder, index, &row);
     else if (capture_decode(capture, call, 0, &builder->decoded))
         draw_amounts(&builder->decoded.call, &row.vertices, &row.instances);
@@ -166,7 +166,7 @@ json_t *query_tree(struct workspace *workspace) {
     bool is_plain = query_is_true(workspace, "plain");
     json_int_t matches = 0;
     if (!frame || !search_begin(workspace) ||
-        (!is_plain && !(builder.survey = survey_get(workspace))))
+        (!is_plain && !(builder.usage = usage_get(workspace))))
         return NULL;
     builder.texts = json_array();
     builder.indices = json_object();

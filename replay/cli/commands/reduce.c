@@ -56,7 +56,7 @@ static bool make_question(struct reduction *reduction, struct workspace *workspa
     workspace->request = request;
     reduction->call = NO_CALL;
     if ((pixels || query_has(workspace, "frame")) && !(reduction->frame = query_frame(workspace))) {
-        message("%s", workspace->problem);
+        message("%s", workspace->error.text);
         return false;
     }
     if ((reduction->command = field_text(request, "test")))

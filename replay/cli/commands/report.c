@@ -1,4 +1,5 @@
 /* jgfx report. */
+#include "replay/cli/command.h"
 #include "core/base/message.h"
 #include "core/remote/meter.h"
 #include "replay/player/activity.h"
@@ -77,7 +78,7 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     fputs(shows_progress ? "\033[K" : "", stderr);
     fflush(stderr);
     if (!answer) {
-        message("%s", workspace->problem);
+        message("%s", workspace->error.text);
         whole_file_discard(out);
     } else if (whole_file_keep(out)) {
         return command_show(request, answer, print_report);

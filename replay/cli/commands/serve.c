@@ -1,7 +1,7 @@
 /* jgfx serve: answers queries on standard input and output. docs/protocol.md describes it. */
 #include "core/base/message.h"
 #include "replay/cli/command.h"
-#include "replay/cli/progress.h"
+#include "replay/query/progress.h"
 #include "replay/query/describe.h"
 #include <errno.h>
 #include <string.h>
@@ -57,7 +57,7 @@ static bool answer_line(struct workspace *workspace, const char *line, size_t le
         json_object_update_new(reply, json_pack("{s:o,s:I}", "result", result, "payload",
                                                 (json_int_t)workspace->payload.size));
     else
-        json_object_set_new(reply, "error", describe_text(workspace->problem));
+        json_object_set_new(reply, "error", describe_text(workspace->error.text));
     json_decref(request);
     return send(out, reply, result ? &workspace->payload : NULL);
 }

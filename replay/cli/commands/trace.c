@@ -152,7 +152,7 @@ static void put_telemetry(struct trace *trace, const json_t *telemetry) {
     }
 }
 
-/* Returns how the times were taken, or NULL with the problem set. */
+/* Returns how the times were taken, or NULL with the error set. */
 static json_t *write_trace(struct workspace *workspace, struct trace *trace, json_t *request) {
     struct stretch stretch;
     struct timings timings = {0};
@@ -205,7 +205,7 @@ static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
         return EXIT_TROUBLE;
     json_t *answer = write_trace(workspace, &trace, request);
     if (!answer || (trace.has_failed && !ferror(trace.out))) {
-        message("%s", workspace->problem);
+        message("%s", workspace->error.text);
         whole_file_discard(trace.out);
     } else if (whole_file_keep(trace.out)) {
         return command_show(request, answer, print_summary);

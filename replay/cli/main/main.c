@@ -1,6 +1,7 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
 #include "core/base/message.h"
 #include "replay/cli/edit_options.h"
+#include "replay/cli/features.h"
 #include "replay/cli/options.h"
 #include "replay/cli/remote/run.h"
 #include "version.h"
@@ -62,8 +63,8 @@ bool command_open(struct workspace *workspace, const char *path, const json_t *r
         message("%s is the capture itself; choose another --output.", output);
         return false;
     }
-    if (!(workspace->capture = capture_open(path, workspace->problem, sizeof workspace->problem)))
-        message("%s", workspace->problem);
+    if (!(workspace->capture = capture_open(path, &workspace->error)))
+        message("%s", workspace->error.text);
     return workspace->capture;
 }
 
@@ -124,6 +125,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
 }
 
 int main(int argc, char **argv) {
+    features_register();
     setvbuf(stderr, NULL, _IOLBF, 0);
     if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
         strcmp(argv[1], "help") == 0) {

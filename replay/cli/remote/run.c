@@ -27,9 +27,8 @@ static bool open_capture(struct replay *replay) {
     struct workspace workspace = {0};
     const char *name = basename(replay->path);
     uint64_t hash = hash_bytes(name, strlen(name), 0);
-    if (!(workspace.capture =
-              capture_open(replay->path, workspace.problem, sizeof workspace.problem))) {
-        message("%s", workspace.problem);
+    if (!(workspace.capture = capture_open(replay->path, &workspace.error))) {
+        message("%s", workspace.error.text);
         return false;
     }
     /* Of a zip only the capture is sent, as the far end may be unable to unpack it. */

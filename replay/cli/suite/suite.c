@@ -11,13 +11,11 @@
 /* --junit *.jgfx would otherwise write over the first of them. */
 static bool is_capture(const char *path) {
     struct stat status;
-    char problem[256];
     const char *suffix = strrchr(path, '.');
     if (suffix && strcmp(suffix, ".jgfx") == 0)
         return true;
-    struct capture *capture = stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                                  ? capture_open(path, problem, sizeof problem)
-                                  : NULL;
+    struct capture *capture =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? capture_open(path, NULL) : NULL;
     if (capture)
         capture_destroy(capture);
     return capture;

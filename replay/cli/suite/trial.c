@@ -1,7 +1,7 @@
 #include "replay/cli/suite/trial.h"
 #include "core/base/clock.h"
 #include "replay/cli/edit_options.h"
-#include "replay/cli/progress.h"
+#include "replay/query/progress.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -103,7 +103,7 @@ static void describe_place(const char *path, const json_t *line, char *text, siz
     const json_t *place = json_object_get(line, "progress");
     const char *name = field_text(place, "name");
     uint32_t call = (uint32_t)field_integer(place, "call");
-    struct capture *capture = name ? capture_open(path, text, size) : NULL;
+    struct capture *capture = name ? capture_open(path, NULL) : NULL;
     const struct frame *frame = capture ? capture_frame_of(capture, call) : NULL;
     const struct draw *draw = frame ? capture_draw_of(capture, call) : NULL;
     *text = '\0';

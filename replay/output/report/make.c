@@ -1,7 +1,7 @@
 /* Puts a report together. */
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include "replay/output/report/pictures.h"
 #include "replay/output/report/report.h"
 #include <errno.h>
@@ -163,7 +163,7 @@ static bool write_zip(struct workspace *workspace, FILE *out, const json_t *fact
                                                    {ARCHIVE_SUMMARY, fileno(files[1]), false},
                                                    {ARCHIVE_MARKS, fileno(files[2]), false},
                                                    {ARCHIVE_CAPTURE, workspace->capture->fd, true}},
-                          4, workspace->problem, sizeof workspace->problem);
+                          4, &workspace->error);
     else
         query_fail(workspace, "cannot write the page: %s. Set TMPDIR to a folder with room for it.",
                    strerror(errno));
@@ -213,7 +213,7 @@ static json_t *make_redacted(struct workspace *workspace, FILE *out, json_t *fac
     json_t *list = redacted_open(&copy, workspace, json_object_get(facts, "marks")), *answer = NULL;
     if (list && json_object_set_new(facts, "redaction", list) == 0 &&
         !(answer = make(&copy.workspace, out, facts, on_progress)))
-        query_fail(workspace, "%s", copy.workspace.problem);
+        query_fail(workspace, "%s", copy.workspace.error.text);
     redacted_close(&copy);
     return answer;
 }

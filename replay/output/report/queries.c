@@ -29,8 +29,14 @@ static json_t *query_report(struct workspace *workspace) {
     return NULL;
 }
 
-const struct query report_queries[] = {
+static void add_to_info(struct capture *capture, json_t *info) {
+    json_object_set_new(info, "report", marks_describe(capture));
+}
+
+static const struct query queries[] = {
     {"report", query_report, "x y picture_size patience", .texts = "output note host redact"},
     {"steps", query_steps, .numbers = "picture_size last_call"},
     {0},
 };
+
+const struct feature report_feature = {queries, add_to_info};

@@ -1,5 +1,5 @@
 /* The redacted copy that a report is made from, in place of the capture. */
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include "replay/output/report/report.h"
 #include "replay/output/rewrite/redact.h"
 #include <errno.h>
@@ -53,8 +53,7 @@ json_t *redacted_open(struct redacted *redacted, struct workspace *workspace, js
     if (!list)
         return query_fail(workspace, "cannot write the redacted copy in $TMPDIR: %s.",
                           strerror(errno));
-    redacted->workspace.capture =
-        capture_open(redacted->path, workspace->problem, sizeof workspace->problem);
+    redacted->workspace.capture = capture_open(redacted->path, &workspace->error);
     if (!redacted->workspace.capture || !renumber(old, redacted->workspace.capture, marks)) {
         json_decref(list);
         return NULL;

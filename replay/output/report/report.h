@@ -1,6 +1,6 @@
 /* Bug reports; see docs/reports.md. */
 #pragma once
-#include "replay/cli/command.h"
+#include "replay/query/query.h"
 
 #define REPORT_PICTURE_SIZE 1920
 /* What GitHub and most mail servers take. */
@@ -21,7 +21,7 @@ json_t *delta_between(const json_t *before, json_t *after);
 
 /* Those that came in the zip, without any that do not fit the capture; null if none came. */
 json_t *marks_describe(struct capture *capture);
-/* Those, overridden by the request's. NULL with the problem set if these do not fit. */
+/* Those, overridden by the request's. NULL with the error set if these do not fit. */
 json_t *marks_requested(struct workspace *workspace);
 
 /* redacted.c */
@@ -33,7 +33,7 @@ struct redacted {
 };
 
 /* Makes the copy that the request's "redact" asks for, and renumbers the calls in `marks` for it.
- * Returns what was removed and what remains, or NULL with the problem set. Close it either way. */
+ * Returns what was removed and what remains, or NULL with the error set. Close it either way. */
 json_t *redacted_open(struct redacted *redacted, struct workspace *workspace, json_t *marks);
 void redacted_close(struct redacted *redacted);
 

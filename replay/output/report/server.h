@@ -21,6 +21,6 @@ struct server {
 };
 
 /* Starts the process if none runs. Takes the reference, and adds the payload to `payload` unless
- * that is NULL. Returns the result, or NULL with the problem set. */
+ * that is NULL. Returns the result, or NULL with the error set. */
 json_t *server_ask(struct server *server, json_t *request, struct bytes *payload);
 void server_stop(struct server *server);

@@ -1,11 +1,12 @@
 /* "steps": one replay that notes each draw's state and pictures, as changes from the draw before.
  */
 #include "core/base/hash.h"
+#include "replay/analysis/state/state.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/output/report/pictures.h"
 #include "replay/output/report/report.h"
-#include "replay/analysis/usage/survey.h"
+#include "replay/analysis/usage/usage.h"
 #include <string.h>
 
 #define TEXTURE_SIZE 512
@@ -30,7 +31,7 @@ static json_t *ask(struct walk *walk, const char *query, json_t *request) {
 }
 
 static json_t *describe_failure(const struct walk *walk) {
-    return json_pack("{s:o}", "problem", describe_text(walk->workspace->problem));
+    return json_pack("{s:o}", "problem", describe_text(walk->workspace->error.text));
 }
 
 static json_t *view_image(struct walk *walk, json_t *request, const json_t *image, bool is_small) {
@@ -173,7 +174,7 @@ json_t *query_steps(struct workspace *workspace) {
         walk.previous = state;
     }
     /* The states that it remembers now hold views, and names in place of sources. */
-    query_forget_state(workspace);
+    state_forget(workspace);
     json_decref(walk.previous);
     json_decref(walk.texture_views);
     map_finish(&walk.sources);

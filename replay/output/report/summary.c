@@ -1,6 +1,6 @@
 /* The summary to paste into a tracker. */
 #include "core/remote/quote.h"
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include "replay/output/report/markdown.h"
 #include "replay/output/report/report.h"
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What a trial looks for in a replay. This runs in the worker. */
 #include "core/base/hash.h"
-#include "replay/cli/command.h"
+#include "replay/query/query.h"
 #include "replay/query/describe.h"
 #include "replay/output/rewrite/outputs.h"
 #include "replay/output/rewrite/trials.h"
@@ -188,7 +188,7 @@ json_t *observe(const char *path, json_t *question) {
                 {"finding", see_finding}};
     struct workspace workspace = {.request = question};
     json_t *sighting = NULL;
-    workspace.capture = capture_open(path, workspace.problem, sizeof workspace.problem);
+    workspace.capture = capture_open(path, &workspace.error);
     for (size_t i = 0; workspace.capture && i < COUNT_OF(ways); i++) {
         if (strcmp(ways[i].name, field_text(question, "seeks")) == 0 && query_player(&workspace))
             sighting = ways[i].see(&workspace, question);
@@ -196,7 +196,7 @@ json_t *observe(const char *path, json_t *question) {
     if (sighting)
         json_object_set_new(sighting, "notices", list_notices(workspace.player));
     else
-        sighting = json_pack("{s:o}", "problem", describe_text(workspace.problem));
+        sighting = json_pack("{s:o}", "problem", describe_text(workspace.error.text));
     workspace_finish(&workspace);
     return sighting;
 }

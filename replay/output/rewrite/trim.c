@@ -1,6 +1,6 @@
 #include "replay/output/rewrite/trim.h"
 #include "core/base/message.h"
-#include "replay/cli/command.h"
+#include "replay/query/query.h"
 #include <string.h>
 
 /* From the smallest result to the surest. */

@@ -1,5 +1,5 @@
 /* Writes a zip to an open file. Given a path, libzip would leave its own draft when interrupted. */
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,8 +55,8 @@ static bool add_entry(zip_t *zip, const struct archive_entry *entry) {
                                             0100644u << 16) == 0;
 }
 
-bool archive_write(FILE *out, const struct archive_entry *entries, size_t count, char *problem,
-                   size_t size) {
+bool archive_write(FILE *out, const struct archive_entry *entries, size_t count,
+                   struct error *error) {
     struct sink sink = {.file = out};
     zip_source_t *source = zip_source_function_create(serve_sink, &sink, &sink.error);
     zip_t *zip =
@@ -66,8 +66,8 @@ bool archive_write(FILE *out, const struct archive_entry *entries, size_t count,
         is_fine = add_entry(zip, &entries[i]);
     if (is_fine && zip_close(zip) == 0)
         return true;
-    snprintf(problem, size, "cannot write the zip: %s.",
-             zip ? zip_strerror(zip) : zip_error_strerror(&sink.error));
+    error_set(error, "cannot write the zip: %s.",
+              zip ? zip_strerror(zip) : zip_error_strerror(&sink.error));
     zip_error_fini(&sink.error);
     if (zip)
         zip_discard(zip);

@@ -1,4 +1,4 @@
-#include "replay/cli/progress.h"
+#include "replay/query/progress.h"
 #include "replay/player/activity.h"
 #include <pthread.h>
 #include <signal.h>

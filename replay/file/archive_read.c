@@ -1,5 +1,5 @@
 /* Finds the capture in a zip by its contents. No entry's name is ever used as a path. */
-#include "replay/output/report/archive.h"
+#include "replay/file/archive.h"
 #include "replay/file/capture_index.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -22,8 +22,7 @@ struct unpacking {
     zip_t *zip;
     const char *found; /* the capture's entry */
     int copy;
-    char *problem;
-    size_t problem_size;
+    struct error *error;
 };
 
 __attribute__((format(printf, 2, 3))) static bool refuse(struct unpacking *unpacking,
@@ -33,7 +32,7 @@ __attribute__((format(printf, 2, 3))) static bool refuse(struct unpacking *unpac
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    snprintf(unpacking->problem, unpacking->problem_size, "%s %s", unpacking->capture->path, cause);
+    error_set(unpacking->error, "%s %s", unpacking->capture->path, cause);
     return false;
 }
 
@@ -182,9 +181,8 @@ static bool open_zip(struct unpacking *unpacking) {
     return false;
 }
 
-bool archive_unpack(struct capture *capture, char *problem, size_t size) {
-    struct unpacking unpacking = {capture, .copy = -1, .problem_size = size};
-    unpacking.problem = problem;
+bool archive_unpack(struct capture *capture, struct error *error) {
+    struct unpacking unpacking = {capture, .copy = -1, .error = error};
     bool is_fine = open_zip(&unpacking) && check_directory(&unpacking);
     for (zip_int64_t i = 0; is_fine && i < zip_get_num_entries(unpacking.zip, 0); i++)
         is_fine = read_entry(&unpacking, (uint64_t)i, NULL);

@@ -1,4 +1,5 @@
 /* "draws" and "calls", which need no replay unless they search. */
+#include "replay/analysis/usage/usage.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/stacks.h"

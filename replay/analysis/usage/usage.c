@@ -1,5 +1,6 @@
-/* The replay that makes the survey. It leaves the drawing out, since only bindings matter. */
-#include "replay/analysis/usage/survey.h"
+/* The replay that finds what each draw uses. It leaves the drawing out, since only bindings matter.
+ */
+#include "replay/analysis/usage/usage.h"
 #include "core/gl/buffer.h"
 #include "core/api/call_size.h"
 #include "core/gl/program_interface.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 
 struct walk {
-    struct survey *survey;
+    struct usage *usage;
     struct player *player;
     struct decoded_call decoded;
     struct bytes uses, scratch;
@@ -27,7 +28,7 @@ void draw_amounts(const struct call *call, int32_t *vertices, int32_t *instances
         call, "instancecount", call_named_integer(call, "primcount", *vertices < 0 ? -1 : 1));
 }
 
-static void read_indirect_amounts(struct walk *walk, struct surveyed_draw *draw) {
+static void read_indirect_amounts(struct walk *walk, struct draw_usage *draw) {
     const struct call *call = &walk->decoded.call;
     int index = call_arg_index(call->info, "indirect");
     int32_t amounts[2];
@@ -60,17 +61,17 @@ static void follow_external_sampler(const struct program_resource *uniform, void
 }
 
 static void add_use(struct walk *walk, uint32_t call, uint32_t resource, int role) {
-    struct bytes *uses = &walk->survey->uses;
-    for (size_t i = ARRAY_COUNT(struct surveyed_use, *uses); i--;) {
-        const struct surveyed_use *use = &ARRAY_OF(struct surveyed_use, *uses)[i];
+    struct bytes *uses = &walk->usage->uses;
+    for (size_t i = ARRAY_COUNT(struct resource_use, *uses); i--;) {
+        const struct resource_use *use = &ARRAY_OF(struct resource_use, *uses)[i];
         if (use->call != call)
             break;
         if (use->resource == resource && use->role == role)
             return;
     }
     if (resource != NO_RESOURCE)
-        bytes_append(uses, &(struct surveyed_use){call, resource, (uint8_t)role},
-                     sizeof(struct surveyed_use));
+        bytes_append(uses, &(struct resource_use){call, resource, (uint8_t)role},
+                     sizeof(struct resource_use));
 }
 
 /* Leaves the uses in walk->uses, and returns the last program that runs. */
@@ -93,14 +94,14 @@ static uint32_t collect_uses(struct walk *walk, uint32_t index) {
     int count =
         flags & (CALL_DRAW | CALL_DISPATCH) ? programs_running(flags & CALL_DISPATCH, programs) : 0;
     for (int i = 0; i < count; i++) {
-        program = survey_meet(walk->survey, player, OBJECT_PROGRAM, walk->program = programs[i]);
+        program = usage_meet(walk->usage, player, OBJECT_PROGRAM, walk->program = programs[i]);
         add_use(walk, index, runs ? program : NO_RESOURCE, USE_PROGRAM);
         if (names_has_rewritten_samplers(player, programs[i]))
             program_visit_uniforms(programs[i], follow_external_sampler, walk);
     }
     for (size_t i = 0; runs && i < ARRAY_COUNT(struct use, walk->uses); i++) {
         const struct use *use = &ARRAY_OF(struct use, walk->uses)[i];
-        add_use(walk, index, survey_meet(walk->survey, player, use->kind, use->name), use->role);
+        add_use(walk, index, usage_meet(walk->usage, player, use->kind, use->name), use->role);
     }
     return program;
 }
@@ -115,15 +116,15 @@ static json_t *find_label(struct walk *walk) {
         if (use->role == USE_VERTICES)
             gl.GetObjectLabel(GL_BUFFER, use->name, sizeof label, NULL, label);
     }
-    if (*label && !json_object_get(walk->survey->labels, label))
-        json_object_set_new_nocheck(walk->survey->labels, label, describe_text(label));
-    return json_object_get(walk->survey->labels, label);
+    if (*label && !json_object_get(walk->usage->labels, label))
+        json_object_set_new_nocheck(walk->usage->labels, label, describe_text(label));
+    return json_object_get(walk->usage->labels, label);
 }
 
 static void visit_draw(struct walk *walk, const struct frame *frame, uint32_t index,
                        bool is_readable) {
-    struct survey *survey = walk->survey;
-    struct surveyed_draw draw = {.program = NO_RESOURCE, .vertices = -1, .instances = -1};
+    struct usage *usage = walk->usage;
+    struct draw_usage draw = {.program = NO_RESOURCE, .vertices = -1, .instances = -1};
     uint32_t flags = capture_signature(player_capture(walk->player), index)->info->flags;
     bool has_target = is_readable && !(flags & CALL_DISPATCH);
     if (is_readable)
@@ -134,12 +135,12 @@ static void visit_draw(struct walk *walk, const struct frame *frame, uint32_t in
         draw.label = find_label(walk);
     }
     if (has_target && !walk->is_target_known)
-        walk->target = survey_find_target(survey, walk->player, &walk->known_targets);
+        walk->target = usage_find_target(usage, walk->player, &walk->known_targets);
     walk->is_target_known |= has_target;
     draw.pass =
-        survey_join_pass(survey, frame, (uint32_t)ARRAY_COUNT(struct surveyed_draw, survey->draws),
-                         has_target ? walk->target : 0);
-    bytes_append(&survey->draws, &draw, sizeof draw);
+        usage_join_pass(usage, frame, (uint32_t)ARRAY_COUNT(struct draw_usage, usage->draws),
+                        has_target ? walk->target : 0);
+    bytes_append(&usage->draws, &draw, sizeof draw);
 }
 
 static bool names_objects(const struct call_info *info) {
@@ -178,12 +179,12 @@ static void visit_call(struct walk *walk, const struct frame *frame, uint32_t in
                                      : info->flags & CALL_TRANSFERS))
         collect_uses(walk, index);
     else if (runs && info->flags & CALL_DELETES)
-        survey_note_deleted(walk->survey, player, &walk->decoded.call);
+        usage_note_deleted(walk->usage, player, &walk->decoded.call);
     if (is_readable)
         gl_take_error();
     player_seek(player, index + 1);
     if (runs && player_has_context(player) && !(info->flags & (CALL_DELETES | CALL_NOT_REPLAYED)))
-        survey_note_named(walk->survey, player, &walk->decoded.call);
+        usage_note_named(walk->usage, player, &walk->decoded.call);
     walk->is_target_known &= !call_may_change_target(info);
 }
 
@@ -212,23 +213,43 @@ static void walk_frames(struct walk *walk) {
             visit_call(walk, frame, index);
         }
         if (frame == last || frame[1].range_start != frame->range_start) {
-            survey_end_range(walk->survey, walk->player);
+            usage_end_range(walk->usage, walk->player);
             map_finish(&walk->known_targets);
             player_reset(walk->player);
         }
     }
 }
 
-const struct survey *survey_get(struct workspace *workspace) {
-    if (workspace->survey)
-        return workspace->survey;
+static void finish_usage(void *kept) {
+    struct usage *usage = kept;
+    for (uint32_t i = 0; i < ARRAY_COUNT(struct resource, usage->resources); i++)
+        json_decref(usage_resource(usage, i)->description);
+    bytes_finish(&usage->resources);
+    bytes_finish(&usage->uses);
+    bytes_finish(&usage->draws);
+    bytes_finish(&usage->passes);
+    json_decref(usage->targets);
+    json_decref(usage->labels);
+    map_finish(&usage->latest);
+    map_finish(&usage->groups);
+}
+
+static const struct cache_kind usage_kind = {sizeof(struct usage), finish_usage};
+
+const struct usage *usage_known(const struct workspace *workspace) {
+    return workspace_cached(workspace, &usage_kind);
+}
+
+const struct usage *usage_get(struct workspace *workspace) {
+    if (usage_known(workspace))
+        return usage_known(workspace);
     struct player *player = query_player(workspace);
-    struct survey *survey = workspace->survey = player ? calloc(1, sizeof *survey) : NULL;
-    if (!survey)
+    struct usage *usage = player ? workspace_add_cache(workspace, &usage_kind) : NULL;
+    if (!usage)
         return NULL;
-    struct walk walk = {.survey = survey, .player = player};
-    survey->targets = survey_first_targets();
-    survey->labels = json_object();
+    struct walk walk = {.usage = usage, .player = player};
+    usage->targets = usage_first_targets();
+    usage->labels = json_object();
     player_reset(player);
     /* What a replay without draws finds wrong, such as the pixels that it reads, is no news. */
     struct notices notices = player_set_notices_aside(player);
@@ -239,27 +260,8 @@ const struct survey *survey_get(struct workspace *workspace) {
     decoded_call_finish(&walk.decoded);
     bytes_finish(&walk.uses);
     bytes_finish(&walk.scratch);
-    if (survey->resources.failed || survey->uses.failed || survey->draws.failed ||
-        survey->passes.failed)
-        survey_forget(workspace);
-    return workspace->survey;
-}
-
-void survey_forget(struct workspace *workspace) {
-    struct survey *survey = workspace->survey;
-    search_forget(workspace);
-    if (!survey)
-        return;
-    for (uint32_t i = 0; i < ARRAY_COUNT(struct resource, survey->resources); i++)
-        json_decref(survey_resource(survey, i)->description);
-    bytes_finish(&survey->resources);
-    bytes_finish(&survey->uses);
-    bytes_finish(&survey->draws);
-    bytes_finish(&survey->passes);
-    json_decref(survey->targets);
-    json_decref(survey->labels);
-    map_finish(&survey->latest);
-    map_finish(&survey->groups);
-    free(survey);
-    workspace->survey = NULL;
+    if (usage->resources.failed || usage->uses.failed || usage->draws.failed ||
+        usage->passes.failed)
+        workspace_drop_cache(workspace, &usage_kind);
+    return usage_known(workspace);
 }
