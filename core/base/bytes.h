@@ -91,3 +91,8 @@ static inline uint64_t cursor_varint(struct cursor *cursor) {
     cursor->failed = true;
     return 0;
 }
+
+static inline int64_t cursor_signed_varint(struct cursor *cursor) {
+    uint64_t value = cursor_varint(cursor);
+    return (int64_t)(value >> 1 ^ (value & 1 ? UINT64_MAX : 0));
+}

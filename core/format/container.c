@@ -45,8 +45,8 @@ bool container_write_header(int fd) {
     return write_all(fd, header, sizeof header);
 }
 
-bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
-                           struct bytes *scratch) {
+bool container_pack_chunk(enum chunk_type type, const void *data, size_t size,
+                          struct bytes *packed) {
     struct chunk_header header = {.type = type, .size = (uint32_t)size};
     size_t room = ZSTD_compressBound(size);
     /* Making one costs more than compressing a small chunk. */
@@ -54,7 +54,7 @@ bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_
     if (!compressor)
         compressor = ZSTD_createCCtx();
     uint8_t *chunk =
-        compressor && size <= CHUNK_MAX_SIZE ? bytes_resize(scratch, sizeof header + room) : NULL;
+        compressor && size <= CHUNK_MAX_SIZE ? bytes_resize(packed, sizeof header + room) : NULL;
     size_t stored = chunk ? ZSTD_compressCCtx(compressor, chunk + sizeof header, room, data, size,
                                               COMPRESSION_LEVEL)
                           : 0;
@@ -66,19 +66,22 @@ bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_
     header.header_check = header_check(&header);
     header.checksum = hash_bytes(chunk + sizeof header, stored, 0);
     memcpy(chunk, &header, sizeof header);
-    return write_all(fd, chunk, sizeof header + stored);
+    packed->size = sizeof header + stored;
+    return true;
 }
 
-bool container_copy_chunks(int fd, int from, uint64_t size) {
-    uint8_t block[1 << 16];
-    for (uint64_t at = 0; at < size;) {
-        ssize_t got =
-            pread(from, block, size - at < sizeof block ? size - at : sizeof block, (off_t)at);
-        if (got <= 0 || !write_all(fd, block, (size_t)got))
-            return false;
-        at += (uint64_t)got;
-    }
-    return true;
+bool container_write_packed(int fd, const struct bytes *chunk) {
+    return write_all(fd, chunk->data, chunk->size);
+}
+
+bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
+                           struct bytes *scratch) {
+    return container_pack_chunk(type, data, size, scratch) && container_write_packed(fd, scratch);
+}
+
+bool container_unpack_chunk(const struct chunk_header *header, const void *stored, void *data) {
+    return checksum_matches(header->checksum, hash_bytes(stored, header->stored_size, 0)) &&
+           ZSTD_decompress(data, header->size, stored, header->stored_size) == header->size;
 }
 
 enum container_status container_read_header(int fd, uint32_t *version) {
@@ -119,8 +122,7 @@ enum container_status container_read_chunk(int fd, uint64_t offset,
     ssize_t got = pread(fd, stored, header->stored_size, (off_t)(offset + sizeof *header));
     if (got != (ssize_t)header->stored_size)
         status = got < 0 ? CONTAINER_UNREADABLE : CONTAINER_CUT;
-    else if (!checksum_matches(header->checksum, hash_bytes(stored, header->stored_size, 0)) ||
-             ZSTD_decompress(data, header->size, stored, header->stored_size) != header->size)
+    else if (!container_unpack_chunk(header, stored, data))
         status = CONTAINER_DAMAGED;
     free(stored);
     return status;

@@ -33,12 +33,17 @@ enum container_status {
     CONTAINER_UNREADABLE, /* errno says why */
 };
 
-/* These return false with errno set. `scratch` holds the compressed bytes between calls. */
+/* These return false with errno set. */
 bool container_write_header(int fd);
+/* Sets `chunk` to a header and the compressed bytes, as they lie in a file. */
+bool container_pack_chunk(enum chunk_type type, const void *data, size_t size, struct bytes *chunk);
+bool container_write_packed(int fd, const struct bytes *chunk);
+/* Both of those. */
 bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
                            struct bytes *scratch);
-/* Appends chunks that container_write_chunk wrote to another file. */
-bool container_copy_chunks(int fd, int from, uint64_t size);
+
+/* False if it is damaged. `data` has room for header->size bytes. */
+bool container_unpack_chunk(const struct chunk_header *header, const void *stored, void *data);
 
 enum container_status container_read_header(int fd, uint32_t *version);
 /* Whether these bytes start as a capture does. */

@@ -139,9 +139,7 @@ static union value get_scalar(struct cursor *in, const struct arg_info *arg) {
         if (data)
             memcpy(&value, data, size);
     } else if (type != 'v') {
-        value.u = cursor_varint(in);
-        if (type == 'i')
-            value.u = value.u >> 1 ^ (value.u & 1 ? UINT64_MAX : 0);
+        value.u = type == 'i' ? (uint64_t)cursor_signed_varint(in) : cursor_varint(in);
         /* The checks must see the same number as the driver, which gets only the low bits. */
         if (arg->element_size < sizeof value)
             value.i = type == 'i' ? (int32_t)value.u : (int64_t)(uint32_t)value.u;

@@ -18,19 +18,36 @@ void writer_init(struct writer *writer, int fd) {
         writer->error = errno;
 }
 
+void writer_init_with_keeper(struct writer *writer, chunk_keeper keep, void *data) {
+    *writer = (struct writer){.fd = -1, .keep = keep, .keeper_data = data};
+}
+
+static void hand_over(struct writer *writer, const struct bytes *chunk) {
+    if (writer->error)
+        return;
+    if (writer->keep ? writer->keep(writer->keeper_data, chunk)
+                     : container_write_packed(writer->fd, chunk))
+        writer->file_size += chunk->size;
+    else
+        writer->error = errno;
+}
+
 static void write_chunk(struct writer *writer, enum chunk_type type, struct bytes *contents) {
     if (contents->failed && !writer->error)
         writer->error = ENOMEM;
     if (contents->size && !writer->error) {
-        if (!container_write_chunk(writer->fd, type, contents->data, contents->size,
-                                   &writer->scratch))
+        if (!container_pack_chunk(type, contents->data, contents->size, &writer->scratch))
             writer->error = errno;
-        else
-            writer->file_size += sizeof(struct chunk_header) +
-                                 ((const struct chunk_header *)writer->scratch.data)->stored_size;
+        hand_over(writer, &writer->scratch);
         writer->data_chunks += type == CHUNK_DATA;
     }
     contents->size = 0;
+}
+
+uint32_t writer_add_data_chunk(struct writer *writer, const struct bytes *chunk) {
+    write_chunk(writer, CHUNK_DATA, &writer->data);
+    hand_over(writer, chunk);
+    return writer->data_chunks++;
 }
 
 /* Data goes first, so that a file cut anywhere holds all that its calls refer to. */
@@ -42,26 +59,6 @@ void writer_flush(struct writer *writer) {
     writer->flushed_data_chunks = writer->data_chunks;
     write_chunk(writer, CHUNK_TIMES, &writer->times);
     write_chunk(writer, CHUNK_META, &writer->facts);
-}
-
-void writer_init_segment(struct writer *writer, int fd, uint32_t first_frame) {
-    *writer = (struct writer){.fd = fd};
-    write_chunk(writer, CHUNK_SEGMENT,
-                &(struct bytes){.data = (uint8_t *)&first_frame, .size = sizeof first_frame});
-}
-
-void writer_add_segment(struct writer *writer, int fd, uint64_t size,
-                        const struct writer_counts *counts) {
-    if (!writer->error && !container_copy_chunks(writer->fd, fd, size))
-        writer->error = errno;
-    if (writer->error)
-        return;
-    writer->file_size += size;
-    writer->frames_written = writer->counts.frames_ended += counts->frames_ended;
-    writer->counts.frames_begun += counts->frames_begun;
-    writer->counts.notices += counts->notices;
-    if (counts->frames_begun)
-        writer->counts.last_frame = counts->last_frame;
 }
 
 void writer_add_fact(struct writer *writer, const char *key, const char *value) {
@@ -85,16 +82,20 @@ static struct piece store_piece(struct writer *writer, const uint8_t *data, size
     return piece;
 }
 
-static void put_piece(struct writer *writer, const uint8_t *data, size_t size) {
-    struct piece piece = store_piece(writer, data, size);
+void writer_add_piece(struct writer *writer, uint32_t chunk, uint32_t offset, size_t size) {
     uint8_t room[64];
     struct bytes record = {.data = room, .capacity = sizeof room};
     bytes_append_varint(&record, RECORD_PIECE);
-    bytes_append_varint(&record, piece.chunk);
-    bytes_append_varint(&record, piece.offset);
+    bytes_append_varint(&record, chunk);
+    bytes_append_varint(&record, offset);
     bytes_append_varint(&record, size);
     bytes_append_varint(&writer->calls, record.size);
     bytes_append(&writer->calls, room, record.size);
+}
+
+static void put_piece(struct writer *writer, const uint8_t *data, size_t size) {
+    struct piece piece = store_piece(writer, data, size);
+    writer_add_piece(writer, piece.chunk, piece.offset, size);
     if (writer->data.size >= CHUNK_TARGET)
         write_chunk(writer, CHUNK_DATA, &writer->data);
 }

@@ -9,8 +9,13 @@ struct writer_counts {
     uint32_t frames_begun, frames_ended, last_frame, notices;
 };
 
+/* Takes a finished chunk. False, with errno set, if it cannot. */
+typedef bool (*chunk_keeper)(void *data, const struct bytes *chunk);
+
 struct writer {
     int fd;
+    chunk_keeper keep; /* if set, in place of `fd` */
+    void *keeper_data;
     int error; /* the errno of the first failure, after which nothing more is written */
     struct bytes calls, times, data, facts, scratch;
     struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
@@ -22,10 +27,12 @@ struct writer {
 };
 
 void writer_init(struct writer *writer, int fd);
-/* For a run of chunks that will become part of a file, through writer_add_segment. */
-void writer_init_segment(struct writer *writer, int fd, uint32_t first_frame);
-void writer_add_segment(struct writer *writer, int fd, uint64_t size,
-                        const struct writer_counts *counts);
+/* For chunks that do not go to a file yet. */
+void writer_init_with_keeper(struct writer *writer, chunk_keeper keep, void *data);
+/* For data that is compressed already. Adds a finished DATA chunk, and returns its number. */
+uint32_t writer_add_data_chunk(struct writer *writer, const struct bytes *chunk);
+/* Says where the next piece of the next call's data is. */
+void writer_add_piece(struct writer *writer, uint32_t chunk, uint32_t offset, size_t size);
 /* `record` is a tag and a body. */
 void writer_add_record(struct writer *writer, struct cursor record);
 /* The same for the commonest records, many at once: takes from `in`, where each follows its length,

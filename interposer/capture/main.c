@@ -6,7 +6,7 @@
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/explain.h"
 #include "interposer/capture/backlog.h"
-#include "interposer/capture/segments.h"
+#include "interposer/capture/segments_file.h"
 
 #include "interposer/capture/trigger.h"
 #include <errno.h>
@@ -81,7 +81,7 @@ static void take_record(struct capture *capture, struct cursor record) {
     else
         writer_add_record(&recording->writer, record);
     if (recording->is_open && recording->writer.error)
-        close_file(capture, "could not be followed");
+        close_file(capture, NULL);
 }
 
 static void save_segments(struct capture *capture, enum trigger trigger, const char *ending) {
@@ -144,7 +144,7 @@ static bool has_lost_owner(const struct capture *capture) {
 }
 
 static void replace_owner(struct capture *capture) {
-    if (!capture->channel->has_exited && segments_hold_frames(&capture->segments))
+    if (!capture->channel->has_exited && capture->options.settings.last_frames)
         save_segments(capture, TRIGGER_NONE, "ended abruptly");
     segments_clear(&capture->segments);
     backlog_clear(&capture->backlog);
@@ -154,7 +154,7 @@ static void replace_owner(struct capture *capture) {
 
 /* A program that hangs is what a flight recorder is for. */
 static void answer_overdue_trigger(struct capture *capture) {
-    if (!segments_hold_frames(&capture->segments)) {
+    if (!segments_hold_frames(&capture->segments) && !capture->segments.is_limited) {
         message("triggered, and waiting for %s to end a frame. If it never swaps, see --frame-end.",
                 capture->options.command[0]);
         return;
@@ -181,8 +181,7 @@ static void follow_program(struct capture *capture) {
         recording_flush_if_due(recording);
         has_failed |= capture->backlog.held.failed;
         if (recording->is_open && (has_failed || recording->writer.error))
-            close_file(capture,
-                       has_failed ? "ran out of memory for the capture" : "could not be followed");
+            close_file(capture, has_failed ? "ran out of memory for the capture" : NULL);
         if (has_failed)
             stop_capturing(capture);
         if (is_last_turn || (is_finished && capture->options.settings.exit_after))
@@ -218,8 +217,8 @@ static int conclude(struct capture *capture) {
     /* A script can hide how the program that it started ended. */
     bool ended_abruptly =
         !status && channel->owner_pid != (uint32_t)child->pid && !channel->has_exited;
-    if (!is_stopped && segments_hold_frames(&capture->segments) &&
-        (status || ended_abruptly || was_triggered)) {
+    bool was_in_flight = capture->options.settings.last_frames && channel->owner_pid;
+    if (!is_stopped && was_in_flight && (status || ended_abruptly || was_triggered)) {
         save_segments(capture, channel->trigger % TRIGGER_COUNT,
                       ended_abruptly ? "ended abruptly" : ending);
     } else if (recording->is_open && has_content) {
@@ -229,6 +228,8 @@ static int conclude(struct capture *capture) {
             explain_endless_frame(&capture->options, channel);
     } else if (!capture->has_saved && !capture->has_lost) {
         explain_nothing_saved(&capture->options, channel, child->status, was_triggered);
+    } else if (capture->has_lost && status && !is_stopped) {
+        message("%s %s, later than what could be written.", capture->options.command[0], ending);
     } else if (was_triggered && !capture->is_done && !is_stopped) {
         message("%s ended before a frame followed the last trigger.", capture->options.command[0]);
     }
@@ -249,7 +250,7 @@ static int run(struct capture *capture) {
     if (!create_channel(capture))
         return 2;
     capture->recording = (struct recording){.options = options, .channel = capture->channel};
-    capture->segments = (struct segments){.options = options};
+    capture->segments = (struct segments){.store.options = options};
     if (is_triggered ? !output_check(options) : !recording_open(&capture->recording))
         return 2;
     int status =

@@ -25,6 +25,7 @@ static const char help[] =
     "  --last N          keep the last N frames, and save them at a crash or at any trigger\n"
     "  --on-slow MS      with --last, a frame that takes longer than this is a trigger\n"
     "  --limit SIZE      with --last, the most memory that kept frames take (default: 256M)\n"
+    "  --spill SIZE      with --last, the most disk that those past it take, or 0 (default: 4G)\n"
     "  --trigger PID     trigger a waiting jgfx-capture, by its process id or its program's\n"
     "  --output FILE     where to save them (default: PROGRAM-LIST.jgfx, never over an older one)\n"
     "  --exit            end the program once they are saved\n"
@@ -152,7 +153,9 @@ static enum outcome take_trigger_option(struct arguments *arguments, struct opti
     } else if (take_value(arguments, "--on-slow", &value)) {
         is_fine = trigger_options_slow(value, &settings->slow_nanoseconds);
     } else if (take_value(arguments, "--limit", &options->limit_text)) {
-        is_fine = trigger_options_size(options->limit_text, &options->settings.limit);
+        is_fine = trigger_options_limit(options);
+    } else if (take_value(arguments, "--spill", &options->spill_text)) {
+        is_fine = trigger_options_spill(options);
     } else if (take_value(arguments, "--trigger", &value)) {
         is_fine = trigger_options_number("--trigger", value, INT32_MAX, &pid);
         options->trigger_pid = (pid_t)pid;

@@ -10,7 +10,8 @@ struct options {
     bool has_timer;
     double timer_seconds;
 
-    const char *limit_text;
+    const char *limit_text, *spill_text;
+    uint64_t spill;     /* the bytes that --last may hold on a disk */
     pid_t trigger_pid;  /* --trigger: nothing is run */
     const char *output; /* NULL for a name made from the program's */
     char **command;     /* the program and its arguments, ending with NULL; reuses argv */

@@ -6,8 +6,40 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* What --output named as this run began; all zeros if nothing. */
+static struct stat first_seen;
+
+static void look_once(const char *path) {
+    static bool has_looked;
+    if (!has_looked && stat(path, &first_seen) != 0)
+        first_seen = (struct stat){0};
+    has_looked = true;
+}
+
+static bool is_as_first_seen(const struct stat *file) {
+    return file->st_dev == first_seen.st_dev && file->st_ino == first_seen.st_ino &&
+           file->st_size == first_seen.st_size &&
+           file->st_mtim.tv_sec == first_seen.st_mtim.tv_sec &&
+           file->st_mtim.tv_nsec == first_seen.st_mtim.tv_nsec;
+}
+
+/* Tells other runs, until this one ends, that the file is taken. */
+static void claim(const char *path) {
+    static int fd = -1;
+    if (fd >= 0)
+        close(fd);
+    if ((fd = open(path, O_RDONLY | O_CLOEXEC)) >= 0)
+        flock(fd, LOCK_SH | LOCK_NB);
+}
+
+static size_t stem_length(const char *path) {
+    size_t length = strnlen(path, PATH_MAX);
+    return length >= 5 && strcasecmp(path + length - 5, ".jgfx") == 0 ? length - 5 : length;
+}
 
 /* Creates STEM.jgfx, or else STEM-2.jgfx and so on. */
 static void create_unused(struct output *output, const char *stem) {
@@ -27,7 +59,13 @@ static void open_named(struct output *output, const char *path) {
     struct stat older;
     char stem[PATH_MAX + 16];
     snprintf(output->path, sizeof output->path, "%s", path);
+    look_once(path);
+    if ((output->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0) {
+        claim(path);
+        return;
+    }
     if (stat(path, &older) != 0) {
+        /* A link to a file that is not there yet. */
         output->fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     } else if (!S_ISREG(older.st_mode)) {
         output->fd = open(path, O_WRONLY | O_CLOEXEC);
@@ -36,6 +74,8 @@ static void open_named(struct output *output, const char *path) {
         snprintf(stem, sizeof stem, "%s.new", output->replaces);
         create_unused(output, stem);
     }
+    if (output->fd >= 0 && output->is_created)
+        claim(output->path);
 }
 
 static const char *program_name(const struct options *options) {
@@ -50,9 +90,7 @@ static bool is_numbered(const struct options *options) {
 static unsigned create_numbered(struct output *output, const struct options *options,
                                 unsigned number, const char *extension) {
     const char *stem = options->output ? options->output : program_name(options);
-    size_t length = strnlen(stem, options->output ? PATH_MAX : 128);
-    if (options->output && length >= 5 && strcasecmp(stem + length - 5, ".jgfx") == 0)
-        length -= 5;
+    size_t length = options->output ? stem_length(stem) : strnlen(stem, 128);
     do {
         errno = ENAMETOOLONG;
         if (snprintf(output->path, sizeof output->path, "%.*s%s-%u%s", (int)length, stem,
@@ -74,6 +112,8 @@ bool output_check(const struct options *options) {
     struct output trial = {.fd = -1, .is_created = true};
     struct stat older;
     const char *path = options->output;
+    if (path)
+        look_once(path);
     if (path && stat(path, &older) == 0) {
         if (S_ISDIR(older.st_mode))
             return refuse(path, strerror(EISDIR));
@@ -111,11 +151,68 @@ bool output_open(struct output *output, const struct options *options) {
            refuse(options->output && !is_next ? options->output : output->path, strerror(errno));
 }
 
+bool output_open_spare(struct output *output, const struct options *options, const char *folder) {
+    *output = (struct output){.is_created = true};
+    snprintf(output->path, sizeof output->path, "%s/%.128s-last-XXXXXX.jgfx", folder,
+             program_name(options));
+    return (output->fd = mkostemps(output->path, sizeof ".jgfx" - 1, O_CLOEXEC)) >= 0;
+}
+
+const char *output_folder(const struct options *options, char room[PATH_MAX]) {
+    const char *slash = options->output ? strrchr(options->output, '/') : NULL;
+    if (!slash)
+        return ".";
+    snprintf(room, PATH_MAX, "%.*s", (int)(slash - options->output) + (slash == options->output),
+             options->output);
+    return room;
+}
+
+const char *output_spare_folder(int index) {
+    const char *chosen = getenv("TMPDIR");
+    /* Whoever sets TMPDIR has said where such files may go. */
+    if (chosen && *chosen)
+        return index ? NULL : chosen;
+    return index == 0 ? "/var/tmp" : index == 1 ? "/dev/shm" : NULL;
+}
+
+static void move_to(struct output *output, const char *path) {
+    if (rename(output->path, path) == 0)
+        snprintf(output->path, sizeof output->path, "%s", path);
+}
+
+static void step_aside(struct output *output) {
+    struct output other = {.fd = -1};
+    char stem[PATH_MAX];
+    snprintf(stem, sizeof stem, "%.*s", (int)stem_length(output->replaces), output->replaces);
+    create_unused(&other, stem);
+    if (other.fd >= 0) {
+        close(other.fd);
+        move_to(output, other.path);
+    }
+    if (strcmp(output->path, output->replaces) != 0)
+        message("another capture has taken %s meanwhile, so this one is %s.", output->replaces,
+                output->path);
+    output->replaces[0] = '\0';
+}
+
+/* The lock also keeps two runs from both finding the older file in place. */
+static void replace_older(struct output *output) {
+    struct stat now;
+    int fd = open(output->replaces, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_claimed = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_claimed && (stat(output->replaces, &now) != 0 || is_as_first_seen(&now)))
+        move_to(output, output->replaces);
+    else
+        step_aside(output);
+    if (fd >= 0)
+        close(fd);
+}
+
 bool output_keep(struct output *output, bool may_replace) {
     if (close(output->fd) != 0)
         return false;
-    if (may_replace && output->replaces[0] && rename(output->path, output->replaces) == 0)
-        memcpy(output->path, output->replaces, sizeof output->path);
+    if (may_replace && output->replaces[0])
+        replace_older(output);
     remote_note_saved(output->path, may_replace);
     return true;
 }

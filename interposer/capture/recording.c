@@ -8,6 +8,7 @@
 #include "core/base/frame_list.h"
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FLUSH_US 250000
 
@@ -22,14 +23,33 @@ static void describe_run(struct recording *recording) {
     board_describe(&recording->writer);
 }
 
-bool recording_open(struct recording *recording) {
-    if (!output_open(&recording->output, recording->options))
-        return false;
+static void start_file(struct recording *recording) {
     recording->is_open = true;
+    recording->tells_ending = recording->is_concluded = false;
     recording->frames = recording->options->settings.frames;
     writer_init(&recording->writer, recording->output.fd);
     describe_run(recording);
     writer_flush(&recording->writer);
+}
+
+bool recording_open_spare(struct recording *recording, const char *folder) {
+    if (output_open_spare(&recording->output, recording->options, folder))
+        start_file(recording);
+    return recording->is_open;
+}
+
+bool recording_start_again(struct recording *recording) {
+    if (ftruncate(recording->output.fd, 0) != 0 || lseek(recording->output.fd, 0, SEEK_SET) != 0)
+        return false;
+    writer_finish(&recording->writer);
+    start_file(recording);
+    return true;
+}
+
+bool recording_open(struct recording *recording) {
+    if (!output_open(&recording->output, recording->options))
+        return false;
+    start_file(recording);
     if (recording->writer.error) {
         message("cannot write %s: %s. Choose another place with --output.", recording->output.path,
                 strerror(recording->writer.error));
@@ -101,7 +121,11 @@ static void announce(const struct recording *recording, const char *ending) {
     bool is_small = writer->file_size < 1000000;
     char frames[256];
     frame_list_format(&recording->frames, ',', frames, sizeof frames);
-    if (writer->error)
+    if (writer->error && ending)
+        message("%s %s. Cannot write %s: %s. It holds %u whole frame%s, and not the last.", program,
+                ending, path, strerror(writer->error), writer->frames_written,
+                writer->frames_written == 1 ? "" : "s");
+    else if (writer->error)
         message("cannot write %s: %s. It holds %u whole frame%s; the program was left running.",
                 path, strerror(writer->error), writer->frames_written,
                 writer->frames_written == 1 ? "" : "s");
@@ -129,8 +153,21 @@ static void release(struct recording *recording) {
     recording->is_open = recording->has_begun = false;
 }
 
-bool recording_close(struct recording *recording, const char *ending) {
+void recording_describe_ending(struct recording *recording, const char *ending) {
+    uint32_t unwritten = recording->channel->call_being_copied;
+    if (!ending || recording->tells_ending)
+        return;
+    recording->tells_ending = true;
+    writer_add_fact(&recording->writer, "ending", ending);
+    if (unwritten && unwritten <= CALL_COUNT)
+        writer_add_fact(&recording->writer, "unwritten_call", call_table[unwritten - 1].name);
+}
+
+void recording_conclude(struct recording *recording, const char *ending) {
     struct writer *writer = &recording->writer;
+    if (recording->is_concluded)
+        return;
+    recording->is_concluded = true;
     /* Marks may have taken the place of swaps during frame 0. */
     if (recording->frame_end != recording->channel->settings.frame_end)
         describe_frame_end(recording);
@@ -139,13 +176,14 @@ bool recording_close(struct recording *recording, const char *ending) {
     const char *output = console_last_output();
     if (*output)
         writer_add_fact(writer, "output", output);
-    if (ending)
-        writer_add_fact(writer, "ending", ending);
-    uint32_t unwritten = recording->channel->call_being_copied;
-    if (ending && unwritten && unwritten <= CALL_COUNT)
-        writer_add_fact(writer, "unwritten_call", call_table[unwritten - 1].name);
+    recording_describe_ending(recording, ending);
     writer_add_fact(writer, "complete", ending ? "no" : "yes");
     writer_flush(writer);
+}
+
+bool recording_close(struct recording *recording, const char *ending) {
+    struct writer *writer = &recording->writer;
+    recording_conclude(recording, ending);
     if (!output_keep(&recording->output, !writer->error && !ending) && !writer->error)
         writer->error = errno;
     announce(recording, ending);

@@ -1,32 +1,42 @@
-/* jgfx-capture's half of --last: the latest frames, compressed, in memory. Each segment stands
- * alone, so the oldest can be dropped, and a file is the rest put end to end. */
+/* jgfx-capture's half of --last: keeps the latest frames, compressed. Each segment can be replayed
+ * without those before it, so the oldest can be dropped. */
 #pragma once
-#include "interposer/capture/recording.h"
+#include "core/format/writer.h"
+#include "interposer/capture/store.h"
+
+/* Stands in a segment's calls for the next of its `shared`, and holds that piece's size. */
+#define RECORD_SHARED_PIECE RECORD_END
 
 struct segment {
-    int fd;
     uint32_t first_frame;
     int64_t began_us;
     struct writer_counts counts;
-    uint64_t size;
+    /* Arrays of pointers to stored chunks. */
+    struct bytes chunks; /* as a writer made them */
+    struct bytes shared; /* each a DATA chunk of one large piece, which other segments may use */
 };
 
 struct segments {
-    const struct options *options;
-
-    struct bytes closed; /* struct segment, oldest first */
-    uint64_t closed_size;
-    uint32_t closed_frames;
-    struct segment open;
-    struct writer writer; /* of the open one */
-
+    struct store store;
+    struct bytes list;    /* struct segment, oldest first */
+    struct writer writer; /* of the last, while it is open */
+    struct bytes scratch;
     bool is_open, is_limited, has_warned;
 };
 
 /* Returns the trigger for which to save now, or none. */
 enum trigger segments_take_record(struct segments *segments, struct cursor record);
+/* Of the segments from number `first` on. */
+uint32_t segments_whole_frames(const struct segments *segments, size_t first);
 bool segments_hold_frames(const struct segments *segments);
-/* Writes them to a new file, and announces it. `ending` is as for recording_close. */
-bool segments_save(struct segments *segments, struct recording *recording, enum trigger trigger,
-                   const char *ending);
+/* Brings `list` up to date with all the records taken. */
+void segments_flush(struct segments *segments);
 void segments_clear(struct segments *segments);
+
+static inline size_t segments_count(const struct segments *segments) {
+    return ARRAY_COUNT(struct segment, segments->list);
+}
+
+static inline struct segment *segments_at(const struct segments *segments, size_t index) {
+    return &ARRAY_OF(struct segment, segments->list)[index];
+}

@@ -9,6 +9,7 @@
 #define DIGITS "0123456789"
 #define MAX_SECONDS (30 * 24 * 3600)
 #define DEFAULT_LIMIT "256M"
+#define DEFAULT_SPILL "4G"
 
 bool trigger_options_number(const char *option, const char *text, uint32_t most, uint32_t *number) {
     char *end;
@@ -87,7 +88,8 @@ bool trigger_options_slow(const char *text, int64_t *nanoseconds) {
     return is_fine;
 }
 
-bool trigger_options_size(const char *text, uint64_t *bytes) {
+static bool read_size(const char *option, const char *wants, double least, const char *text,
+                      uint64_t *bytes) {
     static const struct unit sizes[] = {{"b", 1},
                                         {"k", 0x1p10},
                                         {"kib", 0x1p10},
@@ -101,11 +103,19 @@ bool trigger_options_size(const char *text, uint64_t *bytes) {
                                         {0}};
     double size = 0;
     bool is_fine =
-        read_quantity(&(struct quantity){"--limit", "a size from 4K to 64G, such as 256M", sizes, 1,
-                                         0x1p12, 0x1p36},
-                      text, &size);
+        read_quantity(&(struct quantity){option, wants, sizes, 1, least, 0x1p36}, text, &size);
     *bytes = is_fine ? (uint64_t)size : 0;
     return is_fine;
+}
+
+bool trigger_options_limit(struct options *options) {
+    return read_size("--limit", "a size from 4K to 64G, such as 256M", 0x1p12, options->limit_text,
+                     &options->settings.limit);
+}
+
+bool trigger_options_spill(struct options *options) {
+    return read_size("--spill", "a size from 0 to 64G, such as 4G", 0, options->spill_text,
+                     &options->spill);
 }
 
 bool trigger_options_check(struct options *options) {
@@ -115,10 +125,14 @@ bool trigger_options_check(struct options *options) {
                          : options->has_timer  ? "--after"
                          : settings->on_error  ? "--on-error"
                                                : NULL;
-    if (!settings->last_frames && (settings->slow_nanoseconds || options->settings.limit)) {
+    const char *needs_last = options->limit_text          ? "--limit"
+                             : options->spill_text        ? "--spill"
+                             : settings->slow_nanoseconds ? "--on-slow"
+                                                          : NULL;
+    if (!settings->last_frames && needs_last) {
         message("%s needs --last, as in --last 30. If it is the program's own option, put -- "
                 "before it.",
-                options->settings.limit ? "--limit" : "--on-slow");
+                needs_last);
     } else if (!option && settings->frames_per_trigger) {
         message("--count needs --wait, --after or --on-error. If it is the program's own option, "
                 "put -- before it.");
@@ -128,11 +142,11 @@ bool trigger_options_check(struct options *options) {
         message("with --frame-end exit the whole run is one frame, so none can follow %s.", option);
     } else {
         settings->frames_after = settings->last_frames ? settings->frames_per_trigger : 0;
-        if (!options->settings.limit)
-            trigger_options_size(options->limit_text = DEFAULT_LIMIT, &options->settings.limit);
+        options->limit_text = options->limit_text ? options->limit_text : DEFAULT_LIMIT;
+        options->spill_text = options->spill_text ? options->spill_text : DEFAULT_SPILL;
         if (option && !settings->frames_per_trigger)
             settings->frames_per_trigger = 1;
-        return true;
+        return trigger_options_limit(options) && trigger_options_spill(options);
     }
     return false;
 }

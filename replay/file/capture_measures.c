@@ -4,11 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static uint64_t take_signed(struct cursor *in) {
-    uint64_t value = cursor_varint(in);
-    return value >> 1 ^ (value & 1 ? UINT64_MAX : 0);
-}
-
 bool measures_take_times(struct capture *capture, struct cursor in) {
     struct measures *measures = &capture->measures;
     size_t count = ARRAY_COUNT(struct stored_call, capture->calls);
@@ -18,8 +13,8 @@ bool measures_take_times(struct capture *capture, struct cursor in) {
         return false;
     memset(room, 0, growth);
     while (cursor_left(&in)) {
-        measures->last_timed += take_signed(&in);
-        uint64_t start = measures->last_end + take_signed(&in);
+        measures->last_timed += (uint64_t)cursor_signed_varint(&in);
+        uint64_t start = measures->last_end + (uint64_t)cursor_signed_varint(&in);
         uint64_t duration = cursor_varint(&in), own = cursor_varint(&in);
         if (in.failed || measures->last_timed >= count)
             return false;

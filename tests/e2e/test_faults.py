@@ -2,9 +2,11 @@
 import contextlib
 import os
 import pty
+import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -132,10 +134,10 @@ def test_killed_jgfx_capture(tmp_path):
     assert f"is cut short at byte {path.stat().st_size}," in run("jgfx", "info", path).stdout
 
 
-def capture_with_room(size, path, status):
+def capture_with_room(size, path, status, *settings):
     """The limit is jgfx-capture's alone, since drivers write files of their own."""
     return run("prlimit", f"--fsize={size}:", "jgfx-capture", "--frames", "1-8", "--output", path,
-               "--", "prlimit", "--fsize=unlimited:", "painter", NOISE, status=status)
+               "--", "prlimit", "--fsize=unlimited:", "painter", NOISE, *settings, status=status)
 
 
 def test_full_disk(tmp_path):
@@ -202,6 +204,26 @@ def test_older_capture_outlives_a_crash(older):
 def test_older_capture_outlives_a_full_disk(older):
     capture_with_room(1_000_000, older, status=1)
     assert replayed(older) == exact(0)
+
+
+@pytest.mark.parametrize("has_older", [False, True])
+@pytest.mark.parametrize("frames", ["3", "7"], ids=["saved already", "still waiting"])
+def test_two_captures_with_one_output(frames, has_older, tmp_path):
+    path = tmp_path / "a.jgfx"
+    if has_older:
+        capture(path, "0", "painter")
+    with held_in_frame_5(path, frames) as held:
+        second = capture(path, "1", "painter")
+        first_words = held.communicate("\n", timeout=60)[1]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a-2.jgfx", "a.jgfx"]
+    for frame, words in (int(frames), first_words), (1, second.stderr):
+        assert replayed(Path(re.search(r"saved frame \d to (\S+)", words)[1])) == exact(frame)
+    assert (first_words + second.stderr).count(f"another capture has taken {path}") == 1
+
+
+def test_crash_after_the_disk_has_filled_is_told(tmp_path):
+    done = capture_with_room(1_000_000, tmp_path / "a.jgfx", 139, "at=6", "do=crash")
+    assert "was killed by signal 11" in said(done)[-1]
 
 
 @pytest.mark.parametrize("action, frame", [

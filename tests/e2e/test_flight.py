@@ -100,24 +100,83 @@ def test_program_that_hangs(tmp_path):
     assert whole_frames(tmp_path / "painter-last-1.jgfx") == range(11, 25)
 
 
+NOISY = "painter count=999 noise=100000 do=crash"
+CRASH = "was killed by signal 11 (Segmentation fault)"
+
+
 def test_limit_keeps_fewer_frames_and_says_so(tmp_path):
-    done = fly(tmp_path, "--last 100 --limit 2mb --output a.jgfx painter count=999 noise=100000 "
-               "at=150 do=crash", 139)
+    done = fly(tmp_path, f"--last 100 --limit 2mb --spill 0 --output a.jgfx {NOISY} at=150", 139)
     frames = whole_frames(tmp_path / "a.jgfx")
     assert frames.stop == 150 and 1 <= len(frames) < 20
     assert (tmp_path / "a.jgfx").stat().st_size < 2.1e6
-    assert said(done)[-1] == f"only {len(frames)} of the last 100 frames fitted in --limit 2mb."
+    assert said(done)[-1] == \
+        f"only {len(frames)} of the last 100 frames fitted in --limit 2mb and --spill 0."
 
 
 def test_frame_that_is_larger_than_the_limit(tmp_path):
-    done = fly(tmp_path, "--last 10 --limit 64K painter count=99 noise=100000 at=25 do=crash", 139)
-    assert "even two frames and what they use do not fit in --limit 64K" in done.stderr
+    done = fly(tmp_path, f"--last 10 --limit 32K --spill 32K {NOISY} at=25", 139)
+    assert "do not fit in --limit 32K and --spill 32K" in said(done)[1]
+    assert CRASH in said(done)[-2] + said(done)[-1] and "Enter" not in done.stderr
+
+
+def test_what_memory_cannot_hold_is_spilled(tmp_path):
+    """Three times --spill passes through the spill file."""
+    done = fly(tmp_path, f"--last 30 --limit 1M --spill 4M --output a.jgfx {NOISY} at=150", 139)
+    frames = whole_frames(tmp_path / "a.jgfx")
+    assert frames.stop == 150 and len(frames) >= 30 and "fit" not in done.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jgfx", "pictures"]
+
+
+@pytest.mark.parametrize("room", ["--limit 12M --spill 0", "--limit 1M --spill 12M"])
+def test_unchanged_contents_are_held_once(room, tmp_path):
+    fly(tmp_path, f"--last 10 {room} --output a.jgfx churner scene=8 count=99 crash=25", 134)
+    verdicts = [verdict for verdict, _ in replayed(tmp_path / "a.jgfx").values()]
+    assert verdicts == ["matches"] * 14 + ["unfinished"]
+    assert 8 << 20 < (tmp_path / "a.jgfx").stat().st_size < 9 << 20
+
+
+def fly_with_room(size, folder, line):
+    return run("prlimit", f"--fsize={size}:", "jgfx-capture", *line.split(), "--output", "a.jgfx",
+               "--", "prlimit", "--fsize=unlimited:", *NOISY.split(), "at=35", cwd=folder,
+               status=139, TMPDIR=folder)
+
+
+def test_full_disk_at_a_crash_keeps_the_newest_frames(tmp_path):
+    done = fly_with_room(1_000_000, tmp_path, "--last 10")
+    assert whole_frames(tmp_path / "a.jgfx") == range(31, 35)
+    assert f"{CRASH} in frame 35; saved 4 whole frames" in said(done)[-2]
+    assert said(done)[-1] == \
+        "only the newest 4 of the last 10 frames fitted in a.jgfx (File too large)."
+    assert ask("info", tmp_path / "a.jgfx")["ending"] == CRASH
+    assert captures(tmp_path) == ["a.jgfx"]
+
+
+def test_disk_that_is_too_small_for_one_segment(tmp_path):
+    done = fly_with_room(400_000, tmp_path, "--last 10")
+    assert f"{CRASH}. Cannot write a.jgfx: File too large" in said(done)[-1]
+    assert ask("info", tmp_path / "a.jgfx")["ending"] == CRASH
+
+
+def test_crash_is_saved_elsewhere_if_the_disk_takes_nothing(tmp_path):
+    done = run("jgfx-capture", "--last", "10", "--output", "/dev/full", *NOISY.split(), "at=35",
+               status=139, TMPDIR=tmp_path)
+    assert "No space left on device" in done.stderr and CRASH in done.stderr
+    name, = captures(tmp_path)
+    assert said(done)[-1].endswith(f"to {tmp_path / name}.")
+    assert whole_frames(tmp_path / name) == range(21, 35)
+
+
+def test_spill_that_the_disk_refuses_is_named(tmp_path):
+    done = fly_with_room(1_000_000, tmp_path, "--last 30 --limit 300K")
+    assert "and the rest cannot be spilled to" in said(done)[1]
+    assert "(File too large)" in said(done)[1]
 
 
 @pytest.mark.parametrize("line, problem", [
     ("--last 0", "whole number from 1"), ("--last 3 --frames 5", "both choose"),
     ("--on-slow 20 --wait", "needs --last"), ("--limit 1G --frames 1", "needs --last"),
     ("--last 3 --limit 256", "a size from 4K"), ("--last 3 --on-slow 1,000", "comma"),
+    ("--spill 0 --wait", "--spill needs --last"), ("--last 3 --spill lots", "a size from 0"),
     ("--last 3 --frame-end exit", "whole run")])
 def test_refusals(line, problem, tmp_path):
     assert problem in fly(tmp_path, f"{line} painter", 2).stderr
