@@ -13,7 +13,7 @@ if(JGFX_REPORTS)
     list(APPEND left_out /report/unsupported /file/archive_none)
 else()
     list(APPEND left_out "/file/archive_(read|write)"
-         "/report/(gather|make|markdown|page|redacted|server|summary)")
+         "/report/(gather|make|markdown|page|redacted|summary)")
 endif()
 list(JOIN left_out | left_out)
 

@@ -1,5 +1,4 @@
 #include "core/base/whole_file.h"
-#include "core/base/message.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -56,11 +55,11 @@ static int open_output(const char *path) {
     return open_draft();
 }
 
-FILE *whole_file_open(const char *path) {
+FILE *whole_file_open(const char *path, struct error *error) {
     int fd = open_output(output.given = path);
     FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
     if (!file)
-        message("cannot write %s: %s.", path, strerror(errno));
+        error_set(error, "cannot write %s: %s.", path, strerror(errno));
     return file;
 }
 
@@ -73,10 +72,10 @@ static bool name_draft(FILE *file) {
            rename(output.draft, output.path) == 0;
 }
 
-bool whole_file_keep(FILE *file) {
+bool whole_file_keep(FILE *file, struct error *error) {
     bool is_kept = fflush(file) == 0 && !ferror(file) && (!*output.draft || name_draft(file));
     if (!is_kept)
-        message("cannot write %s: %s.", output.given, strerror(errno));
+        error_set(error, "cannot write %s: %s.", output.given, strerror(errno));
     whole_file_discard(file);
     return is_kept;
 }

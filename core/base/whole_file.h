@@ -1,10 +1,10 @@
 /* An output file that appears whole or not at all, however the process ends. One at a time. */
 #pragma once
-#include <stdbool.h>
+#include "core/base/error.h"
 #include <stdio.h>
 
-/* NULL, after saying why, on failure. A pipe or a device is written as it is. */
-FILE *whole_file_open(const char *path);
-/* Closes the file and gives it its name. Says why if it fails; an older file then stays. */
-bool whole_file_keep(FILE *file);
+/* NULL on failure. A pipe or a device is written as it is. */
+FILE *whole_file_open(const char *path, struct error *error);
+/* Closes the file and gives it its name. If that fails, an older file stays. */
+bool whole_file_keep(FILE *file, struct error *error);
 void whole_file_discard(FILE *file);

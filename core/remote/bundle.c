@@ -1,8 +1,8 @@
 #include "core/remote/bundle.h"
 #include "core/base/hash.h"
 #include "core/base/message.h"
+#include "core/base/process.h"
 #include "core/remote/link.h"
-#include "core/remote/quote.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -23,8 +23,7 @@ bool hash_file(int fd, uint64_t *hash) {
 }
 
 void find_installation(char folder[PATH_MAX], int depth) {
-    ssize_t length = readlink("/proc/self/exe", folder, PATH_MAX - 1);
-    folder[length > 0 ? length : 0] = '\0';
+    process_own_path(folder);
     for (char *slash; depth-- >= 0 && (slash = strrchr(folder, '/'));)
         *slash = '\0';
 }
@@ -82,22 +81,26 @@ bool bundle_choose(struct bundle *bundle, const char *host, const char *machine)
     return false;
 }
 
-static FILE *start_packing(const char *installation) {
-    struct bytes command = {0};
-    quote_append(&command, "tar -czhf - -C", installation);
-    for (const char *const *file = own_files; *file; file++)
-        quote_append(&command, "", *file);
-    FILE *archive = command.failed ? NULL : popen((const char *)command.data, "re");
-    bytes_finish(&command);
-    return archive;
+static FILE *pack(const char *installation) {
+    const char *words[5 + sizeof own_files / sizeof *own_files] = {"tar", "-czhf", "-", "-C",
+                                                                   installation};
+    memcpy(words + 5, own_files, sizeof own_files);
+    FILE *archive = tmpfile();
+    if (archive && process_run(words, &(struct process_setup){.output = fileno(archive)}, NULL)) {
+        rewind(archive);
+        return archive;
+    }
+    if (archive)
+        fclose(archive);
+    return NULL;
 }
 
 bool bundle_read(const struct bundle *bundle, struct bytes *archive) {
     char chunk[LINK_CHUNK];
-    FILE *file = bundle->is_archive ? fopen(bundle->path, "re") : start_packing(bundle->path);
+    FILE *file = bundle->is_archive ? fopen(bundle->path, "re") : pack(bundle->path);
     for (size_t size; file && (size = fread(chunk, 1, sizeof chunk, file));)
         bytes_append(archive, chunk, size);
-    bool was_read = file && (bundle->is_archive ? fclose(file) : pclose(file)) == 0;
+    bool was_read = file && fclose(file) == 0;
     if (was_read && !archive->failed && archive->size > 2 &&
         memcmp(archive->data, "\x1f\x8b", 2) == 0)
         return true;

@@ -1,11 +1,11 @@
 #include "core/remote/ssh.h"
 #include "core/base/message.h"
+#include "core/base/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,9 +20,10 @@ static bool is_host_name(const char *host) {
 
 /* ssh stays in the terminal's foreground, to ask for a password. It must outlive Ctrl-C, which is
  * meant for the remote program, and it leaves a signal alone that it finds ignored. */
-static void shield_from_signals(void) {
+static void shield_from_signals(void *data) {
     static const int shielded[] = {SIGINT, SIGQUIT, SIGTERM, SIGUSR1};
     sigset_t blocked;
+    (void)data;
     sigemptyset(&blocked);
     for (size_t i = 0; i < sizeof shielded / sizeof *shielded; i++) {
         signal(shielded[i], SIG_IGN);
@@ -30,10 +31,9 @@ static void shield_from_signals(void) {
     }
     sigprocmask(SIG_SETMASK, &blocked, NULL);
     signal(SIGTTIN, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGHUP);
 }
 
-static _Noreturn void become_ssh(const char *host, const char *command, int input, int output) {
+static pid_t run_ssh(const char *host, const char *command, int input, int output) {
     const char *socket = getenv(SSH_SHARE_VARIABLE);
     /* A terminal would change the bytes, and a link that goes silent must be seen to end. */
     const char *words[16] = {
@@ -47,11 +47,10 @@ static _Noreturn void become_ssh(const char *host, const char *command, int inpu
     }
     words[count++] = host;
     words[count] = command;
-    shield_from_signals();
-    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
-        execvp(words[0], (char **)words);
-    message("cannot run ssh: %s. Install openssh-client.", strerror(errno));
-    _exit(127);
+    return process_start(words,
+                         &(struct process_setup){input, output, .death_signal = SIGHUP,
+                                                 .prepare = shield_from_signals},
+                         NULL);
 }
 
 pid_t ssh_start(const char *host, const char *command, struct link *link) {
@@ -61,11 +60,12 @@ pid_t ssh_start(const char *host, const char *command, struct link *link) {
                 host);
         return -1;
     }
-    pid_t ssh = pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
-    if (ssh == 0)
-        become_ssh(host, command, input[0], output[1]);
+    pid_t ssh = pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0
+                    ? run_ssh(host, command, input[0], output[1])
+                    : -1;
     if (ssh < 0) {
-        message("cannot run ssh: %s.", strerror(errno));
+        message("cannot run ssh: %s.%s", strerror(errno),
+                errno == ENOENT ? " Install openssh-client." : "");
         return -1;
     }
     close(input[0]);
@@ -75,18 +75,13 @@ pid_t ssh_start(const char *host, const char *command, struct link *link) {
 }
 
 int ssh_finish(pid_t ssh, struct link *link) {
-    enum {
-        TICK_MICROSECONDS = 5000,
-        ASK_AT = 200,
-        INSIST_AT = 400
-    };
-    int status = 0, tick = 0;
+    int status;
     link_finish(link);
-    for (; waitpid(ssh, &status, WNOHANG) == 0; tick++) {
-        /* SIGHUP lets it put the terminal back, if it is asking for a password. */
-        if (tick == ASK_AT || tick == INSIST_AT)
-            kill(ssh, tick == ASK_AT ? SIGHUP : SIGKILL);
-        usleep(TICK_MICROSECONDS);
-    }
-    return tick <= ASK_AT && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    if (process_wait_for(ssh, 1, &status))
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    /* SIGHUP lets it put the terminal back, if it is asking for a password. */
+    kill(ssh, SIGHUP);
+    if (!process_wait_for(ssh, 1, &status))
+        process_kill(ssh);
+    return -1;
 }

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 
 /* `jgfx` exits with this after it has said why it cannot go on. */
 #define EXIT_EXPLAINED 2
@@ -49,34 +48,27 @@ void lane_send(struct lane_state *lane, const struct worker_options *options,
         worker_send(lane->worker, lane->sent.fields, lane->sent.digest);
 }
 
-/* ssh passes a signal on as a shell does. */
-static int fatal_signal(const struct worker_options *options, int status) {
-    if (WIFSIGNALED(status))
-        return WTERMSIG(status);
-    return options->host && WEXITSTATUS(status) > 128 && WEXITSTATUS(status) < 128 + NSIG
-               ? WEXITSTATUS(status) - 128
-               : 0;
-}
-
-static struct phrase describe_end(const struct worker_options *options, int status) {
-    int number = fatal_signal(options, status);
+static struct phrase describe_end(const struct worker_options *options,
+                                  struct server_ending ending) {
+    int number = ending.signal_number;
     if (number)
         return phrase_format("A worker was ended by signal %d (%s).", number, strsignal(number));
-    if (WEXITSTATUS(status) == EXIT_EXPLAINED)
+    if (ending.exit_status == EXIT_EXPLAINED)
         return phrase_format("A worker cannot go on%s%s; the terminal says why.",
                              options->host ? " at " : "", options->host ? options->host : "");
-    return phrase_format("A worker exited with status %d.", WEXITSTATUS(status));
+    return phrase_format("A worker exited with status %d.", ending.exit_status);
 }
 
 static enum lane_event take_end(struct lane_state *lane, const struct worker_options *options,
                                 const struct edits *edits) {
-    struct progress progress = worker_progress(lane->worker);
-    int status = worker_destroy(lane->worker), number = fatal_signal(options, status);
+    struct server_progress progress = worker_progress(lane->worker);
+    struct server_ending ending = worker_destroy(lane->worker);
+    int number = ending.signal_number;
     bool has_crashed =
         lane->is_busy && progress.was_reported && number && number != SIGKILL && number != SIGTERM;
     lane->worker = NULL;
     lane->is_busy = false;
-    lane->was_explained = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_EXPLAINED;
+    lane->was_explained = ending.exit_status == EXIT_EXPLAINED;
     if (has_crashed && !edits->is_careful)
         return LANE_NEEDS_CARE;
     if (has_crashed && progress.call >= 0)
@@ -85,14 +77,14 @@ static enum lane_event take_end(struct lane_state *lane, const struct worker_opt
                            progress.call, progress.name),
              progress.call);
     else
-        fail(lane, describe_end(options, status), -1);
+        fail(lane, describe_end(options, ending), -1);
     return LANE_FAILED;
 }
 
 /* Drivers draw in the background, so a draw that never ends shows first in some later wait. */
 static enum lane_event check_for_hang(struct lane_state *lane, const struct worker_options *options,
                                       const struct edits *edits) {
-    struct progress progress = worker_progress(lane->worker);
+    struct server_progress progress = worker_progress(lane->worker);
     bool waits_for_driver =
         progress.call >= 0 || (!edits->is_careful && lane->sent.lane == LANE_STEPPING);
     if (!progress.was_reported || !waits_for_driver ||

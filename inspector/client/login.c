@@ -1,10 +1,9 @@
 #include "inspector/client/login.h"
+#include "core/base/process.h"
 #include <errno.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Not under TMPDIR, since a socket's path must be short. */
@@ -21,12 +20,10 @@ bool login_share(void) {
 }
 
 void login_close(const char *host) {
-    char *words[] = {"ssh", "-q", "-S", socket_path, "-O", "exit", (char *)host, NULL};
-    pid_t ssh;
+    const char *words[] = {"ssh", "-q", "-S", socket_path, "-O", "exit", host, NULL};
     /* There is a socket only if jgfx took `host` for a machine's name. */
-    if (access(socket_path, F_OK) == 0 &&
-        posix_spawnp(&ssh, "ssh", NULL, NULL, words, environ) == 0)
-        waitpid(ssh, NULL, 0);
+    if (access(socket_path, F_OK) == 0)
+        process_run(words, &(struct process_setup){0}, NULL);
     unlink(socket_path);
     rmdir(folder);
 }

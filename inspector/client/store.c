@@ -269,7 +269,7 @@ long long store_blamed_call(const struct store *store, enum lane lane) {
 }
 
 const struct request *store_work(const struct store *store, enum lane lane,
-                                 struct progress *progress) {
+                                 struct server_progress *progress) {
     if (!store->lanes[lane].is_busy)
         return NULL;
     *progress = worker_progress(store->lanes[lane].worker);

@@ -41,7 +41,7 @@ long long store_blamed_call(const struct store *store, enum lane lane);
 
 /* What the lane's worker is busy with, or NULL. */
 const struct request *store_work(const struct store *store, enum lane lane,
-                                 struct progress *progress);
+                                 struct server_progress *progress);
 /* Ends that work. Its request fails until store_resume. */
 void store_cancel(struct store *store, enum lane lane);
 bool store_has_cancelled(const struct store *store);

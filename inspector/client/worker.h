@@ -2,6 +2,7 @@
  * Call everything here from the main thread: a worker is killed when the thread that made it ends.
  */
 #pragma once
+#include "core/protocol/server.h"
 #include "inspector/client/phrase.h"
 #include "core/base/clock.h"
 #include <stdint.h>
@@ -42,21 +43,13 @@ struct worker_options {
 
 /* NULL, with errno set, on failure. */
 struct worker *worker_create(const struct worker_options *options);
-/* Ends the process if it still runs, and returns its wait status. Takes NULL. */
-int worker_destroy(struct worker *worker);
+/* Ends the process if it still runs, and tells how it ended. Takes NULL. */
+struct server_ending worker_destroy(struct worker *worker);
 
-/*  A failure shows as the worker's end. */
+/* A failure shows as the worker's end. */
 void worker_send(struct worker *worker, const json_t *request, const struct digest *digest);
-struct progress {
-    long long call; /* being executed, or -1 */
-    char name[104];
-    int percent;             /* -1 if it cannot tell */
-    double started, changed; /* when the request was sent, and when any of the above last changed */
-    bool was_reported;
-};
-
 /* Of the latest request. */
-struct progress worker_progress(struct worker *worker);
+struct server_progress worker_progress(struct worker *worker);
 
 /* Blocks until there is a reply or the worker has ended. */
 void worker_wait(struct worker *worker);

@@ -5,7 +5,7 @@
 #define LONG_WORK_SECONDS 0.7
 
 static bool draw_work(struct inspector *inspector, enum lane lane, struct rect *line) {
-    struct progress progress;
+    struct server_progress progress;
     const struct request *request = store_work(inspector->store, lane, &progress);
     if (!request || clock_now_seconds() - progress.started < LONG_WORK_SECONDS)
         return false;

@@ -4,6 +4,11 @@
 #include <errno.h>
 #include <string.h>
 
+enum exit_code command_fail(const struct error *error) {
+    message("%s", error->text);
+    return EXIT_TROUBLE;
+}
+
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request) {
     json_t *answer = query_run(workspace, query, request);
     if (!answer)

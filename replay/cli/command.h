@@ -67,6 +67,8 @@ struct command {
 bool command_open(struct workspace *workspace, const char *path, const json_t *request);
 /* Opens one capture, here or under --on, and runs the command on it. */
 enum exit_code command_run_on(const struct command *command, const char *path, json_t *request);
+/* Prints the error, and returns EXIT_TROUBLE. */
+enum exit_code command_fail(const struct error *error);
 /* Runs a query, and says why if it fails. */
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request);
 /* Prints the answer as JSON if that was asked for, else with `print` and then its notices.

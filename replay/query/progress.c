@@ -55,7 +55,7 @@ static void *report_while_busy(void *unused) {
 }
 
 static void start(void) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
     static char stack[1 << 16];
     pthread_t thread;
     /* A driver's compiler can run out of stack. */

@@ -1,12 +1,12 @@
 #include "core/remote/agent/job.h"
 #include "core/base/message.h"
+#include "core/base/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -31,57 +31,47 @@ static int open_terminal(int *program_end) {
     return tcsetattr(*program_end, TCSANOW, &settings) == 0 ? terminal : -1;
 }
 
-static _Noreturn void become_program(const char *path, char **words, int terminal,
-                                     const int streams[3]) {
+static void take_terminal(void *terminal) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     setsid();
-    ioctl(terminal, TIOCSCTTY, 0);
-    for (int fd = 0; fd < 3; fd++)
-        dup2(streams[fd], fd);
-    execv(path, words);
-    message("cannot run %s: %s.", path, strerror(errno));
-    _exit(EXIT_TROUBLE);
-}
-
-/* A signal that came before the program had its terminal would be lost. */
-static void await_exec(int witness[2]) {
-    char nothing;
-    close(witness[1]);
-    while (read(witness[0], &nothing, 1) < 0 && errno == EINTR)
-        continue;
-    close(witness[0]);
+    ioctl(*(int *)terminal, TIOCSCTTY, 0);
 }
 
 bool job_start(struct job *job, struct agent *agent, const char *program, char **words,
                struct spool *spool) {
     char path[PATH_MAX + 64];
-    int input[2], output[2], errors[2], witness[2], program_end = -1;
+    int input[2], output[2], errors[2], program_end = -1;
     *job = (struct job){
         .agent = agent, .status = -1, .terminal = open_terminal(&program_end), .spool = spool};
     if (job->terminal < 0 || pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
-        pipe2(errors, O_CLOEXEC) != 0 || pipe2(witness, O_CLOEXEC) != 0 ||
-        (job->pid = fork()) < 0) {
+        pipe2(errors, O_CLOEXEC) != 0) {
         message("cannot start %s: %s.", program, strerror(errno));
         return false;
     }
     bool reads_terminal = strchr(agent->streams, STREAMS_INPUT_IS_TERMINAL);
-    if (job->pid == 0) {
-        int out = strchr(agent->streams, STREAMS_OUTPUT_IS_TERMINAL) ? program_end : output[1];
-        snprintf(path, sizeof path, "%s/bin/%s", agent->installation, program);
-        words[0] = (char *)agent->name;
-        become_program(path, words, program_end,
-                       (int[]){reads_terminal ? program_end : input[0], out,
-                               strchr(agent->streams, STREAMS_ARE_MERGED) ? out : errors[1]});
+    int out = strchr(agent->streams, STREAMS_OUTPUT_IS_TERMINAL) ? program_end : output[1];
+    struct process_setup setup = {reads_terminal ? program_end : input[0], out,
+                                  strchr(agent->streams, STREAMS_ARE_MERGED) ? out : errors[1],
+                                  .prepare = take_terminal, .data = &program_end};
+    struct error error;
+    char *first_word = words[0];
+    snprintf(path, sizeof path, "%s/bin/%s", agent->installation, program);
+    words[0] = (char *)agent->name;
+    /* This returns once the program has its terminal, so no signal for it is lost. */
+    job->pid = process_start_as(path, (const char *const *)words, &setup, &error);
+    words[0] = first_word;
+    if (job->pid < 0) {
+        message("%s", error.text);
+        return false;
     }
     /* `program_end` stays open, since a terminal that nobody holds reads as an error. */
     close(input[0]);
     close(output[1]);
     close(errors[1]);
-    await_exec(witness);
     job->input = reads_terminal ? job->terminal : input[1];
     job->output = output[0];
     job->errors = errors[0];
@@ -165,9 +155,9 @@ void job_wait(struct job *job) {
         end_input(job);
     if (reads)
         pass_outputs(job);
-    if (!is_running || waitpid(job->pid, &status, WNOHANG) != job->pid)
+    if (!is_running || !process_wait_for(job->pid, 0, &status))
         return;
-    job->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    job->status = process_shell_status(status);
     for (int i = 0; i < LAST_READS && pass_outputs(job); i++)
         continue;
 }

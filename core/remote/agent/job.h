@@ -16,7 +16,7 @@ struct job {
     long long stalled_since; /* when the link was last seen to be full, or 0 */
 };
 
-/* Runs bin/PROGRAM in the current folder. `words[0]` is overwritten. Says why if it fails. */
+/* Runs bin/PROGRAM in the current folder. `words[0]` is not used. Says why if it fails. */
 bool job_start(struct job *job, struct agent *agent, const char *program, char **words,
                struct spool *spool);
 /* Waits a moment at most, and moves the streams along. */

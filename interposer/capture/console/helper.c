@@ -1,4 +1,5 @@
 #include "core/api/gl.h"
+#include "core/base/process.h"
 #include "interposer/capture/console/parts.h"
 #include <dirent.h>
 #include <errno.h>
@@ -6,7 +7,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static void close_others(const int *kept, size_t count) {
@@ -26,20 +26,16 @@ static void close_others(const int *kept, size_t count) {
 int helper_fork(const char *name, const int *kept, size_t count) {
     static const int ignored[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
                                   SIGUSR2, SIGTSTP, SIGTTIN, SIGTTOU};
-    int status = 0;
-    pid_t middle = fork();
-    if (middle != 0) {
-        /* With SIGCHLD ignored this waits too, but learns no status. */
-        if (middle > 0)
-            waitpid(middle, &status, 0);
-        return middle < 0 || status ? -1 : 1;
-    }
+    pid_t middle = process_fork(&(struct process_setup){0}, NULL);
+    /* With SIGCHLD ignored this waits too, but learns no status. */
+    if (middle)
+        return middle < 0 || process_wait(middle) ? -1 : 1;
     for (size_t i = 0; i < COUNT_OF(ignored); i++)
         signal(ignored[i], SIG_IGN);
     /* Its own name keeps it out of the way of killall jgfx-capture. */
     prctl(PR_SET_NAME, name);
     close_others(kept, count);
-    pid_t helper = fork();
+    pid_t helper = process_fork(&(struct process_setup){0}, NULL);
     if (helper != 0)
         _exit(helper < 0);
     return 0;

@@ -1,13 +1,12 @@
 /* jgfx doctor: finds out what this machine can do by trying it. */
+#include "core/base/process.h"
 #include "core/remote/bundle.h"
 #include "replay/cli/command.h"
 #include "replay/cli/commands/doctor_round_trip.h"
 #include "version.h"
 #include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define INSTALL_DRIVER                                                                             \
@@ -42,23 +41,16 @@ static void report(struct examination *examination, const char *check, const cha
 /* Runs a command, whose messages pass through unless it `is_quiet`. Gives what it printed if that
  * is JSON, else JSON's null, or NULL if it failed. */
 static json_t *run(const char *const *words, bool is_quiet) {
-    posix_spawn_file_actions_t actions;
     FILE *output = tmpfile();
-    pid_t pid;
-    int status = -1;
     if (!output)
         return NULL;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-    if (is_quiet)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    if (posix_spawnp(&pid, words[0], &actions, NULL, (char *const *)words, environ) == 0)
-        waitpid(pid, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
+    struct process_setup setup = {.output = fileno(output),
+                                  .errors = is_quiet ? PROCESS_NOWHERE : 0};
+    bool has_passed = process_run(words, &setup, NULL);
     rewind(output);
-    json_t *answer = status == 0 ? json_loadf(output, 0, NULL) : NULL;
+    json_t *answer = has_passed ? json_loadf(output, 0, NULL) : NULL;
     fclose(output);
-    return answer || status != 0 ? answer : json_null();
+    return answer || !has_passed ? answer : json_null();
 }
 
 static bool succeeds(const char *const *words, bool is_quiet) {

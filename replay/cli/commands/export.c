@@ -21,12 +21,12 @@ static enum exit_code run_export(struct workspace *workspace, json_t *request) {
         message("export-c needs a folder to make, as in --output repro.");
         return EXIT_TROUBLE;
     }
-    if (!whole_folder_begin(output))
-        return EXIT_TROUBLE;
+    if (!whole_folder_begin(output, &workspace->error))
+        return command_fail(&workspace->error);
     json_t *answer = export_write(workspace->capture);
-    if (!whole_folder_end()) {
+    if (!whole_folder_end(&workspace->error)) {
         json_decref(answer);
-        return EXIT_TROUBLE;
+        return command_fail(&workspace->error);
     }
     json_object_set_new(answer, "output", describe_text(output));
     json_object_set_new(answer, "notices", query_notices(workspace));

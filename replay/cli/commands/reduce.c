@@ -1,13 +1,19 @@
 /* jgfx reduce: learns from the original what the problem looks like, and reports the result. */
 #include "core/base/message.h"
+#include "replay/cli/command.h"
+#include "replay/cli/commands/print_product.h"
 #include "replay/query/describe.h"
 #include "replay/output/rewrite/reduce.h"
 #include <ctype.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 /* A trial that takes this much longer than the original has hung. */
 #define PATIENCE_FACTOR 10
 #define PATIENCE_SECONDS 20
+/* Between lines of progress, where they do not overwrite each other. */
+#define REPORT_SECONDS 2
 #define MAX_LISTED_DRAWS 20
 
 static const char *const goals[] = {"pixels", "error", "finding", "crash", "test"};
@@ -142,6 +148,20 @@ static json_t *describe(const struct reduction *reduction, const char *goal) {
     return answer;
 }
 
+static void show_progress(const struct reduction *reduction) {
+    static time_t next_report;
+    bool is_terminal = isatty(STDERR_FILENO);
+    if (!is_terminal && time(NULL) < next_report)
+        return;
+    next_report = time(NULL) + REPORT_SECONDS;
+    json_t *answer = product_describe(reduction->product, &reduction->best);
+    fprintf(stderr, "%sjgfx: after trial %u: ", is_terminal ? "\r" : "", reduction->trials->count);
+    product_print_amounts(stderr, json_object_get(answer, "after"));
+    fputs(is_terminal ? "\033[K" : "\n", stderr);
+    fflush(stderr);
+    json_decref(answer);
+}
+
 static void print_reduction(json_t *answer) {
     const json_t *draw, *at = json_object_get(answer, "at");
     size_t count = json_array_size(json_object_get(answer, "kept_draws"));
@@ -169,21 +189,24 @@ static enum exit_code run(struct workspace *workspace, json_t *request) {
     struct graph graph = {0};
     struct trials trials = {0};
     struct product product;
-    struct reduction reduction = {&graph, &trials, .product = &product};
+    struct reduction reduction = {&graph, &trials, .product = &product,
+                                  .on_progress = show_progress};
+    struct error error = {""};
     json_t *answer = NULL;
     bool is_ready = goal && make_question(&reduction, workspace, request, goal);
     if (is_ready && !graph_build(&graph, workspace->capture)) {
-        message("out of memory.");
-    } else if (is_ready && trials_init(&trials) &&
-               product_init(&product, workspace->capture, request, "reduced")) {
+        error_set(&error, "out of memory.");
+    } else if (is_ready && trials_init(&trials, &error) &&
+               product_init(&product, workspace->capture, request, "reduced", &error)) {
         trials.timeout = (double)field_integer(request, "timeout");
         is_ready = learn(&reduction, field_is_true(request, "crash"));
         if (!field_integer(request, "timeout"))
             trials.timeout = PATIENCE_FACTOR * trials.latest_seconds + PATIENCE_SECONDS;
-        if (is_ready && reduce(&reduction))
+        if (is_ready && reduce(&reduction, &error))
             answer = describe(&reduction, goal);
     }
-    enum exit_code code = command_show(request, answer, print_reduction);
+    enum exit_code code = error_is_set(&error) ? command_fail(&error)
+                                               : command_show(request, answer, print_reduction);
     trials_finish(&trials);
     selection_finish(&reduction.best);
     json_decref(reduction.question);

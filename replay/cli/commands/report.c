@@ -68,23 +68,21 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
         message("report needs a file to write, as in --output bug.zip.");
         return EXIT_TROUBLE;
     }
-    FILE *out = parse_bookmarks(request) && (!at || command_parse_pixel(at, request))
-                    ? whole_file_open(field_text(request, "output"))
-                    : NULL;
-    if (!out)
+    if (!parse_bookmarks(request) || (at && !command_parse_pixel(at, request)))
         return EXIT_TROUBLE;
+    FILE *out = whole_file_open(field_text(request, "output"), &workspace->error);
+    if (!out)
+        return command_fail(&workspace->error);
     workspace->request = request;
     json_t *answer = report_make(workspace, out, shows_progress ? show_progress : NULL);
     fputs(shows_progress ? "\033[K" : "", stderr);
     fflush(stderr);
-    if (!answer) {
-        message("%s", workspace->error.text);
+    if (!answer)
         whole_file_discard(out);
-    } else if (whole_file_keep(out)) {
+    else if (whole_file_keep(out, &workspace->error))
         return command_show(request, answer, print_report);
-    }
     json_decref(answer);
-    return EXIT_TROUBLE;
+    return command_fail(&workspace->error);
 }
 
 const struct command report_command = {

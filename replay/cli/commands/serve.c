@@ -1,5 +1,6 @@
 /* jgfx serve: answers queries on standard input and output. docs/protocol.md describes it. */
 #include "core/base/message.h"
+#include "core/protocol/server.h"
 #include "replay/cli/command.h"
 #include "replay/query/progress.h"
 #include "replay/query/describe.h"
@@ -7,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PROTOCOL_VERSION 1
 #define MAX_REQUEST (1 << 20)
 
 static bool send(FILE *out, json_t *reply, const struct bytes *payload) {

@@ -200,18 +200,16 @@ static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
         return EXIT_TROUBLE;
     }
     struct trace trace = {.capture = workspace->capture,
-                          .out = whole_file_open(field_text(request, "output"))};
+                          .out = whole_file_open(field_text(request, "output"), &workspace->error)};
     if (!trace.out)
-        return EXIT_TROUBLE;
+        return command_fail(&workspace->error);
     json_t *answer = write_trace(workspace, &trace, request);
-    if (!answer || (trace.has_failed && !ferror(trace.out))) {
-        message("%s", workspace->error.text);
+    if (!answer || (trace.has_failed && !ferror(trace.out)))
         whole_file_discard(trace.out);
-    } else if (whole_file_keep(trace.out)) {
+    else if (whole_file_keep(trace.out, &workspace->error))
         return command_show(request, answer, print_summary);
-    }
     json_decref(answer);
-    return EXIT_TROUBLE;
+    return command_fail(&workspace->error);
 }
 
 const struct command trace_command = {

@@ -1,6 +1,8 @@
 /* jgfx trim. */
 #include "core/base/frame_list.h"
 #include "core/base/message.h"
+#include "replay/cli/command.h"
+#include "replay/cli/commands/print_product.h"
 #include "replay/output/rewrite/product.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/trim.h"
@@ -46,13 +48,13 @@ static void print_trim(json_t *answer) {
 }
 
 static json_t *trim(const struct graph *graph, struct selection *selection, struct trials *trials,
-                    struct product *product) {
+                    struct product *product, struct error *error) {
     struct redaction *redaction = selection->redaction;
     json_t *answer = NULL;
     selection->redaction = NULL;
-    json_t *choice = trim_choose(graph, selection, trials);
+    json_t *choice = trim_choose(graph, selection, trials, error);
     selection->redaction = redaction;
-    if (choice && !trials_interruption && product_write(product, selection)) {
+    if (choice && !trials_interruption && product_write(product, selection, error)) {
         answer = product_describe(product, selection);
         json_object_update(answer, choice);
         if (redaction)
@@ -69,19 +71,22 @@ static enum exit_code run(struct workspace *workspace, json_t *request) {
     struct redaction redaction = {0};
     struct trials trials = {0};
     struct product product;
+    struct error error = {""};
     json_t *answer = NULL;
     if (!graph_build(&graph, workspace->capture) ||
         !selection_init(&selection, workspace->capture) ||
         (scope && !redaction_init(&redaction, &graph, redact_scope_named(scope)))) {
-        message("out of memory.");
-    } else if (select_frames(&selection, field_text(request, "frames")) && trials_init(&trials) &&
-               product_init(&product, workspace->capture, request,
-                            scope ? "redacted" : "trimmed")) {
+        error_set(&error, "out of memory.");
+    } else if (select_frames(&selection, field_text(request, "frames")) &&
+               trials_init(&trials, &error) &&
+               product_init(&product, workspace->capture, request, scope ? "redacted" : "trimmed",
+                            &error)) {
         selection.redaction = scope ? &redaction : NULL;
         trials.timeout = (double)field_integer(request, "timeout");
-        answer = trim(&graph, &selection, &trials, &product);
+        answer = trim(&graph, &selection, &trials, &product, &error);
     }
-    enum exit_code code = command_show(request, answer, print_trim);
+    enum exit_code code =
+        error_is_set(&error) ? command_fail(&error) : command_show(request, answer, print_trim);
     trials_finish(&trials);
     redaction_finish(&redaction);
     selection_finish(&selection);

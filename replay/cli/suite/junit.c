@@ -34,32 +34,32 @@ static void put_printed(FILE *out, const char *tag, const struct bytes *text) {
     fprintf(out, "</%s>\n", tag);
 }
 
-static void put_case(FILE *out, const struct trial *trial) {
-    const char *tag = trial->outcome == OUTCOME_UNUSABLE ? "error" : "failure";
+static void put_case(FILE *out, const struct suite_case *tried) {
+    const char *tag = tried->outcome == OUTCOME_UNUSABLE ? "error" : "failure";
     fputs("    <testcase classname=\"jgfx.replay\" name=\"", out);
-    put_text(out, trial->path, strlen(trial->path), true);
-    fprintf(out, "\" time=\"%.3f\">\n", trial->seconds);
-    if (trial->outcome != OUTCOME_PASSED) {
-        fprintf(out, "      <%s type=\"%s\" message=\"", tag, outcome_name(trial->outcome));
-        put_text(out, trial->message, strlen(trial->message), true);
+    put_text(out, tried->path, strlen(tried->path), true);
+    fprintf(out, "\" time=\"%.3f\">\n", tried->seconds);
+    if (tried->outcome != OUTCOME_PASSED) {
+        fprintf(out, "      <%s type=\"%s\" message=\"", tag, outcome_name(tried->outcome));
+        put_text(out, tried->error.text, strlen(tried->error.text), true);
         /* Some CI systems show only the attribute, and others only the text. */
         fputs("\">", out);
-        put_text(out, trial->message, strlen(trial->message), false);
+        put_text(out, tried->error.text, strlen(tried->error.text), false);
         fprintf(out, "</%s>\n", tag);
     }
-    put_printed(out, "system-out", &trial->output);
-    put_printed(out, "system-err", &trial->errors);
+    put_printed(out, "system-out", &tried->output);
+    put_printed(out, "system-err", &tried->errors);
     fputs("    </testcase>\n", out);
 }
 
-void junit_write(FILE *out, const struct trial *trials, size_t count) {
+void junit_write(FILE *out, const struct suite_case *cases, size_t count) {
     size_t failures = 0, errors = 0;
     double seconds = 0;
     char totals[160];
     for (size_t i = 0; i < count; i++) {
-        errors += trials[i].outcome == OUTCOME_UNUSABLE;
-        failures += trials[i].outcome != OUTCOME_UNUSABLE && trials[i].outcome != OUTCOME_PASSED;
-        seconds += trials[i].seconds;
+        errors += cases[i].outcome == OUTCOME_UNUSABLE;
+        failures += cases[i].outcome != OUTCOME_UNUSABLE && cases[i].outcome != OUTCOME_PASSED;
+        seconds += cases[i].seconds;
     }
     snprintf(totals, sizeof totals, "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\"",
              count, failures, errors, seconds);
@@ -68,6 +68,6 @@ void junit_write(FILE *out, const struct trial *trials, size_t count) {
             "replay\" %s>\n",
             totals, totals);
     for (size_t i = 0; i < count; i++)
-        put_case(out, &trials[i]);
+        put_case(out, &cases[i]);
     fputs("  </testsuite>\n</testsuites>\n", out);
 }

@@ -1,5 +1,5 @@
 /* Trials as JUnit XML, which CI systems show. */
 #pragma once
-#include "replay/cli/suite/trial.h"
+#include "replay/cli/suite/case.h"
 
-void junit_write(FILE *out, const struct trial *trials, size_t count);
+void junit_write(FILE *out, const struct suite_case *cases, size_t count);

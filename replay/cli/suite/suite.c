@@ -54,28 +54,28 @@ static void print_path(const char *before, const char *path, const char *after) 
     fflush(stdout);
 }
 
-static void print_trial(const struct trial *trial, bool is_json) {
-    if (!is_json && trial->output.size)
-        fwrite(trial->output.data, 1, trial->output.size, stdout);
+static void print_case(const struct suite_case *tried, bool is_json) {
+    if (!is_json && tried->output.size)
+        fwrite(tried->output.data, 1, tried->output.size, stdout);
     fflush(stdout);
     /* JSON holds the notices, which are all that a replay that reached its end says here. */
-    if (trial->errors.size && (!is_json || trial->outcome > OUTCOME_DIFFERS))
-        fwrite(trial->errors.data, 1, trial->errors.size, stderr);
-    if (trial->outcome > OUTCOME_DIFFERS &&
-        (trial->outcome != OUTCOME_UNUSABLE || !trial->errors.size))
-        message("%s: %s", trial->path, trial->message);
+    if (tried->errors.size && (!is_json || tried->outcome > OUTCOME_DIFFERS))
+        fwrite(tried->errors.data, 1, tried->errors.size, stderr);
+    if (tried->outcome > OUTCOME_DIFFERS &&
+        (tried->outcome != OUTCOME_UNUSABLE || !tried->errors.size))
+        message("%s: %s", tried->path, tried->error.text);
 }
 
-static void print_summary(const struct trial *trials, size_t count, const json_t *request) {
+static void print_summary(const struct suite_case *cases, size_t count, const json_t *request) {
     json_t *captures = json_array();
     size_t passed = 0;
-    for (const struct trial *trial = trials; trial < trials + count; trial++) {
-        passed += trial->outcome == OUTCOME_PASSED;
-        json_array_append_new(captures,
-                              json_pack("{s:o,s:s,s:o,s:O?}", "file", describe_text(trial->path),
-                                        "outcome", outcome_name(trial->outcome), "message",
-                                        describe_text(*trial->message ? trial->message : NULL),
-                                        "replay", trial->answer));
+    for (const struct suite_case *tried = cases; tried < cases + count; tried++) {
+        passed += tried->outcome == OUTCOME_PASSED;
+        json_array_append_new(
+            captures, json_pack("{s:o,s:s,s:o,s:O?}", "file", describe_text(tried->path), "outcome",
+                                outcome_name(tried->outcome), "message",
+                                describe_text(*tried->error.text ? tried->error.text : NULL),
+                                "replay", tried->answer));
     }
     json_t *answer = json_pack("{s:I,s:I,s:o}", "passed", (json_int_t)passed, "failed",
                                (json_int_t)(count - passed), "captures", captures);
@@ -85,41 +85,41 @@ static void print_summary(const struct trial *trials, size_t count, const json_t
     } else {
         printf("\n%zu of %zu captures %s.\n", passed, count,
                field_is_true(request, "check") ? "passed" : "replayed");
-        for (const struct trial *trial = trials; trial < trials + count; trial++) {
-            if (trial->outcome == OUTCOME_PASSED)
+        for (const struct suite_case *tried = cases; tried < cases + count; tried++) {
+            if (tried->outcome == OUTCOME_PASSED)
                 continue;
-            printf("  %-9s", outcome_name(trial->outcome));
-            print_path("", trial->path, "\n");
+            printf("  %-9s", outcome_name(tried->outcome));
+            print_path("", tried->path, "\n");
         }
     }
     json_decref(answer);
 }
 
-static enum exit_code run_trials(struct trial *trials, size_t count, json_t *request,
-                                 suite_replay replay) {
+static enum exit_code run_cases(struct suite_case *cases, size_t count, json_t *request,
+                                suite_replay replay) {
     json_t *taken_names = json_object();
     bool is_json = field_is_true(request, "json");
     enum exit_code worst = EXIT_FINE;
     for (size_t i = 0; i < count; i++) {
-        struct trial *trial = &trials[i];
-        trial->path = json_string_value(json_array_get(json_object_get(request, "files"), i));
+        struct suite_case *tried = &cases[i];
+        tried->path = json_string_value(json_array_get(json_object_get(request, "files"), i));
         json_t *own =
-            count > 1 ? request_for(request, trial->path, taken_names) : json_incref(request);
+            count > 1 ? request_for(request, tried->path, taken_names) : json_incref(request);
         if (count > 1 && !is_json)
-            print_path(i ? "\n" : "", trial->path, ":\n");
-        trial_run(trial, own, replay);
-        print_trial(trial, is_json);
+            print_path(i ? "\n" : "", tried->path, ":\n");
+        suite_case_run(tried, own, replay);
+        print_case(tried, is_json);
         json_decref(own);
-        enum exit_code code = trial->outcome == OUTCOME_PASSED     ? EXIT_FINE
-                              : trial->outcome == OUTCOME_UNUSABLE ? EXIT_TROUBLE
+        enum exit_code code = tried->outcome == OUTCOME_PASSED     ? EXIT_FINE
+                              : tried->outcome == OUTCOME_UNUSABLE ? EXIT_TROUBLE
                                                                    : EXIT_DIFFERENCE;
         worst = code > worst ? code : worst;
     }
     json_decref(taken_names);
     if (count > 1)
-        print_summary(trials, count, request);
+        print_summary(cases, count, request);
     else if (is_json)
-        command_show(request, json_incref(trials->answer), NULL);
+        command_show(request, json_incref(cases->answer), NULL);
     return worst;
 }
 
@@ -127,6 +127,7 @@ enum exit_code suite_run(json_t *request, suite_replay replay) {
     const char *report = field_text(request, "junit");
     size_t count = json_array_size(json_object_get(request, "files"));
     FILE *junit = NULL;
+    struct error error;
     if (field_text(request, "on")) {
         message("--on takes one capture, without --junit or --timeout. Run jgfx on that machine "
                 "instead.");
@@ -137,25 +138,25 @@ enum exit_code suite_run(json_t *request, suite_replay replay) {
                 report);
         return EXIT_TROUBLE;
     }
-    if (report && !(junit = whole_file_open(report)))
-        return EXIT_TROUBLE;
+    if (report && !(junit = whole_file_open(report, &error)))
+        return command_fail(&error);
     if (report)
         json_object_set_new(request, "check", json_true());
-    struct trial *trials = calloc(count, sizeof *trials);
-    if (!trials) {
+    struct suite_case *cases = calloc(count, sizeof *cases);
+    if (!cases) {
         message("there is not enough memory for %zu captures.", count);
         if (junit)
             whole_file_discard(junit);
         return EXIT_TROUBLE;
     }
-    enum exit_code code = run_trials(trials, count, request, replay);
+    enum exit_code code = run_cases(cases, count, request, replay);
     if (junit) {
         fflush(stdout);
-        junit_write(junit, trials, count);
-        code = whole_file_keep(junit) ? code : EXIT_TROUBLE;
+        junit_write(junit, cases, count);
+        code = whole_file_keep(junit, &error) ? code : command_fail(&error);
     }
     for (size_t i = 0; i < count; i++)
-        trial_finish(&trials[i]);
-    free(trials);
+        suite_case_finish(&cases[i]);
+    free(cases);
     return code;
 }

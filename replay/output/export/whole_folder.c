@@ -1,5 +1,4 @@
 #include "replay/output/export/whole_folder.h"
-#include "core/base/message.h"
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
@@ -48,15 +47,13 @@ static const char *find_obstacle(void) {
                                                                        : NULL;
 }
 
-bool whole_folder_begin(const char *path) {
+bool whole_folder_begin(const char *path, struct error *error) {
     char copy[PATH_MAX];
     output.given = path;
     bool exists = realpath(path, output.path);
     const char *obstacle = exists ? find_obstacle() : NULL;
-    if (obstacle) {
-        message("%s %s, and was left as it is; name a new folder.", path, obstacle);
-        return false;
-    }
+    if (obstacle)
+        return error_set(error, "%s %s, and was left as it is; name a new folder.", path, obstacle);
     if (exists || errno == ENOENT) {
         if (!exists)
             snprintf(output.path, sizeof output.path, "%s", path);
@@ -66,8 +63,7 @@ bool whole_folder_begin(const char *path) {
         if (mkdir(output.draft, 0777) == 0)
             return true;
     }
-    message("cannot make the folder %s: %s.", path, strerror(errno));
-    return false;
+    return error_set(error, "cannot make the folder %s: %s.", path, strerror(errno));
 }
 
 void whole_folder_fail(int error) {
@@ -109,7 +105,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-bool whole_folder_end(void) {
+bool whole_folder_end(struct error *error) {
     /* This replaces an empty folder, and no other. */
     if (!whole_folder_is_lost() && rename(output.draft, output.path) == 0)
         return true;
@@ -119,6 +115,5 @@ bool whole_folder_end(void) {
         signal(output.signal_number, SIG_DFL);
         raise(output.signal_number);
     }
-    message("cannot write %s: %s.", output.given, strerror(output.error));
-    return false;
+    return error_set(error, "cannot write %s: %s.", output.given, strerror(output.error));
 }

@@ -1,10 +1,10 @@
 /* An output folder that appears whole or not at all. One at a time. */
 #pragma once
-#include <stdbool.h>
+#include "core/base/error.h"
 #include <stdio.h>
 
-/* Says why if it fails, as it does for anything but a new or an empty folder. */
-bool whole_folder_begin(const char *path);
+/* Fails for anything but a new or an empty folder. */
+bool whole_folder_begin(const char *path, struct error *error);
 /* `name` may hold slashes. NULL on failure. */
 FILE *whole_folder_open(const char *name);
 /* Takes NULL. */
@@ -14,5 +14,5 @@ void whole_folder_write(FILE *file, const void *data, size_t size);
 void whole_folder_fail(int error);
 /* True after a failure or a signal: go on to `whole_folder_end`. */
 bool whole_folder_is_lost(void);
-/* Gives the folder its name; or removes it, and says why or dies of the signal. */
-bool whole_folder_end(void);
+/* Gives the folder its name; or removes it, and fails or dies of the signal. */
+bool whole_folder_end(struct error *error);

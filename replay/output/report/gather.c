@@ -1,24 +1,27 @@
 /* Gets from replay all that it can give. A call that crashes the driver is left out. */
+#include "core/protocol/server.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/output/report/report.h"
-#include "replay/output/report/server.h"
 
 #define DEFAULT_PATIENCE 60
-#define MAX_PATIENCE 86400
+/* Between calls there is less to tell slow work from none. */
+#define IDLE_PATIENCE_FACTOR 10
 /* Each costs another replay, and a bad shader crashes every draw that uses it. */
 #define MAX_SKIPPED 3
 #define PROFILE_ROUNDS 3
 
 struct gathering {
     struct server server;
+    struct error error; /* of the latest failure */
     json_t *facts, *skipped;
     double from, to; /* the share of the whole that the present query is */
     void (*on_progress)(void);
 };
 
-static void note_progress(void *data, double done) {
+static void note_progress(void *data, const struct server_progress *progress) {
     struct gathering *gathering = data;
+    double done = progress->percent / 100.0;
     float whole = (float)(gathering->from + done * (gathering->to - gathering->from));
     if (whole > activity.done)
         activity.done = whole;
@@ -27,18 +30,21 @@ static void note_progress(void *data, double done) {
 }
 
 static void add_problem(struct gathering *gathering, const char *consequence) {
-    json_int_t call = gathering->server.process ? -1 : gathering->server.blamed_call;
-    json_array_append_new(
-        json_object_get(gathering->facts, "problems"),
-        json_pack("{s:o,s:o?,s:s}", "cause", describe_text(gathering->server.problem), "call",
-                  call < 0 ? NULL : json_integer(call), "consequence", consequence));
+    json_int_t call = gathering->server.process ? -1 : gathering->server.ending.blamed_call;
+    size_t length = strlen(gathering->error.text);
+    if (length && gathering->error.text[length - 1] == '.')
+        gathering->error.text[length - 1] = '\0';
+    json_array_append_new(json_object_get(gathering->facts, "problems"),
+                          json_pack("{s:o,s:o?,s:s}", "cause", describe_text(gathering->error.text),
+                                    "call", call < 0 ? NULL : json_integer(call), "consequence",
+                                    consequence));
 }
 
 static bool send_edits(struct gathering *gathering, bool is_careful) {
     json_t *answer = server_ask(&gathering->server,
                                 json_pack("{s:s,s:O,s:b}", "query", "edits", "skip",
                                           gathering->skipped, "careful", is_careful),
-                                NULL);
+                                NULL, &gathering->error);
     json_decref(answer);
     return answer;
 }
@@ -52,22 +58,22 @@ static bool gather_steps(struct gathering *gathering, json_int_t picture_size,
         json_t *answer = server_ask(&gathering->server,
                                     json_pack("{s:s,s:I,s:I}", "query", "steps", "picture_size",
                                               picture_size, "last_call", last_call),
-                                    records);
+                                    records, &gathering->error);
         if (answer) {
             json_object_set_new(gathering->facts, "steps", answer);
             return last_call == NO_CALL;
         }
         records->size = 0;
-        if (!server->process && server->blamed_call >= 0 && last_call == NO_CALL) {
-            json_array_append_new(gathering->skipped, json_integer(server->blamed_call));
-            if (server->has_hung || json_array_size(gathering->skipped) == MAX_SKIPPED)
-                last_call = server->blamed_call;
+        if (!server->process && server->ending.blamed_call >= 0 && last_call == NO_CALL) {
+            json_array_append_new(gathering->skipped, json_integer(server->ending.blamed_call));
+            if (server->ending.has_hung || json_array_size(gathering->skipped) == MAX_SKIPPED)
+                last_call = server->ending.blamed_call;
             add_problem(gathering,
                         last_call == NO_CALL
                             ? "That call was left out of the replay, so later pictures lack it."
                             : "The replay stops there, without that call, and there are no "
                               "findings or replay times.");
-        } else if (picture_size && !server->has_hung) {
+        } else if (picture_size && !server->ending.has_hung) {
             picture_size = 0;
             add_problem(gathering, "The replay was run again without pictures.");
         } else {
@@ -85,7 +91,8 @@ static void gather_answer(struct gathering *gathering, const char *query, double
     json_t *answer =
         send_edits(gathering, false)
             ? server_ask(&gathering->server,
-                         json_pack("{s:s,s:i}", "query", query, "rounds", PROFILE_ROUNDS), NULL)
+                         json_pack("{s:s,s:i}", "query", query, "rounds", PROFILE_ROUNDS), NULL,
+                         &gathering->error)
             : NULL;
     if (answer)
         json_object_set_new(gathering->facts, query, answer);
@@ -96,18 +103,18 @@ static void gather_answer(struct gathering *gathering, const char *query, double
 void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records,
                    void (*on_progress)(void)) {
     const json_t *size = json_object_get(request, "picture_size");
-    json_int_t patience = field_integer(request, "patience");
-    struct gathering gathering = {.server = {.path = path,
-                                             .host = field_text(request, "host"),
-                                             .patience = !patience ? DEFAULT_PATIENCE
-                                                         : patience < MAX_PATIENCE ? (int)patience
-                                                                                   : MAX_PATIENCE,
-                                             .on_progress = note_progress,
-                                             .data = &gathering},
-                                  .facts = facts,
-                                  .skipped = json_array(),
-                                  .to = 0.7,
-                                  .on_progress = on_progress};
+    double patience =
+        field_integer(request, "patience") ? field_number(request, "patience") : DEFAULT_PATIENCE;
+    char program[PATH_MAX];
+    process_own_path(program);
+    struct gathering gathering = {
+        .server.setup = {program, path, field_text(request, "host"), .patience = patience,
+                         .idle_patience = patience * IDLE_PATIENCE_FACTOR,
+                         .on_progress = note_progress, .data = &gathering},
+        .facts = facts,
+        .skipped = json_array(),
+        .to = 0.7,
+        .on_progress = on_progress};
     if (gather_steps(&gathering, size ? json_integer_value(size) : REPORT_PICTURE_SIZE, records)) {
         /* A verdict on an edited replay would say nothing about the capture. */
         if (!json_array_size(gathering.skipped))

@@ -1,6 +1,5 @@
 #include "replay/output/report/report.h"
 #include "core/base/whole_file.h"
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,15 +15,14 @@ static json_t *query_report(struct workspace *workspace) {
         return query_fail(workspace, "\"output\" must name the zip to write.");
     if (is_same_file(path, workspace->capture->path))
         return query_fail(workspace, "%s is the capture itself; choose another name.", path);
-    FILE *out = whole_file_open(path);
+    FILE *out = whole_file_open(path, &workspace->error);
     json_t *answer = out ? report_make(workspace, out, NULL) : NULL;
     if (out && !answer) {
         whole_file_discard(out);
         return NULL;
     }
-    if (out && whole_file_keep(out))
+    if (out && whole_file_keep(out, &workspace->error))
         return answer;
-    query_fail(workspace, "cannot write %s: %s.", path, strerror(errno));
     json_decref(answer);
     return NULL;
 }

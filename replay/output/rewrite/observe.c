@@ -1,5 +1,6 @@
 /* What a trial looks for in a replay. This runs in the worker. */
 #include "core/base/hash.h"
+#include "replay/query/progress.h"
 #include "replay/query/query.h"
 #include "replay/query/describe.h"
 #include "replay/output/rewrite/outputs.h"
@@ -177,7 +178,7 @@ static json_t *list_notices(struct player *player) {
     return messages;
 }
 
-json_t *observe(const char *path, json_t *question) {
+json_t *observe(const char *path, json_t *question, int progress_fd) {
     static const struct {
         const char *name;
         json_t *(*see)(struct workspace *workspace, json_t *question);
@@ -189,6 +190,7 @@ json_t *observe(const char *path, json_t *question) {
     struct workspace workspace = {.request = question};
     json_t *sighting = NULL;
     workspace.capture = capture_open(path, &workspace.error);
+    progress_begin(workspace.capture, progress_fd);
     for (size_t i = 0; workspace.capture && i < COUNT_OF(ways); i++) {
         if (strcmp(ways[i].name, field_text(question, "seeks")) == 0 && query_player(&workspace))
             sighting = ways[i].see(&workspace, question);
@@ -197,6 +199,10 @@ json_t *observe(const char *path, json_t *question) {
         json_object_set_new(sighting, "notices", list_notices(workspace.player));
     else
         sighting = json_pack("{s:o}", "problem", describe_text(workspace.error.text));
+    /* A crash as the contexts go must be reported too, so that no call is blamed for it. */
+    if (workspace.player)
+        player_reset(workspace.player);
+    progress_end();
     workspace_finish(&workspace);
     return sighting;
 }

@@ -1,49 +1,44 @@
 #include "replay/output/rewrite/product.h"
-#include "core/base/message.h"
 #include "replay/query/describe.h"
 #include "core/base/whole_file.h"
 #include <string.h>
 #include <sys/stat.h>
 
 bool product_init(struct product *product, const struct capture *capture, const json_t *request,
-                  const char *word) {
+                  const char *word, struct error *error) {
     const char *given = field_text(request, "output"), *name = basename(capture->path),
                *dot = strrchr(name, '.');
     int stem = (int)strnlen(name, 200);
     struct stat status;
     if (dot && dot > name && dot - name < stem)
         stem = (int)(dot - name);
-    if (given && strlen(given) >= sizeof product->path) {
-        message("the path after --output is too long.");
-        return false;
-    }
+    if (given && strlen(given) >= sizeof product->path)
+        return error_set(error, "the path after --output is too long.");
     if (given)
         snprintf(product->path, sizeof product->path, "%s", given);
     else
         snprintf(product->path, sizeof product->path, "%.*s-%s.jgfx", stem, name, word);
     for (int number = 2; !given && lstat(product->path, &status) == 0; number++)
         snprintf(product->path, sizeof product->path, "%.*s-%s-%d.jgfx", stem, name, word, number);
-    if (stat(product->path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        message("%s is %s; --output takes the name of a file.", product->path,
+    if (stat(product->path, &status) == 0 && !S_ISREG(status.st_mode))
+        return error_set(error, "%s is %s; --output takes the name of a file.", product->path,
                 S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-        return false;
-    }
-    FILE *file = whole_file_open(product->path);
+    FILE *file = whole_file_open(product->path, error);
     if (file)
         whole_file_discard(file);
     return file;
 }
 
-bool product_write(struct product *product, const struct selection *selection) {
-    FILE *file = whole_file_open(product->path);
+bool product_write(struct product *product, const struct selection *selection,
+                   struct error *error) {
+    FILE *file = whole_file_open(product->path, error);
     if (!file)
         return false;
-    int error = rewrite_to_fd(selection, fileno(file), &product->size);
-    if (!error)
-        return whole_file_keep(file);
-    message("cannot write %s: %s.", product->path, strerror(error));
+    int number = rewrite_to_fd(selection, fileno(file), &product->size);
+    if (!number)
+        return whole_file_keep(file, error);
     whole_file_discard(file);
-    return false;
+    return error_set(error, "cannot write %s: %s.", product->path, strerror(number));
 }
 
 /* Calls that restore state count too: they are part of what a replay has to do. */
@@ -68,33 +63,4 @@ json_t *product_describe(const struct product *product, const struct selection *
     return json_pack("{s:o,s:o,s:o,s:o}", "output", describe_text(product->path), "frames", frames,
                      "before", describe_amounts(capture, NULL, capture->file_size), "after",
                      describe_amounts(capture, selection->calls, product->size));
-}
-
-void product_print_amounts(FILE *out, const json_t *amounts) {
-    double size = (double)field_integer(amounts, "bytes");
-    long long calls = field_integer(amounts, "calls"), draws = field_integer(amounts, "draws");
-    fprintf(out, "%.1f %s, %lld call%s, %lld draw%s", size / (size < 1e6 ? 1e3 : 1e6),
-            size < 1e6 ? "kB" : "MB", calls, calls == 1 ? "" : "s", draws, draws == 1 ? "" : "s");
-}
-
-void product_print(const json_t *answer) {
-    const json_t *frames = json_object_get(answer, "frames");
-    size_t count = json_array_size(frames);
-    show(answer, "wrote   {output}\n");
-    fputs(count == 1 ? "frame   " : "frames  ", stdout);
-    for (size_t first = 0, last; first < count; first = last + 1) {
-        json_int_t number = json_integer_value(json_array_get(frames, first));
-        for (last = first;
-             last + 1 < count && json_integer_value(json_array_get(frames, last + 1)) ==
-                                     number + (json_int_t)(last + 1 - first);)
-            last++;
-        printf("%s%lld", first ? ", " : "", (long long)number);
-        if (last > first)
-            printf("-%lld", (long long)number + (long long)(last - first));
-    }
-    fputs("\nbefore  ", stdout);
-    product_print_amounts(stdout, json_object_get(answer, "before"));
-    fputs("\nafter   ", stdout);
-    product_print_amounts(stdout, json_object_get(answer, "after"));
-    putchar('\n');
 }

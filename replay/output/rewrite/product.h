@@ -1,6 +1,6 @@
 /* The capture that trim or reduce makes: its name, its writing and its description. */
 #pragma once
-#include "replay/cli/command.h"
+#include "core/protocol/fields.h"
 #include "replay/output/rewrite/rewrite.h"
 #include <limits.h>
 
@@ -9,13 +9,11 @@ struct product {
     uint64_t size;
 };
 
-/* The request's "output", or else a free name here, made of the capture's and the word. Says why
+/* The request's "output", or else a free name here, made of the capture's and the word. Fails
  * if that cannot be written, so that no work is done in vain. */
 bool product_init(struct product *product, const struct capture *capture, const json_t *request,
-                  const char *word);
-/* The file appears whole or not at all. Says why if it fails. */
-bool product_write(struct product *product, const struct selection *selection);
+                  const char *word, struct error *error);
+/* The file appears whole or not at all. */
+bool product_write(struct product *product, const struct selection *selection, struct error *error);
 /* {"output", "frames", "before", "after"}, the last two with "bytes", "calls" and "draws". */
 json_t *product_describe(const struct product *product, const struct selection *selection);
-void product_print(const json_t *answer);
-void product_print_amounts(FILE *out, const json_t *amounts);

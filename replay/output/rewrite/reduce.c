@@ -2,13 +2,7 @@
  * each cut, whatever only the cut calls needed goes with them. */
 #include "replay/output/rewrite/reduce.h"
 #include "core/base/hash.h"
-#include "core/base/message.h"
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
-
-/* Between lines of progress, where they do not overwrite each other. */
-#define REPORT_SECONDS 2
 
 /* What is kept without being needed by another call, from the least to the most. */
 enum roots {
@@ -27,7 +21,7 @@ struct reducer {
     struct selection trial;
     struct bytes candidates; /* uint32_t */
     struct map failures;     /* hashes of selections */
-    time_t next_report;
+    struct error *error;
     bool has_trouble;
 };
 
@@ -89,23 +83,9 @@ static bool shows_problem(const struct reduction *reduction, const struct select
     return agrees && !trials_interruption;
 }
 
-static void show_progress(struct reducer *reducer) {
-    const struct reduction *reduction = reducer->reduction;
-    bool is_terminal = isatty(STDERR_FILENO);
-    if (!reduction->has_best || (!is_terminal && time(NULL) < reducer->next_report))
-        return;
-    reducer->next_report = time(NULL) + REPORT_SECONDS;
-    json_t *answer = product_describe(reduction->product, &reduction->best);
-    fprintf(stderr, "%sjgfx: after trial %u: ", is_terminal ? "\r" : "", reduction->trials->count);
-    product_print_amounts(stderr, json_object_get(answer, "after"));
-    fputs(is_terminal ? "\033[K" : "\n", stderr);
-    fflush(stderr);
-    json_decref(answer);
-}
-
 static bool adopt_trial(struct reducer *reducer) {
     struct reduction *reduction = reducer->reduction;
-    if (!product_write(reduction->product, &reducer->trial))
+    if (!product_write(reduction->product, &reducer->trial, reducer->error))
         return !(reducer->has_trouble = true);
     struct selection beaten = reduction->best;
     reduction->best = reducer->trial;
@@ -122,19 +102,20 @@ static bool can_try(const struct reduction *reduction) {
 static bool try_wishes(struct reducer *reducer, bool guesses) {
     struct reduction *reduction = reducer->reduction;
     if (!graph_slice(reduction->graph, reducer->wishes, guesses, reducer->trial.calls)) {
-        message("out of memory.");
+        error_set(reducer->error, "out of memory.");
         return !(reducer->has_trouble = true);
     }
     uint64_t hash = hash_bytes(reducer->trial.calls, reducer->count, 0);
     if (!select_frames(reducer) || map_get(&reducer->failures, hash))
         return false;
-    reducer->has_trouble = !trials_write(reduction->trials, &reducer->trial);
+    reducer->has_trouble = !trials_write(reduction->trials, &reducer->trial, reducer->error);
     bool is_better = !reducer->has_trouble &&
                      (!can_try(reduction) || shows_problem(reduction, &reducer->trial)) &&
                      adopt_trial(reducer);
     if (!is_better)
         map_put(&reducer->failures, hash, 1);
-    show_progress(reducer);
+    if (reduction->has_best)
+        reduction->on_progress(reduction);
     return is_better;
 }
 
@@ -265,7 +246,7 @@ static void confirm(struct reducer *reducer) {
         !can_try(reduction) || is_stopped(reducer))
         return;
     reduction->trials->wants_fresh_worker = true;
-    reducer->has_trouble = !trials_write(reduction->trials, &reduction->best);
+    reducer->has_trouble = !trials_write(reduction->trials, &reduction->best, reducer->error);
     if (is_stopped(reducer) || shows_problem(reduction, &reduction->best) || trials_interruption)
         return;
     reduction->has_best = false;
@@ -273,20 +254,22 @@ static void confirm(struct reducer *reducer) {
     search(reducer);
 }
 
-bool reduce(struct reduction *reduction) {
+bool reduce(struct reduction *reduction, struct error *error) {
     struct capture *capture = reduction->graph->capture;
     uint32_t count = reduction->graph->call_count;
-    struct reducer reducer = {reduction, capture, count, malloc(count), .wishes = malloc(count)};
+    struct reducer reducer = {reduction,     capture, count, malloc(count), .wishes = malloc(count),
+                              .error = error};
     if (reducer.first_wishes && reducer.wishes && selection_init(&reducer.trial, capture) &&
         selection_init(&reduction->best, capture)) {
         reducer.trial.is_reduced = reduction->best.is_reduced = true;
         search(&reducer);
         confirm(&reducer);
         if (!reduction->has_best && !is_stopped(&reducer))
-            message("the problem does not show again, even with every call kept. It must show on "
-                    "each replay, and without the device's pictures and times.");
+            error_set(error,
+                      "the problem does not show again, even with every call kept. It must show on "
+                      "each replay, and without the device's pictures and times.");
     } else {
-        message("out of memory.");
+        error_set(error, "out of memory.");
     }
     selection_finish(&reducer.trial);
     bytes_finish(&reducer.candidates);

@@ -16,7 +16,8 @@ struct reduction {
     uint32_t call;             /* likewise, or NO_CALL */
     struct selection best;     /* is always in the product's file */
     bool has_best;
+    void (*on_progress)(const struct reduction *reduction); /* after each trial, once it has */
 };
 
-/* Stops early if interrupted. False, after a message, if there is no result to trust. */
-bool reduce(struct reduction *reduction);
+/* Stops early if interrupted. False if there is no result to trust. */
+bool reduce(struct reduction *reduction, struct error *error);

@@ -1,18 +1,14 @@
 /* Tries captures in a child process, so that a crash or a hang costs only that trial. The process
  * that uses this must never load a driver itself. */
 #pragma once
+#include "core/protocol/server.h"
 #include "replay/output/rewrite/rewrite.h"
-#include <jansson.h>
-#include <limits.h>
-#include <signal.h>
-#include <sys/types.h>
 
 struct trials {
     char folder[PATH_MAX], path[PATH_MAX + 16]; /* of the capture being tried */
-    pid_t worker;                               /* or 0 */
-    int socket;
-    volatile uint32_t *fatal_call; /* shared with the worker */
-    double timeout;                /* in seconds; 0 for none */
+    struct server worker;
+    const char *observed_path;
+    double timeout; /* in seconds; 0 for none */
     double latest_seconds;
     bool wants_fresh_worker; /* for each trial */
     unsigned count;
@@ -22,9 +18,9 @@ struct trials {
  */
 extern volatile sig_atomic_t trials_interruption;
 
-/* These say why they fail. Finish either way. */
-bool trials_init(struct trials *trials);
-bool trials_write(struct trials *trials, const struct selection *selection);
+/* Finish whether or not this fails. */
+bool trials_init(struct trials *trials, struct error *error);
+bool trials_write(struct trials *trials, const struct selection *selection, struct error *error);
 /* Does not return if jgfx was interrupted. */
 void trials_finish(struct trials *trials);
 
@@ -42,6 +38,6 @@ json_t *trials_run_command(struct trials *trials, const char *path, const char *
  *   "finding"  with the "code", likewise
  *   "crash"    which has no sign
  * with a "sign" that is equal wherever the same is seen, its "call", and the replay's "notices". */
-json_t *observe(const char *path, json_t *question);
+json_t *observe(const char *path, json_t *question, int progress_fd);
 /* Whether a trial shows what the original did, and replays no worse. */
 bool sighting_agrees(const json_t *trial, const json_t *original);

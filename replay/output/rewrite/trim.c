@@ -1,6 +1,5 @@
 #include "replay/output/rewrite/trim.h"
-#include "core/base/message.h"
-#include "replay/query/query.h"
+#include <stdlib.h>
 #include <string.h>
 
 /* From the smallest result to the surest. */
@@ -46,13 +45,12 @@ static json_t *ask_for_outputs(const struct selection *selection) {
 }
 
 static bool choose(const struct graph *graph, const uint8_t *wishes, enum method method,
-                   bool *calls) {
+                   bool *calls, struct error *error) {
     for (uint32_t i = 0; method == METHOD_EVERYTHING && i < graph->call_count; i++)
         calls[i] = wishes[i] != WISH_DROP;
-    if (method == METHOD_EVERYTHING || graph_slice(graph, wishes, method == METHOD_GUESS, calls))
-        return true;
-    message("out of memory.");
-    return false;
+    return method == METHOD_EVERYTHING ||
+           graph_slice(graph, wishes, method == METHOD_GUESS, calls) ||
+           error_set(error, "out of memory.");
 }
 
 /* Takes the doubt, which is NULL for none. */
@@ -62,9 +60,10 @@ static json_t *describe_choice(enum method method, json_t *doubt) {
 }
 
 static json_t *prove(const struct graph *graph, const uint8_t *wishes, struct selection *selection,
-                     struct trials *trials, const json_t *original) {
+                     struct trials *trials, const json_t *original, struct error *error) {
     for (enum method method = METHOD_GUESS; method <= METHOD_EVERYTHING; method++) {
-        if (!choose(graph, wishes, method, selection->calls) || !trials_write(trials, selection))
+        if (!choose(graph, wishes, method, selection->calls, error) ||
+            !trials_write(trials, selection, error))
             return NULL;
         json_t *trial = trials_observe(trials, trials->path, ask_for_outputs(selection));
         bool agrees = sighting_agrees(trial, original);
@@ -77,18 +76,20 @@ static json_t *prove(const struct graph *graph, const uint8_t *wishes, struct se
         json_string("two replays of the same calls differ here, so all earlier calls were kept"));
 }
 
-json_t *trim_choose(const struct graph *graph, struct selection *selection, struct trials *trials) {
+json_t *trim_choose(const struct graph *graph, struct selection *selection, struct trials *trials,
+                    struct error *error) {
     uint8_t *wishes = malloc(graph->call_count);
     if (!wishes) {
-        message("out of memory.");
+        error_set(error, "out of memory.");
         return NULL;
     }
     wish_for_frames(selection, wishes);
     json_t *original = trials_observe(trials, graph->capture->path, ask_for_outputs(selection)),
            *choice = NULL;
     if (field_text(original, "sign"))
-        choice = prove(graph, wishes, selection, trials, original);
-    else if (!trials_interruption && choose(graph, wishes, METHOD_DEPENDENCIES, selection->calls))
+        choice = prove(graph, wishes, selection, trials, original, error);
+    else if (!trials_interruption &&
+             choose(graph, wishes, METHOD_DEPENDENCIES, selection->calls, error))
         choice = describe_choice(
             METHOD_DEPENDENCIES,
             field_text(original, "ending")

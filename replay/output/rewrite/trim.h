@@ -4,5 +4,6 @@
 #include "replay/output/rewrite/trials.h"
 
 /* Sets the selection's calls for its frames. Returns {"method", "verified", "doubt"}, or NULL after
- * a message or an interruption. */
-json_t *trim_choose(const struct graph *graph, struct selection *selection, struct trials *trials);
+ * a failure or an interruption. */
+json_t *trim_choose(const struct graph *graph, struct selection *selection, struct trials *trials,
+                    struct error *error);

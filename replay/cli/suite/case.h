@@ -2,7 +2,7 @@
 #pragma once
 #include "replay/cli/suite/suite.h"
 
-#define TRIAL_DEFAULT_TIMEOUT 60
+#define SUITE_DEFAULT_TIMEOUT 60
 
 enum outcome {
     OUTCOME_PASSED,
@@ -12,16 +12,16 @@ enum outcome {
     OUTCOME_UNUSABLE
 };
 
-struct trial {
+struct suite_case {
     const char *path;
     enum outcome outcome;
-    char message[1024]; /* why it did not pass */
+    struct error error; /* why it did not pass */
     double seconds;
     struct bytes output, errors; /* what the replay printed */
     json_t *answer;              /* NULL unless the replay reached its end */
 };
 
 /* The caller must not have opened the GPU, which a child cannot inherit. */
-void trial_run(struct trial *trial, json_t *request, suite_replay replay);
-void trial_finish(struct trial *trial);
+void suite_case_run(struct suite_case *tried, json_t *request, suite_replay replay);
+void suite_case_finish(struct suite_case *tried);
 const char *outcome_name(enum outcome outcome);
