@@ -22,7 +22,7 @@ bool product_init(struct product *product, const struct capture *capture, const 
         snprintf(product->path, sizeof product->path, "%.*s-%s-%d.jgfx", stem, name, word, number);
     if (stat(product->path, &status) == 0 && !S_ISREG(status.st_mode))
         return error_set(error, "%s is %s; --output takes the name of a file.", product->path,
-                S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+                         S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
     FILE *file = whole_file_open(product->path, error);
     if (file)
         whole_file_discard(file);
