@@ -60,30 +60,40 @@ static size_t call_pixel_size(const struct call *call) {
                       (GLenum)call_named_integer(call, "type", 0));
 }
 
-struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
+struct pixel_layout call_pixel_layout_under(const struct call *call,
+                                            const struct pixel_store *store) {
     size_t pixel = call_pixel_size(call), width = count_of(call_named_integer(call, "width", 0));
     size_t height = count_of(call_named_integer(call, "height", 0));
-    size_t depth = count_of(call_named_integer(call, "depth", 1));
+    size_t depth = count_of(call_named_integer(call, "depth", 1)), alignment = store->alignment;
     if (!pixel || !width || !height || !depth)
         return (struct pixel_layout){0};
-    size_t alignment = count_of(gl_integer(is_pack ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT));
-    size_t length = count_of(gl_integer(is_pack ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH));
-    size_t rows = count_of(gl_integer(is_pack ? GL_PACK_SKIP_ROWS : GL_UNPACK_SKIP_ROWS));
-    size_t pixels = count_of(gl_integer(is_pack ? GL_PACK_SKIP_PIXELS : GL_UNPACK_SKIP_PIXELS));
     struct pixel_layout layout = {.row_size = times(width, pixel)};
-    layout.row_stride = times(length ? length : width, pixel);
+    layout.row_stride = times(store->row_length ? store->row_length : width, pixel);
     if (alignment > 1)
         layout.row_stride = (layout.row_stride + alignment - 1) / alignment * alignment;
-    layout.first = times(rows, layout.row_stride) + times(pixels, pixel);
+    layout.first = times(store->skip_rows, layout.row_stride) + times(store->skip_pixels, pixel);
     layout.total = times(height - 1, layout.row_stride) + layout.row_size;
     if (call_arg_index(call->info, "depth") >= 0) {
-        size_t image_rows = count_of(gl_integer(GL_UNPACK_IMAGE_HEIGHT));
-        size_t image_stride = times(image_rows ? image_rows : height, layout.row_stride);
-        layout.first += times(count_of(gl_integer(GL_UNPACK_SKIP_IMAGES)), image_stride);
-        layout.total += times(depth - 1, image_stride);
+        layout.image_stride =
+            times(store->image_height ? store->image_height : height, layout.row_stride);
+        layout.first += times(store->skip_images, layout.image_stride);
+        layout.total += times(depth - 1, layout.image_stride);
     }
     layout.total = capped(layout.first + layout.total);
     return layout;
+}
+
+struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
+    struct pixel_store store = {
+        .alignment = count_of(gl_integer(is_pack ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT)),
+        .row_length = count_of(gl_integer(is_pack ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH)),
+        .skip_rows = count_of(gl_integer(is_pack ? GL_PACK_SKIP_ROWS : GL_UNPACK_SKIP_ROWS)),
+        .skip_pixels = count_of(gl_integer(is_pack ? GL_PACK_SKIP_PIXELS : GL_UNPACK_SKIP_PIXELS))};
+    if (call_arg_index(call->info, "depth") >= 0) {
+        store.image_height = count_of(gl_integer(GL_UNPACK_IMAGE_HEIGHT));
+        store.skip_images = count_of(gl_integer(GL_UNPACK_SKIP_IMAGES));
+    }
+    return call_pixel_layout_under(call, &store);
 }
 
 uint64_t call_read_hash(const struct call *call, const void *pixels) {

@@ -13,7 +13,8 @@ struct option_row {
     const char *flag;
     /* "N" for a number, another placeholder for text, NULL for a switch. With "..." in it, the
      * option may be repeated, and gives a list. With "[a|b]" the value may be left out, which
-     * gives "a". "LIST" and "X,Y,W,H" also take the words that the shell split off at spaces. */
+     * gives "a". "LIST", "OBJECT..." and "X,Y,W,H" also take the words that the shell split off at
+     * spaces. */
     const char *value;
     const char *field; /* where it goes in the request */
     const char *help;
@@ -48,11 +49,6 @@ struct command {
         {"--renderbuffer", "N", "renderbuffer", help " renderbuffer"},                             \
         {"--buffer", "N", "buffer", help " buffer"}, {                                             \
         "--program", "N", "program", help " program"                                               \
-    }
-#define REDACT_OPTION                                                                              \
-    {                                                                                              \
-        "--redact", "[camera|all]", "redact",                                                      \
-            "put patterns in place of camera images, or of all textures"                           \
     }
 #define ON_OPTION                                                                                  \
     { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }

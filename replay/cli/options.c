@@ -1,9 +1,11 @@
 #include "replay/cli/options.h"
 #include "core/base/frame_list.h"
 #include "core/base/message.h"
+#include "core/base/text.h"
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static json_t *parse_number(const char *flag, const char *text) {
     char *end;
@@ -38,6 +40,18 @@ static json_t *join_list(const char *text, char ***words) {
     }
     if (!list)
         message("cannot use '%.80s' as a list of numbers.", text);
+    return list;
+}
+
+/* The same for objects, as in --keep texture 3, buffer 5. The capture's name may follow them. */
+static json_t *join_objects(const char *text, char ***words) {
+    struct bytes joined = {0};
+    text_append(&joined, "%s", text);
+    for (const char *next; (next = (*words)[1]) && strncmp(next, "--", 2) != 0 &&
+                           !strpbrk(next, "./") && access(next, F_OK) != 0;)
+        text_append(&joined, " %s", *++*words);
+    json_t *list = json_string_nocheck(text_of(&joined));
+    bytes_finish(&joined);
     return list;
 }
 
@@ -86,9 +100,10 @@ bool options_take(const struct command *command, char ***words, json_t *request)
     if (option->value && strcmp(option->value, "X,Y") == 0)
         text = join_pair(text, words, pair, sizeof pair);
     /* Paths are bytes, and need not be UTF-8. */
-    json_t *value = !option->value                    ? json_true()
-                    : strcmp(option->value, "N") == 0 ? parse_number(option->flag, text)
-                                                      : json_string_nocheck(text);
+    json_t *value = !option->value                            ? json_true()
+                    : strcmp(option->value, "N") == 0         ? parse_number(option->flag, text)
+                    : strcmp(option->value, "OBJECT...") == 0 ? join_objects(text, words)
+                                                              : json_string_nocheck(text);
     if (!option->value || !strstr(option->value, "..."))
         return json_object_set_new(request, option->field, value) == 0;
     if (!json_object_get(request, option->field))

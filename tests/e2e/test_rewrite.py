@@ -1,7 +1,6 @@
-"""jgfx trim, with and without --redact, and jgfx reduce. JGFX_TRIM_ALL=1 trims every scenario."""
+"""jgfx trim and jgfx reduce. JGFX_TRIM_ALL=1 trims every scenario."""
 import ctypes
 import os
-import re
 import signal
 import struct
 import subprocess
@@ -18,21 +17,24 @@ SCENARIOS = run("scenario", "--list").stdout.split() if "JGFX_TRIM_ALL" in os.en
     image_units layered_framebuffer texture_views pack_buffer deleted_attachments_names_reused
     map_flushed_across_swap feedback_paused debug_groups_across_swaps contexts_made_and_destroyed
     loader_thread surface_recreated queries_across_swaps""".split()
-SECRET = re.compile(rb"(?:..\xe7\x5e){3}", re.DOTALL)
-LOGO = re.compile(rb"(?:..\x10\x60){32}", re.DOTALL)
 
 
-def decompressed(path):
-    """Every chunk's contents, read without jgfx."""
+def chunks_of(path, kind=None):
+    """The contents of the chunks of this kind, or of all, read without jgfx."""
     zstd, data, at, chunks = ctypes.CDLL("libzstd.so.1"), path.read_bytes(), 16, []
     while at < len(data):
         size, stored = struct.unpack_from("<II", data, at + 4)
         chunk = ctypes.create_string_buffer(size)
         assert zstd.ZSTD_decompress(chunk, ctypes.c_size_t(size), data[at + 24:at + 24 + stored],
                                     ctypes.c_size_t(stored)) == size
-        chunks.append(chunk.raw)
+        if kind in (None, data[at:at + 4]):
+            chunks.append(chunk.raw)
         at += 24 + stored
-    return b"".join(chunks)
+    return chunks
+
+
+def decompressed(path):
+    return b"".join(chunks_of(path))
 
 
 def rectangle(path, frame, x, y, width, height):
@@ -44,14 +46,6 @@ def rectangle(path, frame, x, y, width, height):
 
 def kept(answer):
     return [(draw["frame"], draw["draw"]) for draw in answer["kept_draws"]]
-
-
-@pytest.fixture(scope="module")
-def cameras(tmp_path_factory):
-    path = tmp_path_factory.mktemp("cameras") / "a.jgfx"
-    capture(path, "1-2", "cameras", "--password=swordfish",
-            options=["--reference-draws", "--stacks"])
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -104,14 +98,15 @@ def test_trim_keeps_numbers_times_stacks_and_facts(sprites, tmp_path):
     assert (again["output"], again["frames"]) == ("a-trimmed-2.jgfx", [1, 3])
 
 
-def test_trim_drops_the_uploads_of_other_frames(cameras, tmp_path):
-    ask("trim", cameras, "--frames", "2", "--output", tmp_path / "t.jgfx")
-    old = rectangle(cameras, 1, 0, 31, 32, 1)
-    new = rectangle(cameras, 2, 0, 31, 32, 1)
+def test_trim_drops_the_uploads_of_other_frames(tmp_path):
+    path = tmp_path / "a.jgfx"
+    capture(path, "1-2", "routes", **CHEAP)
+    ask("trim", path, "--frames", "2", "--output", tmp_path / "t.jgfx", **CHEAP)
     # Only in the upload do these two rows follow each other.
-    assert old + rectangle(cameras, 1, 0, 30, 32, 1) in decompressed(cameras)
-    assert old + rectangle(cameras, 1, 0, 30, 32, 1) not in decompressed(tmp_path / "t.jgfx")
-    assert new + rectangle(cameras, 2, 0, 30, 32, 1) in decompressed(tmp_path / "t.jgfx")
+    old, new = (rectangle(path, frame, 0, 15, 16, 1) + rectangle(path, frame, 0, 14, 16, 1)
+                for frame in (1, 2))
+    assert old in decompressed(path) and old not in decompressed(tmp_path / "t.jgfx")
+    assert new in decompressed(tmp_path / "t.jgfx")
     assert ask("replay", tmp_path / "t.jgfx", "--check")["frames"][0]["verdict"] == "matches"
 
 
@@ -128,50 +123,6 @@ def test_later_queries_work_over_restoring_draws(tmp_path):
         for draw in reversed(range(count)):
             assert trimmed.ask("image", frame=6, draw=draw)[1] == \
                 original.ask("image", frame=6, draw=draw)[1]
-
-
-@pytest.mark.parametrize("option", [["--redact"], ["--redact", "ALL"]])
-def test_redact_leaves_no_block_of_a_camera_image(cameras, option, tmp_path):
-    words = [b"swordfish", b"Lovelace", b"secret-project", os.fsencode(BIN)]
-    original = decompressed(cameras)
-    assert SECRET.search(original) and all(word in original for word in words)
-    assert len(SECRET.findall(rectangle(cameras, 2, 0, 31, 9 * 32, 1))) == 9 * 32 // 3
-
-    answer = ask("trim", cameras, *option, "--output", tmp_path / "r.jgfx")
-    redacted = decompressed(tmp_path / "r.jgfx")
-    assert not SECRET.search(redacted)
-    assert not [word for word in words if word in redacted]
-    assert b"* 2.0/1.0/one.x" in redacted and b"scene/logo from" in redacted
-    keeps_logo = len(option) == 1
-    assert bool(LOGO.search(redacted)) == keeps_logo
-    lists = {name: {item["kind"]: item for item in answer["redaction"][name]}
-             for name in ("removed", "remains")}
-    assert {"uploaded", "pixel_buffers", "references", "draw_results", "read_hashes", "paths",
-            "arguments", "output", "windows"} <= set(lists["removed"])
-    assert "buffers" not in lists["remains"]
-    assert lists["remains"].get("textures", {}).get("objects", []) == \
-        [{"kind": "texture", "name": 10}] * keeps_logo
-
-    replay = ask("replay", tmp_path / "r.jgfx")
-    assert [frame["verdict"] for frame in replay["frames"]] == ["no_reference"] * 2
-    assert notice_codes(replay) == {"redacted"}
-    assert rectangle(tmp_path / "r.jgfx", 2, 15, 31, 2, 1) == b"\xff\xff\xff\xff\0\0\xff\xff"
-
-
-@pytest.mark.parametrize("name, width, height", [("external_changes_between_draws", 13, 7),
-                                                 ("image_on_plain_texture", 6, 9)])
-def test_redact_replaces_what_comes_from_outside(name, width, height, tmp_path):
-    capture(tmp_path / "a.jgfx", "5", "scenario", name)
-    with Server(tmp_path / "a.jgfx") as server:
-        outside = [texture["name"] for texture in server.ask("resources")[0]["result"]["textures"]
-                   if (texture["width"], texture["height"]) == (width, height)]
-        images = [server.ask("image", texture=texture)[1] for texture in outside]
-    blocks = [image[at:at + 12] for image in images for at in range(0, len(image), width * 4)]
-    assert blocks and all(block in decompressed(tmp_path / "a.jgfx") for block in blocks)
-    text = run("jgfx", "trim", "--redact", tmp_path / "a.jgfx", cwd=tmp_path).stdout
-    assert "contents from outside GL: texture" in text and "\nremains\n" in text
-    redacted = decompressed(tmp_path / "a-redacted.jgfx")
-    assert not [block for block in blocks if block in redacted]
 
 
 def test_reduce_to_the_draw_behind_some_pixels(sprites, tmp_path):
@@ -249,7 +200,6 @@ def test_interrupted_reduce_keeps_its_best(sprites, ending, tmp_path):
 @pytest.mark.parametrize("words, problem", [
     (["trim", "--frames", "3-4"], "has no frame 4; its first is 1 and its last is 3"),
     (["trim", "--frames", "two"], "expected a frame number"),
-    (["trim", "--redact=faces"], "takes one of [camera|all]"),
     (["trim", "--output", "missing/a.jgfx"], "cannot write missing/a.jgfx"),
     (["trim", "--output", "."], "is a folder"),
     (["reduce"], "say what to keep"),

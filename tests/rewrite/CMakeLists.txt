@@ -1,6 +1,6 @@
-add_executable(cameras cameras.c)
-target_link_libraries(cameras PRIVATE bugs_setup)
-target_include_directories(cameras PRIVATE ../bugs)
+add_executable(routes routes.c)
+target_link_libraries(routes PRIVATE bugs_setup)
+target_include_directories(routes PRIVATE ../bugs)
 
 add_executable(sprites sprites.c)
 target_link_libraries(sprites PRIVATE bugs_setup)

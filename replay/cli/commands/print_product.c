@@ -28,4 +28,6 @@ void product_print(const json_t *answer) {
     fputs("\nafter   ", stdout);
     product_print_amounts(stdout, json_object_get(answer, "after"));
     putchar('\n');
+    if (field_is_true(answer, "damaged"))
+        puts("damaged: the original is damaged, and what could not be read is missing");
 }

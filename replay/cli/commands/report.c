@@ -1,5 +1,5 @@
 /* jgfx report. */
-#include "replay/cli/command.h"
+#include "replay/cli/commands/redact_options.h"
 #include "core/base/message.h"
 #include "core/remote/meter.h"
 #include "replay/player/activity.h"
@@ -37,17 +37,14 @@ static bool parse_bookmarks(json_t *request) {
 }
 
 static void print_report(json_t *answer) {
-    const json_t *problem, *item, *redaction = json_object_get(answer, "redaction");
+    const json_t *problem;
     show(answer, "{output}: ");
     fputs(meter_size(field_integer(answer, "bytes")).text, stdout);
     show(answer, ", with {replayed_draws} of {draws} draws replayed.\n"
                  "  report.html   steps through the draws in any browser\n"
                  "  summary.md    is for pasting into the tracker\n"
                  "  capture.jgfx  is the capture; jgfx and jgfx-inspect open the zip as it is\n");
-    FOR_EACH (item, redaction, "removed")
-        show(item, item_index ? "  {text}\n" : "\nremoved\n  {text}\n");
-    FOR_EACH (item, redaction, "remains")
-        show(item, item_index ? "  {text}\n" : "\nremains\n  {text}\n");
+    redact_options_print(answer);
     fflush(stdout);
     FOR_EACH (problem, answer, "problems") {
         char place[48] = "";
@@ -70,7 +67,10 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     }
     if (!parse_bookmarks(request) || (at && !command_parse_pixel(at, request)))
         return EXIT_TROUBLE;
-    FILE *out = whole_file_open(field_text(request, "output"), &workspace->error);
+    const char *output = field_text(request, "output");
+    FILE *out = redact_options_check(request, workspace->capture->path, output, &workspace->error)
+                    ? whole_file_open(output, &workspace->error)
+                    : NULL;
     if (!out)
         return command_fail(&workspace->error);
     workspace->request = request;
@@ -79,7 +79,8 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     fflush(stderr);
     if (!answer)
         whole_file_discard(out);
-    else if (whole_file_keep(out, &workspace->error))
+    else if (whole_file_keep(out, &workspace->error) &&
+             redact_options_write_sheet(request, answer, &workspace->payload, &workspace->error))
         return command_show(request, answer, print_report);
     json_decref(answer);
     return command_fail(&workspace->error);
@@ -98,7 +99,7 @@ const struct command report_command = {
         {"--call", "N", "call", "the call to open at instead, as jgfx calls numbers them"},
         {"--at", "X,Y", "at", "the pixel to point at, from the top left"},
         {"--bookmark", "CALL...", "bookmarks", "calls to mark, as in 812,840"},
-        REDACT_OPTION,
+        REDACT_OPTIONS,
         {"--picture-size", "N", "picture_size",
          "the longest side of the page's pictures, or 0 for none (default: 1920)"},
         {"--patience", "N", "patience", "seconds in one call that count as a hang (default: 60)"},

@@ -3,6 +3,7 @@
 #include "core/base/message.h"
 #include "replay/cli/command.h"
 #include "replay/cli/commands/print_product.h"
+#include "replay/cli/commands/redact_options.h"
 #include "replay/output/rewrite/product.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/trim.h"
@@ -34,17 +35,24 @@ static bool select_frames(struct selection *selection, const char *text) {
 }
 
 static void print_trim(json_t *answer) {
-    const json_t *redaction = json_object_get(answer, "redaction"), *item;
+    const json_t *redaction = json_object_get(answer, "redaction");
     product_print(answer);
     if (!field_is_true(answer, "verified"))
         show(answer, "not verified: {doubt}\n");
     else
         puts(redaction ? "verified: before redaction, it replays as the original does"
                        : "verified: it replays as the original does");
-    FOR_EACH (item, redaction, "removed")
-        show(item, item_index ? "  {text}\n" : "\nremoved\n  {text}\n");
-    FOR_EACH (item, redaction, "remains")
-        show(item, item_index ? "  {text}\n" : "\nremains\n  {text}\n");
+    redact_options_print(answer);
+}
+
+static bool add_redaction(const json_t *request, json_t *answer, struct redaction *redaction,
+                          struct error *error) {
+    struct bytes sheet = {0};
+    bool is_added = json_object_set_new(answer, "redaction",
+                                        redaction_describe(redaction, &sheet, error)) == 0 &&
+                    redact_options_write_sheet(request, answer, &sheet, error);
+    bytes_finish(&sheet);
+    return is_added;
 }
 
 static json_t *trim(const struct graph *graph, struct selection *selection, struct trials *trials,
@@ -57,8 +65,6 @@ static json_t *trim(const struct graph *graph, struct selection *selection, stru
     if (choice && !trials_interruption && product_write(product, selection, error)) {
         answer = product_describe(product, selection);
         json_object_update(answer, choice);
-        if (redaction)
-            json_object_set_new(answer, "redaction", redaction_describe(redaction));
     }
     json_decref(choice);
     return answer;
@@ -74,16 +80,21 @@ static enum exit_code run(struct workspace *workspace, json_t *request) {
     struct error error = {""};
     json_t *answer = NULL;
     if (!graph_build(&graph, workspace->capture) ||
-        !selection_init(&selection, workspace->capture) ||
-        (scope && !redaction_init(&redaction, &graph, redact_scope_named(scope)))) {
+        !selection_init(&selection, workspace->capture)) {
         error_set(&error, "out of memory.");
-    } else if (select_frames(&selection, field_text(request, "frames")) &&
+    } else if ((!scope || redaction_init(&redaction, &graph, request, &error)) &&
+               select_frames(&selection, field_text(request, "frames")) &&
                trials_init(&trials, &error) &&
                product_init(&product, workspace->capture, request, scope ? "redacted" : "trimmed",
-                            &error)) {
+                            &error) &&
+               redact_options_check(request, workspace->capture->path, product.path, &error)) {
         selection.redaction = scope ? &redaction : NULL;
         trials.timeout = (double)field_integer(request, "timeout");
         answer = trim(&graph, &selection, &trials, &product, &error);
+    }
+    if (answer && scope && !add_redaction(request, answer, &redaction, &error)) {
+        json_decref(answer);
+        answer = NULL;
     }
     enum exit_code code =
         error_is_set(&error) ? command_fail(&error) : command_show(request, answer, print_trim);
@@ -100,7 +111,7 @@ const struct command trim_command = {
     (const struct option_row[]){
         {"--frames", "LIST", "frames", "the frames to keep, as in 5,100-102 (default: all)"},
         {"--output", "FILE", "output", "the new capture (default: NAME-trimmed.jgfx, here)"},
-        REDACT_OPTION,
+        REDACT_OPTIONS,
         {"--timeout", "N", "timeout", "give up verifying after a replay of this many seconds"},
         JSON_OPTION,
         {0}},

@@ -1,5 +1,6 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
 #include "core/base/message.h"
+#include "core/base/same_file.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/features.h"
 #include "replay/cli/options.h"
@@ -49,12 +50,6 @@ static void print_help(const struct command *command) {
             printf("  %-19s %s\n", usage, option->help);
     }
     printf("%sexample: %s\n", command->options->flag ? "\n" : "", command->example);
-}
-
-static bool is_same_file(const char *path, const char *other) {
-    struct stat left, right;
-    return stat(path, &left) == 0 && stat(other, &right) == 0 && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
 }
 
 bool command_open(struct workspace *workspace, const char *path, const json_t *request) {

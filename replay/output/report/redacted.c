@@ -40,19 +40,17 @@ static bool renumber(const struct capture *old, const struct capture *copy, json
 }
 
 json_t *redacted_open(struct redacted *redacted, struct workspace *workspace, json_t *marks) {
-    const char *scope = field_text(workspace->request, "redact");
     struct capture *old = workspace->capture;
-    if (strcmp(scope, "camera") != 0 && strcmp(scope, "all") != 0)
-        return query_fail(workspace, "\"redact\" must be \"camera\" or \"all\".");
     /* It has no name, so that no end leaves it behind. The server inherits it. */
     redacted->fd = archive_scratch_file();
     snprintf(redacted->path, sizeof redacted->path, "/proc/self/fd/%d", redacted->fd);
-    json_t *list = redacted->fd >= 0 && fcntl(redacted->fd, F_SETFD, 0) == 0
-                       ? redact_copy(old, redact_scope_named(scope), redacted->path)
-                       : NULL;
-    if (!list)
+    if (redacted->fd < 0 || fcntl(redacted->fd, F_SETFD, 0) != 0)
         return query_fail(workspace, "cannot write the redacted copy in $TMPDIR: %s.",
                           strerror(errno));
+    json_t *list = redact_copy(old, workspace->request, redacted->path, &workspace->payload,
+                               &workspace->error);
+    if (!list)
+        return NULL;
     redacted->workspace.capture = capture_open(redacted->path, &workspace->error);
     if (!redacted->workspace.capture || !renumber(old, redacted->workspace.capture, marks)) {
         json_decref(list);

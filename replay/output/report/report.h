@@ -33,7 +33,8 @@ struct redacted {
 };
 
 /* Makes the copy that the request's "redact" asks for, and renumbers the calls in `marks` for it.
- * Returns what was removed and what remains, or NULL with the error set. Close it either way. */
+ * Its contact sheet becomes the payload. Returns what was removed and what remains, or NULL with
+ * the error set. Close it either way. */
 json_t *redacted_open(struct redacted *redacted, struct workspace *workspace, json_t *marks);
 void redacted_close(struct redacted *redacted);
 

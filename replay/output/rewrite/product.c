@@ -60,7 +60,8 @@ json_t *product_describe(const struct product *product, const struct selection *
             json_array_append_new(frames,
                                   json_integer(ARRAY_OF(struct frame, capture->frames)[i].number));
     }
-    return json_pack("{s:o,s:o,s:o,s:o}", "output", describe_text(product->path), "frames", frames,
-                     "before", describe_amounts(capture, NULL, capture->file_size), "after",
-                     describe_amounts(capture, selection->calls, product->size));
+    return json_pack("{s:o,s:o,s:o,s:o,s:b}", "output", describe_text(product->path), "frames",
+                     frames, "before", describe_amounts(capture, NULL, capture->file_size), "after",
+                     describe_amounts(capture, selection->calls, product->size), "damaged",
+                     rewrite_has_notice(capture, NOTICE_DAMAGED_FILE));
 }

@@ -1,150 +1,89 @@
-/* Puts patterns in place of secret data, and takes out paths and what the device showed. */
-#include "core/api/pixel_codec.h"
+/* Decides, for each call and fact that is written, what of it may stay. */
+#include "core/base/hash.h"
 #include "core/format/record.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/rewrite.h"
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define CHECK_SIDE 16
-
-/* White and blue checks, or the far plane. Compressed blocks become zeros. */
-static void fill_image(const struct call *call, uint8_t *data, size_t size) {
-    GLenum format = (GLenum)call_named_integer(call, "format", GL_RGBA),
-           type = (GLenum)call_named_integer(call, "type", 0);
-    size_t pixel = pixel_size(format, type);
-    size_t row = (size_t)(uint32_t)call_named_integer(call, "width", 1) * pixel;
-    size_t rows = (size_t)(uint32_t)call_named_integer(call, "height", 1) *
-                  (uint32_t)call_named_integer(call, "depth", 1);
-    union texel texels[2] = {{.f = {1, 1, 1, 1}}, {.f = {0, 0, 1, 1}}};
-    uint8_t colors[2 * sizeof(union texel)];
-    memset(data, 0, size);
-    if (!row || row > size)
+static void note_remnant(struct redaction *redaction, const struct call *call,
+                         struct remnant remnant) {
+    uint64_t shape[] = {remnant.kind, remnant.name, remnant.layout.row_size,
+                        (uint64_t)call_named_integer(call, "type", 0)};
+    uint64_t hash = hash_bytes(call->args[remnant.arg].p, call->sizes[remnant.arg],
+                               hash_bytes(shape, sizeof shape, 0));
+    if (map_get(&redaction->seen, hash))
         return;
-    if (pixel_has_depth(format) || pixel_has_stencil(format)) {
-        texels[0] = texels[1] = (union texel){.f = {1}};
-    } else if (pixel_class(format, type) != TEXEL_FLOAT) {
-        texels[0] = (union texel){.u = {1, 1, 1, 1}};
-        texels[1] = (union texel){.u = {0, 0, 1, 1}};
-    }
-    pixel_pack(format, type, texels, 2, colors);
-    /* The last row has no padding. Skipped pixels only make the checks lean. */
-    size_t stride = rows > 1 && (size - row) / (rows - 1) > row ? (size - row) / (rows - 1) : row;
-    for (size_t y = 0; y * stride < size; y++) {
-        size_t length = size - y * stride < stride ? size - y * stride : stride;
-        for (size_t x = 0; x < length / pixel; x++)
-            memcpy(data + y * stride + x * pixel,
-                   colors + (x / CHECK_SIDE + y / CHECK_SIDE) % 2 * pixel, pixel);
-    }
+    remnant.layers = (uint32_t)call_named_integer(call, "depth", 1);
+    bytes_append(&redaction->remnants, &remnant, sizeof remnant);
+    redaction->is_out_of_memory |=
+        !map_put(&redaction->seen, hash, 1) || redaction->remnants.failed;
 }
 
-/* Stripes for pixels. Anything else gets zeros, which are safe as indices and as counts. */
-static void fill_buffer(const struct object *buffer, uint8_t *data, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        data[i] = !buffer->is_pixel_buffer ? 0 : i / 64 % 2 ? 0x40 : 0xc0;
-}
-
-static int compare_touch(const void *call, const void *touch) {
-    uint32_t left = *(const uint32_t *)call, right = ((const struct touch *)touch)->call;
-    return (left > right) - (left < right);
-}
-
-/* 0 if the model could not tell, as for a call that failed. */
-static uint32_t uploaded_object(const struct graph *graph, uint32_t call) {
-    const struct touch *first = ARRAY_OF(struct touch, graph->touches),
-                       *end = first + ARRAY_COUNT(struct touch, graph->touches);
-    const struct touch *touch =
-        first ? bsearch(&call, first, (size_t)(end - first), sizeof *first, compare_touch) : NULL;
-    while (touch && touch > first && touch[-1].call == call)
-        touch--;
-    for (; touch && touch < end && touch->call == call; touch++) {
-        if (touch->role == USE_UPLOADED)
-            return touch->object;
-    }
-    return 0;
-}
-
-static bool carries_contents(const struct call_info *info) {
-    return info->flags & CALL_TRANSFERS || info->id == CALL_jgfxRestoreImage ||
-           info->id == CALL_jgfxDecodedImage || info->id == CALL_jgfxRestoreBuffer ||
-           info->id == CALL_jgfxMappedWrite;
-}
-
+/* Data goes unless it is known whose it is, and that it may stay. */
 static void edit_contents(struct redaction *redaction, uint32_t index, struct call *call, int arg) {
-    uint32_t number = uploaded_object(redaction->graph, index);
-    const struct object *object = graph_object(redaction->graph, number);
-    redaction->has_data[number] = true;
-    redaction->tallies[TALLY_FAILED_DATA] += !number;
-    if (object->kind && !redaction->secrets[number])
-        return;
-    if (object->kind == OBJECT_BUFFER)
-        fill_buffer(object, call->args[arg].p, call->sizes[arg]);
-    else
-        fill_image(call, call->args[arg].p, call->sizes[arg]);
-}
-
-static bool is_in_path(char letter) {
-    return isalnum((unsigned char)letter) || letter & 0x80 ||
-           (letter && strchr("/._-+~@%", letter));
-}
-
-/* A name such as "scene/shadow/pass" is no path. */
-static bool is_path(const char *word, size_t length) {
-    size_t slashes = 0;
-    for (size_t i = 0; i + 1 < length; i++)
-        slashes += word[i] == '/' && word[i + 1] != '/';
-    return (slashes >= 2 && strchr("/~", *word)) ||
-           (slashes && memchr(word, '.', length - 1) && isalpha((unsigned char)word[length - 1]));
-}
-
-/* Crosses them out, which keeps every length right. In a shader a slash divides, so there only
- * comments and quotes are searched. */
-static uint64_t hide_paths(char *text, size_t size, bool is_shader) {
-    uint64_t count = 0;
-    char until = '\0'; /* what ends the comment or the quotes */
-    for (size_t at = 0; at < size;) {
-        if (is_shader && !until) {
-            bool is_comment = text[at] == '/' && (text[at + 1] == '/' || text[at + 1] == '*');
-            until = (char)(is_comment        ? (text[at + 1] == '/' ? '\n' : '*')
-                           : text[at] == '"' ? '\n'
-                                             : '\0');
-            at += is_comment ? 2 : 1;
-            continue;
-        }
-        size_t length = 0;
-        while (at + length < size && is_in_path(text[at + length]))
-            length++;
-        if (is_path(text + at, length)) {
-            memset(text + at, 'x', length);
-            count++;
-        }
-        if (!length && text[at] == until && (until != '*' || text[at + 1] == '/'))
-            until = '\0';
-        at += length ? length : 1;
+    uint32_t owner = redaction->owners[index];
+    const struct object *object = graph_object(redaction->graph, owner);
+    enum secret secret = redaction->secrets[index];
+    struct pixel_layout layout = pattern_layout(redaction, index, call, arg);
+    redaction->fates[owner] |= (uint16_t)(1u << secret);
+    redaction->tallies[TALLY_FAILED_DATA] += !object->kind;
+    if (object->kind && !secret_goes(secret)) {
+        redaction->tallies[TALLY_SKIPPED_BYTES] += pattern_clear_gaps(call, arg, layout);
+        note_remnant(redaction, call,
+                     (struct remnant){index, 1, arg, object->kind, object->name, layout});
+    } else if (object->kind == OBJECT_BUFFER) {
+        pattern_fill_buffer(call, arg, secret == SECRET_PIXEL_BUFFER && object->is_pixel_buffer);
+    } else {
+        pattern_fill_image(call, arg, layout);
     }
-    return count;
 }
 
-static void edit_text(struct redaction *redaction, struct call *call, int arg) {
+static void edit_client_data(struct redaction *redaction, uint32_t index, struct call *call,
+                             int arg) {
+    bool is_indices = call->info->args[arg].shape == SHAPE_INDICES,
+         goes = redaction->plan.scope == REDACT_EVERYTHING;
+    redaction->tallies[goes ? TALLY_REMOVED_CLIENT_ARRAYS : TALLY_CLIENT_ARRAYS] += is_indices;
+    if (goes)
+        pattern_fill_buffer(call, arg, false);
+    else
+        note_remnant(
+            redaction, call,
+            (struct remnant){index, .arg = arg,
+                             .name = is_indices ? REMNANT_INDICES : (GLuint)call->args[0].u});
+}
+
+/* What the driver answered can repeat a label or a shader. */
+static void edit_text(struct redaction *redaction, struct call *call, int index) {
+    const struct arg_info *arg = &call->info->args[index];
     enum call_id id = call->info->canonical;
     bool is_shader = id == CALL_glShaderSource || id == CALL_glCreateShaderProgramv;
-    const char *name = call->info->args[arg].name;
-    bool is_label = strcmp(name, "label") == 0 || strcmp(name, "message") == 0 ||
-                    strcmp(name, "buf") == 0 || strcmp(name, "marker") == 0;
+    bool is_label = strcmp(arg->name, "label") == 0 || strcmp(arg->name, "message") == 0 ||
+                    strcmp(arg->name, "buf") == 0 || strcmp(arg->name, "marker") == 0;
+    uint8_t *data = call->args[index].p;
     redaction->tallies[TALLY_SHADERS] += is_shader;
     redaction->tallies[TALLY_LABELS] += is_label;
-    if (is_label)
-        redaction->tallies[TALLY_PATHS] += hide_paths(call->args[arg].p, call->sizes[arg], false);
-    struct cursor strings = {call->args[arg].p, (uint8_t *)call->args[arg].p + call->sizes[arg],
-                             false};
+    if (is_label || arg->is_output)
+        redaction->tallies[TALLY_PATHS] += paths_hide((char *)data, call->sizes[index], false);
+    struct cursor strings = {data, data + call->sizes[index], false};
     GLint length;
     for (const char *text; is_shader && (text = record_next_string(&strings, &length));)
-        redaction->tallies[TALLY_PATHS] += hide_paths((char *)text, (size_t)length, true);
+        redaction->tallies[TALLY_PATHS] += paths_hide((char *)text, (size_t)length, true);
 }
 
-static enum tally tally_of(const struct call *call) {
+static void edit_argument(struct redaction *redaction, uint32_t index, struct call *call, int i) {
+    const struct arg_info *arg = &call->info->args[i];
+    enum call_id id = call->info->canonical;
+    if (arg->shape == SHAPE_STRING || arg->shape == SHAPE_STRINGS)
+        edit_text(redaction, call, i);
+    else if (id == CALL_glProgramBinary || id == CALL_glShaderBinary)
+        redaction->tallies[TALLY_SHADERS] += arg->type == VALUE_BYTES;
+    else if (arg->shape == SHAPE_INDICES || id == CALL_jgfxClientArray)
+        edit_client_data(redaction, index, call, i);
+    else if (arg->type == VALUE_BYTES && arg->shape != SHAPE_ONE_PIXEL)
+        edit_contents(redaction, index, call, i);
+}
+
+static enum tally tally_of(const struct redaction *redaction, const struct call *call) {
     switch (call->info->id) {
     case CALL_jgfxPresent:
         return call->sizes[5] != NO_DATA ? TALLY_REFERENCES : TALLY_COUNT;
@@ -159,7 +98,8 @@ static enum tally tally_of(const struct call *call) {
     case CALL_jgfxModule:
         return TALLY_PATHS;
     case CALL_jgfxClientArray:
-        return TALLY_CLIENT_ARRAYS;
+        return redaction->plan.scope == REDACT_EVERYTHING ? TALLY_REMOVED_CLIENT_ARRAYS
+                                                          : TALLY_CLIENT_ARRAYS;
     case CALL_jgfxThread:
         return TALLY_THREADS;
     case CALL_jgfxDevice:
@@ -170,19 +110,24 @@ static enum tally tally_of(const struct call *call) {
 }
 
 bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *call) {
-    enum tally tally = tally_of(call);
+    enum tally tally = tally_of(redaction, call);
+    enum secret secret = redaction->secrets[index];
     if (tally != TALLY_COUNT)
         redaction->tallies[tally]++;
     if ((tally > TALLY_REFERENCES && tally < TALLY_CALLS) || call->info->id == CALL_jgfxStack)
         return false;
+    /* The writer takes the reference out of it. */
+    if (call->info->id == CALL_jgfxPresent)
+        return true;
+    pattern_follow_store(redaction, index, call);
+    if (pattern_first_value(call->info) >= 0) {
+        redaction->tallies[secret_goes(secret) ? TALLY_REMOVED_VALUES : TALLY_VALUES]++;
+        if (secret_goes(secret))
+            pattern_fill_values(call, secret != SECRET_UNIFORM_ARRAY);
+    }
     for (int i = 0; i < call->info->arg_count; i++) {
-        const struct arg_info *arg = &call->info->args[i];
-        if (call->sizes[i] == NO_DATA || !call->sizes[i])
-            continue;
-        if (arg->shape == SHAPE_STRING || arg->shape == SHAPE_STRINGS)
-            edit_text(redaction, call, i);
-        else if (carries_contents(call->info) && arg->shape != SHAPE_ONE_PIXEL)
-            edit_contents(redaction, index, call, i);
+        if (call->sizes[i] != NO_DATA && call->sizes[i])
+            edit_argument(redaction, index, call, i);
     }
     return true;
 }
@@ -204,39 +149,47 @@ bool redaction_keeps_fact(struct redaction *redaction, const struct fact *fact) 
     return false;
 }
 
-bool redaction_init(struct redaction *redaction, const struct graph *graph,
-                    enum redact_scope scope) {
-    size_t count = ARRAY_COUNT(struct object, graph->objects);
-    *redaction =
-        (struct redaction){graph, scope, calloc(count, 1), .has_data = calloc(count, sizeof(bool))};
-    return redaction->secrets && redaction->has_data && secrets_find(redaction);
+bool redaction_init(struct redaction *redaction, const struct graph *graph, const json_t *request,
+                    struct error *error) {
+    *redaction = (struct redaction){
+        graph, .owners = calloc(graph->call_count, sizeof *redaction->owners),
+        .secrets = calloc(graph->call_count, sizeof *redaction->secrets),
+        .fates = calloc(ARRAY_COUNT(struct object, graph->objects), sizeof *redaction->fates)};
+    if (!redaction->owners || !redaction->secrets || !redaction->fates)
+        return error_set(error, "out of memory.");
+    return redact_plan_read(&redaction->plan, request, error) && secrets_find(redaction, error);
 }
 
 void redaction_finish(struct redaction *redaction) {
+    redact_plan_finish(&redaction->plan);
+    free(redaction->owners);
     free(redaction->secrets);
-    free(redaction->has_data);
+    free(redaction->fates);
+    bytes_finish(&redaction->remnants);
+    map_finish(&redaction->seen);
+    map_finish(&redaction->pixel_stores);
 }
 
-enum redact_scope redact_scope_named(const char *name) {
-    return strcmp(name, "all") == 0 ? REDACT_ALL : REDACT_CAMERA;
-}
-
-json_t *redact_copy(struct capture *capture, enum redact_scope scope, const char *path) {
+json_t *redact_copy(struct capture *capture, const json_t *request, const char *path,
+                    struct bytes *sheet, struct error *error) {
     struct graph graph;
     struct selection selection = {0};
     struct redaction redaction = {0};
-    int error = ENOMEM;
-    if (graph_build(&graph, capture) && selection_init(&selection, capture) &&
-        redaction_init(&redaction, &graph, scope)) {
+    json_t *list = NULL;
+    if (!graph_build(&graph, capture) || !selection_init(&selection, capture)) {
+        error_set(error, "out of memory.");
+    } else if (redaction_init(&redaction, &graph, request, error)) {
         memset(selection.calls, true, graph.call_count);
         memset(selection.frames, true, ARRAY_COUNT(struct frame, capture->frames));
         selection.redaction = &redaction;
-        error = rewrite_to_scratch(&selection, path);
+        int cause = rewrite_to_scratch(&selection, path);
+        if (cause)
+            error_set(error, "cannot write the redacted copy in $TMPDIR: %s.", strerror(cause));
+        else
+            list = redaction_describe(&redaction, sheet, error);
     }
-    json_t *list = error ? NULL : redaction_describe(&redaction);
     redaction_finish(&redaction);
     selection_finish(&selection);
     graph_finish(&graph);
-    errno = error ? error : ENOMEM;
     return list;
 }

@@ -1,4 +1,5 @@
 /* Says what a redaction removed, and what remains. */
+#include "replay/output/rewrite/contact_sheet.h"
 #include "replay/output/rewrite/redaction.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,15 +14,20 @@ static const struct {
     [TALLY_DRAW_RESULTS] = {"draw_results", "the device's pictures of draws"},
     [TALLY_READS] = {"read_hashes", "hashes of what glReadPixels read"},
     [TALLY_WINDOWS] = {"windows", "saved contents of windows"},
-    [TALLY_FAILED_DATA] = {"failed_uploads", "the data of uploads that failed"},
+    [TALLY_FAILED_DATA] = {"failed_uploads",
+                           "the data of uploads that failed or have no known target"},
     [TALLY_STACKS] = {"stacks", "call stacks"},
     [TALLY_PATHS] = {"paths", "paths of modules, and in labels and comments"},
+    [TALLY_REMOVED_CLIENT_ARRAYS] = {"client_arrays", "vertices and indices in client arrays"},
+    [TALLY_REMOVED_VALUES] = {"values", "values of uniforms and constant attributes"},
+    [TALLY_SKIPPED_BYTES] = {"skipped_bytes", "bytes that uploads to kept textures skip"},
     [TALLY_ARGUMENTS] = {"arguments", "words of the program's command"},
     [TALLY_OUTPUT] = {"output", "the program's output"},
     [TALLY_OTHER_FACTS] = {"other_facts", "facts that this jgfx does not know"},
-    [TALLY_CALLS] = {"calls", "GL and EGL calls, with their uniforms, answers and times"},
-    [TALLY_SHADERS] = {"shaders", "shader sources"},
-    [TALLY_CLIENT_ARRAYS] = {"client_arrays", "vertices in client arrays"},
+    [TALLY_CALLS] = {"calls", "GL and EGL calls, with their other arguments, answers and times"},
+    [TALLY_VALUES] = {"values", "values of uniforms and constant attributes"},
+    [TALLY_SHADERS] = {"shaders", "shaders"},
+    [TALLY_CLIENT_ARRAYS] = {"client_arrays", "vertices and indices in client arrays"},
     [TALLY_LABELS] = {"labels", "labels, debug groups and debug messages"},
     [TALLY_THREADS] = {"threads", "names and ids of threads"},
     [TALLY_DEVICE] = {"device", "the driver's names and limits, with the board and the date"},
@@ -30,15 +36,17 @@ static const struct {
 
 static const struct {
     const char *kind, *text;
-} secrets[] = {
+} secrets[SECRET_COUNT] = {
     [SECRET_OUTSIDE] = {"outside", "contents from outside GL"},
     [SECRET_UPLOADED] = {"uploaded", "textures that the frames upload"},
     [SECRET_PIXEL_BUFFER] = {"pixel_buffers", "pixel buffers"},
     [SECRET_DRAWN] = {"render_targets", "saved render targets"},
-    [SECRET_FRAME_SIZED] = {"frame_sized", "contents that could be a video frame"},
+    [SECRET_TEXTURE] = {"textures", "textures from before the frames"},
+    [SECRET_STORAGE] = {"storage_buffers", "storage and texture buffers"},
+    [SECRET_UNIFORM_ARRAY] = {"uniform_arrays", "uniform buffers with room for a large array"},
     [SECRET_COPIED] = {"derived", "contents copied or computed from or to those"},
     [SECRET_UNUSED] = {"unused", "contents that no call reads"},
-    [SECRET_TEXTURE] = {"textures", "other textures"},
+    [SECRET_GEOMETRY] = {"buffers", "vertices, indices and uniform blocks"},
 };
 
 static void name_object(FILE *text, const struct object *object) {
@@ -49,8 +57,8 @@ static void name_object(FILE *text, const struct object *object) {
         fprintf(text, " (%dx%d)", object->width, object->height);
 }
 
-/* With a kind of OBJECT_NONE, objects of every kind. */
-static void add_objects(json_t *list, const struct redaction *redaction, enum secret secret,
+/* Those with one of the `fates`; with a kind of OBJECT_NONE, of every kind. */
+static void add_objects(json_t *list, const struct redaction *redaction, unsigned fates,
                         enum object_kind kind, const char *code, const char *heading) {
     char *words = NULL;
     size_t size;
@@ -61,8 +69,8 @@ static void add_objects(json_t *list, const struct redaction *redaction, enum se
         const struct object *object = graph_object(redaction->graph, i);
         uint64_t key = object_key(object->kind, (uint64_t)object->group << 32 | object->name);
         size_t count = json_array_size(objects);
-        if (!redaction->has_data[i] || redaction->secrets[i] != secret ||
-            (kind && object->kind != kind) || map_get(&seen, key))
+        if (!(redaction->fates[i] & fates) || !object->kind || (kind && object->kind != kind) ||
+            map_get(&seen, key))
             continue;
         map_put(&seen, key, 1);
         json_array_append_new(objects,
@@ -85,13 +93,24 @@ static void add_objects(json_t *list, const struct redaction *redaction, enum se
     free(words);
 }
 
-json_t *redaction_describe(const struct redaction *redaction) {
+json_t *redaction_describe(struct redaction *redaction, struct bytes *pixels, struct error *error) {
+    const unsigned stays = 1u << SECRET_NONE | 1u << SECRET_SPARED;
+    struct contact_sheet sheet;
+    remnants_show(redaction, &sheet);
+    json_t *shown = contact_sheet_finish(&sheet, pixels);
+    if (!shown || redaction->is_out_of_memory) {
+        json_decref(shown);
+        error_set(error, "out of memory.");
+        return NULL;
+    }
     json_t *removed = json_array(), *remains = json_array();
-    for (size_t secret = SECRET_NONE + 1; secret < COUNT_OF(secrets); secret++)
-        add_objects(removed, redaction, (enum secret)secret, OBJECT_NONE, secrets[secret].kind,
+    for (unsigned secret = SECRET_SPARED + 1; secret < SECRET_COUNT; secret++)
+        add_objects(removed, redaction, 1u << secret, OBJECT_NONE, secrets[secret].kind,
                     secrets[secret].text);
-    add_objects(remains, redaction, SECRET_NONE, OBJECT_TEXTURE, "textures", "pixels of textures");
-    add_objects(remains, redaction, SECRET_NONE, OBJECT_BUFFER, "buffers", "bytes of buffers");
+    add_objects(remains, redaction, stays, OBJECT_TEXTURE, "textures", "pixels of textures");
+    add_objects(remains, redaction, stays, OBJECT_RENDERBUFFER, "renderbuffers",
+                "pixels of renderbuffers");
+    add_objects(remains, redaction, stays, OBJECT_BUFFER, "buffers", "bytes of buffers");
     for (int tally = 0; tally < TALLY_COUNT; tally++) {
         unsigned long long count = redaction->tallies[tally];
         if (count)
@@ -100,6 +119,6 @@ json_t *redaction_describe(const struct redaction *redaction) {
                                             (json_int_t)count, "text",
                                             json_sprintf("%s (%llu)", tallies[tally].text, count)));
     }
-    return json_pack("{s:s,s:o,s:o}", "scope", redaction->scope == REDACT_ALL ? "all" : "camera",
-                     "removed", removed, "remains", remains);
+    return json_pack("{s:s,s:o,s:o,s:o}", "scope", redact_scope_name(redaction->plan.scope),
+                     "removed", removed, "remains", remains, "sheet", shown);
 }

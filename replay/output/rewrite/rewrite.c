@@ -19,6 +19,7 @@ struct rewriter {
     struct map stacks; /* the numbers of those that kept calls have */
     const struct frame *open_frame, *last_frame;
     uint64_t last_timed, last_end;
+    bool has_lost_call;
 };
 
 static void begin_record(struct rewriter *rewriter, uint64_t tag) {
@@ -132,9 +133,13 @@ static void copy_call(struct rewriter *rewriter, uint32_t index, bool restores) 
     enum call_id id = capture_call_id(rewriter->capture, index);
     bool skips_data = drops_pictures(rewriter->selection) &&
                       (id == CALL_jgfxPresent || id == CALL_jgfxDrawResult);
+    /* The pictures go, but their sender should still learn of damage to them. */
+    if (skips_data && rewriter->selection->redaction)
+        capture_decode(rewriter->capture, index, SIZE_MAX, &rewriter->decoded);
     if (!capture_decode(rewriter->capture, index, skips_data ? 0 : SIZE_MAX, &rewriter->decoded)) {
         put_notice(rewriter, signature->info ? NOTICE_BAD_CALL : NOTICE_UNKNOWN_CALL,
                    signature->name);
+        rewriter->has_lost_call = true;
         return;
     }
     if ((restores && (id == CALL_jgfxPresent || id == CALL_jgfxReadResult)) ||
@@ -146,14 +151,17 @@ static void copy_call(struct rewriter *rewriter, uint32_t index, bool restores) 
         begin_record(rewriter, RECORD_RESULT);
         bytes_append_varint(&rewriter->body, 1);
         bytes_append_varint(&rewriter->body, stored->error);
-        bytes_append(&rewriter->body, stored->outputs, stored->output_size);
+        if (rewriter->selection->redaction)
+            record_put_outputs(&rewriter->body, call);
+        else
+            bytes_append(&rewriter->body, stored->outputs, stored->output_size);
         end_record(rewriter);
     }
     if (time && !restores && !rewriter->selection->is_reduced)
         put_time(rewriter, time);
 }
 
-static bool has_notice(const struct capture *capture, enum notice notice) {
+bool rewrite_has_notice(const struct capture *capture, enum notice notice) {
     for (size_t i = 0; i < ARRAY_COUNT(struct stored_notice, capture->notices.list); i++) {
         if (strcmp(ARRAY_OF(struct stored_notice, capture->notices.list)[i].code,
                    notice_code(notice)) == 0)
@@ -165,12 +173,18 @@ static bool has_notice(const struct capture *capture, enum notice notice) {
 /* What is true of the whole file stands outside its frames. */
 static void put_file_notices(struct rewriter *rewriter) {
     const struct capture *capture = rewriter->capture;
-    if (rewriter->selection->redaction || has_notice(capture, NOTICE_REDACTED))
+    if (rewriter->selection->redaction || rewrite_has_notice(capture, NOTICE_REDACTED))
         put_notice(rewriter, NOTICE_REDACTED, "the capture");
-    if (rewriter->selection->is_reduced || has_notice(capture, NOTICE_REDUCED))
+    if (rewriter->selection->is_reduced || rewrite_has_notice(capture, NOTICE_REDUCED))
         put_notice(rewriter, NOTICE_REDUCED, "the capture");
-    if (has_notice(capture, NOTICE_DAMAGED_FILE) &&
-        rewriter->selection->frames[ARRAY_COUNT(struct frame, capture->frames) - 1])
+}
+
+/* This comes last, since damage to bulk data shows only when that is read. */
+static void put_damage(struct rewriter *rewriter) {
+    const struct capture *capture = rewriter->capture;
+    if (rewrite_has_notice(capture, NOTICE_DAMAGED_FILE) &&
+        (rewriter->has_lost_call ||
+         rewriter->selection->frames[ARRAY_COUNT(struct frame, capture->frames) - 1]))
         put_notice(rewriter, NOTICE_DAMAGED_FILE, "the file that this was made from is damaged,");
 }
 
@@ -233,6 +247,7 @@ int rewrite_to_fd(const struct selection *selection, int fd, uint64_t *size) {
         rewriter.writer.error = ENOMEM;
     put_file_notices(&rewriter);
     copy_calls(&rewriter);
+    put_damage(&rewriter);
     rewrite_facts(selection, &rewriter.writer);
     writer_flush(&rewriter.writer);
     if (size)

@@ -23,6 +23,7 @@ void selection_finish(struct selection *selection);
 int rewrite_to_fd(const struct selection *selection, int fd, uint64_t *size);
 /* For a file of jgfx's own, which is written in place and removed on failure. */
 int rewrite_to_scratch(const struct selection *selection, const char *path);
+bool rewrite_has_notice(const struct capture *capture, enum notice notice);
 
 struct writer;
 /* facts.c */

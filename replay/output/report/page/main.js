@@ -77,7 +77,7 @@ function showBanners() {
   fill(byId("banners"),
     marks.note ? element("p.banner.note", element("b", "Note"), marks.note) : null,
     facts.notices.some(notice => notice.code === "redacted") && element("p.banner.warning",
-      "This capture is redacted: patterns stand in for some images, so the pictures are not what the device showed."),
+      "This capture is redacted: patterns stand in for what was removed, so the pictures are not what the device showed. The summary lists what remains."),
     (info.ending || !info.complete) && element("p.banner.warning", sentence(endingOf(info))),
     facts.problems.map(({cause, at, consequence}) => element("p.banner.bad",
       `In replay, ${cause}`, at && [" in ", linkTo(at), `, ${at.text}`], `. ${consequence}`)));
