@@ -131,7 +131,7 @@ def entries(calls: List[Call]) -> Iterator[str]:
 
 
 def exports(calls: List[Call]) -> Iterator[str]:
-    yield "{\n  global:\n    dlsym;\n    cuGraphics*;\n    cudaGraphics*;\n    cuGetProcAddress*;"
+    yield "{\n  global:\n    dlsym;\n    cu[A-Z]*;\n    cudaG*;"
     yield from (f"    {call.name};" for call in calls if "core" in call.command.origins)
     yield "  local: *;\n};"
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define CUDA_ERROR_UNKNOWN 999
-#define SLOT_COUNT 16
+#define SLOT_COUNT 64
 #define PARAMETERS uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e
 
 typedef int (*cuda_function)(PARAMETERS);
@@ -18,8 +18,10 @@ typedef int (*cuda_function)(PARAMETERS);
 enum effect {
     REGISTERS_BUFFER, /* resource, buffer, flags */
     REGISTERS_IMAGE,  /* resource, name, target, flags */
-    UNMAPS,
-    LOOKS_UP, /* name, where to put the function, ... */
+    REGISTERS_OBJECT, /* buffer */
+    MAPS,
+    ENDS_WORK, /* what CUDA was to write may be there now */
+    LOOKS_UP,  /* name, where to put the function, ... */
 };
 
 #define WATCHED_FUNCTIONS(WATCH)                                                                   \
@@ -27,9 +29,36 @@ enum effect {
     WATCH(cudaGraphicsGLRegisterBuffer, REGISTERS_BUFFER)                                          \
     WATCH(cuGraphicsGLRegisterImage, REGISTERS_IMAGE)                                              \
     WATCH(cudaGraphicsGLRegisterImage, REGISTERS_IMAGE)                                            \
-    WATCH(cuGraphicsUnmapResources, UNMAPS)                                                        \
-    WATCH(cuGraphicsUnmapResources_ptsz, UNMAPS)                                                   \
-    WATCH(cudaGraphicsUnmapResources, UNMAPS)                                                      \
+    WATCH(cuGLRegisterBufferObject, REGISTERS_OBJECT)                                              \
+    WATCH(cudaGLRegisterBufferObject, REGISTERS_OBJECT)                                            \
+    WATCH(cuGraphicsMapResources, MAPS)                                                            \
+    WATCH(cuGraphicsMapResources_ptsz, MAPS)                                                       \
+    WATCH(cudaGraphicsMapResources, MAPS)                                                          \
+    WATCH(cuGLMapBufferObject, MAPS)                                                               \
+    WATCH(cuGLMapBufferObject_v2, MAPS)                                                            \
+    WATCH(cuGLMapBufferObject_v2_ptds, MAPS)                                                       \
+    WATCH(cuGLMapBufferObjectAsync, MAPS)                                                          \
+    WATCH(cuGLMapBufferObjectAsync_v2, MAPS)                                                       \
+    WATCH(cuGLMapBufferObjectAsync_v2_ptsz, MAPS)                                                  \
+    WATCH(cudaGLMapBufferObject, MAPS)                                                             \
+    WATCH(cudaGLMapBufferObjectAsync, MAPS)                                                        \
+    WATCH(cuGraphicsUnmapResources, ENDS_WORK)                                                     \
+    WATCH(cuGraphicsUnmapResources_ptsz, ENDS_WORK)                                                \
+    WATCH(cudaGraphicsUnmapResources, ENDS_WORK)                                                   \
+    WATCH(cuGLUnmapBufferObject, ENDS_WORK)                                                        \
+    WATCH(cuGLUnmapBufferObjectAsync, ENDS_WORK)                                                   \
+    WATCH(cudaGLUnmapBufferObject, ENDS_WORK)                                                      \
+    WATCH(cudaGLUnmapBufferObjectAsync, ENDS_WORK)                                                 \
+    WATCH(cuGraphicsUnregisterResource, ENDS_WORK)                                                 \
+    WATCH(cuGLUnregisterBufferObject, ENDS_WORK)                                                   \
+    WATCH(cuCtxSynchronize, ENDS_WORK)                                                             \
+    WATCH(cuCtxSynchronize_v2, ENDS_WORK)                                                          \
+    WATCH(cuStreamSynchronize, ENDS_WORK)                                                          \
+    WATCH(cuStreamSynchronize_ptsz, ENDS_WORK)                                                     \
+    WATCH(cuEventSynchronize, ENDS_WORK)                                                           \
+    WATCH(cuStreamQuery, ENDS_WORK)                                                                \
+    WATCH(cuStreamQuery_ptsz, ENDS_WORK)                                                           \
+    WATCH(cuEventQuery, ENDS_WORK)                                                                 \
     WATCH(cuGetProcAddress, LOOKS_UP)                                                              \
     WATCH(cuGetProcAddress_v2, LOOKS_UP)
 
@@ -48,10 +77,14 @@ static struct slot {
     _Atomic enum effect effect;
 } slots[SLOT_COUNT];
 
-static _Atomic uint32_t unmap_count;
+static _Atomic uint32_t map_count, ended_work_count;
 
-uint32_t cuda_unmap_count(void) {
-    return unmap_count;
+uint32_t cuda_map_count(void) {
+    return map_count;
+}
+
+uint32_t cuda_ended_work_count(void) {
+    return ended_work_count;
 }
 
 static const struct watched *find_watched(const char *name) {
@@ -70,14 +103,22 @@ static void mark(enum object_kind kind, GLuint name) {
     if (!session.channel || !this_thread.context)
         return;
     session_lock();
-    const struct outside_object *old = outside_find(kind, name);
-    /* An object that has another outside writer too must still be read at each use. */
-    struct outside_object *object =
-        old && old->source.kind ? NULL
-                                : outside_mark(this_thread.context, kind, name,
-                                               (struct outside_source){.kind = "cuda"}, false);
+    struct outside_object *object = outside_find(kind, name);
+    if (!object || !object->source.kind)
+        object = outside_mark(this_thread.context, kind, name,
+                              (struct outside_source){.kind = "cuda"}, false);
     if (object)
-        object->is_cuda = true;
+        object->is_registered = true;
+    session_unlock();
+}
+
+/* A map is a flush: CUDA starts from what GL has drawn. Under the lock, so that no other thread is
+ * reading an object that CUDA is about to take. */
+static void before_map(void) {
+    session_lock();
+    if (session.is_recording)
+        outside_learn_drawn();
+    map_count++;
     session_unlock();
 }
 
@@ -87,18 +128,23 @@ static int call_watched(cuda_function real, enum effect effect, PARAMETERS) {
     if (!real)
         return CUDA_ERROR_UNKNOWN;
     /* What CUDA does in GL is the driver's own business. */
-    this_thread.depth++;
+    bool is_programs = !this_thread.depth++;
+    if (is_programs && effect == MAPS && session.is_recording)
+        before_map();
+    else if (effect == MAPS)
+        map_count++;
     int status = real(a, b, c, d, e);
     this_thread.depth--;
-    if (effect == UNMAPS)
-        unmap_count++;
-    else if (!status && effect == LOOKS_UP && b)
+    if (status)
+        return status;
+    if (effect == ENDS_WORK)
+        ended_work_count++;
+    else if (effect == LOOKS_UP && b)
         *(void **)b = substitute((const char *)a, *(void **)b);
-    else if (!status && !this_thread.depth && effect != LOOKS_UP)
-        mark(effect == REGISTERS_BUFFER     ? OBJECT_BUFFER
-             : (GLenum)c == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER
-                                            : OBJECT_TEXTURE,
-             (GLuint)b);
+    else if (is_programs && effect == REGISTERS_IMAGE)
+        mark((GLenum)c == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE, (GLuint)b);
+    else if (is_programs && (effect == REGISTERS_BUFFER || effect == REGISTERS_OBJECT))
+        mark(OBJECT_BUFFER, (GLuint)(effect == REGISTERS_OBJECT ? a : b));
     return status;
 }
 
@@ -112,11 +158,14 @@ static int call_watched(cuda_function real, enum effect effect, PARAMETERS) {
         return call_watched(slot->real, slot->effect, a, b, c, d, e);                              \
     }
 #define NAME_SLOT(high, low) call_slot_##high##low,
-EIGHT(DEFINE_SLOT, 0)
-EIGHT(DEFINE_SLOT, 1)
+#define ALL_SLOTS(EACH)                                                                            \
+    EIGHT(EACH, 0)                                                                                 \
+    EIGHT(EACH, 1)                                                                                 \
+    EIGHT(EACH, 2) EIGHT(EACH, 3) EIGHT(EACH, 4) EIGHT(EACH, 5) EIGHT(EACH, 6) EIGHT(EACH, 7)
+ALL_SLOTS(DEFINE_SLOT)
 
 static void *substitute(const char *name, void *found) {
-    static const cuda_function wrappers[SLOT_COUNT] = {EIGHT(NAME_SLOT, 0) EIGHT(NAME_SLOT, 1)};
+    static const cuda_function wrappers[SLOT_COUNT] = {ALL_SLOTS(NAME_SLOT)};
     const struct watched *watched = found ? find_watched(name) : NULL;
     for (size_t i = 0; watched && i < SLOT_COUNT; i++) {
         cuda_function held = NULL;

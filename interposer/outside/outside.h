@@ -13,11 +13,13 @@ struct outside_source {
 
 struct outside_object {
     struct outside_source source;
-    uint32_t version; /* seeds the hashes of its contents, so a new one forgets them */
-    bool is_cuda;
+    uint32_t version;   /* seeds the hashes of its contents, so a new one forgets them */
+    bool is_registered; /* with CUDA */
     /* For the range being recorded. */
-    uint32_t announced_epoch, read_epoch, cuda_unmaps;
-    bool is_drawn_to; /* by GL, since it was last read */
+    uint32_t announced_epoch, read_epoch;
+    uint32_t read_moment; /* see reread.c */
+    uint32_t cuda_maps;   /* their count when it was last used */
+    bool is_drawn_to;     /* by GL, since it was last read */
 };
 
 /* sources.c */
@@ -36,6 +38,8 @@ void outside_before_call(const struct call *call);
 void outside_after_call(const struct call *call);
 /* Before a call after which others may rely on what this context has drawn. */
 void outside_before_publishing(const struct call *call);
+/* Takes what this thread's context, if it has one, has drawn for what replay will hold too. */
+void outside_learn_drawn(void);
 
 /* external.c */
 
@@ -46,8 +50,10 @@ bool outside_read_external(const struct use *use, const struct outside_source *s
 
 /* cuda.c. These need no lock. */
 
-/* How many times CUDA has handed resources back to GL. */
-uint32_t cuda_unmap_count(void);
+/* How many times CUDA has taken resources from GL, on any thread. */
+uint32_t cuda_map_count(void);
+/* How many times it has handed them back, or the program has seen its work end. */
+uint32_t cuda_ended_work_count(void);
 bool cuda_is_watched(const char *name);
 /* What the program's dlsym gives for such a name. */
 void *cuda_dlsym(void *handle, const char *name);

@@ -6,8 +6,11 @@
 #include "core/base/hash.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
+#include <string.h>
 
 #define BUFFER_STEP (1 << 20)
+
+static uint32_t flushes; /* and waits, in the ranges so far */
 
 struct reading {
     const struct use *use;
@@ -96,16 +99,35 @@ static void read_object(const struct use *use, struct outside_object *object, bo
     bytes_finish(&reading.data);
 }
 
-/* CUDA may write only while it has a resource mapped. */
+/* CUDA should write only while it has a resource mapped, but programs keep the pointer. To order
+ * such a write between two uses, they must wait for CUDA or flush GL. So an object that CUDA alone
+ * writes is read once after each of those, and once a frame in case jgfx saw neither. */
 static bool may_have_changed(struct outside_object *object) {
-    uint32_t unmaps = cuda_unmap_count();
-    bool is_settled = object->is_cuda && !session.settings.reread && unmaps &&
-                      object->cuda_unmaps == unmaps && object->read_epoch == session.epoch;
+    uint32_t ended_work = cuda_ended_work_count(), moment = ended_work + flushes + session.frame;
+    bool is_settled = object->source.kind && strcmp(object->source.kind, "cuda") == 0 &&
+                      !session.settings.reread && ended_work && object->read_moment == moment &&
+                      object->read_epoch == session.epoch;
     if (object->read_epoch != session.epoch)
         object->is_drawn_to = false;
-    object->cuda_unmaps = unmaps;
+    object->read_moment = moment;
     object->read_epoch = session.epoch;
     return !is_settled;
+}
+
+static void forget_contents(struct outside_object *object) {
+    object->version = tracker_new_id();
+    object->read_epoch = 0;
+}
+
+/* After a map on a thread that could not read what GL had drawn, there is no telling GL's work from
+ * CUDA's, so the next use stores the whole. */
+static void follow_cuda_maps(struct outside_object *object) {
+    uint32_t maps = cuda_map_count();
+    if (object->is_registered && object->is_drawn_to && object->cuda_maps != maps) {
+        forget_contents(object);
+        object->is_drawn_to = false;
+    }
+    object->cuda_maps = maps;
 }
 
 static struct outside_object *watched(const struct use *use) {
@@ -128,10 +150,10 @@ static void before_use(const struct use *use) {
     object->announced_epoch = session.epoch;
     /* Replay has this data anyway, so the next use may as well store the whole. */
     if (use->role == USE_UPLOADED) {
-        object->version = tracker_new_id();
-        object->read_epoch = 0;
+        forget_contents(object);
         return;
     }
+    follow_cuda_maps(object);
     /* Nothing else may write to a render target between two draws with no flush between. */
     if (may_have_changed(object) && !(object->is_drawn_to && use->role == USE_DRAWN))
         read_object(use, object, !object->is_drawn_to);
@@ -179,17 +201,26 @@ void outside_after_call(const struct call *call) {
     visit_uses(call, after_use);
 }
 
-void outside_before_publishing(const struct call *call) {
+void outside_learn_drawn(void) {
     struct bytes *drawn = this_thread.context ? &this_thread.context->drawn_outside : NULL;
-    if (!drawn || !drawn->size || !(call->info->flags & CALL_PUBLISHES))
+    if (!drawn || !drawn->size)
         return;
     quiet_begin();
     for (size_t i = 0; i < drawn->size / sizeof(struct use); i++) {
         const struct use *use = (const struct use *)drawn->data + i;
         struct outside_object *object = outside_find(use->kind, use->name);
+        if (object)
+            follow_cuda_maps(object);
         if (object && object->is_drawn_to)
             read_object(use, object, false);
     }
     quiet_end();
     drawn->size = 0;
+}
+
+void outside_before_publishing(const struct call *call) {
+    flushes += call->info->flags & (CALL_PUBLISHES | CALL_WAITS) ||
+               call->info->canonical == CALL_glWaitSemaphoreEXT;
+    if (call->info->flags & CALL_PUBLISHES)
+        outside_learn_drawn();
 }

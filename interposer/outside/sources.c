@@ -26,7 +26,8 @@ struct outside_object *outside_mark(struct context *context, enum object_kind ki
         tracker_put_owned(&group->outside, key, tracker_allocate(sizeof(struct outside_object)));
     struct outside_object *object = map_get_pointer(&group->outside, key);
     if (object)
-        *object = (struct outside_object){source, .version = tracker_new_id()};
+        *object = (struct outside_object){source, .version = tracker_new_id(),
+                                          .is_registered = object->is_registered};
     bool is_saved = name ? map_get(&group->saved, key) : context->saved_epoch == session.epoch;
     if (has_new_storage && session.is_recording && is_saved)
         tracker_put(&group->new_storage, object_key(kind, name), true);
@@ -60,9 +61,11 @@ static void mark_bound(GLenum bound, struct outside_source source) {
                  bound != GL_TEXTURE_EXTERNAL_OES);
 }
 
-static int64_t image_attribute(const struct call *create, EGLint name) {
-    const void *list = create->args[4].p;
-    bool is_wide = create->info->id == CALL_eglCreateImage;
+/* From the list that is an EGL call's last argument. */
+static int64_t attribute(const struct call *call, EGLint name, int64_t fallback) {
+    int last = call->info->arg_count - 1;
+    const void *list = call->args[last].p;
+    bool is_wide = call->info->args[last].element_size == sizeof(EGLAttrib);
     for (size_t i = 0; list; i += 2) {
         int64_t key = is_wide ? ((const EGLAttrib *)list)[i] : ((const EGLint *)list)[i];
         if (key == EGL_NONE)
@@ -70,7 +73,7 @@ static int64_t image_attribute(const struct call *create, EGLint name) {
         if (key == name)
             return is_wide ? ((const EGLAttrib *)list)[i + 1] : ((const EGLint *)list)[i + 1];
     }
-    return 0;
+    return fallback;
 }
 
 static void after_create_image(struct call *call) {
@@ -81,8 +84,8 @@ static void after_create_image(struct call *call) {
     if (image)
         *image = (struct outside_source){
             call->args[2].u == EGL_LINUX_DMA_BUF_EXT ? "dma_buf" : "egl_image",
-            (uint32_t)image_attribute(call, EGL_LINUX_DRM_FOURCC_EXT),
-            (int)image_attribute(call, EGL_WIDTH), (int)image_attribute(call, EGL_HEIGHT)};
+            (uint32_t)attribute(call, EGL_LINUX_DRM_FOURCC_EXT, 0),
+            (int)attribute(call, EGL_WIDTH, 0), (int)attribute(call, EGL_HEIGHT, 0)};
     tracker_put_owned(&images, call->result.u, image);
     /* Whoever gets the image can write to the object that it was made from. */
     if (owner)
@@ -134,6 +137,26 @@ static void after_connect_stream(struct call *call) {
         mark_bound(GL_TEXTURE_EXTERNAL_OES, (struct outside_source){.kind = "stream"});
 }
 
+/* Each plane of a YUV stream goes to the texture on a unit of its own. */
+static void after_connect_planes(struct call *call) {
+    if (!call->result.u || !this_thread.context)
+        return;
+    if (attribute(call, EGL_COLOR_BUFFER_TYPE, EGL_RGB_BUFFER) != EGL_YUV_BUFFER_EXT) {
+        after_connect_stream(call);
+        return;
+    }
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (EGLint plane = EGL_YUV_PLANE0_TEXTURE_UNIT_NV; plane <= EGL_YUV_PLANE2_TEXTURE_UNIT_NV;
+         plane++) {
+        int64_t unit = attribute(call, plane, EGL_NONE);
+        if (unit < 0 || unit >= gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS))
+            continue;
+        gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        after_connect_stream(call);
+    }
+    gl.ActiveTexture(active);
+}
+
 static void after_memory_storage(struct call *call) {
     mark_bound((GLenum)call->args[0].u, (struct outside_source){.kind = "memory_object"});
 }
@@ -148,7 +171,7 @@ const struct hook outside_hooks[] = {
     {CALL_eglDestroyImageKHR, .before = before_destroy_image},
     {CALL_eglBindTexImage, .after = after_bind_surface},
     {CALL_eglStreamConsumerGLTextureExternalKHR, .after = after_connect_stream},
-    {CALL_eglStreamConsumerGLTextureExternalAttribsNV, .after = after_connect_stream},
+    {CALL_eglStreamConsumerGLTextureExternalAttribsNV, .after = after_connect_planes},
     ON_SUCCESS(glEGLImageTargetTexture2DOES, after_image_target),
     ON_SUCCESS(glEGLImageTargetTexStorageEXT, after_image_target),
     ON_SUCCESS(glEGLImageTargetRenderbufferStorageOES, after_image_target),
