@@ -11,6 +11,9 @@
 /* Calls are timed in ticks of CLOCK_MONOTONIC. Finer ones would be noise that does not compress. */
 #define RECORD_TICK_NANOSECONDS 100
 
+/* In a result, in the place of a GL error: a render condition discarded the call. */
+#define RESULT_DISCARDED GL_QUERY_WAIT_NV
+
 enum record_tag {
     RECORD_SIGNATURE,
     RECORD_RESULT,

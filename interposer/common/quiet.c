@@ -5,7 +5,7 @@
 
 static _Atomic int contexts_with_errors;
 static int nesting;
-static bool had_debug_output;
+static bool had_debug_output, had_condition;
 
 GLenum quiet_collect_error(void) {
     struct context *context = this_thread.context;
@@ -48,6 +48,28 @@ void quiet_forget(struct context *context) {
         contexts_with_errors--;
 }
 
+void quiet_decide_condition(void) {
+    struct condition *condition = &this_thread.context->condition;
+    GLuint samples = 1;
+    if (!condition->query || had_condition)
+        return;
+    had_condition = true;
+    gl.EndConditionalRenderNV();
+    if (!condition->is_decided)
+        gl.GetQueryObjectuiv(condition->query, GL_QUERY_RESULT, &samples);
+    condition->discards |= !samples;
+    condition->is_decided = true;
+}
+
+/* The other modes leave it to the driver whether to heed the query, and this is one such choice. */
+static void reopen_condition(void) {
+    struct condition *condition = &this_thread.context->condition;
+    gl.BeginConditionalRenderNV(condition->query, GL_QUERY_WAIT_NV);
+    if (gl_take_error())
+        *condition = (struct condition){0};
+    had_condition = false;
+}
+
 void quiet_begin(void) {
     if (nesting++)
         return;
@@ -55,6 +77,8 @@ void quiet_begin(void) {
     had_debug_output = gl.IsEnabled(GL_DEBUG_OUTPUT);
     if (had_debug_output)
         gl.Disable(GL_DEBUG_OUTPUT);
+    if (session.is_recording)
+        quiet_decide_condition();
     gl_take_error();
 }
 
@@ -62,6 +86,8 @@ void quiet_end(void) {
     if (--nesting)
         return;
     gl_take_error();
+    if (had_condition)
+        reopen_condition();
     if (had_debug_output)
         gl.Enable(GL_DEBUG_OUTPUT);
 }

@@ -6,6 +6,9 @@
 /* Brackets calls that may raise errors or messages. These nest, and need the session's lock. */
 void quiet_begin(void);
 void quiet_end(void);
+/* Learns what an open render condition does, and lifts it until quiet_end. In the range,
+ * quiet_begin does that. */
+void quiet_decide_condition(void);
 /* Takes the error that the program's calls raised, and keeps it for its glGetError. */
 GLenum quiet_collect_error(void);
 /* What the program's glGetError returns, given the driver's answer. */

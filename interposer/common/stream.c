@@ -5,6 +5,7 @@
 #include "core/format/record.h"
 #include "emit.h"
 #include "interposer/common/session.h"
+#include "interposer/track/tracker.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -134,6 +135,8 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error) {
         if (info->args[i].is_output)
             call->sizes[i] = failed || !call->args[i].p ? NO_DATA : measure_output(call, i);
     }
+    if (!error && info->flags & CALL_ACTION && this_thread.context->condition.discards)
+        error = RESULT_DISCARDED;
     uint8_t record[MAX_RESULT_AND_TIME], *at = begin_result(record, number, error);
     if (!has_outputs) {
         write_short_record(record, at);

@@ -29,7 +29,7 @@ static const struct hook debug_hooks[] = {
 void dispatch_init(void) {
     const struct hook *const tables[] = {egl_hooks,     object_hooks,   attachment_hooks,
                                          program_hooks, feedback_hooks, outside_hooks,
-                                         query_hooks,   debug_hooks};
+                                         query_hooks,   debug_hooks,    condition_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;

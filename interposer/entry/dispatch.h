@@ -23,7 +23,7 @@ struct hook {
 
 /* Each ends with a row that has no function. */
 extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], program_hooks[],
-    feedback_hooks[], outside_hooks[], query_hooks[];
+    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[];
 
 /* Called by the wrappers. */
 void dispatch_call(struct call *call);

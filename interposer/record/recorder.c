@@ -7,6 +7,7 @@
 #include "emit.h"
 #include "interposer/entry/dispatch.h"
 #include "interposer/outside/outside.h"
+#include "interposer/record/feedback_draw.h"
 #include "interposer/record/flight.h"
 #include "interposer/measure/call_times.h"
 #include "interposer/measure/draw_timer.h"
@@ -151,7 +152,9 @@ static void prepare(struct call *call) {
 static void record_single_draws(const struct call *multi) {
     struct call draw;
     struct recorded_draws draws = {0};
-    for (; draw_split_multi(multi, draws.count, &draw); draws.count++) {
+    for (; draw_split_multi(multi, draws.count, &draw) ||
+           (!draws.count && feedback_draw_resolve(multi, &draw));
+         draws.count++) {
         memory_before_call(&draw);
         draws.last = stream_put_call(&draw);
         draws.first = draws.count ? draws.first : draws.last;

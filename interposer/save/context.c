@@ -217,6 +217,8 @@ static void save_open_scopes(void) {
             emit_glBeginQuery(targets[i], (GLuint)query);
     }
     const struct context *context = this_thread.context;
+    if (context->condition.query)
+        emit_glBeginConditionalRenderNV(context->condition.query, context->condition.mode);
     for (int i = 0, depth = gl_integer(GL_DEBUG_GROUP_STACK_DEPTH) - 1; i < depth; i++)
         emit_glPushDebugGroup(
             GL_DEBUG_SOURCE_APPLICATION, 0, -1,

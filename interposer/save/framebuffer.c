@@ -68,7 +68,8 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     struct image image = orphan->image;
     struct bindings bindings;
     bool is_texture = orphan->kind == OBJECT_TEXTURE;
-    bool is_whole = !is_texture || !attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
+    bool is_whole =
+        !is_texture || !(orphan->views || attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED));
     GLint level = is_texture ? attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) : 0;
     image.width = image.width >> level ? image.width >> level : 1;
     image.height = image.height >> level ? image.height >> level : 1;
@@ -119,7 +120,7 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
         return save_stand_in(tracked, point);
     save_object(object_kind_of(type),
                 (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
-    /* An extension's call attached it, such as one that adds views. */
+    /* An extension's call attached it, such as one that adds views with samples. */
     if (!tracked)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_FRAMEBUFFER, framebuffer);
     return (struct stand_in){0};
@@ -148,6 +149,9 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
                                                   tracked->samples);
     else if (!target)
         emit_glFramebufferTexture2D(bound, point, face, name, 0);
+    else if (tracked && tracked->views)
+        emit_glFramebufferTextureMultiviewOVR(bound, point, name, level, tracked->layer,
+                                              tracked->views);
     else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)

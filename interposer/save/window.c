@@ -75,7 +75,7 @@ static bool scissor_covers(const struct surface *surface) {
 static GLbitfield wholly_cleared(const struct call *call, const struct surface *surface) {
     if (!call || call->info->id != CALL_glClear || call->args[0].u & ~(uint64_t)ALL_BUFFERS ||
         gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || gl.IsEnabled(GL_RASTERIZER_DISCARD) ||
-        !scissor_covers(surface))
+        !scissor_covers(surface) || this_thread.context->condition.discards)
         return 0;
     GLboolean color[4];
     gl.GetBooleanv(GL_COLOR_WRITEMASK, color);

@@ -55,11 +55,13 @@ static void after_attach(struct call *call) {
         struct attachment *attachment =
             call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
-            *attachment =
-                (struct attachment){.kind = call_object_kind(call, index),
-                                    .name = (GLuint)call->args[index].u,
-                                    .layer = (GLint)call_named_integer(call, "layer", 0),
-                                    .samples = (GLsizei)call_named_integer(call, "samples", 0)};
+            *attachment = (struct attachment){
+                .kind = call_object_kind(call, index),
+                .name = (GLuint)call->args[index].u,
+                .layer = (GLint)call_named_integer(call, "layer",
+                                                   call_named_integer(call, "baseViewIndex", 0)),
+                .views = (GLsizei)call_named_integer(call, "numViews", 0),
+                .samples = (GLsizei)call_named_integer(call, "samples", 0)};
         set_attachment(framebuffer,
                        !is_both ? point
                        : half   ? GL_STENCIL_ATTACHMENT
@@ -141,6 +143,7 @@ void attachments_orphan(enum object_kind kind, GLuint name) {
             }
             orphan.layer = attachment->layer;
             orphan.samples = attachment->samples;
+            orphan.views = attachment->views;
             *attachment = orphan;
         }
     }
@@ -192,6 +195,7 @@ const struct hook attachment_hooks[] = {
     {CALL_glRenderbufferStorageMultisampleEXT, .after = after_multisampled_storage,
      .needs_success = true},
     {CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
+    {CALL_glFramebufferTextureMultiviewOVR, .after = after_attach, .needs_success = true},
     {CALL_glFramebufferRenderbuffer, .after = after_attach, .needs_success = true},
     {CALL_glDeleteFramebuffers, .after = after_delete_framebuffers},
     {CALL_glBindRenderbuffer, .before = before_bind_renderbuffer},

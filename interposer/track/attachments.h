@@ -12,6 +12,7 @@ struct attachment {
     GLuint name;
     GLint layer;     /* Mesa reports 0 for cube map arrays and multisample arrays */
     GLsizei samples; /* of a texture that EXT_multisampled_render_to_texture attached */
+    GLsizei views;   /* from `layer` on, if OVR_multiview attached it */
     /* Nonzero once the object is deleted, and equal for points that hold the same one. */
     uint32_t orphan_id;
     struct image image;        /* level 0, as it was when deleted */

@@ -1,6 +1,7 @@
 #include "interposer/track/feedback.h"
 #include "core/gl/vertex_input.h"
 #include "interposer/entry/dispatch.h"
+#include "interposer/track/conditions.h"
 
 static _Atomic size_t active_count;
 
@@ -59,7 +60,7 @@ static int64_t vertices_written(GLenum mode, int64_t count) {
 static void count_single_draw(const struct call *call) {
     struct active_feedback *feedback =
         map_get_pointer(&this_thread.context->feedbacks, bound_feedback());
-    if (!feedback || gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
+    if (!feedback || gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED) || conditions_discard())
         return;
     int64_t count = call_named_integer(call, "count", -1);
     int64_t vertices = count < 0 ? -1 : vertices_written((GLenum)call->args[0].u, count);
@@ -73,7 +74,8 @@ static void count_single_draw(const struct call *call) {
 
 void feedback_count_draw(const struct call *call) {
     struct call draw;
-    if (!(call->info->flags & CALL_MULTI_DRAW))
+    /* A draw of feedback is one draw, with no count. */
+    if (!(call->info->flags & CALL_MULTI_DRAW) || call_object_kind(call, 1) == OBJECT_FEEDBACK)
         count_single_draw(call);
     for (int64_t i = 0; draw_split_multi(call, i, &draw); i++)
         count_single_draw(&draw);

@@ -19,6 +19,7 @@ struct share_group {
     struct map implicit_renderbuffers; /* by name; the same */
     struct map outside;                /* owned: struct outside_object */
     GLuint external_reader;            /* a program; see outside/external.c */
+    GLuint feedback_counter;           /* a program; see record/feedback_draw.c */
     struct map deleted_buffers;        /* by name, owned: struct deleted_buffer */
     uint64_t deletions;                /* counts buffer deletions */
     /* For the range being recorded. */
@@ -27,6 +28,14 @@ struct share_group {
     struct map outside_hashes; /* see outside/reread.c */
     struct map
         new_storage; /* saved objects whose storage something outside GL has since replaced */
+};
+
+/* See conditions.h. */
+struct condition {
+    GLuint query; /* 0 while none is open */
+    GLenum mode;
+    bool is_decided, discards;
+    bool is_deleted; /* by the program, and kept until the condition ends */
 };
 
 struct context {
@@ -50,6 +59,7 @@ struct context {
     struct map feedbacks;     /* by name, owned: struct active_feedback */
     struct map query_excess;  /* by name; see query_excess.h */
     GLenum feedback_mode;     /* of the latest glBeginTransformFeedback */
+    struct condition condition;
     char debug_groups[MAX_DEBUG_GROUPS][128];
     int debug_group_count;
     /* For the range being recorded. */

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/format/container.h"
 #include "core/format/draw_time.h"
+#include "core/format/record.h"
 #include "core/base/map.h"
 #include "replay/file/capture_measures.h"
 #include "replay/file/notices.h"
@@ -26,7 +27,7 @@ struct stored_call {
     uint32_t input_size, output_size;
     uint32_t signature, first_piece;
     uint32_t thread, context;
-    GLenum error;
+    GLenum error;        /* why it did nothing on the device: a GL error, or RESULT_DISCARDED */
     uint32_t group : 31; /* the debug group that was open */
     uint32_t is_own : 1; /* written by jgfx, not made by the program */
 };
@@ -104,6 +105,12 @@ struct draw *capture_draw_of(const struct capture *capture, uint32_t call);
 static inline const struct stored_call *capture_call(const struct capture *capture,
                                                      uint32_t index) {
     return &ARRAY_OF(struct stored_call, capture->calls)[index];
+}
+
+/* The GL error that the call raised on the device. */
+static inline GLenum capture_gl_error(const struct capture *capture, uint32_t index) {
+    GLenum error = capture_call(capture, index)->error;
+    return error == RESULT_DISCARDED ? GL_NO_ERROR : error;
 }
 
 static inline const struct signature *capture_signature(const struct capture *capture,

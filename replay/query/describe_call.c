@@ -114,11 +114,12 @@ json_t *describe_call(struct capture *capture, uint32_t index) {
     const struct signature *signature = capture_signature(capture, index);
     struct decoded_call decoded = {0};
     struct bytes line = {0};
-    json_t *call = json_pack("{s:I,s:o,s:I,s:I,s:b,s:b,s:o}", "call", (json_int_t)index, "name",
-                             describe_text(signature->name), "thread", (json_int_t)stored->thread,
-                             "context", (json_int_t)stored->context, "restores", stored->is_own,
-                             "returned", stored->outputs || stored->is_own, "error",
-                             stored->error ? describe_enum(stored->error) : json_null());
+    json_t *call =
+        json_pack("{s:I,s:o,s:I,s:I,s:b,s:b,s:o}", "call", (json_int_t)index, "name",
+                  describe_text(signature->name), "thread", (json_int_t)stored->thread, "context",
+                  (json_int_t)stored->context, "restores", stored->is_own, "returned",
+                  stored->outputs || stored->is_own, "error",
+                  capture_gl_error(capture, index) ? describe_enum(stored->error) : json_null());
     bool has_text = false;
     for (int i = 0; signature->info && i < signature->info->arg_count; i++)
         has_text |= signature->info->args[i].shape == SHAPE_STRING ||
@@ -128,6 +129,10 @@ json_t *describe_call(struct capture *capture, uint32_t index) {
         describe_decoded(call, &decoded.call, stored->outputs, &line);
     else
         append_word(&line, "(?)");
+    if (stored->error == RESULT_DISCARDED) {
+        append_word(&line, ", discarded by a render condition");
+        json_object_set_new(call, "discarded", json_true());
+    }
     json_object_set_new(call, "text", describe_bytes_as_text((const char *)line.data, line.size));
     describe_times(call, capture, index);
     decoded_call_finish(&decoded);

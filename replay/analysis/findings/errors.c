@@ -28,7 +28,7 @@ static const char *meaning_of(GLenum error) {
 }
 
 static void before_call(struct audit *audit, const struct call *call) {
-    GLenum error = capture_call(player_capture(audit->player), audit->call)->error;
+    GLenum error = capture_gl_error(player_capture(audit->player), audit->call);
     if (!error || call->info->flags & CALL_EGL)
         return;
     uint64_t variant = KEY("error", call->info->id, error);

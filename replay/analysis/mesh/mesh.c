@@ -65,6 +65,8 @@ static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
     else if (!info || !(info->flags & CALL_DRAW))
         query_fail(workspace, "a call to %.80s has no vertices.",
                    capture_signature(workspace->capture, call)->name);
+    else if (error == RESULT_DISCARDED)
+        query_fail(workspace, "a render condition discarded the draw, and so it had no vertices.");
     else if (error)
         query_fail(workspace, "the draw raised %s on the device, and so had no vertices.",
                    enum_name(NULL, error) ? enum_name(NULL, error) : "an error");

@@ -189,8 +189,10 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
                  capture_signature(workspace->capture, call)->info->name);
     else if (player_skips(workspace->player, call) || capture_call(workspace->capture, call)->error)
         snprintf(marks->note, sizeof marks->note, "this draw %s",
-                 capture_call(workspace->capture, call)->error ? "failed with a GL error"
-                                                               : "is switched off");
+                 capture_gl_error(workspace->capture, call) ? "failed with a GL error"
+                 : capture_call(workspace->capture, call)->error
+                     ? "was discarded by a render condition"
+                     : "is switched off");
     return true;
 }
 

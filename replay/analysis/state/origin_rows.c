@@ -51,7 +51,7 @@ static const struct origin_row rows[] = {
         CALL_glCopyBufferSubData),
     ROW(glFramebufferTexture, BOUND, FRAMEBUFFER, 1, false, CALL_glFramebufferTexture2D,
         CALL_glFramebufferTextureLayer, CALL_glFramebufferRenderbuffer,
-        CALL_glFramebufferTexture2DMultisampleEXT),
+        CALL_glFramebufferTexture2DMultisampleEXT, CALL_glFramebufferTextureMultiviewOVR),
     ROW(glDrawBuffers, BOUND, FRAMEBUFFER, NO_ARGUMENT, true, 0),
     ROW(glVertexAttribPointer, BOUND, VERTEX_ARRAY, 0, false, CALL_glVertexAttribIPointer,
         CALL_glVertexAttribFormat, CALL_glVertexAttribIFormat),

@@ -20,7 +20,7 @@ static bool is_draw(struct hunt *hunt, uint32_t call) {
 
 static bool is_error(struct hunt *hunt, uint32_t index) {
     const struct stored_call *call = capture_call(hunt->capture, index);
-    return !call->is_own && (call->error || !call->outputs);
+    return !call->is_own && (capture_gl_error(hunt->capture, index) || !call->outputs);
 }
 
 static bool ends_pass(struct hunt *hunt, uint32_t call) {

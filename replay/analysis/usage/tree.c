@@ -148,7 +148,7 @@ static void add_draw(struct builder *builder, uint32_t index) {
         ARRAY_OF(struct tree_row, *rows)[builder->open_rows[i]].last_draw = row.draw;
     row.depth = count;
     row.name = intern(builder, capture_signature(capture, call)->name);
-    if (capture_call(capture, call)->error) {
+    if (capture_gl_error(capture, call)) {
         json_t *error = describe_enum(capture_call(capture, call)->error);
         row.error = intern(builder, json_string_value(error));
         json_decref(error);

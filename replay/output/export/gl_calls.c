@@ -135,6 +135,10 @@ void gl_calls_write(struct export *export, struct call *call) {
         call->info->flags & CALL_ACTION ? capture_draw_of(export->capture, export->position) : NULL;
     call->info = &call_table[call->info->canonical];
     export->call_count++;
+    if (stored->error == RESULT_DISCARDED) {
+        outline_add(export, "/* %s was discarded by a render condition. */", call->info->name);
+        return;
+    }
     if (stored->error) {
         write_failed_call(export, call, stored->error);
         return;

@@ -22,6 +22,8 @@ enum model_switch {
     SWITCH_MASKS_COLOR = 1 << 4,
     SWITCH_MASKS_DEPTH = 1 << 5,
     SWITCH_MASKS_STENCIL = 1 << 6,
+    SWITCH_RECTANGLES = 1 << 7,
+    SWITCH_VIEWS = 1 << 8, /* some framebuffer has had views, which cover only some layers */
 };
 
 /* The slots that hold a context's. */

@@ -68,6 +68,12 @@ static void note_scissor(struct model *model, const struct call *call) {
     note_plain(model, call);
 }
 
+static void note_rectangles(struct model *model, const struct call *call) {
+    set_switch(model, SWITCH_RECTANGLES, call->args[0].u != GL_EXCLUSIVE_EXT || call->args[1].i,
+               true);
+    note_plain(model, call);
+}
+
 static void note_pixel_store(struct model *model, const struct call *call) {
     model_effect(model, EFFECT_REPLACE, setter_slot(model, model_pixel_store(model), call));
 }
@@ -117,7 +123,8 @@ static uint32_t changed_framebuffer(struct model *model, bool is_read) {
 
 static int attached_layer(const struct call *call) {
     int64_t face = call_named_integer(call, "textarget", 0);
-    if (call->info->canonical == CALL_glFramebufferTexture)
+    if (call->info->canonical == CALL_glFramebufferTexture ||
+        call->info->canonical == CALL_glFramebufferTextureMultiviewOVR)
         return ALL_LAYERS;
     return face >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z
                ? (int)(face - GL_TEXTURE_CUBE_MAP_POSITIVE_X)
@@ -140,6 +147,8 @@ static void attach(struct model *model, const struct call *call, GLenum point) {
 
 static void note_attachment(struct model *model, const struct call *call) {
     bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
+    set_switch(model, SWITCH_VIEWS, call->info->canonical == CALL_glFramebufferTextureMultiviewOVR,
+               false);
     attach(model, call, is_both ? GL_DEPTH_ATTACHMENT : (GLenum)call->args[1].u);
     if (is_both)
         attach(model, call, GL_STENCIL_ATTACHMENT);
@@ -165,19 +174,22 @@ const struct model_rule state_rules[] = {
     {"gl@(Enable|Disable)?(i)", note_enable},
     {"gl@(ColorMask?(i)|DepthMask|StencilMask?(Separate))", note_mask},
     {"glScissor*", note_scissor},
+    {"glWindowRectanglesEXT", note_rectangles},
     {"gl@(Blend@(Color|Equation*|Func*)|Clear@(Color|Depthf|Stencil)|ClipControlEXT|CullFace|"
      "FrontFace|Depth@(Func|Range*)|Stencil@(Func|Op)?(Separate)|LineWidth|Hint|PatchParameteri|"
      "PolygonOffset?(ClampEXT)|Sample@(Coverage|Maski)|MinSampleShading|PrimitiveBoundingBox|"
-     "Viewport*|VertexAttrib?(I)[1-4]*)",
+     "PolygonModeNV|Viewport*|VertexAttrib?(I)[1-4]*)",
      note_plain},
     {"glPixelStorei", note_pixel_store},
-    {"gl@(MemoryBarrier?(ByRegion)|BlendBarrier|FramebufferFetchBarrierEXT)", note_barrier},
+    {"gl@(MemoryBarrier?(ByRegion)|BlendBarrier|FramebufferFetchBarrierEXT|TextureBarrierNV)",
+     note_barrier},
     {"gl@(Tex|Sampler)Parameter?(I)?(u)[if]?(v)", note_parameter},
     {"glVertexAttrib?(I)Pointer|glBindVertexBuffer", note_vertex_buffer},
     {"gl@(@(Enable|Disable)VertexAttribArray|VertexAttrib@(?(I)Format|Binding|Divisor)|"
      "VertexBindingDivisor)",
      note_vertex_format},
-    {"glFramebuffer@(Renderbuffer|Texture?(2D|Layer|2DMultisampleEXT))", note_attachment},
+    {"glFramebuffer@(Renderbuffer|Texture?(2D|Layer|2DMultisampleEXT|MultiviewOVR))",
+     note_attachment},
     {"gl@(DrawBuffers|ReadBuffer|FramebufferParameteri)", note_framebuffer},
     {0},
 };

@@ -94,7 +94,7 @@ static uint32_t find_error(struct workspace *workspace, const json_t *question) 
     for (uint32_t call = 0; call < ARRAY_COUNT(struct stored_call, capture->calls); call++) {
         if (is_asked_for(capture, question, call) &&
             !(capture_call_flags(capture, call) & CALL_EGL) &&
-            (capture_call(capture, call)->error || json_object_get(question, "call")))
+            (capture_gl_error(capture, call) || json_object_get(question, "call")))
             return call;
     }
     replay_all(workspace);

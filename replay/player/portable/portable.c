@@ -3,6 +3,7 @@
 #include "replay/player/portable/affected.h"
 #include "replay/player/portable/compressed.h"
 #include "replay/player/portable/implicit_samples.h"
+#include "replay/player/portable/lacking.h"
 #include "replay/player/portable/layouts.h"
 #include "replay/player/portable/offsets.h"
 #include "replay/player/portable/samples.h"
@@ -34,7 +35,7 @@ bool portable_adapt(struct player *player, struct call *call) {
         forget_deleted(player, call);
     samples_adapt(player, call);
     offsets_adapt(player, call);
-    return compressed_adapt(player, call);
+    return !lacking_stand_in_for(call) && compressed_adapt(player, call);
 }
 
 bool portable_adapt_pseudo_call(struct player *player, const struct call *call) {

@@ -278,7 +278,8 @@ static const struct rule {
      "ActiveShaderProgram|ObjectLabel|LabelObjectEXT)",
      note_lasting, true},
     {"jgfx@(Linked|Interface|BlockMember)", note_lasting, true},
-    {"gl@(TextureViewOES|@(FramebufferTexture2D|RenderbufferStorage)MultisampleEXT)",
+    {"gl@(TextureViewOES|FramebufferTextureMultiviewOVR|"
+     "@(FramebufferTexture2D|RenderbufferStorage)MultisampleEXT)",
      note_hidden_storage, true},
     {"gl@(Gen!(erateMipmap)|Create*|Delete*|@(Pause|Resume)TransformFeedback)", note_nothing,
      false},

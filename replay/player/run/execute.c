@@ -138,7 +138,8 @@ static void follow_layer(struct player_context *context, const struct call *call
     GLenum binding = call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
                                                             : GL_DRAW_FRAMEBUFFER_BINDING;
     uint64_t key = (uint64_t)(GLuint)gl_integer(binding) << 32,
-             layer = (uint64_t)call_named_integer(call, "layer", 0);
+             layer = (uint64_t)call_named_integer(call, "layer",
+                                                  call_named_integer(call, "baseViewIndex", 0));
     bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
     map_put(&context->attached_layers, key | (is_both ? GL_DEPTH_ATTACHMENT : call->args[1].u),
             layer);
@@ -183,6 +184,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         adopt_names(player, &call, recorded);
     names_follow_program_call(player, &call);
     if (call.info->canonical == CALL_glFramebufferTextureLayer ||
+        call.info->canonical == CALL_glFramebufferTextureMultiviewOVR ||
         call.info->canonical == CALL_glFramebufferTexture)
         follow_layer(player->context, &call);
     int last = call.info->arg_count - 1;

@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef GL_NV_texture_barrier
+typedef void(GL_APIENTRYP PFNGLTEXTUREBARRIERNVPROC)(void);
+#endif
+
 /* Arrays in place. Static ones compile several times faster than compound literals. */
 #define ARRAY(type, ...)                                                                           \
     __extension__({                                                                                \
