@@ -40,18 +40,53 @@ def check_replay(path, **variables):
     return replay
 
 
-@pytest.mark.parametrize("frames", ["5-8", "0-1,4"])
 @pytest.mark.parametrize("executable, name", PROGRAMS)
-def test_replays_without_the_stand_in(executable, name, frames, tmp_path):
-    replay = check_replay(record(tmp_path, executable, name, frames))
+def test_replays_without_the_stand_in(executable, name, tmp_path):
+    replay = check_replay(record(tmp_path, executable, name, "0-1,5-8"))
     assert {frame["verdict"] for frame in replay["frames"]} == {"matches"}
     assert bool(replay["notices"]) == name.startswith("argus")
 
 
-@pytest.mark.parametrize("version", [10, 11])
-@pytest.mark.parametrize("executable", ["tegra-cudart-shared", "tegra-cudart-static"])
-def test_older_cuda_runtimes(executable, version, tmp_path):
-    check_replay(record(tmp_path, executable, "cuda_buffer", TEGRA_CUDART=version))
+@pytest.mark.parametrize("name", ["cuda_in_place", "cuda_kept_pointer", "cuda_buffer_object"])
+@pytest.mark.parametrize("executable, variables", [
+    ("tegra-cudart-shared", {"TEGRA_CUDART": 11}),
+    ("tegra-cudart-static", {"TEGRA_CUDART": 10}),
+    ("tegra-cudart-static", {"TEGRA_CUDART": 10, "TEGRA_PER_THREAD": 1}),
+    ("tegra-cudart-static", {"TEGRA_CUDART": 11, "TEGRA_PER_THREAD": 1})])
+def test_other_cuda_runtimes(executable, variables, name, tmp_path):
+    capture(tmp_path / "a.jgfx", "4-5", executable, name, 6, **STAND_IN, **variables)
+    assert ask("replay", tmp_path / "a.jgfx", "--check")["notices"] == []
+
+
+@pytest.mark.parametrize("executable, name", [
+    ("tegra-cudart-static", "cuda_in_place"), ("tegra-cudart-static", "cuda_worker"),
+    ("tegra-cudart-static", "cuda_kept_pointer"), ("tegra-cuda", "cuda_legacy")])
+def test_cuda_under_the_flight_recorder(executable, name, tmp_path):
+    (tmp_path / "alone").mkdir()
+    run(executable, name, 10, tmp_path / "alone", **STAND_IN)
+    run("jgfx-capture", "--last", 4, "--output", tmp_path / "a.jgfx", "--", executable, name, 10,
+        status=3, TEGRA_EXIT=3, **STAND_IN)
+    replay = ask("replay", tmp_path / "a.jgfx", "--png", tmp_path)
+    assert replay["notices"] == []
+    for frame in 7, 8, 9:
+        assert pixels(tmp_path / f"frame-{frame}.png") == pixels(tmp_path / f"alone/{frame}.ppm")
+
+
+def test_what_cuda_only_reads_is_drawn_and_not_stored(tmp_path):
+    capture(tmp_path / "a.jgfx", "2-5", "tegra-cudart-static", "cuda_read_only", **STAND_IN)
+    assert {call["frame"] for call in restored_images(tmp_path / "a.jgfx")} == {2}
+
+
+def test_stream_calls_with_attributes_are_shown(tmp_path):
+    path = tmp_path / "a.jgfx"
+    capture(path, "0-1", "tegra-gl", "stream_planes", 2, **STAND_IN)
+    calls = {call["name"]: call["arguments"] for call in ask("calls", path)["calls"]}
+    assert set(calls) >= {"eglCreateStreamAttribNV", "eglStreamConsumerAcquireAttribNV",
+                          "eglStreamConsumerAcquireAttribEXT", "eglStreamConsumerReleaseAttribNV"}
+    assert calls["eglSetStreamAttribNV"]["attribute"] == "EGL_CONSUMER_LATENCY_USEC_KHR"
+    textures = ask("texture", path)["textures"]
+    assert sorted((texture["origin"], texture["width"]) for texture in textures) == \
+        [("stream", 15), ("stream", 30)]
 
 
 @pytest.mark.parametrize("name", ["nveglrenderer", "argus_preview", "dma_buf_formats"])

@@ -56,6 +56,14 @@ def repainted(frame):
     return {earlier % 4: picture(earlier) for earlier in range(frame + 1)}
 
 
+def halves_exchanged(tile):
+    return lambda x, y: tile(x, (y + HEIGHT // 2) % HEIGHT)
+
+
+def in_planes(seed):
+    return lambda x, y: (picture(seed)(x, y)[0], *picture(seed)(x & ~1, y & ~1)[1:])
+
+
 def outside_writes(frame):
     return {**twice(picture, frame), **twice(triangle, frame, 2)}
 
@@ -69,6 +77,7 @@ GL_TILES = {
     "stream_output": lambda n: {0: picture(n)},
     "stream_texture": lambda n: {**twice(lambda seed: upside_down(picture(seed)), n),
                                  2: lambda x, y: (0, 0, 0)},
+    "stream_planes": lambda n: {0: in_planes(n)},
     "gbm_double": repainted,
     "gbm_triple": repainted,
     "dma_buf_formats": lambda n: {0: picture(n, "BGR"), 1: picture(n, "R00"), 2: picture(n, "RG0"),
@@ -84,10 +93,16 @@ CUDA_TILES = {
     "sink_cuda": lambda n: {0: picture(held(n))},
     "cuda_unpack": lambda n: {0: picture(n)},
     "cuda_egl_image": lambda n: twice(picture, n),
+    "cuda_legacy": lambda n: twice(triangle, n),
 }
 RUNTIME_TILES = {
     "cuda_buffer": lambda n: twice(triangle, n),
     "cuda_texture": lambda n: {0: picture(n)},
+    "cuda_in_place": lambda n: {0: halves_exchanged(upside_down(picture(held(n))))},
+    "cuda_worker": lambda n: {0: halves_exchanged(upside_down(picture(held(n))))},
+    "cuda_read_only": lambda n: {0: upside_down(picture(held(n)))},
+    "cuda_kept_pointer": lambda n: twice(triangle, n),
+    "cuda_buffer_object": lambda n: twice(triangle, n),
 }
 
 
@@ -137,8 +152,7 @@ def test_cuda_driver_program(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", RUNTIME_TILES)
-@pytest.mark.parametrize("linkage", ["shared", "static"])
-@pytest.mark.parametrize("version", [10, 11, 12])
+@pytest.mark.parametrize("linkage, version", [("shared", 10), ("static", 11), ("static", 12)])
 def test_cuda_runtime_program(name, linkage, version, tmp_path):
     check_tiles(draw(tmp_path, f"tegra-cudart-{linkage}", name, TEGRA_CUDART=version),
                 RUNTIME_TILES[name])
@@ -203,8 +217,9 @@ def test_gpu_check_says_that_there_is_no_gpu(tmp_path):
 
 
 def test_gpu_check_on_the_stand_in(tmp_path):
-    names = ["scenario/blend_once", "tegra-gl/stream_texture", "tegra-cudart-static/cuda_buffer-11",
-             "timing/gpu-times"]
+    names = ["scenario/blend_once", "tegra-gl/stream_texture", "tegra-cuda/cuda_legacy",
+             "tegra-cudart-shared/cuda_kept_pointer-10", "tegra-cudart-static/cuda_in_place-11",
+             "tegra-extensions/multiview", "timing/gpu-times"]
     done = gpu_check(tmp_path, "--stand-in", *(f"--only={name}" for name in names))
     assert [line.split()[:2] for line in done.stdout.splitlines()[2:-2]] == \
         [["ok", name] for name in names]

@@ -15,6 +15,7 @@
 #   sink_planes           nveglglessink: luminance planes from system memory
 #   stream_output         A producer surface for an EGLOutput layer
 #   stream_texture        A producer surface feeds a texture (2); the window is the first surface
+#   stream_planes         A camera in two YUV planes, by NVIDIA's calls with attributes
 #   gbm_double            Two back buffers, buffer age, swap with damage
 #   gbm_triple            Three back buffers, and partial update as well
 #   dma_buf_formats       XRGB8888 and R8 on 2D textures, GR88 and NV12 on external ones
@@ -28,14 +29,21 @@
 #   sink_cuda             nveglglessink: a registered texture (=)
 #   cuda_unpack           A registered unpack buffer
 #   cuda_egl_image        A registered EGLImage (2)
+#   cuda_legacy           The buffer object calls of CUDA 2, linked and by dlsym (2)
 # tegra-cudart-shared and tegra-cudart-static, which link the CUDA runtime
 #   cuda_buffer           The CUDA vertex buffer sample (2)
 #   cuda_texture          A registered texture
+#   cuda_in_place         CUDA changes what GL has just drawn; cuda_worker maps on another thread
+#   cuda_read_only        CUDA only reads what GL has just drawn
+#   cuda_kept_pointer     A buffer that is mapped once, and written ever after (2)
+#   cuda_buffer_object    The runtime's buffer object calls (2)
+# tegra-extensions has a program for each of NVIDIA's GL extensions that jgfx records.
 # tegra-rules checks the stand-in's own errors and state, and dumps nothing.
 #
 # TEGRA_SCRAMBLE=0 gives Mesa's own object names and uniform locations. TEGRA_CUDART chooses how the
 # runtime finds the driver's functions: 10 by dlsym, 11 by cuGetProcAddress, 12 (the default) by
-# cuGetProcAddress_v2.
+# cuGetProcAddress_v2. With TEGRA_PER_THREAD set it asks for a default stream for each thread.
+# TEGRA_EXTENSIONS adds the extensions of driver/extensions.c. TEGRA_EXIT is the exit status.
 #
 # Where it differs from a board: any file serves as a dma-buf, 8 samples are stored as 4, and Mesa's
 # textureSize gives an external texture no height. The target `tegra` builds all of it.
@@ -62,6 +70,7 @@ endfunction()
 set(driver_sources
     back_door.c displays.c driver.c formats.c groups.c images.c implicit_resolve.c memory_objects.c
     mirrors.c names.c objects.c samples.c shaders.c stream_consumers.c streams.c strings.c windows.c)
+list(APPEND driver_sources cuda_door.c extensions.c stream_attributes.c)
 list(TRANSFORM driver_sources PREPEND driver/)
 add_custom_command(
     OUTPUT entries.c gles.c mesa.h
@@ -82,7 +91,8 @@ add_tegra_library(tegra-gles ${driver_folder} GLESv2 2 gles.c)
 target_link_libraries(tegra-gles PRIVATE tegra-egl)
 set_target_properties(tegra-egl tegra-gles PROPERTIES C_VISIBILITY_PRESET hidden)
 
-add_tegra_library(tegra-libcuda ${driver_folder} cuda 1 cuda/driver.c cuda/lookup.c)
+add_tegra_library(tegra-libcuda ${driver_folder} cuda 1
+    cuda/driver.c cuda/lookup.c cuda/queue.c cuda/resources.c)
 add_tegra_library(tegra-libcudart ${library_folder} cudart 12 cuda/runtime.c)
 add_library(tegra-libcudart-static STATIC cuda/runtime.c)
 set_target_properties(tegra-libcudart-static PROPERTIES C_VISIBILITY_PRESET hidden)
@@ -104,8 +114,11 @@ add_executable(tegra-cudart-shared programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-shared PRIVATE tegra-harness tegra-libcudart)
 add_executable(tegra-cudart-static programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-static PRIVATE tegra-harness tegra-libcudart-static)
+add_executable(tegra-extensions programs/extensions.c)
+target_link_libraries(tegra-extensions PRIVATE tegra-harness)
 add_executable(tegra-rules programs/rules.c)
 target_link_libraries(tegra-rules PRIVATE tegra-harness tegra-libcudart)
 
 add_custom_target(tegra)
+add_dependencies(tegra tegra-extensions)
 add_dependencies(tegra tegra-rules tegra-gles tegra-gl tegra-cuda tegra-cudart-shared tegra-cudart-static)

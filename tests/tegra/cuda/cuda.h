@@ -23,6 +23,12 @@ typedef struct CUstream_st *CUstream;
 typedef struct CUarray_st *CUarray;
 typedef struct CUgraphicsResource_st *CUgraphicsResource;
 
+#define CU_STREAM_LEGACY ((CUstream)1)
+#define CU_STREAM_PER_THREAD ((CUstream)2)
+enum {
+    CU_STREAM_NON_BLOCKING = 1,
+    CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM = 2
+};
 enum {
     CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY = 1,
     CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD = 2
@@ -70,8 +76,12 @@ CUresult cuInit(unsigned flags);
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
 CUresult cuCtxSetCurrent(CUcontext context);
 CUresult cuCtxSynchronize(void);
+CUresult cuStreamCreate(CUstream *stream, unsigned flags);
+CUresult cuStreamSynchronize(CUstream stream);
+CUresult cuMemAlloc_v2(CUdeviceptr *pointer, size_t size);
+CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream stream);
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size, CUstream stream);
 CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size);
-CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t size);
 CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *copy);
 CUresult cuGetProcAddress(const char *name, void **function, int version, uint64_t flags);
 CUresult cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags,
@@ -91,11 +101,60 @@ CUresult cuGraphicsSubResourceGetMappedArray(CUarray *array, CUgraphicsResource 
 CUresult cuGraphicsResourceGetMappedEglFrame(CUeglFrame *frame, CUgraphicsResource resource,
                                              unsigned index, unsigned level);
 
+/* The buffer object calls of CUDA 2, which are deprecated and still offered. */
+CUresult cuGLRegisterBufferObject(unsigned buffer);
+CUresult cuGLUnregisterBufferObject(unsigned buffer);
+CUresult cuGLMapBufferObject_v2(CUdeviceptr *pointer, size_t *size, unsigned buffer);
+CUresult cuGLMapBufferObjectAsync_v2(CUdeviceptr *pointer, size_t *size, unsigned buffer,
+                                     CUstream stream);
+CUresult cuGLUnmapBufferObject(unsigned buffer);
+CUresult cuGLUnmapBufferObjectAsync(unsigned buffer, CUstream stream);
+
+/* For these, the default stream is the calling thread's own. */
+__typeof__(cuStreamSynchronize) cuStreamSynchronize_ptsz;
+__typeof__(cuMemcpyHtoD_v2) cuMemcpyHtoD_v2_ptds;
+__typeof__(cuMemcpy2D_v2) cuMemcpy2D_v2_ptds;
+__typeof__(cuMemcpy2DAsync_v2) cuMemcpy2DAsync_v2_ptsz;
+__typeof__(cuMemcpyHtoDAsync_v2) cuMemcpyHtoDAsync_v2_ptsz;
+__typeof__(cuGraphicsMapResources) cuGraphicsMapResources_ptsz, cuGraphicsUnmapResources_ptsz;
+__typeof__(cuGLMapBufferObject_v2) cuGLMapBufferObject_v2_ptds;
+__typeof__(cuGLMapBufferObjectAsync_v2) cuGLMapBufferObjectAsync_v2_ptsz;
+
+/* Every call of the driver's: CALL(name, version suffix, suffix of its form for each thread). */
+#define CUDA_DRIVER_CALLS(CALL)                                                                    \
+    CALL(cuInit, , )                                                                               \
+    CALL(cuDevicePrimaryCtxRetain, , )                                                             \
+    CALL(cuCtxSetCurrent, , )                                                                      \
+    CALL(cuCtxSynchronize, , )                                                                     \
+    CALL(cuStreamCreate, , )                                                                       \
+    CALL(cuStreamSynchronize, , _ptsz)                                                             \
+    CALL(cuMemAlloc, _v2, )                                                                        \
+    CALL(cuMemcpyHtoD, _v2, _ptds)                                                                 \
+    CALL(cuMemcpyHtoDAsync, _v2, _ptsz)                                                            \
+    CALL(cuMemcpy2D, _v2, _ptds)                                                                   \
+    CALL(cuMemcpy2DAsync, _v2, _ptsz)                                                              \
+    CALL(cuGraphicsGLRegisterBuffer, , )                                                           \
+    CALL(cuGraphicsGLRegisterImage, , )                                                            \
+    CALL(cuGraphicsEGLRegisterImage, , )                                                           \
+    CALL(cuGraphicsUnregisterResource, , )                                                         \
+    CALL(cuGraphicsMapResources, , _ptsz)                                                          \
+    CALL(cuGraphicsUnmapResources, , _ptsz)                                                        \
+    CALL(cuGraphicsResourceGetMappedPointer, _v2, )                                                \
+    CALL(cuGraphicsResourceGetMappedEglFrame, , )                                                  \
+    CALL(cuGraphicsSubResourceGetMappedArray, , )                                                  \
+    CALL(cuGLRegisterBufferObject, , )                                                             \
+    CALL(cuGLUnregisterBufferObject, , )                                                           \
+    CALL(cuGLMapBufferObject, _v2, _ptds)                                                          \
+    CALL(cuGLMapBufferObjectAsync, _v2, _ptsz)                                                     \
+    CALL(cuGLUnmapBufferObject, , )                                                                \
+    CALL(cuGLUnmapBufferObjectAsync, , )
+
 /* The runtime. Its errors and handles have the driver's values. */
 typedef CUresult cudaError_t;
 enum cudaMemcpyKind {
     cudaMemcpyHostToDevice = 1,
-    cudaMemcpyDeviceToHost = 2
+    cudaMemcpyDeviceToHost = 2,
+    cudaMemcpyDeviceToDevice = 3
 };
 
 cudaError_t cudaGraphicsGLRegisterBuffer(CUgraphicsResource *resource, unsigned buffer,
@@ -112,3 +171,21 @@ cudaError_t cudaGraphicsSubResourceGetMappedArray(CUarray *array, CUgraphicsReso
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind);
 cudaError_t cudaMemcpy2DToArray(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
                                 size_t width, size_t height, enum cudaMemcpyKind kind);
+cudaError_t cudaMalloc(void **pointer, size_t size);
+cudaError_t cudaStreamCreateWithFlags(CUstream *stream, unsigned flags);
+cudaError_t cudaStreamSynchronize(CUstream stream);
+cudaError_t cudaDeviceSynchronize(void);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                            CUstream stream);
+cudaError_t cudaMemcpy2DToArrayAsync(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind,
+                                     CUstream stream);
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, CUarray from, size_t x, size_t y,
+                                       size_t width, size_t height, enum cudaMemcpyKind kind,
+                                       CUstream stream);
+cudaError_t cudaGLRegisterBufferObject(unsigned buffer);
+cudaError_t cudaGLUnregisterBufferObject(unsigned buffer);
+cudaError_t cudaGLMapBufferObject(void **pointer, unsigned buffer);
+cudaError_t cudaGLMapBufferObjectAsync(void **pointer, unsigned buffer, CUstream stream);
+cudaError_t cudaGLUnmapBufferObject(unsigned buffer);
+cudaError_t cudaGLUnmapBufferObjectAsync(unsigned buffer, CUstream stream);

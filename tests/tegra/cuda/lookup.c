@@ -3,38 +3,20 @@
 #include "cuda.h"
 #include <string.h>
 
-#define ENTRY(name, suffix)                                                                        \
-    { #name, (void *)name##suffix }
+#define ENTRY(name, version, per_thread)                                                           \
+    {#name, {(void *)name##version, (void *)name##version##per_thread}},
 
 static const struct {
     const char *name;
-    void *function;
-} entries[] = {
-    ENTRY(cuCtxSetCurrent, ),
-    ENTRY(cuCtxSynchronize, ),
-    ENTRY(cuDevicePrimaryCtxRetain, ),
-    ENTRY(cuGetProcAddress, ),
-    ENTRY(cuGraphicsEGLRegisterImage, ),
-    ENTRY(cuGraphicsGLRegisterBuffer, ),
-    ENTRY(cuGraphicsGLRegisterImage, ),
-    ENTRY(cuGraphicsMapResources, ),
-    ENTRY(cuGraphicsResourceGetMappedEglFrame, ),
-    ENTRY(cuGraphicsResourceGetMappedPointer, _v2),
-    ENTRY(cuGraphicsSubResourceGetMappedArray, ),
-    ENTRY(cuGraphicsUnmapResources, ),
-    ENTRY(cuGraphicsUnregisterResource, ),
-    ENTRY(cuInit, ),
-    ENTRY(cuMemcpy2D, _v2),
-    ENTRY(cuMemcpyDtoH, _v2),
-    ENTRY(cuMemcpyHtoD, _v2),
-};
+    void *functions[2];
+} entries[] = {CUDA_DRIVER_CALLS(ENTRY) ENTRY(cuGetProcAddress, , )};
 
 CUresult cuGetProcAddress(const char *name, void **function, int version, uint64_t flags) {
-    (void)flags;
     *function = NULL;
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++)
         if (strcmp(entries[i].name, name) == 0)
-            *function = entries[i].function;
+            *function =
+                entries[i].functions[flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM];
     if (*function == (void *)cuGetProcAddress && version >= 12000)
         *function = (void *)cuGetProcAddress_v2;
     return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;

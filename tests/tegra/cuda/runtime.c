@@ -6,40 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DRIVER_CALLS(X)                                                                            \
-    X(cuInit, )                                                                                    \
-    X(cuDevicePrimaryCtxRetain, )                                                                  \
-    X(cuCtxSetCurrent, )                                                                           \
-    X(cuGraphicsGLRegisterBuffer, )                                                                \
-    X(cuGraphicsGLRegisterImage, )                                                                 \
-    X(cuGraphicsUnregisterResource, )                                                              \
-    X(cuGraphicsMapResources, )                                                                    \
-    X(cuGraphicsUnmapResources, )                                                                  \
-    X(cuGraphicsResourceGetMappedPointer, _v2)                                                     \
-    X(cuGraphicsSubResourceGetMappedArray, )                                                       \
-    X(cuMemcpyHtoD, _v2)                                                                           \
-    X(cuMemcpyDtoH, _v2)                                                                           \
-    X(cuMemcpy2D, _v2)
-
-#define MEMBER(name, suffix) __typeof__(name##suffix) *(name);
-static struct { DRIVER_CALLS(MEMBER) } driver;
+#define MEMBER(name, version, per_thread) __typeof__(name##version) *(name);
+static struct { CUDA_DRIVER_CALLS(MEMBER) } driver;
 static CUcontext context;
 static cudaError_t load_error = CUDA_ERROR_NO_DEVICE;
 
 /* CUDA 10 uses dlsym. From 11.3 only the lookup function comes that way, and is asked for itself.
  */
-static void *find(void *library, int major, const char *name, const char *symbol) {
+static void *find(void *library, int major, const char *name, const char *symbol, uint64_t flags) {
     void *function = NULL;
     if (major < 11)
         return dlsym(library, symbol);
     if (major == 11) {
         __typeof__(cuGetProcAddress) *lookup = dlsym(library, "cuGetProcAddress");
         if (lookup && !lookup("cuGetProcAddress", (void **)&lookup, 11040, 0) && lookup)
-            lookup(name, &function, 11040, 0);
+            lookup(name, &function, 11040, flags);
     } else {
         __typeof__(cuGetProcAddress_v2) *lookup = dlsym(library, "cuGetProcAddress_v2");
         if (lookup && !lookup("cuGetProcAddress", (void **)&lookup, 12000, 0, NULL) && lookup)
-            lookup(name, &function, 12000, 0, NULL);
+            lookup(name, &function, 12000, flags, NULL);
     }
     return function;
 }
@@ -50,12 +35,13 @@ static void load(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
     if (!library)
         return;
-#define FIND(name, suffix)                                                                         \
-    driver.name = find(library, major, #name, #name #suffix);                                      \
-    if (!driver.name)                                                                              \
-        return;
-    DRIVER_CALLS(FIND)
-    load_error = driver.cuInit(0);
+    uint64_t flags = getenv("TEGRA_PER_THREAD") ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM : 0;
+#define FIND(name, version, per_thread)                                                            \
+    driver.name =                                                                                  \
+        find(library, major, #name, flags ? #name #version #per_thread : #name #version, flags);
+    CUDA_DRIVER_CALLS(FIND)
+    if (driver.cuInit && driver.cuDevicePrimaryCtxRetain && driver.cuCtxSetCurrent)
+        load_error = driver.cuInit(0);
     if (!load_error)
         load_error = driver.cuDevicePrimaryCtxRetain(&context, 0);
 }
@@ -66,52 +52,74 @@ static cudaError_t enter(void) {
     return load_error ? load_error : driver.cuCtxSetCurrent(context);
 }
 
-#define FORWARD(call)                                                                              \
+#define FORWARD(name, ...)                                                                         \
     cudaError_t error = enter();                                                                   \
-    return error ? error : driver.call
+    return error ? error : driver.name ? driver.name(__VA_ARGS__) : CUDA_ERROR_NOT_FOUND
 
 cudaError_t cudaGraphicsGLRegisterBuffer(CUgraphicsResource *resource, unsigned buffer,
                                          unsigned flags) {
-    FORWARD(cuGraphicsGLRegisterBuffer(resource, buffer, flags));
+    FORWARD(cuGraphicsGLRegisterBuffer, resource, buffer, flags);
 }
 
 cudaError_t cudaGraphicsGLRegisterImage(CUgraphicsResource *resource, unsigned image,
                                         unsigned target, unsigned flags) {
-    FORWARD(cuGraphicsGLRegisterImage(resource, image, target, flags));
+    FORWARD(cuGraphicsGLRegisterImage, resource, image, target, flags);
 }
 
 cudaError_t cudaGraphicsUnregisterResource(CUgraphicsResource resource) {
-    FORWARD(cuGraphicsUnregisterResource(resource));
+    FORWARD(cuGraphicsUnregisterResource, resource);
 }
 
 cudaError_t cudaGraphicsMapResources(int count, CUgraphicsResource *resources, CUstream stream) {
-    FORWARD(cuGraphicsMapResources(count, resources, stream));
+    FORWARD(cuGraphicsMapResources, count, resources, stream);
 }
 
 cudaError_t cudaGraphicsUnmapResources(int count, CUgraphicsResource *resources, CUstream stream) {
-    FORWARD(cuGraphicsUnmapResources(count, resources, stream));
+    FORWARD(cuGraphicsUnmapResources, count, resources, stream);
 }
 
 cudaError_t cudaGraphicsResourceGetMappedPointer(void **pointer, size_t *size,
                                                  CUgraphicsResource resource) {
-    FORWARD(cuGraphicsResourceGetMappedPointer((CUdeviceptr *)pointer, size, resource));
+    FORWARD(cuGraphicsResourceGetMappedPointer, (CUdeviceptr *)pointer, size, resource);
 }
 
 cudaError_t cudaGraphicsSubResourceGetMappedArray(CUarray *array, CUgraphicsResource resource,
                                                   unsigned index, unsigned level) {
-    FORWARD(cuGraphicsSubResourceGetMappedArray(array, resource, index, level));
+    FORWARD(cuGraphicsSubResourceGetMappedArray, array, resource, index, level);
+}
+
+cudaError_t cudaMalloc(void **pointer, size_t size) {
+    FORWARD(cuMemAlloc, (CUdeviceptr *)pointer, size);
+}
+
+cudaError_t cudaStreamCreateWithFlags(CUstream *stream, unsigned flags) {
+    FORWARD(cuStreamCreate, stream, flags);
+}
+
+cudaError_t cudaStreamSynchronize(CUstream stream) {
+    FORWARD(cuStreamSynchronize, stream);
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    FORWARD(cuCtxSynchronize, );
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
-    if (kind == cudaMemcpyDeviceToHost) {
-        FORWARD(cuMemcpyDtoH(to, (uintptr_t)from, size));
-    }
-    FORWARD(cuMemcpyHtoD((uintptr_t)to, from, size));
+    if (kind != cudaMemcpyHostToDevice)
+        return CUDA_ERROR_INVALID_VALUE;
+    FORWARD(cuMemcpyHtoD, (uintptr_t)to, from, size);
 }
 
-cudaError_t cudaMemcpy2DToArray(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
-                                size_t width, size_t height, enum cudaMemcpyKind kind) {
-    const CUDA_MEMCPY2D copy = {
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                            CUstream stream) {
+    if (kind != cudaMemcpyHostToDevice)
+        return CUDA_ERROR_INVALID_VALUE;
+    FORWARD(cuMemcpyHtoDAsync, (uintptr_t)to, from, size, stream);
+}
+
+static CUDA_MEMCPY2D to_array(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return (CUDA_MEMCPY2D){
         .srcMemoryType = kind == cudaMemcpyHostToDevice ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
         .srcHost = from,
         .srcDevice = (uintptr_t)from,
@@ -123,5 +131,59 @@ cudaError_t cudaMemcpy2DToArray(CUarray to, size_t x, size_t y, const void *from
         .WidthInBytes = width,
         .Height = height,
     };
-    FORWARD(cuMemcpy2D(&copy));
+}
+
+cudaError_t cudaMemcpy2DToArray(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
+                                size_t width, size_t height, enum cudaMemcpyKind kind) {
+    const CUDA_MEMCPY2D copy = to_array(to, x, y, from, pitch, width, height, kind);
+    FORWARD(cuMemcpy2D, &copy);
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(CUarray to, size_t x, size_t y, const void *from, size_t pitch,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind,
+                                     CUstream stream) {
+    const CUDA_MEMCPY2D copy = to_array(to, x, y, from, pitch, width, height, kind);
+    FORWARD(cuMemcpy2DAsync, &copy, stream);
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, CUarray from, size_t x, size_t y,
+                                       size_t width, size_t height, enum cudaMemcpyKind kind,
+                                       CUstream stream) {
+    const CUDA_MEMCPY2D copy = {
+        .srcMemoryType = CU_MEMORYTYPE_ARRAY,
+        .srcArray = from,
+        .srcXInBytes = x,
+        .srcY = y,
+        .dstMemoryType = kind == cudaMemcpyDeviceToHost ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+        .dstHost = to,
+        .dstDevice = (uintptr_t)to,
+        .dstPitch = pitch,
+        .WidthInBytes = width,
+        .Height = height,
+    };
+    FORWARD(cuMemcpy2DAsync, &copy, stream);
+}
+
+cudaError_t cudaGLRegisterBufferObject(unsigned buffer) {
+    FORWARD(cuGLRegisterBufferObject, buffer);
+}
+
+cudaError_t cudaGLUnregisterBufferObject(unsigned buffer) {
+    FORWARD(cuGLUnregisterBufferObject, buffer);
+}
+
+cudaError_t cudaGLMapBufferObject(void **pointer, unsigned buffer) {
+    FORWARD(cuGLMapBufferObject, (CUdeviceptr *)pointer, &(size_t){0}, buffer);
+}
+
+cudaError_t cudaGLMapBufferObjectAsync(void **pointer, unsigned buffer, CUstream stream) {
+    FORWARD(cuGLMapBufferObjectAsync, (CUdeviceptr *)pointer, &(size_t){0}, buffer, stream);
+}
+
+cudaError_t cudaGLUnmapBufferObject(unsigned buffer) {
+    FORWARD(cuGLUnmapBufferObject, buffer);
+}
+
+cudaError_t cudaGLUnmapBufferObjectAsync(unsigned buffer, CUstream stream) {
+    FORWARD(cuGLUnmapBufferObjectAsync, buffer, stream);
 }

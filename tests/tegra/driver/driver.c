@@ -19,12 +19,11 @@ __attribute__((constructor)) static void load_mesa(void) {
     for (const struct entry *entry = entries; entry->name; entry++)
         if (entry->mesa)
             *entry->mesa = lookup(entry->name);
+    extensions_install();
 }
 
 function hook_eglGetProcAddress(const char *name) {
-    if (name && (strcmp(name, "eglStreamConsumerAcquireAttribEXT") == 0 ||
-                 strcmp(name, "eglStreamConsumerAcquireAttribNV") == 0))
-        return (function)stream_acquire_with_attributes;
+    name = stream_listed_name(name);
     for (const struct entry *entry = entries; name && entry->name; entry++)
         if (strcmp(entry->name, name) == 0)
             return entry->is_always_offered || *entry->mesa ? entry->own : NULL;

@@ -135,6 +135,18 @@ void windows_terminate(EGLDisplay display);
 bool stream_present(EGLStreamKHR handle, int width, int height, const uint8_t *rgba);
 void stream_disconnect(EGLStreamKHR handle);
 
+/* shaders.c */
+/* The caller frees the result. */
+char *shader_source(GLuint shader);
+
+/* cuda_door.c */
+void cuda_before_gl_work(void);
+void cuda_after_gl_work(void);
+
+/* extensions.c */
+/* With TEGRA_EXTENSIONS set, adds to `mesa` the extensions of NVIDIA's that it lacks. */
+void extensions_install(void);
+
 /* implicit_resolve.c */
 void implicit_draw_begin(void);
 void implicit_draw_end(void);

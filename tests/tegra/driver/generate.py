@@ -18,6 +18,7 @@ UNCLASSED_NAMES = {"srcName", "dstName", "name", "object"}
 DRAWS = re.compile(r"gl((Multi)?Draw(Arrays|Elements|Range)\w*|Clear|ClearBuffer\w+)")
 READS = re.compile(r"gl(Readn?Pixels|BlitFramebuffer|CopyTex(Sub)?Image\dD)")
 OTHER_WORK = re.compile(r"gl(Dispatch\w+|Copy\w+SubData|GenerateMipmap|Tex(Sub)?Image\dD)")
+BUFFER_WORK = re.compile(r"gl(MapBuffer\w*|BufferSubData)")
 FENCES = re.compile(r"glFinish|glFenceSync|eglCreateSync(KHR)?|eglWait(GL|Client)|eglSwapBuffers.*")
 GETTERS = re.compile(r"glGet(Integer(64)?(v|i_v)|Floatv|VertexAttrib(fv|iv|Iiv|Iuiv)|Queryiv(EXT)?|"
                      r"FramebufferAttachmentParameteriv|ProgramPipelineiv(EXT)?|"
@@ -76,6 +77,9 @@ def entry_point(command: Command, hook: Optional[str], named: Set[str]) -> Itera
         after.append("egl_call_end();")
     if any(kind.fullmatch(command.family) for kind in (DRAWS, READS, OTHER_WORK)):
         before.append("mirrors_refresh();")
+    if any(kind.fullmatch(command.family) for kind in (DRAWS, READS, OTHER_WORK, BUFFER_WORK)):
+        before.append("cuda_before_gl_work();")
+        after.append("cuda_after_gl_work();")
     if FENCES.fullmatch(command.family):
         before.append("mirrors_publish();")
     if DRAWS.fullmatch(command.family):
@@ -113,7 +117,7 @@ def main() -> None:
     gl_commands = [command for command in gl.commands() if command.origins]
     egl_commands = [command for command in egl.commands() if command.origins]
     commands = {command.name: command for command in gl_commands + egl_commands}
-    named = named_parameters(gl)
+    named = {**named_parameters(gl), "glBeginConditionalRenderNV": {"id"}}
 
     header = ["#pragma once", "struct mesa {"]
     header += [f"    {prototype(c, f'(*{name})')};" for name, c in commands.items()]

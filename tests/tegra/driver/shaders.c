@@ -11,7 +11,7 @@ static bool search(const char *pattern, const char *text, regmatch_t parts[4]) {
     return is_found;
 }
 
-static char *source_of(GLuint shader) {
+char *shader_source(GLuint shader) {
     GLint size = 0;
     mesa.glGetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
     char *source = allocate(size + 1);
@@ -42,7 +42,7 @@ void hook_glCompileShader(GLuint shader) {
         mesa.glCompileShader(shader);
         return;
     }
-    char *original = source_of(shader), *accepted = source_of(shader);
+    char *original = shader_source(shader), *accepted = shader_source(shader);
     bool is_changed = move_layouts_first(accepted);
     if (is_changed)
         mesa.glShaderSource(shader, 1, (const char **)&accepted, NULL);
@@ -71,7 +71,7 @@ void hook_glLinkProgram(GLuint program) {
     bool are_explicit = false;
     mesa.glGetAttachedShaders(program, COUNT(shaders), &count, shaders);
     for (int i = 0; i < count; i++) {
-        char *source = source_of(shaders[i]);
+        char *source = shader_source(shaders[i]);
         are_explicit |= has_explicit_location(source);
         free(source);
     }

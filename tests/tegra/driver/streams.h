@@ -16,12 +16,13 @@ struct stream {
     EGLint state, fifo_length, latency, acquire_timeout, auto_acquire;
     struct frame *waiting, *latched;
     EGLuint64KHR produced, consumed;
-    struct group *group; /* with `texture`, the consumer; NULL for an output layer */
-    GLuint texture;
+    struct group *group; /* with `textures`, the consumer; NULL for an output layer */
+    GLuint textures[3];
+    int planes; /* 0 for RGB */
 };
 
 struct stream *stream_find(EGLStreamKHR handle);
 /* Moves the oldest waiting frame, if any, to `latched`. */
 void stream_latch(struct stream *stream);
-EGLBoolean stream_acquire_with_attributes(EGLDisplay display, EGLStreamKHR handle,
-                                          const EGLAttrib *attributes);
+/* The registry's name for a stream call that NVIDIA calls otherwise, or `name`. */
+const char *stream_listed_name(const char *name);

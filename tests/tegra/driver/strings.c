@@ -18,10 +18,12 @@ static const char *const egl_extensions[] = {
     "EGL_EXT_swap_buffers_with_damage",
     "EGL_KHR_partial_update",
     "EGL_KHR_stream",
+    "EGL_KHR_stream_attrib",
     "EGL_KHR_stream_consumer_gltexture",
     "EGL_KHR_stream_fifo",
     "EGL_KHR_stream_producer_eglsurface",
     "EGL_KHR_swap_buffers_with_damage",
+    "EGL_NV_stream_attrib",
     "EGL_NV_stream_consumer_gltexture_yuv",
 };
 

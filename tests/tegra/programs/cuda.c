@@ -95,9 +95,55 @@ static void run_cuda_egl_image(void) {
     }
 }
 
+/* Found by dlsym in odd frames, and linked in even ones. */
+#define EITHER_WAY(name) (harness.frame % 2 ? (__typeof__(name) *)dlsym(library, #name) : (name))
+
+/* The two maps of a frame take their turn at the four forms. */
+static void run_cuda_legacy(void) {
+    harness_open_pbuffer(3);
+    start_cuda();
+    make_color_program();
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    GLuint buffers[2];
+    CUstream stream;
+    require_cuda(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+    for (int i = 0; i < 2; i++)
+        buffers[i] = make_buffer(GL_ARRAY_BUFFER, TRIANGLE_SIZE, NULL);
+    require_cuda(cuGLRegisterBufferObject(buffers[0]));
+    require_cuda(((__typeof__(cuGLRegisterBufferObject) *)dlsym(
+        library, "cuGLRegisterBufferObject"))(buffers[1]));
+    while (harness_next_frame()) {
+        GLuint buffer = buffers[harness.frame % 2];
+        bool is_per_thread = harness.frame / 2 % 2;
+        CUdeviceptr vertices;
+        size_t size;
+        clear_window();
+        require_cuda((is_per_thread
+                          ? EITHER_WAY(cuGLMapBufferObject_v2_ptds)
+                          : EITHER_WAY(cuGLMapBufferObject_v2))(&vertices, &size, buffer));
+        require_cuda((is_per_thread ? cuMemcpyHtoD_v2_ptds
+                                    : cuMemcpyHtoD_v2)(vertices, triangle(harness.frame), size));
+        require_cuda(EITHER_WAY(cuGLUnmapBufferObject)(buffer));
+        choose_tile(0);
+        draw_triangle(buffer);
+        require_cuda((is_per_thread ? EITHER_WAY(cuGLMapBufferObjectAsync_v2_ptsz)
+                                    : EITHER_WAY(cuGLMapBufferObjectAsync_v2))(&vertices, &size,
+                                                                               buffer, stream));
+        require_cuda(
+            cuMemcpyHtoDAsync_v2(vertices, triangle(harness.frame + SECOND_PICTURE), size, stream));
+        require_cuda(EITHER_WAY(cuGLUnmapBufferObjectAsync)(buffer, stream));
+        choose_tile(1);
+        draw_triangle(buffer);
+        harness_swap();
+    }
+    for (int i = 0; i < 2; i++)
+        require_cuda(cuGLUnregisterBufferObject(buffers[i]));
+}
+
 const struct program programs[] = {
     {"sink_cuda", run_sink_cuda, .has_own_thread = true, .is_portable = true},
     {"cuda_unpack", run_cuda_unpack, .is_portable = true},
     {"cuda_egl_image", run_cuda_egl_image, .is_portable = false},
+    {"cuda_legacy", run_cuda_legacy, .is_portable = true},
     {0},
 };

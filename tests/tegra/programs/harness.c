@@ -153,5 +153,7 @@ int main(int argc, char **argv) {
     else
         require(!pthread_create(&thread, NULL, run, (void *)program) &&
                 !pthread_join(thread, NULL));
-    return 0;
+    /* --last saves only when a program fails. */
+    const char *status = getenv("TEGRA_EXIT");
+    return status ? (int)strtol(status, NULL, 10) : 0;
 }

@@ -9,6 +9,7 @@ const struct program programs[] = {
     {"sink_planes", run_sink_planes, .has_own_thread = true, .is_portable = true},
     {"stream_output", run_stream_output, .is_portable = false},
     {"stream_texture", run_stream_texture, .is_portable = true},
+    {"stream_planes", run_stream_planes, .is_portable = false},
     {"gbm_double", run_gbm_double, .is_portable = false},
     {"gbm_triple", run_gbm_triple, .is_portable = false},
     {"dma_buf_formats", run_dma_buf_formats, .is_portable = false},

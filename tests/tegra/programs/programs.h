@@ -10,6 +10,7 @@ void run_sink_image(void);
 void run_sink_planes(void);
 void run_stream_output(void);
 void run_stream_texture(void);
+void run_stream_planes(void);
 void run_gbm_double(void);
 void run_gbm_triple(void);
 void run_dma_buf_formats(void);

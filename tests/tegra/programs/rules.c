@@ -146,6 +146,24 @@ static void cuda_renderbuffer(void) {
     require(pixel_is(0, 0, picture_rgba(1)) && pixel_is(1, 0, (const uint8_t[]){0, 0, 51, 255}));
 }
 
+/* Work waits on its stream until something orders it, also through a pointer that was kept. */
+static void cuda_streams(void) {
+    harness_open_pbuffer(3);
+    GLuint buffer = make_buffer(GL_ARRAY_BUFFER, 1, "a");
+    CUstream streams[2];
+    void *pointer;
+    for (int i = 0; i < 2; i++)
+        require(!cudaStreamCreateWithFlags(&streams[i], CU_STREAM_NON_BLOCKING));
+    require(!cudaGLRegisterBufferObject(buffer) && !cudaGLMapBufferObject(&pointer, buffer));
+    for (int i = 0; i < 2; i++)
+        require(!cudaMemcpyAsync(pointer, &"bc"[i], 1, cudaMemcpyHostToDevice, streams[i]));
+    require(!cudaGLUnmapBufferObjectAsync(buffer, streams[0]));
+    for (int i = 0; i < 2; i++) {
+        require(*(char *)glMapBufferRange(GL_ARRAY_BUFFER, 0, 1, GL_MAP_READ_BIT) == "bc"[i]);
+        require(glUnmapBuffer(GL_ARRAY_BUFFER) && !cudaStreamSynchronize(streams[1]));
+    }
+}
+
 const struct program programs[] = {
     {.name = "images", .run = images},
     {.name = "mailbox", .run = mailbox},
@@ -154,5 +172,6 @@ const struct program programs[] = {
     {.name = "sample_counts", .run = sample_counts},
     {.name = "shaders", .run = shaders},
     {.name = "cuda_renderbuffer", .run = cuda_renderbuffer},
+    {.name = "cuda_streams", .run = cuda_streams},
     {0},
 };

@@ -71,3 +71,47 @@ void run_stream_texture(void) {
         harness_swap();
     }
 }
+
+/* NVIDIA's name for a call that the headers know by Khronos's. */
+#define NVIDIAS(stem, suffix) ((__typeof__(stem##KHR) *)harness_load(#stem #suffix))
+
+/* Luma on unit 1 and chroma on unit 2, while unit 0 is the active one. */
+void run_stream_planes(void) {
+    // clang-format off
+    const EGLAttrib fifo[] = {EGL_STREAM_FIFO_LENGTH_KHR, 2, EGL_NONE}, planes[] = {
+        EGL_COLOR_BUFFER_TYPE, EGL_YUV_BUFFER_EXT, EGL_YUV_NUMBER_OF_PLANES_EXT, 2,
+        EGL_YUV_PLANE0_TEXTURE_UNIT_NV, 1, EGL_YUV_PLANE1_TEXTURE_UNIT_NV, 2, EGL_NONE};
+    // clang-format on
+    harness_open_window(3);
+    GLuint program = make_program(textured_vertex_shader,
+                                  "#extension GL_OES_EGL_image_external : require\n"
+                                  "uniform highp samplerExternalOES luma, chroma;\n"
+                                  "varying highp vec2 place;\n"
+                                  "void main() { gl_FragColor = vec4(texture2D(luma, place).r,\n"
+                                  "    texture2D(chroma, place).rg, 1); }\n");
+    for (int unit = 1; unit <= 2; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        make_texture(GL_TEXTURE_EXTERNAL_OES, GL_NEAREST);
+        glUniform1i(glGetUniformLocation(program, unit == 1 ? "luma" : "chroma"), unit);
+    }
+    glActiveTexture(GL_TEXTURE0);
+    EGLStreamKHR stream = NVIDIAS(eglCreateStreamAttrib, NV)(harness.display, fifo);
+    require(PROC(eglStreamConsumerGLTextureExternalAttribsNV)(harness.display, stream, planes));
+    while (harness_next_frame()) {
+        EGLAttrib latency = 0;
+        require(NVIDIAS(eglSetStreamAttrib, NV)(harness.display, stream,
+                                                EGL_CONSUMER_LATENCY_USEC_KHR, harness.frame));
+        require(NVIDIAS(eglQueryStreamAttrib, NV)(harness.display, stream,
+                                                  EGL_CONSUMER_LATENCY_USEC_KHR, &latency) &&
+                latency == harness.frame);
+        require(
+            harness_stand_in()->camera_present(stream, WIDTH, HEIGHT, picture_rgba(harness.frame)));
+        require((harness.frame % 2 ? NVIDIAS(eglStreamConsumerAcquireAttrib, NV)
+                                   : NVIDIAS(eglStreamConsumerAcquireAttrib, EXT))(
+            harness.display, stream, (const EGLAttrib[]){EGL_NONE}));
+        clear_window();
+        draw_tile(0);
+        require(NVIDIAS(eglStreamConsumerReleaseAttrib, NV)(harness.display, stream, NULL));
+        harness_swap();
+    }
+}
