@@ -76,10 +76,12 @@ BOARDS = {
     "thor": ({
         MODEL: "NVIDIA Jetson AGX Thor\0", RELEASE: release(38, "2.0"),
         "sys/class/devfreq/bwmgr/cur_freq": 4266000000,
+        "sys/bus/i2c/drivers/ina238/2-0044/hwmon/hwmon5/power1_input": 23450000,
         "sys/class/devfreq/gpu-gpc-0/cur_freq": 1575000000,
         "sys/class/devfreq/gpu-nvd-0/cur_freq": 1692000000},
         ("NVIDIA Jetson AGX Thor", "38.2.0"),
-        {"gpu_load": (61, "%"), "gpu_clock": (1575, "MHz"), "memory_clock": (4266, "MHz")}),
+        {"gpu_load": (61, "%"), "gpu_clock": (1575, "MHz"), "memory_clock": (4266, "MHz"),
+         "power:VIN": (23.45, "W")}),
     "none": ({}, (None, None), {})}
 
 

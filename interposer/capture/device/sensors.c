@@ -31,6 +31,7 @@ static const struct sensor gpu_load = {.kind = "gpu_load", .times = 100, .per = 
                                           .per = 1,
                                           .lowest = -255999},
                            milliwatts = {.kind = "power", .times = 1, .per = 1},
+                           microwatts = {.kind = "power", .times = 1, .per = 1000},
                            volts_and_amperes = {.kind = "power", .times = 1, .per = 1000};
 
 static char *join(const char *folder, const char *name) {
@@ -143,6 +144,14 @@ static void find_power(struct group *group) {
     system_find("/sys/bus/i2c/drivers/{ina3221x/*-*/iio?device*,ina3221/*-*/hwmon/hwmon*}", &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         add_rails(group, found.gl_pathv[i]);
+    globfree(&found);
+    /* Thor's input has a monitor of its own, with one rail that the kernel need not name. */
+    system_find("/sys/bus/i2c/drivers/ina238/*-*/hwmon/hwmon*", &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char label[LABEL_SIZE];
+        bool is_named = system_read(label, sizeof label, "%s/label", found.gl_pathv[i]) && *label;
+        add(group, microwatts, is_named ? label : "VIN", join(found.gl_pathv[i], "power1_input"));
+    }
     globfree(&found);
 }
 
