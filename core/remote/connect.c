@@ -16,18 +16,28 @@
 #define MAX_CHATTER (16 << 20)
 
 /* The only text that a remote shell ever reads, and none of it is the user's. It has no newline,
- * backslash, inner quote or exclamation mark, so that csh and fish hand it to sh unchanged. */
+ * backslash, inner quote or exclamation mark, so that csh and fish hand it to sh unchanged.
+ *
+ * It keeps to what Yocto's BusyBox has. Without `head -c`, `take` reads the bundle with dd, whose
+ * reads may come short, and never asks for more of them than the rest must need. tar's -m, where
+ * there is one, spares warnings on a board whose clock is behind. Without `mv -T`, the folder gets
+ * its final name first, so that it cannot land inside one that another login has just installed. */
 static const char setup[] =
     "exec sh -c '"
     "say() { echo; echo \"" MARK "$1\"; }; "
     "is_whole() { test -x \"$1/bin/jgfx\" && test -x \"$1/bin/jgfx-capture\" && "
     "test -x \"$1/lib/jgfx/jgfx-agent\" && test -r \"$1/lib/jgfx/libjgfx-interposer.so\"; }; "
+    "take() { got=0; while test $got -lt $size; do had=$got; "
+    "dd bs=32768 count=$(((size - got + 32767) / 32768)) 2>/dev/null >>\"$1\" && "
+    "got=$(($(wc -c <\"$1\"))) && test $got -gt $had || return; done; }; "
     "say \"$(uname -m)\"; read -r key || exit; "
     "cache=${XDG_CACHE_HOME:-$HOME/.cache}/jgfx; own=$cache/programs/$key; new=$own.$$; "
-    "if is_whole \"$own\"; then say present; else "
-    "mkdir -p \"$new\" && say missing && read -r size && "
-    "head -c \"$size\" | tar -xzmof - --strip-components=1 -C \"$new\" && "
-    "{ is_whole \"$own\" || { rm -rf \"$own\"; mv -T \"$new\" \"$own\"; }; }; "
+    "if is_whole \"$own\"; then say present; else rm -rf \"$new\"; "
+    "mkdir -p \"$new/in\" && say missing && read -r size && take \"$new/packed\" && "
+    "(cd \"$new/in\" && { tar -xzmof ../packed 2>/dev/null || tar -xzof ../packed; }) && "
+    "for top in \"$new/in\" \"$new\"/in/*; do is_whole \"$top\" && break; done && "
+    "mv \"$top\" \"$new/$key\" && "
+    "{ is_whole \"$own\" || { rm -rf \"$own\"; mv \"$new/$key\" \"$cache/programs\"; }; }; "
     "rm -rf \"$new\"; is_whole \"$own\" || exit; say installed; fi; "
     "exec \"$own/lib/jgfx/jgfx-agent\" \"$cache\"'";
 
@@ -141,7 +151,7 @@ static void explain(const struct attempt *attempt, enum stage stage, int ssh_sta
     else if (ssh_status == SSH_FAILED || ssh_status < 0)
         message("lost the link to %s before anything was started. Try again.", host);
     else if (stage == INSTALLING)
-        message("cannot install %s on %s. It needs tar, gzip and room in ~/.cache/jgfx there.",
+        message("cannot install %s on %s. It needs dd, tar, gzip and room in ~/.cache/jgfx there.",
                 attempt->bundle.path, host);
     else if (attempt->bundle.is_archive)
         message("the programs of %s do not run on %s. They need aarch64, glibc 2.23, and a "

@@ -15,6 +15,9 @@ from tools import BIN, ROOT
 HOST = "pilot@jetson"
 NOBODY = 65534
 PATIENCE = 60
+# The applets of a Yocto image that an installation could want, and the words that those refuse.
+SMALL_BUSYBOX = {"sh": "", "uname": "", "mkdir": "", "rm": "", "wc": "", "gzip": "", "cat": "",
+                 "head": "-c*", "tar": "--*|-*m*", "mv": "--*|-*T*", "dd": "*flag=*|conv=*|status=*"}
 
 
 def wait_for(condition, what):
@@ -56,6 +59,7 @@ class Board:
         self.connections, self.servers = [], []
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.configure()
+        self.server = [self.folder / "sshd", "-i", "-q", "-f", self.folder / "sshd_config"]
         self.variables = {"PATH": f"{self.folder}/pc:{BIN}:{os.environ['PATH']}"}
         threading.Thread(target=self.accept, daemon=True).start()
 
@@ -93,6 +97,29 @@ class Board:
                      f"printf 'Welcome\\n\\377\\0 3 updates'\nPATH={self.folder}/tools:$PATH\n"
                      f'{kept}{text}\nexec /bin/sh "$@"')
 
+    def become_yocto(self):
+        """Dropbear in place of OpenSSH, and no commands but those of SMALL_BUSYBOX."""
+        folder = self.folder
+        shutil.copy(shutil.which("busybox"), folder)
+        for applet, refused in SMALL_BUSYBOX.items():
+            write_script(folder / "applets" / applet,
+                         f'for word; do case $word in {refused or "--help"})\n'
+                         f'echo "{applet}: invalid option $word" >&2; exit 1; esac; done\n'
+                         f'exec {folder}/busybox {applet} "$@"')
+        self.start_up(f'PATH={folder}/tools:{folder}/applets\nexec sh "$@"')
+        subprocess.run(["dropbearconvert", "openssh", "dropbear", folder / "host",
+                        folder / "host.dropbear"], check=True, capture_output=True, timeout=PATIENCE)
+        (self.home / ".ssh").mkdir(0o700)
+        # Dropbear takes only the shells that /etc/shells lists, so the key starts the board's.
+        (folder / "passwd").write_text(f"pilot:x:{self.user}:{self.user}::{self.home}:/bin/sh\n")
+        write_script(folder / "login", f'exec {folder}/shell -c "$SSH_ORIGINAL_COMMAND"')
+        (self.home / ".ssh/authorized_keys").write_text(
+            f'command="exec {folder}/login" {(folder / "client.pub").read_text()}')
+        for path in (folder / "host.dropbear", self.home / ".ssh"):
+            os.chown(path, self.user, -1)
+        self.server = [shutil.which("dropbear", path="/usr/sbin:/sbin"), "-i", "-s", "-j", "-k",
+                       "-r", folder / "host.dropbear"]
+
     def pretend_to_be(self, machine):
         write_script(self.folder / "tools/uname", f"echo {shlex.quote(machine)}")
 
@@ -112,8 +139,8 @@ class Board:
             self.connections += [outside, inside]
             with servers_end:
                 self.servers.append(subprocess.Popen(
-                    [self.folder / "sshd", "-i", "-q", "-f", self.folder / "sshd_config"],
-                    stdin=servers_end, stdout=servers_end, start_new_session=True, cwd="/",
+                    self.server, stdin=servers_end, stdout=servers_end, start_new_session=True,
+                    cwd="/",
                     env={"LD_PRELOAD": "libnss_wrapper.so",
                          "NSS_WRAPPER_PASSWD": str(self.folder / "passwd"),
                          "NSS_WRAPPER_GROUP": str(self.folder / "group")}, **as_user))

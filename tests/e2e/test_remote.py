@@ -331,6 +331,27 @@ def test_board_of_another_architecture_gets_the_bundle(board, tmp_path):
     assert "armv7l machine" in run(*command, status=2).stderr
 
 
+@pytest.mark.parametrize("is_bundle", [False, True])
+def test_board_with_dropbear_and_a_small_busybox(board, tmp_path, monkeypatch, is_bundle):
+    board.become_yocto()
+    for command in "head -c 1", "tar --strip-components=1", "mv -T a b":
+        assert "invalid option" in run("ssh", "-T", HOST, command, status=1).stderr
+    if is_bundle:
+        board.pretend_to_be("aarch64")
+        make_bundle(tmp_path / "b.tar.gz", "0")
+        monkeypatch.setenv("JGFX_BUNDLE", str(tmp_path / "b.tar.gz"))
+    board.cut_in(300000)
+    assert "lost the link" in capture_on("./painter", "--frames", "4", status=2).stderr
+    wait_for(lambda: board.is_idle() and not names(board.cache / "programs"), "the cleaning up")
+    done = capture_on("./painter", "--frames", "4-5")
+    assert "installed jgfx" in done.stderr and "invalid" not in done.stderr
+    assert replayed(tmp_path / "painter-4-5.jgfx") == exact(4, 5)
+    installed, = (board.cache / "programs").iterdir()
+    assert names(installed) == ["0"] * is_bundle + ["bin", "lib"]
+    assert "install" not in run("jgfx", "replay", "painter-4-5.jgfx", "--check", "--on",
+                                HOST).stderr
+
+
 @needs_reports
 def test_a_report_is_replayed_there_and_its_zip_sent_as_a_capture(board, tmp_path):
     capture(tmp_path / "a.jgfx", "0", "tiles", 2)
