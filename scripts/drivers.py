@@ -43,21 +43,39 @@ class Program:
     command: List[str]
 
 
-def run(driver: str, *command: object, **variables: str) -> Optional[str]:
-    """The command's output, or None if it fails."""
+class JgfxFailed(Exception):
+    """jgfx fails on a driver that works."""
+
+
+def attempt(driver: str, *command: object, **variables: str) -> "subprocess.CompletedProcess[str]":
     inherited = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
     settings = {"CASE_PBUFFER": "1", "CASE_FRAMES": "8", "SCENARIO_FRAMES": "8"}
+    words = [str(word) for word in command]
     try:
-        return subprocess.run([str(word) for word in command], check=True, timeout=120,
-                              env={**inherited, **settings, **RECIPES[driver][1], **variables},
-                              capture_output=True, text=True, errors="replace").stdout
-    except subprocess.SubprocessError:
-        return None
+        return subprocess.run(words, timeout=120, capture_output=True, text=True, errors="replace",
+                              env={**inherited, **settings, **RECIPES[driver][1], **variables})
+    except subprocess.TimeoutExpired as error:
+        return subprocess.CompletedProcess(words, 124, "", str(error))
+
+
+def run(driver: str, *command: object, **variables: str) -> Optional[str]:
+    """The command's output, or None if it fails."""
+    done = attempt(driver, *command, **variables)
+    return None if done.returncode else done.stdout
 
 
 def is_available(driver: str) -> bool:
-    answer = run(driver, BIN / "jgfx", "replay", ROOT / "captures/v1-map-coherent.jgfx", "--json")
-    return bool(answer and re.search(RECIPES[driver][0], json.loads(answer)["renderer"]))
+    """A program that has nothing of jgfx in it decides, so that no fault of jgfx is a skip."""
+    if not re.search(RECIPES[driver][0], run(driver, BIN / "renderer_name") or ""):
+        return False
+    done = attempt(driver, BIN / "jgfx", "replay", ROOT / "captures/v1-map-coherent.jgfx", "--json")
+    if done.returncode:
+        raise JgfxFailed(f"{driver} works, but jgfx replay ends with status {done.returncode} on "
+                         f"it. {done.stderr.strip()}")
+    renderer = json.loads(done.stdout)["renderer"]
+    if not re.search(RECIPES[driver][0], renderer):
+        raise JgfxFailed(f"{driver} works, but jgfx replays on {renderer} in its place.")
+    return True
 
 
 def distance(first: Sequence[Path], second: Sequence[Path]) -> Tuple[int, int]:
@@ -164,4 +182,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except JgfxFailed as failure:
+        sys.exit(str(failure))

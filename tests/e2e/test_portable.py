@@ -1,10 +1,12 @@
 """Captures replay on drivers unlike the device's, or say which draws do not."""
 import functools
+import os
 import sys
 
 import pytest
 from PIL import Image
 
+from board import write_script
 from tools import BIN, ROOT, Server, ask, capture, notice_codes, run
 
 sys.path.insert(0, str(ROOT / "scripts"))
@@ -16,6 +18,13 @@ STRICT = {"LD_PRELOAD": BIN.parent / "lib/libstrict_alignment.so", "ASAN_OPTIONS
 SOFTPIPE = drivers.RECIPES["softpipe"][1]
 MAGENTA, BACKGROUND = (255, 0, 255), (26, 26, 51)
 is_available = functools.lru_cache()(drivers.is_available)
+
+
+def require(driver):
+    """Mesa's drivers come with scripts/packages, so only ANGLE may be missing."""
+    if driver == "angle" and not os.environ.get("JGFX_ANGLE"):
+        pytest.skip("JGFX_ANGLE is not set; see docs/drivers.md")
+    assert is_available(driver), f"{driver} does not work here; see docs/drivers.md"
 
 
 def hiding(*extensions, version="3.2"):
@@ -53,8 +62,7 @@ def color_at(path, x, y):
                                   "most_samples", "border_color", "deleted_buffers",
                                   "readback_keeps_parameters"])
 def test_both_ways_between_llvmpipe_and(other, name, tmp_path):
-    if not is_available(other):
-        pytest.skip(f"{other} is not available; see docs/drivers.md")
+    require(other)
     pair = ["llvmpipe", other]
     verdicts = drivers.compare(drivers.scenario(name), pair, pair, tmp_path)
     assert len(verdicts) == 4
@@ -179,8 +187,15 @@ def test_es_3_0_driver_says_what_it_cannot_do(name, tmp_path):
     assert ask("state", path, "--draw", "1", **host)["notices"]
 
 
+@pytest.mark.parametrize("fault", ["kill -SEGV $$", "exit 2"])
+def test_a_jgfx_that_fails_is_not_taken_for_a_missing_driver(fault, tmp_path):
+    write_script(tmp_path / "bin/jgfx", fault)
+    (tmp_path / "bin/renderer_name").symlink_to(BIN / "renderer_name")
+    done = run(sys.executable, ROOT / "scripts/drivers.py", status=1, JGFX_BUILD=tmp_path)
+    assert "llvmpipe works, but jgfx replay ends with status" in done.stderr
+
+
 def test_capture_notices_gain_their_draws(tmp_path):
-    if not is_available("angle"):
-        pytest.skip("angle is not available; see docs/drivers.md")
+    require("angle")
     path = record(tmp_path, "incomplete_cube_map", "5", **drivers.RECIPES["angle"][1])
     assert list(affected(ask("replay", path)).values()) == [("contents_lost", [(5, 1)])]

@@ -1,4 +1,6 @@
 """Each row of the format and state tables, with contents made before the range."""
+import re
+
 import pytest
 
 from tools import ask, capture, notice_codes, run
@@ -7,8 +9,9 @@ from tools import ask, capture, notice_codes, run
 @pytest.mark.parametrize("name", run("table_program", "--list").stdout.split())
 def test_format_replays_bit_for_bit(name, tmp_path):
     kinds = capture(tmp_path / "a.jgfx", "1", "table_program", name).stdout.split()
-    if not kinds and name in ("GL_SRGB", "GL_SRGB_ALPHA_EXT"):
-        pytest.skip("the driver lacks EXT_sRGB")
+    if name in ("GL_SRGB", "GL_SRGB_ALPHA_EXT") and "GL_EXT_sRGB" not in \
+            re.findall(r"\w+", str(ask("info", tmp_path / "a.jgfx")["device"])):
+        pytest.skip("the driver does not offer EXT_sRGB")
     assert kinds, "the driver took this format for no kind of image"
     replay = ask("replay", tmp_path / "a.jgfx")
     assert notice_codes(replay) == ({"stored_decoded"} if name == "GL_ETC1_RGB8_OES" else set()), \
