@@ -1,11 +1,13 @@
 #include "inspector/shell/report_dialog.h"
 #include "inspector/ui/file_dialog.h"
+#include "inspector/shell/report_images.h"
 #include "inspector/shell/shell.h"
 #include <errno.h>
 #include <math.h>
 #include <string.h>
 
 #define WIDTH 660.0f
+#define REDACTED_WIDTH 860.0f
 #define LINE 26.0f
 #define NOTE_SIZE 65537
 
@@ -13,23 +15,27 @@ static const struct {
     const char *scope, *title, *effect;
 } redactions[] = {
     {NULL, "Nothing", "The zip holds every image, the program's command and its last output."},
-    {"camera", "Camera images",
-     "Patterns replace camera images and what is made from them. The command, paths and output "
-     "go."},
-    {"all", "All textures", "Patterns replace every texture. The command, paths and output go."},
+    {"camera", "Pictures",
+     "Patterns replace all textures and storage buffers. The command, paths and output go."},
+    {"everything", "Everything",
+     "Vertices and uniforms go too, so little is drawn. Calls, shaders and labels stay."},
 };
 
 static struct {
     bool is_open, wants_focus;
     char note[NOTE_SIZE];
+    char keep[1024];
     int redaction; /* a row of `redactions` */
     /* One of its own, on this machine: ending it cancels, and the window's go on answering. */
     struct worker *worker;
     struct reply *outcome;
+    struct report_images images;
 } dialog;
 
 void report_dialog_open(const struct inspector *inspector) {
     snprintf(dialog.note, sizeof dialog.note, "%s", field_or_empty(inspector->report, "note"));
+    /* Numbers that were vouched for may name other objects in another capture. */
+    *dialog.keep = '\0';
     dialog.is_open = dialog.wants_focus = true;
 }
 
@@ -37,22 +43,28 @@ bool report_dialog_is_open(void) {
     return dialog.is_open;
 }
 
+static void forget_outcome(void) {
+    report_images_finish(&dialog.images);
+    reply_release(dialog.outcome);
+    dialog.outcome = NULL;
+}
+
 void report_dialog_close(struct inspector *inspector) {
     if (dialog.worker)
         inspector_say(inspector, "The report was cancelled, and no file was written.");
     worker_destroy(dialog.worker);
-    reply_release(dialog.outcome);
     dialog.worker = NULL;
-    dialog.outcome = NULL;
+    forget_outcome();
     dialog.is_open = false;
 }
 
 static bool start(void *context, const char *path, struct error *error) {
     struct inspector *inspector = context;
     json_t *request = marks_describe(inspector),
-           *fields = json_pack("{s:s,s:b,s:s,s:s*,s:s*,s:i}", "query", "report", "progress", true,
-                               "output", path, "host", inspector->host, "redact",
-                               redactions[dialog.redaction].scope, "patience",
+           *fields = json_pack("{s:s,s:b,s:s,s:s*,s:s*,s:s*,s:b,s:i}", "query", "report",
+                               "progress", true, "output", path, "host", inspector->host, "redact",
+                               redactions[dialog.redaction].scope, "keep",
+                               dialog.redaction ? dialog.keep : NULL, "sheet", true, "patience",
                                (int)ceil(inspector->local.patience));
     bool is_whole = json_object_update_new(request, fields) == 0;
     if (is_whole && (dialog.worker = worker_create(&inspector->local)))
@@ -111,6 +123,11 @@ static void draw_redaction(struct rect *area) {
         if (widget_button_left(&line, "redact", i, redactions[i].title, i == dialog.redaction))
             dialog.redaction = i;
     }
+    if (dialog.redaction) {
+        cut_left(&line, PADDING);
+        widget_label_left(&line, FONT_BOLD, COLOR_TEXT, "Keep");
+        ui_text_field("keep", line, dialog.keep, sizeof dialog.keep, "texture:3, buffer:5");
+    }
     cut_bottom(area, PADDING);
 }
 
@@ -131,7 +148,8 @@ static void draw_question(struct inspector *inspector, struct rect area) {
     /* Escape puts the field's first text back, and closes the dialog before this sees it. */
     if (ui_text_editor("note", area, dialog.note, sizeof dialog.note) == UI_CHANGED)
         json_object_set_new(inspector->report, "note", json_string(dialog.note));
-    ui_outline(rect_inset(area, -1, -1), ui_typing() ? COLOR_ACCENT : COLOR_BORDER, 4);
+    ui_outline(rect_inset(area, -1, -1),
+               ui_typing() == UI_TYPING_TEXT ? COLOR_ACCENT : COLOR_BORDER, 4);
 }
 
 /* Returns whether Cancel was clicked. */
@@ -148,6 +166,49 @@ static bool draw_progress(struct rect area) {
     ui_fill(cut_left(&bar, bar.width * (float)percent / 100), COLOR_ACCENT, 3);
     ui_wake_after(0.25);
     return is_cancelled;
+}
+
+static const json_t *made_redaction(void) {
+    const json_t *redaction =
+        dialog.outcome ? json_object_get(dialog.outcome->result, "redaction") : NULL;
+    return json_is_object(redaction) ? redaction : NULL;
+}
+
+static const char *damage(void) {
+    const json_t *notice;
+    FOR_EACH (notice, dialog.outcome->result, "notices") {
+        if (strcmp(field_or_empty(notice, "code"), "damaged_file") == 0)
+            return field_or_empty(notice, "message");
+    }
+    return NULL;
+}
+
+static void draw_remains(struct sheet *sheet, const json_t *redaction) {
+    const json_t *contact = json_object_get(redaction, "sheet"), *item;
+    long long count = (long long)json_array_size(json_object_get(contact, "images")),
+              not_shown = field_integer(contact, "not_shown");
+    sheet_heading(sheet, "Images that remain", count ? phrase_count(count, "image").text : "none");
+    if (count)
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_MUTED,
+                        "Look at each before you send the zip. The bytes of buffers are shown as "
+                        "pixels: a mesh looks like noise or stripes.");
+    if (not_shown)
+        sheet_paragraph(sheet, FONT_TEXT, COLOR_WARNING,
+                        phrase_format("%lld more remain that are not shown.", not_shown).text);
+    report_images_draw(&dialog.images, sheet, dialog.outcome);
+    sheet_heading(sheet, "All that remains after redaction", "");
+    FOR_EACH (item, redaction, "remains")
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_MUTED,
+                        phrase_sentence(field_or_empty(item, "text")).text);
+}
+
+/* Returns whether Back was clicked. */
+static bool draw_back(struct rect *area) {
+    if (dialog.outcome->result && !made_redaction())
+        return false;
+    struct rect line = cut_bottom(area, LINE);
+    cut_bottom(area, GAP);
+    return widget_button_right(&line, "back", "Back to the choices", false);
 }
 
 static void draw_outcome(struct rect area) {
@@ -176,13 +237,10 @@ static void draw_outcome(struct rect area) {
                                       field_or_empty(item, "consequence"))
                             .text);
     }
-    json_array_foreach(json_object_get(json_object_get(result, "redaction"), "remains"), index,
-                       item) {
-        if (!index)
-            sheet_heading(&sheet, "What remains after redaction", "");
-        sheet_paragraph(&sheet, FONT_SMALL, COLOR_MUTED,
-                        phrase_sentence(field_or_empty(item, "text")).text);
-    }
+    if (damage())
+        sheet_paragraph(&sheet, FONT_TEXT, COLOR_WARNING, phrase_sentence(damage()).text);
+    if (made_redaction())
+        draw_remains(&sheet, made_redaction());
     sheet_end(&sheet);
 }
 
@@ -202,24 +260,30 @@ static float height(void) {
     if (!dialog.outcome)
         return 400;
     const json_t *result = dialog.outcome->result;
-    if (json_is_object(json_object_get(result, "redaction")))
-        return 400;
-    return *field_or_empty(result, "advice") || json_array_size(json_object_get(result, "problems"))
+    if (made_redaction())
+        return 680;
+    return !result || damage() || *field_or_empty(result, "advice") ||
+                   json_array_size(json_object_get(result, "problems"))
                ? 280
                : 140;
 }
 
 void report_dialog_draw(struct inspector *inspector) {
-    bool is_dismissed;
+    bool is_dismissed, goes_back = false;
     collect();
-    struct rect area = dialog_begin("Bug report", WIDTH, height(), &is_dismissed);
-    if (dialog.worker)
+    struct rect area = dialog_begin("Bug report", made_redaction() ? REDACTED_WIDTH : WIDTH,
+                                    height(), &is_dismissed);
+    if (dialog.worker) {
         is_dismissed |= draw_progress(area);
-    else if (dialog.outcome)
+    } else if (dialog.outcome) {
+        goes_back = draw_back(&area);
         draw_outcome(area);
-    else
+    } else {
         draw_question(inspector, area);
+    }
     dialog_end();
+    if (goes_back)
+        forget_outcome();
     if (is_dismissed)
         report_dialog_close(inspector);
 }
