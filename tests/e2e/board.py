@@ -17,7 +17,8 @@ NOBODY = 65534
 PATIENCE = 60
 # The applets of a Yocto image that an installation could want, and the words that those refuse.
 SMALL_BUSYBOX = {"sh": "", "uname": "", "mkdir": "", "rm": "", "wc": "", "gzip": "", "cat": "",
-                 "head": "-c*", "tar": "--*|-*m*", "mv": "--*|-*T*", "dd": "*flag=*|conv=*|status=*"}
+                 "head": "-c*", "tar": "--*|-*m*", "mv": "--*|-*T*",
+                 "dd": "*flag=*|conv=*|status=*"}
 
 
 def wait_for(condition, what):
@@ -108,7 +109,8 @@ class Board:
                          f'exec {folder}/busybox {applet} "$@"')
         self.start_up(f'PATH={folder}/tools:{folder}/applets\nexec sh "$@"')
         subprocess.run(["dropbearconvert", "openssh", "dropbear", folder / "host",
-                        folder / "host.dropbear"], check=True, capture_output=True, timeout=PATIENCE)
+                        folder / "host.dropbear"], check=True, capture_output=True,
+                       timeout=PATIENCE)
         (self.home / ".ssh").mkdir(0o700)
         # Dropbear takes only the shells that /etc/shells lists, so the key starts the board's.
         (folder / "passwd").write_text(f"pilot:x:{self.user}:{self.user}::{self.home}:/bin/sh\n")
