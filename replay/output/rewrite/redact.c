@@ -123,7 +123,8 @@ bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *ca
     if (pattern_first_value(call->info) >= 0) {
         redaction->tallies[secret_goes(secret) ? TALLY_REMOVED_VALUES : TALLY_VALUES]++;
         if (secret_goes(secret))
-            pattern_fill_values(call, secret != SECRET_UNIFORM_ARRAY);
+            redaction->tallies[TALLY_UNITS] +=
+                pattern_fill_values(call, secret != SECRET_UNIFORM_ARRAY);
     }
     for (int i = 0; i < call->info->arg_count; i++) {
         if (call->sizes[i] != NO_DATA && call->sizes[i])

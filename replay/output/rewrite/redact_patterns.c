@@ -119,23 +119,28 @@ int pattern_first_value(const struct call_info *info) {
     return fnmatch("glVertexAttrib?(I)[1-4]*", info->name, FNM_EXTMATCH) == 0 ? 1 : -1;
 }
 
-static uint32_t stand_in(uint32_t value, enum value_type type, bool keeps_units) {
+static uint32_t stand_in(uint32_t value, enum value_type type, bool keeps_units, bool *has_kept) {
     static const union texel one = {.f = {1}};
-    return type == VALUE_FLOAT ? one.u[0] : keeps_units && value < MAX_UNITS ? value : 1;
+    bool stays = keeps_units && value < MAX_UNITS;
+    *has_kept |= stays;
+    return stays ? value : type == VALUE_FLOAT ? one.u[0] : 1;
 }
 
 /* Ones, since a shader may divide by a uniform or step by it. Samplers of two types on one unit
  * would make every draw fail. */
-void pattern_fill_values(struct call *call, bool keeps_units) {
+bool pattern_fill_values(struct call *call, bool keeps_units) {
     enum call_id id = call->info->canonical;
+    bool has_kept = false;
     keeps_units &= id == CALL_glUniform1i || id == CALL_glUniform1iv ||
                    id == CALL_glProgramUniform1i || id == CALL_glProgramUniform1iv;
     for (int i = pattern_first_value(call->info); i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];
         uint32_t *values = call->args[i].p;
         if (arg->shape == SHAPE_SCALAR)
-            call->args[i].u = stand_in((uint32_t)call->args[i].u, arg->type, keeps_units);
+            call->args[i].u =
+                stand_in((uint32_t)call->args[i].u, arg->type, keeps_units, &has_kept);
         for (size_t at = 0; call->sizes[i] != NO_DATA && at < call->sizes[i] / sizeof *values; at++)
-            values[at] = stand_in(values[at], arg->type, keeps_units);
+            values[at] = stand_in(values[at], arg->type, keeps_units, &has_kept);
     }
+    return has_kept;
 }

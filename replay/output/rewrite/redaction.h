@@ -42,6 +42,7 @@ enum tally {
     /* These remain. */
     TALLY_CALLS,
     TALLY_VALUES,
+    TALLY_UNITS,
     TALLY_SHADERS,
     TALLY_CLIENT_ARRAYS,
     TALLY_LABELS,
@@ -97,8 +98,8 @@ void pattern_fill_image(struct call *call, int arg, struct pixel_layout layout);
 /* Zeroes the bytes before and between the rows. Returns whether there were any. */
 bool pattern_clear_gaps(struct call *call, int arg, struct pixel_layout layout);
 void pattern_fill_buffer(struct call *call, int arg, bool holds_pixels);
-/* Of a uniform or a constant attribute. */
-void pattern_fill_values(struct call *call, bool keeps_units);
+/* Of a uniform or a constant attribute. Returns whether one stayed, as a texture unit. */
+bool pattern_fill_values(struct call *call, bool keeps_units);
 /* The argument at which those values start, or -1 if the call sets or gets none. */
 int pattern_first_value(const struct call_info *info);
 
