@@ -7,6 +7,9 @@
 #include "interposer/outside/outside.h"
 #include "interposer/common/session.h"
 #include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
 #include <string.h>
 
 #define CUDA_ERROR_UNKNOWN 999
@@ -207,10 +210,41 @@ void *cuda_dlsym(void *handle, const char *name) {
                                                    : found);
 }
 
+struct search {
+    const char *prefix;
+    char path[PATH_MAX];
+};
+
+static int match_library(struct dl_phdr_info *library, size_t size, void *data) {
+    struct search *search = data;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    (void)size;
+    if (!slash || strncmp(slash + 1, search->prefix, strlen(search->prefix)) != 0)
+        return 0;
+    return snprintf(search->path, sizeof search->path, "%s", library->dlpi_name);
+}
+
+/* After a tail call, the caller's address names some other module than the one that links CUDA. */
+static void *find_linked(const char *name, void *caller, void *_Atomic *kept) {
+    bool is_runtime = strncmp(name, "cuda", 4) == 0;
+    struct search search = {.prefix = is_runtime ? "libcudart" : "libcuda.so"};
+    void *found = find_real(name, caller);
+    /* Plug-ins may each bring a runtime. There is one driver, and the handle keeps it loaded. */
+    void *library = (!found || !is_runtime) && dl_iterate_phdr(match_library, &search)
+                        ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD)
+                        : NULL;
+    if (library && !found)
+        found = loader_dlsym(library, name);
+    if (library && !is_runtime)
+        *kept = found;
+    return found;
+}
+
 #define WATCH(name, effect)                                                                        \
     __attribute__((visibility("default"))) int name(PARAMETERS);                                   \
     int name(PARAMETERS) {                                                                         \
-        return call_watched((cuda_function)find_real(#name, __builtin_return_address(0)), effect,  \
-                            a, b, c, d, e);                                                        \
+        static void *_Atomic kept;                                                                 \
+        void *real = kept ? kept : find_linked(#name, __builtin_return_address(0), &kept);         \
+        return call_watched((cuda_function)real, effect, a, b, c, d, e);                           \
     }
 WATCHED_FUNCTIONS(WATCH)

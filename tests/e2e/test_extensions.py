@@ -7,7 +7,7 @@ import pytest
 from tools import BIN, ask, capture, notice_codes, pixels, run
 
 STAND_IN = {"LD_LIBRARY_PATH": BIN.parent / "tegra", "TEGRA_EXTENSIONS": 1}
-NAMES = run("tegra-extensions", "--list").stdout.split()
+NAMES = run("tegra-extensions", "--list-portable").stdout.split()
 MISSING_ON_MESA = {"window_rectangles": "glWindowRectanglesEXT", "polygon_mode": "glPolygonModeNV",
                    "multiview": "glFramebufferTextureMultiviewOVR"}
 FRAMES = [4, 5, 6, 7]
@@ -89,6 +89,13 @@ def test_conditions_on_mesa_itself(tmp_path):
     assert not notice_codes(replay), done.stderr
     for frame in 5, 6, 7:
         assert pixels(tmp_path / f"frame-{frame}.png") == pixels(tmp_path / f"{frame}.ppm")
+
+
+def test_a_condition_outlives_its_query(tmp_path):
+    capture(tmp_path / "a.jgfx", "1-2", "tegra-extensions", "deleted_condition", 3)
+    assert ask("replay", tmp_path / "a.jgfx", "--check")["notices"] == []
+    assert [draw.get("discarded") for draw in ask("draws", tmp_path / "a.jgfx")["draws"]] == \
+        [True, None]
 
 
 def test_a_draw_of_feedback_becomes_the_draw_that_it_was(captured):

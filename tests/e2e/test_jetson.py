@@ -1,4 +1,6 @@
 """Programs that run on the Tegra stand-in replay on plain Mesa, to the pixels that they drew."""
+import sys
+
 import pytest
 
 from tools import BIN, ask, capture, pixels, run
@@ -70,6 +72,19 @@ def test_cuda_under_the_flight_recorder(executable, name, tmp_path):
     assert replay["notices"] == []
     for frame in 7, 8, 9:
         assert pixels(tmp_path / f"frame-{frame}.png") == pixels(tmp_path / f"alone/{frame}.ppm")
+
+
+def test_a_plugin_that_ends_in_a_call_to_cuda(tmp_path):
+    """Its library is out of the program's scope, and no return address leads to it."""
+    (tmp_path / "plugin.c").write_text(
+        "int cuInit(int), cuCtxSynchronize(void);\n"
+        "int wait_for_cuda(void) { cuInit(0); return cuCtxSynchronize(); }\n")
+    run("cc", "-O2", "-shared", "-fPIC", "-o", "plugin.so", "plugin.c",
+        BIN.parent / "tegra/libcuda.so.1", cwd=tmp_path)
+    done = capture("a.jgfx", "0", sys.executable, "-c",
+                   "import ctypes; print(ctypes.CDLL('./plugin.so').wait_for_cuda())",
+                   status=1, cwd=tmp_path, **STAND_IN)
+    assert done.stdout == "0\n"
 
 
 def test_what_cuda_only_reads_is_drawn_and_not_stored(tmp_path):

@@ -93,6 +93,25 @@ static void run_conditions(void) {
     }
 }
 
+/* A failing condition spans the swap, and its query is deleted meanwhile. Mesa may touch the freed
+ * query when jgfx is not there to keep it, so it runs only under capture. */
+static void run_deleted_condition(void) {
+    open_with("GL_NV_conditional_render");
+    make_color_program();
+    GLuint orphan = make_orphan_target(1), buffer = make_buffer(GL_ARRAY_BUFFER, 0, NULL);
+    clear_window();
+    GLuint query = run_query(buffer, false);
+    PROC(glBeginConditionalRenderNV)(query, GL_QUERY_WAIT_NV);
+    glDeleteQueries(1, &query);
+    while (harness_next_frame()) {
+        if (harness.frame == 2)
+            PROC(glEndConditionalRenderNV)();
+        blit_to_tile(orphan, harness.frame % 4);
+        harness_swap();
+    }
+    require(!glIsQuery(query));
+}
+
 /* Each frame paints through the rectangles that the one before has set, and keeps the rest. */
 static void run_window_rectangles(void) {
     open_with("GL_EXT_window_rectangles");
@@ -271,6 +290,7 @@ static void run_multiview(void) {
 
 const struct program programs[] = {
     {"conditions", run_conditions, .is_portable = true},
+    {"deleted_condition", run_deleted_condition, .is_portable = false},
     {"window_rectangles", run_window_rectangles, .is_portable = true},
     {"polygon_mode", run_polygon_mode, .is_portable = true},
     {"texture_barrier", run_texture_barrier, .is_portable = true},
