@@ -6,13 +6,13 @@ static int list_window(const struct player_surface *surface, struct render_targe
     struct image image;
     int count = 0;
     if (image_describe_window(&image, GL_BACK, surface->width, surface->height))
-        targets[count++] = (struct render_target){"color0", image};
+        targets[count++] = (struct render_target){"color0", image, 0};
     if (!image_describe_window(&image, GL_DEPTH, surface->width, surface->height))
         return count;
     if (pixel_has_depth(image.format))
-        targets[count++] = (struct render_target){"depth", image};
+        targets[count++] = (struct render_target){"depth", image, 0};
     if (pixel_has_stencil(image.format))
-        targets[count++] = (struct render_target){"stencil", image};
+        targets[count++] = (struct render_target){"stencil", image, 0};
     return count;
 }
 
@@ -23,6 +23,13 @@ static bool describe_attachment(const struct player *player, struct image *image
         image->layer =
             player_attached_layer(player, (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), point);
     return true;
+}
+
+static int views_at(GLenum point) {
+    int views = gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point,
+                                        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
+    gl_take_error();
+    return views;
 }
 
 int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
@@ -37,12 +44,15 @@ int targets_list(struct player *player, struct render_target targets[MAX_RENDER_
                 !describe_attachment(player, &targets[count].image,
                                      GL_COLOR_ATTACHMENT0 + (GLenum)i))
                 continue;
+            targets[count].views = views_at(GL_COLOR_ATTACHMENT0 + (GLenum)i);
             snprintf(targets[count++].attachment, sizeof targets->attachment, "color%d", i);
         }
         if (is_drawn && describe_attachment(player, &image, GL_DEPTH_ATTACHMENT))
-            targets[count++] = (struct render_target){"depth", image};
+            targets[count++] =
+                (struct render_target){"depth", image, views_at(GL_DEPTH_ATTACHMENT)};
         if (is_drawn && describe_attachment(player, &image, GL_STENCIL_ATTACHMENT))
-            targets[count++] = (struct render_target){"stencil", image};
+            targets[count++] =
+                (struct render_target){"stencil", image, views_at(GL_STENCIL_ATTACHMENT)};
     }
     return count;
 }
@@ -53,6 +63,8 @@ json_t *targets_describe(struct player *player, const struct render_target *targ
     json_t *answer = json_pack("{s:s,s:s,s:i,s:i}", "attachment", target->attachment, "object",
                                kind ? object_kind_name(kind) : "window", "level", image->level,
                                "layer", image->layer);
+    if (target->views)
+        json_object_set_new(answer, "views", json_integer(target->views));
     json_object_update_new(answer, describe_object(player, kind, image->name));
     return describe_known_image(player, answer, image);
 }

@@ -98,6 +98,10 @@ def test_a_condition_outlives_its_query(tmp_path):
         [True, None]
 
 
+def test_a_draw_of_feedback_that_cannot_be_counted_has_a_notice(captured):
+    assert notice_codes(ask("replay", captured("feedback_draw_in_query"))) == {"unsupported_call"}
+
+
 def test_a_draw_of_feedback_becomes_the_draw_that_it_was(captured):
     assert [draw["arguments"]["count"] for draw in ask("draws", captured("feedback_draws"))["draws"]
             if draw["name"] == "glDrawArraysInstanced"] == [3, 6, 9, 3]

@@ -51,3 +51,9 @@ static inline const char *state_text(const json_t *object, const char *field) {
 
 /* Drops what "state" keeps from one question to the next. */
 void state_forget(struct workspace *workspace);
+
+/* extension_state.c. These append to the list of plain state. */
+struct state_value;
+void state_add_boxes(const struct origin_view *view, const struct state_row *row,
+                     const struct state_value *value, json_t *list);
+void state_add_condition(const struct origin_view *view, json_t *list);

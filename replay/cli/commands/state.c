@@ -39,6 +39,8 @@ static void print_framebuffer(const json_t *answer, bool shows_all) {
             fputs("window", stdout);
         else
             show_named(field_text(target, "object"), target);
+        if (field_integer(target, "views"))
+            show(target, ", {views} views from layer {layer}");
         show(target, field_integer(target, "samples")
                          ? ", {width}x{height} {format}, {samples} samples\n"
                          : ", {width}x{height} {format}\n");

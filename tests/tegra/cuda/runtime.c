@@ -38,10 +38,12 @@ static void load(void) {
     uint64_t flags = getenv("TEGRA_PER_THREAD") ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM : 0;
 #define FIND(name, version, per_thread)                                                            \
     driver.name =                                                                                  \
-        find(library, major, #name, flags ? #name #version #per_thread : #name #version, flags);
+        find(library, major, #name,                                                                \
+             (const char *[]){#name #version, #name #version #per_thread}[flags != 0], flags);
     CUDA_DRIVER_CALLS(FIND)
-    if (driver.cuInit && driver.cuDevicePrimaryCtxRetain && driver.cuCtxSetCurrent)
-        load_error = driver.cuInit(0);
+    if (!driver.cuInit || !driver.cuDevicePrimaryCtxRetain || !driver.cuCtxSetCurrent)
+        return;
+    load_error = driver.cuInit(0);
     if (!load_error)
         load_error = driver.cuDevicePrimaryCtxRetain(&context, 0);
 }

@@ -198,6 +198,16 @@ static void attach_views(GLenum target, GLenum point, GLuint texture, GLint leve
         (struct views){texture, level, first, count};
 }
 
+static void get_attachment_integers(GLenum target, GLenum point, GLenum name, GLint *values) {
+    GLuint framebuffer = gl_integer(target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                                  : GL_DRAW_FRAMEBUFFER_BINDING);
+    const struct views *views = &added()->views[framebuffer % MAX_NAMES];
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR)
+        *values = attached_name(target, point, GL_TEXTURE) == views->texture ? views->count : 0;
+    else
+        below.glGetFramebufferAttachmentParameteriv(target, point, name, values);
+}
+
 static void run_in_views(action run, const GLint *args) {
     const struct views *views =
         &added()->views[gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) % MAX_NAMES];
@@ -227,7 +237,8 @@ static void compile_shader(GLuint shader) {
     char *original = shader_source(shader), *accepted = shader_source(shader);
     for (int i = 0; i < COUNT(view_spellings); i++)
         for (char *at; (at = strstr(accepted, view_spellings[i][0]));)
-            memcpy(at, view_spellings[i][1], sizeof(char) * strlen(view_spellings[i][0]));
+            for (const char *letter = view_spellings[i][1]; *letter; letter++)
+                *at++ = *letter;
     below.glShaderSource(shader, 1, (const char **)&accepted, NULL);
     below.glCompileShader(shader);
     below.glShaderSource(shader, 1, (const char **)&original, NULL);
@@ -329,6 +340,7 @@ void extensions_install(void) {
     mesa.glGetIntegerv = get_integers;
     mesa.glGetInteger64v = get_wide_integers;
     mesa.glGetIntegeri_v = get_indexed_integers;
+    mesa.glGetFramebufferAttachmentParameteriv = get_attachment_integers;
     mesa.glEnable = enable;
     mesa.glDisable = disable;
     mesa.glIsEnabled = is_enabled;

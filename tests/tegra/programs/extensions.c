@@ -249,6 +249,20 @@ static void run_feedback_draws(void) {
     }
 }
 
+/* The program has taken the query that jgfx would count the vertices with. */
+static void run_feedback_draw_in_query(void) {
+    GLuint query;
+    open_with("GL_EXT_draw_transform_feedback");
+    make_color_program();
+    glGenQueries(1, &query);
+    while (harness_next_frame()) {
+        glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+        PROC(glDrawTransformFeedbackEXT)(GL_TRIANGLES, 0);
+        glEndQuery(GL_PRIMITIVES_GENERATED);
+        harness_swap();
+    }
+}
+
 /* Layers 1 and 2 are the views. Layer 0 is painted every other frame, and outlasts their clears. */
 static void run_multiview(void) {
     open_with("GL_OVR_multiview");
@@ -296,6 +310,7 @@ const struct program programs[] = {
     {"texture_barrier", run_texture_barrier, .is_portable = true},
     {"fences", run_fences, .is_portable = true},
     {"feedback_draws", run_feedback_draws, .is_portable = true},
+    {"feedback_draw_in_query", run_feedback_draw_in_query, .is_portable = false},
     {"multiview", run_multiview, .is_portable = true},
     {0},
 };
