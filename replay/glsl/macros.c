@@ -1,5 +1,7 @@
 #include "replay/glsl/macros.h"
 #include "core/base/hash.h"
+#include <stdio.h>
+#include <stdlib.h>
 
 #define MAX_PARAMETERS 32
 #define PASTED_ROOM 65536
@@ -24,12 +26,32 @@ void macros_undefine(struct macros *macros, const struct token *name) {
     map_put(&macros->by_name, key_of(name->text), 0);
 }
 
-/* Only the types of __LINE__ and __FILE__ matter here. */
+/* Keeps the two as one word. The room is taken whole, so words never move. */
+static const char *keep_word(struct macros *macros, const char *start, const char *end) {
+    struct bytes *pasted = &macros->source->pasted;
+    if (!pasted->data && bytes_extend(pasted, PASTED_ROOM))
+        pasted->size = 0;
+    size_t at = pasted->size;
+    macros->failed |= !pasted->data || at + strlen(start) + strlen(end) >= PASTED_ROOM;
+    if (macros->failed)
+        return "0";
+    bytes_append(pasted, start, strlen(start));
+    bytes_append(pasted, end, strlen(end) + 1);
+    return (const char *)pasted->data + at;
+}
+
+static const char *spell_line(struct macros *macros) {
+    char number[24];
+    snprintf(number, sizeof number, "%lld", (long long)(macros->line + macros->line_shift));
+    return keep_word(macros, number, "");
+}
+
+/* The value of __LINE__ is only a stand-in for spell_line. */
 static const char *predefined_value(const struct macros *macros, const char *name) {
     if (strcmp(name, "__VERSION__") == 0)
         return macros->source->version_text;
     if (name[0] == '_' && word_is_among(name, "__LINE__ __FILE__"))
-        return "0";
+        return macros->file ? macros->file : "0";
     if (strncmp(name, "GL_", 3) != 0)
         return NULL;
     bool is_defined = strcmp(name, "GL_ES") == 0
@@ -79,20 +101,10 @@ static const struct token *read_use(struct macros *macros, struct use *use, cons
     return NULL;
 }
 
-/* Joins the token at `joint` to the one before it. The room is taken whole, so words never move. */
+/* Joins the token at `joint` to the one before it. */
 static void paste(struct macros *macros, struct bytes *out, size_t joint) {
-    struct bytes *pasted = &macros->source->pasted;
     struct token *right = (struct token *)(out->data + joint), *left = right - 1;
-    if (!pasted->data && bytes_extend(pasted, PASTED_ROOM))
-        pasted->size = 0;
-    size_t start = pasted->size;
-    macros->failed |=
-        !pasted->data || start + strlen(left->text) + strlen(right->text) >= PASTED_ROOM;
-    if (macros->failed)
-        return;
-    bytes_append(pasted, left->text, strlen(left->text));
-    bytes_append(pasted, right->text, strlen(right->text) + 1);
-    left->text = (const char *)pasted->data + start;
+    left->text = keep_word(macros, left->text, right->text);
     left->is_pasted = true;
     out->size -= sizeof *right;
     memmove(right, right + 1, out->size - joint);
@@ -141,9 +153,11 @@ static void expand(struct macros *macros, const struct token *at, const struct t
         const struct token *last = at;
         const char *value = NULL;
         size_t first_out = out->size;
+        macros->line = depth ? macros->line : at->line;
         if (at->kind == TOKEN_WORD) {
             use.name = map_get_pointer(&macros->by_name, key_of(at->text));
-            value = predefined_value(macros, at->text);
+            value =
+                token_is(at, "__LINE__") ? spell_line(macros) : predefined_value(macros, at->text);
         }
         if (value) {
             emit(macros, out, &(struct token){value, .kind = TOKEN_INTEGER});
@@ -170,4 +184,17 @@ static void expand(struct macros *macros, const struct token *at, const struct t
 void macros_expand(struct macros *macros, const struct token *at, const struct token *end,
                    struct bytes *out) {
     expand(macros, at, end, out, 0);
+}
+
+void macros_follow_line(struct macros *macros, const struct directive *directive) {
+    struct bytes numbers = {0};
+    macros_expand(macros, directive->name + 1, directive->end, &numbers);
+    const struct token *at = ARRAY_OF(struct token, numbers);
+    size_t count = ARRAY_COUNT(struct token, numbers);
+    if (count)
+        macros->line_shift =
+            (int32_t)strtol(at->text, NULL, 0) - (int64_t)directive->end[-1].line - 1;
+    if (count == 2 && at[1].kind == TOKEN_INTEGER)
+        macros->file = at[1].text;
+    bytes_finish(&numbers);
 }

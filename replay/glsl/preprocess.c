@@ -49,6 +49,8 @@ static void follow_directive(struct preprocessor *in, struct directive *directiv
         macros_define(&in->macros, subject);
     } else if (token_is(name, "undef")) {
         macros_undefine(&in->macros, subject);
+    } else if (token_is(name, "line")) {
+        macros_follow_line(&in->macros, directive);
     } else if (token_is(name, "version") && !source->version_directive.name) {
         source->version_directive = *directive;
         source->version = (int)strtol(subject->text, NULL, 10);

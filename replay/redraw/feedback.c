@@ -3,10 +3,7 @@
 #include "core/gl/draw_input.h"
 
 bool feedback_begin(struct feedback *feedback, size_t vertex_size, size_t room) {
-    GLint running_query = 0;
-    *feedback = (struct feedback){.vertex_size = vertex_size,
-                                  .room = room,
-                                  .was_discarding = gl.IsEnabled(GL_RASTERIZER_DISCARD)};
+    *feedback = (struct feedback){.vertex_size = vertex_size};
     bindings_enter(&feedback->bindings);
     gl.GenTransformFeedbacks(1, &feedback->object);
     gl.GenBuffers(1, &feedback->buffer);
@@ -14,27 +11,19 @@ bool feedback_begin(struct feedback *feedback, size_t vertex_size, size_t room) 
     gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, feedback->buffer);
     gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(vertex_size * room), NULL,
                   GL_STREAM_READ);
-    gl.Enable(GL_RASTERIZER_DISCARD);
-    gl.GetQueryiv(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_CURRENT_QUERY, &running_query);
-    if (!running_query) {
-        gl.GenQueries(1, &feedback->query);
-        gl.BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, feedback->query);
-    }
+    gl.GenQueries(1, &feedback->query);
+    gl.BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, feedback->query);
     if ((feedback->has_begun = !gl_take_error()))
         gl.BeginTransformFeedback(GL_POINTS);
     return feedback->has_begun;
 }
 
 bool feedback_end(struct feedback *feedback, struct bytes *data) {
-    GLuint written = (GLuint)feedback->room;
+    GLuint written = 0;
     if (feedback->has_begun)
         gl.EndTransformFeedback();
-    if (feedback->query) {
-        gl.EndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-        gl.GetQueryObjectuiv(feedback->query, GL_QUERY_RESULT, &written);
-    }
-    if (!feedback->was_discarding)
-        gl.Disable(GL_RASTERIZER_DISCARD);
+    gl.EndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
+    gl.GetQueryObjectuiv(feedback->query, GL_QUERY_RESULT, &written);
     bool is_fine = !gl_take_error() && feedback->has_begun &&
                    buffer_peek(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
                                (int64_t)(written * feedback->vertex_size), data);

@@ -22,8 +22,10 @@ static const struct {
     {"textureProjGrad", "texture2DProjGradEXT"},
     {"gl_FragDepth", "gl_FragDepthEXT"},
     {RESPELLED_OUTPUT "[0]", "gl_FragColor"},
-    {RESPELLED_OUTPUT, "gl_FragData gl_LastFragData"},
-    {"jgfx_second", "gl_SecondaryFragColorEXT"},
+    {RESPELLED_OUTPUT, "gl_FragData"},
+    {RESPELLED_FETCH, "gl_LastFragData"},
+    {RESPELLED_SECOND "[0]", "gl_SecondaryFragColorEXT"},
+    {RESPELLED_SECOND, "gl_SecondaryFragDataEXT"},
 };
 
 void respell_find_names(const struct syntax *syntax, struct repair *renaming) {
@@ -56,12 +58,21 @@ static void respell_directives(const struct source *source, struct bytes *text) 
 
 /* Version 1.00's outputs are built in. The one for a second source shares the first's location. */
 static void declare_outputs(const struct source *source, struct bytes *text) {
-    if (source_find(source, "gl_SecondaryFragColorEXT"))
-        text_append(text, "layout(location = 0, index = 1) out highp vec4 jgfx_second;\n");
-    if (source_find(source, "gl_FragColor gl_FragData gl_LastFragData"))
-        text_append(text, "layout(location = 0) %s highp vec4 " RESPELLED_OUTPUT "[%s];\n",
-                    source_find(source, "gl_LastFragData") ? "inout" : "out",
-                    source_find(source, "gl_FragData") ? "gl_MaxDrawBuffers" : "1");
+    const struct token *fetch = source_find(source, "gl_LastFragData");
+    if (source_find(source, "gl_SecondaryFragColorEXT gl_SecondaryFragDataEXT"))
+        text_append(text,
+                    "layout(location = 0, index = 1) out highp vec4 " RESPELLED_SECOND "[1];\n");
+    if (fetch || source_find(source, "gl_FragColor gl_FragData"))
+        text_append(text, "layout(location = 0%s) %s highp vec4 " RESPELLED_OUTPUT "[%s];\n",
+                    fetch && source_find(source, "noncoherent") ? ", noncoherent" : "",
+                    fetch ? "inout" : "out",
+                    source_find(source, "gl_FragData") &&
+                            !source_find(source, "gl_SecondaryFragDataEXT")
+                        ? "gl_MaxDrawBuffers"
+                        : "1");
+    /* A shader that declares it again thereby declares the copy. */
+    if (fetch && (fetch == source->code || !token_is(fetch - 1, "vec4")))
+        text_append(text, "highp vec4 " RESPELLED_FETCH "[gl_MaxDrawBuffers];\n");
 }
 
 static const char *successor_of(const struct source *source, const struct token *word) {
@@ -83,26 +94,113 @@ static const struct token *skip_invariance(const struct token *at) {
     return at;
 }
 
-void respell(const struct source *source, const struct repair *renaming,
+struct speller {
+    const struct source *source;
+    const struct respelling *respelling;
+    struct map uniforms; /* hashes of the names that its program keeps to itself */
+    struct map members;  /* the tokens that declare members, which such a name does not reach */
+    struct bytes *text;
+};
+
+static void find_uniforms(struct speller *speller, const struct syntax *syntax) {
+    EACH_SYMBOL (symbol, *syntax) {
+        bool is_uniform = word_is_among(symbol->declaration.storage, "uniform buffer"),
+             is_open = is_uniform && symbol_is_nameless_block(symbol);
+        /* Counters at one place must keep one name. */
+        if (is_uniform && symbol->kind != SYMBOL_MEMBER && symbol->name->kind == TOKEN_WORD &&
+            !(symbol->type.name && strcmp(symbol->type.name, "atomic_uint") == 0))
+            map_put(&speller->uniforms, fix_hash(symbol->name->text), 1);
+        for (const struct symbol *member = symbol->kind >= SYMBOL_STRUCT ? symbol->children : NULL;
+             member; member = member->next)
+            map_put(is_open ? &speller->uniforms : &speller->members,
+                    is_open ? fix_hash(member->name->text) : (uintptr_t)member->name, 1);
+    }
+}
+
+static void spell(const struct speller *speller, const struct token *at, bool follows_dot) {
+    if (at->kind != TOKEN_WORD) {
+        text_append(speller->text, "%s%c", at->text, token_is_among(at, "; { }") ? '\n' : ' ');
+        return;
+    }
+    bool is_name = !at->is_keyword && !(follows_dot && token_is(at + 1, "("));
+    int prefixes = is_name && map_get(&speller->respelling->renaming->renamed, fix_hash(at->text));
+    if (is_name && !follows_dot && map_get(&speller->uniforms, fix_hash(at->text)) &&
+        !map_get(&speller->members, (uintptr_t)at))
+        prefixes += speller->respelling->owner;
+    for (int i = 0; i < prefixes; i++)
+        text_append(speller->text, RENAMED_PREFIX);
+    text_append(speller->text, "%s ",
+                !prefixes && speller->source->version == 100 ? successor_of(speller->source, at)
+                                                             : at->text);
+}
+
+static void spell_insertion(const struct speller *speller, const char *code) {
+    struct token_list tokens = {0};
+    speller->text->failed |= !tokens_read(&tokens, code, strlen(code));
+    for (uint32_t i = 0; i < tokens.count; i++)
+        spell(speller, &tokens.at[i], i && token_is(&tokens.at[i - 1], "."));
+    tokens_finish(&tokens);
+}
+
+/* Uniforms are found by name, so those of a later program need no place that an earlier one may
+ * have taken. Returns the closing bracket. */
+static const struct token *spell_layout(const struct speller *speller, const struct token *layout) {
+    const struct token *close = qualifier_end(layout) - 1, *at = close;
+    bool has_begun = false;
+    while (qualifier_rank(++at) && !token_is(at, "uniform")) {
+    }
+    const char *dropped = speller->source->version == 100                         ? "noncoherent"
+                          : speller->respelling->owner && token_is(at, "uniform") ? "location"
+                                                                                  : "";
+    for (const struct token *first = layout + 2; first < close; first = at + 1) {
+        for (at = first; at < close && !token_is(at, ",");)
+            at++;
+        if (token_is(first, dropped))
+            continue;
+        text_append(speller->text, has_begun ? ", " : "layout(");
+        source_spell(speller->text, first, at);
+        has_begun = true;
+    }
+    text_append(speller->text, has_begun ? ") " : " ");
+    return close;
+}
+
+void respell(const struct source *source, const struct syntax *syntax,
              const struct respelling *respelling, struct bytes *text) {
-    bool is_old = source->version == 100, is_fragment = source->stage == GL_FRAGMENT_SHADER;
+    struct speller speller = {source, respelling, .text = text};
+    bool is_old_fragment = source->version == 100 && source->stage == GL_FRAGMENT_SHADER;
+    const struct insertion *insertion = respelling->insertions;
+    size_t left = respelling->insertion_count;
+    if (respelling->owner)
+        find_uniforms(&speller, syntax);
     text_append(text, "#version %d es\n", respelling->version);
     respell_directives(source, text);
     text_append(text, "%s\n", respelling->opening);
-    if (is_old && is_fragment)
+    if (is_old_fragment)
         declare_outputs(source, text);
     for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
-        if (at->kind != TOKEN_WORD)
-            text_append(text, "%s%c", at->text, token_is_among(at, "; { }") ? '\n' : ' ');
-        else if (respelling->main && token_is(at, "main"))
+        for (; left && insertion->before <= at; left--)
+            spell_insertion(&speller, insertion++->code);
+        if (respelling->main && token_is(at, "main"))
             text_append(text, "%s ", respelling->main);
         else if (respelling->discard && token_is(at, "discard") && token_is(at + 1, ";"))
             text_append(text, "%s\n", respelling->discard), at++;
-        else if (is_old && is_fragment && token_is(at, "invariant"))
+        else if (is_old_fragment && token_is(at, "invariant"))
             at = skip_invariance(at);
-        else if (!at->is_keyword && map_get(&renaming->renamed, fix_hash(at->text)))
-            text_append(text, RENAMED_PREFIX "%s ", at->text);
+        else if (token_is(at, "layout") && token_is(at + 1, "(") &&
+                 !map_get(&respelling->renaming->renamed, fix_hash(at->text)))
+            at = spell_layout(&speller, at);
         else
-            text_append(text, "%s ", is_old ? successor_of(source, at) : at->text);
+            spell(&speller, at, at > source->code && token_is(at - 1, "."));
     }
+    map_finish(&speller.uniforms);
+    map_finish(&speller.members);
+}
+
+bool symbol_is_nameless_block(const struct symbol *symbol) {
+    const struct symbol *last = symbol->kind == SYMBOL_BLOCK ? symbol->children : NULL;
+    while (last && last->next)
+        last = last->next;
+    return last && token_is(last->end, ";") && token_is(last->end + 1, "}") &&
+           token_is(last->end + 2, ";");
 }

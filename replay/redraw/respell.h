@@ -3,18 +3,33 @@
 #include "replay/glsl/repair.h"
 #include "replay/glsl/syntax.h"
 
-/* What gl_FragColor and gl_FragData become. */
+/* The arrays that version 1.00's outputs become, and the copy that gl_LastFragData does. */
 #define RESPELLED_OUTPUT "jgfx_data"
+#define RESPELLED_SECOND "jgfx_second_data"
+#define RESPELLED_FETCH "jgfx_last_data"
+
+struct insertion {
+    const struct token *before;
+    const char *code; /* in the shader's own version and names; it need not be whole */
+};
 
 struct respelling {
     int version;
-    const char *opening; /* goes after the directives */
-    const char *main;    /* the new name of main, or NULL */
-    const char *discard; /* stands for each discard statement, or NULL */
+    const struct repair *renaming;
+    /* Which of a pipeline's programs the shader is from. They are linked as one, so the names of
+     * its uniforms and blocks get that many more of RENAMED_PREFIX. */
+    int owner;
+    const char *opening;                /* goes after the directives */
+    const char *main;                   /* the new name of main, or NULL */
+    const char *discard;                /* stands for each discard statement, or NULL */
+    const struct insertion *insertions; /* in the order of the code */
+    size_t insertion_count;
 };
 
 /* Notes in `renaming` the shader's own names that a later version keeps for itself. */
 void respell_find_names(const struct syntax *syntax, struct repair *renaming);
-/* Macros come out expanded. The source must have been through syntax_read. */
-void respell(const struct source *source, const struct repair *renaming,
+/* Macros come out expanded. */
+void respell(const struct source *source, const struct syntax *syntax,
              const struct respelling *respelling, struct bytes *text);
+/* A block whose members are names of the global scope. */
+bool symbol_is_nameless_block(const struct symbol *symbol);

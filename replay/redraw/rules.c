@@ -1,9 +1,16 @@
 #include "replay/redraw/rules.h"
 #include "core/gl/program_interface.h"
 
-const GLenum rule_switches[RULE_COUNT] = {
-    GL_RASTERIZER_DISCARD, GL_CULL_FACE,   GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_SAMPLE_COVERAGE,    GL_SAMPLE_MASK, GL_STENCIL_TEST, GL_DEPTH_TEST};
+const GLenum rule_switches[RULE_COUNT] = {GL_CLIP_DISTANCE0_EXT,
+                                          GL_RASTERIZER_DISCARD,
+                                          GL_CULL_FACE,
+                                          GL_SCISSOR_TEST,
+                                          0,
+                                          GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                          GL_SAMPLE_COVERAGE,
+                                          GL_SAMPLE_MASK,
+                                          GL_STENCIL_TEST,
+                                          GL_DEPTH_TEST};
 
 static struct stencil_face read_stencil(bool is_back) {
     return (struct stencil_face){
@@ -16,23 +23,82 @@ static struct stencil_face read_stencil(bool is_back) {
         (GLuint)gl_integer(is_back ? GL_STENCIL_BACK_WRITEMASK : GL_STENCIL_WRITEMASK) & 0xff};
 }
 
-void rules_read(struct rules *rules) {
-    GLint box[4];
-    gl.GetIntegerv(GL_SCISSOR_BOX, box);
+static struct box read_box(GLenum name, int index) {
+    GLint box[4] = {0};
+    if (index || name == GL_WINDOW_RECTANGLE_EXT)
+        gl.GetIntegeri_v(name, (GLuint)index, box);
+    else
+        gl.GetIntegerv(name, box);
+    return (struct box){box[0], box[1], box[2], box[3]};
+}
+
+static void read_scissors(struct rules *rules, int count) {
+    for (int i = 0; !i || (i < count && i < RULES_MAX_VIEWPORTS); i++) {
+        bool is_on = i ? gl.IsEnabledi(GL_SCISSOR_TEST, (GLuint)i) : rules->is_on[RULE_SCISSOR];
+        rules->scissors[rules->viewport_count++] =
+            is_on ? read_box(GL_SCISSOR_BOX, i) : BOX_EVERYWHERE;
+        rules->is_on[RULE_SCISSOR] |= is_on;
+    }
+}
+
+void rules_read(struct rules *rules, bool reads_all_viewports) {
     *rules = (struct rules){
+        .clamps_depth = gl.IsEnabled(GL_DEPTH_CLAMP_EXT),
+        .is_depth_from_zero = gl_integer(GL_CLIP_DEPTH_MODE_EXT) == GL_ZERO_TO_ONE_EXT,
         .cull_mode = (GLenum)gl_integer(GL_CULL_FACE_MODE),
         .front_face = (GLenum)gl_integer(GL_FRONT_FACE),
         .depth_function = (GLenum)gl_integer(GL_DEPTH_FUNC),
-        .scissor = {box[0], box[1], box[2], box[3]},
+        .viewport = read_box(GL_VIEWPORT, 0),
         .sample_mask = (GLbitfield)gl_indexed_integer64(GL_SAMPLE_MASK_VALUE, 0),
         .stencil = {read_stencil(false), read_stencil(true)},
         .writes_depth = gl_integer(GL_DEPTH_WRITEMASK),
     };
-    for (int i = 0; i < RULE_COUNT; i++)
-        rules->is_on[i] = gl.IsEnabled(rule_switches[i]);
+    for (int i = RULE_RASTERIZER_DISCARD; i < RULE_COUNT; i++)
+        rules->is_on[i] = rule_switches[i] && gl.IsEnabled(rule_switches[i]);
+    for (int count = gl_integer(GL_MAX_CLIP_DISTANCES_EXT), i = 0; i < count && i < 8; i++)
+        rules->clip_distances |= gl.IsEnabled(GL_CLIP_DISTANCE0_EXT + (GLenum)i) ? 1u << i : 0;
+    rules->is_on[RULE_CLIP_DISTANCES] = rules->clip_distances;
+    /* They do not apply to a window. */
+    rules->is_on[RULE_WINDOW_RECTANGLES] =
+        gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) &&
+        (gl_integer(GL_NUM_WINDOW_RECTANGLES_EXT) ||
+         gl_integer(GL_WINDOW_RECTANGLE_MODE_EXT) == GL_INCLUSIVE_EXT);
+    read_scissors(rules, reads_all_viewports ? gl_integer(GL_MAX_VIEWPORTS_OES) : 1);
     for (int count = gl_integer(GL_MAX_DRAW_BUFFERS), i = 0; i < count && i < RULES_MAX_BUFFERS;
-         i++)
+         i++) {
         gl.GetBooleani_v(GL_COLOR_WRITEMASK, (GLuint)i, rules->color_masks[rules->buffer_count++]);
+        rules->blends |= gl.IsEnabledi(GL_BLEND, (GLuint)i) ? 1u << i : 0;
+    }
+    gl_take_error();
+}
+
+struct blending rules_blending(int buffer) {
+    GLuint i = (GLuint)buffer;
+    return (struct blending){(GLenum)gl_indexed_integer(GL_BLEND_EQUATION_RGB, i),
+                             (GLenum)gl_indexed_integer(GL_BLEND_SRC_RGB, i),
+                             (GLenum)gl_indexed_integer(GL_BLEND_DST_RGB, i),
+                             (GLenum)gl_indexed_integer(GL_BLEND_EQUATION_ALPHA, i),
+                             (GLenum)gl_indexed_integer(GL_BLEND_SRC_ALPHA, i),
+                             (GLenum)gl_indexed_integer(GL_BLEND_DST_ALPHA, i)};
+}
+
+bool rules_exclude(const struct rules *rules, int x, int y) {
+    bool is_inside = false;
+    if (!rules->is_on[RULE_WINDOW_RECTANGLES])
+        return false;
+    for (int count = gl_integer(GL_NUM_WINDOW_RECTANGLES_EXT), i = 0; i < count; i++)
+        is_inside |= box_holds(read_box(GL_WINDOW_RECTANGLE_EXT, i), x, y);
+    return is_inside == (gl_integer(GL_WINDOW_RECTANGLE_MODE_EXT) == GL_EXCLUSIVE_EXT);
+}
+
+unsigned rules_outside(const struct rules *rules, const float position[4]) {
+    unsigned sides = 0;
+    for (int axis = 0; axis < (rules->clamps_depth ? 2 : 3); axis++) {
+        float lowest = axis == 2 && rules->is_depth_from_zero ? 0 : -position[3];
+        sides |= ((position[axis] < lowest ? 1u : 0) | (position[axis] > position[3] ? 2u : 0))
+                 << 2 * axis;
+    }
+    return sides;
 }
 
 GLenum rules_primitive(const struct call *draw) {
@@ -80,4 +146,17 @@ struct box box_between(const union value corners[4]) {
         size[i] = (GLint)(length < INT32_MAX ? length : INT32_MAX);
     }
     return (struct box){low[0], low[1], size[0], size[1]};
+}
+
+static void clip(GLint *start, GLint *size, GLint limit_start, GLint limit_size) {
+    int64_t end = (int64_t)*start + *size, limit_end = (int64_t)limit_start + limit_size;
+    *start = *start > limit_start ? *start : limit_start;
+    end = end < limit_end ? end : limit_end;
+    *size = end > *start ? (GLint)(end - *start) : 0;
+}
+
+struct box box_intersect(struct box a, struct box b) {
+    clip(&a.x, &a.width, b.x, b.width);
+    clip(&a.y, &a.height, b.y, b.height);
+    return a;
 }

@@ -4,11 +4,15 @@
 #include "core/gl/image.h"
 
 #define RULES_MAX_BUFFERS 16
+#define RULES_MAX_VIEWPORTS 16
 
+/* In the order in which GL applies them, but for the first two. */
 enum rule {
+    RULE_CLIP_DISTANCES,
     RULE_RASTERIZER_DISCARD,
     RULE_CULLING,
     RULE_SCISSOR,
+    RULE_WINDOW_RECTANGLES,
     RULE_ALPHA_TO_COVERAGE,
     RULE_SAMPLE_COVERAGE,
     RULE_SAMPLE_MASK,
@@ -17,12 +21,18 @@ enum rule {
     RULE_COUNT
 };
 
-/* What glEnable takes for each. */
+/* Sets of rules: one, and one with all after it. */
+#define RULE_BIT(rule) (1u << (rule))
+#define RULES_FROM(rule) (RULE_BIT(RULE_COUNT) - RULE_BIT(rule))
+
+/* What glEnable takes for each: for the first clip distance, and 0 for the rectangles. */
 extern const GLenum rule_switches[RULE_COUNT];
 
 struct box {
     GLint x, y, width, height;
 };
+
+#define BOX_EVERYWHERE ((struct box){0, 0, INT32_MAX, INT32_MAX})
 
 struct stencil_face {
     GLenum function, on_fail, on_depth_fail, on_pass;
@@ -30,18 +40,34 @@ struct stencil_face {
     GLuint value_mask, write_mask;
 };
 
+struct blending {
+    GLenum equation, source, target, alpha_equation, alpha_source, alpha_target;
+};
+
 struct rules {
     bool is_on[RULE_COUNT];
+    unsigned clip_distances; /* a bit for each that is on */
+    bool clamps_depth, is_depth_from_zero;
     GLenum cull_mode, front_face, depth_function;
-    struct box scissor;
+    struct box viewport; /* the first */
+    int viewport_count;
+    struct box scissors[RULES_MAX_VIEWPORTS]; /* BOX_EVERYWHERE where the test is off */
     GLbitfield sample_mask;
     struct stencil_face stencil[2]; /* front, back */
     bool writes_depth;
     int buffer_count;
     GLboolean color_masks[RULES_MAX_BUFFERS][4];
+    unsigned blends; /* a bit for each buffer */
 };
 
-void rules_read(struct rules *rules);
+/* Only a draw whose shaders choose among the viewports needs them all. */
+void rules_read(struct rules *rules, bool reads_all_viewports);
+struct blending rules_blending(int buffer);
+/* Whether the window rectangles, which are read anew, keep a pixel from being written. */
+bool rules_exclude(const struct rules *rules, int x, int y);
+/* A bit for each side of the view that a position lies beyond: left, right, below, above, near and
+ * far. */
+unsigned rules_outside(const struct rules *rules, const float position[4]);
 /* GL_POINTS, GL_LINES or GL_TRIANGLES: what the draw's last stage hands to the rasterizer. */
 GLenum rules_primitive(const struct call *draw);
 bool rules_cull(const struct rules *rules, GLenum primitive, bool is_front);
@@ -52,6 +78,7 @@ double rules_depth_steps(const struct image *depth);
 
 /* `corners` is x0, y0, x1, y1, as a blit has them, in either order. */
 struct box box_between(const union value corners[4]);
+struct box box_intersect(struct box a, struct box b);
 
 static inline bool box_holds(struct box box, int x, int y) {
     return x >= box.x && y >= box.y && (int64_t)x - box.x < box.width &&

@@ -1,57 +1,17 @@
 #include "replay/redraw/variant.h"
 #include "core/base/hash.h"
-#include "core/gl/program_interface.h"
-#include "core/base/text.h"
-#include "replay/player/names.h"
+#include "core/gl/own_program.h"
 #include "replay/glsl/link.h"
-#include "replay/player/replacements.h"
+#include "replay/player/portability.h"
 #include <stdio.h>
-#include <string.h>
 
 /* Each takes about a megabyte in the driver. */
 #define MAX_VARIANTS 128
 
-struct bytes *variant_stage(struct program_text *text, GLenum stage) {
-    for (int i = 0; i < text->count; i++) {
-        if (text->stages[i].stage == stage)
-            return &text->stages[i].text;
-    }
-    return NULL;
-}
-
-static bool read_stages(struct player *player, GLuint program, struct program_text *text) {
-    const struct linked_program *linked = names_linked_program(player, program);
-    bool is_whole = linked && linked->running.count;
-    for (int i = 0; is_whole && i < linked->running.count; i++) {
-        GLenum stage = linked->running.stages[i].stage;
-        if (program_for_stage(stage) != program || text->count == REPAIR_MAX_STAGES)
-            continue;
-        struct stage_text *copy = &text->stages[text->count++];
-        copy->stage = stage;
-        if (linked->repair)
-            bytes_append(&copy->text, linked->repair->fixed.stages[i].text.data,
-                         linked->repair->fixed.stages[i].text.size);
-        else
-            is_whole =
-                relink_append_source(player, linked->running.stages[i].source_call, &copy->text);
-        is_whole &= !copy->text.failed;
-    }
-    return is_whole;
-}
-
-bool variant_read(struct player *player, bool is_dispatch, struct program_text *text) {
-    GLuint programs[PROGRAM_MAX_STAGES];
-    int count = programs_running(is_dispatch, programs);
-    bool is_whole = count;
-    *text = (struct program_text){0};
-    for (int i = 0; is_whole && i < count; i++)
-        is_whole = read_stages(player, programs[i], text);
-    return is_whole;
-}
-
 struct copying {
     GLuint from, to;
     const struct repair *renaming;
+    int owner; /* as in struct respelling */
 };
 
 /* What the variant calls one of the program's resources. */
@@ -59,6 +19,8 @@ static struct program_resource renamed(const struct copying *copying,
                                        const struct program_resource *resource) {
     struct program_resource copy = *resource;
     struct bytes name = {0};
+    for (int i = 0; i < copying->owner; i++)
+        text_append(&name, RENAMED_PREFIX);
     repair_rename(copying->renaming, resource->name, &name);
     snprintf(copy.name, sizeof copy.name, "%s", text_of(&name));
     bytes_finish(&name);
@@ -80,13 +42,13 @@ static void copy_uniform(const struct program_resource *uniform, void *data) {
     const struct uniform_type *type = uniform_type_find(uniform->type);
     GLuint values[16];
     GLint location = gl.GetUniformLocation(copying->to, renamed(copying, uniform).name);
-    if (!type || type->is_image || location < 0)
+    if (!type || type->is_image || location < 0 || !functions_find(&call_table[type->setter]))
         return;
     program_read_uniform(copying->from, uniform->slot, type, values);
     struct call call = {.info = &call_table[type->setter],
                         .args = {{.u = copying->to}, {.i = location}, {.i = 1}}};
     call.args[call.info->arg_count - 1].p = values;
-    call.info->invoke(host_get()->lookup(call.info->name), &call);
+    call.info->invoke(functions_find(call.info), &call);
 }
 
 static void copy_block_binding(const struct program_resource *block, void *data) {
@@ -99,7 +61,7 @@ static void copy_block_binding(const struct program_resource *block, void *data)
         gl.UniformBlockBinding(copying->to, index, (GLuint)binding);
 }
 
-static uint64_t hash_variant(const struct variant *variant, GLuint vertex_program) {
+static uint64_t hash_variant(const struct variant_source *variant, GLuint vertex_program) {
     uint64_t hash = 0;
     for (int i = 0; i < variant->text->count; i++)
         hash = hash_bytes(variant->text->stages[i].text.data, variant->text->stages[i].text.size,
@@ -110,62 +72,98 @@ static uint64_t hash_variant(const struct variant *variant, GLuint vertex_progra
     return hash;
 }
 
-static void read_log(const struct program_text *text, GLuint program, char *log, GLsizei size) {
-    gl.GetProgramInfoLog(program, size, NULL, log);
+static void tell_failure(const struct program_text *text, GLuint program, struct error *error) {
+    char log[512] = "";
+    gl.GetProgramInfoLog(program, sizeof log, NULL, log);
     for (int i = 0; i < text->count; i++) {
         GLuint shader = gl.CreateShader(text->stages[i].stage);
         gl.ShaderSource(shader, 1, (const char *const *)&text->stages[i].text.data,
                         &(GLint){(GLint)text->stages[i].text.size});
         gl.CompileShader(shader);
         if (!gl_shader_parameter(shader, GL_COMPILE_STATUS))
-            gl.GetShaderInfoLog(shader, size, NULL, log);
+            gl.GetShaderInfoLog(shader, sizeof log, NULL, log);
         gl.DeleteShader(shader);
     }
+    error_set(error, "%.*s", (int)strcspn(log, "\n"), log);
 }
 
-static GLuint link_variant(struct player *player, struct variant *variant, GLuint vertex_program) {
-    GLuint program = gl.CreateProgram();
-    program_visit_attributes(vertex_program, bind_attribute,
-                             &(struct copying){vertex_program, program, variant->renaming});
+static void name_varyings(struct player *player, const struct variant_source *variant,
+                          GLuint program) {
+    struct bytes names[VARIANT_MAX_VARYINGS] = {0};
+    const char *varyings[VARIANT_MAX_VARYINGS];
+    for (int i = 0; i < variant->varying_count; i++) {
+        repair_rename(variant->renaming, variant->varyings[i], &names[i]);
+        varyings[i] = text_of(&names[i]);
+    }
     /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
-    if (variant->varying_count && player_enter_spare(player, NULL))
-        gl.TransformFeedbackVaryings(program, variant->varying_count, variant->varyings,
+    if (player_enter_spare(player, NULL))
+        gl.TransformFeedbackVaryings(program, variant->varying_count, varyings,
                                      GL_INTERLEAVED_ATTRIBS);
+    player_leave_spare(player);
+    for (int i = 0; i < variant->varying_count; i++)
+        bytes_finish(&names[i]);
+}
+
+static GLuint link_anew(const struct action *action, const struct variant_source *variant,
+                        struct error *error) {
+    GLuint program = gl.CreateProgram(), first = action->shaders->programs[0];
+    program_visit_attributes(first, bind_attribute,
+                             &(struct copying){first, program, variant->renaming, 0});
     if (variant->varying_count)
-        player_leave_spare(player);
+        name_varyings(action->player, variant, program);
     if (link_text(program, variant->text))
         return program;
-    read_log(variant->text, program, variant->log, sizeof variant->log);
+    tell_failure(variant->text, program, error);
     gl.DeleteProgram(program);
     return 0;
 }
 
-bool variant_begin(struct player *player, struct variant *variant) {
-    struct map *linked = player_group_programs(player);
-    GLuint programs[PROGRAM_MAX_STAGES];
-    int count = programs_running(variant->text->stages[0].stage == GL_COMPUTE_SHADER, programs);
-    snprintf(variant->log, sizeof variant->log, "the draw has no program that can be put back");
-    if (!count || !own_program_may_borrow())
-        return false;
-    uint64_t key = hash_variant(variant, programs[0]);
-    if (!map_get(linked, key) && linked->count >= MAX_VARIANTS) {
+GLuint variant_link(const struct action *action, const struct variant_source *variant,
+                    struct error *error) {
+    const struct shaders *shaders = action->shaders;
+    struct map *linked = player_group_programs(action->player);
+    if (!shaders || !own_program_may_borrow())
+        return error_set(error, "the draw has no program that can be put back");
+    uint64_t key = hash_variant(variant, shaders->programs[0]);
+    GLuint program = (GLuint)map_get(linked, key);
+    if (!program && linked->count >= MAX_VARIANTS) {
         for (struct map_entry *entry = NULL; (entry = map_next(linked, entry));)
             gl.DeleteProgram((GLuint)entry->value);
         map_finish(linked);
     }
-    if (!(variant->program = (GLuint)map_get(linked, key)))
-        map_put(linked, key, variant->program = link_variant(player, variant, programs[0]));
-    for (int i = 0; variant->program && i < count; i++) {
-        struct copying copying = {programs[i], variant->program, variant->renaming};
-        program_visit_uniforms(programs[i], copy_uniform, &copying);
-        program_visit_blocks(programs[i], copy_block_binding, &copying);
+    if (!program)
+        map_put(linked, key, program = link_anew(action, variant, error));
+    for (int i = 0; program && i < shaders->program_count; i++) {
+        struct copying copying = {shaders->programs[i], program, variant->renaming, i};
+        program_visit_uniforms(copying.from, copy_uniform, &copying);
+        program_visit_blocks(copying.from, copy_block_binding, &copying);
     }
-    if (variant->program && own_program_borrow(&variant->borrowed))
-        gl.UseProgram(variant->program);
     gl_take_error();
-    return variant->program;
+    return program;
 }
 
-void variant_end(const struct variant *variant) {
-    own_program_return(&variant->borrowed);
+struct new_blocks {
+    const struct shaders *shaders;
+    struct bytes *names;
+};
+
+static void list_block(const struct program_resource *block, void *data) {
+    const struct new_blocks *list = data;
+    struct program_resource written = *block;
+    repair_restore_name(written.name);
+    for (int i = 0; i < list->shaders->program_count; i++) {
+        if (gl.GetUniformBlockIndex(list->shaders->programs[i], written.name) != GL_INVALID_INDEX ||
+            gl.GetUniformBlockIndex(list->shaders->programs[i], block->name) != GL_INVALID_INDEX)
+            return;
+    }
+    bytes_append(list->names, written.name, strlen(written.name) + 1);
+}
+
+void variant_list_unset(const struct action *action, GLuint program, struct bytes *names) {
+    struct map inputs = {0};
+    for (int i = 0; i < action->shaders->program_count; i++)
+        link_note_inputs(action->shaders->programs[i], &inputs);
+    link_list_new_inputs(program, &inputs, names);
+    program_visit_blocks(program, list_block, &(struct new_blocks){action->shaders, names});
+    map_finish(&inputs);
 }

@@ -1,29 +1,21 @@
-/* Runs a draw with changed shaders, and with all that its own program was given. */
+/* Links shaders that run in place of an action's, with all that its own programs were given. */
 #pragma once
-#include "core/gl/own_program.h"
-#include "replay/player/player.h"
-#include "replay/glsl/repair.h"
+#include "core/base/error.h"
+#include "replay/redraw/redraw.h"
 
-/* The shaders that a dispatch, or else a draw, would run now, as this driver compiles them: with
- * their repairs, and a pipeline's together. False if one has no source.
- * Finish `text` either way. */
-bool variant_read(struct player *player, bool is_dispatch, struct program_text *text);
-/* NULL if it has no such stage. */
-struct bytes *variant_stage(struct program_text *text, GLenum stage);
+#define VARIANT_MAX_VARYINGS 16
 
-struct variant {
+struct variant_source {
     const struct program_text *text;
     const char *const *varyings; /* to record, interleaved */
     int varying_count;
     const struct repair *renaming; /* the names that gave way in `text`; may be NULL */
-    /* Set by variant_begin. */
-    GLuint program;
-    char log[512]; /* why it failed */
-    struct borrowed_program borrowed;
 };
 
-/* Links the text, unless the group has it linked, and puts it in use with the current program's
- * attribute locations, uniforms and block bindings. Pauses transform feedback. If it fails, nothing
- * has changed and there is nothing to end. */
-bool variant_begin(struct player *player, struct variant *variant);
-void variant_end(const struct variant *variant);
+/* Links the text, unless the group has it linked, and gives it the action's attribute locations,
+ * uniforms and block bindings. 0 if it fails. The program lasts until the next call. */
+GLuint variant_link(const struct action *action, const struct variant_source *variant,
+                    struct error *error);
+/* A change can revive inputs that the compiler had dropped, and that so were never set. Appends
+ * their names, each with a NUL. */
+void variant_list_unset(const struct action *action, GLuint program, struct bytes *names);

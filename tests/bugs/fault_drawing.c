@@ -1,5 +1,7 @@
 /* Draws that leave nothing, or the wrong thing. */
 #include "fault.h"
+#include <EGL/egl.h>
+#include <GLES2/gl2ext.h>
 
 static void no_program(void) {
     glUseProgram(0);
@@ -66,6 +68,52 @@ static void culled_often(void) {
 
 static void discarded(void) {
     use_shader(FRAGMENT("", "if (place.x < 2.0) discard; color = vec4(1);"));
+    draw();
+}
+
+#define DISTANCE_SHADER(body)                                                                      \
+    "#version 310 es\n#extension GL_EXT_clip_cull_distance : require\n"                            \
+    "layout(location = 0) in vec2 corner;\nout vec2 place;\n"                                      \
+    "void main() { place = corner; gl_Position = vec4(corner, 0, 1); " body " }\n"
+
+static void clipped(void) {
+    glUseProgram(program_create("clipped", DISTANCE_SHADER("gl_ClipDistance[0] = corner.x - 2.0;"),
+                                FRAGMENT("", "color = vec4(1);")));
+    glEnable(GL_CLIP_DISTANCE0_EXT);
+    draw();
+}
+
+static void culled_by_distance(void) {
+    glUseProgram(program_create("culled", DISTANCE_SHADER("gl_CullDistance[0] = -1.0;"),
+                                FRAGMENT("", "color = vec4(1);")));
+    draw();
+}
+
+static void near_with_depth_from_zero(void) {
+    ((PFNGLCLIPCONTROLEXTPROC)eglGetProcAddress("glClipControlEXT"))(GL_LOWER_LEFT_EXT,
+                                                                     GL_ZERO_TO_ONE_EXT);
+    shift(0, 0, -0.5f, 0);
+    draw();
+}
+
+/* Only the first 1,024 fragments, which are those of one draw, put out NaN. */
+static void use_counting_shader(void) {
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 9);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_COPY);
+    use_shader(FRAGMENT("layout(binding = 0) buffer Tally { uint count; };",
+                        "color = vec4(sqrt(float(atomicAdd(count, 1u)) - 1023.5));"));
+}
+
+static void nan_while_storing(void) {
+    use_counting_shader();
+    draw();
+    draw();
+}
+
+static void culled_while_storing(void) {
+    use_counting_shader();
+    glEnable(GL_CULL_FACE);
+    glCullFace(GL_FRONT_AND_BACK);
     draw();
 }
 
@@ -207,6 +255,11 @@ const struct fault drawing_faults[] = {FAULT(no_program),
                                        FAULT(both_faces_culled),
                                        FAULT(culled_often),
                                        FAULT(discarded),
+                                       FAULT(clipped),
+                                       FAULT(culled_by_distance),
+                                       FAULT(near_with_depth_from_zero),
+                                       FAULT(nan_while_storing),
+                                       FAULT(culled_while_storing),
                                        FAULT(no_coverage),
                                        FAULT(blank_stencil),
                                        FAULT(depth_cleared_to_zero),

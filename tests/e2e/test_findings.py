@@ -23,6 +23,11 @@ CASES = {
     "both_faces_culled": ("culled", W, 2, "glCullFace(GL_FRONT_AND_BACK)", "culls every triangle"),
     "culled_often": ("culled", W, 2, "glCullFace(GL_FRONT)", "wind counter-clockwise"),
     "discarded": ("discarded", W, 2, None, "discards every fragment"),
+    "clipped": ("clipped", P, 2, None, "its gl_ClipDistance is negative"),
+    "culled_by_distance": ("clipped", P, 2, None, "its gl_CullDistance is negative"),
+    "near_with_depth_from_zero": ("off_screen", P, 2, None, "nearer than the near plane"),
+    "nan_while_storing": ("nan_output", E, 2, None, "1024 of the draw's 1024 pixels"),
+    "culled_while_storing": ("culled", W, 2, "glCullFace(GL_FRONT_AND_BACK)", "every triangle"),
     "no_coverage": ("sample_coverage", W, 2, "glEnable(GL_SAMPLE_MASK)", "no sample"),
     "blank_stencil": ("stencil_test", W, 2, "glStencilFunc(GL_EQUAL, 1, 255)", "still 0"),
     "depth_cleared_to_zero": ("depth_test", E, 3, "glClearDepthf(0)", "cleared to 0"),
@@ -140,6 +145,7 @@ def test_repeats_are_folded(server):
     finding, = findings(server, frame_of("culled_often"))
     assert finding["count"] == 3000
     assert [place["draw"] for place in finding["further"]] == [3, 4, 5, 6, 7]
+    assert findings(server, frame_of("nan_while_storing"))[0]["count"] == 1
     finding, = findings(server, frame_of("same_program"))
     assert (finding["count"], finding["blame"]) == (11, finding["call"] - 1)
 

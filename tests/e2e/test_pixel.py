@@ -203,7 +203,7 @@ def test_overlays_explain_planted_bugs(planted):
         assert overlay(server, "depth", 7) == {"pass": 16 * 44 - hidden, "fail": hidden}
 
 
-def test_trials_leave_the_replay_as_it_was(cases, cases_file):
+def test_redraws_leave_the_replay_as_it_was(cases, cases_file):
     with Server(cases_file) as fresh:
         expected = [fresh.ask("image", draw=6, attachment=name)[1]
                     for name in ("color0", "depth", "stencil")]

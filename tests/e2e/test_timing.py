@@ -80,6 +80,13 @@ def test_profile_as_text(small):
     assert "3-7  scene > tests\n" in text and "\033" not in text
 
 
+def test_first_use_is_not_timed_in_any_round(tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "workloads", "others")
+    draws = ask("profile", tmp_path / "a.jgfx", "--rounds", 3, **PRICED)["draws"]
+    assert sorted((draw["kind"], draw["median_us"]) for draw in draws) == \
+        [("blit", 10)] * 2 + [("clear", 10)] + [("dispatch", 10)] * 2
+
+
 def test_device_times_add_up(timed):
     answer = ask("profile", timed, "--rounds", 1, "--frame", 1, **PRICED)
     for row in answer["passes"]:

@@ -1,6 +1,7 @@
 /* Preloaded into jgfx, gives a driver timer queries that follow a price list and no clock. In
  * microseconds: 10 a query, 1 a vertex, 0.1 a pixel of the viewport that the scissor leaves, and 1
- * more for such a pixel if the program's "image" is a texture over one texel wide. */
+ * more for such a pixel if the program's "image" is a texture over one texel wide. In each
+ * context, the first dispatch and the first blit that reaches a pixel cost 100,000. */
 #include <EGL/egl.h>
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>
@@ -15,6 +16,7 @@ typedef void (*function)(void);
 
 static GLuint64 elapsed[QUERY_COUNT];
 static GLuint running;
+static bool has_blitted, has_dispatched;
 /* jgfx checks the timers against its clock, with a long draw and a tiny one. */
 static GLuint64 *checked, check_began;
 
@@ -94,6 +96,31 @@ static void draw(GLenum mode, GLint first, GLsizei count) {
     }
 }
 
+static void pay_once(bool *has_paid) {
+    elapsed[running] += *has_paid ? 0 : 100000000;
+    *has_paid = true;
+}
+
+static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1,
+                 GLint to_y1, GLbitfield mask, GLenum filter) {
+    if (count_pixels())
+        pay_once(&has_blitted);
+    ((PFNGLBLITFRAMEBUFFERPROC)real("glBlitFramebuffer"))(x0, y0, x1, y1, to_x0, to_y0, to_x1,
+                                                          to_y1, mask, filter);
+}
+
+static void dispatch(GLuint x, GLuint y, GLuint z) {
+    pay_once(&has_dispatched);
+    ((PFNGLDISPATCHCOMPUTEPROC)real("glDispatchCompute"))(x, y, z);
+}
+
+EGLContext eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
+                            const EGLint *attributes) {
+    has_blitted = has_dispatched = false;
+    return ((PFNEGLCREATECONTEXTPROC)dlsym(RTLD_NEXT, "eglCreateContext"))(display, config, shared,
+                                                                           attributes);
+}
+
 function eglGetProcAddress(const char *name) {
     static const struct {
         const char *name;
@@ -103,6 +130,8 @@ function eglGetProcAddress(const char *name) {
                 {"glGetQueryObjectui64vEXT", (function)get_result},
                 {"glGetIntegerv", (function)get_integer},
                 {"glFinish", finish},
+                {"glBlitFramebuffer", (function)blit},
+                {"glDispatchCompute", (function)dispatch},
                 {"glDrawArrays", (function)draw},
                 {"glDrawArraysInstanced", (function)draw_instanced}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {

@@ -2,6 +2,7 @@
  *
  *   workloads          two small frames, which tests/e2e/test_timing.py lists
  *   workloads heavy    draws 1, 2 and 3 are bound by vertices, fragments and textures; 4 is tiny
+ *   workloads others   a clear, then two blits and two dispatches
  *   workloads COUNT    that many tiny draws */
 #include "setup.h"
 #include <stdlib.h>
@@ -107,6 +108,18 @@ static void draw_small_frame(void) {
     draw(storing, 2, 2, 1);
 }
 
+static void blit_and_dispatch(void) {
+    const char *source = GLSL "layout(local_size_x = 1) in;\n"
+                              "layout(binding = 0) uniform atomic_uint count;\n"
+                              "void main() { atomicCounterIncrement(count); }\n";
+    glUseProgram(glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source));
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    for (int i = 0; i < 2; i++)
+        glBlitFramebuffer(0, 0, 8, 8, 0, 0, 8, 8, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    for (int i = 0; i < 2; i++)
+        glDispatchCompute(2, 1, 1);
+}
+
 int main(int argc, char **argv) {
     int is_heavy = argc > 1 && strcmp(argv[1], "heavy") == 0;
     window_open(is_heavy ? HEAVY_SIDE : WIDTH, is_heavy ? HEAVY_SIDE : HEIGHT);
@@ -116,6 +129,8 @@ int main(int argc, char **argv) {
             glClear(GL_COLOR_BUFFER_BIT);
         else
             draw_small_frame();
+        if (argc > 1 && strcmp(argv[1], "others") == 0)
+            blit_and_dispatch();
         if (is_heavy) {
             glEnable(GL_CULL_FACE);
             glCullFace(GL_FRONT_AND_BACK);

@@ -11,6 +11,7 @@
 #include "replay/analysis/findings/pipeline.h"
 #include "replay/player/player.h"
 #include "replay/analysis/state/origins.h"
+#include "replay/redraw/redraw.h"
 #include <jansson.h>
 
 struct audit {
@@ -21,6 +22,7 @@ struct audit {
     bool is_wanted;     /* the frame was asked about, and does not just lead up to one */
     bool is_out_of_memory;
     struct origins origins;
+    struct shader_notes shaders;
     struct map notes;      /* by KEY, about the contexts now alive */
     struct map first_walk; /* by KEY, what it learned for the second; by the capture's names */
     struct map programs;   /* struct program_facts */
@@ -58,7 +60,7 @@ struct variable {
 
 struct program_facts {
     GLuint name;
-    bool is_linked, has_side_effects, has_outputs;
+    bool is_linked, has_outputs;
     struct bytes samplers, attributes; /* struct variable */
 };
 
@@ -67,12 +69,11 @@ void programs_forget(struct audit *audit);
 
 /* The draw that is about to run. */
 struct audited_draw {
-    struct call *call;
-    void (*run)(struct call *call);
+    struct action action;
     struct pipeline state;
     struct program_facts *programs[PROGRAM_MAX_STAGES], *vertex, *fragment;
     int program_count;
-    bool has_side_effects; /* running it again would change more than its targets */
+    bool has_side_effects; /* it stores, or records transform feedback */
     bool is_measured;      /* one of the program's queries counts what it does */
     /* From vertex_range.c. The vertices are known only if `has_range`. */
     int64_t count, instances, first_vertex, last_vertex, base_instance;
@@ -167,8 +168,8 @@ void masks_note_sampled(struct audit *audit, GLuint depth_texture);
 void empty_run_draw(struct audit *audit, struct audited_draw *draw);
 /* Before the context changes, and at a frame's end. */
 void empty_collect_results(struct audit *audit);
-/* Whether any fragment passes the tests under `state`. Writes nothing. */
-bool draw_would_show(struct audited_draw *draw, struct pipeline state);
+/* Whether any fragment passes the tests with one piece of state set otherwise. */
+bool draw_shows_with(const struct audited_draw *draw, struct setting setting);
 /* Whether other draws of this frame left pixels, so that a hidden one is no surprise. */
 bool frame_shows_something(const struct audit *audit);
 /* A report about the draw's program. */
@@ -181,6 +182,5 @@ void depth_stencil_note_draw(struct audit *audit, const struct audited_draw *dra
 /* Each reports why a draw left no pixel, and returns what `report` does. */
 uint32_t depth_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause);
 uint32_t stencil_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause);
-/* For a draw that shows nothing even under `relaxed`, which has every test off. */
-uint32_t positions_explain(struct audit *audit, struct audited_draw *draw,
-                           const struct pipeline *relaxed);
+/* For a draw that shows nothing even with every test off. */
+uint32_t positions_explain(struct audit *audit, struct audited_draw *draw);

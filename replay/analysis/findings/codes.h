@@ -37,6 +37,7 @@ enum severity {
     FINDING(NAN_POSITION, "nan_position", ERROR)                                                   \
     FINDING(DEGENERATE, "degenerate", WARNING)                                                     \
     FINDING(OFF_SCREEN, "off_screen", WARNING)                                                     \
+    FINDING(CLIPPED, "clipped", WARNING)                                                           \
     FINDING(VIEWPORT, "viewport", WARNING)                                                         \
     FINDING(SCISSOR, "scissor", WARNING)                                                           \
     FINDING(CULLED, "culled", WARNING)                                                             \

@@ -117,7 +117,7 @@ static void check_alpha(struct audit *audit, struct audited_draw *draw, struct b
 
 static bool is_affordable(struct audit *audit, const struct audited_draw *draw) {
     struct blending blending =
-        draw->state.buffers[0].blends ? pipeline_blending(0) : (struct blending){0};
+        draw->state.buffers[0].blends ? rules_blending(0) : (struct blending){0};
     uint64_t frame = audit->frame->number,
              program = audit_object(audit, OBJECT_PROGRAM, draw->fragment->name);
     return !audit_count(audit, KEY("outputs of", frame, program, blending.source, blending.target),
@@ -144,7 +144,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
         if (census.nan)
             report_nan(audit, draw, &output, &census, is_float);
         else if (census.covered && buffer->blends)
-            check_alpha(audit, draw, pipeline_blending(i), &census, is_float);
+            check_alpha(audit, draw, rules_blending(i), &census, is_float);
     }
     audit->outputs_examined += was_examined;
 }

@@ -87,13 +87,14 @@ static bool check_masked_clear(struct audit *audit, const struct audited_draw *d
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     const struct pipeline *state = &draw->state;
+    const struct rules *rules = &draw->action.rules;
     if (audit->is_explaining)
         return;
-    if (state->tests[TEST_STENCIL])
+    if (rules->is_on[RULE_STENCIL])
         check_masked_clear(audit, draw, GL_STENCIL_ATTACHMENT);
-    if (state->tests[TEST_DEPTH] && check_masked_clear(audit, draw, GL_DEPTH_ATTACHMENT))
+    if (rules->is_on[RULE_DEPTH] && check_masked_clear(audit, draw, GL_DEPTH_ATTACHMENT))
         return;
-    if (state->framebuffer || !state->writes_depth || state->depth_function == GL_ALWAYS ||
+    if (state->framebuffer || !state->writes_depth || rules->depth_function == GL_ALWAYS ||
         !audit_frames_end_at(audit, "swap"))
         return;
     struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
@@ -117,26 +118,24 @@ const struct family depth_stencil_family = {
     .after_call = after_call, .before_draw = before_draw, .walks_twice = true};
 
 static bool shows_with(struct audited_draw *draw, GLenum function) {
-    struct pipeline state = draw->state;
-    state.depth_function = function;
-    return draw_would_show(draw, state);
+    return draw_shows_with(draw, (struct setting){CALL_glDepthFunc, {(GLint)function}});
 }
 
 static uint32_t report_depth(struct audit *audit, struct audited_draw *draw, uint32_t blame,
                              bool is_mild, const char *circumstance, const char *remedy) {
     struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
     struct report what = draw_report(draw, FINDING_DEPTH_TEST, blame, is_mild);
-    what.variant = draw->state.depth_function;
+    what.variant = draw->action.rules.depth_function;
     return report(audit, what,
                   "the draw drew nothing: every fragment fails the depth test %s%s%s. %s.",
-                  phrase_enum(draw->state.depth_function).text,
+                  phrase_enum(draw->action.rules.depth_function).text,
                   depth.clear ? phrase(" (depth was cleared to %g)", depth.value).text : "",
                   circumstance, remedy);
 }
 
 uint32_t depth_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause) {
     struct clear_history depth = history_of(audit, GL_DEPTH_ATTACHMENT);
-    GLenum function = draw->state.depth_function;
+    GLenum function = draw->action.rules.depth_function;
     uint32_t blame = setter_of(audit, CALL_glDepthFunc, 0, 0);
     bool wants_less = function == GL_LESS || function == GL_LEQUAL,
          wants_more = function == GL_GREATER || function == GL_GEQUAL;

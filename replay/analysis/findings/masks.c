@@ -14,7 +14,7 @@ static bool keeps(GLenum equation, GLenum source, GLenum target) {
 static bool blends_to_nothing(const struct color_buffer *buffer, int index) {
     if (!buffer->blends)
         return false;
-    struct blending blending = pipeline_blending(index);
+    struct blending blending = rules_blending(index);
     return keeps(blending.equation, blending.source, blending.target) &&
            (!buffer->mask[3] ||
             keeps(blending.alpha_equation, blending.alpha_source, blending.alpha_target));
@@ -133,13 +133,13 @@ static void check_channels(struct audit *audit, const struct audited_draw *draw)
 }
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
-    GLenum function = draw->state.depth_function;
+    GLenum function = draw->action.rules.depth_function;
     if (!audit->is_wanted || !draw->vertex || !writes_color(&draw->state))
         return;
     check_channels(audit, draw);
     uint64_t program = program_key(audit, draw);
     map_put(&audit->first_walk, program, true);
-    if (draw->state.tests[TEST_DEPTH] &&
+    if (draw->action.rules.is_on[RULE_DEPTH] &&
         (function == GL_EQUAL || function == GL_LEQUAL || function == GL_GEQUAL)) {
         map_put(&audit->first_walk, redraw_key(audit, draw, program), audit->call);
         map_put(&audit->first_walk, redraw_key(audit, draw, 0), audit->call);
@@ -148,9 +148,11 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
 
 static void after_call(struct audit *audit, const struct call *call) {
     struct pipeline state;
+    struct rules rules;
     if (call->info->canonical != CALL_glClear || !(call->args[0].u & GL_COLOR_BUFFER_BIT))
         return;
-    pipeline_read(&state);
+    rules_read(&rules, false);
+    pipeline_read(&state, &rules);
     if (state.buffer_count == 1 && !has_channel(state.buffers))
         report(audit,
                (struct report){FINDING_MASKED_CLEAR, OBJECT_FRAMEBUFFER, state.framebuffer,

@@ -3,21 +3,13 @@
 
 /* 4096x4096: 256 MiB of floats. */
 #define MAX_PIXELS (1 << 24)
-#define DEPENDENCE_TRIALS 8
+#define DEPENDENCE_TESTS 8
 
-/* No shader gives just this, and one that fetches from the framebuffer can work with it. */
+/* No shader gives just this. */
 static const union texel untouched = {{0.4142135f, 0.7320508f, 0.2360679f, 0.6457513f}};
 
 bool output_is_covered(const union texel *texel) {
     return memcmp(texel->u, untouched.u, sizeof texel->u) != 0;
-}
-
-static void intersect(int64_t area[4], const GLint box[4]) {
-    for (int i = 0; i < 2; i++) {
-        int64_t end = (int64_t)box[i] + box[i + 2];
-        area[i] = area[i] > box[i] ? area[i] : box[i];
-        area[i + 2] = area[i + 2] < end ? area[i + 2] : end;
-    }
 }
 
 /* Each context keeps one renderbuffer for colour and one for depth, until the player is reset. */
@@ -37,18 +29,19 @@ static void attach(struct audit *audit, GLenum point, GLenum format, const struc
     gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, name);
 }
 
-static bool copy_depth_stencil(struct audit *audit, const struct pipeline *state,
+static bool copy_depth_stencil(struct audit *audit, const struct audited_draw *draw,
                                const struct target *target) {
+    const bool *is_on = draw->action.rules.is_on;
     const struct image *image = &target->depth_stencil;
     GLenum format = image->internal_format;
-    if (!target->has_depth_stencil || !(state->tests[TEST_DEPTH] || state->tests[TEST_STENCIL]))
+    if (!target->has_depth_stencil || !(is_on[RULE_DEPTH] || is_on[RULE_STENCIL]))
         return true;
     if (format == GL_DEPTH_COMPONENT || format == GL_DEPTH_STENCIL)
         format = format == GL_DEPTH_STENCIL         ? GL_DEPTH24_STENCIL8
                  : image->type == GL_UNSIGNED_SHORT ? GL_DEPTH_COMPONENT16
                                                     : GL_DEPTH_COMPONENT24;
     attach(audit, image_attachment(image), format, target);
-    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, state->framebuffer);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, draw->state.framebuffer);
     if (image_blit(image))
         return true;
     gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
@@ -56,61 +49,68 @@ static bool copy_depth_stencil(struct audit *audit, const struct pipeline *state
     return false;
 }
 
-static bool draw_into_floats(struct audit *audit, struct audited_draw *draw, int buffer,
-                             const struct target *target, struct output *output) {
+/* A framebuffer whose one colour image takes floats from this draw buffer. */
+static GLuint make_framebuffer(struct audit *audit, const struct audited_draw *draw, int buffer,
+                               const struct target *target, struct output *output) {
     GLenum buffers[PIPELINE_MAX_BUFFERS] = {GL_NONE};
-    struct pipeline plain = draw->state;
+    struct bindings bindings;
+    GLuint framebuffer;
     buffers[buffer] = GL_COLOR_ATTACHMENT0 + (GLenum)buffer;
+    bindings_enter(&bindings);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     attach(audit, buffers[buffer], GL_RGBA32F, target);
     gl.DrawBuffers(buffer + 1, buffers);
-    output->has_hidden = !copy_depth_stencil(audit, &draw->state, target);
-    plain.buffers[buffer] = (struct color_buffer){buffers[buffer], {1, 1, 1, 1}, false};
-    pipeline_change(&draw->state, &plain);
-    gl.ClearBufferfv(GL_COLOR, buffer, untouched.f);
-    draw->run(draw->call);
-    pipeline_change(&plain, &draw->state);
-    return !gl_take_error();
+    output->has_hidden = !copy_depth_stencil(audit, draw, target);
+    bindings_leave(&bindings);
+    return framebuffer;
+}
+
+static bool read_output(struct audit *audit, GLuint framebuffer, int buffer, struct box area) {
+    struct bindings bindings;
+    bindings_enter(&bindings);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)buffer);
+    gl.ReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_FLOAT, audit->pixels.data);
+    bool was_read = !gl_take_error();
+    bindings_leave(&bindings);
+    return was_read;
 }
 
 bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
                    struct output *output) {
+    const struct action *action = &draw->action;
     GLenum attachment = draw->state.buffers[buffer].attachment;
     GLint type = attachment ? target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)
                             : GL_NONE;
-    if (!type || type == GL_INT || type == GL_UNSIGNED_INT || draw->has_side_effects ||
-        !draw->fragment || !draw->fragment->has_outputs || gl.IsEnabled(GL_RASTERIZER_DISCARD))
+    /* A shader that fetches would work on other colours there than it really does. */
+    if (!type || type == GL_INT || type == GL_UNSIGNED_INT || !draw->fragment ||
+        !draw->fragment->has_outputs || action->traits.fetches ||
+        action->rules.is_on[RULE_RASTERIZER_DISCARD])
         return false;
     struct target target = target_describe(audit);
-    int64_t area[4] = {0, 0, target.width, target.height};
-    intersect(area, draw->state.viewport);
-    if (draw->state.tests[TEST_SCISSOR])
-        intersect(area, draw->state.scissor);
-    int64_t width = area[2] - area[0], height = area[3] - area[1];
-    if (width <= 0 || height <= 0 || (int64_t)target.width * target.height > MAX_PIXELS ||
-        !bytes_resize(&audit->pixels, (size_t)(width * height) * sizeof(union texel)))
+    struct box area = {0, 0, target.width, target.height};
+    if (!action->traits.picks_viewport)
+        area =
+            box_intersect(box_intersect(area, action->rules.viewport), action->rules.scissors[0]);
+    size_t count = (size_t)area.width * (size_t)area.height;
+    if (!count || (int64_t)target.width * target.height > MAX_PIXELS ||
+        !bytes_resize(&audit->pixels, count * sizeof(union texel)))
         return false;
     *output = (struct output){(const union texel *)audit->pixels.data,
-                              (size_t)(width * height),
-                              (int)area[0],
-                              (int)area[1],
-                              (int)width,
+                              count,
+                              area.x,
+                              area.y,
+                              area.width,
                               target.height,
                               false};
-
-    struct bindings bindings;
-    GLuint framebuffer;
-    bindings_enter(&bindings);
-    gl.GenFramebuffers(1, &framebuffer);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    bool was_drawn = draw_into_floats(audit, draw, buffer, &target, output);
-    if (was_drawn) {
-        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-        gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)buffer);
-        gl.ReadPixels(output->left, output->bottom, output->width, (GLsizei)height, GL_RGBA,
-                      GL_FLOAT, audit->pixels.data);
-        was_drawn = !gl_take_error();
-    }
-    bindings_leave(&bindings);
+    GLuint framebuffer = make_framebuffer(audit, draw, buffer, &target, output);
+    struct call clear = {&call_table[CALL_glClearBufferfv],
+                         .args = {{GL_COLOR}, {.i = buffer}, {.p = (void *)untouched.f}}};
+    bool was_drawn = redraw(action, &(struct redraw){RULES_FROM(0), &area,
+                                                     .framebuffer = framebuffer, .call = &clear}) &&
+                     redraw(action, &(struct redraw){.framebuffer = framebuffer}) &&
+                     read_output(audit, framebuffer, buffer, area);
     gl.DeleteFramebuffers(1, &framebuffer);
     return was_drawn;
 }
@@ -154,14 +154,13 @@ static bool try_other_texture(struct audit *audit, struct audited_draw *draw,
 bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
                           const struct sampling *sampling) {
     const char *glsl = sampling->uniform->type->glsl;
-    uint64_t key = KEY("trials", audit_object(audit, OBJECT_PROGRAM, sampling->program),
+    uint64_t key = KEY("dependence tests", audit_object(audit, OBJECT_PROGRAM, sampling->program),
                        sampling->unit, audit->frame->number);
     if ((strcmp(glsl, "sampler2D") != 0 && strcmp(glsl, "samplerCube") != 0) ||
         (sampling->texture && !gl.IsTexture(sampling->texture)) ||
         map_get(&audit->notes, KEY("needed", key)))
         return true;
-    if (audit_count(audit, key, 1) >= DEPENDENCE_TRIALS ||
-        !try_other_texture(audit, draw, sampling))
+    if (audit_count(audit, key, 1) >= DEPENDENCE_TESTS || !try_other_texture(audit, draw, sampling))
         return false;
     map_put(&audit->notes, KEY("needed", key), true);
     return true;

@@ -16,6 +16,6 @@ struct output {
 bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
                    struct output *output);
 bool output_is_covered(const union texel *texel);
-/* False only if trials show that the shader's output does not depend on this sampler's texture. */
+/* False only if redraws show that the shader's output does not depend on this sampler's texture. */
 bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
                           const struct sampling *sampling);

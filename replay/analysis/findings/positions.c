@@ -1,8 +1,6 @@
 /* Why a draw shows nothing with every test off: its shader discards, or its vertices lie wrong. */
-#include "core/base/text.h"
 #include "replay/analysis/findings/audit.h"
-#include "replay/redraw/feedback.h"
-#include "replay/redraw/variant.h"
+#include "replay/redraw/instrument.h"
 #include <math.h>
 #include <string.h>
 
@@ -24,25 +22,8 @@ static const char *const places[PLANE_COUNT] = {"behind the eye (w is negative)"
                                                 "nearer than the near plane",
                                                 "beyond the far plane"};
 
-/* Swaps the fragment shader for one that keeps every fragment. */
-static bool keep_all_fragments(struct program_text *text) {
-    struct bytes *fragment = variant_stage(text, GL_FRAGMENT_SHADER);
-    const char *version =
-        fragment && fragment->size ? memmem(fragment->data, fragment->size, "#version", 8) : NULL;
-    if (!fragment)
-        return false;
-    const char *end =
-        version ? memchr(version, '\n',
-                         fragment->size - (size_t)(version - (const char *)fragment->data))
-                : NULL;
-    fragment->size = end ? (size_t)(end - version) : 0;
-    if (end)
-        memmove(fragment->data, version, fragment->size);
-    text_append(fragment, "\nvoid main() {}\n");
-    return !fragment->failed;
-}
-
-static void measure(struct spread *spread, const float (*positions)[4], size_t count) {
+static void measure(struct spread *spread, const struct rules *rules, const float (*positions)[4],
+                    size_t count) {
     *spread = (struct spread){.count = count};
     memcpy(spread->first, positions, sizeof spread->first);
     for (size_t i = 0; i < count; i++) {
@@ -53,27 +34,30 @@ static void measure(struct spread *spread, const float (*positions)[4], size_t c
         spread->differs |= at[0] * spread->first[3] != spread->first[0] * at[3] ||
                            at[1] * spread->first[3] != spread->first[1] * at[3];
         spread->outside[0] += at[3] < 0;
-        for (int axis = 0; axis < 3; axis++) {
-            spread->outside[1 + 2 * axis] += at[axis] < -at[3];
-            spread->outside[2 + 2 * axis] += at[axis] > at[3];
-        }
+        for (int side = 1; side < PLANE_COUNT; side++)
+            spread->outside[side] += rules_outside(rules, at) >> (side - 1) & 1;
     }
 }
 
 /* Draws the vertices as points into transform feedback, which keeps as many as fit. */
-static void record_positions(struct audited_draw *draw, struct spread *spread) {
+static void record_positions(struct audited_draw *draw, const struct variant *variant,
+                             struct spread *spread) {
     int64_t room = draw->count < MAX_VERTICES && draw->instances < MAX_VERTICES
                        ? draw->count * draw->instances
                        : MAX_VERTICES;
-    struct call points = *draw->call;
-    struct feedback feedback;
+    struct call points = *draw->action.call;
     struct bytes positions = {0};
     points.args[0].u = GL_POINTS;
-    if (feedback_begin(&feedback, sizeof spread->first,
-                       room < MAX_VERTICES ? (size_t)room : MAX_VERTICES))
-        draw->run(&points);
-    if (feedback_end(&feedback, &positions) && feedback.query && positions.size)
-        measure(spread, (const void *)positions.data, positions.size / sizeof spread->first);
+    if (redraw(
+            &draw->action,
+            &(struct redraw){.variant = variant,
+                             .call = &points,
+                             .vertices = &positions,
+                             .vertex_size = sizeof spread->first,
+                             .vertex_room = room < MAX_VERTICES ? (size_t)room : MAX_VERTICES}) &&
+        positions.size)
+        measure(spread, &draw->action.rules, (const void *)positions.data,
+                positions.size / sizeof spread->first);
     bytes_finish(&positions);
 }
 
@@ -95,7 +79,7 @@ static uint32_t report_spread(struct audit *audit, struct audited_draw *draw,
                           : "Check the vertex data, and the vertex shader's divisions");
     }
     if (spread->without_w == spread->count ||
-        (!spread->differs && draw->call->args[0].u != GL_POINTS))
+        (!spread->differs && draw->action.call->args[0].u != GL_POINTS))
         return report(
             audit, draw_report(draw, FINDING_DEGENERATE, 0, false),
             "the draw drew nothing: %s, with gl_Position %s for the first. Look for a matrix that "
@@ -120,22 +104,64 @@ static uint32_t report_spread(struct audit *audit, struct audited_draw *draw,
                   example.text);
 }
 
-uint32_t positions_explain(struct audit *audit, struct audited_draw *draw,
-                           const struct pipeline *relaxed) {
+/* Makes every distance positive at the end of the vertex shader. Switching them off would not do:
+ * cull distances have no switch, and llvmpipe clips by all that a shader writes. */
+static bool shows_without_distances(const struct action *action, const char *array) {
+    struct bytes code = {0};
+    struct variant variant;
+    int vertex = shaders_stage(action->shaders, GL_VERTEX_SHADER);
+    if (vertex < 0 || !shaders_parse(action->shaders))
+        return false;
+    text_append(&code, "void jgfx_enter() {}\nvoid jgfx_leave(bool jgfx_discards) {\n");
+    bool is_sized = false;
+    for (const struct token *at = action->shaders->sources[vertex].code; at->kind != TOKEN_END;
+         at++) {
+        if (!token_is(at, array) || !token_is(at + 1, "["))
+            continue;
+        is_sized |= token_is(at - 1, "float");
+        if (!is_sized && at[2].kind == TOKEN_INTEGER && token_is(at + 3, "]"))
+            text_append(&code, "%s[%s] = 1.0;\n", array, at[2].text);
+    }
+    if (is_sized)
+        text_append(&code, "for (int i = 0; i < %s.length(); i++) %s[i] = 1.0;\n", array, array);
+    text_append(&code, "}\n");
+    bool shows = instrument_link(action,
+                                 &(struct instrument){ENDING_BLANK, .stage = GL_VERTEX_SHADER,
+                                                      .code = text_of(&code)},
+                                 &variant, NULL) &&
+                 redraw_passes(action, (struct redraw){RULES_FROM(0), .variant = &variant});
+    bytes_finish(&code);
+    return shows;
+}
+
+static const char *find_distance_to_blame(const struct action *action) {
+    if (action->traits.writes_clip_distance && shows_without_distances(action, "gl_ClipDistance"))
+        return "gl_ClipDistance";
+    if (action->traits.writes_cull_distance && shows_without_distances(action, "gl_CullDistance"))
+        return "gl_CullDistance";
+    return NULL;
+}
+
+uint32_t positions_explain(struct audit *audit, struct audited_draw *draw) {
     static const char *const varyings[] = {"gl_Position"};
-    struct program_text text;
-    struct variant variant = {.text = &text, .varyings = varyings, .varying_count = 1};
+    const struct action *action = &draw->action;
+    struct variant variant;
     struct spread spread = {0};
     bool is_discarded = false;
-    if (variant_read(audit->player, false, &text) && keep_all_fragments(&text) &&
-        variant_begin(audit->player, &variant)) {
-        is_discarded = draw_would_show(draw, *relaxed);
+    if (instrument_link(action, &(struct instrument){ENDING_BLANK, varyings, .varying_count = 1},
+                        &variant, NULL)) {
+        is_discarded =
+            redraw_passes(action, (struct redraw){RULES_FROM(RULE_CULLING), .variant = &variant});
         /* Later stages would not take points. */
-        if (!is_discarded && text.count == 2)
-            record_positions(draw, &spread);
-        variant_end(&variant);
+        if (!is_discarded && !traits_have_middle_stages(&action->traits))
+            record_positions(draw, &variant, &spread);
     }
-    program_text_finish(&text);
+    const char *distance = is_discarded ? NULL : find_distance_to_blame(action);
+    if (distance)
+        return report(audit, draw_report(draw, FINDING_CLIPPED, 0, frame_shows_something(audit)),
+                      "the draw drew nothing: it is in view, but its %s is negative there. If it "
+                      "should show, check the plane that the distance is measured from.",
+                      distance);
     if (is_discarded)
         return report(audit, draw_report(draw, FINDING_DISCARDED, 0, false),
                       "the draw drew nothing: its fragment shader discards every fragment. Check "
@@ -147,5 +173,8 @@ uint32_t positions_explain(struct audit *audit, struct audited_draw *draw,
     return report(
         audit, what,
         "the draw drew nothing, and would not with every test off: it is out of view, has no area, "
-        "or its shader discards it. If it should show, check its vertex data and matrices.");
+        "or its %s. If it should show, check its vertex data and matrices.",
+        action->traits.writes_clip_distance || action->traits.writes_cull_distance
+            ? "clip or cull distances remove it"
+            : "shader discards it");
 }

@@ -15,9 +15,7 @@ static void add_variable(struct bytes *list, const struct program_resource *reso
 static void add_uniform(const struct program_resource *uniform, void *data) {
     struct program_facts *facts = data;
     const struct uniform_type *type = uniform_type_find(uniform->type);
-    if (type && type->is_image)
-        facts->has_side_effects = true;
-    else if (type && type->texture_target)
+    if (type && !type->is_image && type->texture_target)
         add_variable(&facts->samplers, uniform);
 }
 
@@ -53,9 +51,6 @@ struct program_facts *program_facts(struct audit *audit, GLuint program) {
     facts->name = program;
     facts->is_linked = gl_program_parameter(program, GL_LINK_STATUS);
     facts->has_outputs = count_resources(program, GL_PROGRAM_OUTPUT);
-    facts->has_side_effects = count_resources(program, GL_SHADER_STORAGE_BLOCK) ||
-                              count_resources(program, GL_ATOMIC_COUNTER_BUFFER);
-
     program_visit_uniforms(program, add_uniform, facts);
     program_visit_attributes(program, add_attribute, facts);
     return facts;

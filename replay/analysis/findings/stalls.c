@@ -109,7 +109,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
             note_use(audit,
                      gl_attribute_parameter(location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING));
     }
-    if (call_arg_index(draw->call->info, "type") >= 0)
+    if (call_arg_index(draw->action.call->info, "type") >= 0)
         note_use(audit, gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
 }
 

@@ -18,12 +18,12 @@ static void mark(struct audit *audit, enum object_kind kind, GLuint name, bool i
 /* How a draw depends on what an attachment holds, or NULL. */
 static const char *reading_of(const struct pipeline *state, GLenum point) {
     if (point == GL_DEPTH_ATTACHMENT)
-        return state->depth_function == GL_ALWAYS ? NULL : "tests depth against";
+        return gl_integer(GL_DEPTH_FUNC) == GL_ALWAYS ? NULL : "tests depth against";
     if (point == GL_STENCIL_ATTACHMENT)
         return gl_integer(GL_STENCIL_FUNC) == GL_ALWAYS ? NULL : "tests stencil against";
     int buffer = (int)(point - GL_COLOR_ATTACHMENT0);
     return buffer < state->buffer_count && state->buffers[buffer].blends &&
-                   pipeline_blending(buffer).target != GL_ZERO
+                   rules_blending(buffer).target != GL_ZERO
                ? "blends onto"
                : NULL;
 }
@@ -121,7 +121,7 @@ static void after_call(struct audit *audit, const struct call *call) {
 }
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
-    follow_uses(audit, draw->call, &draw->state);
+    follow_uses(audit, draw->action.call, &draw->state);
 }
 
 const struct family undefined_family = {.after_call = after_call, .before_draw = before_draw};

@@ -46,7 +46,7 @@ static void read_indices(struct audit *audit, struct audited_draw *draw,
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     struct draw_command command;
-    draw_command_read(draw->call, &command);
+    draw_command_read(draw->action.call, &command);
     draw->count = command.count;
     draw->instances = command.instances;
     draw->base_instance = command.base_instance;

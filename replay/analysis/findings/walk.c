@@ -45,7 +45,7 @@ static bool has_query(GLenum target) {
 static void describe_draw_state(struct audit *audit, struct audited_draw *draw) {
     GLuint programs[PROGRAM_MAX_STAGES], vertex = program_for_stage(GL_VERTEX_SHADER),
                                          fragment = program_for_stage(GL_FRAGMENT_SHADER);
-    pipeline_read(&draw->state);
+    pipeline_read(&draw->state, &draw->action.rules);
     for (int i = 0, count = programs_running(false, programs); i < count; i++) {
         struct program_facts *program = program_facts(audit, programs[i]);
         if (!program)
@@ -53,10 +53,8 @@ static void describe_draw_state(struct audit *audit, struct audited_draw *draw) 
         draw->programs[draw->program_count++] = program;
         draw->vertex = programs[i] == vertex ? program : draw->vertex;
         draw->fragment = programs[i] == fragment ? program : draw->fragment;
-        /* After a failed link the old code runs, and nothing is known of it. */
-        draw->has_side_effects |= program->has_side_effects || !program->is_linked;
     }
-    draw->has_side_effects |= gl_feedback_is_recording();
+    draw->has_side_effects = draw->action.traits.stores || gl_feedback_is_recording();
     draw->is_measured = has_query(GL_ANY_SAMPLES_PASSED) ||
                         has_query(GL_ANY_SAMPLES_PASSED_CONSERVATIVE) ||
                         has_query(GL_PRIMITIVES_GENERATED);
@@ -70,7 +68,8 @@ static void audit_action(void *data, uint32_t index, struct call *call,
         run(call);
         return;
     }
-    struct audited_draw draw = {.call = call, .run = run};
+    struct audited_draw draw = {0};
+    action_init(&draw.action, audit->player, &audit->shaders, call, run);
     describe_draw_state(audit, &draw);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         if (families[i]->before_draw && takes_part(audit, families[i]))
@@ -117,6 +116,7 @@ static void forget_contexts(struct audit *audit) {
     player_reset(audit->player);
     map_finish(&audit->notes);
     programs_forget(audit);
+    shader_notes_finish(&audit->shaders);
 }
 
 static void walk(struct audit *audit, const struct frame *first, const struct frame *end) {

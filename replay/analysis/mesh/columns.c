@@ -4,8 +4,6 @@
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
-#include "replay/glsl/syntax.h"
-#include "replay/redraw/variant.h"
 #include <stdarg.h>
 
 /* Twice the components that any driver lets a shader give. */
@@ -140,66 +138,28 @@ static void add_outputs(struct mesh *mesh, const struct source *source,
         mesh_note(mesh, "The outputs after the first %d are left out.", MAX_COLUMNS);
 }
 
-static bool writes_memory(const struct source *source, const struct syntax *syntax) {
-    EACH_SYMBOL (symbol, *syntax) {
-        bool is_memory =
-            (symbol->kind == SYMBOL_BLOCK && strcmp(symbol->declaration.storage, "buffer") == 0) ||
-            (symbol->kind == SYMBOL_GLOBAL && symbol->type.name &&
-             (strstr(symbol->type.name, "image") || strstr(symbol->type.name, "atomic")));
-        if (is_memory && source->version >= 310 &&
-            !qualifier_find(&symbol->declaration, "readonly"))
-            return true;
-    }
-    return false;
-}
-
-static void read_shader(struct mesh *mesh, const struct bytes *text) {
-    const char *extensions = (const char *)gl.GetString(GL_EXTENSIONS);
-    struct source source = {.stage = GL_VERTEX_SHADER};
-    struct syntax syntax = {0};
-    bytes_append(&source.text, text->data, text->size);
-    if (source_read(&source, extensions ? extensions : "") && syntax_read(&syntax, &source)) {
-        add_outputs(mesh, &source, &syntax);
-        mesh->writes_memory = writes_memory(&source, &syntax);
-        mesh->text =
-            (struct program_text){{{.stage = GL_VERTEX_SHADER}, {.stage = GL_FRAGMENT_SHADER}}, 2};
-        bytes_append(&mesh->text.stages[0].text, text->data, text->size);
-        text_append(&mesh->text.stages[1].text, "#version %d%s\nvoid main() {}\n", source.version,
-                    source.version > 100 && source_is_es(&source) ? " es" : "");
-    } else {
-        mesh_note(mesh, "The outputs are left out: the vertex shader is too large to read.");
-    }
-    syntax_finish(&syntax);
-    source_forget(&source);
-    bytes_finish(&source.text);
-}
-
-static void note_later_stages(struct mesh *mesh, struct program_text *text) {
-    bool has_geometry = variant_stage(text, GL_GEOMETRY_SHADER),
-         has_tessellation = variant_stage(text, GL_TESS_EVALUATION_SHADER);
-    if ((mesh->has_later_stages = has_geometry || has_tessellation))
-        mesh_note(mesh,
-                  "These are the vertex shader's outputs. What %s of them, which is what gets "
-                  "drawn, is not shown.",
-                  !has_geometry       ? "tessellation makes"
-                  : !has_tessellation ? "the geometry shader makes"
-                                      : "tessellation and the geometry shader make");
-}
-
 void mesh_list_columns(struct mesh *mesh) {
-    struct program_text text;
+    struct shaders *shaders = mesh->action->shaders;
+    const struct shader_traits *traits = &shaders->traits;
+    int vertex = shaders_stage(shaders, GL_VERTEX_SHADER);
     program_visit_attributes(program_for_stage(GL_VERTEX_SHADER), add_input, mesh);
     if (mesh->columns.size)
         qsort(mesh->columns.data, ARRAY_COUNT(struct mesh_column, mesh->columns),
               sizeof(struct mesh_column), compare_locations);
-    if (variant_read(mesh->workspace->player, false, &text) &&
-        variant_stage(&text, GL_VERTEX_SHADER)) {
-        note_later_stages(mesh, &text);
-        read_shader(mesh, variant_stage(&text, GL_VERTEX_SHADER));
-    } else {
-        mesh_note(mesh, "The outputs are left out: the capture has no source for the program.");
-    }
-    program_text_finish(&text);
+    if (traits_have_middle_stages(traits))
+        mesh_note(mesh,
+                  "These are the vertex shader's outputs. What %s of them, which is what gets "
+                  "drawn, is not shown.",
+                  !traits->has_geometry_stage ? "tessellation makes"
+                  : !traits->has_tessellation ? "the geometry shader makes"
+                                              : "tessellation and the geometry shader make");
+    if (vertex >= 0 && shaders_parse(shaders))
+        add_outputs(mesh, &shaders->sources[vertex], &shaders->syntaxes[vertex]);
+    else
+        mesh_note(mesh, "The outputs are left out: %s.",
+                  vertex >= 0 && shaders->text.stages[vertex].text.size
+                      ? "the shaders are too large to read"
+                      : "the capture has no source for the program");
 }
 
 json_t *mesh_describe_column(const struct mesh *mesh, const struct mesh_column *column) {

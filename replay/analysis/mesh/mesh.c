@@ -19,7 +19,7 @@ static int64_t within_int(int64_t count) {
 static bool open_mesh(struct mesh *mesh, const struct call *call) {
     struct draw_command *command = &mesh->command;
     GLuint program = program_for_stage(GL_VERTEX_SHADER);
-    if (!program)
+    if (!program || !mesh->action->shaders)
         return query_fail(mesh->workspace, "the draw has no vertex shader.");
     if (!gl_program_parameter(program, GL_LINK_STATUS))
         return query_fail(mesh->workspace, "the latest link of the draw's program failed, so GL "
@@ -43,16 +43,19 @@ static bool open_mesh(struct mesh *mesh, const struct call *call) {
 
 static void wrap_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
     struct visit *visit = data;
-    if (index == visit->call) {
-        visit->has_come = true;
-        /* An earlier shader may have written the indices. */
-        gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-        gl_take_error();
-        visit->is_fine = open_mesh(&visit->mesh, call) && visit->look(&visit->mesh);
-        gl_take_error();
-    }
-    if (!visit->mesh.has_left_traces)
-        run(call);
+    struct shader_notes notes = {0};
+    struct action action;
+    (void)index;
+    visit->has_come = true;
+    /* An earlier shader may have written the indices. */
+    gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    action_init(&action, visit->mesh.workspace->player, &notes, call, run);
+    visit->mesh.action = &action;
+    visit->is_fine = open_mesh(&visit->mesh, call) && visit->look(&visit->mesh);
+    visit->mesh.action = NULL;
+    shader_notes_finish(&notes);
+    gl_take_error();
+    run(call);
 }
 
 /* The draw's call, or NO_CALL with the error set. */
@@ -77,13 +80,17 @@ static uint32_t find_draw(struct workspace *workspace, const json_t *place) {
 
 static void replay_draw(struct player *player, struct visit *visit) {
     player_wrap_call(player, visit->call, wrap_draw, visit);
-    if (visit->mesh.has_left_traces)
-        player_reset(player);
     if (!visit->has_come)
         query_fail(visit->mesh.workspace,
                    player_skips(player, visit->call)
                        ? "the draw is switched off."
                        : "the draw cannot be replayed; the notices say why.");
+}
+
+void mesh_finish(struct mesh *mesh) {
+    bytes_finish(&mesh->columns);
+    bytes_finish(&mesh->indices);
+    bytes_finish(&mesh->words);
 }
 
 json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh)) {
@@ -97,11 +104,9 @@ json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh))
         replay_draw(workspace->player, &visit);
     }
     json_decref(place);
-    bytes_finish(&mesh->columns);
-    bytes_finish(&mesh->indices);
-    bytes_finish(&mesh->words);
-    program_text_finish(&mesh->text);
+    mesh_finish(mesh);
     if (visit.is_fine) {
+        json_object_set_new(mesh->answer, "check", self_check_describe(&mesh->check));
         json_object_set_new(mesh->answer, "notices", query_notices(workspace));
         return mesh->answer;
     }
@@ -157,6 +162,7 @@ static bool list_rows(struct mesh *mesh) {
     if (!table_page(workspace, rows, values, &page, mesh->answer) ||
         !mesh_read_rows(mesh, start + page.first, page.count) || !mesh_record(mesh))
         return false;
+    mesh_check_rows(mesh);
     json_t *columns = json_array(), *list = json_array();
     EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word >= 0)

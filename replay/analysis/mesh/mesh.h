@@ -2,8 +2,9 @@
  * transform feedback: the inputs through a shader that only hands them on. */
 #pragma once
 #include "core/gl/draw_input.h"
+#include "replay/analysis/pixel/self_check.h"
 #include "replay/query/query.h"
-#include "replay/glsl/repair.h"
+#include "replay/redraw/redraw.h"
 
 #define MESH_MAX_NAME 256
 
@@ -25,12 +26,11 @@ struct mesh_column {
 /* Rows run through the vertices of one instance after another. */
 struct mesh {
     struct workspace *workspace;
+    const struct action *action;
     struct draw_command command;
     int64_t row_count;
-    struct bytes columns;     /* struct mesh_column: the inputs by location, then the outputs */
-    struct program_text text; /* the vertex shader, and an empty fragment shader; may be empty */
-    bool writes_memory, has_later_stages;
-    bool has_left_traces; /* replay must start afresh */
+    struct bytes columns; /* struct mesh_column: the inputs by location, then the outputs */
+    struct self_check check;
     json_t *answer;
 
     /* From mesh_read_rows. */
@@ -44,6 +44,8 @@ struct mesh {
 /* Replays to the request's draw and calls `look` just before it runs. Gives the answer, to which
  * `look` has added, or NULL with the error set. */
 json_t *mesh_visit(struct workspace *workspace, bool (*look)(struct mesh *mesh));
+/* All but the answer. */
+void mesh_finish(struct mesh *mesh);
 
 /* columns.c */
 void mesh_list_columns(struct mesh *mesh);
@@ -62,6 +64,26 @@ int64_t mesh_index(const struct mesh *mesh, int64_t row);
 bool mesh_reads_past_end(const struct mesh *mesh, const struct mesh_column *column, int64_t row);
 /* NULL if the row has no defined value there. */
 const uint32_t *mesh_value(const struct mesh *mesh, const struct mesh_column *column, int64_t row);
+
+enum facing {
+    FACING_FRONT,
+    FACING_BACK,
+    FACING_NO_AREA
+};
+
+/* Points into the bytes that "mesh_shape" gives as its payload. */
+struct shape {
+    float (*positions)[4];
+    const uint32_t *corners;
+    uint8_t *facings;
+    size_t row_count, primitive_count;
+    int corner_count; /* of each primitive */
+};
+
+/* These add to the mesh's check. The first is in raster_check.c. The second, in shape.c, is for
+ * rows that have been recorded, and makes the whole draw's shape to hold them against. */
+void mesh_check_shape(struct mesh *mesh, const struct shape *shape);
+void mesh_check_rows(struct mesh *mesh);
 
 json_t *query_mesh_shape(struct workspace *workspace);
 json_t *query_buffers(struct workspace *workspace);

@@ -6,8 +6,7 @@
 #include "core/base/text.h"
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/player/portability.h"
-#include "replay/redraw/feedback.h"
-#include "replay/redraw/variant.h"
+#include "replay/redraw/instrument.h"
 
 #define MAX_RECORDED_BYTES ((int64_t)512 << 20)
 /* What every driver takes in one go. */
@@ -96,12 +95,13 @@ const uint32_t *mesh_value(const struct mesh *mesh, const struct mesh_column *co
 
 /* How the rows are drawn. Earlier instances come too, since gl_InstanceID always starts at 0. */
 struct plan {
+    const struct mesh *mesh;
     int64_t lowest, span, instances, vertices;
     bool is_dense; /* one draw of the whole span, and not one for each index */
 };
 
 static struct plan make_plan(const struct mesh *mesh) {
-    struct plan plan = {INT32_MAX,
+    struct plan plan = {mesh, INT32_MAX,
                         .instances = (mesh->first + mesh->count - 1) / mesh->command.count + 1};
     int64_t highest = -1, listed = (int64_t)ARRAY_COUNT(int64_t, mesh->indices);
     EACH_OF (int64_t, index, mesh->indices) {
@@ -128,25 +128,34 @@ static void draw_points(const struct mesh *mesh, int64_t first, int64_t count, i
         gl.DrawArraysInstanced(GL_POINTS, (GLint)first, (GLsizei)count, (GLsizei)instances);
 }
 
+static void draw_plan(void *data) {
+    const struct plan *plan = data;
+    if (plan->is_dense)
+        draw_points(plan->mesh, plan->lowest, plan->span, plan->instances);
+    EACH_OF (int64_t, index, plan->mesh->indices) {
+        if (!plan->is_dense)
+            draw_points(plan->mesh, is_drawable(*index) ? *index : plan->lowest, 1,
+                        plan->instances);
+    }
+}
+
 /* Columns of one side that lie side by side in a row. */
 struct batch {
     struct mesh_column *columns[BATCH_COLUMNS];
     int count, words;
 };
 
-static bool draw_batch(struct mesh *mesh, const struct plan *plan, const struct batch *batch) {
+static bool draw_batch(struct mesh *mesh, struct plan *plan, const struct batch *batch,
+                       const struct variant *variant) {
     size_t size = (size_t)batch->words * sizeof(uint32_t);
-    struct feedback feedback;
     struct bytes recorded = {0};
-    bool has_begun = feedback_begin(&feedback, size, (size_t)plan->vertices);
-    if (has_begun && plan->is_dense)
-        draw_points(mesh, plan->lowest, plan->span, plan->instances);
-    EACH_OF (int64_t, index, mesh->indices) {
-        if (has_begun && !plan->is_dense)
-            draw_points(mesh, is_drawable(*index) ? *index : plan->lowest, 1, plan->instances);
-    }
-    bool is_whole =
-        feedback_end(&feedback, &recorded) && recorded.size == (size_t)plan->vertices * size;
+    bool is_whole = redraw(mesh->action, &(struct redraw){.variant = variant,
+                                                          .draw = draw_plan,
+                                                          .data = plan,
+                                                          .vertices = &recorded,
+                                                          .vertex_size = size,
+                                                          .vertex_room = (size_t)plan->vertices}) &&
+                    recorded.size == (size_t)plan->vertices * size;
     for (int64_t row = 0; is_whole && row < mesh->count; row++) {
         int64_t index = mesh_index(mesh, row), instance = (mesh->first + row) / mesh->command.count;
         if (!is_drawable(index))
@@ -160,99 +169,85 @@ static bool draw_batch(struct mesh *mesh, const struct plan *plan, const struct 
     return is_whole;
 }
 
-static void write_relay(const struct batch *batch, struct program_text *text) {
-    struct bytes *vertex = &text->stages[0].text;
-    *text = (struct program_text){{{.stage = GL_VERTEX_SHADER}, {.stage = GL_FRAGMENT_SHADER}}, 2};
+/* The inputs come through a shader that only hands them on. */
+static bool link_relay(const struct mesh *mesh, const struct batch *batch, struct variant *variant,
+                       struct error *error) {
+    char names[BATCH_COLUMNS][24];
+    const char *varyings[BATCH_COLUMNS];
+    struct program_text text = {{{.stage = GL_VERTEX_SHADER}, {.stage = GL_FRAGMENT_SHADER}}, 2};
+    struct bytes *vertex = &text.stages[0].text;
     text_append(vertex, "#version 300 es\n");
-    for (int i = 0; i < batch->count; i++)
-        text_append(vertex, "layout(location = %d) in %s jgfx_in%d;\nflat out %s jgfx_out%d;\n",
+    for (int i = 0; i < batch->count; i++) {
+        snprintf(names[i], sizeof names[i], "jgfx_out%d", i);
+        varyings[i] = names[i];
+        text_append(vertex, "layout(location = %d) in %s jgfx_in%d;\nflat out %s %s;\n",
                     batch->columns[i]->location, batch->columns[i]->type, i,
-                    batch->columns[i]->type, i);
+                    batch->columns[i]->type, names[i]);
+    }
     text_append(vertex, "void main() {\n    gl_Position = vec4(0);\n");
     for (int i = 0; i < batch->count; i++)
-        text_append(vertex, "    jgfx_out%d = jgfx_in%d;\n", i, i);
+        text_append(vertex, "    %s = jgfx_in%d;\n", names[i], i);
     text_append(vertex, "}\n");
-    text_append(&text->stages[1].text, "#version 300 es\nvoid main() {}\n");
-}
-
-struct lookup {
-    GLuint program;
-    GLint (*locate)(GLuint program, const GLchar *name);
-    char *missing;
-};
-
-static void look_up(const struct program_resource *resource, void *data) {
-    const struct lookup *lookup = data;
-    if (lookup->locate(lookup->program, resource->name) < 0)
-        snprintf(lookup->missing, MESH_MAX_NAME, "%.200s", resource->name);
-}
-
-static GLint locate_block(GLuint program, const GLchar *name) {
-    return gl.GetUniformBlockIndex(program, name) == GL_INVALID_INDEX ? -1 : 0;
+    text_append(&text.stages[1].text, "#version 300 es\nvoid main() {}\n");
+    *variant = (struct variant){
+        .program = variant_link(
+            mesh->action, &(struct variant_source){&text, varyings, batch->count, NULL}, error)};
+    program_text_finish(&text);
+    return variant->program;
 }
 
 /* Recording an output that no later stage reads revives the attributes and uniforms behind it. The
- * program never gave those a value. False if the variant needs none of them. */
-static bool find_revived(GLuint original, GLuint variant, char missing[MESH_MAX_NAME]) {
-    program_visit_attributes(variant, look_up,
-                             &(struct lookup){original, gl.GetAttribLocation, missing});
-    program_visit_uniforms(variant, look_up,
-                           &(struct lookup){original, gl.GetUniformLocation, missing});
-    program_visit_blocks(variant, look_up, &(struct lookup){original, locate_block, missing});
-    return *missing;
+ * program never gave those a value, so they go to `unset`, and it fails. */
+static bool link_outputs(const struct mesh *mesh, const struct batch *batch,
+                         struct variant *variant, struct bytes *unset, struct error *error) {
+    const char *varyings[BATCH_COLUMNS];
+    for (int i = 0; i < batch->count; i++)
+        varyings[i] = batch->columns[i]->name;
+    if (!instrument_link(
+            mesh->action,
+            &(struct instrument){ENDING_VERTICES, varyings, .varying_count = batch->count}, variant,
+            error))
+        return false;
+    variant_list_unset(mesh->action, variant->program, unset);
+    return !unset->size;
 }
 
-static bool record_batch(struct mesh *mesh, const struct plan *plan, const struct batch *batch) {
-    bool is_input = batch->columns[0]->location >= 0, is_fine = true;
-    char relayed[BATCH_COLUMNS][24];
-    const char *varyings[BATCH_COLUMNS];
-    struct program_text relay = {0};
+static bool record_batch(struct mesh *mesh, struct plan *plan, const struct batch *batch) {
+    struct mesh_column *first = batch->columns[0];
+    struct variant variant;
+    struct bytes unset = {0};
+    struct error error = {0};
+    bool is_fine = true;
     if (plan->vertices > MAX_RECORDED_BYTES / 4 / batch->words)
         return query_fail(mesh->workspace,
                           "instance %lld can be reached only by recording all before it, which "
                           "would take over 512 MiB. Choose an earlier one.",
                           (long long)plan->instances - 1);
-    for (int i = 0; i < batch->count; i++) {
-        snprintf(relayed[i], sizeof relayed[i], "jgfx_out%d", i);
-        varyings[i] = is_input ? relayed[i] : batch->columns[i]->name;
-    }
-    if (is_input)
-        write_relay(batch, &relay);
-    struct variant variant = {is_input ? &relay : &mesh->text, varyings,
-                              .varying_count = batch->count};
-    GLuint original = program_for_stage(GL_VERTEX_SHADER);
-    char missing[MESH_MAX_NAME] = "";
-    bool has_begun = variant_begin(mesh->workspace->player, &variant);
-    if (has_begun && !is_input && find_revived(original, variant.program, missing)) {
-        variant_end(&variant);
-        has_begun = false;
-    }
-    if (has_begun) {
-        mesh->has_left_traces |= !is_input && mesh->writes_memory;
-        is_fine = draw_batch(mesh, plan, batch) ||
+    if (first->location >= 0 ? link_relay(mesh, batch, &variant, &error)
+                             : link_outputs(mesh, batch, &variant, &unset, &error)) {
+        is_fine = draw_batch(mesh, plan, batch, &variant) ||
                   query_fail(mesh->workspace, "this driver will not record the draw's vertices. If "
                                               "the draw raises an error, jgfx findings says why.");
-        variant_end(&variant);
     } else if (batch->count > 1) {
         for (int i = 0; is_fine && i < batch->count; i++)
             is_fine = record_batch(
                 mesh, plan, &(struct batch){{batch->columns[i]}, 1, batch->columns[i]->components});
-    } else if (*missing) {
-        batch->columns[0]->word = -1;
+    } else if (unset.size) {
+        first->word = -1;
         mesh_note(mesh,
-                  "%s is left out: no later stage reads it, so the driver dropped %s, which it is "
-                  "made from.",
-                  batch->columns[0]->name, missing);
+                  "%s is left out: no later stage reads it, so the driver dropped %.200s, which it "
+                  "is made from.",
+                  first->name, text_of(&unset));
     } else {
-        batch->columns[0]->word = -1;
-        mesh_note(mesh, "%s is left out, since this driver will not record it: %.*s",
-                  batch->columns[0]->name, (int)strcspn(variant.log, "\n"), variant.log);
+        first->word = -1;
+        mesh_note(mesh, "%s is left out, since this driver will not record it: %.500s", first->name,
+                  error.text);
     }
-    program_text_finish(&relay);
+    bytes_finish(&unset);
     return is_fine;
 }
 
-static bool record_batches(struct mesh *mesh, const struct plan *plan) {
+static bool record_batches(struct mesh *mesh, struct plan *plan) {
     struct batch batch = {0};
     EACH_OF (struct mesh_column, column, mesh->columns) {
         if (column->word < 0)
@@ -281,15 +276,10 @@ bool mesh_record(struct mesh *mesh) {
         return true;
     if (!bytes_resize(&mesh->words, (size_t)(mesh->count * mesh->row_words) * sizeof(uint32_t)))
         return query_fail(mesh->workspace, "out of memory.");
-    /* GL refuses an advanced equation with a fragment shader that does not ask for it. */
-    GLenum equation = (GLenum)gl_integer(GL_BLEND_EQUATION_RGB);
-    if (equation >= GL_MULTIPLY) {
-        gl.BlendEquation(GL_FUNC_ADD);
-        mesh->has_left_traces = true;
-    }
+    const struct shader_traits *traits = &mesh->action->traits;
     struct plan plan = make_plan(mesh);
     bool is_fine = !plan.span || record_batches(mesh, &plan);
-    if (mesh->has_left_traces && mesh->writes_memory)
+    if (traits->has_source && traits->stores_per_vertex && !traits_have_middle_stages(traits))
         mesh_note(mesh, "The vertex shader writes to memory. Outputs that depend on those writes "
                         "may differ from the draw's own.");
     return is_fine;

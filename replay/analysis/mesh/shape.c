@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define MAX_ROWS (1 << 22)
+/* A page of rows is checked by the whole shape, so it waits for that many. */
+#define MAX_ROWS_FOR_A_PAGE (1 << 16)
 
 /* Primitive i of a run has the corners `step` * i + `corners`, and needs `reach` vertices there. */
 static const struct topology {
@@ -144,43 +146,47 @@ static double winding(const float *a, const float *b, const float *c) {
            c[0] * ((double)a[1] * b[3] - (double)b[1] * a[3]);
 }
 
-enum facing {
-    FACING_FRONT,
-    FACING_BACK,
-    FACING_NO_AREA
-};
-
-/* What GL makes of the positions. */
-static void judge(struct mesh *mesh, const float (*positions)[4], const uint32_t (*triangles)[3],
-                  uint8_t *facings, size_t triangle_count) {
-    bool is_flipped = (gl_integer(GL_FRONT_FACE) == GL_CW) !=
-                      (gl_integer(GL_CLIP_ORIGIN_EXT) == GL_UPPER_LEFT_EXT);
-    int near_z = gl_integer(GL_CLIP_DEPTH_MODE_EXT) == GL_ZERO_TO_ONE_EXT ? 0 : -1;
+/* What GL makes of the positions. An upper-left clip origin turns the picture over, and with it the
+ * rule for facing, so it changes nothing here. */
+static void judge(struct mesh *mesh, const struct shape *shape) {
+    const struct rules *rules = &mesh->action->rules;
     json_int_t counts[3] = {0}, outside = 0;
-    GLint viewport[4] = {0};
-    gl.GetIntegerv(GL_VIEWPORT, viewport);
-    for (size_t i = 0; i < triangle_count; i++) {
-        const uint32_t *rows = triangles[i];
-        double area = winding(positions[rows[0]], positions[rows[1]], positions[rows[2]]);
-        facings[i] = area == 0                            ? FACING_NO_AREA
-                     : (is_flipped ? area > 0 : area < 0) ? FACING_BACK
-                                                          : FACING_FRONT;
-        counts[facings[i]]++;
+    for (size_t i = 0; shape->corner_count == 3 && i < shape->primitive_count; i++) {
+        const uint32_t *rows = shape->corners + 3 * i;
+        double area = winding(shape->positions[rows[0]], shape->positions[rows[1]],
+                              shape->positions[rows[2]]);
+        shape->facings[i] = area == 0                                            ? FACING_NO_AREA
+                            : (rules->front_face == GL_CW ? area > 0 : area < 0) ? FACING_BACK
+                                                                                 : FACING_FRONT;
+        counts[shape->facings[i]]++;
     }
-    for (int64_t row = 0; row < mesh->count; row++) {
-        const float *at = positions[row];
-        outside += is_finite(at) && (fabsf(at[0]) > at[3] || fabsf(at[1]) > at[3] ||
-                                     at[2] > at[3] || at[2] < (float)near_z * at[3]);
-    }
-    json_object_set_new(mesh->answer, "view",
-                        json_pack("{s:i,s:i,s:i,s:I,s:I,s:I}", "width", viewport[2], "height",
-                                  viewport[3], "near_z", near_z, "outside", outside, "back_facing",
-                                  counts[FACING_BACK], "no_area", counts[FACING_NO_AREA]));
+    for (size_t row = 0; row < shape->row_count; row++)
+        outside += is_finite(shape->positions[row]) && rules_outside(rules, shape->positions[row]);
+    json_object_set_new(
+        mesh->answer, "view",
+        json_pack("{s:i,s:i,s:i,s:I,s:I,s:I}", "width", rules->viewport.width, "height",
+                  rules->viewport.height, "near_z", rules->is_depth_from_zero ? 0 : -1, "outside",
+                  outside, "back_facing", counts[FACING_BACK], "no_area", counts[FACING_NO_AREA]));
 }
 
-static bool write_shape(struct mesh *mesh, const struct mesh_column *column) {
+static void check(struct mesh *mesh, const struct mesh_column *column, const struct shape *shape) {
+    const char *obstacle =
+        strcmp(column->name, "gl_Position") != 0 ? "only gl_Position can be held against the draw"
+        : traits_have_middle_stages(&mesh->action->traits) ? "later stages make what is drawn"
+        : mesh->count < mesh->row_count                    ? "the shape is cut short"
+        : field_integer(mesh->answer, "undefined")
+            ? "some vertices have no defined, finite position"
+            : NULL;
+    if (obstacle)
+        self_check_add(&mesh->check, CHECK_UNCHECKED, "%s", obstacle);
+    else
+        mesh_check_shape(mesh, shape);
+}
+
+static bool write_shape(struct mesh *mesh, const struct mesh_column *column,
+                        struct bytes *payload) {
     const struct topology *topology = find_topology(mesh->command.mode);
-    struct bytes *payload = &mesh->workspace->payload;
+    const struct rules *rules = &mesh->action->rules;
     size_t position_bytes = (size_t)mesh->count * sizeof(float[4]);
     bytes_resize(payload, position_bytes);
     assemble(mesh, topology, payload);
@@ -191,26 +197,28 @@ static bool write_shape(struct mesh *mesh, const struct mesh_column *column) {
     if (payload->failed)
         return query_fail(mesh->workspace, "out of memory.");
     memset(facings, 0, count);
+    struct shape shape = {(void *)payload->data,
+                          (void *)(payload->data + position_bytes),
+                          facings,
+                          (size_t)mesh->count,
+                          count,
+                          topology->size};
     json_object_update_new(
         mesh->answer,
         json_pack("{s:o,s:I,s:I,s:i,s:o,s:o,s:n}", "position", mesh_describe_column(mesh, column),
                   "points", (json_int_t)mesh->count, "primitives", (json_int_t)count, "corners",
-                  topology->size, "front_face", describe_enum((GLenum)gl_integer(GL_FRONT_FACE)),
-                  "cull_face",
-                  gl.IsEnabled(GL_CULL_FACE) ? describe_enum((GLenum)gl_integer(GL_CULL_FACE_MODE))
-                                             : json_null(),
+                  topology->size, "front_face", describe_enum(rules->front_face), "cull_face",
+                  rules->is_on[RULE_CULLING] ? describe_enum(rules->cull_mode) : json_null(),
                   "view"));
-    write_positions(mesh, column, (void *)payload->data);
-    if (strcmp(column->name, "gl_Position") == 0 && !mesh->has_later_stages)
-        judge(mesh, (const void *)payload->data, (const void *)(payload->data + position_bytes),
-              facings, topology->size == 3 ? count : 0);
+    write_positions(mesh, column, shape.positions);
+    if (strcmp(column->name, "gl_Position") == 0 &&
+        !traits_have_middle_stages(&mesh->action->traits))
+        judge(mesh, &shape);
+    check(mesh, column, &shape);
     return true;
 }
 
-static bool look_at_shape(struct mesh *mesh) {
-    struct mesh_column *column = choose_position(mesh);
-    if (!column)
-        return false;
+static bool make_shape(struct mesh *mesh, struct mesh_column *column, struct bytes *payload) {
     /* An input that is the same in every instance is given once. */
     bool repeats = column->location >= 0 && !column->stream.format.divisor;
     int64_t count = repeats && mesh->row_count ? mesh->command.count : mesh->row_count;
@@ -219,7 +227,53 @@ static bool look_at_shape(struct mesh *mesh) {
                   (long long)count);
     column->word = 0;
     return mesh_read_rows(mesh, 0, count < MAX_ROWS ? count : MAX_ROWS) && mesh_record(mesh) &&
-           write_shape(mesh, column);
+           write_shape(mesh, column, payload);
+}
+
+static void compare_rows(struct mesh *mesh, const struct mesh_column *column,
+                         const float (*positions)[4]) {
+    for (int64_t row = 0; row < mesh->count; row++) {
+        const uint32_t *words = mesh_value(mesh, column, row);
+        for (int i = 0; words && i < 4; i++) {
+            float listed = (union texel){.u = {words[i]}}.f[0],
+                  drawn = positions[mesh->first + row][i];
+            if (fabsf(listed - drawn) > 1e-3f * fmaxf(1, fabsf(drawn)))
+                self_check_add(&mesh->check, CHECK_FAILED,
+                               "row %lld has another gl_Position when that is recorded alone",
+                               (long long)(mesh->first + row));
+        }
+    }
+}
+
+void mesh_check_rows(struct mesh *mesh) {
+    const struct mesh_column *listed = NULL;
+    struct bytes payload = {0};
+    EACH_OF (struct mesh_column, column, mesh->columns)
+        listed = column->word >= 0 && strcmp(column->name, "gl_Position") == 0 ? column : listed;
+    if (!listed || mesh->row_count > MAX_ROWS_FOR_A_PAGE) {
+        self_check_add(&mesh->check, CHECK_UNCHECKED,
+                       listed ? "of a draw this large, only the shape is checked"
+                              : "only gl_Position can be held against the draw");
+        return;
+    }
+    struct mesh whole = {mesh->workspace, mesh->action, mesh->command, mesh->row_count,
+                         .answer = json_object()};
+    bytes_append(&whole.columns, listed, sizeof *listed);
+    if (whole.columns.size &&
+        make_shape(&whole, ARRAY_OF(struct mesh_column, whole.columns), &payload)) {
+        mesh->check = whole.check;
+        compare_rows(mesh, listed, (const void *)payload.data);
+    } else {
+        self_check_add(&mesh->check, CHECK_UNCHECKED, "the whole draw cannot be recorded");
+    }
+    json_decref(whole.answer);
+    mesh_finish(&whole);
+    bytes_finish(&payload);
+}
+
+static bool look_at_shape(struct mesh *mesh) {
+    struct mesh_column *column = choose_position(mesh);
+    return column && make_shape(mesh, column, &mesh->workspace->payload);
 }
 
 json_t *query_mesh_shape(struct workspace *workspace) {

@@ -1,8 +1,7 @@
 /* What one call did to the pixel. */
 #pragma once
-#include "replay/analysis/pixel/values.h"
-#include "replay/redraw/programs.h"
-#include "replay/redraw/trial.h"
+#include "replay/analysis/pixel/forecast.h"
+#include "replay/redraw/records.h"
 
 /* Of one draw on one pixel. Past this, only the draw as a whole is judged. */
 #define MAX_FRAGMENTS 1024
@@ -20,49 +19,46 @@ enum outcome {
     OUTCOME_WRITTEN,
 };
 
-/* As the shader in event_draw.c writes it. */
-struct fragment {
-    union texel output;
-    float depth;
-    int32_t instance, primitive; /* -1 if unknown */
-    uint32_t is_front, is_discarded;
-    uint32_t samples, kept_samples; /* by the rasterizer, and by gl_SampleMask */
-    uint32_t arrival;
-};
-
 struct event {
     struct player *player;
-    struct program_notes *notes;
+    struct shader_notes *notes;
     const struct subject *subject;
     struct view view;
     struct spot spot;
     struct values before;
     json_t *fields; /* NULL unless the call touched the pixel */
     enum outcome outcome;
+    struct self_check check;
+    /* Of a draw whose fragments are listed. They are those of every layer, under no rule. */
+    struct recording recording;
+    struct bytes fragments; /* struct record *, in order */
+    struct bytes unders;    /* union texel: what each found by fetching, if its shader does */
+    struct forecast forecast;
 };
 
-/* What trials have shown of a draw. */
-struct evidence {
-    const struct rules *rules;
-    const struct program_traits *traits;
-    GLenum primitive;
-    enum value_type output_type;
-    uint32_t samples;                  /* a mask of those in question, or 0 without multisampling */
-    bool keeps_coverage, passes_depth; /* any fragment does */
-};
+/* event_draw.c. For an action wrapper, before the draw really runs. */
+void event_examine_draw(struct event *event, const struct action *action);
+/* Holds the verdict against what the real call left. */
+void event_check(struct event *event, const struct values *after);
+void event_finish(struct event *event);
 
-/* These three are action wrappers, whose data is the event. */
+/* These four are action wrappers, whose data is the event. */
 void event_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 void event_clear(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
+void event_store(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
+/* Whether a shader of the call, which is about to run, could store to the subject. */
+bool event_may_store(const struct event *event, const struct call *call);
 /* For an upload or a copy that is about to run, with the capture's names. `y` is from the top. */
 void event_transfer(struct event *event, const struct call *call, int y);
 
 /* verdict.c. Makes "outcome", "reason" and "decided_by". Takes the references; the last may be
  * NULL. */
 json_t *verdict_describe(enum outcome outcome, json_t *reason, json_t *decided_by);
-json_t *verdict_scissor(const struct rules *rules, struct spot spot);
+/* If the viewport's scissor box or the window rectangles keep the pixel from being written. */
+json_t *verdict_scissor(const struct rules *rules, int viewport, struct spot spot);
 json_t *verdict_rasterizer_discard(void);
+json_t *verdict_store(void);
 /* For a fragment or a clear that got as far as the write masks, if one stops it; else NULL. */
 json_t *verdict_mask(const struct event *event, const struct rules *rules, bool is_front,
                      bool is_clear);
@@ -70,9 +66,12 @@ json_t *verdict_mask(const struct event *event, const struct rules *rules, bool 
 const char *verdict_kept_channels(const struct event *event, const struct rules *rules,
                                   char text[64]);
 
-/* fragments.c. Judges them in order, and sets the event's fields. */
-void fragments_judge(struct event *event, const struct evidence *evidence,
-                     struct fragment *fragments, size_t count);
+/* fragments.c. Judges the event's in order, and sets its fields and its forecast. */
+void fragments_judge(struct event *event, const struct action *action);
+/* The rule that keeps a fragment from being shaded at all, or else OUTCOME_WRITTEN. */
+enum outcome fragment_first_hurdle(const struct action *action, const struct record *fragment);
+/* A redraw under only these rules, of only these samples; 0 is without multisampling. */
+struct redraw redraw_under(const struct rules *rules, unsigned kept, uint32_t samples);
 
 /* blend.c. Null if the colour plane is not blended. */
 json_t *blend_describe(const struct event *event);

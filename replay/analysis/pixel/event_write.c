@@ -40,14 +40,14 @@ static const char *name_planes(GLbitfield bits) {
 static void judge_clear(struct event *event, GLbitfield bits) {
     struct rules rules;
     char kept[64] = "";
-    rules_read(&rules);
+    rules_read(&rules, false);
     GLbitfield own = bits & plane_bit(event->subject->plane),
                masked = (rules.writes_depth ? 0 : GL_DEPTH_BUFFER_BIT) |
                         (rules.stencil[0].write_mask ? 0 : GL_STENCIL_BUFFER_BIT);
     if (rules.is_on[RULE_RASTERIZER_DISCARD])
         conclude(event, OUTCOME_RASTERIZER_DISCARD, verdict_rasterizer_discard());
-    else if (rules.is_on[RULE_SCISSOR] && !box_holds(rules.scissor, event->spot.x, event->spot.y))
-        conclude(event, OUTCOME_SCISSOR, verdict_scissor(&rules, event->spot));
+    else if ((event->fields = verdict_scissor(&rules, 0, event->spot)))
+        event->outcome = OUTCOME_SCISSOR;
     else if (own && (event->fields = verdict_mask(event, &rules, true, true)))
         event->outcome = OUTCOME_MASK;
     else if (bits & masked)
@@ -110,10 +110,10 @@ void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struc
         reached_planes(&event->view, (GLbitfield)call->args[8].u &
                                          ~(event->view.draw_buffer < 0 ? GL_COLOR_BUFFER_BIT : 0u));
     (void)index;
-    rules_read(&rules);
+    rules_read(&rules, false);
     if (bits && box_holds(box_between(call->args + 4), event->spot.x, event->spot.y)) {
-        if (rules.is_on[RULE_SCISSOR] && !box_holds(rules.scissor, event->spot.x, event->spot.y))
-            conclude(event, OUTCOME_SCISSOR, verdict_scissor(&rules, event->spot));
+        if ((event->fields = verdict_scissor(&rules, 0, event->spot)))
+            event->outcome = OUTCOME_SCISSOR;
         else
             conclude_written(event, describe_blit_source(event, call, bits));
     }
@@ -121,9 +121,10 @@ void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struc
     run(call);
 }
 
-/* The role in which the call writes the subject's object, or USE_SAMPLED if it does not. */
-static enum use_role writing_role(const struct event *event, const struct call *call) {
-    const struct subject *subject = event->subject;
+/* The role in which the call writes the subject's storage, or USE_SAMPLED if it does not. Gives the
+ * subject's level and layer as the call would name them. */
+static enum use_role writing_role(const struct event *event, const struct call *call, int *level,
+                                  int *layer) {
     enum call_id id = call->info->canonical;
     /* These name their object, and the others take what is bound. */
     bool names_it = id == CALL_glCopyImageSubData || id == CALL_glClearTexImageEXT ||
@@ -132,9 +133,11 @@ static enum use_role writing_role(const struct event *event, const struct call *
     struct bytes uses = {0};
     uses_collect(call, &uses);
     EACH_OF (const struct use, use, uses) {
-        if (use->role >= USE_COPY_TARGET && use->kind == subject->kind &&
-            (names_it ? use->name : names_in_capture(event->player, use->kind, use->name)) ==
-                subject->name)
+        if (use->role >= USE_COPY_TARGET &&
+            subject_locate(event->subject, event->player, use->kind,
+                           names_it ? use->name
+                                    : names_in_capture(event->player, use->kind, use->name),
+                           level, layer))
             role = use->role;
     }
     bytes_finish(&uses);
@@ -147,25 +150,26 @@ static bool spans(const struct call *call, const char *start, const char *size,
     return position >= from && position - from < call_named_integer(call, size, default_size);
 }
 
-static bool reaches_spot(const struct event *event, const struct call *call, int y) {
-    const struct subject *subject = event->subject;
-    const struct image *image = &event->view.planes[subject->plane];
+static bool reaches_spot(const struct event *event, const struct call *call, int y, int level,
+                         int layer) {
+    int height = event->view.planes[event->subject->plane].height;
     enum call_id id = call->info->canonical;
     bool is_part = call_arg_index(call->info, "xoffset") >= 0;
     GLenum target = (GLenum)call_named_integer(call, "target", 0);
-    int x = event->spot.x, row = image->height - 1 - y;
+    int x = event->spot.x, row = (height ? height : event->subject->height) - 1 - y;
     if (id == CALL_glGenerateMipmap)
-        return subject->level > gl_texture_parameter(target, GL_TEXTURE_BASE_LEVEL);
+        return level > gl_texture_parameter(target, GL_TEXTURE_BASE_LEVEL) &&
+               level <= gl_texture_parameter(target, GL_TEXTURE_MAX_LEVEL);
     if (id == CALL_glCopyImageSubData)
-        return call_named_integer(call, "dstLevel", 0) == subject->level &&
+        return call_named_integer(call, "dstLevel", 0) == level &&
                spans(call, "dstX", "srcWidth", 0, x) && spans(call, "dstY", "srcHeight", 0, row) &&
-               spans(call, "dstZ", "srcDepth", 0, subject->layer);
-    if (call_named_integer(call, "level", 0) != subject->level)
+               spans(call, "dstZ", "srcDepth", 0, layer);
+    if (call_named_integer(call, "level", 0) != level)
         return false;
     if (texture_is_face(target)) {
-        if (target != GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)subject->layer)
+        if (target != GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer)
             return false;
-    } else if (is_part && !spans(call, "zoffset", "depth", 1, subject->layer)) {
+    } else if (is_part && !spans(call, "zoffset", "depth", 1, layer)) {
         return false;
     }
     return !is_part ||
@@ -173,8 +177,9 @@ static bool reaches_spot(const struct event *event, const struct call *call, int
 }
 
 void event_transfer(struct event *event, const struct call *call, int y) {
-    enum use_role role = writing_role(event, call);
-    if (role == USE_SAMPLED || !reaches_spot(event, call, y))
+    int level = 0, layer = 0;
+    enum use_role role = writing_role(event, call, &level, &layer);
+    if (role == USE_SAMPLED || !reaches_spot(event, call, y, level, layer))
         return;
     conclude_written(event, json_string(call->info->canonical == CALL_glGenerateMipmap
                                             ? "made from the level below"

@@ -1,5 +1,4 @@
 /* "pixel": each call of a frame that touched one pixel of one image. */
-#include "core/gl/uses.h"
 #include "replay/player/activity.h"
 #include "replay/analysis/pixel/event.h"
 #include "replay/analysis/pixel/queries.h"
@@ -13,12 +12,13 @@ struct pixel_history {
     const struct frame *frame;
     struct subject subject;
     int x, y, sample; /* from the top left */
-    struct program_notes notes;
+    struct shader_notes notes;
     struct sieve sieve;
     struct values_reader reader;
     struct values latest; /* after the last event */
     struct decoded_call decoded;
     json_t *events;
+    struct self_check check;
 };
 
 static void read_values(struct pixel_history *history, struct event *event, struct values *values) {
@@ -26,34 +26,40 @@ static void read_values(struct pixel_history *history, struct event *event, stru
     values_read(&history->reader, history->player, &event->view, event->spot, values);
 }
 
+static void note_check(struct pixel_history *history, const struct self_check *check,
+                       uint32_t index) {
+    struct capture *capture = player_capture(history->player);
+    bool is_draw = capture_draw_of(capture, index);
+    self_check_add(&history->check, check->verdict, "%s %lld: %s", is_draw ? "draw" : "call",
+                   is_draw ? (long long)query_draw_until(capture, history->frame, index) : index,
+                   check->reason);
+}
+
 static void add_event(struct pixel_history *history, struct event *event, uint32_t index,
-                      const struct values *after) {
+                      const struct values *left) {
     struct capture *capture = player_capture(history->player);
     enum plane plane = history->subject.plane;
+    struct values before = values_as_subject(event->before, &history->subject),
+                  after = values_as_subject(*left, &history->subject);
+    if (values_differ(&history->latest, &before, plane))
+        self_check_add(&event->check, CHECK_FAILED,
+                       "before it, something that jgfx does not follow changed the pixel");
+    event_check(event, left);
     json_t *entry = capture_draw_of(capture, index)
                         ? describe_draw(capture, history->frame,
                                         (uint32_t)query_draw_until(capture, history->frame, index))
                         : describe_call(capture, index),
-           *defaults = json_pack("{s:I,s:n,s:o,s:o,s:b,s:[],s:n,s:n}", "frame",
+           *defaults = json_pack("{s:I,s:n,s:o,s:o,s:b,s:[],s:n,s:n,s:o}", "frame",
                                  (json_int_t)history->frame->number, "draw", "before",
-                                 values_describe(&event->before), "after", values_describe(after),
-                                 "changed", values_differ(&event->before, after, plane),
-                                 "fragments", "blend", "note");
+                                 values_describe(&before), "after", values_describe(&after),
+                                 "changed", values_differ(&before, &after, plane), "fragments",
+                                 "blend", "note", "check", self_check_describe(&event->check));
     json_object_update_missing_new(entry, defaults);
-    json_object_update_new(entry, event->fields);
-    if (values_differ(&history->latest, &event->before, plane))
-        json_object_set_new(
-            entry, "note",
-            json_string(
-                "since the call above, something that jgfx does not follow changed the pixel"));
-    else if (plane != PLANE_STENCIL && event->outcome < OUTCOME_WRITTEN &&
-             values_differ(&event->before, after, plane) &&
-             json_is_null(json_object_get(entry, "note")))
-        json_object_set_new(
-            entry, "note",
-            json_string("the pixel changed all the same, so this verdict is in doubt"));
+    json_object_update(entry, event->fields);
+    if (event->check.verdict == CHECK_FAILED)
+        json_object_set_new(entry, "note", describe_text(event->check.reason));
     json_array_append_new(history->events, entry);
-    history->latest = *after;
+    history->latest = after;
 }
 
 static bool holds_spot(const struct pixel_history *history, const struct view *view) {
@@ -64,9 +70,15 @@ static bool holds_spot(const struct pixel_history *history, const struct view *v
 static void follow_action(struct pixel_history *history, struct event *event, uint32_t index,
                           uint32_t flags) {
     struct values after;
-    if (!holds_spot(history, &event->view) ||
-        map_get(&history->sieve.misses, index) ==
-            (uint64_t)event->view.planes[history->subject.plane].height)
+    if (!holds_spot(history, &event->view))
+        return;
+    /* What the first event finds, or the end if there is none, is held against this. */
+    if (!history->latest.has[history->subject.plane]) {
+        read_values(history, event, &after);
+        history->latest = values_as_subject(after, &history->subject);
+    }
+    if (map_get(&history->sieve.misses, index) ==
+        (uint64_t)event->view.planes[history->subject.plane].height)
         return;
     read_values(history, event, &event->before);
     player_wrap_call(history->player, index,
@@ -80,22 +92,11 @@ static void follow_action(struct pixel_history *history, struct event *event, ui
     }
 }
 
-static bool is_image_uniform(const struct pixel_history *history, const struct call *call,
-                             const struct view *view) {
-    struct bytes uses = {0};
-    bool is_used = false;
-    uses_collect(call, &uses);
-    EACH_OF (const struct use, use, uses)
-        is_used |= use->role == USE_IMAGE && use->name == view->planes[history->subject.plane].name;
-    bytes_finish(&uses);
-    return is_used;
-}
-
-/* Where a shader stores is known only from the change that it makes. */
 static void follow_other(struct pixel_history *history, struct event *event, uint32_t index,
                          uint32_t flags) {
     struct player *player = history->player;
     const struct subject *subject = &history->subject;
+    const struct call *call = &history->decoded.call;
     struct values after = {0};
     bool runs_shader = flags & (CALL_DRAW | CALL_DISPATCH);
     if (!subject->kind || subject->owner != player_group_id(player) ||
@@ -103,21 +104,19 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
         return;
     bool exists = subject_view_alone(subject, player, &event->view);
     if (!runs_shader)
-        event_transfer(event, &history->decoded.call, history->y);
-    if (runs_shader ? !exists || subject->kind != OBJECT_TEXTURE ||
-                          !is_image_uniform(history, &history->decoded.call, &event->view)
-                    : !event->fields)
+        event_transfer(event, call, history->y);
+    if (runs_shader ? !exists || !event_may_store(event, call) : !event->fields)
         return;
     read_values(history, event, &event->before);
-    player_seek(player, index + 1);
+    player_wrap_call(player, index, runs_shader ? event_store : NULL, event);
     if (player_has_context(player) && runs_shader)
         gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
     if (player_has_context(player) && subject_view_alone(subject, player, &event->view))
         read_values(history, event, &after);
-    if (runs_shader && values_differ(&event->before, &after, subject->plane))
-        event->fields =
-            verdict_describe(event->outcome = OUTCOME_WRITTEN,
-                             json_string("a shader stored to it through an image uniform"), NULL);
+    if (!event->fields && values_differ(&event->before, &after, subject->plane)) {
+        event->check = (struct self_check){0};
+        event->fields = verdict_store();
+    }
     if (event->fields)
         add_event(history, event, index, &after);
 }
@@ -139,8 +138,27 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         follow_action(history, &event, index, info->flags);
     else if (!(info->flags & (CALL_CLEAR | CALL_BLIT)))
         follow_other(history, &event, index, info->flags);
+    note_check(history, &event.check, index);
+    event_finish(&event);
     if (player_has_context(player))
         gl_take_error();
+}
+
+/* A call that was passed over must not have changed the pixel. */
+static void check_end(struct pixel_history *history, uint32_t end) {
+    struct event event = {.spot = {history->x, .sample = history->sample}};
+    struct values last;
+    if (!history->latest.has[history->subject.plane])
+        return;
+    player_seek(history->player, end);
+    if (!player_has_context(history->player) ||
+        !subject_view_alone(&history->subject, history->player, &event.view))
+        return;
+    read_values(history, &event, &last);
+    if (values_differ(&history->latest, &last, history->subject.plane))
+        self_check_add(&history->check, CHECK_FAILED,
+                       "after the calls listed, something that jgfx does not follow changed the "
+                       "pixel");
 }
 
 /* The call after which the image is chosen, or NO_CALL with the error set. */
@@ -180,12 +198,16 @@ static bool walk(struct workspace *workspace, struct pixel_history *history, jso
     sieve_calls(&history->sieve, place + 1, end);
     for (uint32_t index = first; index < end; index++) {
         activity_note_done(index - first + end - first, 2.0 * (end - first));
+        if (index == frame->present_call)
+            check_end(history, index);
         follow_call(history, index);
         if (json_array_size(history->events) > MAX_EVENTS)
             return query_fail(workspace,
                               "more than %d calls touch that pixel. Ask about an earlier draw.",
                               MAX_EVENTS);
     }
+    if (end <= frame->present_call)
+        check_end(history, end);
     return true;
 }
 
@@ -207,14 +229,16 @@ json_t *query_pixel(struct workspace *workspace) {
     json_t *image = json_object(), *answer = NULL;
     if (walk(workspace, &history, image))
         answer =
-            json_pack("{s:I,s:i,s:i,s:i,s:O,s:O,s:o}", "frame", (json_int_t)history.frame->number,
-                      "x", history.x, "y", history.y, "sample", history.sample, "image", image,
-                      "events", history.events, "notices", query_notices(workspace));
+            json_pack("{s:I,s:i,s:i,s:i,s:O,s:O,s:o,s:o}", "frame",
+                      (json_int_t)history.frame->number, "x", history.x, "y", history.y, "sample",
+                      history.sample, "image", image, "events", history.events, "check",
+                      self_check_describe(&history.check), "notices", query_notices(workspace));
     json_decref(image);
     json_decref(history.events);
     values_reader_finish(&history.reader, history.player);
     sieve_finish(&history.sieve);
-    program_notes_finish(&history.notes);
+    shader_notes_finish(&history.notes);
+    subject_finish(&history.subject);
     decoded_call_finish(&history.decoded);
     return answer;
 }

@@ -1,8 +1,7 @@
 /* One word for each pixel of a render target, which a draw's fragments mark or count in. */
 #pragma once
 #include "replay/analysis/pixel/subject.h"
-#include "replay/redraw/programs.h"
-#include "replay/redraw/trial.h"
+#include "replay/redraw/redraw.h"
 
 /* As the shader in marks.c sets them. */
 enum mark {
@@ -29,7 +28,7 @@ struct marks {
     const struct subject *subject;
     enum marking marking;
     const struct bytes *depths; /* for MARKING_DEPTH: an "image" payload from before the draw */
-    struct program_notes notes;
+    struct shader_notes notes;
     struct view view;
     GLuint buffer;
     uint32_t group; /* the buffer's */

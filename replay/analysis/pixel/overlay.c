@@ -121,21 +121,18 @@ static bool is_on_border(struct box box, int x, int y, int thickness) {
 static void mark_boxes(struct marks *marks, struct bytes *words) {
     const struct subject *subject = marks->subject;
     struct rules rules;
-    GLint numbers[4];
-    rules_read(&rules);
-    gl.GetIntegerv(GL_VIEWPORT, numbers);
-    struct box viewport = {numbers[0], numbers[1], numbers[2], numbers[3]}, scissor = rules.scissor;
+    rules_read(&rules, false);
+    struct box viewport = rules.viewport, scissor = rules.scissors[0];
     bool is_scissored = rules.is_on[RULE_SCISSOR];
     /* Thick enough to be seen when the image is shrunk to fit a window. */
     int thickness = 1 + subject->width / 400;
     for (int y = 0; y < subject->height; y++) {
         GLuint *row = ARRAY_OF(GLuint, *words) + (size_t)y * (size_t)subject->width;
         for (int x = 0; x < subject->width; x++)
-            row[x] = is_scissored && is_on_border(scissor, x, y, thickness) ? MARK_SCISSOR_BOX
-                     : is_on_border(viewport, x, y, thickness)              ? MARK_VIEWPORT
-                     : !box_holds(viewport, x, y) || (is_scissored && !box_holds(scissor, x, y))
-                         ? MARK_OUTSIDE
-                         : 0;
+            row[x] = is_scissored && is_on_border(scissor, x, y, thickness)    ? MARK_SCISSOR_BOX
+                     : is_on_border(viewport, x, y, thickness)                 ? MARK_VIEWPORT
+                     : !box_holds(viewport, x, y) || !box_holds(scissor, x, y) ? MARK_OUTSIDE
+                                                                               : 0;
     }
     char text[96] = "the scissor test is off";
     if (is_scissored)
@@ -213,7 +210,7 @@ json_t *query_overlay(struct workspace *workspace) {
     if (draw < 0 || !query_player(workspace))
         return NULL;
     uint32_t call = ARRAY_OF(struct draw, workspace->capture->draws)[frame->first_draw + draw].call;
-    struct subject subject;
+    struct subject subject = {0};
     struct marks marks = {workspace->player, &subject, .marking = kind->marking};
     struct bytes words = {0};
     json_t *answer =
@@ -235,6 +232,7 @@ json_t *query_overlay(struct workspace *workspace) {
                                          "note", describe_text(*marks.note ? marks.note : NULL),
                                          "notices", query_notices(workspace)));
     bytes_finish(&words);
+    subject_finish(&subject);
     if (is_made)
         return answer;
     json_decref(answer);

@@ -1,6 +1,7 @@
 #include "replay/analysis/pixel/sieve.h"
 #include "replay/player/activity.h"
 #include "replay/analysis/pixel/subject.h"
+#include "replay/redraw/instrument.h"
 
 /* Bounds the memory that unread queries take in the driver. */
 #define MAX_PENDING 1024
@@ -11,30 +12,28 @@ struct pending_draw {
     int height;
 };
 
-GLuint sieve_cover(const struct trial *trial, struct program_notes *notes,
-                   const struct program_traits *traits) {
-    struct variant blank = {0};
-    if (!traits->may_drop_fragments)
-        return trial_run_counted(trial);
-    if (!programs_begin_blank(notes, trial->player, &blank))
-        return 0;
-    GLuint query = trial_run_counted(trial);
-    variant_end(&blank);
+GLuint sieve_cover(const struct action *action, struct box pixel) {
+    struct variant blank;
+    GLuint query = 0;
+    bool needs_blank = action->traits.may_drop_fragments;
+    if (!needs_blank ||
+        instrument_link(action, &(struct instrument){.ending = ENDING_BLANK}, &blank, NULL))
+        redraw(action, &(struct redraw){RULES_FROM(RULE_RASTERIZER_DISCARD), &pixel,
+                                        .variant = needs_blank ? &blank : NULL, .query = &query});
     return query;
 }
 
 static void sieve_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
     struct sieve *sieve = data;
-    struct trial trial = {sieve->player, call, .run = run};
-    const struct program_traits *traits = programs_traits(sieve->notes, sieve->player);
-    if (!sieve->height)
-        sieve->height = subject_drawn_height(sieve->player);
-    if (traits && sieve->height > sieve->y) {
-        trial_begin(&trial, traits->stores);
-        trial_limit_to_pixel(sieve->x, sieve->height - 1 - sieve->y);
-        struct pending_draw draw = {index, sieve_cover(&trial, sieve->notes, traits),
-                                    sieve->height};
-        trial_end(&trial);
+    struct action action;
+    struct subject first;
+    action_init(&action, sieve->player, sieve->notes, call, run);
+    if (!sieve->height && subject_first_drawn(&first, sieve->player))
+        sieve->height = first.height;
+    if (action.shaders && sieve->height > sieve->y) {
+        struct pending_draw draw = {
+            index, sieve_cover(&action, (struct box){sieve->x, sieve->height - 1 - sieve->y, 1, 1}),
+            sieve->height};
         if (draw.query)
             bytes_append(&sieve->pending, &draw, sizeof draw);
     }
@@ -43,7 +42,7 @@ static void sieve_draw(void *data, uint32_t index, struct call *call, void (*run
 
 static void collect(struct sieve *sieve) {
     EACH_OF (const struct pending_draw, draw, sieve->pending) {
-        if (player_has_context(sieve->player) && !trial_take_result(draw->query))
+        if (player_has_context(sieve->player) && !redraw_take_passed(draw->query))
             map_put(&sieve->misses, draw->call, (uint64_t)draw->height);
     }
     bytes_resize(&sieve->pending, 0);

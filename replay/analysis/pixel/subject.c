@@ -21,7 +21,9 @@ static struct subject identify(struct player *player, const struct image *image,
                             image->samples,
                             is_stencil                       ? PLANE_STENCIL
                             : pixel_has_depth(image->format) ? PLANE_DEPTH
-                                                             : PLANE_COLOR};
+                                                             : PLANE_COLOR,
+                            image->format,
+                            .type = image->type};
 }
 
 /* A frame shows the window, or else what it reads from. */
@@ -48,12 +50,35 @@ bool subject_find(struct workspace *workspace, const struct frame *frame, bool i
     if (!is_found)
         return false;
     *subject = identify(workspace->player, &image, field_text(answer, "attachment"));
+    aliases_read(workspace->capture, frame, &subject->aliases);
+    if (subject->kind == OBJECT_TEXTURE)
+        subject->alias = aliases_find(&subject->aliases, subject->owner, subject->name,
+                                      player_position(workspace->player));
     json_object_update_new(answer,
                            json_pack("{s:s,s:i,s:i}", "object",
                                      subject->kind ? object_kind_name(subject->kind) : "window",
                                      "level", image.level, "layer", image.layer));
     describe_known_image(workspace->player, answer, &image);
     return true;
+}
+
+void subject_finish(struct subject *subject) {
+    bytes_finish(&subject->aliases);
+}
+
+bool subject_locate(const struct subject *subject, struct player *player, enum object_kind kind,
+                    GLuint name, int *level, int *layer) {
+    const struct alias *own = subject->alias, *other = NULL;
+    if (kind != subject->kind ||
+        subject->owner != (kind ? player_group_id(player) : player_draw_surface(player)->id))
+        return false;
+    if (own)
+        other = aliases_find(&subject->aliases, subject->owner, name, player_position(player));
+    if (own ? !other || other->storage != own->storage : name != subject->name)
+        return false;
+    *level = subject->level + (own ? own->level - other->level : 0);
+    *layer = subject->layer + (own ? own->layer - other->layer : 0);
+    return *level >= 0 && *layer >= 0;
 }
 
 static GLenum point_of(const struct render_target *target) {
@@ -69,11 +94,6 @@ static int draw_buffer_of(const struct render_target *target) {
     return gl_integer(GL_DRAW_BUFFER0 + (GLenum)index) == GL_NONE ? -1 : index;
 }
 
-static bool is_same_level(const struct subject *a, const struct subject *b) {
-    return a->kind == b->kind && a->name == b->name && a->owner == b->owner &&
-           a->level == b->level && a->plane == b->plane;
-}
-
 static int list_targets(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
     struct bindings bindings;
     bindings_enter(&bindings);
@@ -82,27 +102,52 @@ static int list_targets(struct player *player, struct render_target targets[MAX_
     return count;
 }
 
+bool subject_first_drawn(struct subject *subject, struct player *player) {
+    struct render_target targets[MAX_RENDER_TARGETS];
+    if (!list_targets(player, targets))
+        return false;
+    *subject = identify(player, &targets->image, targets->attachment);
+    return true;
+}
+
+/* How many layers a draw can reach from the target's own, if that is not just the one. */
+static int count_layers(const struct render_target *target, int *first) {
+    const GLenum framebuffer = GL_DRAW_FRAMEBUFFER, point = point_of(target);
+    if (object_kind_of(target->image.target) != OBJECT_TEXTURE)
+        return 0;
+    if (gl_attachment_parameter(framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
+        return *first = 0, target->image.layers;
+    int views = gl_attachment_parameter(framebuffer, point,
+                                        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
+    if (views)
+        *first = gl_attachment_parameter(framebuffer, point,
+                                         GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR);
+    return views;
+}
+
 bool subject_view_drawn(const struct subject *subject, struct player *player, struct view *view) {
     struct render_target targets[MAX_RENDER_TARGETS];
     bool is_attached = false;
     *view = (struct view){.draw_buffer = -1};
     for (int i = 0, count = list_targets(player, targets); i < count; i++) {
         struct subject other = identify(player, &targets[i].image, targets[i].attachment);
-        bool is_layered = other.kind == OBJECT_TEXTURE &&
-                          gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point_of(&targets[i]),
-                                                  GL_FRAMEBUFFER_ATTACHMENT_LAYERED),
-             is_subject =
-                 is_same_level(subject, &other) && (is_layered || other.layer == subject->layer);
+        int level, layer, first = other.layer, layers = count_layers(&targets[i], &first);
+        bool is_subject = other.plane == subject->plane &&
+                          subject_locate(subject, player, other.kind, other.name, &level, &layer) &&
+                          level == other.level && layer >= first &&
+                          layer - first < (layers ? layers : 1);
         is_attached |= is_subject;
-        view->is_layered |= is_layered;
+        view->is_layered |= layers != 0;
+        view->layer = is_subject ? layer - first : view->layer;
         if (!is_subject && view->planes[other.plane].width)
             continue;
         view->planes[other.plane] = targets[i].image;
-        if (is_layered)
-            view->planes[other.plane].layer = subject->layer;
+        view->planes[other.plane].layer = first;
         if (other.plane == PLANE_COLOR)
             view->draw_buffer = draw_buffer_of(&targets[i]);
     }
+    for (int i = 0; i < PLANE_COUNT; i++)
+        view->planes[i].layer += view->layer;
     is_attached =
         is_attached && gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     gl_take_error();
@@ -112,27 +157,27 @@ bool subject_view_drawn(const struct subject *subject, struct player *player, st
 bool subject_view_alone(const struct subject *subject, struct player *player, struct view *view) {
     struct bindings bindings;
     struct image *image = &view->planes[subject->plane];
-    GLuint name = subject->kind && subject->owner == player_group_id(player)
-                      ? (GLuint)names_find(player, subject->kind, subject->name)
-                      : 0;
+    const struct player_surface *window = player_draw_surface(player);
+    int level, layer;
     *view = (struct view){.draw_buffer = -1};
-    if (!name)
+    if ((!subject->kind && !window) ||
+        !subject_locate(subject, player, subject->kind, subject->name, &level, &layer))
         return false;
+    GLuint name = subject->kind ? (GLuint)names_find(player, subject->kind, subject->name) : 0;
     bindings_enter(&bindings);
     const struct texture_target *target =
-        subject->kind == OBJECT_TEXTURE ? texture_bind(name) : NULL;
+        name && subject->kind == OBJECT_TEXTURE ? texture_bind(name) : NULL;
     bool exists =
-        target ? image_describe_texture(image, target->target, name, subject->level, subject->layer)
-               : subject->kind == OBJECT_RENDERBUFFER && image_describe_renderbuffer(image, name);
+        target ? image_describe_texture(image, target->target, name, level, layer)
+        : !subject->kind
+            ? image_describe_window(image, subject->plane == PLANE_COLOR ? GL_BACK : GL_DEPTH,
+                                    window->width, window->height)
+            : name && subject->kind == OBJECT_RENDERBUFFER &&
+                  image_describe_renderbuffer(image, name);
     bindings_leave(&bindings);
     if (!exists)
         *image = (struct image){0};
     return exists;
-}
-
-int subject_drawn_height(struct player *player) {
-    struct render_target targets[MAX_RENDER_TARGETS];
-    return list_targets(player, targets) ? targets[0].image.height : 0;
 }
 
 GLbitfield view_cleared_planes(const struct view *view, const struct call *clear) {

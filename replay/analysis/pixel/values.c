@@ -33,7 +33,7 @@ static bool read_copy(struct image_reader *reader, const struct image *image, st
 }
 
 static bool read_texel(struct image_reader *reader, struct image image, struct spot spot,
-                       union texel *texel) {
+                       union texel *stored) {
     struct bytes pixels = {0};
     size_t index = 0;
     if (!image.row || spot.x >= image.width || spot.y < 0 || spot.y >= image.height)
@@ -42,11 +42,27 @@ static bool read_texel(struct image_reader *reader, struct image image, struct s
     bool was_read = read_copy(reader, &image, spot, &pixels);
     if (!was_read && (was_read = image_read(reader, &image, &pixels)))
         index = (size_t)spot.y * (size_t)image.width + (size_t)spot.x;
+    size_t size = pixel_size(image.format, image.type);
     if (was_read)
-        pixel_unpack(image.format, image.type,
-                     pixels.data + index * pixel_size(image.format, image.type), 1, texel);
+        memcpy(stored, pixels.data + index * size, size);
     bytes_finish(&pixels);
     return was_read;
+}
+
+static void unpack_color(struct values *values, GLenum format, GLenum type) {
+    pixel_unpack(format, type, &values->stored, 1, &values->color);
+    values->color_format = format;
+    values->color_type = type;
+    values->color_class = pixel_class(format, type);
+    values->is_in_bytes = values->color_class == TEXEL_FLOAT && type == GL_UNSIGNED_BYTE;
+}
+
+struct values values_as_subject(struct values values, const struct subject *subject) {
+    if (subject->alias && subject->plane == PLANE_COLOR && values.has[PLANE_COLOR] &&
+        pixel_size(values.color_format, values.color_type) ==
+            pixel_size(subject->format, subject->type))
+        unpack_color(&values, subject->format, subject->type);
+    return values;
 }
 
 void values_read(struct values_reader *reader, struct player *player, const struct view *view,
@@ -73,13 +89,16 @@ void values_read(struct values_reader *reader, struct player *player, const stru
     }
     player_leave_spare(player);
     values->has[PLANE_STENCIL] |= is_packed && values->has[PLANE_DEPTH];
-    values->color = texels[PLANE_COLOR];
+    values->stored = texels[PLANE_COLOR];
+    for (int i = PLANE_DEPTH; i < PLANE_COUNT - is_packed; i++) {
+        union texel stored = texels[i];
+        if (values->has[i])
+            pixel_unpack(planes[i].format, planes[i].type, &stored, 1, &texels[i]);
+    }
     values->depth = texels[PLANE_DEPTH].f[0];
     values->stencil = texels[is_packed ? PLANE_DEPTH : PLANE_STENCIL].u[1];
-    if (values->has[PLANE_COLOR]) {
-        values->color_class = pixel_class(color->format, color->type);
-        values->is_in_bytes = values->color_class == TEXEL_FLOAT && color->type == GL_UNSIGNED_BYTE;
-    }
+    if (values->has[PLANE_COLOR])
+        unpack_color(values, color->format, color->type);
 }
 
 void values_reader_finish(struct values_reader *reader, struct player *player) {

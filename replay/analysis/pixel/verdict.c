@@ -16,13 +16,23 @@ json_t *verdict_describe(enum outcome outcome, json_t *reason, json_t *decided_b
                      decided_by ? decided_by : json_null());
 }
 
-json_t *verdict_scissor(const struct rules *rules, struct spot spot) {
-    struct box box = rules->scissor;
+json_t *verdict_scissor(const struct rules *rules, int viewport, struct spot spot) {
+    struct box box = rules->scissors[viewport < rules->viewport_count ? viewport : 0];
+    char call[40] = "glScissor(";
+    if (box_holds(box, spot.x, spot.y))
+        return rules_exclude(rules, spot.x, spot.y)
+                   ? verdict_describe(OUTCOME_SCISSOR,
+                                      json_sprintf("glWindowRectanglesEXT leaves it out: from GL's "
+                                                   "bottom left, this pixel is %d, %d",
+                                                   spot.x, spot.y),
+                                      json_pack("{s:n,s:[i,i]}", "box", "pixel", spot.x, spot.y))
+                   : NULL;
+    if (viewport)
+        snprintf(call, sizeof call, "glScissorIndexedOES(%d, ", viewport);
     return verdict_describe(
         OUTCOME_SCISSOR,
-        json_sprintf(
-            "outside glScissor(%d, %d, %d, %d): from GL's bottom left, this pixel is %d, %d", box.x,
-            box.y, box.width, box.height, spot.x, spot.y),
+        json_sprintf("outside %s%d, %d, %d, %d): from GL's bottom left, this pixel is %d, %d", call,
+                     box.x, box.y, box.width, box.height, spot.x, spot.y),
         json_pack("{s:[i,i,i,i],s:[i,i]}", "box", box.x, box.y, box.width, box.height, "pixel",
                   spot.x, spot.y));
 }
@@ -30,6 +40,11 @@ json_t *verdict_scissor(const struct rules *rules, struct spot spot) {
 json_t *verdict_rasterizer_discard(void) {
     return verdict_describe(OUTCOME_RASTERIZER_DISCARD, json_string("GL_RASTERIZER_DISCARD is on"),
                             NULL);
+}
+
+json_t *verdict_store(void) {
+    return verdict_describe(OUTCOME_WRITTEN,
+                            json_string("a shader stored to it through an image uniform"), NULL);
 }
 
 static const char *why_masked(const struct event *event, const struct rules *rules, bool is_front,

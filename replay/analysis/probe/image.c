@@ -2,21 +2,22 @@
 #include "replay/analysis/probe/probe.h"
 #include <stdlib.h>
 
-/* 48 MiB, well within the 128 that every driver gives a storage block. */
+/* 64 MiB, well within the 128 that every driver gives a storage block. */
 #define MAX_RECORDS ((size_t)1 << 20)
 #define MAX_PIXELS (1 << 25) /* 8K */
 
 struct painting {
     int width, height;
-    union slot *pixels;
+    union texel *pixels;
     bool *has_value;
     const struct record **tops; /* for the band in hand */
     uint32_t type, most_runs;
     int64_t covered, reached;
+    bool has_overlaps;
 };
 
 static void paint(struct painting *painting, const struct record *record) {
-    union slot *pixel =
+    union texel *pixel =
         &painting->pixels[(size_t)(painting->height - 1 - record->y) * (size_t)painting->width +
                           record->x];
     painting->covered++;
@@ -32,12 +33,12 @@ static void paint(struct painting *painting, const struct record *record) {
 static void paint_band(const struct probe *probe, struct painting *painting, struct box band) {
     size_t count = (size_t)band.width * (size_t)band.height;
     memset(painting->tops, 0, count * sizeof *painting->tops);
-    for (size_t i = 0; i < probe_tally(probe)->records; i++) {
-        const struct record *record = probe_record(probe, i), **top;
-        if (!box_holds(band, record->x, record->y))
-            continue;
+    for (size_t i = 0; i < recording_tally(&probe->recording)->records; i++) {
+        const struct record *record = recording_at(&probe->recording, i), **top;
         top = &painting->tops[(record->y - band.y) * band.width + record->x];
-        if (!*top || record_hides(&probe->trial.rules, record, *top))
+        painting->has_overlaps |= *top != NULL;
+        if (!*top ||
+            record_hides(&probe->action.rules, record, *top, record_compare(record, *top) > 0))
             *top = record;
     }
     for (size_t i = 0; i < count; i++) {
@@ -51,14 +52,14 @@ static bool paint_bands(struct probe *probe, struct painting *painting, int rows
     for (int y = 0; y < painting->height;) {
         struct box band = {0, y, painting->width,
                            rows < painting->height - y ? rows : painting->height - y};
-        probe_limit(probe, band);
-        if (!probe_run(probe, 0, 0))
+        probe->recording.box = band;
+        if (!probe_run(probe))
             return false;
-        if (probe_tally(probe)->records <= probe->room) {
+        if (recording_tally(&probe->recording)->records <= probe->recording.room) {
             paint_band(probe, painting, band);
             y += band.height;
-        } else if (probe->room < MAX_RECORDS) {
-            probe->room = MAX_RECORDS;
+        } else if (probe->recording.room < MAX_RECORDS) {
+            probe->recording.room = MAX_RECORDS;
         } else if (!(rows = band.height / 2)) {
             return query_fail(probe->workspace, "the draw has over a million fragments in one row "
                                                 "of pixels. Probe single pixels instead.");
@@ -114,17 +115,23 @@ bool probe_image(struct probe *probe, int width, int height) {
                           width, height);
     int rows = count <= MAX_RECORDS ? height : (int)(MAX_RECORDS / (size_t)width);
     struct painting painting = {
-        width, height, bytes_resize(&probe->workspace->payload, count * sizeof(union slot)),
+        width, height, bytes_resize(&probe->workspace->payload, count * sizeof(union texel)),
         calloc(count, sizeof(bool)),
         .tops = malloc((size_t)width * (size_t)rows * sizeof *painting.tops)};
     bool is_done = painting.pixels && painting.has_value && painting.tops;
-    probe->slot_room = 1;
-    probe->room = 2 * count < MAX_RECORDS ? 2 * count : MAX_RECORDS;
+    probe->recording.lifted = RULES_FROM(RULE_ALPHA_TO_COVERAGE);
+    probe->recording.slot_room = 1;
+    probe->recording.room = 2 * count < MAX_RECORDS ? 2 * count : MAX_RECORDS;
     if (is_done)
-        memset(painting.pixels, 0, count * sizeof(union slot));
+        memset(painting.pixels, 0, count * sizeof(union texel));
     is_done = is_done && paint_bands(probe, &painting, rows);
     if (is_done)
         describe_painting(probe->answer, &painting);
+    if (painting.has_overlaps && probe->action.traits.fetches)
+        self_check_add(&probe->check, CHECK_FAILED,
+                       "the shader fetches from the framebuffer, and where its fragments overlap, "
+                       "the image shows them as if the earlier ones had written nothing");
+    self_check_add(&probe->check, CHECK_UNCHECKED, "only the probe of one pixel is checked");
     free(painting.tops);
     free(painting.has_value);
     return is_done;

@@ -2,12 +2,10 @@
 #include "core/gl/program_interface.h"
 #include "replay/analysis/probe/probe.h"
 #include "replay/query/describe.h"
-#include "replay/query/targets.h"
-#include "replay/glsl/link.h"
 
 struct visit {
     struct probe probe;
-    uint32_t call;
+    struct subject target; /* the draw's first; it has no size if there is none */
     bool is_done;
 };
 
@@ -21,24 +19,9 @@ static bool check_driver(const struct probe *probe) {
                       stage_name(probe->stage));
 }
 
-static bool fail_to_link(struct probe *probe) {
-    char *log = probe->variant.log;
-    log[strcspn(log, "\n")] = '\0';
-    const char *reason = strstr(log, "error: ") ? strstr(log, "error: ") + 7 : log;
-    if (!probe->expression)
-        return query_fail(probe->workspace,
-                          "the shader does not link with a probe in it: %s. Try "
-                          "naming one variable.",
-                          reason);
-    return query_fail(probe->workspace, "%s is not a scalar or a vector in scope on that line%s%s.",
-                      probe->expression, strstr(reason, "jgfx_") ? "" : ": ",
-                      strstr(reason, "jgfx_") ? "" : reason);
-}
-
-/* The probe can bring to life an input that the compiler had dropped, and that so was never set. */
 static json_t *describe_unset(const struct probe *probe) {
     struct bytes names = {0};
-    link_list_new_inputs(probe->variant.program, &probe->inputs, &names);
+    variant_list_unset(&probe->action, probe->recording.variant.program, &names);
     json_t *list = describe_names(&names);
     bytes_finish(&names);
     return list;
@@ -51,67 +34,64 @@ static int default_side(GLenum name) {
     return side;
 }
 
-static bool run_variant(struct probe *probe) {
-    struct render_target targets[MAX_RENDER_TARGETS];
-    struct bindings bindings;
-    bindings_enter(&bindings);
-    int count = targets_list(probe->workspace->player, targets);
-    bindings_leave(&bindings);
-    int width = count ? targets->image.width : default_side(GL_FRAMEBUFFER_DEFAULT_WIDTH),
-        height = count ? targets->image.height : default_side(GL_FRAMEBUFFER_DEFAULT_HEIGHT);
-    trial_begin(&probe->trial, probe->traits.stores);
-    bool is_done = probe->stage == GL_VERTEX_SHADER ? probe_vertex(probe)
-                   : probe->is_image                ? probe_image(probe, width, height)
-                                                    : probe_pixel(probe, width, height);
-    trial_end(&probe->trial);
-    return is_done;
-}
-
-static bool examine(struct probe *probe) {
-    struct player *player = probe->workspace->player;
-    struct program_notes notes = {0};
-    GLuint programs[PROGRAM_MAX_STAGES];
-    int count = programs_running(false, programs);
-    const struct program_traits *traits = programs_traits(&notes, player);
-    probe->traits = traits ? *traits : probe->traits;
-    program_notes_finish(&notes);
-    if (!count)
+static bool examine(struct probe *probe, const struct subject *target) {
+    int width = target->width ? target->width : default_side(GL_FRAMEBUFFER_DEFAULT_WIDTH),
+        height = target->width ? target->height : default_side(GL_FRAMEBUFFER_DEFAULT_HEIGHT);
+    if (!probe->action.shaders)
         return query_fail(probe->workspace, "no program is in use for that draw.");
-    for (int i = 0; i < count; i++)
-        link_note_inputs(programs[i], &probe->inputs);
-    probe->binding = trial_free_binding();
-    if (!check_driver(probe) || !probe_instrument(probe))
+    if (!check_driver(probe))
         return false;
-    probe->variant = (struct variant){.text = &probe->text.fixed, .renaming = &probe->text};
-    if (!variant_begin(player, &probe->variant))
-        return fail_to_link(probe);
+    if (probe->history.subject)
+        event_examine_draw(&probe->history, &probe->action);
+    if (!probe_link(probe))
+        return false;
     json_object_set_new(probe->answer, "unset", describe_unset(probe));
-    bool is_done = run_variant(probe);
-    variant_end(&probe->variant);
-    return is_done;
+    return probe->stage == GL_VERTEX_SHADER ? probe_vertex(probe)
+           : probe->is_image                ? probe_image(probe, width, height)
+                                            : probe_pixel(probe, width, height);
 }
 
 static void visit_draw(void *data, uint32_t index, struct call *call,
                        void (*run)(struct call *call)) {
     struct visit *visit = data;
-    if (index == visit->call) {
-        visit->probe.trial = (struct trial){visit->probe.workspace->player, call, .run = run};
-        query_fail(visit->probe.workspace, "out of memory.");
-        visit->is_done = examine(&visit->probe);
-        gl_take_error();
-    }
+    struct probe *probe = &visit->probe;
+    (void)index;
+    action_init(&probe->action, probe->workspace->player, &probe->notes, call, run);
+    query_fail(probe->workspace, "out of memory.");
+    visit->is_done = examine(probe, &visit->target);
+    gl_take_error();
     run(call);
 }
 
-static void finish_probe(struct probe *probe) {
-    for (int i = 0; i < probe->original.count; i++)
-        source_forget(&probe->sources[i]);
-    program_text_finish(&probe->original);
-    syntax_finish(&probe->syntax);
+/* A pixel's fragments are held against its history, and that against what the real draw leaves. */
+static void replay_draw(struct visit *visit, uint32_t call) {
+    struct probe *probe = &visit->probe;
+    struct player *player = probe->workspace->player;
+    struct event *history = &probe->history;
+    const struct subject *target = &visit->target;
+    struct values_reader reader = {0};
+    struct values after;
+    int64_t x = query_number(probe->workspace, "x", -1), y = query_number(probe->workspace, "y", 0);
+    *history = (struct event){player, &probe->notes, .view.draw_buffer = -1};
+    player_seek(player, call);
+    if (player_has_context(player) && subject_first_drawn(&visit->target, player) &&
+        subject_view_drawn(target, player, &history->view) && x >= 0 && x < target->width &&
+        y < target->height) {
+        history->subject = target;
+        history->spot = (struct spot){(int)x, target->height - 1 - (int)y, 0};
+        values_read(&reader, player, &history->view, history->spot, &history->before);
+    }
+    player_wrap_call(player, call, visit_draw, visit);
+    if (history->subject && visit->is_done) {
+        values_read(&reader, player, &history->view, history->spot, &after);
+        event_check(history, &after);
+        self_check_add(&probe->check, history->check.verdict, "%s", history->check.reason);
+    }
+    values_reader_finish(&reader, player);
+    event_finish(history);
+    shader_notes_finish(&probe->notes);
     bytes_finish(&probe->variables);
-    map_finish(&probe->inputs);
-    repair_finish(&probe->text);
-    bytes_finish(&probe->results);
+    bytes_finish(&probe->recording.results);
 }
 
 /* The draw's call, or NO_CALL with the error set. Begins the answer. */
@@ -138,16 +118,16 @@ static uint32_t locate_draw(struct probe *probe) {
 
 static json_t *run_probe(struct workspace *workspace, GLenum stage, bool is_image) {
     struct visit visit = {.probe = {workspace, .stage = stage, .is_image = is_image}};
-    struct player *player = query_player(workspace);
-    if (!player || (visit.call = locate_draw(&visit.probe)) == NO_CALL)
+    uint32_t call = query_player(workspace) ? locate_draw(&visit.probe) : NO_CALL;
+    if (call == NO_CALL)
         return NULL;
     query_fail(workspace, "that draw does not run: it is switched off, or it failed.");
-    player_wrap_call(player, visit.call, visit_draw, &visit);
-    finish_probe(&visit.probe);
+    replay_draw(&visit, call);
     if (!visit.is_done) {
         json_decref(visit.probe.answer);
         return NULL;
     }
+    json_object_set_new(visit.probe.answer, "check", self_check_describe(&visit.probe.check));
     json_object_set_new(visit.probe.answer, "notices", query_notices(workspace));
     return visit.probe.answer;
 }

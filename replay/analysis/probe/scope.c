@@ -7,22 +7,22 @@
 static const struct builtin {
     GLenum stage;
     bool is_always_listed;
-    const char *name, *type, *scope, *respelled;
+    const char *name, *type, *scope;
 } builtins[] = {
-    {GL_FRAGMENT_SHADER, true, "gl_FragCoord", "vec4", "input", NULL},
-    {GL_FRAGMENT_SHADER, true, "gl_FrontFacing", "bool", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_PointCoord", "vec2", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_PrimitiveID", "int", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_Layer", "int", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_SampleID", "int", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_SamplePosition", "vec2", "input", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_FragColor", "vec4", "output", RESPELLED_OUTPUT "[0]"},
-    {GL_FRAGMENT_SHADER, false, "gl_FragDepth", "float", "output", NULL},
-    {GL_FRAGMENT_SHADER, false, "gl_FragDepthEXT", "float", "output", "gl_FragDepth"},
-    {GL_VERTEX_SHADER, true, "gl_VertexID", "int", "input", NULL},
-    {GL_VERTEX_SHADER, true, "gl_InstanceID", "int", "input", NULL},
-    {GL_VERTEX_SHADER, false, "gl_Position", "vec4", "output", NULL},
-    {GL_VERTEX_SHADER, false, "gl_PointSize", "float", "output", NULL},
+    {GL_FRAGMENT_SHADER, true, "gl_FragCoord", "vec4", "input"},
+    {GL_FRAGMENT_SHADER, true, "gl_FrontFacing", "bool", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_PointCoord", "vec2", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_PrimitiveID", "int", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_Layer", "int", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_SampleID", "int", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_SamplePosition", "vec2", "input"},
+    {GL_FRAGMENT_SHADER, false, "gl_FragColor", "vec4", "output"},
+    {GL_FRAGMENT_SHADER, false, "gl_FragDepth", "float", "output"},
+    {GL_FRAGMENT_SHADER, false, "gl_FragDepthEXT", "float", "output"},
+    {GL_VERTEX_SHADER, true, "gl_VertexID", "int", "input"},
+    {GL_VERTEX_SHADER, true, "gl_InstanceID", "int", "input"},
+    {GL_VERTEX_SHADER, false, "gl_Position", "vec4", "output"},
+    {GL_VERTEX_SHADER, false, "gl_PointSize", "float", "output"},
 };
 
 struct listing {
@@ -66,17 +66,9 @@ static void add_symbol(struct listing *listing, const struct symbol *symbol,
         qualifier_find(&symbol->declaration, "writeonly"))
         return;
     struct variable variable = {
-        name, NULL, scope, symbol->type,
+        name, scope, symbol->type,
         is_block || (strcmp(scope, "output") == 0 && listing->source->stage == GL_FRAGMENT_SHADER)};
     bytes_append(&listing->variables, &variable, sizeof variable);
-}
-
-static bool is_nameless_block(const struct symbol *symbol) {
-    const struct symbol *last = symbol->kind == SYMBOL_BLOCK ? symbol->children : NULL;
-    while (last && last->next)
-        last = last->next;
-    return last && token_is(last->end, ";") && token_is(last->end + 1, "}") &&
-           token_is(last->end + 2, ";");
 }
 
 static void find_visible(struct listing *listing, const struct syntax *syntax,
@@ -84,7 +76,8 @@ static void find_visible(struct listing *listing, const struct syntax *syntax,
     EACH_SYMBOL (symbol, *syntax) {
         if (symbol->name >= viewpoint || (symbol->scope_last && symbol->scope_last < viewpoint))
             continue;
-        for (const struct symbol *member = is_nameless_block(symbol) ? symbol->children : NULL;
+        for (const struct symbol *member = symbol_is_nameless_block(symbol) ? symbol->children
+                                                                            : NULL;
              member; member = member->next)
             map_put_pointer(&listing->visible, fix_hash(member->name->text), member);
         if (symbol->name->kind == TOKEN_WORD && symbol->kind != SYMBOL_MEMBER &&
@@ -95,13 +88,12 @@ static void find_visible(struct listing *listing, const struct syntax *syntax,
 
 static void add_builtins(struct listing *listing) {
     for (const struct builtin *each = builtins; each < builtins + COUNT_OF(builtins); each++) {
-        struct variable variable = {each->name, each->respelled, each->scope,
-                                    type_named(each->type), false};
+        struct variable variable = {each->name, each->scope, type_named(each->type), false};
         if (each->stage == listing->source->stage &&
             (each->is_always_listed || map_get(&listing->uses, fix_hash(each->name))))
             bytes_append(&listing->variables, &variable, sizeof variable);
     }
-    struct variable data = {"gl_FragData", RESPELLED_OUTPUT, "output", type_named("vec4"), true};
+    struct variable data = {"gl_FragData", "output", type_named("vec4"), true};
     data.type.dimensions = 1;
     for (const struct token *at = listing->source->code; at->kind != TOKEN_END; at++) {
         long index =
@@ -126,7 +118,8 @@ void scope_list(const struct source *source, const struct syntax *syntax,
     EACH_SYMBOL (symbol, *syntax) {
         if (symbol->kind <= SYMBOL_PARAMETER)
             add_symbol(&listing, symbol, &symbol->declaration);
-        for (const struct symbol *member = is_nameless_block(symbol) ? symbol->children : NULL;
+        for (const struct symbol *member = symbol_is_nameless_block(symbol) ? symbol->children
+                                                                            : NULL;
              member; member = member->next)
             add_symbol(&listing, member, &symbol->declaration);
     }

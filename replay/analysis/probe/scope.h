@@ -5,7 +5,6 @@
 
 struct variable {
     const char *name;
-    const char *respelled; /* for a built-in one that later versions lack; else NULL */
     const char *scope; /* local, parameter, global, input, output, constant, uniform or buffer */
     struct type type;
     bool needs_constant_index;

@@ -10,10 +10,9 @@ struct walk {
     int depth;
     /* To write. */
     struct bytes *code;
-    const struct repair *renaming;
     int steps;
     /* To read. */
-    const union slot *slots, *end;
+    const union texel *slots, *end;
     const char *scope;
     json_t *answer;
 };
@@ -44,7 +43,7 @@ static void write_array(struct walk *walk, struct type type, bool needs_constant
     int depth = walk->depth;
     if (needs_constant_index) {
         text_append(walk->code, "jgfx_length(%d);\n", type.length);
-        for (int i = 0; i < type.length && i < SLOTS_MAX_ELEMENTS; i++) {
+        for (int i = 0; i < type.length && i < RECORD_MAX_ELEMENTS; i++) {
             text_append(&walk->path, "[%d]", i);
             write_value(walk, element_of(type), false);
             cut_path(walk, size);
@@ -70,8 +69,7 @@ static void write_value(struct walk *walk, struct type type, bool needs_constant
     } else if (type.structure) {
         for (const struct symbol *member = type.structure->children; member;
              member = member->next) {
-            text_append(&walk->path, ".");
-            repair_rename(walk->renaming, member->name->text, &walk->path);
+            text_append(&walk->path, ".%s", member->name->text);
             if (is_readable(member))
                 write_value(walk, member->type, false);
             cut_path(walk, size);
@@ -86,15 +84,16 @@ static void write_value(struct walk *walk, struct type type, bool needs_constant
     cut_path(walk, size);
 }
 
-bool slots_write(const struct bytes *variables, const struct repair *renaming, struct bytes *code) {
-    struct walk walk = {.code = code, .renaming = renaming};
+bool slots_write(const struct bytes *variables, struct bytes *code) {
+    struct walk walk = {.code = code};
+    text_append(code, "if (jgfx_reach()) {\n");
     EACH_OF (const struct variable, variable, *variables) {
         cut_path(&walk, 0);
-        repair_rename(renaming, variable->respelled ? variable->respelled : variable->name,
-                      &walk.path);
+        text_append(&walk.path, "%s", variable->name);
         if (has_values(variable->type))
             write_value(&walk, variable->type, variable->needs_constant_index);
     }
+    text_append(code, "}\n");
     bool is_whole = walk.steps <= MAX_STEPS && !walk.path.failed && !code->failed;
     bytes_finish(&walk.path);
     return is_whole;
@@ -113,7 +112,7 @@ static void read_leaf(struct walk *walk, struct type type) {
     struct bytes name = {0};
     json_t *values = json_array();
     for (int column = 0; column < type.columns && walk->slots < walk->end; column++) {
-        const union slot *slot = walk->slots++;
+        const union texel *slot = walk->slots++;
         for (int i = 0; i < type.rows; i++)
             json_array_append_new(values, type.base == TYPE_FLOAT  ? describe_float(slot->f[i])
                                           : type.base == TYPE_BOOL ? json_boolean(slot->u[i])
@@ -136,11 +135,11 @@ static void read_value(struct walk *walk, struct type type) {
         return;
     if (type.dimensions) {
         int length = walk->slots++->i[0];
-        if (length > SLOTS_MAX_ELEMENTS)
+        if (length > RECORD_MAX_ELEMENTS)
             json_array_append_new(
                 json_object_get(walk->answer, "shortened"),
                 json_pack("{s:o,s:i}", "name", describe_path(walk), "length", length));
-        for (int i = 0; i < length && i < SLOTS_MAX_ELEMENTS; i++) {
+        for (int i = 0; i < length && i < RECORD_MAX_ELEMENTS; i++) {
             text_append(&walk->path, "[%d]", i);
             read_value(walk, element_of(type));
             cut_path(walk, size);
@@ -158,7 +157,7 @@ static void read_value(struct walk *walk, struct type type) {
     }
 }
 
-void slots_describe(const struct bytes *variables, const union slot *slots, size_t count,
+void slots_describe(const struct bytes *variables, const union texel *slots, size_t count,
                     json_t *answer) {
     struct walk walk = {.slots = slots, .end = slots + count, .answer = answer};
     EACH_OF (const struct variable, variable, *variables) {

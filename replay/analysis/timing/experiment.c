@@ -4,6 +4,7 @@
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/tiny_textures.h"
 #include "replay/analysis/timing/verdict.h"
+#include "replay/redraw/redraw.h"
 
 /* Fewer give no spread to judge the noise by. */
 #define FEWEST_ROUNDS 3
@@ -25,6 +26,8 @@ static const struct {
 
 struct experiment {
     uint32_t call;
+    struct action action; /* while it is about to run */
+    struct shader_notes notes;
     struct stopwatch stopwatch;
     bool uses_tiny_textures; /* in this replay */
     int replaced_textures;
@@ -48,26 +51,29 @@ static void run_nothing(struct call *call) {
     (void)call;
 }
 
-static void time_on_one_pixel(struct experiment *experiment, struct call *call,
-                              void (*run)(struct call *call)) {
-    struct call smallest = *call;
-    GLint box[4], area[4];
-    bool was_scissored = gl.IsEnabled(GL_SCISSOR_TEST);
-    gl.GetIntegerv(GL_SCISSOR_BOX, box);
-    gl.GetIntegerv(was_scissored ? GL_SCISSOR_BOX : GL_VIEWPORT, area);
-    gl.Enable(GL_SCISSOR_TEST);
-    gl.Scissor(area[0], area[1], area[2] > 0, area[3] > 0);
+static void time_small_setups(void *data) {
+    struct experiment *experiment = data;
+    const struct action *action = &experiment->action;
+    struct call smallest = *action->call;
     limit_argument(&smallest, "count", 3);
     limit_argument(&smallest, "instancecount", 1);
     limit_argument(&smallest, "primcount", 1);
     /* The first run pays for what is loaded or cached once. */
-    run(call);
+    action->run(action->call);
     take_sample(experiment, SETUP_ONE_PRIMITIVE, &smallest,
-                call_arg_index(call->info, "indirect") < 0 ? run : run_nothing);
-    take_sample(experiment, SETUP_ONE_PIXEL, call, run);
-    gl.Scissor(box[0], box[1], box[2], box[3]);
-    if (!was_scissored)
-        gl.Disable(GL_SCISSOR_TEST);
+                call_arg_index(smallest.info, "indirect") < 0 ? action->run : run_nothing);
+    take_sample(experiment, SETUP_ONE_PIXEL, action->call, action->run);
+}
+
+static void time_on_one_pixel(struct experiment *experiment, struct call *call,
+                              void (*run)(struct call *call)) {
+    struct action *action = &experiment->action;
+    action_init(action, experiment->stopwatch.player, &experiment->notes, call, run);
+    struct box area = box_intersect(action->rules.viewport, action->rules.scissors[0]);
+    redraw(action, &(struct redraw){.box = &(struct box){area.x, area.y, 1, 1},
+                                    .writes = true,
+                                    .draw = time_small_setups,
+                                    .data = experiment});
 }
 
 /* A whole draw changes the depths that another would meet, so each gets a replay of its own. Both
@@ -100,7 +106,7 @@ static void replay(struct experiment *experiment, struct player *player, bool us
 }
 
 static void run_rounds(struct experiment *experiment, struct player *player, int rounds) {
-    stopwatch_init(&experiment->stopwatch, player);
+    stopwatch_init(&experiment->stopwatch, player, &experiment->notes);
     player_wrap_actions(player, try_action, experiment);
     experiment->replaced_textures = -1;
     while (experiment->stopwatch.rounds < rounds && !experiment->obstacle) {
@@ -112,6 +118,7 @@ static void run_rounds(struct experiment *experiment, struct player *player, int
         stopwatch_end_round(&experiment->stopwatch, rounds);
     }
     player_wrap_actions(player, NULL, NULL);
+    shader_notes_finish(&experiment->notes);
 }
 
 static json_t *describe_conclusion(const struct verdict *verdict, double whole) {

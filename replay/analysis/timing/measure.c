@@ -1,5 +1,6 @@
 #include "replay/analysis/timing/measure.h"
 #include "replay/player/activity.h"
+#include "replay/redraw/shaders.h"
 #include <stdlib.h>
 
 struct round {
@@ -58,7 +59,8 @@ bool timing_measure(struct player *player, struct stretch stretch, int rounds,
                          .samples = calloc(stretch.draw_count * round.rounds + 1, sizeof(float))};
     if (!timings->samples)
         return false;
-    stopwatch_init(&timings->stopwatch, player);
+    struct shader_notes notes = {0};
+    stopwatch_init(&timings->stopwatch, player, &notes);
     player_wrap_actions(player, time_action, &round);
     while (timings->stopwatch.rounds < rounds) {
         for (size_t i = 0; i < stretch.frame_count; i++)
@@ -67,5 +69,6 @@ bool timing_measure(struct player *player, struct stretch stretch, int rounds,
         stopwatch_end_round(&timings->stopwatch, rounds);
     }
     player_wrap_actions(player, NULL, NULL);
+    shader_notes_finish(&notes);
     return true;
 }

@@ -1,11 +1,9 @@
 /* "pixel_counts". ES has no query that counts samples, so each draw is drawn once more, into a
  * stencil image of jgfx's own. Each takes one bit, so that one read serves eight draws. */
-#include "core/api/call_size.h"
-#include "core/gl/image.h"
 #include "replay/player/activity.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/table.h"
-#include "replay/redraw/stand_ins.h"
+#include "replay/redraw/canvas.h"
 #include <limits.h>
 #include <math.h>
 
@@ -15,12 +13,11 @@
 struct counter {
     const struct table *table;
     double *column;
-    struct image image; /* its name is 0 until a draw needs it */
-    struct image_reader reader;
-    GLuint framebuffer;
+    struct player *player;
+    struct shader_notes notes;
+    struct canvas canvas; /* made when a draw needs it */
     size_t marked_rows[STENCIL_BITS];
     int marked_count;
-    struct bytes texels;
 };
 
 struct size {
@@ -43,154 +40,58 @@ static struct size target_size(const struct table *table, size_t row) {
 }
 
 /* Of a clear or a blit. */
-static double rectangle_pixels(const struct call *call, struct size size) {
-    double sides[2] = {size.width, size.height};
-    GLint box[4] = {0, 0, size.width, size.height};
-    if (gl.IsEnabled(GL_SCISSOR_TEST))
-        gl.GetIntegerv(GL_SCISSOR_BOX, box);
-    for (int axis = 0; axis < 2; axis++) {
-        double from = fmax(0, box[axis]), to = fmin(sides[axis], (double)box[axis] + box[axis + 2]);
-        if (call->info->flags & CALL_BLIT) {
-            double first = (double)call->args[4 + axis].i, second = (double)call->args[6 + axis].i;
-            from = fmax(from, fmin(first, second));
-            to = fmin(to, fmax(first, second));
-        }
-        sides[axis] = fmax(0, to - from);
-    }
-    return call->info->flags & CALL_CLEAR && gl.IsEnabled(GL_RASTERIZER_DISCARD)
-               ? 0
-               : sides[0] * sides[1];
+static double rectangle_pixels(const struct action *action, struct size size) {
+    const struct rules *rules = &action->rules;
+    bool is_blit = action->call->info->flags & CALL_BLIT;
+    struct box box = box_intersect((struct box){0, 0, size.width, size.height}, rules->scissors[0]);
+    if (is_blit)
+        box = box_intersect(box, box_between(action->call->args + 4));
+    return !is_blit && rules->is_on[RULE_RASTERIZER_DISCARD] ? 0
+           : rules->is_on[RULE_WINDOW_RECTANGLES]            ? NAN
+                                                             : (double)box.width * box.height;
 }
 
 static void collect_marks(struct counter *counter) {
-    struct bindings bindings;
+    const struct image *image = &counter->canvas.image;
     size_t counts[1 << STENCIL_BITS] = {0};
-    if (!counter->marked_count)
-        return;
-    bindings_enter(&bindings);
-    bool was_read = image_read(&counter->reader, &counter->image, &counter->texels);
-    bindings_leave(&bindings);
-    for (size_t i = 0; was_read && i < ARRAY_COUNT(uint32_t, counter->texels); i++) {
-        uint8_t marks = (uint8_t)ARRAY_OF(uint32_t, counter->texels)[i];
-        if (marks)
-            counts[marks]++;
+    const uint8_t *pixels = counter->marked_count ? canvas_read(&counter->canvas) : NULL;
+    for (size_t i = 0; pixels && i < (size_t)image->width * (size_t)image->height; i++) {
+        if (pixels[i])
+            counts[pixels[i]]++;
     }
     for (int bit = 0; bit < counter->marked_count; bit++) {
         double *count = &counter->column[counter->marked_rows[bit]];
-        *count = was_read ? 0 : NAN;
+        *count = pixels ? 0 : NAN;
         for (size_t marks = 0; marks < COUNT_OF(counts); marks++)
             *count += marks >> bit & 1 ? (double)counts[marks] : 0;
     }
     counter->marked_count = 0;
 }
 
-static void drop_image(struct counter *counter) {
-    if (!counter->image.name)
+static void drop_canvas(struct counter *counter) {
+    if (!counter->canvas.image.name)
         return;
     collect_marks(counter);
-    gl.DeleteFramebuffers(1, &counter->framebuffer);
-    gl.DeleteTextures(1, &counter->image.name);
-    image_reader_finish(&counter->reader);
-    counter->image = (struct image){0};
-    counter->reader = (struct image_reader){0};
+    canvas_finish(&counter->canvas);
 }
 
-static void make_image(struct counter *counter, struct size size) {
-    struct bindings bindings;
-    GLuint texture;
-    bindings_enter(&bindings);
-    gl.GenTextures(1, &texture);
-    gl.BindTexture(GL_TEXTURE_2D, texture);
-    gl.TexStorage2D(GL_TEXTURE_2D, 1, GL_DEPTH24_STENCIL8, size.width, size.height);
-    image_describe_texture(&counter->image, GL_TEXTURE_2D, texture, 0, 0);
-    gl.GenFramebuffers(1, &counter->framebuffer);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, counter->framebuffer);
-    gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D,
-                            texture, 0);
-    bindings_leave(&bindings);
-}
-
-static bool swap_enabled(GLenum name, bool is_on) {
-    bool was_on = gl.IsEnabled(name);
-    gl_set_enabled(name, is_on);
-    return was_on;
-}
-
-struct stencil_face {
-    GLint function, reference, read_mask, write_mask, on_fail, on_depth_fail, on_pass;
-};
-
-static void read_stencil(struct stencil_face faces[2]) {
-    faces[0] = (struct stencil_face){
-        gl_integer(GL_STENCIL_FUNC),           gl_integer(GL_STENCIL_REF),
-        gl_integer(GL_STENCIL_VALUE_MASK),     gl_integer(GL_STENCIL_WRITEMASK),
-        gl_integer(GL_STENCIL_FAIL),           gl_integer(GL_STENCIL_PASS_DEPTH_FAIL),
-        gl_integer(GL_STENCIL_PASS_DEPTH_PASS)};
-    faces[1] = (struct stencil_face){
-        gl_integer(GL_STENCIL_BACK_FUNC),           gl_integer(GL_STENCIL_BACK_REF),
-        gl_integer(GL_STENCIL_BACK_VALUE_MASK),     gl_integer(GL_STENCIL_BACK_WRITEMASK),
-        gl_integer(GL_STENCIL_BACK_FAIL),           gl_integer(GL_STENCIL_BACK_PASS_DEPTH_FAIL),
-        gl_integer(GL_STENCIL_BACK_PASS_DEPTH_PASS)};
-}
-
-static void set_stencil(GLenum side, struct stencil_face face) {
-    gl.StencilFuncSeparate(side, (GLenum)face.function, face.reference, (GLuint)face.read_mask);
-    gl.StencilMaskSeparate(side, (GLuint)face.write_mask);
-    gl.StencilOpSeparate(side, (GLenum)face.on_fail, (GLenum)face.on_depth_fail,
-                         (GLenum)face.on_pass);
-}
-
-static void clear_marks(void) {
-    bool scissors = swap_enabled(GL_SCISSOR_TEST, false);
-    gl.StencilMask(0xff);
-    gl.ClearBufferiv(GL_STENCIL, 0, &(GLint){0});
-    gl_set_enabled(GL_SCISSOR_TEST, scissors);
-}
-
-static bool mark(const struct counter *counter, struct call *call, void (*run)(struct call *call)) {
-    struct stencil_face faces[2];
-    GLuint framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    bool tests_depth = swap_enabled(GL_DEPTH_TEST, false),
-         tests_stencil = swap_enabled(GL_STENCIL_TEST, true),
-         feeds_back = gl_feedback_is_recording();
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, counter->framebuffer);
-    /* Only now, since GL clamps the reference that it reports to the bound stencil's bits. */
-    read_stencil(faces);
-    if (!counter->marked_count)
-        clear_marks();
-    set_stencil(GL_FRONT_AND_BACK,
-                (struct stencil_face){GL_ALWAYS, 0xff, 0xff, 1 << counter->marked_count, GL_KEEP,
-                                      GL_KEEP, GL_REPLACE});
-    if (feeds_back)
-        gl.PauseTransformFeedback();
-    struct bytes stand_ins = {0};
-    stand_ins_bind(&stand_ins, call);
-    gl_take_error();
-    run(call);
-    bool was_drawn = !gl_take_error();
-    stand_ins_unbind(&stand_ins);
-    if (feeds_back)
-        gl.ResumeTransformFeedback();
-    set_stencil(GL_FRONT, faces[0]);
-    set_stencil(GL_BACK, faces[1]);
-    gl_set_enabled(GL_DEPTH_TEST, tests_depth);
-    gl_set_enabled(GL_STENCIL_TEST, tests_stencil);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    return was_drawn;
-}
-
-static void count_draw(struct counter *counter, size_t row, struct size size, struct call *call,
-                       void (*run)(struct call *call)) {
-    if (gl.IsEnabled(GL_RASTERIZER_DISCARD))
+static void count_draw(struct counter *counter, size_t row, struct size size,
+                       const struct action *action) {
+    struct canvas *canvas = &counter->canvas;
+    if (action->rules.is_on[RULE_RASTERIZER_DISCARD])
         return;
     counter->column[row] = NAN;
     if (!size.width)
         return;
-    if (size.width != counter->image.width || size.height != counter->image.height) {
-        drop_image(counter);
-        make_image(counter, size);
+    if (size.width != canvas->image.width || size.height != canvas->image.height) {
+        drop_canvas(counter);
+        canvas_init(canvas, size.width, size.height);
     }
-    if (mark(counter, call, run))
+    if (!counter->marked_count)
+        canvas_clear(canvas, action);
+    uint8_t mark = (uint8_t)(1 << counter->marked_count);
+    if (redraw(action, &(struct redraw){RULE_BIT(RULE_DEPTH), .framebuffer = canvas->framebuffer,
+                                        .marks = {mark, mark}}))
         counter->marked_rows[counter->marked_count++] = row;
     if (counter->marked_count == STENCIL_BITS)
         collect_marks(counter);
@@ -205,19 +106,21 @@ static void count_action(void *data, uint32_t index, struct call *call,
                           ARRAY_OF(struct draw, table->capture->draws) + table->stretch.first_draw;
     if (draw && draw >= first) {
         size_t row = (size_t)(draw - first);
+        struct action action;
+        action_init(&action, counter->player, &counter->notes, call, run);
         activity_note_done((double)row, table->stretch.draw_count);
         if (call->info->flags & CALL_DISPATCH)
             counter->column[row] = NO_PIXELS;
         else if (call->info->flags & CALL_DRAW)
-            count_draw(counter, row, target_size(table, row), call, run);
+            count_draw(counter, row, target_size(table, row), &action);
         else
-            counter->column[row] = rectangle_pixels(call, target_size(table, row));
+            counter->column[row] = rectangle_pixels(&action, target_size(table, row));
     }
     run(call);
 }
 
 double *table_count_pixels(const struct table *table, struct player *player) {
-    struct counter counter = {.table = table, .column = table_new_column(table)};
+    struct counter counter = {.table = table, .column = table_new_column(table), .player = player};
     const struct draw *draws = ARRAY_OF(struct draw, table->capture->draws);
     if (!counter.column)
         return NULL;
@@ -232,11 +135,11 @@ double *table_count_pixels(const struct table *table, struct player *player) {
                 capture_call(table->capture, draw[1].call)->context)
             continue;
         player_seek(player, draw->call + 1);
-        drop_image(&counter);
+        drop_canvas(&counter);
     }
     player_wrap_actions(player, NULL, NULL);
     player_reset(player);
-    bytes_finish(&counter.texels);
+    shader_notes_finish(&counter.notes);
     table_add_up(table, counter.column);
     return counter.column;
 }

@@ -1,6 +1,7 @@
 #include "replay/analysis/timing/stopwatch.h"
 #include "core/base/clock.h"
 #include "core/gl/own_program.h"
+#include "replay/redraw/redraw.h"
 #include <stdio.h>
 
 static double microseconds_now(void) {
@@ -39,7 +40,7 @@ static double run_calibration(GLint turns_location, GLint turns, double queried[
 static bool queries_are_sane(char *reason, size_t size) {
     enum {
         LONG_ENOUGH = 20000,
-        TRIALS = 3
+        ATTEMPTS = 3
     };
     GLuint target, framebuffer;
     GLuint program = own_program_create(&(struct own_program){
@@ -60,7 +61,7 @@ static bool queries_are_sane(char *reason, size_t size) {
     while (run_calibration(location, turns, queried) < LONG_ENOUGH && turns < 32768)
         turns *= 2;
     int failures = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         double wall = run_calibration(location, turns, queried);
         if (queried[0] >= 0.7 * wall && queried[0] <= 1.1 * wall && queried[1] <= 0.1 * wall)
             continue;
@@ -70,10 +71,11 @@ static bool queries_are_sane(char *reason, size_t size) {
                  "draw that took %.1f ms together",
                  queried[0] / 1e3, queried[1] / 1e3, wall / 1e3);
     }
-    return failures * 2 < TRIALS;
+    return failures * 2 < ATTEMPTS;
 }
 
-void stopwatch_init(struct stopwatch *stopwatch, struct player *player) {
+void stopwatch_init(struct stopwatch *stopwatch, struct player *player,
+                    struct shader_notes *notes) {
     const struct host *host = player_host(player);
     player_reset(player);
     EGLContext context = host_create_context(host, EGL_NO_CONTEXT);
@@ -85,28 +87,33 @@ void stopwatch_init(struct stopwatch *stopwatch, struct player *player) {
         *stopwatch = (struct stopwatch){.method = TIMING_QUERIES};
     eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(host->display, context);
+    stopwatch->player = player;
+    stopwatch->notes = notes;
 }
 
-/* Drivers finish compiling a shader at its first draw, and every round starts with new shaders.
- * Drawing once into an empty scissor box keeps that out of the time. */
-static void warm_up(struct call *call, void (*run)(struct call *call)) {
-    GLint box[4];
-    if (gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
+/* Drivers finish compiling a shader at its first use, also one of their own that does a clear or a
+ * blit, and every round starts with new contexts. Running once before keeps that out of the time.
+ */
+static void warm_up(struct stopwatch *stopwatch, struct call *call,
+                    void (*run)(struct call *call)) {
+    struct action action;
+    struct call smallest = *call;
+    /* Twice gives what once does, and with no pixels a driver may not get as far as its shader. */
+    if (call->info->flags & (CALL_CLEAR | CALL_BLIT)) {
+        run(call);
         return;
-    bool was_scissored = gl.IsEnabled(GL_SCISSOR_TEST);
-    gl.GetIntegerv(GL_SCISSOR_BOX, box);
-    gl.Enable(GL_SCISSOR_TEST);
-    gl.Scissor(0, 0, 0, 0);
-    run(call);
-    gl.Scissor(box[0], box[1], box[2], box[3]);
-    if (!was_scissored)
-        gl.Disable(GL_SCISSOR_TEST);
+    }
+    action_init(&action, stopwatch->player, stopwatch->notes, call, run);
+    for (int i = 0; call->info->canonical == CALL_glDispatchCompute && i < 3; i++)
+        smallest.args[i].u = call->args[i].u != 0;
+    redraw(&action, &(struct redraw){.box = call->info->flags & CALL_DRAW ? &(struct box){0} : NULL,
+                                     .writes = true,
+                                     .call = &smallest});
 }
 
 double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
                       void (*run)(struct call *call)) {
-    if (call->info->flags & (CALL_DRAW | CALL_BLIT))
-        warm_up(call, run);
+    warm_up(stopwatch, call, run);
     gl.Finish();
     if (stopwatch->method == TIMING_CPU_CLOCK) {
         double start = microseconds_now();

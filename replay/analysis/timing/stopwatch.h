@@ -2,6 +2,8 @@
 #pragma once
 #include "replay/player/player.h"
 
+struct shader_notes;
+
 enum timing_method {
     TIMING_QUERIES,
     TIMING_CPU_CLOCK
@@ -12,10 +14,12 @@ struct stopwatch {
     char reason[256];             /* why not timer queries */
     int rounds, discarded_rounds; /* so far */
     bool is_disjoint;             /* in this round */
+    struct player *player;
+    struct shader_notes *notes; /* the caller's, which last while it times */
 };
 
 /* Resets the player, and chooses the method. */
-void stopwatch_init(struct stopwatch *stopwatch, struct player *player);
+void stopwatch_init(struct stopwatch *stopwatch, struct player *player, struct shader_notes *notes);
 /* For an action wrapper. In microseconds. */
 double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
                       void (*run)(struct call *call));

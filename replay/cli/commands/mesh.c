@@ -1,6 +1,7 @@
 /* jgfx mesh. */
 #include "core/base/message.h"
 #include "replay/cli/edit_options.h"
+#include "replay/cli/commands/print_check.h"
 #include "replay/cli/commands/print_table.h"
 #include <string.h>
 
@@ -39,6 +40,7 @@ static void print_rows(json_t *answer) {
     }
     putchar('\n');
     table_print(answer, leading + (field_integer(answer, "instances") <= 1));
+    print_check(answer);
 }
 
 static void print_shape(json_t *answer) {
@@ -59,6 +61,7 @@ static void print_shape(json_t *answer) {
                          ? " (the front is {front_face}; {cull_face} is culled)\n"
                          : " (the front is {front_face}; culling is off)\n");
     }
+    print_check(answer);
     table_print_notes(answer);
 }
 

@@ -1,5 +1,6 @@
 /* jgfx pixel. */
 #include "core/base/message.h"
+#include "replay/cli/commands/print_check.h"
 #include "replay/cli/edit_options.h"
 #include <string.h>
 
@@ -88,6 +89,7 @@ static void print_history(json_t *answer) {
         print_event(event);
     if (!json_array_size(json_object_get(answer, "events")))
         puts("No call of the frame touched it up to there.");
+    print_check(answer);
 }
 
 static enum exit_code run_pixel(struct workspace *workspace, json_t *request) {

@@ -1,5 +1,6 @@
 /* jgfx probe. */
 #include "core/base/message.h"
+#include "replay/cli/commands/print_check.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
@@ -82,6 +83,7 @@ static void print_values(json_t *answer) {
                      ? "It ran {runs} times, and this is turn {turn}; --turn picks another.\n"
                      : "It ran once.\n");
     print_variables(answer);
+    print_check(answer);
     print_unset(answer);
 }
 
@@ -91,6 +93,7 @@ static void print_image(json_t *answer) {
     show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
     show(answer, "The draw covers {covered_pixels} pixels, and {reached_pixels} got to turn {turn} "
                  "there.\n");
+    print_check(answer);
     print_unset(answer);
 }
 

@@ -1,0 +1,137 @@
+/* Chooses the point and the variables, and links shaders that log them there. */
+#include "replay/analysis/probe/probe.h"
+#include "replay/query/describe.h"
+#include "replay/glsl/link.h"
+#include "replay/player/replacements.h"
+
+#define MAX_EXPRESSION_BYTES 1024
+
+static int64_t count_lines(const struct bytes *text) {
+    int64_t count = 1;
+    for (size_t i = 0; i < text->size; i++)
+        count += text->data[i] == '\n';
+    return count;
+}
+
+static json_t *describe_line(const struct bytes *text, int64_t line) {
+    const char *at = text_of(text), *end = at + text->size, *next;
+    for (; (next = memchr(at, '\n', (size_t)(end - at))) && line > 1; line--)
+        at = next + 1;
+    end = next ? next : end;
+    while (at < end && (*at == ' ' || *at == '\t'))
+        at++;
+    return describe_bytes_as_text(at, (size_t)(end - at) - (end > at && end[-1] == '\r'));
+}
+
+/* Lines are those of the source as it was written. A fix may have added some above the code. */
+static bool choose_stop(struct probe *probe, const struct source *source,
+                        const struct syntax *syntax, struct stop *stop) {
+    static const char *const moments[] = {"before", "after", "entering", "leaving"};
+    struct bytes written = {0};
+    replacement_append_source(probe->workspace->player, probe->stage, &written);
+    int64_t lines = count_lines(&written), added = count_lines(&source->text) - lines,
+            line = query_number(probe->workspace, "line", -1);
+    bool is_found = line < 0 ? stop_at_end(syntax, stop)
+                             : line <= lines && stop_find(syntax, (uint32_t)(line + added), stop);
+    if (is_found) {
+        line = line < 0 ? stop->next->line - added : line;
+        char *function = strdup(stop->statement->function->name->text);
+        if (function)
+            repair_restore_name(function);
+        json_object_update_new(
+            probe->answer, json_pack("{s:I,s:o,s:s,s:o}", "line", (json_int_t)line, "text",
+                                     describe_line(&written, line), "moment", moments[stop->moment],
+                                     "function", describe_text(function)));
+        free(function);
+    } else {
+        uint32_t next = line > lines ? 0 : stop_next_line(syntax, (uint32_t)(line + added));
+        query_fail(probe->workspace,
+                   next ? "no code runs on line %lld of the %s shader. Try line %lld."
+                        : "no code runs on line %lld of the %s shader, or after it.",
+                   (long long)line, stage_name(probe->stage), (long long)(next - added));
+    }
+    bytes_finish(&written);
+    return is_found;
+}
+
+/* A name gives that variable with all its parts. Anything else is left to the compiler. */
+static bool choose_variables(struct probe *probe, const struct source *source,
+                             const struct syntax *syntax, const struct stop *stop) {
+    const char *wanted = query_text(probe->workspace, "variable");
+    struct map inputs = {0};
+    link_note_inputs(program_for_stage(probe->stage), &inputs);
+    scope_list(source, syntax, stop->viewpoint, &inputs, &probe->variables);
+    map_finish(&inputs);
+    if (!wanted)
+        return !probe->variables.failed;
+    if (strlen(wanted) > MAX_EXPRESSION_BYTES || !wanted[strspn(wanted, " \t\r\n")] ||
+        strpbrk(wanted, ";{}#") || strstr(wanted, "//") || strstr(wanted, "/*"))
+        return query_fail(probe->workspace, "the variable must be a name or a short expression, "
+                                            "such as color.rgb or dot(n, l).");
+    EACH_OF (const struct variable, variable, probe->variables) {
+        if (!probe->is_image && variable->type.base >= TYPE_STRUCT &&
+            strcmp(variable->name, wanted) == 0) {
+            memmove(probe->variables.data, variable, probe->variables.size = sizeof *variable);
+            return true;
+        }
+    }
+    probe->variables.size = 0;
+    probe->expression = wanted;
+    return true;
+}
+
+static bool fail_to_link(struct probe *probe, const char *log) {
+    const char *reason = strstr(log, "error: ") ? strstr(log, "error: ") + 7 : log;
+    if (!probe->expression)
+        return query_fail(probe->workspace,
+                          "the shader does not link with a probe in it: %s. Try "
+                          "naming one variable.",
+                          reason);
+    return query_fail(probe->workspace, "%s is not a scalar or a vector in scope on that line%s%s.",
+                      probe->expression, strstr(reason, "jgfx_") ? "" : ": ",
+                      strstr(reason, "jgfx_") ? "" : reason);
+}
+
+static bool link_statement(struct probe *probe, const struct stop *stop, const char *statement) {
+    const struct view *view = &probe->history.view;
+    struct span braced = stop->statement->span;
+    const struct insertion insertions[] = {
+        {braced.first, "{"}, {stop->next, statement}, {braced.last + 1, "}"}};
+    struct error error;
+    return recording_link(&probe->recording, &probe->action,
+                          (struct instrument){.stage = probe->stage,
+                                              .insertions = insertions + !stop->needs_braces,
+                                              .insertion_count = stop->needs_braces ? 3 : 1,
+                                              .output = view->draw_buffer,
+                                              .tells_instance = true,
+                                              .tells_layer = view->is_layered},
+                          &error) ||
+           fail_to_link(probe, error.text);
+}
+
+bool probe_link(struct probe *probe) {
+    struct shaders *shaders = probe->action.shaders;
+    struct bytes statement = {0};
+    struct stop stop;
+    if (!shaders_parse(shaders))
+        return query_fail(probe->workspace,
+                          shaders->text.count && shaders->text.stages[0].text.size
+                              ? "that draw's shaders are too large or too deeply nested to probe."
+                              : "the capture has no source for that draw's shaders.");
+    int index = shaders_stage(shaders, probe->stage);
+    if (index < 0)
+        return query_fail(probe->workspace, "that draw has no %s shader.",
+                          stage_name(probe->stage));
+    const struct source *source = &shaders->sources[index];
+    if (!choose_stop(probe, source, &shaders->syntaxes[index], &stop) ||
+        !choose_variables(probe, source, &shaders->syntaxes[index], &stop))
+        return false;
+    if (probe->expression)
+        text_append(&statement, "jgfx_show(%s);", probe->expression);
+    bool is_linked = (probe->expression || slots_write(&probe->variables, &statement) ||
+                      query_fail(probe->workspace,
+                                 "too many variables are in scope there. Name one of them.")) &&
+                     link_statement(probe, &stop, text_of(&statement));
+    bytes_finish(&statement);
+    return is_linked;
+}

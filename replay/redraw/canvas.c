@@ -1,0 +1,43 @@
+#include "replay/redraw/canvas.h"
+
+void canvas_init(struct canvas *canvas, int width, int height) {
+    struct bindings bindings;
+    GLuint texture;
+    *canvas = (struct canvas){0};
+    bindings_enter(&bindings);
+    gl.GenTextures(1, &texture);
+    gl.BindTexture(GL_TEXTURE_2D, texture);
+    gl.TexStorage2D(GL_TEXTURE_2D, 1, GL_DEPTH24_STENCIL8, width, height);
+    image_describe_texture(&canvas->image, GL_TEXTURE_2D, texture, 0, 0);
+    gl.GenFramebuffers(1, &canvas->framebuffer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
+    image_attach(&canvas->image, GL_DRAW_FRAMEBUFFER);
+    bindings_leave(&bindings);
+}
+
+void canvas_clear(const struct canvas *canvas, const struct action *action) {
+    GLint zero = 0;
+    struct call clear = {&call_table[CALL_glClearBufferiv],
+                         .args = {{GL_STENCIL}, {0}, {.p = &zero}}};
+    redraw(action, &(struct redraw){RULES_FROM(0), .framebuffer = canvas->framebuffer,
+                                    .marks = {0xff, 0xff}, .call = &clear});
+}
+
+const uint8_t *canvas_read(struct canvas *canvas) {
+    struct bindings bindings;
+    struct bytes *texels = &canvas->texels;
+    bindings_enter(&bindings);
+    bool was_read = image_read(&canvas->reader, &canvas->image, texels);
+    bindings_leave(&bindings);
+    for (size_t i = 0; was_read && i < ARRAY_COUNT(uint32_t, *texels); i++)
+        texels->data[i] = (uint8_t)ARRAY_OF(uint32_t, *texels)[i];
+    return was_read ? texels->data : NULL;
+}
+
+void canvas_finish(struct canvas *canvas) {
+    gl.DeleteFramebuffers(1, &canvas->framebuffer);
+    gl.DeleteTextures(1, &canvas->image.name);
+    image_reader_finish(&canvas->reader);
+    bytes_finish(&canvas->texels);
+    *canvas = (struct canvas){0};
+}
