@@ -55,8 +55,9 @@ size_t index_type_size(GLenum type) {
                                        : 0;
 }
 
+/* Only jgfxDecodedImage has a type and no format. */
 static size_t call_pixel_size(const struct call *call) {
-    return pixel_size((GLenum)call_named_integer(call, "format", 0),
+    return pixel_size((GLenum)call_named_integer(call, "format", GL_RGBA),
                       (GLenum)call_named_integer(call, "type", 0));
 }
 

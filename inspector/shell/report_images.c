@@ -42,7 +42,7 @@ void report_images_draw(struct report_images *images, struct sheet *sheet,
            columns = (size_t)fmaxf(1, (sheet->content.width + GAP) / (SIDE + GAP));
     if (!images->textures && count && (images->textures = calloc(count, sizeof(struct texture))))
         images->count = count;
-    for (size_t first = 0; first < images->count; first += columns) {
+    for (size_t first = 0; images->textures && first < images->count; first += columns) {
         struct rect row;
         if (!sheet_take(sheet, SIDE + ROW_HEIGHT + GAP, &row))
             continue;

@@ -109,13 +109,13 @@ static void add_cell(struct contact_sheet *sheet, const struct thumbnail *thumbn
         y = MARGIN + number / sheet->columns * pitch;
     double low, high, values[3];
     char caption[64];
+    if (number == MAX_IMAGES) {
+        sheet->left_out += !thumbnail->is_alpha;
+        return;
+    }
     find_range(thumbnail, &low, &high);
     if (thumbnail->is_alpha && low == high)
         return;
-    if (number == MAX_IMAGES) {
-        sheet->left_out++;
-        return;
-    }
     if (sheet->pixels.failed || (x == MARGIN && add_rows(sheet, pitch) < 0))
         return;
     if (low == high)

@@ -67,7 +67,7 @@ static bool take_range(const char **at, struct spared *spared) {
 
 /* NULL, or what is wrong. A kind holds for all the numbers after it. */
 static const char *parse_keep(struct redact_plan *plan, const char *at) {
-    struct spared spared = {OBJECT_NONE};
+    struct spared spared = {0};
     bool wants_number = false;
     while (*(at = skip_filling(at))) {
         size_t length = 0;

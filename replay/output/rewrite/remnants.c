@@ -46,14 +46,14 @@ static size_t guess_row(const uint8_t *data, size_t pixels) {
         if (cost < least)
             least = cost, best = row;
     }
-    return best;
+    return best ? best : 1;
 }
 
 /* Fills the last row up with zeros. */
 static void show_bytes(struct contact_sheet *sheet, struct bytes *data, const char *name,
                        const char *remark) {
     char detail[128];
-    size_t size = data->size, row = 4 * guess_row(data->data, size < 4 ? 1 : size / 4);
+    size_t size = data->size, row = 4 * guess_row(data->data, size / 4);
     size_t rows = (size + row - 1) / row;
     uint8_t *rest = bytes_extend(data, rows * row - size);
     if (!rest)

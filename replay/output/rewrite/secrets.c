@@ -232,8 +232,9 @@ bool secrets_find(struct redaction *redaction, struct error *error) {
                             count,
                             .smallest_array = UINT64_MAX};
     bool *is_read = calloc(count, sizeof *is_read);
-    bool is_done =
-        search.secrets && is_read ? judge(&search, error) : error_set(error, "out of memory.");
+    bool has_memory = search.secrets && is_read, is_done = has_memory && judge(&search, error);
+    if (!has_memory)
+        error_set(error, "out of memory.");
     if (is_done)
         judge_uploads(&search, is_read);
     free(is_read);
