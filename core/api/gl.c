@@ -88,6 +88,11 @@ void gl_set_enabled(GLenum name, bool is_on) {
     (is_on ? gl.Enable : gl.Disable)(name);
 }
 
+void gl_await_stores(void) {
+    gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    gl_take_error();
+}
+
 GLenum gl_take_error(void) {
     GLenum first = gl.GetError();
     /* Bounded, because a lost context may report its loss for ever. */

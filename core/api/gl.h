@@ -37,6 +37,10 @@ bool gl_has_extension(const char *name);
 bool gl_feedback_is_recording(void);
 /* glEnable or glDisable. */
 void gl_set_enabled(GLenum name, bool is_on);
+/* Lets what shaders have stored reach any later call. A program puts up only the barriers that its
+ * own calls need, so this comes before jgfx reads or overwrites an object. Clears the error flags.
+ */
+void gl_await_stores(void);
 /* Clears every error flag and returns the first. */
 GLenum gl_take_error(void);
 /* The pname that tells which buffer is bound to `target`, or 0. */

@@ -14,6 +14,13 @@ const struct texture_target texture_targets[TEXTURE_TARGET_COUNT] = {
     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, false, false, "Buffer"},
 };
 
+const struct external_parameter external_parameters[EXTERNAL_PARAMETER_COUNT] = {
+    {GL_TEXTURE_MIN_FILTER, GL_LINEAR},    {GL_TEXTURE_MAG_FILTER, GL_LINEAR},
+    {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE}, {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE},
+    {GL_TEXTURE_SWIZZLE_R, GL_RED},        {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+    {GL_TEXTURE_SWIZZLE_B, GL_BLUE},       {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+};
+
 const struct texture_target *texture_target_find(GLenum target) {
     for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++) {
         if (texture_targets[i].target == target)

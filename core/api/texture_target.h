@@ -12,6 +12,16 @@ struct texture_target {
 
 extern const struct texture_target texture_targets[TEXTURE_TARGET_COUNT];
 
+struct external_parameter {
+    GLenum pname;
+    GLint initial;
+};
+
+/* All that an external texture has besides its border colour. Its wrap modes can change under
+ * EXT_EGL_image_external_wrap_modes. */
+#define EXTERNAL_PARAMETER_COUNT 8
+extern const struct external_parameter external_parameters[EXTERNAL_PARAMETER_COUNT];
+
 /* NULL if `target` is not one that glBindTexture takes. */
 const struct texture_target *texture_target_find(GLenum target);
 

@@ -35,14 +35,13 @@ bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data)
     gl.CopyBufferSubData(target, staging, offset, 0, (GLsizeiptr)size);
     const void *mapped =
         gl_take_error() ? NULL : gl.MapBufferRange(staging, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
-    if (mapped) {
+    if (mapped)
         memcpy(data->data, mapped, size);
-        gl.UnmapBuffer(staging);
-    }
+    bool was_read = mapped && gl.UnmapBuffer(staging);
     buffer_delete_own(copy);
     gl.BindBuffer(staging, previous);
     gl_take_error();
-    return mapped;
+    return was_read;
 }
 
 struct indexed_buffer indexed_buffer_get(GLenum target, GLuint index) {

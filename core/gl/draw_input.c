@@ -13,6 +13,7 @@ int64_t buffer_size(GLuint buffer) {
 }
 
 bool buffer_peek(GLenum target, int64_t offset, int64_t size, struct bytes *data) {
+    gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     const void *mapped = gl.MapBufferRange(target, offset, size, GL_MAP_READ_BIT);
     if (!mapped)
         return buffer_read(target, offset, (size_t)size, data);

@@ -177,16 +177,26 @@ bool image_create_scratch(const struct image *like, struct image *scratch) {
     return !gl_take_error();
 }
 
+/* A blit minds only the first viewport's test, and glEnable would set those of all. */
+static void set_first_scissor(bool is_on) {
+    if (gl_integer(GL_MAX_VIEWPORTS_OES) > 1)
+        (is_on ? gl.Enablei : gl.Disablei)(GL_SCISSOR_TEST, 0);
+    else
+        gl_set_enabled(GL_SCISSOR_TEST, is_on);
+}
+
 bool image_blit(const struct image *image) {
     bool is_scissored = gl.IsEnabled(GL_SCISSOR_TEST);
     struct state_value rectangles;
-    gl.Disable(GL_SCISSOR_TEST);
+    if (is_scissored)
+        set_first_scissor(false);
+    gl_await_stores();
     window_rectangles_lift(&rectangles);
     gl.BlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
                        image_buffer_bits(image), GL_NEAREST);
     bool copied = !gl_take_error();
     window_rectangles_restore(&rectangles);
     if (is_scissored)
-        gl.Enable(GL_SCISSOR_TEST);
+        set_first_scissor(true);
     return copied;
 }

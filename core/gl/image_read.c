@@ -6,14 +6,21 @@
 #include <string.h>
 
 #define OVERRIDE_COUNT 11
+#define FLOAT_OVERRIDE_COUNT 3
 
 /* The texture's own parameters, while it is set up to show one level as it is stored. */
 struct override {
     GLenum target, names[OVERRIDE_COUNT];
     GLint values[OVERRIDE_COUNT];
-    GLfloat lod[2];
-    bool has_lod;
+    GLfloat floats[FLOAT_OVERRIDE_COUNT];
 };
+
+/* A driver may filter anisotropically whatever the filters say. */
+static const struct {
+    GLenum name;
+    GLfloat wanted;
+} float_overrides[FLOAT_OVERRIDE_COUNT] = {
+    {GL_TEXTURE_MIN_LOD, -1000}, {GL_TEXTURE_MAX_LOD, 1000}, {GL_TEXTURE_MAX_ANISOTROPY_EXT, 1}};
 
 static void set_parameter(GLenum target, GLenum name, GLint value) {
     if (gl_texture_parameter(target, name) != value)
@@ -60,35 +67,38 @@ static GLint base_for_reading(const struct image *image) {
     return can_stay ? base : image->level;
 }
 
-/* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance until
- * it is specified anew. True, with that image in `base`, if reading `image` would do that. A base
- * level above 0 has been moved by the program. */
-static bool would_spoil_depth(const struct image *image, struct image *base) {
-    return base_for_reading(image) != 0 &&
-           !gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL) &&
-           image_describe_texture(base, image->target, image->name, 0, 0) && base->row &&
-           pixel_has_depth(base->format) && !(base->row->flags & FORMAT_UNSIZED) &&
-           strstr((const char *)gl.GetString(GL_VERSION), "Mesa 22.");
+/* How a texture's image is sampled. */
+struct plan {
+    GLint base; /* the level that is the base meanwhile */
+    /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
+     * until it is specified anew. A base level above 0 has been moved by the program. */
+    bool spoils_depth;
+};
+
+static struct plan plan_for(const struct image *image) {
+    struct plan plan = {.base = base_for_reading(image)};
+    struct image base;
+    plan.spoils_depth =
+        plan.base != 0 && !gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL) &&
+        image_describe_texture(&base, image->target, image->name, 0, 0) && base.row &&
+        pixel_has_depth(base.format) && !(base.row->flags & FORMAT_UNSIZED) &&
+        strstr((const char *)gl.GetString(GL_VERSION), "Mesa 22.");
+    return plan;
 }
 
 /* Changing what the program draws is worse than lacking a level outside the mipmap chain. */
-static bool cannot_be_mended(const struct image *image) {
-    struct image base;
-    return (!image->name || image->name == IMAGE_BOUND_TEXTURE) && would_spoil_depth(image, &base);
+static bool cannot_be_mended(const struct image *image, struct plan plan) {
+    return plan.spoils_depth && (!image->name || image->name == IMAGE_BOUND_TEXTURE);
 }
 
-static void set_lod(GLenum target, const GLfloat *lod) {
-    gl.TexParameterf(target, GL_TEXTURE_MIN_LOD, lod[0]);
-    gl.TexParameterf(target, GL_TEXTURE_MAX_LOD, lod[1]);
-}
-
-static void override_begin(struct override *saved, const struct image *image) {
-    GLint base = base_for_reading(image);
+/* The texture must be bound. */
+static void override_begin(struct override *saved, const struct image *image, GLint base) {
     bool is_immutable = is_immutable_texture(image);
-    if ((saved->has_lod = base < image->level)) {
-        gl.GetTexParameterfv(image->target, GL_TEXTURE_MIN_LOD, &saved->lod[0]);
-        gl.GetTexParameterfv(image->target, GL_TEXTURE_MAX_LOD, &saved->lod[1]);
-        set_lod(image->target, (const GLfloat[]){-1000, 1000});
+    for (size_t i = 0; i < FLOAT_OVERRIDE_COUNT; i++) {
+        saved->floats[i] = float_overrides[i].wanted;
+        gl.GetTexParameterfv(image->target, float_overrides[i].name, &saved->floats[i]);
+        if (saved->floats[i] != float_overrides[i].wanted)
+            gl.TexParameterf(image->target, float_overrides[i].name, float_overrides[i].wanted);
     }
     const GLint wanted[OVERRIDE_COUNT][2] = {
         {GL_TEXTURE_BASE_LEVEL, base},
@@ -119,8 +129,10 @@ static void override_end(const struct override *saved, const struct image *image
     image_bind_texture(image->target, image->name);
     for (size_t i = 0; i < OVERRIDE_COUNT; i++)
         set_parameter(saved->target, saved->names[i], saved->values[i]);
-    if (saved->has_lod)
-        set_lod(saved->target, saved->lod);
+    for (size_t i = 0; i < FLOAT_OVERRIDE_COUNT; i++) {
+        if (saved->floats[i] != float_overrides[i].wanted)
+            gl.TexParameterf(saved->target, float_overrides[i].name, saved->floats[i]);
+    }
     gl_take_error();
 }
 
@@ -152,17 +164,17 @@ static void specify_again(const struct image *base) {
 
 /* Mesa gives a whole texture the format of the base level that it last sampled, and judges
  * framebuffers by that. So after a level of another format, the real base level is sampled. */
-static void settle_base_level(struct image_reader *reader, const struct image *image) {
+static void settle_base_level(struct image_reader *reader, const struct image *image,
+                              bool is_spoilt) {
     struct image base;
     struct override saved;
     struct bytes texel = {0};
-    bool is_spoilt = would_spoil_depth(image, &base);
     if (!image_describe_texture(&base, image->target, image->name,
                                 gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL), 0) ||
         !base.row ||
         (!is_spoilt && base.internal_format == image->internal_format && base.type == image->type))
         return;
-    override_begin(&saved, &base);
+    override_begin(&saved, &base, base.level);
     if (is_spoilt)
         specify_again(&base);
     base.height = 1;
@@ -192,6 +204,7 @@ static void narrow(struct bytes *pixels, size_t size, size_t kept) {
 
 bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
     GLenum format = image->format;
+    gl_await_stores();
     if (gl.CheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return false;
     /* Drivers clamp signed normalized values to 0 on the way out. */
@@ -228,15 +241,15 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
-
     if (read_attached(image, pixels))
         return true;
-    if (cannot_be_mended(image))
+    struct plan plan = plan_for(image);
+    if (cannot_be_mended(image, plan))
         return false;
-    override_begin(&saved, image);
+    override_begin(&saved, image, plan.base);
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
-    settle_base_level(reader, image);
+    settle_base_level(reader, image, plan.spoils_depth);
     return was_read;
 }
 
@@ -279,6 +292,7 @@ static bool read_window(struct image_reader *reader, const struct image *image,
 
 bool image_read(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
     bool was_read = false;
+    gl_await_stores();
     if (image->row && image->target == GL_FRAMEBUFFER_DEFAULT)
         was_read = read_window(reader, image, pixels);
     else if (image->row && image->target == GL_RENDERBUFFER)
@@ -302,9 +316,11 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     words.type = words.row->type;
     struct override saved;
     struct image copy;
-    if (image->name == IMAGE_BOUND_TEXTURE || cannot_be_mended(image))
+    struct plan plan = plan_for(image);
+    if (image->name == IMAGE_BOUND_TEXTURE || cannot_be_mended(image, plan))
         return false;
-    override_begin(&saved, image);
+    gl_await_stores();
+    override_begin(&saved, image, plan.base);
     bool was_read = image_create_scratch(&words, &copy);
     if (was_read) {
         gl.CopyImageSubData(image->name, image->target, image->level, 0, 0, image->layer, copy.name,
@@ -319,7 +335,7 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     gl.DeleteTextures(1, &copy.name);
     override_end(&saved, image);
     struct image_reader reader = {0};
-    settle_base_level(&reader, image);
+    settle_base_level(&reader, image, plan.spoils_depth);
     image_reader_finish(&reader);
     return was_read;
 }

@@ -220,17 +220,18 @@ bool state_value_is_initial(const struct state_row *row, const struct state_valu
 
 static void read_values(const struct state_row *row, GLuint index, struct state_value *value) {
     GLfloat floats[STATE_MAX_VALUES] = {0};
-    GLint integers[STATE_MAX_VALUES] = {0};
+    /* As a GLint, a mask with its top bit set may be clamped, and lose the low bits too. */
+    GLint64 integers[STATE_MAX_VALUES] = {0};
     const struct arg_info *args = value->call.info->args + value->first;
     for (int i = 0; i < 4 && row->pnames[i]; i++) {
         if (row->index_limit && args[i].type == VALUE_FLOAT)
             gl.GetFloati_vOES(row->pnames[i], index, floats + i);
         else if (row->index_limit)
-            gl.GetIntegeri_v(row->pnames[i], index, integers + i);
+            gl.GetInteger64i_v(row->pnames[i], index, integers + i);
         else if (args[i].type == VALUE_FLOAT)
             gl.GetFloatv(row->pnames[i], floats + i);
         else
-            gl.GetIntegerv(row->pnames[i], integers + i);
+            gl.GetInteger64v(row->pnames[i], integers + i);
     }
     value->is_initial = !row->depends_on_surface;
     for (int i = 0; i < value->count; i++) {
@@ -300,7 +301,10 @@ bool state_repeats_first_buffer(const struct state_row *row, const struct state_
     if (!state_row_refines(row) || !state_read(row, 0, &first))
         return false;
     for (int i = first.first; i < first.first + first.count; i++) {
-        if (first.call.args[i].u != value->call.args[i].u)
+        /* glViewport takes whole pixels only. */
+        if (first.call.args[i].u != value->call.args[i].u ||
+            (row->setter == CALL_glViewportIndexedfOES &&
+             first.call.args[i].f != (float)(GLint)first.call.args[i].f))
             return false;
     }
     return first.call.info == value->call.info;

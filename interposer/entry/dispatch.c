@@ -27,9 +27,9 @@ static const struct hook debug_hooks[] = {
     {CALL_glDebugMessageCallback, .before = note_debug_callback}, {0}};
 
 void dispatch_init(void) {
-    const struct hook *const tables[] = {egl_hooks,     object_hooks,   attachment_hooks,
-                                         program_hooks, feedback_hooks, outside_hooks,
-                                         query_hooks,   debug_hooks,    condition_hooks};
+    const struct hook *const tables[] = {
+        egl_hooks,   object_hooks, attachment_hooks, program_hooks, feedback_hooks, outside_hooks,
+        query_hooks, debug_hooks,  condition_hooks,  type_hooks,    map_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             hooks[hook->id] = hook;
@@ -130,7 +130,8 @@ static void bypass(const struct call_info *info) {
 static bool is_plain(const struct call_info *info) {
     bool is_draw = info->flags == (CALL_DRAW | CALL_READS_BUFFERS | CALL_USES_FRAMEBUFFER) &&
                    !session.settings.reference_draws && !session.settings.reread;
-    return (info->flags == CALL_PLAIN || is_draw) && !hooks[info->canonical] &&
+    const struct hook *hook = hooks[info->canonical];
+    return (info->flags == CALL_PLAIN || is_draw) && (!hook || hook->is_needed) &&
            !session.settings.stacks && !session.settings.gpu_times;
 }
 
@@ -138,8 +139,9 @@ static bool is_plain(const struct call_info *info) {
 static bool record_plain(struct call *call) {
     api_function real =
         atomic_load_explicit(&plain_functions[call->info->id], memory_order_relaxed);
+    const struct hook *hook = hooks[call->info->canonical];
     return real && session.is_recording && this_thread.context && !has_debug_callback &&
-           recorder_record_plain(real, call);
+           (!hook || !hook->is_needed()) && recorder_record_plain(real, call);
 }
 
 static void dispatch_locked(struct call *call) {

@@ -17,13 +17,13 @@ struct hook {
     /* `after` runs only if the call raised no GL error, which costs two glGetError. */
     bool needs_success;
     /* If set, the call is watched only while this is true, and then after the capture too. It may
-     * turn true only while recording. */
+     * turn true only while recording, or just before dispatch_reroute. */
     bool (*is_needed)(void);
 };
 
 /* Each ends with a row that has no function. */
 extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], program_hooks[],
-    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[];
+    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[], type_hooks[], map_hooks[];
 
 /* Called by the wrappers. */
 void dispatch_call(struct call *call);

@@ -6,6 +6,7 @@
 #include "interposer/common/quiet.h"
 #include "interposer/save/save.h"
 #include "interposer/common/stream.h"
+#include "interposer/track/readable_maps.h"
 
 #define PAGE 1024
 
@@ -13,7 +14,8 @@ struct mapping {
     const uint8_t *pointer;
     GLint64 offset, length;
     GLbitfield access;
-    /* An ordinary map locks the buffer, so its contents are saved when the map ends. */
+    /* An ordinary map locks the buffer, so what it held before the range, or was given through a
+     * map that cannot be read, is saved when the map ends. */
     bool contents_are_due;
     /* For a map that GL may read at any time: the hash of each page as last recorded. */
     size_t page_count;
@@ -38,7 +40,8 @@ void memory_watch_map(GLenum target, bool was_open_before) {
     GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
     GLint64 length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH);
     bool is_persistent = access & GL_MAP_PERSISTENT_BIT_EXT;
-    bool is_polled = is_persistent && access & GL_MAP_WRITE_BIT &&
+    bool is_readable = access & GL_MAP_READ_BIT;
+    bool is_polled = is_persistent && is_readable && access & GL_MAP_WRITE_BIT &&
                      (access & GL_MAP_COHERENT_BIT_EXT || !(access & GL_MAP_FLUSH_EXPLICIT_BIT));
     size_t page_count = is_polled ? ((size_t)length + PAGE - 1) / PAGE : 0;
     void *pointer = NULL;
@@ -47,15 +50,15 @@ void memory_watch_map(GLenum target, bool was_open_before) {
         pointer ? tracker_allocate(sizeof *mapping + page_count * sizeof(uint64_t)) : NULL;
     if (!mapping)
         return;
-    *mapping = (struct mapping){pointer,
-                                gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
-                                length,
-                                access,
-                                was_open_before && !is_persistent,
-                                page_count};
+    *mapping =
+        (struct mapping){pointer, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),   length,
+                         access,  (was_open_before || !is_readable) && !is_persistent, page_count};
     /* What an invalidated range holds differs at replay, so all its pages count as written. */
     bool is_invalidated =
-        !was_open_before && access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        !was_open_before && readable_maps_asked(target, GL_BUFFER_ACCESS_FLAGS) &
+                                (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    if (is_persistent && !is_readable)
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, bound_buffer(target));
     for (size_t page = 0; !is_invalidated && page < page_count; page++)
         mapping->pages[page] = page_hash(mapping, page);
     tracker_put_owned(mappings(), bound_buffer(target), mapping);
@@ -66,7 +69,8 @@ static void record_write(GLuint buffer, const struct mapping *mapping, GLint64 s
     enum {
         STEP = 64 << 20
     };
-    if (!(mapping->access & GL_MAP_WRITE_BIT) || start < 0 || size > mapping->length - start)
+    if (~mapping->access & (GL_MAP_READ_BIT | GL_MAP_WRITE_BIT) || start < 0 ||
+        size > mapping->length - start)
         return;
     for (GLint64 at = start; at < start + size; at += STEP)
         emit_jgfxMappedWrite(buffer, mapping->offset + at,

@@ -5,6 +5,7 @@
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/programs.h"
+#include "interposer/track/readable_maps.h"
 
 /* Bounds the memory that saving takes, on the GPU and here. */
 #define STEP (4 << 20)
@@ -30,9 +31,8 @@ void save_buffer_storage(GLuint name) {
     emit_glBindBuffer(target, name);
     GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
     if (gl_buffer_parameter(target, GL_BUFFER_IMMUTABLE_STORAGE_EXT))
-        emit_glBufferStorageEXT(
-            target, size, NULL,
-            (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT));
+        emit_glBufferStorageEXT(target, size, NULL,
+                                readable_maps_asked(target, GL_BUFFER_STORAGE_FLAGS_EXT));
     else
         emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
 }
@@ -43,7 +43,7 @@ void save_buffer(GLuint name) {
     save_begin(&bindings, OBJECT_BUFFER, name);
     save_buffer_storage(name);
     bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
-    GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
+    GLbitfield access = readable_maps_asked(target, GL_BUFFER_ACCESS_FLAGS);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
     if (is_mapped)
         memory_watch_map(target, true);

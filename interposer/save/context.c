@@ -5,8 +5,8 @@
 
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
+#include "interposer/track/types.h"
 #include <stdio.h>
-#include <string.h>
 
 static void describe_device(void) {
     static const GLenum strings[] = {GL_VENDOR, GL_RENDERER, GL_VERSION,
@@ -81,26 +81,12 @@ static void emit_state(const struct state_row *row, GLuint index, struct state_v
         emit_call(&value->call);
 }
 
-/* GL does not tell whether a constant is float or integer, but both queries read the same bits. */
 static void save_constant_attributes(void) {
-    static const GLfloat initial[4] = {0, 0, 0, 1};
     for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++) {
-        union {
-            GLfloat f[4];
-            GLuint u[4];
-        } value = {{0, 0, 0, 1}};
-        gl.GetVertexAttribIuiv(index, GL_CURRENT_VERTEX_ATTRIB, value.u);
-        if (memcmp(value.u, (const void *)initial, sizeof initial) == 0)
-            continue;
-        bool is_integer = false;
-        for (int i = 0; i < 4; i++) {
-            GLuint exponent = value.u[i] >> 23 & 0xff;
-            is_integer |= value.u[i] << 1 && (exponent == 0 || exponent == 0xff);
-        }
-        if (is_integer)
-            emit_glVertexAttribI4uiv(index, value.u);
-        else
-            emit_glVertexAttrib4fv(index, value.f);
+        struct typed_values constant = vertex_constant_get(types_of_thread(), index);
+        if (!vertex_constant_is_initial(&constant))
+            emit_call(&(struct call){.info = &call_table[vertex_constant_setter(&constant)],
+                                     .args = {{.u = index}, {.p = constant.u}}});
     }
 }
 

@@ -24,6 +24,7 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
     EGLContext spare =
         REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
     bool was_read = false;
+    gl_await_stores();
     gl.Finish();
     if (spare && REAL_EGL(MakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, spare)) {
         struct bindings bindings;

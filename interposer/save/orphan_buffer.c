@@ -103,6 +103,7 @@ static bool probe_read(const struct probe *probe, struct bytes *contents) {
     struct bytes column = {0};
     bool was_read = probe->program;
     memset(contents->data, 0, contents->size);
+    gl_await_stores();
     for (size_t byte = 0;
          was_read && byte < (stride ? stride : 2048) && start + byte < contents->size; byte++) {
         size_t count = stride ? (contents->size - start - byte + stride - 1) / stride : 1;

@@ -4,6 +4,7 @@
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/objects.h"
+#include "interposer/track/types.h"
 #include <string.h>
 
 static void allocate_level(const struct image *image, const struct texture_target *target) {
@@ -101,33 +102,12 @@ static void save_levels(const struct texture_target *target, GLuint name, GLuint
 }
 
 static void save_border_color(GLenum target, GLuint sampler) {
-    /* The integer query gives the colour's bits, whichever type it was set as. */
-    GLuint border[4] = {0};
-    if (sampler)
-        gl.GetSamplerParameterIuiv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    else
-        gl.GetTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border);
-    if (!(border[0] | border[1] | border[2] | border[3]))
-        return;
-    /* GL does not tell the type, and ANGLE goes by it.
-     * No integer in real use has a float's bits. */
-    bool is_float = true, is_signed = false;
-    for (int i = 0; i < 4; i++) {
-        GLuint exponent = border[i] >> 23 & 0xff;
-        is_float &= !border[i] || (exponent > 64 && exponent < 160);
-        is_signed |= border[i] >> 31;
-    }
-    struct call call = {
-        .args = {{.u = sampler ? sampler : target}, {.u = GL_TEXTURE_BORDER_COLOR}, {.p = border}}};
-    if (sampler)
-        call.info = &call_table[is_float    ? CALL_glSamplerParameterfv
-                                : is_signed ? CALL_glSamplerParameterIiv
-                                            : CALL_glSamplerParameterIuiv];
-    else
-        call.info = &call_table[is_float    ? CALL_glTexParameterfv
-                                : is_signed ? CALL_glTexParameterIiv
-                                            : CALL_glTexParameterIuiv];
-    emit_call(&call);
+    struct typed_values color = border_color_get(types_of_thread(), target, sampler);
+    if (color.type != VALUE_FLOAT || color.u[0] | color.u[1] | color.u[2] | color.u[3])
+        emit_call(&(struct call){.info = &call_table[border_color_setter(&color, sampler)],
+                                 .args = {{.u = sampler ? sampler : target},
+                                          {.u = GL_TEXTURE_BORDER_COLOR},
+                                          {.p = color.u}}});
 }
 
 /* From `sampler`, or if that is 0 from the texture bound to `target`. */
@@ -201,15 +181,13 @@ static void save_view(const struct texture_target *target, GLuint name, GLuint o
 
 /* Its initial values are not those of other textures. Its pixels are read when a draw uses it. */
 static void save_external_texture(GLuint name) {
-    static const GLenum names[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,
-                                   GL_TEXTURE_SWIZZLE_R,  GL_TEXTURE_SWIZZLE_G,
-                                   GL_TEXTURE_SWIZZLE_B,  GL_TEXTURE_SWIZZLE_A};
-    static const GLint initial[] = {GL_LINEAR, GL_LINEAR, GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        GLint value = gl_texture_parameter(GL_TEXTURE_EXTERNAL_OES, names[i]);
-        if (value && value != initial[i])
-            emit_glTexParameteri(GL_TEXTURE_EXTERNAL_OES, names[i], value);
+    for (size_t i = 0; i < EXTERNAL_PARAMETER_COUNT; i++) {
+        const struct external_parameter *row = &external_parameters[i];
+        GLint value = gl_texture_parameter(GL_TEXTURE_EXTERNAL_OES, row->pname);
+        if (value && value != row->initial)
+            emit_glTexParameteri(GL_TEXTURE_EXTERNAL_OES, row->pname, value);
     }
+    save_border_color(GL_TEXTURE_EXTERNAL_OES, 0);
     if (name)
         outside_watch(OBJECT_TEXTURE, name);
 }

@@ -9,6 +9,7 @@
 #include "interposer/common/session.h"
 
 #include "interposer/track/attachments.h"
+#include "interposer/track/types.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -60,6 +61,7 @@ static void before_delete_images(struct call *call) {
         if (kind == OBJECT_TEXTURE)
             forget_views_of(group, names[i]);
     }
+    set_types_follow(types_of_thread(), call);
     if (kind == OBJECT_RENDERBUFFER)
         attachments_spare_kept(call);
 }
@@ -108,6 +110,8 @@ static void before_delete_buffers(struct call *call) {
     const GLuint *names = call->args[1].p;
     for (int64_t i = 0; names && group->outside.count && i < call->args[0].i; i++)
         outside_forget(OBJECT_BUFFER, names[i]);
+    for (int64_t i = 0; names && group->asked_access.count && i < call->args[0].i; i++)
+        map_put(&group->asked_access, names[i], 0);
     if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
         return;
     if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)

@@ -85,6 +85,8 @@ static void release_group(struct share_group *group) {
     map_finish(&group->new_storage);
     map_finish(&group->kept_renderbuffers);
     map_finish(&group->implicit_renderbuffers);
+    map_finish(&group->set_types);
+    map_finish(&group->asked_access);
     map_finish(&group->saved);
     free(group);
 }
@@ -104,6 +106,7 @@ static void sweep(void) {
         tracker_finish_owned(&context->attachments);
         tracker_finish_owned(&context->feedbacks);
         map_finish(&context->vertex_arrays);
+        map_finish(&context->set_types);
         bytes_finish(&context->drawn_outside);
         map_finish(&context->saved);
         map_finish(&context->deferred);

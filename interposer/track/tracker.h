@@ -21,6 +21,8 @@ struct share_group {
     GLuint external_reader;            /* a program; see outside/external.c */
     GLuint feedback_counter;           /* a program; see record/feedback_draw.c */
     struct map deleted_buffers;        /* by name, owned: struct deleted_buffer */
+    struct map set_types;              /* see types.h */
+    struct map asked_access;           /* by buffer name; see readable_maps.c */
     uint64_t deletions;                /* counts buffer deletions */
     /* For the range being recorded. */
     struct map saved;
@@ -58,6 +60,7 @@ struct context {
     struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */
     struct map feedbacks;     /* by name, owned: struct active_feedback */
     struct map query_excess;  /* by name; see query_excess.h */
+    struct map set_types;     /* see types.h */
     GLenum feedback_mode;     /* of the latest glBeginTransformFeedback */
     struct condition condition;
     char debug_groups[MAX_DEBUG_GROUPS][128];

@@ -4,6 +4,8 @@
 
 bool buffer_write_copy(GLintptr offset, const void *data, size_t size) {
     GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING), staging;
+    gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl_take_error();
     gl.GenBuffers(1, &staging);
     gl.BindBuffer(GL_COPY_READ_BUFFER, staging);
     gl.BufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, data, GL_STREAM_COPY);

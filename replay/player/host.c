@@ -2,14 +2,93 @@
 #include <EGL/eglext.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const struct surface_format rgba8 = {8, 8, 8, .alpha = 8};
 
 static api_function lookup(const char *name) {
     return eglGetProcAddress(name);
 }
 
-EGLContext host_create_context(const struct host *host, EGLContext share) {
-    return eglCreateContext(host->display, EGL_NO_CONFIG_KHR, share,
+/* Missing bits cost far more than spare ones. */
+static int64_t distance(const struct host *host, EGLConfig config,
+                        const struct surface_format *format) {
+    const EGLint wanted[][2] = {
+        {EGL_RED_SIZE, format->red},     {EGL_GREEN_SIZE, format->green},
+        {EGL_BLUE_SIZE, format->blue},   {EGL_ALPHA_SIZE, format->alpha},
+        {EGL_DEPTH_SIZE, format->depth}, {EGL_STENCIL_SIZE, format->stencil},
+        {EGL_SAMPLES, format->samples}};
+    EGLint type = 0;
+    eglGetConfigAttrib(host->display, config, EGL_COLOR_COMPONENT_TYPE_EXT, &type);
+    int64_t total = (type == EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT) != format->is_floating ? 1000 : 0;
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        EGLint value = 0;
+        eglGetConfigAttrib(host->display, config, wanted[i][0], &value);
+        total += value < wanted[i][1] ? 16 * ((int64_t)wanted[i][1] - value)
+                                      : (int64_t)value - wanted[i][1];
+    }
+    return total;
+}
+
+static EGLConfig nearest_config(const struct host *host, const struct surface_format *format) {
+    EGLConfig configs[1024], best = NULL;
+    EGLint count = 0;
+    int64_t least = INT64_MAX;
+    eglGetConfigs(host->display, configs, COUNT_OF(configs), &count);
+    for (EGLint i = 0; i < count && least; i++) {
+        EGLint kinds = 0, apis = 0;
+        eglGetConfigAttrib(host->display, configs[i], EGL_SURFACE_TYPE, &kinds);
+        eglGetConfigAttrib(host->display, configs[i], EGL_RENDERABLE_TYPE, &apis);
+        if (kinds & EGL_PBUFFER_BIT && apis & EGL_OPENGL_ES2_BIT &&
+            distance(host, configs[i], format) < least)
+            least = distance(host, best = configs[i], format);
+    }
+    return best;
+}
+
+static EGLConfig config_with_id(const struct host *host, EGLint id) {
+    EGLConfig config = NULL;
+    EGLint count;
+    eglChooseConfig(host->display, (EGLint[]){EGL_CONFIG_ID, id, EGL_NONE}, &config, 1, &count);
+    return config;
+}
+
+static EGLContext create_context(const struct host *host, EGLConfig config, EGLContext share) {
+    return eglCreateContext(host->display, config, share,
                             (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE});
+}
+
+EGLContext host_create_context_for(const struct host *host, EGLContext share,
+                                   const struct surface_format *format) {
+    return create_context(
+        host, host->needs_config ? nearest_config(host, format) : EGL_NO_CONFIG_KHR, share);
+}
+
+EGLContext host_create_context(const struct host *host, EGLContext share) {
+    return host_create_context_for(host, share, &rgba8);
+}
+
+bool host_enter_spare(const struct host *host, EGLContext spare, EGLSurface surface) {
+    EGLint id;
+    if (eglMakeCurrent(host->display, surface, surface, spare))
+        return true;
+    if (!host->needs_config || !eglQuerySurface(host->display, surface, EGL_CONFIG_ID, &id))
+        return false;
+    EGLContext suited = create_context(host, config_with_id(host, id), spare);
+    bool has_entered = suited && eglMakeCurrent(host->display, surface, surface, suited);
+    eglDestroyContext(host->display, suited);
+    return has_entered;
+}
+
+void host_give_first_surface(const struct host *host, EGLContext context) {
+    EGLint id = 0;
+    if (host->needs_config)
+        eglQueryContext(host->display, context, EGL_CONFIG_ID, &id);
+    EGLSurface surface = eglCreatePbufferSurface(
+        host->display, host->needs_config ? config_with_id(host, id) : nearest_config(host, &rgba8),
+        (EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+    eglMakeCurrent(host->display, surface, surface, context);
+    eglDestroySurface(host->display, surface);
 }
 
 static bool try_display(struct host *host, EGLenum platform, void *native) {
@@ -18,6 +97,8 @@ static bool try_display(struct host *host, EGLenum platform, void *native) {
     host->display = get_display ? get_display(platform, native, NULL) : EGL_NO_DISPLAY;
     if (!host->display || !eglInitialize(host->display, NULL, NULL))
         return false;
+    const char *extensions = eglQueryString(host->display, EGL_EXTENSIONS);
+    host->needs_config = !extensions || !strstr(extensions, "EGL_KHR_no_config_context");
     EGLContext context = host_create_context(host, EGL_NO_CONTEXT);
     if (!context || !eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
         eglTerminate(host->display);
@@ -48,40 +129,9 @@ const struct host *host_get(void) {
     return try_display(&host, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY) ? &host : NULL;
 }
 
-/* Missing bits cost far more than spare ones. */
-static int64_t distance(const struct host *host, EGLConfig config,
-                        const struct surface_format *format) {
-    const EGLint wanted[][2] = {
-        {EGL_RED_SIZE, format->red},     {EGL_GREEN_SIZE, format->green},
-        {EGL_BLUE_SIZE, format->blue},   {EGL_ALPHA_SIZE, format->alpha},
-        {EGL_DEPTH_SIZE, format->depth}, {EGL_STENCIL_SIZE, format->stencil},
-        {EGL_SAMPLES, format->samples}};
-    EGLint type = 0;
-    eglGetConfigAttrib(host->display, config, EGL_COLOR_COMPONENT_TYPE_EXT, &type);
-    int64_t total = (type == EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT) != format->is_floating ? 1000 : 0;
-    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
-        EGLint value = 0;
-        eglGetConfigAttrib(host->display, config, wanted[i][0], &value);
-        total += value < wanted[i][1] ? 16 * ((int64_t)wanted[i][1] - value)
-                                      : (int64_t)value - wanted[i][1];
-    }
-    return total;
-}
-
 EGLSurface host_create_surface(const struct host *host, const struct surface_format *format,
                                int width, int height, bool *is_exact) {
-    EGLConfig configs[1024], best = NULL;
-    EGLint count = 0;
-    int64_t least = INT64_MAX;
-    eglGetConfigs(host->display, configs, COUNT_OF(configs), &count);
-    for (EGLint i = 0; i < count && least; i++) {
-        EGLint kinds = 0, apis = 0;
-        eglGetConfigAttrib(host->display, configs[i], EGL_SURFACE_TYPE, &kinds);
-        eglGetConfigAttrib(host->display, configs[i], EGL_RENDERABLE_TYPE, &apis);
-        if (kinds & EGL_PBUFFER_BIT && apis & EGL_OPENGL_ES2_BIT &&
-            distance(host, configs[i], format) < least)
-            least = distance(host, best = configs[i], format);
-    }
+    EGLConfig best = nearest_config(host, format);
     EGLint attributes[] = {EGL_WIDTH,
                            width,
                            EGL_HEIGHT,
@@ -90,7 +140,7 @@ EGLSurface host_create_surface(const struct host *host, const struct surface_for
                            EGL_GL_COLORSPACE_SRGB,
                            EGL_NONE};
     EGLSurface surface = eglCreatePbufferSurface(host->display, best, attributes);
-    *is_exact = surface && !least;
+    *is_exact = surface && !distance(host, best, format);
     if (!surface) {
         attributes[4] = EGL_NONE;
         surface = eglCreatePbufferSurface(host->display, best, attributes);

@@ -8,6 +8,8 @@ struct host {
     EGLDisplay display;
     char renderer[256], version[256];
     api_function (*lookup)(const char *name);
+    /* It lacks EGL_KHR_no_config_context, so each context works with surfaces of one format. */
+    bool needs_config;
 };
 
 struct surface_format {
@@ -19,8 +21,16 @@ struct surface_format {
 const struct host *host_get(void);
 /* Fills `gl` while a context is current. jgfx and exported programs each define their own. */
 void host_load_functions(api_function (*lookup)(const char *name));
-/* The context works with a surface of any format. */
+/* The context works with surfaces of `format`, and where the host can, with those of any other. */
+EGLContext host_create_context_for(const struct host *host, EGLContext share,
+                                   const struct surface_format *format);
+/* The same for RGBA8. */
 EGLContext host_create_context(const struct host *host, EGLContext share);
+/* Makes `spare` current with the surface, or else a context of its share group that suits the
+ * surface, which lasts only while it is current. */
+bool host_enter_spare(const struct host *host, EGLContext spare, EGLSurface surface);
+/* Makes the context current with a surface of one pixel, which lasts only while it is current. */
+void host_give_first_surface(const struct host *host, EGLContext context);
 /* A pbuffer, which unlike a framebuffer object rasterizes just as a window does. */
 EGLSurface host_create_surface(const struct host *host, const struct surface_format *format,
                                int width, int height, bool *is_exact);

@@ -242,6 +242,7 @@ bool image_write_is_direct(const struct image *image) {
 }
 
 bool image_write(const struct image *image, GLbitfield samples, void *data, size_t size) {
+    gl_await_stores();
     if (image->internal_format == GL_DEPTH_COMPONENT24 && image->type == GL_UNSIGNED_INT)
         inset_depths(data, size / sizeof(uint32_t));
     return image_write_is_direct(image)

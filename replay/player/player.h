@@ -3,6 +3,7 @@
 #pragma once
 #include "core/gl/bindings.h"
 #include "core/gl/image.h"
+#include "core/gl/typed_values.h"
 #include "core/gl/vertex_input.h"
 #include "replay/file/capture.h"
 #include "replay/player/host.h"
@@ -97,6 +98,8 @@ uint32_t player_group_id(const struct player *player);
 struct map *player_group_programs(struct player *player);
 /* The layer of a host framebuffer's attachment, which Mesa misreports for some targets. */
 int player_attached_layer(const struct player *player, GLuint framebuffer, GLenum point);
+/* For reading constant attributes and border colours. */
+struct set_types player_set_types(const struct player *player);
 /* The data that came for an attribute of the next draw, or NULL. */
 const struct bytes *player_client_array(const struct player *player, GLuint index);
 /* Makes the group's spare context current, with `surface` if that is not NULL, and goes back. */

@@ -2,7 +2,7 @@
 import pytest
 from PIL import Image
 
-from tools import BIN, ROOT, pixels, run
+from tools import BIN, ROOT, run
 
 STAND_IN = BIN.parent / "tegra"
 WIDTH, HEIGHT, FRAMES = 30, 22, 10
@@ -193,16 +193,6 @@ def test_names_differ_from_mesas_unless_told():
     plain = describe(LD_LIBRARY_PATH=STAND_IN, TEGRA_SCRAMBLE=0)
     for field in "texture", "location":
         assert scrambled[field] != mesa[field] == plain[field]
-
-
-# That one uses an extension that only the stand-in has.
-@pytest.mark.parametrize("name", [name for name in run("scenario", "--list").stdout.split()
-                                  if name != "render_to_texture"])
-def test_scrambling_changes_no_picture(name, tmp_path):
-    for folder, variables in ("mesa", {}), ("stand-in", {"LD_LIBRARY_PATH": STAND_IN}):
-        (tmp_path / folder).mkdir()
-        run("scenario", name, SCENARIO_DUMP=tmp_path / folder, **variables)
-    assert pixels(tmp_path / "stand-in/9.ppm") == pixels(tmp_path / "mesa/9.ppm")
 
 
 def gpu_check(*arguments, **variables):

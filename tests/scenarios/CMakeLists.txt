@@ -22,5 +22,6 @@ add_executable(scenario
     threads.c
     transfers.c
     uniforms.c
+    unpromised.c
     vertices.c)
 target_link_libraries(scenario PRIVATE PkgConfig::SCENARIO_DEPS Threads::Threads)

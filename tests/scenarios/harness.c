@@ -10,11 +10,12 @@
 struct harness harness;
 
 static const struct scenario *const themes[] = {
-    state_scenarios,    framebuffer_scenarios, image_scenarios,     client_array_scenarios,
-    vertex_scenarios,   program_scenarios,     uniform_scenarios,   compute_scenarios,
-    stage_scenarios,    texture_scenarios,     transfer_scenarios,  lifetime_scenarios,
-    error_scenarios,    map_scenarios,         spanning_scenarios,  context_scenarios,
-    deferred_scenarios, thread_scenarios,      extension_scenarios, portable_scenarios,
+    state_scenarios,      framebuffer_scenarios, image_scenarios,     client_array_scenarios,
+    vertex_scenarios,     program_scenarios,     uniform_scenarios,   compute_scenarios,
+    stage_scenarios,      texture_scenarios,     transfer_scenarios,  lifetime_scenarios,
+    error_scenarios,      map_scenarios,         spanning_scenarios,  context_scenarios,
+    deferred_scenarios,   thread_scenarios,      extension_scenarios, portable_scenarios,
+    unpromised_scenarios,
 };
 
 static Display *x_display; // NULL on the surfaceless platform

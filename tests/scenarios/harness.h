@@ -36,7 +36,7 @@ extern const struct scenario client_array_scenarios[], compute_scenarios[], cont
     image_scenarios[], lifetime_scenarios[], map_scenarios[], portable_scenarios[],
     program_scenarios[], spanning_scenarios[], stage_scenarios[], state_scenarios[],
     texture_scenarios[], thread_scenarios[], transfer_scenarios[], uniform_scenarios[],
-    vertex_scenarios[];
+    unpromised_scenarios[], vertex_scenarios[];
 
 extern struct harness {
     EGLDisplay display;

@@ -23,6 +23,7 @@ static void blend_per_draw_buffer(int frame) {
         // Draw buffer 0 is left alone, because the window uses it too.
         glDrawBuffers(4, (GLenum[]){GL_NONE, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
                                     GL_COLOR_ATTACHMENT3});
+        glClear(GL_COLOR_BUFFER_BIT);
         glEnablei(GL_BLEND, 1);
         glBlendFunci(1, GL_ONE, GL_ONE);
         glEnablei(GL_BLEND, 2);

@@ -45,6 +45,11 @@
 # cuGetProcAddress_v2. With TEGRA_PER_THREAD set it asks for a default stream for each thread.
 # TEGRA_EXTENSIONS adds the extensions of driver/extensions.c. TEGRA_EXIT is the exit status.
 #
+# Where the specification leaves a choice, it takes the one that Mesa does not. It converts queries of
+# the wrong type, clamps masks that do not fit a query, reuses names at once, poisons undefined contents
+# and maps without the read bit, and holds back what shaders store until a barrier.
+# TEGRA_NO_CONFIG_CONTEXT=0 also takes EGL_KHR_no_config_context away.
+#
 # Where it differs from a board: any file serves as a dma-buf, 8 samples are stored as 4, and Mesa's
 # textureSize gives an external texture no height. The target `tegra` builds all of it.
 
@@ -71,6 +76,7 @@ set(driver_sources
     back_door.c displays.c driver.c formats.c groups.c images.c implicit_resolve.c memory_objects.c
     mirrors.c names.c objects.c samples.c shaders.c stream_consumers.c streams.c strings.c windows.c)
 list(APPEND driver_sources cuda_door.c extensions.c stream_attributes.c)
+list(APPEND driver_sources external_wraps.c maps.c stores.c types.c undefined.c)
 list(TRANSFORM driver_sources PREPEND driver/)
 add_custom_command(
     OUTPUT entries.c gles.c mesa.h

@@ -110,6 +110,7 @@ static void add_contents(struct side *side, uint32_t call, struct fingerprint *p
 struct visit {
     GLuint program;
     struct fingerprint *print;
+    struct set_types types;
 };
 
 static void add_uniform(const struct program_resource *uniform, void *data) {
@@ -125,12 +126,12 @@ static void add_uniform(const struct program_resource *uniform, void *data) {
 }
 
 static void add_constant_attribute(const struct program_resource *input, void *data) {
-    GLfloat values[4] = {0};
+    const struct visit *visit = data;
     if (gl_attribute_parameter((GLuint)input->slot, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
         return;
-    gl.GetVertexAttribfv((GLuint)input->slot, GL_CURRENT_VERTEX_ATTRIB, values);
-    ((struct fingerprint *)data)->facets[FACET_VERTICES] +=
-        hash_text(input->name, hash_bytes(values, sizeof values, 0));
+    struct typed_values constant = vertex_constant_get(visit->types, (GLuint)input->slot);
+    visit->print->facets[FACET_VERTICES] +=
+        hash_text(input->name, hash_bytes(constant.u, sizeof constant.u, 0));
 }
 
 static uint64_t hash_source(struct side *side, GLuint program, const struct linked_stage *stage) {
@@ -156,8 +157,9 @@ static void add_programs(struct side *side, struct fingerprint *print) {
         for (int stage = 0; linked && stage < linked->running.count; stage++)
             print->facets[FACET_PROGRAM] +=
                 hash_source(side, programs[i], &linked->running.stages[stage]);
-        program_visit_uniforms(programs[i], add_uniform, &(struct visit){programs[i], print});
-        program_visit_attributes(programs[i], add_constant_attribute, print);
+        struct visit visit = {programs[i], print, player_set_types(side->player)};
+        program_visit_uniforms(programs[i], add_uniform, &visit);
+        program_visit_attributes(programs[i], add_constant_attribute, &visit);
     }
 }
 

@@ -126,9 +126,8 @@ static void check_overlaps(struct audit *audit, const struct stream *streams, in
 }
 
 static void check_disabled(struct audit *audit, struct stream *stream, GLuint location) {
-    GLfloat value[4] = {0};
-    gl.GetVertexAttribfv(location, GL_CURRENT_VERTEX_ATTRIB, value);
-    if (!stream->format.buffer || value[0] != 0 || value[1] != 0 || value[2] != 0 || value[3] != 1)
+    struct typed_values constant = vertex_constant_get(player_set_types(audit->player), location);
+    if (!stream->format.buffer || !vertex_constant_is_initial(&constant))
         return;
     stream->setter = later_call(stream->setter,
                                 setter_of(audit, CALL_glEnableVertexAttribArray,

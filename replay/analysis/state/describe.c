@@ -162,16 +162,14 @@ static void add_attribute(const struct program_resource *input, void *data) {
                              "stride", gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding),
                              "offset", (json_int_t)offset, "divisor", attribute.divisor));
     } else {
-        const struct uniform_type *type = uniform_type_find(input->type);
-        GLfloat floats[4] = {0};
-        GLint integers[4] = {0};
+        struct typed_values constant =
+            vertex_constant_get(player_set_types(listing->player), index);
         json_t *values = json_array();
-        gl.GetVertexAttribfv(index, GL_CURRENT_VERTEX_ATTRIB, floats);
-        gl.GetVertexAttribIiv(index, GL_CURRENT_VERTEX_ATTRIB, integers);
         for (int i = 0; i < 4; i++)
-            json_array_append_new(values, !type || type->base == VALUE_FLOAT
-                                              ? describe_float(floats[i])
-                                              : json_integer(integers[i]));
+            json_array_append_new(values,
+                                  constant.type == VALUE_FLOAT ? describe_float(constant.f[i])
+                                  : constant.type == VALUE_INT ? json_integer(constant.i[i])
+                                                               : json_integer(constant.u[i]));
         json_object_set_new(entry, "values", values);
     }
     json_array_append_new(listing->list, entry);

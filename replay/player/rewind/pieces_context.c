@@ -3,7 +3,6 @@
 #include "core/gl/state_table.h"
 #include "replay/player/portable/offsets.h"
 #include "replay/player/rewind/setters.h"
-#include <math.h>
 #include <string.h>
 
 #define MAX_DEBUG_DEPTH 64
@@ -28,21 +27,13 @@ static void add_row(const struct state_row *row, GLuint index, struct state_valu
         memcpy(setter->args, value->call.args, sizeof setter->args);
 }
 
-/* GL does not tell whether a constant is float or integer, but both hold the same bits. */
-static void read_constants(struct bytes *list) {
+static void read_constants(const struct player *player, struct bytes *list) {
     for (GLuint index = 0, count = (GLuint)vertex_attribute_count(); index < count; index++) {
-        union {
-            GLfloat f[4];
-            GLuint u[4];
-        } value = {{0, 0, 0, 1}};
-        bool is_float = true;
-        gl.GetVertexAttribIuiv(index, GL_CURRENT_VERTEX_ATTRIB, value.u);
-        for (int i = 0; i < 4; i++)
-            is_float &= isnormal(value.f[i]) || value.f[i] == 0;
+        struct typed_values constant = vertex_constant_get(player_set_types(player), index);
         struct setter *setter =
-            is_float ? SET(list, glVertexAttrib4fv, index) : SET(list, glVertexAttribI4uiv, index);
+            setters_add(list, vertex_constant_setter(&constant), (int64_t[]){index}, 1);
         if (setter)
-            memcpy(setter->data, value.u, sizeof value);
+            memcpy(setter->data, constant.u, sizeof constant.u);
     }
 }
 
@@ -122,7 +113,7 @@ void pieces_read_context(const struct player *player, const struct piece_place *
         state_visit(add_row, list);
         break;
     case PIECE_CONSTANTS:
-        read_constants(list);
+        read_constants(player, list);
         break;
     case PIECE_SCOPES:
         read_scopes(list);

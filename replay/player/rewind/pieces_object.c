@@ -2,6 +2,7 @@
 #include "core/gl/program_interface.h"
 #include "core/gl/state_table.h"
 #include "replay/player/rewind/setters.h"
+#include <string.h>
 
 struct program_list {
     GLuint program;
@@ -30,7 +31,8 @@ static void read_uniforms(GLuint program, struct bytes *list) {
 }
 
 /* Of `sampler`, or if that is 0 of the texture bound to `target`. */
-static void read_parameters(GLenum target, GLuint sampler, struct bytes *list) {
+static void read_parameters(const struct player *player, GLenum target, GLuint sampler,
+                            struct bytes *list) {
     static const enum call_id setters[2][2] = {
         {CALL_glTexParameteri, CALL_glTexParameterf},
         {CALL_glSamplerParameteri, CALL_glSamplerParameterf}};
@@ -41,13 +43,12 @@ static void read_parameters(GLenum target, GLuint sampler, struct bytes *list) {
             setters_add(list, setters[sampler != 0][row->type == VALUE_FLOAT],
                         (int64_t[]){sampler ? sampler : target, row->pname, value.i}, 3);
     }
+    struct typed_values color = border_color_get(player_set_types(player), target, sampler);
     struct setter *border =
-        sampler ? SET(list, glSamplerParameterIuiv, sampler, GL_TEXTURE_BORDER_COLOR)
-                : SET(list, glTexParameterIuiv, target, GL_TEXTURE_BORDER_COLOR);
-    if (border && sampler)
-        gl.GetSamplerParameterIuiv(sampler, GL_TEXTURE_BORDER_COLOR, border->data);
-    else if (border)
-        gl.GetTexParameterIuiv(target, GL_TEXTURE_BORDER_COLOR, border->data);
+        setters_add(list, border_color_setter(&color, sampler),
+                    (int64_t[]){sampler ? sampler : target, GL_TEXTURE_BORDER_COLOR}, 2);
+    if (border)
+        memcpy(border->data, color.u, sizeof color.u);
 }
 
 static void read_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
@@ -145,5 +146,6 @@ void pieces_read_object(struct player *player, const struct piece_place *place,
     else if (place->piece == PIECE_FRAMEBUFFER)
         read_framebuffer(player, owner->host, list);
     else
-        read_parameters(place->index, place->piece == PIECE_SAMPLER ? owner->host : 0, list);
+        read_parameters(player, place->index, place->piece == PIECE_SAMPLER ? owner->host : 0,
+                        list);
 }

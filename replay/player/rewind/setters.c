@@ -67,6 +67,7 @@ static void run(struct player *player, const struct piece_place *place,
     api_function function = player->host->lookup(call.info->name);
     if (function)
         call.info->invoke(function, &call);
+    set_types_follow(player_set_types(player), &call);
     if (setter->id == CALL_glFramebufferTextureLayer || setter->id == CALL_glFramebufferTexture)
         map_put(&player->context->attached_layers,
                 (uint64_t)host_name(place) << 32 | call.args[1].u, call.args[4].u);

@@ -183,6 +183,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     if (call.info->flags & CALL_CREATES)
         adopt_names(player, &call, recorded);
     names_follow_program_call(player, &call);
+    set_types_follow(player_set_types(player), &call);
     if (call.info->canonical == CALL_glFramebufferTextureLayer ||
         call.info->canonical == CALL_glFramebufferTextureMultiviewOVR ||
         call.info->canonical == CALL_glFramebufferTexture)

@@ -4,6 +4,7 @@
 #include "replay/player/run/execute.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
+#include "replay/player/state/formats.h"
 
 static void read_picture(struct player *player, const struct call *call) {
     struct picture *picture = &player->picture;
@@ -113,9 +114,7 @@ void execute_pseudo_call(struct player *player, const struct call *call) {
     if (call->info->id == CALL_jgfxContext) {
         player_add_context(player, (uint32_t)args[0].u, (uint32_t)args[1].u, args[2].u);
     } else if (call->info->id == CALL_jgfxSurface) {
-        struct surface_format format = {(EGLint)args[3].i, (EGLint)args[4].i, (EGLint)args[5].i,
-                                        (EGLint)args[6].i, (EGLint)args[7].i, (EGLint)args[8].i,
-                                        (EGLint)args[9].i, args[10].u,        args[11].u};
+        struct surface_format format = formats_of_surface(call);
         player_set_surface(player, (uint32_t)args[0].u, (int)args[1].i, (int)args[2].i, &format);
     } else if (call->info->id == CALL_jgfxCurrent) {
         player_make_current(player, (uint32_t)args[1].u, (uint32_t)args[2].u, (uint32_t)args[3].u);

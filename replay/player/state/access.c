@@ -86,6 +86,10 @@ int player_attached_layer(const struct player *player, GLuint framebuffer, GLenu
     return (int)map_get(&player->context->attached_layers, (uint64_t)framebuffer << 32 | point);
 }
 
+struct set_types player_set_types(const struct player *player) {
+    return (struct set_types){&player->context->set_types, &player->context->group->set_types};
+}
+
 const struct bytes *player_client_array(const struct player *player, GLuint index) {
     const struct client_array *array = &player->client_arrays[index];
     return array->is_set ? &array->data : NULL;

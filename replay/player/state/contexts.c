@@ -1,5 +1,6 @@
 /* Keeps the host's contexts and surfaces in step with the capture's. */
 #include "replay/player/state/external_calls.h"
+#include "replay/player/state/formats.h"
 #include "replay/player/state/name_tables.h"
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ static void finish_group(const struct player *player, struct player_group *group
     names_finish(&group->names);
     external_finish(player, group);
     map_finish(&group->variants);
+    map_finish(&group->set_types);
     eglDestroyContext(player->host->display, group->spare);
 }
 
@@ -40,6 +42,7 @@ void player_keep_only(struct player *player, int context_count, int surface_coun
         struct player_context *context = &player->contexts[--player->context_count];
         names_finish(&context->names);
         map_finish(&context->attached_layers);
+        map_finish(&context->set_types);
         map_finish(&context->external_bindings);
         map_finish(&context->portable.remainders);
         map_finish(&context->portable.implicit_samples);
@@ -93,7 +96,7 @@ bool player_enter_group(struct player *player, const struct player_group *group,
     EGLSurface handle = surface ? surface->handle : EGL_NO_SURFACE;
     if (player->context)
         gl.Finish();
-    return eglMakeCurrent(player->host->display, handle, handle, group->spare);
+    return host_enter_spare(player->host, group->spare, handle);
 }
 
 bool player_enter_spare(struct player *player, const struct player_surface *surface) {
@@ -107,13 +110,14 @@ void player_leave_spare(struct player *player) {
         player->context = NULL;
 }
 
-static struct player_group *group_for(struct player *player, uint32_t id) {
+static struct player_group *group_for(struct player *player, uint32_t id,
+                                      const struct surface_format *format) {
     for (int i = 0; i < player->group_count; i++) {
         if (player->groups[i].id == id)
             return &player->groups[i];
     }
     EGLContext spare = player->group_count < PLAYER_MAX_CONTEXTS
-                           ? host_create_context(player->host, EGL_NO_CONTEXT)
+                           ? host_create_context_for(player->host, EGL_NO_CONTEXT, format)
                            : NULL;
     if (!spare)
         return NULL;
@@ -121,21 +125,12 @@ static struct player_group *group_for(struct player *player, uint32_t id) {
     return &player->groups[player->group_count++];
 }
 
-/* A context's first surface sets its viewport, so one that had a surface before must have had one
- * here too, or a later surface would overwrite the restored viewport. */
-static void give_first_surface(struct player *player, EGLContext context) {
-    bool is_exact;
-    EGLSurface surface = host_create_surface(
-        player->host, &(struct surface_format){8, 8, 8, .alpha = 8}, 1, 1, &is_exact);
-    eglMakeCurrent(player->host->display, surface, surface, context);
-    bind_current(player);
-    eglDestroySurface(player->host->display, surface);
-}
-
 void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface) {
+    struct surface_format format = formats_for_context(player, id);
     struct player_group *group =
-        player->context_count < PLAYER_MAX_CONTEXTS ? group_for(player, group_id) : NULL;
-    EGLContext handle = group ? host_create_context(player->host, group->spare) : EGL_NO_CONTEXT;
+        player->context_count < PLAYER_MAX_CONTEXTS ? group_for(player, group_id, &format) : NULL;
+    EGLContext handle =
+        group ? host_create_context_for(player->host, group->spare, &format) : EGL_NO_CONTEXT;
     if (!handle) {
         player_notice(player, NOTICE_NOT_RESTORED, "context %u (the limit is %d)", id,
                       PLAYER_MAX_CONTEXTS);
@@ -145,8 +140,12 @@ void player_add_context(struct player *player, uint32_t id, uint32_t group_id, b
         (struct player_context){.id = id, .handle = handle, .group = group};
     if (player->context)
         gl.Finish();
-    if (had_surface)
-        give_first_surface(player, handle);
+    /* A context's first surface sets its viewport, so one that had a surface before must have had
+     * one here too, or a later surface would overwrite the restored viewport. */
+    if (had_surface) {
+        host_give_first_surface(player->host, handle);
+        bind_current(player);
+    }
 }
 
 struct player_surface *player_find_surface(struct player *player, uint32_t id) {

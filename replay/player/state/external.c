@@ -239,14 +239,14 @@ struct rewritten {
 };
 
 static void copy_parameters(void) {
-    static const GLenum names[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,
-                                   GL_TEXTURE_SWIZZLE_R,  GL_TEXTURE_SWIZZLE_G,
-                                   GL_TEXTURE_SWIZZLE_B,  GL_TEXTURE_SWIZZLE_A};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        GLint value = gl_texture_parameter(EXTERNAL, names[i]);
+    GLfloat border[4] = {0};
+    for (size_t i = 0; i < EXTERNAL_PARAMETER_COUNT; i++) {
+        GLint value = gl_texture_parameter(EXTERNAL, external_parameters[i].pname);
         if (value)
-            gl.TexParameteri(GL_TEXTURE_2D, names[i], value);
+            gl.TexParameteri(GL_TEXTURE_2D, external_parameters[i].pname, value);
     }
+    gl.GetTexParameterfv(EXTERNAL, GL_TEXTURE_BORDER_COLOR, border);
+    gl.TexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border);
 }
 
 static void bind_backing(const struct program_resource *uniform, void *data) {

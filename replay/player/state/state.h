@@ -20,6 +20,7 @@ struct player_group {
     /* By the host's name. */
     struct map programs;                     /* struct linked_program */
     struct map source_calls, compiled_calls; /* 1 + the call that gave a shader its source */
+    struct map set_types;
     struct portable_group portable;
     struct map outside;  /* from `object_key`; see external.h */
     struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
@@ -33,6 +34,7 @@ struct player_context {
     /* The host's framebuffer << 32 | point, to its layer,
      * which Mesa misreports for some targets. */
     struct map attached_layers;
+    struct map set_types;
     struct map external_bindings; /* by unit, where the host has no external textures */
     uint64_t read_hash;           /* of its latest glReadPixels */
     struct portable_context portable;

@@ -35,6 +35,11 @@ EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
                : hook_eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
 }
 
+bool display_offers_no_config(void) {
+    const char *setting = getenv("TEGRA_NO_CONFIG_CONTEXT");
+    return !setting || strcmp(setting, "0") != 0;
+}
+
 bool display_is_headless(EGLDisplay display) {
     return map_get(&headless, (uintptr_t)display);
 }

@@ -10,6 +10,10 @@ static _Thread_local EGLint egl_error = EGL_SUCCESS;
 
 /* By path, because the soname now means this library. */
 __attribute__((constructor)) static void load_mesa(void) {
+    /* Mesa would otherwise never give a deleted object's name to another. It says when an
+     * option has been set, unless it is silenced. */
+    setenv("force_gl_names_reuse", "true", false);
+    setenv("MESA_DEBUG", "silent", false);
     void *library = dlopen(SYSTEM_EGL, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         fprintf(stderr, "Tegra stand-in: %s. Install Mesa's EGL.\n", dlerror());
@@ -92,6 +96,41 @@ GLint gl_integer(GLenum state) {
     GLint value = 0;
     mesa.glGetIntegerv(state, &value);
     return value;
+}
+
+GLuint bound_texture(GLenum target) {
+    static const GLenum bindings[][2] = {
+        {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+        {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+        {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+        {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+        {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+        {GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BINDING_EXTERNAL_OES},
+    };
+    for (int i = 0; i < COUNT(bindings); i++)
+        if (bindings[i][0] == target)
+            return gl_integer(bindings[i][1]);
+    return 0;
+}
+
+GLuint bound_buffer(GLenum target) {
+    static const GLenum bindings[][2] = {
+        {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
+        {GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING},
+        {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING},
+        {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
+        {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING},
+        {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
+        {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
+        {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING},
+        {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING},
+        {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING},
+        {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING},
+    };
+    for (int i = 0; i < COUNT(bindings); i++)
+        if (bindings[i][0] == target)
+            return gl_integer(bindings[i][1]);
+    return 0;
 }
 
 EGLint attribute(const EGLint *list, EGLint name, EGLint fallback) {

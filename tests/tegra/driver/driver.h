@@ -34,6 +34,9 @@ void egl_call_end(void);
 EGLBoolean egl_result(EGLint error);
 void gl_raise(GLenum error);
 GLint gl_integer(GLenum state);
+/* 0 also for a target that the stand-in does not know. */
+GLuint bound_texture(GLenum target);
+GLuint bound_buffer(GLenum target);
 EGLint attribute(const EGLint *list, EGLint name, EGLint fallback);
 /* The caller frees the result. */
 EGLint *narrow_attributes(const EGLAttrib *list);
@@ -50,12 +53,20 @@ enum note {
     NOTE_BUFFER_MIRROR,
     NOTE_MEMORY_FD,
     NOTE_SEMAPHORE,
+    NOTE_TEXTURE_BORDER,
+    NOTE_SAMPLER_BORDER,
+    NOTE_TEXTURE_STORE,
+    NOTE_BUFFER_STORE,
+    NOTE_BARRIER,
+    NOTE_WRAP_S,
+    NOTE_WRAP_T,
 };
 /* Contexts that share objects. It lasts as long as the process. */
 struct group {
     EGLDisplay display; /* NULL once terminated */
     EGLContext helper;  /* the driver's own member */
     struct map notes;
+    uintptr_t stores; /* counts what shaders have stored */
     struct group *next;
 };
 struct group *group_current(void);
@@ -121,6 +132,7 @@ bool image_destroy(EGLImage handle);
 uint8_t *image_memory(EGLImage handle, struct image_layout *layout);
 
 /* displays.c */
+bool display_offers_no_config(void);
 bool display_is_headless(EGLDisplay display);
 EGLDisplay display_last_initialized(void);
 
@@ -152,6 +164,42 @@ void implicit_draw_begin(void);
 void implicit_draw_end(void);
 GLuint implicit_read_begin(void);
 void implicit_read_end(GLuint replaced);
+
+/* types.c */
+enum type {
+    FLOAT,
+    INT,
+    UINT
+};
+
+void types_note_constant(GLuint index, enum type type);
+void types_convert_constant(GLuint index, GLenum state, void *values, enum type type);
+/* `owner` is a sampler or a texture target. */
+void types_note_border(bool is_sampler, GLuint owner, GLenum state, enum type type);
+void types_convert_border(bool is_sampler, GLuint owner, GLenum state, void *values,
+                          enum type type);
+void types_forget_context(EGLContext context);
+
+/* maps.c */
+void maps_copy_changes(void);
+/* After GL has written to the buffer, or writing the old bytes again would seem no change. */
+void maps_follow_copy(GLuint buffer);
+void maps_end(GLuint buffer);
+
+/* stores.c */
+/* After a draw or a dispatch. */
+void stores_note_run(void);
+bool stores_have_reached_buffer(GLuint buffer);
+
+/* undefined.c */
+/* As bytes, halves and floats it makes ordinary numbers, which any format keeps. */
+#define POISON 0x3b
+/* The one that is bound. */
+void undefined_spoil_renderbuffer(void);
+
+/* external_wraps.c */
+void wraps_draw_begin(void);
+void wraps_draw_end(void);
 
 /* samples.c */
 enum {

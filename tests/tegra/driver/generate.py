@@ -23,6 +23,8 @@ FENCES = re.compile(r"glFinish|glFenceSync|eglCreateSync(KHR)?|eglWait(GL|Client
 GETTERS = re.compile(r"glGet(Integer(64)?(v|i_v)|Floatv|VertexAttrib(fv|iv|Iiv|Iuiv)|Queryiv(EXT)?|"
                      r"FramebufferAttachmentParameteriv|ProgramPipelineiv(EXT)?|"
                      r"TexLevelParameter[if]v)")
+RUNS = re.compile(r"gl((Multi)?Draw(Arrays|Elements|Range)|Dispatch)\w*")
+TYPED = re.compile(r"gl(Get)?(VertexAttrib|TexParameter|SamplerParameter)(I?)[1-4]?(f|i|ui)v?")
 NAME_STATE = re.compile(
     r"GL_(TEXTURE_BINDING_\w+|\w+_(BUFFER|STORE|ARRAY|PIPELINE|FEEDBACK)_BINDING|"
     r"\w*(FRAME|RENDER)BUFFER_BINDING|SAMPLER_BINDING|IMAGE_BINDING_NAME|VERTEX_BINDING_BUFFER|"
@@ -67,21 +69,44 @@ def scrambling(command: Command, named: Set[str], before: List[str], after: List
         after.append(f"if (holds_name({state})) *{names[-1]} = scramble(*{names[-1]});")
 
 
+def typed_values(command: Command) -> Iterator[str]:
+    """Follows the setters of constants and border colours, and converts for their queries."""
+    match = TYPED.fullmatch(command.family)
+    if not match:
+        return
+    is_query, owner, is_integer, letters = match.groups()
+    # The plain integer queries convert by rules of their own.
+    if is_query and not is_integer and letters != "f":
+        return
+    kind = "FLOAT" if not is_integer else "INT" if letters == "i" else "UINT"
+    names = [p.name for p in command.parameters]
+    given = ", ".join(names if is_query else names[:1 if owner == "VertexAttrib" else 2])
+    verb = "convert" if is_query else "note"
+    if owner == "VertexAttrib":
+        yield f"types_{verb}_constant({given}, {kind});"
+    elif command.family.endswith("v"):
+        yield f"types_{verb}_border({int(owner == 'SamplerParameter')}, {given}, {kind});"
+
+
 def entry_point(command: Command, hook: Optional[str], named: Set[str]) -> Iterator[str]:
     before: List[str] = []
     after: List[str] = []
     if command.name.startswith("gl"):
         scrambling(command, named, before, after)
+        after += typed_values(command)
     elif command.name != "eglGetError":
         before.append("egl_call_begin();")
         after.append("egl_call_end();")
     if any(kind.fullmatch(command.family) for kind in (DRAWS, READS, OTHER_WORK)):
-        before.append("mirrors_refresh();")
+        before += ["mirrors_refresh();", "maps_copy_changes();"]
+    if RUNS.fullmatch(command.family):
+        before.append("wraps_draw_begin();")
+        after += ["wraps_draw_end();", "stores_note_run();"]
     if any(kind.fullmatch(command.family) for kind in (DRAWS, READS, OTHER_WORK, BUFFER_WORK)):
         before.append("cuda_before_gl_work();")
         after.append("cuda_after_gl_work();")
     if FENCES.fullmatch(command.family):
-        before.append("mirrors_publish();")
+        before += ["mirrors_publish();", "maps_copy_changes();"]
     if DRAWS.fullmatch(command.family):
         before.append("implicit_draw_begin();")
         after.append("implicit_draw_end();")

@@ -16,7 +16,12 @@ static struct group *group_create(EGLDisplay display) {
 
 EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext share,
                                  const EGLint *attributes) {
+    if (!config && !display_offers_no_config()) {
+        egl_result(EGL_BAD_CONFIG);
+        return EGL_NO_CONTEXT;
+    }
     EGLContext context = mesa.eglCreateContext(display, config, share, attributes);
+    types_forget_context(context);
     if (context)
         map_put_pointer(&group_by_context, (uintptr_t)context,
                         share ? map_get_pointer(&group_by_context, (uintptr_t)share)
@@ -42,9 +47,14 @@ struct group *group_current(void) {
 }
 
 static void add_helper(struct group *group, EGLContext member) {
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    if (!group->helper)
-        group->helper = mesa.eglCreateContext(group->display, EGL_NO_CONFIG_KHR, member, version);
+    /* Contexts that share objects must agree on what a reset does. */
+    static const EGLint strategies[] = {EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET};
+    for (int i = 0; i < COUNT(strategies) && !group->helper; i++)
+        group->helper =
+            mesa.eglCreateContext(group->display, EGL_NO_CONFIG_KHR, member,
+                                  (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3,
+                                             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
+                                             strategies[i], EGL_NONE});
 }
 
 struct group *group_with_helper(void) {
@@ -123,10 +133,13 @@ void *note_pointer(enum note kind, GLuint name) {
 }
 
 void hook_glDeleteTextures(GLsizei count, const GLuint *names) {
+    static const enum note kinds[] = {NOTE_TEXTURE_SAMPLES, NOTE_IMPLICIT_OF_TEXTURE,
+                                      NOTE_TEXTURE_BORDER,  NOTE_TEXTURE_STORE,
+                                      NOTE_WRAP_S,          NOTE_WRAP_T};
     for (int i = 0; i < count; i++) {
         mirror_attach(NOTE_TEXTURE_MIRROR, names[i], NULL);
-        note_set(NOTE_TEXTURE_SAMPLES, names[i], 0);
-        note_set(NOTE_IMPLICIT_OF_TEXTURE, names[i], 0);
+        for (int kind = 0; kind < COUNT(kinds); kind++)
+            note_set(kinds[kind], names[i], 0);
     }
     mesa.glDeleteTextures(count, names);
 }
@@ -141,7 +154,10 @@ void hook_glDeleteRenderbuffers(GLsizei count, const GLuint *names) {
 }
 
 void hook_glDeleteBuffers(GLsizei count, const GLuint *names) {
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         mirror_attach(NOTE_BUFFER_MIRROR, names[i], NULL);
+        note_set(NOTE_BUFFER_STORE, names[i], 0);
+        maps_end(names[i]);
+    }
     mesa.glDeleteBuffers(count, names);
 }

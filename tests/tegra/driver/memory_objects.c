@@ -73,23 +73,13 @@ void hook_glTexStorageMem2DEXT(GLenum target, GLsizei levels, GLenum format, GLs
 }
 
 void hook_glBufferStorageMemEXT(GLenum target, GLsizeiptr size, GLuint memory, GLuint64 offset) {
-    static const GLenum bindings[][2] = {
-        {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
-        {GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING},
-        {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
-        {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING},
-        {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
-        {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
-    };
-    for (int i = 0; i < COUNT(bindings); i++) {
-        if (bindings[i][0] == target) {
-            /* Such a buffer cannot be mapped. */
-            mesa.glBufferStorageEXT(target, size, NULL, GL_DYNAMIC_STORAGE_BIT_EXT);
-            back_with_memory(GL_BUFFER, gl_integer(bindings[i][1]), memory, offset);
-            return;
-        }
+    if (!bound_buffer(target)) {
+        gl_raise(GL_INVALID_OPERATION);
+        return;
     }
-    gl_raise(GL_INVALID_ENUM);
+    /* Such a buffer cannot be mapped. */
+    mesa.glBufferStorageEXT(target, size, NULL, GL_DYNAMIC_STORAGE_BIT_EXT);
+    back_with_memory(GL_BUFFER, bound_buffer(target), memory, offset);
 }
 
 void hook_glGenSemaphoresEXT(GLsizei count, GLuint *names) {

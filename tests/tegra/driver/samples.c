@@ -15,6 +15,8 @@ void hook_glRenderbufferStorageMultisample(GLenum target, GLsizei samples, GLenu
     note_set(NOTE_IMPLICIT_OF_RENDERBUFFER, gl_integer(GL_RENDERBUFFER_BINDING), 0);
     samples = note_samples(NOTE_RENDERBUFFER_SAMPLES, GL_RENDERBUFFER_BINDING, samples);
     mesa.glRenderbufferStorageMultisample(target, samples, format, width, height);
+    if (target == GL_RENDERBUFFER && width > 0 && height > 0)
+        undefined_spoil_renderbuffer();
 }
 
 void hook_glRenderbufferStorage(GLenum target, GLenum format, GLsizei width, GLsizei height) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 static const char *const gl_extensions[] = {
+    "GL_EXT_EGL_image_external_wrap_modes",
     "GL_EXT_multisampled_render_to_texture",
     "GL_EXT_semaphore",
     "GL_EXT_semaphore_fd",
@@ -27,6 +28,10 @@ static const char *const egl_extensions[] = {
     "EGL_NV_stream_consumer_gltexture_yuv",
 };
 
+/* Under TEGRA_NO_CONFIG_CONTEXT=0. */
+static const char *const lacking[] = {"EGL_KHR_no_config_context", "EGL_MESA_configless_context",
+                                      NULL};
+
 /* Callers may keep the result for ever, so equal lists share one copy that is never freed. */
 static const char *extended(const char *list, const char *const *extra, int count) {
     static struct kept {
@@ -41,6 +46,11 @@ static const char *extended(const char *list, const char *const *extra, int coun
     for (int i = 0; i < count; i++)
         end += sprintf(end, "%s ", extra[i]);
     sprintf(end, "%s", list);
+    for (const char *const *name = lacking; *name && !display_offers_no_config(); name++) {
+        char *found = strstr(end, *name);
+        if (found)
+            memset(found, ' ', strlen(*name));
+    }
     for (const struct kept *kept = all; kept; kept = kept->next) {
         if (strcmp(kept->text, made->text) == 0) {
             free(made);
@@ -89,11 +99,19 @@ static GLint64 claimed(GLenum state, GLint64 mesas) {
     return is_max_samples ? MAX_SAMPLES : mesas;
 }
 
+static bool is_mask(GLenum state) {
+    return state == GL_STENCIL_WRITEMASK || state == GL_STENCIL_BACK_WRITEMASK ||
+           state == GL_STENCIL_VALUE_MASK || state == GL_STENCIL_BACK_VALUE_MASK;
+}
+
 /* A list, such as that of the binary formats, may be empty and its pointer NULL. */
 void hook_glGetIntegerv(GLenum state, GLint *values) {
     mesa.glGetIntegerv(state, values);
     if (group_current() && claimed(state, 0))
         *values = (GLint)claimed(state, *values);
+    /* A number that does not fit gives the nearest that does. */
+    if (group_current() && is_mask(state) && *values < 0)
+        *values = INT32_MAX;
 }
 
 void hook_glGetInteger64v(GLenum state, GLint64 *values) {

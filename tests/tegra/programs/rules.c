@@ -129,6 +129,127 @@ static void shaders(void) {
     require(glGetError() == GL_NO_ERROR);
 }
 
+static void wrong_types(void) {
+    harness_open_pbuffer(3);
+    GLint whole[4];
+    GLfloat real[4];
+    glGetVertexAttribIiv(1, GL_CURRENT_VERTEX_ATTRIB, whole);
+    require(whole[3] == 1);
+    glVertexAttribI4i(1, -7, 0, 0, 0);
+    glGetVertexAttribfv(1, GL_CURRENT_VERTEX_ATTRIB, real);
+    require(real[0] == -7);
+    make_rgba_texture();
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, (GLfloat[]){2, 0, 0, 1});
+    glGetTexParameterIiv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, whole);
+    require(whole[0] == 2);
+    glStencilMask(~1u);
+    glGetIntegerv(GL_STENCIL_WRITEMASK, whole);
+    require(whole[0] == INT32_MAX);
+}
+
+static void undefined_contents(void) {
+    static const uint8_t poison[4] = {0x3b, 0x3b, 0x3b, 0x3b};
+    harness_open_pbuffer(3);
+    bind_new_renderbuffer_target();
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, WIDTH, HEIGHT);
+    require(pixel_is(0, 0, poison));
+    for (int is_immutable = 0; is_immutable < 2; is_immutable++) {
+        GLuint texture = make_rgba_texture();
+        if (is_immutable)
+            glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, WIDTH, HEIGHT);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+        require(pixel_is(0, 0, poison));
+        clear_window();
+        glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_COLOR_ATTACHMENT0});
+        require(pixel_is(0, 0, poison));
+    }
+    make_buffer(GL_ARRAY_BUFFER, 8, NULL);
+    require(!memcmp(glMapBufferRange(GL_ARRAY_BUFFER, 4, 4, GL_MAP_READ_BIT), poison, 4));
+}
+
+static void unreadable_maps(void) {
+    harness_open_pbuffer(3);
+    make_buffer(GL_ARRAY_BUFFER, 8, "abcdefgh");
+    char *bytes = glMapBufferRange(GL_ARRAY_BUFFER, 0, 8, GL_MAP_WRITE_BIT);
+    require(memcmp(bytes, "abcd", 4) != 0);
+    bytes[1] = bytes[6] = '-';
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    require(!memcmp(glMapBufferRange(GL_ARRAY_BUFFER, 0, 8, GL_MAP_READ_BIT), "a-cdef-h", 8));
+}
+
+static void late_stores(void) {
+    harness_open_pbuffer(3);
+    GLuint program = glCreateProgram(), texture = make_texture(GL_TEXTURE_2D, GL_NEAREST);
+    glAttachShader(program,
+                   compile(GL_COMPUTE_SHADER,
+                           "#version 310 es\nlayout(local_size_x = 1) in;\n"
+                           "layout(std430) buffer Out { int word; };\n"
+                           "layout(rgba8) writeonly uniform highp image2D image;\n"
+                           "void main() { word = 5; imageStore(image, ivec2(0), vec4(1)); }",
+                           0));
+    link_and_use(program);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, make_buffer(GL_ARRAY_BUFFER, 4, NULL));
+    bind_new_renderbuffer_target();
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glDispatchCompute(1, 1, 1);
+    for (int has_barrier = 0; has_barrier < 2; has_barrier++) {
+        require(pixel_is(0, 0, (const uint8_t[]){255, 255, 255, 255}) == has_barrier);
+        require((*(int *)glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT) == 5) ==
+                has_barrier);
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+        glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    }
+}
+
+static void reused_names(void) {
+    const struct {
+        void (*make)(GLsizei, GLuint *), (*delete)(GLsizei, const GLuint *);
+    } kinds[] = {{glGenBuffers, glDeleteBuffers},
+                 {glGenTextures, glDeleteTextures},
+                 {glGenSamplers, glDeleteSamplers},
+                 {glGenRenderbuffers, glDeleteRenderbuffers},
+                 {glGenFramebuffers, glDeleteFramebuffers}};
+    harness_open_pbuffer(3);
+    for (int i = 0; i < COUNT(kinds); i++) {
+        GLuint names[2], next;
+        kinds[i].make(2, names);
+        kinds[i].delete(1, names);
+        kinds[i].make(1, &next);
+        require(next == names[0]);
+    }
+    GLuint program = glCreateProgram();
+    glDeleteProgram(program);
+    require(glCreateProgram() == program);
+}
+
+/* It ends frames, so that a test can capture it too. */
+static void external_wrap_modes(void) {
+    static const GLfloat beyond[8] = {1, -1, 2, -1, 1, 1, 2, 1};
+    harness_open_pbuffer(3);
+    NvBufSurface *buffer = video_buffer(NVBUF_COLOR_FORMAT_RGBA);
+    video_decode(buffer, 1);
+    make_texture(GL_TEXTURE_EXTERNAL_OES, GL_NEAREST);
+    PROC(glEGLImageTargetTexture2DOES)(GL_TEXTURE_EXTERNAL_OES, video_map_image(buffer));
+    glTexParameteri(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
+    glTexParameterfv(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BORDER_COLOR, (GLfloat[]){1, 0, 1, 1});
+    make_texture_program(GL_TEXTURE_EXTERNAL_OES);
+    glViewport(0, 0, WIDTH, WINDOW_HEIGHT);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, quad_positions);
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, 0, beyond);
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
+    while (harness_next_frame()) {
+        clear_window();
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        require(pixel_is(0, 0, (const uint8_t[]){255, 0, 255, 255}));
+        require(pixel_is(0, HEIGHT, picture_rgba(1)));
+        harness_swap();
+    }
+}
+
 static void cuda_renderbuffer(void) {
     harness_open_pbuffer(3);
     GLuint renderbuffer = bind_new_renderbuffer_target();
@@ -171,6 +292,12 @@ const struct program programs[] = {
     {.name = "implicit_resolve", .run = implicit_resolve},
     {.name = "sample_counts", .run = sample_counts},
     {.name = "shaders", .run = shaders},
+    {.name = "wrong_types", .run = wrong_types},
+    {.name = "undefined_contents", .run = undefined_contents},
+    {.name = "unreadable_maps", .run = unreadable_maps},
+    {.name = "late_stores", .run = late_stores},
+    {.name = "reused_names", .run = reused_names},
+    {.name = "external_wrap_modes", .run = external_wrap_modes},
     {.name = "cuda_renderbuffer", .run = cuda_renderbuffer},
     {.name = "cuda_streams", .run = cuda_streams},
     {0},

@@ -7,7 +7,9 @@ struct handles {
     struct handle {
         unsigned number;
         void *egl;
-        EGLContext spare; /* of a context's share group */
+        EGLContext spare;             /* of a context's share group */
+        bool had_surface, is_used;    /* of a context */
+        struct surface_format format; /* of a surface */
     } list[MAX_HANDLES];
     int count;
 };
@@ -50,6 +52,12 @@ static bool switch_to(EGLContext next, EGLSurface next_draw, EGLSurface next_rea
     return eglMakeCurrent(host_get()->display, next_draw, next_read, next);
 }
 
+static bool switch_to_spare(EGLContext spare, EGLSurface surface) {
+    if (eglGetCurrentContext())
+        gl.Finish();
+    return host_enter_spare(host_get(), spare, surface);
+}
+
 static bool bind_current(void) {
     bool has_surfaces = context && drawn_to && read_from;
     return switch_to(context ? context->egl : EGL_NO_CONTEXT,
@@ -60,7 +68,7 @@ static bool bind_current(void) {
 bool enter_spare(unsigned surface) {
     const struct handle *found = find(&surfaces, surface);
     EGLSurface egl = found ? found->egl : EGL_NO_SURFACE;
-    return context && (found || !surface) && switch_to(context->spare, egl, egl);
+    return context && (found || !surface) && switch_to_spare(context->spare, egl);
 }
 
 void leave_spare(void) {
@@ -75,18 +83,24 @@ void create_context(unsigned number, unsigned share_group, bool had_surface) {
     if (!group)
         group = add(&groups, (struct handle){share_group, .egl = host_create_context(host, NULL)});
     if (group)
-        made = add(&contexts,
-                   (struct handle){number, host_create_context(host, group->egl), group->egl});
-    if (!made) {
+        made = add(&contexts, (struct handle){number, host_create_context(host, group->egl),
+                                              group->egl, .had_surface = had_surface});
+    if (!made)
         complain("cannot make context %u.", number);
-    } else if (had_surface) {
-        bool is_exact;
-        EGLSurface first = host_create_surface(host, &(struct surface_format){8, 8, 8, .alpha = 8},
-                                               1, 1, &is_exact);
-        switch_to(made->egl, first, first);
-        bind_current();
-        eglDestroySurface(host->display, first);
+}
+
+/* Only now is it known what the context draws to. */
+static void prepare_context(void) {
+    const struct host *host = host_get();
+    context->is_used = true;
+    if (host->needs_config && drawn_to) {
+        eglDestroyContext(host->display, context->egl);
+        context->egl = host_create_context_for(host, context->spare, &drawn_to->format);
     }
+    if (eglGetCurrentContext())
+        gl.Finish();
+    if (context->had_surface)
+        host_give_first_surface(host, context->egl);
 }
 
 void create_surface(unsigned number, struct surface wanted) {
@@ -105,8 +119,9 @@ void create_surface(unsigned number, struct surface wanted) {
     if (!is_exact)
         complain("surface %u has another format than on the device.", number);
     surface->egl = made;
+    surface->format = format;
     /* A new surface holds whatever was in its memory, which no two runs would agree on. */
-    if (groups.count && switch_to(groups.list[0].egl, made, made)) {
+    if (groups.count && switch_to_spare(groups.list[0].egl, made)) {
         gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
         gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     }
@@ -120,6 +135,8 @@ void make_current(unsigned number, unsigned draw_number, unsigned read_number) {
     context = find(&contexts, number);
     drawn_to = find(&surfaces, draw_number);
     read_from = find(&surfaces, read_number);
+    if (context && !context->is_used)
+        prepare_context();
     if (!bind_current() || (number && !context)) {
         complain("cannot make context %u current.", number);
         context = NULL;

@@ -1,0 +1,65 @@
+#include "interposer/track/types.h"
+#include "core/gl/vertex_input.h"
+#include "interposer/common/session.h"
+#include "interposer/entry/dispatch.h"
+
+/* Few programs ever set an integer, and until one does, setting floats costs nothing. */
+static _Atomic bool has_integer_constant, has_integer_border;
+
+static bool watches_constants(void) {
+    return has_integer_constant && session.channel;
+}
+
+static bool watches_borders(void) {
+    return has_integer_border && session.channel;
+}
+
+static void follow(struct call *call) {
+    if (!set_types_follow(types_of_thread(), call))
+        session_abandon(SAW_NO_MEMORY);
+}
+
+static void after_integer_constant(struct call *call) {
+    if (call->args[0].u >= MAX_VERTEX_ATTRIBUTES)
+        return;
+    if (!atomic_exchange(&has_integer_constant, true))
+        dispatch_reroute(CALL_PLAIN);
+    follow(call);
+}
+
+static void after_integer_parameter(struct call *call) {
+    if (call->args[1].u == GL_TEXTURE_BORDER_COLOR && !atomic_exchange(&has_integer_border, true))
+        dispatch_reroute(CALL_PLAIN | CALL_DELETES);
+    follow(call);
+}
+
+/* A float only ever takes an entry out, which cannot fail and so needs no lock. */
+#define FLOAT_CONSTANT(call)                                                                       \
+    { CALL_##call, .after = follow, .is_local = true, .is_needed = watches_constants }
+#define FLOAT_PARAMETER(call)                                                                      \
+    { CALL_##call, .after = follow, .is_needed = watches_borders }
+
+const struct hook type_hooks[] = {
+    FLOAT_CONSTANT(glVertexAttrib1f),
+    FLOAT_CONSTANT(glVertexAttrib1fv),
+    FLOAT_CONSTANT(glVertexAttrib2f),
+    FLOAT_CONSTANT(glVertexAttrib2fv),
+    FLOAT_CONSTANT(glVertexAttrib3f),
+    FLOAT_CONSTANT(glVertexAttrib3fv),
+    FLOAT_CONSTANT(glVertexAttrib4f),
+    FLOAT_CONSTANT(glVertexAttrib4fv),
+    {CALL_glVertexAttribI4i, .after = after_integer_constant},
+    {CALL_glVertexAttribI4iv, .after = after_integer_constant},
+    {CALL_glVertexAttribI4ui, .after = after_integer_constant},
+    {CALL_glVertexAttribI4uiv, .after = after_integer_constant},
+    FLOAT_PARAMETER(glTexParameterfv),
+    FLOAT_PARAMETER(glTexParameteriv),
+    FLOAT_PARAMETER(glSamplerParameterfv),
+    FLOAT_PARAMETER(glSamplerParameteriv),
+    {CALL_glTexParameterIiv, .after = after_integer_parameter, .needs_success = true},
+    {CALL_glTexParameterIuiv, .after = after_integer_parameter, .needs_success = true},
+    {CALL_glSamplerParameterIiv, .after = after_integer_parameter, .needs_success = true},
+    {CALL_glSamplerParameterIuiv, .after = after_integer_parameter, .needs_success = true},
+    {CALL_glDeleteSamplers, .after = follow, .is_needed = watches_borders},
+    {0},
+};
