@@ -1,4 +1,5 @@
 #include "inspector/model/inspector.h"
+#include "inspector/model/shader_edits.h"
 #include "inspector/client/times.h"
 #include "inspector/model/image.h"
 #include <limits.h>
@@ -20,6 +21,7 @@ struct inspector *inspector_create(const struct worker_options *options) {
     inspector->local = own;
     inspector->local.host = NULL;
     inspector->call = inspector->sought_call = NO_CALL;
+    inspector->navigation.stride = STRIDE_DRAW;
     inspector->edits = json_array();
     inspector->bookmarks = json_array();
     return inspector;
@@ -61,6 +63,7 @@ void inspector_destroy(struct inspector *inspector) {
         reply_release(inspector->frames[i].profile);
     }
     free(inspector->frames);
+    shader_files_stop(inspector, NULL);
     reply_release(inspector->state.reply);
     reply_release(inspector->picture.reply);
     reply_release(inspector->info);
@@ -149,6 +152,11 @@ int inspector_find_frame(const struct inspector *inspector, long long number) {
 const json_t *inspector_state(const struct inspector *inspector) {
     return inspector->state.reply && !inspector->state.is_loading ? inspector->state.reply->result
                                                                   : NULL;
+}
+
+long long inspector_selected_call(const struct inspector *inspector) {
+    const json_t *state = inspector_state(inspector);
+    return inspector->call != NO_CALL || !state ? inspector->call : field_integer(state, "call");
 }
 
 void inspector_show(struct inspector *inspector, struct subject subject) {
@@ -246,8 +254,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
     }
     if (field_is(state, "kind", "dispatch"))
         return dispatch_request(inspector, place, state, request);
-    const json_t *attachments =
-        json_object_get(json_object_get(state, "framebuffer"), "attachments");
+    const json_t *attachments = state_attachments(state);
     *request = inspector_request_at(inspector, "image", place, &image_digest);
     /* The first attachment is the default, and leaving it unnamed keeps one copy in the store. */
     for (size_t i = 1; i < json_array_size(attachments); i++) {
@@ -262,6 +269,10 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
 
 bool texture_is_image_uniform(const json_t *texture) {
     return strstr(field_or_empty(texture, "type"), "image");
+}
+
+const json_t *state_attachments(const json_t *state) {
+    return json_object_get(json_object_get(state, "framebuffer"), "attachments");
 }
 
 bool state_uses_program(const json_t *state) {
@@ -365,6 +376,8 @@ static void analyse_frames(struct inspector *inspector) {
 }
 
 void inspector_end(struct inspector *inspector) {
+    navigation_update(inspector);
+    shader_files_update(inspector);
     if (!inspector->picture.is_loading)
         analyse_frames(inspector);
     prefetch_neighbours(inspector);

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/base/error.h"
 #include "inspector/client/store.h"
+#include "inspector/model/navigation.h"
 
 struct frame {
     long long number;
@@ -70,7 +71,9 @@ struct inspector {
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
     struct other other;
-    struct phrase remark; /* in the bottom line, until the next key */
+    struct navigation navigation;
+    struct watch *watches; /* a list of the files that shaders follow */
+    struct phrase remark;  /* in the bottom line, until the next key */
 };
 
 /* Starts opening the file. NULL without memory. */
@@ -103,6 +106,8 @@ bool inspector_compare_with_file(struct inspector *inspector, const char *path, 
 void inspector_compare_with_frame(struct inspector *inspector, long long number);
 /* The selected draw's or call's state, or NULL while it loads. */
 const json_t *inspector_state(const struct inspector *inspector);
+/* The selected call, or the selected draw's; NO_CALL while that loads. */
+long long inspector_selected_call(const struct inspector *inspector);
 /* Moves one draw forward (1) or back (-1), across frames. False at the capture's ends. */
 bool inspector_step(const struct inspector *inspector, struct place *place, int direction);
 
@@ -124,6 +129,7 @@ bool inspector_thumbnail_request(const struct inspector *inspector, struct place
                                  const json_t *texture, struct request *request);
 
 bool subject_is_whole_frame(const struct subject *subject);
+const json_t *state_attachments(const json_t *state);
 /* False for clears and blits, whose state still lists whatever program was current. */
 bool state_uses_program(const json_t *state);
 /* As opposed to a sampler, for one of the state's textures. */

@@ -1,32 +1,14 @@
-#include "inspector/model/navigation.h"
+#include "inspector/model/inspector.h"
 #include "inspector/ui/bridge.h"
 #include <string.h>
 
-#define MAX_MOVES 64
 #define LONG_CAPTURE_CALLS 10000
 #define PLAY_SECONDS 0.1
 
-struct navigation navigation = {.stride = STRIDE_DRAW};
-
-struct move {
-    enum stride stride;
-    int steps; /* negative to go back; 0 sets or clears a bookmark */
-    bool wraps;
-};
-
-static struct {
-    struct move moves[MAX_MOVES];
-    int count;
-    /* The selection that they start from. */
-    struct place place;
-    long long call;
-    double next_play;
-} queue;
-
 static const char *const goals[STRIDE_COUNT] = {"call", "draw", "pass", "frame", "error", "use"};
 
-const char *navigation_search(void) {
-    const char *text = navigation.search + strspn(navigation.search, " ");
+const char *navigation_search(const struct inspector *inspector) {
+    const char *text = inspector->navigation.search + strspn(inspector->navigation.search, " ");
     return *text ? text : NULL;
 }
 
@@ -38,30 +20,29 @@ enum lane navigation_lane(const struct inspector *inspector, enum lane usual) {
     return calls > LONG_CAPTURE_CALLS ? LANE_LISTING : usual;
 }
 
-void navigation_follow(const char *kind, long long name) {
-    snprintf(navigation.followed.kind, sizeof navigation.followed.kind, "%s", kind);
-    navigation.followed.name = name;
+void navigation_follow(struct inspector *inspector, const char *kind, long long name) {
+    struct navigation *navigation = &inspector->navigation;
+    snprintf(navigation->followed.kind, sizeof navigation->followed.kind, "%s", kind);
+    navigation->followed.name = name;
 }
 
 static bool give_up(struct inspector *inspector, const char *why) {
     inspector_say(inspector, why);
-    queue.count = 0;
-    navigation.is_playing = false;
+    inspector->navigation.move_count = 0;
+    inspector->navigation.is_playing = false;
     return false;
 }
 
 /* The texture that is shown, else the object that was last followed, else the render target. */
 static bool choose_followed(struct inspector *inspector) {
-    const json_t *target = json_array_get(
-        json_object_get(json_object_get(inspector_state(inspector), "framebuffer"), "attachments"),
-        0);
+    const json_t *target = json_array_get(state_attachments(inspector_state(inspector)), 0);
     if (inspector->subject.kind == SUBJECT_TEXTURE)
-        navigation_follow("texture", inspector->subject.texture);
-    if (*navigation.followed.kind || inspector->state.is_loading)
-        return *navigation.followed.kind;
+        navigation_follow(inspector, "texture", inspector->subject.texture);
+    if (*inspector->navigation.followed.kind || inspector->state.is_loading)
+        return *inspector->navigation.followed.kind;
     if (!field_integer(target, "name"))
         return give_up(inspector, "First choose an object, in Textures or in Resources.");
-    navigation_follow(field_or_empty(target, "object"), field_integer(target, "name"));
+    navigation_follow(inspector, field_or_empty(target, "object"), field_integer(target, "name"));
     return true;
 }
 
@@ -73,7 +54,8 @@ static const json_t *ask(struct inspector *inspector, const struct request *requ
     return reply ? reply->result : NULL;
 }
 
-static struct phrase describe_miss(struct move move, const json_t *object) {
+static struct phrase describe_miss(const struct inspector *inspector, struct move move,
+                                   const json_t *object) {
     if (move.stride == STRIDE_ERROR)
         return phrase_format("No %scall raised a GL error.", move.wraps ? "" : "later ");
     if (move.stride == STRIDE_USE)
@@ -84,20 +66,22 @@ static struct phrase describe_miss(struct move move, const json_t *object) {
                          : move.steps < 0 ? "earlier "
                                           : "later ",
                          goals[move.stride],
-                         move.stride <= STRIDE_DRAW && navigation_search() ? " matches" : "");
+                         move.stride <= STRIDE_DRAW && navigation_search(inspector) ? " matches"
+                                                                                    : "");
 }
 
 /* Each function that takes a move returns whether it has been made. */
 
 static bool find(struct inspector *inspector, struct move move) {
-    const char *search = move.stride <= STRIDE_DRAW ? navigation_search() : NULL;
+    struct navigation *navigation = &inspector->navigation;
+    const char *search = move.stride <= STRIDE_DRAW ? navigation_search(inspector) : NULL;
     if (move.stride == STRIDE_USE && !choose_followed(inspector))
         return false;
     struct request request = inspector_request_at(inspector, "find", inspector->place, NULL);
     request_add(&request, "{s:s,s:i,s:b,s:b,s:s*}", "to", goals[move.stride], "count",
                 abs(move.steps), "backward", move.steps < 0, "wrap", move.wraps, "search", search);
     if (move.stride == STRIDE_USE)
-        request_add(&request, "{s:I}", navigation.followed.kind, navigation.followed.name);
+        request_add(&request, "{s:I}", navigation->followed.kind, navigation->followed.name);
     request.place.draw = NO_DRAW;
     request.activity = "Searching";
     if (search || move.stride == STRIDE_PASS || move.stride == STRIDE_USE)
@@ -107,8 +91,8 @@ static bool find(struct inspector *inspector, struct move move) {
     if (!answer)
         return false;
     if (!json_is_object(found)) {
-        navigation.is_playing = false;
-        inspector_say(inspector, describe_miss(move, object).text);
+        navigation->is_playing = false;
+        inspector_say(inspector, describe_miss(inspector, move, object).text);
         return true;
     }
     inspector_select_located(inspector, found);
@@ -138,7 +122,7 @@ static bool use_bookmarks(struct inspector *inspector, struct move move) {
     request = store_request(inspector->store, "locate", NULL);
     request_add(&request, "{s:I}", "call", next);
     const json_t *there = ask(inspector, &request);
-    navigation.is_playing &= move.wraps || next > call;
+    inspector->navigation.is_playing &= move.wraps || next > call;
     if (there && (move.wraps || next > call))
         inspector_select_located(inspector, there);
     return there;
@@ -146,7 +130,7 @@ static bool use_bookmarks(struct inspector *inspector, struct move move) {
 
 static bool change_frame(struct inspector *inspector, struct move move) {
     int frame = inspector->place.frame + move.steps, last = inspector->frame_count - 1;
-    navigation.is_playing &= move.wraps || frame <= last;
+    inspector->navigation.is_playing &= move.wraps || frame <= last;
     frame = frame < 0 ? 0 : frame <= last ? frame : move.wraps ? 0 : last;
     if (frame != inspector->place.frame)
         inspector_select_frame(inspector, frame);
@@ -160,28 +144,33 @@ static bool make_move(struct inspector *inspector, struct move move) {
     if (move.stride == STRIDE_FRAME)
         return change_frame(inspector, move);
     if (move.stride != STRIDE_DRAW || move.wraps || inspector->call != NO_CALL ||
-        navigation_search())
+        navigation_search(inspector))
         return find(inspector, move);
     for (int i = 0; i < abs(move.steps); i++)
-        navigation.is_playing &= inspector_step(inspector, &place, move.steps < 0 ? -1 : 1);
+        inspector->navigation.is_playing &=
+            inspector_step(inspector, &place, move.steps < 0 ? -1 : 1);
     inspector_select(inspector, place);
     return true;
 }
 
-static void notice_other_selections(const struct inspector *inspector) {
-    if (place_compare(queue.place, inspector->place) != 0 || queue.call != inspector->call) {
-        queue.count = 0;
-        navigation.is_playing = false;
+static void notice_other_selections(struct inspector *inspector) {
+    struct navigation *navigation = &inspector->navigation;
+    if (place_compare(navigation->place, inspector->place) != 0 ||
+        navigation->call != inspector->call) {
+        navigation->move_count = 0;
+        navigation->is_playing = false;
     }
-    queue.place = inspector->place;
-    queue.call = inspector->call;
+    navigation->place = inspector->place;
+    navigation->call = inspector->call;
 }
 
 static void make_moves(struct inspector *inspector) {
-    while (queue.count && make_move(inspector, queue.moves[0])) {
-        memmove(queue.moves, queue.moves + 1, (size_t)--queue.count * sizeof *queue.moves);
-        queue.place = inspector->place;
-        queue.call = inspector->call;
+    struct navigation *navigation = &inspector->navigation;
+    while (navigation->move_count && make_move(inspector, navigation->moves[0])) {
+        memmove(navigation->moves, navigation->moves + 1,
+                (size_t)--navigation->move_count * sizeof *navigation->moves);
+        navigation->place = inspector->place;
+        navigation->call = inspector->call;
         ui_wake_after(0);
         /* The state at hand is now another selection's. */
         inspector->state.is_loading = true;
@@ -189,25 +178,27 @@ static void make_moves(struct inspector *inspector) {
 }
 
 static void add_move(struct inspector *inspector, struct move move) {
+    struct navigation *navigation = &inspector->navigation;
     notice_other_selections(inspector);
     /* The first may be with a worker already. */
-    struct move *last = queue.count > 1 ? &queue.moves[queue.count - 1] : NULL;
+    struct move *last =
+        navigation->move_count > 1 ? &navigation->moves[navigation->move_count - 1] : NULL;
     if (last && last->stride == move.stride && last->wraps == move.wraps &&
         last->steps * move.steps > 0)
         last->steps += move.steps;
-    else if (queue.count < MAX_MOVES)
-        queue.moves[queue.count++] = move;
+    else if (navigation->move_count < MAX_MOVES)
+        navigation->moves[navigation->move_count++] = move;
     store_revive(inspector->store);
     make_moves(inspector);
 }
 
 void navigation_step(struct inspector *inspector, enum stride stride, int direction) {
-    navigation.is_playing = false;
+    inspector->navigation.is_playing = false;
     add_move(inspector, (struct move){stride, direction, stride >= STRIDE_ERROR});
 }
 
 void navigation_find_match(struct inspector *inspector, enum stride stride) {
-    navigation.is_playing = false;
+    inspector->navigation.is_playing = false;
     add_move(inspector, (struct move){stride, 1, true});
 }
 
@@ -217,28 +208,26 @@ void navigation_toggle_bookmark(struct inspector *inspector) {
 
 /* Only the first step wraps: from the capture's end, it plays from the start. */
 void navigation_toggle_play(struct inspector *inspector) {
+    struct navigation *navigation = &inspector->navigation;
     notice_other_selections(inspector);
-    navigation.is_playing = !navigation.is_playing;
-    queue.next_play = clock_now_seconds() + PLAY_SECONDS;
-    if (navigation.is_playing)
-        add_move(inspector, (struct move){navigation.stride, 1, true});
+    navigation->is_playing = !navigation->is_playing;
+    navigation->next_play = clock_now_seconds() + PLAY_SECONDS;
+    if (navigation->is_playing)
+        add_move(inspector, (struct move){navigation->stride, 1, true});
 }
 
 void navigation_update(struct inspector *inspector) {
-    bool is_shown = !queue.count && !inspector->picture.is_loading && !inspector->state.is_loading;
+    struct navigation *navigation = &inspector->navigation;
+    bool is_shown =
+        !navigation->move_count && !inspector->picture.is_loading && !inspector->state.is_loading;
     notice_other_selections(inspector);
-    navigation.is_playing &= !store_failure(inspector->store, LANE_STEPPING);
+    navigation->is_playing &= !store_failure(inspector->store, LANE_STEPPING);
     make_moves(inspector);
-    if (!navigation.is_playing || !is_shown)
+    if (!navigation->is_playing || !is_shown)
         return;
-    if (clock_now_seconds() >= queue.next_play) {
-        queue.next_play = clock_now_seconds() + PLAY_SECONDS;
-        add_move(inspector, (struct move){navigation.stride, 1, false});
+    if (clock_now_seconds() >= navigation->next_play) {
+        navigation->next_play = clock_now_seconds() + PLAY_SECONDS;
+        add_move(inspector, (struct move){navigation->stride, 1, false});
     }
-    ui_wake_after(queue.next_play - clock_now_seconds());
-}
-
-void navigation_reset(void) {
-    navigation = (struct navigation){.stride = STRIDE_DRAW};
-    queue.count = 0;
+    ui_wake_after(navigation->next_play - clock_now_seconds());
 }

@@ -1,6 +1,10 @@
 /* Moves of the selection that a worker must work out, playing, and the search that narrows both. */
 #pragma once
-#include "inspector/model/inspector.h"
+#include "inspector/client/request.h"
+
+#define MAX_MOVES 64
+
+struct inspector;
 
 enum stride {
     STRIDE_CALL,
@@ -19,12 +23,25 @@ struct followed {
     long long name;
 };
 
-extern struct navigation {
+struct move {
+    enum stride stride;
+    int steps; /* negative to go back; 0 sets or clears a bookmark */
+    bool wraps;
+};
+
+struct navigation {
     char search[128];
     struct followed followed;
     enum stride stride; /* of the buttons, and of playing */
     bool is_playing;
-} navigation;
+
+    struct move moves[MAX_MOVES]; /* that wait */
+    int move_count;
+    /* The selection that they start from. */
+    struct place place;
+    long long call;
+    double next_play;
+};
 
 /* These wait their turn, so no quick press is lost. Selecting something else drops them. */
 void navigation_step(struct inspector *inspector, enum stride stride, int direction);
@@ -33,12 +50,11 @@ void navigation_find_match(struct inspector *inspector, enum stride stride);
 void navigation_toggle_bookmark(struct inspector *inspector);
 
 void navigation_toggle_play(struct inspector *inspector);
-void navigation_follow(const char *kind, long long name);
+void navigation_follow(struct inspector *inspector, const char *kind, long long name);
 /* Call this in every pass. */
 void navigation_update(struct inspector *inspector);
-void navigation_reset(void);
 
 /* NULL if there is no search. */
-const char *navigation_search(void);
+const char *navigation_search(const struct inspector *inspector);
 /* `usual`, unless the capture is so long that its survey is worth a worker of its own. */
 enum lane navigation_lane(const struct inspector *inspector, enum lane usual);

@@ -27,8 +27,9 @@ const json_t *shader_edits_outcome(const struct inspector *inspector,
 bool shader_files_watch(struct inspector *inspector, const struct shader_name *name,
                         const char *path, const json_t *source, struct error *error);
 /* The file that the shader follows, or NULL. `problem` is why it could not be read last, or "". */
-const char *shader_files_path(const struct shader_name *name, const char **problem);
+const char *shader_files_path(struct inspector *inspector, const struct shader_name *name,
+                              const char **problem);
 /* NULL stops them all. */
-void shader_files_stop(const struct shader_name *name);
+void shader_files_stop(struct inspector *inspector, const struct shader_name *name);
 /* Takes in the files that have been saved. */
 void shader_files_update(struct inspector *inspector);

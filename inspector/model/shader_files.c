@@ -11,17 +11,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAX_WATCHES 16
-
-static struct watch {
+struct watch {
+    struct watch *next;
     pthread_t thread;
     struct shader_name name;
     int events;
-    bool is_used;
+
     atomic_bool was_saved;
     struct error problem;
     char path[PATH_MAX];
-} watches[MAX_WATCHES];
+};
 
 /* GLSL has no use for other bytes outside comments, so a file in an old code page loses nothing. */
 static json_t *text_to_json(char *text, size_t size) {
@@ -86,63 +85,64 @@ static bool start(struct watch *watch) {
              watch->path);
     if ((watch->events = inotify_init1(IN_CLOEXEC)) < 0)
         return false;
-    watch->is_used = inotify_add_watch(watch->events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0 &&
-                     (errno = pthread_create(&watch->thread, NULL, wait_for_saves, watch)) == 0;
-    if (!watch->is_used)
+    bool has_started =
+        inotify_add_watch(watch->events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0 &&
+        (errno = pthread_create(&watch->thread, NULL, wait_for_saves, watch)) == 0;
+    if (!has_started)
         close(watch->events);
-    return watch->is_used;
+    return has_started;
 }
 
 static bool is_for(const struct watch *watch, const struct shader_name *name) {
-    return watch->is_used && watch->name.call == name->call &&
-           strcmp(watch->name.stage, name->stage) == 0;
+    return watch->name.call == name->call && strcmp(watch->name.stage, name->stage) == 0;
 }
 
-void shader_files_stop(const struct shader_name *name) {
-    for (struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
-        if (!(name ? is_for(watch, name) : watch->is_used))
+void shader_files_stop(struct inspector *inspector, const struct shader_name *name) {
+    for (struct watch **link = &inspector->watches, *watch; (watch = *link);) {
+        if (name && !is_for(watch, name)) {
+            link = &watch->next;
             continue;
+        }
         pthread_cancel(watch->thread);
         pthread_join(watch->thread, NULL);
         close(watch->events);
-        watch->is_used = false;
+        *link = watch->next;
+        free(watch);
     }
 }
 
 bool shader_files_watch(struct inspector *inspector, const struct shader_name *name,
                         const char *path, const json_t *source, struct error *error) {
-    struct watch *watch = watches;
-    shader_files_stop(name);
-    while (watch < watches + MAX_WATCHES && watch->is_used)
-        watch++;
-    if (watch == watches + MAX_WATCHES)
-        return error_set(error, "Too many files are being watched. Stop one of them first.");
+    shader_files_stop(inspector, name);
+    struct watch *watch = calloc(1, sizeof *watch);
+    if (!watch || !write_if_absent(path, source) || !realpath(path, watch->path) || !start(watch)) {
+        error_set(error, "Cannot watch %s: %s.", path, strerror(errno));
+        free(watch);
+        return false;
+    }
     watch->name = *name;
-    watch->problem = (struct error){0};
-    if (!write_if_absent(path, source) || !realpath(path, watch->path) || !start(watch))
-        return error_set(error, "Cannot watch %s: %s.", path, strerror(errno));
+    watch->next = inspector->watches;
+    inspector->watches = watch;
     json_t *text = read_file(watch->path, error);
     if (text)
         shader_edits_set(inspector, name, text);
     else
-        shader_files_stop(name);
+        shader_files_stop(inspector, name);
     return text;
 }
 
-const char *shader_files_path(const struct shader_name *name, const char **problem) {
-    for (const struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
-        if (is_for(watch, name)) {
-            *problem = watch->problem.text;
-            return watch->path;
-        }
-    }
-    *problem = "";
-    return NULL;
+const char *shader_files_path(struct inspector *inspector, const struct shader_name *name,
+                              const char **problem) {
+    const struct watch *watch = inspector->watches;
+    while (watch && !is_for(watch, name))
+        watch = watch->next;
+    *problem = watch ? watch->problem.text : "";
+    return watch ? watch->path : NULL;
 }
 
 void shader_files_update(struct inspector *inspector) {
-    for (struct watch *watch = watches; watch < watches + MAX_WATCHES; watch++) {
-        json_t *text = watch->is_used && atomic_exchange(&watch->was_saved, false)
+    for (struct watch *watch = inspector->watches; watch; watch = watch->next) {
+        json_t *text = atomic_exchange(&watch->was_saved, false)
                            ? read_file(watch->path, &watch->problem)
                            : NULL;
         if (text)

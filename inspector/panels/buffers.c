@@ -9,7 +9,7 @@
 #define NAME_WIDTH 24.0f
 #define LONGEST_LAYOUT 500
 
-static struct {
+struct choice {
     long long buffer;     /* the user's choice, or 0 */
     struct phrase layout; /* and the name of its layout */
     bool keeps_unused;    /* it stays chosen also where the draw does not use it */
@@ -17,7 +17,7 @@ static struct {
     long long typed_for;
     struct scroller list;
     struct value_table table;
-} choice;
+};
 
 /* A buffer in one of its layouts, or with none. */
 struct entry {
@@ -45,18 +45,19 @@ static struct entry *list_entries(const json_t *buffers, int *count) {
     return entries;
 }
 
-static int find_chosen(const struct entry *entries, int count) {
+static int find_chosen(struct choice *choice, const struct entry *entries, int count) {
     int found = -1;
     for (int i = 0; i < count; i++) {
-        if (field_integer(entries[i].buffer, "name") == choice.buffer &&
-            (entries[i].layout || choice.keeps_unused) &&
-            (found < 0 || field_is(entries[i].layout, "name", choice.layout.text)))
+        if (field_integer(entries[i].buffer, "name") == choice->buffer &&
+            (entries[i].layout || choice->keeps_unused) &&
+            (found < 0 || field_is(entries[i].layout, "name", choice->layout.text)))
             found = i;
     }
     return found < 0 ? 0 : found;
 }
 
-static void draw_entry(struct entry entry, bool is_chosen, struct rect line, struct touch touch) {
+static void draw_entry(struct choice *choice, struct entry entry, bool is_chosen, struct rect line,
+                       struct touch touch) {
     const char *use = field_or_empty(entry.layout, "name"),
                *label = field_or_empty(entry.buffer, "label");
     if (is_chosen)
@@ -80,56 +81,59 @@ static void draw_entry(struct entry entry, bool is_chosen, struct rect line, str
                                  entry.layout ? "In use as " : "Not in use here", use)
                        .text);
     if (touch.is_clicked) {
-        choice.buffer = field_integer(entry.buffer, "name");
-        choice.layout = phrase_format("%s", use);
-        choice.keeps_unused = !entry.layout;
-        *choice.typed = *choice.entered = '\0';
+        choice->buffer = field_integer(entry.buffer, "name");
+        choice->layout = phrase_format("%s", use);
+        choice->keeps_unused = !entry.layout;
+        *choice->typed = *choice->entered = '\0';
         ui_wake_after(0);
     }
 }
 
-static void draw_list(const struct entry *entries, int count, int chosen, struct rect area) {
+static void draw_list(struct choice *choice, const struct entry *entries, int count, int chosen,
+                      struct rect area) {
     struct rect line;
     struct touch touch;
-    scroller_begin(&choice.list, "buffers", area, count * (double)ROW_HEIGHT);
-    for (int i = scroller_first_row(&choice.list, 0, ROW_HEIGHT);
-         i < count && scroller_row(&choice.list, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
+    scroller_begin(&choice->list, "buffers", area, count * (double)ROW_HEIGHT);
+    for (int i = scroller_first_row(&choice->list, 0, ROW_HEIGHT);
+         i < count &&
+         scroller_row(&choice->list, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
          i++)
-        draw_entry(entries[i], i == chosen, line, touch);
+        draw_entry(choice, entries[i], i == chosen, line, touch);
     scroller_end();
 }
 
-static void draw_layout_field(struct entry entry, struct rect line) {
+static void draw_layout_field(struct choice *choice, struct entry entry, struct rect line) {
     long long name = field_integer(entry.buffer, "name");
-    if (choice.typed_for != name)
-        *choice.typed = *choice.entered = '\0';
-    choice.typed_for = name;
+    if (choice->typed_for != name)
+        *choice->typed = *choice->entered = '\0';
+    choice->typed_for = name;
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
-    enum ui_edit edit = ui_text_field("layout", line, choice.typed, sizeof choice.typed,
+    enum ui_edit edit = ui_text_field("layout", line, choice->typed, sizeof choice->typed,
                                       "Another layout: vec3 position, ubyte4n color");
-    if (edit == UI_ENTERED || !*choice.typed)
-        memcpy(choice.entered, choice.typed, sizeof choice.entered);
+    if (edit == UI_ENTERED || !*choice->typed)
+        memcpy(choice->entered, choice->typed, sizeof choice->entered);
     if (edit == UI_ENTERED) {
-        choice.buffer = name;
-        choice.layout = phrase_format("%s", field_or_empty(entry.layout, "name"));
-        choice.keeps_unused = true;
+        choice->buffer = name;
+        choice->layout = phrase_format("%s", field_or_empty(entry.layout, "name"));
+        choice->keeps_unused = true;
     }
-    if (ui_is_hovered(line) && !*choice.typed && ui_typing() == UI_TYPING_NOTHING)
+    if (ui_is_hovered(line) && !*choice->typed && ui_typing() == UI_TYPING_NOTHING)
         ui_tooltip("Type fields with commas between them, and press Enter.\n"
                    "Types: GLSL's, or float, half, fixed, int, uint, short, ushort, byte, ubyte "
                    "and hex, with a count up to 4 and n for normalized. "
                    "skip 4 passes over 4 bytes.");
 }
 
-static void draw_contents(struct inspector *inspector, struct entry entry, struct rect area) {
+static void draw_contents(struct choice *choice, struct inspector *inspector, struct entry entry,
+                          struct rect area) {
     static const char *const of_rows[] = {"row", "offset", NULL}, *const of_record[] = {
                                                                       "offset", "name", NULL};
-    draw_layout_field(entry, rect_inset(cut_top(&area, 26), GAP, 2));
+    draw_layout_field(choice, entry, rect_inset(cut_top(&area, 26), GAP, 2));
     struct request request =
         inspector_request_at(inspector, "buffer_table", inspector->place, NULL);
     request_add(&request, "{s:I,s:s*}", "buffer", field_integer(entry.buffer, "name"), "layout",
-                *choice.entered ? choice.entered : field_text(entry.layout, "name"));
+                *choice->entered ? choice->entered : field_text(entry.layout, "name"));
     struct request first = value_table_request(&request);
     const struct reply *reply = panel_ask(inspector, &first, area);
     if (!reply)
@@ -139,11 +143,13 @@ static void draw_contents(struct inspector *inspector, struct entry entry, struc
     if (note)
         widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
                      note);
-    value_table_draw(&choice.table, inspector, &request, reply->result,
+    value_table_draw(&choice->table, inspector, &request, reply->result,
                      field_is_true(reply->result, "is_record") ? of_record : of_rows, area);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct choice *choice = panel->state;
     struct request request = inspector_request_at(inspector, "buffers", inspector->place, NULL);
     struct rect area = panel->body;
     const struct reply *reply = panel_ask(inspector, &request, area);
@@ -151,11 +157,11 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     struct entry *entries =
         reply ? list_entries(json_object_get(reply->result, "buffers"), &count) : NULL;
     if (count) {
-        int chosen = find_chosen(entries, count);
+        int chosen = find_chosen(choice, entries, count);
         float width = area.width * LIST_SHARE;
-        draw_list(entries, count, chosen, cut_left(&area, fminf(width, WIDEST_LIST)));
+        draw_list(choice, entries, count, chosen, cut_left(&area, fminf(width, WIDEST_LIST)));
         ui_fill(cut_left(&area, 1), COLOR_RAISED, 0);
-        draw_contents(inspector, entries[chosen], area);
+        draw_contents(choice, inspector, entries[chosen], area);
     } else if (reply) {
         widget_message(area, COLOR_FAINT,
                        "The frames have used no buffer up to here. Vertices that come from the "
@@ -164,9 +170,10 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     free(entries);
 }
 
-static void reset(void) {
-    value_table_finish(&choice.table);
-    memset(&choice, 0, sizeof choice);
+static void finish(void *state) {
+    struct choice *choice = state;
+    value_table_finish(&choice->table);
 }
 
-const struct panel_type buffers_panel = {"Buffers", DOCK_BOTTOM, 'v', draw, .reset = reset};
+const struct panel_type buffers_panel = {"Buffers", DOCK_BOTTOM,           'v',
+                                         draw,      sizeof(struct choice), .finish = finish};

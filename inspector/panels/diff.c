@@ -10,30 +10,34 @@
 #define MAX_LISTED_FRAMES 16
 #define PICTURE_SHARE 0.55f
 
-static struct {
-
+struct view {
     struct viewer viewer;
     /* A draw of B, which is shown for as long as the selection stays at `pinned_at`. */
     json_t *pinned;
     struct place pinned_at;
     bool is_asking; /* the file dialog is this panel's */
-} view;
+};
 
-static void reset(void) {
-    json_decref(view.pinned);
-    view = (__typeof__(view)){0};
+static void finish(void *state) {
+    struct view *view = state;
+    json_decref(view->pinned);
+    *view = (struct view){0};
 }
 
-bool diff_wants_dropped_file(void) {
-    return file_dialog_is_open() ? view.is_asking : panel_is_in_front(&diff_panel);
+bool diff_wants_dropped_file(const struct panel *panel) {
+    const struct view *view = panel->state;
+
+    return file_dialog_is_open() ? view->is_asking : panel_is_in_front(panel);
 }
 
-static struct badge update(struct inspector *inspector) {
-    view.is_asking &= file_dialog_is_open();
+static struct badge update(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct view *view = panel->state;
+    view->is_asking &= file_dialog_is_open();
     if (inspector->other.is_new) {
-        reset();
+        finish(view);
         inspector->other.is_new = false;
-        panel_raise(&diff_panel);
+        panel_raise(panel);
         ui_wake_after(0);
     }
     return (struct badge){0};
@@ -43,10 +47,10 @@ static bool take_file(void *inspector, const char *path, struct error *error) {
     return inspector_compare_with_file(inspector, path, true, error);
 }
 
-static void jump(struct inspector *inspector, int key) {
+static void jump(struct panel *panel, int key) {
     (void)key;
-    inspector->other.wants_jump = true;
-    panel_raise(&diff_panel);
+    panel->inspector->other.wants_jump = true;
+    panel_raise(panel);
 }
 
 static struct request request_for(const struct inspector *inspector, const char *query,
@@ -74,7 +78,7 @@ static const json_t *place_of(const json_t *pair, const char *side) {
     return json_object_get(place, "draw") ? place : NULL;
 }
 
-static void go_to(struct inspector *inspector, const json_t *pair) {
+static void go_to(struct view *view, struct inspector *inspector, const json_t *pair) {
 
     bool is_only_in_b = json_is_null(json_object_get(pair, "a"));
     const json_t *a = json_object_get(pair, is_only_in_b ? "follows" : "a");
@@ -82,13 +86,13 @@ static void go_to(struct inspector *inspector, const json_t *pair) {
     if (frame < 0)
         return;
     inspector_select(inspector, (struct place){frame, (int)field_integer(a, "draw")});
-    json_decref(view.pinned);
-    view.pinned = is_only_in_b ? json_incref(json_object_get(pair, "b")) : NULL;
-    view.pinned_at = inspector->place;
+    json_decref(view->pinned);
+    view->pinned = is_only_in_b ? json_incref(json_object_get(pair, "b")) : NULL;
+    view->pinned_at = inspector->place;
     ui_wake_after(0);
 }
 
-static void draw_choice(struct inspector *inspector, struct rect *line) {
+static void draw_choice(struct view *view, struct inspector *inspector, struct rect *line) {
     struct phrase names[MAX_LISTED_FRAMES + 2];
     const char *items[COUNT_OF(names)];
     int first = inspector->place.frame - MAX_LISTED_FRAMES / 2, count = 2, chosen = 0;
@@ -104,7 +108,7 @@ static void draw_choice(struct inspector *inspector, struct rect *line) {
     widget_choice(cut_left(line, fminf(choice_width(items[0]), line->width / 3)), "other", items,
                   count, &chosen, true);
     cut_left(line, GAP);
-    view.is_asking |= chosen == 1;
+    view->is_asking |= chosen == 1;
     if (chosen == 1)
         file_dialog_ask(&(struct file_question){"Compare with a capture", .take = take_file,
                                                 .context = inspector,
@@ -133,22 +137,23 @@ static struct phrase summarize(const json_t *answer) {
                          is_sampled || field_integer(answer, "unread") ? " that was read" : "");
 }
 
-static void draw_picture(struct inspector *inspector, struct rect area, const char *show,
-                         struct request request, struct phrase *values) {
+static void draw_picture(struct view *view, struct inspector *inspector, struct rect area,
+                         const char *show, struct request request, struct phrase *values) {
     request_add(&request, "{s:s}", "show", show);
     const struct reply *reply = panel_ask(inspector, &request, area);
     struct image *image = reply ? reply->data : NULL;
     if (!image)
         return;
-    viewer_draw(&view.viewer, area, image_texture(image), image->width, image->height);
+    viewer_draw(&view->viewer, area, image_texture(image), image->width, image->height);
     /* The pointer may be over a picture that is drawn later, so this is the last pass's pixel. */
-    if (values && view.viewer.pixel_x < image->width && view.viewer.pixel_y < image->height)
+    if (values && view->viewer.pixel_x < image->width && view->viewer.pixel_y < image->height)
         phrase_append(values, "%s%s: %s", *values->text ? "\n" : "", *show == 'a' ? "A" : "B",
-                      image_describe_pixel(image, view.viewer.pixel_x, view.viewer.pixel_y).text);
+                      image_describe_pixel(image, view->viewer.pixel_x, view->viewer.pixel_y).text);
 }
 
 /* The three share one zoom and one offset. They show the first image that differs. */
-static void draw_pictures(struct inspector *inspector, struct rect area, const json_t *pair) {
+static void draw_pictures(struct view *view, struct inspector *inspector, struct rect area,
+                          const json_t *pair) {
     static const char *const parts[] = {"a", "b", "difference"};
     const json_t *places[] = {place_of(pair, "a"), place_of(pair, "b")},
                  *output = json_array_get(json_object_get(pair, "outputs"), 0);
@@ -181,29 +186,29 @@ static void draw_pictures(struct inspector *inspector, struct rect area, const j
                     .text);
         else if (is_shown)
             widget_label(line, FONT_SMALL, COLOR_MUTED, field_or_empty(output, "name"));
-        view.viewer.has_pixel = false;
+        view->viewer.has_pixel = false;
         if (is_shown)
-            draw_picture(inspector, part, parts[i], request, i < 2 ? &values : NULL);
+            draw_picture(view, inspector, part, parts[i], request, i < 2 ? &values : NULL);
         else
             widget_message(part, COLOR_FAINT, i < 2 ? "Nothing is drawn yet." : "");
-        has_pixel |= view.viewer.has_pixel;
+        has_pixel |= view->viewer.has_pixel;
     }
     if (has_pixel)
         ui_tooltip(
-            phrase_format("%d, %d\n%s", view.viewer.pixel_x, view.viewer.pixel_y, values.text)
+            phrase_format("%d, %d\n%s", view->viewer.pixel_x, view->viewer.pixel_y, values.text)
                 .text);
 }
 
-static void draw_pair(struct inspector *inspector, struct rect area) {
+static void draw_pair(struct view *view, struct inspector *inspector, struct rect area) {
     struct request request = request_for(inspector, "diff", NULL);
-    if (place_compare(inspector->place, view.pinned_at) != 0) {
-        json_decref(view.pinned);
-        view.pinned = NULL;
+    if (place_compare(inspector->place, view->pinned_at) != 0) {
+        json_decref(view->pinned);
+        view->pinned = NULL;
     }
-    if (!view.pinned || !inspector->other.is_file)
+    if (!view->pinned || !inspector->other.is_file)
         request_add(&request, "{s:I}", "frame", inspector_frame(inspector)->number);
-    if (view.pinned)
-        add_place(inspector, &request, view.pinned, true);
+    if (view->pinned)
+        add_place(inspector, &request, view->pinned, true);
     else if (inspector->place.draw != NO_DRAW)
         request_add(&request, "{s:i}", "draw", inspector->place.draw);
     else {
@@ -216,7 +221,7 @@ static void draw_pair(struct inspector *inspector, struct rect area) {
         return;
     const json_t *pair = json_object_get(reply->result, "pair");
     draw_pictures(
-        inspector,
+        view, inspector,
         cut_top(&area, roundf(fminf(area.height * PICTURE_SHARE, area.width / 4 + ROW_HEIGHT))),
         pair);
     cut_top(&area, GAP);
@@ -225,9 +230,11 @@ static void draw_pair(struct inspector *inspector, struct rect area) {
     sheet_end(&sheet);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct view *view = panel->state;
     struct rect line = panel_toolbar(panel);
-    draw_choice(inspector, &line);
+    draw_choice(view, inspector, &line);
     if (!inspector->other.fields) {
         widget_message(panel->body, COLOR_MUTED,
                        "Choose another capture or another frame above, or drop a capture here, to "
@@ -251,7 +258,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     if (json_is_object(first) &&
         (widget_button_left(&line, "first", 0, "First difference", false) ||
          inspector->other.wants_jump))
-        go_to(inspector, first);
+        go_to(view, inspector, first);
     inspector->other.wants_jump = false;
     cut_left(&line, GAP);
     widget_offer_copy(line, summarize(reply->result).text);
@@ -260,7 +267,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                  summarize(reply->result).text);
     if (edits_current(inspector))
         widget_label_right(&panel->bar, FONT_SMALL, COLOR_WARNING, "Only A has the edits");
-    draw_pair(inspector, panel->body);
+    draw_pair(view, inspector, panel->body);
 }
 
 static const struct shortcut shortcuts[] = {
@@ -268,5 +275,11 @@ static const struct shortcut shortcuts[] = {
     {0},
 };
 
-const struct panel_type diff_panel = {
-    "Diff", DOCK_MAIN, 'k', .draw = draw, .update = update, .shortcuts = shortcuts, .reset = reset};
+const struct panel_type diff_panel = {"Diff",
+                                      DOCK_MAIN,
+                                      'k',
+                                      draw,
+                                      sizeof(struct view),
+                                      .finish = finish,
+                                      .update = update,
+                                      .shortcuts = shortcuts};

@@ -3,7 +3,7 @@
 #include "inspector/panels/panels.h"
 
 /* Whether a dropped file is to be compared with, rather than opened. */
-bool diff_wants_dropped_file(void);
+bool diff_wants_dropped_file(const struct panel *panel);
 
 /* diff_details.c: the outputs and inputs of a "diff" answer's pair. */
 void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const json_t *pair);

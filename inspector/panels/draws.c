@@ -4,10 +4,16 @@
 
 #define DETAILS_HEIGHT 220.0f
 
-static struct { bool shows_calls, focuses_search; } state;
+struct draws {
+    bool shows_calls, focuses_search;
+    struct tree tree;
+    struct calls calls;
+    struct shown details;
+};
 
-static void step(struct inspector *inspector, enum stride stride, int direction) {
-    state.shows_calls |= stride == STRIDE_CALL;
+static void step(struct draws *draws, struct inspector *inspector, enum stride stride,
+                 int direction) {
+    draws->shows_calls |= stride == STRIDE_CALL;
     navigation_step(inspector, stride, direction);
 }
 
@@ -16,59 +22,67 @@ static void explain_button(struct rect before, struct rect after, const char *te
         ui_tooltip(text);
 }
 
-static void draw_transport(struct inspector *inspector, struct rect line) {
+static void draw_transport(struct draws *draws, struct inspector *inspector, struct rect line) {
     static const char *const strides[STRIDE_COUNT] = {"Call",  "Draw", "Pass",    "Frame",
                                                       "Error", "Use",  "Bookmark"};
-    int stride = (int)navigation.stride;
+    int stride = (int)inspector->navigation.stride;
     if (widget_button_right(&line, "bookmark", "Bookmark",
-                            bookmarks_have(inspector, details_selected_call(inspector))))
+                            bookmarks_have(inspector, inspector_selected_call(inspector))))
         navigation_toggle_bookmark(inspector);
     struct rect before = line;
     if (widget_button_left(&line, "step", 0, "←", false))
-        step(inspector, navigation.stride, -1);
+        step(draws, inspector, inspector->navigation.stride, -1);
     explain_button(before, line, "Step back");
     if (widget_choice(cut_left(&line, choice_width("Bookmark")), "stride", strides, STRIDE_COUNT,
                       &stride, false))
-        navigation.stride = (enum stride)stride;
+        inspector->navigation.stride = (enum stride)stride;
     cut_left(&line, 2);
     before = line;
     if (widget_button_left(&line, "step", 1, "→", false))
-        step(inspector, navigation.stride, 1);
+        step(draws, inspector, inspector->navigation.stride, 1);
     explain_button(before, line, "Step forward");
     cut_left(&line, GAP);
-    if (widget_button_left(&line, "play", 0, navigation.is_playing ? "Stop" : "Play",
-                           navigation.is_playing))
+    if (widget_button_left(&line, "play", 0, inspector->navigation.is_playing ? "Stop" : "Play",
+                           inspector->navigation.is_playing))
         navigation_toggle_play(inspector);
 }
 
-static void draw_search(struct inspector *inspector, struct rect line) {
-    if (*navigation.search && widget_button_right(&line, "clear", "×", false))
-        *navigation.search = '\0';
-    if (state.focuses_search)
+static void draw_search(struct draws *draws, struct inspector *inspector, struct rect line) {
+    if (*inspector->navigation.search && widget_button_right(&line, "clear", "×", false))
+        *inspector->navigation.search = '\0';
+    if (draws->focuses_search)
         ui_focus_next();
-    state.focuses_search = false;
-    if (ui_text_field("search", rect_centered(line, line.width, 22), navigation.search,
-                      sizeof navigation.search, "Search (/)") == UI_ENTERED &&
-        navigation_search())
-        navigation_find_match(inspector, state.shows_calls ? STRIDE_CALL : STRIDE_DRAW);
+    draws->focuses_search = false;
+    if (ui_text_field("search", rect_centered(line, line.width, 22), inspector->navigation.search,
+                      sizeof inspector->navigation.search, "Search (/)") == UI_ENTERED &&
+        navigation_search(inspector))
+        navigation_find_match(inspector, draws->shows_calls ? STRIDE_CALL : STRIDE_DRAW);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    if (widget_button_right(&panel->bar, "calls", "All calls", state.shows_calls))
-        state.shows_calls = !state.shows_calls;
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct draws *draws = panel->state;
+    if (widget_button_right(&panel->bar, "calls", "All calls", draws->shows_calls))
+        draws->shows_calls = !draws->shows_calls;
     cut_right(&panel->bar, 4);
-    draw_search(inspector, panel->bar);
-    draw_transport(inspector, panel_toolbar(panel));
-    if (state.shows_calls || inspector->call != NO_CALL)
-        details_draw(inspector, cut_bottom(&panel->body, roundf(fminf(DETAILS_HEIGHT,
-                                                                      panel->body.height * 0.4f))));
-    (state.shows_calls ? calls_draw : tree_draw)(inspector, panel->body);
+    draw_search(draws, inspector, panel->bar);
+    draw_transport(draws, inspector, panel_toolbar(panel));
+    if (draws->shows_calls || inspector->call != NO_CALL)
+        details_draw(
+            &draws->details, inspector,
+            cut_bottom(&panel->body, roundf(fminf(DETAILS_HEIGHT, panel->body.height * 0.4f))));
+    if (draws->shows_calls)
+        calls_draw(&draws->calls, inspector, panel->body);
+    else
+        tree_draw(&draws->tree, inspector, panel->body);
 }
 
-static void step_by_key(struct inspector *inspector, int key) {
+static void step_by_key(struct panel *panel, int key) {
+    struct inspector *inspector = panel->inspector;
+    struct draws *draws = panel->state;
     int direction = key == SDLK_LEFT || key == '[' || key & KEY_SHIFT ? -1 : 1;
     key &= ~KEY_SHIFT;
-    step(inspector,
+    step(draws, inspector,
          key == 'e'                 ? STRIDE_ERROR
          : key == 'u'               ? STRIDE_USE
          : key == 'j'               ? STRIDE_BOOKMARK
@@ -77,15 +91,17 @@ static void step_by_key(struct inspector *inspector, int key) {
          direction);
 }
 
-static void run_key(struct inspector *inspector, int key) {
+static void run_key(struct panel *panel, int key) {
+    struct inspector *inspector = panel->inspector;
+    struct draws *draws = panel->state;
     if (key == 'b') {
         navigation_toggle_bookmark(inspector);
     } else if (key == ' ') {
         navigation_toggle_play(inspector);
     } else {
-        state.shows_calls ^= key == 'c';
-        state.focuses_search = key != 'c';
-        panel_raise(&draws_panel);
+        draws->shows_calls ^= key == 'c';
+        draws->focuses_search = key != 'c';
+        panel_raise(panel);
     }
 }
 
@@ -108,17 +124,12 @@ static const struct shortcut shortcuts[] = {
     {0},
 };
 
-static struct badge update(struct inspector *inspector) {
-    navigation_update(inspector);
-    return (struct badge){0};
+static void finish(void *state) {
+    struct draws *draws = state;
+    tree_finish(&draws->tree);
+    reply_release(draws->calls.shown.reply);
+    reply_release(draws->details.reply);
 }
 
-static void reset(void) {
-    state.shows_calls = false;
-    navigation_reset();
-    tree_reset();
-    calls_reset();
-    details_reset();
-}
-
-const struct panel_type draws_panel = {"Draws", DOCK_LEFT, 0, draw, update, shortcuts, reset};
+const struct panel_type draws_panel = {
+    "Draws", DOCK_LEFT, 0, draw, sizeof(struct draws), .finish = finish, .shortcuts = shortcuts};

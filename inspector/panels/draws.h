@@ -2,7 +2,6 @@
 #pragma once
 #include "inspector/client/draw_list.h"
 #include "inspector/panels/panels.h"
-#include "inspector/model/navigation.h"
 #include "inspector/ui/scroller.h"
 
 #define HEADING_ROW 22.0f
@@ -40,8 +39,17 @@ void row_bookmark(const struct inspector *inspector, long long call, struct rect
 
 /* draws_tree.c */
 
-void tree_draw(struct inspector *inspector, struct rect area);
-void tree_reset(void);
+struct tree {
+    struct shown shown;
+    struct outline outline;
+    struct line *lines; /* and one more, whose top is their height */
+    int line_count;
+    json_t *folds; /* a set of keys; frames are alike, so they share it */
+    bool is_surveyed;
+};
+
+void tree_draw(struct tree *tree, struct inspector *inspector, struct rect area);
+void tree_finish(struct tree *tree);
 
 /* draws_rows.c */
 
@@ -61,12 +69,14 @@ bool tree_draw_heading(const struct tree_view *view, const struct draw_row *row,
 
 /* draws_calls.c */
 
-void calls_draw(struct inspector *inspector, struct rect area);
-void calls_reset(void);
+struct calls {
+    struct shown shown;
+    struct outline outline;
+    long long selected; /* it outlasts the loading of the next */
+};
+
+void calls_draw(struct calls *calls, struct inspector *inspector, struct rect area);
 
 /* draws_details.c: the selected call's arguments, thread, context, error and stack. */
 
-void details_draw(struct inspector *inspector, struct rect area);
-/* The selected call, or the selected draw's; NO_CALL while that loads. */
-long long details_selected_call(const struct inspector *inspector);
-void details_reset(void);
+void details_draw(struct shown *shown, struct inspector *inspector, struct rect area);

@@ -6,25 +6,19 @@
 /* From here on there is room for each call's thread and context. */
 #define WIDE 560.0f
 
-static struct {
-    struct shown shown;
-    struct outline outline;
-    long long selected; /* it outlasts the loading of the next */
-} calls;
-
-static int call_count(void) {
-    return calls.shown.reply ? (int)(calls.shown.reply->payload_size / sizeof(uint32_t)) : 0;
+static int call_count(const struct calls *calls) {
+    return calls->shown.reply ? (int)(calls->shown.reply->payload_size / sizeof(uint32_t)) : 0;
 }
 
-static long long call_at(int row) {
-    return ((const uint32_t *)calls.shown.reply->payload)[row];
+static long long call_at(const struct calls *calls, int row) {
+    return ((const uint32_t *)calls->shown.reply->payload)[row];
 }
 
-static int find_row(long long call) {
-    int low = 0, high = call_count() - 1;
+static int find_row(const struct calls *calls, long long call) {
+    int low = 0, high = call_count(calls) - 1;
     while (low < high) {
         int middle = low + (high - low) / 2;
-        if (call_at(middle) < call)
+        if (call_at(calls, middle) < call)
             low = middle + 1;
         else
             high = middle;
@@ -34,18 +28,19 @@ static int find_row(long long call) {
 
 static struct request request_for(const struct inspector *inspector, const char *query) {
     struct request request = inspector_frame_request(inspector, query, NULL);
-    request_add(&request, "{s:s*}", "search", navigation_search());
-    request.lane = navigation_search() ? navigation_lane(inspector, LANE_STEPPING) : LANE_STEPPING;
+    request_add(&request, "{s:s*}", "search", navigation_search(inspector));
+    request.lane =
+        navigation_search(inspector) ? navigation_lane(inspector, LANE_STEPPING) : LANE_STEPPING;
     request.activity = "Listing the calls";
     return request;
 }
 
 /* NULL until its page has come. */
-static const json_t *describe_row(struct inspector *inspector, int row) {
-    if (calls.shown.is_loading)
+static const json_t *describe_row(const struct calls *calls, struct inspector *inspector, int row) {
+    if (calls->shown.is_loading)
         return NULL;
     struct request request = request_for(inspector, "calls");
-    request_add(&request, "{s:I,s:i}", "first", call_at(row - row % PAGE), "count", PAGE);
+    request_add(&request, "{s:I,s:i}", "first", call_at(calls, row - row % PAGE), "count", PAGE);
     const struct reply *page = store_ask(inspector->store, &request);
     return json_array_get(json_object_get(page ? page->result : NULL, "calls"),
                           (size_t)(row % PAGE));
@@ -75,54 +70,52 @@ static void draw_text(const json_t *call, struct rect line, struct touch touch) 
         ui_tooltip(phrase_format("%s", text).text);
 }
 
-static void draw_row(struct inspector *inspector, int row, struct rect line, struct touch touch) {
-    const json_t *call = describe_row(inspector, row);
-    size_t digits = strlen(phrase_format("%lld", call_at(call_count() - 1)).text);
-    bool is_selected = call_at(row) == calls.selected;
+static void draw_row(const struct calls *calls, struct inspector *inspector, int row,
+                     struct rect line, struct touch touch) {
+    const json_t *call = describe_row(calls, inspector, row);
+    size_t digits = strlen(phrase_format("%lld", call_at(calls, call_count(calls) - 1)).text);
+    bool is_selected = call_at(calls, row) == calls->selected;
     if (is_selected)
         ui_fill(line, COLOR_SELECTION, 4);
-    row_bookmark(inspector, call_at(row), line);
+    row_bookmark(inspector, call_at(calls, row), line);
     line = rect_inset(line, GAP, 0);
     struct rect number = cut_left(&line, (float)digits * text_width(FONT_SMALL, "4"));
     widget_label_right(&number, FONT_SMALL, is_selected ? COLOR_TEXT : COLOR_FAINT,
-                       phrase_format("%lld", call_at(row)).text);
+                       phrase_format("%lld", call_at(calls, row)).text);
     cut_left(&line, 8);
     if (call)
         draw_text(call, line, touch);
     else
         widget_label(line, FONT_TEXT, COLOR_FAINT, "…");
     if (touch.is_clicked)
-        inspector_select_call(inspector, call_at(row));
+        inspector_select_call(inspector, call_at(calls, row));
 }
 
-void calls_draw(struct inspector *inspector, struct rect area) {
-    struct scroller *scroller = &calls.outline.scroller;
+void calls_draw(struct calls *calls, struct inspector *inspector, struct rect area) {
+    struct scroller *scroller = &calls->outline.scroller;
     struct request request = request_for(inspector, "search");
     struct reply *reply = store_ask(inspector->store, &request);
     struct rect line;
     struct touch touch;
-    outline_keep(&calls.shown, reply, inspector->place);
-    if (details_selected_call(inspector) != NO_CALL)
-        calls.selected = details_selected_call(inspector);
-    outline_begin(
-        &calls.outline, inspector, area,
-        (struct contents){
-            call_count() * (double)ROW_HEIGHT, find_row(calls.selected) * (double)ROW_HEIGHT,
-            !reply
-                ? ""
-                : phrase_count(call_count(), navigation_search() ? "matching call" : "call").text,
-            !reply         ? "Loading…"
-            : reply->error ? reply->error
-                           : "No call matches; Enter tries other frames"});
-    for (int row = scroller_first_row(scroller, calls.outline.top, ROW_HEIGHT);
-         row < call_count() && scroller_row(scroller, calls.outline.top + row * (double)ROW_HEIGHT,
-                                            ROW_HEIGHT, &line, &touch);
+    outline_keep(&calls->shown, reply, inspector->place);
+    if (inspector_selected_call(inspector) != NO_CALL)
+        calls->selected = inspector_selected_call(inspector);
+    outline_begin(&calls->outline, inspector, area,
+                  (struct contents){
+                      call_count(calls) * (double)ROW_HEIGHT,
+                      find_row(calls, calls->selected) * (double)ROW_HEIGHT,
+                      !reply ? ""
+                             : phrase_count(call_count(calls),
+                                            navigation_search(inspector) ? "matching call" : "call")
+                                   .text,
+                      !reply         ? "Loading…"
+                      : reply->error ? reply->error
+                                     : "No call matches; Enter tries other frames"});
+    for (int row = scroller_first_row(scroller, calls->outline.top, ROW_HEIGHT);
+         row < call_count(calls) &&
+         scroller_row(scroller, calls->outline.top + row * (double)ROW_HEIGHT, ROW_HEIGHT, &line,
+                      &touch);
          row++)
-        draw_row(inspector, row, line, touch);
+        draw_row(calls, inspector, row, line, touch);
     scroller_end();
-}
-
-void calls_reset(void) {
-    reply_release(calls.shown.reply);
-    calls = (__typeof__(calls)){.selected = NO_CALL};
 }

@@ -2,13 +2,6 @@
 #include "inspector/panels/draws.h"
 #include <string.h>
 
-static struct shown shown;
-
-long long details_selected_call(const struct inspector *inspector) {
-    const json_t *state = inspector_state(inspector);
-    return inspector->call != NO_CALL || !state ? inspector->call : field_integer(state, "call");
-}
-
 static void draw_value(struct sheet *sheet, const char *name, const json_t *value) {
     struct phrase text = json_is_object(value) ? phrase_count(field_integer(value, "bytes"), "byte")
                          : json_is_null(value) ? phrase_format("NULL")
@@ -70,14 +63,14 @@ static void draw_call(struct sheet *sheet, const json_t *call, const json_t *thr
     draw_stack(sheet, json_object_get(call, "stack"));
 }
 
-void details_draw(struct inspector *inspector, struct rect area) {
-    long long selected = details_selected_call(inspector);
+void details_draw(struct shown *shown, struct inspector *inspector, struct rect area) {
+    long long selected = inspector_selected_call(inspector);
     struct request request = inspector_frame_request(inspector, "calls", NULL);
     request_add(&request, "{s:I,s:i,s:b,s:b}", "first", selected, "count", 1, "all", true, "stacks",
                 true);
-    outline_keep(&shown, selected == NO_CALL ? NULL : store_ask(inspector->store, &request),
+    outline_keep(shown, selected == NO_CALL ? NULL : store_ask(inspector->store, &request),
                  inspector->place);
-    const json_t *answer = shown.reply ? shown.reply->result : NULL,
+    const json_t *answer = shown->reply ? shown->reply->result : NULL,
                  *call = json_array_get(json_object_get(answer, "calls"), 0);
     ui_fill(cut_top(&area, 1), COLOR_BORDER, 0);
     cut_top(&area, 4);
@@ -85,14 +78,9 @@ void details_draw(struct inspector *inspector, struct rect area) {
         widget_message(area, COLOR_FAINT, "Select a call to see its arguments and stack.");
         return;
     }
-    ui_set_opacity(shown.is_loading ? STALE_OPACITY : 1);
+    ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
     struct sheet sheet = sheet_begin("details", area, 0.35f);
     draw_call(&sheet, call, json_object_get(answer, "threads"));
     sheet_end(&sheet);
     ui_set_opacity(1);
-}
-
-void details_reset(void) {
-    reply_release(shown.reply);
-    shown.reply = NULL;
 }

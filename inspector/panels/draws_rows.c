@@ -43,7 +43,7 @@ static struct draw_thumbnail *find_thumbnail(const struct tree_view *view, int d
     request.lane = navigation_lane(inspector, LANE_ANALYSIS);
     request.activity = "Making thumbnails";
     bool can_wait =
-        inspector->picture.is_loading || navigation.is_playing ||
+        inspector->picture.is_loading || inspector->navigation.is_playing ||
         store_is_risky(inspector->store, (struct place){view->frame, first + THUMBNAIL_BATCH - 1});
     const struct reply *reply = (can_wait ? store_peek : store_ask)(inspector->store, &request);
     return reply && reply->data ? (struct draw_thumbnail *)reply->data + (draw - first) : NULL;

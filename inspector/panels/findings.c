@@ -6,25 +6,21 @@
 #define FEW_DRAWS 2000
 #define MARK_WIDTH 10.0f
 
-static struct {
+struct view {
     bool has_other_scope; /* the user has turned "All frames" from how it starts */
     bool has_come_forward;
-} view;
+};
 
-static void reset(void) {
-    view = (__typeof__(view)){0};
-}
-
-static bool covers_all_frames(const struct inspector *inspector) {
+static bool covers_all_frames(const struct view *view, const struct inspector *inspector) {
     long long draws = 0;
     for (int i = 0; i < inspector->frame_count; i++)
         draws += inspector->frames[i].draw_count;
-    return inspector->frame_count == 1 || (draws <= FEW_DRAWS) != view.has_other_scope;
+    return inspector->frame_count == 1 || (draws <= FEW_DRAWS) != view->has_other_scope;
 }
 
 /* NULL until it has come. The picture and the verdict go first. */
-static const struct reply *ask(struct inspector *inspector) {
-    struct request request = covers_all_frames(inspector)
+static const struct reply *ask(const struct view *view, struct inspector *inspector) {
+    struct request request = covers_all_frames(view, inspector)
                                  ? store_request(inspector->store, "findings", NULL)
                                  : inspector_frame_request(inspector, "findings", NULL);
     request.lane = LANE_ANALYSIS;
@@ -50,13 +46,15 @@ static int count_severity(const json_t *findings, const char *severity) {
 }
 
 /* The worst come first, and the badge counts those. */
-static struct badge update(struct inspector *inspector) {
-    const struct reply *reply = ask(inspector);
+static struct badge update(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct view *view = panel->state;
+    const struct reply *reply = ask(view, inspector);
     const json_t *findings = reply ? json_object_get(reply->result, "findings") : NULL,
                  *worst = json_array_get(findings, 0);
-    if (field_is(worst, "severity", "error") && !view.has_come_forward) {
-        view.has_come_forward = true;
-        panel_suggest(&findings_panel);
+    if (field_is(worst, "severity", "error") && !view->has_come_forward) {
+        view->has_come_forward = true;
+        panel_suggest(panel);
         ui_wake_after(0);
     }
     return (struct badge){count_severity(findings, field_or_empty(worst, "severity")),
@@ -128,15 +126,15 @@ static void draw_finding(struct links *links, struct sheet *sheet, const json_t 
     sheet->y += GAP;
 }
 
-static void draw_summary(const struct inspector *inspector, struct rect line,
-                         const json_t *answer) {
+static void draw_summary(const struct view *view, const struct inspector *inspector,
+                         struct rect line, const json_t *answer) {
     const json_t *findings = json_object_get(answer, "findings");
     struct phrase text = phrase_format(
         "%s, %s and %s in %s", phrase_count(count_severity(findings, "error"), "error").text,
         phrase_count(count_severity(findings, "warning"), "warning").text,
         phrase_count(count_severity(findings, "performance"), "performance finding").text,
         phrase_count(field_integer(answer, "draws_checked"), "draw call").text);
-    if (!covers_all_frames(inspector))
+    if (!covers_all_frames(view, inspector))
         phrase_append(&text, " of frame %lld", inspector_frame(inspector)->number);
     if (field_integer(answer, "omitted"))
         phrase_append(&text, "; %lld more are left out", field_integer(answer, "omitted"));
@@ -144,12 +142,14 @@ static void draw_summary(const struct inspector *inspector, struct rect line,
     widget_label(line, FONT_SMALL, COLOR_MUTED, text.text);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct view *view = panel->state;
     struct rect line = panel_toolbar(panel);
     if (inspector->frame_count > 1 &&
-        widget_button_right(&line, "all frames", "All frames", covers_all_frames(inspector)))
-        view.has_other_scope = !view.has_other_scope;
-    const struct reply *reply = ask(inspector);
+        widget_button_right(&line, "all frames", "All frames", covers_all_frames(view, inspector)))
+        view->has_other_scope = !view->has_other_scope;
+    const struct reply *reply = ask(view, inspector);
     if (!reply || !reply->result) {
         widget_message(panel->body, reply ? COLOR_WARNING : COLOR_FAINT,
                        reply ? phrase_sentence(reply->error).text : "Looking for mistakes…");
@@ -157,7 +157,7 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     }
     const json_t *findings = json_object_get(reply->result, "findings");
     struct links links = {inspector, 0};
-    draw_summary(inspector, line, reply->result);
+    draw_summary(view, inspector, line, reply->result);
     if (!json_array_size(findings))
         widget_message(
             panel->body, COLOR_FAINT,
@@ -169,5 +169,5 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     sheet_end(&sheet);
 }
 
-const struct panel_type findings_panel = {"Findings",   DOCK_BOTTOM,      'w',
-                                          .draw = draw, .update = update, .reset = reset};
+const struct panel_type findings_panel = {"Findings", DOCK_BOTTOM,         'w',
+                                          draw,       sizeof(struct view), .update = update};

@@ -1,22 +1,21 @@
 /* The history of the pixel that was clicked in the picture. */
 #include "inspector/panels/history.h"
 #include "inspector/client/draw_list.h"
-#include "inspector/model/navigation.h"
 #include <string.h>
 
 /* The question stays as it is while the picture shows the same image, so that stepping along the
  * history does not ask for it anew. */
-static struct {
+struct asked {
     unsigned clicks;
     struct phrase image; /* tells images apart */
     struct request request;
     long long chosen_call;   /* by a click on its row, which may show another image */
     long long followed_call; /* last scrolled into sight */
-} asked;
+};
 
-static void reset(void) {
-    request_keep(&asked.request, NULL);
-    memset(&asked, 0, sizeof asked);
+static void finish(void *state) {
+    struct asked *asked = state;
+    request_keep(&asked->request, NULL);
 }
 
 static struct phrase identify(const struct inspector *inspector, const json_t *image) {
@@ -44,41 +43,44 @@ static struct request request_for(const struct inspector *inspector, const json_
     return request;
 }
 
-static struct badge update(struct inspector *inspector) {
+static struct badge update(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct asked *asked = panel->state;
     const struct shown *picture = &inspector->picture;
-    bool is_new_click = inspector->pixel.clicks != asked.clicks;
+    bool is_new_click = inspector->pixel.clicks != asked->clicks;
     if (!inspector->pixel.clicks || picture->is_loading || !picture->reply ||
         !picture->reply->result)
         return (struct badge){0};
     struct phrase image = identify(inspector, picture->reply->result);
-    bool is_on_chosen_row =
-        asked.chosen_call && asked.chosen_call == field_integer(inspector_state(inspector), "call");
-    if (is_new_click || (strcmp(image.text, asked.image.text) != 0 && !is_on_chosen_row)) {
-        reset();
-        asked.clicks = inspector->pixel.clicks;
-        asked.image = image;
+    bool is_on_chosen_row = asked->chosen_call &&
+                            asked->chosen_call == field_integer(inspector_state(inspector), "call");
+    if (is_new_click || (strcmp(image.text, asked->image.text) != 0 && !is_on_chosen_row)) {
+        asked->chosen_call = asked->followed_call = 0;
+        asked->clicks = inspector->pixel.clicks;
+        asked->image = image;
         struct request request = request_for(inspector, picture->reply->result);
-        request_keep(&asked.request, &request);
+        request_keep(&asked->request, &request);
     }
     if (is_new_click) {
         store_revive(inspector->store);
         /* Those two are for working with the picture in sight. */
-        if (panel_is_in_front(&probe_panel) || panel_is_in_front(&shaders_panel))
-            panel_suggest(&history_panel);
+        if (panel_is_in_front(panel->desk->panels[PANEL_probe]) ||
+            panel_is_in_front(panel->desk->panels[PANEL_shaders]))
+            panel_suggest(panel);
         else
-            panel_bring_forward(&history_panel);
+            panel_bring_forward(panel);
         ui_wake_after(0);
     }
     return (struct badge){0};
 }
 
-static void choose(struct inspector *inspector, const json_t *event) {
-    asked.chosen_call = field_integer(event, "call");
+static void choose(struct asked *asked, struct inspector *inspector, const json_t *event) {
+    asked->chosen_call = field_integer(event, "call");
     if (json_is_integer(json_object_get(event, "draw")))
-        inspector_select(inspector, (struct place){asked.request.place.frame,
+        inspector_select(inspector, (struct place){asked->request.place.frame,
                                                    (int)field_integer(event, "draw")});
     else
-        inspector_select_call(inspector, asked.chosen_call);
+        inspector_select_call(inspector, asked->chosen_call);
 }
 
 /* The last event that the picture shows the result of, or else the first. */
@@ -103,9 +105,9 @@ static bool is_selected(const struct inspector *inspector, const json_t *event) 
 }
 
 /* NULL until it has come. Unless there is a search, the Draws panel has asked for it already. */
-static const struct draw_list *ask_for_draws(struct inspector *inspector) {
+static const struct draw_list *ask_for_draws(struct asked *asked, struct inspector *inspector) {
     struct request request = inspector_request(
-        inspector, "tree", (struct place){asked.request.place.frame, NO_DRAW}, &draw_list_digest);
+        inspector, "tree", (struct place){asked->request.place.frame, NO_DRAW}, &draw_list_digest);
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     const struct reply *reply = store_ask(inspector->store, &request);
     return reply ? reply->data : NULL;
@@ -124,14 +126,15 @@ static const char *title_of(const struct draw_list *list, const json_t *event) {
     return field_or_empty(event, "name");
 }
 
-static void draw_events(struct inspector *inspector, struct rect area, const json_t *answer) {
+static void draw_events(struct asked *asked, struct inspector *inspector, struct rect area,
+                        const json_t *answer) {
     const json_t *events = json_object_get(answer, "events"), *event;
     const char *attachment = field_or_empty(json_object_get(answer, "image"), "attachment"),
                *plane = strcmp(attachment, "depth") == 0 || strcmp(attachment, "stencil") == 0
                             ? attachment
                             : "color";
     size_t index, open = find_open_event(inspector, events);
-    const struct draw_list *list = ask_for_draws(inspector);
+    const struct draw_list *list = ask_for_draws(asked, inspector);
     struct sheet sheet = sheet_begin("pixel events", area, 0);
     json_array_foreach(events, index, event) {
         struct rect line;
@@ -147,29 +150,31 @@ static void draw_events(struct inspector *inspector, struct rect area, const jso
             history_draw_summary(line, event, title_of(list, event), plane, index == open,
                                  touch.is_hovered);
             if (touch.is_clicked)
-                choose(inspector, event);
+                choose(asked, inspector, event);
         }
         if (index != open)
             continue;
         history_draw_details(&sheet, event);
-        if (asked.followed_call != field_integer(event, "call") &&
+        if (asked->followed_call != field_integer(event, "call") &&
             (top < area.y || sheet.y > area.y + area.height)) {
             float bottom_aligned = sheet.y + GAP - area.height;
             ui_scroll_to((top < bottom_aligned || top < area.y ? top : bottom_aligned) -
                          sheet.content.y);
         }
-        asked.followed_call = field_integer(event, "call");
+        asked->followed_call = field_integer(event, "call");
     }
     sheet_end(&sheet);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    if (!asked.clicks) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct asked *asked = panel->state;
+    if (!asked->clicks) {
         widget_message(panel->body, COLOR_FAINT,
                        "Click a pixel in the picture to see the calls that touched it.");
         return;
     }
-    const struct reply *reply = panel_ask(inspector, &asked.request, panel->body);
+    const struct reply *reply = panel_ask(inspector, &asked->request, panel->body);
     if (!reply)
         return;
     const json_t *answer = reply->result, *image = json_object_get(answer, "image");
@@ -188,10 +193,10 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     widget_label_right(&heading, FONT_SMALL, COLOR_FAINT, "squares: before, shader, after");
     widget_label(heading, FONT_SMALL, COLOR_MUTED, subject.text);
     if (json_array_size(json_object_get(answer, "events")))
-        draw_events(inspector, panel->body, answer);
+        draw_events(asked, inspector, panel->body, answer);
     else
         widget_message(panel->body, COLOR_FAINT, "No call of this frame touched the pixel.");
 }
 
-const struct panel_type history_panel = {"Pixel",      DOCK_BOTTOM,      'p',
-                                         .draw = draw, .update = update, .reset = reset};
+const struct panel_type history_panel = {
+    "Pixel", DOCK_BOTTOM, 'p', draw, sizeof(struct asked), .finish = finish, .update = update};

@@ -10,33 +10,35 @@
 #define LEGEND_HEIGHT 17.0f
 #define MAX_INPUTS 32
 
-static struct {
+struct mesh {
     bool is_before, is_wire;
     struct phrase position; /* the input that the user chose to see, if the draw has it */
     struct mesh_view views[2];
     struct value_table table;
-} mesh;
+};
 
 /* On the lane for slow questions, since each runs the draw again. */
-static struct request request_for(const struct inspector *inspector, const char *query,
-                                  const struct digest *digest) {
+static struct request request_for(struct mesh *mesh, const struct inspector *inspector,
+                                  const char *query, const struct digest *digest) {
     struct request request = inspector_request_at(inspector, query, inspector->place, digest);
-    request_add(&request, "{s:s}", "side", mesh.is_before ? "before" : "after");
+    request_add(&request, "{s:s}", "side", mesh->is_before ? "before" : "after");
     request.lane = LANE_EXPLAINING;
     request.activity = "Reading the vertices";
     return request;
 }
 
-static struct request shape_request(const struct inspector *inspector, const json_t *columns) {
-    struct request request = request_for(inspector, "mesh_shape", &shape_digest);
-    for (size_t i = 0; mesh.is_before && i < json_array_size(columns); i++) {
-        if (field_is(json_array_get(columns, i), "name", mesh.position.text))
-            request_add(&request, "{s:s}", "position", mesh.position.text);
+static struct request shape_request(struct mesh *mesh, const struct inspector *inspector,
+                                    const json_t *columns) {
+    struct request request = request_for(mesh, inspector, "mesh_shape", &shape_digest);
+    for (size_t i = 0; mesh->is_before && i < json_array_size(columns); i++) {
+        if (field_is(json_array_get(columns, i), "name", mesh->position.text))
+            request_add(&request, "{s:s}", "position", mesh->position.text);
     }
     return request;
 }
 
-static void draw_position_choice(struct rect *bar, const json_t *columns, const json_t *shape) {
+static void draw_position_choice(struct mesh *mesh, struct rect *bar, const json_t *columns,
+                                 const json_t *shape) {
     const char *names[MAX_INPUTS];
     int count = 0, chosen = 0;
     for (; count < MAX_INPUTS && (size_t)count < json_array_size(columns); count++) {
@@ -46,20 +48,20 @@ static void draw_position_choice(struct rect *bar, const json_t *columns, const 
     }
     struct rect area = count ? cut_left(bar, choice_width(names[chosen])) : (struct rect){0};
     if (count && widget_choice(area, "position", names, count, &chosen, false))
-        mesh.position = phrase_format("%s", names[chosen]);
+        mesh->position = phrase_format("%s", names[chosen]);
     else if (ui_is_hovered(area))
         ui_tooltip("The attribute that the view takes for the position");
 }
 
-static void draw_view_buttons(struct rect *bar, const struct shape *shape) {
-    struct mesh_view *view = &mesh.views[mesh.is_before];
+static void draw_view_buttons(struct mesh *mesh, struct rect *bar, const struct shape *shape) {
+    struct mesh_view *view = &mesh->views[mesh->is_before];
     if (widget_button_right(bar, "fit", "Fit", false))
         mesh_view_frame(view, FRAMING_MESH);
     if (shape->has_frustum && widget_button_right(bar, "frustum", "Fit frustum", false))
         mesh_view_frame(view, FRAMING_ALL);
     cut_right(bar, GAP);
-    if (shape->corner_count == 3 && widget_button_right(bar, "wire", "Wire", mesh.is_wire))
-        mesh.is_wire = !mesh.is_wire;
+    if (shape->corner_count == 3 && widget_button_right(bar, "wire", "Wire", mesh->is_wire))
+        mesh->is_wire = !mesh->is_wire;
 }
 
 /* Takes a line off `area`, with a swatch unless that is 0. */
@@ -111,15 +113,16 @@ static void draw_legend(struct rect area, const json_t *answer, const struct sha
             phrase_format("%lld not shown: NaN, infinite or past a buffer's end", undefined).text);
 }
 
-static void draw_view(struct reply *reply, struct rect area, const json_t *rows) {
+static void draw_view(struct mesh *mesh, struct reply *reply, struct rect area,
+                      const json_t *rows) {
     const struct shape *shape = reply->data;
-    struct value_table *table = &mesh.table;
+    struct value_table *table = &mesh->table;
     /* An input that is the same in every instance is shown once. */
     long long period = field_integer(rows, "vertices"),
               start = period && (long long)shape->point_count == period && table->has_selection
                           ? table->selected / period * period
                           : 0;
-    long long picked = mesh_view_draw(&mesh.views[mesh.is_before], reply, area, mesh.is_wire,
+    long long picked = mesh_view_draw(&mesh->views[mesh->is_before], reply, area, mesh->is_wire,
                                       table->has_selection ? table->selected - start : -1);
     if (picked >= 0) {
         table->selected = start + picked;
@@ -178,13 +181,15 @@ static void draw_notes(struct rect *area, const json_t *rows, const json_t *shap
         ui_tooltip(all.text);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct mesh *mesh = panel->state;
     static const char *const leading[] = {"instance", "vertex", "index", NULL};
     struct rect area = panel->body;
-    if (widget_button_left(&panel->bar, "side", 0, "Before", mesh.is_before))
-        mesh.is_before = true;
-    if (widget_button_left(&panel->bar, "side", 1, "After the shader", !mesh.is_before))
-        mesh.is_before = false;
+    if (widget_button_left(&panel->bar, "side", 0, "Before", mesh->is_before))
+        mesh->is_before = true;
+    if (widget_button_left(&panel->bar, "side", 1, "After the shader", !mesh->is_before))
+        mesh->is_before = false;
     cut_left(&panel->bar, GAP);
     if (inspector->place.draw == NO_DRAW && inspector->call == NO_CALL) {
         widget_message(area, COLOR_FAINT, "This frame has no draws.");
@@ -196,42 +201,43 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                        phrase_format("A %s has no vertices.", field_or_empty(state, "kind")).text);
         return;
     }
-    struct request request = request_for(inspector, "mesh", NULL),
+    struct request request = request_for(mesh, inspector, "mesh", NULL),
                    first = value_table_request(&request);
     const struct reply *rows = panel_ask(inspector, &first, area);
     if (!rows)
         return;
     const json_t *columns = json_object_get(rows->result, "columns");
-    struct request wanted = shape_request(inspector, columns);
+    struct request wanted = shape_request(mesh, inspector, columns);
     struct rect view = cut_top(
         &area, roundf(area.height * preferences_number("mesh_share", VIEW_SHARE, 0.1f, 0.9f)));
     ui_fill(view, COLOR_WELL, 0);
     struct reply *shape =
         panel_ask(inspector, &wanted, view) ? store_peek(inspector->store, &wanted) : NULL;
     if (shape) {
-        draw_view_buttons(&panel->bar, shape->data);
-        if (mesh.is_before)
-            draw_position_choice(&panel->bar, columns, shape->result);
-        draw_view(shape, view, rows->result);
+        draw_view_buttons(mesh, &panel->bar, shape->data);
+        if (mesh->is_before)
+            draw_position_choice(mesh, &panel->bar, columns, shape->result);
+        draw_view(mesh, shape, view, rows->result);
     }
     draw_divider(cut_top(&area, ROW_HEIGHT + 2), panel->body,
                  describe_draw(rows->result, shape ? shape->result : NULL).text);
     draw_notes(&area, rows->result, shape ? shape->result : NULL);
-    value_table_draw(&mesh.table, inspector, &request, rows->result,
+    value_table_draw(&mesh->table, inspector, &request, rows->result,
                      leading + (field_integer(rows->result, "instances") <= 1), area);
 }
 
-static void switch_side(struct inspector *inspector, int key) {
-    (void)inspector, (void)key;
-    mesh.is_before = !mesh.is_before;
-    panel_raise(&mesh_panel);
+static void switch_side(struct panel *panel, int key) {
+    struct mesh *mesh = panel->state;
+    (void)key;
+    mesh->is_before = !mesh->is_before;
+    panel_raise(panel);
 }
 
-static void reset(void) {
-    for (size_t i = 0; i < COUNT_OF(mesh.views); i++)
-        mesh_view_finish(&mesh.views[i]);
-    value_table_finish(&mesh.table);
-    memset(&mesh, 0, sizeof mesh);
+static void finish(void *state) {
+    struct mesh *mesh = state;
+    for (size_t i = 0; i < COUNT_OF(mesh->views); i++)
+        mesh_view_finish(&mesh->views[i]);
+    value_table_finish(&mesh->table);
 }
 
 static const struct shortcut shortcuts[] = {
@@ -239,5 +245,5 @@ static const struct shortcut shortcuts[] = {
     {0},
 };
 
-const struct panel_type mesh_panel = {"Mesh",        DOCK_MAIN, 'm', draw, .shortcuts = shortcuts,
-                                      .reset = reset};
+const struct panel_type mesh_panel = {
+    "Mesh", DOCK_MAIN, 'm', draw, sizeof(struct mesh), .finish = finish, .shortcuts = shortcuts};

@@ -1,11 +1,13 @@
 /* Every known loss of fidelity, from capture and from replay. */
 #include "inspector/panels/links.h"
 
-static struct badge update(struct inspector *inspector) {
-    return (struct badge){(int)json_array_size(store_notices(inspector->store)), COLOR_WARNING};
+static struct badge update(struct panel *panel) {
+    return (struct badge){(int)json_array_size(store_notices(panel->inspector->store)),
+                          COLOR_WARNING};
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
     const json_t *notices = store_notices(inspector->store), *notice;
     struct links links = {inspector, 0};
     size_t index;
@@ -27,5 +29,4 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     sheet_end(&sheet);
 }
 
-const struct panel_type notices_panel = {"Notices", DOCK_BOTTOM, 'n', .draw = draw,
-                                         .update = update};
+const struct panel_type notices_panel = {"Notices", DOCK_BOTTOM, 'n', draw, .update = update};

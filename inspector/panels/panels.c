@@ -18,7 +18,9 @@ const struct reply *panel_ask(struct inspector *inspector, const struct request 
     return reply && reply->result ? reply : NULL;
 }
 
-void panel_draw_selection(const struct inspector *inspector, struct panel *panel) {
+void panel_draw_selection(struct panel *panel) {
+    const struct inspector *inspector = panel->inspector;
+
     struct phrase title = phrase_format("Frame %lld", inspector_frame(inspector)->number);
     const json_t *state = inspector_state(inspector);
     if (inspector->call != NO_CALL)
@@ -34,7 +36,9 @@ void panel_draw_selection(const struct inspector *inspector, struct panel *panel
         ui_tooltip(field_or_empty(state, "text"));
 }
 
-const json_t *panel_state(const struct inspector *inspector, struct panel *panel) {
+const json_t *panel_state(struct panel *panel) {
+    const struct inspector *inspector = panel->inspector;
+
     const struct reply *state = inspector->state.reply;
     if (inspector->state.is_loading) {
         widget_label_right(&panel->bar, FONT_SMALL, COLOR_WARNING, "Loading…");
@@ -47,8 +51,8 @@ const json_t *panel_state(const struct inspector *inspector, struct panel *panel
     return state ? state->result : NULL;
 }
 
-const json_t *panel_program_state(const struct inspector *inspector, struct panel *panel) {
-    const json_t *state = panel_state(inspector, panel);
+const json_t *panel_program_state(struct panel *panel) {
+    const json_t *state = panel_state(panel);
     if (!state)
         return NULL;
     if (!state_uses_program(state))
@@ -59,6 +63,14 @@ const json_t *panel_program_state(const struct inspector *inspector, struct pane
     else
         return state;
     return NULL;
+}
+
+void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area) {
+    if (viewer->has_pixel && viewer->is_tapped)
+        inspector->pixel =
+            (struct pixel){viewer->pixel_x, viewer->pixel_y, inspector->pixel.clicks + 1};
+    if (inspector->pixel.clicks)
+        viewer_mark_pixel(viewer, area, inspector->pixel.x, inspector->pixel.y);
 }
 
 static struct verdict describe_check(const json_t *check) {

@@ -1,6 +1,7 @@
 /* Each panel is one file that defines a `struct panel_type`, and one row of panel_list.h. */
 #pragma once
 #include "inspector/model/inspector.h"
+#include "inspector/ui/viewer.h"
 #include "inspector/ui/widgets.h"
 #include "inspector/ui/window.h"
 
@@ -15,46 +16,74 @@ enum dock {
     DOCK_COUNT
 };
 
-struct panel {
-    struct rect bar; /* what the tabs leave of the top line */
-    struct rect body;
-};
-
 /* A number beside a tab's name. */
 struct badge {
     int count; /* 0 for none */
     uint32_t color;
 };
 
+struct panel {
+    const struct panel_type *type;
+    struct inspector *inspector;
+    struct desk *desk;
+    void *state;
+    struct badge badge;
+    /* While it is drawn: what the tabs leave of the top line, and the rest. */
+    struct rect bar, body;
+};
+
 struct shortcut {
     int key;          /* see window.h */
     const char *help; /* NULL to share the line of the row before */
-    void (*run)(struct inspector *inspector, int key);
+    void (*run)(struct panel *panel, int key);
 };
 
 struct panel_type {
     const char *name;
     enum dock dock;
     int key; /* brings it to the front; may be 0 */
-    void (*draw)(struct inspector *inspector, struct panel *panel);
-    /* The rest may be NULL. This one runs in every pass, also while the panel is hidden. */
-    struct badge (*update)(struct inspector *inspector);
+    void (*draw)(struct panel *panel);
+    /* The rest may be left out. A panel is created with this much state, all zeros, when a capture
+     * is opened, and is destroyed with the capture. */
+    size_t state_size;
+    void (*init)(void *state), (*finish)(void *state);
+    struct badge (*update)(struct panel *panel); /* in every pass, also while it is hidden */
     const struct shortcut *shortcuts; /* ends with an empty row; they work while it is hidden too */
-    void (*reset)(void);              /* another capture has been opened */
 };
 
 #define PANEL(name) extern const struct panel_type name##_panel;
 #include "inspector/panels/panel_list.h"
 #undef PANEL
-/* Ends with NULL. A dock's first is in front at the start. */
-extern const struct panel_type *const panel_types[];
 
-void panel_raise(const struct panel_type *type);
+enum {
+#define PANEL(name) PANEL_##name,
+#include "inspector/panels/panel_list.h"
+#undef PANEL
+    PANEL_COUNT
+};
+
+/* A dock's first is in front at the start. */
+extern const struct panel_type *const panel_types[PANEL_COUNT];
+
+/* The panels of one capture. */
+struct desk {
+    struct inspector *inspector;
+    struct panel *panels[PANEL_COUNT], *front[DOCK_COUNT];
+    bool was_chosen[DOCK_COUNT];
+    enum dock hovered, large;
+    bool has_large; /* that dock has the whole window */
+};
+
+/* NULL without memory. The inspector must outlive it. */
+struct desk *desk_create(struct inspector *inspector);
+void desk_destroy(struct desk *desk);
+
+void panel_raise(struct panel *panel);
 /* The same, but an enlarged panel stays so. */
-void panel_bring_forward(const struct panel_type *type);
+void panel_bring_forward(struct panel *panel);
 /* Only if the user has not chosen a tab of that dock. */
-void panel_suggest(const struct panel_type *type);
-bool panel_is_in_front(const struct panel_type *type);
+void panel_suggest(struct panel *panel);
+bool panel_is_in_front(const struct panel *panel);
 
 /* Cuts a line for buttons off the top of the body. */
 struct rect panel_toolbar(struct panel *panel);
@@ -64,11 +93,14 @@ const struct reply *panel_ask(struct inspector *inspector, const struct request 
                               struct rect area);
 /* The selected draw's state. If it is still the last selection's, the panel is marked and faded.
  * NULL, after saying why in the panel, if there is none. */
-const json_t *panel_state(const struct inspector *inspector, struct panel *panel);
+const json_t *panel_state(struct panel *panel);
 /* The same, but also NULL where the draw runs no program. */
-const json_t *panel_program_state(const struct inspector *inspector, struct panel *panel);
+const json_t *panel_program_state(struct panel *panel);
 /* Says which draw or call is selected, in the panel's bar. */
-void panel_draw_selection(const struct inspector *inspector, struct panel *panel);
+void panel_draw_selection(struct panel *panel);
+
+/* After viewer_draw: a click chooses the pixel, and the chosen one is marked. */
+void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area);
 
 struct verdict {
     uint32_t color;

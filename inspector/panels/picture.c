@@ -1,27 +1,24 @@
 /* The render target after the selected draw, one of its textures, or the device's picture. */
 #include "inspector/panels/picture.h"
-#include "inspector/panels/overlay.h"
-#include "inspector/ui/viewer.h"
+
 #include <math.h>
 #include <string.h>
 
 #define FOOTER_HEIGHT 24.0f
 #define HISTOGRAM_HEIGHT 64.0f
 
-static struct viewer viewer;
-static struct range range;
-static bool shows_histogram;
-
-static void handle_key(struct inspector *inspector, int key) {
+static void handle_key(struct panel *panel, int key) {
+    struct inspector *inspector = panel->inspector;
+    struct picture *picture = panel->state;
     if (key == 'f')
-        viewer_fit(&viewer);
+        viewer_fit(&picture->viewer);
     else if (key == '1')
-        viewer_set_zoom(&viewer, 1);
+        viewer_set_zoom(&picture->viewer, 1);
     else if (key == 'h')
-        shows_histogram = !shows_histogram;
+        picture->shows_histogram = !picture->shows_histogram;
     else if (inspector->picture.reply && inspector->picture.reply->data)
-        export_begin(inspector, viewer.channels);
-    panel_raise(&picture_panel);
+        export_begin(panel);
+    panel_raise(panel);
 }
 
 static const struct shortcut shortcuts[] = {
@@ -37,29 +34,26 @@ static const struct shortcut shortcuts[] = {
     {0},
 };
 
-static void reset(void) {
-    viewer = (struct viewer){0};
-    range = (struct range){0};
-}
+static void draw_view_tools(struct panel *panel, const struct image *image, struct rect *line) {
+    struct picture *picture = panel->state;
 
-static void draw_view_tools(struct inspector *inspector, const struct image *image,
-                            struct rect *line) {
     static const char *const names[CHANNELS_COUNT] = {"RGB",   "RGBA", "Red",
                                                       "Green", "Blue", "Alpha"};
-    int channels = (int)viewer.channels;
+    int channels = (int)picture->viewer.channels;
     if (widget_button_right(line, "save", "Save…", false))
-        handle_key(inspector, KEY_CONTROL | 's');
-    if (widget_button_right(line, "zoom", viewer.is_zoomed ? "Fit" : "1:1", false))
-        handle_key(inspector, viewer.is_zoomed ? 'f' : '1');
-    if (widget_button_right(line, "range", "Range", shows_histogram || range.kind != RANGE_USUAL))
-        shows_histogram = !shows_histogram;
+        handle_key(panel, KEY_CONTROL | 's');
+    if (widget_button_right(line, "zoom", picture->viewer.is_zoomed ? "Fit" : "1:1", false))
+        handle_key(panel, picture->viewer.is_zoomed ? 'f' : '1');
+    if (widget_button_right(line, "range", "Range",
+                            picture->shows_histogram || picture->range.kind != RANGE_USUAL))
+        picture->shows_histogram = !picture->shows_histogram;
     if (image && strlen(image->channels) == 1)
         channels = CHANNELS_RGB;
     else
         widget_choice(cut_right(line, choice_width(names[channels])), "channels", names,
                       CHANNELS_COUNT, &channels, channels);
     cut_right(line, 2);
-    viewer.channels = (enum channels)channels;
+    picture->viewer.channels = (enum channels)channels;
 }
 
 static void draw_subtitle(const struct inspector *inspector, struct panel *panel) {
@@ -72,26 +66,28 @@ static void draw_subtitle(const struct inspector *inspector, struct panel *panel
     else if (inspector->subject.kind == SUBJECT_TEXTURE)
         widget_label(panel->bar, FONT_SMALL, COLOR_WARNING, "A texture, not the draw's target");
     else
-        panel_draw_selection(inspector, panel);
+        panel_draw_selection(panel);
 }
 
-static void draw_footer(const json_t *answer, const struct image *image, struct rect line) {
+static void draw_footer(struct picture *picture, const json_t *answer, const struct image *image,
+                        struct rect line) {
+    const struct viewer *viewer = &picture->viewer;
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
-                       phrase_format("%.0f%%", viewer.zoom * 100).text);
-    if (viewer.has_pixel) {
+                       phrase_format("%.0f%%", viewer->zoom * 100).text);
+    if (viewer->has_pixel) {
         widget_label_left(&line, FONT_CODE, COLOR_ACCENT,
-                          phrase_format("%d, %d", viewer.pixel_x, viewer.pixel_y).text);
-        struct phrase value = image_describe_pixel(image, viewer.pixel_x, viewer.pixel_y);
+                          phrase_format("%d, %d", viewer->pixel_x, viewer->pixel_y).text);
+        struct phrase value = image_describe_pixel(image, viewer->pixel_x, viewer->pixel_y);
         widget_offer_copy(
-            viewer.box,
-            phrase_format("%d, %d: %s", viewer.pixel_x, viewer.pixel_y, value.text).text);
+            viewer->box,
+            phrase_format("%d, %d: %s", viewer->pixel_x, viewer->pixel_y, value.text).text);
         if (!widget_label(line, FONT_CODE, COLOR_TEXT, value.text))
             ui_tooltip(value.text);
         return;
     }
     const char *kind =
         json_object_get(answer, "target") ? "texture" : field_or_empty(answer, "object");
-    if (image->encoding != ENCODING_RGBA8 || range.kind != RANGE_USUAL)
+    if (image->encoding != ENCODING_RGBA8 || picture->range.kind != RANGE_USUAL)
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                            phrase_format("range %.4g to %.4g ", image->black, image->white).text);
     if (*kind)
@@ -105,34 +101,28 @@ static void draw_footer(const json_t *answer, const struct image *image, struct 
     widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_image(answer).text);
 }
 
-static void pick_pixel(struct inspector *inspector, struct rect view) {
-    if (viewer.has_pixel && viewer.is_tapped)
-        inspector->pixel =
-            (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
-    if (inspector->pixel.clicks)
-        viewer_mark_pixel(&viewer, view, inspector->pixel.x, inspector->pixel.y);
-}
-
-static void draw_image(struct inspector *inspector, struct rect view, struct rect footer) {
+static void draw_image(struct picture *picture, struct inspector *inspector, struct rect view,
+                       struct rect footer) {
     const struct shown *shown = &inspector->picture;
     struct image *image = shown->reply->data;
-    image_set_range(image, range);
+    image_set_range(image, picture->range);
     struct texture *texture = image_texture(image);
     if (!texture->name) {
         widget_message(view, COLOR_WARNING, "This image is too large for this window's GPU.");
         return;
     }
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
-    viewer_draw(&viewer, view, texture, image->width, image->height);
+    viewer_draw(&picture->viewer, view, texture, image->width, image->height);
     ui_set_opacity(1);
-    overlay_draw(inspector, &viewer, view);
-    pick_pixel(inspector, view);
+    overlay_draw(picture, inspector, view);
+    panel_pick_pixel(inspector, &picture->viewer, view);
     if (!shown->is_loading)
-        draw_footer(shown->reply->result, image, footer);
+        draw_footer(picture, shown->reply->result, image, footer);
 }
 
 /* The three share one zoom and one offset. */
-static void draw_comparison(struct inspector *inspector, struct rect view, struct rect footer) {
+static void draw_comparison(struct picture *picture, struct inspector *inspector, struct rect view,
+                            struct rect footer) {
     static const char *const parts[][2] = {
         {"Device", "device"}, {"Replay", NULL}, {"Difference (grey is none)", "difference"}};
     struct image *images[COUNT_OF(parts)] = {0};
@@ -151,10 +141,11 @@ static void draw_comparison(struct inspector *inspector, struct rect view, struc
         if (!reply)
             continue;
         images[i] = reply->data;
-        image_set_range(images[i], i < 2 ? range : (struct range){0});
-        viewer_draw(&viewer, area, image_texture(images[i]), images[i]->width, images[i]->height);
-        pick_pixel(inspector, area);
-        hovered = viewer.has_pixel ? viewer : hovered;
+        image_set_range(images[i], i < 2 ? picture->range : (struct range){0});
+        viewer_draw(&picture->viewer, area, image_texture(images[i]), images[i]->width,
+                    images[i]->height);
+        panel_pick_pixel(inspector, &picture->viewer, area);
+        hovered = picture->viewer.has_pixel ? picture->viewer : hovered;
     }
     struct phrase text = panel_verdict(inspector, inspector_frame(inspector)).detail;
     if (hovered.has_pixel && images[0] && images[1])
@@ -178,31 +169,33 @@ static void draw_loading_sign(struct rect view) {
     widget_label(rect_inset(sign, 1.5f * PADDING, 0), FONT_BOLD, COLOR_WARNING, text);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct picture *picture = panel->state;
     const struct shown *shown = &inspector->picture;
     const struct image *image = shown->reply ? shown->reply->data : NULL;
     struct rect tools = panel_toolbar(panel),
                 footer = rect_inset(cut_bottom(&panel->body, FOOTER_HEIGHT), PADDING, 0);
     draw_subtitle(inspector, panel);
-    if (shows_histogram && image)
-        range_draw(inspector, image, &range,
+    if (picture->shows_histogram && image)
+        range_draw(picture, inspector, image,
                    rect_inset(cut_top(&panel->body, HISTOGRAM_HEIGHT), PADDING, 1));
     ui_fill(panel->body, COLOR_WELL, 0);
     if (image && inspector->subject.kind == SUBJECT_COMPARISON)
-        draw_comparison(inspector, panel->body, footer);
+        draw_comparison(picture, inspector, panel->body, footer);
     else if (image)
-        draw_image(inspector, panel->body, footer);
+        draw_image(picture, inspector, panel->body, footer);
     if (shown->is_loading)
         draw_loading_sign(panel->body);
     else if (inspector->no_picture)
         widget_message(panel->body, COLOR_MUTED, inspector->no_picture);
     else if (shown->reply && shown->reply->error)
         widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
-    draw_view_tools(inspector, image, &tools);
+    draw_view_tools(panel, image, &tools);
     if (inspector->subject.kind != SUBJECT_COMPARISON)
-        overlay_draw_menu(&tools);
+        overlay_draw_menu(picture, &tools);
     subject_draw_tools(inspector, tools);
 }
 
 const struct panel_type picture_panel = {
-    "Picture", DOCK_MAIN, 'i', .draw = draw, .shortcuts = shortcuts, .reset = reset};
+    "Picture", DOCK_MAIN, 'i', draw, sizeof(struct picture), .shortcuts = shortcuts};

@@ -5,9 +5,7 @@
 #include <png.h>
 #include <string.h>
 
-static enum channels shown_channels;
-
-static bool write_png(struct image *image, FILE *file) {
+static bool write_png(struct image *image, enum channels channels, FILE *file) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)image->width,
                      .height = (png_uint_32)image->height,
@@ -15,10 +13,9 @@ static bool write_png(struct image *image, FILE *file) {
                      .flags = PNG_IMAGE_FLAG_FAST};
     uint8_t *colors = image_paint(image);
     for (size_t at = 0;
-         colors && shown_channels != CHANNELS_RGBA && at < (size_t)png.width * png.height * 4;
-         at += 4) {
-        if (shown_channels != CHANNELS_RGB)
-            memset(colors + at, colors[at + shown_channels - CHANNELS_RED], 3);
+         colors && channels != CHANNELS_RGBA && at < (size_t)png.width * png.height * 4; at += 4) {
+        if (channels != CHANNELS_RGB)
+            memset(colors + at, colors[at + channels - CHANNELS_RED], 3);
         colors[at + 3] = 255;
     }
     bool was_written = colors && png_image_write_to_stdio(&png, file, 0, colors, 0, NULL);
@@ -31,7 +28,10 @@ static bool write_image(void *context, const char *path, struct error *error) {
                                         [ENCODING_FLOAT] = "float32",
                                         [ENCODING_INT] = "int32",
                                         [ENCODING_UINT] = "uint32"};
-    struct inspector *inspector = context;
+    struct panel *panel = context;
+    struct inspector *inspector = panel->inspector;
+    const struct picture *picture = panel->state;
+
     struct image *image = inspector->picture.reply ? inspector->picture.reply->data : NULL;
     const char *ending = strrchr(path, '.');
     bool is_png = ending && strcasecmp(ending, ".png") == 0;
@@ -44,8 +44,8 @@ static bool write_image(void *context, const char *path, struct error *error) {
     size_t size = (size_t)image->width * (size_t)image->height * (size_t)image->stride *
                   (image->encoding == ENCODING_RGBA8 ? 1 : 4);
     FILE *file = fopen(path, "wb");
-    bool was_written =
-        file && (is_png ? write_png(image, file) : fwrite(image->values, size, 1, file) == 1);
+    bool was_written = file && (is_png ? write_png(image, picture->viewer.channels, file)
+                                       : fwrite(image->values, size, 1, file) == 1);
     if ((file && fclose(file) != 0) || !was_written)
         return error_set(error, "Cannot write %s: %s.", path, strerror(errno));
     struct phrase outcome = phrase_format("Wrote %s", path);
@@ -56,15 +56,17 @@ static bool write_image(void *context, const char *path, struct error *error) {
     return true;
 }
 
-void export_begin(struct inspector *inspector, enum channels channels) {
+void export_begin(struct panel *panel) {
+    const struct inspector *inspector = panel->inspector;
+
     struct phrase name = phrase_format("frame-%lld", inspector_frame(inspector)->number);
     if (inspector->subject.kind == SUBJECT_TEXTURE)
         name = phrase_format("texture-%lld", inspector->subject.texture);
     else if (inspector->subject.kind == SUBJECT_TARGET && inspector->place.draw != NO_DRAW)
         phrase_append(&name, "-draw-%d", inspector->place.draw);
     phrase_append(&name, ".png");
-    shown_channels = channels;
+
     file_dialog_ask(
         &(struct file_question){"Save the image: .png as it looks, .raw for its exact values",
-                                name.text, .take = write_image, .context = inspector});
+                                name.text, .take = write_image, .context = panel});
 }

@@ -44,18 +44,18 @@ static struct phrase summarize(const json_t *channels) {
 }
 
 /* The handle that is nearer when the button goes down follows the pointer. */
-static void drag_handles(struct touch touch, double at, const struct image *image,
-                         struct range *range) {
-    static bool holds_white;
+static void drag_handles(struct picture *picture, struct touch touch, double at,
+                         const struct image *image) {
+    bool holds_white = picture->holds_white;
     if (touch.is_clicked)
-        holds_white = at > (image->black + image->white) / 2;
+        holds_white = picture->holds_white = at > (image->black + image->white) / 2;
     if (touch.is_held && (holds_white ? at > image->black : at < image->white))
-        *range = (struct range){RANGE_GIVEN, holds_white ? image->black : at,
-                                holds_white ? at : image->white};
+        picture->range = (struct range){RANGE_GIVEN, holds_white ? image->black : at,
+                                        holds_white ? at : image->white};
 }
 
-static void draw_histogram(const json_t *histogram, const struct image *image, struct range *range,
-                           struct rect area) {
+static void draw_histogram(struct picture *picture, const json_t *histogram,
+                           const struct image *image, struct rect area) {
     const json_t *channels = json_object_get(histogram, "channels");
     double from = field_number(histogram, "from"), span = field_number(histogram, "to") - from;
     struct rect scale = cut_bottom(&area, 16);
@@ -69,8 +69,8 @@ static void draw_histogram(const json_t *histogram, const struct image *image, s
         ui_fill((struct rect){area.x + (area.width - 2) * (float)share, area.y, 2, area.height},
                 is_white ? COLOR_TEXT : COLOR_FAINT, 0);
     }
-    drag_handles(touch, from + span * fmax(0, fmin((touch.pointer.x - area.x) / area.width, 1)),
-                 image, range);
+    drag_handles(picture, touch,
+                 from + span * fmax(0, fmin((touch.pointer.x - area.x) / area.width, 1)), image);
     if (touch.is_hovered)
         ui_set_cursor(UI_CURSOR_COLUMNS);
     if (touch.is_hovered && !touch.is_held)
@@ -85,16 +85,17 @@ static void draw_histogram(const json_t *histogram, const struct image *image, s
         FONT_SMALL, COLOR_MUTED, shown.text);
 }
 
-void range_draw(struct inspector *inspector, const struct image *image, struct range *range,
+void range_draw(struct picture *picture, struct inspector *inspector, const struct image *image,
                 struct rect area) {
     struct rect buttons = cut_right(&area, BUTTONS_WIDTH);
     struct request request;
     cut_right(&area, GAP);
     if (widget_button("fit range", 0, cut_top(&buttons, 24), "Auto-fit",
-                      range->kind == RANGE_FITTED))
-        *range = (struct range){.kind = RANGE_FITTED};
-    if (widget_button("usual range", 0, cut_top(&buttons, 24), "Usual", range->kind == RANGE_USUAL))
-        *range = (struct range){.kind = RANGE_USUAL};
+                      picture->range.kind == RANGE_FITTED))
+        picture->range = (struct range){.kind = RANGE_FITTED};
+    if (widget_button("usual range", 0, cut_top(&buttons, 24), "Usual",
+                      picture->range.kind == RANGE_USUAL))
+        picture->range = (struct range){.kind = RANGE_USUAL};
     if (inspector->picture.is_loading ||
         inspector_picture_request(inspector, inspector->place, inspector_state(inspector),
                                   &inspector->subject, &request))
@@ -103,5 +104,5 @@ void range_draw(struct inspector *inspector, const struct image *image, struct r
     request.digest = NULL;
     const struct reply *reply = panel_ask(inspector, &request, area);
     if (reply)
-        draw_histogram(json_object_get(reply->result, "histogram"), image, range, area);
+        draw_histogram(picture, json_object_get(reply->result, "histogram"), image, area);
 }

@@ -6,9 +6,7 @@
 
 static const json_t *attachments_of(const struct inspector *inspector) {
     const json_t *state = inspector->state.reply ? inspector->state.reply->result : NULL;
-    return field_is(state, "kind", "dispatch")
-               ? NULL
-               : json_object_get(json_object_get(state, "framebuffer"), "attachments");
+    return field_is(state, "kind", "dispatch") ? NULL : state_attachments(state);
 }
 
 static size_t chosen_attachment(const struct inspector *inspector, const json_t *attachments) {
@@ -28,22 +26,24 @@ static void show_attachment(struct inspector *inspector, const json_t *attachmen
     inspector_show(inspector, subject);
 }
 
-void subject_next_attachment(struct inspector *inspector, int key) {
+void subject_next_attachment(struct panel *panel, int key) {
+    struct inspector *inspector = panel->inspector;
     const json_t *attachments = attachments_of(inspector);
     (void)key;
     if (json_array_size(attachments))
         show_attachment(inspector, attachments,
                         (chosen_attachment(inspector, attachments) + 1) %
                             json_array_size(attachments));
-    panel_raise(&picture_panel);
+    panel_raise(panel);
 }
 
-void subject_next_source(struct inspector *inspector, int key) {
+void subject_next_source(struct panel *panel, int key) {
+    struct inspector *inspector = panel->inspector;
     struct subject subject = inspector->subject;
     unsigned wanted = key & KEY_SHIFT ? SUBJECT_COMPARISON : SUBJECT_DEVICE;
     subject.kind = subject.kind == wanted ? SUBJECT_TARGET : wanted;
     inspector_show(inspector, subject);
-    panel_raise(&picture_panel);
+    panel_raise(panel);
 }
 
 static bool draw_face_choice(struct rect *line, int *layer) {

@@ -15,7 +15,7 @@ enum mode {
 
 #define UNCHOSEN (-1)
 
-static struct probing {
+struct probe {
     enum mode mode;
     struct {
         long long program;
@@ -28,37 +28,40 @@ static struct probing {
     unsigned clicks;
     int shown_line;
     struct reply *last; /* stays, faded, until the next answer has come */
-} probe = {.fragment = UNCHOSEN, .vertex = UNCHOSEN};
+    struct probe_view view;
+};
 
 static bool can_probe(const char *stage) {
     return strcmp(stage, "vertex") == 0 || strcmp(stage, "fragment") == 0;
 }
 
-int probe_line(const json_t *program, const char *stage) {
+int probe_line(const struct panel *panel, const json_t *program, const char *stage) {
+    const struct probe *probe = panel->state;
     int which = *stage == 'v';
-    return can_probe(stage) && probe.lines[which].program == field_integer(program, "name")
-               ? probe.lines[which].line
+    return can_probe(stage) && probe->lines[which].program == field_integer(program, "name")
+               ? probe->lines[which].line
                : 0;
 }
 
-static void set_mode(enum mode mode) {
+static void set_mode(struct probe *probe, enum mode mode) {
     /* The list is for finding a variable, so it must not stay narrowed to the image's. */
-    if (mode != probe.mode && mode != MODE_IMAGE)
-        *probe.typed = *probe.variable = '\0';
-    probe.mode = mode;
-    reply_release(probe.last);
-    probe.last = NULL;
+    if (mode != probe->mode && mode != MODE_IMAGE)
+        *probe->typed = *probe->variable = '\0';
+    probe->mode = mode;
+    reply_release(probe->last);
+    probe->last = NULL;
 }
 
-void probe_choose_line(const json_t *program, const char *stage, int line) {
+void probe_choose_line(struct panel *panel, const json_t *program, const char *stage, int line) {
+    struct probe *probe = panel->state;
     bool is_vertex = *stage == 'v';
     if (!can_probe(stage))
         return;
-    if (is_vertex != (probe.mode == MODE_VERTEX))
-        set_mode(is_vertex ? MODE_VERTEX : MODE_PIXEL);
-    probe.lines[is_vertex].program = field_integer(program, "name");
-    probe.lines[is_vertex].line = line;
-    probe.turn = 0;
+    if (is_vertex != (probe->mode == MODE_VERTEX))
+        set_mode(probe, is_vertex ? MODE_VERTEX : MODE_PIXEL);
+    probe->lines[is_vertex].program = field_integer(program, "name");
+    probe->lines[is_vertex].line = line;
+    probe->turn = 0;
 }
 
 /* A number to type or to step. It starts from `shown`, and sets `chosen` if it is changed. */
@@ -80,69 +83,71 @@ static void draw_number(struct rect *line, const char *id, long long shown, long
     cut_left(line, GAP);
 }
 
-static void draw_subject(const struct inspector *inspector, struct rect *line,
+static void draw_subject(struct probe *probe, const struct inspector *inspector, struct rect *line,
                          const json_t *answer) {
     long long fragments = field_integer(answer, "fragments"),
               instances = field_integer(answer, "instances");
-    if (probe.mode == MODE_VERTEX) {
+    if (probe->mode == MODE_VERTEX) {
         draw_number(line, "vertex",
-                    probe.vertex == UNCHOSEN ? field_integer(answer, "vertex") : probe.vertex,
-                    answer ? field_integer(answer, "last_vertex") : INT_MAX, &probe.vertex);
-        if (instances > 1 || probe.instance)
-            draw_number(line, "instance", probe.instance, instances - 1, &probe.instance);
-    } else if (probe.mode == MODE_PIXEL && inspector->pixel.clicks) {
+                    probe->vertex == UNCHOSEN ? field_integer(answer, "vertex") : probe->vertex,
+                    answer ? field_integer(answer, "last_vertex") : INT_MAX, &probe->vertex);
+        if (instances > 1 || probe->instance)
+            draw_number(line, "instance", probe->instance, instances - 1, &probe->instance);
+    } else if (probe->mode == MODE_PIXEL && inspector->pixel.clicks) {
         widget_label_left(line, FONT_SMALL, COLOR_TEXT,
                           phrase_format("%d, %d", inspector->pixel.x, inspector->pixel.y).text);
-        if (fragments > 1 || probe.fragment != UNCHOSEN)
+        if (fragments > 1 || probe->fragment != UNCHOSEN)
             draw_number(line, "fragment",
-                        probe.fragment == UNCHOSEN ? field_integer(answer, "fragment")
-                                                   : probe.fragment,
-                        fragments - 1, &probe.fragment);
+                        probe->fragment == UNCHOSEN ? field_integer(answer, "fragment")
+                                                    : probe->fragment,
+                        fragments - 1, &probe->fragment);
         if (fragments > 1)
             widget_label_left(line, FONT_SMALL, COLOR_FAINT,
                               phrase_format("%lld here", fragments).text);
     }
 }
 
-static void draw_tools(const struct inspector *inspector, struct rect line, const json_t *answer) {
+static void draw_tools(struct probe *probe, const struct inspector *inspector, struct rect line,
+                       const json_t *answer) {
     static const char *const names[MODE_COUNT] = {"Pixel", "Vertex", "Image"};
     for (int mode = 0; mode < MODE_COUNT; mode++) {
-        if (widget_button_left(&line, "mode", mode, names[mode], mode == (int)probe.mode)) {
-            set_mode(mode);
+        if (widget_button_left(&line, "mode", mode, names[mode], mode == (int)probe->mode)) {
+            set_mode(probe, mode);
             answer = NULL;
         }
     }
     cut_left(&line, GAP);
-    draw_subject(inspector, &line, answer);
+    draw_subject(probe, inspector, &line, answer);
     struct rect field = cut_right(&line, fminf(line.width, 240));
-    enum ui_edit edit =
-        ui_text_field("variable", field, probe.typed, sizeof probe.typed, "Variable or expression");
-    if (edit == UI_ENTERED || !*probe.typed)
-        memcpy(probe.variable, probe.typed, sizeof probe.variable);
+    enum ui_edit edit = ui_text_field("variable", field, probe->typed, sizeof probe->typed,
+                                      "Variable or expression");
+    if (edit == UI_ENTERED || !*probe->typed)
+        memcpy(probe->variable, probe->typed, sizeof probe->variable);
 }
 
-static struct request make_request(const struct inspector *inspector, int line) {
-    bool is_image = probe.mode == MODE_IMAGE;
+static struct request make_request(struct probe *probe, const struct inspector *inspector,
+                                   int line) {
+    bool is_image = probe->mode == MODE_IMAGE;
     struct request request = inspector_request(inspector, is_image ? "probe_image" : "probe",
                                                inspector->place, is_image ? &image_digest : NULL);
-    request_add(&request, "{s:i,s:s*}", "turn", probe.turn, "variable",
-                *probe.variable ? probe.variable : NULL);
+    request_add(&request, "{s:i,s:s*}", "turn", probe->turn, "variable",
+                *probe->variable ? probe->variable : NULL);
     if (line)
         request_add(&request, "{s:i}", "line", line);
-    if (probe.mode == MODE_VERTEX)
-        request_add(&request, "{s:i}", "instance", probe.instance);
-    if (probe.mode == MODE_VERTEX && probe.vertex != UNCHOSEN)
-        request_add(&request, "{s:i}", "vertex", probe.vertex);
-    if (probe.mode == MODE_PIXEL)
+    if (probe->mode == MODE_VERTEX)
+        request_add(&request, "{s:i}", "instance", probe->instance);
+    if (probe->mode == MODE_VERTEX && probe->vertex != UNCHOSEN)
+        request_add(&request, "{s:i}", "vertex", probe->vertex);
+    if (probe->mode == MODE_PIXEL)
         request_add(&request, "{s:i,s:i}", "x", inspector->pixel.x, "y", inspector->pixel.y);
-    if (probe.mode == MODE_PIXEL && probe.fragment != UNCHOSEN)
-        request_add(&request, "{s:i}", "fragment", probe.fragment);
+    if (probe->mode == MODE_PIXEL && probe->fragment != UNCHOSEN)
+        request_add(&request, "{s:i}", "fragment", probe->fragment);
     request.lane = LANE_EXPLAINING;
     request.activity = "Probing the shader";
     return request;
 }
 
-static void draw_runs(struct rect line, const json_t *answer) {
+static void draw_runs(struct probe *probe, struct rect line, const json_t *answer) {
     long long runs = field_integer(answer, "runs");
     struct phrase text = phrase_format("%s line %lld: ",
                                        field_is(answer, "moment", "after")     ? "After"
@@ -151,61 +156,65 @@ static void draw_runs(struct rect line, const json_t *answer) {
                                                                                : "Inside",
                                        field_integer(answer, "line"));
     if (runs > 1)
-        phrase_append(&text, "%s%lld runs", probe.mode == MODE_IMAGE ? "up to " : "", runs);
+        phrase_append(&text, "%s%lld runs", probe->mode == MODE_IMAGE ? "up to " : "", runs);
     else
         phrase_append(&text, runs ? "ran once" : "never reached");
-    widget_label_left(&line, FONT_SMALL, runs > probe.turn ? COLOR_GOOD : COLOR_WARNING, text.text);
-    if (runs > 1 || probe.turn)
-        draw_number(&line, "turn", probe.turn, runs - 1, &probe.turn);
+    widget_label_left(&line, FONT_SMALL, runs > probe->turn ? COLOR_GOOD : COLOR_WARNING,
+                      text.text);
+    if (runs > 1 || probe->turn)
+        draw_number(&line, "turn", probe->turn, runs - 1, &probe->turn);
 }
 
-static void draw_answer(struct inspector *inspector, struct rect area, int line) {
-    if (probe.mode == MODE_IMAGE ? !*probe.variable
-                                 : probe.mode == MODE_PIXEL && !inspector->pixel.clicks) {
+static void draw_answer(struct probe *probe, struct inspector *inspector, struct rect area,
+                        int line) {
+    if (probe->mode == MODE_IMAGE ? !*probe->variable
+                                  : probe->mode == MODE_PIXEL && !inspector->pixel.clicks) {
         widget_message(area, COLOR_FAINT,
-                       probe.mode == MODE_IMAGE
+                       probe->mode == MODE_IMAGE
                            ? "Type a variable above and press Enter, or click one under Pixel."
                            : "Click a pixel in the picture, and a line here.");
         return;
     }
-    struct request request = make_request(inspector, line);
+    struct request request = make_request(probe, inspector, line);
     struct reply *reply = store_ask(inspector->store, &request);
-    if (reply && reply != probe.last) {
-        reply_release(probe.last);
-        probe.last = reply_retain(reply);
+    if (reply && reply != probe->last) {
+        reply_release(probe->last);
+        probe->last = reply_retain(reply);
     }
-    if (!probe.last || !probe.last->result) {
+    if (!probe->last || !probe->last->result) {
         panel_ask(inspector, &request, area);
         return;
     }
     ui_set_opacity(reply ? 1 : STALE_OPACITY);
-    draw_runs(rect_inset(cut_top(&area, ROW_HEIGHT + GAP), PADDING, 0), probe.last->result);
-    if (probe.mode == MODE_IMAGE) {
-        probe_draw_image(inspector, probe.last, area);
+    draw_runs(probe, rect_inset(cut_top(&area, ROW_HEIGHT + GAP), PADDING, 0), probe->last->result);
+    if (probe->mode == MODE_IMAGE) {
+        probe_draw_image(&probe->view, inspector, probe->last, area);
         return;
     }
-    const char *clicked = probe_draw_values(probe.last->result, area);
+    const char *clicked = probe_draw_values(probe->last->result, area);
     if (clicked) {
-        snprintf(probe.typed, sizeof probe.typed, "%s", clicked);
-        memcpy(probe.variable, probe.typed, sizeof probe.variable);
-        set_mode(MODE_IMAGE);
+        snprintf(probe->typed, sizeof probe->typed, "%s", clicked);
+        memcpy(probe->variable, probe->typed, sizeof probe->variable);
+        set_mode(probe, MODE_IMAGE);
     }
 }
 
-static void follow_selection(const struct inspector *inspector) {
-    bool has_moved = place_compare(probe.place, inspector->place) != 0;
-    if (has_moved || probe.clicks != inspector->pixel.clicks)
-        probe.fragment = UNCHOSEN;
+static void follow_selection(struct probe *probe, const struct inspector *inspector) {
+    bool has_moved = place_compare(probe->place, inspector->place) != 0;
+    if (has_moved || probe->clicks != inspector->pixel.clicks)
+        probe->fragment = UNCHOSEN;
     if (has_moved) {
-        probe.vertex = UNCHOSEN;
-        probe.instance = 0;
+        probe->vertex = UNCHOSEN;
+        probe->instance = 0;
     }
-    probe.place = inspector->place;
-    probe.clicks = inspector->pixel.clicks;
+    probe->place = inspector->place;
+    probe->clicks = inspector->pixel.clicks;
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    const json_t *state = panel_program_state(inspector, panel), *program = NULL;
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct probe *probe = panel->state;
+    const json_t *state = panel_program_state(panel), *program = NULL;
     if (!state)
         return;
     if (inspector->call != NO_CALL || !field_is(state, "kind", "draw")) {
@@ -213,31 +222,37 @@ static void draw(struct inspector *inspector, struct panel *panel) {
                        "Select a draw to probe its vertex or fragment shader.");
         return;
     }
-    follow_selection(inspector);
-    draw_tools(inspector, panel_toolbar(panel), probe.last ? probe.last->result : NULL);
-    const char *stage = probe.mode == MODE_VERTEX ? "vertex" : "fragment";
+    follow_selection(probe, inspector);
+    draw_tools(probe, inspector, panel_toolbar(panel), probe->last ? probe->last->result : NULL);
+    const char *stage = probe->mode == MODE_VERTEX ? "vertex" : "fragment";
     const json_t *shader = shader_choose(json_object_get(state, "programs"), stage, &program);
     if (!field_is(shader, "stage", stage)) {
         widget_message(panel->body, COLOR_WARNING, "The capture has no source for this shader.");
         return;
     }
     struct source_view view = {shader_running_source(shader),
-                               .chosen_line = probe_line(program, stage), .wraps = true};
-    if (!view.chosen_line && probe.last)
-        view.chosen_line = (int)field_integer(probe.last->result, "line");
-    view.sought_line = view.chosen_line != probe.shown_line ? view.chosen_line : 0;
-    probe.shown_line = view.chosen_line;
+                               .chosen_line = probe_line(panel, program, stage), .wraps = true};
+    if (!view.chosen_line && probe->last)
+        view.chosen_line = (int)field_integer(probe->last->result, "line");
+    view.sought_line = view.chosen_line != probe->shown_line ? view.chosen_line : 0;
+    probe->shown_line = view.chosen_line;
     source_view_draw(&view, cut_left(&panel->body, panel->body.width * 0.52f));
     ui_fill(rect_inset(cut_left(&panel->body, 1), 0, 2), COLOR_BORDER, 0);
     if (view.clicked_line)
-        probe_choose_line(program, stage, view.clicked_line);
+        probe_choose_line(panel, program, stage, view.clicked_line);
     if (!inspector->state.is_loading)
-        draw_answer(inspector, panel->body, probe_line(program, stage));
+        draw_answer(probe, inspector, panel->body, probe_line(panel, program, stage));
 }
 
-static void reset(void) {
-    reply_release(probe.last);
-    probe = (struct probing){.fragment = UNCHOSEN, .vertex = UNCHOSEN};
+static void init(void *state) {
+    *(struct probe *)state =
+        (struct probe){.fragment = UNCHOSEN, .vertex = UNCHOSEN, .view.is_fitted = true};
 }
 
-const struct panel_type probe_panel = {"Probe", DOCK_BOTTOM, 'g', .draw = draw, .reset = reset};
+static void finish(void *state) {
+    struct probe *probe = state;
+    reply_release(probe->last);
+}
+
+const struct panel_type probe_panel = {
+    "Probe", DOCK_BOTTOM, 'g', draw, sizeof(struct probe), .init = init, .finish = finish};

@@ -1,7 +1,7 @@
 /* What a probe found: a list of variables, or one as an image. */
 #include "inspector/model/image.h"
 #include "inspector/panels/probe.h"
-#include "inspector/ui/viewer.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -101,30 +101,26 @@ static struct phrase describe_pixel(const struct reply *reply, int x, int y) {
     return phrase_format("%d, %d   no fragment got there", x, y);
 }
 
-void probe_draw_image(struct inspector *inspector, const struct reply *reply, struct rect area) {
-    static struct viewer viewer;
-    static bool is_fitted = true;
+void probe_draw_image(struct probe_view *view, struct inspector *inspector,
+                      const struct reply *reply, struct rect area) {
+    struct viewer *viewer = &view->viewer;
     struct image *image = reply->data;
     struct rect footer = rect_inset(cut_bottom(&area, ROW_HEIGHT + GAP), PADDING, 0);
     struct phrase unset = describe_unset(reply->result);
     if (*unset.text)
         widget_label(rect_inset(cut_top(&area, ROW_HEIGHT), PADDING, 0), FONT_SMALL, COLOR_WARNING,
                      unset.text);
-    image_set_range(image, (struct range){.kind = is_fitted ? RANGE_FITTED : RANGE_USUAL});
-    viewer_draw(&viewer, area, image_texture(image), image->width, image->height);
-    if (viewer.has_pixel && viewer.is_tapped)
-        inspector->pixel =
-            (struct pixel){viewer.pixel_x, viewer.pixel_y, inspector->pixel.clicks + 1};
-    if (inspector->pixel.clicks)
-        viewer_mark_pixel(&viewer, area, inspector->pixel.x, inspector->pixel.y);
-    if (viewer.has_pixel) {
-        struct phrase text = describe_pixel(reply, viewer.pixel_x, viewer.pixel_y);
+    image_set_range(image, (struct range){.kind = view->is_fitted ? RANGE_FITTED : RANGE_USUAL});
+    viewer_draw(viewer, area, image_texture(image), image->width, image->height);
+    panel_pick_pixel(inspector, viewer, area);
+    if (viewer->has_pixel) {
+        struct phrase text = describe_pixel(reply, viewer->pixel_x, viewer->pixel_y);
         widget_offer_copy(area, text.text);
         widget_label(footer, FONT_SMALL, COLOR_TEXT, text.text);
         return;
     }
-    if (widget_button_right(&footer, "fit", "Auto range", is_fitted))
-        is_fitted = !is_fitted;
+    if (widget_button_right(&footer, "fit", "Auto range", view->is_fitted))
+        view->is_fitted = !view->is_fitted;
     widget_label(footer, FONT_SMALL, COLOR_MUTED,
                  phrase_format("range %.4g to %.4g; Z enlarges", image->black, image->white).text);
 }

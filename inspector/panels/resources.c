@@ -1,8 +1,7 @@
 /* The frame's textures, renderbuffers, buffers and programs, and the calls that use the chosen one.
  */
 #include "inspector/panels/resources.h"
-#include "inspector/panels/panels.h"
-#include "inspector/model/navigation.h"
+
 #include <string.h>
 
 #define COUNT_WIDTH 48.0f
@@ -17,19 +16,21 @@ static const struct column {
                {"Reads", "reads", COUNT_WIDTH},
                {"Size", "bytes", BYTES_WIDTH}};
 
-static struct {
+struct table {
     struct reply *reply;
     const json_t **items; /* sorted */
     int count;
     const char *order; /* a field, largest first; NULL for kind and name */
     long long chosen;  /* tells apart the objects that had the followed one's name */
     struct scroller scroller;
-} table = {.order = "bytes"};
+    struct uses uses;
+};
 
-static int compare_items(const void *a, const void *b) {
+static int compare_items(const void *a, const void *b, void *context) {
+    const struct table *table = context;
     const json_t *left = *(const json_t *const *)a, *right = *(const json_t *const *)b;
     long long difference =
-        table.order ? field_integer(right, table.order) - field_integer(left, table.order) : 0;
+        table->order ? field_integer(right, table->order) - field_integer(left, table->order) : 0;
     if (!difference)
         difference = strcmp(field_or_empty(right, "kind"), field_or_empty(left, "kind"));
     if (!difference)
@@ -39,22 +40,22 @@ static int compare_items(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
-static void sort_by(const char *order) {
-    table.order = order;
-    if (table.count)
-        qsort(table.items, (size_t)table.count, sizeof(json_t *), compare_items);
+static void sort_by(struct table *table, const char *order) {
+    table->order = order;
+    if (table->count)
+        qsort_r(table->items, (size_t)table->count, sizeof(json_t *), compare_items, table);
 }
 
-static void take_inventory(struct reply *reply) {
+static void take_inventory(struct table *table, struct reply *reply) {
     const json_t *items = json_object_get(reply ? reply->result : NULL, "resources");
-    reply_release(table.reply);
-    free(table.items);
-    table.reply = reply_retain(reply);
-    table.items = reply ? calloc(json_array_size(items) + 1, sizeof(json_t *)) : NULL;
-    table.count = table.items ? (int)json_array_size(items) : 0;
-    for (int i = 0; i < table.count; i++)
-        table.items[i] = json_array_get(items, (size_t)i);
-    sort_by(table.order);
+    reply_release(table->reply);
+    free(table->items);
+    table->reply = reply_retain(reply);
+    table->items = reply ? calloc(json_array_size(items) + 1, sizeof(json_t *)) : NULL;
+    table->count = table->items ? (int)json_array_size(items) : 0;
+    for (int i = 0; i < table->count; i++)
+        table->items[i] = json_array_get(items, (size_t)i);
+    sort_by(table, table->order);
 }
 
 static struct phrase describe_bytes(long long bytes) {
@@ -77,19 +78,19 @@ static struct phrase describe_contents(const json_t *item) {
     return field_is_true(item, "deleted") ? phrase_format("deleted; %s", text.text) : text;
 }
 
-static const json_t *find_chosen(void) {
+static const json_t *find_chosen(struct table *table, struct inspector *inspector) {
     const json_t *chosen = NULL;
-    for (int i = 0; *navigation.followed.kind && i < table.count; i++) {
-        const json_t *item = table.items[i];
-        if (field_integer(item, "name") == navigation.followed.name &&
-            field_is(item, "kind", navigation.followed.kind) &&
-            (!chosen || field_integer(item, "resource") == table.chosen))
+    for (int i = 0; *inspector->navigation.followed.kind && i < table->count; i++) {
+        const json_t *item = table->items[i];
+        if (field_integer(item, "name") == inspector->navigation.followed.name &&
+            field_is(item, "kind", inspector->navigation.followed.kind) &&
+            (!chosen || field_integer(item, "resource") == table->chosen))
             chosen = item;
     }
     return chosen;
 }
 
-static void draw_titles(struct rect line) {
+static void draw_titles(struct table *table, struct rect line) {
     const char *kind;
     const json_t *total;
     long long bytes = 0;
@@ -98,27 +99,28 @@ static void draw_titles(struct rect line) {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         struct rect cell = cut_right(&line, columns[i].width);
         struct touch touch = ui_touch("sort", (int)i, cell);
-        bool is_order = table.order && strcmp(table.order, columns[i].field) == 0;
+        bool is_order = table->order && strcmp(table->order, columns[i].field) == 0;
         if (touch.is_clicked)
-            sort_by(columns[i].field);
+            sort_by(table, columns[i].field);
         widget_label_right(&cell, FONT_SMALL,
                            is_order           ? COLOR_ACCENT
                            : touch.is_hovered ? COLOR_TEXT
                                               : COLOR_FAINT,
                            columns[i].title);
     }
-    json_object_foreach(json_object_get(table.reply->result, "totals"), kind, total) {
+    json_object_foreach(json_object_get(table->reply->result, "totals"), kind, total) {
         bytes += field_integer(total, "bytes");
     }
     if (ui_touch("sort", -1, line).is_clicked)
-        sort_by(NULL);
-    widget_label(line, FONT_SMALL, table.order ? COLOR_FAINT : COLOR_ACCENT,
-                 phrase_format("%s, %s in all", phrase_count(table.count, "object").text,
+        sort_by(table, NULL);
+    widget_label(line, FONT_SMALL, table->order ? COLOR_FAINT : COLOR_ACCENT,
+                 phrase_format("%s, %s in all", phrase_count(table->count, "object").text,
                                describe_bytes(bytes).text)
                      .text);
 }
 
-static void draw_item(const json_t *item, bool is_chosen, struct rect line, struct touch touch) {
+static void draw_item(struct table *table, struct inspector *inspector, const json_t *item,
+                      bool is_chosen, struct rect line, struct touch touch) {
     struct phrase name = phrase_object(field_or_empty(item, "kind"), item),
                   contents = describe_contents(item);
     if (is_chosen)
@@ -142,13 +144,15 @@ static void draw_item(const json_t *item, bool is_chosen, struct rect line, stru
     if (touch.is_hovered && !is_whole && !is_chosen)
         ui_tooltip(phrase_format("%s\n%s", name.text, contents.text).text);
     if (touch.is_clicked) {
-        navigation_follow(is_chosen ? "" : field_or_empty(item, "kind"),
+        navigation_follow(inspector, is_chosen ? "" : field_or_empty(item, "kind"),
                           field_integer(item, "name"));
-        table.chosen = field_integer(item, "resource");
+        table->chosen = field_integer(item, "resource");
     }
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct table *table = panel->state;
     struct request request = inspector_frame_request(inspector, "inventory", NULL);
     struct rect area = panel->body, line;
     struct touch touch;
@@ -157,27 +161,31 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     const struct reply *reply = panel_ask(inspector, &request, area);
     if (!reply)
         return;
-    if (reply != table.reply)
-        take_inventory(store_peek(inspector->store, &request));
-    const json_t *chosen = find_chosen();
+    if (reply != table->reply)
+        take_inventory(table, store_peek(inspector->store, &request));
+    const json_t *chosen = find_chosen(table, inspector);
     if (chosen)
-        uses_draw(inspector, chosen, cut_right(&area, area.width * 0.44f));
-    draw_titles(cut_top(&area, ROW_HEIGHT));
+        uses_draw(&table->uses, inspector, chosen, cut_right(&area, area.width * 0.44f));
+    draw_titles(table, cut_top(&area, ROW_HEIGHT));
     /* With a bar or without, the columns stay under their titles. */
-    double height = table.count * (double)ROW_HEIGHT;
+    double height = table->count * (double)ROW_HEIGHT;
     cut_right(&area, height > area.height ? 0 : GAP);
-    scroller_begin(&table.scroller, "resources", area, height);
-    for (int i = scroller_first_row(&table.scroller, 0, ROW_HEIGHT);
-         i < table.count &&
-         scroller_row(&table.scroller, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
+    scroller_begin(&table->scroller, "resources", area, height);
+    for (int i = scroller_first_row(&table->scroller, 0, ROW_HEIGHT);
+         i < table->count &&
+         scroller_row(&table->scroller, i * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
          i++)
-        draw_item(table.items[i], table.items[i] == chosen, line, touch);
+        draw_item(table, inspector, table->items[i], table->items[i] == chosen, line, touch);
     scroller_end();
 }
 
-static void reset(void) {
-    take_inventory(NULL);
-    table.scroller.offset = 0;
+static void init(void *state) {
+    ((struct table *)state)->order = "bytes";
 }
 
-const struct panel_type resources_panel = {"Resources", DOCK_BOTTOM, 'r', draw, .reset = reset};
+static void finish(void *state) {
+    take_inventory(state, NULL);
+}
+
+const struct panel_type resources_panel = {
+    "Resources", DOCK_BOTTOM, 'r', draw, sizeof(struct table), .init = init, .finish = finish};

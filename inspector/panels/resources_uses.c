@@ -1,18 +1,13 @@
 /* The calls that read and write one object. A click goes there. */
-#include "inspector/panels/draws.h"
+
 #include "inspector/panels/resources.h"
 #include <string.h>
 
 #define PAGE 100
 
-static struct {
-    struct scroller scroller;
-    long long resource;
-} uses;
-
-static struct request page_request(const struct inspector *inspector, int row) {
+static struct request page_request(struct uses *uses, const struct inspector *inspector, int row) {
     struct request request = inspector_frame_request(inspector, "uses", NULL);
-    request_add(&request, "{s:I,s:i,s:i}", "resource", uses.resource, "first", row - row % PAGE,
+    request_add(&request, "{s:I,s:i,s:i}", "resource", uses->resource, "first", row - row % PAGE,
                 "count", PAGE);
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     return request;
@@ -26,7 +21,7 @@ static void draw_use(struct inspector *inspector, const json_t *use, struct rect
                                         field_integer(use, is_draw ? "draw" : "call"));
     for (char *joint; (joint = strchr(role.text, '_'));)
         *joint = ' ';
-    if (field_integer(use, "call") == details_selected_call(inspector))
+    if (field_integer(use, "call") == inspector_selected_call(inspector))
         ui_fill(line, COLOR_SELECTION, 4);
     widget_offer_copy(
         line, phrase_format("%s, %s: %s", where.text, role.text, field_or_empty(use, "text")).text);
@@ -50,7 +45,7 @@ static void draw_title(struct inspector *inspector, const json_t *item, struct r
                               .level = (int)field_integer(item, "first_level")};
     line = rect_inset(line, PADDING, 0);
     if (widget_link_right(&line, "uses", 0, "Close"))
-        navigation_follow("", 0);
+        navigation_follow(inspector, "", 0);
     if (field_is(item, "kind", "texture") && field_integer(item, "levels") &&
         widget_link_right(&line, "uses", 1, "Show"))
         inspector_show(inspector, subject);
@@ -59,16 +54,17 @@ static void draw_title(struct inspector *inspector, const json_t *item, struct r
         phrase_format("Uses of %s", phrase_object(field_or_empty(item, "kind"), item).text).text);
 }
 
-void uses_draw(struct inspector *inspector, const json_t *item, struct rect area) {
-    struct scroller *scroller = &uses.scroller;
+void uses_draw(struct uses *uses, struct inspector *inspector, const json_t *item,
+               struct rect area) {
+    struct scroller *scroller = &uses->scroller;
     struct rect line;
     struct touch touch;
-    if (uses.resource != field_integer(item, "resource"))
+    if (uses->resource != field_integer(item, "resource"))
         scroller->offset = 0;
-    uses.resource = field_integer(item, "resource");
+    uses->resource = field_integer(item, "resource");
     ui_fill(cut_left(&area, 1), COLOR_BORDER, 0);
     draw_title(inspector, item, cut_top(&area, ROW_HEIGHT));
-    struct request request = page_request(inspector, 0);
+    struct request request = page_request(uses, inspector, 0);
     const struct reply *page = panel_ask(inspector, &request, area);
     int total = page ? (int)field_integer(page->result, "total") : 0;
     if (page && !total)
@@ -79,7 +75,7 @@ void uses_draw(struct inspector *inspector, const json_t *item, struct rect area
     for (int row = scroller_first_row(scroller, 0, ROW_HEIGHT);
          row < total && scroller_row(scroller, row * (double)ROW_HEIGHT, ROW_HEIGHT, &line, &touch);
          row++) {
-        request = page_request(inspector, row);
+        request = page_request(uses, inspector, row);
         page = store_ask(inspector->store, &request);
         const json_t *use = json_array_get(json_object_get(page ? page->result : NULL, "uses"),
                                            (size_t)(row % PAGE));

@@ -4,58 +4,38 @@
 
 #define MAX_LISTED_ERRORS 3
 
-static struct {
-    bool is_open, wants_focus, has_changes;
-    struct shader_name name;
-    struct phrase title;
-} editor;
-static char text[MAX_EDITED_BYTES];
-
-bool shader_editor_open(const struct shader_name *name, const char *title, const json_t *source) {
-    char *out = text;
-    if (json_string_length(source) >= sizeof text)
+bool shader_editor_open(struct editor *editor, const struct shader_name *name, const char *title,
+                        const json_t *source) {
+    char *out = editor->text;
+    if (json_string_length(source) >= sizeof editor->text)
         return false;
     for (const char *at = json_string_value(source); *at; at++) {
         if (*at != '\r' || at[1] != '\n')
             *out++ = *at;
     }
     *out = '\0';
-    editor.is_open = editor.wants_focus = true;
-    editor.has_changes = false;
-    editor.name = *name;
-    editor.title = phrase_format("%s", title);
+    editor->is_open = editor->wants_focus = true;
+    editor->has_changes = false;
+    editor->name = *name;
+    editor->title = phrase_format("%s", title);
     return true;
 }
 
-bool shader_editor_is_open(void) {
-    return editor.is_open;
-}
-
-void shader_editor_apply(struct inspector *inspector) {
+void shader_editor_apply(struct editor *editor, struct inspector *inspector) {
     /* An edit that was undone can be applied again as it stands. */
-    if (editor.is_open)
-        shader_edits_set(inspector, &editor.name, json_string(text));
-    editor.has_changes = false;
+    if (editor->is_open)
+        shader_edits_set(inspector, &editor->name, json_string(editor->text));
+    editor->has_changes = false;
 }
 
-void shader_editor_close(void) {
-    editor.is_open = false;
-}
-
-void shader_editor_finish(struct inspector *inspector) {
-    if (editor.has_changes)
-        shader_editor_apply(inspector);
-    shader_editor_close();
-}
-
-static void draw_buttons(struct inspector *inspector, struct rect line) {
-    if (widget_button_right(&line, "close", editor.has_changes ? "Discard" : "Close", false))
-        shader_editor_close();
-    if (widget_button_right(&line, "apply", "Apply (Ctrl+Enter)", editor.has_changes)) {
-        shader_editor_apply(inspector);
-        editor.wants_focus = true;
+static void draw_buttons(struct editor *editor, struct inspector *inspector, struct rect line) {
+    if (widget_button_right(&line, "close", editor->has_changes ? "Discard" : "Close", false))
+        editor->is_open = false;
+    if (widget_button_right(&line, "apply", "Apply (Ctrl+Enter)", editor->has_changes)) {
+        shader_editor_apply(editor, inspector);
+        editor->wants_focus = true;
     }
-    widget_label(line, FONT_SMALL, COLOR_MUTED, editor.title.text);
+    widget_label(line, FONT_SMALL, COLOR_MUTED, editor->title.text);
 }
 
 static void list_errors(struct rect *body, const json_t *errors) {
@@ -75,10 +55,11 @@ static void list_errors(struct rect *body, const json_t *errors) {
     }
 }
 
-static void draw_gutter(struct rect gutter, float top, const json_t *errors) {
+static void draw_gutter(struct editor *editor, struct rect gutter, float top,
+                        const json_t *errors) {
     float height = ui_line_height(FONT_CODE);
     int lines = 1;
-    for (const char *at = text; (at = strchr(at, '\n')); at++)
+    for (const char *at = editor->text; (at = strchr(at, '\n')); at++)
         lines++;
     ui_push_clip(gutter);
     for (int line = 1 + (int)fmaxf(0, (gutter.y - top) / height); line <= lines; line++) {
@@ -101,19 +82,23 @@ static void draw_gutter(struct rect gutter, float top, const json_t *errors) {
     ui_pop_clip();
 }
 
-void shader_editor_draw(struct inspector *inspector, struct panel *panel) {
-    const json_t *outcome = shader_edits_outcome(inspector, &editor.name),
+void shader_editor_draw(struct editor *editor, const struct unedited *unedited,
+                        struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+
+    const json_t *outcome = shader_edits_outcome(inspector, &editor->name),
                  *errors = json_object_get(outcome, "errors");
-    draw_buttons(inspector, panel_toolbar(panel));
-    shader_outcome_draw(inspector, &panel->body, outcome);
+    draw_buttons(editor, inspector, panel_toolbar(panel));
+    shader_outcome_draw(unedited, panel, outcome);
     list_errors(&panel->body, errors);
     struct rect area = rect_inset(panel->body, GAP, 2),
                 gutter = cut_left(&area, text_width(FONT_CODE, "0000") + 2 * GAP);
-    if (editor.wants_focus)
+    if (editor->wants_focus)
         ui_focus_next();
-    editor.wants_focus = false;
-    editor.has_changes |= ui_text_editor("editor", area, text, sizeof text) == UI_CHANGED;
-    draw_gutter(gutter, ui_editor_top(), errors);
+    editor->wants_focus = false;
+    editor->has_changes |=
+        ui_text_editor("editor", area, editor->text, sizeof editor->text) == UI_CHANGED;
+    draw_gutter(editor, gutter, ui_editor_top(), errors);
     ui_outline(rect_inset(area, -1, -1),
                ui_typing() == UI_TYPING_TEXT ? COLOR_ACCENT : COLOR_BORDER, 4);
 }

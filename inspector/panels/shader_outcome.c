@@ -1,18 +1,6 @@
 #include "inspector/client/draw_list.h"
 #include "inspector/panels/shader_editor.h"
 
-static struct reply *unedited;
-static int unedited_frame;
-
-void shader_outcome_keep_times(const struct inspector *inspector) {
-    struct reply *profile = inspector ? inspector_frame(inspector)->profile : NULL;
-    if (inspector && (edits_current(inspector) || !profile || profile == unedited))
-        return;
-    reply_release(unedited);
-    unedited = reply_retain(profile);
-    unedited_frame = inspector ? inspector->place.frame : 0;
-}
-
 static void add_time(struct phrase *text, const char *what, const struct draw_times *before,
                      const struct draw_times *now, int first, int last) {
     phrase_append(text, " %s %s", what, phrase_duration(draw_times_sum(now, first, last)).text);
@@ -20,11 +8,12 @@ static void add_time(struct phrase *text, const char *what, const struct draw_ti
         phrase_append(text, " (was %s)", phrase_duration(draw_times_sum(before, first, last)).text);
 }
 
-static struct phrase describe_times(const struct inspector *inspector) {
+static struct phrase describe_times(const struct unedited *unedited,
+                                    const struct inspector *inspector) {
     const struct reply *profile = inspector_frame(inspector)->profile;
     const struct draw_times *now = profile ? profile->data : NULL,
-                            *before = unedited && unedited_frame == inspector->place.frame
-                                          ? unedited->data
+                            *before = unedited->profile && unedited->frame == inspector->place.frame
+                                          ? unedited->profile->data
                                           : NULL;
     struct phrase text = phrase_format(profile ? "Edited." : "Edited. Timing the frame…");
     int draw = inspector->place.draw;
@@ -43,14 +32,16 @@ static void draw_note(struct rect *body, uint32_t color, const char *text) {
         ui_tooltip(text);
 }
 
-void shader_outcome_draw(const struct inspector *inspector, struct rect *body, const json_t *edit) {
+void shader_outcome_draw(const struct unedited *unedited, struct panel *panel, const json_t *edit) {
+    const struct inspector *inspector = panel->inspector;
+    struct rect *body = &panel->body;
     const struct reply *reply = store_edits_reply(inspector->store);
     const json_t *unset = json_object_get(edit, "unset");
     long long errors = (long long)json_array_size(json_object_get(edit, "errors"));
     if (reply && reply->error)
         draw_note(body, COLOR_BAD, phrase_format("The edits were refused: %s", reply->error).text);
     else if (field_is_true(edit, "applied"))
-        draw_note(body, COLOR_KEYWORD, describe_times(inspector).text);
+        draw_note(body, COLOR_KEYWORD, describe_times(unedited, inspector).text);
     else if (json_is_object(edit))
         draw_note(body, COLOR_BAD,
                   phrase_format("The edit has %s, so the captured shader still runs.",

@@ -10,9 +10,8 @@ struct listing {
     struct links links;
     const json_t *state;
     float link_width; /* of the links' column */
+    bool shows_all;
 };
-
-static bool shows_all;
 
 static bool starts_with_any(const char *name, const char *const *prefixes) {
     while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0)
@@ -61,8 +60,8 @@ static void draw_row(struct listing *listing, const char *name, const char *valu
                     item, "set_by");
 }
 
-static bool is_worth_showing(const json_t *entry) {
-    return shows_all || !field_is_true(entry, "initial") || field_integer(entry, "set_by");
+static bool is_worth_showing(const struct listing *listing, const json_t *entry) {
+    return listing->shows_all || !field_is_true(entry, "initial") || field_integer(entry, "set_by");
 }
 
 static void draw_entry(struct listing *listing, const json_t *entry) {
@@ -178,7 +177,7 @@ static void draw_vertices(struct listing *listing) {
     size_t index;
     draw_row(listing, "GL_VERTEX_ARRAY_BINDING", describe_labelled(vertices, "name", "label").text,
              vertices);
-    if (shows_all || field_integer(vertices, "element_buffer"))
+    if (listing->shows_all || field_integer(vertices, "element_buffer"))
         draw_linked_row(listing, "GL_ELEMENT_ARRAY_BUFFER_BINDING",
                         phrase_value(json_object_get(vertices, "element_buffer")).text, COLOR_TEXT,
                         vertices, "element_buffer_set_by");
@@ -198,7 +197,7 @@ static void draw_texture(struct listing *listing, const json_t *texture) {
              phrase_object("texture", texture).text, texture);
     for (size_t i = 0; !texture_is_image_uniform(texture) && i < json_array_size(parameters); i++) {
         /* The filters are always worth seeing. */
-        if (i < 2 || is_worth_showing(json_array_get(parameters, i)))
+        if (i < 2 || is_worth_showing(listing, json_array_get(parameters, i)))
             draw_entry(listing, json_array_get(parameters, i));
     }
 }
@@ -231,7 +230,7 @@ static void draw_stage(struct listing *listing, const char *stage,
         draw_objects(listing);
     }
     json_array_foreach(entries, index, entry) {
-        if (!field_is(entry, "stage", stage) || !is_worth_showing(entry) ||
+        if (!field_is(entry, "stage", stage) || !is_worth_showing(listing, entry) ||
             !bears_on(listing->state, entry))
             continue;
         if (!has_heading)
@@ -256,22 +255,25 @@ static void draw_sections(struct listing *listing) {
     draw_stage(listing, "Other", NULL);
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    if (widget_button_right(&panel->bar, "initial values", "Initial values", shows_all))
-        shows_all = !shows_all;
-    const json_t *state = panel_state(inspector, panel);
+static void draw(struct panel *panel) {
+    bool *shows_all = panel->state;
+    if (widget_button_right(&panel->bar, "initial values", "Initial values", *shows_all))
+        *shows_all = !*shows_all;
+    const json_t *state = panel_state(panel);
     if (*field_or_empty(state, "kind") && !field_is(state, "kind", "draw"))
         widget_label(panel->bar, FONT_SMALL, COLOR_FAINT,
                      phrase_format("for a %s", field_or_empty(state, "kind")).text);
     struct listing listing = {
         sheet_begin("state", panel->body, 1),
-        {inspector, 0},
+        {panel->inspector, 0},
         state,
         text_width(FONT_SMALL, phrase_format("call %lld", field_integer(state, "call")).text) +
-            PADDING};
+            PADDING,
+        *shows_all};
     if (state)
         draw_sections(&listing);
     sheet_end(&listing.sheet);
 }
 
-const struct panel_type state_panel = {"State", DOCK_RIGHT_BOTTOM, 0, .draw = draw};
+const struct panel_type state_panel = {"State", DOCK_RIGHT_BOTTOM, 0, draw,
+                                       .state_size = sizeof(bool)};

@@ -1,7 +1,6 @@
 /* The textures that the draw's program can sample. A click shows one in the picture panel. */
 #include "inspector/model/image.h"
 #include "inspector/panels/panels.h"
-#include "inspector/model/navigation.h"
 #include <math.h>
 
 #define CARD_HEIGHT 54.0f
@@ -123,8 +122,8 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     }
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    const json_t *state = panel_program_state(inspector, panel),
+static void draw(struct panel *panel) {
+    const json_t *state = panel_program_state(panel),
                  *textures = json_object_get(state, "textures");
     size_t count = json_array_size(textures);
     if (count)
@@ -135,7 +134,8 @@ static void draw(struct inspector *inspector, struct panel *panel) {
     for (size_t i = 0; i < count; i++) {
         struct rect card;
         if (sheet_take(&sheet, CARD_HEIGHT, &card))
-            draw_card(inspector, json_array_get(textures, i), (int)i, rect_inset(card, -4, 0));
+            draw_card(panel->inspector, json_array_get(textures, i), (int)i,
+                      rect_inset(card, -4, 0));
     }
     sheet_end(&sheet);
 }

@@ -11,7 +11,7 @@
 #define SHORTEST_VIEW 2.0
 #define ZOOM_STEP 1.4
 
-static struct {
+struct view {
     struct axis axis;
     int frame;
     bool is_zoomed;
@@ -21,10 +21,11 @@ static struct {
     struct span *replayed;
     int replayed_count;
     struct reply *timeline, *profile;
-} view;
+};
 
 /* What one pass draws from. */
 struct page {
+    struct view *view;
     struct inspector *inspector;
     const struct reply *timeline;
     const json_t *series;
@@ -34,15 +35,11 @@ struct page {
     const struct span *selected; /* the longest of that call's spans */
 };
 
-static void forget_replayed(void) {
-    free(view.replayed);
-    reply_release(view.timeline);
-    reply_release(view.profile);
-}
-
-static void reset(void) {
-    forget_replayed();
-    view = (__typeof__(view)){0};
+static void finish(void *state) {
+    struct view *view = state;
+    free(view->replayed);
+    reply_release(view->timeline);
+    reply_release(view->profile);
 }
 
 static size_t span_count(const struct reply *timeline) {
@@ -50,37 +47,37 @@ static size_t span_count(const struct reply *timeline) {
 }
 
 /* As the device's GPU times are placed: each at its call, or else after the one before. */
-static void place_replayed(struct reply *timeline, struct reply *profile) {
-    if (timeline == view.timeline && profile == view.profile)
+static void place_replayed(struct view *view, struct reply *timeline, struct reply *profile) {
+    if (timeline == view->timeline && profile == view->profile)
         return;
     reply_retain(timeline);
     reply_retain(profile);
-    forget_replayed();
-    view.timeline = timeline;
-    view.profile = profile;
+    finish(view);
+    view->timeline = timeline;
+    view->profile = profile;
     int count = 0;
     const struct profile_row *rows = profile ? profile_rows(profile, ROW_DRAW, &count) : NULL;
     const struct span *spans = (const void *)timeline->payload;
     const json_t *track;
     size_t index;
-    view.replayed = calloc((size_t)count + 1, sizeof *view.replayed);
-    view.replayed_count = view.replayed ? count : 0;
+    view->replayed = calloc((size_t)count + 1, sizeof *view->replayed);
+    view->replayed_count = view->replayed ? count : 0;
     double earliest = span_count(timeline) ? INFINITY : 0;
     json_array_foreach(json_object_get(timeline->result, "tracks"), index, track) {
         const struct span *end = spans + field_integer(track, "spans");
         for (const struct span *span = field_is(track, "kind", "calls") ? spans : end; span < end;
              span++) {
             earliest = fmin(earliest, span->start);
-            if (span->draw >= 0 && span->draw < view.replayed_count)
-                view.replayed[span->draw].start = span->start;
+            if (span->draw >= 0 && span->draw < view->replayed_count)
+                view->replayed[span->draw].start = span->start;
         }
         spans = end;
     }
-    view.axis.origin = earliest = isinf(earliest) ? 0 : earliest;
-    for (int i = 0; rows && i < view.replayed_count; i++) {
-        view.replayed[i] = (struct span){fmax(earliest, view.replayed[i].start), rows[i].median,
-                                         NO_CALL, i, rows[i].name};
-        earliest = view.replayed[i].start + rows[i].median;
+    view->axis.origin = earliest = isinf(earliest) ? 0 : earliest;
+    for (int i = 0; rows && i < view->replayed_count; i++) {
+        view->replayed[i] = (struct span){fmax(earliest, view->replayed[i].start), rows[i].median,
+                                          NO_CALL, i, rows[i].name};
+        earliest = view->replayed[i].start + rows[i].median;
     }
 }
 
@@ -91,14 +88,14 @@ static void take_in(double extent[2], const struct span *spans, long long count)
     }
 }
 
-static void show(double from, double to, double margin) {
+static void show(struct view *view, double from, double to, double margin) {
     double length = fmax(to - from, SHORTEST_VIEW) * (1 + 2 * margin), middle = (from + to) / 2;
-    view.axis.from = middle - length / 2;
-    view.axis.to = middle + length / 2;
+    view->axis.from = middle - length / 2;
+    view->axis.to = middle + length / 2;
 }
 
-static void move_view(const struct page *page) {
-    double extent[2] = {view.axis.origin, view.axis.origin};
+static void move_view(struct view *view, const struct page *page) {
+    double extent[2] = {view->axis.origin, view->axis.origin};
     const struct span *spans = (const void *)page->timeline->payload;
     const json_t *item;
     size_t index;
@@ -106,33 +103,33 @@ static void move_view(const struct page *page) {
         take_in(extent, spans, field_integer(item, "spans"));
         spans += field_integer(item, "spans");
     }
-    take_in(extent, view.replayed, view.replayed_count);
+    take_in(extent, view->replayed, view->replayed_count);
     struct touch touch = page->touch;
-    if (!view.is_zoomed)
-        show(extent[0], extent[1], 0.01);
+    if (!view->is_zoomed)
+        show(view, extent[0], extent[1], 0.01);
     if (!touch.wheel && !touch.drag.x)
         return;
     json_array_foreach(page->series, index, item) {
         extent[0] = fmin(extent[0], series_time(item, 0));
         extent[1] = fmax(extent[1], series_time(item, (size_t)field_integer(item, "count") - 1));
     }
-    struct axis *axis = &view.axis;
+    struct axis *axis = &view->axis;
     double before = axis->to - axis->from, share = (touch.pointer.x - axis->x) / axis->width,
            length = fmax(SHORTEST_VIEW, fmin(before * pow(ZOOM_STEP, -touch.wheel),
                                              1.1 * (extent[1] - extent[0]))),
            from = axis->from + share * (before - length) - touch.drag.x / axis->width * length;
     axis->from = fmax(extent[0] - length / 2, fmin(from, extent[1] - length / 2));
     axis->to = axis->from + length;
-    view.is_zoomed = true;
+    view->is_zoomed = true;
 }
 
 /* False if it is out of sight. */
 static bool take_row(struct page *page, float height, struct rect *row) {
-    *row = view.scroller.view;
-    row->y += (float)(page->y - round(view.scroller.offset));
+    *row = page->view->scroller.view;
+    row->y += (float)(page->y - round(page->view->scroller.offset));
     row->height = height;
     page->y += height;
-    return rect_overlaps(*row, view.scroller.view);
+    return rect_overlaps(*row, page->view->scroller.view);
 }
 
 static void draw_section(struct page *page, const char *title, const char *place) {
@@ -150,9 +147,9 @@ static void draw_section(struct page *page, const char *title, const char *place
 /* Names the row, and leaves its plot. Returns the pointer if it is there. */
 static const struct point *split_row(const struct page *page, struct rect *row, const char *name,
                                      uint32_t color) {
-    struct rect label = rect_inset(cut_left(row, view.axis.x - row->x), GAP, 0);
+    struct rect label = rect_inset(cut_left(row, page->view->axis.x - row->x), GAP, 0);
     const struct point *pointer = &page->touch.pointer;
-    row->width = view.axis.width;
+    row->width = page->view->axis.width;
     if (!widget_label(label, FONT_SMALL, color, name) && ui_is_hovered(label))
         ui_tooltip(name);
     return page->touch.is_hovered && pointer->y >= row->y && pointer->y < row->y + row->height
@@ -167,12 +164,12 @@ static void offer_span(const struct page *page, const struct track *track, const
     phrase_append(&text, span->draw < 0 ? ", call %d" : ", draw %d",
                   span->draw < 0 ? span->call : span->draw);
     phrase_append(&text, "\n%s %s, at %s", phrase_duration(span->length).text, track->meaning,
-                  axis_phrase(&view.axis, span->start, 1).text);
+                  axis_phrase(&page->view->axis, span->start, 1).text);
     widget_offer_copy(row, text.text);
     if (!page->touch.is_held)
         ui_tooltip(text.text);
     if (page->touch.is_tapped && span->draw >= 0)
-        inspector_select(page->inspector, (struct place){view.frame, span->draw});
+        inspector_select(page->inspector, (struct place){page->view->frame, span->draw});
     else if (page->touch.is_tapped)
         inspector_select_call(page->inspector, span->call);
 }
@@ -187,9 +184,9 @@ static void draw_track(struct page *page, const struct track *track, const char 
     const struct point *pointer =
         split_row(page, &row, name, track->is_own ? track->color : COLOR_MUTED);
     ui_push_clip(row);
-    const struct span *span = track_draw(track, &view.axis, rect_inset(row, 0, 3), pointer);
+    const struct span *span = track_draw(track, &page->view->axis, rect_inset(row, 0, 3), pointer);
     if (selected)
-        span_draw_selected(selected, &view.axis, rect_inset(row, 0, 3));
+        span_draw_selected(selected, &page->view->axis, rect_inset(row, 0, 3));
     ui_pop_clip();
     if (span)
         offer_span(page, track, span, row);
@@ -236,12 +233,12 @@ static struct phrase name_gpu(const char *where, const json_t *timing) {
 
 static void draw_replay(struct page *page) {
     int draw = page->inspector->call == NO_CALL ? page->inspector->place.draw : NO_DRAW;
-    struct track track = {view.replayed, view.replayed_count, view.profile, "in replay",
-                          .color = COLOR_WARNING};
+    struct track track = {page->view->replayed, page->view->replayed_count, page->view->profile,
+                          "in replay", .color = COLOR_WARNING};
     draw_section(page, "Replay",
-                 view.profile ? name_gpu("each draw alone", view.profile->result).text
-                              : timing_why_none(page->inspector));
-    if (view.profile)
+                 page->view->profile ? name_gpu("each draw alone", page->view->profile->result).text
+                                     : timing_why_none(page->inspector));
+    if (page->view->profile)
         draw_track(page, &track, "draws",
                    draw >= 0 && draw < track.count ? &track.spans[draw] : NULL);
 }
@@ -261,7 +258,7 @@ static void draw_telemetry(struct page *page) {
         if (!take_row(page, SERIES_HEIGHT, &row))
             continue;
         struct rect label = rect_inset(
-            (struct rect){row.x, row.y + 4, view.axis.x - row.x, row.height - 8}, GAP, 0);
+            (struct rect){row.x, row.y + 4, page->view->axis.x - row.x, row.height - 8}, GAP, 0);
         struct phrase name = field_is(series, "kind", "cpu")
                                  ? phrase_format("cpu %s", field_or_empty(series, "label"))
                                  : phrase_format("%s", field_or_empty(series, "name"));
@@ -269,7 +266,7 @@ static void draw_telemetry(struct page *page) {
         widget_label(cut_top(&label, label.height / 2), FONT_SMALL, COLOR_MUTED, name.text);
         widget_label(label, FONT_SMALL, COLOR_FAINT, phrase_range(series).text);
         ui_fill((struct rect){row.x, row.y + row.height - 1, row.width, 1}, COLOR_RAISED, 0);
-        series_draw(series, &view.axis, row, pointer);
+        series_draw(series, &page->view->axis, row, pointer);
     }
 }
 
@@ -294,22 +291,24 @@ static void draw_sections(struct page *page, const struct reply *telemetry) {
 }
 
 static void draw_toolbar(const struct page *page, struct rect line) {
-    if (widget_button_right(&line, "frame", "Whole frame", !view.is_zoomed)) {
-        view.is_zoomed = false;
+    if (widget_button_right(&line, "frame", "Whole frame", !page->view->is_zoomed)) {
+        page->view->is_zoomed = false;
         ui_wake_after(0);
     }
     if (page->selected && widget_button_right(&line, "selection", "Selection", false)) {
-        show(page->selected->start, page->selected->start + page->selected->length, 1);
-        view.is_zoomed = true;
+        show(page->view, page->selected->start, page->selected->start + page->selected->length, 1);
+        page->view->is_zoomed = true;
         ui_wake_after(0);
     }
     widget_label(line, FONT_SMALL, COLOR_FAINT,
                  "Wheel zooms, drag pans. GPU lengths are measured, starts are not.");
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
+static void draw(struct panel *panel) {
+    struct inspector *inspector = panel->inspector;
+    struct view *view = panel->state;
     struct request request = inspector_frame_request(inspector, "timeline", &timeline_digest);
-    panel_draw_selection(inspector, panel);
+    panel_draw_selection(panel);
     if (!panel_ask(inspector, &request, panel->body))
         return;
     struct reply *timeline = store_peek(inspector->store, &request);
@@ -323,26 +322,30 @@ static void draw(struct inspector *inspector, struct panel *panel) {
         return;
     const json_t *state = inspector_state(inspector);
     /* Before the scroller's, so that the wheel zooms over the plot and scrolls beside it. */
-    struct page page = {
-        inspector, timeline, telemetry ? json_object_get(telemetry->result, "series") : NULL,
-        ui_touch("plot", 0, plot), .selected_call = state ? field_integer(state, "call") : NO_CALL};
-    view.is_zoomed &= view.frame == inspector->place.frame;
-    view.frame = inspector->place.frame;
-    view.axis.x = plot.x;
-    view.axis.width = plot.width;
-    place_replayed(timeline,
-                   timing_why_none(inspector) ? NULL : inspector->frames[view.frame].profile);
-    move_view(&page);
+    struct page page = {view,
+                        inspector,
+                        timeline,
+                        telemetry ? json_object_get(telemetry->result, "series") : NULL,
+                        ui_touch("plot", 0, plot),
+                        .selected_call = state ? field_integer(state, "call") : NO_CALL};
+    view->is_zoomed &= view->frame == inspector->place.frame;
+    view->frame = inspector->place.frame;
+    view->axis.x = plot.x;
+    view->axis.width = plot.width;
+    place_replayed(view, timeline,
+                   timing_why_none(inspector) ? NULL : inspector->frames[view->frame].profile);
+    move_view(view, &page);
     ui_fill(plot, COLOR_WELL, 0);
-    axis_draw_ruler(&view.axis, ruler, plot);
-    view.scroller.offset -= page.touch.drag.y;
-    scroller_begin(&view.scroller, "tracks", panel->body, view.height);
+    axis_draw_ruler(&view->axis, ruler, plot);
+    view->scroller.offset -= page.touch.drag.y;
+    scroller_begin(&view->scroller, "tracks", panel->body, view->height);
     draw_sections(&page, telemetry);
     scroller_end();
-    if (page.y != view.height)
+    if (page.y != view->height)
         ui_wake_after(0);
-    view.height = page.y;
+    view->height = page.y;
     draw_toolbar(&page, toolbar);
 }
 
-const struct panel_type timeline_panel = {"Timeline", DOCK_MAIN, 'l', .draw = draw, .reset = reset};
+const struct panel_type timeline_panel = {"Timeline", DOCK_MAIN,           'l',
+                                          draw,       sizeof(struct view), .finish = finish};

@@ -11,18 +11,6 @@ static const struct {
              {"textures", COLOR_KEYWORD},
              {"overhead", COLOR_FAINT}};
 
-/* An experiment takes many replays, so it runs only where it was asked for. */
-static struct place wanted = {0, NO_DRAW};
-
-void experiment_start(struct inspector *inspector) {
-    wanted = inspector->place;
-    store_revive(inspector->store);
-}
-
-void experiment_forget(void) {
-    wanted.draw = NO_DRAW;
-}
-
 static double part_time(const json_t *answer, size_t part) {
     return field_number(json_object_get(answer, "parts_us"), parts[part].name);
 }
@@ -83,17 +71,19 @@ static void draw_outcome(const struct reply *reply, struct rect area) {
     draw_parts(answer, area);
 }
 
-void experiment_draw(struct inspector *inspector, struct panel *panel, struct rect *toolbar) {
+bool experiment_draw(struct panel *panel, struct place wanted, struct rect *toolbar) {
+    struct inspector *inspector = panel->inspector;
+
     struct request request = inspector_request(inspector, "experiment", inspector->place, NULL);
     bool is_wanted = place_compare(wanted, inspector->place) == 0;
     /* The lane that times the frame, so that the two do not slow each other. */
     request.lane = LANE_ANALYSIS;
     request.activity = "Experimenting on the draw";
     const struct reply *reply = (is_wanted ? store_ask : store_peek)(inspector->store, &request);
-    if (is_wanted || reply)
-        draw_outcome(reply, cut_bottom(&panel->body, 2 * ROW_HEIGHT + BAR_THICKNESS + 6));
-    else if (widget_button_right(toolbar, "experiment",
-                                 phrase_format("What slows draw %d?", inspector->place.draw).text,
-                                 true))
-        experiment_start(inspector);
+    if (!is_wanted && !reply)
+        return widget_button_right(toolbar, "experiment",
+                                   phrase_format("What slows draw %d?", inspector->place.draw).text,
+                                   true);
+    draw_outcome(reply, cut_bottom(&panel->body, 2 * ROW_HEIGHT + BAR_THICKNESS + 6));
+    return false;
 }

@@ -106,12 +106,11 @@ static void draw_block(struct sheet *sheet, const json_t *block, struct links *l
         sheet_paragraph(sheet, FONT_SMALL, COLOR_WARNING, "No buffer with data is bound for it.");
 }
 
-static void draw(struct inspector *inspector, struct panel *panel) {
-    const json_t *programs = json_object_get(panel_program_state(inspector, panel), "programs"),
-                 *program;
+static void draw(struct panel *panel) {
+    const json_t *programs = json_object_get(panel_program_state(panel), "programs"), *program;
     struct sheet sheet = sheet_begin("uniforms", panel->body, 0);
     size_t index;
-    struct links links = {inspector, 0};
+    struct links links = {panel->inspector, 0};
     json_array_foreach(programs, index, program) {
         const json_t *uniforms = json_object_get(program, "uniforms"),
                      *blocks = json_object_get(program, "blocks");

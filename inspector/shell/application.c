@@ -14,6 +14,7 @@
 
 static struct {
     struct inspector *current; /* NULL until a capture is open */
+    struct desk *desk;         /* its panels */
     struct inspector *next;    /* being opened */
     struct worker_options options;
 } application;
@@ -39,11 +40,16 @@ void application_ask_for_file(const char *problem) {
 static void adopt(struct inspector *inspector) {
     file_dialog_close();
     report_dialog_close(application.current);
-    docks_reset();
+    desk_destroy(application.desk);
     inspector_destroy(application.current);
-    application.current = inspector;
-    if (inspector)
+    application.desk = inspector ? desk_create(inspector) : NULL;
+    application.current = application.desk ? inspector : NULL;
+    if (application.desk) {
         preferences_add_recent_file(inspector->path);
+    } else if (inspector) {
+        inspector_destroy(inspector);
+        application_ask_for_file("There is not enough memory.");
+    }
 }
 
 static void continue_opening(void) {
@@ -82,13 +88,14 @@ static struct phrase window_title(const struct inspector *inspector) {
     return title;
 }
 
-static void draw_capture(struct inspector *inspector) {
+static void draw_capture(struct desk *desk) {
+    struct inspector *inspector = desk->inspector;
     struct rect area = rect_inset(ui_window(), GAP, 0);
     inspector_begin(inspector);
-    header_draw(inspector, cut_top(&area, HEADER_HEIGHT));
+    header_draw(desk, cut_top(&area, HEADER_HEIGHT));
     status_draw(inspector, cut_bottom(&area, STATUS_HEIGHT));
     banners_draw(inspector, &area);
-    docks_draw(inspector, area);
+    docks_draw(desk, area);
     inspector_end(inspector);
 }
 
@@ -97,7 +104,7 @@ static void draw(void) {
     if (application.next)
         continue_opening();
     if (application.current)
-        draw_capture(application.current);
+        draw_capture(application.desk);
     else if (!application.next && !file_dialog_is_open())
         application_ask_for_file(NULL);
     if (file_dialog_is_open())
@@ -124,7 +131,8 @@ static void remember_size(void) {
 
 static void handle_key(struct window *window, int key) {
     if (key == KEY_DROPPED_FILE) {
-        bool compares = application.current && diff_wants_dropped_file();
+        bool compares =
+            application.current && diff_wants_dropped_file(application.desk->panels[PANEL_diff]);
         struct error error;
         file_dialog_close();
         if (!compares)
@@ -138,7 +146,7 @@ static void handle_key(struct window *window, int key) {
     } else if (report_dialog_is_open()) {
         report_dialog_handle_key(application.current, key);
     } else if (application.current && key != KEY_LEFT_FIELD) {
-        keys_handle(application.current, key);
+        keys_handle(application.desk, key);
     }
 }
 

@@ -6,8 +6,8 @@
 #define CHIP_HEIGHT 26.0f
 #define DOT_WIDTH 16.0f
 
-static void draw_notice_count(struct inspector *inspector, struct rect *line) {
-    long long count = (long long)json_array_size(store_notices(inspector->store));
+static void draw_notice_count(struct desk *desk, struct rect *line) {
+    long long count = (long long)json_array_size(store_notices(desk->inspector->store));
     struct phrase text = count ? phrase_count(count, "notice") : phrase_format("No notices");
     struct rect chip = cut_right(line, text_width(FONT_TEXT, text.text) + 2 * PADDING);
     chip = rect_centered(chip, chip.width, CHIP_HEIGHT);
@@ -16,7 +16,7 @@ static void draw_notice_count(struct inspector *inspector, struct rect *line) {
     ui_fill(chip, COLOR_WITH_ALPHA(color, touch.is_hovered ? 64 : 28), ROUNDING);
     widget_label(rect_inset(chip, PADDING, 0), FONT_TEXT, color, text.text);
     if (touch.is_clicked)
-        panel_raise(&notices_panel);
+        panel_raise(desk->panels[PANEL_notices]);
     cut_right(line, GAP);
 }
 
@@ -49,13 +49,14 @@ static void draw_host(const char *host, struct rect *line) {
     cut_right(line, GAP);
 }
 
-void header_draw(struct inspector *inspector, struct rect area) {
+void header_draw(struct desk *desk, struct rect area) {
+    struct inspector *inspector = desk->inspector;
     const json_t *info = inspector->info->result, *device = json_object_get(info, "device");
     const char *program = json_string_value(json_array_get(json_object_get(info, "command"), 0));
     struct phrase origin = phrase_format("%s", program ? program : "Captured");
     if (*field_or_empty(device, "GL_RENDERER"))
         phrase_append(&origin, " on %s", field_or_empty(device, "GL_RENDERER"));
-    draw_notice_count(inspector, &area);
+    draw_notice_count(desk, &area);
     draw_verdict(inspector, &area);
     if (inspector->host)
         draw_host(inspector->host, &area);

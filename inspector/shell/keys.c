@@ -1,5 +1,4 @@
 /* What each key does, and the list of them that ? and --help show. */
-#include "inspector/model/navigation.h"
 #include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <SDL_keyboard.h>
@@ -11,38 +10,33 @@
 
 static bool shows_help;
 
-static void step(struct inspector *inspector, int key) {
-    navigation_step(inspector, STRIDE_DRAW, key == SDLK_UP ? -1 : 1);
-}
-
-static void step_frame(struct inspector *inspector, int key) {
-    navigation_step(inspector, STRIDE_FRAME, key == SDLK_PAGEUP ? -1 : 1);
-}
-
-static void go_to_end(struct inspector *inspector, int key) {
-    inspector_select(inspector,
-                     (struct place){inspector->place.frame, key == SDLK_HOME ? 0 : INT_MAX});
-}
-
-static void edit(struct inspector *inspector, int key) {
-    const json_t *state = inspector_state(inspector);
-    if (key & KEY_CONTROL)
-        edits_undo(inspector, false);
-    else if (state)
-        edits_toggle_call(inspector, field_integer(state, "call"));
-}
-
-static void copy(struct inspector *inspector, int key) {
+static void copy(struct inspector *inspector) {
     const char *text = widget_offered_text() ? widget_offered_text()
                                              : field_or_empty(inspector_state(inspector), "text");
-    (void)key;
     ui_copy(text);
     inspector_say(inspector, phrase_format("Copied: %s", text).text);
 }
 
-static void run_window_command(struct inspector *inspector, int key) {
-    if (key == 'z')
-        docks_toggle_large();
+/* The keys of the two lists below, which belong to no panel. */
+static void run_own(struct desk *desk, int key) {
+    struct inspector *inspector = desk->inspector;
+    if (key == SDLK_UP || key == SDLK_DOWN)
+        navigation_step(inspector, STRIDE_DRAW, key == SDLK_UP ? -1 : 1);
+    else if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN)
+        navigation_step(inspector, STRIDE_FRAME, key == SDLK_PAGEUP ? -1 : 1);
+    else if (key == SDLK_HOME || key == SDLK_END)
+        inspector_select(inspector,
+                         (struct place){inspector->place.frame, key == SDLK_HOME ? 0 : INT_MAX});
+    else if (key == 'x' && inspector_state(inspector))
+        edits_toggle_call(inspector, field_integer(inspector_state(inspector), "call"));
+    else if (key == (KEY_CONTROL | 'z'))
+        edits_undo(inspector, false);
+    else if (key == (KEY_CONTROL | 'c'))
+        copy(inspector);
+    else if (key == 'z' || (key == SDLK_ESCAPE && desk->has_large))
+        docks_toggle_large(desk);
+    else if (key == SDLK_ESCAPE)
+        inspector_select(inspector, inspector->place);
     else if (key == (KEY_CONTROL | '0'))
         docks_forget_sizes();
     else if (key == (KEY_CONTROL | 'o'))
@@ -51,41 +45,31 @@ static void run_window_command(struct inspector *inspector, int key) {
         report_dialog_open(inspector);
     else if (key == '?')
         shows_help = true;
-    else if (key == SDLK_ESCAPE && !docks_leave_large())
-        inspector_select(inspector, inspector->place);
 }
 
 static const struct shortcut stepping[] = {
-    {SDLK_UP, "The previous or next draw", step},
-    {SDLK_DOWN, NULL, step},
-    {SDLK_PAGEUP, "The previous or next frame", step_frame},
-    {SDLK_PAGEDOWN, NULL, step_frame},
-    {SDLK_HOME, "The frame's first or last draw", go_to_end},
-    {SDLK_END, NULL, go_to_end},
+    {SDLK_UP, "The previous or next draw", NULL},
+    {SDLK_DOWN, NULL, NULL},
+    {SDLK_PAGEUP, "The previous or next frame", NULL},
+    {SDLK_PAGEDOWN, NULL, NULL},
+    {SDLK_HOME, "The frame's first or last draw", NULL},
+    {SDLK_END, NULL, NULL},
     {0},
 };
 
 static const struct shortcut general[] = {
-    {'x', "Switch the draw off, or on again", edit},
-    {KEY_CONTROL | 'z', "Undo the last edit", edit},
-    {KEY_CONTROL | 'c', "Copy what the pointer is on, or the call", copy},
-    {'z', "Enlarge the panel under the pointer, or back", run_window_command},
-    {SDLK_ESCAPE, "Back to all panels, and to the render target", run_window_command},
-    {KEY_CONTROL | '0', "Give the panels their first sizes", run_window_command},
-    {KEY_CONTROL | 'o', "Open a capture", run_window_command},
-    {KEY_CONTROL | 'r', "Make a bug report", run_window_command},
-    {KEY_CONTROL | 'q', "Quit", run_window_command},
-    {'?', "These keys", run_window_command},
+    {'x', "Switch the draw off, or on again", NULL},
+    {KEY_CONTROL | 'z', "Undo the last edit", NULL},
+    {KEY_CONTROL | 'c', "Copy what the pointer is on, or the call", NULL},
+    {'z', "Enlarge the panel under the pointer, or back", NULL},
+    {SDLK_ESCAPE, "Back to all panels, and to the render target", NULL},
+    {KEY_CONTROL | '0', "Give the panels their first sizes", NULL},
+    {KEY_CONTROL | 'o', "Open a capture", NULL},
+    {KEY_CONTROL | 'r', "Make a bug report", NULL},
+    {KEY_CONTROL | 'q', "Quit", NULL},
+    {'?', "These keys", NULL},
     {0},
 };
-
-static bool try_shortcuts(const struct shortcut *shortcut, struct inspector *inspector, int key) {
-    while (shortcut && shortcut->key && shortcut->key != key)
-        shortcut++;
-    if (shortcut && shortcut->key)
-        shortcut->run(inspector, key);
-    return shortcut && shortcut->key;
-}
 
 /* SDL names a key by what it gives without Shift, and layouts put ? over one of these. */
 static bool is_question_mark(int key) {
@@ -93,20 +77,21 @@ static bool is_question_mark(int key) {
            (key >> 8 == KEY_SHIFT >> 8 && key & 0xff && strchr("/?,'+-_", key & 0xff));
 }
 
-void keys_handle(struct inspector *inspector, int key) {
-    inspector_say(inspector, "");
+void keys_handle(struct desk *desk, int key) {
+    inspector_say(desk->inspector, "");
     key = is_question_mark(key) ? '?' : key;
     if (shows_help) {
         shows_help = key != SDLK_ESCAPE && key != '?';
         return;
     }
-    if (try_shortcuts(stepping, inspector, key) || try_shortcuts(general, inspector, key))
-        return;
-    for (const struct panel_type *const *type = panel_types; *type; type++) {
-        if ((*type)->key == key)
-            panel_raise(*type);
-        if (try_shortcuts((*type)->shortcuts, inspector, key))
-            return;
+    run_own(desk, key);
+    for (int i = 0; i < PANEL_COUNT; i++) {
+        if (panel_types[i]->key == key)
+            panel_raise(desk->panels[i]);
+        for (const struct shortcut *row = panel_types[i]->shortcuts; row && row->key; row++) {
+            if (row->key == key)
+                row->run(desk->panels[i], key);
+        }
     }
 }
 
@@ -137,11 +122,12 @@ static const struct help *list_keys(void) {
     if (help.count)
         return &help;
     add_shortcuts(&help, stepping);
-    for (const struct panel_type *const *type = panel_types; *type; type++)
-        add_shortcuts(&help, (*type)->shortcuts);
-    for (const struct panel_type *const *type = panel_types; *type; type++) {
-        if ((*type)->key)
-            add_line(&help, (*type)->key, phrase_format("Show %s", (*type)->name).text);
+    for (int i = 0; i < PANEL_COUNT; i++)
+        add_shortcuts(&help, panel_types[i]->shortcuts);
+    for (int i = 0; i < PANEL_COUNT; i++) {
+        if (panel_types[i]->key)
+            add_line(&help, panel_types[i]->key,
+                     phrase_format("Show %s", panel_types[i]->name).text);
     }
     add_shortcuts(&help, general);
     return &help;

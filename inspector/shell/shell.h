@@ -3,21 +3,17 @@
 #include "inspector/panels/panels.h"
 #include "inspector/ui/dialog.h"
 
-void docks_draw(struct inspector *inspector, struct rect area);
+void docks_draw(struct desk *desk, struct rect area);
 /* Gives the dock under the pointer the whole window, or gives that up. */
-void docks_toggle_large(void);
-/* True if a dock had it. */
-bool docks_leave_large(void);
-/* For another capture. */
-void docks_reset(void);
+void docks_toggle_large(struct desk *desk);
 void docks_forget_sizes(void);
 
-void header_draw(struct inspector *inspector, struct rect area);
+void header_draw(struct desk *desk, struct rect area);
 /* Cuts a banner off the top for each piece of news that must not be missed. */
 void banners_draw(struct inspector *inspector, struct rect *area);
 void status_draw(struct inspector *inspector, struct rect area);
 
-void keys_handle(struct inspector *inspector, int key);
+void keys_handle(struct desk *desk, int key);
 void keys_print(FILE *out);
 void keys_show_help(void);
 void keys_draw_help(void);

@@ -1,6 +1,5 @@
-#include "inspector/panels/overlay.h"
-#include "inspector/model/image.h"
-#include "inspector/panels/panels.h"
+/* What the picture panel lays over a render target. */
+#include "inspector/panels/picture.h"
 #include <math.h>
 
 #define LEGEND_LINE 17.0f
@@ -19,21 +18,21 @@ static const struct {
     {"nan", "NaN, infinity"},
     {"viewport", "Viewport, scissor"},
 };
-static int chosen;
 
-void overlay_handle_key(struct inspector *inspector, int key) {
+void overlay_handle_key(struct panel *panel, int key) {
+    struct picture *picture = panel->state;
     int count = (int)COUNT_OF(overlays);
-    chosen = (chosen + (key & KEY_SHIFT ? count - 1 : 1)) % count;
-    store_revive(inspector->store);
-    panel_raise(&picture_panel);
+    picture->overlay = (picture->overlay + (key & KEY_SHIFT ? count - 1 : 1)) % count;
+    store_revive(panel->inspector->store);
+    panel_raise(panel);
 }
 
-void overlay_draw_menu(struct rect *line) {
+void overlay_draw_menu(struct picture *picture, struct rect *line) {
     const char *names[COUNT_OF(overlays)];
     for (size_t i = 0; i < COUNT_OF(overlays); i++)
         names[i] = overlays[i].name;
-    widget_choice(cut_right(line, choice_width(names[chosen])), "overlay", names,
-                  (int)COUNT_OF(names), &chosen, chosen);
+    widget_choice(cut_right(line, choice_width(names[picture->overlay])), "overlay", names,
+                  (int)COUNT_OF(names), &picture->overlay, picture->overlay);
     cut_right(line, GAP);
 }
 
@@ -102,24 +101,25 @@ static void draw_answer(const struct reply *reply, const struct viewer *viewer, 
     json_decref(legend);
 }
 
-void overlay_draw(struct inspector *inspector, const struct viewer *viewer, struct rect area) {
-    const struct shown *picture = &inspector->picture;
-    if (!chosen || picture->is_loading)
+void overlay_draw(const struct picture *picture, struct inspector *inspector, struct rect area) {
+    const struct shown *shown = &inspector->picture;
+    if (!picture->overlay || shown->is_loading)
         return;
-    const char *attachment = field_or_empty(picture->reply->result, "attachment");
+    const char *attachment = field_or_empty(shown->reply->result, "attachment");
     if (!*attachment || inspector->subject.kind != SUBJECT_TARGET || inspector->call != NO_CALL) {
         draw_legend(area, NULL, "Overlays go over a draw's render target.");
         return;
     }
     struct request request =
         inspector_request(inspector, "overlay", inspector->place, &image_digest);
-    request_add(&request, "{s:s,s:s}", "kind", overlays[chosen].kind, "attachment", attachment);
+    request_add(&request, "{s:s,s:s}", "kind", overlays[picture->overlay].kind, "attachment",
+                attachment);
     request.lane = LANE_EXPLAINING;
     request.activity = "Making the overlay";
     const struct reply *reply = store_ask(inspector->store, &request);
     ui_push_clip(area);
     if (reply && reply->data)
-        draw_answer(reply, viewer, area);
+        draw_answer(reply, &picture->viewer, area);
     else
         draw_legend(area, NULL, reply ? phrase_sentence(reply->error).text : "Making the overlay…");
     ui_pop_clip();
