@@ -28,9 +28,9 @@ static bool digest(struct reply *reply) {
             (size_t)(width * height * 4) > reply->payload_size - used)
             return false;
         size_t size = (size_t)(width * height * 4);
-        thumbnails[i] = (struct draw_thumbnail){
-            {(int)width, (int)height, .colors = shade(reply->payload + used, size)},
-            field_is_true(item, "changed")};
+        thumbnails[i] = (struct draw_thumbnail){{{.width = (int)width, .height = (int)height},
+                                                 .colors = shade(reply->payload + used, size)},
+                                                field_is_true(item, "changed")};
         used += size;
     }
     free(reply->payload);

@@ -144,9 +144,11 @@ static void draw_picture(struct view *view, struct inspector *inspector, struct 
     struct image *image = reply ? reply->data : NULL;
     if (!image)
         return;
-    viewer_draw(&view->viewer, area, image_texture(image), image->width, image->height);
+    viewer_draw(&view->viewer, area, image_texture(image), image->pixels.width,
+                image->pixels.height);
     /* The pointer may be over a picture that is drawn later, so this is the last pass's pixel. */
-    if (values && view->viewer.pixel_x < image->width && view->viewer.pixel_y < image->height)
+    if (values && view->viewer.pixel_x < image->pixels.width &&
+        view->viewer.pixel_y < image->pixels.height)
         phrase_append(values, "%s%s: %s", *values->text ? "\n" : "", *show == 'a' ? "A" : "B",
                       image_describe_pixel(image, view->viewer.pixel_x, view->viewer.pixel_y).text);
 }

@@ -52,13 +52,8 @@ static struct draw_thumbnail *find_thumbnail(const struct tree_view *view, int d
 static void draw_thumbnail(struct draw_thumbnail *thumbnail, struct rect area) {
     area = rect_centered(area, area.width, THUMBNAIL_HEIGHT);
     ui_fill(area, COLOR_WELL, 2);
-    if (!thumbnail || !thumbnail->image.width)
-        return;
-    float width = (float)thumbnail->image.width, height = (float)thumbnail->image.height,
-          zoom = fminf(area.width / width, area.height / height);
-    struct texture *texture = image_texture(&thumbnail->image);
-    texture_prepare(texture, CHANNELS_RGB, zoom * ui_scale());
-    ui_image(rect_centered(area, fmaxf(2, width * zoom), fmaxf(2, height * zoom)), texture->name);
+    if (thumbnail && thumbnail->image.pixels.width)
+        image_draw_fitted(&thumbnail->image, area);
 }
 
 static const struct draw_time *time_of(const struct tree_view *view, int draw) {
@@ -101,7 +96,7 @@ static void explain(const struct tree_view *view, const struct draw_row *row,
     if (time)
         phrase_append(&text, "\nMedian %s, spread %s", phrase_duration(time->median).text,
                       phrase_duration(time->spread).text);
-    if (thumbnail && thumbnail->image.width)
+    if (thumbnail && thumbnail->image.pixels.width)
         phrase_append(&text, thumbnail->has_changed
                                  ? "\nThe thumbnail is bright where it changed pixels"
                                  : "\nIt changed no pixel of its first attachment");

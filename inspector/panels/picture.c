@@ -47,7 +47,7 @@ static void draw_view_tools(struct panel *panel, const struct image *image, stru
     if (widget_button_right(line, "range", "Range",
                             picture->shows_histogram || picture->range.kind != RANGE_USUAL))
         picture->shows_histogram = !picture->shows_histogram;
-    if (image && strlen(image->channels) == 1)
+    if (image && strlen(image->pixels.channels) == 1)
         channels = CHANNELS_RGB;
     else
         widget_choice(cut_right(line, choice_width(names[channels])), "channels", names,
@@ -87,9 +87,10 @@ static void draw_footer(struct picture *picture, const json_t *answer, const str
     }
     const char *kind =
         json_object_get(answer, "target") ? "texture" : field_or_empty(answer, "object");
-    if (image->encoding != ENCODING_RGBA8 || picture->range.kind != RANGE_USUAL)
-        widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
-                           phrase_format("range %.4g to %.4g ", image->black, image->white).text);
+    if (image->pixels.encoding != ENCODING_RGBA8 || picture->range.kind != RANGE_USUAL)
+        widget_label_right(
+            &line, FONT_SMALL, COLOR_FAINT,
+            phrase_format("range %.4g to %.4g ", image->range.black, image->range.white).text);
     if (*kind)
         widget_label_left(&line, FONT_SMALL, COLOR_TEXT, phrase_object(kind, answer).text);
     if (field_integer(answer, "level") || field_integer(answer, "layer") ||
@@ -112,7 +113,7 @@ static void draw_image(struct picture *picture, struct inspector *inspector, str
         return;
     }
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
-    viewer_draw(&picture->viewer, view, texture, image->width, image->height);
+    viewer_draw(&picture->viewer, view, texture, image->pixels.width, image->pixels.height);
     ui_set_opacity(1);
     overlay_draw(picture, inspector, view);
     panel_pick_pixel(inspector, &picture->viewer, view);
@@ -141,9 +142,9 @@ static void draw_comparison(struct picture *picture, struct inspector *inspector
         if (!reply)
             continue;
         images[i] = reply->data;
-        image_set_range(images[i], i < 2 ? picture->range : (struct range){0});
-        viewer_draw(&picture->viewer, area, image_texture(images[i]), images[i]->width,
-                    images[i]->height);
+        image_set_range(images[i], i < 2 ? picture->range : (struct display_range){0});
+        viewer_draw(&picture->viewer, area, image_texture(images[i]), images[i]->pixels.width,
+                    images[i]->pixels.height);
         panel_pick_pixel(inspector, &picture->viewer, area);
         hovered = picture->viewer.has_pixel ? picture->viewer : hovered;
     }

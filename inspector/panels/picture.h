@@ -5,7 +5,7 @@
 
 struct picture {
     struct viewer viewer;
-    struct range range;
+    struct display_range range;
     bool shows_histogram;
     bool holds_white; /* of the histogram's two handles */
     int overlay;      /* 0 for none */

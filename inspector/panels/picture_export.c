@@ -7,11 +7,11 @@
 
 static bool write_png(struct image *image, enum channels channels, FILE *file) {
     png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)image->width,
-                     .height = (png_uint_32)image->height,
+                     .width = (png_uint_32)image->pixels.width,
+                     .height = (png_uint_32)image->pixels.height,
                      .format = PNG_FORMAT_RGBA,
                      .flags = PNG_IMAGE_FLAG_FAST};
-    uint8_t *colors = image_paint(image);
+    uint8_t *colors = image_paint(image, 1);
     for (size_t at = 0;
          colors && channels != CHANNELS_RGBA && at < (size_t)png.width * png.height * 4; at += 4) {
         if (channels != CHANNELS_RGB)
@@ -41,17 +41,16 @@ static bool write_image(void *context, const char *path, struct error *error) {
                    "values.");
     if (!image)
         return error_set(error, "No image is shown.");
-    size_t size = (size_t)image->width * (size_t)image->height * (size_t)image->stride *
-                  (image->encoding == ENCODING_RGBA8 ? 1 : 4);
+    size_t size = pixels_count(&image->pixels) * pixels_item_size(&image->pixels);
     FILE *file = fopen(path, "wb");
     bool was_written = file && (is_png ? write_png(image, picture->viewer.channels, file)
-                                       : fwrite(image->values, size, 1, file) == 1);
+                                       : fwrite(image->pixels.values, size, 1, file) == 1);
     if ((file && fclose(file) != 0) || !was_written)
         return error_set(error, "Cannot write %s: %s.", path, strerror(errno));
     struct phrase outcome = phrase_format("Wrote %s", path);
     if (!is_png)
-        phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->width, image->height,
-                      image->stride, types[image->encoding]);
+        phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->pixels.width,
+                      image->pixels.height, image->pixels.stride, types[image->pixels.encoding]);
     inspector_say(inspector, outcome.text);
     return true;
 }

@@ -48,10 +48,10 @@ static void drag_handles(struct picture *picture, struct touch touch, double at,
                          const struct image *image) {
     bool holds_white = picture->holds_white;
     if (touch.is_clicked)
-        holds_white = picture->holds_white = at > (image->black + image->white) / 2;
-    if (touch.is_held && (holds_white ? at > image->black : at < image->white))
-        picture->range = (struct range){RANGE_GIVEN, holds_white ? image->black : at,
-                                        holds_white ? at : image->white};
+        holds_white = picture->holds_white = at > (image->range.black + image->range.white) / 2;
+    if (touch.is_held && (holds_white ? at > image->range.black : at < image->range.white))
+        picture->range = (struct display_range){RANGE_GIVEN, holds_white ? image->range.black : at,
+                                                holds_white ? at : image->range.white};
 }
 
 static void draw_histogram(struct picture *picture, const json_t *histogram,
@@ -65,7 +65,8 @@ static void draw_histogram(struct picture *picture, const json_t *histogram,
     for (size_t i = 0; i < json_array_size(channels) && i < 3; i++)
         draw_bins(json_array_get(channels, i), area);
     for (int is_white = 0; is_white < 2; is_white++) {
-        double share = fmax(0, fmin(((is_white ? image->white : image->black) - from) / span, 1));
+        double share =
+            fmax(0, fmin(((is_white ? image->range.white : image->range.black) - from) / span, 1));
         ui_fill((struct rect){area.x + (area.width - 2) * (float)share, area.y, 2, area.height},
                 is_white ? COLOR_TEXT : COLOR_FAINT, 0);
     }
@@ -79,7 +80,7 @@ static void draw_histogram(struct picture *picture, const json_t *histogram,
     widget_label_left(&scale, FONT_SMALL, COLOR_FAINT, phrase_format("%.4g", from).text);
     widget_label_right(&scale, FONT_SMALL, COLOR_FAINT, phrase_format("%.4g", from + span).text);
     struct phrase shown = phrase_format("black is %.4g and white is %.4g; drag to change",
-                                        image->black, image->white);
+                                        image->range.black, image->range.white);
     widget_label(
         rect_centered(scale, fminf(scale.width, text_width(FONT_SMALL, shown.text)), scale.height),
         FONT_SMALL, COLOR_MUTED, shown.text);
@@ -92,10 +93,10 @@ void range_draw(struct picture *picture, struct inspector *inspector, const stru
     cut_right(&area, GAP);
     if (widget_button("fit range", 0, cut_top(&buttons, 24), "Auto-fit",
                       picture->range.kind == RANGE_FITTED))
-        picture->range = (struct range){.kind = RANGE_FITTED};
+        picture->range = (struct display_range){.kind = RANGE_FITTED};
     if (widget_button("usual range", 0, cut_top(&buttons, 24), "Usual",
                       picture->range.kind == RANGE_USUAL))
-        picture->range = (struct range){.kind = RANGE_USUAL};
+        picture->range = (struct display_range){.kind = RANGE_USUAL};
     if (inspector->picture.is_loading ||
         inspector_picture_request(inspector, inspector->place, inspector_state(inspector),
                                   &inspector->subject, &request))

@@ -92,7 +92,7 @@ const char *probe_draw_values(const json_t *answer, struct rect area) {
 static struct phrase describe_pixel(const struct reply *reply, int x, int y) {
     const struct image *image = reply->data;
     const json_t *spans = json_object_get(reply->result, "spans");
-    json_int_t pixel = (json_int_t)y * image->width + x;
+    json_int_t pixel = (json_int_t)y * image->pixels.width + x;
     for (size_t i = 0; i < json_array_size(spans); i += 2) {
         json_int_t offset = pixel - json_integer_value(json_array_get(spans, i));
         if (offset >= 0 && offset < json_integer_value(json_array_get(spans, i + 1)))
@@ -110,8 +110,9 @@ void probe_draw_image(struct probe_view *view, struct inspector *inspector,
     if (*unset.text)
         widget_label(rect_inset(cut_top(&area, ROW_HEIGHT), PADDING, 0), FONT_SMALL, COLOR_WARNING,
                      unset.text);
-    image_set_range(image, (struct range){.kind = view->is_fitted ? RANGE_FITTED : RANGE_USUAL});
-    viewer_draw(viewer, area, image_texture(image), image->width, image->height);
+    image_set_range(image,
+                    (struct display_range){.kind = view->is_fitted ? RANGE_FITTED : RANGE_USUAL});
+    viewer_draw(viewer, area, image_texture(image), image->pixels.width, image->pixels.height);
     panel_pick_pixel(inspector, viewer, area);
     if (viewer->has_pixel) {
         struct phrase text = describe_pixel(reply, viewer->pixel_x, viewer->pixel_y);
@@ -121,6 +122,8 @@ void probe_draw_image(struct probe_view *view, struct inspector *inspector,
     }
     if (widget_button_right(&footer, "fit", "Auto range", view->is_fitted))
         view->is_fitted = !view->is_fitted;
-    widget_label(footer, FONT_SMALL, COLOR_MUTED,
-                 phrase_format("range %.4g to %.4g; Z enlarges", image->black, image->white).text);
+    widget_label(
+        footer, FONT_SMALL, COLOR_MUTED,
+        phrase_format("range %.4g to %.4g; Z enlarges", image->range.black, image->range.white)
+            .text);
 }

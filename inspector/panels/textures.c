@@ -20,12 +20,7 @@ static void draw_thumbnail(struct inspector *inspector, const json_t *texture, s
                      COLOR_FAINT, sign);
         return;
     }
-    float zoom = area.width / fmaxf((float)image->width, (float)image->height);
-    struct texture *thumbnail = image_texture(image);
-    texture_prepare(thumbnail, CHANNELS_RGB, zoom * ui_scale());
-    ui_image(rect_centered(area, fmaxf(2, (float)image->width * zoom),
-                           fmaxf(2, (float)image->height * zoom)),
-             thumbnail->name);
+    image_draw_fitted(image, area);
 }
 
 static void explain_texture(const json_t *texture) {

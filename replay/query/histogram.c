@@ -1,25 +1,10 @@
 /* "histogram":true, on any query that gives pixels: how their values are spread, in their place. */
-#include "core/api/pixel_codec.h"
+#include "core/protocol/pixels.h"
 #include "replay/query/query.h"
 #include <math.h>
 #include <string.h>
 
 #define BINS 128
-
-double query_pixel_value(const json_t *answer_encoding, const struct bytes *payload, size_t pixel,
-                         int channel) {
-    const union texel *texels = (const union texel *)payload->data;
-    switch (*json_string_value(answer_encoding)) {
-    case 'f':
-        return texels[pixel].f[channel];
-    case 'i':
-        return texels[pixel].i[channel];
-    case 'u':
-        return texels[pixel].u[channel];
-    default:
-        return payload->data[pixel * 4 + (size_t)channel];
-    }
-}
 
 struct channel {
     double lowest, highest, sum;
@@ -38,22 +23,20 @@ static json_t *describe_channel(char letter, const struct channel *channel) {
 }
 
 void query_add_histogram(json_t *answer, struct bytes *payload) {
-    const json_t *encoding = json_object_get(answer, "encoding");
-    const char *letters = field_text(answer, "channels");
-    if (!json_is_string(encoding) || !letters)
+    struct pixels pixels;
+    if (!pixels_init(&pixels, answer, payload->data, payload->size))
         return;
-    bool is_bytes = strcmp(json_string_value(encoding), "rgba8") == 0;
-    size_t pixels = payload->size / (is_bytes ? 4 : sizeof(union texel)),
-           count = strnlen(letters, 4);
+    const char *letters = pixels.channels;
+    bool is_bytes = pixels.encoding == ENCODING_RGBA8;
+    size_t count = strlen(letters);
     struct channel channels[4];
     double from = is_bytes ? 0 : INFINITY, to = is_bytes ? 255 : -INFINITY;
     json_t *described = json_array();
     for (size_t nth = 0; nth < count; nth++) {
         struct channel *channel = &channels[nth];
         *channel = (struct channel){.lowest = INFINITY, .highest = -INFINITY};
-        for (size_t pixel = 0; pixel < pixels; pixel++) {
-            double value =
-                query_pixel_value(encoding, payload, pixel, letters[nth] == 'a' ? 3 : (int)nth);
+        for (size_t pixel = 0; pixel < pixels_count(&pixels); pixel++) {
+            double value = pixels_value(&pixels, pixel, letters[nth]);
             ++*(isnan(value)   ? &channel->nan
                 : isinf(value) ? &channel->infinite
                                : &channel->finite);
@@ -71,11 +54,8 @@ void query_add_histogram(json_t *answer, struct bytes *payload) {
         to = fmax(1, to);
     }
     for (size_t nth = 0; nth < count; nth++) {
-        for (size_t pixel = 0; pixel < pixels; pixel++) {
-            double share =
-                (query_pixel_value(encoding, payload, pixel, letters[nth] == 'a' ? 3 : (int)nth) -
-                 from) /
-                (to - from);
+        for (size_t pixel = 0; pixel < pixels_count(&pixels); pixel++) {
+            double share = (pixels_value(&pixels, pixel, letters[nth]) - from) / (to - from);
             if (isfinite(share))
                 channels[nth].bins[share < 1 ? (int)(share * BINS) : BINS - 1]++;
         }

@@ -84,9 +84,6 @@ uint32_t query_last_call(struct workspace *workspace, const struct frame *frame)
 json_t *query_describe_located(struct workspace *workspace, uint32_t call);
 /* The frame's last draw that is not after the call, or -1. */
 int64_t query_draw_until(const struct capture *capture, const struct frame *frame, uint32_t call);
-/* One channel of an answer's pixels, given its "encoding". */
-double query_pixel_value(const json_t *answer_encoding, const struct bytes *payload, size_t pixel,
-                         int channel);
 /* Takes the place of the pixels. */
 void query_add_histogram(json_t *answer, struct bytes *payload);
 /* All that is known so far, from capture and replay. */

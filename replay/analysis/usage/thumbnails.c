@@ -1,6 +1,7 @@
 /* "thumbnails": small pictures of the render target after some draws, with what each changed. */
 #include "replay/analysis/usage/usage.h"
-#include <math.h>
+#include "core/protocol/pixels.h"
+
 #include <string.h>
 
 #define MAX_COUNT 256
@@ -11,37 +12,21 @@
 
 struct snapshot {
     struct bytes pixels; /* empty if there is no image */
-    int width, height;
-    size_t pixel_size;
-    char encoding, channels[5]; /* the first letter of the encoding's name */
+    struct pixels image;
 };
 
 static void take_snapshot(struct workspace *workspace, uint32_t call, struct snapshot *snapshot) {
     json_t *own = workspace->request, *request = json_pack("{s:I}", "call", (json_int_t)call),
            *answer = query_run(workspace, "image", request);
-    const char *encoding = "", *channels = "";
+
     struct bytes spare = snapshot->pixels;
     *snapshot = (struct snapshot){.pixels = workspace->payload};
     workspace->payload = spare;
     workspace->request = own;
-    if (json_unpack(answer, "{s:i,s:i,s:s,s:s}", "width", &snapshot->width, "height",
-                    &snapshot->height, "encoding", &encoding, "channels", &channels) != 0)
+    if (!pixels_init(&snapshot->image, answer, snapshot->pixels.data, snapshot->pixels.size))
         snapshot->pixels.size = 0;
-    snapshot->encoding = *encoding;
-    snapshot->pixel_size = *encoding == 'r' ? 4 : 16;
-    snprintf(snapshot->channels, sizeof snapshot->channels, "%s", channels);
     json_decref(answer);
     json_decref(request);
-}
-
-static float value_at(const struct snapshot *snapshot, int x, int y, int channel) {
-    size_t index = ((size_t)y * (size_t)snapshot->width + (size_t)x) * 4 + (size_t)channel;
-    const void *values = snapshot->pixels.data;
-    float value = snapshot->encoding == 'r'   ? (float)((const uint8_t *)values)[index] / 255
-                  : snapshot->encoding == 'f' ? ((const float *)values)[index]
-                  : snapshot->encoding == 'i' ? (float)((const int32_t *)values)[index]
-                                              : (float)((const uint32_t *)values)[index];
-    return isfinite(value) ? value : 0;
 }
 
 /* A thumbnail's pixel covers those from `start` of the image up to the next one's. */
@@ -49,49 +34,15 @@ static int start_of(int cell, int cells, int pixels) {
     return (int)((int64_t)cell * pixels / cells);
 }
 
-/* Colours show 0 to 1. Depth and integers go from their lowest to their highest. */
-static void choose_range(const struct snapshot *image, float *low, float *high) {
-    bool is_depth = *image->channels == 'd';
-    float least = INFINITY, most = -INFINITY;
-    for (int y = 0; (is_depth || strchr("iu", image->encoding)) && y < image->height;
-         y += image->height / MAX_SIDE + 1) {
-        for (int x = 0; x < image->width; x += image->width / MAX_SIDE + 1) {
-            float value = value_at(image, x, y, 0);
-            least = value < least ? value : least;
-            most = value > most ? value : most;
-        }
-    }
-    *low = least < most ? least : 0;
-    *high = least < most ? most : 1;
-}
-
-struct cell {
-    int left, top, right, bottom;
-};
-
-static void average(const struct snapshot *image, struct cell cell, float low, float high,
-                    uint8_t *color) {
-    for (int channel = 0; channel < 3; channel++) {
-        int source = image->channels[1] ? channel : *image->channels == 'a' ? 3 : 0;
-        float sum = 0;
-        for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-            int x = cell.left + start_of(i % SAMPLES, SAMPLES, cell.right - cell.left),
-                y = cell.top + start_of(i / SAMPLES, SAMPLES, cell.bottom - cell.top);
-            float level = (value_at(image, x, y, source) - low) / (high - low);
-            sum += level > 1 ? 1 : level > 0 ? level : 0;
-        }
-        color[channel] = (uint8_t)(sum * 255 / (SAMPLES * SAMPLES) + 0.5f);
-    }
-}
-
 static bool has_changed(const struct snapshot *before, const struct snapshot *after,
-                        struct cell cell) {
+                        struct pixel_block cell) {
+    size_t pixel_size = pixels_item_size(&after->image);
     if (before->pixels.size != after->pixels.size)
         return true;
     for (int y = cell.top; y < cell.bottom; y++) {
-        size_t start = ((size_t)y * (size_t)after->width + (size_t)cell.left) * after->pixel_size;
+        size_t start = ((size_t)y * (size_t)after->image.width + (size_t)cell.left) * pixel_size;
         if (memcmp(before->pixels.data + start, after->pixels.data + start,
-                   (size_t)(cell.right - cell.left) * after->pixel_size) != 0)
+                   (size_t)(cell.right - cell.left) * pixel_size) != 0)
             return true;
     }
     return false;
@@ -99,21 +50,23 @@ static bool has_changed(const struct snapshot *before, const struct snapshot *af
 
 static json_t *shrink(const struct snapshot *before, const struct snapshot *after, int side,
                       struct bytes *out) {
-    int longest = after->width > after->height ? after->width : after->height;
+    int longest =
+        after->image.width > after->image.height ? after->image.width : after->image.height;
     side = side < longest ? side : longest;
-    int width = (after->width * side + longest - 1) / longest,
-        height = (after->height * side + longest - 1) / longest;
+    int width = (after->image.width * side + longest - 1) / longest,
+        height = (after->image.height * side + longest - 1) / longest;
     bool changes = false;
-    float low, high;
-    choose_range(after, &low, &high);
+    struct display_range range = pixels_range(&after->image, (struct display_range){0});
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
-            struct cell cell = {
-                start_of(x, width, after->width), start_of(y, height, after->height),
-                start_of(x + 1, width, after->width), start_of(y + 1, height, after->height)};
-            uint8_t color[4] = {[3] = has_changed(before, after, cell) ? 255 : 0};
+            struct pixel_block cell = {start_of(x, width, after->image.width),
+                                       start_of(y, height, after->image.height),
+                                       start_of(x + 1, width, after->image.width),
+                                       start_of(y + 1, height, after->image.height)};
+            uint8_t color[4];
+            pixels_average(&after->image, range, cell, SAMPLES, color);
+            color[3] = has_changed(before, after, cell) ? 255 : 0;
             changes |= color[3];
-            average(after, cell, low, high, color);
             bytes_append(out, color, sizeof color);
         }
     }

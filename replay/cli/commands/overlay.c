@@ -24,18 +24,15 @@ static bool lay_over_target(struct workspace *workspace, const json_t *answer,
                                 json_object_get(answer, "draw"), "attachment",
                                 json_object_get(answer, "attachment")),
            *image = command_ask(workspace, "image", request);
-    const json_t *encoding = json_object_get(image, "encoding");
-    bool is_read = image, is_gray = image && strlen(field_text(image, "channels")) == 1;
-    double scale = image && strcmp(json_string_value(encoding), "float32") == 0 ? 255 : 1;
-    for (size_t pixel = 0; is_read && pixel < overlay->size / 4; pixel++) {
-        uint8_t *color = overlay->data + 4 * pixel;
+    struct pixels target;
+    bool is_read = pixels_init(&target, image, workspace->payload.data, workspace->payload.size);
+    struct display_range range = pixels_range(&target, (struct display_range){0});
+    for (size_t pixel = 0; pixel < pixels_count(&target) && pixel < overlay->size / 4; pixel++) {
+        int x = (int)(pixel % (size_t)target.width), y = (int)(pixel / (size_t)target.width);
+        uint8_t *color = overlay->data + 4 * pixel, shown[4];
+        pixels_average(&target, range, (struct pixel_block){x, y, x + 1, y + 1}, 1, shown);
         for (int i = 0; i < 3; i++) {
-            double below =
-                fmin(fmax(query_pixel_value(encoding, &workspace->payload, pixel, is_gray ? 0 : i) *
-                              scale,
-                          0),
-                     255) *
-                BACKDROP;
+            double below = shown[i] * BACKDROP;
             color[i] = (uint8_t)lround(below + (color[i] - below) * color[3] / 255);
         }
         color[3] = 255;

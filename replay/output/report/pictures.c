@@ -1,8 +1,9 @@
 #include "replay/output/report/pictures.h"
+#include "core/protocol/pixels.h"
 #include "core/base/hash.h"
 #include "replay/output/report/report.h"
 #include <inttypes.h>
-#include <math.h>
+
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@
  * small patches, or 32 that cover it. */
 #define MAX_EFFORT 1000
 #define EFFORT_OF_FULL_PATCH 30
+/* Along each side of a reduced pixel. */
+#define SAMPLES 2
 
 struct area {
     int x, y, width, height;
@@ -160,103 +163,43 @@ static json_t *store(struct pictures *pictures, uint64_t key, struct bytes *pixe
     return records_name(hash);
 }
 
-struct conversion {
-    const void *values;
-    char encoding; /* the first letter of its name */
-    int width, height, reduction;
-    double low, high;
-};
-
-static double value_at(const struct conversion *from, size_t pixel, int channel) {
-    size_t index = pixel * 4 + (size_t)channel;
-    return from->encoding == 'r'   ? ((const uint8_t *)from->values)[index] / 255.0
-           : from->encoding == 'f' ? ((const float *)from->values)[index]
-           : from->encoding == 'i' ? (double)((const int32_t *)from->values)[index]
-                                   : (double)((const uint32_t *)from->values)[index];
+static json_t *paint_and_store(struct pictures *pictures, uint64_t key, const struct pixels *pixels,
+                               struct display_range range, int step) {
+    int width = pixels_reduced(pixels->width, step), height = pixels_reduced(pixels->height, step);
+    uint8_t *colors = bytes_resize(&pictures->converted, (size_t)width * (size_t)height * 4);
+    if (colors)
+        pixels_paint(pixels, range, step, SAMPLES, colors);
+    return store(pictures, key, &pictures->converted, width, height);
 }
 
-/* In powers of two, so that a draw seldom changes it, and with it every pixel. */
-static void choose_range(struct conversion *from, bool is_depth, int channel_count) {
-    double least = 1, most = 1;
-    for (size_t i = 0; i < (size_t)from->width * (size_t)from->height; i++) {
-        for (int channel = 0; channel < channel_count; channel++) {
-            double value = value_at(from, i, channel);
-            least = value < least ? value : least;
-            most = value > most ? value : most;
-        }
-    }
-    if (is_depth)
-        from->low = least > 0 && least < 1 ? 1 - exp2(ceil(log2(1 - least))) : 0;
-    else
-        from->low = least < 0 ? -exp2(ceil(log2(-least))) : 0;
-    from->high = is_depth ? 1 : exp2(ceil(log2(most)));
-}
-
-static int reduced(int length, int reduction) {
-    return (length + reduction - 1) / reduction;
-}
-
-/* `only` is a channel to show in grey, or -1. A reduced pixel is the mean of four. */
-static void convert(const struct conversion *from, int only, struct bytes *to) {
-    int step = from->reduction, samples = step > 1 ? 4 : 1;
-    uint8_t *out = bytes_resize(to, (size_t)reduced(from->width, step) *
-                                        (size_t)reduced(from->height, step) * 4);
-    for (int y = 0; out && y < from->height; y += step) {
-        size_t down = y + step / 2 < from->height ? (size_t)(step / 2) * (size_t)from->width : 0;
-        for (int x = 0; x < from->width; x += step, out += 4) {
-            size_t first = (size_t)y * (size_t)from->width + (size_t)x,
-                   across = x + step / 2 < from->width ? (size_t)(step / 2) : 0;
-            for (int channel = 0; channel < (only < 0 ? 3 : 1); channel++) {
-                double sum = 0;
-                for (int i = 0; i < samples; i++)
-                    sum += value_at(from, first + (i & 1 ? across : 0) + (i & 2 ? down : 0),
-                                    only < 0 ? channel : only);
-                double level = (sum / samples - from->low) / (from->high - from->low);
-                out[channel] = level >= 1 ? 255 : level > 0 ? (uint8_t)lrint(level * 255) : 0;
-            }
-            if (only >= 0)
-                out[1] = out[2] = out[0];
-            out[3] = 255;
-        }
-    }
-}
-
-static bool is_opaque(const struct conversion *from) {
-    for (size_t i = 0; i < (size_t)from->width * (size_t)from->height; i++) {
-        if (!(value_at(from, i, 3) >= 1))
+static bool is_opaque(const struct pixels *pixels, double full) {
+    for (size_t i = 0; i < pixels_count(pixels); i++) {
+        if (!(pixels_value(pixels, i, 'a') >= full))
             return false;
     }
     return true;
 }
 
 json_t *pictures_add(struct pictures *pictures, struct picture_source source) {
-    const char *channels = field_text(source.answer, "channels");
-    struct conversion from = {source.payload->data, *field_text(source.answer, "encoding"),
-                              (int)field_integer(source.answer, "width"),
-                              (int)field_integer(source.answer, "height"), .high = 1};
-    from.reduction =
-        reduced(from.width > from.height ? from.width : from.height, source.longest_side);
-    int width = reduced(from.width, from.reduction), height = reduced(from.height, from.reduction),
-        only = channels[1]        ? -1
-               : *channels == 'a' ? 3
-                                  : 0;
-    bool has_range = *channels == 'd' || strchr("iu", from.encoding),
-         is_ready = from.encoding == 'r' && from.reduction == 1 && only < 0;
+    struct pixels pixels;
+    if (!pixels_init(&pixels, source.answer, source.payload->data, source.payload->size))
+        return json_pack("{s:s}", "problem", "the image has no pixels that can be shown.");
+    struct display_range range = pixels_range(&pixels, (struct display_range){0});
+    int step = pixels_reduced(pixels.width > pixels.height ? pixels.width : pixels.height,
+                              source.longest_side);
     json_t *alpha = NULL;
-    if (has_range) {
-        choose_range(&from, *channels == 'd', (int)strnlen(channels, 3));
-    } else if (source.wants_alpha && strcmp(channels, "rgba") == 0 && !is_opaque(&from)) {
-        convert(&from, 3, &pictures->converted);
-        alpha = store(pictures, ~source.key, &pictures->converted, width, height);
+    if (range.kind == RANGE_USUAL && source.wants_alpha && strcmp(pixels.channels, "rgba") == 0 &&
+        !is_opaque(&pixels, range.white)) {
+        struct pixels alone = pixels;
+        memcpy(alone.channels, "a", sizeof "a");
+        alpha = paint_and_store(pictures, ~source.key, &alone, range, step);
     }
-    if (!is_ready)
-        convert(&from, only, &pictures->converted);
-    json_t *picture = store(pictures, source.key, is_ready ? source.payload : &pictures->converted,
-                            width, height);
+    pixels.channels[3] = '\0';
+    json_t *picture = paint_and_store(pictures, source.key, &pixels, range, step);
     if (picture)
-        return json_pack("{s:o,s:o?,s:i,s:o?}", "picture", picture, "alpha", alpha, "reduction",
-                         from.reduction, "range",
-                         has_range ? json_pack("[f,f]", from.low, from.high) : NULL);
+        return json_pack(
+            "{s:o,s:o?,s:i,s:o?}", "picture", picture, "alpha", alpha, "reduction", step, "range",
+            range.kind == RANGE_USUAL ? NULL : json_pack("[f,f]", range.black, range.white));
     json_decref(alpha);
     return json_pack("{s:s}", "problem",
                      "the page is full, at 200 MB of pictures. Open the zip in jgfx-inspect.");

@@ -20,9 +20,9 @@ struct pictures {
 };
 
 struct picture_source {
-    const json_t *answer;  /* of "image" or "picture" */
-    struct bytes *payload; /* its contents are used up */
-    uint64_t key;          /* the same for each picture of one image */
+    const json_t *answer; /* of "image" or "picture" */
+    const struct bytes *payload;
+    uint64_t key; /* the same for each picture of one image */
     int longest_side;
     bool wants_alpha;
 };

@@ -106,7 +106,7 @@ function setZoom(zoom, pan = {x: 0, y: 0}) {
 
 function showCaption({caption, view}) {
   const text = sentence(caption).slice(0, -1) + (view.reduction > 1 ? `; at 1/${view.reduction} size` : "") +
-    (view.range ? `; black is ${+view.range[0].toPrecision(7)}, white ${view.range[1]}` : "");
+    (view.range ? `; black is ${+view.range[0].toPrecision(7)}, white ${+view.range[1].toPrecision(7)}` : "");
   fill(byId("caption"), text).title = visible(text);
 }
 
