@@ -53,8 +53,9 @@ struct display_range pixels_range(const struct pixels *pixels, struct display_ra
 }
 
 static inline uint8_t to_byte(double value) {
-    /* Rounding by hand, since lround would be a call for each value of each pixel. */
-    double raised = value + 0.5;
+    /* Rounding by hand, since lround would be a call for each value of each pixel. An exact half
+     * may have come out a little short. */
+    double raised = value + 0.500000001;
     return raised >= 255 ? 255 : raised > 0 ? (uint8_t)raised : 0;
 }
 

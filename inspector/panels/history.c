@@ -64,10 +64,10 @@ static struct badge update(struct panel *panel) {
     if (is_new_click) {
         store_revive(inspector->store);
         /* Those two are for working with the picture in sight. */
-        if (panel_is_in_front(panel->desk->panels[PANEL_probe]) ||
-            panel_is_in_front(panel->desk->panels[PANEL_shaders]))
-            panel_suggest(panel);
-        else
+        struct desk *desk = panel->desk;
+        if (!desk->was_chosen[panel->type->dock] ||
+            !(panel_is_in_front(desk->panels[PANEL_probe]) ||
+              panel_is_in_front(desk->panels[PANEL_shaders])))
             panel_bring_forward(panel);
         ui_wake_after(0);
     }

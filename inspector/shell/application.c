@@ -92,9 +92,13 @@ static void draw_capture(struct desk *desk) {
     struct inspector *inspector = desk->inspector;
     struct rect area = rect_inset(ui_window(), GAP, 0);
     inspector_begin(inspector);
+    transcript_set_part("header");
     header_draw(desk, cut_top(&area, HEADER_HEIGHT));
+    transcript_set_part("status");
     status_draw(inspector, cut_bottom(&area, STATUS_HEIGHT));
+    transcript_set_part("banners");
     banners_draw(inspector, &area);
+    transcript_set_part("docks");
     docks_draw(desk, area);
     inspector_end(inspector);
 }

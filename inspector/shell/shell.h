@@ -1,6 +1,7 @@
 /* What surrounds the panels: their docks, the top and bottom lines, dialogs and keys. */
 #pragma once
 #include "inspector/panels/panels.h"
+#include "inspector/ui/transcript.h"
 #include "inspector/ui/dialog.h"
 
 void docks_draw(struct desk *desk, struct rect area);

@@ -1,6 +1,8 @@
 extern "C" {
+#include "core/base/hash.h"
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/renderer.h"
+#include "inspector/ui/transcript.h"
 }
 #include "inspector/ui/atlas.hpp"
 #include "inspector/ui/theme.h"
@@ -121,12 +123,20 @@ void begin_whole_window(const char *id, ImGuiWindowFlags flags) {
     ImGui::PopStyleVar();
 }
 
-void mix(uint64_t &hash, const void *data, size_t size) {
-    for (size_t at = 0; at + sizeof(uint32_t) <= size; at += sizeof(uint32_t)) {
-        uint32_t word;
-        std::memcpy(&word, static_cast<const char *>(data) + at, sizeof word);
-        hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15u;
-    }
+/* Of the part that is in sight. */
+void transcribe(const char *kind, const char *text, size_t length, rect area) {
+    if (!transcript_is_on())
+        return;
+    const ImDrawList &list = *ImGui::GetWindowDrawList();
+    ImRect box(top_left(area), bottom_right(area));
+    box.ClipWithFull(ImRect(list.GetClipRectMin(), list.GetClipRectMax()));
+    if (box.GetWidth() > 0 && box.GetHeight() > 0)
+        transcript_add(kind, text, length, {box.Min.x, box.Min.y, box.GetWidth(), box.GetHeight()});
+}
+
+void note_typing(enum ui_typing typing, const char *text, rect area) {
+    ui.typing = ImGui::IsItemActive() ? typing : ui.typing;
+    transcribe(ImGui::IsItemActive() ? "focus" : "field", text, std::strlen(text), area);
 }
 
 batch to_batch(const ImDrawCmd &command) {
@@ -143,13 +153,13 @@ batch to_batch(const ImDrawCmd &command) {
 
 uint64_t hash_of(const ImDrawData &data) {
     uint64_t hash = renderer_texture_changes();
-    mix(hash, &data.DisplaySize, sizeof data.DisplaySize);
+    hash = hash_bytes(&data.DisplaySize, sizeof data.DisplaySize, hash);
     for (int i = 0; i < data.CmdListsCount; i++) {
         const ImDrawList &list = *data.CmdLists[i];
-        mix(hash, list.VtxBuffer.Data, list.VtxBuffer.size_in_bytes());
+        hash = hash_bytes(list.VtxBuffer.Data, list.VtxBuffer.size_in_bytes(), hash);
         for (const ImDrawCmd &command : list.CmdBuffer) {
             batch part = to_batch(command);
-            mix(hash, &part, sizeof part);
+            hash = hash_bytes(&part, sizeof part, hash);
         }
     }
     return hash;
@@ -295,6 +305,7 @@ touch ui_touch(const char *id, int index, rect area) {
     if (area.width <= 0 || area.height <= 0)
         return result;
     ImGui::SetCursorScreenPos(top_left(area));
+    transcribe("control", id, std::strlen(id), area);
     ImGui::PushID(index);
     ImGui::InvisibleButton(id, size_of(area));
     ImGui::PopID();
@@ -363,7 +374,7 @@ ui_edit ui_text_field(const char *id, rect area, char *text, size_t size, const 
     ImGui::PopStyleVar();
     ImGui::PopID();
     ui_outline(area, ImGui::IsItemActive() ? COLOR_ACCENT : COLOR_BORDER, 4);
-    ui.typing = ImGui::IsItemActive() ? UI_TYPING_LINE : ui.typing;
+    note_typing(UI_TYPING_LINE, text, area);
     return is_entered ? UI_ENTERED : ImGui::IsItemEdited() ? UI_CHANGED : UI_UNCHANGED;
 }
 
@@ -375,7 +386,7 @@ ui_edit ui_text_editor(const char *id, rect area, char *text, size_t size) {
                                                  ImGuiInputTextFlags_AllowTabInput);
     ImGui::PopFont();
     ImGui::PopID();
-    ui.typing = ImGui::IsItemActive() ? UI_TYPING_TEXT : ui.typing;
+    note_typing(UI_TYPING_TEXT, text, area);
     return has_changed ? UI_CHANGED : UI_UNCHANGED;
 }
 
@@ -411,6 +422,7 @@ void ui_outline(rect area, uint32_t color, float rounding) {
 }
 
 void ui_image(rect area, unsigned texture) {
+    transcribe("image", "", 0, area);
     ImGui::GetWindowDrawList()->AddImage((ImTextureID)(uintptr_t)texture, top_left(area),
                                          bottom_right(area), ImVec2(0, 0), ImVec2(1, 1),
                                          to_color(0xffffffffu));
@@ -426,7 +438,9 @@ float ui_text(point corner, font font, uint32_t color, const char *text, size_t 
     const ImFont *face = atlas_font(font, text, length);
     ImGui::GetWindowDrawList()->AddText(face, face->FontSize, to_pixels(corner.x, corner.y),
                                         to_color(color), text, text + length);
-    return ui_text_width(font, text, length);
+    float width = ui_text_width(font, text, length);
+    transcribe("text", text, length, {corner.x, corner.y, width, face->FontSize / ui.scale});
+    return width;
 }
 
 float ui_text_width(font font, const char *text, size_t length) {
@@ -450,5 +464,8 @@ point ui_paragraph(point corner, float width, font font, uint32_t color, const c
     float wrap = std::fmax(1.0f, width * ui.scale);
     ImGui::GetWindowDrawList()->AddText(face, face->FontSize, to_pixels(corner.x, corner.y),
                                         to_color(color), text, nullptr, wrap);
-    return to_points(face->CalcTextSizeA(face->FontSize, FLT_MAX, wrap, text));
+    point size = to_points(face->CalcTextSizeA(face->FontSize, FLT_MAX, wrap, text));
+    if (color)
+        transcribe("text", text, std::strlen(text), {corner.x, corner.y, size.x, size.y});
+    return size;
 }

@@ -1,4 +1,5 @@
 #include "inspector/ui/window.h"
+#include "inspector/ui/transcript.h"
 #include "core/base/message.h"
 #include "inspector/ui/bridge.h"
 #include "inspector/ui/fonts.h"
@@ -277,6 +278,7 @@ void window_begin(struct window *window) {
     input->pointer =
         (struct point){(float)window->pointer_x * density, (float)window->pointer_y * density};
     input->seconds = (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+    transcript_begin();
     ui_begin(input);
     input->wheel_x = input->wheel_y = 0;
     input->key = UI_KEY_NONE;
@@ -287,12 +289,14 @@ void window_begin(struct window *window) {
 
 void window_end(struct window *window) {
     enum ui_cursor cursor;
-    if (ui_end(window->is_damaged, &cursor))
+    bool has_changed = ui_end(window->is_damaged, &cursor);
+    if (has_changed)
         SDL_GL_SwapWindow(window->handle);
     if (cursor != window->cursor)
         SDL_SetCursor(window->cursors[window->cursor = cursor]);
     if (!ui_typing() != !SDL_IsTextInputActive())
         (ui_typing() ? SDL_StartTextInput : SDL_StopTextInput)();
+    transcript_end(has_changed);
     window->is_damaged = false;
     window->passes_due -= window->passes_due > 0;
 }

@@ -1,4 +1,5 @@
 import os
+import select
 import subprocess
 
 import pytest
@@ -12,7 +13,10 @@ def display():
         ["Xvfb", "-displayfd", str(write_end), "-screen", "0", "1600x1000x24", "-nolisten", "tcp",
          "-noreset"], pass_fds=[write_end], stderr=subprocess.DEVNULL)
     os.close(write_end)
-    with os.fdopen(read_end) as number:
-        yield ":" + number.readline().strip()
-    server.terminate()
-    server.wait()
+    try:
+        with os.fdopen(read_end) as number:
+            assert select.select([number], [], [], 60)[0], "Xvfb did not start"
+            yield ":" + number.readline().strip()
+    finally:
+        server.terminate()
+        server.wait(60)

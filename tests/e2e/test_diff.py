@@ -1,12 +1,13 @@
 """jgfx diff, on the variants of tests/bugs/variants.c."""
 import functools
+import re
 
 import pytest
 
 from test_measure import record
 from test_timing import PRICED
 from tools import Server, ask, capture, run
-from window import Window, needs_inspector, wait_for
+from window import Window, needs_inspector
 
 CHEAP = {"LP_NUM_THREADS": 0, "GALLIVM_PERF": "nopt"}
 # Under "shifted", two draws come first, one clear is missing, and one more draw comes before it.
@@ -187,18 +188,14 @@ def test_the_server_compares_between_other_queries(variant):
 def test_the_inspector_shows_two_captures_side_by_side(display, variant):
     dim_tile, plain_tile = (64, 102, 0), (204, 102, 0)
     with Window(display, variant(), variant("shifted uniform"), **CHEAP) as window:
-        left, top, width, _ = window.geometry()
         tile = window.expect(dim_tile, at_least=500)
         assert window.locate(plain_tile, at_least=500)[0] < tile[0]
 
-        def expect_row(y, text):
-            wait_for(lambda: window.copy_at(left + width // 2, y).startswith(text), text)
-
-        expect_row(top + 86, "is frame 1, draw 9")
+        window.find_row(re.compile(".* First difference is frame 1, draw 9"), "Diff")
         window.press("Up")
         window.expect_none(dim_tile, at_least=500)
         window.press("shift+k")
         window.expect(dim_tile, at_least=500)
         run("drop_file", window.id, variant("again").as_uri(), DISPLAY=display)
-        expect_row(top + 86, "No difference in any output")
+        window.find(re.compile("No difference in any output"), "Diff")
     assert "none" in run("jgfx-inspect", variant(), "none", status=2).stderr

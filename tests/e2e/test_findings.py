@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tools import ROOT, Server, ask, capture, run
-from window import Window, needs_inspector, wait_for
+from window import Window, needs_inspector
 
 E, W, P = "error", "warning", "performance"
 EARLIER = "a call before the capture"
@@ -179,15 +179,6 @@ def test_a_notice_links_to_the_draws_that_it_affects(display, tmp_path):
                 MESA_SHADER_CACHE_DISABLE="true") as window:
         window.expect((0x40, 0xc0, 0x50), at_least=1000)
         window.press("n")
-        x, y, width, height = window.geometry()
-        # Under the message: "It affects  frame 5:  draw 2  draw 3".
-        column, rows = x + round(0.24 * width) + 204, range(y + height * 72 // 100, y + height, 12)
-        row = wait_for(lambda: next((row for row in rows[:6] if "does not link here" in
-                                     window.copy_at(column, row)), None), "the notice")
-
-        def select_draw_3():
-            for below in range(row, row + 72, 12):
-                window.click((column, below, column, below))
-            return window.copy_at(x + 400, y + 5).startswith("glDrawArraysInstanced")
-
-        wait_for(select_draw_3, "draw 3 to be selected")
+        window.find(re.compile(".*does not link here"), "Notices")
+        window.click_text("draw 3", "Notices")
+        window.expect_selected(re.compile("glDrawArraysInstanced"))

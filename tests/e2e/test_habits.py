@@ -1,14 +1,16 @@
 """What any desktop program does, and what the window does about a driver that fails."""
 import json
+import os
+import re
 import shutil
-import time
+import signal
 
 import pytest
-from PIL import Image, ImageGrab
+from PIL import Image
 
 from test_inspector import CLEARED, LAST_DRAW, paint
 from tools import BIN, ask, capture, run
-from window import EDITS_BANNER, FAILURE_BANNER, Window, needs_inspector, wait_for
+from window import PATIENCE, Window, middle, needs_inspector, wait_for
 
 pytestmark = needs_inspector
 
@@ -30,13 +32,11 @@ def other(sample):
     return sample.with_name("b c.jgfx")
 
 
-def answer_dialog(window, key, text, hidden=SHOWN):
+def answer_dialog(window, key, text):
     window.press(key)
-    window.expect_none(hidden)
-    time.sleep(0.3)
-    window.press("ctrl+a")
-    window.type(text)
+    window.replace_text(text)
     window.press("Return")
+    wait_for(lambda: not window.shown("dialog"), "the dialog to close")
 
 
 def test_opens_at_a_place(display, sample):
@@ -56,7 +56,7 @@ def test_the_open_dialog_and_a_dropped_file(display, sample, other):
         window.expect(SHOWN)
         # A bad file leaves the open one open.
         run("drop_file", window.id, (BIN / "jgfx").as_uri(), DISPLAY=display)
-        window.expect((255, 133, 133), at_least=20, tolerance=8)
+        window.find(re.compile(".*not a jgfx capture"), "dialog")
         window.press("Escape")
         window.expect(SHOWN)
 
@@ -64,13 +64,12 @@ def test_the_open_dialog_and_a_dropped_file(display, sample, other):
 def test_layout_and_recent_files_are_remembered(display, sample, tmp_path):
     with Window(display, sample, XDG_CONFIG_HOME=tmp_path) as window:
         before = window.expect(SHOWN)
-        left, top, width, _ = window.geometry()
-        gap = left + 6 + round(0.24 * (width - 12)) + 3
-        window.xdotool("mousemove", gap, top + 300, "sleep", 0.2, "mousedown", 1, "sleep", 0.2,
-                       "mousemove", gap - 150, top + 300, "sleep", 0.2, "mouseup", 1)
+        x, y = middle(window.find("left_share", "docks", "control"))
+        window.xdotool("mousemove", x, y, "mousedown", 1, "mousemove", x - 150, y)
         moved = wait_for(lambda: (box := window.locate(SHOWN)) and box != before and box, "a move")
+        window.xdotool("mouseup", 1)
         window.press("ctrl+q")
-        assert window.process.wait(60) == 0
+        assert window.process.wait(PATIENCE) == 0
     assert json.loads((tmp_path / "jgfx-inspect.json").read_text())["recent_files"] == [str(sample)]
     with Window(display, sample, XDG_CONFIG_HOME=tmp_path) as window:
         assert window.expect(SHOWN) == moved
@@ -81,8 +80,8 @@ def test_layout_and_recent_files_are_remembered(display, sample, tmp_path):
 def test_without_a_file_it_asks_for_one(display, sample, tmp_path):
     (tmp_path / "jgfx-inspect.json").write_text("not JSON")
     with Window(display, XDG_CONFIG_HOME=tmp_path) as window:
-        window.expect((127, 176, 255), at_least=600)
-        window.type(str(sample))
+        window.find("Open a capture", "dialog")
+        window.replace_text(str(sample))
         window.press("Return")
         window.expect(SHOWN)
 
@@ -92,7 +91,7 @@ def test_keys_help_and_a_large_panel(display, sample):
     with Window(display, sample) as window:
         usual = window.expect(SHOWN)
         window.press("question")
-        window.expect_none(SHOWN)
+        window.find_row(re.compile(r".*Ctrl\+O Open a capture"), "dialog")
         window.press("Escape", "z")
         wait_for(lambda: (box := window.locate(SHOWN)) and box[3] > usual[3], "a larger picture")
         window.press("Escape")
@@ -101,32 +100,30 @@ def test_keys_help_and_a_large_panel(display, sample):
 
 def test_copying_and_switching_a_draw_off(display, sample):
     with Window(display, sample) as window:
-        left, top, right, bottom = window.expect(SHOWN)
-        wait_for(lambda: "R 200  G 100  B 200" in window.copy_at(left + 20, top + 20), "the pixel")
+        window.expect_copy(window.expect(SHOWN), re.compile(".*R 200  G 100  B 200"))
         window.press("x")
         window.expect(paint(0, LAST_DRAW - 1))
-        window.expect(EDITS_BANNER, tolerance=1)
+        window.find(re.compile(".* edited replay: 1 call switched off"), "banners")
         window.press("ctrl+z")
         window.expect(SHOWN)
-        window.expect_none(EDITS_BANNER, tolerance=1)
+        wait_for(lambda: not window.shown("banners"), "the banner to go")
 
 
 def test_side_by_side_range_and_export(display, sample, tmp_path):
     with Window(display, sample, "--draw", 10) as window:
         alone = window.expect(paint(0, 10))
-        answer_dialog(window, "ctrl+s", str(tmp_path / "a.png"), paint(0, 10))
+        answer_dialog(window, "ctrl+s", str(tmp_path / "a.png"))
         window.expect(paint(0, 10))
-        answer_dialog(window, "ctrl+s", str(tmp_path / "a.RAW"), paint(0, 10))
+        answer_dialog(window, "ctrl+s", str(tmp_path / "a.RAW"))
         window.expect(paint(0, 10))
         assert Image.open(tmp_path / "a.png").getpixel((0, 0)) == (*paint(0, 10), 255)
         assert (tmp_path / "a.RAW").read_bytes()[:4] == bytes((*paint(0, 10), 0))
         window.press("h")
-        left, top, right, _ = wait_for(
-            lambda: (box := window.locate(paint(0, 10))) and box != alone and box, "the histogram")
-        wait_for(lambda: "r: 0 to 50, mean 25" in window.copy_at((left + right) // 2, top - 50),
-                 "the statistics")
-        # Black moves up to above the red.
-        window.xdotool("mousemove", left + 80, top - 50, "sleep", 0.2, "click", 1)
+        left, top, right, bottom = histogram = window.find("histogram", "Picture", "control")
+        window.expect_copy(histogram, re.compile("r: 0 to 50, mean 25"))
+        # Black moves up to a quarter, which is above the red.
+        window.click((left, top, (left + right) // 2, bottom))
+        window.find(re.compile(r"black is 6\d.* white is 255"), "Picture")
         window.expect_none(paint(0, 10))
         window.expect(CLEARED)
     with Window(display, sample, "--draw", 10) as window:
@@ -161,8 +158,7 @@ def test_other_scripts_are_drawn_where_a_font_has_them(display, sample):
         path = shutil.copy(sample, sample.with_name(name))
         with Window(display, path) as window:
             window.expect(SHOWN)
-            left, top, _, _ = window.geometry()
-            looks.append(ImageGrab.grab((left, top, left + 220, top + 40), xdisplay=display))
+            looks.append(window.grab(window.find(name, "header")))
     assert looks[0].tobytes() != looks[1].tobytes()
 
 
@@ -173,12 +169,29 @@ def test_a_failing_call_is_named_and_can_be_skipped(display, tmp_path, fault):
                 if call["draw"] == 4)
     with Window(display, tmp_path / "a.jgfx", "--patience", 3 if fault else 60,
                 LD_PRELOAD=FAULTY_DRIVER, FAULT_RED=20, **fault) as window:
-        left, top, right, bottom = window.expect(FAILURE_BANNER, tolerance=1)
-        wait_for(lambda: f"call {call}, glDrawArrays" in window.copy_at(left + 40, top + 12), "it")
-        window.click((right - 60, top, right - 20, top + 26))
+        window.find(re.compile(f"The driver .* call {call}, glDrawArrays"), "banners")
+        window.click_text("Skip that call")
         window.expect(paint(0, 9))
         window.press(*["Up"] * 5)
         window.expect(paint(0, 3))
+
+
+def test_two_workers_that_crash_together_both_try_again_carefully(display, sample):
+    """Only a careful replay can name the call, and the second worker's was not one either."""
+    with Window(display, sample, "--draw", 2, "--patience", 600, LD_PRELOAD=FAULTY_DRIVER,
+                FAULT_RED=200, FAULT_HANGS=1) as window:
+        window.expect(paint(0, 2))
+        first = window.both_workers()
+        window.find("Cancel", "status")
+        window.press("Next")
+        wait_for(lambda: len(window.find_all("Cancel", "status")) == 2, "both workers to hang")
+        window.process.send_signal(signal.SIGSTOP)
+        for pid in first:
+            os.kill(pid, signal.SIGSEGV)
+        wait_for(lambda: not window.workers(), "them to crash")
+        window.process.send_signal(signal.SIGCONT)
+        window.both_workers()
+        assert not window.shown("banners")
 
 
 def test_long_work_can_be_cancelled(display, sample):
@@ -186,13 +199,8 @@ def test_long_work_can_be_cancelled(display, sample):
                 FAULT_HANGS=1) as window:
         window.expect(paint(0, 2))
         busy = set(window.both_workers())
-        left, top, _, height = window.geometry()
-
-        def cancel():
-            for x in range(left + 150, left + 330, 40):
-                window.click((x, top + height - 14, x, top + height - 12))
-            return busy - set(window.workers())
-
-        wait_for(cancel, "a worker to be ended")
+        window.click_text("Cancel", "status")
+        window.find("Resume what was cancelled")
+        wait_for(lambda: busy - set(window.workers()), "a worker to be ended")
         window.press("Down")
         window.expect(paint(0, 3))

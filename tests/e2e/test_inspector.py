@@ -1,20 +1,18 @@
 """Stepping in the real window, and its workers."""
 import os
+import re
 import signal
-import time
 
 import pytest
 
 from tools import capture, run
-from window import (FAILURE_BANNER, LARGE, PATIENCE, SELECTION, WARNING_BANNER, Window,
-                    needs_inspector, process_fields, wait_for)
+from window import LARGE, PATIENCE, Window, needs_inspector, process_fields, wait_for
 
 pytestmark = needs_inspector
 
 LAST_DRAW = 40
 CLEARED = (0, 0, 255)
 SWATCH = (250, 120, 10)
-ROW_HEIGHT = 36
 
 
 def paint(frame, draw):
@@ -114,10 +112,10 @@ def test_killed_workers_are_reported_and_restarted(window):
     workers = window.both_workers()
     for pid in workers:
         os.kill(pid, signal.SIGKILL)
-    window.expect(FAILURE_BANNER, tolerance=1)
+    window.find("A worker was ended by signal 9 (Killed).", "banners")
     window.press("Next")
     window.expect(paint(1, LAST_DRAW))
-    window.expect_none(FAILURE_BANNER, tolerance=1)
+    wait_for(lambda: not window.shown("banners"), "the banner to go")
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
@@ -131,14 +129,7 @@ def test_no_worker_outlives_the_window(window, ending):
 
 
 def test_sleeps_when_idle(window):
-    def is_idle():
-        def ticks():
-            return [process_fields(pid)[11:13] for pid in [window.process.pid, *window.workers()]]
-        before = ticks()
-        time.sleep(0.5)
-        return ticks() == before
-
-    wait_for(is_idle, "the window and its workers to rest")
+    window.expect_rest()
 
 
 def test_a_long_list_follows_the_selection_and_takes_clicks(display, tmp_path):
@@ -146,12 +137,8 @@ def test_a_long_list_follows_the_selection_and_takes_clicks(display, tmp_path):
     capture(path, "0", "colored_draws", 6000)
     with Window(display, path) as window:
         window.expect(paint(0, 6000))
-        picture = window.expect(CLEARED)
-        # Of all that is highlighted, the last row lies farthest left and lowest.
-        left, _, _, bottom = wait_for(
-            lambda: (box := window.locate(SELECTION, 1)) and box[0] < picture[0] - 300 and box,
-            "the selected row")
-        window.click((left, bottom - 3 * ROW_HEIGHT, left + 200, bottom - 2 * ROW_HEIGHT))
+        window.find("6000", "Draws")
+        window.click_text("5998", "Draws")
         window.expect(paint(0, 5998))
         window.press("Up")
         window.expect(paint(0, 5997))
@@ -162,7 +149,7 @@ def test_a_capture_that_was_cut_short(display, tmp_path):
     capture(path, "3", "colored_draws", 5, "abort", status=None, cwd=tmp_path)
     with Window(display, path, "--scale", "1.25") as window:
         window.expect(paint(3, 5))
-        window.expect(WARNING_BANNER, tolerance=1)
+        window.find(re.compile("The capture was cut short: the program"), "banners")
 
 
 @pytest.mark.parametrize("contents", [None, b"", b"not a capture" * 100])

@@ -1,9 +1,9 @@
 """Vertices before and after the vertex shader, and buffers as typed columns."""
 import itertools
+import re
 import struct
 
 import pytest
-from PIL import ImageGrab
 
 from tools import Server, ask, capture, run
 from window import Window, needs_inspector, wait_for
@@ -219,14 +219,6 @@ def test_the_planted_bugs(tmp_path_factory, wrong_winding):
     assert ask("mesh", stride, "--draw", WALL, "--shape")["view"]["no_area"] == 2
 
 
-def count(window, box, color):
-    return list(ImageGrab.grab(box, xdisplay=window.display).convert("RGB").getdata()).count(color)
-
-
-def copies(window, x, ys, text):
-    return any(window.copy_at(x, y) == text for y in ys)
-
-
 @needs_inspector
 def test_the_panels(display, wrong_winding):
     with Window(display, wrong_winding, "--draw", ROOF) as window:
@@ -236,16 +228,14 @@ def test_the_panels(display, wrong_winding):
         left, top, right, bottom = window.expect(BACK_FACE, tolerance=2, at_least=5000)
         middle = (left + right) // 2
         window.click((middle, top + 20, middle, top + 20))
-        below = range(bottom + 70, bottom + 130, 18)
-        wait_for(lambda: copies(window, left, below, "2\t2\t0.5, 1\t1, 1, 1"), "the mesh's row")
-        wait_for(lambda: count(window, (middle - 12, top - 12, middle + 12, top + 12), MARKER),
-                 "the marker")
+        window.expect_copy(window.find_row(re.compile("2 2 "), "Mesh"), "2\t2\t0.5, 1\t1, 1, 1")
+        wait_for(lambda: MARKER in window.grab((middle - 12, top - 12, middle + 12, top + 12))
+                 .getdata(), "the marker")
         window.press("v")
-        _, y, _, height = window.geometry()
-        lower = range(y + height * 76 // 100, y + height * 86 // 100, 18)
-        wait_for(lambda: copies(window, right, lower, "2\t40\t0.5, 1\t1, 1, 1"), "the buffer's row")
+        window.expect_copy(window.find_beside(window.find("40", "Buffers"), "2", "Buffers"),
+                           "2\t40\t0.5, 1\t1, 1, 1")
         # Half a turn shows the triangle's front.
-        window.xdotool("mousemove", middle - 157, bottom - 20, "sleep", 0.2, "mousedown", 1)
+        window.xdotool("mousemove", middle - 157, bottom - 20,  "mousedown", 1)
         turns = itertools.count(middle - 157, 40)
         wait_for(lambda: window.xdotool("mousemove", next(turns) % 1600, bottom - 20) or
                  window.locate(FRONT_FACE, tolerance=25, at_least=3000), "the front")

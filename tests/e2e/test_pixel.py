@@ -8,7 +8,7 @@ from PIL import Image
 from pytest import approx
 
 from tools import Server, ask, capture, run
-from window import Window, needs_inspector, wait_for
+from window import Window, needs_inspector
 
 SKY_ROWS = 170
 
@@ -241,34 +241,17 @@ def test_the_overlay_command_writes_over_the_dimmed_target(cases_file, tmp_path)
         assert image.getpixel((9, 22))[2] > 150
 
 
-def copy_matching(window, points, pattern):
-    """The first of the screen's points whose text fits, and the match."""
-    def look():
-        return next(((point, match) for point in points
-                     if (match := re.match(pattern, window.copy_at(*point)))), None)
-    return wait_for(look, pattern)
-
-
 @needs_inspector
 def test_the_panel_follows_a_click_and_selects_draws(display, planted):
     with Window(display, planted("depth_function")) as window:
-        left, top, width, height = window.geometry()
-        x, y = left + width // 2, top + height // 3
-
-        def pixel_at(point, other_than="none"):
-            match = copy_matching(window, [point], rf"(?!{other_than},)(\d+), (\d+): R")[1]
-            return int(match[1]), int(match[2])
-        column_0, row_0 = pixel_at((x, y))
-        scale = 120 / (column_0 - pixel_at((x - 120, y), other_than=column_0)[0])
-        door, glass = [(round(x + (column - column_0) * scale), round(y + (row - row_0) * scale))
-                       for column, row in [(110, 165), (152, 132)]]
-        copy_matching(window, [glass], r".*: R 4\d ")
-        window.xdotool("mousemove", *door, "click", 1, "key", "p")
-        rows = [(x, top + height - above) for above in range(60, 220, 20)]
-        row, match = copy_matching(window, rows, r"Draw 5, .*")
-        assert match[0].endswith("Failed depth: 0.65 is not GL_GREATER the stored 0.75")
-        window.xdotool("mousemove", *row, "click", 1)
+        door, glass = (window.find_pixel(*at, 320, 240) for at in [(110, 165), (152, 132)])
+        window.expect_copy(glass, re.compile(r"152, 132: R 4\d "))
+        window.click(door)
+        row = window.find("Failed depth", "Pixel")
+        window.expect_copy(row, re.compile(
+            "Draw 5, .*Failed depth: 0.65 is not GL_GREATER the stored 0.75$"))
+        window.click(row)
         # The glass comes after the door, so the wall shows there now.
-        copy_matching(window, [glass], r".*: R 2\d\d ")
+        window.expect_copy(glass, re.compile(r".*: R 2\d\d "))
         window.press("o", "o", "o")
         window.expect((255, 59, 59), at_least=50)

@@ -1,10 +1,11 @@
 """For each bug of tests/bugs/planted_bug.c, jgfx names the cause. docs/findings.md has the list."""
 import functools
+import re
 
 import pytest
 
 from tools import Server, ask, capture
-from window import Window, needs_inspector, wait_for
+from window import Window, needs_inspector
 
 # The bug: the first finding's code and draw, the call to blame, and words of the message.
 FINDINGS = {
@@ -83,24 +84,15 @@ def test_the_slow_shader_is_the_slowest_draw_and_its_uniform_says_why(planted):
 
 @needs_inspector
 def test_an_error_comes_forward_and_leads_to_its_draw_and_call(display, planted):
-    sun, error, changed = (255, 204, 51), (255, 133, 133), (242, 192, 105)
+    sun, link = (255, 204, 51), re.compile(r"call \d+$")
     with Window(display, planted("depth_function")) as window:
-        x, y, width, _ = window.geometry()
-
-        def expect_selected(text):
-            wait_for(lambda: window.copy_at(x + 400, y + 5).startswith(text), text)
-
         window.expect(sun, at_least=1000)
-        # The bar beside the finding lies farthest left and lowest of all that is red.
-        left, _, _, bottom = window.expect(error, at_least=100)
-        window.click((left + 65, bottom - 10, left + 85, bottom - 4))
-        expect_selected("glDepthFunc(GL_GREATER)")
-        window.click((left + 200, bottom - 40, left + 220, bottom - 30))
-        expect_selected("glDrawArrays(")
+        window.click_text(link, "Findings")
+        window.expect_selected("glDepthFunc(GL_GREATER)")
+        window.click_text("Error", "Findings")
+        window.expect_selected(re.compile(r"glDrawArrays\("))
         window.expect_none(sun, at_least=1000)
-        # The lowest that is yellow is the last new value in the State panel.
-        row = window.expect(changed, at_least=20, tolerance=12)[3] - 5
-        wait_for(lambda: window.copy_at(x + width - 200, row) ==
-                 "GL_DEPTH_FUNC: GL_LESS → GL_GREATER", "the change")
-        window.click((x + width - 60, row, x + width - 40, row))
-        expect_selected("glDepthFunc(GL_GREATER)")
+        row = window.find_row(re.compile("GL_DEPTH_FUNC GL_LESS → GL_GREATER"), "State")
+        window.expect_copy(row, "GL_DEPTH_FUNC: GL_LESS → GL_GREATER")
+        window.click(window.find_beside(row, link, "State"))
+        window.expect_selected("glDepthFunc(GL_GREATER)")

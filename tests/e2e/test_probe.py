@@ -1,11 +1,12 @@
 """Probes shaders whose values can be worked out by hand."""
+import re
 import struct
 
 import pytest
 
 from probed import record, uniform
 from tools import Server, ask, capture, pixels, run
-from window import Window, needs_inspector, wait_for
+from window import Window, needs_inspector
 
 VERTEX = """#version 300 es
 in vec2 position;
@@ -220,9 +221,10 @@ def test_the_panel(tmp_path, display):
     with Window(display, record(tmp_path, source)) as window:
         window.click(window.expect((0, 153, 0)))
         window.press("g")
-        # The end of main is marked in the source, and the values begin to its right.
-        left, top, right, bottom = window.expect((34, 53, 84), at_least=3000)
-        window.click((right - 40, top - 51, right - 40, bottom - 51))
-        wait_for(lambda: window.copy_at(right + 60, top - 34) == "float a = 7.5", "the value")
-        window.click((right + 60, top - 34) * 2)
+        window.find(re.compile(".* line 5: ran once"), "Probe")
+        window.click_text("7.5", "Probe")
+        window.find("After line 2: ran once", "Probe")
+        variable = window.find("variable", "Probe", "control")
+        window.expect_copy(variable, "float a = 7.5")
+        window.click(variable)
         window.expect((255, 255, 255), at_least=5000)

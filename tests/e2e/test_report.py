@@ -342,12 +342,6 @@ def test_the_page_says_what_replay_lacks(browser, faulted, unreplayed):
     assert browser.text("#caption").startswith("What the device showed")
 
 
-def replace_text(window, old, new):
-    """Once the field that starts with `old` has the keyboard."""
-    wait_for(lambda: window.press("ctrl+a", "ctrl+c") or window.clipboard().startswith(old), old)
-    window.type(new)
-
-
 @needs_inspector
 def test_the_inspector_takes_the_marks_and_passes_them_on(display, report, marks, tmp_path):
     with Window(display, report) as window:
@@ -356,9 +350,9 @@ def test_the_inspector_takes_the_marks_and_passes_them_on(display, report, marks
         window.press("Down")
         window.expect((8, 0, 100), at_least=500)
         window.press("ctrl+r")
-        replace_text(window, "Tile 7 is wrong", "Tile 8")
+        window.replace_text("Tile 8", old="Tile 7 is wrong")
         window.press("ctrl+s")
-        replace_text(window, "bug-report.zip", f"{tmp_path}/again.zip")
+        window.replace_text(f"{tmp_path}/again.zip", old="bug-report.zip")
         window.press("Return")
         wait_for((tmp_path / "again.zip").exists, "the report")
     assert ask("info", tmp_path / "again.zip")["report"] == \

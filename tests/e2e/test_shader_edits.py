@@ -1,5 +1,7 @@
 """Replaces shaders and skips draws, through the edits query and the commands' options."""
 import contextlib
+import re
+
 
 import pytest
 
@@ -12,8 +14,6 @@ HEAD = "precision highp float;\nuniform vec4 first;\nuniform vec4 second;\nunifo
 OWN = HEAD + "void main() { gl_FragColor = first * second; }\n"
 ONLY_SECOND = HEAD + "void main() { gl_FragColor = second; }\n"
 PRODUCT = [a * b for a, b in zip(uniform("first"), uniform("second"))]
-ERROR_ROW = (58, 44, 51)
-FOCUS = (127, 176, 255)
 
 
 def near(color):
@@ -135,21 +135,19 @@ def test_editing_in_the_window_and_in_a_watched_file(tmp_path, display, monkeypa
     with Window(display, record(tmp_path, shader % "0.2, 0.6, 0.0")) as window:
         window.expect((51, 153, 0))
         window.press("ctrl+e")
-        window.expect(FOCUS, at_least=1000)
-        window.press("ctrl+a")
-        window.type("void main(){gl_FragColor=vec4(.6,.2,0,1);}")
+        window.replace_text("void main(){gl_FragColor=vec4(.6,.2,0,1);}")
         window.press("ctrl+e")
         window.expect((153, 51, 0))
         window.press("ctrl+z")
         window.expect((51, 153, 0))
 
         window.press("ctrl+shift+e")
-        window.expect(FOCUS, at_least=1000)
+        window.find("program-1.frag", "dialog", "focus")
         window.press("Return")
         wait_for(lambda: file.exists() and file.read_text() == shader % "0.2, 0.6, 0.0", "the file")
         saved.write_bytes(b"\xef\xbb\xbf\r\n" + (shader % "0.0, 0.2, 0.6").encode())
         saved.rename(file)
         window.expect((0, 51, 153))
         file.write_text(shader % "oops")
-        window.expect(ERROR_ROW, at_least=2000, tolerance=2)
+        window.find(re.compile(".*oops.* undeclared"), "Shaders")
         window.expect((51, 153, 0))

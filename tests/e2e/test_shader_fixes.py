@@ -3,10 +3,9 @@ import re
 import runpy
 
 import pytest
-from PIL import ImageGrab
 
 from tools import ROOT, Server, ask, capture, notice_codes, pixels, run
-from window import SELECTION, Window, needs_inspector, wait_for
+from window import Window, needs_inspector, wait_for
 
 LIBRARY = runpy.run_path(str(ROOT / "tests/shaders/cases.py"))
 CASES, Case, fragment, vertex = (LIBRARY[name] for name in ("CASES", "Case", "fragment", "vertex"))
@@ -135,31 +134,15 @@ def test_version_above_the_hosts_is_lowered(tmp_path):
     assert_fixes(answer, [f"{stage}1 #version 320 became #version 310 es" for stage in "vf"])
 
 
-def lowest_chosen_button(window):
-    screen = ImageGrab.grab(xdisplay=window.display).convert("RGB")
-    y = window.expect(SELECTION, at_least=1)[3] - 4
-    xs = [x for x in range(screen.width) if screen.getpixel((x, y)) == SELECTION]
-    return xs and (xs[0], y, xs[-1], y)
-
-
-def shows_number_below(window, button):
-    """Whether the source has a number, which has a colour of its own, to the right of #version."""
-    left, y = button[:2]
-    area = ImageGrab.grab((left + 200, y + 15, left + 450, y + 140), xdisplay=window.display)
-    return any(red > 200 and green > 160 and blue < 120 for red, green, blue in area.getdata())
-
-
 @needs_inspector
 def test_inspector_switches_between_the_sources(tmp_path, display):
     case = Case((), fragment(f"#ifdef GL_ES\n#endif «{'8' * 60}¦»", "color = uv.xyxy;"))
     with Window(display, record(tmp_path, case)) as window:
-        original = wait_for(lambda: (button := lowest_chosen_button(window))
-                            and shows_number_below(window, button) and button, "the original")
-        _, y, right, _ = original
-        window.click((right + 20, y, right + 40, y))
-        wait_for(lambda: not shows_number_below(window, original), "the source as replayed")
-        window.click(original)
-        wait_for(lambda: shows_number_below(window, original), "the original again")
+        window.find("8" * 60, "Shaders")
+        window.click_text("As replayed")
+        wait_for(lambda: not window.find_all("8" * 60), "the source as replayed")
+        window.click_text("As written")
+        window.find("8" * 60, "Shaders")
 
 
 DOUBLING = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))

@@ -1,14 +1,11 @@
 """Features that meet: edits and every answer, dispatches, and one panel after another."""
 import re
-import time
 
 import pytest
-from PIL import ImageGrab
 
 from probed import record
 from test_habits import FAULTY_DRIVER, answer_dialog
 from test_inspector import paint
-from test_pixel import copy_matching
 from tools import ask, capture, run
 from window import Window, needs_inspector, process_fields, wait_for
 
@@ -77,24 +74,6 @@ def test_commands_know_what_a_dispatch_uses(computed):
     assert "bound at level 1, layer 2\n" in run("jgfx", "state", computed, "--draw", 1).stdout
 
 
-def bottom_rows(window):
-    left, top, width, height = window.geometry()
-    return [(left + width // 2, top + height - above) for above in range(60, 220, 20)]
-
-
-def wait_for_rest(window):
-    def ticks():
-        return [(process_fields(pid) or [])[11:13]
-                for pid in [window.process.pid, *window.workers()]]
-
-    def rests():
-        before = ticks()
-        time.sleep(0.5)
-        return ticks() == before
-
-    wait_for(rests, "the window and its workers to rest")
-
-
 @needs_inspector
 def test_a_click_on_a_pixel_explains_it_and_then_every_panel_rests(display, house):
     with Window(display, house) as window:
@@ -105,41 +84,25 @@ def test_a_click_on_a_pixel_explains_it_and_then_every_panel_rests(display, hous
         window.press("i")
         window.expect(SUN, at_least=1000)
         window.press("shift+d")
-        wait_for(lambda: window.locate(SUN, 1000) and not window.locate(SUN, 3000), "small suns")
-        # Of all the suns, thumbnails too, the replay's lies farthest right.
-        right = window.expect(SUN, at_least=1000)[2]
-        column = ImageGrab.grab((right - 15, 0, right - 14, 900), xdisplay=display).convert("RGB")
-        window.click((right - 15, list(column.getdata()).index(SUN) + 10) * 2)
-        copy_matching(window, bottom_rows(window), "Draw 9, square: Written")
+        pictures = wait_for(
+            lambda: (boxes := window.find_all("", "Picture", "image"))[2:] and boxes, "three")
+        window.click(window.expect(SUN, at_least=100, within=pictures[1]))
+        window.find_row(re.compile("9 square Written"), "Pixel")
         window.press("Escape")
         for keys in ["o", "g"], ["m", "v"], ["l", "t"], ["i", "h", "r", "c"], ["n"], ["s"]:
             window.press(*keys)
-            wait_for_rest(window)
+            window.expect_rest()
 
 
 @needs_inspector
 def test_a_uniform_leads_to_its_call_which_can_be_switched_off(display, house):
     with Window(display, house, "--draw", DOOR) as window:
-        left, top, width, height = window.geometry()
-        rows = [(left + width - 200, top + y) for y in range(height * 34 // 100, height // 2, 17)]
-
-        def selection():
-            return window.copy_at(left + 400, top + 5)
-
-        def click_on_depth():
-            # Twice, because the clipboard may still hold the row before.
-            for row in rows:
-                if window.copy_at(*row) == "float depth = 0.3" == window.copy_at(*row):
-                    window.click(row * 2)
-                    return True
-            return False
-
-        wait_for(click_on_depth, "the uniform")
-        wait_for(lambda: re.fullmatch(r"glUniform1f\(\d+, 0\.3\)", selection()), "its call")
+        window.click(window.find_row(re.compile(r"depth float .*0\.3$"), "Uniforms"))
+        window.expect_selected(re.compile(r"glUniform1f\(\d+, 0\.3\)$"))
         window.press("x", "Down")
-        wait_for(lambda: selection().startswith("glDrawArrays"), "the door")
+        window.expect_selected(re.compile("glDrawArrays"))
         # It keeps the depth of the roof before it.
-        copy_matching(window, [(x, y + 30) for x, y in rows], r"float depth = 0\.4")
+        window.find_row(re.compile(r"depth float .*0\.4"), "Uniforms")
 
 
 @needs_inspector
@@ -149,12 +112,9 @@ def test_the_probe_wraps_a_long_line(display, tmp_path):
     with Window(display, record(tmp_path, source)) as window:
         window.click(window.expect((0, 153, 0)))
         window.press("g")
-        box = window.expect((34, 53, 84), at_least=3000)
-        rows = (box[3] - box[1]) / 17
-        assert rows >= 3
-        # The numbers at its end are the only text in yellow.
-        end = ImageGrab.grab((box[0], box[3] - 2 * 17, *box[2:]), xdisplay=display).convert("RGB")
-        assert any(red > 200 and green > 160 and blue < 130 for red, green, blue in end.getdata())
+        window.find(re.compile(".* line 1: ran once"), "Probe")
+        first, last = window.find("void", "Probe"), window.find("}", "Probe")
+        assert last[1] - first[1] >= 2 * (first[3] - first[1])
 
 
 @needs_inspector
@@ -164,7 +124,7 @@ def test_another_file_opens_while_a_worker_hangs(display, house, tmp_path):
                 FAULT_HANGS=1) as window:
         window.expect(paint(0, 2))
         earlier = window.both_workers()
-        answer_dialog(window, "ctrl+o", str(house), paint(0, 2))
+        answer_dialog(window, "ctrl+o", str(house))
         window.expect(SUN, at_least=1000)
         wait_for(lambda: not any(map(process_fields, earlier)), "the first file's workers to end")
 
@@ -172,9 +132,8 @@ def test_another_file_opens_while_a_worker_hangs(display, house, tmp_path):
 @needs_inspector
 def test_a_dispatch_shows_the_level_and_layer_that_it_writes(display, computed):
     with Window(display, computed, "--draw", 1) as window:
-        left, top, width, height = window.geometry()
-        middle = left + width // 2, top + height // 3
-        _, match = copy_matching(window, [middle], r"(\d+), (\d+): R (\d+)")
+        match = window.expect_copy(window.find("", "Picture", "image"),
+                                   re.compile(r"(\d+), (\d+): R (\d+)"))
     x, y, value = map(int, match.groups())
     event = ask("pixel", computed, "--id", 1, "--level", 1, "--layer", 2, "--at", f"{x},{y}")
     before = event["events"][0]["before"]["color"][0]

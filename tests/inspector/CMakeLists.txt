@@ -7,6 +7,9 @@ target_link_libraries(colored_draws PRIVATE PkgConfig::COLORED_DRAWS_DEPS)
 add_executable(tiles tiles.c)
 target_link_libraries(tiles PRIVATE bugs_setup)
 
+add_executable(depth_ramp depth_ramp.c)
+target_link_libraries(depth_ramp PRIVATE bugs_setup)
+
 add_library(faulty_driver MODULE faulty_driver.c)
 target_compile_definitions(faulty_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
 target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})
