@@ -42,6 +42,7 @@ void lane_send(struct lane_state *lane, const struct worker_options *options,
     lane->is_busy = true;
     lane->is_sending_edits = lane->generation != edits->generation;
     lane->generation = edits->generation;
+    lane->is_careful = edits->is_careful;
     if (lane->is_sending_edits)
         send_edits(lane, edits);
     else
@@ -59,8 +60,7 @@ static struct phrase describe_end(const struct worker_options *options,
     return phrase_format("A worker exited with status %d.", ending.exit_status);
 }
 
-static enum lane_event take_end(struct lane_state *lane, const struct worker_options *options,
-                                const struct edits *edits) {
+static enum lane_event take_end(struct lane_state *lane, const struct worker_options *options) {
     struct server_progress progress = worker_progress(lane->worker);
     struct server_ending ending = worker_destroy(lane->worker);
     int number = ending.signal_number;
@@ -69,7 +69,7 @@ static enum lane_event take_end(struct lane_state *lane, const struct worker_opt
     lane->worker = NULL;
     lane->is_busy = false;
     lane->was_explained = ending.exit_status == EXIT_EXPLAINED;
-    if (has_crashed && !edits->is_careful)
+    if (has_crashed && !lane->is_careful)
         return LANE_NEEDS_CARE;
     if (has_crashed && progress.call >= 0)
         fail(lane,
@@ -82,16 +82,16 @@ static enum lane_event take_end(struct lane_state *lane, const struct worker_opt
 }
 
 /* Drivers draw in the background, so a draw that never ends shows first in some later wait. */
-static enum lane_event check_for_hang(struct lane_state *lane, const struct worker_options *options,
-                                      const struct edits *edits) {
+static enum lane_event check_for_hang(struct lane_state *lane,
+                                      const struct worker_options *options) {
     struct server_progress progress = worker_progress(lane->worker);
     bool waits_for_driver =
-        progress.call >= 0 || (!edits->is_careful && lane->sent.lane == LANE_STEPPING);
+        progress.call >= 0 || (!lane->is_careful && lane->sent.lane == LANE_STEPPING);
     if (!progress.was_reported || !waits_for_driver ||
         clock_now_seconds() - progress.changed < options->patience)
         return LANE_QUIET;
     lane_stop(lane);
-    if (!edits->is_careful)
+    if (!lane->is_careful)
         return LANE_NEEDS_CARE;
     fail(lane,
          phrase_format("The driver did not return from call %lld, %s, in %g seconds.",
@@ -101,7 +101,7 @@ static enum lane_event check_for_hang(struct lane_state *lane, const struct work
 }
 
 enum lane_event lane_collect(struct lane_state *lane, const struct worker_options *options,
-                             const struct edits *edits, struct reply **reply) {
+                             struct reply **reply) {
     bool has_ended = false;
     *reply = lane->worker ? worker_take(lane->worker, &has_ended) : NULL;
     if (*reply) {
@@ -110,6 +110,6 @@ enum lane_event lane_collect(struct lane_state *lane, const struct worker_option
         return lane->is_sending_edits ? LANE_TOOK_EDITS : LANE_ANSWERED;
     }
     if (has_ended)
-        return take_end(lane, options, edits);
-    return lane->is_busy ? check_for_hang(lane, options, edits) : LANE_QUIET;
+        return take_end(lane, options);
+    return lane->is_busy ? check_for_hang(lane, options) : LANE_QUIET;
 }

@@ -18,6 +18,7 @@ struct lane_state {
     struct reply *failure;
     long long blamed_call; /* of the failure, or -1 */
     bool was_explained;
+    bool is_careful; /* as its worker was told; another lane may have changed the edits since */
 };
 
 /* Sends the wanted request, or first the edits. */
@@ -35,4 +36,4 @@ enum lane_event {
 
 /* `reply` is set for the second and the third. */
 enum lane_event lane_collect(struct lane_state *lane, const struct worker_options *options,
-                             const struct edits *edits, struct reply **reply);
+                             struct reply **reply);

@@ -116,7 +116,7 @@ void store_destroy(struct store *store) {
 static void collect_lane(struct store *store, struct lane_state *lane) {
     struct reply *reply;
     bool was_stepping = lane->is_busy && lane->sent.lane == LANE_STEPPING;
-    switch (lane_collect(lane, &store->options, &store->edits, &reply)) {
+    switch (lane_collect(lane, &store->options, &reply)) {
     case LANE_ANSWERED:
         gather_notices(store, reply);
         add_entry(store, &lane->sent, reply, false);
@@ -128,8 +128,8 @@ static void collect_lane(struct store *store, struct lane_state *lane) {
         store->edits_reply = reply;
         break;
     case LANE_NEEDS_CARE:
+        store->edits.generation += !store->edits.is_careful;
         store->edits.is_careful = true;
-        store->edits.generation++;
         break;
     case LANE_FAILED:
         if (was_stepping && !store_is_risky(store, store->position))

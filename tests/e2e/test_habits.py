@@ -176,7 +176,7 @@ def test_a_failing_call_is_named_and_can_be_skipped(display, tmp_path, fault):
         window.expect(paint(0, 3))
 
 
-def test_two_workers_that_crash_together_both_try_again_carefully(display, sample):
+def test_two_workers_that_crash_together_blame_nothing_yet(display, sample):
     """Only a careful replay can name the call, and the second worker's was not one either."""
     with Window(display, sample, "--draw", 2, "--patience", 600, LD_PRELOAD=FAULTY_DRIVER,
                 FAULT_RED=200, FAULT_HANGS=1) as window:
@@ -190,7 +190,7 @@ def test_two_workers_that_crash_together_both_try_again_carefully(display, sampl
             os.kill(pid, signal.SIGSEGV)
         wait_for(lambda: not window.workers(), "them to crash")
         window.process.send_signal(signal.SIGCONT)
-        window.both_workers()
+        wait_for(lambda: len(window.find_all("Cancel", "status")) == 1, "a new worker to hang")
         assert not window.shown("banners")
 
 
