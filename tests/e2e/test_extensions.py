@@ -105,3 +105,21 @@ def test_a_draw_of_feedback_that_cannot_be_counted_has_a_notice(captured):
 def test_a_draw_of_feedback_becomes_the_draw_that_it_was(captured):
     assert [draw["arguments"]["count"] for draw in ask("draws", captured("feedback_draws"))["draws"]
             if draw["name"] == "glDrawArraysInstanced"] == [3, 6, 9, 3]
+
+
+def state_of(path, frame, draw):
+    answer = ask("state", path, "--frame", frame, "--draw", draw, **STAND_IN)
+    return {entry["name"]: entry["value"] for entry in answer["state"]}, answer
+
+
+def test_state_from_before_the_range(captured):
+    state, _ = state_of(captured("window_rectangles"), 4, 1)
+    assert (state["GL_WINDOW_RECTANGLE_MODE_EXT"], state["GL_NUM_WINDOW_RECTANGLES_EXT"],
+            state["GL_WINDOW_RECTANGLE_EXT[5]"]) == ("GL_INCLUSIVE_EXT", 6, [20, 6, 3, 3])
+    state, _ = state_of(captured("polygon_mode"), 4, 1)
+    assert (state["GL_POLYGON_MODE_NV"], state["GL_POLYGON_OFFSET_LINE_NV"]) == \
+        ("GL_LINE_NV", "GL_TRUE")
+    assert state_of(captured("conditions"), 4, 0)[0]["Render condition"][1] == "GL_QUERY_WAIT_NV"
+    assert "Render condition" not in state_of(captured("conditions"), 4, 2)[0]
+    target, = state_of(captured("multiview"), 4, 2)[1]["framebuffer"]["attachments"]
+    assert (target["layer"], target["views"]) == (1, 2)

@@ -205,6 +205,8 @@ static uint64_t hash_state(uint32_t flags) {
             hash =
                 hash_bytes(value.call.args + value.first, (size_t)value.count * sizeof(union value),
                            hash + value.call.info->id);
+            if (state_row_has_boxes(row))
+                hash = hash_bytes(value.boxes, sizeof value.boxes, hash);
         }
     }
     return hash;

@@ -60,11 +60,13 @@ static void add_state(const struct state_row *row, GLuint index, struct state_va
                       void *list) {
     if (!state_repeats_first_buffer(row, value))
         add_row(list, row, index, value);
+    state_add_boxes(((struct entries *)list)->view, row, value, ((struct entries *)list)->list);
 }
 
 static json_t *describe_plain_state(const struct origin_view *view) {
     struct entries entries = {view, json_array()};
     state_visit(add_state, &entries);
+    state_add_condition(view, entries.list);
     return entries.list;
 }
 
