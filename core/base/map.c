@@ -15,8 +15,18 @@ static struct map_entry *probe(const struct map *map, uint64_t key) {
     return &map->entries[slot];
 }
 
+static size_t next_capacity(const struct map *map) {
+    return map->capacity ? map->capacity * 2 : 16;
+}
+
+size_t map_growth(const struct map *map, uint64_t key) {
+    return map->count * 2 >= map->capacity && !map_get(map, key)
+               ? (next_capacity(map) - map->capacity) * sizeof *map->entries
+               : 0;
+}
+
 static bool grow(struct map *map) {
-    struct map bigger = {.capacity = map->capacity ? map->capacity * 2 : 16, .count = map->count};
+    struct map bigger = {.capacity = next_capacity(map), .count = map->count};
     bigger.entries = calloc(bigger.capacity, sizeof *bigger.entries);
     if (!bigger.entries)
         return false;
@@ -51,7 +61,7 @@ bool map_put(struct map *map, uint64_t key, uint64_t value) {
             remove_entry(map, probe(map, key));
         return true;
     }
-    if (map->count * 2 >= map->capacity && !grow(map))
+    if (map_growth(map, key) && !grow(map))
         return false;
     struct map_entry *entry = probe(map, key);
     map->count += !entry->value;

@@ -16,6 +16,8 @@ struct map {
 uint64_t map_get(const struct map *map, uint64_t key);
 /* A value of 0 removes the key. False without memory. */
 bool map_put(struct map *map, uint64_t key, uint64_t value);
+/* By how many bytes the map would grow if `key` were given a value. */
+size_t map_growth(const struct map *map, uint64_t key);
 /* The entry after `previous`, or the first for NULL. The map must not change during a walk. */
 struct map_entry *map_next(const struct map *map, struct map_entry *previous);
 void map_finish(struct map *map);

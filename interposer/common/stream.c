@@ -13,6 +13,7 @@
 #define MAX_OUTPUT ((size_t)4 << 20)
 /* A record this short has a length of one byte. */
 #define MAX_SHORT_RECORD 128
+#define MAX_NOTED 4096
 #define MAX_RESULT_AND_TIME (4 + 6 * MAX_VARINT)
 
 static struct bytes body, strings;
@@ -158,6 +159,9 @@ void stream_notice(enum notice notice, const char *subject) {
     uint64_t key = hash_bytes(subject, strlen(subject), (uint64_t)session.epoch << 32 | notice);
     if (map_get(&noted, key))
         return;
+    /* At worst a notice comes twice. */
+    if (noted.count >= MAX_NOTED)
+        map_finish(&noted);
     map_put(&noted, key, true);
     emit_jgfxNotice(notice_code(notice), subject);
 }

@@ -13,6 +13,9 @@
 
 /* From a hash to a number, counted from 1. Numbers outlast a capture, because the segments of
  * --last come to share a file. */
+/* From one capture to the next. */
+#define MAX_REMEMBERED 4096
+
 static struct map stacks, modules;
 static struct map written; /* the hashes of those that this capture holds */
 static uint32_t capture_count;
@@ -72,8 +75,9 @@ static struct cursor find_build_id(const struct dl_phdr_info *object) {
 
 /* False if this capture already holds what has this hash. */
 static bool take_number(struct map *numbers, uint64_t key, uint32_t *number) {
+    static uint32_t counts[2];
     if (!map_get(numbers, key))
-        tracker_put(numbers, key, numbers->count + 1);
+        tracker_put(numbers, key, ++counts[numbers == &stacks]);
     *number = (uint32_t)map_get(numbers, key);
     bool is_new = !map_get(&written, key);
     tracker_put(&written, key, true);
@@ -125,7 +129,12 @@ static int count_own_frames(void *const *frames, int count) {
 void stacks_record(uint64_t number) {
     if (capture_count != session.capture_count) {
         capture_count = session.capture_count;
-        map_finish(&written);
+        budget_finish_map(BUDGET_RANGE, &written);
+        /* Each library that is unloaded makes all stacks new. */
+        if (stacks.count + modules.count > MAX_REMEMBERED) {
+            budget_finish_map(BUDGET_RANGE, &stacks);
+            budget_finish_map(BUDGET_RANGE, &modules);
+        }
     }
     void *frames[UNWIND_MAX_FRAMES];
     int count = unwind(frames), first = count_own_frames(frames, count);

@@ -70,6 +70,6 @@ bool flight_end_frame(struct channel *channel, enum trigger *saves_for) {
         *saves_for = atomic_exchange(&channel->trigger, TRIGGER_NONE);
         due_frame = 0;
     }
-    return is_large(channel) || *saves_for ||
+    return is_large(channel) || budget_range_is_heavy() || *saves_for ||
            session.frame == session.settings.frames.ranges[0].last;
 }

@@ -31,6 +31,7 @@ void recorder_begin_range(void) {
     announced = (struct current){0};
     draws_are_settled = false;
     unsupported_report(true);
+    budget_begin_range();
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
     /* Another context may be the first to save what this one has drawn. */

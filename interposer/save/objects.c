@@ -2,17 +2,11 @@
 #include "interposer/save/objects.h"
 #include "core/api/call_size.h"
 
+#define MIN_FORGOTTEN 8000
+
 static struct map *saved_map(enum object_kind kind) {
     return object_is_shared(kind) ? &this_thread.context->group->saved
                                   : &this_thread.context->saved;
-}
-
-/* True the first time. */
-static bool meet(enum object_kind kind, GLuint name) {
-    if (save_has_met(kind, name))
-        return false;
-    tracker_put(saved_map(kind), object_key(kind, name), true);
-    return true;
 }
 
 /* Queries and syncs hold nothing that replay needs. */
@@ -43,6 +37,39 @@ static bool exists(enum object_kind kind, GLuint name) {
         [OBJECT_PIPELINE] = gl.IsProgramPipeline,
     };
     return tests[kind](name);
+}
+
+/* Stand-ins, whose values are their names, stay. */
+static bool is_gone(const struct map_entry *entry) {
+    for (enum object_kind kind = OBJECT_NONE + 1; entry->value == true && kind < OBJECT_KIND_COUNT;
+         kind++) {
+        if (entry->key == object_key(kind, (GLuint)entry->key))
+            return !savers[kind] || !exists(kind, (GLuint)entry->key);
+    }
+    return false;
+}
+
+/* A name that has no object needs no saving, so in a long range it need not be remembered. */
+static void forget_deleted(struct map *saved) {
+    static size_t kept;
+    if (saved->count < 2 * kept + MIN_FORGOTTEN)
+        return;
+    quiet_begin();
+    for (size_t slot = 0; slot < saved->capacity; slot++) {
+        while (is_gone(&saved->entries[slot]))
+            map_put(saved, saved->entries[slot].key, 0);
+    }
+    quiet_end();
+    kept = saved->count;
+}
+
+/* True the first time. */
+static bool meet(enum object_kind kind, GLuint name) {
+    if (save_has_met(kind, name))
+        return false;
+    forget_deleted(saved_map(kind));
+    tracker_put(saved_map(kind), object_key(kind, name), true);
+    return true;
 }
 
 void save_object(enum object_kind kind, GLuint name) {

@@ -5,7 +5,7 @@
 #include "core/gl/vertex_input.h"
 #include "interposer/track/query_excess.h"
 #include "interposer/save/objects.h"
-#include "interposer/track/objects.h"
+#include "interposer/track/deleted_buffers.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -133,7 +133,8 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
     const struct deleted_buffer *deleted =
         map_get_pointer(&this_thread.context->group->deleted_buffers,
                         (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, (GLuint)binding));
-    if (!vertex_array && deleted && deleted->has_contents) {
+    if (!vertex_array && deleted && deleted->contents &&
+        deleted->holder == this_thread.context->id) {
         bytes_append(contents, deleted->contents, size);
         return !contents->failed;
     }
@@ -186,7 +187,7 @@ GLuint save_vertex_array_buffer(GLuint vertex_array, GLint binding, GLuint name)
     bool may_be_orphan =
         deleted && deleted->deletion >= map_get(&context->vertex_arrays, vertex_array);
     if (!vertex_array && binding >= 0)
-        may_be_orphan = deleted && deleted->has_contents;
+        may_be_orphan = deleted && deleted->holder == context->id;
     if (gl.IsBuffer(name) &&
         (!may_be_orphan || holds_live_buffer(vertex_array, binding, name, size))) {
         save_object(OBJECT_BUFFER, name);

@@ -9,6 +9,12 @@ bool attachments_keep_any(void) {
     return kept_count;
 }
 
+void attachments_forget_group(struct share_group *group) {
+    kept_count -= group->kept_renderbuffers.count;
+    budget_finish_map(BUDGET_OBJECTS, &group->kept_renderbuffers);
+    budget_finish_map(BUDGET_OBJECTS, &group->implicit_renderbuffers);
+}
+
 static struct map *kept(void) {
     return &this_thread.context->group->kept_renderbuffers;
 }
@@ -119,8 +125,7 @@ static void keep(const struct attachment *orphan) {
         return;
     if ((GLuint)gl_integer(GL_RENDERBUFFER_BINDING) == orphan->name)
         gl.BindRenderbuffer(GL_RENDERBUFFER, 0);
-    tracker_put(kept(), orphan->name, orphan->orphan_id);
-    kept_count++;
+    kept_count += budget_put(BUDGET_OBJECTS, kept(), orphan->name, orphan->orphan_id);
 }
 
 void attachments_orphan(enum object_kind kind, GLuint name) {
@@ -151,8 +156,21 @@ void attachments_orphan(enum object_kind kind, GLuint name) {
         keep(&orphan);
 }
 
+/* Those that only a destroyed context's framebuffers held. */
+static void release_unattached(void) {
+    struct map *names = kept();
+    for (size_t slot = 0; slot < names->capacity; slot++) {
+        while (names->entries[slot].value && !is_attached((uint32_t)names->entries[slot].value))
+            release_kept((GLuint)names->entries[slot].key);
+    }
+}
+
 void attachments_spare_kept(struct call *call) {
     const GLuint *names = call->args[1].p;
+    struct share_group *group = this_thread.context->group;
+    if (group->has_lost_framebuffers)
+        release_unattached();
+    group->has_lost_framebuffers = false;
     if (!kept()->count || !names || call->args[0].i <= 0)
         return;
     for (int64_t i = 0; i < call->args[0].i; i++) {
@@ -178,12 +196,12 @@ bool attachments_has_implicit_samples(GLuint renderbuffer) {
 
 /* Without the extension, a driver takes the extension's name for the core call. */
 static void after_multisampled_storage(struct call *call) {
-    tracker_put(&this_thread.context->group->implicit_renderbuffers,
-                (GLuint)gl_integer(GL_RENDERBUFFER_BINDING),
-                call->info->canonical == CALL_glRenderbufferStorageMultisampleEXT &&
-                    call->args[1].i &&
-                    (gl_has_extension("GL_EXT_multisampled_render_to_texture") ||
-                     gl_has_extension("GL_IMG_multisampled_render_to_texture")));
+    budget_put(BUDGET_OBJECTS, &this_thread.context->group->implicit_renderbuffers,
+               (GLuint)gl_integer(GL_RENDERBUFFER_BINDING),
+               call->info->canonical == CALL_glRenderbufferStorageMultisampleEXT &&
+                   call->args[1].i &&
+                   (gl_has_extension("GL_EXT_multisampled_render_to_texture") ||
+                    gl_has_extension("GL_IMG_multisampled_render_to_texture")));
 }
 
 const struct hook attachment_hooks[] = {

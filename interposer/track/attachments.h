@@ -27,6 +27,7 @@ static inline uint64_t attachment_key(GLuint framebuffer, GLenum point) {
 void attachments_orphan(enum object_kind kind, GLuint name);
 /* Then, takes the kept ones out of the glDeleteRenderbuffers call. */
 void attachments_spare_kept(struct call *call);
+void attachments_forget_group(struct share_group *group);
 bool attachments_keep_any(void);
 /* Whether EXT_multisampled_render_to_texture gave the renderbuffer its storage. */
 bool attachments_has_implicit_samples(GLuint renderbuffer);

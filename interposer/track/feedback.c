@@ -23,8 +23,9 @@ static void after_begin(struct call *call) {
         return;
     this_thread.context->feedback_mode = feedback->mode = (GLenum)call->args[0].u;
     feedback->program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
+    active_count -= this_thread.context->feedbacks.count;
     tracker_put_owned(&this_thread.context->feedbacks, bound_feedback(), feedback);
-    active_count++;
+    active_count += this_thread.context->feedbacks.count;
     dispatch_reroute(CALL_DRAW | CALL_MULTI_DRAW);
 }
 

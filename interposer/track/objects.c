@@ -1,21 +1,16 @@
 #include "interposer/track/objects.h"
 #include "core/gl/bindings.h"
-#include "core/gl/buffer.h"
 #include "core/api/call_size.h"
-#include "core/gl/vertex_input.h"
 #include "interposer/entry/dispatch.h"
 #include "interposer/outside/outside.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 
 #include "interposer/track/attachments.h"
+#include "interposer/track/deleted_buffers.h"
 #include "interposer/track/types.h"
 #include <stdio.h>
 #include <string.h>
-
-/* Drivers that never reuse names would otherwise grow the list for ever. */
-#define MAX_DELETED_BUFFERS 65536
-#define MAX_KEPT_CONTENTS (1 << 20)
 
 static void note_name(enum object_kind kind, GLuint name) {
     struct context *context = this_thread.context;
@@ -30,15 +25,17 @@ static void after_gen(struct call *call) {
     for (int64_t i = 0; names && i < call->args[0].i; i++) {
         note_name(kind, names[i]);
         if (kind == OBJECT_VERTEX_ARRAY)
-            tracker_put(&this_thread.context->vertex_arrays, names[i],
-                        this_thread.context->group->deletions + 1);
+            budget_put(BUDGET_OBJECTS, &this_thread.context->vertex_arrays, names[i],
+                       this_thread.context->group->deletions + 1);
+        else if (kind == OBJECT_BUFFER)
+            deleted_buffers_note_name(names[i]);
     }
 }
 
 static void after_delete_vertex_arrays(struct call *call) {
     const GLuint *names = call->args[1].p;
     for (int64_t i = 0; names && i < call->args[0].i; i++)
-        map_put(&this_thread.context->vertex_arrays, names[i], 0);
+        budget_put(BUDGET_OBJECTS, &this_thread.context->vertex_arrays, names[i], 0);
 }
 
 /* Views of a deleted texture keep its storage. */
@@ -66,45 +63,6 @@ static void before_delete_images(struct call *call) {
         attachments_spare_kept(call);
 }
 
-/* Deleting a buffer takes it out of the bound array only. */
-static bool unbound_default_array_holds(GLuint name) {
-    GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
-    bool is_held = false;
-    if (!bound)
-        return false;
-    gl.BindVertexArray(0);
-    for (GLuint index = 0, count = (GLuint)vertex_attribute_count(); index < count; index++)
-        is_held |=
-            (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) == name;
-    gl.BindVertexArray(bound);
-    return is_held;
-}
-
-static void note_deleted_buffer(struct share_group *group, GLuint name) {
-    const struct deleted_buffer *older = map_get_pointer(&group->deleted_buffers, name);
-    struct bytes contents = {0};
-    gl.BindBuffer(GL_COPY_READ_BUFFER, name);
-    GLint64 size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
-    bool has_contents = size <= MAX_KEPT_CONTENTS && unbound_default_array_holds(name);
-    if (has_contents) {
-        quiet_begin();
-        /* The deletion is about to end any map. */
-        gl.UnmapBuffer(GL_COPY_READ_BUFFER);
-        /* With an older buffer of this name in play, there is no telling which the array holds. */
-        has_contents = !(older && older->has_contents) &&
-                       buffer_read(GL_COPY_READ_BUFFER, 0, (size_t)size, &contents);
-        quiet_end();
-    }
-    struct deleted_buffer *deleted =
-        tracker_allocate(sizeof *deleted + (has_contents ? contents.size : 0));
-    if (deleted)
-        *deleted = (struct deleted_buffer){size, ++group->deletions, has_contents};
-    if (deleted && has_contents)
-        memcpy(deleted->contents, contents.data, contents.size);
-    tracker_put_owned(&group->deleted_buffers, name, deleted);
-    bytes_finish(&contents);
-}
-
 static void before_delete_buffers(struct call *call) {
     struct share_group *group = this_thread.context->group;
     const GLuint *names = call->args[1].p;
@@ -112,16 +70,13 @@ static void before_delete_buffers(struct call *call) {
         outside_forget(OBJECT_BUFFER, names[i]);
     for (int64_t i = 0; names && group->asked_access.count && i < call->args[0].i; i++)
         map_put(&group->asked_access, names[i], 0);
-    if (!names || (!this_thread.context->vertex_arrays.count && group->users == 1))
-        return;
-    if (group->deleted_buffers.count >= MAX_DELETED_BUFFERS)
-        tracker_finish_owned(&group->deleted_buffers);
-    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
-    for (int64_t i = 0; i < call->args[0].i; i++) {
-        if (gl.IsBuffer(names[i]))
-            note_deleted_buffer(group, names[i]);
-    }
-    gl.BindBuffer(GL_COPY_READ_BUFFER, gl.IsBuffer(previous) ? previous : 0);
+    if (names)
+        deleted_buffers_add(names, call->args[0].i);
+}
+
+static void after_delete_buffers(struct call *call) {
+    if (call->args[1].p)
+        deleted_buffers_reserve_names(call->args[1].p, call->args[0].i);
 }
 
 static void describe_storage(struct texture_view *view, GLuint origin) {
@@ -152,8 +107,25 @@ static void after_texture_view(struct call *call) {
     tracker_put_owned(views, call->args[0].u, view);
 }
 
+/* By the specification's rules, since asking for the error would cost more than the call. */
+static bool was_pushed(struct context *context, const struct call *call) {
+    if (!context->max_debug_depth) {
+        context->max_debug_depth = gl_integer(GL_MAX_DEBUG_GROUP_STACK_DEPTH);
+        context->max_debug_length = gl_integer(GL_MAX_DEBUG_MESSAGE_LENGTH);
+    }
+    size_t length = call->args[2].i >= 0 ? (size_t)call->args[2].i
+                    : call->args[3].p    ? strlen(call->args[3].p)
+                                         : 0;
+    return (call->args[0].u == GL_DEBUG_SOURCE_APPLICATION ||
+            call->args[0].u == GL_DEBUG_SOURCE_THIRD_PARTY) &&
+           context->debug_group_count + 1 < context->max_debug_depth &&
+           length < (size_t)context->max_debug_length;
+}
+
 static void after_push_group(struct call *call) {
     struct context *context = this_thread.context;
+    if (!was_pushed(context, call))
+        return;
     if (context->debug_group_count < MAX_DEBUG_GROUPS)
         snprintf(context->debug_groups[context->debug_group_count], sizeof context->debug_groups[0],
                  "%.*s", call->args[3].p ? (int)call_arg_size(call, 3) : 0,
@@ -194,7 +166,7 @@ const struct hook object_hooks[] = {
     {CALL_glDeleteVertexArrays, .after = after_delete_vertex_arrays},
     {CALL_glDeleteTextures, .before = before_delete_images},
     {CALL_glDeleteRenderbuffers, .before = before_delete_images},
-    {CALL_glDeleteBuffers, .before = before_delete_buffers},
+    {CALL_glDeleteBuffers, .before = before_delete_buffers, .after = after_delete_buffers},
     {CALL_glTextureViewOES, .after = after_texture_view, .needs_success = true},
     {CALL_glPushDebugGroup, .after = after_push_group, .is_local = true},
     {CALL_glPopDebugGroup, .after = after_pop_group, .is_local = true},

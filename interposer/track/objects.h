@@ -1,4 +1,4 @@
-/* Follows names, texture views, and buffers that may outlive their names in a vertex array. */
+/* Follows names, texture views and open debug groups. */
 #pragma once
 #include "core/gl/image.h"
 #include "interposer/track/tracker.h"
@@ -8,13 +8,4 @@ struct texture_view {
     uint32_t storage_id; /* equal for views of the same storage */
     struct image storage;
     GLint storage_levels;
-};
-
-/* A vertex array that was not bound may still hold the buffer. */
-struct deleted_buffer {
-    GLint64 size;
-    uint64_t deletion; /* the group's count of deletions, this one included */
-    /* Only if the default array holds it, since a buffer cannot be read through that array. */
-    bool has_contents;
-    uint8_t contents[];
 };

@@ -1,10 +1,13 @@
 #include "interposer/track/programs.h"
+#include "core/base/hash.h"
 #include "core/format/record.h"
 #include "interposer/entry/dispatch.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 #include <stdlib.h>
 #include <string.h>
+
+static struct map sources; /* by hash */
 
 struct source *source_create(GLuint shader) {
     GLint room = gl_shader_parameter(shader, GL_SHADER_SOURCE_LENGTH);
@@ -17,9 +20,18 @@ struct source *source_create(GLuint shader) {
     return source;
 }
 
+static size_t source_size(const struct source *source) {
+    return sizeof *source + (size_t)source->size + 1;
+}
+
 void source_release(struct source *source) {
-    if (source && !--source->users)
-        free(source);
+    if (!source || --source->users)
+        return;
+    if (source->hash) {
+        budget_give_back(BUDGET_PROGRAMS, source_size(source));
+        budget_put(BUDGET_PROGRAMS, &sources, source->hash, 0);
+    }
+    free(source);
 }
 
 static void link_finish(struct link *link) {
@@ -33,6 +45,7 @@ static void link_finish(struct link *link) {
 static void program_destroy(struct tracked_program *program) {
     if (!program)
         return;
+    budget_give_back(BUDGET_PROGRAMS, program->counted_size);
     link_finish(&program->latest);
     link_finish(&program->last_good);
     for (struct name_binding *binding = program->bindings, *next; binding; binding = next) {
@@ -48,8 +61,8 @@ void programs_finish(struct share_group *group) {
         program_destroy((void *)(uintptr_t)entry->value);
     for (struct map_entry *entry = NULL; (entry = map_next(&group->shaders, entry));)
         source_release((void *)(uintptr_t)entry->value);
-    map_finish(&group->programs);
-    map_finish(&group->shaders);
+    budget_finish_map(BUDGET_PROGRAMS, &group->programs);
+    budget_finish_map(BUDGET_PROGRAMS, &group->shaders);
 }
 
 static struct tracked_program *find_program(uint64_t name) {
@@ -59,12 +72,7 @@ static struct tracked_program *find_program(uint64_t name) {
 static void set_source(uint64_t shader, struct source *source) {
     struct map *shaders = &this_thread.context->group->shaders;
     struct source *old = map_get_pointer(shaders, shader);
-    if (map_put_pointer(shaders, shader, source)) {
-        source_release(old);
-    } else {
-        source_release(source);
-        session_abandon(SAW_NO_MEMORY);
-    }
+    source_release(budget_put(BUDGET_PROGRAMS, shaders, shader, (uintptr_t)source) ? old : source);
 }
 
 /* Shaders and programs draw on one pool of names. */
@@ -74,6 +82,71 @@ static void forget_name(uint64_t name) {
     map_put(&this_thread.context->group->programs, name, 0);
 }
 
+/* An object deleted while in use lives on, and is forgotten by a later sweep. */
+static bool is_gone(uint64_t name) {
+    return !gl.IsShader((GLuint)name) && !gl.IsProgram((GLuint)name);
+}
+
+static void sweep_names(struct map *map) {
+    for (size_t slot = 0; slot < map->capacity; slot++) {
+        while (slot < map->capacity && map->entries[slot].value && is_gone(map->entries[slot].key))
+            forget_name(map->entries[slot].key);
+    }
+}
+
+static void sweep(struct share_group *group) {
+    sweep_names(&group->shaders);
+    sweep_names(&group->programs);
+    group->names_after_sweep = group->shaders.count + group->programs.count;
+    group->may_have_gone_names = false;
+}
+
+/* Only what is alive may keep others out. */
+static bool take_room(size_t size) {
+    if (this_thread.context->group->may_have_gone_names && !budget_has_room(BUDGET_PROGRAMS, size))
+        sweep(this_thread.context->group);
+    return budget_take(BUDGET_PROGRAMS, size);
+}
+
+/* Takes over the use of `source`, and gives one of an equal source; NULL if there is no room. */
+static struct source *keep_source(struct source *source) {
+    if (!source)
+        return NULL;
+    uint64_t hash = hash_bytes(source->text, (size_t)source->size, source->stage) | 1;
+    struct source *kept = map_get_pointer(&sources, hash);
+    if (kept) {
+        kept->users++;
+    } else if (take_room(source_size(source))) {
+        source->hash = hash;
+        if (budget_put(BUDGET_PROGRAMS, &sources, hash, (uintptr_t)source))
+            return source;
+    }
+    source_release(source);
+    return kept;
+}
+
+static size_t link_size(const struct link *link) {
+    return link->binary.capacity + link->snapshot.entries.capacity +
+           link->snapshot.members.capacity + link->snapshot.names.capacity;
+}
+
+/* After each change. A program that is forgotten is saved with a notice that it has no source. */
+static void count_program(uint64_t name) {
+    struct tracked_program *program = find_program(name);
+    if (!program)
+        return;
+    size_t size = sizeof *program + link_size(&program->latest) + link_size(&program->last_good) +
+                  program->varyings.capacity;
+    for (const struct name_binding *binding = program->bindings; binding; binding = binding->next)
+        size += sizeof *binding + strlen(binding->name) + 1;
+    budget_give_back(BUDGET_PROGRAMS, program->counted_size);
+    program->counted_size = 0;
+    if (take_room(size))
+        program->counted_size = size;
+    else
+        forget_name(name);
+}
+
 static void after_create_shader(struct call *call) {
     forget_name(call->result.u);
 }
@@ -81,10 +154,10 @@ static void after_create_shader(struct call *call) {
 static void after_create_program(struct call *call) {
     forget_name(call->result.u);
     struct tracked_program *program = call->result.u ? tracker_allocate(sizeof *program) : NULL;
-    if (!map_put_pointer(&this_thread.context->group->programs, call->result.u, program)) {
+    if (!budget_put(BUDGET_PROGRAMS, &this_thread.context->group->programs, call->result.u,
+                    (uintptr_t)program))
         free(program);
-        session_abandon(SAW_NO_MEMORY);
-    }
+    count_program(call->result.u);
 }
 
 static void after_create_shader_program(struct call *call) {
@@ -101,13 +174,15 @@ static void after_create_shader_program(struct call *call) {
     char *end = source->text;
     for (int64_t i = 0; i < call->args[1].i; i++)
         end = stpcpy(end, strings[i]);
-    program->latest = (struct link){.sources = {source}, .source_count = 1, .is_separable = true};
+    source = keep_source(source);
+    program->latest =
+        (struct link){.sources = {source}, .source_count = source != NULL, .is_separable = true};
     program->wants_separable = true;
 }
 
 static void after_compile(struct call *call) {
     if (gl.IsShader((GLuint)call->args[0].u))
-        set_source(call->args[0].u, source_create((GLuint)call->args[0].u));
+        set_source(call->args[0].u, keep_source(source_create((GLuint)call->args[0].u)));
 }
 
 /* A program that is in use outlives a link that fails. */
@@ -128,6 +203,7 @@ static void before_link(struct call *call) {
                  program->latest.binary.size);
     for (int i = 0; i < program->latest.source_count; i++)
         program->latest.sources[i]->users++;
+    count_program(name);
 }
 
 static void drop_bindings(struct tracked_program *program, const struct name_binding *newer,
@@ -158,12 +234,16 @@ static void after_link(struct call *call) {
             program->latest.sources[program->latest.source_count++] = source;
         }
     }
+    /* Half a program would fail to link at replay, with no word of why. */
+    if (program->latest.source_count < count)
+        link_finish(&program->latest);
     program->latest.is_separable = program->wants_separable;
     for (struct name_binding *binding = program->bindings; binding; binding = binding->next) {
         if (!binding->is_linked)
             drop_bindings(program, binding, true);
         binding->is_linked = true;
     }
+    count_program(name);
 }
 
 static void after_program_binary(struct call *call) {
@@ -173,6 +253,7 @@ static void after_program_binary(struct call *call) {
     link_finish(&program->latest);
     program->latest.binary_format = (GLenum)call->args[1].u;
     bytes_append(&program->latest.binary, call->args[2].p, (size_t)call->args[3].i);
+    count_program(call->args[0].u);
 }
 
 static void after_program_parameter(struct call *call) {
@@ -197,6 +278,7 @@ static void after_bind_name(struct call *call) {
     while (*last)
         last = &(*last)->next;
     *last = binding;
+    count_program(call->args[0].u);
 }
 
 static void after_varyings(struct call *call) {
@@ -206,30 +288,17 @@ static void after_varyings(struct call *call) {
     program->varyings.size = 0;
     program->varying_mode = (GLenum)call->args[3].u;
     record_join_strings(&program->varyings, call, 2);
-}
-
-/* An object deleted while in use lives on, and is forgotten by a later sweep. */
-static bool is_gone(uint64_t name) {
-    return !gl.IsShader((GLuint)name) && !gl.IsProgram((GLuint)name);
-}
-
-static void sweep_names(struct map *map) {
-    for (size_t slot = 0; slot < map->capacity; slot++) {
-        while (map->entries[slot].value && is_gone(map->entries[slot].key))
-            forget_name(map->entries[slot].key);
-    }
+    count_program(call->args[0].u);
 }
 
 static void after_delete(struct call *call) {
     struct share_group *group = this_thread.context->group;
     if (is_gone(call->args[0].u))
         forget_name(call->args[0].u);
+    group->may_have_gone_names = true;
     /* Sweeping when the maps have doubled keeps the cost for each deletion constant. */
-    if (group->shaders.count + group->programs.count > 2 * group->names_after_sweep + 64) {
-        sweep_names(&group->shaders);
-        sweep_names(&group->programs);
-        group->names_after_sweep = group->shaders.count + group->programs.count;
-    }
+    if (group->shaders.count + group->programs.count > 2 * group->names_after_sweep + 64)
+        sweep(group);
 }
 
 const struct hook program_hooks[] = {

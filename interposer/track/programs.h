@@ -6,8 +6,9 @@
 
 #define MAX_STAGES 6
 
-/* Shared by a shader and the links that used it. */
+/* Shared by the shaders that were compiled from it, and the links that used those. */
 struct source {
+    uint64_t hash; /* 0 for one that is not kept */
     uint32_t users;
     GLenum stage;
     GLint size;
@@ -39,6 +40,7 @@ struct tracked_program {
     struct bytes varyings;         /* for the next link, joined as in a record */
     GLenum varying_mode;
     bool wants_separable;
+    size_t counted_size; /* against the budget */
 };
 
 /* The shader's source as it is now, with one user; NULL if it has none. */

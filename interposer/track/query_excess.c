@@ -10,13 +10,22 @@ bool query_excess_exists(void) {
 static void set_excess(GLuint query, uint64_t points) {
     struct map *excess = &this_thread.context->query_excess;
     query_count -= excess->count;
-    tracker_put(excess, query, points);
+    budget_put(BUDGET_OBJECTS, excess, query, points);
     query_count += excess->count;
 }
 
 void query_excess_forget(struct context *context) {
     query_count -= context->query_excess.count;
-    map_finish(&context->query_excess);
+    budget_finish_map(BUDGET_OBJECTS, &context->query_excess);
+}
+
+/* Deleted queries are not followed, so they go here, each time that the map would grow. */
+static void sweep(struct map *excess) {
+    for (size_t slot = 0; slot < excess->capacity; slot++) {
+        while (slot < excess->capacity && excess->entries[slot].value &&
+               !gl.IsQuery((GLuint)excess->entries[slot].key))
+            set_excess((GLuint)excess->entries[slot].key, 0);
+    }
 }
 
 void query_excess_add(GLuint points) {
@@ -25,6 +34,8 @@ void query_excess_add(GLuint points) {
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         GLint query = 0;
         gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
+        if (query && map_growth(&this_thread.context->query_excess, (GLuint)query))
+            sweep(&this_thread.context->query_excess);
         if (query)
             set_excess((GLuint)query,
                        map_get(&this_thread.context->query_excess, (GLuint)query) + points);

@@ -30,7 +30,7 @@ static uint64_t entry_of(GLuint buffer) {
 }
 
 static void put_entry(GLuint buffer, uint64_t entry) {
-    tracker_put(&this_thread.context->group->asked_access, buffer, entry);
+    budget_put(BUDGET_OBJECTS, &this_thread.context->group->asked_access, buffer, entry);
 }
 
 static void begin_use(void) {

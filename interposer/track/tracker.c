@@ -6,9 +6,13 @@
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 
+#include "interposer/track/attachments.h"
+#include "interposer/track/deleted_buffers.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/objects.h"
 #include "interposer/track/programs.h"
+#include <malloc.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 _Thread_local struct thread this_thread;
@@ -24,24 +28,39 @@ void *tracker_allocate(size_t size) {
 }
 
 void tracker_put(struct map *map, uint64_t key, uint64_t value) {
-    if (!map_put(map, key, value))
-        session_abandon(SAW_NO_MEMORY);
+    budget_put(BUDGET_RANGE, map, key, value);
+}
+
+/* With the allocator's own header. */
+static size_t size_of(void *memory) {
+    return memory ? malloc_usable_size(memory) + sizeof(size_t) : 0;
+}
+
+/* Frees `memory` and gives NULL if it cannot be kept. */
+static void *own(void *memory) {
+    if (!memory || budget_take(BUDGET_OBJECTS, size_of(memory)))
+        return memory;
+    free(memory);
+    return NULL;
+}
+
+static void free_owned(void *memory) {
+    budget_give_back(BUDGET_OBJECTS, size_of(memory));
+    free(memory);
 }
 
 void tracker_put_owned(struct map *map, uint64_t key, void *value) {
-    void *old = map_get_pointer(map, key);
-    if (map_put_pointer(map, key, value)) {
-        free(old);
-    } else {
-        free(value);
-        session_abandon(SAW_NO_MEMORY);
-    }
+    free_owned(map_get_pointer(map, key));
+    value = own(value);
+    /* Only a key that had no value can be refused. */
+    if (!budget_put(BUDGET_OBJECTS, map, key, (uintptr_t)value))
+        free_owned(value);
 }
 
 void tracker_finish_owned(struct map *map) {
     for (struct map_entry *entry = NULL; (entry = map_next(map, entry));)
-        free((void *)(uintptr_t)entry->value);
-    map_finish(map);
+        free_owned((void *)(uintptr_t)entry->value);
+    budget_finish_map(BUDGET_OBJECTS, map);
 }
 
 uint32_t tracker_new_id(void) {
@@ -61,34 +80,38 @@ void tracker_merge_egl_error(struct call *call) {
     this_thread.egl_error = 0;
 }
 
+static void forget_range_of_context(struct context *context) {
+    budget_finish_map(BUDGET_RANGE, &context->saved);
+    budget_finish_map(BUDGET_RANGE, &context->deferred);
+    bytes_finish(&context->drawn_outside);
+}
+
+static void forget_range_of_group(struct share_group *group) {
+    budget_finish_map(BUDGET_RANGE, &group->saved);
+    budget_finish_map(BUDGET_RANGE, &group->outside_hashes);
+    budget_finish_map(BUDGET_RANGE, &group->new_storage);
+    tracker_finish_owned(&group->mappings);
+}
+
 void tracker_forget_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next) {
-        map_finish(&context->saved);
-        map_finish(&context->deferred);
-        map_finish(&context->group->saved);
-        map_finish(&context->group->outside_hashes);
-        map_finish(&context->group->new_storage);
-        bytes_finish(&context->drawn_outside);
-        tracker_finish_owned(&context->group->mappings);
+        forget_range_of_context(context);
+        forget_range_of_group(context->group);
     }
 }
 
 static void release_group(struct share_group *group) {
     if (--group->users)
         return;
+    forget_range_of_group(group);
     programs_finish(group);
+    attachments_forget_group(group);
     tracker_finish_owned(&group->views);
     tracker_finish_owned(&group->deleted_buffers);
-    tracker_finish_owned(&group->mappings);
     tracker_finish_owned(&group->outside);
-    map_finish(&group->outside_hashes);
-    map_finish(&group->new_storage);
-    map_finish(&group->kept_renderbuffers);
-    map_finish(&group->implicit_renderbuffers);
-    map_finish(&group->set_types);
-    map_finish(&group->asked_access);
-    map_finish(&group->saved);
-    free(group);
+    budget_finish_map(BUDGET_OBJECTS, &group->set_types);
+    budget_finish_map(BUDGET_OBJECTS, &group->asked_access);
+    free_owned(group);
 }
 
 /* EGL keeps what is current alive past its destruction. */
@@ -102,20 +125,21 @@ static void sweep(void) {
         quiet_forget(context);
         query_excess_forget(context);
         feedback_forget(context);
+        deleted_buffers_forget_context(context);
+        forget_range_of_context(context);
+        tracker_put_owned(&context->group->outside, default_texture_key(context), NULL);
+        context->group->has_lost_framebuffers |= context->attachments.count != 0;
         release_group(context->group);
         tracker_finish_owned(&context->attachments);
         tracker_finish_owned(&context->feedbacks);
-        map_finish(&context->vertex_arrays);
         map_finish(&context->set_types);
-        bytes_finish(&context->drawn_outside);
-        map_finish(&context->saved);
-        map_finish(&context->deferred);
-        free(context);
+        budget_finish_map(BUDGET_OBJECTS, &context->vertex_arrays);
+        free_owned(context);
     }
     for (struct surface **link = &surfaces, *surface; (surface = *link);) {
         if (surface->is_destroyed && !surface->users) {
             *link = surface->next;
-            free(surface);
+            free_owned(surface);
         } else {
             link = &surface->next;
         }
@@ -136,10 +160,11 @@ static struct surface *find_surface(EGLSurface handle) {
     return surface;
 }
 
+static _Thread_local EGLint *checked_attributes __attribute__((tls_model("initial-exec")));
+
 /* jgfx learns what a context supports, and which calls failed, from GL errors. In a context
  * without error checks those probes would be undefined behaviour, so the checks stay on. */
 static void keep_error_checks(struct call *call) {
-    static _Thread_local EGLint *copy __attribute__((tls_model("initial-exec")));
     const EGLint *list = call->args[3].p;
     size_t count = 0, kept = 0;
     bool is_unchecked = false;
@@ -147,8 +172,8 @@ static void keep_error_checks(struct call *call) {
         is_unchecked |= list[count] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && list[count + 1];
     if (!is_unchecked || REAL_EGL(QueryAPI)() != EGL_OPENGL_ES_API)
         return;
-    free(copy);
-    if (!(copy = tracker_allocate((count + 1) * sizeof *copy)))
+    EGLint *copy = checked_attributes = tracker_allocate((count + 1) * sizeof *copy);
+    if (!copy)
         return;
     for (size_t i = 0; i < count; i += 2) {
         if (list[i] != EGL_CONTEXT_OPENGL_NO_ERROR_KHR) {
@@ -169,18 +194,16 @@ static EGLint reset_strategy_in(const EGLint *list) {
     return EGL_NO_RESET_NOTIFICATION;
 }
 
-static void after_create_context(struct call *call) {
-    if (!call->result.p)
-        return;
+static void add_context(const struct call *call) {
     bool is_es = REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API;
     session_note(is_es ? SAW_ES_CONTEXT : SAW_DESKTOP_CONTEXT);
-    struct context *context = is_es ? tracker_allocate(sizeof *context) : NULL;
+    struct context *context = is_es ? own(tracker_allocate(sizeof *context)) : NULL;
     if (!context)
         return;
     struct context *shared = tracker_find_context(call->args[2].p);
-    context->group = shared ? shared->group : tracker_allocate(sizeof *context->group);
+    context->group = shared ? shared->group : own(tracker_allocate(sizeof *context->group));
     if (!context->group) {
-        free(context);
+        free_owned(context);
         return;
     }
     context->id = ++context_count;
@@ -198,6 +221,15 @@ static void after_create_context(struct call *call) {
         loader_load_gl();
 }
 
+static void after_create_context(struct call *call) {
+    if (call->result.p)
+        add_context(call);
+    if (checked_attributes)
+        call->args[3].p = NULL;
+    free(checked_attributes);
+    checked_attributes = NULL;
+}
+
 static EGLint config_attribute(const struct call *create, EGLint name) {
     EGLint value = 0;
     REAL_EGL(GetConfigAttrib)
@@ -206,7 +238,7 @@ static EGLint config_attribute(const struct call *create, EGLint name) {
 }
 
 static void after_create_surface(struct call *call) {
-    struct surface *surface = call->result.p ? tracker_allocate(sizeof *surface) : NULL;
+    struct surface *surface = call->result.p ? own(tracker_allocate(sizeof *surface)) : NULL;
     EGLint colorspace = 0;
     if (!surface)
         return;
@@ -254,7 +286,28 @@ static void set_current(struct context *context, struct surface *draw, struct su
     sweep();
 }
 
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+/* A thread may end with a context current, which could then never be swept. The program's own
+ * destructors may still use it, so this waits for a second round of them. */
+static void end_thread(void *round) {
+    if (round != &thread_end) {
+        pthread_setspecific(thread_end, &thread_end);
+        return;
+    }
+    /* A thread that was cancelled inside a call may still have the lock. */
+    if (this_thread.depth)
+        return;
+    session_lock();
+    set_current(NULL, NULL, NULL);
+    session_unlock();
+}
+
 static void after_make_current(struct call *call) {
+    has_thread_end = has_thread_end || pthread_key_create(&thread_end, end_thread) == 0;
+    if (has_thread_end)
+        pthread_setspecific(thread_end, &this_thread);
     if (call->result.u)
         set_current(tracker_find_context(call->args[3].p), find_surface(call->args[1].p),
                     find_surface(call->args[2].p));

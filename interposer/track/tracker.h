@@ -4,6 +4,8 @@
 #include "core/base/bytes.h"
 #include "core/api/call.h"
 #include "core/base/map.h"
+#include "core/gl/vertex_input.h"
+#include "interposer/track/budget.h"
 #include <EGL/egl.h>
 
 #define MAX_DEBUG_GROUPS 64
@@ -12,11 +14,13 @@
 struct share_group {
     uint32_t id, users;
     GLuint highest_name[OBJECT_KIND_COUNT];
-    struct map shaders, programs; /* by name; see track_programs.h */
+    struct map shaders, programs; /* by name; see programs.h */
     size_t names_after_sweep;
+    bool may_have_gone_names;
     struct map views;                  /* by name, owned: struct texture_view */
-    struct map kept_renderbuffers;     /* by name; see track_attachments.h */
+    struct map kept_renderbuffers;     /* by name; see attachments.h */
     struct map implicit_renderbuffers; /* by name; the same */
+    bool has_lost_framebuffers;        /* with a context, since the kept ones were last looked at */
     struct map outside;                /* owned: struct outside_object */
     GLuint external_reader;            /* a program; see outside/external.c */
     GLuint feedback_counter;           /* a program; see record/feedback_draw.c */
@@ -24,6 +28,8 @@ struct share_group {
     struct map set_types;              /* see types.h */
     struct map asked_access;           /* by buffer name; see readable_maps.c */
     uint64_t deletions;                /* counts buffer deletions */
+    size_t buffers_after_sweep;
+    GLuint highest_forgotten; /* of the deleted buffers that an array may still hold */
     /* For the range being recorded. */
     struct map saved;
     struct map mappings;       /* by buffer name, owned: struct mapping */
@@ -65,6 +71,9 @@ struct context {
     struct condition condition;
     char debug_groups[MAX_DEBUG_GROUPS][128];
     int debug_group_count;
+    GLint max_debug_depth, max_debug_length;
+    GLuint orphans[MAX_VERTEX_ATTRIBUTES]; /* the deleted buffers that its default array holds */
+    int orphan_count;
     /* For the range being recorded. */
     uint32_t announced_epoch, saved_epoch;
     bool is_old;
@@ -104,6 +113,11 @@ struct thread {
 extern _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
 extern struct context *tracked_contexts;
 
+/* In a group's `outside`, since each context has its own default textures. */
+static inline uint64_t default_texture_key(const struct context *context) {
+    return object_key(OBJECT_TEXTURE, (uint64_t)context->id << 32);
+}
+
 /* NULL unless it is an ES context. */
 struct context *tracker_find_context(EGLContext handle);
 /* Every EGL call resets the thread's error, so jgfx calls this before making one of its own. */
@@ -115,8 +129,10 @@ void tracker_forget_range(void);
 
 /* These abandon the capture when memory runs out. */
 void *tracker_allocate(size_t size);
+/* For a map that lasts no longer than the range. Others take budget_put. */
 void tracker_put(struct map *map, uint64_t key, uint64_t value);
-/* Frees the value that the key had. `value` may be NULL, and is freed if it cannot be kept. */
+/* Frees the value that the key had. `value` may be NULL. It counts against BUDGET_OBJECTS, and is
+ * freed if it cannot be kept. */
 void tracker_put_owned(struct map *map, uint64_t key, void *value);
 /* Frees the values and empties the map. */
 void tracker_finish_owned(struct map *map);

@@ -30,7 +30,14 @@ static void after_integer_constant(struct call *call) {
 static void after_integer_parameter(struct call *call) {
     if (call->args[1].u == GL_TEXTURE_BORDER_COLOR && !atomic_exchange(&has_integer_border, true))
         dispatch_reroute(CALL_PLAIN | CALL_DELETES);
+    /* The context's own map has only a few keys. */
+    const struct map *types = &this_thread.context->group->set_types;
+    size_t capacity = types->capacity, growth = map_growth(types, UINT64_MAX);
+    if (!budget_take(BUDGET_OBJECTS, growth))
+        return;
     follow(call);
+    if (types->capacity == capacity)
+        budget_give_back(BUDGET_OBJECTS, growth);
 }
 
 /* A float only ever takes an entry out, which cannot fail and so needs no lock. */

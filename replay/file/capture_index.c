@@ -54,7 +54,22 @@ static bool take_signature(struct indexer *indexer, struct cursor in) {
                    ARRAY_COUNT(struct signature, capture->signatures));
 }
 
-static bool take_result(struct capture *capture, struct cursor in) {
+/* Added to a context's open group for each push past the greatest depth. */
+#define UNLISTED_GROUP ((uint64_t)1 << 32)
+
+static bool is_push(const struct call_info *info) {
+    return info->canonical == CALL_glPushDebugGroup || info->canonical == CALL_glPushGroupMarkerEXT;
+}
+
+/* A push that GL refuses is matched by no pop. */
+static bool undo_push(struct indexer *indexer, const struct stored_call *push) {
+    uint64_t state = map_get(&indexer->groups, push->context);
+    return map_put(&indexer->groups, push->context,
+                   state >= UNLISTED_GROUP ? state - UNLISTED_GROUP : push->group);
+}
+
+static bool take_result(struct indexer *indexer, struct cursor in) {
+    struct capture *capture = indexer->capture;
     size_t count = ARRAY_COUNT(struct stored_call, capture->calls);
     uint64_t distance = cursor_varint(&in), error = cursor_varint(&in);
     if (in.failed || !distance || distance > count)
@@ -63,7 +78,8 @@ static bool take_result(struct capture *capture, struct cursor in) {
     call->error = (GLenum)error;
     call->outputs = in.at;
     call->output_size = (uint32_t)cursor_left(&in);
-    return true;
+    const struct call_info *info = capture_signature(capture, (uint32_t)(count - distance))->info;
+    return !error || !info || !is_push(info) || undo_push(indexer, call);
 }
 
 static bool take_piece(struct indexer *indexer, struct cursor in) {
@@ -89,13 +105,14 @@ static char *keep_text(struct indexer *indexer, const char *text) {
 
 static bool change_group(struct indexer *indexer, const struct call *call) {
     struct capture *capture = indexer->capture;
-    uint32_t open = (uint32_t)map_get(&indexer->groups, indexer->context);
+    uint64_t state = map_get(&indexer->groups, indexer->context);
+    uint32_t open = (uint32_t)state;
     struct debug_group group = ARRAY_OF(struct debug_group, capture->groups)[open];
-    enum call_id id = call->info->canonical;
-    if (id == CALL_glPopDebugGroup || id == CALL_glPopGroupMarkerEXT)
-        return map_put(&indexer->groups, indexer->context, group.parent);
+    if (!is_push(call->info))
+        return map_put(&indexer->groups, indexer->context,
+                       state >= UNLISTED_GROUP ? state - UNLISTED_GROUP : group.parent);
     if (group.depth >= MAX_GROUP_DEPTH)
-        return true;
+        return map_put(&indexer->groups, indexer->context, state + UNLISTED_GROUP);
     group = (struct debug_group){keep_text(indexer, call_text(call, call->info->arg_count - 1)),
                                  open, group.depth + 1};
     bytes_append(&capture->groups, &group, sizeof group);
@@ -253,7 +270,7 @@ enum container_status indexer_take_records(struct indexer *indexer, const uint8_
         else if (is_sound && tag == RECORD_SIGNATURE)
             is_sound = take_signature(indexer, body);
         else if (tag == RECORD_RESULT)
-            is_sound = take_result(indexer->capture, body);
+            is_sound = take_result(indexer, body);
         else if (tag == RECORD_PIECE)
             is_sound = take_piece(indexer, body);
         if (!is_sound)
