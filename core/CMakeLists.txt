@@ -7,14 +7,14 @@ if(NOT JGFX_GL_XML OR NOT JGFX_EGL_XML)
 endif()
 
 set(JGFX_GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
-set(generated call_ids.h call_table.c emit.h entries.inc enum_groups.c enum_groups.h exports.map
-              gl_functions.h wrappers.c)
+set(generated call_ids.h call_table.c effect_table.c emit.h entries.inc enum_groups.c enum_groups.h
+              exports.map gl_functions.h wrappers.c)
 list(TRANSFORM generated PREPEND ${JGFX_GENERATED}/)
 add_custom_command(
     OUTPUT ${generated}
     COMMAND ${JGFX_PYTHON} -B api/generate.py ${JGFX_GL_XML} ${JGFX_EGL_XML} api/rules.txt
-            ${JGFX_GENERATED}
-    DEPENDS api/generate.py api/registry.py api/rules.py api/rules.txt
+            gl/state_table.c ${JGFX_GENERATED}
+    DEPENDS api/effects.py api/generate.py api/registry.py api/rules.py api/rules.txt gl/state_table.c
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating the call tables"
     VERBATIM)
@@ -35,7 +35,8 @@ target_compile_definitions(jgfx_headers INTERFACE
 
 # The preloaded library takes from this too, and exports none of it.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-add_library(jgfx_core STATIC ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/enum_groups.c)
+add_library(jgfx_core STATIC ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/effect_table.c
+                             ${JGFX_GENERATED}/enum_groups.c)
 add_folders(jgfx_core MATCHING "^core/[a-z]+$" USING PkgConfig::ZSTD PkgConfig::JANSSON)
 target_link_libraries(jgfx_core PUBLIC jgfx_headers)
 

@@ -1,11 +1,12 @@
 """Writes the C tables, entry points and thunks for every call.
 
-usage: generate.py gl.xml egl.xml rules.txt OUTPUT_FOLDER
+usage: generate.py gl.xml egl.xml rules.txt state_table.c OUTPUT_FOLDER
 """
 import os
 import sys
 from typing import Dict, Iterable, Iterator, List
 
+from effects import Effects, effect_table, implied_flags
 from registry import Enum, Registry
 from rules import Argument, Call, Rules
 
@@ -168,20 +169,24 @@ def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
     yield from (f"extern const struct enum_group enum_group_{name};" for name in groups)
 
 
-def main(gl_path: str, egl_path: str, rules_path: str, folder: str) -> None:
+def main(gl_path: str, egl_path: str, rules_path: str, state_path: str, folder: str) -> None:
     gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
     commands = {c.name: c for c in [*gl.commands(), *egl.commands()]}
     commands.update({c.name: c for c in rules.own_commands(commands)})
     # Sorted, so that a name is found by bisection.
     calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
     assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)
+    described = Effects(rules, state_path)
+    effects = {call.name: described.of(call) for call in calls if call.name == call.canonical}
+    for call in calls:
+        call.flags += sorted(implied_flags(call, effects[call.canonical]))
     groups = enum_groups(gl, egl)
     outputs = {
         "call_ids.h": call_ids(calls), "call_table.c": call_table(calls, groups),
         "gl_functions.h": gl_functions(calls), "emit.h": emitters(calls),
         "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
         "exports.map": exports(calls), "enum_groups.c": enum_tables(groups),
-        "enum_groups.h": enum_declarations(groups),
+        "enum_groups.h": enum_declarations(groups), "effect_table.c": effect_table(calls, effects),
     }
     os.makedirs(folder, exist_ok=True)
     for name, lines in outputs.items():

@@ -9,23 +9,42 @@ static void add(struct bytes *uses, struct use use) {
         bytes_append(uses, &use, sizeof use);
 }
 
-static void add_buffer(struct bytes *uses, uint64_t target, enum use_role role) {
-    GLenum binding = gl_buffer_binding((GLenum)target);
-    add(uses, (struct use){OBJECT_BUFFER, binding ? (GLuint)gl_integer(binding) : 0, .role = role});
-}
-
 static void add_indexed_buffer(struct bytes *uses, GLenum target, GLint index, enum use_role role) {
     add(uses, (struct use){OBJECT_BUFFER, indexed_buffer_get(target, (GLuint)index).name, role, 0,
                            (GLuint)index});
 }
 
-/* From the active unit. */
-static void add_texture(struct bytes *uses, uint64_t face, enum use_role role) {
-    const struct texture_target *target = texture_target_find(texture_target_of((GLenum)face));
-    if (target)
-        add(uses,
-            (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(target->binding), role, target->target,
-                         (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0});
+GLenum uses_binding(struct reference bound) {
+    static const GLenum bindings[OBJECT_KIND_COUNT] = {
+        [OBJECT_RENDERBUFFER] = GL_RENDERBUFFER_BINDING,
+        [OBJECT_FRAMEBUFFER] = GL_DRAW_FRAMEBUFFER_BINDING,
+        [OBJECT_VERTEX_ARRAY] = GL_VERTEX_ARRAY_BINDING,
+        [OBJECT_FEEDBACK] = GL_TRANSFORM_FEEDBACK_BINDING};
+    if (bound.kind == OBJECT_TEXTURE) {
+        const struct texture_target *target = texture_target_find(texture_target_of(bound.target));
+        return target ? target->binding : 0;
+    }
+    return bound.kind == OBJECT_BUFFER           ? gl_buffer_binding(bound.target)
+           : bound.target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                 : bindings[bound.kind];
+}
+
+GLuint uses_name(struct reference object) {
+    if (!object.is_bound)
+        return (GLuint)object.name;
+    if (object.kind == OBJECT_PROGRAM)
+        return program_for_stage(GL_ACTIVE_PROGRAM);
+    GLenum binding = uses_binding(object);
+    return binding ? (GLuint)gl_integer(binding) : 0;
+}
+
+static void add_object(struct bytes *uses, struct reference object, enum use_role role) {
+    struct use use = {object.kind, uses_name(object), .role = role};
+    if (object.kind == OBJECT_TEXTURE && object.is_bound && uses_binding(object)) {
+        use.target = texture_target_of(object.target);
+        use.unit = (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+    }
+    add(uses, use);
 }
 
 struct program_uses {
@@ -49,7 +68,8 @@ static void add_uniform(const struct program_resource *uniform, void *data) {
     }
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    add_texture(found->uses, type->texture_target, USE_SAMPLED);
+    add_object(found->uses, (struct reference){OBJECT_TEXTURE, true, type->texture_target, 0},
+               USE_SAMPLED);
     if (type->texture_target == GL_TEXTURE_BUFFER)
         add(found->uses,
             (struct use){OBJECT_BUFFER,
@@ -94,11 +114,13 @@ static void add_attachment(struct bytes *uses, GLenum target, GLenum point, enum
                                role, 0, point});
 }
 
-static void add_framebuffer(struct bytes *uses, GLenum target, GLbitfield buffers) {
-    bool is_read = target == GL_READ_FRAMEBUFFER;
-    enum use_role role = is_read ? USE_COPY_SOURCE : USE_DRAWN;
-    if (!gl_integer(is_read ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING))
+static void add_framebuffer(struct bytes *uses, const struct effect *effect) {
+    bool is_read = effect->verb == VERB_READS;
+    enum use_role role = uses_role(effect);
+    GLenum target = effect->owner.target;
+    if (!uses_name(effect->owner))
         return;
+    GLbitfield buffers = uses_buffers(effect);
     GLint colors = !(buffers & GL_COLOR_BUFFER_BIT) ? 0
                    : is_read                        ? 1
                                                     : gl_integer(GL_MAX_DRAW_BUFFERS);
@@ -112,7 +134,7 @@ static void add_framebuffer(struct bytes *uses, GLenum target, GLbitfield buffer
         add_attachment(uses, target, GL_STENCIL_ATTACHMENT, role);
 }
 
-static void add_draw(struct bytes *uses, const struct call *call) {
+static void add_vertices(struct bytes *uses) {
     uint32_t consumed = vertex_consumed_attributes();
     for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES; index++) {
         if (consumed >> index & 1 && gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
@@ -121,106 +143,50 @@ static void add_draw(struct bytes *uses, const struct call *call) {
                                        index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
                                    USE_VERTICES, 0, index});
     }
-    if (call_arg_index(call->info, "type") >= 0)
-        add_buffer(uses, GL_ELEMENT_ARRAY_BUFFER, USE_INDICES);
-    if (call_arg_index(call->info, "indirect") >= 0)
-        add_buffer(uses, GL_DRAW_INDIRECT_BUFFER, USE_INDIRECT);
-    add_programs(uses, false);
+}
+
+static void add_outputs(struct bytes *uses) {
     bool feeds_back = gl_feedback_is_recording();
     for (GLint i = 0; feeds_back && i < gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); i++)
         add_indexed_buffer(uses, GL_TRANSFORM_FEEDBACK_BUFFER, i, USE_FEEDBACK);
-    add_framebuffer(uses, GL_DRAW_FRAMEBUFFER,
-                    GL_COLOR_BUFFER_BIT | (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
-                        (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0));
 }
 
-static GLbitfield cleared_buffers(const struct call *call) {
-    if (call->info->canonical == CALL_glClear)
-        return (GLbitfield)call->args[0].u;
-    return call->args[0].u == GL_COLOR     ? GL_COLOR_BUFFER_BIT
-           : call->args[0].u == GL_DEPTH   ? GL_DEPTH_BUFFER_BIT
-           : call->args[0].u == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
-                                           : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+enum use_role uses_role(const struct effect *effect) {
+    bool is_action = effect->call->info->flags & (CALL_ACTION | CALL_MULTI_DRAW);
+    if (effect->verb == VERB_WRITES)
+        return effect->piece == PIECE_IMAGES ? USE_DRAWN : USE_COPY_TARGET;
+    if (effect->verb != VERB_READS)
+        return effect->verb == VERB_BEGINS ? USE_MAPPED : USE_UPLOADED;
+    return !is_action || effect->piece == PIECE_IMAGES       ? USE_COPY_SOURCE
+           : effect->owner.target == GL_ELEMENT_ARRAY_BUFFER ? USE_INDICES
+                                                             : USE_INDIRECT;
 }
 
-static void add_named(struct bytes *uses, const struct call *call, int index, enum use_role role) {
-    add(uses,
-        (struct use){call_object_kind(call, index), (GLuint)call->args[index].u, .role = role});
-}
-
-static void add_transfer(struct bytes *uses, const struct call *call) {
-    const union value *args = call->args;
-    switch (call->info->canonical) {
-    case CALL_glTexImage2D:
-    case CALL_glTexImage3D:
-    case CALL_glTexSubImage2D:
-    case CALL_glTexSubImage3D:
-    case CALL_glCompressedTexImage2D:
-    case CALL_glCompressedTexImage3D:
-    case CALL_glCompressedTexSubImage2D:
-    case CALL_glCompressedTexSubImage3D:
-        add_buffer(uses, GL_PIXEL_UNPACK_BUFFER, USE_COPY_SOURCE);
-        add_texture(uses, args[0].u, USE_UPLOADED);
-        break;
-    case CALL_glClearTexImageEXT:
-    case CALL_glClearTexSubImageEXT:
-        add_named(uses, call, 0, USE_UPLOADED);
-        break;
-    case CALL_glCopyTexImage2D:
-    case CALL_glCopyTexSubImage2D:
-    case CALL_glCopyTexSubImage3D:
-        add_framebuffer(uses, GL_READ_FRAMEBUFFER, GL_COLOR_BUFFER_BIT);
-        add_texture(uses, args[0].u, USE_COPY_TARGET);
-        break;
-    case CALL_glGenerateMipmap:
-        add_texture(uses, args[0].u, USE_COPY_SOURCE);
-        add_texture(uses, args[0].u, USE_COPY_TARGET);
-        break;
-    case CALL_glCopyImageSubData:
-        add_named(uses, call, 0, USE_COPY_SOURCE);
-        add_named(uses, call, 6, USE_COPY_TARGET);
-        break;
-    case CALL_glReadPixels:
-    case CALL_glReadnPixels:
-        add_framebuffer(uses, GL_READ_FRAMEBUFFER, GL_COLOR_BUFFER_BIT);
-        add_buffer(uses, GL_PIXEL_PACK_BUFFER, USE_COPY_TARGET);
-        break;
-    case CALL_glBufferData:
-    case CALL_glBufferSubData:
-    case CALL_glBufferStorageEXT:
-    case CALL_glUnmapBuffer:
-    case CALL_glFlushMappedBufferRange:
-        add_buffer(uses, args[0].u, USE_UPLOADED);
-        break;
-    case CALL_glMapBufferRange:
-    case CALL_glMapBufferOES:
-        add_buffer(uses, args[0].u, USE_MAPPED);
-        break;
-    case CALL_glCopyBufferSubData:
-        add_buffer(uses, args[0].u, USE_COPY_SOURCE);
-        add_buffer(uses, args[1].u, USE_COPY_TARGET);
-        break;
-    default:
-        break;
-    }
+GLbitfield uses_buffers(const struct effect *effect) {
+    if (!(effect->call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW)))
+        return effect->key;
+    return GL_COLOR_BUFFER_BIT | (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
+           (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
 void uses_collect(const struct call *call, struct bytes *uses) {
-    uint32_t flags = call->info->flags;
     bytes_resize(uses, 0);
-    if (flags & (CALL_DRAW | CALL_MULTI_DRAW)) {
-        add_draw(uses, call);
-    } else if (flags & CALL_DISPATCH) {
-        add_programs(uses, true);
-        if (call_arg_index(call->info, "indirect") >= 0)
-            add_buffer(uses, GL_DISPATCH_INDIRECT_BUFFER, USE_INDIRECT);
-    } else if (flags & CALL_CLEAR) {
-        add_framebuffer(uses, GL_DRAW_FRAMEBUFFER, cleared_buffers(call));
-    } else if (flags & CALL_BLIT) {
-        add_framebuffer(uses, GL_READ_FRAMEBUFFER, (GLbitfield)call->args[8].u);
-        add_framebuffer(uses, GL_DRAW_FRAMEBUFFER, (GLbitfield)call->args[8].u);
-    } else {
-        add_transfer(uses, call);
+    if (call->info->flags & CALL_PSEUDO)
+        return;
+    EACH_EFFECT (effect, call) {
+        enum state_piece piece = effect.piece;
+        if (piece == PIECE_MIPMAPS)
+            add_object(uses, effect.owner, USE_COPY_SOURCE);
+        if (piece == PIECE_CONTENTS || piece == PIECE_MIPMAPS || piece == PIECE_MAPPING)
+            add_object(uses, effect.owner, uses_role(&effect));
+        else if (piece == PIECE_IMAGES && effect.verb != VERB_DISCARDS)
+            add_framebuffer(uses, &effect);
+        else if (piece == PIECE_VERTICES)
+            add_vertices(uses);
+        else if (piece == PIECE_RESOURCES)
+            add_programs(uses, call->info->flags & CALL_DISPATCH);
+        else if (piece == PIECE_OUTPUTS)
+            add_outputs(uses);
     }
     gl_take_error();
 }

@@ -1,7 +1,7 @@
 /* The textures, renderbuffers and buffers whose contents a call reads or writes. */
 #pragma once
 #include "core/base/bytes.h"
-#include "core/api/call.h"
+#include "core/api/effects.h"
 
 enum use_role {
     /* Read. */
@@ -34,3 +34,12 @@ struct use {
 /* Fills `uses` with a `struct use` array, from the current context's state. An object can come
  * more than once. */
 void uses_collect(const struct call *call, struct bytes *uses);
+
+/* For an effect on an object's contents, images or mapping. */
+enum use_role uses_role(const struct effect *effect);
+/* The GL_*_BUFFER_BIT of an effect on images, less those that a draw does not test. */
+GLbitfield uses_buffers(const struct effect *effect);
+/* The state that tells what is bound, or 0 if the target is unknown. */
+GLenum uses_binding(struct reference bound);
+/* The object's name, which is asked of the current context if it is one that is bound. */
+GLuint uses_name(struct reference object);

@@ -18,7 +18,7 @@
 
 typedef int (*cuda_function)(PARAMETERS);
 
-enum effect {
+enum cuda_effect {
     REGISTERS_BUFFER, /* resource, buffer, flags */
     REGISTERS_IMAGE,  /* resource, name, target, flags */
     REGISTERS_OBJECT, /* buffer */
@@ -67,7 +67,7 @@ enum effect {
 
 static const struct watched {
     const char *name;
-    enum effect effect;
+    enum cuda_effect effect;
 } watched_functions[] = {
 #define WATCH(name, effect) {#name, effect},
     WATCHED_FUNCTIONS(WATCH)
@@ -77,7 +77,7 @@ static const struct watched {
 /* One name can stand for several functions, by version and by kind of default stream. */
 static struct slot {
     _Atomic cuda_function real;
-    _Atomic enum effect effect;
+    _Atomic enum cuda_effect effect;
 } slots[SLOT_COUNT];
 
 static _Atomic uint32_t map_count, ended_work_count;
@@ -127,7 +127,7 @@ static void before_map(void) {
 
 static void *substitute(const char *name, void *found);
 
-static int call_watched(cuda_function real, enum effect effect, PARAMETERS) {
+static int call_watched(cuda_function real, enum cuda_effect effect, PARAMETERS) {
     if (!real)
         return CUDA_ERROR_UNKNOWN;
     /* What CUDA does in GL is the driver's own business. */

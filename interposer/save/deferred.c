@@ -57,13 +57,15 @@ static void reach_texture(const struct texture_target *target, GLuint unit) {
     quiet_end();
 }
 
-static void reach_target(GLenum target) {
-    if (gl_buffer_binding(target) && take_deferred(target, 0)) {
+static void reach(struct reference object) {
+    if (object.is_bound && object.kind == OBJECT_BUFFER && gl_buffer_binding(object.target) &&
+        take_deferred(object.target, 0)) {
         quiet_begin();
-        save_buffer_binding(target);
+        save_buffer_binding(object.target);
         quiet_end();
-    } else if (target != GL_TEXTURE_BUFFER) {
-        reach_texture(texture_target_find(texture_target_of(target)),
+    } else if (object.is_bound && object.kind == OBJECT_TEXTURE &&
+               object.target != GL_TEXTURE_BUFFER) {
+        reach_texture(texture_target_find(texture_target_of(object.target)),
                       (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
     }
 }
@@ -83,48 +85,35 @@ static void reach_sampled(const struct call *call) {
     bytes_finish(&uses);
 }
 
-static bool changes_samplers(enum call_id id) {
-    return id == CALL_glUseProgram || id == CALL_glBindProgramPipeline ||
-           id == CALL_glUseProgramStages || id == CALL_glLinkProgram ||
-           id == CALL_glProgramBinary || id == CALL_glUniform1i || id == CALL_glUniform1iv ||
-           id == CALL_glProgramUniform1i || id == CALL_glProgramUniform1iv;
+static bool changes_samplers(const struct call_info *info) {
+    return call_changes(info,
+                        PIECE_BIT(SAMPLER_UNITS) | PIECE_BIT(EXECUTABLE) | PIECE_BIT(STAGES)) ||
+           (call_changes(info, PIECE_BIT(BINDING)) &&
+            call_changes_kind(info, KIND_BIT(PROGRAM) | KIND_BIT(PIPELINE)));
 }
 
-static bool takes_array_buffer(enum call_id id) {
-    return id == CALL_glVertexAttribPointer || id == CALL_glVertexAttribIPointer;
-}
-
-static bool acts_on_target(const struct call_info *info) {
-    return info->arg_count && info->args[0].type == VALUE_ENUM &&
-           info->canonical != CALL_glBindTexture && info->canonical != CALL_glBindBuffer;
+static bool reaches_bindings(const struct call_info *info) {
+    return this_thread.context->deferred.count &&
+           call_reaches_bound(info, KIND_BIT(BUFFER) | KIND_BIT(TEXTURE));
 }
 
 bool save_may_need_deferred(const struct call *call) {
-    enum call_id id = call->info->canonical;
-    if (deferring_epoch != session.epoch)
-        return false;
-    GLenum first = acts_on_target(call->info) ? (GLenum)call->args[0].u : GL_NONE;
-    return changes_samplers(id) || (this_thread.context->deferred.count &&
-                                    (call->info->flags != CALL_PLAIN || takes_array_buffer(id) ||
-                                     texture_target_find(first)));
+    return deferring_epoch == session.epoch &&
+           (changes_samplers(call->info) || reaches_bindings(call->info));
 }
 
 void save_deferred_bindings(const struct call *call) {
     const struct context *context = this_thread.context;
-    enum call_id id = call->info->canonical;
-    sampler_changes += changes_samplers(id);
-    if (!context->deferred.count)
-        return;
-    if (call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW | CALL_DISPATCH)) {
+    sampler_changes += changes_samplers(call->info);
+    if (context->deferred.count && call_changes(call->info, PIECE_BIT(RESOURCES))) {
         /* A dispatch and a draw may run different stages of one pipeline. */
         if (context->seen_sampler_changes != sampler_changes || call->info->flags & CALL_DISPATCH)
             reach_sampled(call);
         sampler_changes += (call->info->flags & CALL_DISPATCH) != 0;
-    } else if (takes_array_buffer(id)) {
-        reach_target(GL_ARRAY_BUFFER);
-    } else if (acts_on_target(call->info)) {
-        reach_target((GLenum)call->args[0].u);
-        if (id == CALL_glCopyBufferSubData)
-            reach_target((GLenum)call->args[1].u);
+    } else if (reaches_bindings(call->info)) {
+        EACH_EFFECT (effect, call) {
+            reach(effect.owner);
+            reach(effect.value);
+        }
     }
 }

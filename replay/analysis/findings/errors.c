@@ -51,13 +51,18 @@ static void GL_APIENTRY hear(GLenum source, GLenum type, GLuint id, GLenum sever
         *heard = phrase("%s", message);
 }
 
+static bool is_query(const struct call_info *info) {
+    return (info->flags & (CALL_NOT_REPLAYED | CALL_EGL | CALL_UNSUPPORTED)) == CALL_NOT_REPLAYED &&
+           (info->result->type != VALUE_VOID ||
+            (info->arg_count && info->args[info->arg_count - 1].is_output));
+}
+
 /* Replay makes no queries. One that takes only numbers and a place for its answer is safe. */
 static bool make_query(struct player *player, uint32_t index) {
     static GLint64 room[4096];
     struct decoded_call decoded = {0};
-    bool is_safe = capture_decode(player_capture(player), index, 0, &decoded) &&
-                   strncmp(decoded.call.info->name, "glGet", 5) == 0;
-    const struct call_info *info = decoded.call.info;
+    const struct call_info *info = capture_signature(player_capture(player), index)->info;
+    bool is_safe = capture_decode(player_capture(player), index, 0, &decoded) && is_query(info);
     for (int i = 0; is_safe && i < info->arg_count; i++) {
         if (info->args[i].is_output && info->args[i].shape == SHAPE_BY_PNAME)
             decoded.call.args[i].p = room;

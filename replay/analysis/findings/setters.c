@@ -1,5 +1,5 @@
 /* Finds the call that set a piece of state, and notices calls that change nothing. */
-#include "core/api/texture_target.h"
+#include "core/gl/uses.h"
 #include "replay/analysis/findings/audit.h"
 #include "replay/player/names.h"
 #include "replay/glsl/repair.h"
@@ -17,7 +17,7 @@ static struct origin_view view_now(struct audit *audit) {
 }
 
 uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint64_t which) {
-    enum object_kind kind = origin_row_find(setter)->kind;
+    enum object_kind kind = origin_owner_kind(setter);
     struct origin_view view = view_now(audit);
     return origin_find(&view, setter, kind ? names_in_capture(audit->player, kind, owner) : owner,
                        which)
@@ -34,8 +34,7 @@ uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name
 }
 
 GLuint texture_bound_to(uint64_t target) {
-    const struct texture_target *row = texture_target_find(texture_target_of((GLenum)target));
-    return row ? (GLuint)gl_integer(row->binding) : 0;
+    return uses_name((struct reference){OBJECT_TEXTURE, true, (GLenum)target, 0});
 }
 
 static bool are_same(const struct call *a, const struct call *b) {
@@ -54,20 +53,30 @@ static bool are_same(const struct call *a, const struct call *b) {
     return is_same;
 }
 
+/* Buffers and arrays are bound again as part of using them, and uploads bring new data. */
+static bool is_worth_telling(const struct call_info *info) {
+    return call_changes(info, PIECE_BIT(STATE) | PIECE_BIT(PIXEL_STORE) | PIECE_BIT(ACTIVE_UNIT) |
+                                  PIECE_BIT(BINDING) | PIECE_BIT(TEXTURE_BINDING) |
+                                  PIECE_BIT(SAMPLER_BINDING) | PIECE_BIT(PARAMETER) |
+                                  PIECE_BIT(DRAW_BUFFERS) | PIECE_BIT(ENABLED) |
+                                  PIECE_BIT(UNIFORM)) &&
+           !call_changes_kind(info, KIND_BIT(BUFFER));
+}
+
 static void after_call(struct audit *audit, const struct call *call) {
-    enum call_id id = call->info->canonical;
     /* Deleting unbinds, and linking resets uniforms, so the same call may be needed again. */
-    if (call->info->flags & CALL_DELETES || id == CALL_glLinkProgram || id == CALL_glProgramBinary)
+    if (call->info->flags & CALL_DELETES || call_changes(call->info, PIECE_BIT(EXECUTABLE)))
         map_put(&audit->notes, KEY("reset", 0), audit->call);
     uint32_t earlier = view_now(audit).origins->replaced;
-    if (audit->is_wanted && earlier > map_get(&audit->notes, KEY("reset", 0)) &&
+    if (audit->is_wanted && is_worth_telling(call->info) &&
+        earlier > map_get(&audit->notes, KEY("reset", 0)) &&
         !capture_call(player_capture(audit->player), earlier)->is_own &&
         capture_decode(player_capture(audit->player), earlier, MAX_DATA_COMPARED,
                        &audit->origins.decoded) &&
         are_same(call, &audit->origins.decoded.call))
         report(audit,
-               (struct report){FINDING_REDUNDANT_STATE, .variant = id, .blame = earlier,
-                               .minimum = REDUNDANT_ENOUGH},
+               (struct report){FINDING_REDUNDANT_STATE, .variant = call->info->canonical,
+                               .blame = earlier, .minimum = REDUNDANT_ENOUGH},
                "%s sets what is already set, which costs CPU time. Call it only when the value "
                "changes.",
                call->info->name);

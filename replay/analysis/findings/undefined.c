@@ -28,11 +28,10 @@ static const char *reading_of(const struct pipeline *state, GLenum point) {
                : NULL;
 }
 
-/* A few calls name their objects, and do so by the capture's names. */
-static GLuint host_name(struct audit *audit, const struct call *call, const struct use *use) {
-    bool is_named =
-        call_arg_index(call->info, "srcName") >= 0 || call_arg_index(call->info, "texture") >= 0;
-    return is_named ? (GLuint)names_find(audit->player, use->kind, use->name) : use->name;
+/* A call's arguments are the capture's names. */
+static GLuint host_name(struct audit *audit, struct reference object) {
+    return object.is_bound ? uses_name(object)
+                           : (GLuint)names_find(audit->player, object.kind, object.name);
 }
 
 static void follow_uses(struct audit *audit, const struct call *call,
@@ -42,7 +41,8 @@ static void follow_uses(struct audit *audit, const struct call *call,
     uses_collect(call, &audit->scratch);
     for (size_t i = 0; i < ARRAY_COUNT(struct use, audit->scratch); i++) {
         struct use *use = &ARRAY_OF(struct use, audit->scratch)[i];
-        use->name = host_name(audit, call, use);
+        if (call->info->flags & CALL_TRANSFERS && !call_reaches_bound(call->info, ~0u))
+            use->name = (GLuint)names_find(audit->player, use->kind, use->name);
         uint32_t since = (uint32_t)map_get(&audit->notes, image_key(audit, use->kind, use->name));
         if (!since || external_origin(audit->player, use->kind, use->name))
             continue;
@@ -81,43 +81,40 @@ static void invalidate(struct audit *audit, GLenum target, GLenum point) {
         mark(audit, object_kind_of(image.target), image.name, true);
 }
 
+static bool has_pixels(const struct call *call) {
+    return call->info->flags & CALL_USES_FRAMEBUFFER ||
+           call->sizes[call->info->arg_count - 1] != NO_DATA ||
+           gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING);
+}
+
+static void follow_effect(struct audit *audit, const struct effect *effect) {
+    const struct call *call = effect->call;
+    enum object_kind kind = effect->owner.kind;
+    if (effect->verb == VERB_DISCARDS) {
+        const GLenum *points = call->sizes[2] == NO_DATA ? NULL : call->args[2].p;
+        bool is_whole = call_arg_index(call->info, "width") < 0;
+        for (size_t i = 0; is_whole && points && i < call->sizes[2] / sizeof *points; i++)
+            invalidate(audit, effect->owner.target, points[i]);
+    } else if (effect->piece == PIECE_VIEW && effect->value.kind == OBJECT_TEXTURE) {
+        /* It may now be written under another name. */
+        mark(audit, kind, host_name(audit, effect->value), false);
+    } else if (kind != OBJECT_BUFFER &&
+               (effect->piece == PIECE_STORAGE ||
+                (effect->piece == PIECE_SIZE && !effect->index && !has_pixels(call)))) {
+        mark(audit, kind, host_name(audit, effect->owner), true);
+    }
+}
+
 static void after_call(struct audit *audit, const struct call *call) {
-    const union value *args = call->args;
+    const struct call_info *info = call->info;
     /* What was saved from before the frames has contents. */
     if (capture_call(player_capture(audit->player), audit->call)->is_own)
         return;
-    switch (call->info->canonical) {
-    case CALL_glTexImage2D:
-    case CALL_glTexImage3D:
-        if (call->sizes[call->info->arg_count - 1] != NO_DATA ||
-            gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING))
-            mark(audit, OBJECT_TEXTURE, texture_bound_to(args[0].u), false);
-        else if (!args[1].i)
-            mark(audit, OBJECT_TEXTURE, texture_bound_to(args[0].u), true);
-        break;
-    case CALL_glTexStorage2D:
-    case CALL_glTexStorage3D:
-    case CALL_glTexStorage2DMultisample:
-        mark(audit, OBJECT_TEXTURE, texture_bound_to(args[0].u), true);
-        break;
-    case CALL_glRenderbufferStorage:
-    case CALL_glRenderbufferStorageMultisample:
-        mark(audit, OBJECT_RENDERBUFFER, (GLuint)gl_integer(GL_RENDERBUFFER_BINDING), true);
-        break;
-    case CALL_glInvalidateFramebuffer:
-        for (size_t i = 0;
-             args[2].p && call->sizes[2] != NO_DATA && i < call->sizes[2] / sizeof(GLenum); i++)
-            invalidate(audit, (GLenum)args[0].u, ((const GLenum *)args[2].p)[i]);
-        break;
-    case CALL_glTextureViewOES:
-        /* It may now be written under another name. */
-        mark(audit, OBJECT_TEXTURE, (GLuint)names_find(audit->player, OBJECT_TEXTURE, args[2].u),
-             false);
-        break;
-    default:
-        if (call->info->flags & (CALL_CLEAR | CALL_BLIT | CALL_DISPATCH | CALL_TRANSFERS))
-            follow_uses(audit, call, NULL);
-    }
+    if (info->flags & (CALL_CLEAR | CALL_BLIT | CALL_DISPATCH | CALL_TRANSFERS) &&
+        (!call_changes(info, PIECE_BIT(SIZE)) || has_pixels(call)))
+        follow_uses(audit, call, NULL);
+    EACH_EFFECT (effect, call)
+        follow_effect(audit, &effect);
 }
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {

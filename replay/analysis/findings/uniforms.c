@@ -158,7 +158,8 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
  * are read. */
 static void after_call(struct audit *audit, const struct call *call) {
     bool is_finite = true;
-    int location = origin_location_index(call->info);
+    int location =
+        call_changes(call->info, PIECE_BIT(UNIFORM)) ? call_arg_index(call->info, "location") : -1;
     if (location < 0)
         return;
     for (int i = 0; i < call->info->arg_count; i++) {

@@ -28,7 +28,8 @@ json_t *state_describe_setter(const struct origin_view *view, uint32_t call) {
 
 uint32_t state_row_setter(const struct origin_view *view, const struct state_row *row,
                           GLuint index) {
-    bool is_face = row->selector == GL_FRONT || row->selector == GL_BACK;
+    bool is_face =
+        row->selector == GL_FRONT || row->selector == GL_BACK || row->selector == GL_FRONT_AND_BACK;
     return origin_of_index(view, row->setter, is_face ? 0 : row->selector,
                            is_face ? row->selector == GL_BACK : index);
 }
@@ -73,18 +74,16 @@ static void annotate_texture(const struct origin_view *view, json_t *texture) {
 
 uint32_t state_attribute_setter(const struct origin_view *view, GLuint array, GLuint location,
                                 enum call_id setter) {
-    uint32_t format = origin_find(view, CALL_glVertexAttribPointer, array, location).call;
-    struct origin moved = origin_find(view, CALL_glVertexAttribBinding, array, location);
-    if (setter != CALL_glBindVertexBuffer && setter != CALL_glVertexAttribDivisor)
+    if (setter != CALL_glBindVertexBuffer && setter != CALL_glVertexBindingDivisor)
         return origin_find(view, setter, setter == CALL_glVertexAttrib4f ? 0 : array, location)
             .call;
-    /* These belong to a binding. glVertexAttrib*Pointer fills the attribute's own, and picks it. */
-    uint32_t pointer =
-        format && strstr(capture_signature(view->capture, format)->name, "Pointer") ? format : 0;
-    if (moved.call > pointer)
-        return later_call(moved.call, origin_find(view, setter, array, moved.value).call);
-    return later_call(setter == CALL_glBindVertexBuffer ? pointer : 0,
-                      origin_find(view, setter, array, location).call);
+    /* These belong to a binding. Other calls pick the attribute's own only as they fill it. */
+    struct origin picked = origin_find(view, CALL_glVertexAttribBinding, array, location);
+    bool is_choice =
+        picked.call && capture_signature(view->capture, picked.call)->info->canonical ==
+                           CALL_glVertexAttribBinding;
+    return later_call(is_choice ? picked.call : 0,
+                      origin_find(view, setter, array, picked.call ? picked.value : location).call);
 }
 
 static void annotate_vertices(const struct origin_view *view, json_t *vertices) {

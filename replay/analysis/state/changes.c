@@ -108,7 +108,7 @@ static void compare_attribute(const struct comparison *comparison, GLuint array,
         {"type", "GL_VERTEX_ATTRIB_ARRAY_TYPE", CALL_glVertexAttribPointer},
         {"normalized", "GL_VERTEX_ATTRIB_ARRAY_NORMALIZED", CALL_glVertexAttribPointer},
         {"integer", "GL_VERTEX_ATTRIB_ARRAY_INTEGER", CALL_glVertexAttribPointer},
-        {"divisor", "GL_VERTEX_ATTRIB_ARRAY_DIVISOR", CALL_glVertexAttribDivisor},
+        {"divisor", "GL_VERTEX_ATTRIB_ARRAY_DIVISOR", CALL_glVertexBindingDivisor},
     };
     GLuint location = state_number(new, "location");
     uint32_t setter =

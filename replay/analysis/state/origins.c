@@ -3,17 +3,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_UNIFORM_ELEMENTS 4096
+#define MAX_ELEMENTS 4096
 /* Holds the longest list of names that a call deletes. */
 #define MAX_DATA_READ ((size_t)1 << 20)
 
-/* Histories that have no row. */
-#define UNIFORM CALL_glProgramUniform1i
-#define LIFE CALL_jgfxObject /* an object's deletions, or a program's links */
+/* An object's deletions, or a program's links. */
+#define LIFE PIECE_COUNT
+/* All but the pieces that no answer blames a call for. */
+#define FOLLOWED                                                                                   \
+    ~(PIECE_BIT(QUERY) | PIECE_BIT(DEBUG_GROUP) | PIECE_BIT(BARRIER) | PIECE_BIT(RESOURCES) |      \
+      PIECE_BIT(IMAGES) | PIECE_BIT(OUTPUTS) | PIECE_BIT(SAMPLER_UNITS))
 
-static uint64_t key_of(const struct origin_view *view, enum call_id setter, enum object_kind kind,
+/* What tells one history from another, besides its owner. */
+static uint64_t subject_of(const struct effect *effect) {
+    enum state_piece piece = effect->piece;
+    if (piece == PIECE_STORAGE || (effect->owner.kind == OBJECT_BUFFER &&
+                                   (piece == PIECE_CONTENTS || piece == PIECE_MAPPING)))
+        piece = PIECE_SIZE;
+    return (uint64_t)effect->setter << 16 | (piece == PIECE_BINDING ? effect->value.kind : 0) << 8 |
+           piece;
+}
+
+static struct effect first_change(enum call_id setter) {
+    struct call call = {.info = &call_table[setter]};
+    EACH_EFFECT (effect, &call) {
+        if (effect.verb != VERB_READS)
+            return effect;
+    }
+    return (struct effect){0};
+}
+
+enum object_kind origin_owner_kind(enum call_id setter) {
+    return first_change(setter).owner.kind;
+}
+
+static uint64_t key_of(const struct origin_view *view, uint64_t subject, enum object_kind kind,
                        GLuint owner, uint64_t which) {
-    uint64_t parts[] = {setter, kind, owner, which, view->context};
+    uint64_t parts[] = {subject, kind, owner, which, view->context};
     if (kind && owner && object_is_shared(kind))
         parts[4] = map_get(&view->origins->groups, view->context);
     /* What is bound to restore an object is undone afterwards. */
@@ -44,46 +70,51 @@ static struct origin latest(const struct origin_view *view, uint64_t key) {
     return count ? list[count - 1] : (struct origin){0};
 }
 
-static struct origin find_living(const struct origin_view *view, enum call_id setter,
+static struct origin find_living(const struct origin_view *view, uint64_t subject,
                                  enum object_kind kind, GLuint owner, uint64_t which) {
-    struct origin found = latest(view, key_of(view, setter, kind, owner, which));
+    struct origin found = latest(view, key_of(view, subject, kind, owner, which));
     bool is_stale = kind && latest(view, key_of(view, LIFE, kind, owner, 0)).call > found.call;
     return is_stale ? (struct origin){0} : found;
 }
 
 struct origin origin_find(const struct origin_view *view, enum call_id setter, GLuint owner,
                           uint64_t which) {
-    const struct origin_row *row = origin_row_find(setter);
-    return find_living(view, row->setter, row->kind, owner, which);
+    struct effect effect = first_change(setter);
+    return find_living(view, subject_of(&effect), effect.owner.kind, owner, which);
 }
 
 uint32_t origin_of_index(const struct origin_view *view, enum call_id setter, GLenum which,
                          uint32_t index) {
+    struct effect effect = first_change(setter);
     size_t count;
-    const struct origin *list = history_of(
-        view, key_of(view, origin_row_find(setter)->setter, OBJECT_NONE, 0, which), &count);
+    const struct origin *list =
+        history_of(view, key_of(view, subject_of(&effect), OBJECT_NONE, 0, which), &count);
     while (count && list[count - 1].value != EVERY_INDEX && list[count - 1].value != index)
         count--;
     return count ? list[count - 1].call : 0;
 }
 
-struct origin origin_of_binding(const struct origin_view *view, enum call_id setter, GLuint owner,
-                                uint64_t which, enum object_kind kind) {
-    struct origin bound = origin_find(view, setter, owner, which),
-                  deleted = latest(view, key_of(view, LIFE, kind, bound.value, 0));
+static struct origin unless_deleted(const struct origin_view *view, struct origin bound,
+                                    enum object_kind kind) {
+    struct origin deleted = latest(view, key_of(view, LIFE, kind, bound.value, 0));
     bool is_unbound = bound.value && deleted.call > bound.call && deleted.value == view->context;
     return is_unbound ? (struct origin){deleted.call, 0} : bound;
 }
 
+struct origin origin_of_binding(const struct origin_view *view, enum call_id setter, GLuint owner,
+                                uint64_t which, enum object_kind kind) {
+    return unless_deleted(view, origin_find(view, setter, owner, which), kind);
+}
+
 static uint64_t location_key(const struct origin_view *view, GLuint program, const char *name) {
     return hash_bytes(name, strlen(name),
-                      key_of(view, UNIFORM, OBJECT_PROGRAM, program,
+                      key_of(view, PIECE_UNIFORM, OBJECT_PROGRAM, program,
                              latest(view, key_of(view, LIFE, OBJECT_PROGRAM, program, 0)).call));
 }
 
 struct origin origin_of_uniform(const struct origin_view *view, GLuint program, const char *name) {
     uint64_t location = map_get(&view->origins->locations, location_key(view, program, name));
-    return location ? find_living(view, UNIFORM, OBJECT_PROGRAM, program, location - 1)
+    return location ? find_living(view, PIECE_UNIFORM, OBJECT_PROGRAM, program, location - 1)
                     : (struct origin){0};
 }
 
@@ -100,99 +131,96 @@ static uint32_t record(const struct origin_view *view, uint64_t key, uint64_t va
     size_t count = ARRAY_COUNT(struct origin, *history);
     bytes_append(history, &(struct origin){view->call, (uint32_t)value}, sizeof(struct origin));
     origins->is_out_of_memory |= history->failed;
+    while (count && ARRAY_OF(struct origin, *history)[count - 1].call == view->call)
+        count--;
     return count ? ARRAY_OF(struct origin, *history)[count - 1].call : 0;
 }
 
-static GLuint bound_object(const struct origin_view *view, const struct call *call,
-                           enum object_kind kind) {
-    uint64_t target = call->args[call->info->canonical == CALL_glCopyBufferSubData].u;
-    GLuint unit = origin_find(view, CALL_glActiveTexture, 0, 0).value,
-           array = origin_of_binding(view, CALL_glBindVertexArray, 0, 0, OBJECT_VERTEX_ARRAY).value;
-    if (texture_is_face(target))
-        target = GL_TEXTURE_CUBE_MAP;
-    if (kind == OBJECT_TEXTURE)
-        return origin_of_binding(view, CALL_glBindTexture, unit, target, kind).value;
-    if (kind == OBJECT_FRAMEBUFFER)
-        return origin_of_binding(view, CALL_glBindFramebuffer, 0,
-                                 target == GL_READ_FRAMEBUFFER ? target : GL_DRAW_FRAMEBUFFER, kind)
-            .value;
-    if (kind == OBJECT_BUFFER && target == GL_ELEMENT_ARRAY_BUFFER)
-        return origin_find(view, CALL_glBindVertexBuffer, array, target).value;
-    return kind == OBJECT_BUFFER ? origin_of_binding(view, CALL_glBindBuffer, 0, target, kind).value
-                                 : array;
+static GLuint active_unit(const struct origin_view *view) {
+    return origin_find(view, CALL_glActiveTexture, 0, 0).value;
 }
 
-static uint64_t value_of(const struct call *call, const struct origin_row *row) {
-    const struct call_info *info = call->info;
-    for (int i = info->arg_count - 1; i >= 0; i--) {
-        if (info->args[i].object && info->args[i].shape == SHAPE_SCALAR)
-            return call->args[i].u;
-    }
-    if (row->setter == CALL_glActiveTexture)
-        return call->args[0].u - GL_TEXTURE0;
-    if (row->setter == CALL_glVertexAttribBinding)
-        return call->args[1].u;
-    int64_t face = call_named_integer(call, "face", GL_FRONT_AND_BACK);
-    return (uint64_t)(face != GL_FRONT_AND_BACK
-                          ? face == GL_BACK
-                          : call_named_integer(call, "index",
-                                               call_named_integer(call, "buf", EVERY_INDEX)));
+/* Only buffers and framebuffers have several targets. */
+static uint64_t binding_of(enum object_kind kind, GLenum target) {
+    return kind == OBJECT_BUFFER || kind == OBJECT_FRAMEBUFFER ? target : 0;
+}
+
+static GLuint bound_to(const struct origin_view *view, enum object_kind kind, GLenum target) {
+    struct effect effect = {.piece = PIECE_BINDING, .value.kind = kind};
+    struct origin bound =
+        find_living(view, subject_of(&effect), OBJECT_NONE, 0, binding_of(kind, target));
+    /* A program's history of life is of its links, which unbind nothing. */
+    return (kind == OBJECT_PROGRAM ? bound : unless_deleted(view, bound, kind)).value;
+}
+
+static GLuint name_of(const struct origin_view *view, struct reference object) {
+    if (!object.is_bound)
+        return (GLuint)object.name;
+    if (object.kind == OBJECT_TEXTURE)
+        return origin_of_binding(view, CALL_glBindTexture, active_unit(view),
+                                 texture_target_of(object.target), object.kind)
+            .value;
+    if (object.target == GL_ELEMENT_ARRAY_BUFFER)
+        return origin_find(view, CALL_glBindVertexBuffer, bound_to(view, OBJECT_VERTEX_ARRAY, 0),
+                           object.target)
+            .value;
+    GLuint name = bound_to(view, object.kind, object.target);
+    return name || object.kind != OBJECT_PROGRAM
+               ? name
+               : origin_find(view, CALL_glActiveShaderProgram, bound_to(view, OBJECT_PIPELINE, 0),
+                             0)
+                     .value;
+}
+
+/* For element `i` of those that the effect sets. Returns the call that had set it. */
+static uint32_t follow_element(const struct origin_view *view, const struct effect *effect,
+                               GLuint owner, uint32_t i) {
+    enum object_kind kind = effect->owner.kind;
+    uint64_t subject = subject_of(effect), index = (GLuint)effect->index + i, which = effect->key,
+             value = name_of(view, effect->value);
+    if (effect->piece == PIECE_STATE)
+        value = index; /* one history, since a call can set all the indices */
+    else if (effect->piece == PIECE_BINDING)
+        which = binding_of(effect->value.kind, effect->key);
+    else if (subject == PIECE_SIZE || subject == PIECE_STAGES)
+        which = 0;
+    else if (effect->index != EVERY_INDEX)
+        which = which << 32 | index;
+    if (effect->piece == PIECE_UNIFORM)
+        value = i;
+    else if (effect->piece == PIECE_TEXTURE_BINDING)
+        owner = active_unit(view);
+    else if (effect->piece == PIECE_INDEXED_BINDING)
+        kind = owner = 0;
+    return record(view, key_of(view, subject, kind, owner, which), value);
 }
 
 /* Returns the one call that had set all that this one sets, or 0. */
-static uint32_t follow_setter(const struct origin_view *view, const struct call *call,
-                              const struct origin_row *row) {
-    uint64_t which = row->which == NO_ARGUMENT ? 0 : (GLuint)call->args[row->which].u,
-             value = value_of(call, row), second = 0;
-    if (row->setter == CALL_glBindBuffer && which == GL_ELEMENT_ARRAY_BUFFER)
-        row = origin_row_find(CALL_glBindVertexBuffer);
-    GLuint owner = row->owner == OWNER_UNIT    ? origin_find(view, CALL_glActiveTexture, 0, 0).value
-                   : row->owner == OWNER_BOUND ? bound_object(view, call, row->kind)
-                   : row->owner == OWNER_NAMED ? (GLuint)call->args[0].u
-                                               : 0;
-    if (row->setter == CALL_glBindBufferBase) {
-        record(view, key_of(view, CALL_glBindBuffer, OBJECT_NONE, 0, call->args[0].u), value);
-        which |= call->args[0].u << 32;
-    } else if (row->setter == CALL_glBindFramebuffer && which == GL_FRAMEBUFFER) {
-        which = GL_DRAW_FRAMEBUFFER;
-        second = GL_READ_FRAMEBUFFER;
-    } else if (row->setter == CALL_glFramebufferTexture && which == GL_DEPTH_STENCIL_ATTACHMENT) {
-        which = GL_DEPTH_ATTACHMENT;
-        second = GL_STENCIL_ATTACHMENT;
-    }
-    uint32_t earlier = record(view, key_of(view, row->setter, row->kind, owner, which), value);
-    if (second &&
-        record(view, key_of(view, row->setter, row->kind, owner, second), value) != earlier)
-        return 0;
-    return row->is_plain ? earlier : 0;
-}
-
-static uint32_t follow_uniform(const struct origin_view *view, const struct call *call, int index) {
-    GLuint program =
-        index ? (GLuint)call->args[0].u : origin_find(view, CALL_glUseProgram, 0, 0).value;
-    if (!program)
-        program = origin_find(view, CALL_glActiveShaderProgram,
-                              origin_find(view, CALL_glBindProgramPipeline, 0, 0).value, 0)
-                      .value;
-    int64_t first = (GLint)call->args[index].i, count = call_named_integer(call, "count", 1);
-    uint32_t earlier = 0;
-    for (int64_t i = 0; first >= 0 && i < count && i < MAX_UNIFORM_ELEMENTS; i++) {
-        uint32_t before =
-            record(view, key_of(view, UNIFORM, OBJECT_PROGRAM, program, (uint64_t)(first + i)),
-                   (uint64_t)i);
-        earlier = !i || before == earlier ? before : 0;
+static uint32_t follow_effects(const struct origin_view *view, const struct call *call) {
+    uint32_t earlier = 0, count = 0;
+    EACH_EFFECT (effect, call) {
+        if (effect.verb == VERB_READS || !(FOLLOWED >> effect.piece & 1) ||
+            (effect.piece == PIECE_CONTENTS && effect.owner.kind != OBJECT_BUFFER) ||
+            (effect.piece == PIECE_MAPPING && effect.verb == VERB_BEGINS) ||
+            (effect.piece == PIECE_UNIFORM && (GLint)effect.index < 0))
+            continue;
+        GLuint owner = name_of(view, effect.owner);
+        uint64_t elements = effect.piece == PIECE_CONTENTS ? 1 : effect.count;
+        for (uint32_t i = 0; i < elements && i < MAX_ELEMENTS; i++) {
+            uint32_t before = follow_element(view, &effect, owner, i);
+            earlier = !count++ || before == earlier ? before : 0;
+        }
     }
     return earlier;
 }
 
-/* Only glDelete*s(count, names). A deleted program or shader stays in use. */
+/* A deleted program or shader stays in use. */
 static void follow_deletion(const struct origin_view *view, const struct call *call) {
-    if (call->info->arg_count != 2 || call->sizes[1] == NO_DATA || !call->args[1].p)
-        return;
-    for (size_t i = 0; i < call->sizes[1] / sizeof(GLuint); i++) {
-        GLuint name = ((const GLuint *)call->args[1].p)[i];
-        if (name)
-            record(view, key_of(view, LIFE, call_object_kind(call, 1), name, 0), view->context);
+    struct reference object;
+    for (size_t i = 0; call_life_name(call, i, &object); i++) {
+        if (object.name && object.kind != OBJECT_PROGRAM && object.kind != OBJECT_SHADER &&
+            object.kind != OBJECT_SYNC)
+            record(view, key_of(view, LIFE, object.kind, (GLuint)object.name, 0), view->context);
     }
 }
 
@@ -212,22 +240,19 @@ static void follow_pseudo_call(const struct origin_view *view, const struct call
 static void follow(const struct origin_view *view, const struct call_info *info) {
     struct origins *origins = view->origins;
     const struct call *call = &origins->decoded.call;
-    const struct origin_row *row = origin_row_find(info->canonical);
-    int location = origin_location_index(info);
+    bool sets_state = !(info->flags & CALL_PSEUDO) && call_changes(info, FOLLOWED);
     bool is_fact = info->id == CALL_jgfxContext || info->id == CALL_jgfxLinked ||
                    info->id == CALL_jgfxInterface,
          needs_data = is_fact || info->flags & CALL_DELETES;
     if (info->id == CALL_jgfxObject || info->id == CALL_jgfxObjectEnd ||
         info->id == CALL_jgfxCurrent)
         origins->restoring = info->id == CALL_jgfxObject ? view->call : 0;
-    if ((!row && location < 0 && !needs_data) ||
+    if ((!sets_state && !needs_data) ||
         !capture_decode(view->capture, view->call, needs_data ? MAX_DATA_READ : 0,
                         &origins->decoded))
         return;
-    if (row)
-        origins->replaced = follow_setter(view, call, row);
-    else if (location >= 0)
-        origins->replaced = follow_uniform(view, call, location);
+    if (sets_state)
+        origins->replaced = follow_effects(view, call);
     else if (is_fact)
         follow_pseudo_call(view, call);
     else

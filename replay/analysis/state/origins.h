@@ -1,11 +1,8 @@
 /* Which call set each piece of state. It reads a range's calls once and needs no GL, so it answers
  * for any place, wherever the player is. Object names are the capture's. */
 #pragma once
+#include "core/api/effects.h"
 #include "replay/player/player.h"
-#include "replay/analysis/state/origin_rows.h"
-
-/* For a setter that takes a draw buffer, a viewport or a face (front 0, back 1), and does not. */
-#define EVERY_INDEX UINT32_MAX
 
 struct origin {
     uint32_t call;  /* 0 for none */
@@ -20,7 +17,7 @@ struct origins {
     struct decoded_call decoded;
     uint32_t start, next;
     uint32_t restoring; /* the jgfxObject that has not ended, or 0 */
-    /* If the last call that was read is plain: the one call that had set the same pieces, or 0. */
+    /* The one call that had set all that the last call read sets, or 0. */
     uint32_t replaced;
     bool is_out_of_memory;
 };
@@ -36,7 +33,9 @@ struct origin_view {
 struct origin_view origins_at(struct origins *origins, const struct player *player, uint32_t call);
 void origins_finish(struct origins *origins);
 
-/* origin_rows.c says which `setter` stands for which calls, and what `owner` and `which` are. */
+/* A piece is named by any `setter` whose first effect changes it. `owner` is the object, or the
+ * unit for a texture binding. `which` is the effect's key or its index, and key << 32 | index if it
+ * has both. A buffer's storage and contents count as one piece, and so do a texture's levels. */
 struct origin origin_find(const struct origin_view *view, enum call_id setter, GLuint owner,
                           uint64_t which);
 /* For the context's plain state. */
@@ -45,6 +44,8 @@ uint32_t origin_of_index(const struct origin_view *view, enum call_id setter, GL
 /* The same as origin_find, but deleting the `kind` of object that it bound counts as binding 0. */
 struct origin origin_of_binding(const struct origin_view *view, enum call_id setter, GLuint owner,
                                 uint64_t which, enum object_kind kind);
+/* The kind of object that owns the piece. */
+enum object_kind origin_owner_kind(enum call_id setter);
 struct origin origin_of_uniform(const struct origin_view *view, GLuint program, const char *name);
 
 static inline uint32_t later_call(uint32_t a, uint32_t b) {

@@ -21,7 +21,7 @@ static json_t *read_values(const struct origin_view *view, struct origin origin,
     if (!capture_decode(view->capture, origin.call, MAX_ARRAY_BYTES, decoded))
         return NULL;
     const struct call *call = &decoded->call;
-    int first = origin_location_index(call->info) + 1, last = call->info->arg_count - 1;
+    int first = call_arg_index(call->info, "location") + 1, last = call->info->arg_count - 1;
     bool is_array = call->info->args[last].shape != SHAPE_SCALAR;
     size_t columns = glsl[0] == 'm' && call_named_integer(call, "transpose", 0)
                          ? (size_t)(glsl[3] - '0')

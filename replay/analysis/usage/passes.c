@@ -10,8 +10,8 @@ bool call_may_change_target(const struct call_info *info) {
         info->id == CALL_jgfxDrawTime || info->id == CALL_jgfxCallStack)
         return false;
     return info->flags & (CALL_PSEUDO | CALL_TRANSFERS | CALL_DELETES) ||
-           info->canonical == CALL_glDrawBuffers || strstr(info->name, "Framebuffer") ||
-           strstr(info->name, "Storage");
+           call_changes_kind(info, KIND_BIT(FRAMEBUFFER)) ||
+           call_changes(info, PIECE_BIT(STORAGE) | PIECE_BIT(IMPORT));
 }
 
 json_t *usage_first_targets(void) {

@@ -26,9 +26,9 @@ static void print_nothing(json_t *answer) {
 static const char *usual_stage(struct workspace *workspace, json_t *request) {
     json_t *call = query_run(workspace, "locate", request);
     const char *name = field_text(call, "name");
-    bool is_dispatch = name && strstr(name, "DispatchCompute");
+    const struct call_info *info = name ? call_find(name) : NULL;
     json_decref(call);
-    return is_dispatch ? "compute" : "fragment";
+    return info && info->flags & CALL_DISPATCH ? "compute" : "fragment";
 }
 
 static enum exit_code run_shader(struct workspace *workspace, json_t *request) {

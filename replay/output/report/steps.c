@@ -80,10 +80,8 @@ static bool writes_textures(const json_t *state) {
 }
 
 static bool may_change_textures(const struct call_info *info) {
-    if (!info || info->id == CALL_jgfxMappedWrite)
-        return false;
-    return strstr(info->name, "EGLImage") || strstr(info->name, "TextureView") ||
-           (call_may_change_target(info) && !strstr(info->name, "Buffer"));
+    return info && !call_changes_kind(info, KIND_BIT(BUFFER)) &&
+           (call_changes(info, PIECE_BIT(VIEW)) || call_may_change_target(info));
 }
 
 static void view_textures(struct walk *walk, const json_t *state, uint32_t call) {

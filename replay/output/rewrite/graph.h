@@ -1,21 +1,21 @@
 /* What each call of a capture reads and writes, worked out from the calls alone, with no driver.
  *
  * Every piece of state is a slot, and slots form trees: a texture holds its contents, those hold
- * levels, and so on. An effect on a slot reaches all that lies in it. Where it is unsure, the graph
+ * levels, and so on. An access to a slot reaches all that lies in it. Where it is unsure, the graph
  * says that a call reads more and overwrites less. */
 #pragma once
 #include "core/gl/uses.h"
 #include "replay/file/capture.h"
 
-enum effect_mode {
-    EFFECT_READ,
-    EFFECT_WRITE,   /* some of the slot */
-    EFFECT_REPLACE, /* all of it */
-    EFFECT_COVER,   /* a frame's first draw into an image, which often replaces it */
-    EFFECT_FOLLOW,  /* ends or continues what another call began, and goes where that goes */
+enum access_mode {
+    ACCESS_READ,
+    ACCESS_WRITE,   /* some of the slot */
+    ACCESS_REPLACE, /* all of it */
+    ACCESS_COVER,   /* a frame's first draw into an image, which often replaces it */
+    ACCESS_FOLLOW,  /* ends or continues what another call began, and goes where that goes */
 };
 
-struct effect {
+struct access {
     uint32_t slot : 29;
     uint32_t mode : 3;
 };
@@ -57,8 +57,8 @@ struct touch {
 struct graph {
     struct capture *capture;
     uint32_t call_count;
-    struct bytes slots, objects, effects, touches; /* arrays of the structs above */
-    uint32_t *first_effects;                       /* by call, and one more */
+    struct bytes slots, objects, accesses, touches; /* arrays of the structs above */
+    uint32_t *first_accesses;                       /* by call, and one more */
 };
 
 /* False without memory. Finish it either way. */

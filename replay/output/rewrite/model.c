@@ -1,4 +1,4 @@
-/* Slots, effects and objects. */
+/* Slots, accesses and objects. */
 #include "replay/output/rewrite/model.h"
 #include "core/base/hash.h"
 
@@ -32,10 +32,10 @@ uint32_t model_slot(struct model *model, uint32_t parent, const uint64_t *key, s
     return slot;
 }
 
-void model_effect(struct model *model, enum effect_mode mode, uint32_t slot) {
-    struct effect effect = {slot, model->has_failed ? EFFECT_READ : mode};
+void model_access(struct model *model, enum access_mode mode, uint32_t slot) {
+    struct access access = {slot, model->has_failed ? ACCESS_READ : mode};
     if (slot)
-        add_item(model, &model->graph->effects, &effect, sizeof effect);
+        add_item(model, &model->graph->accesses, &access, sizeof access);
 }
 
 void model_touch(struct model *model, uint32_t object, enum use_role role) {
@@ -45,12 +45,12 @@ void model_touch(struct model *model, uint32_t object, enum use_role role) {
 }
 
 void model_set(struct model *model, uint32_t slot, uint32_t value) {
-    model_effect(model, EFFECT_REPLACE, slot);
+    model_access(model, ACCESS_REPLACE, slot);
     SLOT_AT(model, slot)->value = value;
 }
 
 uint32_t model_get(struct model *model, uint32_t slot) {
-    model_effect(model, EFFECT_READ, slot);
+    model_access(model, ACCESS_READ, slot);
     return SLOT_AT(model, slot)->value;
 }
 
@@ -79,8 +79,4 @@ uint32_t model_object(struct model *model, enum object_kind kind, uint64_t name)
     if (!object)
         object = model_new_object(model, kind, (GLuint)name);
     return SLOT_AT(model, slot)->value = object;
-}
-
-uint32_t model_named(struct model *model, const struct call *call, int index) {
-    return model_object(model, call_object_kind(call, index), call->args[index].u);
 }

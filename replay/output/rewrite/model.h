@@ -23,7 +23,6 @@ enum model_switch {
     SWITCH_MASKS_DEPTH = 1 << 5,
     SWITCH_MASKS_STENCIL = 1 << 6,
     SWITCH_RECTANGLES = 1 << 7,
-    SWITCH_VIEWS = 1 << 8, /* some framebuffer has had views, which cover only some layers */
 };
 
 /* The slots that hold a context's. */
@@ -63,6 +62,7 @@ struct model {
     uint32_t draw_surface, read_surface;
     /* Inside a jgfxObject, the slot that holds the bindings that will go back afterwards. */
     uint32_t block;
+    bool has_source; /* the call has read the pixels that it writes from GL */
     bool has_failed; /* the call did, so it only reads, and the model stays as it is */
     bool is_out_of_memory;
 };
@@ -75,14 +75,13 @@ struct model {
 /* Finds or adds the slot with this key in `parent`. The key's first number becomes its index. */
 uint32_t model_slot(struct model *model, uint32_t parent, const uint64_t *key, size_t count);
 uint32_t model_new_slot(struct model *model, uint32_t parent);
-void model_effect(struct model *model, enum effect_mode mode, uint32_t slot);
+void model_access(struct model *model, enum access_mode mode, uint32_t slot);
 void model_touch(struct model *model, uint32_t object, enum use_role role);
 uint32_t model_new_object(struct model *model, enum object_kind kind, GLuint name);
 /* The slot whose value is the object that has the name now. */
 uint32_t model_name_slot(struct model *model, enum object_kind kind, uint64_t name);
 /* Makes the object if need be. */
 uint32_t model_object(struct model *model, enum object_kind kind, uint64_t name);
-uint32_t model_named(struct model *model, const struct call *call, int index);
 /* Replaces a slot and sets its value. */
 void model_set(struct model *model, uint32_t slot, uint32_t value);
 /* Reads a slot and gives its value. */
@@ -94,14 +93,14 @@ uint32_t model_get(struct model *model, uint32_t slot);
     for (uint32_t child = SLOT_AT(model, parent)->first_child; (child);                            \
          (child) = SLOT_AT(model, child)->next_sibling)
 
-/* model_bindings.c. Each "bound" reads the binding and gives its object, which may be named 0. */
+/* model_bindings.c. These read the binding, if any, and give its object, which may be named 0. */
 
-uint32_t model_binding_slot(struct model *model, GLenum target);
 uint32_t model_bound(struct model *model, enum object_kind kind, GLenum target);
-uint32_t model_bound_buffer(struct model *model, GLenum target);
-uint32_t model_bound_texture(struct model *model, GLenum face);
-uint32_t model_default_texture(struct model *model, GLenum target);
+uint32_t model_meant(struct model *model, struct reference object);
+/* The same for an object that the call binds. A name becomes an object when it is first bound. */
+uint32_t model_first_bound(struct model *model, struct reference object);
 uint32_t model_pixel_store(struct model *model);
+void model_delete(struct model *model, struct reference named);
 
 /* model_images.c */
 
@@ -118,7 +117,7 @@ struct image_place model_attachment(struct model *model, uint32_t framebuffer, G
                                     bool is_read);
 /* Reads, and for some roles writes, all of an object and whatever holds its memory. */
 void model_use(struct model *model, uint32_t object, enum use_role role);
-void model_read_framebuffer(struct model *model, GLbitfield buffers);
+void model_read_framebuffer(struct model *model, uint32_t framebuffer, GLbitfield buffers);
 
 /* model_session.c */
 
@@ -126,19 +125,11 @@ void model_begin_range(struct model *model);
 uint32_t model_surface(struct model *model, uint64_t id);
 /* False unless it is one of the pseudo-calls that need no context. */
 bool model_note_setting(struct model *model, const struct call *call);
+/* For those that do. */
+void model_note_pseudo_call(struct model *model, const struct call *call);
 
-/* model_draws.c */
-
-void model_note_client_array(struct model *model, const struct call *call);
-void model_note_action(struct model *model, const struct call *call);
-
-/* What the other calls do. Patterns match whole names, and the first match counts. */
-
-struct model_rule {
-    const char *pattern; /* NULL ends a table */
-    void (*note)(struct model *model, const struct call *call);
-};
-
-void model_note_nothing(struct model *model, const struct call *call);
-extern const struct model_rule binding_rules[], state_rules[], program_rules[], image_rules[],
-    buffer_rules[], session_rules[];
+/* Each file's way to note an effect, by piece. `owner` is 0 for the context. */
+typedef void (*model_note)(struct model *model, const struct effect *effect, uint32_t owner);
+extern const model_note binding_notes[PIECE_COUNT], state_notes[PIECE_COUNT],
+    program_notes[PIECE_COUNT], image_notes[PIECE_COUNT], buffer_notes[PIECE_COUNT],
+    draw_notes[PIECE_COUNT], session_notes[PIECE_COUNT];

@@ -2,37 +2,23 @@
 #include "core/api/texture_target.h"
 #include "replay/output/rewrite/model.h"
 
-uint32_t model_binding_slot(struct model *model, GLenum target) {
+static uint32_t binding_slot(struct model *model, GLenum target) {
     bool goes_back = model->block && target != GL_PROGRAM && target != GL_PROGRAM_PIPELINE &&
                      target != GL_UNIFORM_BUFFER && target != GL_ATOMIC_COUNTER_BUFFER;
     return SLOT(model, goes_back ? model->block : model->context->parts[PART_BINDINGS], target, 0);
 }
 
 uint32_t model_bound(struct model *model, enum object_kind kind, GLenum target) {
-    uint32_t object = model_get(model, model_binding_slot(model, target));
+    uint32_t object = model_get(model, binding_slot(model, target));
     /* A block starts with the program's bindings, less the pixel buffers. */
     if (!object && model->block && target != GL_PIXEL_UNPACK_BUFFER)
         object = model_get(model, SLOT(model, model->context->parts[PART_BINDINGS], target, 0));
     return object ? object : model_object(model, kind, 0);
 }
 
-static uint32_t element_slot(struct model *model) {
-    uint32_t array = model_bound(model, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY);
-    return SLOT(model, OBJECT(model, array)->contents, GL_ELEMENT_ARRAY_BUFFER);
-}
-
-uint32_t model_bound_buffer(struct model *model, GLenum target) {
-    if (target != GL_ELEMENT_ARRAY_BUFFER)
-        return model_bound(model, OBJECT_BUFFER, target);
-    uint32_t buffer = model_get(model, element_slot(model));
-    return buffer ? buffer : model_object(model, OBJECT_BUFFER, 0);
-}
-
 /* All unknown targets share one slot, which bounds what a draw has to look through. */
 static GLenum known_target(GLenum face) {
-    if (face >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z)
-        return GL_TEXTURE_CUBE_MAP;
-    return texture_target_find(face) ? face : GL_NONE;
+    return texture_target_find(texture_target_of(face)) ? texture_target_of(face) : GL_NONE;
 }
 
 /* A block borrows a unit of its own. */
@@ -43,7 +29,7 @@ static uint32_t texture_slot(struct model *model, GLenum target) {
     return SLOT(model, model->context->parts[PART_TEXTURES], unit, target);
 }
 
-uint32_t model_default_texture(struct model *model, GLenum target) {
+static uint32_t default_texture(struct model *model, GLenum target) {
     uint32_t slot = SLOT(model, model->context->parts[PART_DEFAULT_TEXTURES], known_target(target));
     uint32_t texture = SLOT_AT(model, slot)->value;
     if (!texture)
@@ -51,9 +37,29 @@ uint32_t model_default_texture(struct model *model, GLenum target) {
     return SLOT_AT(model, slot)->value = texture;
 }
 
-uint32_t model_bound_texture(struct model *model, GLenum face) {
-    uint32_t texture = model_get(model, texture_slot(model, known_target(face)));
-    return texture ? texture : model_default_texture(model, face);
+/* The slot that holds an object in the bound container of this kind. */
+static uint32_t held(struct model *model, enum object_kind kind, uint64_t key) {
+    uint32_t container = model_bound(model, kind, object_identifier(kind));
+    const struct object *object = OBJECT(model, container);
+    return SLOT(model, kind == OBJECT_PIPELINE ? object->state : object->contents, key);
+}
+
+uint32_t model_meant(struct model *model, struct reference object) {
+    uint32_t found = 0;
+    if (object.target == GL_FRAMEBUFFER_DEFAULT && !object.is_bound)
+        return model_surface(model, object.name);
+    if (object.kind == OBJECT_TEXTURE && object.target && !object.name) {
+        if (object.is_bound)
+            found = model_get(model, texture_slot(model, known_target(object.target)));
+        return found ? found : default_texture(model, object.target);
+    }
+    if (object.is_bound && object.target == GL_ELEMENT_ARRAY_BUFFER)
+        found = model_get(model, held(model, OBJECT_VERTEX_ARRAY, GL_ELEMENT_ARRAY_BUFFER));
+    else if (object.is_bound)
+        found = model_bound(model, object.kind, object.target);
+    if (object.is_bound && object.kind == OBJECT_PROGRAM && !OBJECT(model, found)->name)
+        found = model_get(model, held(model, OBJECT_PIPELINE, 0));
+    return found ? found : model_object(model, object.kind, object.name);
 }
 
 uint32_t model_pixel_store(struct model *model) {
@@ -61,84 +67,55 @@ uint32_t model_pixel_store(struct model *model) {
                         : model->context->parts[PART_PIXEL_STORE];
 }
 
-/* A name becomes an object when it is first bound. */
-static uint32_t first_bound(struct model *model, const struct call *call, int index) {
-    uint32_t number = model_named(model, call, index);
-    struct object *object = OBJECT(model, number);
-    if (!object->was_bound && object->name)
-        model_effect(model, EFFECT_WRITE, object->existence);
-    object->was_bound = true;
+uint32_t model_first_bound(struct model *model, struct reference object) {
+    uint32_t number = model_meant(model, object);
+    struct object *found = OBJECT(model, number);
+    if (!found->was_bound && found->name)
+        model_access(model, ACCESS_WRITE, found->existence);
+    found->was_bound = true;
     return number;
 }
 
-static void note_active_texture(struct model *model, const struct call *call) {
+static void set_unit(struct model *model, const struct effect *effect, uint32_t owner) {
+    (void)owner;
     model_set(model, model->context->parts[PART_UNIT],
-              (uint32_t)(call->args[0].u - GL_TEXTURE0) % MODEL_MAX_INDEX);
+              (uint32_t)effect->value.name % MODEL_MAX_INDEX);
 }
 
-static void bind_texture(struct model *model, const struct call *call) {
-    GLenum target = known_target((GLenum)call->args[0].u);
-    uint32_t texture =
-        call->args[1].u ? first_bound(model, call, 1) : model_default_texture(model, target);
+static void bind_texture(struct model *model, const struct effect *effect, uint32_t owner) {
+    GLenum target = known_target(effect->key);
+    uint32_t texture = effect->value.name ? model_first_bound(model, effect->value)
+                                          : default_texture(model, target);
+    (void)owner;
     OBJECT(model, texture)->is_outside |= target == GL_TEXTURE_EXTERNAL_OES;
     model_set(model, texture_slot(model, target), texture);
 }
 
-static void bind_buffer(struct model *model, const struct call *call) {
-    GLenum target = (GLenum)call->args[0].u;
-    uint32_t buffer = first_bound(model, call, 1);
-    OBJECT(model, buffer)->is_pixel_buffer |=
-        target == GL_PIXEL_UNPACK_BUFFER || target == GL_PIXEL_PACK_BUFFER;
-    model_set(model,
-              target == GL_ELEMENT_ARRAY_BUFFER ? element_slot(model)
-                                                : model_binding_slot(model, target),
-              buffer);
+static void bind(struct model *model, const struct effect *effect, uint32_t owner) {
+    uint32_t object = model_first_bound(model, effect->value);
+    (void)owner;
+    OBJECT(model, object)->is_pixel_buffer |=
+        effect->key == GL_PIXEL_UNPACK_BUFFER || effect->key == GL_PIXEL_PACK_BUFFER;
+    if (effect->value.kind == OBJECT_PROGRAM)
+        model_access(model, ACCESS_READ, OBJECT(model, object)->state);
+    model_set(model, binding_slot(model, effect->key), object);
 }
 
-/* The slot's level tells the target. */
-static void bind_indexed_buffer(struct model *model, const struct call *call) {
-    GLenum target = (GLenum)call->args[0].u;
-    uint32_t buffer = first_bound(model, call, 2), parent = model->context->parts[PART_BLOCKS];
-    if (target == GL_TRANSFORM_FEEDBACK_BUFFER) {
-        uint32_t feedback = model_bound(model, OBJECT_FEEDBACK, GL_TRANSFORM_FEEDBACK);
-        parent = OBJECT(model, feedback)->state;
-    } else if (target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER) {
+/* The slot's level tells a buffer's target, or an image's access. */
+static void bind_at_index(struct model *model, const struct effect *effect, uint32_t owner) {
+    GLenum target = effect->key;
+    enum context_part part = effect->piece == PIECE_IMAGE_BINDING     ? PART_IMAGES
+                             : effect->piece == PIECE_SAMPLER_BINDING ? PART_SAMPLERS
+                                                                      : PART_BLOCKS;
+    if (target && !owner && target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER)
         target = GL_ATOMIC_COUNTER_BUFFER;
-    }
-    uint32_t slot = SLOT(model, parent, call->args[1].u % MODEL_MAX_INDEX, target);
-    SLOT_AT(model, slot)->level = (int32_t)target;
-    model_set(model, slot, buffer);
-    model_set(model, model_binding_slot(model, target), buffer);
-    model_effect(model, EFFECT_READ, OBJECT(model, buffer)->state);
-}
-
-static void bind_framebuffer(struct model *model, const struct call *call) {
-    uint32_t framebuffer = first_bound(model, call, 1);
-    if (call->args[0].u != GL_READ_FRAMEBUFFER)
-        model_set(model, model_binding_slot(model, GL_DRAW_FRAMEBUFFER), framebuffer);
-    if (call->args[0].u != GL_DRAW_FRAMEBUFFER)
-        model_set(model, model_binding_slot(model, GL_READ_FRAMEBUFFER), framebuffer);
-}
-
-static void bind_other(struct model *model, const struct call *call) {
-    int last = call->info->arg_count - 1;
-    enum object_kind kind = call_object_kind(call, last);
-    uint32_t object = first_bound(model, call, last);
-    if (kind == OBJECT_PROGRAM)
-        model_effect(model, EFFECT_READ, OBJECT(model, object)->state);
-    model_set(model, model_binding_slot(model, object_identifier(kind)), object);
-}
-
-/* An image unit's level tells its access. */
-static void bind_to_unit(struct model *model, const struct call *call) {
-    bool is_image = call->info->canonical == CALL_glBindImageTexture;
-    uint32_t object = model_named(model, call, 1);
-    uint32_t slot = SLOT(model, model->context->parts[is_image ? PART_IMAGES : PART_SAMPLERS],
-                         call->args[0].u % MODEL_MAX_INDEX);
-    SLOT_AT(model, slot)->level = (int32_t)call_named_integer(call, "access", 0);
+    uint32_t object = model_meant(model, effect->value);
+    uint32_t slot = SLOT(model, owner ? OBJECT(model, owner)->state : model->context->parts[part],
+                         effect->index % MODEL_MAX_INDEX, target);
+    SLOT_AT(model, slot)->level = (int32_t)call_named_integer(effect->call, "access", target);
     model_set(model, slot, object);
-    if (is_image)
-        model_effect(model, EFFECT_READ, OBJECT(model, object)->state);
+    if (part != PART_SAMPLERS)
+        model_access(model, ACCESS_READ, OBJECT(model, object)->state);
 }
 
 static void unbind_from(struct model *model, uint32_t parent, uint32_t object) {
@@ -146,7 +123,7 @@ static void unbind_from(struct model *model, uint32_t parent, uint32_t object) {
         if (SLOT_AT(model, slot)->value != object)
             continue;
         SLOT_AT(model, slot)->value = 0;
-        model_effect(model, EFFECT_WRITE, slot);
+        model_access(model, ACCESS_WRITE, slot);
     }
 }
 
@@ -159,11 +136,11 @@ static void unbind(struct model *model, uint32_t object) {
     if (model->block)
         unbind_from(model, model->block, object);
     for (size_t i = 0; i < COUNT_OF(containers); i++) {
-        uint32_t binding = model_binding_slot(model, containers[i]);
+        uint32_t binding = binding_slot(model, containers[i]);
         uint32_t container = SLOT_AT(model, binding)->value;
         if (!container && containers[i] == GL_VERTEX_ARRAY)
             container = model_object(model, OBJECT_VERTEX_ARRAY, 0);
-        model_effect(model, EFFECT_READ, binding);
+        model_access(model, ACCESS_READ, binding);
         if (container) {
             unbind_from(model, OBJECT(model, container)->state, object);
             unbind_from(model, OBJECT(model, container)->contents, object);
@@ -171,11 +148,12 @@ static void unbind(struct model *model, uint32_t object) {
     }
 }
 
-static void delete_named(struct model *model, enum object_kind kind, uint64_t name) {
-    uint32_t slot = model_name_slot(model, kind, name), object = SLOT_AT(model, slot)->value;
-    if (!name || !object)
+void model_delete(struct model *model, struct reference named) {
+    enum object_kind kind = named.kind;
+    uint32_t slot = model_name_slot(model, kind, named.name), object = SLOT_AT(model, slot)->value;
+    if (!named.name || !object)
         return;
-    model_effect(model, EFFECT_FOLLOW, OBJECT(model, object)->existence);
+    model_access(model, ACCESS_FOLLOW, OBJECT(model, object)->existence);
     /* These live on, under their names, while they are attached or in use. */
     if (kind == OBJECT_PROGRAM || kind == OBJECT_SHADER)
         return;
@@ -184,26 +162,8 @@ static void delete_named(struct model *model, enum object_kind kind, uint64_t na
         unbind(model, object);
 }
 
-static void note_deletion(struct model *model, const struct call *call) {
-    if (call->info->arg_count == 1) {
-        delete_named(model, call_object_kind(call, 0), call->args[0].u);
-        return;
-    }
-    const GLuint *names = call->args[1].p;
-    for (size_t i = 0; call->sizes[1] != NO_DATA && names && i < call->sizes[1] / sizeof *names;
-         i++)
-        delete_named(model, call_object_kind(call, 1), names[i]);
-}
-
-const struct model_rule binding_rules[] = {
-    {"glActiveTexture", note_active_texture},
-    {"glBindTexture", bind_texture},
-    {"glBindBuffer", bind_buffer},
-    {"glBindBuffer@(Base|Range)", bind_indexed_buffer},
-    {"glBindFramebuffer", bind_framebuffer},
-    {"glBind@(Renderbuffer|VertexArray|TransformFeedback|ProgramPipeline)|glUseProgram",
-     bind_other},
-    {"glBind@(Sampler|ImageTexture)", bind_to_unit},
-    {"glDelete!(Memory*|Semaphore*)", note_deletion},
-    {0},
+const model_note binding_notes[PIECE_COUNT] = {
+    [PIECE_ACTIVE_UNIT] = set_unit,         [PIECE_BINDING] = bind,
+    [PIECE_TEXTURE_BINDING] = bind_texture, [PIECE_SAMPLER_BINDING] = bind_at_index,
+    [PIECE_IMAGE_BINDING] = bind_at_index,  [PIECE_INDEXED_BINDING] = bind_at_index,
 };

@@ -1,91 +1,61 @@
 /* The contents of buffers, their maps, and transform feedback. */
 #include "replay/output/rewrite/model.h"
 
-static void write_range(struct model *model, uint32_t buffer, uint64_t offset, uint64_t size,
-                        enum use_role role) {
-    uint32_t contents = OBJECT(model, buffer)->contents;
-    bool is_all = !offset && size == OBJECT(model, buffer)->size;
-    model_effect(model, EFFECT_READ, OBJECT(model, buffer)->state);
-    model_effect(model, EFFECT_REPLACE, is_all ? contents : SLOT(model, contents, offset, size));
-    model_touch(model, buffer, role);
+static void follow_scope(struct model *model, enum effect_verb verb, uint32_t owner) {
+    uint32_t scope = verb == VERB_BEGINS ? model_new_slot(model, 0) : OBJECT(model, owner)->scope;
+    model_access(model,
+                 verb == VERB_BEGINS  ? ACCESS_WRITE
+                 : verb == VERB_READS ? ACCESS_READ
+                                      : ACCESS_FOLLOW,
+                 scope);
+    OBJECT(model, owner)->scope = verb == VERB_ENDS ? 0 : scope;
 }
 
-static void end_scope(struct model *model, uint32_t object) {
-    model_effect(model, EFFECT_FOLLOW, OBJECT(model, object)->scope);
-    OBJECT(model, object)->scope = 0;
+static void note_storage(struct model *model, const struct effect *effect, uint32_t owner) {
+    OBJECT(model, owner)->size = effect->value.name;
+    follow_scope(model, VERB_ENDS, owner);
+    model_access(model, ACCESS_REPLACE, OBJECT(model, owner)->state);
 }
 
-static void begin_scope(struct model *model, uint32_t object) {
-    uint32_t scope = model_new_slot(model, 0);
-    model_effect(model, EFFECT_WRITE, scope);
-    OBJECT(model, object)->scope = scope;
+static void note_contents(struct model *model, const struct effect *effect, uint32_t owner) {
+    const struct object buffer = *OBJECT(model, owner);
+    bool is_sized = effect->index != EVERY_INDEX;
+    if (!is_sized && effect->verb != VERB_UPLOADS) {
+        model->has_source |= buffer.name != 0;
+        model_use(model, buffer.name ? owner : 0, uses_role(effect));
+        return;
+    }
+    if (is_sized)
+        model_access(model, ACCESS_READ, buffer.state);
+    model_access(model, ACCESS_REPLACE,
+                 is_sized && (effect->index || effect->count != buffer.size)
+                     ? SLOT(model, buffer.contents, effect->index, effect->count)
+                     : buffer.contents);
+    model_touch(model, owner, uses_role(effect));
 }
 
-static void note_storage(struct model *model, const struct call *call) {
-    uint32_t buffer = model_bound_buffer(model, (GLenum)call->args[0].u);
-    OBJECT(model, buffer)->size = call->args[1].u;
-    end_scope(model, buffer);
-    model_effect(model, EFFECT_REPLACE, OBJECT(model, buffer)->state);
-    model_effect(model, EFFECT_REPLACE, OBJECT(model, buffer)->contents);
-    model_touch(model, buffer, USE_UPLOADED);
+static void note_mapping(struct model *model, const struct effect *effect, uint32_t owner) {
+    follow_scope(model, effect->verb, owner);
+    if (effect->verb == VERB_BEGINS)
+        model_access(model, ACCESS_READ, OBJECT(model, owner)->state);
+    if (effect->key & GL_MAP_READ_BIT)
+        model_access(model, ACCESS_READ, OBJECT(model, owner)->contents);
+    if (effect->key & GL_MAP_INVALIDATE_BUFFER_BIT)
+        model_access(model, ACCESS_REPLACE, OBJECT(model, owner)->contents);
 }
 
-static void note_upload(struct model *model, const struct call *call) {
-    uint32_t buffer = call_object_kind(call, 0)
-                          ? model_named(model, call, 0)
-                          : model_bound_buffer(model, (GLenum)call->args[0].u);
-    if (call->info->id == CALL_jgfxMappedWrite)
-        model_effect(model, EFFECT_READ, OBJECT(model, buffer)->scope);
-    write_range(model, buffer, call->args[1].u, call->args[2].u, USE_UPLOADED);
-}
-
-static void note_copy(struct model *model, const struct call *call) {
-    model_use(model, model_bound_buffer(model, (GLenum)call->args[0].u), USE_COPY_SOURCE);
-    write_range(model, model_bound_buffer(model, (GLenum)call->args[1].u), call->args[3].u,
-                call->args[4].u, USE_COPY_TARGET);
-}
-
-static void note_map(struct model *model, const struct call *call) {
-    uint32_t buffer = model_bound_buffer(model, (GLenum)call->args[0].u);
-    uint64_t access = call->info->canonical == CALL_glMapBufferRange ? call->args[3].u : 0;
-    begin_scope(model, buffer);
-    model_effect(model, EFFECT_READ, OBJECT(model, buffer)->state);
-    if (access & GL_MAP_READ_BIT)
-        model_effect(model, EFFECT_READ, OBJECT(model, buffer)->contents);
-    if (access & GL_MAP_INVALIDATE_BUFFER_BIT)
-        model_effect(model, EFFECT_REPLACE, OBJECT(model, buffer)->contents);
-}
-
-static void note_map_step(struct model *model, const struct call *call) {
-    uint32_t buffer = model_bound_buffer(model, (GLenum)call->args[0].u);
-    model_effect(model, EFFECT_FOLLOW, OBJECT(model, buffer)->scope);
-    if (call->info->canonical == CALL_glUnmapBuffer)
-        OBJECT(model, buffer)->scope = 0;
-}
-
-static void note_feedback(struct model *model, const struct call *call) {
-    enum call_id id = call->info->canonical;
-    uint32_t feedback = model_bound(model, OBJECT_FEEDBACK, GL_TRANSFORM_FEEDBACK);
+static void note_recording(struct model *model, const struct effect *effect, uint32_t owner) {
     uint32_t program = model_bound(model, OBJECT_PROGRAM, GL_PROGRAM);
     uint32_t pipeline = model_bound(model, OBJECT_PIPELINE, GL_PROGRAM_PIPELINE);
-    model_effect(model, EFFECT_READ, OBJECT(model, program)->state);
-    model_effect(model, EFFECT_READ, OBJECT(model, pipeline)->state);
-    model_effect(model, EFFECT_READ, OBJECT(model, feedback)->state);
-    OBJECT(model, feedback)->is_paused = id == CALL_glPauseTransformFeedback;
-    if (id == CALL_glBeginTransformFeedback)
-        begin_scope(model, feedback);
-    else if (id == CALL_glEndTransformFeedback)
-        end_scope(model, feedback);
-    else
-        model_effect(model, EFFECT_FOLLOW, OBJECT(model, feedback)->scope);
+    model_access(model, ACCESS_READ, OBJECT(model, program)->state);
+    model_access(model, ACCESS_READ, OBJECT(model, pipeline)->state);
+    model_access(model, ACCESS_READ, OBJECT(model, owner)->state);
+    OBJECT(model, owner)->is_paused = effect->value.name;
+    follow_scope(model, effect->verb, owner);
 }
 
-const struct model_rule buffer_rules[] = {
-    {"glBufferData|glBufferStorageEXT", note_storage},
-    {"glBufferSubData|jgfxRestoreBuffer|jgfxMappedWrite", note_upload},
-    {"glCopyBufferSubData", note_copy},
-    {"glMapBufferRange|glMapBufferOES", note_map},
-    {"glUnmapBuffer|glFlushMappedBufferRange", note_map_step},
-    {"gl@(Begin|End|Pause|Resume)TransformFeedback", note_feedback},
-    {0},
+const model_note buffer_notes[PIECE_COUNT] = {
+    [PIECE_STORAGE] = note_storage,     [PIECE_SIZE] = note_storage,
+    [PIECE_CONTENTS] = note_contents,   [PIECE_MAPPING] = note_mapping,
+    [PIECE_RECORDING] = note_recording,
 };

@@ -8,7 +8,7 @@ struct reach {
 
 static void add_program(struct model *model, uint32_t number, struct reach *reach) {
     const struct object *program = OBJECT(model, number);
-    model_effect(model, EFFECT_READ, program->whole);
+    model_access(model, ACCESS_READ, program->whole);
     reach->traits |= program->traits;
     reach->units |= program->traits & TRAIT_SAMPLERS ? program->sampled_units : 0;
 }
@@ -20,7 +20,7 @@ static struct reach use_programs(struct model *model) {
     if (OBJECT(model, program)->name)
         return reach;
     uint32_t pipeline = model_bound(model, OBJECT_PIPELINE, GL_PROGRAM_PIPELINE);
-    model_effect(model, EFFECT_READ, OBJECT(model, pipeline)->whole);
+    model_access(model, ACCESS_READ, OBJECT(model, pipeline)->whole);
     FOR_EACH_SLOT (stage, model, OBJECT(model, pipeline)->state)
         add_program(model, SLOT_AT(model, stage)->value, &reach);
     return reach;
@@ -41,7 +41,7 @@ static void use_textures(struct model *model, uint64_t units) {
     }
     FOR_EACH_SLOT (slot, model, parts[PART_SAMPLERS]) {
         if (units >> SLOT_AT(model, slot)->index % 64 & 1)
-            model_effect(model, EFFECT_READ, OBJECT(model, model_get(model, slot))->whole);
+            model_access(model, ACCESS_READ, OBJECT(model, model_get(model, slot))->whole);
     }
     /* Any unit may hold a default texture, but few programs give those pixels. */
     FOR_EACH_SLOT (slot, model, parts[PART_DEFAULT_TEXTURES]) {
@@ -51,10 +51,10 @@ static void use_textures(struct model *model, uint64_t units) {
     }
 }
 
-static enum effect_mode drawn_mode(struct model *model, uint32_t image) {
+static enum access_mode drawn_mode(struct model *model, uint32_t image) {
     bool is_first = SLOT_AT(model, image)->value != model->frame;
     SLOT_AT(model, image)->value = model->frame;
-    return is_first ? EFFECT_COVER : EFFECT_WRITE;
+    return is_first ? ACCESS_COVER : ACCESS_WRITE;
 }
 
 static void use_image_unit(struct model *model, uint32_t slot) {
@@ -67,13 +67,14 @@ static void use_image_unit(struct model *model, uint32_t slot) {
         model_use(model, number, access == GL_READ_ONLY ? USE_SAMPLED : USE_IMAGE);
         return;
     }
-    model_effect(model, EFFECT_READ, texture->state);
-    model_effect(model, drawn_mode(model, texture->contents), texture->contents);
+    model_access(model, ACCESS_READ, texture->state);
+    model_access(model, drawn_mode(model, texture->contents), texture->contents);
     model_touch(model, number, USE_IMAGE);
 }
 
-static void use_shader_inputs(struct model *model) {
+static void use_resources(struct model *model, const struct effect *effect, uint32_t owner) {
     struct reach reach = use_programs(model);
+    (void)effect, (void)owner;
     if (reach.units)
         use_textures(model, reach.units);
     FOR_EACH_SLOT (slot, model, model->context->parts[PART_IMAGES]) {
@@ -89,25 +90,26 @@ static void use_shader_inputs(struct model *model) {
     }
 }
 
-static void use_vertices(struct model *model, const struct call *call) {
-    uint32_t array = model_bound(model, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY);
-    uint32_t feedback = model_bound(model, OBJECT_FEEDBACK, GL_TRANSFORM_FEEDBACK);
-    uint32_t scope = OBJECT(model, feedback)->scope;
-    model_effect(model, EFFECT_READ, OBJECT(model, array)->whole);
-    FOR_EACH_SLOT (slot, model, OBJECT(model, array)->contents) {
+static void use_vertices(struct model *model, const struct effect *effect, uint32_t owner) {
+    (void)effect;
+    model_access(model, ACCESS_READ, OBJECT(model, owner)->whole);
+    FOR_EACH_SLOT (slot, model, OBJECT(model, owner)->contents) {
         if (SLOT_AT(model, slot)->index != GL_ELEMENT_ARRAY_BUFFER)
             use_bound(model, slot, USE_VERTICES);
-        else if (call_arg_index(call->info, "type") >= 0)
-            use_bound(model, slot, USE_INDICES);
     }
-    model_effect(model, EFFECT_READ, model->client_arrays);
+    model_access(model, ACCESS_READ, model->client_arrays);
     model->client_arrays = 0;
-    if (!scope || OBJECT(model, feedback)->is_paused)
+}
+
+static void use_outputs(struct model *model, const struct effect *effect, uint32_t owner) {
+    uint32_t scope = OBJECT(model, owner)->scope;
+    (void)effect;
+    if (!scope || OBJECT(model, owner)->is_paused)
         return;
     /* Each draw writes where the one before it stopped. */
-    model_effect(model, EFFECT_READ, scope);
-    model_effect(model, EFFECT_WRITE, scope);
-    FOR_EACH_SLOT (slot, model, OBJECT(model, feedback)->state)
+    model_access(model, ACCESS_READ, scope);
+    model_access(model, ACCESS_WRITE, scope);
+    FOR_EACH_SLOT (slot, model, OBJECT(model, owner)->state)
         use_bound(model, slot, USE_FEEDBACK);
 }
 
@@ -128,92 +130,62 @@ static bool reaches_all_of(struct model *model, uint32_t framebuffer, struct ima
                             level_side(other->height, slot->level) < height))
             return false;
     }
-    return object->width &&
-           !(model->context->switches & (SWITCH_DISCARD | SWITCH_RECTANGLES | SWITCH_VIEWS)) &&
+    return object->width && !(model->context->switches & (SWITCH_DISCARD | SWITCH_RECTANGLES)) &&
            (!(model->context->switches & SWITCH_SCISSOR) ||
             (box[0] <= 0 && box[1] <= 0 && box[0] + box[2] >= width && box[1] + box[3] >= height));
 }
 
-static void draw_to(struct model *model, const struct call *call, GLenum point, uint32_t mask) {
-    uint32_t framebuffer = model_bound(model, OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+static void draw_to(struct model *model, const struct call *call, uint32_t framebuffer,
+                    GLenum point, uint32_t mask) {
     struct image_place place = model_attachment(model, framebuffer, point, false);
     bool is_exact, is_masked = model->context->switches & mask;
     if (!place.object)
         return;
     uint32_t image = model_image(model, place, &is_exact);
     bool may_fill = is_exact && !is_masked && reaches_all_of(model, framebuffer, place);
-    enum effect_mode mode = drawn_mode(model, image);
+    enum access_mode mode = drawn_mode(model, image);
     if (call->info->flags & CALL_DRAW && place.aspect != GL_COLOR) {
-        model_effect(model, EFFECT_READ, image);
-        mode = is_masked && place.aspect == GL_DEPTH ? EFFECT_READ : EFFECT_WRITE;
+        model_access(model, ACCESS_READ, image);
+        mode = is_masked && place.aspect == GL_DEPTH ? ACCESS_READ : ACCESS_WRITE;
     } else if (!may_fill) {
-        mode = EFFECT_WRITE;
+        mode = ACCESS_WRITE;
     } else if (call->info->flags & CALL_CLEAR) {
-        mode = EFFECT_REPLACE;
+        mode = ACCESS_REPLACE;
     }
-    model_effect(model, mode, image);
+    model_access(model, mode, image);
     model_touch(model, place.object, USE_DRAWN);
 }
 
-static void draw_to_buffers(struct model *model, const struct call *call, GLbitfield buffers,
-                            uint32_t colors) {
-    uint32_t framebuffer = model_bound(model, OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    colors &= buffers & GL_COLOR_BUFFER_BIT ? OBJECT(model, framebuffer)->draw_buffers : 0;
-    model_attachment(model, framebuffer, GL_NONE, false);
+static void note_images(struct model *model, const struct effect *effect, uint32_t owner) {
+    const struct call *call = effect->call;
+    uint32_t switches = model->context->switches,
+             colors = effect->index == EVERY_INDEX ? UINT32_MAX : 1u << effect->index % 32;
+    GLbitfield buffers = effect->key;
+    model->has_source = true;
+    if (effect->verb == VERB_READS)
+        model_read_framebuffer(model, owner, buffers);
+    /* Contents that are kept are one of the things that discarded ones may be. */
+    if (effect->verb != VERB_WRITES)
+        return;
+    if (call->info->flags & CALL_DRAW)
+        buffers = GL_COLOR_BUFFER_BIT | (switches & SWITCH_DEPTH_TEST ? GL_DEPTH_BUFFER_BIT : 0) |
+                  (switches & SWITCH_STENCIL_TEST ? GL_STENCIL_BUFFER_BIT : 0);
+    colors &= buffers & GL_COLOR_BUFFER_BIT ? OBJECT(model, owner)->draw_buffers : 0;
+    model_attachment(model, owner, GL_NONE, false);
     for (; colors; colors &= colors - 1)
-        draw_to(model, call, GL_COLOR_ATTACHMENT0 + (GLenum)__builtin_ctz(colors),
+        draw_to(model, call, owner, GL_COLOR_ATTACHMENT0 + (GLenum)__builtin_ctz(colors),
                 SWITCH_MASKS_COLOR);
     /* A blit ignores the masks. */
     uint32_t masks = call->info->flags & CALL_BLIT ? 0 : UINT32_MAX;
     if (buffers & GL_DEPTH_BUFFER_BIT)
-        draw_to(model, call, GL_DEPTH_ATTACHMENT, masks & SWITCH_MASKS_DEPTH);
+        draw_to(model, call, owner, GL_DEPTH_ATTACHMENT, masks & SWITCH_MASKS_DEPTH);
     if (buffers & GL_STENCIL_BUFFER_BIT)
-        draw_to(model, call, GL_STENCIL_ATTACHMENT, masks & SWITCH_MASKS_STENCIL);
+        draw_to(model, call, owner, GL_STENCIL_ATTACHMENT, masks & SWITCH_MASKS_STENCIL);
 }
 
-static void note_clear(struct model *model, const struct call *call) {
-    uint64_t buffer = call->args[0].u;
-    if (call->info->canonical == CALL_glClear)
-        draw_to_buffers(model, call, (GLbitfield)buffer, UINT32_MAX);
-    else
-        draw_to_buffers(model, call,
-                        buffer == GL_COLOR     ? GL_COLOR_BUFFER_BIT
-                        : buffer == GL_DEPTH   ? GL_DEPTH_BUFFER_BIT
-                        : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
-                                               : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
-                        1u << call->args[1].u % 32);
-}
-
-void model_note_client_array(struct model *model, const struct call *call) {
-    (void)call;
-    if (!model->client_arrays)
-        model->client_arrays = model_new_slot(model, 0);
-    model_effect(model, EFFECT_WRITE, model->client_arrays);
-}
-
-void model_note_action(struct model *model, const struct call *call) {
-    uint32_t flags = call->info->flags, switches = model->context->switches;
-    model_effect(model, EFFECT_READ, model->context->parts[PART_STATE]);
-    model->context->latest_action = model_new_slot(model, 0);
-    model_effect(model, EFFECT_WRITE, model->context->latest_action);
-    if (flags & (CALL_DRAW | CALL_DISPATCH))
-        use_shader_inputs(model);
-    if (call_arg_index(call->info, "indirect") >= 0)
-        use_bound(model,
-                  model_binding_slot(model, flags & CALL_DRAW ? GL_DRAW_INDIRECT_BUFFER
-                                                              : GL_DISPATCH_INDIRECT_BUFFER),
-                  USE_INDIRECT);
-    if (flags & CALL_DRAW) {
-        use_vertices(model, call);
-        draw_to_buffers(model, call,
-                        GL_COLOR_BUFFER_BIT |
-                            (switches & SWITCH_DEPTH_TEST ? GL_DEPTH_BUFFER_BIT : 0) |
-                            (switches & SWITCH_STENCIL_TEST ? GL_STENCIL_BUFFER_BIT : 0),
-                        UINT32_MAX);
-    } else if (flags & CALL_CLEAR) {
-        note_clear(model, call);
-    } else if (flags & CALL_BLIT) {
-        model_read_framebuffer(model, (GLbitfield)call->args[8].u);
-        draw_to_buffers(model, call, (GLbitfield)call->args[8].u, UINT32_MAX);
-    }
-}
+const model_note draw_notes[PIECE_COUNT] = {
+    [PIECE_RESOURCES] = use_resources,
+    [PIECE_VERTICES] = use_vertices,
+    [PIECE_OUTPUTS] = use_outputs,
+    [PIECE_IMAGES] = note_images,
+};

@@ -50,37 +50,20 @@ static void read_source(struct object *object, const struct call *call) {
 }
 
 /* Each step of building a shader or a program needs those before it. */
-static uint32_t build(struct model *model, const struct call *call) {
-    uint32_t object = model_named(model, call, 0);
-    model_effect(model, EFFECT_READ, OBJECT(model, object)->state);
-    model_effect(model, EFFECT_WRITE, OBJECT(model, object)->state);
-    return object;
+static void build(struct model *model, const struct effect *effect, uint32_t owner) {
+    struct object *object = OBJECT(model, owner);
+    model_access(model, ACCESS_READ, object->state);
+    model_access(model, ACCESS_WRITE, object->state);
+    if (effect->piece == PIECE_SOURCE)
+        read_source(object, effect->call);
 }
 
-static void note_step(struct model *model, const struct call *call) {
-    uint32_t number = build(model, call);
-    struct object *object = OBJECT(model, number);
-    if (call->info->canonical == CALL_glShaderSource)
-        read_source(object, call);
-    if (call->info->canonical == CALL_glProgramBinary) {
-        object->traits = UINT32_MAX;
-        object->sampled_units = UINT64_MAX;
-    }
-}
-
-static void create_from_source(struct model *model, const struct call *call) {
-    uint32_t slot = model_name_slot(model, OBJECT_PROGRAM, call->result.u);
-    uint32_t program = model_new_object(model, OBJECT_PROGRAM, (GLuint)call->result.u);
-    SLOT_AT(model, slot)->value = program;
-    read_source(OBJECT(model, program), call);
-    model_effect(model, EFFECT_WRITE, OBJECT(model, program)->existence);
-}
-
-static void note_attachment(struct model *model, const struct call *call) {
-    uint32_t program = build(model, call), shader = model_named(model, call, 1);
-    bool attaches = call->info->canonical == CALL_glAttachShader;
+static void note_shaders(struct model *model, const struct effect *effect, uint32_t owner) {
+    uint32_t shader = model_meant(model, effect->value);
+    bool attaches = effect->verb == VERB_BEGINS;
+    build(model, effect, owner);
     for (uint64_t place = 0; place < ATTACHED_PLACES; place++) {
-        uint32_t slot = SLOT(model, OBJECT(model, program)->state, place);
+        uint32_t slot = SLOT(model, OBJECT(model, owner)->state, place);
         if (SLOT_AT(model, slot)->value == (attaches ? 0 : shader)) {
             SLOT_AT(model, slot)->value = attaches ? shader : 0;
             return;
@@ -88,76 +71,64 @@ static void note_attachment(struct model *model, const struct call *call) {
     }
 }
 
-static void note_link(struct model *model, const struct call *call) {
-    uint32_t number = build(model, call);
-    struct object *program = OBJECT(model, number);
+static void note_executable(struct model *model, const struct effect *effect, uint32_t owner) {
+    struct object *program = OBJECT(model, owner);
+    build(model, effect, owner);
+    /* A binary does not tell what it reaches. */
+    if (effect->verb == VERB_UPLOADS) {
+        program->traits = UINT32_MAX;
+        program->sampled_units = UINT64_MAX;
+    }
     FOR_EACH_SLOT (slot, model, program->state) {
         const struct object *shader = OBJECT(model, SLOT_AT(model, slot)->value);
         program->traits |= shader->traits;
         program->sampled_units |= shader->sampled_units;
-        model_effect(model, EFFECT_READ, shader->whole);
+        model_access(model, ACCESS_READ, shader->whole);
     }
 }
 
 /* A pipeline's state holds a program for each stage's bit, and at 0 the active one. */
-static void note_pipeline(struct model *model, const struct call *call) {
-    bool is_active = call->info->canonical == CALL_glActiveShaderProgram;
-    uint32_t pipeline = model_named(model, call, 0);
-    uint32_t program = model_named(model, call, is_active ? 1 : 2);
-    for (uint64_t stage = 1; !is_active && stage <= GL_COMPUTE_SHADER_BIT; stage <<= 1) {
-        if (call->args[1].u & stage)
-            model_set(model, SLOT(model, OBJECT(model, pipeline)->state, stage), program);
+static void note_pipeline(struct model *model, const struct effect *effect, uint32_t owner) {
+    uint32_t program = model_meant(model, effect->value);
+    for (uint64_t stage = 1; stage <= GL_COMPUTE_SHADER_BIT; stage <<= 1) {
+        if (effect->key & stage)
+            model_set(model, SLOT(model, OBJECT(model, owner)->state, stage), program);
     }
-    if (is_active)
-        model_set(model, SLOT(model, OBJECT(model, pipeline)->state, 0), program);
-    model_effect(model, EFFECT_READ, OBJECT(model, program)->state);
+    if (effect->piece == PIECE_ACTIVE_PROGRAM)
+        model_set(model, SLOT(model, OBJECT(model, owner)->state, 0), program);
+    model_access(model, ACCESS_READ, OBJECT(model, program)->state);
 }
 
-static uint32_t program_of_uniform(struct model *model, const struct call *call) {
-    if (call_object_kind(call, 0) == OBJECT_PROGRAM)
-        return model_named(model, call, 0);
-    uint32_t program = model_bound(model, OBJECT_PROGRAM, GL_PROGRAM);
-    if (OBJECT(model, program)->name)
-        return program;
-    uint32_t pipeline = model_bound(model, OBJECT_PIPELINE, GL_PROGRAM_PIPELINE);
-    uint32_t active = model_get(model, SLOT(model, OBJECT(model, pipeline)->state, 0));
-    return active ? active : program;
-}
-
-/* Any single integer may be a sampler's unit. */
-static uint64_t units_in(const struct call *call) {
-    enum call_id id = call->info->canonical;
+static void note_units(struct model *model, const struct effect *effect, uint32_t owner) {
+    const struct call *call = effect->call;
     int last = call->info->arg_count - 1;
     const GLint *values = call->args[last].p;
-    uint64_t units = 0;
-    if (id == CALL_glUniform1i || id == CALL_glProgramUniform1i)
-        return (uint64_t)1 << call->args[last].u % 64;
-    if ((id != CALL_glUniform1iv && id != CALL_glProgramUniform1iv) || call->sizes[last] == NO_DATA)
-        return 0;
-    for (size_t i = 0; values && i < call->sizes[last] / sizeof *values; i++)
-        units |= (uint64_t)1 << (GLuint)values[i] % 64;
-    return values ? units : UINT64_MAX;
+    uint64_t *units = &OBJECT(model, owner)->sampled_units;
+    if (call->info->args[last].shape == SHAPE_SCALAR)
+        *units |= (uint64_t)1 << call->args[last].u % 64;
+    else if (call->sizes[last] != NO_DATA && !values)
+        *units = UINT64_MAX;
+    else
+        for (size_t i = 0; call->sizes[last] != NO_DATA && i < call->sizes[last] / sizeof *values;
+             i++)
+            *units |= (uint64_t)1 << (GLuint)values[i] % 64;
 }
 
-static void note_uniform(struct model *model, const struct call *call) {
-    uint32_t program = program_of_uniform(model, call);
-    uint64_t location = call->args[call_object_kind(call, 0) == OBJECT_PROGRAM].u;
-    bool is_block = call->info->canonical == CALL_glUniformBlockBinding;
-    OBJECT(model, program)->sampled_units |= units_in(call);
-    model_effect(model, EFFECT_READ, OBJECT(model, program)->state);
-    model_effect(model, EFFECT_REPLACE,
-                 SLOT(model, OBJECT(model, program)->contents, location, is_block,
-                      (uint64_t)call_named_integer(call, "count", 1)));
+static void note_uniform(struct model *model, const struct effect *effect, uint32_t owner) {
+    model_access(model, ACCESS_READ, OBJECT(model, owner)->state);
+    model_access(
+        model, ACCESS_REPLACE,
+        SLOT(model, OBJECT(model, owner)->contents, effect->index, effect->piece, effect->count));
 }
 
-const struct model_rule program_rules[] = {
-    {"gl@(UniformBlockBinding|?(Program)Uniform?(Matrix)[1-4]*)", note_uniform},
-    {"gl@(ShaderSource|CompileShader|Program@(Binary|Parameteri)|BindAttribLocation|"
-     "BindFragDataLocation*|TransformFeedbackVaryings)|jgfx@(Linked|Interface|BlockMember)",
-     note_step},
-    {"glCreateShaderProgramv", create_from_source},
-    {"gl@(Attach|Detach)Shader", note_attachment},
-    {"glLinkProgram", note_link},
-    {"glUseProgramStages|glActiveShaderProgram", note_pipeline},
-    {0},
+const model_note program_notes[PIECE_COUNT] = {
+    [PIECE_SOURCE] = build,
+    [PIECE_BUILD] = build,
+    [PIECE_SHADERS] = note_shaders,
+    [PIECE_EXECUTABLE] = note_executable,
+    [PIECE_UNIFORM] = note_uniform,
+    [PIECE_BLOCK_BINDING] = note_uniform,
+    [PIECE_SAMPLER_UNITS] = note_units,
+    [PIECE_STAGES] = note_pipeline,
+    [PIECE_ACTIVE_PROGRAM] = note_pipeline,
 };

@@ -29,39 +29,39 @@ static bool is_live(const struct slice *slice, uint32_t slot) {
     return read != NO_CALL && read <= replaced;
 }
 
-static bool is_needed(const struct slice *slice, const struct effect *effect) {
-    if (effect->mode == EFFECT_FOLLOW)
-        return slice->keeps_followers || slice->is_written[effect->slot];
-    return effect->mode != EFFECT_READ && is_live(slice, effect->slot);
+static bool is_needed(const struct slice *slice, const struct access *access) {
+    if (access->mode == ACCESS_FOLLOW)
+        return slice->keeps_followers || slice->is_written[access->slot];
+    return access->mode != ACCESS_READ && is_live(slice, access->slot);
 }
 
-static void apply(struct slice *slice, const struct effect *effect, uint32_t call) {
+static void apply(struct slice *slice, const struct access *access, uint32_t call) {
     bool is_wished = slice->wishes[call] == WISH_KEEP;
-    slice->is_written[effect->slot] |= effect->mode != EFFECT_READ && effect->mode != EFFECT_FOLLOW;
-    if (effect->mode == EFFECT_REPLACE ||
-        (effect->mode == EFFECT_COVER && slice->guesses && !is_wished)) {
-        slice->futures[effect->slot].replaced = call;
+    slice->is_written[access->slot] |= access->mode != ACCESS_READ && access->mode != ACCESS_FOLLOW;
+    if (access->mode == ACCESS_REPLACE ||
+        (access->mode == ACCESS_COVER && slice->guesses && !is_wished)) {
+        slice->futures[access->slot].replaced = call;
         return;
     }
     /* Someone will look at what a wished call leaves, so the rest of that must be right too. */
-    if (effect->mode != EFFECT_READ && !is_wished)
+    if (access->mode != ACCESS_READ && !is_wished)
         return;
-    slice->futures[effect->slot].read = call;
-    for (uint32_t slot = effect->slot; (slot = graph_slot(slice->graph, slot)->parent);)
+    slice->futures[access->slot].read = call;
+    for (uint32_t slot = access->slot; (slot = graph_slot(slice->graph, slot)->parent);)
         slice->futures[slot].read_inside = call;
 }
 
 static void walk_back(struct slice *slice, bool *kept) {
     const struct graph *graph = slice->graph;
-    const struct effect *effects = ARRAY_OF(struct effect, graph->effects);
+    const struct access *accesses = ARRAY_OF(struct access, graph->accesses);
     memset(slice->futures, 0xff, ARRAY_COUNT(struct slot, graph->slots) * sizeof(struct future));
     for (uint32_t call = graph->call_count; call--;) {
-        uint32_t first = graph->first_effects[call], end = graph->first_effects[call + 1];
+        uint32_t first = graph->first_accesses[call], end = graph->first_accesses[call + 1];
         kept[call] = slice->wishes[call] == WISH_KEEP;
         for (uint32_t i = first; slice->wishes[call] != WISH_DROP && !kept[call] && i < end; i++)
-            kept[call] = is_needed(slice, &effects[i]);
+            kept[call] = is_needed(slice, &accesses[i]);
         for (uint32_t i = first; kept[call] && i < end; i++)
-            apply(slice, &effects[i], call);
+            apply(slice, &accesses[i], call);
     }
 }
 
@@ -70,9 +70,9 @@ static bool lacks_followers(const struct slice *slice, const bool *kept) {
     for (uint32_t call = 0; call < graph->call_count; call++) {
         if (kept[call] || slice->wishes[call] == WISH_DROP)
             continue;
-        for (uint32_t i = graph->first_effects[call]; i < graph->first_effects[call + 1]; i++) {
-            const struct effect *effect = &ARRAY_OF(struct effect, graph->effects)[i];
-            if (effect->mode == EFFECT_FOLLOW && is_needed(slice, effect))
+        for (uint32_t i = graph->first_accesses[call]; i < graph->first_accesses[call + 1]; i++) {
+            const struct access *access = &ARRAY_OF(struct access, graph->accesses)[i];
+            if (access->mode == ACCESS_FOLLOW && is_needed(slice, access))
                 return true;
         }
     }

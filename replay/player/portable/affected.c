@@ -103,8 +103,9 @@ static uint64_t subject_of(const struct player *player, const struct stored_noti
 }
 
 static bool changes_no_pixel(const struct call_info *info) {
-    return info && (strstr(info->name, "Label") || strstr(info->name, "DebugGroup") ||
-                    strstr(info->name, "Quer"));
+    if (info && info->flags & (CALL_CREATES | CALL_DELETES) && info->arg_count)
+        return info->args[info->arg_count - 1].object == OBJECT_QUERY;
+    return info && call_changes(info, PIECE_BIT(LABEL) | PIECE_BIT(DEBUG_GROUP) | PIECE_BIT(QUERY));
 }
 
 static void take_raised(struct player *player, struct notices *notices,
@@ -209,10 +210,11 @@ static bool admit(struct player *player, const struct call *recorded, const stru
     }
     if (call->info->flags & CALL_DELETES)
         forget_deleted(player, call);
-    if (call->info->arg_count > 1 &&
-        (call->info->args[1].type == VALUE_LOCATION || id == CALL_glUniformBlockBinding))
-        return !is_unlinked(player, recorded->args[0].u, call->args[0].u);
-    return !has_failed || !call->info->arg_count || call->info->args[0].type != VALUE_LOCATION;
+    if (!call_changes(call->info, PIECE_BIT(UNIFORM) | PIECE_BIT(BLOCK_BINDING)))
+        return true;
+    return call_reaches_bound(call->info, KIND_BIT(PROGRAM))
+               ? !has_failed
+               : !is_unlinked(player, recorded->args[0].u, call->args[0].u);
 }
 
 bool affected_admit_call(struct player *player, const struct call *recorded,
@@ -229,7 +231,7 @@ bool affected_admit_call(struct player *player, const struct call *recorded,
 
 void affected_report(struct player *player, const struct call *call, enum notice notice,
                      const char *detail) {
-    struct use changed = portable_changed_object(player, call);
+    struct use changed = portable_changed_object(call);
     GLuint name = changed.kind ? names_in_capture(player, changed.kind, changed.name) : 0;
     char object[64] = "";
     if (name)

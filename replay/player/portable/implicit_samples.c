@@ -23,7 +23,7 @@ static bool ends_pass(struct player *player, const struct call *call) {
         return true;
     if (id == CALL_glBindFramebuffer)
         return call->args[0].u != GL_READ_FRAMEBUFFER && call->args[1].u != pass->framebuffer;
-    struct use changed = portable_changed_object(player, call);
+    struct use changed = portable_changed_object(call);
     return holds(pass, changed.kind, changed.name);
 }
 

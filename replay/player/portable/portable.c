@@ -121,44 +121,28 @@ int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]) {
 }
 
 struct use portable_bound_object(GLenum target) {
-    const struct texture_target *texture = texture_target_find(texture_target_of(target));
-    struct use use = {0};
-    if (texture)
-        use = (struct use){OBJECT_TEXTURE, (GLuint)gl_integer(texture->binding),
-                           .target = texture->target};
-    else if (target == GL_RENDERBUFFER)
-        use =
-            (struct use){OBJECT_RENDERBUFFER, .name = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING)};
-    else if (target == GL_READ_FRAMEBUFFER)
-        use = (struct use){OBJECT_FRAMEBUFFER,
-                           .name = (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING)};
-    else if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
-        use = (struct use){OBJECT_FRAMEBUFFER,
-                           .name = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
-    else if (gl_buffer_binding(target))
-        use = (struct use){OBJECT_BUFFER, .name = (GLuint)gl_integer(gl_buffer_binding(target))};
+    bool is_texture = texture_target_find(texture_target_of(target));
+    enum object_kind kind = is_texture                  ? OBJECT_TEXTURE
+                            : target == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER
+                                                        : OBJECT_FRAMEBUFFER;
+    GLuint name = uses_name((struct reference){kind, true, target, 0});
     gl_take_error();
-    return use;
+    return (struct use){kind, name, .target = is_texture ? texture_target_of(target) : 0};
 }
 
-struct use portable_changed_object(struct player *player, const struct call *call) {
-    const struct call_info *info = &call_table[call->info->canonical];
-    if (info->flags & CALL_DISPATCH || !info->arg_count || strncmp(info->name, "glBind", 6) == 0)
-        return (struct use){0};
-    if (info->flags & CALL_ACTION)
-        return gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
-                   ? (struct use){0}
-                   : portable_bound_object(GL_DRAW_FRAMEBUFFER);
-    uses_collect(call, &player->portable.uses);
-    for (size_t i = 0; i < ARRAY_COUNT(struct use, player->portable.uses); i++) {
-        if (ARRAY_OF(struct use, player->portable.uses)[i].role >= USE_MAPPED)
-            return ARRAY_OF(struct use, player->portable.uses)[i];
+struct use portable_changed_object(const struct call *call) {
+    /* These leave what a draw finds in their objects as it was. */
+    const uint64_t passed = PIECE_BIT(LABEL) | PIECE_BIT(READ_BUFFER);
+    EACH_EFFECT (effect, call) {
+        if (effect.verb == VERB_READS || !effect.owner.kind ||
+            effect.owner.kind == OBJECT_FEEDBACK || passed >> effect.piece & 1)
+            continue;
+        if (call->info->flags & CALL_ACTION &&
+            gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+            break;
+        GLuint name = uses_name(effect.owner);
+        gl_take_error();
+        return (struct use){effect.owner.kind, .name = name};
     }
-    if (info->args[0].type == VALUE_LOCATION)
-        return (struct use){OBJECT_PROGRAM, .name = program_for_stage(GL_ACTIVE_PROGRAM)};
-    if (strcmp(info->args[0].name, "target") == 0)
-        return portable_bound_object((GLenum)call->args[0].u);
-    enum object_kind kind = call_object_kind(call, 0);
-    return kind == OBJECT_SYNC ? (struct use){0}
-                               : (struct use){kind, .name = (GLuint)call->args[0].u};
+    return (struct use){0};
 }

@@ -27,6 +27,6 @@ void portable_reset(struct player *player);
 /* The programs that a draw or a dispatch would run. */
 int portable_programs(bool is_compute, GLuint programs[PORTABLE_MAX_PROGRAMS]);
 /* What the call changes; its kind is OBJECT_NONE if that is the context's own state. */
-struct use portable_changed_object(struct player *player, const struct call *call);
+struct use portable_changed_object(const struct call *call);
 /* The object that is bound to a texture, cube face, renderbuffer, framebuffer or buffer target. */
 struct use portable_bound_object(GLenum target);

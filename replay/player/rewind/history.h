@@ -1,5 +1,6 @@
 /* What the files of this folder share. A segment is the calls between two checkpoints. */
 #pragma once
+#include "core/gl/uses.h"
 #include "replay/player/rewind/copies.h"
 #include "replay/player/rewind/rewind.h"
 
@@ -161,8 +162,13 @@ struct tracked *objects_find(struct player *player, enum object_kind kind, GLuin
 /* Whether `holder` could have a deleted object of the same host name instead. */
 bool objects_may_be_confused(const struct player *player, const struct tracked *object,
                              const struct tracked *holder);
-/* What the current context has bound. NULL, with a barrier, if that cannot be told. */
-struct tracked *objects_bound(struct player *player, enum object_kind kind, GLenum binding);
+/* The object of a host's name that `holder` has, or NULL for 0. NULL, with a barrier, if that
+ * cannot be told. */
+struct tracked *objects_held(struct player *player, enum object_kind kind, GLuint host,
+                             const struct tracked *holder);
+/* What an effect of the call refers to, likewise. A default object gives the context. */
+struct tracked *objects_meant(struct player *player, const struct call *call,
+                              struct reference object);
 /* Deletes the host's object, if the program has not. */
 void objects_discard(struct player *player, struct tracked *object);
 void objects_finish(struct history *history);
@@ -207,10 +213,10 @@ void contents_forget(struct player *player);
 void writes_note_action(struct player *player, const struct call *call);
 void writes_note_framebuffer(struct player *player, GLenum target, GLbitfield buffers,
                              bool is_loan);
-/* False if the call is not one that writes to an image or a buffer. */
-bool writes_note_transfer(struct player *player, const struct call *call);
+/* For an effect on storage, contents or a mapping. `reads_gpu` if the data comes from a buffer. */
+void writes_note_effect(struct player *player, const struct effect *effect, struct tracked *owner,
+                        bool reads_gpu);
 void writes_note_reshape(struct player *player);
-struct tracked *writes_bound_texture(struct player *player, GLenum face);
 
 /* checkpoints.c */
 void checkpoints_add(struct player *player);

@@ -57,12 +57,31 @@ bool objects_may_be_confused(const struct player *player, const struct tracked *
     return holder ? object->predecessor->death > holder->birth : player->context_count > 1;
 }
 
-struct tracked *objects_bound(struct player *player, enum object_kind kind, GLenum binding) {
-    struct tracked *object = objects_find(player, kind, (GLuint)gl_integer(binding));
-    if (object && !objects_may_be_confused(player, object, NULL))
+struct tracked *objects_held(struct player *player, enum object_kind kind, GLuint host,
+                             const struct tracked *holder) {
+    struct tracked *object = host ? objects_find(player, kind, host) : NULL;
+    if (!host || (object && !objects_may_be_confused(player, object, holder)))
         return object;
     rewind_barrier(player);
     return NULL;
+}
+
+struct tracked *objects_meant(struct player *player, const struct call *call,
+                              struct reference object) {
+    bool is_recorded = call && call->info->flags & CALL_PSEUDO;
+    GLuint host =
+        is_recorded ? (GLuint)names_find(player, object.kind, object.name) : uses_name(object);
+    if (!object.is_bound || object.kind == OBJECT_PROGRAM)
+        return host || texture_target_find(object.target) ? objects_find(player, object.kind, host)
+                                                          : NULL;
+    if (!uses_binding(object))
+        rewind_barrier(player);
+    if (!host && object.kind != OBJECT_BUFFER)
+        return objects_find(player, object.kind, 0);
+    struct reference array = {OBJECT_VERTEX_ARRAY, .is_bound = true};
+    bool is_held = object.target == GL_ELEMENT_ARRAY_BUFFER;
+    return objects_held(player, object.kind, host,
+                        is_held ? objects_meant(player, NULL, array) : NULL);
 }
 
 static void note_deletion(struct player *player, enum object_kind kind, GLuint host) {

@@ -1,10 +1,7 @@
 /* Tells which images and buffers a call may write to. */
-#include "core/gl/buffer.h"
 #include "replay/player/state/state.h"
-#include "replay/player/state/name_tables.h"
 #include "replay/player/rewind/history.h"
 
-#define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 /* Copying this much takes about as long as a modest draw, and as one vertex. */
 #define BYTES_PER_DRAW ((size_t)512 << 10)
 #define BYTES_PER_VERTEX 256
@@ -16,31 +13,22 @@ static void note_target(struct player *player, struct tracked *object, bool is_l
         contents_note_write(player, object, true);
 }
 
-static struct tracked *find_held(struct player *player, enum object_kind kind, GLuint host,
-                                 const struct tracked *holder) {
-    struct tracked *object = host ? objects_find(player, kind, host) : NULL;
-    if (!host || (object && !objects_may_be_confused(player, object, holder)))
-        return object;
-    rewind_barrier(player);
-    return NULL;
-}
-
 static void note_attachment(struct player *player, const struct tracked *framebuffer, GLenum target,
                             GLenum point, bool is_loan) {
     GLint type = gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     GLint name =
         type ? gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
-    note_target(player, find_held(player, object_kind_of((GLenum)type), (GLuint)name, framebuffer),
+    note_target(player,
+                objects_held(player, object_kind_of((GLenum)type), (GLuint)name, framebuffer),
                 is_loan);
 }
 
 void writes_note_framebuffer(struct player *player, GLenum target, GLbitfield buffers,
                              bool is_loan) {
-    bool is_read = target == GL_READ_FRAMEBUFFER;
-    const struct player_surface *surface = is_read ? player->read : player->draw;
+    const struct player_surface *surface =
+        target == GL_READ_FRAMEBUFFER ? player->read : player->draw;
     const struct tracked *framebuffer =
-        objects_bound(player, OBJECT_FRAMEBUFFER,
-                      is_read ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
+        objects_meant(player, NULL, (struct reference){OBJECT_FRAMEBUFFER, true, target, 0});
     if (framebuffer && framebuffer->kind == OBJECT_FRAMEBUFFER) {
         for (GLint i = 0; buffers & GL_COLOR_BUFFER_BIT && i < gl_integer(GL_MAX_COLOR_ATTACHMENTS);
              i++)
@@ -59,7 +47,7 @@ void writes_note_framebuffer(struct player *player, GLenum target, GLbitfield bu
 static void note_indexed(struct player *player, GLenum target, GLuint index,
                          const struct tracked *holder) {
     GLuint name = (GLuint)gl_indexed_integer(gl_buffer_binding(target), index);
-    contents_note_write(player, find_held(player, OBJECT_BUFFER, name, holder), true);
+    contents_note_write(player, objects_held(player, OBJECT_BUFFER, name, holder), true);
 }
 
 /* All that is bound for shaders to write, whether or not these shaders do. */
@@ -67,33 +55,18 @@ static void note_storage(struct player *player) {
     for (GLuint index = 0; index < player->history->storage_slots; index++) {
         note_indexed(player, GL_SHADER_STORAGE_BUFFER, index, NULL);
         note_indexed(player, GL_ATOMIC_COUNTER_BUFFER, index, NULL);
-        struct tracked *texture = find_held(
+        struct tracked *texture = objects_held(
             player, OBJECT_TEXTURE, (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, index), NULL);
         contents_note_write(player, texture && texture->buffer ? texture->buffer : texture, true);
     }
 }
 
-static void note_draw(struct player *player) {
-    writes_note_framebuffer(player, GL_DRAW_FRAMEBUFFER,
-                            GL_COLOR_BUFFER_BIT |
-                                (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
-                                (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0),
-                            false);
-    note_storage(player);
+static void note_outputs(struct player *player, const struct effect *effect) {
     if (!gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
         return;
-    const struct tracked *feedback =
-        objects_bound(player, OBJECT_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING);
+    const struct tracked *feedback = objects_meant(player, effect->call, effect->owner);
     for (GLint i = 0; i < gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); i++)
         note_indexed(player, GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)i, feedback);
-}
-
-static GLbitfield buffers_of(const struct call *call) {
-    if (call->info->flags & CALL_BLIT)
-        return (GLbitfield)call->args[8].u;
-    if (call->info->canonical == CALL_glClear)
-        return (GLbitfield)call->args[0].u;
-    return call->args[0].u == GL_COLOR ? GL_COLOR_BUFFER_BIT : ALL_BUFFERS & ~GL_COLOR_BUFFER_BIT;
 }
 
 void writes_note_action(struct player *player, const struct call *call) {
@@ -106,22 +79,16 @@ void writes_note_action(struct player *player, const struct call *call) {
         BYTES_PER_DRAW + (size_t)(GLuint)call_named_integer(call, "count", 0) * BYTES_PER_VERTEX;
     if (!checkpoint_count(history) || (call->info->flags & CALL_DRAW && history->knows_targets))
         return;
-    if (call->info->flags & CALL_DRAW)
-        note_draw(player);
-    else if (call->info->flags & CALL_DISPATCH)
-        note_storage(player);
-    else
-        writes_note_framebuffer(player, GL_DRAW_FRAMEBUFFER, buffers_of(call), false);
+    EACH_EFFECT (effect, call) {
+        if (effect.piece == PIECE_RESOURCES)
+            note_storage(player);
+        else if (effect.piece == PIECE_OUTPUTS)
+            note_outputs(player, &effect);
+        else if (effect.piece == PIECE_IMAGES && effect.verb == VERB_WRITES)
+            writes_note_framebuffer(player, effect.owner.target, uses_buffers(&effect), false);
+    }
     history->knows_targets |= (call->info->flags & CALL_DRAW) != 0;
     gl_take_error();
-}
-
-struct tracked *writes_bound_texture(struct player *player, GLenum face) {
-    const struct texture_target *target = texture_target_find(texture_target_of(face));
-    if (target)
-        return objects_bound(player, OBJECT_TEXTURE, target->binding);
-    rewind_barrier(player);
-    return NULL;
 }
 
 /* A texture that stands in for a compressed one differs from a plain one of its format. */
@@ -130,11 +97,10 @@ static uint64_t shape_of(const struct player *player, const struct tracked *text
                                                          object_key(OBJECT_TEXTURE, texture->host));
 }
 
-static void note_texture(struct player *player, GLenum face, bool is_derived, bool may_reshape) {
+/* Levels that are given again as they were can be put back like any contents. */
+static void watch_shape(struct player *player, struct tracked *texture) {
     struct history *history = player->history;
-    struct tracked *texture = writes_bound_texture(player, face);
-    contents_note_write(player, texture, is_derived);
-    if (!texture || !may_reshape || !checkpoint_count(history) || tracked_is_new(history, texture))
+    if (!checkpoint_count(history) || tracked_is_new(history, texture))
         return;
     if (texture->kind != OBJECT_TEXTURE) {
         journal_pin(player, texture);
@@ -151,31 +117,20 @@ void writes_note_reshape(struct player *player) {
     history->reshaped = NULL;
 }
 
-static struct tracked *bound_buffer(struct player *player, uint64_t target) {
-    GLenum binding = gl_buffer_binding((GLenum)target);
-    bool is_held = target == GL_ELEMENT_ARRAY_BUFFER;
-    return find_held(player, OBJECT_BUFFER, binding ? (GLuint)gl_integer(binding) : 0,
-                     is_held ? objects_bound(player, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING)
-                             : NULL);
-}
-
-static void note_mapping(struct player *player, const struct call *call) {
-    struct tracked *buffer = bound_buffer(player, call->args[0].u);
-    bool is_range = call->info->canonical == CALL_glMapBufferRange;
-    if (!buffer)
-        return;
+static void note_mapping(struct player *player, const struct effect *effect,
+                         struct tracked *buffer) {
     if (player->history->block)
         player->history->block->is_reusable = false;
-    if (call->info->canonical == CALL_glUnmapBuffer) {
-        if (gl_buffer_parameter((GLenum)call->args[0].u, GL_BUFFER_ACCESS_FLAGS) &
+    if (effect->verb == VERB_ENDS) {
+        if (gl_buffer_parameter(effect->owner.target, GL_BUFFER_ACCESS_FLAGS) &
             GL_MAP_PERSISTENT_BIT_EXT)
             journal_pin(player, buffer);
         scopes_close(player, OBJECT_BUFFER, buffer->host);
         return;
     }
-    if (!is_range || call->args[3].u & GL_MAP_WRITE_BIT)
+    if (effect->key & GL_MAP_WRITE_BIT)
         contents_note_write(player, buffer, false);
-    if (is_range && call->args[3].u & GL_MAP_PERSISTENT_BIT_EXT)
+    if (effect->key & GL_MAP_PERSISTENT_BIT_EXT)
         journal_pin(player, buffer);
     else
         scopes_open(player, OBJECT_BUFFER, buffer->host);
@@ -183,97 +138,41 @@ static void note_mapping(struct player *player, const struct call *call) {
         journal_pin(player, player->history->contexts[context_index(player)]);
 }
 
-static bool note_buffer_transfer(struct player *player, const struct call *call) {
+/* A restored image can be a window's or an external one, and pixels can go to the program. */
+static void note_special_contents(struct player *player, const struct effect *effect,
+                                  const struct tracked *owner) {
     struct history *history = player->history;
-    struct tracked *buffer;
-    switch (call->info->canonical) {
-    case CALL_glBufferData:
-    case CALL_glBufferStorageEXT:
-    case CALL_glBufferSubData:
-        contents_note_write(player, buffer = bound_buffer(player, call->args[0].u), false);
-        if (call->info->canonical == CALL_glBufferStorageEXT)
-            journal_pin(player, buffer);
-        if (buffer && call->info->canonical != CALL_glBufferSubData)
-            scopes_close(player, OBJECT_BUFFER, buffer->host);
-        return true;
-    case CALL_glCopyBufferSubData:
-        contents_note_write(player, bound_buffer(player, call->args[1].u), true);
-        return true;
-    case CALL_glReadPixels:
-    case CALL_glReadnPixels:
-        contents_note_write(player, buffer = bound_buffer(player, GL_PIXEL_PACK_BUFFER), true);
-        /* Its result is compared with the device's. */
-        history->needs_draws |= !buffer && history_is_exploring(history);
-        history->contexts[context_index(player)]->read_call = player->position;
-        return true;
-    case CALL_glMapBufferRange:
-    case CALL_glMapBufferOES:
-    case CALL_glUnmapBuffer:
-        note_mapping(player, call);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static void note_named(struct player *player, const struct call *call, int index, bool is_derived) {
-    enum object_kind kind = call_object_kind(call, index);
-    uint64_t name = call->args[index].u;
-    GLuint host = (GLuint)(call->info->flags & CALL_PSEUDO ? names_find(player, kind, name) : name);
-    contents_note_write(player, objects_find(player, kind, host), is_derived);
-}
-
-static void note_restored_image(struct player *player, const struct call *call) {
-    const struct player_surface *surface = player_find_surface(player, (uint32_t)call->args[1].u);
-    if (call->args[0].u == GL_TEXTURE_EXTERNAL_OES)
+    if (effect->owner.target == GL_TEXTURE_EXTERNAL_OES) {
         rewind_barrier(player);
-    else if (call->args[0].u != GL_FRAMEBUFFER_DEFAULT)
-        note_named(player, call, 1, false);
-    for (int i = 0; call->args[0].u == GL_FRAMEBUFFER_DEFAULT && surface && i < 2; i++)
-        contents_note_write(player, player->history->windows[surface - player->surfaces][i], false);
+    } else if (effect->owner.target == GL_FRAMEBUFFER_DEFAULT) {
+        const struct player_surface *surface =
+            player_find_surface(player, (uint32_t)effect->owner.name);
+        for (int i = 0; surface && i < 2; i++)
+            contents_note_write(player, history->windows[surface - player->surfaces][i], false);
+    } else if (effect->owner.target == GL_PIXEL_PACK_BUFFER &&
+               effect->call->info->flags & CALL_USES_FRAMEBUFFER) {
+        /* Its result is compared with the device's. */
+        history->needs_draws |= !owner && history_is_exploring(history);
+        history->contexts[context_index(player)]->read_call = player->position;
+    }
 }
 
-bool writes_note_transfer(struct player *player, const struct call *call) {
-    GLenum target = (GLenum)call->args[0].u;
-    switch (call->info->canonical) {
-    case CALL_glTexImage2D:
-    case CALL_glTexImage3D:
-    case CALL_glCompressedTexImage2D:
-    case CALL_glCompressedTexImage3D:
-        note_texture(player, target, gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING), true);
-        return true;
-    case CALL_glTexSubImage2D:
-    case CALL_glTexSubImage3D:
-    case CALL_glCompressedTexSubImage2D:
-    case CALL_glCompressedTexSubImage3D:
-        note_texture(player, target, gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING), false);
-        return true;
-    case CALL_glCopyTexImage2D:
-    case CALL_glGenerateMipmap:
-        note_texture(player, target, true, true);
-        return true;
-    case CALL_glCopyTexSubImage2D:
-    case CALL_glCopyTexSubImage3D:
-        note_texture(player, target, true, false);
-        return true;
-    case CALL_glCopyImageSubData:
-        note_named(player, call, 6, true);
-        return true;
-    case CALL_glClearTexImageEXT:
-    case CALL_glClearTexSubImageEXT:
-    case CALL_jgfxRestoreBuffer:
-    case CALL_jgfxMappedWrite:
-        note_named(player, call, 0, false);
-        return true;
-    case CALL_jgfxDecodedImage:
-    case CALL_jgfxRestoreImage:
-        note_restored_image(player, call);
-        return true;
-    case CALL_glInvalidateFramebuffer:
-    case CALL_glInvalidateSubFramebuffer:
-        writes_note_framebuffer(player, target, ALL_BUFFERS, false);
-        return true;
-    default:
-        return note_buffer_transfer(player, call);
+void writes_note_effect(struct player *player, const struct effect *effect, struct tracked *owner,
+                        bool reads_gpu) {
+    if (effect->piece == PIECE_CONTENTS)
+        note_special_contents(player, effect, owner);
+    if (!owner || effect->verb == VERB_CONTINUES)
+        return;
+    if (effect->piece == PIECE_MAPPING) {
+        note_mapping(player, effect, owner);
+        return;
     }
+    contents_note_write(player, owner, effect->verb == VERB_WRITES || reads_gpu);
+    if (effect->piece == PIECE_STORAGE)
+        journal_pin(player, owner);
+    /* New storage ends a buffer's mapping. */
+    if (effect->piece != PIECE_CONTENTS && effect->owner.kind == OBJECT_BUFFER)
+        scopes_close(player, OBJECT_BUFFER, owner->host);
+    else if (effect->piece == PIECE_SIZE || effect->piece == PIECE_MIPMAPS)
+        watch_shape(player, owner);
 }

@@ -1,0 +1,46 @@
+"""The generator of the effects table, and what rests on the table that no other test shows."""
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tools import BIN, ROOT, ask, capture
+
+CALL = "glSubpixelPrecisionBiasNV"
+EXTENSION = "extension GL_NV_conservative_raster\n"
+
+
+def generate(folder, rules="", rows=""):
+    """Runs the generator with more lines in rules.txt and in the state table."""
+    cache = (BIN.parent / "CMakeCache.txt").read_text()
+    registries = [re.search(rf"JGFX_{api}_XML:\w+=(.*)", cache)[1] for api in ("GL", "EGL")]
+    for name, more in [("core/api/rules.txt", rules), ("core/gl/state_table.c", rows)]:
+        (folder / (ROOT / name).name).write_text((ROOT / name).read_text() + more)
+    return subprocess.run([sys.executable, "-B", ROOT / "core/api/generate.py", *registries,
+                           "rules.txt", "state_table.c", "."],
+                          cwd=folder, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize("rule, problem", [
+    ("", f"nothing says what {CALL} does to state"),
+    (f"effect {CALL} sets state\n", f"the state table has no row for {CALL}"),
+    (f"effect {CALL} sets texture.parameter key=pname\n", f"does not fit {CALL}"),
+])
+def test_a_call_without_fitting_effects_stops_the_build(rule, problem, tmp_path):
+    result = generate(tmp_path, EXTENSION + rule)
+    assert result.returncode == 1 and problem in result.stderr
+    assert not (tmp_path / "effect_table.c").exists()
+
+
+def test_a_row_of_the_state_table_is_description_enough(tmp_path):
+    row = f'VALUES("Rasterizer", {CALL}, GL_SUBPIXEL_PRECISION_BIAS_X_BITS_NV, 0),'
+    assert generate(tmp_path, EXTENSION, row).returncode == 0
+    assert f"{{VERB_SETS, PIECE_STATE, CALL_{CALL}," in (tmp_path / "effect_table.c").read_text()
+
+
+def test_a_failed_call_damages_no_later_draw(tmp_path):
+    """Findings make each failed call again, and then throw the notice of its error away."""
+    capture(tmp_path / "a.jgfx", "2-5", "random_program", 4, tmp_path)
+    found = ask("findings", tmp_path / "a.jgfx")["findings"]
+    assert len([each for each in found if each["code"] == "gl_error"]) >= 2
