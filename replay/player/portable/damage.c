@@ -2,8 +2,14 @@
 
 struct damage_link {
     struct notices *notices;
-    uint32_t index, next;
+    uint32_t index, call, next; /* `call` is the notice's */
 };
+
+/* A query may set the player's notices aside, and later throw away those that took their place. */
+static bool is_current(struct damage_link link) {
+    return link.index < ARRAY_COUNT(struct stored_notice, link.notices->list) &&
+           ARRAY_OF(struct stored_notice, link.notices->list)[link.index].call == link.call;
+}
 
 uint64_t damage_key(const struct player *player, int kind, uint64_t name) {
     const struct player_context *context = player->context;
@@ -23,10 +29,12 @@ uint64_t damage_key(const struct player *player, int kind, uint64_t name) {
 void damage_add(struct player *player, uint64_t key, struct notices *notices, uint32_t index) {
     struct portable *portable = &player->portable;
     FOR_EACH_LINK (link, player, key) {
-        if (link.notices == notices && link.index == index)
+        if (link.notices == notices && link.index == index && is_current(link))
             return;
     }
-    struct damage_link link = {notices, index, (uint32_t)map_get(&portable->damage, key)};
+    struct damage_link link = {notices, index,
+                               ARRAY_OF(struct stored_notice, notices->list)[index].call,
+                               (uint32_t)map_get(&portable->damage, key)};
     bytes_append(&portable->links, &link, sizeof link);
     if (!portable->links.failed)
         map_put(&portable->damage, key, ARRAY_COUNT(struct damage_link, portable->links));
@@ -34,7 +42,8 @@ void damage_add(struct player *player, uint64_t key, struct notices *notices, ui
 
 void damage_inherit(struct player *player, uint64_t heir, uint64_t from) {
     FOR_EACH_LINK (link, player, from) {
-        damage_add(player, heir, link.notices, link.index);
+        if (is_current(link))
+            damage_add(player, heir, link.notices, link.index);
     }
 }
 
@@ -46,6 +55,7 @@ void damage_count_draw(struct player *player, struct notices *notices, uint32_t 
 
 void damage_blame(struct player *player, int kind, uint64_t name) {
     FOR_EACH_LINK (link, player, damage_key(player, kind, name)) {
-        damage_count_draw(player, link.notices, link.index);
+        if (is_current(link))
+            damage_count_draw(player, link.notices, link.index);
     }
 }
