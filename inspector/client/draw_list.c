@@ -1,23 +1,30 @@
 #include "inspector/client/draw_list.h"
 #include <string.h>
 
-const char *draw_list_text(const struct draw_list *list, int32_t index) {
-    const char *text = json_string_value(json_array_get(list->texts, (size_t)index));
+const char *rows_text(const struct reply *reply, int32_t index) {
+    const char *text =
+        json_string_value(json_array_get(json_object_get(reply->result, "texts"), (size_t)index));
     return text ? text : "";
 }
 
-/* A later server's rows may be longer. */
-static bool digest_tree(struct reply *reply) {
-    size_t stride = (size_t)field_integer(reply->result, "row_bytes");
-    struct draw_list *list =
-        stride < sizeof(struct draw_row) ? NULL : (reply->data = malloc(sizeof *list));
-    if (!list)
+bool rows_narrow(struct reply *reply, const char *stride_field, size_t size) {
+    size_t stride = (size_t)field_integer(reply->result, stride_field);
+    if (stride < size)
         return false;
-    *list = (struct draw_list){
-        (struct draw_row *)reply->payload, (int)(reply->payload_size / stride),
-        (int)field_integer(reply->result, "draws"), json_object_get(reply->result, "texts")};
-    for (int i = 0; i < list->row_count; i++)
-        memmove(&list->rows[i], reply->payload + (size_t)i * stride, sizeof *list->rows);
+    size_t count = reply->payload_size / stride;
+    for (size_t i = 0; stride > size && i < count; i++)
+        memmove(reply->payload + i * size, reply->payload + i * stride, size);
+    reply->payload_size = count * size;
+    return true;
+}
+
+static bool digest_tree(struct reply *reply) {
+    struct draw_list *list = reply->data = malloc(sizeof *list);
+    if (!list || !rows_narrow(reply, "row_bytes", sizeof(struct draw_row)))
+        return false;
+    *list = (struct draw_list){(struct draw_row *)reply->payload,
+                               (int)(reply->payload_size / sizeof(struct draw_row)),
+                               (int)field_integer(reply->result, "draws"), reply};
     return true;
 }
 

@@ -9,7 +9,7 @@ enum row_kind {
 };
 
 /* As the payload of "tree" has it. A field that does not apply is -1. From `name` on, each is an
- * index for draw_list_text. */
+ * index for rows_text. */
 struct draw_row {
     int32_t kind, depth, draw, last_draw, call, pass, vertices, instances;
     int32_t name, label, program, texture, target, error;
@@ -18,11 +18,13 @@ struct draw_row {
 struct draw_list {
     struct draw_row *rows;
     int row_count, draw_count;
-    const json_t *texts;
+    const struct reply *answer;
 };
 
-/* Empty for -1. */
-const char *draw_list_text(const struct draw_list *list, int32_t index);
+/* One of an answer's "texts"; empty for -1. */
+const char *rows_text(const struct reply *reply, int32_t index);
+/* Cuts the payload's rows down to `size`, since a later server's may be longer. */
+bool rows_narrow(struct reply *reply, const char *stride_field, size_t size);
 
 struct draw_time {
     double start; /* the sum of the medians before this draw */

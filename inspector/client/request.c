@@ -26,9 +26,3 @@ bool request_equals(const struct request *a, const struct request *b) {
     return place_compare(a->place, b->place) == 0 && a->digest == b->digest &&
            (a->fields == b->fields || json_equal(a->fields, b->fields));
 }
-
-void reply_replace(struct reply **kept, struct reply *reply) {
-    reply_retain(reply);
-    reply_release(*kept);
-    *kept = reply;
-}

@@ -36,6 +36,3 @@ void request_add(struct request *request, const char *format, ...);
 /* Makes `kept` a copy that lasts until it is given another, or NULL. It starts as all zeros. */
 void request_keep(struct request *kept, const struct request *request);
 bool request_equals(const struct request *a, const struct request *b);
-
-/* Retains `reply` in place of the one that is kept. Either may be NULL. */
-void reply_replace(struct reply **kept, struct reply *reply);

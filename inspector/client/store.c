@@ -48,9 +48,8 @@ static char *notice_key(const json_t *notice) {
 }
 
 static void gather_notices(struct store *store, struct reply *reply) {
-    json_t *notices = json_object_get(reply->result, "notices"), *notice;
-    size_t index;
-    json_array_foreach(notices, index, notice) {
+    json_t *notice;
+    FOR_EACH (notice, reply->result, "notices") {
         char *key = notice_key(notice);
         json_t *known = key ? json_object_get(store->known_notices, key) : NULL;
         /* A worker that has replayed further knows of more draws that a notice affects. */

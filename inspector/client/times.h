@@ -18,5 +18,3 @@ struct span {
 extern const struct digest draw_times_digest, timeline_digest;
 
 const struct profile_row *profile_rows(const struct reply *profile, enum row_kind kind, int *count);
-/* One of an answer's "texts"; empty for -1. */
-const char *times_text(const struct reply *reply, int32_t index);

@@ -44,6 +44,12 @@ void reply_release(struct reply *reply) {
     free(reply);
 }
 
+void reply_replace(struct reply **kept, struct reply *reply) {
+    reply_retain(reply);
+    reply_release(*kept);
+    *kept = reply;
+}
+
 static void take_progress(void *data, const struct server_progress *progress) {
     struct worker *worker = data;
     pthread_mutex_lock(&worker->lock);

@@ -32,6 +32,13 @@ struct reply *reply_create_failure(const char *error);
 /* These two take NULL. */
 struct reply *reply_retain(struct reply *reply);
 void reply_release(struct reply *reply);
+/* Retains `reply` in place of the one that is kept. Either may be NULL. */
+void reply_replace(struct reply **kept, struct reply *reply);
+
+/* NULL while there is no reply, or if its query failed. */
+static inline json_t *reply_result(const struct reply *reply) {
+    return reply ? reply->result : NULL;
+}
 
 struct worker_options {
     const char *program, *file;

@@ -222,9 +222,8 @@ bool inspector_thumbnail_request(const struct inspector *inspector, struct place
 /* A dispatch ignores the framebuffer; the nearest thing it has to a target is an image uniform. */
 static const char *dispatch_request(const struct inspector *inspector, struct place place,
                                     const json_t *state, struct request *request) {
-    const json_t *textures = json_object_get(state, "textures"), *texture;
-    size_t index;
-    json_array_foreach(textures, index, texture) {
+    const json_t *texture;
+    FOR_EACH (texture, state, "textures") {
         if (texture_is_image_uniform(texture) &&
             inspector_thumbnail_request(inspector, place, texture, request)) {
             request->digest = &image_digest;
@@ -280,8 +279,7 @@ bool state_uses_program(const json_t *state) {
 }
 
 static void show(struct shown *shown, struct reply *reply, struct place place) {
-    reply_retain(reply);
-    reply_release(shown->reply);
+    reply_replace(&shown->reply, reply);
     *shown = (struct shown){reply, place, false};
 }
 
@@ -325,7 +323,7 @@ static void update_picture(struct inspector *inspector) {
         return;
     }
     inspector->no_picture = inspector_picture_request(
-        inspector, inspector->place, state ? state->result : NULL, &inspector->subject, &request);
+        inspector, inspector->place, reply_result(state), &inspector->subject, &request);
     if (inspector->no_picture)
         show(&inspector->picture, NULL, inspector->place);
     else

@@ -30,7 +30,7 @@ static struct reply *ask_this_machine(const struct inspector *inspector) {
 void marks_restore(struct inspector *inspector) {
     struct reply *info =
         inspector->host ? ask_this_machine(inspector) : reply_retain(inspector->info);
-    const json_t *marks = json_object_get(info ? info->result : NULL, "report"),
+    const json_t *marks = json_object_get(reply_result(info), "report"),
                  *pixel = json_object_get(marks, "pixel");
     inspector->report = json_is_object(marks) ? json_deep_copy(marks) : json_object();
     json_array_extend(inspector->bookmarks, json_object_get(marks, "bookmarks"));

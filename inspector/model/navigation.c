@@ -51,7 +51,7 @@ static const json_t *ask(struct inspector *inspector, const struct request *requ
     const struct reply *reply = store_ask(inspector->store, request);
     if (reply && reply->error)
         give_up(inspector, phrase_sentence(reply->error).text);
-    return reply ? reply->result : NULL;
+    return reply_result(reply);
 }
 
 static struct phrase describe_miss(const struct inspector *inspector, struct move move,

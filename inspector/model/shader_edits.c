@@ -38,6 +38,6 @@ void shader_edits_set(struct inspector *inspector, const struct shader_name *nam
 const json_t *shader_edits_outcome(const struct inspector *inspector,
                                    const struct shader_name *name) {
     const struct reply *reply = store_edits_reply(inspector->store);
-    const json_t *shaders = json_object_get(reply ? reply->result : NULL, "shaders");
+    const json_t *shaders = json_object_get(reply_result(reply), "shaders");
     return json_array_get(shaders, find(shaders, name));
 }

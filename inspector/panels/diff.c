@@ -3,7 +3,6 @@
 #include "inspector/model/image.h"
 #include "inspector/panels/links.h"
 #include "inspector/ui/file_dialog.h"
-#include "inspector/ui/viewer.h"
 #include <math.h>
 #include <string.h>
 
@@ -118,15 +117,13 @@ static void draw_choice(struct view *view, struct inspector *inspector, struct r
 }
 
 static struct phrase summarize(const json_t *answer) {
-    const json_t *first = json_object_get(answer, "first_difference"),
-                 *frames = json_object_get(answer, "frames"), *frame;
+    const json_t *first = json_object_get(answer, "first_difference"), *frame;
     bool is_only_in_b = json_is_null(json_object_get(first, "a")), is_sampled = false;
     const json_t *place = json_object_get(first, is_only_in_b ? "b" : "a");
-    size_t index;
     if (place)
         return phrase_format("is frame %lld, draw %lld%s", field_integer(place, "frame"),
                              field_integer(place, "draw"), is_only_in_b ? " of B" : "");
-    json_array_foreach(frames, index, frame) {
+    FOR_EACH (frame, answer, "frames") {
         is_sampled |= field_is_true(frame, "sampled");
         if (field_is_true(json_object_get(frame, "picture"), "differs"))
             return phrase_format("The pictures differ, but no draw's output does");

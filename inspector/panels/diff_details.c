@@ -50,9 +50,7 @@ static void draw_lines(struct sheet *sheet, const json_t *lines) {
         widget_label(cut_left(&line, KIND_WIDTH), FONT_CODE, is_a ? COLOR_BAD : COLOR_GOOD,
                      phrase_format(" %s %lld", is_a ? "A" : "B", field_integer(item, "line")).text);
         widget_offer_copy(line, field_or_empty(item, "text"));
-        if (!widget_label(line, FONT_CODE, COLOR_TEXT, field_or_empty(item, "text")) &&
-            ui_is_hovered(line))
-            ui_tooltip(field_or_empty(item, "text"));
+        widget_label_or_tip(line, FONT_CODE, COLOR_TEXT, field_or_empty(item, "text"));
     }
 }
 
@@ -94,7 +92,6 @@ void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const j
     const json_t *outputs = json_object_get(pair, "outputs"),
                  *inputs = json_object_get(pair, "inputs"), *entry;
     struct links links = {inspector, 0};
-    size_t index;
     if (json_object_get(pair, "follows")) {
         bool is_in_a = json_is_object(json_object_get(pair, "a"));
         sheet_heading(sheet, is_in_a ? "Only A has this draw" : "Only B has this draw",
@@ -104,12 +101,12 @@ void diff_draw_details(struct inspector *inspector, struct sheet *sheet, const j
     } else {
         sheet_heading(sheet, "Outputs", json_array_size(outputs) ? "" : "the same");
     }
-    json_array_foreach(outputs, index, entry) {
+    FOR_EACH (entry, pair, "outputs") {
         draw_entry(sheet, entry);
     }
     if (!json_object_get(pair, "follows"))
         sheet_heading(sheet, "Inputs", json_array_size(inputs) ? "" : "no difference found");
-    json_array_foreach(inputs, index, entry) {
+    FOR_EACH (entry, pair, "inputs") {
         draw_entry(sheet, entry);
         draw_lines(sheet, json_object_get(entry, "lines"));
         if (json_object_get(entry, "lines"))

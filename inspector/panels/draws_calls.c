@@ -1,5 +1,6 @@
 /* Every call of the open frame. A worker gives their indices, and then the pages in sight. */
 #include "inspector/panels/draws.h"
+#include "inspector/client/bisect.h"
 #include <string.h>
 
 #define PAGE 64
@@ -14,16 +15,8 @@ static long long call_at(const struct calls *calls, int row) {
     return ((const uint32_t *)calls->shown.reply->payload)[row];
 }
 
-static int find_row(const struct calls *calls, long long call) {
-    int low = 0, high = call_count(calls) - 1;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (call_at(calls, middle) < call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static double key_at(const void *calls, int row) {
+    return (double)call_at(calls, row);
 }
 
 static struct request request_for(const struct inspector *inspector, const char *query) {
@@ -42,8 +35,7 @@ static const json_t *describe_row(const struct calls *calls, struct inspector *i
     struct request request = request_for(inspector, "calls");
     request_add(&request, "{s:I,s:i}", "first", call_at(calls, row - row % PAGE), "count", PAGE);
     const struct reply *page = store_ask(inspector->store, &request);
-    return json_array_get(json_object_get(page ? page->result : NULL, "calls"),
-                          (size_t)(row % PAGE));
+    return json_array_get(json_object_get(reply_result(page), "calls"), (size_t)(row % PAGE));
 }
 
 static void draw_text(const json_t *call, struct rect line, struct touch touch) {
@@ -103,7 +95,8 @@ void calls_draw(struct calls *calls, struct inspector *inspector, struct rect ar
     outline_begin(&calls->outline, inspector, area,
                   (struct contents){
                       call_count(calls) * (double)ROW_HEIGHT,
-                      find_row(calls, calls->selected) * (double)ROW_HEIGHT,
+                      bisect(key_at, calls, 0, call_count(calls) - 1, (double)calls->selected) *
+                          (double)ROW_HEIGHT,
                       !reply ? ""
                              : phrase_count(call_count(calls),
                                             navigation_search(inspector) ? "matching call" : "call")

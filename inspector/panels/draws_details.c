@@ -70,7 +70,7 @@ void details_draw(struct shown *shown, struct inspector *inspector, struct rect 
                 true);
     outline_keep(shown, selected == NO_CALL ? NULL : store_ask(inspector->store, &request),
                  inspector->place);
-    const json_t *answer = shown->reply ? shown->reply->result : NULL,
+    const json_t *answer = reply_result(shown->reply),
                  *call = json_array_get(json_object_get(answer, "calls"), 0);
     ui_fill(cut_top(&area, 1), COLOR_BORDER, 0);
     cut_top(&area, 4);

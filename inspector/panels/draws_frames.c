@@ -89,9 +89,6 @@ void outline_begin(struct outline *outline, struct inspector *inspector, struct 
             break;
         draw_frame(inspector, i, i == open ? contents.count : NULL, line, touch);
     }
-    if (contents.height || !scroller_row(scroller, outline->top, HEADING_ROW, &line, &touch))
-        return;
-    if (!widget_label(rect_inset(line, 22, 0), FONT_SMALL, COLOR_FAINT, contents.problem) &&
-        touch.is_hovered)
-        ui_tooltip(contents.problem);
+    if (!contents.height && scroller_row(scroller, outline->top, HEADING_ROW, &line, &touch))
+        widget_label_or_tip(rect_inset(line, 22, 0), FONT_SMALL, COLOR_FAINT, contents.problem);
 }

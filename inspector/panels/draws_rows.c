@@ -1,7 +1,6 @@
 /* How a draw and a heading look in the tree. */
 #include "inspector/model/thumbnails.h"
 #include "inspector/panels/draws.h"
-#include <math.h>
 #include <string.h>
 
 #define INDENT 7.0f
@@ -11,8 +10,8 @@
 #define THUMBNAIL_HEIGHT 30.0f
 #define FOLD_WIDTH 14.0f
 
-static const char *text_of(const struct tree_view *view, int32_t index) {
-    return draw_list_text(view->list, index);
+static const char *row_text(const struct tree_view *view, int32_t index) {
+    return rows_text(view->list->answer, index);
 }
 
 /* Returns the column of the draws' numbers. */
@@ -64,11 +63,10 @@ static void draw_time(const struct tree_view *view, int draw, struct rect *line)
     const struct draw_time *time = time_of(view, draw);
     if (!time)
         return;
-    struct rect column = cut_right(line, TIME_WIDTH), track = rect_inset(column, -3, 0.5f);
+    struct rect column = cut_right(line, TIME_WIDTH);
     float share = view->times->longest > 0 ? time->median / view->times->longest : 0;
-    ui_fill(track, COLOR_WITH_ALPHA(COLOR_ACCENT, 12), 2);
-    ui_fill(cut_left(&track, fmaxf(1, track.width * share)),
-            COLOR_WITH_ALPHA(share > 0.6f ? COLOR_WARNING : COLOR_ACCENT, 72), 2);
+    widget_meter(rect_inset(column, -3, 0.5f), share, COLOR_WITH_ALPHA(COLOR_ACCENT, 12),
+                 COLOR_WITH_ALPHA(share > 0.6f ? COLOR_WARNING : COLOR_ACCENT, 72));
     cut_right(line, GAP);
     widget_label_right(&column, FONT_SMALL, COLOR_TEXT, phrase_duration(time->median).text);
 }
@@ -84,15 +82,15 @@ static struct phrase describe_amount(const struct draw_row *row) {
 static void explain(const struct tree_view *view, const struct draw_row *row,
                     const struct draw_thumbnail *thumbnail) {
     const struct draw_time *time = time_of(view, row->draw);
-    struct phrase text = phrase_format("%s, call %d", text_of(view, row->name), row->call);
+    struct phrase text = phrase_format("%s, call %d", row_text(view, row->name), row->call);
     if (row->vertices >= 0)
         phrase_append(&text, "\nVertices: %d, instances: %d", row->vertices, row->instances);
     if (row->label >= 0)
-        phrase_append(&text, "\nDraws %.80s", text_of(view, row->label));
+        phrase_append(&text, "\nDraws %.80s", row_text(view, row->label));
     if (row->program >= 0)
-        phrase_append(&text, "\nRuns %.80s", text_of(view, row->program));
+        phrase_append(&text, "\nRuns %.80s", row_text(view, row->program));
     if (row->texture >= 0)
-        phrase_append(&text, "\nReads %.80s", text_of(view, row->texture));
+        phrase_append(&text, "\nReads %.80s", row_text(view, row->texture));
     if (time)
         phrase_append(&text, "\nMedian %s, spread %s", phrase_duration(time->median).text,
                       phrase_duration(time->spread).text);
@@ -105,16 +103,16 @@ static void explain(const struct tree_view *view, const struct draw_row *row,
 
 static void draw_second_line(const struct tree_view *view, const struct draw_row *row,
                              uint32_t color, struct rect line) {
-    struct phrase text = phrase_format("%s", text_of(view, row->program));
+    struct phrase text = phrase_format("%s", row_text(view, row->program));
     if (row->error >= 0) {
-        widget_label(line, FONT_SMALL, COLOR_BAD, text_of(view, row->error));
+        widget_label(line, FONT_SMALL, COLOR_BAD, row_text(view, row->error));
         return;
     }
     /* Part of a number would mislead. */
     if (row->vertices >= 0 && text_width(FONT_SMALL, describe_amount(row).text) <= line.width)
         widget_label_right(&line, FONT_SMALL, color, describe_amount(row).text);
     struct phrase longer = phrase_format("%s%s%s", text.text, *text.text ? " · " : "from ",
-                                         text_of(view, row->texture));
+                                         row_text(view, row->texture));
     widget_label(line, FONT_SMALL, color,
                  row->texture >= 0 && text_width(FONT_SMALL, longer.text) <= line.width
                      ? longer.text
@@ -156,7 +154,7 @@ void tree_draw_row(const struct tree_view *view, const struct draw_row *row, str
                  row->error >= 0 ? COLOR_BAD
                  : is_off        ? COLOR_FAINT
                                  : COLOR_TEXT,
-                 text_of(view, row->label >= 0 ? row->label : row->name));
+                 row_text(view, row->label >= 0 ? row->label : row->name));
     draw_second_line(view, row, is_selected ? COLOR_MUTED : COLOR_FAINT, line);
     if (touch.is_hovered && !is_selected)
         explain(view, row, thumbnail);
@@ -176,7 +174,7 @@ static void draw_fold(struct rect area, bool is_folded) {
 bool tree_draw_heading(const struct tree_view *view, const struct draw_row *row, bool is_folded,
                        struct rect line, struct touch touch) {
     int selected = view->inspector->place.draw;
-    const char *name = text_of(view, row->name), *target = text_of(view, row->target);
+    const char *name = row_text(view, row->name), *target = row_text(view, row->target);
     if (is_folded && selected >= row->draw && selected <= row->last_draw)
         ui_fill(line, COLOR_SELECTION, 4);
     indent(view, row, &line);

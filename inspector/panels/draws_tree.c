@@ -1,5 +1,7 @@
 /* The open frame as a tree of debug groups, passes and draws, and folding it. */
 #include "inspector/panels/draws.h"
+#include "inspector/client/bisect.h"
+#include <math.h>
 
 /* A row that no fold hides. */
 struct line {
@@ -42,26 +44,17 @@ static void toggle_fold(struct tree *tree, const struct draw_row *row) {
     lay_out(tree);
 }
 
-static int top_of(const struct tree *tree, int line) {
-    return tree->lines[line].top;
+static double top_of(const void *tree, int line) {
+    return ((const struct tree *)tree)->lines[line].top;
 }
 
-static int draw_of(const struct tree *tree, int line) {
-    return current_list(tree)->rows[tree->lines[line].row].draw;
+static double draw_of(const void *tree, int line) {
+    return current_list(tree)->rows[((const struct tree *)tree)->lines[line].row].draw;
 }
 
 /* The last line whose key is not above `value`, or the first. */
-static int find_line(const struct tree *tree, int (*key)(const struct tree *tree, int line),
-                     double value) {
-    int low = 0, high = tree->line_count - 1;
-    while (low < high) {
-        int middle = high - (high - low) / 2;
-        if (key(tree, middle) <= value)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
+static int find_line(const struct tree *tree, bisect_key *key, double value) {
+    return bisect(key, tree, 1, tree->line_count, floor(value) + 1) - 1;
 }
 
 /* Until the survey has been made, or if it cannot be, the plain tree stands in. */

@@ -121,7 +121,7 @@ static const char *title_of(const struct draw_list *list, const json_t *event) {
          list && json_is_integer(draw) && i < list->row_count; i++) {
         const struct draw_row *row = &list->rows[i];
         if (row->kind == ROW_DRAW && row->draw == json_integer_value(draw))
-            return draw_list_text(list, row->label >= 0 ? row->label : row->name);
+            return rows_text(list->answer, row->label >= 0 ? row->label : row->name);
     }
     return field_or_empty(event, "name");
 }

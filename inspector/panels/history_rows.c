@@ -152,10 +152,9 @@ static void draw_verdict(struct sheet *sheet, const json_t *verdict, bool names_
 
 void history_draw_details(struct sheet *sheet, const json_t *event) {
     const json_t *fragments = json_object_get(event, "fragments"), *fragment;
-    size_t index;
     sheet->y += 2;
     draw_values(sheet, "Before", json_object_get(event, "before"), "color");
-    json_array_foreach(fragments, index, fragment) {
+    FOR_EACH (fragment, event, "fragments") {
         draw_values(sheet, "Shader", fragment, "output");
         draw_verdict(sheet, fragment, json_array_size(fragments) > 1);
     }

@@ -176,9 +176,7 @@ static void draw_notes(struct rect *area, const json_t *rows, const json_t *shap
         }
     }
     struct rect line = rect_inset(cut_top(area, *all.text ? LEGEND_HEIGHT : 0), PADDING, 0);
-    if (*all.text && !widget_label(line, FONT_SMALL, COLOR_WARNING, all.text) &&
-        ui_is_hovered(line))
-        ui_tooltip(all.text);
+    widget_label_or_tip(line, FONT_SMALL, COLOR_WARNING, all.text);
 }
 
 static void draw(struct panel *panel) {
@@ -211,8 +209,7 @@ static void draw(struct panel *panel) {
     struct rect view = cut_top(
         &area, roundf(area.height * preferences_number("mesh_share", VIEW_SHARE, 0.1f, 0.9f)));
     ui_fill(view, COLOR_WELL, 0);
-    struct reply *shape =
-        panel_ask(inspector, &wanted, view) ? store_peek(inspector->store, &wanted) : NULL;
+    struct reply *shape = panel_ask(inspector, &wanted, view);
     if (shape) {
         draw_view_buttons(mesh, &panel->bar, shape->data);
         if (mesh->is_before)
@@ -220,8 +217,8 @@ static void draw(struct panel *panel) {
         draw_view(mesh, shape, view, rows->result);
     }
     draw_divider(cut_top(&area, ROW_HEIGHT + 2), panel->body,
-                 describe_draw(rows->result, shape ? shape->result : NULL).text);
-    draw_notes(&area, rows->result, shape ? shape->result : NULL);
+                 describe_draw(rows->result, reply_result(shape)).text);
+    draw_notes(&area, rows->result, reply_result(shape));
     value_table_draw(&mesh->table, inspector, &request, rows->result,
                      leading + (field_integer(rows->result, "instances") <= 1), area);
 }

@@ -74,8 +74,7 @@ static void frame(struct mesh_view *view, const struct shape *shape, struct rect
 static void take_reply(struct mesh_view *view, struct reply *reply) {
     const struct shape *shape = reply->data;
     bool is_flat = !shape->has_frustum && shape->bounds.low.z == shape->bounds.high.z;
-    reply_release(view->reply);
-    view->reply = reply_retain(reply);
+    reply_replace(&view->reply, reply);
     if (!view->was_turned) {
         view->yaw = is_flat ? 0 : shape->has_perspective ? 1.05f : 0.35f;
         view->pitch = is_flat ? 0 : shape->has_frustum && !shape->has_perspective ? 0.17f : 0.35f;

@@ -8,9 +8,9 @@ struct rect panel_toolbar(struct panel *panel) {
     return line;
 }
 
-const struct reply *panel_ask(struct inspector *inspector, const struct request *request,
-                              struct rect area) {
-    const struct reply *reply = store_ask(inspector->store, request);
+struct reply *panel_ask(struct inspector *inspector, const struct request *request,
+                        struct rect area) {
+    struct reply *reply = store_ask(inspector->store, request);
     if (!reply)
         widget_message(area, COLOR_FAINT, "Loading…");
     else if (reply->error)
@@ -31,9 +31,7 @@ void panel_draw_selection(struct panel *panel) {
     if (state && edits_skip_call(inspector, field_integer(state, "call")))
         widget_label_left(&panel->bar, FONT_SMALL, COLOR_WARNING, "switched off");
     widget_offer_copy(panel->bar, field_or_empty(state, "text"));
-    if (!widget_label(panel->bar, FONT_CODE, COLOR_MUTED, field_or_empty(state, "text")) &&
-        ui_is_hovered(panel->bar))
-        ui_tooltip(field_or_empty(state, "text"));
+    widget_label_or_tip(panel->bar, FONT_CODE, COLOR_MUTED, field_or_empty(state, "text"));
 }
 
 const json_t *panel_state(struct panel *panel) {
@@ -48,7 +46,7 @@ const json_t *panel_state(struct panel *panel) {
     } else if (state->error) {
         widget_message(panel->body, COLOR_FAINT, "This draw could not be replayed.");
     }
-    return state ? state->result : NULL;
+    return reply_result(state);
 }
 
 const json_t *panel_program_state(struct panel *panel) {
@@ -63,6 +61,16 @@ const json_t *panel_program_state(struct panel *panel) {
     else
         return state;
     return NULL;
+}
+
+void panel_draw_number(struct rect cell, const json_t *value, int digits, uint32_t color) {
+    struct phrase text = phrase_value(value);
+    for (; json_is_real(value) && digits > 0; digits--) {
+        text = phrase_format("%.*g", digits, json_real_value(value));
+        if (text_width(FONT_CODE, text.text) + GAP <= cell.width)
+            break;
+    }
+    widget_label_right(&cell, FONT_CODE, color, text.text);
 }
 
 void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area) {

@@ -89,8 +89,8 @@ bool panel_is_in_front(const struct panel *panel);
 struct rect panel_toolbar(struct panel *panel);
 /* Asks, and gives the answer. Until there is one, or if the query failed, it says so in `area` and
  * gives NULL. */
-const struct reply *panel_ask(struct inspector *inspector, const struct request *request,
-                              struct rect area);
+struct reply *panel_ask(struct inspector *inspector, const struct request *request,
+                        struct rect area);
 /* The selected draw's state. If it is still the last selection's, the panel is marked and faded.
  * NULL, after saying why in the panel, if there is none. */
 const json_t *panel_state(struct panel *panel);
@@ -99,6 +99,8 @@ const json_t *panel_program_state(struct panel *panel);
 /* Says which draw or call is selected, in the panel's bar. */
 void panel_draw_selection(struct panel *panel);
 
+/* At the right, with up to that many digits where the cell has room. */
+void panel_draw_number(struct rect cell, const json_t *value, int digits, uint32_t color);
 /* After viewer_draw: a click chooses the pixel, and the chosen one is marked. */
 void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area);
 

@@ -1,7 +1,6 @@
 /* The render target after the selected draw, one of its textures, or the device's picture. */
 #include "inspector/panels/picture.h"
 
-#include <math.h>
 #include <string.h>
 
 #define FOOTER_HEIGHT 24.0f

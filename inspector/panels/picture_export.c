@@ -1,5 +1,6 @@
 /* Writes the image that is shown: as it looks, to a PNG, or else its exact values. */
 #include "inspector/panels/picture.h"
+#include "core/base/whole_file.h"
 #include "inspector/ui/file_dialog.h"
 #include <errno.h>
 #include <png.h>
@@ -42,11 +43,15 @@ static bool write_image(void *context, const char *path, struct error *error) {
     if (!image)
         return error_set(error, "No image is shown.");
     size_t size = pixels_count(&image->pixels) * pixels_item_size(&image->pixels);
-    FILE *file = fopen(path, "wb");
-    bool was_written = file && (is_png ? write_png(image, picture->viewer.channels, file)
-                                       : fwrite(image->pixels.values, size, 1, file) == 1);
-    if ((file && fclose(file) != 0) || !was_written)
-        return error_set(error, "Cannot write %s: %s.", path, strerror(errno));
+    FILE *file = whole_file_open(path, error);
+    if (file && (is_png ? !write_png(image, picture->viewer.channels, file)
+                        : fwrite(image->pixels.values, size, 1, file) != 1)) {
+        error_set(error, "Cannot write %s: %s.", path, strerror(errno));
+        whole_file_discard(file);
+        return false;
+    }
+    if (!file || !whole_file_keep(file, error))
+        return error_set(error, "%s", phrase_sentence(error->text).text);
     struct phrase outcome = phrase_format("Wrote %s", path);
     if (!is_png)
         phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->pixels.width,

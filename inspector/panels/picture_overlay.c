@@ -89,8 +89,7 @@ static void draw_answer(const struct reply *reply, const struct viewer *viewer, 
     texture_prepare(texture, CHANNELS_RGBA, viewer->zoom);
     ui_image(viewer->box, texture->name);
     json_t *legend = json_array(), *entry;
-    size_t index;
-    json_array_foreach(json_object_get(reply->result, "legend"), index, entry) {
+    FOR_EACH (entry, reply->result, "legend") {
         if (field_integer(entry, "pixels"))
             json_array_append(legend, entry);
     }

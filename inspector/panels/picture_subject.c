@@ -5,7 +5,7 @@
 #define MAX_ATTACHMENTS 18
 
 static const json_t *attachments_of(const struct inspector *inspector) {
-    const json_t *state = inspector->state.reply ? inspector->state.reply->result : NULL;
+    const json_t *state = reply_result(inspector->state.reply);
     return field_is(state, "kind", "dispatch") ? NULL : state_attachments(state);
 }
 

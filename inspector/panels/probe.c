@@ -48,8 +48,7 @@ static void set_mode(struct probe *probe, enum mode mode) {
     if (mode != probe->mode && mode != MODE_IMAGE)
         *probe->typed = *probe->variable = '\0';
     probe->mode = mode;
-    reply_release(probe->last);
-    probe->last = NULL;
+    reply_replace(&probe->last, NULL);
 }
 
 void probe_choose_line(struct panel *panel, const json_t *program, const char *stage, int line) {
@@ -177,10 +176,8 @@ static void draw_answer(struct probe *probe, struct inspector *inspector, struct
     }
     struct request request = make_request(probe, inspector, line);
     struct reply *reply = store_ask(inspector->store, &request);
-    if (reply && reply != probe->last) {
-        reply_release(probe->last);
-        probe->last = reply_retain(reply);
-    }
+    if (reply)
+        reply_replace(&probe->last, reply);
     if (!probe->last || !probe->last->result) {
         panel_ask(inspector, &request, area);
         return;
@@ -223,7 +220,7 @@ static void draw(struct panel *panel) {
         return;
     }
     follow_selection(probe, inspector);
-    draw_tools(probe, inspector, panel_toolbar(panel), probe->last ? probe->last->result : NULL);
+    draw_tools(probe, inspector, panel_toolbar(panel), reply_result(probe->last));
     const char *stage = probe->mode == MODE_VERTEX ? "vertex" : "fragment";
     const json_t *shader = shader_choose(json_object_get(state, "programs"), stage, &program);
     if (!field_is(shader, "stage", stage)) {

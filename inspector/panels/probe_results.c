@@ -7,23 +7,16 @@
 
 #define LINE 17.0f
 
-/* With fewer digits where the cell is narrow; the tooltip has them all. */
-static void draw_number(struct rect cell, const json_t *value) {
-    struct phrase text = phrase_value(value);
-    for (int digits = 7;
-         json_is_real(value) && digits && text_width(FONT_CODE, text.text) + GAP > cell.width;
-         digits--)
-        text = phrase_format("%.*g", digits, json_real_value(value));
-    /* Only a float that is not finite comes as a text. */
-    widget_label_right(&cell, FONT_CODE, json_is_string(value) ? COLOR_BAD : COLOR_TEXT, text.text);
-}
-
 /* Every `step`th value from `first`, in columns. */
 static void draw_numbers(struct rect line, const json_t *values, size_t first, size_t step) {
     size_t columns = json_array_size(values) / step;
     float width = fminf(line.width / (float)columns, text_width(FONT_CODE, "-0.000000000000"));
-    while (columns--)
-        draw_number(cut_right(&line, width), json_array_get(values, first + columns * step));
+    while (columns--) {
+        const json_t *value = json_array_get(values, first + columns * step);
+        /* Only a float that is not finite comes as a text. */
+        panel_draw_number(cut_right(&line, width), value, 8,
+                          json_is_string(value) ? COLOR_BAD : COLOR_TEXT);
+    }
 }
 
 /* A matrix has its rows as in mathematics. Returns whether it was clicked. */

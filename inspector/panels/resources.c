@@ -47,10 +47,9 @@ static void sort_by(struct table *table, const char *order) {
 }
 
 static void take_inventory(struct table *table, struct reply *reply) {
-    const json_t *items = json_object_get(reply ? reply->result : NULL, "resources");
-    reply_release(table->reply);
+    const json_t *items = json_object_get(reply_result(reply), "resources");
+    reply_replace(&table->reply, reply);
     free(table->items);
-    table->reply = reply_retain(reply);
     table->items = reply ? calloc(json_array_size(items) + 1, sizeof(json_t *)) : NULL;
     table->count = table->items ? (int)json_array_size(items) : 0;
     for (int i = 0; i < table->count; i++)
@@ -158,11 +157,11 @@ static void draw(struct panel *panel) {
     struct touch touch;
     request.lane = navigation_lane(inspector, LANE_STEPPING);
     request.activity = "Listing the resources";
-    const struct reply *reply = panel_ask(inspector, &request, area);
+    struct reply *reply = panel_ask(inspector, &request, area);
     if (!reply)
         return;
     if (reply != table->reply)
-        take_inventory(table, store_peek(inspector->store, &request));
+        take_inventory(table, reply);
     const json_t *chosen = find_chosen(table, inspector);
     if (chosen)
         uses_draw(&table->uses, inspector, chosen, cut_right(&area, area.width * 0.44f));

@@ -77,8 +77,8 @@ void uses_draw(struct uses *uses, struct inspector *inspector, const json_t *ite
          row++) {
         request = page_request(uses, inspector, row);
         page = store_ask(inspector->store, &request);
-        const json_t *use = json_array_get(json_object_get(page ? page->result : NULL, "uses"),
-                                           (size_t)(row % PAGE));
+        const json_t *use =
+            json_array_get(json_object_get(reply_result(page), "uses"), (size_t)(row % PAGE));
         if (use)
             draw_use(inspector, use, line, touch);
     }

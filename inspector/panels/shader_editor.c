@@ -49,9 +49,7 @@ static void list_errors(struct rect *body, const json_t *errors) {
             widget_label_left(&line, FONT_SMALL, COLOR_MUTED,
                               phrase_format("Line %lld", field_integer(error, "line")).text);
         widget_offer_copy(line, field_or_empty(error, "message"));
-        if (!widget_label(line, FONT_SMALL, COLOR_BAD, field_or_empty(error, "message")) &&
-            ui_is_hovered(line))
-            ui_tooltip(field_or_empty(error, "message"));
+        widget_label_or_tip(line, FONT_SMALL, COLOR_BAD, field_or_empty(error, "message"));
     }
 }
 

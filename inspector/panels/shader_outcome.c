@@ -28,8 +28,7 @@ static struct phrase describe_times(const struct unedited *unedited,
 static void draw_note(struct rect *body, uint32_t color, const char *text) {
     struct rect line = rect_inset(cut_top(body, ROW_HEIGHT), PADDING, 0);
     widget_offer_copy(line, text);
-    if (!widget_label(line, FONT_SMALL, color, text) && ui_is_hovered(line))
-        ui_tooltip(text);
+    widget_label_or_tip(line, FONT_SMALL, color, text);
 }
 
 void shader_outcome_draw(const struct unedited *unedited, struct panel *panel, const json_t *edit) {

@@ -192,10 +192,9 @@ static struct badge update(struct panel *panel) {
         shading->unedited.frame = inspector->place.frame;
     }
     const struct reply *reply = store_edits_reply(inspector->store);
-    const json_t *edits = json_object_get(reply ? reply->result : NULL, "shaders"), *edit;
+    const json_t *edit;
     struct badge badge = {0, COLOR_BAD};
-    size_t index;
-    json_array_foreach(edits, index, edit) {
+    FOR_EACH (edit, reply_result(reply), "shaders") {
         badge.count += (int)json_array_size(json_object_get(edit, "errors"));
     }
     return badge;

@@ -115,33 +115,31 @@ static void draw_changes(struct listing *listing) {
     struct phrase title = phrase_format("Changed since draw %lld", field_integer(previous, "draw")),
                   detail = {""};
     long long uniforms = 0;
-    size_t index;
     if (!json_is_object(previous))
         return;
     if (field_integer(previous, "frame") != field_integer(listing->state, "frame"))
         phrase_append(&title, " of frame %lld", field_integer(previous, "frame"));
-    json_array_foreach(changes, index, change) uniforms += field_is(change, "kind", "uniform");
+    FOR_EACH (change, listing->state, "changes")
+        uniforms += field_is(change, "kind", "uniform");
     if (uniforms)
         detail =
             phrase_format(uniforms == (long long)json_array_size(changes) ? "only %s" : "and %s",
                           phrase_count(uniforms, "uniform").text);
     sheet_heading(&listing->sheet, title.text, json_array_size(changes) ? detail.text : "nothing");
-    json_array_foreach(changes, index, change) {
+    FOR_EACH (change, listing->state, "changes") {
         if (!field_is(change, "kind", "uniform"))
             draw_change(listing, change);
     }
 }
 
 static void draw_framebuffer(struct listing *listing) {
-    const json_t *framebuffer = json_object_get(listing->state, "framebuffer"),
-                 *attachments = json_object_get(framebuffer, "attachments"), *attachment;
-    size_t index;
+    const json_t *framebuffer = json_object_get(listing->state, "framebuffer"), *attachment;
     draw_row(listing, "GL_DRAW_FRAMEBUFFER_BINDING",
              describe_labelled(framebuffer, "name", "label").text, framebuffer);
     if (!field_is(framebuffer, "status", "GL_FRAMEBUFFER_COMPLETE"))
         sheet_paragraph(&listing->sheet, FONT_CODE, COLOR_BAD,
                         field_or_empty(framebuffer, "status"));
-    json_array_foreach(attachments, index, attachment) {
+    FOR_EACH (attachment, framebuffer, "attachments") {
         struct phrase text = phrase_object(field_or_empty(attachment, "object"), attachment);
         if (field_integer(attachment, "level") || field_integer(attachment, "layer"))
             phrase_append(&text, ", level %lld, layer %lld", field_integer(attachment, "level"),
@@ -172,16 +170,14 @@ static struct phrase describe_attribute(const json_t *attribute) {
 }
 
 static void draw_vertices(struct listing *listing) {
-    const json_t *vertices = json_object_get(listing->state, "vertices"),
-                 *attributes = json_object_get(vertices, "attributes"), *attribute;
-    size_t index;
+    const json_t *vertices = json_object_get(listing->state, "vertices"), *attribute;
     draw_row(listing, "GL_VERTEX_ARRAY_BINDING", describe_labelled(vertices, "name", "label").text,
              vertices);
     if (listing->shows_all || field_integer(vertices, "element_buffer"))
         draw_linked_row(listing, "GL_ELEMENT_ARRAY_BUFFER_BINDING",
                         phrase_value(json_object_get(vertices, "element_buffer")).text, COLOR_TEXT,
                         vertices, "element_buffer_set_by");
-    json_array_foreach(attributes, index, attribute) {
+    FOR_EACH (attribute, vertices, "attributes") {
         struct phrase name = phrase_format("%lld %s", field_integer(attribute, "location"),
                                            field_or_empty(attribute, "name"));
         draw_row(listing, name.text, describe_attribute(attribute).text, attribute);
@@ -204,10 +200,10 @@ static void draw_texture(struct listing *listing, const json_t *texture) {
 
 static void draw_shaders(struct listing *listing) {
     const json_t *item;
-    size_t index;
-    json_array_foreach(json_object_get(listing->state, "programs"), index, item) draw_row(
-        listing, "GL_CURRENT_PROGRAM", describe_labelled(item, "name", "label").text, item);
-    json_array_foreach(json_object_get(listing->state, "buffers"), index, item) {
+    FOR_EACH (item, listing->state, "programs")
+        draw_row(listing, "GL_CURRENT_PROGRAM", describe_labelled(item, "name", "label").text,
+                 item);
+    FOR_EACH (item, listing->state, "buffers") {
         struct phrase name =
             phrase_format("%s[%lld]", field_or_empty(item, "target"), field_integer(item, "index"));
         struct phrase text = phrase_object("buffer", item);
@@ -216,20 +212,19 @@ static void draw_shaders(struct listing *listing) {
                           field_integer(item, "offset"));
         draw_row(listing, name.text, text.text, item);
     }
-    json_array_foreach(json_object_get(listing->state, "textures"), index, item)
+    FOR_EACH (item, listing->state, "textures")
         draw_texture(listing, item);
 }
 
 static void draw_stage(struct listing *listing, const char *stage,
                        void (*draw_objects)(struct listing *listing)) {
-    const json_t *entries = json_object_get(listing->state, "state"), *entry;
+    const json_t *entry;
     bool has_heading = draw_objects;
-    size_t index;
     if (draw_objects) {
         sheet_heading(&listing->sheet, stage, "");
         draw_objects(listing);
     }
-    json_array_foreach(entries, index, entry) {
+    FOR_EACH (entry, listing->state, "state") {
         if (!field_is(entry, "stage", stage) || !is_worth_showing(listing, entry) ||
             !bears_on(listing->state, entry))
             continue;

@@ -1,7 +1,6 @@
 /* The textures that the draw's program can sample. A click shows one in the picture panel. */
 #include "inspector/model/image.h"
 #include "inspector/panels/panels.h"
-#include <math.h>
 
 #define CARD_HEIGHT 54.0f
 #define THUMBNAIL_SIDE 48.0f
@@ -24,18 +23,17 @@ static void draw_thumbnail(struct inspector *inspector, const json_t *texture, s
 }
 
 static void explain_texture(const json_t *texture) {
-    const json_t *parameters = json_object_get(texture, "parameters"), *parameter;
+    const json_t *parameter;
     struct phrase text =
         phrase_format("%s, %s", field_or_empty(texture, "target"),
                       phrase_count(field_integer(texture, "levels"), "level").text);
-    size_t index;
     if (json_object_get(texture, "bound_level"))
         phrase_append(&text, "; bound at level %d", texture_used_level(texture));
     if (json_is_integer(json_object_get(texture, "bound_layer")))
         phrase_append(&text, ", layer %lld", field_integer(texture, "bound_layer"));
     if (field_integer(texture, "sampler"))
         phrase_append(&text, ", with sampler %lld", field_integer(texture, "sampler"));
-    json_array_foreach(parameters, index, parameter) {
+    FOR_EACH (parameter, texture, "parameters") {
         if (!field_is_true(parameter, "initial"))
             phrase_append(&text, "\n%s = %s", field_or_empty(parameter, "name"),
                           phrase_value(json_object_get(parameter, "value")).text);
@@ -55,7 +53,7 @@ static const json_t *find_writer(struct inspector *inspector, const json_t *text
     request.place.draw = NO_DRAW;
     const struct reply *reply =
         (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
-    const json_t *found = json_object_get(reply ? reply->result : NULL, "found");
+    const json_t *found = json_object_get(reply_result(reply), "found");
     /* Frames that were not captured may have written it since. */
     return json_is_object(found) && !field_is_true(found, "across_gap") ? found : NULL;
 }

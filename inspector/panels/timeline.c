@@ -50,20 +50,17 @@ static size_t span_count(const struct reply *timeline) {
 static void place_replayed(struct view *view, struct reply *timeline, struct reply *profile) {
     if (timeline == view->timeline && profile == view->profile)
         return;
-    reply_retain(timeline);
-    reply_retain(profile);
-    finish(view);
-    view->timeline = timeline;
-    view->profile = profile;
+    reply_replace(&view->timeline, timeline);
+    reply_replace(&view->profile, profile);
+    free(view->replayed);
     int count = 0;
     const struct profile_row *rows = profile ? profile_rows(profile, ROW_DRAW, &count) : NULL;
     const struct span *spans = (const void *)timeline->payload;
     const json_t *track;
-    size_t index;
     view->replayed = calloc((size_t)count + 1, sizeof *view->replayed);
     view->replayed_count = view->replayed ? count : 0;
     double earliest = span_count(timeline) ? INFINITY : 0;
-    json_array_foreach(json_object_get(timeline->result, "tracks"), index, track) {
+    FOR_EACH (track, timeline->result, "tracks") {
         const struct span *end = spans + field_integer(track, "spans");
         for (const struct span *span = field_is(track, "kind", "calls") ? spans : end; span < end;
              span++) {
@@ -111,7 +108,7 @@ static void move_view(struct view *view, const struct page *page) {
         return;
     json_array_foreach(page->series, index, item) {
         extent[0] = fmin(extent[0], series_time(item, 0));
-        extent[1] = fmax(extent[1], series_time(item, (size_t)field_integer(item, "count") - 1));
+        extent[1] = fmax(extent[1], series_time(item, (int)field_integer(item, "count") - 1));
     }
     struct axis *axis = &view->axis;
     double before = axis->to - axis->from, share = (touch.pointer.x - axis->x) / axis->width,
@@ -140,8 +137,7 @@ static void draw_section(struct page *page, const char *title, const char *place
     ui_fill(row, COLOR_PANEL, 0);
     row = rect_inset(row, GAP, 0);
     widget_label_left(&row, FONT_BOLD, COLOR_TEXT, title);
-    if (!widget_label(row, FONT_SMALL, COLOR_MUTED, place) && ui_is_hovered(row))
-        ui_tooltip(place);
+    widget_label_or_tip(row, FONT_SMALL, COLOR_MUTED, place);
 }
 
 /* Names the row, and leaves its plot. Returns the pointer if it is there. */
@@ -150,8 +146,7 @@ static const struct point *split_row(const struct page *page, struct rect *row, 
     struct rect label = rect_inset(cut_left(row, page->view->axis.x - row->x), GAP, 0);
     const struct point *pointer = &page->touch.pointer;
     row->width = page->view->axis.width;
-    if (!widget_label(label, FONT_SMALL, color, name) && ui_is_hovered(label))
-        ui_tooltip(name);
+    widget_label_or_tip(label, FONT_SMALL, color, name);
     return page->touch.is_hovered && pointer->y >= row->y && pointer->y < row->y + row->height
                ? pointer
                : NULL;
@@ -160,7 +155,7 @@ static const struct point *split_row(const struct page *page, struct rect *row, 
 static void offer_span(const struct page *page, const struct track *track, const struct span *span,
                        struct rect row) {
     struct phrase text = phrase_format("%s%.100s", track->is_own ? "Before " : "",
-                                       times_text(track->names, span->name));
+                                       rows_text(track->names, span->name));
     phrase_append(&text, span->draw < 0 ? ", call %d" : ", draw %d",
                   span->draw < 0 ? span->call : span->draw);
     phrase_append(&text, "\n%s %s, at %s", phrase_duration(span->length).text, track->meaning,
@@ -194,8 +189,7 @@ static void draw_track(struct page *page, const struct track *track, const char 
 
 static struct phrase name_thread(const json_t *timeline, long long number) {
     const json_t *thread;
-    size_t index;
-    json_array_foreach(json_object_get(timeline, "threads"), index, thread) {
+    FOR_EACH (thread, timeline, "threads") {
         if (field_integer(thread, "thread") == number)
             return phrase_format("%lld %s", number, field_or_empty(thread, "name"));
     }
@@ -205,8 +199,7 @@ static struct phrase name_thread(const json_t *timeline, long long number) {
 static void draw_device_tracks(struct page *page, bool wants_gpu) {
     const json_t *answer = page->timeline->result, *item;
     struct track track = {(const void *)page->timeline->payload, .names = page->timeline};
-    size_t index;
-    json_array_foreach(json_object_get(answer, "tracks"), index, item) {
+    FOR_EACH (item, answer, "tracks") {
         bool is_gpu = field_is(item, "kind", "device_gpu");
         track.count = (int)field_integer(item, "spans");
         track.is_own = field_is(item, "kind", "jgfx");
@@ -309,9 +302,9 @@ static void draw(struct panel *panel) {
     struct view *view = panel->state;
     struct request request = inspector_frame_request(inspector, "timeline", &timeline_digest);
     panel_draw_selection(panel);
-    if (!panel_ask(inspector, &request, panel->body))
+    struct reply *timeline = panel_ask(inspector, &request, panel->body);
+    if (!timeline)
         return;
-    struct reply *timeline = store_peek(inspector->store, &request);
     request = inspector_request(inspector, "telemetry", (struct place){0, NO_DRAW}, NULL);
     const struct reply *telemetry = store_ask(inspector->store, &request);
     struct rect toolbar = panel_toolbar(panel), ruler = cut_top(&panel->body, ROW_HEIGHT),

@@ -34,4 +34,5 @@ void span_draw_selected(const struct span *span, const struct axis *axis, struct
 /* One series of "telemetry". */
 void series_draw(const json_t *series, const struct axis *axis, struct rect area,
                  const struct point *pointer);
-double series_time(const json_t *series, size_t sample);
+/* `series` is its JSON. */
+double series_time(const void *series, int sample);

@@ -1,5 +1,6 @@
 /* Draws the timeline's ruler and tracks, in time that follows their width and not their length. */
 #include "inspector/panels/timeline.h"
+#include "inspector/client/bisect.h"
 #include <math.h>
 
 #define TICK_SPACING 70.0f
@@ -48,26 +49,20 @@ static double end_of(const struct span *span) {
     return span->start + span->length;
 }
 
+static double end_at(const void *spans, int index) {
+    return end_of((const struct span *)spans + index);
+}
+
+static double call_at(const void *spans, int index) {
+    return ((const struct span *)spans)[index].call;
+}
+
 static int first_ending_after(const struct track *track, int low, double time) {
-    for (int high = track->count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (end_of(&track->spans[middle]) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return bisect(end_at, track->spans, low, track->count, time);
 }
 
 const struct span *track_find_call(const struct track *track, long long call) {
-    int low = 0;
-    for (int high = track->count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (track->spans[middle].call < call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    int low = bisect(call_at, track->spans, 0, track->count, (double)call);
     return low < track->count && track->spans[low].call == call ? &track->spans[low] : NULL;
 }
 
@@ -93,7 +88,7 @@ static const struct span *find_nearest(const struct track *track, const struct a
 }
 
 static void draw_wide(const struct track *track, const struct span *span, struct rect box) {
-    const char *name = track->is_own ? "jgfx" : times_text(track->names, span->name);
+    const char *name = track->is_own ? "jgfx" : rows_text(track->names, span->name);
     box.width -= 1;
     ui_fill(box, track->color, 2);
     box = rect_inset(box, 4, 0);
@@ -137,23 +132,16 @@ void span_draw_selected(const struct span *span, const struct axis *axis, struct
     ui_outline(rect_inset(box_of(span, axis, area), -2, -2), COLOR_TEXT, 3);
 }
 
-static double sample_field(const json_t *series, size_t sample, const char *field) {
-    return field_number(json_array_get(json_object_get(series, "samples"), sample), field);
+static double sample_field(const json_t *series, int sample, const char *field) {
+    return field_number(json_array_get(json_object_get(series, "samples"), (size_t)sample), field);
 }
 
-double series_time(const json_t *series, size_t sample) {
+double series_time(const void *series, int sample) {
     return sample_field(series, sample, "time_us");
 }
 
-static size_t first_sample_after(const json_t *series, size_t low, size_t high, double time) {
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (series_time(series, middle) <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static int first_sample_after(const json_t *series, int low, int end, double time) {
+    return bisect(series_time, series, low, end, nextafter(time, INFINITY));
 }
 
 static float y_of(const json_t *series, struct rect area, double value) {
@@ -165,7 +153,7 @@ static float y_of(const json_t *series, struct rect area, double value) {
 
 /* A sample out of sight stands in where its line to `other` meets the edge. */
 static struct point point_of(const json_t *series, const struct axis *axis, struct rect area,
-                             size_t sample, size_t other) {
+                             int sample, int other) {
     double time = series_time(series, sample), shown = fmax(axis->from, fmin(time, axis->to)),
            value = sample_field(series, sample, "value"), gap = series_time(series, other) - time;
     if (gap != 0)
@@ -174,9 +162,8 @@ static struct point point_of(const json_t *series, const struct axis *axis, stru
     return (struct point){x_of(axis, shown), y_of(series, area, value)};
 }
 
-static void explain_sample(const json_t *series, const struct axis *axis, size_t count,
-                           double time) {
-    size_t sample = first_sample_after(series, 0, count - 1, time);
+static void explain_sample(const json_t *series, const struct axis *axis, int count, double time) {
+    int sample = first_sample_after(series, 0, count - 1, time);
     if (sample && time - series_time(series, sample - 1) < series_time(series, sample) - time)
         sample--;
     ui_tooltip(phrase_format("%s: %g %s\nThe nearest sample, at %s", field_or_empty(series, "name"),
@@ -187,16 +174,16 @@ static void explain_sample(const json_t *series, const struct axis *axis, size_t
 
 void series_draw(const json_t *series, const struct axis *axis, struct rect area,
                  const struct point *pointer) {
-    size_t count = json_array_size(json_object_get(series, "samples")),
-           sample = first_sample_after(series, 0, count, axis->from);
+    int count = (int)json_array_size(json_object_get(series, "samples")),
+        sample = first_sample_after(series, 0, count, axis->from);
     sample -= sample > 0;
     while (sample < count && series_time(series, sample) <= axis->to) {
         double time = series_time(series, sample);
         struct point here = point_of(series, axis, area, sample, sample);
         if (time >= axis->from)
             ui_fill(rect_centered((struct rect){here.x, here.y, 0, 0}, 4, 4), COLOR_KEYWORD, 0);
-        size_t next = first_sample_after(series, sample + 1, count,
-                                         time < axis->from ? time : time_at(axis, here.x + NARROW));
+        int next = first_sample_after(series, sample + 1, count,
+                                      time < axis->from ? time : time_at(axis, here.x + NARROW));
         if (next < count)
             ui_line(point_of(series, axis, area, sample, next),
                     point_of(series, axis, area, next, sample),

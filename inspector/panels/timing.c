@@ -67,7 +67,7 @@ static void init(void *state) {
 static double figure(const struct table *table, int index, enum column column) {
     const struct profile_row *row = &table->rows[index];
     if (column == COLUMN_PIXELS) {
-        const json_t *counts = table->sorted.pixels ? table->sorted.pixels->result : NULL,
+        const json_t *counts = reply_result(table->sorted.pixels),
                      *count = json_array_get(
                          json_object_get(counts, kinds[table->sorted.kind].field), (size_t)index);
         return json_is_integer(count) ? json_number_value(count) : NAN;
@@ -83,8 +83,8 @@ static int compare_rows(const void *left, const void *right, void *context) {
     const struct table *table = context;
     int a = *(const int *)left, b = *(const int *)right, order;
     if (table->sorted.column == COLUMN_NAME) {
-        order = strcasecmp(times_text(table->sorted.profile, table->rows[a].name),
-                           times_text(table->sorted.profile, table->rows[b].name));
+        order = strcasecmp(rows_text(table->sorted.profile, table->rows[a].name),
+                           rows_text(table->sorted.profile, table->rows[b].name));
     } else {
         double first = figure(table, a, table->sorted.column),
                second = figure(table, b, table->sorted.column);
@@ -176,7 +176,7 @@ static struct phrase phrase_figure(const struct table *table, int index, enum co
 static void draw_row(struct table *table, struct inspector *inspector, const struct layout *layout,
                      int index, struct rect line, struct touch touch) {
     const struct profile_row *row = &table->rows[index];
-    const char *name = times_text(table->sorted.profile, row->name);
+    const char *name = rows_text(table->sorted.profile, row->name);
     struct rect cells[COLUMN_COUNT];
     struct phrase copy = phrase_format("%s\t%.300s", phrase_draws(row).text, name);
     bool is_selected =
@@ -189,10 +189,10 @@ static void draw_row(struct table *table, struct inspector *inspector, const str
                        phrase_draws(row).text);
     widget_label_left(&cells[COLUMN_NAME], FONT_TEXT, COLOR_TEXT, name);
     widget_label(cells[COLUMN_NAME], FONT_SMALL, is_selected ? COLOR_MUTED : COLOR_FAINT,
-                 times_text(table->sorted.profile, row->detail));
-    struct rect track = rect_inset(cells[COLUMN_MEDIAN], -3, 3), percent = cells[COLUMN_MEDIAN];
-    ui_fill(track, COLOR_WITH_ALPHA(COLOR_ACCENT, 12), 2);
-    ui_fill(cut_left(&track, fmaxf(1, track.width * share)), COLOR_WITH_ALPHA(COLOR_ACCENT, 72), 2);
+                 rows_text(table->sorted.profile, row->detail));
+    widget_meter(rect_inset(cells[COLUMN_MEDIAN], -3, 3), share, COLOR_WITH_ALPHA(COLOR_ACCENT, 12),
+                 COLOR_WITH_ALPHA(COLOR_ACCENT, 72));
+    struct rect percent = cells[COLUMN_MEDIAN];
     percent = cut_left(&percent, 34);
     widget_label_right(&percent, FONT_SMALL, is_selected ? COLOR_TEXT : COLOR_MUTED,
                        phrase_format("%.0f%%", 100 * share).text);

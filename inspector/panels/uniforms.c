@@ -14,17 +14,6 @@ static uint32_t color_of(const json_t *uniform, size_t component) {
                                             : COLOR_TEXT;
 }
 
-/* Shortened where the cell is narrow; the tooltip has every digit. */
-static void draw_number(struct rect cell, const json_t *value, uint32_t color) {
-    struct phrase text = phrase_value(value);
-    for (int digits = 5; json_is_real(value) && digits > 0; digits--) {
-        text = phrase_format("%.*g", digits, json_real_value(value));
-        if (text_width(FONT_CODE, text.text) + GAP <= cell.width)
-            break;
-    }
-    widget_label_right(&cell, FONT_CODE, color, text.text);
-}
-
 /* A matrix has its rows as in mathematics, though its values come column by column. */
 static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct links *links) {
     const json_t *values = json_object_get(uniform, "values"),
@@ -80,9 +69,10 @@ static void draw_uniform(struct sheet *sheet, const json_t *uniform, struct link
 
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t column = i / rows, row = i % rows;
-        draw_number((struct rect){area.x + area.width - (float)(columns - column) * cell_width,
-                                  area.y + (float)row * LINE, cell_width, LINE},
-                    json_array_get(values, i), color_of(uniform, i));
+        panel_draw_number(
+            (struct rect){area.x + area.width - (float)(columns - column) * cell_width,
+                          area.y + (float)row * LINE, cell_width, LINE},
+            json_array_get(values, i), 5, color_of(uniform, i));
     }
 }
 
@@ -107,11 +97,10 @@ static void draw_block(struct sheet *sheet, const json_t *block, struct links *l
 }
 
 static void draw(struct panel *panel) {
-    const json_t *programs = json_object_get(panel_program_state(panel), "programs"), *program;
+    const json_t *state = panel_program_state(panel), *program;
     struct sheet sheet = sheet_begin("uniforms", panel->body, 0);
-    size_t index;
     struct links links = {panel->inspector, 0};
-    json_array_foreach(programs, index, program) {
+    FOR_EACH (program, state, "programs") {
         const json_t *uniforms = json_object_get(program, "uniforms"),
                      *blocks = json_object_get(program, "blocks");
         sheet_heading(&sheet, phrase_object("program", program).text, "");

@@ -200,8 +200,8 @@ static void draw_rows(const struct pass *pass, struct inspector *inspector,
             struct request wanted = page_request(request, i);
             page = store_ask(inspector->store, &wanted);
         }
-        const json_t *row = json_array_get(json_object_get(page ? page->result : NULL, "rows"),
-                                           (size_t)(i % PAGE_ROWS));
+        const json_t *row =
+            json_array_get(json_object_get(reply_result(page), "rows"), (size_t)(i % PAGE_ROWS));
         if (touch.is_clicked) {
             table->has_selection = !table->has_selection || table->selected != i;
             table->selected = i;

@@ -161,9 +161,7 @@ static bool draw_progress(struct rect area) {
     widget_label(line, FONT_TEXT, COLOR_MUTED,
                  phrase_format("Replaying the draws and writing the zip: %d%%", percent).text);
     cut_top(&area, PADDING);
-    struct rect bar = cut_top(&area, 6);
-    ui_fill(bar, COLOR_RAISED, 3);
-    ui_fill(cut_left(&bar, bar.width * (float)percent / 100), COLOR_ACCENT, 3);
+    widget_meter(cut_top(&area, 6), (float)percent / 100, COLOR_RAISED, COLOR_ACCENT);
     ui_wake_after(0.25);
     return is_cancelled;
 }
@@ -214,7 +212,6 @@ static bool draw_back(struct rect *area) {
 static void draw_outcome(struct rect area) {
     const json_t *result = dialog.outcome->result, *item;
     double bytes = (double)field_integer(result, "bytes");
-    size_t index;
     if (!result) {
         draw_paragraph(&area, FONT_TEXT, COLOR_BAD, phrase_sentence(dialog.outcome->error).text);
         return;
@@ -231,7 +228,7 @@ static void draw_outcome(struct rect area) {
     if (*field_or_empty(result, "advice"))
         sheet_paragraph(&sheet, FONT_TEXT, COLOR_WARNING,
                         phrase_sentence(field_or_empty(result, "advice")).text);
-    json_array_foreach(json_object_get(result, "problems"), index, item) {
+    FOR_EACH (item, result, "problems") {
         sheet_paragraph(&sheet, FONT_TEXT, COLOR_WARNING,
                         phrase_format("In replay, %s. %s", field_or_empty(item, "cause"),
                                       field_or_empty(item, "consequence"))

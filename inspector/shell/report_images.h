@@ -1,7 +1,5 @@
 /* The images that remain in a redacted report, cut from its contact sheet. */
-#ifndef INSPECTOR_REPORT_IMAGES_H
-#define INSPECTOR_REPORT_IMAGES_H
-
+#pragma once
 #include "inspector/client/worker.h"
 #include "inspector/ui/renderer.h"
 #include "inspector/ui/widgets.h"
@@ -16,5 +14,3 @@ struct report_images {
 void report_images_draw(struct report_images *images, struct sheet *sheet,
                         const struct reply *report);
 void report_images_finish(struct report_images *images);
-
-#endif

@@ -15,9 +15,8 @@ static bool draw_work(struct inspector *inspector, enum lane lane, struct rect *
                                     clock_now_seconds() - progress.started)
                           .text);
     if (progress.percent >= 0) {
-        struct rect track = rect_centered(cut_left(line, 80), 80, 5);
-        ui_fill(track, COLOR_RAISED, 2);
-        ui_fill(cut_left(&track, track.width * (float)progress.percent / 100), COLOR_ACCENT, 2);
+        widget_meter(rect_centered(cut_left(line, 80), 80, 5), (float)progress.percent / 100,
+                     COLOR_RAISED, COLOR_ACCENT);
         cut_left(line, GAP);
     }
     if (widget_button_left(line, "cancel", (int)lane, "Cancel", false))
@@ -29,8 +28,6 @@ static bool draw_work(struct inspector *inspector, enum lane lane, struct rect *
 static void draw_timing_source(const struct inspector *inspector, struct rect line) {
     const struct frame *frame = inspector_frame(inspector);
     const struct reply *profile = frame->profile;
-    if (!frame->draw_count)
-        return;
     if (!profile)
         return;
     if (profile->error) {

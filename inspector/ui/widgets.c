@@ -74,6 +74,11 @@ bool widget_label(struct rect area, enum font font, uint32_t color, const char *
     return false;
 }
 
+void widget_label_or_tip(struct rect area, enum font font, uint32_t color, const char *text) {
+    if (!widget_label(area, font, color, text) && ui_is_hovered(area))
+        ui_tooltip(text);
+}
+
 void widget_label_left(struct rect *line, enum font font, uint32_t color, const char *text) {
     widget_label(cut_left(line, text_width(font, text)), font, color, text);
     cut_left(line, LABEL_GAP);
@@ -95,6 +100,11 @@ void widget_message(struct rect area, uint32_t color, const char *text) {
 
 void widget_dot(struct rect area, uint32_t color) {
     ui_fill(rect_centered(area, 8, 8), color, 4);
+}
+
+void widget_meter(struct rect track, float share, uint32_t track_color, uint32_t color) {
+    ui_fill(track, track_color, 2);
+    ui_fill(cut_left(&track, fmaxf(1, track.width * share)), color, 2);
 }
 
 float button_width(const char *text) {

@@ -15,12 +15,17 @@ bool rect_overlaps(struct rect a, struct rect b);
 float text_width(enum font font, const char *text);
 /* The text's first line, centred vertically, with an ellipsis if it is cut. False if it was. */
 bool widget_label(struct rect area, enum font font, uint32_t color, const char *text);
+/* The same, but where it is cut, the pointer brings all of it. */
+void widget_label_or_tip(struct rect area, enum font font, uint32_t color, const char *text);
 /* These cut the label, and a gap, off one end of `line`. */
 void widget_label_left(struct rect *line, enum font font, uint32_t color, const char *text);
 void widget_label_right(struct rect *line, enum font font, uint32_t color, const char *text);
 /* Wrapped, in the middle of an otherwise empty area. */
 void widget_message(struct rect area, uint32_t color, const char *text);
 void widget_dot(struct rect area, uint32_t color);
+
+/* Fills that share of a track, from the left. */
+void widget_meter(struct rect track, float share, uint32_t track_color, uint32_t color);
 
 float button_width(const char *text);
 bool widget_button(const char *id, int index, struct rect area, const char *text, bool is_on);
