@@ -79,10 +79,12 @@ static void write_outputs(const struct writing *writing, struct bytes *code) {
     text_append(code, "}\n");
 }
 
-static bool passes_instance(const struct writing *writing) {
+/* What the vertex shader hands to the fragment shader's code, as jgfx_ids.x and y. */
+static bool passes_ids(const struct writing *writing) {
     const struct instrument *instrument = writing->instrument;
+    const struct shader_traits *traits = &writing->action->traits;
     return instrument->code && instrument->stage == GL_FRAGMENT_SHADER &&
-           instrument->tells_instance && !traits_have_middle_stages(&writing->action->traits);
+           (instrument->tells_instance || traits->has_views) && !traits_have_middle_stages(traits);
 }
 
 /* `source` is NULL for a fragment shader of jgfx's own. */
@@ -96,9 +98,10 @@ static void write_fragment_functions(const struct writing *writing, const struct
         {"float jgfx_depth(float jgfx_z)",
          source && traits->writes_depth ? "gl_FragDepth" : "jgfx_z"},
         {"bool jgfx_is_front()", outlines ? "jgfx_front != 0" : "gl_FrontFacing"},
-        {"int jgfx_instance()", passes_instance(writing) ? "jgfx_instance_id" : "-1"},
+        {"int jgfx_instance()",
+         passes_ids(writing) && instrument->tells_instance ? "jgfx_ids.x" : "-1"},
         {"int jgfx_primitive()", is_latest && traits->numbers_primitives ? "gl_PrimitiveID" : "-1"},
-        {"int jgfx_layer()", traits->has_views                      ? "int(gl_ViewID_OVR)"
+        {"int jgfx_layer()", traits->has_views                      ? "jgfx_ids.y"
                              : is_latest && instrument->tells_layer ? "gl_Layer"
                                                                     : "-1"},
         {"int jgfx_viewport()", traits->picks_viewport ? "gl_ViewportIndex" : "-1"},
@@ -107,20 +110,22 @@ static void write_fragment_functions(const struct writing *writing, const struct
          source && source_find(source, "gl_SampleMask") ? "gl_SampleMask[0]" : "-1"},
     };
     text_append(code, "%s%s%s", instrument->tests_early ? "layout(early_fragment_tests) in;\n" : "",
-                passes_instance(writing) ? "flat in int jgfx_instance_id;\n" : "",
+                passes_ids(writing) ? "flat in ivec2 jgfx_ids;\n" : "",
                 outlines ? "flat in int jgfx_front;\n" : "");
     write_outputs(writing, code);
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         text_append(code, "%s { return %s; }\n", functions[i][0], functions[i][1]);
 }
 
-static void write_opening(const struct writing *writing, struct bytes *text) {
+static void write_opening(const struct writing *writing, GLenum stage, struct bytes *text) {
     const struct instrument *instrument = writing->instrument;
-    bool is_fragment = instrument->stage == GL_FRAGMENT_SHADER;
-    if (is_fragment && writing->action->traits.picks_viewport)
-        text_append(text, "#extension GL_OES_viewport_array : enable\n");
-    if (is_fragment && writing->action->traits.has_views)
+    const struct shader_traits *traits = &writing->action->traits;
+    if (stage == GL_VERTEX_SHADER && traits->has_views && passes_ids(writing))
         text_append(text, "#extension GL_OVR_multiview2 : enable\n");
+    if (!instrument->code || stage != instrument->stage)
+        return;
+    if (stage == GL_FRAGMENT_SHADER && traits->picks_viewport)
+        text_append(text, "#extension GL_OES_viewport_array : enable\n");
     text_append(text, "void jgfx_leave(bool);\n%s",
                 instrument->declarations ? instrument->declarations : "");
 }
@@ -137,10 +142,13 @@ static void write_main(const struct writing *writing, GLenum stage, const struct
             write_fragment_functions(writing, source, text);
         text_append(text, "%s", writing->instrument->code);
     }
-    bool passes = stage == GL_VERTEX_SHADER && passes_instance(writing);
-    text_append(
-        text, "%svoid main() {\n%s%s", passes ? "flat out highp int jgfx_instance_id;\n" : "",
-        passes ? "jgfx_instance_id = gl_InstanceID;\n" : "", is_chosen ? "jgfx_enter();\n" : "");
+    if (stage == GL_VERTEX_SHADER && passes_ids(writing))
+        text_append(text,
+                    "flat out highp ivec2 jgfx_ids;\n"
+                    "void main() {\njgfx_ids = ivec2(gl_InstanceID, %s);\n",
+                    writing->action->traits.has_views ? "gl_ViewID_OVR" : "0");
+    else
+        text_append(text, "void main() {\n%s", is_chosen ? "jgfx_enter();\n" : "");
     /* In version 1.00, what was fetched stays when the output is written. */
     if (source && source_find(source, "gl_LastFragData"))
         text_append(text, source_find(source, "gl_FragData")
@@ -163,14 +171,14 @@ static void write_stage(const struct writing *writing, int index, struct program
         return;
     }
     bool is_chosen = instrument->code && stage->stage == instrument->stage;
-    if (is_chosen)
-        write_opening(writing, &opening);
+    write_opening(writing, stage->stage, &opening);
     if (source)
         respell(source, &shaders->syntaxes[index],
                 &(struct respelling){
                     writing->version, &shaders->renaming, shaders->owners[index], text_of(&opening),
                     "jgfx_main", is_chosen ? "{ jgfx_leave(true); discard; }" : NULL,
-                    instrument->insertions, is_chosen ? instrument->insertion_count : 0},
+                    instrument->insertions, is_chosen ? instrument->insertion_count : 0,
+                    instrument->ending == ENDING_VERTICES},
                 &stage->text);
     else
         text_append(&stage->text, "#version %d%s\n%s", writing->version,
@@ -273,7 +281,8 @@ bool instrument_link(const struct action *action, const struct instrument *instr
         return error_set(error, shaders ? "the capture has no source for its shaders that jgfx can "
                                           "read"
                                         : "no program is in use");
-    bool is_verbatim = !instrument->code && shaders->program_count == 1;
+    bool is_verbatim =
+        !instrument->code && shaders->program_count == 1 && !shaders->traits.has_views;
     struct writing writing = {action, instrument, variant,
                               is_verbatim ? shaders->sources[0].version
                                           : link_host(NULL, NULL).version,

@@ -6,7 +6,7 @@
 enum ending {
     ENDING_OWN,
     ENDING_BLANK,    /* the fragment shader does nothing */
-    ENDING_VERTICES, /* the same, right after the vertex shader */
+    ENDING_VERTICES, /* the same, right after the vertex shader, and for one view */
     ENDING_OUTLINES, /* the same, with edges for triangles; there must be no geometry stage */
 };
 

@@ -85,10 +85,7 @@ static const char *successor_of(const struct source *source, const struct token 
     return word->text;
 }
 
-/* Later versions let no input be invariant. Returns the last token of what must go. */
-static const struct token *skip_invariance(const struct token *at) {
-    if (token_is(at + 1, "varying"))
-        return at;
+static const struct token *statement_end(const struct token *at) {
     while (at[1].kind != TOKEN_END && !token_is(at, ";"))
         at++;
     return at;
@@ -129,7 +126,7 @@ static void spell(const struct speller *speller, const struct token *at, bool fo
         prefixes += speller->respelling->owner;
     for (int i = 0; i < prefixes; i++)
         text_append(speller->text, RENAMED_PREFIX);
-    text_append(speller->text, "%s ",
+    text_append(speller->text, token_is(at + 1, ";") ? "%s" : "%s ",
                 !prefixes && speller->source->version == 100 ? successor_of(speller->source, at)
                                                              : at->text);
 }
@@ -185,8 +182,13 @@ void respell(const struct source *source, const struct syntax *syntax,
             text_append(text, "%s ", respelling->main);
         else if (respelling->discard && token_is(at, "discard") && token_is(at + 1, ";"))
             text_append(text, "%s\n", respelling->discard), at++;
-        else if (is_old_fragment && token_is(at, "invariant"))
-            at = skip_invariance(at);
+        else if (is_old_fragment && token_is(at, "invariant")) /* later, no input may be */
+            at = token_is(at + 1, "varying") ? at : statement_end(at);
+        else if (respelling->keeps_first_view && token_is(at, "gl_ViewID_OVR"))
+            text_append(text, "0u ");
+        else if (respelling->keeps_first_view && token_is(at, "layout") && token_is(at + 1, "(") &&
+                 token_is(at + 2, "num_views"))
+            at = statement_end(at);
         else if (token_is(at, "layout") && token_is(at + 1, "(") &&
                  !map_get(&respelling->renaming->renamed, fix_hash(at->text)))
             at = spell_layout(&speller, at);

@@ -24,6 +24,7 @@ struct respelling {
     const char *discard;                /* stands for each discard statement, or NULL */
     const struct insertion *insertions; /* in the order of the code */
     size_t insertion_count;
+    bool keeps_first_view; /* and no other, so that it runs on a plain framebuffer */
 };
 
 /* Notes in `renaming` the shader's own names that a later version keeps for itself. */

@@ -105,7 +105,7 @@ static void study_stage(struct shader_traits *traits, const struct source *sourc
     }
     traits->stores_per_vertex |= stores;
     traits->picks_viewport |= source_find(source, "gl_ViewportIndex") != NULL;
-    traits->has_views |= source_find(source, "num_views") && source_find(source, "gl_ViewID_OVR");
+    traits->has_views |= source_find(source, "num_views") != NULL;
     traits->writes_clip_distance |= source_find(source, "gl_ClipDistance") != NULL;
     traits->writes_cull_distance |= source_find(source, "gl_CullDistance") != NULL;
     traits->has_tessellation |= source->stage == GL_TESS_EVALUATION_SHADER;

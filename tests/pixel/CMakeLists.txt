@@ -1,3 +1,5 @@
-add_executable(pixel_cases pixel_cases.c)
-target_link_libraries(pixel_cases PRIVATE bugs_setup)
-target_include_directories(pixel_cases PRIVATE ../bugs)
+foreach(program pixel_cases answer_cases)
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE bugs_setup)
+    target_include_directories(${program} PRIVATE ../bugs)
+endforeach()

@@ -153,6 +153,8 @@ void mesh_list_columns(struct mesh *mesh) {
                   !traits->has_geometry_stage ? "tessellation makes"
                   : !traits->has_tessellation ? "the geometry shader makes"
                                               : "tessellation and the geometry shader make");
+    if (traits->has_views)
+        mesh_note(mesh, "The draw has several views, and these are the outputs for the first.");
     if (vertex >= 0 && shaders_parse(shaders))
         add_outputs(mesh, &shaders->sources[vertex], &shaders->syntaxes[vertex]);
     else

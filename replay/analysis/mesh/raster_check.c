@@ -22,8 +22,10 @@ static const char vertex_shader[] =
 static const char fragment_shader[] = "#version 300 es\nvoid main() {}\n";
 
 static struct redraw onto(const struct canvas *canvas, int front, int back) {
-    return (struct redraw){RULES_FROM(0), .settings = {{CALL_glViewport, {0, 0, SIDE, SIDE}}},
-                           .setting_count = 1, .framebuffer = canvas->framebuffer,
+    return (struct redraw){RULES_FROM(0),
+                           .settings = {{CALL_glViewport, {0, 0, SIDE, SIDE}},
+                                        {CALL_glPolygonModeNV, {GL_FRONT_AND_BACK, GL_FILL_NV}}},
+                           .setting_count = 2, .framebuffer = canvas->framebuffer,
                            .marks = {(uint8_t)front, (uint8_t)back}};
 }
 

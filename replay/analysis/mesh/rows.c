@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/player/portability.h"
+#include "replay/redraw/canvas.h"
 #include "replay/redraw/instrument.h"
 
 #define MAX_RECORDED_BYTES ((int64_t)512 << 20)
@@ -149,7 +150,12 @@ static bool draw_batch(struct mesh *mesh, struct plan *plan, const struct batch 
                        const struct variant *variant) {
     size_t size = (size_t)batch->words * sizeof(uint32_t);
     struct bytes recorded = {0};
-    bool is_whole = redraw(mesh->action, &(struct redraw){.variant = variant,
+    struct canvas plain = {0};
+    /* GL records nothing while a framebuffer with several views is bound. */
+    if (mesh->action->traits.has_views)
+        canvas_init(&plain, 1, 1);
+    bool is_whole = redraw(mesh->action, &(struct redraw){.framebuffer = plain.framebuffer,
+                                                          .variant = variant,
                                                           .draw = draw_plan,
                                                           .data = plan,
                                                           .vertices = &recorded,
@@ -165,6 +171,7 @@ static bool draw_batch(struct mesh *mesh, struct plan *plan, const struct batch 
         memcpy(ARRAY_OF(uint32_t, mesh->words) + row * mesh->row_words + batch->columns[0]->word,
                recorded.data + (size_t)at * size, size);
     }
+    canvas_finish(&plain);
     bytes_finish(&recorded);
     return is_whole;
 }

@@ -173,6 +173,7 @@ static void check(struct mesh *mesh, const struct mesh_column *column, const str
     const char *obstacle =
         strcmp(column->name, "gl_Position") != 0 ? "only gl_Position can be held against the draw"
         : traits_have_middle_stages(&mesh->action->traits) ? "later stages make what is drawn"
+        : mesh->action->traits.has_views                   ? "the draw has several views"
         : mesh->count < mesh->row_count                    ? "the shape is cut short"
         : field_integer(mesh->answer, "undefined")
             ? "some vertices have no defined, finite position"

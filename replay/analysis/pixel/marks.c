@@ -76,7 +76,7 @@ static bool mark(struct marks *marks, const struct action *action, GLint options
     const struct rules *rules = &action->rules;
     GLenum primitive = rules_primitive(action->call);
     bool outlines = marks->marking == MARKING_EDGES && primitive == GL_TRIANGLES &&
-                    !action->traits.has_geometry_stage;
+                    !action->traits.has_geometry_stage && !action->traits.has_views;
     struct variant variant;
     struct error error;
     if (!instrument_link(action,
@@ -132,6 +132,8 @@ static void mark_fate(struct marks *marks, const struct action *action) {
     if (marks->marking == MARKING_EDGES && rules_primitive(action->call) == GL_TRIANGLES) {
         if (action->traits.has_geometry_stage)
             set_note(marks, "a geometry shader's triangles are shown filled", "");
+        else if (action->traits.has_views)
+            set_note(marks, "with several views, triangles are shown filled", "");
         else if (action->traits.writes_cull_distance)
             set_note(marks, "triangles that gl_CullDistance removes are shown too", "");
     }

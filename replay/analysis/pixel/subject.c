@@ -110,19 +110,15 @@ bool subject_first_drawn(struct subject *subject, struct player *player) {
     return true;
 }
 
-/* How many layers a draw can reach from the target's own, if that is not just the one. */
-static int count_layers(const struct render_target *target, int *first) {
+/* How many layers a draw can reach from the target's own, or 0 if that is just the one. */
+static int count_layers(const struct render_target *target) {
     const GLenum framebuffer = GL_DRAW_FRAMEBUFFER, point = point_of(target);
     if (object_kind_of(target->image.target) != OBJECT_TEXTURE)
         return 0;
     if (gl_attachment_parameter(framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
-        return *first = 0, target->image.layers;
-    int views = gl_attachment_parameter(framebuffer, point,
-                                        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
-    if (views)
-        *first = gl_attachment_parameter(framebuffer, point,
-                                         GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR);
-    return views;
+        return target->image.layers;
+    return gl_attachment_parameter(framebuffer, point,
+                                   GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
 }
 
 bool subject_view_drawn(const struct subject *subject, struct player *player, struct view *view) {
@@ -131,7 +127,7 @@ bool subject_view_drawn(const struct subject *subject, struct player *player, st
     *view = (struct view){.draw_buffer = -1};
     for (int i = 0, count = list_targets(player, targets); i < count; i++) {
         struct subject other = identify(player, &targets[i].image, targets[i].attachment);
-        int level, layer, first = other.layer, layers = count_layers(&targets[i], &first);
+        int level, layer, first = other.layer, layers = count_layers(&targets[i]);
         bool is_subject = other.plane == subject->plane &&
                           subject_locate(subject, player, other.kind, other.name, &level, &layer) &&
                           level == other.level && layer >= first &&
@@ -142,7 +138,6 @@ bool subject_view_drawn(const struct subject *subject, struct player *player, st
         if (!is_subject && view->planes[other.plane].width)
             continue;
         view->planes[other.plane] = targets[i].image;
-        view->planes[other.plane].layer = first;
         if (other.plane == PLANE_COLOR)
             view->draw_buffer = draw_buffer_of(&targets[i]);
     }
