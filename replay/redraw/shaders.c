@@ -12,6 +12,9 @@ static const char storing_words[] =
     "atomic_uint imageStore imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd "
     "imageAtomicOr imageAtomicXor imageAtomicExchange imageAtomicCompSwap";
 
+static const char fetching_words[] =
+    "gl_LastFragData gl_LastFragColorARM gl_LastFragDepthARM gl_LastFragStencilARM";
+
 static bool read_stages(struct shaders *shaders, struct player *player, int owner) {
     GLuint program = shaders->programs[owner];
     const struct linked_program *linked = names_linked_program(player, program);
@@ -100,7 +103,7 @@ static void study_stage(struct shader_traits *traits, const struct source *sourc
         traits->tests_early = source_find(source, "early_fragment_tests");
         traits->writes_depth =
             !traits->tests_early && source_find(source, "gl_FragDepth gl_FragDepthEXT");
-        traits->fetches = source_find(source, "gl_LastFragData") || declares(source, "inout", NULL);
+        traits->fetches = source_find(source, fetching_words) || declares(source, "inout", NULL);
         return;
     }
     traits->stores_per_vertex |= stores;

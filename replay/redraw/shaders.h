@@ -12,7 +12,7 @@ struct shader_traits {
     bool writes_clip_distance, writes_cull_distance;
     bool may_drop_fragments; /* by discard or gl_SampleMask */
     bool writes_depth, tests_early;
-    bool fetches;                   /* its outputs start with what the framebuffer holds */
+    bool fetches;                   /* it reads what the framebuffer holds */
     bool stores_per_vertex, stores; /* to buffers, counters or images */
 };
 

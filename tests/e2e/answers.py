@@ -28,8 +28,9 @@ EDITS = [
     [("320 es\n", "320 es\n#extension GL_EXT_shader_framebuffer_fetch : require\n"),
      ("out vec4 first", "inout vec4 first"), ("first = fract(", "first = first * .5 + .5 * fract("),
      ("first.gbra", "shade")]]
-BITS = {"565": (5, 6, 5, 0), "RGBA4": (4,) * 4, "RGB5_A1": (5, 5, 5, 1), "RGB10_A2": (10, 10, 10, 2),
-        "R11F": (6, 6, 5, 0), "16F": (10,) * 4, "32F": (20,) * 4, "": (8,) * 4}
+ENCODINGS = {"rgba8": "B", "float32": "f", "int32": "i", "uint32": "I"}
+BITS = {"565": (5, 6, 5, 0), "RGBA4": (4,) * 4, "RGB5_A1": (5, 5, 5, 1), "R11F": (6, 6, 5, 0),
+        "RGB10_A2": (10, 10, 10, 2), "16F": (10,) * 4, "32F": (20,) * 4, "": (8,) * 4}
 
 
 class Disagreement(Exception):
@@ -80,7 +81,7 @@ class Draw:
                                           sample=sample)
                 if not image:
                     continue
-                code = {"rgba8": "B", "float32": "f", "int32": "i", "uint32": "I"}[image["encoding"]]
+                code = ENCODINGS[image["encoding"]]
                 self.images.setdefault(name, {"channels": image["channels"]})[is_after] = {
                     (at % image["width"], at // image["width"]):
                     [value / 255 if code == "B" else value for value in pixel]
@@ -155,8 +156,8 @@ def check_depth_and_stencil(draw, at, fragments):
             step = "PASS_DEPTH_PASS" if fragment["outcome"] in passing else \
                 {"stencil": "FAIL", "depth": "PASS_DEPTH_FAIL"}.get(fragment["outcome"])
             new = {"GL_KEEP": value, "GL_ZERO": 0, "GL_REPLACE": draw.get(side + "REF"),
-                   "GL_INCR": min(value + 1, 255), "GL_DECR": max(value - 1, 0), "GL_INVERT": ~value,
-                   "GL_INCR_WRAP": value + 1, "GL_DECR_WRAP": value - 1
+                   "GL_INCR": min(value + 1, 255), "GL_DECR": max(value - 1, 0),
+                   "GL_INVERT": ~value, "GL_INCR_WRAP": value + 1, "GL_DECR_WRAP": value - 1
                    }[draw.get(side + step) if step else "GL_KEEP"]
             mask = int(draw.get(side + "WRITEMASK"), 16) & 255
             value = value & ~mask | new & mask
@@ -175,6 +176,10 @@ def check_history(draw, name, at, history):
     if history["events"]:
         expect(near(value(history["events"][-1]["after"]), image[True][at], 1e-6),
                "the last call does not leave what the replay has")
+    for earlier, later in zip(history["events"], history["events"][1:]):
+        expect(value(earlier["after"]) == value(later["before"]) or
+               None in (value(earlier["after"]) or [None]) + (value(later["before"]) or [None]),
+               f"a call before {later['call']} is missing")
     if event:
         expect(near(value(event["before"]), image[False][at], 1e-6), "another value before")
     if not event or event["fragments"]:
@@ -244,7 +249,7 @@ def check_mesh(draw, mesh, changed, histories):
         fragments = (event_of(draw, history) or {"fragments": []})["fragments"]
         listed = Counter(is_front for _, _, is_front in {
             (each["instance"], each["primitive"], each["front_facing"]) for each in fragments})
-        expect(not listed - mesh.facings_near(at, mesh.reach), f"it lacks a fragment's face at {at}")
+        expect(not listed - mesh.facings_near(at, mesh.reach), f"it lacks a face at {at}")
         if 0 <= at[0] - left < width and 0 <= height - 1 - at[1] - bottom < tall:
             expect(not mesh.facings_near(at, -0.8) - listed, f"it has a face too many at {at}")
 
@@ -314,13 +319,50 @@ def question_draw(draw, chance, tally, label, pixel_count=2):
             tally.judge(question, rows, lambda: check_rows(mesh, rows))
 
 
+def check_transfers(server, question, history):
+    """Each call that is listed has the replay's values, and no other changes the pixel."""
+    def replayed(call):
+        reply, payload = server.ask("image", **{**question["image"], "call": call})
+        if "result" not in reply:
+            return None
+        image = reply["result"]
+        code = ENCODINGS[image["encoding"]]
+        at = (question["y"] * image["width"] + question["x"]) * struct.calcsize(4 * code)
+        values = struct.unpack_from(4 * code, payload, at) if at < len(payload) else []
+        return [value / 255 if code == "B" else value for value in values]
+
+    ends = [event["call"] - 1 for event in history["events"][1:]] + [question["call"]]
+    for event, end in zip(history["events"], ends):
+        left = event["after"]["color"] or [event["after"]["depth"]]
+        for call in event["call"], end:
+            expect(left == [None] or near(left, replayed(call) or left, 1e-6),
+                   f"call {event['call']} left {left}, and the replay has another at {call}")
+
+
+def question_texture(server, draw, chance, tally, label):
+    """Asks about a texture, which uploads, copies and mipmaps write too."""
+    textures = server.ask("resources", call=draw["call"])[0]["result"]["textures"]
+    for texture in chance.sample(textures, min(4, len(textures))):
+        chosen = {"texture": texture["name"], "level": chance.choice((0, 0, 1)),
+                  "layer": chance.choice((0, 0, 1))}
+        image = server.ask("image", call=draw["call"], **chosen)[0].get("result")
+        if not image:
+            continue
+        at = {"call": draw["call"], "x": chance.randrange(image["width"]),
+              "y": chance.randrange(image["height"])}
+        history = server.ask("pixel", **chosen, **at)[0]["result"]
+        question = {**label, "query": "pixel", "image": chosen, **at}
+        tally.judge(question, history, lambda: check_transfers(server, question, history))
+
+
 def edit_shader(server, draw, edit):
     """False if the edit does not apply."""
     shader = server.ask("shader", call=draw["call"], stage="fragment")[0].get("result")
     source = shader["source"] if shader else ""
     for old, new in edit:
         source = source.replace(old, new)
-    shaders = [{"call": draw["call"], "stage": "fragment", "source": source}] * bool(shader and edit)
+    shaders = [{"call": draw["call"], "stage": "fragment", "source": source}]
+    shaders *= bool(shader and edit)
     return any(each["applied"] for each in
                server.ask("edits", shaders=shaders)[0]["result"]["shaders"])
 
@@ -340,6 +382,9 @@ def question_seed(seed, folder, tally):
             is_edited = edit_shader(server, draw, EDITS[edit])
             question_draw(Draw(server, draw, is_edited and "early" in str(EDITS[edit])), chance,
                           tally, {"seed": seed, "edit": edit})
+        server.ask("edits")
+        for draw in draws[-1:]:
+            question_texture(server, draw, chance, tally, {"seed": seed})
 
 
 def main():

@@ -119,6 +119,8 @@ def test_fetch(case):
     probe = case("probe", draw=1, x=5, y=5)
     assert (probe["fragment"], values(probe)["color"][0]) == (1, approx(0.6, abs=0.003))
     assert "overlap" in case("probe_image", "failed", draw=1, variable="color")["check"]["reason"]
+    assert "overlap" in case("overlay", draw=1)["note"]
+    assert case("pixel_counts")["draws"] == [256, None]
 
 
 def test_advanced_blending(case):
@@ -166,7 +168,7 @@ def test_stores(case):
 
 def test_counting_fragments(case, path):
     history = case("pixel", "failed", x=12, y=2)
-    assert re.match(r"draw 1: the fragments, taken in order, give red 0(\.0\d*)?, but the draw left",
+    assert re.match(r"draw 1: the fragments, taken in order, give red 0(\.0\d*)?, but the draw",
                     history["check"]["reason"])
     assert history["events"][-1]["check"]["verdict"] == "failed"
     case("probe", "failed", draw=1, x=12, y=2)
@@ -206,12 +208,12 @@ def test_glslang_accepts_the_instrumented_shaders(path, tmp_path, monkeypatch):
 
 @pytest.fixture
 def on_stand_in(monkeypatch, tmp_path):
-    """Opens frame 5 of a program that uses one of NVIDIA's extensions."""
+    """Opens frames 4 and 5 of a program for the stand-in."""
     for name, value in STAND_IN.items():
         monkeypatch.setenv(name, str(value))
 
-    def open_program(name):
-        capture(tmp_path / "a.jgfx", "5", "tegra-extensions", name, 6)
+    def open_program(name, executable="tegra-extensions"):
+        capture(tmp_path / "a.jgfx", "4-5", executable, name, 6)
         return Server(tmp_path / "a.jgfx")
     return open_program
 
@@ -221,7 +223,7 @@ def on_stand_in(monkeypatch, tmp_path):
 def test_with_an_extension_each_changed_pixel_is_explained(name, on_stand_in):
     explained = 0
     with on_stand_in(name) as server:
-        for each in server.ask("draws")[0]["result"]["draws"]:
+        for each in server.ask("draws", frame=5)[0]["result"]["draws"]:
             draw = answers.Draw(server, each)
             draw.read(0)
             changed = draw.changes("color0") if draw.images else []
@@ -243,6 +245,19 @@ def test_window_rectangles_stop_a_clear(on_stand_in):
         event = server.ask("pixel", draw=2, x=3, y=0)[0]["result"]["events"][-1]
     assert (event["kind"], event["outcome"], event["check"]) == ("clear", "scissor", PASSED)
     assert "glWindowRectanglesEXT" in event["reason"]
+
+
+@pytest.mark.parametrize("executable, name", [("tegra-cudart-shared", "cuda_texture"),
+                                              ("tegra-gl", "sink_image")])
+def test_contents_from_outside_are_listed(executable, name, on_stand_in):
+    with on_stand_in(name, executable) as server:
+        texture = next(each["name"] for each in server.ask("resources", frame=5)[0]["result"]
+                       ["textures"] if each.get("origin"))
+        history = server.ask("pixel", frame=5, texture=texture, x=0, y=0)[0]["result"]
+        pixels = server.ask("image", frame=5, texture=texture)[1]
+    event = history["events"][-1]
+    assert (event["kind"], bytes(event["after"]["rgba8"])) == ("upload", pixels[:4])
+    assert "outside GL" in event["reason"] and history["check"] == PASSED
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

@@ -1,5 +1,7 @@
 /* "pixel": each call of a frame that touched one pixel of one image. */
 #include "replay/player/activity.h"
+#include "replay/player/external.h"
+#include "replay/player/names.h"
 #include "replay/analysis/pixel/event.h"
 #include "replay/analysis/pixel/queries.h"
 #include "replay/analysis/pixel/sieve.h"
@@ -15,6 +17,8 @@ struct pixel_history {
     struct shader_notes notes;
     struct sieve sieve;
     struct values_reader reader;
+    uint32_t place;       /* the call after which the subject was chosen */
+    uint32_t resumes_at;  /* the calls before it have been followed */
     struct values latest; /* after the last event */
     struct decoded_call decoded;
     json_t *events;
@@ -72,7 +76,7 @@ static void follow_action(struct pixel_history *history, struct event *event, ui
     struct values after;
     if (!holds_spot(history, &event->view))
         return;
-    /* What the first event finds, or the end if there is none, is held against this. */
+    /* An image that is new in this frame has had no value to hold the first event against. */
     if (!history->latest.has[history->subject.plane]) {
         read_values(history, event, &after);
         history->latest = values_as_subject(after, &history->subject);
@@ -121,20 +125,91 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
         add_event(history, event, index, &after);
 }
 
+/* The capture brings an image's contents when the frames first reach it, which is no event, and
+ * whenever something outside GL has written it. */
+static void follow_restore(struct pixel_history *history, struct event *event, uint32_t index) {
+    struct player *player = history->player;
+    struct capture *capture = player_capture(player);
+    const struct subject *subject = &history->subject;
+    const struct call *call = &history->decoded.call;
+    struct values after;
+    int level, layer;
+    if (!capture_decode(capture, index, 0, &history->decoded) ||
+        !subject_locate(subject, player, call_object_kind(call, 1),
+                        subject->kind ? (GLuint)call->args[1].u : 0, &level, &layer) ||
+        call_named_integer(call, "level", 0) != level ||
+        call_named_integer(call, "layer", 0) != layer)
+        return;
+    uint32_t end = index;
+    while (++end < history->frame->end_call && capture_call(capture, end)->is_own &&
+           end != history->frame->present_call) {
+        const struct call_info *info = capture_signature(capture, end - 1)->info;
+        if (info && info->id == CALL_jgfxObjectEnd)
+            break;
+    }
+    player_seek(player, history->resumes_at = end);
+    if (!player_has_context(player) || !subject_view_alone(subject, player, &event->view))
+        return;
+    read_values(history, event, &after);
+    const struct outside_origin *origin =
+        subject->kind ? external_origin(player, subject->kind,
+                                        (GLuint)names_find(player, subject->kind, subject->name))
+                      : NULL;
+    if (!origin) {
+        history->latest = after;
+        return;
+    }
+    char reason[64];
+    snprintf(reason, sizeof reason, "its contents came from outside GL: %.24s", origin->source);
+    event->before = history->latest;
+    event->fields = verdict_describe(event->outcome = OUTCOME_WRITTEN, describe_text(reason), NULL);
+    json_object_set_new(event->fields, "kind", json_string("upload"));
+    add_event(history, event, index, &after);
+}
+
+/* The name means another object on the other side of its deletion. Views know their own span. */
+static void follow_deletion(struct pixel_history *history, uint32_t index) {
+    const struct subject *subject = &history->subject;
+    const struct call *call = &history->decoded.call;
+    if (subject->alias || !subject->kind || subject->owner != player_group_id(history->player) ||
+        !capture_decode(player_capture(history->player), index, (size_t)1 << 20,
+                        &history->decoded) ||
+        call->info->arg_count != 2 || call_object_kind(call, 1) != subject->kind ||
+        call->sizes[1] == NO_DATA || !call->args[1].p)
+        return;
+    for (size_t i = 0; i < call->sizes[1] / sizeof(GLuint); i++) {
+        if (((const GLuint *)call->args[1].p)[i] != subject->name)
+            continue;
+        history->latest = (struct values){0};
+        if (index > history->place) {
+            history->resumes_at = NO_CALL;
+        } else {
+            json_array_clear(history->events);
+            history->check = (struct self_check){0};
+        }
+    }
+}
+
 static void follow_call(struct pixel_history *history, uint32_t index) {
     struct player *player = history->player;
     const struct stored_call *stored = capture_call(player_capture(player), index);
     const struct call_info *info = capture_signature(player_capture(player), index)->info;
     struct event event = {player, &history->notes, &history->subject,
                           .spot = {history->x, .sample = history->sample}};
-    if (!info || !(info->flags & (CALL_ACTION | CALL_TRANSFERS)) || stored->is_own ||
-        stored->error || player_skips(player, index))
+    bool restores = info && info->id == CALL_jgfxRestoreImage;
+    if (!info || index < history->resumes_at || stored->error || player_skips(player, index) ||
+        (!restores &&
+         (!(info->flags & (CALL_ACTION | CALL_TRANSFERS | CALL_DELETES)) || stored->is_own)))
         return;
     player_seek(player, index);
     if (!player_has_context(player))
         return;
-    if (info->flags & (CALL_DRAW | CALL_CLEAR | CALL_BLIT) &&
-        subject_view_drawn(&history->subject, player, &event.view))
+    if (restores)
+        follow_restore(history, &event, index);
+    else if (info->flags & CALL_DELETES)
+        follow_deletion(history, index);
+    else if (info->flags & (CALL_DRAW | CALL_CLEAR | CALL_BLIT) &&
+             subject_view_drawn(&history->subject, player, &event.view))
         follow_action(history, &event, index, info->flags);
     else if (!(info->flags & (CALL_CLEAR | CALL_BLIT)))
         follow_other(history, &event, index, info->flags);
@@ -144,21 +219,20 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         gl_take_error();
 }
 
-/* A call that was passed over must not have changed the pixel. */
-static void check_end(struct pixel_history *history, uint32_t end) {
+/* Reads the pixel before the call, where no call that was passed over may have changed it. */
+static void check_gap(struct pixel_history *history, uint32_t call) {
     struct event event = {.spot = {history->x, .sample = history->sample}};
-    struct values last;
-    if (!history->latest.has[history->subject.plane])
-        return;
-    player_seek(history->player, end);
-    if (!player_has_context(history->player) ||
+    struct values now;
+    player_seek(history->player, call);
+    if (history->resumes_at == NO_CALL || !player_has_context(history->player) ||
         !subject_view_alone(&history->subject, history->player, &event.view))
         return;
-    read_values(history, &event, &last);
-    if (values_differ(&history->latest, &last, history->subject.plane))
+    read_values(history, &event, &now);
+    if (values_differ(&history->latest, &now, history->subject.plane))
         self_check_add(&history->check, CHECK_FAILED,
                        "after the calls listed, something that jgfx does not follow changed the "
                        "pixel");
+    history->latest = now;
 }
 
 /* The call after which the image is chosen, or NO_CALL with the error set. */
@@ -191,6 +265,7 @@ static bool walk(struct workspace *workspace, struct pixel_history *history, jso
              end = query_is_true(workspace, "whole_frame") ? frame->end_call : place + 1;
     if (place == NO_CALL)
         return false;
+    history->place = place;
     sieve_calls(&history->sieve, first, place + 1);
     if (!subject_find(workspace, frame, is_shown, &history->subject, image) ||
         !check_spot(workspace, &history->subject))
@@ -198,8 +273,8 @@ static bool walk(struct workspace *workspace, struct pixel_history *history, jso
     sieve_calls(&history->sieve, place + 1, end);
     for (uint32_t index = first; index < end; index++) {
         activity_note_done(index - first + end - first, 2.0 * (end - first));
-        if (index == frame->present_call)
-            check_end(history, index);
+        if (index == first || index == frame->present_call)
+            check_gap(history, index);
         follow_call(history, index);
         if (json_array_size(history->events) > MAX_EVENTS)
             return query_fail(workspace,
@@ -207,7 +282,7 @@ static bool walk(struct workspace *workspace, struct pixel_history *history, jso
                               MAX_EVENTS);
     }
     if (end <= frame->present_call)
-        check_end(history, end);
+        check_gap(history, end);
     return true;
 }
 

@@ -146,6 +146,9 @@ static void mark_draw(void *data, uint32_t index, struct call *call, void (*run)
     struct action action;
     (void)index;
     action_init(&action, marks->player, &marks->notes, call, run);
+    if (action.traits.fetches)
+        set_note(marks, "the shader fetches from the framebuffer; where its fragments overlap, ",
+                 "each is shaded as if the earlier ones had written nothing");
     if (!action.shaders) {
         set_note(marks, "a draw has no program in use", "");
     } else if (action.rules.is_on[RULE_RASTERIZER_DISCARD]) {

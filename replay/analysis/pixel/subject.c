@@ -1,5 +1,6 @@
 #include "replay/analysis/pixel/subject.h"
 #include "core/api/pixel_codec.h"
+#include "replay/player/external.h"
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
 #include "replay/query/image.h"
@@ -50,6 +51,9 @@ bool subject_find(struct workspace *workspace, const struct frame *frame, bool i
     if (!is_found)
         return false;
     *subject = identify(workspace->player, &image, field_text(answer, "attachment"));
+    /* An external texture's pixels lie in another, which has no name in the capture. */
+    if (query_has(workspace, "texture"))
+        subject->name = (GLuint)query_number(workspace, "texture", 0);
     aliases_read(workspace->capture, frame, &subject->aliases);
     if (subject->kind == OBJECT_TEXTURE)
         subject->alias = aliases_find(&subject->aliases, subject->owner, subject->name,
@@ -69,8 +73,9 @@ void subject_finish(struct subject *subject) {
 bool subject_locate(const struct subject *subject, struct player *player, enum object_kind kind,
                     GLuint name, int *level, int *layer) {
     const struct alias *own = subject->alias, *other = NULL;
-    if (kind != subject->kind ||
-        subject->owner != (kind ? player_group_id(player) : player_draw_surface(player)->id))
+    const struct player_surface *window = player_draw_surface(player);
+    if (kind != subject->kind || (!kind && !window) ||
+        subject->owner != (kind ? player_group_id(player) : window->id))
         return false;
     if (own)
         other = aliases_find(&subject->aliases, subject->owner, name, player_position(player));
@@ -155,15 +160,17 @@ bool subject_view_alone(const struct subject *subject, struct player *player, st
     const struct player_surface *window = player_draw_surface(player);
     int level, layer;
     *view = (struct view){.draw_buffer = -1};
-    if ((!subject->kind && !window) ||
-        !subject_locate(subject, player, subject->kind, subject->name, &level, &layer))
+    if (!subject_locate(subject, player, subject->kind, subject->name, &level, &layer))
         return false;
     GLuint name = subject->kind ? (GLuint)names_find(player, subject->kind, subject->name) : 0;
     bindings_enter(&bindings);
     const struct texture_target *target =
         name && subject->kind == OBJECT_TEXTURE ? texture_bind(name) : NULL;
+    GLenum stored_as = target ? target->target : GL_NONE;
+    if (target)
+        external_find_pixels(player, &stored_as, &name);
     bool exists =
-        target ? image_describe_texture(image, target->target, name, level, layer)
+        target ? image_describe_texture(image, stored_as, name, level, layer)
         : !subject->kind
             ? image_describe_window(image, subject->plane == PLANE_COLOR ? GL_BACK : GL_DEPTH,
                                     window->width, window->height)

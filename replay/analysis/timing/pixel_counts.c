@@ -81,7 +81,8 @@ static void count_draw(struct counter *counter, size_t row, struct size size,
     if (action->rules.is_on[RULE_RASTERIZER_DISCARD])
         return;
     counter->column[row] = NAN;
-    if (!size.width)
+    /* What it discards may depend on the colours, which the canvas lacks. */
+    if (!size.width || (action->traits.fetches && action->traits.may_drop_fragments))
         return;
     if (size.width != canvas->image.width || size.height != canvas->image.height) {
         drop_canvas(counter);
