@@ -13,6 +13,7 @@ from test_jetson import STAND_IN
 from test_report import needs_reports, records_of
 from test_rewrite import CHEAP, chunks_of, decompressed, rectangle
 from tools import BIN, Server, ask, capture, notice_codes, run
+from window import Window, needs_inspector
 
 ROUTES = run("routes", "--list").stdout.split()
 # Three pixels in a row, with or without their alpha.
@@ -142,6 +143,28 @@ def test_trim_spares_what_is_kept_without_the_bytes_around_it(routes, logo, scop
     assert notice_codes(replay) == {"redacted"}
     assert rectangle(path, 1, 0, 31, 1, 1) == b"\xff\xff\xff\xff"
     assert rectangle(path, 1, 16 * len(ROUTES) + 1, 31, 1, 1) == bytes([231, 200, 94, 255])
+
+
+@needs_inspector
+@needs_reports
+def test_the_inspector_shows_the_images_that_remain(display, routes, logo, tmp_path):
+    with Window(display, routes, **CHEAP) as window:
+        window.click_text(re.compile("Report"))
+        window.click_text("Everything")
+        left, top, right, bottom = window.find("Keep")
+        window.click((right + 60, top, right + 60, bottom))
+        window.find("", kind="focus")
+        window.type(f"Texture {logo}")
+        window.find(f"Texture {logo}", kind="focus")
+        window.press("ctrl+s")
+        window.replace_text(f"{tmp_path}/r.zip", old="a-report.zip")
+        window.press("Return")
+        window.find("1 image")
+        window.find(f"texture {logo}")
+        window.expect((231, 200, 94))
+        window.click_text("Back to the choices")
+        window.find("Everything")
+    assert marks(all_contents(tmp_path / "r.zip")) == {LOGO}
 
 
 def test_the_sheet_shows_every_kept_layer_and_decodes_blocks(routes, textures, tmp_path):

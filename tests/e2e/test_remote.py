@@ -18,7 +18,7 @@ from test_inspector import LAST_DRAW, paint
 from test_painter import exact, replayed
 from test_report import entry, needs_reports
 from tools import BIN, ask, capture, environment, run
-from window import Window, process_fields
+from window import Window, needs_inspector, process_fields
 
 PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent", "lib/jgfx/libjgfx-interposer.so"]
 AWKWARD = ["two words", "it's", '"quoted"', "$HOME", "$(touch x)", "`id`", "a\nb", "back\\slash",
@@ -417,7 +417,7 @@ def test_serve_answers_as_it_does_here(board, tmp_path):
     assert there == here and here.count(b'"result":{') == 5
 
 
-@pytest.mark.skipif(not (BIN / "jgfx-inspect").exists(), reason="built with JGFX_INSPECTOR=OFF")
+@needs_inspector
 def test_inspector_replays_there_with_one_login(board, tmp_path, display):
     capture(tmp_path / "a.jgfx", "0", "colored_draws", LAST_DRAW)
     with Window(display, tmp_path / "a.jgfx", "--on", HOST) as window:

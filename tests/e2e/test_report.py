@@ -19,8 +19,8 @@ from tools import BIN, Server, ask, capture, environment, run
 from window import Window, needs_inspector, process_fields, wait_for
 
 needs_reports = pytest.mark.skipif(
-    "LIBZIP_FOUND:INTERNAL=1" not in (BIN.parent / "CMakeCache.txt").read_text(),
-    reason="built without libzip")
+    "JGFX_REPORTS:BOOL=OFF" in (BIN.parent / "CMakeCache.txt").read_text(),
+    reason="built with JGFX_REPORTS=OFF")
 pytestmark = needs_reports
 
 AWKWARD = "</script><img src=x onerror=hit=1><!--<script> \"'*/ ``` | [a](b) @me \033[31m RECORDS"

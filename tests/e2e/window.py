@@ -16,8 +16,10 @@ from PIL import ImageChops, ImageGrab
 
 from tools import BIN, environment, run
 
-needs_inspector = pytest.mark.skipif(not (BIN / "jgfx-inspect").exists(),
-                                     reason="built with JGFX_INSPECTOR=OFF")
+# An inspector that cmake left out by itself is a failure.
+needs_inspector = pytest.mark.skipif(
+    "JGFX_INSPECTOR:BOOL=OFF" in (BIN.parent / "CMakeCache.txt").read_text(),
+    reason="built with JGFX_INSPECTOR=OFF")
 
 # More pixels of one colour than text or a thumbnail has.
 LARGE = 20000
