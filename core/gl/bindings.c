@@ -2,7 +2,7 @@
 #include <stddef.h>
 
 /* The pixel buffers come first, since entering unbinds them. */
-static const GLenum buffer_targets[BINDINGS_BUFFER_COUNT] = {
+static const GLenum borrowed_targets[BINDINGS_BUFFER_COUNT] = {
     GL_PIXEL_PACK_BUFFER,         GL_PIXEL_UNPACK_BUFFER, GL_ARRAY_BUFFER,
     GL_COPY_READ_BUFFER,          GL_COPY_WRITE_BUFFER,   GL_SHADER_STORAGE_BUFFER,
     GL_TRANSFORM_FEEDBACK_BUFFER,
@@ -31,9 +31,9 @@ void bindings_enter(struct bindings *saved) {
     if ((saved->sampler = gl_integer(GL_SAMPLER_BINDING)))
         gl.BindSampler((GLuint)saved->unit, 0);
     for (size_t i = 0; i < BINDINGS_BUFFER_COUNT; i++) {
-        saved->buffers[i] = gl_integer(gl_buffer_binding(buffer_targets[i]));
+        saved->buffers[i] = gl_integer(gl_buffer_binding(borrowed_targets[i]));
         if (i < 2 && saved->buffers[i])
-            gl.BindBuffer(buffer_targets[i], 0);
+            gl.BindBuffer(borrowed_targets[i], 0);
     }
     for (size_t i = 0; i < BINDINGS_STORE_COUNT; i++) {
         saved->pixel_store[i] = gl_integer(store_names[i]);
@@ -69,7 +69,7 @@ void bindings_leave(const struct bindings *saved) {
             gl.PixelStorei(store_names[i], saved->pixel_store[i]);
     }
     for (size_t i = 0; i < BINDINGS_BUFFER_COUNT; i++)
-        rebind(gl.BindBuffer, buffer_targets[i], gl_buffer_binding(buffer_targets[i]),
+        rebind(gl.BindBuffer, borrowed_targets[i], gl_buffer_binding(borrowed_targets[i]),
                saved->buffers[i]);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)saved->unit);
     if (saved->sampler)

@@ -12,6 +12,28 @@ const struct indexed_target indexed_targets[INDEXED_TARGET_COUNT] = {
      GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
 };
 
+const GLenum buffer_targets[BUFFER_TARGET_COUNT] = {
+    GL_ARRAY_BUFFER,          GL_UNIFORM_BUFFER,           GL_PIXEL_UNPACK_BUFFER,
+    GL_PIXEL_PACK_BUFFER,     GL_COPY_READ_BUFFER,         GL_COPY_WRITE_BUFFER,
+    GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER,    GL_TRANSFORM_FEEDBACK_BUFFER,
+    GL_DRAW_INDIRECT_BUFFER,  GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
+};
+
+struct buffer_state buffer_state_get(GLenum target) {
+    struct buffer_state state = {
+        .size = gl_buffer_parameter(target, GL_BUFFER_SIZE),
+        .map_offset = gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
+        .map_length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH),
+        .usage = (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE),
+        .is_immutable = gl_buffer_parameter(target, GL_BUFFER_IMMUTABLE_STORAGE_EXT),
+        .is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED),
+        .storage_flags = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_STORAGE_FLAGS_EXT),
+        .access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS),
+    };
+    gl_take_error();
+    return state;
+}
+
 /* The name may be that of a deleted buffer, which ANGLE would take out of the bound array. */
 void buffer_delete_own(GLuint name) {
     GLuint vertex_array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);

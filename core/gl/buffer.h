@@ -7,6 +7,20 @@
  * mapped persistently. Leaves every binding as it was. */
 bool buffer_read(GLenum target, GLint64 offset, size_t size, struct bytes *data);
 
+struct buffer_state {
+    GLint64 size, map_offset, map_length;
+    GLenum usage;
+    bool is_immutable, is_mapped;
+    GLbitfield storage_flags, access;
+};
+
+/* Of the buffer that is bound to `target`. */
+struct buffer_state buffer_state_get(GLenum target);
+
+#define BUFFER_TARGET_COUNT 12
+/* Those whose binding is the context's own, so all but GL_ELEMENT_ARRAY_BUFFER. */
+extern const GLenum buffer_targets[BUFFER_TARGET_COUNT];
+
 /* Deletes a buffer that jgfx made in a program's context. */
 void buffer_delete_own(GLuint name);
 

@@ -69,14 +69,13 @@ int64_t draw_restart_index(const struct draw_command *command) {
 }
 
 struct vertex_stream vertex_stream_get(GLuint location) {
-    GLuint binding = (GLuint)gl_attribute_parameter(location, GL_VERTEX_ATTRIB_BINDING);
-    struct vertex_stream stream = {vertex_attribute_get(location),
-                                   .stride = gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding)};
+    struct vertex_input input = vertex_input_get(location);
+    struct vertex_binding binding = vertex_binding_get(input.binding);
+    struct vertex_stream stream = {input.format, .stride = binding.stride,
+                                   .binding = input.binding};
     /* No buffer is this large, and sums stay in range. */
     if (stream.format.buffer)
-        stream.offset =
-            (gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, binding) & (INT64_MAX >> 8)) +
-            gl_attribute_parameter(location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+        stream.offset = (binding.offset & (INT64_MAX >> 8)) + input.relative_offset;
     stream.size = (int64_t)vertex_attribute_size(&stream.format);
     return stream;
 }

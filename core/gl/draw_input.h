@@ -18,6 +18,7 @@ int64_t draw_restart_index(const struct draw_command *command);
 struct vertex_stream {
     struct vertex_attribute format;
     int64_t offset, stride, size; /* the offset is 0 without a buffer */
+    GLuint binding;
 };
 
 struct vertex_stream vertex_stream_get(GLuint location);

@@ -1,6 +1,7 @@
 #include "core/gl/image.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
+#include "core/gl/attachment.h"
 #include "core/gl/state_table.h"
 
 static void set_format(struct image *image, GLenum internal_format) {
@@ -78,24 +79,13 @@ bool image_describe_renderbuffer(struct image *image, GLuint name) {
 }
 
 bool image_describe_attachment(struct image *image, GLenum target, GLenum attachment) {
-    GLint type = gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    GLuint name =
-        (GLuint)gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
-    gl_take_error();
-    if (type == GL_RENDERBUFFER)
-        return gl.IsRenderbuffer(name) && image_describe_renderbuffer(image, name);
-    const struct texture_target *bound = type == GL_TEXTURE ? texture_bind(name) : NULL;
-    if (!bound)
-        return false;
-    GLint level =
-        gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    GLint layer =
-        gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
-    GLint face = gl_attachment_parameter(target, attachment,
-                                         GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
-    if (bound->target == GL_TEXTURE_CUBE_MAP && face)
-        layer = face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-    return image_describe_texture(image, bound->target, name, level, layer);
+    struct attachment_state held = attachment_get(target, attachment);
+    if (held.type == GL_RENDERBUFFER)
+        return gl.IsRenderbuffer(held.name) && image_describe_renderbuffer(image, held.name);
+    const struct texture_target *bound = held.type == GL_TEXTURE ? texture_bind(held.name) : NULL;
+    if (bound && bound->target == GL_TEXTURE_CUBE_MAP && held.face)
+        held.layer = (GLint)(held.face - GL_TEXTURE_CUBE_MAP_POSITIVE_X);
+    return bound && image_describe_texture(image, bound->target, held.name, held.level, held.layer);
 }
 
 static GLint read_attachment(GLenum attachment, GLenum pname) {

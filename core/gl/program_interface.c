@@ -113,6 +113,20 @@ void program_read_uniform(GLuint program, GLint location, const struct uniform_t
         gl.GetUniformiv(program, location, values);
 }
 
+struct program_block program_block_get(GLuint program, GLenum interface, GLuint index) {
+    GLint values[2] = {0};
+    /* ES 3.0 has uniform blocks, and no program resources. */
+    if (interface == GL_UNIFORM_BLOCK) {
+        gl.GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_BINDING, &values[0]);
+        gl.GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_DATA_SIZE, &values[1]);
+    } else {
+        gl.GetProgramResourceiv(program, interface, index, 2,
+                                (GLenum[]){GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE}, 2, NULL,
+                                values);
+    }
+    return (struct program_block){(GLuint)values[0], values[1]};
+}
+
 GLuint program_for_stage(GLenum stage) {
     GLint program = gl_integer(GL_CURRENT_PROGRAM);
     GLint pipeline = program ? 0 : gl_integer(GL_PROGRAM_PIPELINE_BINDING);

@@ -38,6 +38,15 @@ void program_visit_attributes(GLuint program, program_visitor visit, void *data)
 /* Reads up to 16 components, in the type's base type. */
 void program_read_uniform(GLuint program, GLint location, const struct uniform_type *type,
                           void *values);
+
+struct program_block {
+    GLuint binding;
+    GLint size;
+};
+
+/* `interface` is GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK or GL_ATOMIC_COUNTER_BUFFER. */
+struct program_block program_block_get(GLuint program, GLenum interface, GLuint index);
+
 /* The current program, or else the bound pipeline's for `stage`. GL_ACTIVE_PROGRAM as the stage
  * gives the one that glUniform* sets. */
 GLuint program_for_stage(GLenum stage);

@@ -196,7 +196,16 @@ const struct parameter_row parameter_rows[] = {
     {GL_TEXTURE_SWIZZLE_A, VALUE_ENUM, false, GL_ALPHA},
     {GL_DEPTH_STENCIL_TEXTURE_MODE, VALUE_ENUM, false, GL_DEPTH_COMPONENT},
 };
-const size_t parameter_row_count = COUNT_OF(parameter_rows);
+
+const GLenum all_query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
+                                    GL_PRIMITIVES_GENERATED,
+                                    GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
+
+GLuint query_open_on(GLenum target) {
+    GLint query = 0;
+    gl.GetQueryiv(target, GL_CURRENT_QUERY, &query);
+    return (GLuint)query;
+}
 
 static void read_switch(const struct state_row *row, GLuint index, struct state_value *value) {
     bool is_on =
@@ -268,6 +277,16 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
     if (state_row_has_boxes(row))
         read_boxes(value);
     return !gl_take_error();
+}
+
+/* The advanced equations, such as GL_MULTIPLY, can be set only for colour and alpha at once. */
+struct call state_value_setter(const struct state_value *value) {
+    struct call call = value->call;
+    enum call_id id = call.info->id;
+    if ((id == CALL_glBlendEquationSeparate || id == CALL_glBlendEquationSeparatei) &&
+        call.args[value->first].u == call.args[value->first + 1].u)
+        call.info = &call_table[value->first ? CALL_glBlendEquationi : CALL_glBlendEquation];
+    return call;
 }
 
 void state_visit(state_visitor visit, void *data) {

@@ -46,6 +46,9 @@ void state_visit(state_visitor visit, void *data);
 bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
                             int which);
 
+/* The value's call, or a plainer one where only that takes such values. */
+struct call state_value_setter(const struct state_value *value);
+
 /* Whether the row sets, for one draw buffer or viewport, what an earlier row sets for all. */
 static inline bool state_row_refines(const struct state_row *row) {
     return row->index_limit == GL_MAX_DRAW_BUFFERS || row->index_limit == GL_MAX_VIEWPORTS_OES;
@@ -58,6 +61,11 @@ bool state_repeats_first_buffer(const struct state_row *row, const struct state_
 void window_rectangles_lift(struct state_value *kept);
 void window_rectangles_restore(const struct state_value *kept);
 
+#define QUERY_TARGET_COUNT 5
+extern const GLenum all_query_targets[QUERY_TARGET_COUNT];
+/* The query that is open on a target, or 0. */
+GLuint query_open_on(GLenum target);
+
 struct parameter_row {
     GLenum pname;
     enum value_type type;
@@ -65,9 +73,9 @@ struct parameter_row {
     float initial;
 };
 
+#define PARAMETER_ROW_COUNT 19
 /* All but GL_TEXTURE_BORDER_COLOR, which has four values of no fixed type. */
-extern const struct parameter_row parameter_rows[];
-extern const size_t parameter_row_count;
+extern const struct parameter_row parameter_rows[PARAMETER_ROW_COUNT];
 
 /* From `sampler`, or if that is 0 from the texture bound to `target`. False if it has none. */
 bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampler,

@@ -24,6 +24,33 @@ struct vertex_attribute vertex_attribute_get(GLuint index) {
     return attribute;
 }
 
+struct vertex_input vertex_input_get(GLuint index) {
+    return (struct vertex_input){
+        vertex_attribute_get(index),
+        (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING),
+        (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET)};
+}
+
+struct vertex_binding vertex_binding_get(GLuint index) {
+    return (struct vertex_binding){(GLuint)gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, index),
+                                   (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, index),
+                                   gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, index),
+                                   gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, index)};
+}
+
+void vertex_array_get(struct vertex_array_state *array) {
+    array->count = (GLuint)vertex_attribute_count();
+    array->binding_count = (GLuint)gl_integer(GL_MAX_VERTEX_ATTRIB_BINDINGS);
+    array->element_buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    for (GLuint i = 0; i < array->count; i++) {
+        array->inputs[i] = vertex_input_get(i);
+        array->bindings[i] =
+            i < array->binding_count
+                ? vertex_binding_get(i)
+                : (struct vertex_binding){.buffer = array->inputs[i].format.buffer};
+    }
+}
+
 size_t vertex_attribute_size(const struct vertex_attribute *attribute) {
     size_t count = attribute->size >= 1 && attribute->size <= 4 ? (size_t)attribute->size : 4;
     switch (attribute->type) {

@@ -14,6 +14,32 @@ struct vertex_attribute {
 
 int vertex_attribute_count(void);
 struct vertex_attribute vertex_attribute_get(GLuint index);
+
+/* An attribute with what ES 3.1 adds: the binding that it reads from, and where in each vertex. */
+struct vertex_input {
+    struct vertex_attribute format;
+    GLuint binding, relative_offset;
+};
+
+struct vertex_binding {
+    GLuint buffer, divisor;
+    GLint64 offset;
+    GLint stride;
+};
+
+struct vertex_input vertex_input_get(GLuint index);
+struct vertex_binding vertex_binding_get(GLuint index);
+
+struct vertex_array_state {
+    GLuint count, binding_count, element_buffer;
+    struct vertex_input inputs[MAX_VERTEX_ATTRIBUTES];
+    /* Past `binding_count`, these have only the buffer of the attribute with their index. */
+    struct vertex_binding bindings[MAX_VERTEX_ATTRIBUTES];
+};
+
+/* The bound one. */
+void vertex_array_get(struct vertex_array_state *array);
+
 size_t vertex_attribute_size(const struct vertex_attribute *attribute);
 /* A bit for each enabled attribute that has no buffer. */
 uint32_t vertex_client_attributes(void);

@@ -37,8 +37,11 @@ static uint64_t page_hash(const struct mapping *mapping, size_t page) {
 }
 
 void memory_watch_map(GLenum target, bool was_open_before) {
+    quiet_begin();
+    struct buffer_state asked = readable_maps_asked(target);
+    quiet_end();
     GLbitfield access = (GLbitfield)gl_buffer_parameter(target, GL_BUFFER_ACCESS_FLAGS);
-    GLint64 length = gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH);
+    GLint64 length = asked.map_length;
     bool is_persistent = access & GL_MAP_PERSISTENT_BIT_EXT;
     bool is_readable = access & GL_MAP_READ_BIT;
     bool is_polled = is_persistent && is_readable && access & GL_MAP_WRITE_BIT &&
@@ -50,13 +53,15 @@ void memory_watch_map(GLenum target, bool was_open_before) {
         pointer ? tracker_allocate(sizeof *mapping + page_count * sizeof(uint64_t)) : NULL;
     if (!mapping)
         return;
-    *mapping =
-        (struct mapping){pointer, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),   length,
-                         access,  (was_open_before || !is_readable) && !is_persistent, page_count};
+    *mapping = (struct mapping){pointer,
+                                asked.map_offset,
+                                length,
+                                access,
+                                (was_open_before || !is_readable) && !is_persistent,
+                                page_count};
     /* What an invalidated range holds differs at replay, so all its pages count as written. */
-    bool is_invalidated =
-        !was_open_before && readable_maps_asked(target, GL_BUFFER_ACCESS_FLAGS) &
-                                (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    bool is_invalidated = !was_open_before && asked.access & (GL_MAP_INVALIDATE_RANGE_BIT |
+                                                              GL_MAP_INVALIDATE_BUFFER_BIT);
     if (is_persistent && !is_readable)
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, bound_buffer(target));
     for (size_t page = 0; !is_invalidated && page < page_count; page++)

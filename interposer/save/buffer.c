@@ -29,12 +29,11 @@ void save_buffer_storage(GLuint name) {
     const GLenum target = GL_COPY_READ_BUFFER;
     gl.BindBuffer(target, name);
     emit_glBindBuffer(target, name);
-    GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
-    if (gl_buffer_parameter(target, GL_BUFFER_IMMUTABLE_STORAGE_EXT))
-        emit_glBufferStorageEXT(target, size, NULL,
-                                readable_maps_asked(target, GL_BUFFER_STORAGE_FLAGS_EXT));
+    struct buffer_state state = readable_maps_asked(target);
+    if (state.is_immutable)
+        emit_glBufferStorageEXT(target, state.size, NULL, state.storage_flags);
     else
-        emit_glBufferData(target, size, NULL, (GLenum)gl_buffer_parameter(target, GL_BUFFER_USAGE));
+        emit_glBufferData(target, state.size, NULL, state.usage);
 }
 
 void save_buffer(GLuint name) {
@@ -42,19 +41,17 @@ void save_buffer(GLuint name) {
     struct bindings bindings;
     save_begin(&bindings, OBJECT_BUFFER, name);
     save_buffer_storage(name);
-    bool is_mapped = gl_buffer_parameter(target, GL_BUFFER_MAPPED);
-    GLbitfield access = readable_maps_asked(target, GL_BUFFER_ACCESS_FLAGS);
+    struct buffer_state state = readable_maps_asked(target);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
-    if (is_mapped)
+    if (state.is_mapped)
         memory_watch_map(target, true);
-    if (!is_mapped || access & GL_MAP_PERSISTENT_BIT_EXT)
+    if (!state.is_mapped || state.access & GL_MAP_PERSISTENT_BIT_EXT)
         save_buffer_contents(target, name);
-    if (is_mapped)
-        emit_glMapBufferRange(target, gl_buffer_parameter(target, GL_BUFFER_MAP_OFFSET),
-                              gl_buffer_parameter(target, GL_BUFFER_MAP_LENGTH),
-                              access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT |
-                                                     GL_MAP_INVALIDATE_BUFFER_BIT |
-                                                     GL_MAP_UNSYNCHRONIZED_BIT));
+    if (state.is_mapped)
+        emit_glMapBufferRange(target, state.map_offset, state.map_length,
+                              state.access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT |
+                                                           GL_MAP_INVALIDATE_BUFFER_BIT |
+                                                           GL_MAP_UNSYNCHRONIZED_BIT));
     save_label(OBJECT_BUFFER, name);
     save_end(&bindings);
 }

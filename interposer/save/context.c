@@ -1,6 +1,6 @@
 /* Saves a context's own state, after the objects that it has bound. */
-#include "core/gl/buffer.h"
-#include "core/gl/state_table.h"
+#include "core/gl/attachment.h"
+#include "core/gl/texture_state.h"
 #include "core/gl/vertex_input.h"
 
 #include "interposer/save/objects.h"
@@ -67,18 +67,10 @@ static bool is_needed(const struct state_row *row, const struct state_value *val
 
 static void emit_state(const struct state_row *row, GLuint index, struct state_value *value,
                        void *data) {
-
-    (void)data;
-    const union value *modes = value->call.args + value->first;
-    if (!is_needed(row, value))
-        return;
-    /* The advanced equations, such as GL_MULTIPLY, can be set only for colour and alpha at once. */
-    if (row->setter == CALL_glBlendEquationSeparate && modes[0].u == modes[1].u)
-        emit_glBlendEquation((GLenum)modes[0].u);
-    else if (row->setter == CALL_glBlendEquationSeparatei && modes[0].u == modes[1].u)
-        emit_glBlendEquationi(index, (GLenum)modes[0].u);
-    else
-        emit_call(&value->call);
+    (void)index, (void)data;
+    struct call setter = state_value_setter(value);
+    if (is_needed(row, value))
+        emit_call(&setter);
 }
 
 static void save_constant_attributes(void) {
@@ -144,15 +136,11 @@ static void save_texture_units(void) {
 
 static void save_image_units(void) {
     for (GLuint unit = 0, count = (GLuint)gl_integer(GL_MAX_IMAGE_UNITS); unit < count; unit++) {
-        GLuint name = (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, unit);
-        if (!name)
-            continue;
-        save_object(OBJECT_TEXTURE, name);
-        emit_glBindImageTexture(unit, name, gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit),
-                                (GLboolean)gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit),
-                                gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit),
-                                (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
-                                (GLenum)gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit));
+        struct image_unit image = image_unit_get(unit);
+        save_object(OBJECT_TEXTURE, image.name);
+        if (image.name)
+            emit_glBindImageTexture(unit, image.name, image.level, image.is_layered, image.layer,
+                                    image.access, image.format);
     }
 }
 
@@ -163,12 +151,6 @@ void save_buffer_binding(GLenum target) {
 }
 
 static void save_buffer_bindings(void) {
-    static const GLenum targets[] = {
-        GL_ARRAY_BUFFER,          GL_UNIFORM_BUFFER,           GL_PIXEL_UNPACK_BUFFER,
-        GL_PIXEL_PACK_BUFFER,     GL_COPY_READ_BUFFER,         GL_COPY_WRITE_BUFFER,
-        GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER,    GL_TRANSFORM_FEEDBACK_BUFFER,
-        GL_DRAW_INDIRECT_BUFFER,  GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
-    };
     for (const struct indexed_target *row = indexed_targets;
          row->target != GL_TRANSFORM_FEEDBACK_BUFFER; row++) {
         for (GLuint index = 0, count = (GLuint)gl_integer(row->limit); index < count; index++) {
@@ -186,21 +168,16 @@ static void save_buffer_bindings(void) {
             emit_glBindBuffer(row->target, 0);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        if (!save_defer_buffer(targets[i]))
-            save_buffer_binding(targets[i]);
+    for (size_t i = 0; i < BUFFER_TARGET_COUNT; i++) {
+        if (!save_defer_buffer(buffer_targets[i]))
+            save_buffer_binding(buffer_targets[i]);
     }
 }
 
 static void save_open_scopes(void) {
-    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
-                                     GL_PRIMITIVES_GENERATED,
-                                     GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        GLint query = 0;
-        gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
-        if (query)
-            emit_glBeginQuery(targets[i], (GLuint)query);
+    for (size_t i = 0; i < QUERY_TARGET_COUNT; i++) {
+        if (query_open_on(all_query_targets[i]))
+            emit_glBeginQuery(all_query_targets[i], query_open_on(all_query_targets[i]));
     }
     const struct context *context = this_thread.context;
     if (context->condition.query)
@@ -265,17 +242,15 @@ static void save_all_resources(void) {
 
 /* Another context may have saved these before this one's drawing had reached them. */
 static void save_render_targets_again(void) {
+    GLenum points[MAX_COLOR_BUFFERS + 2];
     struct bindings bindings;
     gl.Finish();
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
         return;
     save_begin(&bindings, OBJECT_FRAMEBUFFER, 0);
-    for (GLint i = -2; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS); i++) {
+    for (int i = 0, count = attachment_points(points); i < count; i++) {
         struct image image;
-        GLenum point = i == -2   ? GL_DEPTH_ATTACHMENT
-                       : i == -1 ? GL_STENCIL_ATTACHMENT
-                                 : GL_COLOR_ATTACHMENT0 + (GLenum)i;
-        if (image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, point) && image.row &&
+        if (image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, points[i]) && image.row &&
             map_get(&this_thread.context->group->saved,
                     object_key(object_kind_of(image.target), image.name)))
             save_level_again(&image);

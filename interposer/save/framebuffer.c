@@ -1,12 +1,7 @@
 /* Saves framebuffer objects. */
+#include "core/gl/attachment.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/attachments.h"
-
-#define MAX_POINTS 34
-
-static GLint attached(GLenum point, GLenum pname) {
-    return gl_attachment_parameter(GL_READ_FRAMEBUFFER, point, pname);
-}
 
 static const struct attachment *tracked_attachment(GLuint framebuffer, GLenum point) {
     return map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
@@ -68,17 +63,14 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
     struct image image = orphan->image;
     struct bindings bindings;
     bool is_texture = orphan->kind == OBJECT_TEXTURE;
-    bool is_whole =
-        !is_texture || !(orphan->views || attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED));
-    GLint level = is_texture ? attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) : 0;
+    struct attachment_state held = attachment_get(GL_READ_FRAMEBUFFER, point);
+    bool is_whole = !is_texture || !(orphan->views || held.is_layered);
+    GLint level = held.level;
     image.width = image.width >> level ? image.width >> level : 1;
     image.height = image.height >> level ? image.height >> level : 1;
     image.target = is_texture && !image.samples ? GL_TEXTURE_2D : GL_RENDERBUFFER;
     /* Depth and stencil, or two framebuffers, may hold the same image. */
-    uint64_t place =
-        is_texture ? (uint64_t)level << 20 ^ (uint64_t)orphan->layer ^
-                         (uint64_t)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
-                   : 0;
+    uint64_t place = is_texture ? (uint64_t)level << 20 ^ (uint64_t)orphan->layer ^ held.face : 0;
     uint64_t key = save_stand_in_key(orphan->orphan_id, (uint32_t)place);
     image.name = (GLuint)map_get(&this_thread.context->group->saved, key);
     if (image.name || !image.row)
@@ -112,14 +104,13 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
 
 /* Saves what is attached at `point`. The name is 0 unless a stand-in takes its place. */
 static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
-    GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    if (type == GL_NONE)
+    struct attachment_state held = attachment_get(GL_READ_FRAMEBUFFER, point);
+    if (held.type == GL_NONE)
         return (struct stand_in){0};
     const struct attachment *tracked = tracked_attachment(framebuffer, point);
     if (tracked && tracked->orphan_id)
         return save_stand_in(tracked, point);
-    save_object(object_kind_of(type),
-                (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+    save_object(object_kind_of(held.type), held.name);
     /* An extension's call attached it, such as one that adds views with samples. */
     if (!tracked)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_FRAMEBUFFER, framebuffer);
@@ -129,21 +120,19 @@ static struct stand_in save_attached(GLuint framebuffer, GLenum point) {
 static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in stand_in) {
     const struct attachment *tracked = tracked_attachment(framebuffer, point);
     const GLenum bound = GL_FRAMEBUFFER;
-    GLenum type = (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    if (type == GL_NONE)
+    struct attachment_state held = attachment_get(GL_READ_FRAMEBUFFER, point);
+    if (held.type == GL_NONE)
         return;
-    GLuint name = stand_in.name ? stand_in.name
-                                : (GLuint)attached(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
-    if ((stand_in.name ? stand_in.target : type) == GL_RENDERBUFFER) {
+    GLuint name = stand_in.name ? stand_in.name : held.name;
+    if ((stand_in.name ? stand_in.target : held.type) == GL_RENDERBUFFER) {
         emit_glFramebufferRenderbuffer(bound, point, GL_RENDERBUFFER, name);
         return;
     }
     const struct texture_target *target = stand_in.name ? NULL : texture_bind(name);
-    GLint level = attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    GLenum face = target && target->target == GL_TEXTURE_CUBE_MAP
-                      ? (GLenum)attached(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
-                  : target ? target->target
-                           : GL_TEXTURE_2D;
+    GLint level = held.level;
+    GLenum face = target && target->target == GL_TEXTURE_CUBE_MAP ? held.face
+                  : target                                        ? target->target
+                                                                  : GL_TEXTURE_2D;
     if (tracked && tracked->samples)
         emit_glFramebufferTexture2DMultisampleEXT(bound, point, face, name, target ? level : 0,
                                                   tracked->samples);
@@ -152,7 +141,7 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
     else if (tracked && tracked->views)
         emit_glFramebufferTextureMultiviewOVR(bound, point, name, level, tracked->layer,
                                               tracked->views);
-    else if (attached(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
+    else if (held.is_layered)
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
         emit_glFramebufferTextureLayer(bound, point, name, level, tracked ? tracked->layer : 0);
@@ -161,19 +150,14 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
 }
 
 static void emit_buffer_choices(GLuint name) {
-    GLenum buffers[MAX_POINTS];
-    GLsizei count = 1;
-    for (GLsizei i = 0; i < (name ? gl_integer(GL_MAX_DRAW_BUFFERS) : 1) && i < MAX_POINTS; i++) {
-        if ((buffers[i] = (GLenum)gl_integer(GL_DRAW_BUFFER0 + (GLenum)i)))
-            count = i + 1;
-    }
+    struct buffer_choices choices = buffer_choices_get();
     /* With no surface, the window's buffers read as GL_NONE whatever they will be. */
     if (!name && !this_thread.draw)
         return;
-    if (name || buffers[0] == GL_NONE)
-        emit_glDrawBuffers(count, buffers);
-    if (name || gl_integer(GL_READ_BUFFER) == GL_NONE)
-        emit_glReadBuffer((GLenum)gl_integer(GL_READ_BUFFER));
+    if (name || choices.draw[0] == GL_NONE)
+        emit_glDrawBuffers(choices.draw_count, choices.draw);
+    if (name || choices.read == GL_NONE)
+        emit_glReadBuffer(choices.read);
 }
 
 static void emit_parameters(void) {
@@ -192,12 +176,10 @@ static void emit_parameters(void) {
 }
 
 void save_framebuffer(GLuint name) {
-    GLenum points[MAX_POINTS] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
-    struct stand_in stand_ins[MAX_POINTS];
+    GLenum points[MAX_COLOR_BUFFERS + 2];
+    struct stand_in stand_ins[COUNT_OF(points)];
     struct bindings bindings;
-    int count = name ? 2 : 0;
-    for (GLint i = 0; name && i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && count < MAX_POINTS; i++)
-        points[count++] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+    int count = name ? attachment_points(points) : 0;
     bindings_enter(&bindings);
     gl.BindFramebuffer(GL_FRAMEBUFFER, name);
     for (int i = 0; i < count; i++)

@@ -1,6 +1,7 @@
 /* Saves textures, renderbuffers and samplers. */
 
-#include "core/gl/state_table.h"
+#include "core/gl/draw_input.h"
+#include "core/gl/texture_state.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/objects.h"
@@ -73,8 +74,7 @@ enum parts {
 static void save_levels(const struct texture_target *target, GLuint name, GLuint saved_name,
                         unsigned parts) {
     struct image_reader reader = {0};
-    bool is_immutable =
-        target->is_multisample || gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    struct texture_storage storage = texture_storage_get(target->target);
     /* Every level is allocated before any is filled, which spares drivers from moving them. */
     for (int fills = !(parts & STORAGE); fills < (parts & CONTENTS ? 2 : 1); fills++) {
         for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
@@ -86,67 +86,47 @@ static void save_levels(const struct texture_target *target, GLuint name, GLuint
                     stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, saved_name);
                 else if (fills)
                     save_layers(&reader, image, saved_name);
-                else if (!is_immutable)
+                else if (!storage.is_immutable)
                     allocate_level(&image, target);
                 else if (!level && !face)
-                    allocate_immutable(
-                        &image, gl_texture_parameter(target->target, GL_TEXTURE_IMMUTABLE_LEVELS));
+                    allocate_immutable(&image, storage.levels);
                 if (image.row && image.row->flags & FORMAT_DECODE)
                     stream_object_notice(NOTICE_STORED_DECODED, OBJECT_TEXTURE, saved_name);
             }
         }
-        if (!fills && !is_immutable)
+        if (!fills && !storage.is_immutable)
             allocate_base_again_if_mixed(target, name);
     }
     image_reader_finish(&reader);
 }
 
-static void save_border_color(GLenum target, GLuint sampler) {
-    struct typed_values color = border_color_get(types_of_thread(), target, sampler);
-    if (color.type != VALUE_FLOAT || color.u[0] | color.u[1] | color.u[2] | color.u[3])
-        emit_call(&(struct call){.info = &call_table[border_color_setter(&color, sampler)],
-                                 .args = {{.u = sampler ? sampler : target},
-                                          {.u = GL_TEXTURE_BORDER_COLOR},
-                                          {.p = color.u}}});
-}
-
 /* From `sampler`, or if that is 0 from the texture bound to `target`. */
 static void save_parameters(GLenum target, GLuint sampler, bool is_multisample) {
-    for (const struct parameter_row *row = parameter_rows;
-         row < parameter_rows + parameter_row_count; row++) {
-        union value value;
-        if (!parameter_read(row, target, sampler, &value) || parameter_is_initial(row, value) ||
-            (is_multisample && row->is_sampler_state))
-            continue;
-        if (sampler && row->type == VALUE_FLOAT)
-            emit_glSamplerParameterf(sampler, row->pname, value.f);
-        else if (sampler)
-            emit_glSamplerParameteri(sampler, row->pname, (GLint)value.i);
-        else if (row->type == VALUE_FLOAT)
-            emit_glTexParameterf(target, row->pname, value.f);
-        else
-            emit_glTexParameteri(target, row->pname, (GLint)value.i);
+    struct parameters parameters = parameters_get(types_of_thread(), target, sampler);
+    const struct typed_values *border = &parameters.border;
+    for (size_t i = 0; i <= PARAMETER_ROW_COUNT; i++) {
+        struct call setter = parameters_setter(&parameters, i, target, sampler);
+        const struct parameter_row *row = &parameter_rows[i];
+        if (i == PARAMETER_ROW_COUNT
+                ? border->type != VALUE_FLOAT ||
+                      border->u[0] | border->u[1] | border->u[2] | border->u[3]
+                : parameters.has[i] && !(is_multisample && row->is_sampler_state) &&
+                      !parameter_is_initial(row, parameters.values[i]))
+            emit_call(&setter);
     }
-    save_border_color(target, sampler);
 }
 
-static void save_buffer_texture(GLuint name) {
-    const GLenum target = GL_TEXTURE_BUFFER;
-    GLuint buffer = (GLuint)gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
-    GLenum format = (GLenum)gl_level_parameter(target, 0, GL_TEXTURE_INTERNAL_FORMAT);
-    GLint offset = gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_OFFSET);
-    GLint size = gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_SIZE);
-    if (!buffer)
+static void save_buffer_texture(GLuint name, const struct texture_storage *storage) {
+    struct indexed_buffer range = storage->buffer;
+    if (!range.name)
         return;
-    if (!gl.IsBuffer(buffer)) {
+    if (!gl.IsBuffer(range.name))
         stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_TEXTURE, name);
-        return;
-    }
-    gl.BindBuffer(GL_COPY_READ_BUFFER, buffer);
-    if (!offset && size == gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE))
-        emit_glTexBuffer(target, format, buffer);
+    else if (!range.start && range.size == buffer_size(range.name))
+        emit_glTexBuffer(GL_TEXTURE_BUFFER, storage->format, range.name);
     else
-        emit_glTexBufferRange(target, format, buffer, offset, size);
+        emit_glTexBufferRange(GL_TEXTURE_BUFFER, storage->format, range.name, range.start,
+                              range.size);
 }
 
 /* Storage whose owner was deleted gets a stand-in, which each view fills for itself. */
@@ -168,17 +148,6 @@ static GLuint save_view_storage(const struct texture_view *view) {
     return stand_in;
 }
 
-/* GL counts a view's levels and layers from the storage's owner, even for a view of a view. */
-static void save_view(const struct texture_target *target, GLuint name, GLuint origin) {
-    GLenum bound = target->target;
-    GLint format = gl_level_parameter(texture_face_target(bound, 0), 0, GL_TEXTURE_INTERNAL_FORMAT);
-    emit_glTextureViewOES(name, bound, origin, (GLenum)format,
-                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_MIN_LEVEL_OES),
-                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_NUM_LEVELS_OES),
-                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_MIN_LAYER_OES),
-                          (GLuint)gl_texture_parameter(bound, GL_TEXTURE_VIEW_NUM_LAYERS_OES));
-}
-
 /* Its initial values are not those of other textures. Its pixels are read when a draw uses it. */
 static void save_external_texture(GLuint name) {
     for (size_t i = 0; i < EXTERNAL_PARAMETER_COUNT; i++) {
@@ -187,7 +156,9 @@ static void save_external_texture(GLuint name) {
         if (value && value != row->initial)
             emit_glTexParameteri(GL_TEXTURE_EXTERNAL_OES, row->pname, value);
     }
-    save_border_color(GL_TEXTURE_EXTERNAL_OES, 0);
+    struct typed_values border = border_color_get(types_of_thread(), GL_TEXTURE_EXTERNAL_OES, 0);
+    if (border.u[0] | border.u[1] | border.u[2] | border.u[3])
+        emit_glTexParameterfv(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BORDER_COLOR, border.f);
     if (name)
         outside_watch(OBJECT_TEXTURE, name);
 }
@@ -197,15 +168,16 @@ static void save_bound_texture(const struct bindings *bindings, const struct tex
                                GLuint name) {
     const struct texture_view *view = map_get_pointer(&this_thread.context->group->views, name);
     GLuint origin = view ? save_view_storage(view) : 0;
-    if (target->target == GL_TEXTURE_BUFFER)
-        save_object(OBJECT_BUFFER, (GLuint)gl_level_parameter(
-                                       target->target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
+    struct texture_storage storage = texture_storage_get(target->target);
+    save_object(OBJECT_BUFFER, storage.buffer.name);
     emit_jgfxObject(GL_TEXTURE, name);
     if (origin)
-        save_view(target, name, origin);
+        emit_glTextureViewOES(name, target->target, origin, storage.format,
+                              storage.view.first_level, storage.view.levels,
+                              storage.view.first_layer, storage.view.layers);
     emit_glBindTexture(target->target, name);
     if (target->target == GL_TEXTURE_BUFFER)
-        save_buffer_texture(name);
+        save_buffer_texture(name, &storage);
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
         save_external_texture(name);
     else if (!view || !view->origin)

@@ -2,11 +2,6 @@
 #include "core/gl/vertex_input.h"
 #include "interposer/save/objects.h"
 
-static GLint binding_count(void) {
-    GLint count = gl_integer(GL_MAX_VERTEX_ATTRIB_BINDINGS);
-    return count < MAX_VERTEX_ATTRIBUTES ? count : MAX_VERTEX_ATTRIBUTES;
-}
-
 static void emit_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
                          const void *pointer) {
     emit_glBindBuffer(GL_ARRAY_BUFFER, buffer);
@@ -19,12 +14,12 @@ static void emit_pointer(GLuint index, const struct vertex_attribute *attribute,
 }
 
 /* Whether glVertexAttribPointer alone gives the attribute and its binding their state. */
-static bool is_plain(GLuint index, const struct vertex_attribute *attribute) {
+static bool is_plain(GLuint index, const struct vertex_input *input,
+                     const struct vertex_binding *binding) {
+    const struct vertex_attribute *attribute = &input->format;
     GLint stride = attribute->stride ? attribute->stride : (GLint)vertex_attribute_size(attribute);
-    return (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING) == index &&
-           !gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) &&
-           gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, index) == stride &&
-           gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, index) == (intptr_t)attribute->pointer;
+    return input->binding == index && !input->relative_offset && binding->stride == stride &&
+           binding->offset == (intptr_t)attribute->pointer;
 }
 
 static bool is_initial(const struct vertex_attribute *attribute) {
@@ -32,9 +27,10 @@ static bool is_initial(const struct vertex_attribute *attribute) {
            !attribute->stride && !attribute->buffer && !attribute->pointer && !attribute->divisor;
 }
 
-static void emit_separate_format(GLuint index, const struct vertex_attribute *attribute,
-                                 GLuint buffer) {
-    GLuint offset = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+static void emit_separate_format(const struct vertex_array_state *array, GLuint index) {
+    const struct vertex_attribute *attribute = &array->inputs[index].format;
+    const struct vertex_binding *binding = &array->bindings[index];
+    GLuint offset = array->inputs[index].relative_offset;
     /* Only glVertexAttribPointer takes every type. */
     if (!offset)
         emit_pointer(index, attribute, 0, NULL);
@@ -43,50 +39,44 @@ static void emit_separate_format(GLuint index, const struct vertex_attribute *at
     else
         emit_glVertexAttribFormat(index, attribute->size, attribute->type, attribute->is_normalized,
                                   offset);
-    emit_glVertexAttribBinding(index,
-                               (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING));
-    if ((GLint)index >= binding_count())
+    emit_glVertexAttribBinding(index, array->inputs[index].binding);
+    if (index >= array->binding_count)
         return;
-    emit_glBindVertexBuffer(index, buffer, gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, index),
-                            gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, index));
-    emit_glVertexBindingDivisor(index,
-                                (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, index));
+    emit_glBindVertexBuffer(index, binding->buffer, binding->offset, binding->stride);
+    emit_glVertexBindingDivisor(index, binding->divisor);
 }
 
-static void emit_attribute(GLuint vertex_array, GLuint index, GLuint buffer) {
-    struct vertex_attribute attribute = vertex_attribute_get(index);
+static void emit_attribute(GLuint name, const struct vertex_array_state *array, GLuint index) {
+    const struct vertex_attribute *attribute = &array->inputs[index].format;
+    const struct vertex_binding *binding = &array->bindings[index];
     /* The default array has no separate formats, and neither has a context without bindings. */
-    if (vertex_array && binding_count() &&
-        (!is_plain(index, &attribute) || (!buffer && attribute.pointer))) {
-        emit_separate_format(index, &attribute, buffer);
-    } else if (!is_initial(&attribute)) {
-        emit_pointer(index, &attribute, buffer, attribute.pointer);
-        if (attribute.divisor)
-            emit_glVertexAttribDivisor(index, (GLuint)attribute.divisor);
+    if (name && array->binding_count &&
+        (!is_plain(index, &array->inputs[index], binding) ||
+         (!binding->buffer && attribute->pointer))) {
+        emit_separate_format(array, index);
+    } else if (!is_initial(attribute)) {
+        emit_pointer(index, attribute, binding->buffer, attribute->pointer);
+        if (attribute->divisor)
+            emit_glVertexAttribDivisor(index, (GLuint)attribute->divisor);
     }
-    if (attribute.is_enabled)
+    if (attribute->is_enabled)
         emit_glEnableVertexAttribArray(index);
 }
 
 void save_vertex_array(GLuint name) {
-    GLuint buffers[MAX_VERTEX_ATTRIBUTES] = {0};
+    struct vertex_array_state array;
     struct bindings bindings;
-    GLint count = vertex_attribute_count();
     bindings_enter(&bindings);
     gl.BindVertexArray(name);
-    for (GLint i = 0; i < count; i++) {
-        GLint bound =
-            i < binding_count()
-                ? gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, (GLuint)i)
-                : gl_attribute_parameter((GLuint)i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-        buffers[i] = save_vertex_array_buffer(name, i, (GLuint)bound);
-    }
-    GLuint elements =
-        save_vertex_array_buffer(name, -1, (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
+    vertex_array_get(&array);
+    for (GLuint i = 0; i < array.count; i++)
+        array.bindings[i].buffer =
+            save_vertex_array_buffer(name, (GLint)i, array.bindings[i].buffer);
+    GLuint elements = save_vertex_array_buffer(name, -1, array.element_buffer);
     emit_jgfxObject(GL_VERTEX_ARRAY, name);
     emit_glBindVertexArray(name);
-    for (GLint i = 0; i < count; i++)
-        emit_attribute(name, (GLuint)i, buffers[i]);
+    for (GLuint i = 0; i < array.count; i++)
+        emit_attribute(name, &array, i);
     if (elements)
         emit_glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, elements);
     save_label(OBJECT_VERTEX_ARRAY, name);

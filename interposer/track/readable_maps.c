@@ -92,24 +92,28 @@ static void after_map(struct call *call) {
     put_entry(buffer, entry);
 }
 
-static GLbitfield as_asked(GLenum target, uint64_t pname, GLbitfield given) {
-    uint64_t entry = given & GL_MAP_READ_BIT ? entry_of(bound_buffer(target)) : 0;
-    if (pname == GL_BUFFER_ACCESS_FLAGS)
-        return (GLbitfield)entry ? (GLbitfield)entry : given;
-    return entry & STORAGE_GOT_BIT ? given & ~(GLbitfield)GL_MAP_READ_BIT : given;
-}
-
-GLbitfield readable_maps_asked(GLenum target, GLenum pname) {
-    return as_asked(target, pname, (GLbitfield)gl_buffer_parameter(target, pname));
+struct buffer_state readable_maps_asked(GLenum target) {
+    struct buffer_state state = buffer_state_get(target);
+    uint64_t entry = entry_of(bound_buffer(target));
+    if (state.is_mapped && (GLbitfield)entry)
+        state.access = (GLbitfield)entry;
+    if (entry & STORAGE_GOT_BIT)
+        state.storage_flags &= ~(GLbitfield)GL_MAP_READ_BIT;
+    return state;
 }
 
 static void after_query(struct call *call) {
     GLenum target = (GLenum)call->args[0].u, pname = (GLenum)call->args[1].u;
-    GLint64 value = GL_WRITE_ONLY_OES;
-    if (pname == GL_BUFFER_ACCESS_FLAGS || pname == GL_BUFFER_STORAGE_FLAGS_EXT)
-        value = readable_maps_asked(target, pname);
-    else if (pname != GL_BUFFER_ACCESS_OES || !(GLbitfield)entry_of(bound_buffer(target)))
+    if (!entry_of(bound_buffer(target)) ||
+        (pname != GL_BUFFER_ACCESS_FLAGS && pname != GL_BUFFER_STORAGE_FLAGS_EXT &&
+         pname != GL_BUFFER_ACCESS_OES))
         return;
+    quiet_begin();
+    struct buffer_state asked = readable_maps_asked(target);
+    quiet_end();
+    GLint64 value = pname == GL_BUFFER_ACCESS_FLAGS        ? asked.access
+                    : pname == GL_BUFFER_STORAGE_FLAGS_EXT ? asked.storage_flags
+                                                           : GL_WRITE_ONLY_OES;
     if (call->info->args[2].element_size == sizeof(GLint))
         *(GLint *)call->args[2].p = (GLint)value;
     else

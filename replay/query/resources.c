@@ -15,12 +15,9 @@
 static json_t *describe_buffer(struct player *player, GLuint name) {
     json_t *buffer = describe_object(player, OBJECT_BUFFER, name);
     gl.BindBuffer(GL_COPY_READ_BUFFER, name);
-    json_object_update_new(
-        buffer,
-        json_pack(
-            "{s:I,s:o}", "bytes",
-            (json_int_t)gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE), "usage",
-            describe_enum((GLenum)gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_USAGE))));
+    struct buffer_state state = buffer_state_get(GL_COPY_READ_BUFFER);
+    json_object_update_new(buffer, json_pack("{s:I,s:o}", "bytes", (json_int_t)state.size, "usage",
+                                             describe_enum(state.usage)));
     return buffer;
 }
 

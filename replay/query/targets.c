@@ -1,58 +1,62 @@
 #include "replay/query/targets.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/attachment.h"
 #include "replay/query/describe.h"
+
+static struct render_target target_at(GLenum point, const struct image *image) {
+    struct render_target target = {.image = *image, .point = point};
+    if (point == GL_DEPTH_ATTACHMENT || point == GL_STENCIL_ATTACHMENT)
+        snprintf(target.attachment, sizeof target.attachment,
+                 point == GL_DEPTH_ATTACHMENT ? "depth" : "stencil");
+    else
+        snprintf(target.attachment, sizeof target.attachment, "color%u",
+                 point - GL_COLOR_ATTACHMENT0);
+    return target;
+}
 
 static int list_window(const struct player_surface *surface, struct render_target *targets) {
     struct image image;
     int count = 0;
     if (image_describe_window(&image, GL_BACK, surface->width, surface->height))
-        targets[count++] = (struct render_target){"color0", image, 0};
+        targets[count++] = target_at(GL_COLOR_ATTACHMENT0, &image);
     if (!image_describe_window(&image, GL_DEPTH, surface->width, surface->height))
         return count;
     if (pixel_has_depth(image.format))
-        targets[count++] = (struct render_target){"depth", image, 0};
+        targets[count++] = target_at(GL_DEPTH_ATTACHMENT, &image);
     if (pixel_has_stencil(image.format))
-        targets[count++] = (struct render_target){"stencil", image, 0};
+        targets[count++] = target_at(GL_STENCIL_ATTACHMENT, &image);
     return count;
 }
 
-static bool describe_attachment(const struct player *player, struct image *image, GLenum point) {
-    if (!image_describe_attachment(image, GL_DRAW_FRAMEBUFFER, point))
+/* False if nothing is attached there. */
+static bool read_target(const struct player *player, GLenum point, struct render_target *target) {
+    struct image image;
+    if (!image_describe_attachment(&image, GL_DRAW_FRAMEBUFFER, point))
         return false;
-    if (image->target != GL_RENDERBUFFER && texture_target_find(image->target)->is_layered)
-        image->layer =
+    *target = target_at(point, &image);
+    if (image.target != GL_RENDERBUFFER && texture_target_find(image.target)->is_layered) {
+        target->image.layer =
             player_attached_layer(player, (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING), point);
+        target->views = attachment_get(GL_DRAW_FRAMEBUFFER, point).views;
+    }
     return true;
 }
 
-static int views_at(GLenum point) {
-    int views = gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, point,
-                                        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
-    gl_take_error();
-    return views;
-}
-
 int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
-    struct image image;
     int count = 0;
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
         return player_draw_surface(player) ? list_window(player_draw_surface(player), targets) : 0;
+    struct buffer_choices choices = buffer_choices_get();
+    int colors = gl_integer(GL_MAX_COLOR_ATTACHMENTS);
     for (int is_drawn = 1; is_drawn >= 0; is_drawn--) {
-        for (int i = 0; i < gl_integer(GL_MAX_COLOR_ATTACHMENTS) && i < MAX_RENDER_TARGETS - 2;
-             i++) {
-            if ((gl_integer(GL_DRAW_BUFFER0 + (GLenum)i) != GL_NONE) != is_drawn ||
-                !describe_attachment(player, &targets[count].image,
-                                     GL_COLOR_ATTACHMENT0 + (GLenum)i))
-                continue;
-            targets[count].views = views_at(GL_COLOR_ATTACHMENT0 + (GLenum)i);
-            snprintf(targets[count++].attachment, sizeof targets->attachment, "color%d", i);
+        for (int i = 0; i < colors && i < MAX_RENDER_TARGETS - 2; i++) {
+            if ((choices.draw[i] != GL_NONE) == is_drawn)
+                count += read_target(player, GL_COLOR_ATTACHMENT0 + (GLenum)i, &targets[count]);
         }
-        if (is_drawn && describe_attachment(player, &image, GL_DEPTH_ATTACHMENT))
-            targets[count++] =
-                (struct render_target){"depth", image, views_at(GL_DEPTH_ATTACHMENT)};
-        if (is_drawn && describe_attachment(player, &image, GL_STENCIL_ATTACHMENT))
-            targets[count++] =
-                (struct render_target){"stencil", image, views_at(GL_STENCIL_ATTACHMENT)};
+        if (is_drawn) {
+            count += read_target(player, GL_DEPTH_ATTACHMENT, &targets[count]);
+            count += read_target(player, GL_STENCIL_ATTACHMENT, &targets[count]);
+        }
     }
     return count;
 }

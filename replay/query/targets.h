@@ -9,7 +9,8 @@
 struct render_target {
     char attachment[24]; /* "color0", "depth" or "stencil" */
     struct image image;
-    int views; /* from the image's layer on, if OVR_multiview attached it */
+    GLenum point; /* for the window too, as a framebuffer object would name it */
+    int views;    /* from the image's layer on, if OVR_multiview attached it */
 };
 
 /* The buffers that are drawn to come first. */

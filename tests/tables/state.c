@@ -120,7 +120,7 @@ void state_prepare(api_function (*lookup)(const char *)) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         gl.BindTexture(GL_TEXTURE_2D, textures[unit]);
         gl.TexStorage2D(GL_TEXTURE_2D, 4, GL_DEPTH24_STENCIL8, 8, 8);
-        for (size_t i = 0; i < parameter_row_count; i++)
+        for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++)
             change_parameter(&parameter_rows[i], unit ? 0 : sampler);
     }
     for (size_t i = 0; i < state_row_count; i++)

@@ -61,7 +61,7 @@ static void add_range(const struct listing *listing, enum content_kind kind, con
 static int read_parameters(struct content *content, GLenum target, GLuint sampler) {
     int base = 0, last = MAX_LEVELS;
     bool has_mipmaps = true;
-    for (size_t i = 0; i < parameter_row_count; i++) {
+    for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++) {
         const struct parameter_row *row = &parameter_rows[i];
         union value value = {0};
         if (!parameter_read(row, target, row->is_sampler_state ? sampler : 0, &value))

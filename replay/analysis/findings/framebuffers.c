@@ -1,5 +1,6 @@
 /* Describes the draw framebuffer, and says why one is incomplete. */
 #include "core/api/pixel_codec.h"
+#include "core/gl/attachment.h"
 #include "replay/analysis/findings/audit.h"
 #include "replay/query/targets.h"
 
@@ -60,13 +61,11 @@ static GLenum find_fault(struct audit *audit, GLenum target, struct phrase *faul
         GLenum point = i < colors    ? GL_COLOR_ATTACHMENT0 + i
                        : i == colors ? GL_DEPTH_ATTACHMENT
                                      : GL_STENCIL_ATTACHMENT;
-        GLint type = gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+        struct attachment_state held = attachment_get(target, point);
         struct image image;
-        if (!type)
+        if (!held.type)
             continue;
-        struct phrase what = phrase_object(
-            audit, object_kind_of((GLenum)type),
-            (GLuint)gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+        struct phrase what = phrase_object(audit, object_kind_of(held.type), held.name);
         struct phrase where = phrase_enum(point);
         if (!image_describe_attachment(&image, target, point)) {
             *fault = phrase("%s at %s has no storage at that level or layer. Allocate it first",

@@ -1,5 +1,6 @@
 /* What each sampler reads: nothing, an incomplete texture, the wrong type, or the draw's target. */
 #include "core/api/pixel_codec.h"
+#include "core/gl/attachment.h"
 #include "replay/analysis/findings/completeness.h"
 #include "replay/analysis/findings/output.h"
 #include <string.h>
@@ -91,11 +92,10 @@ static void check_type(struct audit *audit, struct audited_draw *draw,
 
 static void check_loop(struct audit *audit, struct audited_draw *draw,
                        const struct sampling *sampling, GLenum point) {
-    if (target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_TEXTURE ||
-        (GLuint)target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) != sampling->texture)
-        return;
-    GLint level = target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    if (level < sampling->first_level || level > sampling->last_level)
+    struct attachment_state held = attachment_get(GL_DRAW_FRAMEBUFFER, point);
+    GLint level = held.level;
+    if (held.type != GL_TEXTURE || held.name != sampling->texture ||
+        level < sampling->first_level || level > sampling->last_level)
         return;
     /* The shader may keep to other levels or layers. */
     bool is_sure = level == sampling->first_level && sampling->target == GL_TEXTURE_2D &&

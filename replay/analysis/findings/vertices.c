@@ -24,7 +24,6 @@ static struct report about(const struct stream *stream, enum finding_code code) 
 static struct stream read_stream(struct audit *audit, const struct audited_draw *draw,
                                  const struct variable *variable, GLuint location) {
     GLuint array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
-    GLuint binding = (GLuint)gl_attribute_parameter(location, GL_VERTEX_ATTRIB_BINDING);
     struct vertex_stream bound = vertex_stream_get(location);
     struct stream stream = {
         variable,
@@ -35,7 +34,7 @@ static struct stream read_stream(struct audit *audit, const struct audited_draw 
         .first = draw->first_vertex,
         .last = draw->last_vertex,
         .setter = later_call(setter_of(audit, CALL_glVertexAttribPointer, array, location),
-                             setter_of(audit, CALL_glBindVertexBuffer, array, binding))};
+                             setter_of(audit, CALL_glBindVertexBuffer, array, bound.binding))};
     if (stream.format.divisor) {
         stream.first = draw->base_instance;
         stream.last = stream.first + (draw->instances - 1) / (GLuint)stream.format.divisor;

@@ -60,7 +60,7 @@ static void annotate_texture(const struct origin_view *view, json_t *texture) {
     mark(view, texture, state_texture_binding(view, texture).call);
     FOR_EACH (parameter, texture, "parameters") {
         const struct parameter_row *row = parameter_rows;
-        while (row + 1 < parameter_rows + parameter_row_count &&
+        while (row + 1 < parameter_rows + PARAMETER_ROW_COUNT &&
                !is_named(parameter, "name", row->pname))
             row++;
         mark(

@@ -80,7 +80,7 @@ struct listing {
 static json_t *describe_parameters(GLenum target, GLuint sampler) {
     json_t *parameters = json_array();
     for (const struct parameter_row *row = parameter_rows;
-         row < parameter_rows + parameter_row_count; row++) {
+         row < parameter_rows + PARAMETER_ROW_COUNT; row++) {
         union value value;
         if (!parameter_read(row, target, row->is_sampler_state ? sampler : 0, &value))
             continue;

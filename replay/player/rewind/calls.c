@@ -86,7 +86,7 @@ static bool moves_depth_base(const struct effect *effect) {
 static void note_parameter(struct player *player, const struct effect *effect,
                            struct tracked *owner) {
     bool has_row = effect->key == GL_TEXTURE_BORDER_COLOR;
-    for (size_t i = 0; i < parameter_row_count && !has_row; i++)
+    for (size_t i = 0; i < PARAMETER_ROW_COUNT && !has_row; i++)
         has_row = parameter_rows[i].pname == effect->key;
     if (is_emulated(effect->owner.target))
         rewind_barrier(player);

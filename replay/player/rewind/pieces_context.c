@@ -1,6 +1,5 @@
 /* Reads the pieces of a context's own state. */
-#include "core/gl/buffer.h"
-#include "core/gl/state_table.h"
+#include "core/gl/texture_state.h"
 #include "replay/player/portable/offsets.h"
 #include "replay/player/rewind/setters.h"
 #include <string.h>
@@ -13,18 +12,9 @@ static int64_t bound(GLenum binding) {
 
 static void add_row(const struct state_row *row, GLuint index, struct state_value *value,
                     void *list) {
-    const union value *modes = value->call.args + value->first;
-    struct setter *setter;
-    /* The advanced equations, such as GL_MULTIPLY, can be set only for colour and alpha at once. */
-    if (row->setter == CALL_glBlendEquationSeparate && modes[0].u == modes[1].u)
-        SET(list, glBlendEquation, modes[0].i);
-    else if (row->setter == CALL_glBlendEquationSeparatei && modes[0].u == modes[1].u)
-        SET(list, glBlendEquationi, index, modes[0].i);
-    else if (state_row_has_boxes(row) &&
-             (setter = SET(list, glWindowRectanglesEXT, modes[0].i, modes[1].i)))
-        memcpy(setter->data, value->boxes, sizeof value->boxes);
-    else if ((setter = setters_add(list, value->call.info->id, NULL, 0)))
-        memcpy(setter->args, value->call.args, sizeof setter->args);
+    (void)index;
+    struct call call = state_value_setter(value);
+    setters_add_call(list, &call, state_row_has_boxes(row) ? sizeof value->boxes : 0);
 }
 
 static void read_constants(const struct player *player, struct bytes *list) {
@@ -39,14 +29,10 @@ static void read_constants(const struct player *player, struct bytes *list) {
 
 /* Replay reads no query's result and no group's name, so these need only be open. */
 static void read_scopes(struct bytes *list) {
-    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
-                                     GL_PRIMITIVES_GENERATED,
-                                     GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TIME_ELAPSED_EXT};
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        GLint query = 0;
-        gl.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
-        SET(list, glEndQuery, targets[i], query);
-        SET(list, glBeginQuery, targets[i], (GLuint)query);
+    for (size_t i = 0; i < QUERY_TARGET_COUNT; i++) {
+        GLuint query = query_open_on(all_query_targets[i]);
+        SET(list, glEndQuery, all_query_targets[i], query);
+        SET(list, glBeginQuery, all_query_targets[i], query);
     }
     for (GLint level = 1, depth = gl_integer(GL_DEBUG_GROUP_STACK_DEPTH); level < MAX_DEBUG_DEPTH;
          level++) {
@@ -69,12 +55,9 @@ static void read_unit(GLuint unit, struct bytes *list) {
 }
 
 static void read_image_unit(GLuint unit, struct bytes *list) {
-    SET(list, glBindImageTexture, unit, (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, unit),
-        gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit),
-        gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit),
-        gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit),
-        gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
-        gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit));
+    struct image_unit image = image_unit_get(unit);
+    SET(list, glBindImageTexture, unit, image.name, image.level, image.is_layered, image.layer,
+        image.access, image.format);
 }
 
 static void read_indexed_buffer(const struct player *player, GLenum target, GLuint index,
@@ -88,12 +71,6 @@ static void read_indexed_buffer(const struct player *player, GLenum target, GLui
 }
 
 static void read_bindings(struct bytes *list) {
-    static const GLenum targets[] = {
-        GL_ARRAY_BUFFER,          GL_UNIFORM_BUFFER,           GL_PIXEL_UNPACK_BUFFER,
-        GL_PIXEL_PACK_BUFFER,     GL_COPY_READ_BUFFER,         GL_COPY_WRITE_BUFFER,
-        GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER,    GL_TRANSFORM_FEEDBACK_BUFFER,
-        GL_DRAW_INDIRECT_BUFFER,  GL_DISPATCH_INDIRECT_BUFFER, GL_TEXTURE_BUFFER,
-    };
     SET(list, glActiveTexture, bound(GL_ACTIVE_TEXTURE));
     SET(list, glUseProgram, bound(GL_CURRENT_PROGRAM));
     SET(list, glBindProgramPipeline, bound(GL_PROGRAM_PIPELINE_BINDING));
@@ -102,8 +79,8 @@ static void read_bindings(struct bytes *list) {
     SET(list, glBindFramebuffer, GL_READ_FRAMEBUFFER, bound(GL_READ_FRAMEBUFFER_BINDING));
     SET(list, glBindRenderbuffer, GL_RENDERBUFFER, bound(GL_RENDERBUFFER_BINDING));
     SET(list, glBindTransformFeedback, GL_TRANSFORM_FEEDBACK, bound(GL_TRANSFORM_FEEDBACK_BINDING));
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        SET(list, glBindBuffer, targets[i], bound(gl_buffer_binding(targets[i])));
+    for (size_t i = 0; i < BUFFER_TARGET_COUNT; i++)
+        SET(list, glBindBuffer, buffer_targets[i], bound(gl_buffer_binding(buffer_targets[i])));
 }
 
 void pieces_read_context(const struct player *player, const struct piece_place *place,

@@ -13,6 +13,15 @@ struct setter *setters_add(struct bytes *list, enum call_id id, const int64_t *a
     return setter;
 }
 
+void setters_add_call(struct bytes *list, const struct call *call, size_t size) {
+    size_t numbers = (size_t)call->info->arg_count - (size != 0);
+    struct setter *setter = setters_add(list, call->info->id, NULL, 0);
+    if (setter)
+        memcpy(setter->args, call->args, numbers * sizeof *call->args);
+    if (setter && size)
+        memcpy(setter->data, call->args[numbers].p, size);
+}
+
 void setters_mark_selector(struct setter *setter) {
     if (setter)
         setter->is_selector = true;

@@ -18,6 +18,8 @@ struct setter *setters_add(struct bytes *list, enum call_id id, const int64_t *a
 #define SET(list, function, ...)                                                                   \
     setters_add(list, CALL_##function, (const int64_t[]){__VA_ARGS__},                             \
                 COUNT_OF(((const int64_t[]){__VA_ARGS__})))
+/* If `size` is not 0, the last argument points to that many bytes. */
+void setters_add_call(struct bytes *list, const struct call *call, size_t size);
 void setters_mark_selector(struct setter *setter);
 
 struct piece_place {
