@@ -3,9 +3,12 @@
 #pragma once
 
 #define NOTICE_LIST(NOTICE)                                                                        \
-    NOTICE(UNSUPPORTED_CALL, "unsupported_call", "is not supported, so replay leaves it out")      \
+    NOTICE(UNSUPPORTED_CALL, "unsupported_call",                                                   \
+           "is not supported, so replay leaves it out. Capture with --hide-extensions if the "     \
+           "program can do without it")                                                            \
     NOTICE(UNSUPPORTED_EARLIER, "unsupported_earlier",                                             \
-           "is not supported, so replay lacks what it did before these frames")                    \
+           "is not supported, so replay lacks what it did before these frames. Capture with "      \
+           "--hide-extensions if the program can do without it")                                   \
     NOTICE(OLD_CONTEXT, "old_context",                                                             \
            "is older than OpenGL ES 3.1, so not all of its state could be saved")                  \
     NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \

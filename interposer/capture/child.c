@@ -1,6 +1,8 @@
 #include "interposer/capture/child.h"
 #include "core/api/gl.h"
 #include "core/base/message.h"
+#include "core/base/process.h"
+#include "interposer/common/launch.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -11,8 +13,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define LIBRARY_NAME "libjgfx-interposer.so"
 
 static struct channel *signalled_channel;
 static volatile sig_atomic_t forward_to, was_interrupted;
@@ -47,68 +47,29 @@ void child_ignore_signals(void) {
                   &ignored[i].inherited);
 }
 
-/* Signals are held across the fork, so that none comes before there is a program to pass it to. */
-static pid_t fork_with_signals(struct channel *channel) {
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-    sigset_t held, inherited_mask;
-    signalled_channel = channel;
-    sigemptyset(&held);
-    for (size_t i = 0; i < COUNT_OF(caught); i++)
-        sigaddset(&held, caught[i].number);
-    sigprocmask(SIG_BLOCK, &held, &inherited_mask);
-    for (size_t i = 0; i < COUNT_OF(caught); i++)
-        sigaction(caught[i].number, &action, &caught[i].inherited);
-    pid_t pid = fork();
-    if (pid != 0) {
-        forward_to = pid;
-        sigprocmask(SIG_UNBLOCK, &held, NULL);
-        return pid;
-    }
-    for (size_t i = 0; i < COUNT_OF(caught); i++)
-        sigaction(caught[i].number, &caught[i].inherited, NULL);
-    for (size_t i = 0; i < COUNT_OF(ignored); i++)
-        sigaction(ignored[i].number, &ignored[i].inherited, NULL);
-    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-    return 0;
-}
-
-static bool find_library(char *folder, size_t size) {
-    char self[PATH_MAX] = "", path[PATH_MAX + 64];
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
-        self[0] = '\0';
-    snprintf(folder, size, "%s/lib/jgfx", dirname(dirname(self)));
-    snprintf(path, sizeof path, "%s/" LIBRARY_NAME, folder);
+static bool find_library(char *path, size_t size) {
+    char self[PATH_MAX];
+    process_own_path(self);
+    const char *root = dirname(dirname(self));
+    snprintf(path, size, "%s/lib/jgfx/" LIBRARY_NAME, root);
     if (access(path, R_OK) != 0)
         message("cannot find %s. Keep the bin and lib folders side by side.", path);
-    else if (strchr(folder, ':') || (strchr(folder, ' ') && strchr(folder, ';')))
-        message("cannot preload from %s. Move jgfx to a folder whose path has no colon or "
+    else if (strchr(root, ':') || (strchr(root, ' ') && strchr(root, ';')))
+        message("cannot preload from %s/lib/jgfx. Move jgfx to a folder whose path has no colon or "
                 "semicolon.",
-                folder);
+                root);
     else
         return true;
     return false;
 }
 
-static void append_to_variable(const char *name, const char *addition) {
-    const char *old = getenv(name);
-    char *joined;
-    if (asprintf(&joined, "%s%s%s", old ? old : "", old && *old ? ":" : "", addition) >= 0) {
-        setenv(name, joined, 1);
-        free(joined);
-    }
-}
-
-/* jgfx goes last, nearest the driver, so that it records what other preloaded tools draw. */
-static void set_environment(const char *folder, int channel_id) {
-    char text[PATH_MAX + 64];
-    snprintf(text, sizeof text, "%d", channel_id);
-    setenv(CHANNEL_VARIABLE, text, 1);
-    /* LD_PRELOAD splits at spaces and has no quoting; the search path does not split there. */
-    bool has_space = strchr(folder, ' ');
-    if (has_space)
-        append_to_variable("LD_LIBRARY_PATH", folder);
-    snprintf(text, sizeof text, "%s%s" LIBRARY_NAME, has_space ? "" : folder, has_space ? "" : "/");
-    append_to_variable("LD_PRELOAD", text);
+static int adopt_variables(const struct launch *launch, char *const *variables) {
+    (void)launch;
+    if (variables == environ)
+        return 0;
+    for (; *variables; variables++)
+        putenv(strdup(*variables));
+    return 0;
 }
 
 /* These come before jgfx's own variables, which add to what the user sets. */
@@ -150,39 +111,65 @@ static int report_not_started(const char *program, int error) {
     return needs_path || error == ENOENT ? 127 : 126;
 }
 
+struct preparation {
+    const struct remote_options *place;
+    struct launch launch;
+    sigset_t inherited_mask;
+};
+
+static void prepare_child(void *data) {
+    struct preparation *preparation = data;
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i].number, &caught[i].inherited, NULL);
+    for (size_t i = 0; i < COUNT_OF(ignored); i++)
+        sigaction(ignored[i].number, &ignored[i].inherited, NULL);
+    sigprocmask(SIG_SETMASK, &preparation->inherited_mask, NULL);
+    if (preparation->place->folder && chdir(preparation->place->folder) != 0)
+        _exit(126);
+    apply_user_variables(preparation->place);
+    unsetenv(CHANNEL_VARIABLE);
+    preparation->launch.variables = environ;
+    launch_run(&preparation->launch);
+}
+
+/* Signals are held meanwhile, so that none comes before there is a program to pass it to. */
+static pid_t start_with_signals(char **command, const int streams[3],
+                                struct preparation *preparation) {
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaddset(&held, caught[i].number);
+    sigprocmask(SIG_BLOCK, &held, &preparation->inherited_mask);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i].number, &action, &caught[i].inherited);
+    const struct process_setup setup = {.input = streams[0] < 0 ? 0 : streams[0],
+                                        .output = streams[1] < 0 ? 0 : streams[1],
+                                        .errors = streams[2] < 0 ? 0 : streams[2],
+                                        .prepare = prepare_child,
+                                        .data = preparation};
+    forward_to = process_start((const char *const *)command, &setup, NULL);
+    sigprocmask(SIG_UNBLOCK, &held, NULL);
+    return forward_to;
+}
+
 int child_start(struct child *child, const struct options *options, const int streams[3],
                 struct channel *channel, int channel_id) {
     char **command = options->command;
     const char *start_in = options->remote.folder;
-    char folder[PATH_MAX + 16];
-    int failure[2], error = 0;
-    if (!find_library(folder, sizeof folder) || (start_in && !can_enter(start_in)))
+    char library[PATH_MAX + 64];
+    if (!find_library(library, sizeof library) || (start_in && !can_enter(start_in)))
         return 2;
-    if (pipe2(failure, O_CLOEXEC) != 0)
-        return report_not_started(command[0], errno);
+    struct preparation preparation = {.place = &options->remote,
+                                      .launch = {library, channel_id, command[0],
+                                                 .searches_path = true, .start = adopt_variables}};
     /* A wrapper script may leave the program running in the background. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    *child = (struct child){
-        .pid = fork_with_signals(channel), .owner_status = -1, .has_descendants = true};
-    if (child->pid == 0) {
-        for (int fd = 0; fd < 3; fd++) {
-            if (streams[fd] >= 0)
-                dup2(streams[fd], fd);
-        }
-        if (!start_in || chdir(start_in) == 0) {
-            apply_user_variables(&options->remote);
-            set_environment(folder, channel_id);
-            execvp(command[0], command);
-        }
-        error = errno;
-        _exit(write(failure[1], &error, sizeof error) < 0 ? 126 : 127);
-    }
-    if (child->pid < 0)
-        error = errno;
-    close(failure[1]);
-    if (!error && read(failure[0], &error, sizeof error) != sizeof error)
-        error = 0;
-    close(failure[0]);
+    signalled_channel = channel;
+    *child = (struct child){.pid = start_with_signals(command, streams, &preparation),
+                            .owner_status = -1,
+                            .has_descendants = true};
+    int error = child->pid < 0 ? errno : 0;
     if (error == ENOENT && start_in && command[0][0] != '/' && strchr(command[0], '/')) {
         message("%s was not found in %s, which --cwd names; nothing was saved.", command[0],
                 start_in);
@@ -229,10 +216,6 @@ void child_stop(struct child *child, const struct channel *channel) {
             kill(child->pid, tick == ASK_AT ? SIGTERM : SIGKILL);
         usleep(TICK_MICROSECONDS);
     }
-}
-
-int child_exit_code(int status) {
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 void child_describe_end(int status, char *text, size_t size) {

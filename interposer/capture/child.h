@@ -27,7 +27,5 @@ int child_capturing_status(struct child *child, const struct channel *channel);
 bool child_was_interrupted(void);
 /* Gives the program a moment to end, then ends it. */
 void child_stop(struct child *child, const struct channel *channel);
-/* The status that a shell would report. */
-int child_exit_code(int status);
 /* "exited with status 3" or "was killed by signal 11 (Segmentation fault)". */
 void child_describe_end(int status, char *text, size_t size);

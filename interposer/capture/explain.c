@@ -1,8 +1,62 @@
 #include "interposer/capture/explain.h"
 #include "core/api/enum_names.h"
 #include "core/base/message.h"
+#include "core/base/clock.h"
+#include "interposer/capture/bypass.h"
 #include "interposer/capture/child.h"
 #include "core/base/frame_list.h"
+
+/* Some toolkits try desktop GL or GLX before they settle on OpenGL ES. */
+#define PATIENCE_SECONDS 2
+#define SECONDS_BETWEEN_LOOKS 0.5
+
+static const struct {
+    const char *cause, *advice;
+} obstacles[OBSTACLE_COUNT] = {{"", ""},
+#define OBSTACLE(name, cause, advice) {cause, advice},
+                               OBSTACLE_LIST(OBSTACLE)
+#undef OBSTACLE
+};
+
+static bool explain_other_api(const char *program, uint32_t seen, const char *addition) {
+    if (seen & SAW_DESKTOP_CONTEXT)
+        message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See "
+                "if it has an ES mode.%s",
+                program, addition);
+    else if (seen & SAW_GLX && !(seen & SAW_ES_CONTEXT))
+        message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See "
+                "if it has an EGL mode.%s",
+                program, addition);
+    else
+        return false;
+    return true;
+}
+
+void explain_obstacles(const struct options *options, struct channel *channel) {
+    static double next_look, other_api_since;
+    static bool is_told[MAX_OBSTACLES], is_other_api_told;
+    uint32_t seen = channel->sightings;
+    double now = clock_now_seconds();
+    if (!(seen & SAW_EGL) && now >= next_look) {
+        if (next_look > 0)
+            bypass_look_for(channel);
+        next_look = now + SECONDS_BETWEEN_LOOKS;
+    }
+    for (int i = 0; i < MAX_OBSTACLES; i++) {
+        const struct obstacle_report *report = &channel->obstacles[i];
+        enum obstacle obstacle = report->obstacle % OBSTACLE_COUNT;
+        /* The helpers of a program that is being captured do not matter. */
+        bool matters = !(seen & SAW_ES_CONTEXT) || obstacle >= OBSTACLE_SEALED;
+        if (obstacle && !is_told[i] && matters)
+            message("%.*s %s, so its own drawing cannot be captured. %s", NAME_MAX, report->program,
+                    obstacles[obstacle].cause, obstacles[obstacle].advice);
+        is_told[i] |= obstacle != OBSTACLE_NONE;
+    }
+    if (seen & SAW_ES_CONTEXT || !(seen & (SAW_DESKTOP_CONTEXT | SAW_GLX)) || other_api_since <= 0)
+        other_api_since = now;
+    else if (!is_other_api_told && now > other_api_since + PATIENCE_SECONDS)
+        is_other_api_told = explain_other_api(options->command[0], seen, " It runs on.");
+}
 
 static void explain_too_few(const char *program, const struct capture_settings *settings,
                             uint32_t frames, const char *how) {
@@ -85,6 +139,7 @@ void explain_nothing_saved(const struct options *options, const struct channel *
     const struct capture_settings *settings = &options->settings;
     const char *program = options->command[0];
     uint32_t seen = channel->sightings, frames = channel->ends_seen[channel->settings.frame_end];
+    enum obstacle obstacle = channel->obstacles[0].obstacle % OBSTACLE_COUNT;
     char ending[96], how[128] = "", outcome[160];
     child_describe_end(status, ending, sizeof ending);
     if (status)
@@ -100,28 +155,26 @@ void explain_nothing_saved(const struct options *options, const struct channel *
         message(
             "%s swapped, but never surface %u; nothing was saved. Try another --surface, or none.",
             program, settings->surface);
-    else if (seen & SAW_DESKTOP_CONTEXT)
-        message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See "
-                "if it has an ES mode.",
-                program);
+    else if (explain_other_api(program, seen, ""))
+        return;
     else if (seen & SAW_ES_CONTEXT && status && likely_frame_end(channel) == FRAME_END_EXIT)
         message("%s %s in frame 0; nothing was saved. Try --frames 0, which saves that frame up to "
                 "its last call.",
                 program, ending);
     else if (seen & SAW_ES_CONTEXT)
         suggest_frame_end(program, channel, outcome);
-    else if (seen & SAW_GLX)
-        message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See "
-                "if it has an EGL mode.",
-                program);
     else if (seen & SAW_OTHER_PROCESS && !(seen & SAW_EGL))
         message(
             "no process named %s used EGL, but another did; nothing was saved. Check --process.",
             settings->process);
     else if (seen & SAW_EGL)
         message("%s%s made no OpenGL ES context; nothing was saved.", program, how);
+    else if (obstacle)
+        message("%s%s has ended, and %.*s %s; nothing was saved.", program, how, NAME_MAX,
+                channel->obstacles[0].program, obstacles[obstacle].cause);
     else
-        message("%s%s never used EGL; nothing was saved. A static or setuid program, or one that "
-                "is started through sudo or with a cleared environment, cannot be captured.",
-                program, how);
+        message(
+            "%s%s never used EGL; nothing was saved. If another process draws for it, such as a "
+            "service or an earlier instance, start that one with jgfx-capture.",
+            program, how);
 }

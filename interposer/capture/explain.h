@@ -2,6 +2,9 @@
 #pragma once
 #include "interposer/capture/options.h"
 
+/* Says what keeps the program from being captured as soon as that is known. Call it at each turn.
+ */
+void explain_obstacles(const struct options *options, struct channel *channel);
 /* `status` is the program's, as from waitpid. */
 void explain_nothing_saved(const struct options *options, const struct channel *channel, int status,
                            bool was_triggered);

@@ -1,5 +1,6 @@
 /* jgfx-capture: runs the program, and writes what the preloaded library records. */
 #include "core/base/message.h"
+#include "core/base/process.h"
 #include "core/format/record.h"
 #include "interposer/capture/child.h"
 #include "interposer/capture/console/console.h"
@@ -170,6 +171,7 @@ static void follow_program(struct capture *capture) {
     for (;;) {
         uint32_t heard = channel->doorbell;
         child_poll(&capture->child, channel);
+        explain_obstacles(&capture->options, channel);
         /* Read before draining, so that nothing written ahead of them is left in the ring. */
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
@@ -234,7 +236,7 @@ static int conclude(struct capture *capture) {
         message("%s ended before a frame followed the last trigger.", capture->options.command[0]);
     }
     console_catch_up(child_was_interrupted);
-    int code = is_stopped ? 0 : child_exit_code(child->status);
+    int code = is_stopped ? 0 : process_shell_status(child->status);
     return code ? code : !capture->has_saved || capture->has_lost;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/frame_list.h"
 #include "interposer/capture/trigger_options.h"
 #include "version.h"
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -35,6 +36,8 @@ static const char help[] =
     "  --surface N       count only the swaps of the Nth surface that the program made, from 1\n"
     "  --process NAME    capture this process (default: the first to reach the frames)\n"
     "  --keep-binaries   let the program use its cache of program binaries\n"
+    "  --hide-extensions[=LIST]  hide from the program the GL extensions that jgfx cannot record,\n"
+    "                    or those of the list\n"
     "  --reread          read what each draw uses again, for writers that jgfx cannot detect\n"
     "  --portable        also store compressed textures decoded, for GPUs that lack their format\n"
     "  --reference-draws store the result of each draw, so that a check can name the first to "
@@ -112,6 +115,32 @@ static enum outcome set_surface(const char *value, uint32_t *surface) {
     return REFUSED;
 }
 
+/* Names may come in any case, with or without their GL_. */
+static enum outcome add_hidden_extensions(const char *value, struct capture_settings *settings) {
+    static const char separators[] = ",;: \t\r\n";
+    char *list = settings->hidden_extensions;
+    const char *at = value + strspn(value, separators);
+    const char *problem = *at ? NULL : "it names no extension";
+    for (size_t size; *at && !problem; at += size + strspn(at + size, separators)) {
+        size_t used = strlen(list), room = sizeof settings->hidden_extensions - used;
+        size = strcspn(at, separators);
+        for (size_t i = 0; i < size; i++)
+            problem = isalnum((unsigned char)at[i]) || at[i] == '_'
+                          ? problem
+                          : "a name has only letters, digits and _";
+        if (strncasecmp(at, "EGL_", 4) == 0 || strncasecmp(at, "GLX_", 4) == 0)
+            problem = "only GL's own extensions can be hidden";
+        if ((size_t)snprintf(list + used, room, "%s%.*s ", strncasecmp(at, "GL_", 3) ? "GL_" : "",
+                             (int)size, at) >= room)
+            problem = "the list is too long";
+    }
+    if (problem)
+        message("cannot use --hide-extensions '%.80s': %s. Example: "
+                "--hide-extensions=GL_NV_path_rendering,GL_NV_bindless_texture",
+                value, problem);
+    return problem ? REFUSED : TAKEN;
+}
+
 static enum outcome need_text(const char *option, const char *value) {
     if (!*value)
         message("%s needs a name after it.", option);
@@ -178,6 +207,14 @@ static enum outcome take_option(struct arguments *arguments, struct options *opt
         settings->may_take_marks = false;
         return set_frame_end(value, &settings->frame_end);
     }
+    /* Its list is optional, so the next word is one only if it cannot be the program. */
+    bool has_list =
+        arguments->next + 1 < arguments->end && strncasecmp(arguments->next[1], "GL_", 3) == 0 &&
+        strchr(arguments->next[1] + 3, '_') && isupper((unsigned char)arguments->next[1][3]);
+    if (!has_list && take_switch(arguments, "--hide-extensions", &settings->hides_unrecorded))
+        return TAKEN;
+    if (take_value(arguments, "--hide-extensions", &value))
+        return add_hidden_extensions(value, settings);
     if (take_value(arguments, "--surface", &value))
         return set_surface(value, &settings->surface);
     if (take_value(arguments, "--process", &value)) {

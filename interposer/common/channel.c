@@ -4,6 +4,7 @@
 #include <linux/futex.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/shm.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -24,6 +25,35 @@ void channel_ring_doorbell(struct channel *channel) {
 
 void channel_await_doorbell(struct channel *channel, uint32_t heard, int milliseconds) {
     futex_wait(&channel->doorbell, heard, milliseconds);
+}
+
+struct channel *channel_attach(int id) {
+    struct shmid_ds segment;
+    if (shmctl(id, IPC_STAT, &segment) != 0)
+        return NULL;
+    errno = EINVAL;
+    struct channel *channel = segment.shm_segsz == sizeof *channel ? shmat(id, NULL, 0) : NULL;
+    if (!channel || (intptr_t)channel == -1)
+        return NULL;
+    if (channel->magic == CHANNEL_MAGIC)
+        return channel;
+    shmdt(channel);
+    return NULL;
+}
+
+void channel_report_obstacle(struct channel *channel, enum obstacle obstacle, const char *program) {
+    const char *name = basename(program);
+    for (int i = 0; i < MAX_OBSTACLES; i++) {
+        struct obstacle_report *report = &channel->obstacles[i];
+        if (!atomic_exchange(&report->is_taken, true)) {
+            memcpy(report->program, name, strnlen(name, NAME_MAX));
+            report->obstacle = obstacle;
+            channel_ring_doorbell(channel);
+            return;
+        }
+        if (strncmp(report->program, name, NAME_MAX) == 0)
+            return;
+    }
 }
 
 /* A killed process that its parent has not collected still takes signals, but has no program. */

@@ -3,6 +3,8 @@
  * descriptor, which a program might close, and it vanishes with its last user. */
 #pragma once
 #include "core/base/frame_list.h"
+#include "interposer/common/obstacle.h"
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -50,6 +52,8 @@ struct capture_settings {
     bool exit_after, no_reference, all_resources, keep_binaries;
     bool reread, portable, reference_draws, gpu_times, stacks;
     char process[256];
+    bool hides_unrecorded;
+    char hidden_extensions[2048]; /* names, with spaces between them */
 };
 
 enum sighting {
@@ -62,10 +66,18 @@ enum sighting {
     SAW_NO_MEMORY = 1 << 6,
 };
 
+#define MAX_OBSTACLES 4
+
+struct obstacle_report {
+    _Atomic uint32_t is_taken, obstacle; /* the obstacle is set last */
+    char program[NAME_MAX + 1];
+};
+
 struct channel {
     uint32_t magic, capturer_pid;
     struct capture_settings settings;
     _Atomic uint32_t sightings;
+    struct obstacle_report obstacles[MAX_OBSTACLES];
     _Atomic uint32_t ends_seen[FRAME_END_COUNT];    /* the most that one process made of each */
     _Atomic uint32_t owner_pid;                     /* the first process to reach a chosen frame */
     _Atomic uint32_t drawing_pid;                   /* the latest to end its first frame */
@@ -82,6 +94,12 @@ struct channel {
     _Alignas(64) _Atomic uint32_t taken;
     _Alignas(64) uint8_t ring[RING_SIZE];
 };
+
+/* NULL, with errno set, if there is no such channel or it is another user's. shmdt lets go of it.
+ */
+struct channel *channel_attach(int id);
+/* Keeps the first report about each of the first few programs. */
+void channel_report_obstacle(struct channel *channel, enum obstacle obstacle, const char *program);
 
 /* Blocks while the ring is full. False if the capturer has gone. One writer at a time. */
 bool channel_write(struct channel *channel, const void *data, size_t size);

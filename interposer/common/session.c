@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/shm.h>
 #include <unistd.h>
 
 struct session session;
@@ -54,23 +53,21 @@ static bool is_wanted_process(const char *wanted) {
 static int channel_id = -1;
 
 __attribute__((constructor)) static void find_channel(void) {
-    const char *text = getenv(CHANNEL_VARIABLE);
+    const char *text = channel_id < 0 ? getenv(CHANNEL_VARIABLE) : NULL;
     if (text)
         channel_id = (int)strtol(text, NULL, 10);
 }
 
+int session_channel_id(void) {
+    find_channel(); /* another library's constructor may run before jgfx's */
+    return channel_id;
+}
+
 static void attach_once(void) {
-    find_channel(); /* another library's constructor may use GL before jgfx's has run */
-    struct shmid_ds segment;
-    if (shmctl(channel_id, IPC_STAT, &segment) != 0 || segment.shm_segsz != sizeof *attached)
+    struct channel *channel = attached = channel_attach(session_channel_id());
+    if (!channel || !is_wanted_process(channel->settings.process))
         return;
-    struct channel *channel = shmat(channel_id, NULL, 0);
-    if ((intptr_t)channel == -1 || channel->magic != CHANNEL_MAGIC)
-        return;
-    attached = channel;
     session.settings = channel->settings;
-    if (!is_wanted_process(session.settings.process))
-        return;
     awaits_error = session.settings.on_error;
     dispatch_init();
     pthread_atfork(NULL, NULL, leave_in_child);
@@ -88,6 +85,12 @@ void session_note(enum sighting sighting) {
     session_attach(false);
     if (attached)
         attached->sightings |= sighting;
+}
+
+void session_report_obstacle(enum obstacle obstacle, const char *program) {
+    session_attach(false);
+    if (session.channel)
+        channel_report_obstacle(attached, obstacle, program);
 }
 
 static enum frame_end kind_of_end(const struct call_info *info) {

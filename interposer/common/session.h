@@ -20,6 +20,9 @@ void session_unlock(void);
 /* Joins the capture, once. */
 void session_attach(bool uses_egl);
 void session_note(enum sighting sighting);
+void session_report_obstacle(enum obstacle obstacle, const char *program);
+/* -1 unless jgfx-capture has started this process. */
+int session_channel_id(void);
 /* Has the next frame start a capture, if triggers choose the frames.
  * 0 frames is the usual count. */
 void session_trigger(enum trigger trigger, uint32_t frames);

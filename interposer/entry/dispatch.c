@@ -1,4 +1,5 @@
 #include "interposer/entry/dispatch.h"
+#include "interposer/entry/hiding.h"
 #include "interposer/entry/loader.h"
 #include "interposer/track/query_excess.h"
 #include "interposer/measure/draw_timer.h"
@@ -45,7 +46,9 @@ void dispatch_reroute(uint32_t flags) {
 
 static void invoke(struct call *call) {
     api_function real = loader_real(call->info->id);
-    if (real)
+    if (real && this_thread.context && hiding_watches(call->info))
+        hiding_invoke(real, call);
+    else if (real)
         measure_invoke(real, call);
     if (call->info->id == CALL_glGetError && this_thread.context)
         call->result.u = quiet_program_error((GLenum)call->result.u);
@@ -93,6 +96,8 @@ GLenum dispatch_invoke_locked(struct call *call) {
 }
 
 static bool is_watched(const struct call_info *info) {
+    if (hiding_watches(info))
+        return true;
     if (info->id == CALL_glGetError && session.channel && session_watches(info))
         return true;
     /* Contexts are followed after the capture too, while jgfx holds something of theirs. */

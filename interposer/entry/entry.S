@@ -7,11 +7,8 @@
 \name:
     .endm
 
-    .macro ENTRY name, index, is_exported
+    .macro ENTRY name, index, unused
     .p2align 4
-    .if \is_exported
-    FUNCTION \name
-    .endif
     .hidden entry_\name
     FUNCTION entry_\name
 #if defined(__x86_64__)
@@ -29,7 +26,7 @@
 #include "entries.inc"
 
 /* glibc resolves RTLD_NEXT and RTLD_DEFAULT from dlsym's return address, so the real dlsym must be
- * reached by a jump. loader_route_dlsym says where to jump. */
+ * reached by a jump. lookup_route says where to jump. */
     .p2align 4
     FUNCTION dlsym
     .cfi_startproc
@@ -39,7 +36,7 @@
     mov %rdi, (%rsp)
     mov %rsi, 8(%rsp)
     mov 24(%rsp), %rdx
-    call loader_route_dlsym
+    call lookup_route
     mov (%rsp), %rdi
     mov 8(%rsp), %rsi
     add $24, %rsp
@@ -51,7 +48,7 @@
     .cfi_rel_offset x30, 8
     stp x0, x1, [sp, #16]
     mov x2, x30
-    bl loader_route_dlsym
+    bl lookup_route
     mov x16, x0
     ldp x0, x1, [sp, #16]
     ldp x29, x30, [sp], #32

@@ -1,7 +1,6 @@
 #include "interposer/record/unsupported.h"
 #include "interposer/common/stream.h"
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define HIDDEN __attribute__((visibility("hidden")))
@@ -13,7 +12,7 @@ HIDDEN _Atomic uint8_t unknown_called[UNKNOWN_ENTRY_COUNT];
 
 static char *_Atomic unknown_names[UNKNOWN_ENTRY_COUNT];
 static _Atomic size_t unknown_count;
-static _Atomic bool was_called[CALL_COUNT];
+static _Atomic bool was_called[CALL_COUNT], has_overflowed;
 static bool was_reported[UNKNOWN_ENTRY_COUNT];
 
 static api_function entry_at(size_t index) {
@@ -25,14 +24,20 @@ api_function unsupported_wrap_unknown(const char *name, api_function real) {
         name[2] == 'X' || strncmp(name, "glGet", 5) == 0 || strncmp(name, "glIs", 4) == 0)
         return real;
     for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
-        if (unknown_names[i] && unknown_targets[i] == real)
+        if (unknown_names[i] && (unknown_targets[i] == real || entry_at(i) == real))
             return entry_at(i);
     }
+    /* This can run before the program's allocator is ready. */
+    static char text[UNKNOWN_ENTRY_COUNT * 32];
+    static _Atomic size_t text_used;
+    size_t size = strlen(name) + 1, start = atomic_fetch_add(&text_used, size);
     size_t index = unknown_count++;
-    if (index >= UNKNOWN_ENTRY_COUNT)
+    if (index >= UNKNOWN_ENTRY_COUNT || start + size > sizeof text) {
+        has_overflowed = true;
         return real;
+    }
     unknown_targets[index] = real;
-    unknown_names[index] = strdup(name);
+    unknown_names[index] = memcpy(text + start, name, size);
     return entry_at(index);
 }
 
@@ -43,6 +48,8 @@ void unsupported_note_call(const struct call_info *info) {
 
 void unsupported_report(bool is_before_range) {
     enum notice notice = is_before_range ? NOTICE_UNSUPPORTED_EARLIER : NOTICE_UNSUPPORTED_CALL;
+    if (has_overflowed)
+        stream_notice(notice, "any of the functions that were too many to watch");
     for (size_t id = 0; is_before_range && id < CALL_COUNT; id++) {
         if (was_called[id])
             stream_notice(notice, call_table[id].name);

@@ -2,7 +2,7 @@
  * support, and names that it does not know at all, such as desktop GL's on an ES context. */
 #pragma once
 
-#define UNKNOWN_ENTRY_COUNT 4096
+#define UNKNOWN_ENTRY_COUNT 8192
 #define UNKNOWN_ENTRY_SIZE 32
 
 #ifndef __ASSEMBLER__

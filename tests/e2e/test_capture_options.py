@@ -147,10 +147,11 @@ def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_p
     assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {"unsupported_earlier"}
     done = capture(tmp_path / "a.jgfx", "3-5", *command)
     assert said(done)[1] == "1 thing could not be captured exactly; jgfx info lists them."
-    text = "glWindowRectanglesEXT is not supported, so replay leaves it out"
+    text = "glMatrixLoadIdentityEXT is not supported, so replay leaves it out"
     assert text in run("jgfx", "info", tmp_path / "a.jgfx").stdout
     assert said(run("jgfx", "replay", tmp_path / "a.jgfx")) == \
-        [f"frame 4: {text}. It affects frame 4, draw 1; frame 5, draws 0-1."]
+        [f"frame 4: {text}. Capture with --hide-extensions if the program can do without it. "
+         "It affects frame 4, draw 1; frame 5, draws 0-1."]
     assert notice_codes(ask("state", tmp_path / "a.jgfx")) == {"unsupported_call"}
 
 
@@ -189,8 +190,8 @@ NEVER_SWAPPED = "painter never swapped; nothing was saved. "
     ("painter --process other", 1,
      "no process named other used EGL, but another did; nothing was saved. Check --process."),
     ("lookups", 1, "lookups made no OpenGL ES context; nothing was saved."),
-    ("env -i /bin/true", 1, "env never used EGL; nothing was saved. A static or setuid program, "
-     "or one that is started through sudo or with a cleared environment, cannot be captured.")],
+    ("env -i /bin/true", 1, "env never used EGL; nothing was saved. If another process draws for "
+     "it, such as a service or an earlier instance, start that one with jgfx-capture.")],
     ids=lambda value: str(value)[:30])
 def test_nothing_saved(line, status, explanation, tmp_path):
     done = run("jgfx-capture", *line.split(), "--frames", "100-102", cwd=tmp_path, status=status)

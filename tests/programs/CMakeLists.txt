@@ -37,6 +37,9 @@ target_link_libraries(painter_threads painter_parts PkgConfig::PROGRAM_GLES Thre
 add_executable(known_scene known_scene.c load_linked.c)
 target_link_libraries(known_scene painter_parts PkgConfig::PROGRAM_GLES)
 
+add_executable(launcher launcher.c)
+add_executable(extension_lister extension_lister.c load_linked.c)
+target_link_libraries(extension_lister painter_parts PkgConfig::PROGRAM_GLES)
 add_executable(lookups lookups.c)
 add_executable(plugin_host plugin_host.c)
 add_library(layer MODULE layer.c)

@@ -101,8 +101,8 @@ static void close_descriptors(void) {
 }
 
 static void call_unsupported(void) {
-    ((PFNGLWINDOWRECTANGLESEXTPROC)egl.GetProcAddress("glWindowRectanglesEXT"))(GL_EXCLUSIVE_EXT, 0,
-                                                                                NULL);
+    ((PFNGLMATRIXLOADIDENTITYEXTPROC)egl.GetProcAddress("glMatrixLoadIdentityEXT"))(
+        GL_PATH_MODELVIEW_NV);
 }
 
 /* Only desktop GL has this function, so jgfx has no row for it. */

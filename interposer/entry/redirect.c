@@ -1,0 +1,306 @@
+#include "interposer/entry/redirect.h"
+#include "interposer/common/loader.h"
+#include "interposer/common/launch.h"
+#include "interposer/common/session.h"
+#include "interposer/entry/dispatch.h"
+#include "interposer/entry/hiding.h"
+#include "interposer/entry/loaded_object.h"
+#include "interposer/record/unsupported.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool redirect_has_started;
+
+/* These are guarded by the lock that dl_iterate_phdr holds. */
+static unsigned long long loads_seen, unloads_seen;
+static bool is_layered[CALL_COUNT]; /* a layer has the name, and will look for it further down */
+static struct own_export {
+    const char *name;
+    uintptr_t address;
+} own_exports[64];
+static size_t own_export_count;
+
+struct scan {
+    unsigned long long loads;
+    size_t object_count, index;
+    bool is_due, is_behind_jgfx, has_new_driver;
+};
+
+static bool is_gl_name(const char *name) {
+    name += name[0] == 'e';
+    return name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
+}
+
+static api_function entry_for(const char *name, const struct call_info *info, api_function real) {
+    return info ? dispatch_entries[info->id] : unsupported_wrap_unknown(name, real);
+}
+
+api_function loader_substitute(const char *name, api_function found) {
+    if (!name || !found || !is_gl_name(name))
+        return found;
+    if (hiding_covers_function(name))
+        return NULL;
+    const struct call_info *info = call_find(name);
+    if (info && found != dispatch_entries[info->id])
+        loader_offer(info->id, found);
+    return entry_for(name, info, found);
+}
+
+static bool is_jgfx(const struct loaded_object *object) {
+    return (uintptr_t)is_jgfx >= object->start && (uintptr_t)is_jgfx < object->end;
+}
+
+static bool is_named(const struct loaded_object *object, const char *name) {
+    return strcmp(object->soname, name) == 0 ||
+           strcmp(basename(object->info->dlpi_name), name) == 0;
+}
+
+/* NULL unless it is one of the driver's libraries. A libGL that belongs to no known driver
+ * translates to OpenGL ES, as gl4es does, and the calls that it makes are the ones to record. */
+static const char *system_soname(const struct loaded_object *object) {
+    static const char *const sonames[] = {"libEGL.so.1",    "libGLESv2.so.2", "libGL.so.1",
+                                          "libOpenGL.so.0", "libGLX.so.0",    "libGLESv1_CM.so.1"};
+    for (size_t i = 0; i < COUNT_OF(sonames); i++) {
+        if (is_named(object, sonames[i]) &&
+            (i < 2 || loaded_object_needs(object, "libGLdispatch.") ||
+             loaded_object_needs(object, "libglapi.") || loaded_object_needs(object, "libnvidia-")))
+            return sonames[i];
+    }
+    return NULL;
+}
+
+/* What is preloaded behind jgfx stands for the driver, and so does an ANGLE that the program links.
+ * One that is opened later is recorded by the calls that it makes. */
+static bool is_layer(const struct loaded_object *object, const struct scan *scan) {
+    return !loads_seen && scan->is_behind_jgfx &&
+           (is_named(object, "libEGL.so") || is_named(object, "libGLESv2.so") ||
+            launch_list_has(getenv("LD_PRELOAD"), basename(object->info->dlpi_name)));
+}
+
+/* NULL for a second library of one name, which the first has opened to do its work. */
+static struct driver_library *record_for(const char *path, const char *soname) {
+    struct driver_library *library = NULL;
+    for (size_t i = 0; i < driver_library_count; i++) {
+        struct driver_library *other = &driver_libraries[i];
+        if (soname && other->soname == soname && other->end && strcmp(other->path, path) != 0)
+            return NULL;
+        if (strcmp(other->path, path) == 0)
+            library = other;
+    }
+    if (library || driver_library_count == MAX_DRIVER_LIBRARIES)
+        return library;
+    library = &driver_libraries[driver_library_count];
+    snprintf(library->path, sizeof library->path, "%s", path);
+    library->soname = soname;
+    driver_library_count++;
+    return library;
+}
+
+static bool is_exported_function(const Elf64_Sym *symbol) {
+    int type = ELF64_ST_TYPE(symbol->st_info);
+    return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_NOTYPE);
+}
+
+static void take_symbol(const struct loaded_object *object, Elf64_Sym *symbol,
+                        struct driver_library *library) {
+    const char *name = object->strings + symbol->st_name;
+    uintptr_t base = object->info->dlpi_addr, address = base + symbol->st_value;
+    if (!is_exported_function(symbol) || !is_gl_name(name) || address < object->start ||
+        address >= object->end)
+        return;
+    const struct call_info *info = call_find(name);
+    if (info ? is_layered[info->id] : !library->soname)
+        return;
+    if (info) {
+        library->functions[info->id] = (api_function)address;
+        is_layered[info->id] = !library->soname;
+    }
+    __atomic_store_n(&symbol->st_value,
+                     (uintptr_t)entry_for(name, info, (api_function)address) - base,
+                     __ATOMIC_RELEASE);
+}
+
+static bool exports_gl(const struct loaded_object *object) {
+    for (size_t i = loaded_object_symbol_count(object); i--;) {
+        if (is_exported_function(&object->symbols[i]) &&
+            is_gl_name(object->strings + object->symbols[i].st_name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_new(struct scan *scan) {
+    return scan->object_count - scan->index++ <= scan->loads - loads_seen;
+}
+
+static int take_symbols(struct dl_phdr_info *info, size_t size, void *data) {
+    struct scan *scan = data;
+    struct loaded_object object;
+    (void)size;
+    if (!is_new(scan) || !loaded_object_open(&object, info))
+        return 0;
+    const char *soname = system_soname(&object);
+    bool is_driver = soname || (is_layer(&object, scan) && exports_gl(&object));
+    scan->is_behind_jgfx |= is_jgfx(&object);
+    struct driver_library *library = is_driver ? record_for(info->dlpi_name, soname) : NULL;
+    if (!library)
+        return 0;
+    size_t count = loaded_object_symbol_count(&object), bytes = count * sizeof *object.symbols;
+    if (!loaded_object_set_writable(&object, object.symbols, bytes, true)) {
+        session_report_obstacle(OBSTACLE_SEALED, program_invocation_name);
+        return 0;
+    }
+    library->start = object.start;
+    library->end = object.end;
+    for (size_t i = 0; i < count; i++)
+        take_symbol(&object, &object.symbols[i], library);
+    loaded_object_set_writable(&object, object.symbols, bytes, false);
+    scan->has_new_driver = true;
+    return 0;
+}
+
+/* A library that is opened with RTLD_DEEPBIND, or in another namespace, would pass these by. */
+static uintptr_t own_export_for(struct import import) {
+    for (size_t i = 0; i < own_export_count && !import.is_defined_here; i++) {
+        if (strcmp(import.name, own_exports[i].name) == 0)
+            return own_exports[i].address;
+    }
+    return 0;
+}
+
+static bool may_be_own_export(const char *name) {
+    return (name[0] == 'c' && name[1] == 'u') || (name[0] == 'd' && strcmp(name, "dlsym") == 0);
+}
+
+static void redirect_import(const struct loaded_object *object, struct import import) {
+    bool is_gl = is_gl_name(import.name);
+    uintptr_t held, wanted = 0;
+    if (!is_gl && !may_be_own_export(import.name))
+        return;
+    memcpy(&held, import.slot, sizeof held);
+    if (is_gl && loader_library_at(held))
+        wanted = (uintptr_t)entry_for(import.name, call_find(import.name), (api_function)held);
+    else if (!is_gl && held)
+        wanted = own_export_for(import);
+    if (!wanted || wanted == held)
+        return;
+    if (!loaded_object_set_writable(object, import.slot, sizeof wanted, true)) {
+        session_report_obstacle(OBSTACLE_SEALED, program_invocation_name);
+        return;
+    }
+    memcpy(import.slot, &wanted, sizeof wanted);
+    loaded_object_set_writable(object, import.slot, sizeof wanted, false);
+}
+
+static int redirect_imports(struct dl_phdr_info *info, size_t size, void *data) {
+    struct scan *scan = data;
+    struct loaded_object object;
+    (void)size;
+    if ((is_new(scan) || scan->has_new_driver) && loaded_object_open(&object, info) &&
+        !is_jgfx(&object) && !loader_library_at(object.start))
+        loaded_object_visit_imports(&object, redirect_import);
+    return 0;
+}
+
+static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
+    struct scan *scan = data;
+    (void)info, (void)size;
+    scan->object_count++;
+    return 0;
+}
+
+static int is_library(struct dl_phdr_info *info, size_t size, void *data) {
+    const struct driver_library *library = data;
+    struct loaded_object object;
+    (void)size;
+    return strcmp(info->dlpi_name, library->path) == 0 && loaded_object_open(&object, info) &&
+           object.start == library->start;
+}
+
+static void forget_unloaded_libraries(void) {
+    for (size_t i = 0; i < driver_library_count; i++) {
+        if (!dl_iterate_phdr(is_library, &driver_libraries[i]))
+            driver_libraries[i].end = 0;
+    }
+}
+
+/* Runs inside dl_iterate_phdr, so that nothing is loaded or unloaded meanwhile. */
+static int scan_if_settled(struct dl_phdr_info *info, size_t size, void *data) {
+    struct scan *scan = data;
+    (void)size;
+    scan->is_due = info->dlpi_adds != loads_seen;
+    if (!scan->is_due || info->dlpi_adds != scan->loads) {
+        scan->loads = info->dlpi_adds;
+        return 1;
+    }
+    if (info->dlpi_subs != unloads_seen)
+        forget_unloaded_libraries();
+    dl_iterate_phdr(count_object, scan);
+    dl_iterate_phdr(take_symbols, scan);
+    scan->index = 0;
+    dl_iterate_phdr(redirect_imports, scan);
+    loads_seen = info->dlpi_adds;
+    unloads_seen = info->dlpi_subs;
+    scan->is_due = false;
+    return 1;
+}
+
+void redirect_new_objects(void) {
+    struct scan scan = {0};
+    int saved_errno = errno;
+    /* An object is listed before it is relocated. dladdr waits for another thread's dlopen. */
+    for (Dl_info unused; dl_iterate_phdr(scan_if_settled, &scan), scan.is_due;)
+        dladdr((void *)redirect_new_objects, &unused);
+    errno = saved_errno;
+}
+
+/* The start-up code of every shared object calls this, if anything defines it, once all that came
+ * with the object is relocated and before its constructors run. A wrapper of dlopen would be too
+ * late, and would lose the caller's RUNPATH. A program that is built with -pg has its own, which
+ * leaves the work to this library's constructor and to dlsym. */
+__attribute__((visibility("default"))) void __gmon_start__(void); /* NOLINT */
+
+RUNS_EARLY void __gmon_start__(void) { /* NOLINT */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    if (redirect_has_started)
+#else
+    /* It is set once the C library is ready. */
+    if (redirect_has_started || environ)
+#endif
+        redirect_new_objects();
+}
+
+static int list_own_exports(struct dl_phdr_info *info, size_t size, void *program) {
+    struct loaded_object object;
+    (void)size;
+    if (!loaded_object_open(&object, info) || !is_jgfx(&object))
+        return 0;
+    for (size_t i = loaded_object_symbol_count(&object); i--;) {
+        struct own_export own = {object.strings + object.symbols[i].st_name,
+                                 info->dlpi_addr + object.symbols[i].st_value};
+        /* Another tool that is ahead of jgfx keeps its place. */
+        if (is_exported_function(&object.symbols[i]) && may_be_own_export(own.name) &&
+            own_export_count < COUNT_OF(own_exports) &&
+            (!program || (uintptr_t)loader_dlsym(program, own.name) == own.address))
+            own_exports[own_export_count++] = own;
+    }
+    return 1;
+}
+
+__attribute__((constructor)) static void start_redirecting(void) {
+    Dl_info unused;
+    struct link_map *own = NULL;
+    Lmid_t space = LM_ID_BASE;
+    if (dladdr1((void *)start_redirecting, &unused, (void **)&own, RTLD_DL_LINKMAP))
+        dlinfo(own, RTLD_DI_LMID, &space);
+    dl_iterate_phdr(list_own_exports, space == LM_ID_BASE ? dlopen(NULL, RTLD_LAZY) : NULL);
+    /* What was there before jgfx came into a namespace has yet to be given its dlsym. */
+    if (space != LM_ID_BASE)
+        loads_seen = 0;
+    redirect_has_started = true;
+    redirect_new_objects();
+}

@@ -1,0 +1,14 @@
+/* Puts jgfx's entries in the place of the driver's functions.
+ *
+ * The library exports no GL name. It changes the symbol tables of the driver's libraries, and the
+ * addresses that were already taken from them. So a name leads to jgfx exactly where it would have
+ * led to the driver, however it is bound or looked up, and a program's own symbols stay its own. */
+#pragma once
+#include "core/api/call.h"
+
+/* Deals with whatever has been loaded since the last time, which is mostly nothing. */
+void redirect_new_objects(void);
+/* What the program gets for `name`, which the driver resolved to `found`. */
+api_function loader_substitute(const char *name, api_function found);
+/* Whether this library's constructor has run. Safe before a sanitizer is ready. */
+extern bool redirect_has_started;
