@@ -231,8 +231,9 @@ class Mesh:
             dx, dy = bx - ax, by - ay
             along = min(max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1), 0), 1)
             distances.append(math.hypot(ax + along * dx - x, ay + along * dy - y))
-            sides.add(dx * (y - ay) > dy * (x - ax))
-        return -min(distances) if self.size == 3 and len(sides) == 1 else min(distances)
+            cross = dx * (y - ay) - dy * (x - ax)
+            sides.add((cross > 0) - (cross < 0))
+        return -min(distances) if self.size == 3 and sides in ({1}, {-1}) else min(distances)
 
     def facings_near(self, at, reach):
         return Counter(not is_back for index, is_back in enumerate(self.is_back)

@@ -108,6 +108,8 @@ static void write_floats(struct forecast *forecast, const union texel *output, i
             slack = fmaxf(slack, fabsf(results[each].f[i] - value));
         /* One step is for rounding or dithering. */
         slack += step + SHADER_SLACK * size + (forecast->is_srgb ? step : 0);
+        /* A window with fewer bits is read as bytes. */
+        slack += forecast->values.is_in_bytes && forecast->bits[i] < 8 ? 1 / 255.0f : 0;
         if (forecast->blends)
             slack += BLEND_SLACK_STEPS *
                      (is_float ? step_at(forecast, i, size + fabsf(forecast->values.color.f[i]))
