@@ -192,6 +192,10 @@ static void draw(struct panel *panel) {
         phrase_format("%lld, %lld", field_integer(answer, "x"), field_integer(answer, "y")).text);
     widget_label_right(&heading, FONT_SMALL, COLOR_FAINT, "squares: before, shader, after");
     widget_label(heading, FONT_SMALL, COLOR_MUTED, subject.text);
+    const char *doubt = field_text(json_object_get(answer, "check"), "reason");
+    if (!panel_draw_check(&panel->body, answer) && doubt)
+        widget_label_or_tip(rect_inset(cut_top(&panel->body, ROW_HEIGHT), PADDING, 0), FONT_SMALL,
+                            COLOR_FAINT, phrase_format("Not checked: %s.", doubt).text);
     if (json_array_size(json_object_get(answer, "events")))
         draw_events(asked, inspector, panel->body, answer);
     else

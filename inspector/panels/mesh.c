@@ -218,6 +218,8 @@ static void draw(struct panel *panel) {
     }
     draw_divider(cut_top(&area, ROW_HEIGHT + 2), panel->body,
                  describe_draw(rows->result, reply_result(shape)).text);
+    if (!panel_draw_check(&area, reply_result(shape)))
+        panel_draw_check(&area, rows->result);
     draw_notes(&area, rows->result, reply_result(shape));
     value_table_draw(&mesh->table, inspector, &request, rows->result,
                      leading + (field_integer(rows->result, "instances") <= 1), area);

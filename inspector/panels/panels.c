@@ -18,6 +18,17 @@ struct reply *panel_ask(struct inspector *inspector, const struct request *reque
     return reply && reply->result ? reply : NULL;
 }
 
+bool panel_draw_check(struct rect *area, const json_t *answer) {
+    const json_t *check = json_object_get(answer, "check");
+    if (!field_is(check, "verdict", "failed"))
+        return false;
+    widget_label_or_tip(
+        rect_inset(cut_top(area, ROW_HEIGHT), PADDING, 0), FONT_SMALL, COLOR_BAD,
+        phrase_format("Check failed, so do not trust this: %s.", field_or_empty(check, "reason"))
+            .text);
+    return true;
+}
+
 void panel_draw_selection(struct panel *panel) {
     const struct inspector *inspector = panel->inspector;
 

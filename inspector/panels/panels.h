@@ -91,6 +91,8 @@ struct rect panel_toolbar(struct panel *panel);
  * gives NULL. */
 struct reply *panel_ask(struct inspector *inspector, const struct request *request,
                         struct rect area);
+/* If the answer failed its check, cuts a line that says so off the top of `area`, and is true. */
+bool panel_draw_check(struct rect *area, const json_t *answer);
 /* The selected draw's state. If it is still the last selection's, the panel is marked and faded.
  * NULL, after saying why in the panel, if there is none. */
 const json_t *panel_state(struct panel *panel);

@@ -60,6 +60,7 @@ static struct phrase describe_unset(const json_t *answer) {
 const char *probe_draw_values(const json_t *answer, struct rect area) {
     const json_t *variables = json_object_get(answer, "variables"), *item;
     const char *scope = "local", *clicked = NULL;
+    panel_draw_check(&area, answer);
     struct sheet sheet = sheet_begin("variables", area, 0);
     size_t index;
     if (field_is_true(answer, "discarded"))
@@ -100,6 +101,7 @@ void probe_draw_image(struct probe_view *view, struct inspector *inspector,
     struct image *image = reply->data;
     struct rect footer = rect_inset(cut_bottom(&area, ROW_HEIGHT + GAP), PADDING, 0);
     struct phrase unset = describe_unset(reply->result);
+    panel_draw_check(&area, reply->result);
     if (*unset.text)
         widget_label(rect_inset(cut_top(&area, ROW_HEIGHT), PADDING, 0), FONT_SMALL, COLOR_WARNING,
                      unset.text);

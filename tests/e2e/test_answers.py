@@ -10,6 +10,7 @@ import answers
 from test_extensions import STAND_IN
 from test_pixel import column, counts
 from tools import ROOT, Server, capture, run
+from window import Window, needs_inspector
 
 NAMES = re.findall(r"\bCASE\((\w+)\)[,}]", (ROOT / "tests/pixel/answer_cases.c").read_text())
 PASSED = {"verdict": "passed", "reason": None}
@@ -181,6 +182,22 @@ def test_counting_vertices(case, path):
     assert "where the mesh has none" in case("mesh_shape", "failed", draw=1)["check"]["reason"]
     assert "\nCHECK FAILED: " in run("jgfx", "mesh", path, "--draw", 1, "--shape", "--frame",
                                      NAMES.index("counting_vertices")).stdout
+
+
+@needs_inspector
+def test_the_panels_show_a_failed_check(display, tmp_path):
+    failed = re.compile("Check failed")
+    for name in "counting_fragments", "counting_vertices":
+        capture(tmp_path / f"{name}.jgfx", "0", "answer_cases", name)
+    with Window(display, tmp_path / "counting_fragments.jgfx") as window:
+        window.click(window.find_pixel(12, 2, 16, 16))
+        window.find(failed, "Pixel")
+        window.press("g")
+        window.find(failed, "Probe")
+    with Window(display, tmp_path / "counting_vertices.jgfx") as window:
+        window.find_pixel(0, 0, 16, 16)
+        window.press("m")
+        window.find(failed, "Mesh")
 
 
 def test_upside_down(case):
