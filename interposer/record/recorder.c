@@ -1,4 +1,5 @@
 #include "interposer/record/recorder.h"
+#include "core/api/effects.h"
 #include "core/gl/bindings.h"
 #include "core/api/call_size.h"
 #include "core/gl/image.h"
@@ -278,16 +279,10 @@ static bool unsettles_draws(const struct call *call) {
     case CALL_glEnable:
         return (call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST) &&
                this_thread.draw && this_thread.draw->unsaved_buffers;
-    case CALL_glBindFramebuffer:
-    case CALL_glBindVertexBuffer:
-    case CALL_glEnableVertexAttribArray:
-    case CALL_glVertexAttribBinding:
-    case CALL_glVertexAttribDivisor:
-    case CALL_glVertexAttribIPointer:
-    case CALL_glVertexAttribPointer:
-        return true;
     default:
-        return false;
+        return call_changes_kind(call->info, KIND_BIT(FRAMEBUFFER)) ||
+               call_changes(call->info, PIECE_BIT(ENABLED) | PIECE_BIT(ATTRIBUTE_BINDING) |
+                                            PIECE_BIT(VERTEX_BUFFER));
     }
 }
 

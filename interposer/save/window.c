@@ -1,6 +1,7 @@
 /* Saves EGL surfaces: their format, their size, and contents that a frame does not clear. */
 #include "core/base/hash.h"
 #include "core/gl/picture.h"
+#include "core/gl/uses.h"
 #include "interposer/entry/loader.h"
 #include "interposer/save/objects.h"
 
@@ -91,12 +92,11 @@ static GLbitfield wholly_cleared(const struct call *call, const struct surface *
 static GLbitfield touched_by(const struct call *call) {
     if (!call)
         return GL_COLOR_BUFFER_BIT;
-    if (call->info->id == CALL_glClear)
-        return (GLbitfield)call->args[0].u;
-    if (call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW))
-        return GL_COLOR_BUFFER_BIT | (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
-               (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0);
-    return call->info->flags & CALL_BLIT ? (GLbitfield)call->args[8].u : ALL_BUFFERS;
+    EACH_EFFECT (effect, call) {
+        if (effect.piece == PIECE_IMAGES)
+            return uses_buffers(&effect);
+    }
+    return 0;
 }
 
 /* Reads from the surface that is current for reading. */

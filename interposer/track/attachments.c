@@ -1,5 +1,6 @@
 #include "interposer/track/attachments.h"
 #include "core/gl/bindings.h"
+#include "core/gl/uses.h"
 #include "interposer/entry/dispatch.h"
 #include "interposer/common/quiet.h"
 
@@ -49,30 +50,20 @@ static void set_attachment(GLuint framebuffer, GLenum point, struct attachment *
 }
 
 static void after_attach(struct call *call) {
-    int index = call_arg_index(call->info, call->info->canonical == CALL_glFramebufferRenderbuffer
-                                               ? "renderbuffer"
-                                               : "texture");
-    GLenum point = (GLenum)call->args[1].u;
-    GLuint framebuffer =
-        (GLuint)gl_integer(call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
-                                                                  : GL_DRAW_FRAMEBUFFER_BINDING);
-    bool is_both = point == GL_DEPTH_STENCIL_ATTACHMENT;
-    for (int half = 0; half <= is_both; half++) {
+    EACH_EFFECT (effect, call) {
+        if (effect.piece != PIECE_ATTACHMENT)
+            continue;
         struct attachment *attachment =
-            call->args[index].u ? tracker_allocate(sizeof *attachment) : NULL;
+            effect.value.name ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
             *attachment = (struct attachment){
-                .kind = call_object_kind(call, index),
-                .name = (GLuint)call->args[index].u,
+                .kind = effect.value.kind,
+                .name = (GLuint)effect.value.name,
                 .layer = (GLint)call_named_integer(call, "layer",
                                                    call_named_integer(call, "baseViewIndex", 0)),
                 .views = (GLsizei)call_named_integer(call, "numViews", 0),
                 .samples = (GLsizei)call_named_integer(call, "samples", 0)};
-        set_attachment(framebuffer,
-                       !is_both ? point
-                       : half   ? GL_STENCIL_ATTACHMENT
-                                : GL_DEPTH_ATTACHMENT,
-                       attachment);
+        set_attachment(uses_name(effect.owner), effect.key, attachment);
     }
 }
 

@@ -125,10 +125,7 @@ void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struc
  * subject's level and layer as the call would name them. */
 static enum use_role writing_role(const struct event *event, const struct call *call, int *level,
                                   int *layer) {
-    enum call_id id = call->info->canonical;
-    /* These name their object, and the others take what is bound. */
-    bool names_it = id == CALL_glCopyImageSubData || id == CALL_glClearTexImageEXT ||
-                    id == CALL_glClearTexSubImageEXT;
+    bool names_it = !call_reaches_bound(call->info, ~0u);
     enum use_role role = USE_SAMPLED;
     struct bytes uses = {0};
     uses_collect(call, &uses);

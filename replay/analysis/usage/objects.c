@@ -68,13 +68,9 @@ static uint32_t meet_named(struct usage *usage, struct player *player, enum obje
 }
 
 void usage_note_deleted(struct usage *usage, struct player *player, const struct call *call) {
-    int last = call->info->arg_count - 1;
-    enum object_kind kind = call_object_kind(call, last);
-    bool is_list = call->info->args[last].shape != SHAPE_SCALAR;
-    const GLuint one = (GLuint)call->args[last].u, *names = is_list ? call->args[last].p : &one;
-    size_t count = !is_list ? 1 : call->sizes[last] == NO_DATA ? 0 : call->sizes[last] / sizeof one;
-    for (size_t i = 0; names && i < count; i++) {
-        uint32_t resource = meet_named(usage, player, kind, names[i]);
+    struct reference object;
+    for (size_t i = 0; call_life_name(call, i, &object); i++) {
+        uint32_t resource = meet_named(usage, player, object.kind, (GLuint)object.name);
         if (resource == NO_RESOURCE)
             continue;
         describe_again(player, usage_resource(usage, resource));

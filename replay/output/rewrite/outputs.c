@@ -64,11 +64,12 @@ static uint64_t hash_read(struct player *player, uint32_t index, uint64_t hash) 
 
 static bool parts_passes(const struct capture *capture, uint32_t draw, uint32_t next) {
     for (uint32_t index = draw; index <= next; index++) {
-        enum call_id id = capture_call_id(capture, index);
-        if (!capture_call(capture, index)->is_own &&
-            (id == CALL_glBindFramebuffer || id == CALL_glFramebufferTexture2D ||
-             id == CALL_glFramebufferTextureLayer || id == CALL_glEndTransformFeedback ||
-             capture_call_flags(capture, index) & CALL_DISPATCH))
+        const struct call_info *info = capture_signature(capture, index)->info;
+        if (!info || capture_call(capture, index)->is_own)
+            continue;
+        if (info->flags & CALL_ACTION
+                ? info->flags & CALL_DISPATCH
+                : call_changes_kind(info, KIND_BIT(FRAMEBUFFER) | KIND_BIT(FEEDBACK)))
             return true;
     }
     return capture_call(capture, draw)->context != capture_call(capture, next)->context;

@@ -129,10 +129,8 @@ static uint32_t stand_in(uint32_t value, enum value_type type, bool keeps_units,
 /* Ones, since a shader may divide by a uniform or step by it. Samplers of two types on one unit
  * would make every draw fail. */
 bool pattern_fill_values(struct call *call, bool keeps_units) {
-    enum call_id id = call->info->canonical;
     bool has_kept = false;
-    keeps_units &= id == CALL_glUniform1i || id == CALL_glUniform1iv ||
-                   id == CALL_glProgramUniform1i || id == CALL_glProgramUniform1iv;
+    keeps_units &= call_changes(call->info, PIECE_BIT(SAMPLER_UNITS));
     for (int i = pattern_first_value(call->info); i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];
         uint32_t *values = call->args[i].p;

@@ -38,17 +38,13 @@ static bool is_scaffolding(enum call_id id) {
 /* Cutting one step of making an object is a trial spent in vain, or loses what other drivers need.
  */
 static bool is_worth_cutting(const struct capture *capture, uint32_t index) {
-    static const enum call_id steps[] = {
-        CALL_glShaderSource,  CALL_glCompileShader,  CALL_glAttachShader,
-        CALL_glLinkProgram,   CALL_jgfxLinked,       CALL_jgfxInterface,
-        CALL_jgfxBlockMember, CALL_jgfxOutside,      CALL_jgfxPresent,
-        CALL_jgfxClientArray, CALL_jgfxDecodedImage, CALL_glBindAttribLocation};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (capture_call_id(capture, index) == steps[i])
-            return false;
-    }
-    return !is_scaffolding(capture_call_id(capture, index)) &&
-           !(capture_call_flags(capture, index) & CALL_CREATES);
+    const struct call_info *info = capture_signature(capture, index)->info;
+    enum call_id id = capture_call_id(capture, index);
+    bool is_step =
+        info && (info->flags & CALL_CREATES ||
+                 call_changes(info, PIECE_BIT(SOURCE) | PIECE_BIT(BUILD) | PIECE_BIT(EXECUTABLE)));
+    return !is_step && !is_scaffolding(id) && id != CALL_glAttachShader && id != CALL_jgfxOutside &&
+           id != CALL_jgfxPresent && id != CALL_jgfxClientArray && id != CALL_jgfxDecodedImage;
 }
 
 /* A frame stays for the problem's sake, or for a draw or a wished call of the program's. */

@@ -64,36 +64,20 @@ static void adapt_attachment(struct player *player, struct call *call) {
         samples = (GLuint)call->args[5].u;
         call->info = &call_table[CALL_glFramebufferTexture2D];
     }
-    if (!samples && !points->count)
-        return;
-    GLuint framebuffer = portable_bound_object((GLenum)call->args[0].u).name;
-    bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
-    map_put(
-        points,
-        implicit_point_key(framebuffer, is_both ? GL_DEPTH_ATTACHMENT : (GLenum)call->args[1].u),
-        samples);
-    if (is_both)
-        map_put(points, implicit_point_key(framebuffer, GL_STENCIL_ATTACHMENT), samples);
+    EACH_EFFECT (effect, call) {
+        if (effect.piece == PIECE_ATTACHMENT && (samples || points->count))
+            map_put(points, implicit_point_key(uses_name(effect.owner), effect.key), samples);
+    }
 }
 
 void implicit_adapt(struct player *player, struct call *call) {
     if (player->context->portable.pass.shadow && ends_pass(player, call))
         implicit_end_pass(player);
-    switch (call->info->canonical) {
-    case CALL_glRenderbufferStorage:
-    case CALL_glRenderbufferStorageMultisample:
-    case CALL_glRenderbufferStorageMultisampleEXT:
-        adapt_storage(player, call);
-        break;
-    case CALL_glFramebufferTexture:
-    case CALL_glFramebufferTexture2D:
-    case CALL_glFramebufferTextureLayer:
-    case CALL_glFramebufferTexture2DMultisampleEXT:
+    if (call_changes(call->info, PIECE_BIT(ATTACHMENT)))
         adapt_attachment(player, call);
-        break;
-    default:
-        break;
-    }
+    else if (call_changes(call->info, PIECE_BIT(STORAGE)) &&
+             call_changes_kind(call->info, KIND_BIT(RENDERBUFFER)))
+        adapt_storage(player, call);
 }
 
 void implicit_follow_pseudo_call(struct player *player, const struct call *call) {

@@ -1,5 +1,6 @@
 /* Checks a call's pointers against what the driver will read and write. */
 #include "core/api/call_size.h"
+#include "core/api/effects.h"
 #include "core/api/pixel_codec.h"
 #include "core/format/record.h"
 #include "replay/player/run/execute.h"
@@ -8,17 +9,10 @@
 /* Bounds a glGen*, whose names take memory that no data in the file stands behind. */
 #define MAX_NAMES (1 << 20)
 
-static bool takes_null(enum call_id id) {
-    static const enum call_id ids[] = {CALL_glBufferData,           CALL_glBufferStorageEXT,
-                                       CALL_glTexImage2D,           CALL_glTexImage3D,
-                                       CALL_glCompressedTexImage2D, CALL_glCompressedTexImage3D,
-                                       CALL_glClearTexImageEXT,     CALL_glClearTexSubImageEXT,
-                                       CALL_glObjectLabel,          CALL_glLabelObjectEXT};
-    for (size_t i = 0; i < COUNT_OF(ids); i++) {
-        if (ids[i] == id)
-            return true;
-    }
-    return false;
+/* New storage may come with no data, a clear with no value, and a label with no text. */
+static bool takes_null(const struct call_info *info, const struct arg_info *arg) {
+    return arg->shape == SHAPE_ONE_PIXEL ||
+           call_changes(info, PIECE_BIT(STORAGE) | PIECE_BIT(SIZE) | PIECE_BIT(LABEL));
 }
 
 /* jgfx cannot tell how much the driver would read in a format that it does not know. */
@@ -56,7 +50,7 @@ static bool check_input(struct call *call, int index) {
     if (call->sizes[index] == NO_DATA) {
         if (call->args[index].p)
             return false;
-        return takes_null(call->info->canonical) ||
+        return takes_null(call->info, arg) ||
                (arg->shape != SHAPE_STRING && arg->shape != SHAPE_BY_PNAME &&
                 !call_arg_size(call, index) &&
                 (arg->shape != SHAPE_PIXELS || has_known_format(call)));

@@ -2,6 +2,7 @@
 #include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
 #include "core/gl/program_interface.h"
+#include "core/gl/uses.h"
 #include "replay/player/activity.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
@@ -135,16 +136,12 @@ static void run_in_spare(struct player *player, struct call *call) {
 }
 
 static void follow_layer(struct player_context *context, const struct call *call) {
-    GLenum binding = call->args[0].u == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
-                                                            : GL_DRAW_FRAMEBUFFER_BINDING;
-    uint64_t key = (uint64_t)(GLuint)gl_integer(binding) << 32,
-             layer = (uint64_t)call_named_integer(call, "layer",
-                                                  call_named_integer(call, "baseViewIndex", 0));
-    bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
-    map_put(&context->attached_layers, key | (is_both ? GL_DEPTH_ATTACHMENT : call->args[1].u),
-            layer);
-    if (is_both)
-        map_put(&context->attached_layers, key | GL_STENCIL_ATTACHMENT, layer);
+    int64_t layer = call_named_integer(call, "layer", call_named_integer(call, "baseViewIndex", 0));
+    EACH_EFFECT (effect, call) {
+        if (effect.piece == PIECE_ATTACHMENT)
+            map_put(&context->attached_layers, (uint64_t)uses_name(effect.owner) << 32 | effect.key,
+                    (uint64_t)layer);
+    }
 }
 
 static void execute_gl_call(struct player *player, const struct call *recorded) {
@@ -184,9 +181,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         adopt_names(player, &call, recorded);
     names_follow_program_call(player, &call);
     set_types_follow(player_set_types(player), &call);
-    if (call.info->canonical == CALL_glFramebufferTextureLayer ||
-        call.info->canonical == CALL_glFramebufferTextureMultiviewOVR ||
-        call.info->canonical == CALL_glFramebufferTexture)
+    if (call_changes(call.info, PIECE_BIT(ATTACHMENT)))
         follow_layer(player->context, &call);
     int last = call.info->arg_count - 1;
     if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
