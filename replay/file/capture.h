@@ -66,6 +66,13 @@ struct fact {
     const char *key, *value;
 };
 
+/* What has a number of its own in a capture, and no name in GL. */
+enum numbered {
+    NUMBERED_CONTEXT,
+    NUMBERED_SHARE_GROUP,
+    NUMBERED_SURFACE,
+};
+
 struct data_chunk {
     uint64_t offset;
     struct chunk_header header;
@@ -81,6 +88,7 @@ struct capture {
     struct bytes signatures, calls, pieces, frames, draws, groups, facts, device, data_chunks,
         blocks;
     uint32_t saved_objects[OBJECT_KIND_COUNT];
+    struct map last_mentions; /* by `enum numbered` << 32 | number: 1 + the call */
     struct notices notices;
     struct measures measures;
     struct {
@@ -99,6 +107,12 @@ const char *capture_fact(const struct capture *capture, const char *key);
 const char *capture_device_fact(const struct capture *capture, const char *key);
 const struct frame *capture_find_frame(const struct capture *capture, int64_t number);
 const struct frame *capture_frame_of(const struct capture *capture, uint32_t call);
+/* Whether no call from `position` on makes it, adds a context to it or makes it current. That tells
+ * what can go, though a file does not say when the program destroyed it. */
+static inline bool capture_is_done_with(const struct capture *capture, enum numbered kind,
+                                        uint32_t number, uint32_t position) {
+    return map_get(&capture->last_mentions, (uint64_t)kind << 32 | number) <= position;
+}
 /* NULL if the call is not a draw. */
 struct draw *capture_draw_of(const struct capture *capture, uint32_t call);
 

@@ -25,6 +25,9 @@ void indexer_finish(struct indexer *indexer) {
     if (frame && !frame->is_complete && !frame->program_calls &&
         indexer->capture->frames.size > sizeof *frame)
         indexer->capture->frames.size -= sizeof *frame;
+    /* No more is put in it, so the capture can free it as a block. */
+    if (!capture_keep(indexer->capture, indexer->capture->last_mentions.entries))
+        indexer->capture->last_mentions = (struct map){0};
     map_finish(&indexer->signatures);
     map_finish(&indexer->groups);
     decoded_call_finish(&indexer->decoded);
@@ -134,6 +137,10 @@ static bool begin_frame(struct indexer *indexer, uint32_t number, uint32_t index
     return indexer->is_in_frame = !capture->frames.failed;
 }
 
+static bool mention(struct capture *capture, enum numbered kind, uint64_t number, uint32_t index) {
+    return map_put(&capture->last_mentions, (uint64_t)kind << 32 | (uint32_t)number, index + 1);
+}
+
 static bool follow_pseudo_call(struct indexer *indexer, const struct call *call, uint32_t index) {
     struct capture *capture = indexer->capture;
     struct frame *frame = indexer->is_in_frame ? last_frame(indexer) : NULL;
@@ -159,7 +166,14 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
     case CALL_jgfxCurrent:
         indexer->thread = (uint32_t)call->args[0].u;
         indexer->context = (uint32_t)call->args[1].u;
-        return true;
+        return mention(capture, NUMBERED_CONTEXT, call->args[1].u, index) &&
+               mention(capture, NUMBERED_SURFACE, call->args[2].u, index) &&
+               mention(capture, NUMBERED_SURFACE, call->args[3].u, index);
+    case CALL_jgfxContext:
+        return mention(capture, NUMBERED_CONTEXT, call->args[0].u, index) &&
+               mention(capture, NUMBERED_SHARE_GROUP, call->args[1].u, index);
+    case CALL_jgfxSurface:
+        return mention(capture, NUMBERED_SURFACE, call->args[0].u, index);
     case CALL_jgfxNotice:
         notices_add_coded(&capture->notices, call_text(call, 0), call_text(call, 1), index);
         return true;
@@ -184,6 +198,8 @@ static bool is_followed(const struct call_info *info, size_t *data_limit) {
                                        CALL_jgfxFrameEnd,
                                        CALL_jgfxPresent,
                                        CALL_jgfxCurrent,
+                                       CALL_jgfxContext,
+                                       CALL_jgfxSurface,
                                        CALL_jgfxNotice,
                                        CALL_jgfxObject,
                                        CALL_jgfxDevice,

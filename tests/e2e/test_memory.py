@@ -1,8 +1,10 @@
 """What the preloaded library keeps has a bound, and limits count what is alive."""
+import shutil
+
 import pytest
 
-from test_painter import replayed
-from tools import BIN, ask, capture, notice_codes, run
+from test_painter import painting, replayed
+from tools import BIN, ask, capture, notice_codes, pixels, run
 
 MIB = 1 << 20
 # Mesa's caches grow as they please, and what is free in malloc's counts as used.
@@ -64,3 +66,25 @@ def test_groups_too_deep_to_list_do_not_close_those_around_them(tmp_path):
     capture(tmp_path / "a.jgfx", "1", "churner", "job=nest_markers")
     draws = ask("draws", tmp_path / "a.jgfx")["draws"]
     assert [draw["groups"] for draw in draws] == [["outer"], []]
+
+
+def test_limits_of_replay_count_what_is_alive(tmp_path):
+    path = tmp_path / "a.jgfx"
+    capture(path, "1-3", "churner", "job=contexts_and_surfaces", "each=90", "count=4", "scene=1",
+            **STEADY)
+    ask("trim", path, "--frames", "2-3", "--output", tmp_path / "b.jgfx", **STEADY)
+    for source in path, tmp_path / "b.jgfx":
+        answer = ask("replay", source, "--check", **STEADY)
+        assert {frame["verdict"] for frame in answer["frames"]} == {"matches"}
+        assert not answer["notices"]
+    run("seek_check", path, 1, 2, 2, **STEADY)
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_limits_of_export_count_what_is_alive(tmp_path):
+    path = tmp_path / "a.jgfx"
+    capture(path, "1-3", "churner", "job=contexts_and_surfaces", "each=90", "count=4", **STEADY)
+    assert not ask("export-c", path, "--output", tmp_path / "repro", **STEADY)["left_out"]
+    run("make", "-s", "CFLAGS=-O0", cwd=tmp_path / "repro")
+    assert run(tmp_path / "repro/repro", cwd=tmp_path, **STEADY).stderr == ""
+    assert pixels(tmp_path / "frame-3.ppm") == painting(3, has_corner=False)

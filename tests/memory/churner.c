@@ -180,9 +180,9 @@ static void surfaces(void) {
     target_use(&target, target.surface);
 }
 
-/* Every other one has a share group of its own. */
+/* Most have a share group of their own. */
 static void *use_context(void *unused) {
-    EGLContext context = new_context(serial % 2 ? target.context : EGL_NO_CONTEXT);
+    EGLContext context = new_context(serial % 32 ? EGL_NO_CONTEXT : target.context);
     require(eglMakeCurrent(target.display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "a context");
     GLuint texture = new_texture(1);
     glDeleteTextures(1, &texture);
@@ -193,6 +193,11 @@ static void *use_context(void *unused) {
 
 static void contexts(void) {
     on_thread(use_context);
+}
+
+static void contexts_and_surfaces(void) {
+    contexts();
+    surfaces();
 }
 
 static void *fail_to_make_context(void *unused) {
@@ -257,10 +262,23 @@ static void run_job(void) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } jobs[] = {JOB(default_array), JOB(arrays),        JOB(buffers),           JOB(images),
-                JOB(small_objects), JOB(programs),      JOB(egl_objects),       JOB(streams),
-                JOB(surfaces),      JOB(contexts),      JOB(threads),           JOB(lookups),
-                JOB(hoard_shaders), JOB(hoard_orphans), JOB(hoard_attachments), JOB(nest_markers)};
+    } jobs[] = {JOB(default_array),
+                JOB(arrays),
+                JOB(buffers),
+                JOB(images),
+                JOB(small_objects),
+                JOB(programs),
+                JOB(egl_objects),
+                JOB(streams),
+                JOB(surfaces),
+                JOB(contexts),
+                JOB(contexts_and_surfaces),
+                JOB(threads),
+                JOB(lookups),
+                JOB(hoard_shaders),
+                JOB(hoard_orphans),
+                JOB(hoard_attachments),
+                JOB(nest_markers)};
     serial++;
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
         if (setting_is("job", jobs[i].name))

@@ -3,8 +3,52 @@
 #include "replay/output/export/support/checksum.h"
 #include "replay/player/player.h"
 
+static bool is_done_with(const struct export *export, enum numbered kind, uint64_t number) {
+    return capture_is_done_with(export->capture, kind, (uint32_t)number, export->position);
+}
+
+static bool has_context_in(const struct export *export, uint32_t group) {
+    for (int i = 0; i < export->context_count; i++) {
+        if (export->contexts[i].group == group)
+            return true;
+    }
+    return false;
+}
+
+/* Most captures have so few contexts and surfaces that all can stay. */
+static bool is_crowded(const struct export *export) {
+    return export->capture->last_mentions.count > MAX_CONTEXTS;
+}
+
+static void drop_finished_contexts(struct export *export, bool writes) {
+    for (int i = export->context_count - 1; i >= 0; i--) {
+        struct context *context = &export->contexts[i], gone = *context;
+        if (context == export->context || !is_done_with(export, NUMBERED_CONTEXT, gone.id))
+            continue;
+        const struct context *last = &export->contexts[--export->context_count];
+        *context = *last;
+        export->context = export->context == last ? context : export->context;
+        if (writes)
+            outline_add(export, "destroy_context(%u);", gone.id);
+        if (writes && !has_context_in(export, gone.group) &&
+            is_done_with(export, NUMBERED_SHARE_GROUP, gone.group))
+            outline_add(export, "destroy_share_group(%u);", gone.group);
+    }
+}
+
+/* `left` were current until this call. */
+static void drop_finished_surfaces(struct export *export, const uint64_t left[2]) {
+    for (int i = 0; is_crowded(export) && i < 2; i++) {
+        if (left[i] && (!i || left[0] != left[1]) &&
+            is_done_with(export, NUMBERED_SURFACE, left[i]))
+            outline_add(export, "destroy_surface(%u);", (GLuint)left[i]);
+    }
+}
+
 void pseudo_calls_follow_context(struct export *export, const struct call *call) {
     const union value *args = call->args;
+    if (call->info->id == CALL_jgfxContext && export->context_count == MAX_CONTEXTS)
+        drop_finished_contexts(export, false);
     if (call->info->id == CALL_jgfxRange) {
         export->range++;
         export->context_count = 0;
@@ -40,10 +84,12 @@ static void write_current(struct export *export, const union value *args) {
     const uint64_t next[] = {args[1].u, args[2].u, args[3].u};
     if (!args[1].u || memcmp(next, export->current, sizeof next) == 0)
         return;
+    const uint64_t left[] = {export->current[1], export->current[2]};
     memcpy(export->current, next, sizeof next);
     outline_close(export, FUNCTION_OBJECT);
     outline_add(export, "make_current(%u, %u, %u); /* thread %u */", (GLuint)args[1].u,
                 (GLuint)args[2].u, (GLuint)args[3].u, (GLuint)args[0].u);
+    drop_finished_surfaces(export, left);
     if (!export->context)
         export_leave_out(export, "the calls of context %u (the limit is %d contexts)",
                          (GLuint)args[1].u, MAX_CONTEXTS);
@@ -161,6 +207,8 @@ void pseudo_calls_write(struct export *export, const struct call *call) {
     if (call->info->id == CALL_jgfxRange && export->range)
         outline_add(export,
                     "destroy_contexts(); /* The frames before this one were not captured. */");
+    if (call->info->id == CALL_jgfxContext && is_crowded(export))
+        drop_finished_contexts(export, true);
     pseudo_calls_follow_context(export, call);
     if (call->info->id == CALL_jgfxContext)
         outline_add(export, "create_context(%u, %u, %s);", (GLuint)args[0].u, (GLuint)args[1].u,

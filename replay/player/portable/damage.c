@@ -14,9 +14,9 @@ static bool is_current(struct damage_link link) {
 uint64_t damage_key(const struct player *player, int kind, uint64_t name) {
     const struct player_context *context = player->context;
     uint64_t owner = !context || kind == DAMAGE_SURFACE ? 0
-                     : object_is_shared(kind) ? (uint64_t)(context->group - player->groups)
-                                              : (uint64_t)(context - player->contexts);
-    return (uint64_t)kind << 56 | owner << 32 | (GLuint)name;
+                     : object_is_shared(kind)           ? context->group->id
+                                                        : context->id;
+    return (uint64_t)kind << 56 | (owner & 0xffffff) << 32 | (GLuint)name;
 }
 
 #define FOR_EACH_LINK(link, player, key)                                                           \

@@ -64,17 +64,19 @@ void portable_settle(struct player *player) {
         implicit_resolve(player);
 }
 
+void portable_finish_group(struct portable_group *group) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&group->texture_buffers, entry));)
+        free((void *)(uintptr_t)entry->value);
+    layouts_finish(&group->layouts);
+    map_finish(&group->texture_buffers);
+    map_finish(&group->samples);
+    map_finish(&group->formats);
+    map_finish(&group->implicit_renderbuffers);
+}
+
 void portable_reset(struct player *player) {
-    for (int i = 0; i < player->group_count; i++) {
-        struct portable_group *group = &player->groups[i].portable;
-        for (struct map_entry *entry = NULL; (entry = map_next(&group->texture_buffers, entry));)
-            free((void *)(uintptr_t)entry->value);
-        layouts_finish(&group->layouts);
-        map_finish(&group->texture_buffers);
-        map_finish(&group->samples);
-        map_finish(&group->formats);
-        map_finish(&group->implicit_renderbuffers);
-    }
+    for (int i = 0; i < player->group_count; i++)
+        portable_finish_group(&player->groups[i].portable);
     player->portable.followed_until = 0;
     map_finish(&player->portable.left_out);
     map_finish(&player->portable.failed_programs);

@@ -21,6 +21,7 @@ void portable_settle(struct player *player);
 void portable_forget(struct player *player, enum object_kind kind, GLuint name);
 /* Before the groups are destroyed. */
 void portable_reset(struct player *player);
+void portable_finish_group(struct portable_group *group);
 
 /* Shared among the fixes. */
 

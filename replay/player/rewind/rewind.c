@@ -144,6 +144,11 @@ static void step(struct player *player, uint32_t end, bool skips_draws) {
     bool is_action = info && info->flags & CALL_ACTION;
     if (id == CALL_jgfxObject && !history->block && blocks_reuse(player, end))
         return;
+    /* Making room moves the contexts and surfaces that the history knows by their places. */
+    if ((id == CALL_jgfxContext || id == CALL_jgfxSurface) && player_is_cluttered(player)) {
+        history->is_broken = true;
+        return;
+    }
     if (is_action && skips_draws)
         player_drop_client_arrays(player);
     else if (id == CALL_jgfxContext || id == CALL_jgfxSurface || id == CALL_jgfxCurrent)

@@ -1,6 +1,7 @@
 /* Executes the pseudo-calls: what a capture holds besides GL calls. */
 #include "core/gl/picture.h"
 #include "replay/player/buffer_write.h"
+#include "replay/player/portable/portable.h"
 #include "replay/player/run/execute.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
@@ -111,6 +112,9 @@ static void execute_in_context(struct player *player, const struct call *call) {
 
 void execute_pseudo_call(struct player *player, const struct call *call) {
     const union value *args = call->args;
+    if ((call->info->id == CALL_jgfxContext || call->info->id == CALL_jgfxSurface) &&
+        !player->history && player_is_cluttered(player))
+        player_drop_finished(player, portable_finish_group);
     if (call->info->id == CALL_jgfxContext) {
         player_add_context(player, (uint32_t)args[0].u, (uint32_t)args[1].u, args[2].u);
     } else if (call->info->id == CALL_jgfxSurface) {

@@ -37,15 +37,19 @@ void player_drop_client_arrays(struct player *player) {
         player->client_arrays[i].is_set = false;
 }
 
+static void finish_context(struct player_context *context) {
+    names_finish(&context->names);
+    map_finish(&context->attached_layers);
+    map_finish(&context->set_types);
+    map_finish(&context->external_bindings);
+    map_finish(&context->portable.remainders);
+    map_finish(&context->portable.implicit_samples);
+}
+
 void player_keep_only(struct player *player, int context_count, int surface_count) {
     while (player->context_count > context_count) {
         struct player_context *context = &player->contexts[--player->context_count];
-        names_finish(&context->names);
-        map_finish(&context->attached_layers);
-        map_finish(&context->set_types);
-        map_finish(&context->external_bindings);
-        map_finish(&context->portable.remainders);
-        map_finish(&context->portable.implicit_samples);
+        finish_context(context);
         if (player->retired_count < PLAYER_MAX_RETIRED)
             player->retired[player->retired_count++] = context->handle;
         else
@@ -63,6 +67,82 @@ void player_drop_contexts(struct player *player) {
         eglDestroyContext(player->host->display, player->retired[--player->retired_count]);
     while (player->group_count)
         finish_group(player, &player->groups[--player->group_count]);
+}
+
+static bool is_done_with(const struct player *player, enum numbered kind, uint32_t id) {
+    return capture_is_done_with(player->capture, kind, id, player->position);
+}
+
+static bool is_finished_context(const struct player *player, const struct player_context *context) {
+    return context != player->context && is_done_with(player, NUMBERED_CONTEXT, context->id);
+}
+
+static bool is_finished_surface(const struct player *player, const struct player_surface *surface) {
+    return surface != player->draw && surface != player->read &&
+           is_done_with(player, NUMBERED_SURFACE, surface->id);
+}
+
+bool player_is_cluttered(const struct player *player) {
+    bool is_full = player->context_count == PLAYER_MAX_CONTEXTS ||
+                   player->group_count == PLAYER_MAX_CONTEXTS ||
+                   player->surface_count == PLAYER_MAX_SURFACES;
+    int finished = 0;
+    for (int i = 0; i < player->context_count; i++)
+        finished += is_finished_context(player, &player->contexts[i]);
+    for (int i = 0; i < player->surface_count; i++)
+        finished += is_finished_surface(player, &player->surfaces[i]);
+    return is_full || finished >= PLAYER_MAX_FINISHED;
+}
+
+static void drop_finished_contexts(struct player *player) {
+    for (int i = player->context_count - 1; i >= 0; i--) {
+        struct player_context *context = &player->contexts[i];
+        if (!is_finished_context(player, context))
+            continue;
+        finish_context(context);
+        eglDestroyContext(player->host->display, context->handle);
+        const struct player_context *last = &player->contexts[--player->context_count];
+        *context = *last;
+        player->context = player->context == last ? context : player->context;
+    }
+}
+
+static void drop_finished_surfaces(struct player *player) {
+    for (int i = player->surface_count - 1; i >= 0; i--) {
+        struct player_surface *surface = &player->surfaces[i];
+        if (!is_finished_surface(player, surface))
+            continue;
+        eglDestroySurface(player->host->display, surface->handle);
+        const struct player_surface *last = &player->surfaces[--player->surface_count];
+        *surface = *last;
+        player->draw = player->draw == last ? surface : player->draw;
+        player->read = player->read == last ? surface : player->read;
+    }
+}
+
+/* NULL if it has none. */
+static struct player_context *context_in(struct player *player, const struct player_group *group) {
+    for (int i = 0; i < player->context_count; i++) {
+        if (player->contexts[i].group == group)
+            return &player->contexts[i];
+    }
+    return NULL;
+}
+
+void player_drop_finished(struct player *player, void (*forget)(struct portable_group *group)) {
+    drop_finished_contexts(player);
+    drop_finished_surfaces(player);
+    for (int i = player->group_count - 1; i >= 0; i--) {
+        struct player_group *group = &player->groups[i];
+        if (context_in(player, group) || !is_done_with(player, NUMBERED_SHARE_GROUP, group->id))
+            continue;
+        forget(&group->portable);
+        finish_group(player, group);
+        const struct player_group *last = &player->groups[--player->group_count];
+        *group = *last;
+        for (struct player_context *context; (context = context_in(player, last));)
+            context->group = group;
+    }
 }
 
 static bool bind_current(const struct player *player) {
@@ -210,10 +290,8 @@ void player_make_current(struct player *player, uint32_t context_id, uint32_t dr
 void player_visit_groups(struct player *player, void (*visit)(struct player *player, void *data),
                          void *data) {
     for (int group = 0; group < player->group_count; group++) {
-        int i = 0;
-        while (i < player->context_count && player->contexts[i].group != &player->groups[group])
-            i++;
-        if (i < player->context_count && player_switch(player, &player->contexts[i], NULL, NULL))
+        struct player_context *context = context_in(player, &player->groups[group]);
+        if (context && player_switch(player, context, NULL, NULL))
             visit(player, data);
     }
 }

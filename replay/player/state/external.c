@@ -30,7 +30,7 @@ static bool host_has_external(void) {
 
 /* Each context has its own default texture. */
 static uint64_t key_of(const struct player *player, enum object_kind kind, GLuint name) {
-    return object_key(kind, name ? name : (uint64_t)(player->context - player->contexts + 1) << 32);
+    return object_key(kind, name ? name : (uint64_t)player->context->id << 32);
 }
 
 static struct outside_object *find(struct player *player, enum object_kind kind, GLuint name) {

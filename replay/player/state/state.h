@@ -3,9 +3,12 @@
 #include "replay/player/player.h"
 #include "replay/player/state/portable_state.h"
 
-/* Far more than programs have alive in one range. */
+/* Far more than programs have alive at once. */
 #define PLAYER_MAX_CONTEXTS 256
 #define PLAYER_MAX_SURFACES 256
+/* Contexts and surfaces that no later call uses stay until there are this many: the program may
+ * still have them, and destroying them ends the history. */
+#define PLAYER_MAX_FINISHED 64
 #define PLAYER_MAX_RETIRED 8
 
 /* Both from `object_key`. */
@@ -106,6 +109,10 @@ bool player_switch(struct player *player, struct player_context *context,
                    struct player_surface *draw, struct player_surface *read);
 /* Destroys the later ones, none of which may be current. Share groups stay. */
 void player_keep_only(struct player *player, int context_count, int surface_count);
+/* Whether it is time for player_drop_finished. */
+bool player_is_cluttered(const struct player *player);
+/* Destroys those that no later call uses. The others change places, so there must be no history. */
+void player_drop_finished(struct player *player, void (*forget)(struct portable_group *group));
 void player_delete_program_object(struct player *player, enum object_kind kind, GLuint host_name);
 void player_drop_client_arrays(struct player *player);
 void player_make_current(struct player *player, uint32_t context_id, uint32_t draw_id,

@@ -144,6 +144,31 @@ void make_current(unsigned number, unsigned draw_number, unsigned read_number) {
     }
 }
 
+/* The last takes its place. */
+static void destroy(struct handles *handles, unsigned number) {
+    struct handle *gone = find(handles, number), **currents[] = {&context, &drawn_to, &read_from};
+    if (!gone)
+        return;
+    (handles == &surfaces ? eglDestroySurface : eglDestroyContext)(host_get()->display, gone->egl);
+    *gone = handles->list[--handles->count];
+    for (int i = 0; i < 3; i++) {
+        if (*currents[i] == &handles->list[handles->count])
+            *currents[i] = gone;
+    }
+}
+
+void destroy_context(unsigned number) {
+    destroy(&contexts, number);
+}
+
+void destroy_share_group(unsigned number) {
+    destroy(&groups, number);
+}
+
+void destroy_surface(unsigned number) {
+    destroy(&surfaces, number);
+}
+
 void destroy_contexts(void) {
     EGLDisplay display = host_get()->display;
     make_current(0, 0, 0);

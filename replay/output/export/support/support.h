@@ -63,6 +63,10 @@ void create_context(unsigned context, unsigned share_group, bool had_surface);
 void create_surface(unsigned surface, struct surface description);
 /* First waits for the context that was current. Surface 0 is none. */
 void make_current(unsigned context, unsigned draw_surface, unsigned read_surface);
+/* These are for what no later call uses, and none may be current. */
+void destroy_context(unsigned context);
+void destroy_share_group(unsigned share_group);
+void destroy_surface(unsigned surface);
 /* With every surface and object. */
 void destroy_contexts(void);
 
