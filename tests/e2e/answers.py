@@ -356,14 +356,12 @@ def question_texture(server, draw, chance, tally, label):
         tally.judge(question, history, lambda: check_transfers(server, question, history))
 
 
-def edit_shader(server, draw, edit):
+def edit_shader(server, draw, source, edit):
     """False if the edit does not apply."""
-    shader = server.ask("shader", call=draw["call"], stage="fragment")[0].get("result")
-    source = shader["source"] if shader else ""
     for old, new in edit:
         source = source.replace(old, new)
     shaders = [{"call": draw["call"], "stage": "fragment", "source": source}]
-    shaders *= bool(shader and edit)
+    shaders *= bool(source and edit)
     return any(each["applied"] for each in
                server.ask("edits", shaders=shaders)[0]["result"]["shaders"])
 
@@ -377,15 +375,17 @@ def question_seed(seed, folder, tally):
     with Server(path) as server:
         draws = [draw for draw in server.ask("draws")[0]["result"]["draws"]
                  if draw["kind"] == "draw" and not draw["error"]]
-        for draw in chance.sample(draws, min(DRAWS_PER_SEED, len(draws))):
-            server.ask("edits")
+        chosen = sorted(chance.sample(draws, min(DRAWS_PER_SEED, len(draws))),
+                        key=lambda draw: draw["call"])
+        sources = [server.ask("shader", call=draw["call"], stage="fragment")[0]
+                   .get("result", {}).get("source") or "" for draw in chosen]
+        for draw in chosen[-1:]:
+            question_texture(server, draw, chance, tally, {"seed": seed})
+        for draw, source in zip(chosen, sources):
             edit = chance.randrange(len(EDITS))
-            is_edited = edit_shader(server, draw, EDITS[edit])
+            is_edited = edit_shader(server, draw, source, EDITS[edit])
             question_draw(Draw(server, draw, is_edited and "early" in str(EDITS[edit])), chance,
                           tally, {"seed": seed, "edit": edit})
-        server.ask("edits")
-        for draw in draws[-1:]:
-            question_texture(server, draw, chance, tally, {"seed": seed})
 
 
 def main():

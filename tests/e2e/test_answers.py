@@ -62,6 +62,11 @@ def test_shared_names(case):
     assert counts(case("overlay", draw=1)) == {"drawn": 256}
 
 
+def test_crossed_names(case):
+    assert column(fragments(case, 1), "output") == [[0.25, 0.5, 0.75, 1]]
+    case("mesh", draw=1)
+
+
 def test_early_tests(case):
     assert column(fragments(case, 1), "outcome") == ["written", "discard"]
     assert column(fragments(case, 2), "decided_by") == [
@@ -73,6 +78,13 @@ def test_crossing_samples(case):
     assert sorted(fates) == [["written", "depth"]] * 2 + [["written", "written"]] * 2
     probe = case("probe", draw=2, x=5, y=5)
     assert (probe["fragments"], values(probe)["gl_FragCoord"][:2]) == (2, [5.5, 10.5])
+
+
+def test_shaded_samples(case):
+    for sample, written in (0, [0, 0]), (2, [0.5]):
+        assert [each["output"][0] for each in fragments(case, 2, sample=sample)
+                if each["outcome"] == "written"] == written
+    assert values(case("probe", draw=2, x=5, y=5, fragment=2))["gl_SampleID"] == [2]
 
 
 def test_alpha_to_coverage(case):
@@ -113,6 +125,15 @@ def test_views(case):
 def test_old_fetch(case):
     assert [each["output"][0] for each in fragments(case, 1)] == approx([0.4, 0.6], abs=0.003)
     assert values(case("probe", draw=1, x=5, y=5))["gl_FragColor"][0] == approx(0.6, abs=0.003)
+
+
+def test_noncoherent_fetch(case):
+    assert column(fragments(case, 1), "output") == [approx([0.8, 0.6, 0.4, 0.2], abs=0.003)]
+
+
+def test_old_outputs(case):
+    assert [fragments(case, 2, attachment=name)[0]["output"] for name in ("color0", "color1")] == \
+        [[0.25] * 4, [-1, 3, 70, 0]]
 
 
 def test_fetch(case):
@@ -165,6 +186,16 @@ def test_stores(case):
     events = case("pixel", texture=1, x=3, y=0)["events"]
     assert [(event["draw"], event["changed"]) for event in events[1:]] == \
         [(1, True), (2, False), (5, False), (6, False)]
+
+
+def test_store_in_function(case):
+    history = case("pixel", "unchecked", texture=1, x=3, y=0)
+    assert history["check"]["reason"].startswith("draw 1: a shader may have stored the value")
+
+
+def test_name_used_again(case):
+    [upload] = case("pixel", texture=1, x=0, y=0)["events"]
+    assert upload["after"]["rgba8"][0] == 8
 
 
 def test_counting_fragments(case, path):

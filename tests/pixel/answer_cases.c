@@ -99,6 +99,24 @@ static void shared_names(void) {
     cover(1);
 }
 
+/* The programs meet by location, under names that cross, and each has its own "Data". */
+static void crossed_names(void) {
+    begin_pipeline();
+    make_buffer(GL_SHADER_STORAGE_BUFFER, 0, 1, 1);
+    make_buffer(GL_SHADER_STORAGE_BUFFER, 1, 2, 3);
+    add_stage(GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT,
+              SHADER("", "layout(location = 0) out float a;\nlayout(location = 1) out float b;\n"
+                         "layout(binding = 0) readonly buffer Data { int n; } data;\n"
+                         "void main() { int layer; " COVER_CODE
+                         " a = 0.25 * float(data.n); b = 0.5; }"));
+    add_stage(GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT,
+              SHADER("", "layout(location = 0) in float b;\nlayout(location = 1) in float a;\n"
+                         "layout(binding = 1) readonly buffer Data { uint n[2]; } data;\n"
+                         "out vec4 color;\n"
+                         "void main() { color = vec4(b, a, float(data.n[0]) / 4.0, 1); }"));
+    cover(1);
+}
+
 static void early_tests(void) {
     use(COVER,
         PAINT("layout(early_fragment_tests) in;", "if (layer == 1) discard; color = vec4(1);"));
@@ -115,6 +133,14 @@ static void crossing_samples(void) {
     use(COVER_AND("", "gl_Position.z = (gl_Position.x - 0.0625) * (float(layer) - 0.5) * 0.5;"),
         PAINT("", "color = vec4(layer, gl_FragCoord.x / 16.0, 0, 1);"));
     glEnable(GL_DEPTH_TEST);
+    cover(2);
+}
+
+static void shaded_samples(void) {
+    attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, 4);
+    clear();
+    use(COVER,
+        PAINT("", "color = vec4(gl_SampleID) / 4.0; gl_SampleMask[0] = layer > 0 ? 1 : 15;"));
     cover(2);
 }
 
@@ -178,6 +204,26 @@ static void old_fetch(void) {
                                                 "    gl_FragColor += gl_LastFragData[0];\n"
                                                 "}\n");
     cover_old(2);
+}
+
+static void noncoherent_fetch(void) {
+    use(OLD_COVER,
+        REQUIRE("EXT_shader_framebuffer_fetch_non_coherent") "layout(noncoherent) highp vec4 "
+                                                             "gl_LastFragData[gl_MaxDrawBuffers];\n"
+                                                             "void main() { gl_FragColor = "
+                                                             "gl_LastFragData[0].abgr; }\n");
+    cover_old(1);
+}
+
+static void old_outputs(void) {
+    attach(GL_COLOR_ATTACHMENT0, GL_RGBA4, 0);
+    attach(GL_COLOR_ATTACHMENT1, GL_R11F_G11F_B10F, 0);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    clear();
+    use(OLD_COVER, REQUIRE("EXT_draw_buffers") "precision highp float;\n"
+                                               "void main() { gl_FragData[0] = vec4(0.25); "
+                                               "gl_FragData[1] = vec4(-1, 3, 70, 0); }\n");
+    cover_old(1);
 }
 
 static void fetch(void) {
@@ -295,6 +341,28 @@ static void stores(void) {
     cover(1);
 }
 
+/* Which image a function is given cannot be told from the store. */
+static void store_in_function(void) {
+    for (GLuint name = 1; name <= 2; name++) {
+        make_texture(name, GL_R32F);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 3, 15, 1, 1, GL_RED, GL_FLOAT, &(float){0});
+        glBindImageTexture(name, name, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32F);
+    }
+    dispatch(SHADER("",
+                    "layout(local_size_x = 1) in;\n"
+                    "layout(r32f, binding = 1) writeonly uniform image2D images[2];\n"
+                    "void put(writeonly image2D to) { imageStore(to, ivec2(3, 15), vec4(0)); }\n"
+                    "void main() { put(images[0]); put(images[1]); }"));
+}
+
+static void name_used_again(void) {
+    for (int i = 0; i < 2; i++) {
+        glDeleteTextures(1, &(GLuint){1});
+        make_texture(1, GL_R8);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 15, 1, 1, GL_RED, GL_UNSIGNED_BYTE, &(GLubyte){7 + i});
+    }
+}
+
 /* Each fragment's colour counts those before it, which a redraw of one pixel cannot know. */
 static void counting_fragments(void) {
     make_buffer(GL_SHADER_STORAGE_BUFFER, 0, 1, 0);
@@ -351,7 +419,13 @@ static const struct {
              CASE(stores),
              CASE(counting_fragments),
              CASE(counting_vertices),
-             CASE(upside_down)};
+             CASE(upside_down),
+             CASE(crossed_names),
+             CASE(shaded_samples),
+             CASE(noncoherent_fetch),
+             CASE(old_outputs),
+             CASE(store_in_function),
+             CASE(name_used_again)};
 
 int main(int argc, char **argv) {
     for (int word = 1; word < argc; word++) {
