@@ -8,7 +8,7 @@ endif()
 
 set(JGFX_GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
 set(generated call_ids.h call_table.c effect_table.c emit.h entries.inc enum_groups.c enum_groups.h
-              exports.map gl_functions.h wrappers.c)
+              gl_functions.h wrappers.c)
 list(TRANSFORM generated PREPEND ${JGFX_GENERATED}/)
 add_custom_command(
     OUTPUT ${generated}

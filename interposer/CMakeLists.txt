@@ -7,7 +7,7 @@ add_custom_command(
     DEPENDS ../core/api/extensions.py ../core/api/registry.py
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/core/api
     VERBATIM)
-set_source_files_properties(entry/hiding.c PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/extensions.inc)
+set_source_files_properties(record/hiding.c PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/extensions.inc)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # --stacks walks out through the library's own frames, by either means.

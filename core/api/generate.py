@@ -128,13 +128,7 @@ def wrappers(calls: List[Call]) -> Iterator[str]:
 def entries(calls: List[Call]) -> Iterator[str]:
     for index, call in enumerate(calls):
         if is_real(call):
-            yield f"ENTRY {call.name}, {index}, {int('core' in call.command.origins)}"
-
-
-def exports(calls: List[Call]) -> Iterator[str]:
-    yield "{\n  global:\n    dlsym;\n    cu[A-Z]*;\n    cudaG*;"
-    yield from (f"    {call.name};" for call in calls if "core" in call.command.origins)
-    yield "  local: *;\n};"
+            yield f"ENTRY {call.name}, {index}"
 
 
 def best_names(enums: Iterable[Enum]) -> List[Enum]:
@@ -185,7 +179,7 @@ def main(gl_path: str, egl_path: str, rules_path: str, state_path: str, folder: 
         "call_ids.h": call_ids(calls), "call_table.c": call_table(calls, groups),
         "gl_functions.h": gl_functions(calls), "emit.h": emitters(calls),
         "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
-        "exports.map": exports(calls), "enum_groups.c": enum_tables(groups),
+        "enum_groups.c": enum_tables(groups),
         "enum_groups.h": enum_declarations(groups), "effect_table.c": effect_table(calls, effects),
     }
     os.makedirs(folder, exist_ok=True)

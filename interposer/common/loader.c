@@ -1,5 +1,5 @@
 #include "interposer/common/loader.h"
-#include "interposer/track/tracker.h"
+#include "interposer/common/quiet.h"
 #include <dlfcn.h>
 #include <stdatomic.h>
 
@@ -89,7 +89,7 @@ bool loader_glx_is_current(void) {
 
 void loader_load_gl(void) {
     /* eglGetProcAddress, for the odd extension, would clear the program's EGL error. */
-    tracker_keep_egl_error();
+    quiet_keep_egl_error();
     /* An EGL before 1.5 need not give out core functions. The lookup has jgfx notice the library.
      */
     void *library = loader_real(CALL_glClear) ? NULL : dlopen("libGLESv2.so.2", RTLD_LAZY);

@@ -1,6 +1,7 @@
 /* Why a program cannot be captured. A message is the program's name followed by the text. */
 #pragma once
 
+/* SEALED and those after it can strike a process that is already being captured. */
 #define OBSTACLE_LIST(OBSTACLE)                                                                    \
     OBSTACLE(STATIC, "is statically linked", "Link it dynamically, if it is the one that draws.")  \
     OBSTACLE(PRIVILEGED, "is setuid or setgid, or has file capabilities",                          \

@@ -1,5 +1,6 @@
 #include "interposer/common/quiet.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/loader.h"
+#include "interposer/common/routes.h"
 #include "interposer/common/session.h"
 #include <string.h>
 
@@ -41,6 +42,18 @@ GLenum quiet_program_error(GLenum from_driver) {
 
 bool quiet_holds_errors(void) {
     return contexts_with_errors;
+}
+
+void quiet_keep_egl_error(void) {
+    EGLint error = REAL_EGL(GetError)();
+    if (error != EGL_SUCCESS)
+        this_thread.egl_error = error;
+}
+
+void quiet_merge_egl_error(struct call *call) {
+    if (call->info->id == CALL_eglGetError && this_thread.egl_error)
+        call->result.i = this_thread.egl_error;
+    this_thread.egl_error = 0;
 }
 
 void quiet_forget(struct context *context) {

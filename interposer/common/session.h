@@ -1,11 +1,15 @@
-/* This process's part in a capture: counts frames, and starts and stops recording. */
+/* This process's part in a capture: its link to jgfx-capture, and how far the capture has come. */
 #pragma once
 #include "core/api/call.h"
 #include "interposer/common/channel.h"
 
 struct session {
     struct channel *_Atomic channel; /* NULL while this process takes no part */
+    struct channel *attached;        /* the same, but also in a process that takes no part */
     _Atomic bool is_recording;
+    bool is_owner; /* this is the one process that writes to the ring */
+    _Atomic bool awaits_error;
+    _Atomic uint32_t program_wants_frames;
     struct capture_settings settings;
     _Atomic uint32_t frame;
     _Atomic uint32_t epoch; /* counts ranges: what was saved for an earlier one does not hold */
@@ -18,7 +22,9 @@ extern struct session session;
 void session_lock(void);
 void session_unlock(void);
 /* Joins the capture, once. */
-void session_attach(bool uses_egl);
+void session_attach(void);
+/* For each EGL call, once attached. */
+void session_note_egl(void);
 void session_note(enum sighting sighting);
 void session_report_obstacle(enum obstacle obstacle, const char *program);
 /* -1 unless jgfx-capture has started this process. */
@@ -28,16 +34,5 @@ int session_channel_id(void);
 void session_trigger(enum trigger trigger, uint32_t frames);
 /* The program has raised a GL error. */
 void session_note_error(GLenum error);
-/* Whether the call matters to counting frames. */
-bool session_watches(const struct call_info *info);
-/* The kind of frame end that the call is, or FRAME_END_COUNT. Asked before the call is made. */
-enum frame_end session_frame_end_of(const struct call *call);
-
-/* The rest need the lock. */
-
-/* Starts recording if frame 0 is chosen and `call` is about to make the first ES context. Under
- * --on-error, looks for one in a context that `call` is about to leave. */
-void session_begin_if_due(const struct call *call);
-void session_count_frame_end(const struct call *call, enum frame_end end);
-/* Gives the capture up and goes back to forwarding. `why` may be 0. */
+/* Gives the capture up and goes back to forwarding. `why` may be 0. Needs the lock. */
 void session_abandon(enum sighting why);

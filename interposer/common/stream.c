@@ -5,7 +5,7 @@
 #include "core/format/record.h"
 #include "emit.h"
 #include "interposer/common/session.h"
-#include "interposer/track/tracker.h"
+#include "interposer/common/context.h"
 #include <stdio.h>
 #include <string.h>
 

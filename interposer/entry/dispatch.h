@@ -1,35 +1,6 @@
 /* Routes each call: straight to the driver, through a tracking hook, or to the recorder. */
 #pragma once
-#include "core/api/call.h"
-#include <stdatomic.h>
-
-/* Generated. An entry jumps to its target, which is its wrapper or the driver's function. */
-extern const api_function dispatch_entries[CALL_COUNT], dispatch_wrappers[CALL_COUNT];
-extern _Atomic api_function dispatch_targets[CALL_COUNT] __attribute__((visibility("hidden")));
-
-/* Watches one call, and its aliases, in every frame. Hooks run under the session's lock. */
-struct hook {
-    enum call_id id;
-    void (*before)(struct call *call);
-    void (*after)(struct call *call);
-    /* The hook touches only its own thread's context and takes no lock. */
-    bool is_local;
-    /* `after` runs only if the call raised no GL error, which costs two glGetError. */
-    bool needs_success;
-    /* If set, the call is watched only while this is true, and then after the capture too. It may
-     * turn true only while recording, or just before dispatch_reroute. */
-    bool (*is_needed)(void);
-};
-
-/* Each ends with a row that has no function. */
-extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], program_hooks[],
-    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[], type_hooks[], map_hooks[];
+#include "interposer/common/routes.h"
 
 /* Called by the wrappers. */
 void dispatch_call(struct call *call);
-/* Calls the driver, between the call's hooks, letting go of the lock meanwhile.
- * Returns the GL error that it raised. */
-GLenum dispatch_invoke_locked(struct call *call);
-/* Sends calls with any of `flags`, or all for 0, back to their wrappers, which decide afresh. */
-void dispatch_reroute(uint32_t flags);
-void dispatch_init(void);

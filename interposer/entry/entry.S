@@ -7,7 +7,7 @@
 \name:
     .endm
 
-    .macro ENTRY name, index, unused
+    .macro ENTRY name, index
     .p2align 4
     .hidden entry_\name
     FUNCTION entry_\name

@@ -91,7 +91,8 @@ void loaded_object_visit_imports(const struct loaded_object *object,
             uintptr_t slot = object->info->dlpi_addr + row->r_offset;
             if (HOLDS_ADDRESS(ELF64_R_TYPE(row->r_info)) && !row->r_addend)
                 visit(object, (struct import){object->strings + symbol->st_name, (uintptr_t *)slot,
-                                              symbol->st_shndx != SHN_UNDEF});
+                                              symbol->st_shndx != SHN_UNDEF,
+                                              ELF64_ST_BIND(symbol->st_info) == STB_WEAK});
         }
     }
 }

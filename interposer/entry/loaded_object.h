@@ -17,7 +17,7 @@ struct loaded_object {
 struct import {
     const char *name;
     uintptr_t *slot;
-    bool is_defined_here;
+    bool is_defined_here, is_weak;
 };
 
 /* False if it has no symbols. */

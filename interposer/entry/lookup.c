@@ -3,7 +3,7 @@
 #include "interposer/common/loader.h"
 #include "interposer/common/session.h"
 #include "interposer/entry/dispatch.h"
-#include "interposer/entry/hiding.h"
+#include "interposer/record/hiding.h"
 #include "interposer/entry/redirect.h"
 #include "interposer/outside/outside.h"
 #include "interposer/track/tracker.h"

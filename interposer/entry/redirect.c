@@ -3,7 +3,7 @@
 #include "interposer/common/launch.h"
 #include "interposer/common/session.h"
 #include "interposer/entry/dispatch.h"
-#include "interposer/entry/hiding.h"
+#include "interposer/record/hiding.h"
 #include "interposer/entry/loaded_object.h"
 #include "interposer/record/unsupported.h"
 #include <dlfcn.h>
@@ -23,6 +23,8 @@ static struct own_export {
     uintptr_t address;
 } own_exports[64];
 static size_t own_export_count;
+static uintptr_t own_start, own_end;
+static bool has_cuda;
 
 struct scan {
     unsigned long long loads;
@@ -39,7 +41,7 @@ static api_function entry_for(const char *name, const struct call_info *info, ap
     return info ? dispatch_entries[info->id] : unsupported_wrap_unknown(name, real);
 }
 
-api_function loader_substitute(const char *name, api_function found) {
+api_function redirect_function(const char *name, api_function found) {
     if (!name || !found || !is_gl_name(name))
         return found;
     if (hiding_covers_function(name))
@@ -145,7 +147,11 @@ static int take_symbols(struct dl_phdr_info *info, size_t size, void *data) {
         return 0;
     const char *soname = system_soname(&object);
     bool is_driver = soname || (is_layer(&object, scan) && exports_gl(&object));
-    scan->is_behind_jgfx |= is_jgfx(&object);
+    if (is_jgfx(&object)) {
+        scan->is_behind_jgfx = true;
+        own_start = object.start;
+        own_end = object.end;
+    }
     struct driver_library *library = is_driver ? record_for(info->dlpi_name, soname) : NULL;
     if (!library)
         return 0;
@@ -186,7 +192,12 @@ static void redirect_import(const struct loaded_object *object, struct import im
         wanted = (uintptr_t)entry_for(import.name, call_find(import.name), (api_function)held);
     else if (!is_gl && held)
         wanted = own_export_for(import);
-    if (!wanted || wanted == held)
+    /* A program that probes for CUDA must not find jgfx in its place. */
+    if (import.is_weak && import.name[0] == 'c' && !has_cuda && !import.is_defined_here)
+        wanted = held >= own_start && held < own_end ? 0 : held;
+    else if (!wanted)
+        return;
+    if (wanted == held)
         return;
     if (!loaded_object_set_writable(object, import.slot, sizeof wanted, true)) {
         session_report_obstacle(OBSTACLE_SEALED, program_invocation_name);
@@ -208,8 +219,9 @@ static int redirect_imports(struct dl_phdr_info *info, size_t size, void *data) 
 
 static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
     struct scan *scan = data;
-    (void)info, (void)size;
+    (void)size;
     scan->object_count++;
+    has_cuda |= strncmp(basename(info->dlpi_name), "libcuda", 7) == 0;
     return 0;
 }
 

@@ -9,6 +9,6 @@
 /* Deals with whatever has been loaded since the last time, which is mostly nothing. */
 void redirect_new_objects(void);
 /* What the program gets for `name`, which the driver resolved to `found`. */
-api_function loader_substitute(const char *name, api_function found);
+api_function redirect_function(const char *name, api_function found);
 /* Whether this library's constructor has run. Safe before a sanitizer is ready. */
 extern bool redirect_has_started;

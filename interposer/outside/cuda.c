@@ -3,7 +3,7 @@
  * A program that links libcuda or the shared runtime reaches the exported functions below. The
  * runtime, shared or static, finds libcuda's functions by dlsym or by cuGetProcAddress, and gets a
  * slot's wrapper. All of them take up to five integers or pointers and return 0 for success. */
-#include "interposer/entry/loader.h"
+#include "interposer/common/loader.h"
 #include "interposer/outside/outside.h"
 #include "interposer/common/session.h"
 #include <dlfcn.h>

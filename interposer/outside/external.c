@@ -2,7 +2,7 @@
 #include "core/gl/buffer.h"
 #include "core/gl/own_program.h"
 #include "core/api/pixel_codec.h"
-#include "interposer/entry/loader.h"
+#include "interposer/common/loader.h"
 #include "interposer/outside/outside.h"
 #include "interposer/save/objects.h"
 #include <stdio.h>

@@ -6,7 +6,8 @@
 #include "core/gl/picture.h"
 #include "core/gl/vertex_input.h"
 #include "emit.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/record/frames.h"
+#include "interposer/record/invoke.h"
 #include "interposer/outside/outside.h"
 #include "interposer/record/feedback_draw.h"
 #include "interposer/record/flight.h"
@@ -15,6 +16,7 @@
 #include "interposer/measure/measure.h"
 #include "interposer/record/memory.h"
 #include "interposer/common/quiet.h"
+#include "interposer/save/maps.h"
 #include "interposer/save/save.h"
 #include "interposer/common/session.h"
 #include "interposer/record/unsupported.h"
@@ -200,11 +202,11 @@ static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
 static void record(struct call *call) {
     bool is_gl = !(call->info->flags & CALL_EGL);
     if (is_gl && !this_thread.context) {
-        dispatch_invoke_locked(call);
+        invoke_with_hooks(call);
         return;
     }
     uint32_t epoch = session.epoch;
-    enum frame_end end = session_frame_end_of(call);
+    enum frame_end end = frames_end_of(call);
     /* A bad pointer faults here, before the call is in the ring, so its name is left in sight. */
     struct channel *channel = session.channel;
     atomic_store_explicit(&channel->call_being_copied, call->info->id + 1, memory_order_relaxed);
@@ -225,7 +227,7 @@ static void record(struct call *call) {
     if (is_gl && this_thread.context->is_old)
         gl_take_error();
     measure_before_call(call, number);
-    GLenum error = dispatch_invoke_locked(call);
+    GLenum error = invoke_with_hooks(call);
     /* Meanwhile other threads may have made calls, or ended the range. */
     if (session.is_recording && session.epoch == epoch) {
         stream_put_result(call, number, error);
@@ -238,14 +240,14 @@ static void record(struct call *call) {
          * old value back would look like no change. */
         if (this_thread.context &&
             (call->info->flags & CALL_WAITS || call->info->canonical == CALL_glGetSynciv))
-            memory_poll_maps();
+            maps_poll();
         if (ends_frame)
             emit_shown(&shown);
     }
     bytes_finish(&shown.reference);
     if (ends_frame)
         draw_timer_note_frame_thread();
-    session_count_frame_end(call, end);
+    frames_count_end(call, end);
 }
 
 static bool leaves_draws_settled(const struct call *call) {

@@ -1,7 +1,7 @@
 /* Saves buffers and transform feedback objects. */
 #include "core/gl/buffer.h"
 #include "core/gl/program_interface.h"
-#include "interposer/record/memory.h"
+#include "interposer/save/maps.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/programs.h"
@@ -44,7 +44,7 @@ void save_buffer(GLuint name) {
     struct buffer_state state = readable_maps_asked(target);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
     if (state.is_mapped)
-        memory_watch_map(target, true);
+        maps_watch(target, true);
     if (!state.is_mapped || state.access & GL_MAP_PERSISTENT_BIT_EXT)
         save_buffer_contents(target, name);
     if (state.is_mapped)

@@ -1,7 +1,7 @@
 /* Saves the pixels of textures and renderbuffers. */
 #include "core/gl/own_program.h"
-#include "interposer/entry/loader.h"
-#include "interposer/outside/outside.h"
+#include "interposer/common/loader.h"
+#include "interposer/track/outside_sources.h"
 #include "interposer/save/objects.h"
 
 /* Some formats need a compute shader, which cannot run in a context whose current program could
@@ -16,7 +16,7 @@ static bool read_in_spare_context(const struct image *image, struct bytes *pixel
     if (!image->name || image->name == IMAGE_BOUND_TEXTURE || context->is_destroyed ||
         (this_thread.draw && this_thread.draw->is_destroyed))
         return false;
-    tracker_keep_egl_error();
+    quiet_keep_egl_error();
     EGLenum api = REAL_EGL(QueryAPI)();
     REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
     EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),

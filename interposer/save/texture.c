@@ -2,7 +2,7 @@
 
 #include "core/gl/draw_input.h"
 #include "core/gl/texture_state.h"
-#include "interposer/outside/outside.h"
+#include "interposer/track/outside_sources.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/objects.h"
 #include "interposer/track/types.h"

@@ -2,13 +2,13 @@
 #include "core/base/hash.h"
 #include "core/gl/picture.h"
 #include "core/gl/uses.h"
-#include "interposer/entry/loader.h"
+#include "interposer/common/loader.h"
 #include "interposer/save/objects.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 
 static void query_size(struct surface *surface) {
-    tracker_keep_egl_error();
+    quiet_keep_egl_error();
     REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_WIDTH, &surface->queried_width);
     REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_HEIGHT, &surface->queried_height);
     REAL_EGL(GetError)();
@@ -58,7 +58,7 @@ void save_read_from_draw_surface(bool from_draw) {
     const struct thread *thread = &this_thread;
     if (thread->draw == thread->read || !thread->draw || !thread->read)
         return;
-    tracker_keep_egl_error();
+    quiet_keep_egl_error();
     REAL_EGL(MakeCurrent)
     (thread->context->display, thread->draw->handle,
      (from_draw ? thread->draw : thread->read)->handle, thread->context->handle);

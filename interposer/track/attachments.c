@@ -1,7 +1,7 @@
 #include "interposer/track/attachments.h"
 #include "core/gl/bindings.h"
 #include "core/gl/uses.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 #include "interposer/common/quiet.h"
 
 static _Atomic size_t kept_count;

@@ -1,7 +1,7 @@
 #include "interposer/track/conditions.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 
 bool conditions_discard(void) {
     struct condition *condition = &this_thread.context->condition;

@@ -1,6 +1,6 @@
 #include "interposer/track/feedback.h"
 #include "core/gl/vertex_input.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 #include "interposer/track/conditions.h"
 
 static _Atomic size_t active_count;
@@ -26,7 +26,7 @@ static void after_begin(struct call *call) {
     active_count -= this_thread.context->feedbacks.count;
     tracker_put_owned(&this_thread.context->feedbacks, bound_feedback(), feedback);
     active_count += this_thread.context->feedbacks.count;
-    dispatch_reroute(CALL_DRAW | CALL_MULTI_DRAW);
+    routes_reset(CALL_DRAW | CALL_MULTI_DRAW);
 }
 
 static void after_end(struct call *call) {

@@ -1,8 +1,8 @@
 #include "interposer/track/objects.h"
 #include "core/gl/bindings.h"
 #include "core/api/call_size.h"
-#include "interposer/entry/dispatch.h"
-#include "interposer/outside/outside.h"
+#include "interposer/common/routes.h"
+#include "interposer/track/outside_sources.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 

@@ -1,7 +1,7 @@
 #include "interposer/track/programs.h"
 #include "core/base/hash.h"
 #include "core/format/record.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "interposer/track/query_excess.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 
 static _Atomic size_t query_count;
 

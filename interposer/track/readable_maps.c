@@ -1,8 +1,8 @@
 #include "interposer/track/readable_maps.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
-#include "interposer/entry/dispatch.h"
-#include "interposer/entry/loader.h"
+#include "interposer/common/routes.h"
+#include "interposer/common/loader.h"
 #include "interposer/track/tracker.h"
 
 /* The group's `asked_access` holds this for a buffer whose storage got the bit, beside the access
@@ -35,7 +35,7 @@ static void put_entry(GLuint buffer, uint64_t entry) {
 
 static void begin_use(void) {
     if (!atomic_exchange(&is_in_use, true))
-        dispatch_reroute(0);
+        routes_reset(0);
 }
 
 /* Storage that lacks the bit could never be mapped with it, so this is done in every frame. */

@@ -1,7 +1,7 @@
 /* Follows EGL's contexts and surfaces. */
 #include "interposer/track/tracker.h"
-#include "interposer/entry/dispatch.h"
-#include "interposer/entry/loader.h"
+#include "interposer/common/routes.h"
+#include "interposer/common/loader.h"
 #include "interposer/track/query_excess.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
@@ -15,7 +15,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-_Thread_local struct thread this_thread;
 struct context *tracked_contexts;
 static struct surface *surfaces;
 static uint32_t context_count, surface_count;
@@ -66,18 +65,6 @@ void tracker_finish_owned(struct map *map) {
 uint32_t tracker_new_id(void) {
     static uint32_t count;
     return ++count;
-}
-
-void tracker_keep_egl_error(void) {
-    EGLint error = REAL_EGL(GetError)();
-    if (error != EGL_SUCCESS)
-        this_thread.egl_error = error;
-}
-
-void tracker_merge_egl_error(struct call *call) {
-    if (call->info->id == CALL_eglGetError && this_thread.egl_error)
-        call->result.i = this_thread.egl_error;
-    this_thread.egl_error = 0;
 }
 
 static void forget_range_of_context(struct context *context) {
@@ -338,12 +325,7 @@ static void after_query_surface(struct call *call) {
         surface->tells_age = true;
 }
 
-static void after_get_proc_address(struct call *call) {
-    call->result.p = (void *)loader_substitute(call->args[0].p, (api_function)call->result.p);
-}
-
 const struct hook egl_hooks[] = {
-    {CALL_eglGetProcAddress, .after = after_get_proc_address, .is_local = true},
     {CALL_eglCreateContext, .before = keep_error_checks, .after = after_create_context},
     {CALL_eglCreateWindowSurface, .after = after_create_surface},
     {CALL_eglCreatePlatformWindowSurface, .after = after_create_surface},

@@ -1,7 +1,7 @@
 #include "interposer/track/types.h"
 #include "core/gl/vertex_input.h"
 #include "interposer/common/session.h"
-#include "interposer/entry/dispatch.h"
+#include "interposer/common/routes.h"
 
 /* Few programs ever set an integer, and until one does, setting floats costs nothing. */
 static _Atomic bool has_integer_constant, has_integer_border;
@@ -23,13 +23,13 @@ static void after_integer_constant(struct call *call) {
     if (call->args[0].u >= MAX_VERTEX_ATTRIBUTES)
         return;
     if (!atomic_exchange(&has_integer_constant, true))
-        dispatch_reroute(CALL_PLAIN);
+        routes_reset(CALL_PLAIN);
     follow(call);
 }
 
 static void after_integer_parameter(struct call *call) {
     if (call->args[1].u == GL_TEXTURE_BORDER_COLOR && !atomic_exchange(&has_integer_border, true))
-        dispatch_reroute(CALL_PLAIN | CALL_DELETES);
+        routes_reset(CALL_PLAIN | CALL_DELETES);
     /* The context's own map has only a few keys. */
     const struct map *types = &this_thread.context->group->set_types;
     size_t capacity = types->capacity, growth = map_growth(types, UINT64_MAX);

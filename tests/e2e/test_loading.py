@@ -229,8 +229,9 @@ def test_library_whose_own_symbols_have_gl_names(kind, tmp_path):
 def test_weak_references_do_not_find_jgfx(tmp_path):
     program = build(tmp_path / "probe", source="""extern void glClear() __attribute__((weak));
         extern void eglGetDisplay() __attribute__((weak));
-        int main(void) { printf("%d %d\\n", !!glClear, !!eglGetDisplay); }""")
-    assert capture(tmp_path / "a.jgfx", "0", program, status=1).stdout == "0 0\n"
+        extern void cuCtxSynchronize() __attribute__((weak));
+        int main(void) { printf("%d%d%d\\n", !!glClear, !!eglGetDisplay, !!cuCtxSynchronize); }""")
+    assert capture(tmp_path / "a.jgfx", "0", program, status=1).stdout == "000\n"
 
 
 @pytest.mark.parametrize("compiler, flags", [

@@ -1,4 +1,4 @@
-#include "interposer/entry/hiding.h"
+#include "interposer/record/hiding.h"
 #include "core/base/text.h"
 #include "interposer/common/session.h"
 #include "interposer/measure/measure.h"
@@ -87,7 +87,7 @@ static bool covers_extension(const char *name) {
 
 bool hiding_covers_function(const char *name) {
     bool is_covered = false;
-    session_attach(false);
+    session_attach();
     /* Core functions have no vendor's suffix, and some extensions list them. */
     const char *end = name + strlen(name);
     if (!is_on() || end - name < 2 || end[-1] < 'A' || end[-1] > 'Z' || end[-2] < 'A' ||

@@ -1,8 +1,8 @@
 /* Marks the objects that EGL and EXT_memory_object connect to something outside GL. */
 #include "core/gl/bindings.h"
-#include "interposer/entry/dispatch.h"
-#include "interposer/entry/loader.h"
-#include "interposer/outside/outside.h"
+#include "interposer/common/routes.h"
+#include "interposer/common/loader.h"
+#include "interposer/track/outside_sources.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 

@@ -1,0 +1,112 @@
+/* What jgfx knows of each context, share group, surface and thread. Guarded by the session's lock,
+ * except that a thread may use its own context's errors and debug groups without it. */
+#pragma once
+#include "core/api/call.h"
+#include "core/base/bytes.h"
+#include "core/base/map.h"
+#include "core/gl/vertex_input.h"
+#include <EGL/egl.h>
+
+#define MAX_DEBUG_GROUPS 64
+
+/* Maps from `object_key` unless they say otherwise. Those "owned" hold memory that free() ends. */
+struct share_group {
+    uint32_t id, users;
+    GLuint highest_name[OBJECT_KIND_COUNT];
+    struct map shaders, programs; /* by name; see track/programs.h */
+    size_t names_after_sweep;
+    bool may_have_gone_names;
+    struct map views;                  /* by name, owned: struct texture_view */
+    struct map kept_renderbuffers;     /* by name; see track/attachments.h */
+    struct map implicit_renderbuffers; /* by name; the same */
+    bool has_lost_framebuffers;        /* with a context, since the kept ones were last looked at */
+    struct map outside;                /* owned: struct outside_object */
+    GLuint external_reader;            /* a program; see outside/external.c */
+    GLuint feedback_counter;           /* a program; see record/feedback_draw.c */
+    struct map deleted_buffers;        /* by name, owned: struct deleted_buffer */
+    struct map set_types;              /* see track/types.h */
+    struct map asked_access;           /* by buffer name; see track/readable_maps.c */
+    uint64_t deletions;                /* counts buffer deletions */
+    size_t buffers_after_sweep;
+    GLuint highest_forgotten; /* of the deleted buffers that an array may still hold */
+    /* For the range being recorded. */
+    struct map saved;
+    struct map mappings;       /* by buffer name, owned: struct mapping */
+    struct map outside_hashes; /* see outside/reread.c */
+    struct map
+        new_storage; /* saved objects whose storage something outside GL has since replaced */
+};
+
+/* See track/conditions.h. */
+struct condition {
+    GLuint query; /* 0 while none is open */
+    GLenum mode;
+    bool is_decided, discards;
+    bool is_deleted; /* by the program, and kept until the condition ends */
+};
+
+struct context {
+    struct context *next;
+    EGLDisplay display;
+    EGLContext handle;
+    EGLConfig config;
+    EGLint reset_strategy;
+    /* EGL's vendor, version and extensions. Asked for along with the program's own EGL call: in the
+     * middle of a frame, the display's lock may be held by a thread that waits for this one. */
+    const char *egl_strings[3];
+    uint32_t id;
+    struct share_group *group;
+    bool is_current, is_destroyed, had_surface;
+    GLenum errors[8]; /* raised by the program and taken by jgfx, oldest first */
+    int error_count;
+    bool holds_disjoint; /* likewise GL_GPU_DISJOINT_EXT */
+    GLuint highest_name[OBJECT_KIND_COUNT];
+    struct map attachments;   /* by framebuffer << 32 | point, owned: struct attachment */
+    struct map vertex_arrays; /* by name: 1 + the group's deletions when it was made */
+    struct map feedbacks;     /* by name, owned: struct active_feedback */
+    struct map query_excess;  /* by name; see track/query_excess.h */
+    struct map set_types;     /* see track/types.h */
+    GLenum feedback_mode;     /* of the latest glBeginTransformFeedback */
+    struct condition condition;
+    char debug_groups[MAX_DEBUG_GROUPS][128];
+    int debug_group_count;
+    GLint max_debug_depth, max_debug_length;
+    GLuint orphans[MAX_VERTEX_ATTRIBUTES]; /* the deleted buffers that its default array holds */
+    int orphan_count;
+    /* For the range being recorded. */
+    uint32_t announced_epoch, saved_epoch;
+    bool is_old;
+    bool was_busy; /* current on another thread as the range began, so perhaps not flushed */
+    struct map saved;
+    struct map deferred; /* bindings; see save/deferred.c */
+    uint64_t seen_sampler_changes;
+    struct bytes drawn_outside; /* struct use: outside objects drawn to since the last flush */
+};
+
+struct surface {
+    struct surface *next;
+    EGLDisplay display;
+    EGLSurface handle;
+    /* Asked for at creation, as a context's strings are. */
+    EGLint red, green, blue, alpha, depth, stencil, samples;
+    bool is_srgb, is_floating, is_pbuffer;
+    bool tells_age; /* the program has asked how old its contents are */
+    uint32_t id, users;
+    bool is_destroyed;
+    /* For the range being recorded. */
+    uint32_t announced_epoch, measured_frame;
+    EGLint width, height;                 /* as announced */
+    EGLint queried_width, queried_height; /* set by the thread that has it current */
+    GLbitfield unsaved_buffers;
+    bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
+    uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
+};
+
+struct thread {
+    struct context *context; /* NULL unless an ES context is current */
+    struct surface *draw, *read;
+    uint32_t id, depth;
+    EGLint egl_error; /* raised by the program and taken by jgfx */
+};
+
+extern _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));

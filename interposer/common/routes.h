@@ -1,0 +1,29 @@
+/* Where each entry jumps, and the hooks for which a call is sent through jgfx. */
+#pragma once
+#include "core/api/call.h"
+#include <stdatomic.h>
+
+/* Generated. An entry jumps to its target, which is its wrapper or the driver's function. */
+extern const api_function dispatch_entries[CALL_COUNT], dispatch_wrappers[CALL_COUNT];
+extern _Atomic api_function dispatch_targets[CALL_COUNT] __attribute__((visibility("hidden")));
+
+/* Watches one call, and its aliases, in every frame. Hooks run under the session's lock. */
+struct hook {
+    enum call_id id;
+    void (*before)(struct call *call);
+    void (*after)(struct call *call);
+    /* The hook touches only its own thread's context and takes no lock. */
+    bool is_local;
+    /* `after` runs only if the call raised no GL error, which costs two glGetError. */
+    bool needs_success;
+    /* If set, the call is watched only while this is true, and then after the capture too. It may
+     * turn true only while recording, or just before routes_reset. */
+    bool (*is_needed)(void);
+};
+
+/* Each ends with a row that has no function. record/invoke.c gathers them. */
+extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], program_hooks[],
+    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[], type_hooks[], map_hooks[];
+
+/* Sends calls with any of `flags`, or all for 0, back to their wrappers, which decide afresh. */
+void routes_reset(uint32_t flags);

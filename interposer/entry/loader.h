@@ -1,3 +1,0 @@
-#pragma once
-#include "interposer/common/loader.h"
-#include "interposer/entry/redirect.h"

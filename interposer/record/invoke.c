@@ -1,0 +1,79 @@
+#include "interposer/record/invoke.h"
+#include "interposer/common/loader.h"
+#include "interposer/common/quiet.h"
+#include "interposer/common/session.h"
+#include "interposer/measure/measure.h"
+#include "interposer/record/hiding.h"
+#include "interposer/track/feedback.h"
+
+const struct hook *invoke_hooks[CALL_COUNT];
+_Atomic bool invoke_may_call_back;
+
+static void note_debug_callback(struct call *call) {
+    if (call->args[0].p)
+        invoke_may_call_back = true;
+}
+
+static const struct hook debug_hooks[] = {
+    {CALL_glDebugMessageCallback, .before = note_debug_callback}, {0}};
+
+void invoke_init(void) {
+    const struct hook *const tables[] = {
+        egl_hooks,   object_hooks, attachment_hooks, program_hooks, feedback_hooks, outside_hooks,
+        query_hooks, debug_hooks,  condition_hooks,  type_hooks,    map_hooks};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
+            invoke_hooks[hook->id] = hook;
+    }
+}
+
+void invoke_call(struct call *call) {
+    api_function real = loader_real(call->info->id);
+    if (real && this_thread.context && hiding_watches(call->info))
+        hiding_invoke(real, call);
+    else if (real)
+        measure_invoke(real, call);
+    if (call->info->id == CALL_glGetError && this_thread.context)
+        call->result.u = quiet_program_error((GLenum)call->result.u);
+    else if (call->info->flags & CALL_EGL)
+        quiet_merge_egl_error(call);
+}
+
+const struct hook *invoke_hook_for(const struct call *call) {
+    /* GL calls on a desktop or GLX context, or on none, are not jgfx's business. */
+    if (!(call->info->flags & CALL_EGL) && !this_thread.context)
+        return NULL;
+    return invoke_hooks[call->info->canonical];
+}
+
+static void invoke_unlocked(struct call *call) {
+    session_unlock();
+    invoke_call(call);
+    session_lock();
+}
+
+GLenum invoke_with_hooks(struct call *call) {
+    const struct hook *hook = invoke_hook_for(call);
+    bool is_gl = !(call->info->flags & CALL_EGL) && this_thread.context;
+    bool counts_vertices = is_gl && call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) &&
+                           this_thread.context->feedbacks.count;
+    bool checks_error =
+        is_gl && (session.is_recording || counts_vertices || (hook && hook->needs_success));
+    if (hook && hook->before)
+        hook->before(call);
+    if (checks_error && !session.is_recording)
+        quiet_collect_error();
+    /* The driver may wait for the program's other threads, or call back into the program, so the
+     * lock is let go. A call is written before it is made, which keeps every order that the program
+     * relies on. The exception is making a name, which must not overtake that name's deletion. */
+    if (session.is_recording && call->info->flags & CALL_CREATES)
+        invoke_call(call);
+    else
+        invoke_unlocked(call);
+    GLenum error = checks_error ? quiet_collect_error() : GL_NO_ERROR;
+    if (hook && hook->after && !error)
+        hook->after(call);
+    if (counts_vertices && !error)
+        feedback_count_draw(call);
+    return error;
+}
