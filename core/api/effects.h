@@ -32,7 +32,7 @@ enum state_piece {
     PIECE_MIPMAPS,   /* the levels that come from the base level */
     PIECE_MAPPING,   /* the key holds GL_MAP_*_BIT */
     /* Of a framebuffer. */
-    PIECE_ATTACHMENT, /* point */
+    PIECE_ATTACHMENT, /* point; the index is the first of `count` layers, if the call picks any */
     PIECE_DRAW_BUFFERS,
     PIECE_READ_BUFFER,
     PIECE_IMAGES, /* the key holds GL_*_BUFFER_BIT; the index is a draw buffer */

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tools import BIN, ROOT, ask, capture
+from tools import BIN, ROOT, Server, ask, capture
 
 CALL = "glSubpixelPrecisionBiasNV"
 EXTENSION = "extension GL_NV_conservative_raster\n"
@@ -44,3 +44,15 @@ def test_a_failed_call_damages_no_later_draw(tmp_path):
     capture(tmp_path / "a.jgfx", "2-5", "random_program", 4, tmp_path)
     found = ask("findings", tmp_path / "a.jgfx")["findings"]
     assert len([each for each in found if each["code"] == "gl_error"]) >= 2
+
+
+def test_a_call_for_several_viewports_is_blamed_for_those_alone(tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "scenario", "viewport_array_once")
+    with Server(tmp_path / "a.jgfx") as server:
+        last = server.ask("info")[0]["result"]["frames"][0]["draws"] - 1
+        calls = {entry["name"]: entry["set_by"]
+                 for entry in server.ask("state", draw=last)[0]["result"]["state"]}
+        names = [server.ask("locate", call=calls["GL_VIEWPORT" + index])[0]["result"]["name"]
+                 for index in ("", "[1]", "[2]", "[3]")]
+    one, several = "glViewportIndexedfOES", "glViewportArrayvOES"
+    assert names == [one, several, several, one]

@@ -59,6 +59,7 @@ static void viewport_array_once(int frame) {
     LOAD(PFNGLSCISSORINDEXEDOESPROC, glScissorIndexedOES);
     LOAD(PFNGLDEPTHRANGEINDEXEDFOESPROC, glDepthRangeIndexedfOES);
     LOAD(PFNGLENABLEIOESPROC, glEnableiOES);
+    LOAD(PFNGLVIEWPORTARRAYVOESPROC, glViewportArrayvOES);
     static GLuint program;
     if (frame == 0) {
         program = glCreateProgram();
@@ -85,6 +86,7 @@ static void viewport_array_once(int frame) {
             glScissorIndexedOES(i, x, y + 4, 32, 10 + i * 4);
             glDepthRangeIndexedfOES(i, i * 0.2f, i * 0.2f + 0.3f);
         }
+        glViewportArrayvOES(1, 2, (GLfloat[]){32, 0, 29, 30, 0, 32, 28, 30});
         glEnableiOES(GL_SCISSOR_TEST, 1);
         glEnableiOES(GL_SCISSOR_TEST, 2);
     }

@@ -137,6 +137,8 @@ struct phrase phrase_enum(GLenum value);
 uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint64_t which);
 uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name);
 /* On the active unit; `target` may be a cube map's face. */
+/* For what an effect of a recorded call refers to. */
+GLuint audit_host_name(struct audit *audit, struct reference object);
 GLuint texture_bound_to(uint64_t target);
 
 /* errors.c: adds the replaying driver's words to each GL error, after the walks. */

@@ -33,6 +33,11 @@ uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name
         .call;
 }
 
+GLuint audit_host_name(struct audit *audit, struct reference object) {
+    return object.is_bound ? uses_name(object)
+                           : (GLuint)names_find(audit->player, object.kind, object.name);
+}
+
 GLuint texture_bound_to(uint64_t target) {
     return uses_name((struct reference){OBJECT_TEXTURE, true, (GLenum)target, 0});
 }

@@ -1,4 +1,5 @@
 /* Calls that make the CPU wait for the GPU or for the compiler. */
+#include "core/gl/uses.h"
 #include "replay/analysis/findings/audit.h"
 
 static void report_stall(struct audit *audit, const struct call *call,
@@ -12,10 +13,8 @@ static uint64_t use_key(struct audit *audit, GLuint buffer) {
     return KEY("drawn from", audit_object(audit, OBJECT_BUFFER, buffer));
 }
 
-static void check_map(struct audit *audit, const struct call *call) {
-    uint64_t access =
-        call->info->canonical == CALL_glMapBufferRange ? call->args[3].u : GL_MAP_WRITE_BIT;
-    GLuint buffer = (GLuint)gl_integer(gl_buffer_binding((GLenum)call->args[0].u));
+static void check_map(struct audit *audit, const struct call *call, GLuint buffer,
+                      GLbitfield access) {
     if (access & (GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_INVALIDATE_BUFFER_BIT |
                   GL_MAP_INVALIDATE_RANGE_BIT) ||
         map_get(&audit->notes, use_key(audit, buffer)) <=
@@ -46,6 +45,12 @@ static void check_query(struct audit *audit, const struct call *call) {
 }
 
 static void after_call(struct audit *audit, const struct call *call) {
+    EACH_EFFECT (effect, call) {
+        if (effect.owner.kind == OBJECT_BUFFER && effect.piece == PIECE_SIZE)
+            map_put(&audit->notes, use_key(audit, audit_host_name(audit, effect.owner)), 0);
+        else if (effect.piece == PIECE_MAPPING && effect.verb == VERB_BEGINS)
+            check_map(audit, call, audit_host_name(audit, effect.owner), effect.key);
+    }
     switch (call->info->canonical) {
     case CALL_glFinish:
         map_put(&audit->notes, KEY("waited", 0), audit->call);
@@ -78,14 +83,6 @@ static void after_call(struct audit *audit, const struct call *call) {
     case CALL_glGetQueryObjecti64vEXT:
     case CALL_glGetQueryObjectui64vEXT:
         check_query(audit, call);
-        break;
-    case CALL_glBufferData:
-        map_put(&audit->notes,
-                use_key(audit, (GLuint)gl_integer(gl_buffer_binding((GLenum)call->args[0].u))), 0);
-        break;
-    case CALL_glMapBufferRange:
-    case CALL_glMapBufferOES:
-        check_map(audit, call);
         break;
     case CALL_glCompileShader:
     case CALL_glLinkProgram:

@@ -28,12 +28,6 @@ static const char *reading_of(const struct pipeline *state, GLenum point) {
                : NULL;
 }
 
-/* A call's arguments are the capture's names. */
-static GLuint host_name(struct audit *audit, struct reference object) {
-    return object.is_bound ? uses_name(object)
-                           : (GLuint)names_find(audit->player, object.kind, object.name);
-}
-
 static void follow_uses(struct audit *audit, const struct call *call,
                         const struct pipeline *state) {
     if (!map_get(&audit->notes, KEY("undefined images", 0)))
@@ -97,11 +91,11 @@ static void follow_effect(struct audit *audit, const struct effect *effect) {
             invalidate(audit, effect->owner.target, points[i]);
     } else if (effect->piece == PIECE_VIEW && effect->value.kind == OBJECT_TEXTURE) {
         /* It may now be written under another name. */
-        mark(audit, kind, host_name(audit, effect->value), false);
+        mark(audit, kind, audit_host_name(audit, effect->value), false);
     } else if (kind != OBJECT_BUFFER &&
                (effect->piece == PIECE_STORAGE ||
                 (effect->piece == PIECE_SIZE && !effect->index && !has_pixels(call)))) {
-        mark(audit, kind, host_name(audit, effect->owner), true);
+        mark(audit, kind, audit_host_name(audit, effect->owner), true);
     }
 }
 

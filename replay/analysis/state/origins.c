@@ -184,7 +184,7 @@ static uint32_t follow_element(const struct origin_view *view, const struct effe
         which = binding_of(effect->value.kind, effect->key);
     else if (subject == PIECE_SIZE || subject == PIECE_STAGES)
         which = 0;
-    else if (effect->index != EVERY_INDEX)
+    else if (effect->index != EVERY_INDEX && effect->piece != PIECE_ATTACHMENT)
         which = which << 32 | index;
     if (effect->piece == PIECE_UNIFORM)
         value = i;

@@ -96,10 +96,11 @@ static void note_vertex_buffer(struct model *model, const struct effect *effect,
 /* A call that picks no face and no layer of a texture may attach any. */
 static int attached_layer(const struct effect *effect) {
     int64_t face = call_named_integer(effect->call, "textarget", 0);
-    return texture_is_face((uint64_t)face) ? (int)(face - GL_TEXTURE_CUBE_MAP_POSITIVE_X)
-           : face || effect->value.kind == OBJECT_RENDERBUFFER
-               ? 0
-               : (int)call_named_integer(effect->call, "layer", ALL_LAYERS);
+    if (effect->index != EVERY_INDEX)
+        return effect->count == 1 ? (int)effect->index : ALL_LAYERS;
+    if (texture_is_face((uint64_t)face))
+        return (int)(face - GL_TEXTURE_CUBE_MAP_POSITIVE_X);
+    return face || effect->value.kind == OBJECT_RENDERBUFFER ? 0 : ALL_LAYERS;
 }
 
 /* A framebuffer's contents are its attachments. */

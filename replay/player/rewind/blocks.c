@@ -18,8 +18,8 @@ void blocks_begin(struct player *player) {
         return;
     }
     /* What bindings_enter changes. */
-    journal_save(player, PIECE_PLAIN, context, 0);
-    journal_save(player, PIECE_UNIT, context,
+    journal_save(player, SAVED_PLAIN, context, 0);
+    journal_save(player, SAVED_UNIT, context,
                  (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1);
     struct block *block = map_get_pointer(&history->blocks, player->position);
     if (!block && (!(block = calloc(1, sizeof *block)) ||

@@ -12,7 +12,7 @@ static struct tracked *context_of(const struct player *player) {
     return player->history->contexts[context_index(player)];
 }
 
-static void save_in_context(struct player *player, enum piece piece, GLuint index) {
+static void save_in_context(struct player *player, enum saved_piece piece, GLuint index) {
     journal_save(player, piece, context_of(player), index);
 }
 
@@ -35,14 +35,14 @@ static void note_plain(struct player *player, const struct effect *effect) {
     for (size_t i = 0; i < state_row_count && !has_row; i++)
         has_row = state_rows[i].selector == key;
     if (has_row && effect->verb == VERB_SETS)
-        save_in_context(player, PIECE_PLAIN, 0);
+        save_in_context(player, SAVED_PLAIN, 0);
     else
         rewind_barrier(player);
 }
 
 static void note_binding(struct player *player, const struct effect *effect) {
     enum object_kind kind = effect->value.kind;
-    save_in_context(player, PIECE_BINDINGS, 0);
+    save_in_context(player, SAVED_BINDINGS, 0);
     note_first_binding(player, effect);
     /* The end of a block does not put these back. */
     if (kind == OBJECT_PROGRAM || kind == OBJECT_PIPELINE)
@@ -60,12 +60,12 @@ static void note_indexed_buffer(struct player *player, const struct effect *effe
                                 struct tracked *feedback) {
     GLuint index = (GLuint)effect->index % MAX_SLOTS;
     if (effect->owner.kind == OBJECT_FEEDBACK)
-        journal_save(player, PIECE_FEEDBACK, feedback, index);
+        journal_save(player, SAVED_FEEDBACK, feedback, index);
     else if (effect->key != GL_UNIFORM_BUFFER)
         note_slot(player->history, index);
     for (GLuint row = 0; row + 1 < INDEXED_TARGET_COUNT; row++) {
         if (indexed_targets[row].target == effect->key)
-            save_in_context(player, PIECE_INDEXED_BUFFER, index * INDEXED_TARGET_COUNT + row);
+            save_in_context(player, SAVED_INDEXED_BUFFER, index * INDEXED_TARGET_COUNT + row);
     }
 }
 
@@ -91,9 +91,9 @@ static void note_parameter(struct player *player, const struct effect *effect,
     if (is_emulated(effect->owner.target))
         rewind_barrier(player);
     else if (has_row && effect->owner.kind == OBJECT_SAMPLER)
-        journal_save(player, PIECE_SAMPLER, owner, 0);
+        journal_save(player, SAVED_SAMPLER, owner, 0);
     else if (has_row && effect->owner.kind == OBJECT_TEXTURE && !moves_depth_base(effect))
-        journal_save(player, PIECE_TEXTURE, owner, effect->owner.target);
+        journal_save(player, SAVED_TEXTURE, owner, effect->owner.target);
     else
         journal_pin(player, owner);
 }
@@ -116,28 +116,28 @@ static void note_change(struct player *player, const struct effect *effect, stru
         note_plain(player, effect);
         break;
     case PIECE_CONSTANT:
-        save_in_context(player, PIECE_CONSTANTS, 0);
+        save_in_context(player, SAVED_CONSTANTS, 0);
         break;
     case PIECE_QUERY:
     case PIECE_DEBUG_GROUP:
-        save_in_context(player, PIECE_SCOPES, 0);
+        save_in_context(player, SAVED_SCOPES, 0);
         break;
     case PIECE_ACTIVE_UNIT:
     case PIECE_BINDING:
         note_binding(player, effect);
         break;
     case PIECE_TEXTURE_BINDING:
-        save_in_context(player, PIECE_UNIT, (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
+        save_in_context(player, SAVED_UNIT, (GLuint)gl_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
         note_first_binding(player, effect);
         if (is_emulated(effect->key))
             rewind_barrier(player);
         break;
     case PIECE_SAMPLER_BINDING:
-        save_in_context(player, PIECE_UNIT, slot);
+        save_in_context(player, SAVED_UNIT, slot);
         break;
     case PIECE_IMAGE_BINDING:
         note_slot(player->history, slot);
-        save_in_context(player, PIECE_IMAGE_UNIT, slot);
+        save_in_context(player, SAVED_IMAGE_UNIT, slot);
         break;
     case PIECE_INDEXED_BINDING:
         note_indexed_buffer(player, effect, owner);
@@ -147,14 +147,14 @@ static void note_change(struct player *player, const struct effect *effect, stru
         break;
     case PIECE_UNIFORM:
     case PIECE_BLOCK_BINDING:
-        journal_save(player, PIECE_UNIFORMS, owner, 0);
+        journal_save(player, SAVED_UNIFORMS, owner, 0);
         break;
     case PIECE_FORMAT:
     case PIECE_ENABLED:
     case PIECE_ATTRIBUTE_BINDING:
     case PIECE_VERTEX_BUFFER:
     case PIECE_DIVISOR:
-        journal_save(player, PIECE_VERTEX_ARRAY, owner, 0);
+        journal_save(player, SAVED_VERTEX_ARRAY, owner, 0);
         note_first_binding(player, effect);
         break;
     case PIECE_ATTACHMENT:
@@ -162,7 +162,7 @@ static void note_change(struct player *player, const struct effect *effect, stru
     case PIECE_READ_BUFFER:
         /* Drivers keep a window's choice of buffers with the context, the surface or both. */
         if (owner && owner->kind == OBJECT_FRAMEBUFFER)
-            journal_save(player, PIECE_FRAMEBUFFER, owner, 0);
+            journal_save(player, SAVED_FRAMEBUFFER, owner, 0);
         else if (changes_window_buffers(effect))
             rewind_barrier(player);
         break;
@@ -170,7 +170,7 @@ static void note_change(struct player *player, const struct effect *effect, stru
         writes_note_framebuffer(player, effect->owner.target, effect->key, false);
         break;
     case PIECE_RECORDING:
-        save_in_context(player, PIECE_BINDINGS, 0);
+        save_in_context(player, SAVED_BINDINGS, 0);
         if (effect->verb != VERB_CONTINUES)
             (effect->verb == VERB_BEGINS ? scopes_open : scopes_close)(player, OBJECT_FEEDBACK,
                                                                        uses_name(effect->owner));

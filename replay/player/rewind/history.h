@@ -58,20 +58,20 @@ struct checkpoint {
 };
 
 /* State is saved in pieces, and restored in this order. */
-enum piece {
-    PIECE_UNIFORMS,
-    PIECE_TEXTURE,
-    PIECE_SAMPLER,
-    PIECE_VERTEX_ARRAY,
-    PIECE_FRAMEBUFFER,
-    PIECE_PLAIN,
-    PIECE_CONSTANTS,
-    PIECE_SCOPES,
-    PIECE_UNIT,
-    PIECE_IMAGE_UNIT,
-    PIECE_FEEDBACK,
-    PIECE_INDEXED_BUFFER,
-    PIECE_BINDINGS, /* last, since restoring the others disturbs it */
+enum saved_piece {
+    SAVED_UNIFORMS,
+    SAVED_TEXTURE,
+    SAVED_SAMPLER,
+    SAVED_VERTEX_ARRAY,
+    SAVED_FRAMEBUFFER,
+    SAVED_PLAIN,
+    SAVED_CONSTANTS,
+    SAVED_SCOPES,
+    SAVED_UNIT,
+    SAVED_IMAGE_UNIT,
+    SAVED_FEEDBACK,
+    SAVED_INDEXED_BUFFER,
+    SAVED_BINDINGS, /* last, since restoring the others disturbs it */
 };
 
 /* A buffer that is mapped, though not persistently, or a feedback object that is active. */
@@ -184,7 +184,8 @@ void blocks_finish(struct history *history);
 
 /* journal.c */
 /* Saves a piece of the owner's state, once in each visit to a segment. */
-void journal_save(struct player *player, enum piece piece, struct tracked *owner, GLuint index);
+void journal_save(struct player *player, enum saved_piece piece, struct tracked *owner,
+                  GLuint index);
 /* The current call can be undone only by taking the object away. */
 void journal_pin(struct player *player, struct tracked *object);
 void journal_name(struct player *player, enum object_kind kind, uint64_t name,

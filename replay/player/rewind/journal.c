@@ -59,11 +59,12 @@ static bool holds_lost_object(struct player *player, const struct setter *setter
     return false;
 }
 
-void journal_save(struct player *player, enum piece piece, struct tracked *owner, GLuint index) {
+void journal_save(struct player *player, enum saved_piece piece, struct tracked *owner,
+                  GLuint index) {
     struct history *history = player->history;
     struct piece_place place = {piece, owner, index};
     /* The end of a block puts its bindings back. */
-    if (owner && piece != PIECE_UNIT && piece != PIECE_BINDINGS)
+    if (owner && piece != SAVED_UNIT && piece != SAVED_BINDINGS)
         blocks_note_change(history, owner);
     if (!owner || !checkpoint_count(history) || tracked_is_new(history, owner) ||
         map_get(&history->saved, key_of(&place)) == history->visit)
@@ -71,7 +72,7 @@ void journal_save(struct player *player, enum piece piece, struct tracked *owner
     history->is_broken |= !map_put(&history->saved, key_of(&place), history->visit);
     size_t first = setter_count(history);
     bool is_lost = owner->death != NO_CALL ||
-                   (piece == PIECE_UNIFORMS && !gl_program_parameter(owner->host, GL_LINK_STATUS));
+                   (piece == SAVED_UNIFORMS && !gl_program_parameter(owner->host, GL_LINK_STATUS));
     if (!is_lost)
         setters_read(player, &place, &history->setters);
     history->is_broken |= history->setters.failed;
@@ -79,13 +80,13 @@ void journal_save(struct player *player, enum piece piece, struct tracked *owner
                                .setter_count = setter_count(history) - first});
     /* Names in the vertex array and the feedback object that a context owns
      * are not its bindings. */
-    const struct tracked *holder = piece < PIECE_PLAIN || piece == PIECE_FEEDBACK ? owner : NULL;
+    const struct tracked *holder = piece < SAVED_PLAIN || piece == SAVED_FEEDBACK ? owner : NULL;
     for (size_t i = first; i < setter_count(history) && !is_lost; i++)
         is_lost = holds_lost_object(player, &ARRAY_OF(struct setter, history->setters)[i], holder);
     if (is_lost)
         journal_pin(player, owner);
-    if (piece == PIECE_UNIT || piece == PIECE_INDEXED_BUFFER || piece == PIECE_FEEDBACK)
-        journal_save(player, PIECE_BINDINGS, history->contexts[context_index(player)], 0);
+    if (piece == SAVED_UNIT || piece == SAVED_INDEXED_BUFFER || piece == SAVED_FEEDBACK)
+        journal_save(player, SAVED_BINDINGS, history->contexts[context_index(player)], 0);
 }
 
 void journal_name(struct player *player, enum object_kind kind, uint64_t name,

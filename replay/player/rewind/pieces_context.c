@@ -86,25 +86,25 @@ static void read_bindings(struct bytes *list) {
 void pieces_read_context(const struct player *player, const struct piece_place *place,
                          struct bytes *list) {
     switch (place->piece) {
-    case PIECE_PLAIN:
+    case SAVED_PLAIN:
         state_visit(add_row, list);
         break;
-    case PIECE_CONSTANTS:
+    case SAVED_CONSTANTS:
         read_constants(player, list);
         break;
-    case PIECE_SCOPES:
+    case SAVED_SCOPES:
         read_scopes(list);
         break;
-    case PIECE_UNIT:
+    case SAVED_UNIT:
         read_unit(place->index, list);
         break;
-    case PIECE_IMAGE_UNIT:
+    case SAVED_IMAGE_UNIT:
         read_image_unit(place->index, list);
         break;
-    case PIECE_FEEDBACK:
+    case SAVED_FEEDBACK:
         read_indexed_buffer(player, GL_TRANSFORM_FEEDBACK_BUFFER, place->index, list);
         break;
-    case PIECE_INDEXED_BUFFER:
+    case SAVED_INDEXED_BUFFER:
         read_indexed_buffer(player, indexed_targets[place->index % INDEXED_TARGET_COUNT].target,
                             place->index / INDEXED_TARGET_COUNT, list);
         break;

@@ -118,13 +118,13 @@ static void read_framebuffer(struct player *player, GLuint name, struct bytes *l
 void pieces_read_object(struct player *player, const struct piece_place *place,
                         struct bytes *list) {
     const struct tracked *owner = place->owner;
-    if (place->piece == PIECE_UNIFORMS)
+    if (place->piece == SAVED_UNIFORMS)
         read_uniforms(owner->host, list);
-    else if (place->piece == PIECE_VERTEX_ARRAY)
+    else if (place->piece == SAVED_VERTEX_ARRAY)
         read_vertex_array(owner->kind == TRACKED_CONTEXT, list);
-    else if (place->piece == PIECE_FRAMEBUFFER)
+    else if (place->piece == SAVED_FRAMEBUFFER)
         read_framebuffer(player, owner->host, list);
     else
-        read_parameters(player, place->index, place->piece == PIECE_SAMPLER ? owner->host : 0,
+        read_parameters(player, place->index, place->piece == SAVED_SAMPLER ? owner->host : 0,
                         list);
 }

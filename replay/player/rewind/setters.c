@@ -33,16 +33,16 @@ static GLuint host_name(const struct piece_place *place) {
 
 /* True if the piece belongs to an object that had to be bound. */
 static bool bind_owner(const struct piece_place *place, struct bindings *bindings) {
-    enum piece piece = place->piece;
-    if (piece != PIECE_TEXTURE && piece != PIECE_VERTEX_ARRAY && piece != PIECE_FRAMEBUFFER &&
-        piece != PIECE_FEEDBACK)
+    enum saved_piece piece = place->piece;
+    if (piece != SAVED_TEXTURE && piece != SAVED_VERTEX_ARRAY && piece != SAVED_FRAMEBUFFER &&
+        piece != SAVED_FEEDBACK)
         return false;
     bindings_enter(bindings);
-    if (piece == PIECE_TEXTURE)
+    if (piece == SAVED_TEXTURE)
         gl.BindTexture(place->index, host_name(place));
-    else if (piece == PIECE_VERTEX_ARRAY)
+    else if (piece == SAVED_VERTEX_ARRAY)
         gl.BindVertexArray(host_name(place));
-    else if (piece == PIECE_FRAMEBUFFER)
+    else if (piece == SAVED_FRAMEBUFFER)
         gl.BindFramebuffer(GL_FRAMEBUFFER, host_name(place));
     else if ((GLuint)bindings->feedback != host_name(place))
         gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, host_name(place));
@@ -50,7 +50,7 @@ static bool bind_owner(const struct piece_place *place, struct bindings *binding
 }
 
 static void read_bound(struct player *player, const struct piece_place *place, struct bytes *list) {
-    if (place->piece < PIECE_PLAIN)
+    if (place->piece < SAVED_PLAIN)
         pieces_read_object(player, place, list);
     else
         pieces_read_context(player, place, list);

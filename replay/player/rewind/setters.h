@@ -23,7 +23,7 @@ void setters_add_call(struct bytes *list, const struct call *call, size_t size);
 void setters_mark_selector(struct setter *setter);
 
 struct piece_place {
-    enum piece piece;
+    enum saved_piece piece;
     struct tracked *owner;
     GLuint index;
 };

@@ -136,11 +136,10 @@ static void run_in_spare(struct player *player, struct call *call) {
 }
 
 static void follow_layer(struct player_context *context, const struct call *call) {
-    int64_t layer = call_named_integer(call, "layer", call_named_integer(call, "baseViewIndex", 0));
     EACH_EFFECT (effect, call) {
         if (effect.piece == PIECE_ATTACHMENT)
             map_put(&context->attached_layers, (uint64_t)uses_name(effect.owner) << 32 | effect.key,
-                    (uint64_t)layer);
+                    effect.index == EVERY_INDEX ? 0 : effect.index);
     }
 }
 
