@@ -22,6 +22,8 @@
         "has no shader source in the capture, so it replays only on the same driver, if at all")   \
     NOTICE(STATE_LOST, "state_lost", "could not be saved exactly")                                 \
     NOTICE(DATA_TOO_BIG, "data_too_big", "passes more than 2 GiB, which was not recorded")         \
+    NOTICE(TABLE_FULL, "table_full",                                                               \
+           "ran out of room in the program, so replay may lack some of what it held")              \
     NOTICE(UNKNOWN_CALL, "unknown_call", "is unknown to this jgfx, so replay leaves it out")       \
     NOTICE(BAD_CALL, "bad_call",                                                                   \
            "has arguments that do not fit its data, so replay leaves it out")                      \

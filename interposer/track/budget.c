@@ -35,7 +35,7 @@ static void report_loss(enum budget budget) {
     char subject[128];
     snprintf(subject, sizeof subject, "the table of %s (up to %zu MiB)", budgets[budget].contents,
              budgets[budget].bound / MIB);
-    stream_notice(NOTICE_STATE_LOST, subject);
+    stream_notice(NOTICE_TABLE_FULL, subject);
 }
 
 void budget_note_loss(enum budget budget) {

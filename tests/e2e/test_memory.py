@@ -10,6 +10,7 @@ MIB = 1 << 20
 # Mesa's caches grow as they please, and what is free in malloc's counts as used.
 STEADY = {"MESA_SHADER_CACHE_DISABLE": "true", "LP_NUM_THREADS": 0,
           "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+STAND_IN = {"LD_LIBRARY_PATH": BIN.parent / "tegra"}
 WAITING = ["--frames", "1000000"]
 
 
@@ -28,7 +29,7 @@ def heap(folder, options, settings, **variables):
 def test_what_is_deleted_takes_no_memory(job, each, slack, tmp_path):
     """`slack` is in KiB, and covers a table that is swept now and then."""
     settings = f"job={job} each={each} count=80"
-    variables = {"LD_LIBRARY_PATH": BIN.parent / "tegra"} if job == "streams" else {}
+    variables = STAND_IN if job == "streams" else {}
     bare, _ = heap(tmp_path, [], settings, **variables)
     for options in WAITING, ["--last", "10"]:
         grown, _ = heap(tmp_path, options, settings, **variables)
@@ -36,7 +37,7 @@ def test_what_is_deleted_takes_no_memory(job, each, slack, tmp_path):
 
 
 @pytest.mark.parametrize("job, each, mebibytes, code", [
-    ("hoard_shaders", 5, 12, "state_lost"), ("hoard_attachments", 8000, 8, "state_lost"),
+    ("hoard_shaders", 5, 12, "table_full"), ("hoard_attachments", 8000, 8, "table_full"),
     ("hoard_orphans", 4, 4, "contents_lost")])
 def test_past_a_bound_the_capture_says_so(job, each, mebibytes, code, tmp_path):
     settings = f"job={job} each={each} count=4"
@@ -47,10 +48,10 @@ def test_past_a_bound_the_capture_says_so(job, each, mebibytes, code, tmp_path):
     assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {code}
 
 
-@pytest.mark.parametrize("job", ["default_array", "buffers"])
-def test_buffer_that_an_array_holds_outlasts_many_deletions(job, tmp_path):
-    capture(tmp_path / "a.jgfx", "7", "churner", f"job={job}", "each=10000" if job == "buffers"
-            else "each=300")
+@pytest.mark.parametrize("driver", [{}, STAND_IN], ids=["new names", "reused names"])
+@pytest.mark.parametrize("job, each", [("default_array", 300), ("buffers", 3000)])
+def test_buffer_that_an_array_holds_outlasts_many_deletions(job, each, driver, tmp_path):
+    capture(tmp_path / "a.jgfx", "7", "churner", f"job={job}", f"each={each}", **driver)
     assert not ask("info", tmp_path / "a.jgfx")["notices"]
 
 

@@ -64,9 +64,10 @@ static void on_thread(void *(*function)(void *)) {
 
 /* The array is not bound as the buffer is deleted, so it goes on holding it. */
 static void orphan_in(GLuint array, GLuint attribute, GLsizeiptr size) {
-    static const char zeros[1 << 20];
+    static unsigned vertices[1 << 18];
+    vertices[0] = serial;
     glBindVertexArray(array);
-    GLuint buffer = new_buffer(size, zeros);
+    GLuint buffer = new_buffer(size, vertices);
     glVertexAttribPointer(attribute, 2, GL_FLOAT, GL_FALSE, 0, NULL);
     glBindVertexArray(other_array);
     glDeleteBuffers(1, &buffer);
