@@ -19,6 +19,8 @@
              "Have its launcher keep LD_PRELOAD and JGFX_CHANNEL, or start it directly.")          \
     OBSTACLE(SEALED, "is forbidden to change the pages of its libraries",                          \
              "Run it without the security policy that denies mprotect.")                           \
+    OBSTACLE(BEHIND, "is preloaded behind jgfx",                                                   \
+             "To record it, have it come first in LD_PRELOAD.")                                    \
     OBSTACLE(NAMESPACE, "has loaded EGL into a dlmopen namespace that has no room for jgfx",       \
              "Have it use fewer namespaces.")
 

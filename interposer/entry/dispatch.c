@@ -112,6 +112,10 @@ static void join_session(void) {
     session_attach();
     if (session.channel)
         invoke_init();
+    for (size_t i = 0; i < driver_library_count; i++) {
+        if (driver_libraries[i].is_preloaded)
+            session_report_obstacle(OBSTACLE_BEHIND, driver_libraries[i].path);
+    }
 }
 
 void dispatch_call(struct call *call) {

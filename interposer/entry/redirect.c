@@ -75,12 +75,16 @@ static const char *system_soname(const struct loaded_object *object) {
     return NULL;
 }
 
+static bool is_preloaded(const struct loaded_object *object) {
+    return launch_list_has(getenv("LD_PRELOAD"), basename(object->info->dlpi_name));
+}
+
 /* What is preloaded behind jgfx stands for the driver, and so does an ANGLE that the program links.
  * One that is opened later is recorded by the calls that it makes. */
 static bool is_layer(const struct loaded_object *object, const struct scan *scan) {
     return !loads_seen && scan->is_behind_jgfx &&
            (is_named(object, "libEGL.so") || is_named(object, "libGLESv2.so") ||
-            launch_list_has(getenv("LD_PRELOAD"), basename(object->info->dlpi_name)));
+            is_preloaded(object));
 }
 
 /* NULL for a second library of one name, which the first has opened to do its work. */
@@ -160,6 +164,7 @@ static int take_symbols(struct dl_phdr_info *info, size_t size, void *data) {
         session_report_obstacle(OBSTACLE_SEALED, program_invocation_name);
         return 0;
     }
+    library->is_preloaded = !soname && is_preloaded(&object);
     library->start = object.start;
     library->end = object.end;
     for (size_t i = 0; i < count; i++)

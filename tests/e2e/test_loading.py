@@ -112,6 +112,13 @@ def test_existing_preload_stays_ahead_and_is_recorded(tmp_path):
     assert replayed(tmp_path / "a.jgfx") == {4: ("matches", painting(54))}
 
 
+def test_preload_behind_jgfx_is_named(tmp_path):
+    done = capture(tmp_path / "a.jgfx", "4", *OVER_LAYER, "painter", LAYER_ADDS_RED=50)
+    assert ("liblayer.so is preloaded behind jgfx, so its own drawing cannot be captured. To "
+            "record it, have it come first in LD_PRELOAD.") in said(done)
+    assert replayed(tmp_path / "a.jgfx") == {4: ("differs", painting(4))}
+
+
 def test_idle_calls_jump_straight_to_the_driver(tmp_path):
     done = capture(tmp_path / "a.jgfx", "4-5", *OVER_LAYER, "painter", LAYER_CALLERS=1)
     callers = done.stdout.splitlines()

@@ -81,6 +81,13 @@ def test_capture_installs_once_and_leaves_nothing_behind(board, tmp_path):
     assert "installed jgfx" in capture_on("./painter", "--frames", "4").stderr
 
 
+def test_extensions_are_hidden_there_too(board):
+    board.put("extension_lister", ".")
+    shown = capture_on("./extension_lister", "--frames", "1", "--hide-extensions",
+                       "--hide-extensions", "GL_OES_depth24").stdout.split()
+    assert {"GL_OES_texture_3D", "GL_OES_depth24", "GL_KHR_debug"} & set(shown) == {"GL_KHR_debug"}
+
+
 def test_arguments_folder_and_variables_arrive_unchanged(board, tmp_path):
     folder, value, output = "a 'b' $c", "x=\"1\"\n'$y'", "out 'put' $1.jgfx"
     board.put("painter", folder)
