@@ -54,16 +54,19 @@ static enum container_status take_times(struct capture *capture, uint64_t offset
     return status;
 }
 
+static void begin_segment(struct capture *capture, struct indexer *indexer) {
+    indexer->first_data_chunk = ARRAY_COUNT(struct data_chunk, capture->data_chunks);
+    capture->measures.last_timed = ARRAY_COUNT(struct stored_call, capture->calls);
+    capture->measures.last_end = 0;
+}
+
 static enum container_status take_chunk(struct capture *capture, struct indexer *indexer,
                                         uint64_t offset, const struct chunk_header *header) {
     if (header->type == CHUNK_DATA)
         bytes_append(&capture->data_chunks, &(struct data_chunk){offset, *header},
                      sizeof(struct data_chunk));
-    if (header->type == CHUNK_SEGMENT) {
-        indexer->first_data_chunk = ARRAY_COUNT(struct data_chunk, capture->data_chunks);
-        capture->measures.last_timed = ARRAY_COUNT(struct stored_call, capture->calls);
-        capture->measures.last_end = 0;
-    }
+    if (header->type == CHUNK_SEGMENT)
+        begin_segment(capture, indexer);
     /* A later version may add kinds of chunk that this one can do without. */
     if (header->type != CHUNK_CALLS && header->type != CHUNK_META && header->type != CHUNK_TIMES)
         return CONTAINER_OK;

@@ -3,8 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static int empty_file(void) {
-    static int fd;
+static int fd;
+
+int sample_empty_file(void) {
     if (!fd)
         fd = memfd_create("sample", 0);
     if (ftruncate(fd, 0) != 0 || lseek(fd, 0, SEEK_SET) != 0)
@@ -12,7 +13,7 @@ static int empty_file(void) {
     return fd;
 }
 
-static bool open_file(struct workspace *workspace, int fd) {
+bool sample_open(struct workspace *workspace) {
     static char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     *workspace = (struct workspace){0};
@@ -21,17 +22,32 @@ static bool open_file(struct workspace *workspace, int fd) {
 }
 
 bool sample_open_file(struct workspace *workspace, const uint8_t *data, size_t size) {
-    int fd = empty_file();
-    return write(fd, data, size) == (ssize_t)size && open_file(workspace, fd);
+    return write(sample_empty_file(), data, size) == (ssize_t)size && sample_open(workspace);
 }
 
 bool sample_open_records(struct workspace *workspace, const uint8_t *data, size_t size) {
     static const uint8_t pieces[SAMPLE_DATA_SIZE] = {1, 2, 3};
     static struct bytes scratch;
-    int fd = empty_file();
-    return container_write_header(fd) &&
+    return container_write_header(sample_empty_file()) &&
            container_write_chunk(fd, CHUNK_DATA, pieces, sizeof pieces, &scratch) &&
-           container_write_chunk(fd, CHUNK_CALLS, data, size, &scratch) && open_file(workspace, fd);
+           container_write_chunk(fd, CHUNK_CALLS, data, size, &scratch) && sample_open(workspace);
+}
+
+bool sample_open_chunks(struct workspace *workspace, const uint8_t *data, size_t size) {
+    static struct bytes scratch;
+    struct cursor in = {data, data + size, false};
+    bool is_written = container_write_header(sample_empty_file());
+    while (is_written && cursor_left(&in) >= 2) {
+        enum chunk_type type =
+            sample_chunk_types[cursor_varint(&in) % COUNT_OF(sample_chunk_types)];
+        uint64_t length = cursor_varint(&in);
+        length = length < cursor_left(&in) ? length : cursor_left(&in);
+        const uint8_t *contents = cursor_take(&in, length);
+        if (in.failed)
+            break;
+        is_written = container_write_chunk(fd, type, contents, length, &scratch);
+    }
+    return is_written && sample_open(workspace);
 }
 
 void sample_read(struct workspace *workspace) {

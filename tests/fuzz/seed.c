@@ -1,4 +1,4 @@
-/* usage: fuzz_seed CAPTURE > RECORDS. Unpacks a capture's records, to start a corpus from. */
+/* usage: fuzz_seed records|chunks CAPTURE > SEED. Unpacks a capture, to start a corpus from. */
 #include "core/format/record.h"
 #include "tests/fuzz/sample.h"
 
@@ -25,8 +25,18 @@ static void copy_records(struct cursor in, struct bytes *out) {
     }
 }
 
+static void copy_chunk(enum chunk_type type, const struct bytes *chunk, struct bytes *out) {
+    for (size_t i = 0; i < COUNT_OF(sample_chunk_types); i++) {
+        if (sample_chunk_types[i] != type)
+            continue;
+        bytes_append_varint(out, i);
+        bytes_append_varint(out, chunk->size);
+        bytes_append(out, chunk->data, chunk->size);
+    }
+}
+
 int main(int argc, char **argv) {
-    struct capture *capture = argc == 2 ? capture_open(argv[1], NULL) : NULL;
+    struct capture *capture = argc == 3 ? capture_open(argv[2], NULL) : NULL;
     struct chunk_header header;
     struct bytes chunk = {0}, out = {0};
     if (!capture)
@@ -34,8 +44,12 @@ int main(int argc, char **argv) {
     for (uint64_t at = CONTAINER_HEADER_SIZE;
          container_read_chunk_header(capture->fd, at, capture->file_size, &header) == CONTAINER_OK;
          at += sizeof header + header.stored_size) {
-        if (header.type == CHUNK_CALLS && bytes_resize(&chunk, header.size) &&
-            container_read_chunk(capture->fd, at, &header, chunk.data) == CONTAINER_OK)
+        if (!bytes_resize(&chunk, header.size) ||
+            container_read_chunk(capture->fd, at, &header, chunk.data) != CONTAINER_OK)
+            break;
+        if (strcmp(argv[1], "chunks") == 0)
+            copy_chunk(header.type, &chunk, &out);
+        else if (header.type == CHUNK_CALLS)
             copy_records((struct cursor){chunk.data, chunk.data + chunk.size, false}, &out);
     }
     bool was_written = fwrite(out.data, 1, out.size, stdout) == out.size;

@@ -107,3 +107,110 @@ void strict_driver_run(const struct call *call) {
              (is_alignment ? value == 1 || value == 2 || value == 4 || value == 8 : value >= 0))
         map_put(&state, name, (uint64_t)value);
 }
+
+static struct gl_api real;
+
+/* The pixels are the last argument. */
+static void check_upload(enum call_id id, const int64_t *numbers, const void *pixels) {
+    struct call call = {.info = &call_table[id]};
+    int last = call.info->arg_count - 1;
+    for (int i = 0; i < last; i++)
+        call.args[i].i = numbers[i];
+    call.args[last].p = (void *)pixels;
+    touch_argument(&call, last);
+}
+
+static void upload_2d(GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+                      GLenum format, GLenum type, const void *pixels) {
+    check_upload(CALL_glTexSubImage2D,
+                 (int64_t[]){target, level, x, y, width, height, format, type}, pixels);
+    real.TexSubImage2D(target, level, x, y, width, height, format, type, pixels);
+}
+
+static void upload_3d(GLenum target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+                      GLsizei height, GLsizei depth, GLenum format, GLenum type,
+                      const void *pixels) {
+    check_upload(CALL_glTexSubImage3D,
+                 (int64_t[]){target, level, x, y, z, width, height, depth, format, type}, pixels);
+    real.TexSubImage3D(target, level, x, y, z, width, height, depth, format, type, pixels);
+}
+
+static void define_2d(GLenum target, GLint level, GLint internal, GLsizei width, GLsizei height,
+                      GLint border, GLenum format, GLenum type, const void *pixels) {
+    check_upload(CALL_glTexImage2D,
+                 (int64_t[]){target, level, internal, width, height, border, format, type}, pixels);
+    real.TexImage2D(target, level, internal, width, height, border, format, type, pixels);
+}
+
+void strict_driver_watch_uploads(void) {
+    if (gl.TexSubImage2D == upload_2d)
+        return;
+    real = gl;
+    gl.TexSubImage2D = upload_2d;
+    gl.TexSubImage3D = upload_3d;
+    gl.TexImage2D = define_2d;
+}
+
+static size_t component_size(GLenum type) {
+    return type == GL_BYTE || type == GL_UNSIGNED_BYTE ? 1
+           : type == GL_SHORT || type == GL_UNSIGNED_SHORT || type == GL_HALF_FLOAT ||
+                   type == GL_HALF_FLOAT_OES
+               ? 2
+               : 4;
+}
+
+/* False if the draw takes no vertex, or finds them through a buffer. */
+static bool vertex_range(const struct call *call, wide *least, wide *most) {
+    int at = call_arg_index(call->info, "indices");
+    wide count = call_named_integer(call, "count", 0);
+    size_t size = component_size((GLenum)call_named_integer(call, "type", 0));
+    *least = call_named_integer(call, "first", 0);
+    *most = *least + count - 1;
+    if (at < 0)
+        return count > 0 && *least >= 0;
+    if (gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
+        return false;
+    *least = INT64_MAX;
+    *most = INT64_MIN;
+    for (wide i = 0; i < count; i++) {
+        uint64_t index = 0;
+        memcpy(&index, (const uint8_t *)call->args[at].p + i * size, size);
+        if (index == (1ull << 8 * size) - 1 && gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
+            continue;
+        wide vertex = (wide)index + call_named_integer(call, "basevertex", 0);
+        *least = vertex < *least ? vertex : *least;
+        *most = vertex > *most ? vertex : *most;
+    }
+    return *least <= *most;
+}
+
+static void touch_client_array(const struct call *call, GLuint index, wide least, wide most) {
+    GLenum type = (GLenum)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+    bool is_packed = type == GL_INT_2_10_10_10_REV || type == GL_UNSIGNED_INT_2_10_10_10_REV;
+    wide size = component_size(type) *
+                (is_packed ? 1 : gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_SIZE));
+    wide stride = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE);
+    wide divisor = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR);
+    void *pointer = NULL;
+    gl.GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+    stride = stride ? stride : size;
+    if (divisor) {
+        least = call_named_integer(call, "baseinstance", 0);
+        most = least + (call_named_integer(call, "instancecount", 1) - 1) / divisor;
+    }
+    touch((const void *)(uintptr_t)((uintptr_t)pointer + least * stride),
+          (most - least) * stride + size);
+}
+
+void strict_driver_draw(const struct call *call) {
+    GLenum type = (GLenum)call_named_integer(call, "type", GL_UNSIGNED_INT);
+    wide least, most;
+    if ((type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT) ||
+        call_named_integer(call, "instancecount", 1) <= 0 || !vertex_range(call, &least, &most))
+        return;
+    for (GLuint index = 0; index < (GLuint)gl_integer(GL_MAX_VERTEX_ATTRIBS); index++) {
+        if (gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
+            !gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
+            touch_client_array(call, index, least, most);
+    }
+}

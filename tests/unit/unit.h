@@ -13,6 +13,7 @@
 int run_bytes_tests(void);
 int run_container_tests(void);
 int run_frame_list_tests(void);
+int run_glsl_tests(void);
 int run_map_tests(void);
 int run_pixel_codec_tests(void);
 int run_record_tests(void);
