@@ -1,4 +1,6 @@
 /* jgfx-inspect's command line. */
+#include "core/base/options.h"
+#include "core/base/process.h"
 #include "inspector/client/login.h"
 #include "core/base/message.h"
 
@@ -6,7 +8,6 @@
 #include "inspector/shell/shell.h"
 #include "version.h"
 #include <errno.h>
-#include <getopt.h>
 #include <limits.h>
 #include <signal.h>
 #include <string.h>
@@ -15,104 +16,85 @@
 #define EXIT_TROUBLE 2
 #define DEFAULT_PATIENCE 20
 
-static const char help[] =
-    "Usage: jgfx-inspect [OPTIONS] [FILE [OTHER]]\n"
-    "Steps through the draws of a capture in a window, and compares it with OTHER.\n"
-    "\n"
-    "  --frame N      Open at this frame (default: the first)\n"
-    "  --draw N       Open at this draw, counted from 0 (default: the frame's last)\n"
-    "  --on HOST      Replay on that machine's GPU, through ssh\n"
-    "  --scale N      Size of text and controls, from 0.5 to 4 (default: the display's)\n"
-    "  --patience N   Seconds in one call after which the driver counts as hung (default: 20)\n"
-    "  --help, --version\n"
-    "\n"
-    "Keys:\n";
-
 struct arguments {
     char file[PATH_MAX];  /* empty to ask for one */
     char other[PATH_MAX]; /* to compare it with; may be empty */
     const char *host;
-    double frame, draw; /* negative if not given */
+    bool has_frame, has_draw;
+    uint32_t frame, draw;
     double scale;       /* 0 for the display's */
     double patience;
 };
 
 static _Noreturn void refuse(const char *problem) {
-    message("%s. Try jgfx-inspect --help.", problem);
+    message("%s", problem);
     exit(EXIT_TROUBLE);
 }
 
-static double parse_number(const char *option, double least, double most, bool is_whole) {
-    struct phrase text = phrase_format("%s", optarg);
-    char *end, *comma = is_whole ? NULL : strchr(text.text, ',');
-    if (comma)
-        *comma = '.';
-    double number = strtod(text.text, &end);
-    if (end == text.text || end[strspn(end, " \t\r")] || !(number >= least && number <= most) ||
-        (is_whole && number != (double)(long long)number))
-        refuse(phrase_format("%s takes a %snumber from %.10g to %.10g", option,
-                             is_whole ? "whole " : "", least, most)
-                   .text);
-    return number;
+static _Noreturn void print_help(const struct option *options) {
+    puts("Usage: jgfx-inspect [OPTIONS] [FILE [OTHER]]\n"
+         "Steps through the draws of a capture in a window, and compares it with OTHER.\n");
+    for (; options->row.help; options++)
+        option_print_help(&options->row, stdout);
+    puts("  --help, --version\n\nKeys:");
+    keys_print(stdout);
+    puts("\nExample:\n  jgfx-inspect gl_app-100-102.jgfx --frame 101 --draw 12");
+    exit(EXIT_SUCCESS);
 }
 
-static void take_option(int option, const char *word, struct arguments *arguments) {
-    switch (option) {
-    case 'h':
-        fputs(help, stdout);
-        keys_print(stdout);
-        puts("\nExample:\n  jgfx-inspect gl_app-100-102.jgfx --frame 101 --draw 12");
-        exit(EXIT_SUCCESS);
-    case 'v':
-        puts("jgfx-inspect " JGFX_VERSION_TEXT);
-        exit(EXIT_SUCCESS);
-    case 'f':
-        arguments->frame = parse_number("--frame", 0, UINT32_MAX, true);
-        break;
-    case 'd':
-        arguments->draw = parse_number("--draw", 0, INT_MAX, true);
-        break;
-    case 's':
-        arguments->scale = parse_number("--scale", 0.5, 4, false);
-        break;
-    case 'p':
-        arguments->patience = parse_number("--patience", 1, 86400, false);
-        break;
-    case 'o':
-        if (!*optarg || *optarg == '-')
-            refuse("--on needs a machine's name");
-        arguments->host = optarg;
-        break;
-    case ':':
-        refuse(phrase_format("%s needs a value", word).text);
-    default:
-        refuse(optopt ? phrase_format("there is no option -%c", optopt).text
-                      : phrase_format("there is no option %s", word).text);
-    }
-}
-
-static void parse_arguments(int argc, char **argv, struct arguments *arguments) {
-    static const struct option options[] = {
-        {"help", no_argument, NULL, 'h'},           {"version", no_argument, NULL, 'v'},
-        {"frame", required_argument, NULL, 'f'},    {"draw", required_argument, NULL, 'd'},
-        {"on", required_argument, NULL, 'o'},       {"scale", required_argument, NULL, 's'},
-        {"patience", required_argument, NULL, 'p'}, {0}};
-    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
-        take_option(option, argv[optind - 1], arguments);
-    if (argc - optind > 2 || (argc == optind && (arguments->frame >= 0 || arguments->draw >= 0)))
-        refuse("name one capture file, or two to compare");
-    if (argc - optind == 2 && arguments->host)
-        refuse("two captures are compared only on this machine, without --on");
+static void add_file(struct arguments *arguments, const char *word) {
+    if (*arguments->other)
+        refuse("name one capture file, or two to compare.");
     /* The server must not take a name for an option. */
-    for (int i = optind; i < argc; i++)
-        snprintf(i == optind ? arguments->file : arguments->other, PATH_MAX, "%s%s",
-                 *argv[i] == '-' ? "./" : "", argv[i]);
+    snprintf(*arguments->file ? arguments->other : arguments->file, PATH_MAX, "%s%s",
+             *word == '-' ? "./" : "", word);
+}
+
+static void parse_arguments(char **words, struct arguments *arguments) {
+    bool wants_help = false, wants_version = false, takes_options = true;
+    struct error error;
+    const struct option options[] = {
+        {{"--frame", "N", .help = "Open at this frame (default: the first)"},
+         .most = UINT32_MAX, .is_given = &arguments->has_frame, .whole = &arguments->frame},
+        {{"--draw", "N", .help = "Open at this draw, counted from 0 (default: the frame's last)"},
+         .most = INT_MAX, .is_given = &arguments->has_draw, .whole = &arguments->draw},
+        {{"--on", "HOST", .help = "Replay on that machine's GPU, through ssh"}, .text = &arguments->host},
+        {{"--scale", "FACTOR", .help = "Size of text and controls, from 0.5 to 4 (default: the display's)"},
+         0.5, 4, "a number from 0.5 to 4", .amount = &arguments->scale},
+        {{"--patience", "SECONDS", .help = "Time in one call after which the driver counts as hung (default: 20)"},
+         1, 86400, "a number from 1 to 86400", .amount = &arguments->patience},
+        {{.flag = "--help"}, .is_given = &wants_help},
+        {{.flag = "--version"}, .is_given = &wants_version},
+        {.row = {0}}};
+    for (; *words && !wants_help && !wants_version; words++) {
+        const struct option *option = option_find_shortened(options, *words);
+        if (!takes_options || **words != '-' || !(*words)[1])
+            add_file(arguments, *words);
+        else if (strcmp(*words, "--") == 0)
+            takes_options = false;
+        else if (strcmp(*words, "-h") == 0)
+            wants_help = true;
+        else if (!option)
+            refuse(phrase_format("there is no option %s; see jgfx-inspect --help.", *words).text);
+        else if (!option_take(option, &words, "jgfx-inspect", NULL, &error))
+            refuse(error.text);
+    }
+    if (wants_help)
+        print_help(options);
+    if (wants_version)
+        exit(puts("jgfx-inspect " JGFX_VERSION_TEXT) < 0 ? EXIT_TROUBLE : EXIT_SUCCESS);
+    if (arguments->host && *arguments->host == '-')
+        refuse("--on needs a machine's name.");
+    if (!*arguments->file && (arguments->has_frame || arguments->has_draw))
+        refuse("name one capture file, or two to compare.");
+    if (*arguments->other && arguments->host)
+        refuse("two captures are compared only on this machine, without --on.");
 }
 
 static bool find_server(char path[PATH_MAX]) {
-    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - sizeof "jgfx");
-    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    memcpy(slash ? slash + 1 : path, "jgfx", sizeof "jgfx");
+    process_own_path(path);
+    char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    snprintf(name, PATH_MAX - (size_t)(name - path), "jgfx");
     if (access(path, X_OK) == 0)
         return true;
     message("cannot start %s: %s. It belongs beside jgfx-inspect.", path, strerror(errno));
@@ -120,24 +102,24 @@ static bool find_server(char path[PATH_MAX]) {
 }
 
 static bool go_to_place(struct inspector *inspector, const struct arguments *arguments) {
-    if (arguments->frame < 0 && arguments->draw < 0)
+    if (!arguments->has_frame && !arguments->has_draw)
         return true;
     int frame =
-        arguments->frame < 0 ? 0 : inspector_find_frame(inspector, (long long)arguments->frame);
+        !arguments->has_frame ? 0 : inspector_find_frame(inspector, arguments->frame);
     if (frame < 0) {
-        message("frame %.0f is not in %s, whose first is %lld and last is %lld.", arguments->frame,
+        message("frame %u is not in %s, whose first is %lld and last is %lld.", arguments->frame,
                 inspector->path, inspector->frames[0].number,
                 inspector->frames[inspector->frame_count - 1].number);
         return false;
     }
-    if (arguments->draw >= inspector->frames[frame].draw_count) {
-        message("frame %lld has %s, counted from 0, and no draw %.0f.",
+    if (arguments->has_draw && (int)arguments->draw >= inspector->frames[frame].draw_count) {
+        message("frame %lld has %s, counted from 0, and no draw %u.",
                 inspector->frames[frame].number,
                 phrase_count(inspector->frames[frame].draw_count, "draw").text, arguments->draw);
         return false;
     }
     inspector_select(inspector,
-                     (struct place){frame, arguments->draw < 0 ? INT_MAX : (int)arguments->draw});
+                     (struct place){frame, !arguments->has_draw ? INT_MAX : (int)arguments->draw});
     return true;
 }
 
@@ -160,21 +142,21 @@ static bool take_other(struct inspector *inspector, struct worker_options option
                        const struct arguments *arguments) {
     struct error error;
     if (!inspector_compare_with_file(inspector, arguments->other,
-                                     arguments->frame < 0 && arguments->draw < 0, &error)) {
+                                     !arguments->has_frame && !arguments->has_draw, &error)) {
         message("cannot compare with %s. %s", arguments->other, error.text);
         return false;
     }
     options.file = arguments->other;
-    struct inspector *other = open_first(&options, &(struct arguments){.frame = -1, .draw = -1});
+    struct inspector *other = open_first(&options, &(struct arguments){.host = NULL});
     bool can_be_opened = other;
     inspector_destroy(other);
     return can_be_opened;
 }
 
 int main(int argc, char **argv) {
-    struct arguments arguments = {.frame = -1, .draw = -1, .patience = DEFAULT_PATIENCE};
+    struct arguments arguments = {.patience = DEFAULT_PATIENCE};
     char server[PATH_MAX];
-    parse_arguments(argc, argv, &arguments);
+    parse_arguments(argv + (argc > 0), &arguments);
     signal(SIGPIPE, SIG_IGN);
     if (!find_server(server) || (arguments.host && !login_share()))
         return EXIT_TROUBLE;

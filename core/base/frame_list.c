@@ -29,18 +29,29 @@ static void skip_spaces(const char **at) {
     }
 }
 
-static const char *take_number(const char **at, uint32_t *number) {
+static bool take_number(const char **at, uint32_t *number, struct error *error) {
     skip_spaces(at);
     if (!isdigit((unsigned char)**at))
-        return "expected a frame number";
+        return error_set(error, "expected a frame number");
     char *end;
     unsigned long long value = strtoull(*at, &end, 10);
     if (value > MAX_FRAME)
-        return "frame numbers go up to 2000000000";
+        return error_set(error, "frame numbers go up to 2000000000");
     *number = (uint32_t)value;
     *at = end;
     skip_spaces(at);
-    return NULL;
+    return true;
+}
+
+bool frame_list_take_range(const char **at, uint32_t *first, uint32_t *last, struct error *error) {
+    if (!take_number(at, first, error))
+        return false;
+    *last = *first;
+    if (take(at, dashes) && !take_number(at, last, error))
+        return false;
+    take(at, commas);
+    skip_spaces(at);
+    return *first <= *last || error_set(error, "a range must name its first frame first");
 }
 
 static int compare_first(const void *a, const void *b) {
@@ -60,43 +71,32 @@ static void merge(struct frame_list *list) {
     list->count = kept + 1;
 }
 
-const char *frame_list_parse(const char *text, struct frame_list *list) {
-    const char *at = text;
+static bool parse(const char *at, struct frame_list *list, struct error *error) {
     list->count = 0;
     do {
         uint32_t first = 0, last = 0;
         if (list->count && at[0] == '0' && strspn(at, "0123456789") == 3)
-            return "a comma separates frames, so write large numbers without one";
-        const char *problem = take_number(&at, &first);
-        last = first;
-        if (!problem && take(&at, dashes))
-            problem = take_number(&at, &last);
-        if (problem)
-            return problem;
-        if (last < first)
-            return "a range must name its first frame first";
+            return error_set(error, "a comma separates frames, so write large numbers without one");
+        if (!frame_list_take_range(&at, &first, &last, error))
+            return false;
         if (list->count == FRAME_LIST_MAX_RANGES)
-            return TOO_MANY;
+            return error_set(error, TOO_MANY);
         list->ranges[list->count].first = first;
         list->ranges[list->count++].last = last;
-        take(&at, commas);
-        skip_spaces(&at);
     } while (*at);
     merge(list);
-    return NULL;
+    return true;
 }
 
-const char *frame_list_add(const char *text, struct frame_list *list) {
+bool frame_list_add(const char *text, struct frame_list *list, struct error *error) {
     struct frame_list more;
-    const char *problem = frame_list_parse(text, &more);
-    if (problem)
-        return problem;
-    if (list->count + more.count > FRAME_LIST_MAX_RANGES)
-        return TOO_MANY;
+    struct error cause = {TOO_MANY};
+    if (!parse(text, &more, &cause) || list->count + more.count > FRAME_LIST_MAX_RANGES)
+        return error_set(error, "cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, cause.text);
     memcpy(list->ranges + list->count, more.ranges, more.count * sizeof more.ranges[0]);
     list->count += more.count;
     merge(list);
-    return NULL;
+    return true;
 }
 
 bool frame_list_continues(const char *text, const char *next) {

@@ -1,6 +1,6 @@
 /* Lists of frames as people type them: "5, 100-102", "100..102". */
 #pragma once
-#include <stdbool.h>
+#include "core/base/error.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,10 +14,10 @@ struct frame_list {
     uint32_t count;
 };
 
-/* Returns NULL, or what is wrong with the text. */
-const char *frame_list_parse(const char *text, struct frame_list *list);
-/* The same, but keeps the frames that `list` has already. */
-const char *frame_list_add(const char *text, struct frame_list *list);
+/* Adds the value of a --frames option to the frames that `list` has already. */
+bool frame_list_add(const char *text, struct frame_list *list, struct error *error);
+/* Moves past one number or range, and the separator after it. */
+bool frame_list_take_range(const char **at, uint32_t *first, uint32_t *last, struct error *error);
 /* Whether the shell split one list into `text` and `next`, as it does with: --frames 100, 102 */
 bool frame_list_continues(const char *text, const char *next);
 void frame_list_format(const struct frame_list *list, char separator, char *text, size_t size);

@@ -1,122 +1,68 @@
 #include "interposer/capture/options.h"
 #include "core/base/message.h"
-#include "core/base/frame_list.h"
-#include "interposer/capture/trigger_options.h"
+#include "core/base/options.h"
 #include "version.h"
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
+
+#define MAX_SECONDS (30 * 24 * 3600)
+#define MAX_SIZE 0x1p36
+#define DEFAULT_LIMIT "256M"
+#define DEFAULT_LIMIT_BYTES 0x1p28
+#define DEFAULT_SPILL "4G"
+#define DEFAULT_SPILL_BYTES 0x1p32
 
 const char *const frame_end_names[FRAME_END_COUNT] = {"swap",       "finish", "flush",
                                                       "readpixels", "exit",   "mark"};
 
-static const char help[] =
+static const char usage[] =
     "Runs an EGL and OpenGL ES program and saves the chosen frames.\n\n"
     "usage: jgfx-capture PROGRAM [ARGUMENTS] --frames LIST [OPTIONS]\n"
     "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture PROGRAM [ARGUMENTS] --wait|--after SECONDS|--on-error [OPTIONS]\n"
     "       jgfx-capture --last N [OPTIONS] PROGRAM [ARGUMENTS]\n"
-    "       jgfx-capture --trigger PID\n\n"
-    "  --frames LIST     frames to save, counted from 0: 100-102, or 5,100-102\n"
-    "  --wait            save frames at each Enter, SIGUSR1 or --trigger, to numbered files\n"
-    "  --after SECONDS   save the frames that follow this time\n"
-    "  --on-error        save the frames that follow the first GL error\n"
-    "  --count N         how many frames each of those three saves (default: 1)\n"
-    "  --last N          keep the last N frames, and save them at a crash or at any trigger\n"
-    "  --on-slow MS      with --last, a frame that takes longer than this is a trigger\n"
-    "  --limit SIZE      with --last, the most memory that kept frames take (default: 256M)\n"
-    "  --spill SIZE      with --last, the most disk that those past it take, or 0 (default: 4G)\n"
-    "  --trigger PID     trigger a waiting jgfx-capture, by its process id or its program's\n"
-    "  --output FILE     where to save them (default: PROGRAM-LIST.jgfx, never over an older one)\n"
-    "  --exit            end the program once they are saved\n"
-    "  --no-reference    leave out the device's own picture of each frame\n"
-    "  --all-resources   also save the objects that the frames do not use\n"
-    "  --frame-end KIND  what ends a frame: swap (default), finish, flush, readpixels, exit, mark\n"
-    "  --surface N       count only the swaps of the Nth surface that the program made, from 1\n"
-    "  --process NAME    capture this process (default: the first to reach the frames)\n"
-    "  --keep-binaries   let the program use its cache of program binaries\n"
-    "  --hide-extensions[=LIST]  hide from the program the GL extensions that jgfx cannot record,\n"
-    "                    or those of the list\n"
-    "  --reread          read what each draw uses again, for writers that jgfx cannot detect\n"
-    "  --portable        also store compressed textures decoded, for GPUs that lack their format\n"
-    "  --reference-draws store the result of each draw, so that a check can name the first to "
-    "differ\n"
-    "  --gpu-times       time each draw in the running program\n"
-    "  --stacks          store the call stack of each draw and each GL error\n"
-    "  --on HOST         run the program on another machine, through ssh\n"
-    "  --fetch RUN       with --on, bring back what a run saved after its link was lost\n"
-    "  --cwd FOLDER      start the program in this folder\n"
-    "  --env NAME=VALUE  set a variable for the program\n"
-    "  --display NAME    the program's X or Wayland display, such as :0\n"
-    "  --help, --version\n\n"
-    "example: jgfx-capture ./gl_app --frames 100-102\n";
+    "       jgfx-capture --trigger PID\n\n";
 
-enum outcome {
-    NOT_MINE,
-    TAKEN,
-    REFUSED
-};
-
-struct arguments {
-    char **next, **end;
-};
-
-/* Matches "--name value" and "--name=value". Another option is never taken for the value. */
-static bool take_value(struct arguments *arguments, const char *name, const char **value) {
-    const char *word = *arguments->next;
-    size_t length = strlen(name);
-    if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '='))
-        return false;
-    arguments->next++;
-    bool has_next = arguments->next < arguments->end && strncmp(*arguments->next, "--", 2) != 0;
-    *value = word[length] ? word + length + 1 : has_next ? *arguments->next++ : "";
-    return true;
+static bool take_frames(void *data, const char *value, struct error *error) {
+    return frame_list_add(value, &((struct options *)data)->settings.frames, error);
 }
 
-static bool take_switch(struct arguments *arguments, const char *name, bool *setting) {
-    if (strcmp(*arguments->next, name) != 0)
-        return false;
-    arguments->next++;
-    return *setting = true;
-}
-
-static enum outcome set_frames(struct arguments *arguments, const char *value,
-                               struct frame_list *frames) {
-    char text[8192];
-    size_t used = (size_t)snprintf(text, sizeof text, "%s", value);
-    while (used < sizeof text && arguments->next < arguments->end &&
-           frame_list_continues(text, *arguments->next))
-        used += (size_t)snprintf(text + used, sizeof text - used, "%s", *arguments->next++);
-    const char *problem =
-        used < sizeof text ? frame_list_add(text, frames) : "the list is too long";
-    if (problem)
-        message("cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, problem);
-    return problem ? REFUSED : TAKEN;
-}
-
-static enum outcome set_frame_end(const char *value, enum frame_end *frame_end) {
+static bool take_frame_end(void *data, const char *value, struct error *error) {
+    struct capture_settings *settings = &((struct options *)data)->settings;
     const char *name = strncasecmp(value, "gl", 2) == 0 ? value + 2 : value;
-    for (*frame_end = 0; *frame_end < FRAME_END_COUNT; ++*frame_end) {
-        if (strcasecmp(name, frame_end_names[*frame_end]) == 0)
-            return TAKEN;
+    settings->may_take_marks = false;
+    for (settings->frame_end = 0; settings->frame_end < FRAME_END_COUNT; settings->frame_end++) {
+        if (strcasecmp(name, frame_end_names[settings->frame_end]) == 0)
+            return true;
     }
-    message("--frame-end takes swap, finish, flush, readpixels, exit or mark, not '%s'.", value);
-    return REFUSED;
+    return error_set(
+        error, "--frame-end takes swap, finish, flush, readpixels, exit or mark, not '%s'.", value);
 }
 
-static enum outcome set_surface(const char *value, uint32_t *surface) {
-    char *end;
-    long number = strtol(value, &end, 10);
-    *surface = (uint32_t)number;
-    if (number >= 1 && number <= INT32_MAX && !*end)
-        return TAKEN;
-    message("--surface takes a number from 1, not '%s'.", value);
-    return REFUSED;
+static bool take_process(void *data, const char *value, struct error *error) {
+    struct capture_settings *settings = &((struct options *)data)->settings;
+    snprintf(settings->process, sizeof settings->process, "%s", basename(value));
+    return *settings->process ||
+           error_set(error, "--process takes a program's name, not '%s'.", value);
+}
+
+static bool take_variable(void *data, const char *value, struct error *error) {
+    bytes_append(&((struct options *)data)->remote.variables, (const void *)&value, sizeof value);
+    return (*value != '=' && strchr(value, '=')) ||
+           error_set(error, "--env takes NAME=VALUE, not '%s'.", value);
+}
+
+/* The list is optional, so the next word is one only if it cannot be the program. */
+static bool is_extension(const char *word) {
+    return strncasecmp(word, "GL_", 3) == 0 && strchr(word + 3, '_') &&
+           isupper((unsigned char)word[3]);
 }
 
 /* Names may come in any case, with or without their GL_. */
-static enum outcome add_hidden_extensions(const char *value, struct capture_settings *settings) {
+static bool take_hidden_extensions(void *data, const char *value, struct error *error) {
+    struct capture_settings *settings = &((struct options *)data)->settings;
+    if (!value)
+        return settings->hides_unrecorded = true;
     static const char separators[] = ",;: \t\r\n";
     char *list = settings->hidden_extensions;
     const char *at = value + strspn(value, separators);
@@ -134,182 +80,219 @@ static enum outcome add_hidden_extensions(const char *value, struct capture_sett
                              (int)size, at) >= room)
             problem = "the list is too long";
     }
-    if (problem)
-        message("cannot use --hide-extensions '%.80s': %s. Example: "
-                "--hide-extensions=GL_NV_path_rendering,GL_NV_bindless_texture",
-                value, problem);
-    return problem ? REFUSED : TAKEN;
+    return !problem || error_set(error,
+                                 "cannot use --hide-extensions '%.80s': %s. Example: "
+                                 "--hide-extensions=GL_NV_path_rendering,GL_NV_bindless_texture",
+                                 value, problem);
 }
 
-static enum outcome need_text(const char *option, const char *value) {
-    if (!*value)
-        message("%s needs a name after it.", option);
-    return *value ? TAKEN : REFUSED;
-}
-
-static enum outcome take_remote_option(struct arguments *arguments, struct remote_options *remote) {
-    const char *value;
-    if (take_value(arguments, "--on", &remote->host))
-        return need_text("--on", remote->host);
-    if (take_value(arguments, "--fetch", &remote->fetch))
-        return need_text("--fetch", remote->fetch);
-    if (take_value(arguments, "--cwd", &remote->folder))
-        return need_text("--cwd", remote->folder);
-    if (take_value(arguments, "--display", &remote->display))
-        return need_text("--display", remote->display);
-    if (!take_value(arguments, "--env", &value))
-        return NOT_MINE;
-    bytes_append(&remote->variables, (const void *)&value, sizeof value);
-    if (*value != '=' && strchr(value, '='))
-        return TAKEN;
-    message("--env takes NAME=VALUE, not '%s'.", value);
-    return REFUSED;
-}
-
-static enum outcome take_trigger_option(struct arguments *arguments, struct options *options) {
+static bool check_triggers(struct options *options, struct error *error) {
     struct capture_settings *settings = &options->settings;
-    const char *value;
-    bool is_fine;
-    uint32_t pid;
-    if (take_value(arguments, "--after", &value)) {
-        is_fine = options->has_timer = trigger_options_seconds(value, &options->timer_seconds);
-    } else if (take_value(arguments, "--count", &value)) {
-        is_fine = trigger_options_number("--count", value, TRIGGER_MAX_FRAMES,
-                                         &settings->frames_per_trigger);
-    } else if (take_value(arguments, "--last", &value)) {
-        is_fine =
-            trigger_options_number("--last", value, TRIGGER_MAX_FRAMES, &settings->last_frames);
-    } else if (take_value(arguments, "--on-slow", &value)) {
-        is_fine = trigger_options_slow(value, &settings->slow_nanoseconds);
-    } else if (take_value(arguments, "--limit", &options->limit_text)) {
-        is_fine = trigger_options_limit(options);
-    } else if (take_value(arguments, "--spill", &options->spill_text)) {
-        is_fine = trigger_options_spill(options);
-    } else if (take_value(arguments, "--trigger", &value)) {
-        is_fine = trigger_options_number("--trigger", value, INT32_MAX, &pid);
-        options->trigger_pid = (pid_t)pid;
+    const char *option = settings->last_frames ? "--last"
+                         : settings->repeats   ? "--wait"
+                         : options->has_timer  ? "--after"
+                         : settings->on_error  ? "--on-error"
+                                               : NULL;
+    const char *needs_last = options->limit_text          ? "--limit"
+                             : options->spill_text        ? "--spill"
+                             : settings->slow_nanoseconds ? "--on-slow"
+                                                          : NULL;
+    if (!settings->last_frames && needs_last) {
+        error_set(error,
+                  "%s needs --last, as in --last 30. If it is the program's own option, put -- "
+                  "before it.",
+                  needs_last);
+    } else if (!option && settings->frames_per_trigger) {
+        error_set(error,
+                  "--count needs --wait, --after or --on-error. If it is the program's own option, "
+                  "put -- before it.");
+    } else if (option && settings->frames.count) {
+        error_set(error, "--frames and %s both choose the frames; use one of them.", option);
+    } else if (option && settings->frame_end == FRAME_END_EXIT) {
+        error_set(error, "with --frame-end exit the whole run is one frame, so none can follow %s.",
+                  option);
     } else {
-        return take_switch(arguments, "--wait", &settings->repeats) ||
-                       take_switch(arguments, "--on-error", &settings->on_error)
-                   ? TAKEN
-                   : NOT_MINE;
+        settings->frames_after = settings->last_frames ? settings->frames_per_trigger : 0;
+        options->limit_text = options->limit_text ? options->limit_text : DEFAULT_LIMIT;
+        options->spill_text = options->spill_text ? options->spill_text : DEFAULT_SPILL;
+        if (option && !settings->frames_per_trigger)
+            settings->frames_per_trigger = 1;
+        return true;
     }
-    return is_fine ? TAKEN : REFUSED;
+    return false;
 }
 
-static enum outcome take_option(struct arguments *arguments, struct options *options) {
+static bool check_complete(struct options *options, int option_count, struct error *error) {
     struct capture_settings *settings = &options->settings;
-    const char *value;
-    if (take_value(arguments, "--frames", &value))
-        return set_frames(arguments, value, &settings->frames);
-
-    if (take_value(arguments, "--frame-end", &value)) {
-        settings->may_take_marks = false;
-        return set_frame_end(value, &settings->frame_end);
-    }
-    /* Its list is optional, so the next word is one only if it cannot be the program. */
-    bool has_list =
-        arguments->next + 1 < arguments->end && strncasecmp(arguments->next[1], "GL_", 3) == 0 &&
-        strchr(arguments->next[1] + 3, '_') && isupper((unsigned char)arguments->next[1][3]);
-    if (!has_list && take_switch(arguments, "--hide-extensions", &settings->hides_unrecorded))
-        return TAKEN;
-    if (take_value(arguments, "--hide-extensions", &value))
-        return add_hidden_extensions(value, settings);
-    if (take_value(arguments, "--surface", &value))
-        return set_surface(value, &settings->surface);
-    if (take_value(arguments, "--process", &value)) {
-        snprintf(settings->process, sizeof settings->process, "%s", basename(value));
-        return need_text("--process", settings->process);
-    }
-    return take_switch(arguments, "--exit", &settings->exit_after) ||
-                   take_switch(arguments, "--no-reference", &settings->no_reference) ||
-                   take_switch(arguments, "--all-resources", &settings->all_resources) ||
-                   take_switch(arguments, "--keep-binaries", &settings->keep_binaries) ||
-                   take_switch(arguments, "--reread", &settings->reread) ||
-                   take_switch(arguments, "--portable", &settings->portable) ||
-                   take_switch(arguments, "--reference-draws", &settings->reference_draws) ||
-                   take_switch(arguments, "--gpu-times", &settings->gpu_times) ||
-                   take_switch(arguments, "--stacks", &settings->stacks)
-               ? TAKEN
-               : NOT_MINE;
-}
-
-/* Options that a jgfx-capture on another machine must be given too are noted word for word. */
-static enum outcome take_any_option(struct arguments *arguments, struct options *options) {
-    char **first = arguments->next;
-    if (take_value(arguments, "--output", &options->output))
-        return need_text("--output", options->output);
-    enum outcome outcome = take_remote_option(arguments, &options->remote);
-    if (outcome != NOT_MINE)
-        return outcome;
-    outcome = take_trigger_option(arguments, options);
-    if (outcome == NOT_MINE)
-        outcome = take_option(arguments, options);
-    bytes_append(&options->remote.capture_words, (const void *)first,
-                 (size_t)(arguments->next - first) * sizeof *first);
-    return outcome;
-}
-
-static int check_complete(struct options *options) {
-    struct capture_settings *settings = &options->settings;
+    if (options->trigger_pid)
+        return (option_count == 1 && !options->command[0]) ||
+               error_set(error, "--trigger takes a process id and nothing else. To start a "
+                                "program, use --wait.");
     if (options->remote.fetch) {
         if (options->remote.host && !options->command[0] && !options->remote.capture_words.size)
-            return -1;
-        message("--fetch goes with --on and --output only, as in: jgfx-capture --on jetson --fetch "
-                "RUN");
-        return 2;
+            return true;
+        error_set(
+            error,
+            "--fetch goes with --on and --output only, as in: jgfx-capture --on jetson --fetch "
+            "RUN");
+        return false;
     }
-    if (!trigger_options_check(options))
-        return 2;
+    if (!check_triggers(options, error))
+        return false;
     if (settings->frame_end == FRAME_END_EXIT && !settings->frames.count)
-        frame_list_parse("0", &settings->frames);
+        frame_list_add("0", &settings->frames, NULL);
     if (!options->command[0])
-        message("name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
+        error_set(error, "name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
     else if (!settings->frames.count && !settings->frames_per_trigger)
-        message("choose the frames to save, as in: jgfx-capture %s --frames 100-102, or --wait",
-                options->command[0]);
+        error_set(error,
+                  "choose the frames to save, as in: jgfx-capture %s --frames 100-102, or --wait",
+                  options->command[0]);
     else if (settings->frame_end == FRAME_END_EXIT &&
              settings->frames.ranges[settings->frames.count - 1].last)
-        message("with --frame-end exit the whole run is frame 0; use --frames 0.");
+        error_set(error, "with --frame-end exit the whole run is frame 0; use --frames 0.");
     else
-        return -1;
+        return true;
+    return false;
+}
+
+static int print_help(const struct option *shared, const struct option *local) {
+    fputs(usage, stdout);
+    for (; shared->row.flag; shared++)
+        option_print_help(&shared->row, stdout);
+    for (; local->row.flag; local++)
+        option_print_help(&local->row, stdout);
+    return puts("  --help, --version\n\nexample: jgfx-capture ./gl_app --frames 100-102") < 0;
+}
+
+static int refuse(const struct error *error) {
+    message("%s", error->text);
     return 2;
 }
 
-int options_parse(int argc, char **argv, struct options *options) {
-    struct arguments arguments = {argv + 1, argv + argc};
-    char **command_end = options->command = argv + 1;
-    bool takes_options = true;
-    int option_count = 0;
-    options->settings.may_take_marks = true;
-    while (arguments.next < arguments.end) {
-        char *word = *arguments.next;
-        bool has_program = command_end > options->command;
-        enum outcome outcome = takes_options ? take_any_option(&arguments, options) : NOT_MINE;
-        if (outcome == REFUSED)
-            return 2;
-        option_count += outcome == TAKEN;
-        if (outcome == TAKEN)
-            continue;
-        arguments.next++;
-        if (takes_options && strcmp(word, "--") == 0) {
+/* Leaves the program and its arguments at the start of `words`. The `shared` options are those that
+ * a jgfx-capture on another machine must be given too, so they are noted word for word. */
+static int take_words(char **words, const struct option *shared, const struct option *local,
+                      struct options *options, int *option_count) {
+    char **command_end = options->command = words;
+    struct error error;
+    for (bool takes_options = true; *words; words++) {
+        const struct option *for_both = takes_options ? option_find(shared, *words) : NULL,
+                            *option =
+                                for_both || !takes_options ? for_both : option_find(local, *words);
+        char **first = words;
+        if (option) {
+            if (!option_take(option, &words, "jgfx-capture", options, &error))
+                return refuse(&error);
+            if (for_both)
+                bytes_append(&options->remote.capture_words, (const void *)first,
+                             (size_t)(words + 1 - first) * sizeof *first);
+            ++*option_count;
+        } else if (takes_options && strcmp(*words, "--") == 0) {
             takes_options = false;
-        } else if (has_program || !takes_options || word[0] != '-') {
-            *command_end++ = word;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            return fputs(help, stdout) < 0;
-        } else if (strcmp(word, "--version") == 0) {
+        } else if (command_end > options->command || !takes_options || **words != '-') {
+            *command_end++ = *words;
+        } else if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
+            return print_help(shared, local);
+        } else if (strcmp(*words, "--version") == 0) {
             return puts("jgfx-capture " JGFX_VERSION_TEXT) < 0;
         } else {
-            message("there is no option %s; see jgfx-capture --help.", word);
-            return 2;
+            error_set(&error, "there is no option %s; see jgfx-capture --help.", *words);
+            return refuse(&error);
         }
     }
     *command_end = NULL;
-    if (!options->trigger_pid)
-        return check_complete(options);
-    if (option_count == 1 && !options->command[0])
-        return -1;
-    message("--trigger takes a process id and nothing else. To start a program, use --wait.");
-    return 2;
+    return -1;
+}
+
+#define ROW(flag, value, help)                                                                     \
+    { flag, value, NULL, help }
+
+int options_parse(int argc, char **argv, struct options *options) {
+    struct capture_settings *settings = &options->settings;
+    struct remote_options *remote = &options->remote;
+    double slow_seconds = 0, limit = DEFAULT_LIMIT_BYTES, spill = DEFAULT_SPILL_BYTES;
+    uint32_t trigger_pid = 0;
+    const struct option shared[] = {
+        {ROW("--frames", "LIST", "frames to save, counted from 0: 100-102, or 5,100-102"),
+         .take = take_frames},
+        {ROW("--wait", NULL, "save frames at each Enter, SIGUSR1 or --trigger, to numbered files"),
+         .is_given = &settings->repeats},
+        {ROW("--after", "SECONDS", "save the frames that follow this time"), 0, MAX_SECONDS,
+         "a time of up to 30 days in seconds, such as 2.5", .is_given = &options->has_timer,
+         .amount = &options->timer_seconds},
+        {ROW("--on-error", NULL, "save the frames that follow the first GL error"),
+         .is_given = &settings->on_error},
+        {ROW("--count", "N", "how many frames each of those three saves (default: 1)"), 1,
+         TRIGGER_MAX_FRAMES, .whole = &settings->frames_per_trigger},
+        {ROW("--last", "N", "keep the last N frames, and save them at a crash or at any trigger"),
+         1, TRIGGER_MAX_FRAMES, .whole = &settings->last_frames},
+        {ROW("--on-slow", "MS", "with --last, a frame that takes longer than this is a trigger"),
+         1e-6, MAX_SECONDS, "a time in milliseconds, such as 33.4", .amount = &slow_seconds},
+        {ROW("--limit", "SIZE",
+             "with --last, the most memory that kept frames take (default: " DEFAULT_LIMIT ")"),
+         0x1p12, MAX_SIZE, "a size from 4K to 64G, such as 256M", .text = &options->limit_text,
+         .amount = &limit},
+        {ROW("--spill", "SIZE",
+             "with --last, the most disk that those past it take, or 0 (default: " DEFAULT_SPILL
+             ")"),
+         0, MAX_SIZE, "a size from 0 to 64G, such as 4G", .text = &options->spill_text,
+         .amount = &spill},
+        {ROW("--trigger", "PID",
+             "trigger a waiting jgfx-capture, by its process id or its program's"),
+         1, INT32_MAX, .whole = &trigger_pid},
+        {ROW("--exit", NULL, "end the program once the frames are saved"),
+         .is_given = &settings->exit_after},
+        {ROW("--no-reference", NULL, "leave out the device's own picture of each frame"),
+         .is_given = &settings->no_reference},
+        {ROW("--all-resources", NULL, "also save the objects that the frames do not use"),
+         .is_given = &settings->all_resources},
+        {ROW("--frame-end", "KIND",
+             "what ends a frame: swap (default), finish, flush, readpixels, exit, mark"),
+         .take = take_frame_end},
+        {ROW("--surface", "N",
+             "count only the swaps of the Nth surface that the program made, from 1"),
+         1, INT32_MAX, .whole = &settings->surface},
+        {ROW("--process", "NAME", "capture this process (default: the first to reach the frames)"),
+         .take = take_process},
+        {ROW("--keep-binaries", NULL, "let the program use its cache of program binaries"),
+         .is_given = &settings->keep_binaries},
+        {ROW("--hide-extensions", "[=NAMES]",
+             "hide from the program the GL extensions that jgfx cannot record, or these"),
+         .is_value = is_extension, .take = take_hidden_extensions},
+        {ROW("--reread", NULL,
+             "read what each draw uses again, for writers that jgfx cannot detect"),
+         .is_given = &settings->reread},
+        {ROW("--portable", NULL,
+             "also store compressed textures decoded, for GPUs that lack their format"),
+         .is_given = &settings->portable},
+        {ROW("--reference-draws", NULL,
+             "store the result of each draw, so that a check can name the first to differ"),
+         .is_given = &settings->reference_draws},
+        {ROW("--gpu-times", NULL, "time each draw in the running program"),
+         .is_given = &settings->gpu_times},
+        {ROW("--stacks", NULL, "store the call stack of each draw and each GL error"),
+         .is_given = &settings->stacks},
+        {.row = {0}}};
+    const struct option local[] = {
+        {ROW("--output", "FILE",
+             "where to save the frames (default: PROGRAM-LIST.jgfx, never over an older one)"),
+         .text = &options->output},
+        {ROW("--on", "HOST", "run the program on another machine, through ssh"),
+         .text = &remote->host},
+        {ROW("--fetch", "RUN", "with --on, bring back what a run saved after its link was lost"),
+         .text = &remote->fetch},
+        {ROW("--cwd", "FOLDER", "start the program in this folder"), .text = &remote->folder},
+        {ROW("--env", "NAME=VALUE", "set a variable for the program"), .take = take_variable},
+        {ROW("--display", "NAME", "the program's X or Wayland display, such as :0"),
+         .text = &remote->display},
+        {.row = {0}}};
+    struct error error;
+    int option_count = 0;
+    settings->may_take_marks = true;
+    int status = take_words(argv + (argc > 0), shared, local, options, &option_count);
+    settings->slow_nanoseconds = (int64_t)(slow_seconds * 1e9);
+    settings->limit = (uint64_t)limit;
+    options->spill = (uint64_t)spill;
+    options->trigger_pid = (pid_t)trigger_pid;
+    return status >= 0 || check_complete(options, option_count, &error) ? status : refuse(&error);
 }

@@ -1,5 +1,6 @@
 /* The subcommands of jgfx. Each is a thin shell over the queries. */
 #pragma once
+#include "core/base/options.h"
 #include "replay/cli/show.h"
 #include "replay/query/query.h"
 
@@ -7,17 +8,6 @@ enum exit_code {
     EXIT_FINE,
     EXIT_DIFFERENCE,
     EXIT_TROUBLE
-};
-
-struct option_row {
-    const char *flag;
-    /* "N" for a number, another placeholder for text, NULL for a switch. With "..." in it, the
-     * option may be repeated, and gives a list. With "[a|b]" the value may be left out, which
-     * gives "a". "LIST", "OBJECT..." and "X,Y,W,H" also take the words that the shell split off at
-     * spaces. */
-    const char *value;
-    const char *field; /* where it goes in the request */
-    const char *help;
 };
 
 struct command {

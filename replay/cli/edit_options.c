@@ -1,4 +1,5 @@
 #include "replay/cli/edit_options.h"
+#include "core/base/frame_list.h"
 #include "core/base/message.h"
 #include "replay/query/describe.h"
 #include "replay/glsl/repair.h"
@@ -23,14 +24,14 @@ static long long take_number(const char **at) {
     return number;
 }
 
-/* Takes [FRAME:]DRAW. Without FRAME, `frame` stays as it is. */
-static long long take_draw(const char **at, long long *frame) {
-    long long number = take_number(at);
-    if (number < 0 || **at != ':' || !isdigit((unsigned char)(*at)[1 + strspn(*at + 1, BLANKS)]))
-        return number;
-    *frame = number;
-    ++*at;
-    return take_number(at);
+/* Takes the FRAME: of [FRAME:]DRAW. Without one, `frame` stays as it is. */
+static void take_frame(const char **at, long long *frame) {
+    const char *rest = *at;
+    long long number = take_number(&rest);
+    if (number >= 0 && *rest == ':' && isdigit((unsigned char)rest[1 + strspn(rest + 1, BLANKS)])) {
+        *frame = number;
+        *at = rest + 1;
+    }
 }
 
 static long long given_frame(const json_t *request) {
@@ -48,16 +49,13 @@ static void add_item(json_t *edits, const char *field, long long frame, json_t *
 static bool add_skips(json_t *edits, const char *text, long long frame) {
     const char *at = text;
     do {
-        long long first = take_draw(&at, &frame), last = first;
-        if (*at == '-') {
-            at++;
-            last = take_number(&at);
-        }
-        if (first < 0 || last < first) {
+        uint32_t first, last;
+        take_frame(&at, &frame);
+        if (!frame_list_take_range(&at, &first, &last, NULL)) {
             message("--skip-draw takes draws such as 3, 3,7-9 or 101:3, not '%s'.", text);
             return false;
         }
-        add_item(edits, "skip_draws", frame, json_pack("{s:I,s:I}", "draw", first, "last", last));
+        add_item(edits, "skip_draws", frame, json_pack("{s:I,s:I}", "draw", (json_int_t)first, "last", (json_int_t)last));
     } while (*(at += strspn(at, ",;" BLANKS)));
     return true;
 }
@@ -100,7 +98,8 @@ static GLenum stage_by_ending(const char *path) {
 static bool add_shader(json_t *edits, const char *text, long long frame) {
     const char *at = text, *path = strchr(text, '=');
     char name[16] = "";
-    long long draw = take_draw(&at, &frame);
+    take_frame(&at, &frame);
+    long long draw = take_number(&at);
     GLenum stage = 0;
     if (path && at == path)
         stage = stage_by_ending(path);

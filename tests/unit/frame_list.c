@@ -1,15 +1,19 @@
 #include "core/base/frame_list.h"
 #include "unit.h"
 #include <stdio.h>
+#include <string.h>
 
 /* The list in its plain form, or what is wrong with it. */
 static const char *parsed(const char *text) {
     static char plain[8192];
-    struct frame_list list;
-    const char *problem = frame_list_parse(text, &list);
-    if (!problem)
-        frame_list_format(&list, ',', plain, sizeof plain);
-    return problem ? problem : plain;
+    static struct error error;
+    struct frame_list list = {0};
+    if (!frame_list_add(text, &list, &error)) {
+        *strstr(error.text, ". Examples") = '\0';
+        return strstr(error.text, "': ") + 3;
+    }
+    frame_list_format(&list, ',', plain, sizeof plain);
+    return plain;
 }
 
 TEST(ranges_have_many_spellings) {

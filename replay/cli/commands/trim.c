@@ -14,9 +14,9 @@ static bool select_frames(struct selection *selection, const char *text) {
     const struct frame *frames = ARRAY_OF(struct frame, capture->frames);
     size_t count = ARRAY_COUNT(struct frame, capture->frames);
     struct frame_list list = {0};
-    const char *problem = text ? frame_list_parse(text, &list) : NULL;
-    if (problem) {
-        message("cannot use --frames '%.80s': %s. Examples: 101, or 5,100-102.", text, problem);
+    struct error error;
+    if (text && !frame_list_add(text, &list, &error)) {
+        command_fail(&error);
         return false;
     }
     memset(selection->frames, !text, count);

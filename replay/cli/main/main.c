@@ -3,7 +3,6 @@
 #include "core/base/same_file.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/features.h"
-#include "replay/cli/options.h"
 #include "replay/cli/remote/run.h"
 #include "version.h"
 #include <errno.h>
@@ -41,14 +40,8 @@ static void print_help(const struct command *command) {
            takes_no_file(command) ? "" : " ",
            takes_many_files(command) ? command->options->flag : "FILE");
     for (const struct option_row *option = command->options + takes_no_file(command); option->flag;
-         option++) {
-        char usage[64];
-        snprintf(usage, sizeof usage, "%s %s", option->flag, option->value ? option->value : "");
-        if (strlen(usage) > 19)
-            printf("  %s\n%22s%s\n", usage, "", option->help);
-        else
-            printf("  %-19s %s\n", usage, option->help);
-    }
+         option++)
+        option_print_help(option, stdout);
     printf("%sexample: %s\n", command->options->flag ? "\n" : "", command->example);
 }
 
@@ -83,6 +76,42 @@ enum exit_code command_run_on(const struct command *command, const char *path, j
     return check_output(code);
 }
 
+static void add_to_request(const struct option_row *row, const struct option_value *value,
+                           json_t *request) {
+    /* Paths are bytes, and need not be UTF-8. */
+    json_t *item = value->is_whole ? json_integer(value->whole)
+                   : value->text   ? json_string_nocheck(value->text)
+                                   : json_true();
+    if (!row->value || !strstr(row->value, "...")) {
+        json_object_set_new(request, row->field, item);
+        return;
+    }
+    if (!json_object_get(request, row->field))
+        json_object_set_new(request, row->field, json_array());
+    json_array_append_new(json_object_get(request, row->field), item);
+}
+
+static bool take_option(const struct command *command, char ***words, json_t *request) {
+    const struct option_row *row = command->options;
+    struct option_value value;
+    struct error error;
+    char program[64];
+    snprintf(program, sizeof program, "jgfx %s", command->name);
+    while (row->flag && !option_is_named(row, **words))
+        row++;
+    if (!row->flag) {
+        message("%s has no option %s; see %s --help.", command->name, **words, program);
+        return false;
+    }
+    bool is_read = option_read(&(struct option){.row = *row}, words, program, &value, &error);
+    if (is_read)
+        add_to_request(row, &value, request);
+    else
+        command_fail(&error);
+    bytes_finish(&value.storage);
+    return is_read;
+}
+
 static enum exit_code run_command(const struct command *command, char **words, json_t *request) {
     const char *path = NULL;
     if (takes_many_files(command))
@@ -95,7 +124,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
         if (takes_options && strcmp(*words, "--") == 0) {
             takes_options = false;
         } else if (takes_options && **words == '-') {
-            if (!options_take(command, &words, request))
+            if (!take_option(command, &words, request))
                 return EXIT_TROUBLE;
         } else if (takes_no_file(command)) {
             message("%s takes no file; see jgfx %s --help.", command->name, command->name);
