@@ -22,7 +22,7 @@ struct arguments {
     const char *host;
     bool has_frame, has_draw;
     uint32_t frame, draw;
-    double scale;       /* 0 for the display's */
+    double scale; /* 0 for the display's */
     double patience;
 };
 
@@ -55,14 +55,27 @@ static void parse_arguments(char **words, struct arguments *arguments) {
     struct error error;
     const struct option options[] = {
         {{"--frame", "N", .help = "Open at this frame (default: the first)"},
-         .most = UINT32_MAX, .is_given = &arguments->has_frame, .whole = &arguments->frame},
+         .most = UINT32_MAX,
+         .is_given = &arguments->has_frame,
+         .whole = &arguments->frame},
         {{"--draw", "N", .help = "Open at this draw, counted from 0 (default: the frame's last)"},
-         .most = INT_MAX, .is_given = &arguments->has_draw, .whole = &arguments->draw},
-        {{"--on", "HOST", .help = "Replay on that machine's GPU, through ssh"}, .text = &arguments->host},
-        {{"--scale", "FACTOR", .help = "Size of text and controls, from 0.5 to 4 (default: the display's)"},
-         0.5, 4, "a number from 0.5 to 4", .amount = &arguments->scale},
-        {{"--patience", "SECONDS", .help = "Time in one call after which the driver counts as hung (default: 20)"},
-         1, 86400, "a number from 1 to 86400", .amount = &arguments->patience},
+         .most = INT_MAX,
+         .is_given = &arguments->has_draw,
+         .whole = &arguments->draw},
+        {{"--on", "HOST", .help = "Replay on that machine's GPU, through ssh"},
+         .text = &arguments->host},
+        {{"--scale", "FACTOR",
+          .help = "Size of text and controls, from 0.5 to 4 (default: the display's)"},
+         0.5,
+         4,
+         "a number from 0.5 to 4",
+         .amount = &arguments->scale},
+        {{"--patience", "SECONDS",
+          .help = "Time in one call after which the driver counts as hung (default: 20)"},
+         1,
+         86400,
+         "a number from 1 to 86400",
+         .amount = &arguments->patience},
         {{.flag = "--help"}, .is_given = &wants_help},
         {{.flag = "--version"}, .is_given = &wants_version},
         {.row = {0}}};
@@ -104,8 +117,7 @@ static bool find_server(char path[PATH_MAX]) {
 static bool go_to_place(struct inspector *inspector, const struct arguments *arguments) {
     if (!arguments->has_frame && !arguments->has_draw)
         return true;
-    int frame =
-        !arguments->has_frame ? 0 : inspector_find_frame(inspector, arguments->frame);
+    int frame = !arguments->has_frame ? 0 : inspector_find_frame(inspector, arguments->frame);
     if (frame < 0) {
         message("frame %u is not in %s, whose first is %lld and last is %lld.", arguments->frame,
                 inspector->path, inspector->frames[0].number,

@@ -92,7 +92,8 @@ bool frame_list_add(const char *text, struct frame_list *list, struct error *err
     struct frame_list more;
     struct error cause = {TOO_MANY};
     if (!parse(text, &more, &cause) || list->count + more.count > FRAME_LIST_MAX_RANGES)
-        return error_set(error, "cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.", text, cause.text);
+        return error_set(error, "cannot use --frames '%.80s': %s. Examples: 100-102, or 5,100-102.",
+                         text, cause.text);
     memcpy(list->ranges + list->count, more.ranges, more.count * sizeof more.ranges[0]);
     list->count += more.count;
     merge(list);

@@ -18,9 +18,17 @@ struct unit {
 static const struct unit times[] = {{"s", 1},       {"sec", 1},   {"second", 1},
                                     {"seconds", 1}, {"ms", 1e-3}, {"m", 60},
                                     {"min", 60},    {"h", 3600},  {0}};
-static const struct unit sizes[] = {
-    {"b", 1},    {"k", 0x1p10}, {"kib", 0x1p10}, {"kb", 1e3}, {"m", 0x1p20}, {"mib", 0x1p20},
-    {"mb", 1e6}, {"g", 0x1p30}, {"gib", 0x1p30}, {"gb", 1e9}, {0}};
+static const struct unit sizes[] = {{"b", 1},
+                                    {"k", 0x1p10},
+                                    {"kib", 0x1p10},
+                                    {"kb", 1e3},
+                                    {"m", 0x1p20},
+                                    {"mib", 0x1p20},
+                                    {"mb", 1e6},
+                                    {"g", 0x1p30},
+                                    {"gib", 0x1p30},
+                                    {"gb", 1e9},
+                                    {0}};
 
 /* The shell makes two words of a pair that is typed with a space, as in --at 10, 20. */
 static bool continues_pair(const char *text, const char *next) {
@@ -202,7 +210,8 @@ const struct option *option_find_shortened(const struct option *options, const c
 
 void option_print_help(const struct option_row *row, FILE *out) {
     bool has_space = row->value && strncmp(row->value, "[=", 2) != 0;
-    int width = fprintf(out, "  %s%s%s", row->flag, has_space ? " " : "", row->value ? row->value : "");
+    int width =
+        fprintf(out, "  %s%s%s", row->flag, has_space ? " " : "", row->value ? row->value : "");
     if (width >= HELP_COLUMN) {
         fputc('\n', out);
         width = 0;

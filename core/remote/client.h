@@ -1,5 +1,6 @@
 /* This end of --on: logs in, starts a job at the far end, and joins it to the standard streams. */
 #pragma once
+#include "core/base/error.h"
 #include "core/remote/link.h"
 #include "core/remote/meter.h"
 #include <limits.h>
@@ -19,9 +20,10 @@ struct client {
     int output_error;           /* why standard output could not be written, or 0 */
 };
 
-/* Logs in and installs the programs if need be. Returns 0, or says why not and returns the status
- * to exit with. From here on the signals that stop a command arrive through client_wait. */
-int client_connect(struct client *client, const char *host);
+/* Logs in and installs the programs if need be. Returns 0, or the status to exit with and, unless
+ * a signal was the cause, sets the error. From here on the signals that stop a command arrive
+ * through client_wait. */
+int client_connect(struct client *client, const char *host, struct error *error);
 void client_finish(struct client *client);
 
 /* `words` is an array of `char *`, which this uses up. */

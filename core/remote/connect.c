@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #define EXIT_TROUBLE 2
-#define SSH_WAS_NOT_RUN 127
 #define SSH_FAILED 255
 #define MARK "jgfx-setup: "
 #define MAX_CHATTER (16 << 20)
@@ -53,6 +52,7 @@ struct attempt {
     struct client *client;
     struct bundle bundle;
     int signal;
+    struct error *error;
 };
 
 /* False once there is no point in waiting. */
@@ -97,7 +97,7 @@ static enum stage install(struct attempt *attempt) {
     struct bytes archive = {0};
     char line[64];
     enum stage reached = EXPLAINED;
-    if (bundle_read(&attempt->bundle, &archive)) {
+    if (bundle_read(&attempt->bundle, &archive, attempt->error)) {
         snprintf(line, sizeof line, "%zu", archive.size);
         send_line(&client->link, line);
         bytes_append(&client->link.outgoing, archive.data, archive.size);
@@ -115,7 +115,7 @@ static enum stage start_agent(struct attempt *attempt) {
     char line[64];
     if (!await_line(attempt, line))
         return LOGGING_IN;
-    if (!bundle_choose(&attempt->bundle, client->host, line))
+    if (!bundle_choose(&attempt->bundle, client->host, line, attempt->error))
         return EXPLAINED;
     send_line(&client->link, attempt->bundle.key);
     if (!await_line(attempt, line))
@@ -129,8 +129,9 @@ static enum stage start_agent(struct attempt *attempt) {
             return STARTING;
     }
     if (strcmp(packet_word(&hello), LINK_VERSION) != 0) {
-        message("%s is from another version of jgfx. Make it again with scripts/jetson-bundle.",
-                attempt->bundle.path);
+        error_set(attempt->error,
+                  "%s is from another version of jgfx. Make it again with scripts/jetson-bundle.",
+                  attempt->bundle.path);
         return EXPLAINED;
     }
     snprintf(client->cache, sizeof client->cache, "%s", packet_word(&hello));
@@ -142,23 +143,29 @@ static enum stage start_agent(struct attempt *attempt) {
 static void explain(const struct attempt *attempt, enum stage stage, int ssh_status) {
     const char *host = attempt->client->host;
     if (stage == LOGGING_IN && ssh_status == SSH_FAILED)
-        message("cannot log in to %s. Check that this works: ssh %s", host, host);
-    else if (stage == LOGGING_IN && ssh_status != SSH_WAS_NOT_RUN)
-        message("the login on %s did not run jgfx's command. Check that this works: ssh %s uname",
-                host, host);
-    else if (stage == LOGGING_IN || stage == EXPLAINED)
+        error_set(attempt->error, "cannot log in to %s. Check that this works: ssh %s", host, host);
+    else if (stage == LOGGING_IN)
+        error_set(attempt->error,
+                  "the login on %s did not run jgfx's command. Check that this works: ssh %s uname",
+                  host, host);
+    else if (stage == EXPLAINED)
         return;
     else if (ssh_status == SSH_FAILED || ssh_status < 0)
-        message("lost the link to %s before anything was started. Try again.", host);
+        error_set(attempt->error, "lost the link to %s before anything was started. Try again.",
+                  host);
     else if (stage == INSTALLING)
-        message("cannot install %s on %s. It needs dd, tar, gzip and room in ~/.cache/jgfx there.",
-                attempt->bundle.path, host);
+        error_set(
+            attempt->error,
+            "cannot install %s on %s. It needs dd, tar, gzip and room in ~/.cache/jgfx there.",
+            attempt->bundle.path, host);
     else if (attempt->bundle.is_archive)
-        message("the programs of %s do not run on %s. They need aarch64, glibc 2.23, and a "
-                "~/.cache that is not mounted noexec.",
-                attempt->bundle.path, host);
+        error_set(attempt->error,
+                  "the programs of %s do not run on %s. They need aarch64, glibc 2.23, and a "
+                  "~/.cache that is not mounted noexec.",
+                  attempt->bundle.path, host);
     else
-        message(
+        error_set(
+            attempt->error,
             "this machine's jgfx does not run on %s. Install there the libraries that it needs.",
             host);
 }
@@ -191,11 +198,11 @@ static void fill_standard_streams(void) {
         close(fd);
 }
 
-int client_connect(struct client *client, const char *host) {
-    struct attempt attempt = {.client = client};
+int client_connect(struct client *client, const char *host, struct error *error) {
+    struct attempt attempt = {.client = client, .error = error};
     fill_standard_streams();
     *client = (struct client){.host = host, .signals = take_signals()};
-    client->ssh = ssh_start(host, setup, &client->link);
+    client->ssh = ssh_start(host, setup, &client->link, error);
     if (client->ssh < 0)
         return EXIT_TROUBLE;
     enum stage stage = start_agent(&attempt);

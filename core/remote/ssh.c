@@ -1,5 +1,4 @@
 #include "core/remote/ssh.h"
-#include "core/base/message.h"
 #include "core/base/process.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -53,19 +52,20 @@ static pid_t run_ssh(const char *host, const char *command, int input, int outpu
                          NULL);
 }
 
-pid_t ssh_start(const char *host, const char *command, struct link *link) {
+pid_t ssh_start(const char *host, const char *command, struct link *link, struct error *error) {
     int input[2], output[2];
     if (!is_host_name(host)) {
-        message("'%s' is not a machine's name. --on takes what ssh does, as in: --on user@jetson",
-                host);
+        error_set(error,
+                  "'%s' is not a machine's name. --on takes what ssh does, as in: --on user@jetson",
+                  host);
         return -1;
     }
     pid_t ssh = pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0
                     ? run_ssh(host, command, input[0], output[1])
                     : -1;
     if (ssh < 0) {
-        message("cannot run ssh: %s.%s", strerror(errno),
-                errno == ENOENT ? " Install openssh-client." : "");
+        error_set(error, "cannot run ssh: %s.%s", strerror(errno),
+                  errno == ENOENT ? " Install openssh-client." : "");
         return -1;
     }
     close(input[0]);

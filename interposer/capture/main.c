@@ -274,12 +274,11 @@ int main(int argc, char **argv) {
     if (status >= 0)
         return status;
     if (capture.options.trigger_pid) {
-        const char *problem = trigger_send(capture.options.trigger_pid);
-        if (problem)
-            message("process %d %s; nothing was triggered. Give the number that jgfx-capture "
-                    "--wait printed.",
-                    (int)capture.options.trigger_pid, problem);
-        return problem != NULL;
+        struct error error;
+        if (trigger_send(capture.options.trigger_pid, &error))
+            return 0;
+        message("%s", error.text);
+        return 1;
     }
     if (capture.options.remote.host)
         return remote_capture(&capture.options);

@@ -105,17 +105,28 @@ static bool read_process(pid_t pid, struct process *process) {
     return !has_ended;
 }
 
-const char *trigger_send(pid_t pid) {
+static bool refuse_trigger(pid_t pid, const char *what_it_is, struct error *error) {
+    return error_set(
+        error,
+        "process %d %s; nothing was triggered. Give the number that jgfx-capture --wait printed.",
+        (int)pid, what_it_is);
+}
+
+bool trigger_send(pid_t pid, struct error *error) {
     struct process process;
+    pid_t given = pid;
     if (!read_process(pid, &process))
-        return "is not running";
+        return refuse_trigger(given, "is not running", error);
     while (!process.is_jgfx_capture) {
         if (!(pid = process.parent) || !read_process(pid, &process))
-            return "is neither jgfx-capture nor a program that it started";
+            return refuse_trigger(given, "is neither jgfx-capture nor a program that it started",
+                                  error);
     }
     if (!process.is_listening)
-        return "belongs to a jgfx-capture that is not waiting for a trigger";
+        return refuse_trigger(given, "belongs to a jgfx-capture that is not waiting for a trigger",
+                              error);
     if (kill(pid, SIGUSR1) != 0)
-        return errno == EPERM ? "belongs to another user" : "is not running";
-    return NULL;
+        return refuse_trigger(given, errno == EPERM ? "belongs to another user" : "is not running",
+                              error);
+    return true;
 }

@@ -10,5 +10,5 @@ void trigger_start(const struct options *options, struct channel *channel);
  * `is_overdue` tells, once, of a trigger that no frame end has taken for seconds. */
 int trigger_poll(bool is_moving, bool *is_overdue);
 void trigger_stop(void);
-/* Triggers the jgfx-capture that is `pid` or started it. Returns NULL, or what `pid` is instead. */
-const char *trigger_send(pid_t pid);
+/* Triggers the jgfx-capture that is `pid` or started it. */
+bool trigger_send(pid_t pid, struct error *error);

@@ -55,7 +55,8 @@ static bool add_skips(json_t *edits, const char *text, long long frame) {
             message("--skip-draw takes draws such as 3, 3,7-9 or 101:3, not '%s'.", text);
             return false;
         }
-        add_item(edits, "skip_draws", frame, json_pack("{s:I,s:I}", "draw", (json_int_t)first, "last", (json_int_t)last));
+        add_item(edits, "skip_draws", frame,
+                 json_pack("{s:I,s:I}", "draw", (json_int_t)first, "last", (json_int_t)last));
     } while (*(at += strspn(at, ",;" BLANKS)));
     return true;
 }

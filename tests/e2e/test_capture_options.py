@@ -40,8 +40,10 @@ def test_frame_lists_and_default_names(words, name, frames, tmp_path):
     ("painter --frames 1 --output", "--output needs a value; see jgfx-capture --help."),
     ("painter --frames 1 --output --exit", "--output needs a value; see jgfx-capture --help."),
     ("painter --frames 1 --process=", "--process needs a value; see jgfx-capture --help."),
-    ("painter --frames 1 --surface 0", "--surface takes a whole number from 1 to 2147483647, not '0'."),
-    ("painter --frames 1 --surface 2x", "--surface takes a whole number from 1 to 2147483647, not '2x'."),
+    ("painter --frames 1 --surface 0",
+     "--surface takes a whole number from 1 to 2147483647, not '0'."),
+    ("painter --frames 1 --surface 2x",
+     "--surface takes a whole number from 1 to 2147483647, not '2x'."),
     ("painter --frames 1 --frame-end never", "exit or mark, not 'never'."),
     ("painter --frames 1 --frame-end exit", "the whole run is frame 0; use --frames 0."),
     ("--frame 1 painter", "there is no option --frame; see jgfx-capture --help.")])

@@ -48,7 +48,7 @@ static bool pass_input(struct stand_in *input, struct lines *lines, pid_t captur
         size_t size = (size_t)count;
         lines->is_data |= !input->is_terminal && memchr(text, 0, size);
         if (!lines->is_data && take_lines(lines, text, &size))
-            trigger_send(capturer);
+            trigger_send(capturer, NULL);
         helper_write(input->relay_end, text, size);
     }
     return true;

@@ -172,7 +172,10 @@ int remote_capture(const struct options *options) {
         return EXIT_TROUBLE;
     if (options->settings.frames_per_trigger)
         trigger_listen();
-    int status = client_connect(&capture.client, options->remote.host);
+    struct error error = {""};
+    int status = client_connect(&capture.client, options->remote.host, &error);
+    if (error_is_set(&error))
+        message("%s", error.text);
     if (status)
         return status;
     start_job(&capture);

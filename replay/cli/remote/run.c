@@ -136,9 +136,12 @@ static bool asks_for_files(const struct command *command, const json_t *request)
 
 enum exit_code remote_run(const struct command *command, const char *path, json_t *request) {
     struct replay replay = {.command = command, .path = path, .file = -1};
+    struct error error = {""};
     int status = !asks_for_files(command, request) && open_capture(&replay)
-                     ? client_connect(&replay.client, field_text(request, "on"))
+                     ? client_connect(&replay.client, field_text(request, "on"), &error)
                      : EXIT_TROUBLE;
+    if (error_is_set(&error))
+        command_fail(&error);
     if (!status) {
         start_job(&replay, request);
         status = follow(&replay);
