@@ -8,7 +8,7 @@
 struct attachment_state {
     GLenum type; /* GL_TEXTURE, GL_RENDERBUFFER or GL_NONE */
     GLuint name; /* which a deleted object keeps */
-    /* The rest is 0 unless it is a texture. Mesa misreports `layer` for some targets. */
+    /* The rest is 0 unless it is a texture. Beware of QUIRK_LAYER_MISREPORTED. */
     GLint level, layer, views;
     GLenum face;
     bool is_layered;

@@ -34,7 +34,7 @@ struct buffer_state buffer_state_get(GLenum target) {
     return state;
 }
 
-/* The name may be that of a deleted buffer, which ANGLE would take out of the bound array. */
+/* The name may be that of a deleted buffer; see QUIRK_DELETES_BY_NAME. */
 void buffer_delete_own(GLuint name) {
     GLuint vertex_array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
     if (vertex_array)

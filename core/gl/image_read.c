@@ -3,6 +3,7 @@
 #include "core/gl/image_sample.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
+#include "core/gl/quirks.h"
 #include <string.h>
 
 #define OVERRIDE_COUNT 11
@@ -58,7 +59,8 @@ static bool is_immutable_texture(const struct image *image) {
     return image->samples || gl_texture_parameter(image->target, GL_TEXTURE_IMMUTABLE_FORMAT);
 }
 
-/* The base level stays put wherever it can, because ANGLE counts it twice. Binds the texture. */
+/* The base level stays put wherever it can, for QUIRK_BASE_LEVEL_COUNTED_TWICE. Binds the texture.
+ */
 static GLint base_for_reading(const struct image *image) {
     image_bind_texture(image->target, image->name);
     GLint base = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
@@ -70,8 +72,7 @@ static GLint base_for_reading(const struct image *image) {
 /* How a texture's image is sampled. */
 struct plan {
     GLint base; /* the level that is the base meanwhile */
-    /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
-     * until it is specified anew. A base level above 0 has been moved by the program. */
+    /* By QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL. A base level above 0 has been moved by the program. */
     bool spoils_depth;
 };
 
@@ -82,7 +83,7 @@ static struct plan plan_for(const struct image *image) {
         plan.base != 0 && !gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL) &&
         image_describe_texture(&base, image->target, image->name, 0, 0) && base.row &&
         pixel_has_depth(base.format) && !(base.row->flags & FORMAT_UNSIZED) &&
-        strstr((const char *)gl.GetString(GL_VERSION), "Mesa 22.");
+        quirk_is_present(QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL);
     return plan;
 }
 
@@ -117,7 +118,7 @@ static void override_begin(struct override *saved, const struct image *image, GL
     for (size_t i = 0; i < OVERRIDE_COUNT; i++) {
         saved->names[i] = (GLenum)wanted[i][0];
         saved->values[i] = gl_texture_parameter(image->target, saved->names[i]);
-        /* Mesa clamps an immutable texture's last level when it is set, so it could not go back. */
+        /* It is left alone where it can be, for QUIRK_MAX_LEVEL_CLAMPED. */
         if (saved->names[i] != GL_TEXTURE_MAX_LEVEL || !is_immutable ||
             saved->values[i] < image->level)
             set_parameter(image->target, saved->names[i], wanted[i][1]);
@@ -162,8 +163,8 @@ static void specify_again(const struct image *base) {
     gl.DeleteTextures(1, &copy);
 }
 
-/* Mesa gives a whole texture the format of the base level that it last sampled, and judges
- * framebuffers by that. So after a level of another format, the real base level is sampled. */
+/* After a level of another format the real base level is sampled, for QUIRK_FORMAT_OF_LATEST_LEVEL.
+ */
 static void settle_base_level(struct image_reader *reader, const struct image *image,
                               bool is_spoilt) {
     struct image base;

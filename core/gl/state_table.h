@@ -4,7 +4,7 @@
 #include "core/api/call.h"
 
 #define STATE_MAX_VALUES 8
-#define STATE_MAX_BOXES 8 /* NVIDIA's limit, and Mesa's highest */
+#define STATE_MAX_BOXES 8 /* the highest limit of any known driver */
 
 struct state_row {
     const char *group;

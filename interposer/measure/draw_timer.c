@@ -1,6 +1,7 @@
 #include "interposer/measure/draw_timer.h"
 #include "core/base/bytes.h"
 #include "core/format/draw_time.h"
+#include "core/gl/quirks.h"
 #include "emit.h"
 #include "interposer/measure/clock.h"
 #include "interposer/common/quiet.h"
@@ -71,14 +72,12 @@ static void share_disjoint(const struct call *call) {
     memcpy(call->args[1].p, &flag, arg->element_size);
 }
 
-/* Mesa's software rasterizers report a small part of a draw's time, or another draw's. */
 static void choose_method(void) {
-    const char *renderer = (const char *)gl.GetString(GL_RENDERER);
     GLint bits = 0;
     if (gl_has_extension("GL_EXT_disjoint_timer_query") && gl.QueryCounterEXT)
         gl.GetQueryiv(GL_TIMESTAMP_EXT, GL_QUERY_COUNTER_BITS_EXT, &bits);
     timer.counter_mask = bits > 0 && bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
-    if (renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe")))
+    if (quirk_is_present(QUIRK_TIMERS_MISLEAD))
         timer.method = TIMER_CLOCK_FOR_SOFTWARE;
     else
         timer.method = bits > 0 ? TIMER_QUERIES : TIMER_CLOCK_FOR_LACK;

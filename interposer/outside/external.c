@@ -104,8 +104,8 @@ static bool sample_whole(GLuint program, struct image *image, int format, struct
     return true;
 }
 
-/* Mesa's textureSize gives no height. But it checks a clear's bounds before its format, so an empty
- * clear with no format tells by its error whether a corner lies inside. */
+/* For QUIRK_EXTERNAL_HEIGHT_ZERO. That driver checks a clear's bounds before its format, so an
+ * empty clear with no format tells by its error whether a corner lies inside. */
 static int side_by_errors(GLuint name, bool is_height) {
     PFNGLCLEARTEXSUBIMAGEEXTPROC clear =
         gl_has_extension("GL_EXT_clear_texture")

@@ -126,7 +126,7 @@ static void save_visited(const struct image *image, void *data) {
     as.name = saving->name;
     if (save_image(saving->reader, image, &as))
         return;
-    /* ANGLE copies no multisampled renderbuffer to a texture, but it does resolve one. */
+    /* Resolved where need be, for QUIRK_NO_MULTISAMPLED_COPY. */
     bool is_resolved = image->target == GL_RENDERBUFFER && image->samples &&
                        (image->sample || save_resolved_renderbuffer(image, as.name));
     stream_object_notice(is_resolved ? NOTICE_STATE_LOST : NOTICE_CONTENTS_LOST,

@@ -28,7 +28,7 @@ static GLuint probe_program(GLuint index) {
         .vertex = vertex, .fragment = "#version 300 es\nvoid main() {}", .varying = "byte_out"});
 }
 
-/* Mesa's separate formats cannot put a fixed-point attribute back. -1 if all are such. */
+/* One that is not fixed-point, for QUIRK_FIXED_FORMAT_LOST. -1 if all are. */
 static GLint attribute_to_borrow(void) {
     GLint index = vertex_attribute_count() - 1;
     while (index >= 0 &&
@@ -39,7 +39,7 @@ static GLint attribute_to_borrow(void) {
 
 static void probe_begin(struct probe *probe, GLuint binding) {
     *probe = (struct probe){.index = (GLuint)attribute_to_borrow(), .binding = binding};
-    /* First, because Mesa sets no program's varyings while paused feedback is bound. */
+    /* First, for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
     gl.GenTransformFeedbacks(1, &probe->feedback);
     gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
     probe->program = probe_program(probe->index);
@@ -72,7 +72,7 @@ static void probe_begin(struct probe *probe, GLuint binding) {
 
 static void probe_end(const struct probe *probe) {
     const struct vertex_attribute *attribute = &probe->attribute;
-    /* Mesa keeps one feedback mode for the whole context, and the program's may be paused. */
+    /* The program's feedback may be paused; see QUIRK_FEEDBACK_MODE_SHARED. */
     if (this_thread.context->feedbacks.count) {
         gl.BeginTransformFeedback(this_thread.context->feedback_mode);
         gl.EndTransformFeedback();

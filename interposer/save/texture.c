@@ -49,8 +49,7 @@ static void allocate_immutable(const struct image *image, GLint levels) {
         emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
 }
 
-/* Mesa judges framebuffers by the format of the level that it last made room for, which a leftover
- * level of another format must not be. */
+/* A leftover level of another format must not come last, for QUIRK_FORMAT_OF_LATEST_LEVEL. */
 static void allocate_base_again_if_mixed(const struct texture_target *target, GLuint name) {
     struct image base, other;
     if (!save_describe_level(&base, target->target, name,

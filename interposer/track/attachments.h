@@ -10,7 +10,7 @@
 struct attachment {
     enum object_kind kind;
     GLuint name;
-    GLint layer;     /* Mesa reports 0 for cube map arrays and multisample arrays */
+    GLint layer;     /* kept for QUIRK_LAYER_MISREPORTED */
     GLsizei samples; /* of a texture that EXT_multisampled_render_to_texture attached */
     GLsizei views;   /* from `layer` on, if OVR_multiview attached it */
     /* Nonzero once the object is deleted, and equal for points that hold the same one. */

@@ -7,7 +7,7 @@
 /* Structs within structs can have more members than the text has letters. */
 #define MAX_MEMBERS_VISITED 65536
 
-/* Mesa 22.3 gives an external texture's height as 0. */
+/* A shader that asks for the size needs them for QUIRK_EXTERNAL_HEIGHT_ZERO. */
 bool needs_plain_samplers(const struct stage *stage, const struct repair_host *host) {
     return stage->syntax.external_size ||
            (!word_is_among("GL_OES_EGL_image_external", host->extensions) &&

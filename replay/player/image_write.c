@@ -185,8 +185,7 @@ int image_write_sample_count(const struct image *image) {
     return stored.samples ? stored.samples : 1;
 }
 
-/* Mesa keeps a window upside down, and would turn depths over with a shader that rounds them. So
- * they are turned here, and the blit turns them back. */
+/* The depths are turned over here, and the blit turns them back, for QUIRK_WINDOW_DEPTH_ROUNDED. */
 static bool write_window_depth(const struct image *image, const uint8_t *data) {
     size_t row_size = (size_t)image->width * pixel_size(image->format, image->type);
     struct image source;

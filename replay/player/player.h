@@ -96,7 +96,7 @@ uint32_t player_context_id(const struct player *player);
 uint32_t player_group_id(const struct player *player);
 /* A map for programs of jgfx's own, which lasts as long as the share group. */
 struct map *player_group_programs(struct player *player);
-/* The layer of a host framebuffer's attachment, which Mesa misreports for some targets. */
+/* The layer of a host framebuffer's attachment, in spite of QUIRK_LAYER_MISREPORTED. */
 int player_attached_layer(const struct player *player, GLuint framebuffer, GLenum point);
 /* For reading constant attributes and border colours. */
 struct set_types player_set_types(const struct player *player);

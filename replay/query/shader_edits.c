@@ -5,8 +5,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-/* Mesa writes "0:12(5): error: ...", NVIDIA "0(12) : error C1008: ...", and others
- * "ERROR: 0:12: ...". */
+/* Drivers write "0:12(5): error: ...", "0(12) : error C1008: ..." or "ERROR: 0:12: ...". */
 static json_t *describe_error(const char *text, size_t size) {
     char copy[1024], *at = copy, *end;
     long line = 0;

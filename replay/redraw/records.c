@@ -39,8 +39,7 @@ static const char recorder[] =
     "                                    jgfx_covered);\n"
     "}\n";
 
-/* The box is tested here too: with several samples, llvmpipe's scissor lets some of the
- * neighbouring pixels' through. */
+/* The box is tested here too, for QUIRK_SCISSOR_LEAKS_SAMPLES. */
 static const char fragment_ends[] =
     "float jgfx_z;\n"
     "void jgfx_enter() {\n"

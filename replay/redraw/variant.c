@@ -95,7 +95,7 @@ static void name_varyings(struct player *player, const struct variant_source *va
         repair_rename(variant->renaming, variant->varyings[i], &names[i]);
         varyings[i] = text_of(&names[i]);
     }
-    /* Mesa refuses to set any program's varyings in a context whose feedback is active. */
+    /* In the spare context, for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
     if (player_enter_spare(player, NULL))
         gl.TransformFeedbackVaryings(program, variant->varying_count, varyings,
                                      GL_INTERLEAVED_ATTRIBS);

@@ -105,7 +105,7 @@ static uint32_t report_spread(struct audit *audit, struct audited_draw *draw,
 }
 
 /* Makes every distance positive at the end of the vertex shader. Switching them off would not do:
- * cull distances have no switch, and llvmpipe clips by all that a shader writes. */
+ * cull distances have no switch, and there is QUIRK_CLIPS_BY_EVERY_DISTANCE. */
 static bool shows_without_distances(const struct action *action, const char *array) {
     struct bytes code = {0};
     struct variant variant;

@@ -1,3 +1,4 @@
+#include "core/gl/quirks.h"
 #include "replay/player/portability.h"
 #include "replay/player/host.h"
 #include <string.h>
@@ -14,9 +15,9 @@ static api_function functions[CALL_COUNT];
 
 static bool is_offered(const char *provider) {
     static const char prefix[] = "GL_ES_VERSION_";
-    /* Zink's own, in Mesa 22, crashes when a pass begins without a clear, so it is emulated. */
+    /* It is emulated then. */
     if (strstr(provider, "multisampled_render_to_texture") &&
-        strstr((const char *)gl.GetString(GL_RENDERER), "zink"))
+        quirk_is_present(QUIRK_IMPLICIT_SAMPLES_CRASH))
         return false;
     if (strncmp(provider, prefix, sizeof prefix - 1) != 0)
         return gl_has_extension(provider);

@@ -1,4 +1,5 @@
 #include "replay/player/portable/lacking.h"
+#include "core/gl/quirks.h"
 #include "replay/player/portability.h"
 #include <string.h>
 
@@ -19,13 +20,12 @@ bool lacking_stand_in_for(const struct call *call) {
     case CALL_glDisable:
         return lacks(CALL_glPolygonModeNV) &&
                (args[0].u == GL_POLYGON_OFFSET_LINE_NV || args[0].u == GL_POLYGON_OFFSET_POINT_NV);
-    /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing of a texture
-     * that is both read and drawn to, so there the notice follows. */
+    /* Where waiting is not enough, the notice follows. */
     case CALL_glTextureBarrierNV:
         if (!lacks(id))
             return false;
         gl.Finish();
-        return strncmp((const char *)gl.GetString(GL_RENDERER), "llvmpipe", 8) == 0;
+        return quirk_is_present(QUIRK_SAMPLES_ITS_TARGET);
     default:
         return false;
     }

@@ -74,7 +74,7 @@ static bool is_emulated(GLenum target) {
     return target == GL_TEXTURE_EXTERNAL_OES && !gl_has_extension("GL_OES_EGL_image_external");
 }
 
-/* Mesa 22 samples a depth image as luminance once the base level has moved back to it. */
+/* That cannot be undone, by QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL. */
 static bool moves_depth_base(const struct effect *effect) {
     GLenum target = effect->owner.target;
     return effect->key == GL_TEXTURE_BASE_LEVEL &&

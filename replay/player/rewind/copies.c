@@ -49,7 +49,7 @@ static void leave(struct player *player, const struct visit *visit) {
         player->has_unfinished_work = true;
 }
 
-/* For a blit, llvmpipe would compile a shader, which is a quarter of the time to open a capture. */
+/* Through a buffer, for QUIRK_BLIT_COMPILES. */
 static bool read_window(const struct image *stored) {
     GLuint buffer;
     gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -66,8 +66,7 @@ static bool read_window(const struct image *stored) {
     return !gl_take_error();
 }
 
-/* A copy of depth lies upside down. Mesa keeps windows that way, and would turn one over with a
- * shader that rounds the values. */
+/* A copy of depth lies upside down, for QUIRK_WINDOW_DEPTH_ROUNDED. */
 static bool blit_window(const struct slice *slice, bool is_saving) {
     GLenum own_target = is_saving ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
     int width = slice->image.width, height = slice->image.height;
@@ -118,7 +117,7 @@ static bool move_unfiltered(const struct slice *slice, bool is_saving) {
     return was_moved;
 }
 
-/* Mesa 22 remembers that a copy found one level, and glGenerateMipmap then fills no others. */
+/* For QUIRK_COMPLETENESS_REMEMBERED. */
 static void forget_completeness(GLenum target, GLuint name) {
     if (!texture_target_find(target))
         return;

@@ -128,7 +128,7 @@ static void run_action(struct player *player, struct call *call) {
     portable_end_action(player);
 }
 
-/* Mesa refuses to set any program's varyings in a context whose feedback is active. */
+/* In the spare context, for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
 static void run_in_spare(struct player *player, struct call *call) {
     if (player_enter_spare(player, NULL))
         invoke(call);

@@ -48,7 +48,7 @@ static bool read_program(const struct target *target, struct program_text *progr
     return is_whole;
 }
 
-/* Mesa refuses to set any program's varyings in a context whose feedback is active. */
+/* In the spare context, for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
 static void set_varyings(const struct target *target, const struct repair *repair) {
     struct decoded_call decoded = {0};
     struct bytes texts = {0}, names = {0};

@@ -34,8 +34,7 @@ struct player_context {
     EGLContext handle;
     struct player_group *group;
     struct name_table names;
-    /* The host's framebuffer << 32 | point, to its layer,
-     * which Mesa misreports for some targets. */
+    /* The host's framebuffer << 32 | point, to its layer; see QUIRK_LAYER_MISREPORTED. */
     struct map attached_layers;
     struct map set_types;
     struct map external_bindings; /* by unit, where the host has no external textures */
@@ -70,8 +69,8 @@ struct player {
     struct player_context contexts[PLAYER_MAX_CONTEXTS];
     struct player_surface surfaces[PLAYER_MAX_SURFACES];
     int group_count, context_count, surface_count;
-    /* Contexts that a seek back has undone. They last until a reset, because Mesa crashes if a
-     * renderbuffer gets new storage after a context that drew to it is gone. */
+    /* Contexts that a seek back has undone. They last until a reset, for
+     * QUIRK_STORAGE_NEEDS_OLD_CONTEXT. */
     EGLContext retired[PLAYER_MAX_RETIRED];
     int retired_count;
     struct player_context *context; /* current, or NULL */

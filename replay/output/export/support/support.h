@@ -95,5 +95,5 @@ void *read_target(GLsizei width, GLsizei height, GLenum format, GLenum type, siz
 void check_link(GLuint program, const char *name);
 /* After check_link: links again if the attribute is not where it was on the device. */
 void place_attribute(GLuint program, GLint location, const char *name);
-/* glTransformFeedbackVaryings, which Mesa refuses in a context whose feedback is active. */
+/* glTransformFeedbackVaryings, allowing for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
 void set_varyings(GLuint program, GLsizei count, const GLchar *const *varyings, GLenum mode);

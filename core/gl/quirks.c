@@ -1,0 +1,26 @@
+#include "core/gl/quirks.h"
+#include "core/api/gl.h"
+#include <fnmatch.h>
+#include <stddef.h>
+
+static const struct {
+    enum quirk quirk;
+    GLenum string;
+    const char *pattern;
+} signs[] = {
+    {QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL, GL_VERSION, "*Mesa 22.*"},
+    {QUIRK_IMPLICIT_SAMPLES_CRASH, GL_RENDERER, "*zink*"},
+    {QUIRK_SAMPLES_ITS_TARGET, GL_RENDERER, "llvmpipe*"},
+    {QUIRK_TIMERS_MISLEAD, GL_RENDERER, "*llvmpipe*"},
+    {QUIRK_TIMERS_MISLEAD, GL_RENDERER, "*softpipe*"},
+};
+
+bool quirk_is_present(enum quirk quirk) {
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        const char *text =
+            signs[i].quirk == quirk ? (const char *)gl.GetString(signs[i].string) : NULL;
+        if (text && fnmatch(signs[i].pattern, text, 0) == 0)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,60 @@
+/* Every way in which a driver is known to depart from the specification, or to be slow or lucky,
+ * and that jgfx allows for. The code that does so names the quirk.
+ *
+ * Most workarounds are legal on any driver, so they are always made: a driver that nobody has tried
+ * may have the same fault. The others ask `quirk_is_present`, and their rows say how to tell. */
+#pragma once
+#include <stdbool.h>
+
+enum quirk {
+    /* Told by the driver's name, in quirks.c. */
+
+    /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
+     * until it is specified anew. */
+    QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,
+    /* Zink's EXT_multisampled_render_to_texture crashes when a pass begins without a clear. */
+    QUIRK_IMPLICIT_SAMPLES_CRASH,
+    /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */
+    QUIRK_SAMPLES_ITS_TARGET,
+    /* Mesa's software rasterizers report a small part of a draw's time, or another draw's. */
+    QUIRK_TIMERS_MISLEAD,
+
+    /* Allowed for on every driver. */
+
+    /* ANGLE counts a texture's base level twice. */
+    QUIRK_BASE_LEVEL_COUNTED_TWICE,
+    /* For a blit, llvmpipe compiles a shader, which is a quarter of the time to open a capture. */
+    QUIRK_BLIT_COMPILES,
+    /* llvmpipe clips by all the distances that a shader writes, enabled or not. */
+    QUIRK_CLIPS_BY_EVERY_DISTANCE,
+    /* Mesa 22 remembers that a copy found one level, and glGenerateMipmap then fills no others. */
+    QUIRK_COMPLETENESS_REMEMBERED,
+    /* Deleting a buffer, ANGLE takes an earlier one of the same name out of the bound array. */
+    QUIRK_DELETES_BY_NAME,
+    /* Mesa 22.3's textureSize gives an external texture's height as 0. */
+    QUIRK_EXTERNAL_HEIGHT_ZERO,
+    /* Mesa keeps one transform feedback mode for the whole context. */
+    QUIRK_FEEDBACK_MODE_SHARED,
+    /* Mesa's separate attribute formats cannot put a fixed-point attribute back. */
+    QUIRK_FIXED_FORMAT_LOST,
+    /* Mesa gives a whole texture the format of the level that it last sampled or made room for, and
+     * judges framebuffers by that. */
+    QUIRK_FORMAT_OF_LATEST_LEVEL,
+    /* Mesa reports layer 0 for an attachment of a cube map array or a multisample array. */
+    QUIRK_LAYER_MISREPORTED,
+    /* Mesa clamps an immutable texture's last level when it is set, so it cannot go back. */
+    QUIRK_MAX_LEVEL_CLAMPED,
+    /* ANGLE copies no multisampled renderbuffer to a texture, but it does resolve one. */
+    QUIRK_NO_MULTISAMPLED_COPY,
+    /* With several samples, llvmpipe's scissor lets some of the neighbouring pixels' through. */
+    QUIRK_SCISSOR_LEAKS_SAMPLES,
+    /* Mesa crashes if a renderbuffer gets new storage after a context that drew to it is gone. */
+    QUIRK_STORAGE_NEEDS_OLD_CONTEXT,
+    /* Mesa sets no program's varyings in a context whose feedback is active, even if paused. */
+    QUIRK_VARYINGS_REFUSED_IN_FEEDBACK,
+    /* Mesa keeps a window upside down, and turns depths over with a shader that rounds them. */
+    QUIRK_WINDOW_DEPTH_ROUNDED,
+};
+
+/* Of the current context's driver. False for a quirk that is not told by name. */
+bool quirk_is_present(enum quirk quirk);
