@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from test_painter import exact, painting, replayed, said
+from test_remote import board, capture_on, started, waiting_program  # noqa: F401
 from tools import BIN, ask, capture, environment, notice_codes, run
 
 # The painter's actions come after a frame's background and before its corner.
@@ -219,6 +220,15 @@ def test_two_captures_with_one_output(frames, has_older, tmp_path):
     for frame, words in (int(frames), first_words), (1, second.stderr):
         assert replayed(Path(re.search(r"saved frame \d to (\S+)", words)[1])) == exact(frame)
     assert (first_words + second.stderr).count(f"another capture has taken {path}") == 1
+
+
+def test_two_captures_on_a_board_with_one_output(board, tmp_path):  # noqa: F811
+    with started("--frames", "7", "--output", "a.jgfx", "./painter", "at=5", "do=wait") as first:
+        waiting_program(first)
+        capture_on("--frames", "1", "--output", "a.jgfx", "./painter")
+        assert b"another capture has taken" in first.communicate(timeout=60)[1]
+    assert replayed(tmp_path / "a.jgfx") == exact(1)
+    assert replayed(tmp_path / "a-2.jgfx") == exact(7)
 
 
 def test_crash_after_the_disk_has_filled_is_told(tmp_path):
