@@ -86,7 +86,7 @@ static json_t *describe_bits(const struct enum_group *group, uint32_t bits) {
 
 json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
                        union value value) {
-    bool is_egl = info->flags & CALL_EGL;
+    bool is_egl = info && info->flags & CALL_EGL;
     uint32_t word = (uint32_t)value.u;
     switch (arg->type) {
     case VALUE_ENUM:
@@ -137,21 +137,38 @@ void describe_append(struct bytes *text, const json_t *value) {
     bytes_append(text, word, strlen(word));
 }
 
-json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name) {
-    char label[1024] = "";
-    if (host_name)
-        gl.GetObjectLabel(object_identifier(kind), host_name, sizeof label, NULL, label);
-    json_t *object =
-        json_pack("{s:I,s:o}", "name", (json_int_t)names_in_capture(player, kind, host_name),
-                  "label", describe_text(*label ? label : NULL));
+struct object_facts object_facts_get(struct player *player, enum object_kind kind,
+                                     GLuint host_name) {
+    struct object_facts object = {.name = names_in_capture(player, kind, host_name)};
     const struct outside_origin *origin = external_origin(player, kind, host_name);
+    if (host_name)
+        gl.GetObjectLabel(object_identifier(kind), host_name, sizeof object.label, NULL,
+                          object.label);
     if (origin)
+        object.origin = *origin;
+    return object;
+}
+
+json_t *describe_label(const struct object_facts *object) {
+    return describe_text(*object->label ? object->label : NULL);
+}
+
+json_t *describe_object_facts(const struct object_facts *object) {
+    const struct outside_origin *origin = &object->origin;
+    json_t *answer =
+        json_pack("{s:I,s:o}", "name", (json_int_t)object->name, "label", describe_label(object));
+    if (*origin->source)
         json_object_update_new(
-            object,
+            answer,
             json_pack("{s:o,s:o}", "origin", describe_text(origin->source), "fourcc",
                       origin->fourcc ? describe_bytes_as_text((const char *)&origin->fourcc, 4)
                                      : json_null()));
-    return object;
+    return answer;
+}
+
+json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name) {
+    struct object_facts object = object_facts_get(player, kind, host_name);
+    return describe_object_facts(&object);
 }
 
 json_t *describe_image(json_t *into, const struct image *image) {
@@ -168,22 +185,34 @@ json_t *describe_known_image(const struct player *player, json_t *into, const st
     return describe_image(into, &known);
 }
 
-json_t *describe_texture(struct player *player, const struct texture_target *target,
-                         GLuint host_name) {
-    json_t *texture = describe_object(player, OBJECT_TEXTURE, host_name);
-    struct image image = {0}, other;
-    int levels = 0;
+struct texture_facts texture_facts_get(struct player *player, const struct texture_target *target,
+                                       GLuint host_name) {
+    struct texture_facts texture = {object_facts_get(player, OBJECT_TEXTURE, host_name),
+                                    .target = target->target};
+    struct image first = {0}, other;
     GLenum stored_as = target->target;
-    bool is_external = external_find_pixels(player, &stored_as, &host_name);
+    if (external_find_pixels(player, &stored_as, &host_name))
+        texture.target = GL_TEXTURE_EXTERNAL_OES;
     for (int level = 16; level >= 0; level--) {
         if (image_describe_texture(&other, stored_as, host_name, level, 0)) {
-            image = other;
-            levels = levels ? levels : level + 1;
+            first = other;
+            texture.levels = texture.levels ? texture.levels : level + 1;
         }
     }
-    json_object_update_new(
-        texture, json_pack("{s:o,s:i,s:i}", "target",
-                           describe_enum(is_external ? GL_TEXTURE_EXTERNAL_OES : target->target),
-                           "first_level", image.level, "levels", levels));
-    return describe_known_image(player, texture, &image);
+    texture.image = portable_program_image(player, &first);
+    return texture;
+}
+
+json_t *describe_texture_facts(const struct texture_facts *texture) {
+    json_t *answer = describe_object_facts(&texture->object);
+    json_object_update_new(answer, json_pack("{s:o,s:i,s:i}", "target",
+                                             describe_enum(texture->target), "first_level",
+                                             texture->image.level, "levels", texture->levels));
+    return describe_image(answer, &texture->image);
+}
+
+json_t *describe_texture(struct player *player, const struct texture_target *target,
+                         GLuint host_name) {
+    struct texture_facts texture = texture_facts_get(player, target, host_name);
+    return describe_texture_facts(&texture);
 }

@@ -1,7 +1,7 @@
 /* GL things as JSON, in GL's names. Each function returns a new reference. */
 #pragma once
 #include "core/gl/image.h"
-#include "replay/player/player.h"
+#include "replay/player/external.h"
 #include <jansson.h>
 
 /* Bytes that are not UTF-8 become U+FFFD. NULL text gives null. */
@@ -16,6 +16,7 @@ json_t *describe_float(float value);
 json_t *describe_count(int64_t number);
 /* One component of a uniform or an attribute, whose `base` is a float, an integer or a bool. */
 json_t *describe_component(enum value_type base, uint32_t bits);
+/* `info` may be NULL, for any GL call. */
 json_t *describe_value(const struct call_info *info, const struct arg_info *arg, union value value);
 /* Appends a value as it would stand in C. */
 void describe_append(struct bytes *text, const json_t *value);
@@ -31,6 +32,28 @@ json_t *describe_threads(const struct capture *capture);
 json_t *describe_device_timing(const struct capture *capture, const struct frame *frame,
                                size_t frame_count);
 
+/* An object as the program knows it. */
+struct object_facts {
+    GLuint name;
+    char label[1024];
+    struct outside_origin origin; /* with no source if only GL writes it */
+};
+
+struct texture_facts {
+    struct object_facts object;
+    GLenum target;
+    struct image image; /* of its first level */
+    int levels;
+};
+
+struct object_facts object_facts_get(struct player *player, enum object_kind kind,
+                                     GLuint host_name);
+/* Binds the texture, so needs bindings_enter. */
+struct texture_facts texture_facts_get(struct player *player, const struct texture_target *target,
+                                       GLuint host_name);
+json_t *describe_label(const struct object_facts *object);
+json_t *describe_object_facts(const struct object_facts *object);
+json_t *describe_texture_facts(const struct texture_facts *texture);
 /* {"name", "label"}, from the host's name. */
 json_t *describe_object(struct player *player, enum object_kind kind, GLuint host_name);
 /* Adds "width", "height", "layers", "samples" and "format". */

@@ -1,10 +1,7 @@
 /* Programs in the "state" query, and the "shader" query. */
 #include "replay/query/programs.h"
-#include "core/gl/buffer.h"
-#include "core/gl/program_interface.h"
+#include "replay/glsl/repair.h"
 #include "replay/player/names.h"
-#include "replay/player/portability.h"
-#include "replay/query/blocks.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/shader_edits.h"
@@ -12,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const GLenum stages[MAX_PROGRAMS] = {
+const GLenum programs_stages[MAX_PROGRAMS] = {
     GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
     GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER,
 };
@@ -20,7 +17,7 @@ static const GLenum stages[MAX_PROGRAMS] = {
 int programs_in_use(GLuint programs[MAX_PROGRAMS]) {
     int count = 0;
     for (size_t i = 0; i < MAX_PROGRAMS; i++) {
-        GLuint program = program_for_stage(stages[i]);
+        GLuint program = program_for_stage(programs_stages[i]);
         int known = 0;
         while (known < count && programs[known] != program)
             known++;
@@ -78,11 +75,11 @@ static json_t *describe_shader(struct player *player, GLuint name, GLenum stage,
     return NULL;
 }
 
-static json_t *describe_shaders(struct player *player, GLuint program) {
+json_t *programs_describe_shaders(struct player *player, GLuint program) {
     json_t *shaders = json_array(), *shader;
     struct bytes source = {0};
     for (size_t i = 0; i < MAX_PROGRAMS; i++) {
-        if ((shader = describe_shader(player, program, stages[i], false, &source)))
+        if ((shader = describe_shader(player, program, programs_stages[i], false, &source)))
             json_array_append_new(shaders, shader);
     }
     bytes_finish(&source);
@@ -96,56 +93,24 @@ json_t *programs_describe_name(const char *name) {
     return describe_text(written);
 }
 
-struct listing {
-    struct player *player;
-    GLuint program;
-    json_t *list;
-};
-
-static void add_uniform(const struct program_resource *uniform, void *data) {
-    const struct listing *listing = data;
-    const struct uniform_type *type = uniform_type_find(uniform->type);
-    uint32_t values[16] = {0};
-    json_t *list = json_array();
-    if (type)
-        program_read_uniform(listing->program, uniform->slot, type, values);
-    for (int i = 0; type && i < type->components; i++)
-        json_array_append_new(list, describe_component(type->base, values[i]));
-    json_array_append_new(
-        listing->list,
-        json_pack("{s:o,s:o,s:o}", "name", programs_describe_name(uniform->name), "type",
-                  type ? json_string(type->glsl) : describe_enum(uniform->type), "values", list));
+bool programs_find_texture(struct player *player, GLuint program,
+                           const struct program_resource *uniform,
+                           struct sampled_texture *texture) {
+    const struct uniform_type *type = uniform_type_find(
+        external_is_rewritten(player, program, uniform) ? GL_SAMPLER_EXTERNAL_OES : uniform->type);
+    if (!type || !type->texture_target)
+        return false;
+    *texture = sampled_texture_get(program, uniform->slot, type);
+    if (type->texture_target == GL_TEXTURE_EXTERNAL_OES)
+        texture->name = external_bound(player, texture->unit);
+    return true;
 }
 
-static void add_block(const struct program_resource *block, void *data) {
-    const struct listing *listing = data;
-    GLint binding = 0, size = 0;
-    gl.GetActiveUniformBlockiv(listing->program, (GLuint)block->slot, GL_UNIFORM_BLOCK_BINDING,
-                               &binding);
-    gl.GetActiveUniformBlockiv(listing->program, (GLuint)block->slot, GL_UNIFORM_BLOCK_DATA_SIZE,
-                               &size);
-    struct indexed_buffer bound =
-        portable_program_binding(listing->player, GL_UNIFORM_BUFFER, (GLuint)binding);
-    json_array_append_new(
-        listing->list,
-        json_pack("{s:o,s:i,s:i,s:I,s:I,s:o}", "name", programs_describe_name(block->name),
-                  "binding", binding, "bytes", size, "buffer",
-                  (json_int_t)names_in_capture(listing->player, OBJECT_BUFFER, bound.name),
-                  "offset", (json_int_t)bound.start, "members",
-                  blocks_describe_members(listing->player, listing->program, (GLuint)block->slot,
-                                          bound, size)));
-}
-
-json_t *programs_describe(struct player *player, GLuint program) {
-    struct listing uniforms = {player, program, json_array()},
-                   blocks = {player, program, json_array()};
-    program_visit_uniforms(program, add_uniform, &uniforms);
-    program_visit_blocks(program, add_block, &blocks);
-    json_t *answer = describe_object(player, OBJECT_PROGRAM, program);
-    json_object_update_new(answer,
-                           json_pack("{s:o,s:o,s:o}", "shaders", describe_shaders(player, program),
-                                     "uniforms", uniforms.list, "blocks", blocks.list));
-    return answer;
+const struct texture_target *programs_bind_texture(const struct sampled_texture *texture) {
+    if (texture->name)
+        return texture_bind(texture->name);
+    gl.BindTexture(texture->type->texture_target, 0);
+    return texture_target_find(texture->type->texture_target);
 }
 
 json_t *query_shader(struct workspace *workspace) {
@@ -153,9 +118,9 @@ json_t *query_shader(struct workspace *workspace) {
     bool wants_fixed = query_is_true(workspace, "fixed");
     json_t *answer = query_seek(workspace), *shader;
     for (size_t i = 0; answer && wanted && i < MAX_PROGRAMS; i++) {
-        if (strcasecmp(wanted, stage_name(stages[i])) == 0 &&
-            (shader = describe_shader(workspace->player, program_for_stage(stages[i]), stages[i],
-                                      wants_fixed, &workspace->payload))) {
+        if (strcasecmp(wanted, stage_name(programs_stages[i])) == 0 &&
+            (shader = describe_shader(workspace->player, program_for_stage(programs_stages[i]),
+                                      programs_stages[i], wants_fixed, &workspace->payload))) {
             json_object_update_new(answer, shader);
             json_object_set_new(answer, "notices", query_notices(workspace));
             return answer;

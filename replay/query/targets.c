@@ -1,7 +1,7 @@
 #include "replay/query/targets.h"
 #include "core/api/pixel_codec.h"
 #include "core/gl/attachment.h"
-#include "replay/query/describe.h"
+#include "replay/player/portability.h"
 
 static struct render_target target_at(GLenum point, const struct image *image) {
     struct render_target target = {.image = *image, .point = point};
@@ -61,14 +61,26 @@ int targets_list(struct player *player, struct render_target targets[MAX_RENDER_
     return count;
 }
 
-json_t *targets_describe(struct player *player, const struct render_target *target) {
+const char *targets_owner(const struct render_target *target) {
+    enum object_kind kind = object_kind_of(target->image.target);
+    return kind ? object_kind_name(kind) : "window";
+}
+
+json_t *targets_describe_known(const struct render_target *target,
+                               const struct object_facts *object) {
     const struct image *image = &target->image;
-    enum object_kind kind = object_kind_of(image->target);
     json_t *answer = json_pack("{s:s,s:s,s:i,s:i}", "attachment", target->attachment, "object",
-                               kind ? object_kind_name(kind) : "window", "level", image->level,
-                               "layer", image->layer);
+                               targets_owner(target), "level", image->level, "layer", image->layer);
     if (target->views)
         json_object_set_new(answer, "views", json_integer(target->views));
-    json_object_update_new(answer, describe_object(player, kind, image->name));
-    return describe_known_image(player, answer, image);
+    json_object_update_new(answer, describe_object_facts(object));
+    return describe_image(answer, image);
+}
+
+json_t *targets_describe(struct player *player, const struct render_target *target) {
+    struct object_facts object =
+        object_facts_get(player, object_kind_of(target->image.target), target->image.name);
+    struct render_target known = *target;
+    known.image = portable_program_image(player, &target->image);
+    return targets_describe_known(&known, &object);
 }

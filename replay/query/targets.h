@@ -1,8 +1,7 @@
 /* What the current context draws into. These bind objects, so they need bindings_enter. */
 #pragma once
 #include "core/gl/image.h"
-#include "replay/player/player.h"
-#include <jansson.h>
+#include "replay/query/describe.h"
 
 #define MAX_RENDER_TARGETS 18
 
@@ -15,4 +14,9 @@ struct render_target {
 
 /* The buffers that are drawn to come first. */
 int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]);
+/* "texture", "renderbuffer" or "window". */
+const char *targets_owner(const struct render_target *target);
+/* For a target whose image is already as the program knows it. */
+json_t *targets_describe_known(const struct render_target *target,
+                               const struct object_facts *object);
 json_t *targets_describe(struct player *player, const struct render_target *target);

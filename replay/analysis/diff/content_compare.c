@@ -1,19 +1,16 @@
 /* Says how two contents differ. */
 #include "core/api/pixel_codec.h"
 #include "replay/analysis/diff/contents.h"
-#include "replay/analysis/diff/words.h"
-#include "replay/query/compare.h"
-#include "replay/query/describe.h"
 
 static const char *const kind_names[] = {
     [CONTENT_TEXTURE] = "texture", [CONTENT_VERTICES] = "vertices", [CONTENT_BUFFER] = "buffer",
     [CONTENT_BLOCK] = "buffer",    [CONTENT_SOURCE] = "texture",    [CONTENT_TARGET] = "target"};
 
-static json_t *describe_shape(const struct image *image) {
+static struct datum shape_of(struct diff *diff, const struct image *image) {
     const char *format = enum_name(NULL, image->internal_format);
-    return image->width
-               ? json_sprintf("%dx%d %s", image->width, image->height, format ? format : "")
-               : json_string("no image");
+    return (struct datum){.text = image->width ? texts_keep(&diff->texts, "%dx%d %s", image->width,
+                                                            image->height, format ? format : "")
+                                               : "no image"};
 }
 
 /* Four floats a pixel, which any two formats of floats can be compared as. */
@@ -27,17 +24,21 @@ static void widen(const struct piece *piece, bool is_stencil, struct bytes *wide
         texels[i] = (union texel){.f = {is_stencil ? (float)texels[i].u[1] / 255 : texels[i].f[0]}};
 }
 
-static json_t *compare_pixels(struct diff *diff, const struct content *content,
-                              const struct piece pieces[SIDE_COUNT], struct bytes *picture) {
+static bool compare_pixels(struct diff *diff, const struct content *content,
+                           const struct piece pieces[SIDE_COUNT], struct bytes *picture,
+                           struct difference *difference) {
     const struct image *a = &pieces[SIDE_A].image, *b = &pieces[SIDE_B].image;
     struct comparison comparison = {diff->tolerance, content->is_stencil, .difference = picture};
     bool is_alike = a->format == b->format && a->type == b->type;
     if (a->width != b->width || a->height != b->height ||
         (!is_alike && (pixel_class(a->format, a->type) != TEXEL_FLOAT ||
-                       pixel_class(b->format, b->type) != TEXEL_FLOAT)))
-        return words_for_values(describe_shape(a), describe_shape(b));
+                       pixel_class(b->format, b->type) != TEXEL_FLOAT))) {
+        difference->values[SIDE_A] = shape_of(diff, a);
+        difference->values[SIDE_B] = shape_of(diff, b);
+        return true;
+    }
     if (!a->width)
-        return NULL;
+        return false;
     struct bytes wide[SIDE_COUNT] = {0};
     for (int i = 0; !is_alike && i < SIDE_COUNT; i++)
         widen(&pieces[i], content->is_stencil, &wide[i]);
@@ -51,32 +52,28 @@ static json_t *compare_pixels(struct diff *diff, const struct content *content,
                   !compare_images(&comparison, &floats, wide[SIDE_B].data, wide[SIDE_A].data);
     bytes_finish(&wide[SIDE_A]);
     bytes_finish(&wide[SIDE_B]);
-    if (!comparison.over_tolerance)
-        return NULL;
-    json_t *entry = compare_describe(json_object(), &comparison);
-    json_object_del(entry, "verdict");
-    words_append(entry, "%zu of %zu pixels differ, by up to %d of 255", comparison.over_tolerance,
-                 comparison.pixels, comparison.largest);
-    return entry;
+    difference->pixels = comparison;
+    return comparison.over_tolerance;
 }
 
-static json_t *describe_element(const struct content *content, const uint8_t *data) {
+static struct datum element_at(const struct content *content, const uint8_t *data) {
     GLenum type = content->type;
     bool is_signed = type == GL_BYTE || type == GL_SHORT || type == GL_INT,
          is_half = type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES;
     size_t size = type == GL_BYTE || type == GL_UNSIGNED_BYTE                ? 1
                   : type == GL_SHORT || type == GL_UNSIGNED_SHORT || is_half ? 2
                                                                              : 4;
-    json_t *values = json_array();
+    struct datum values = {.is_list = true};
     for (size_t at = 0; at + size <= content->element_size; at += size) {
         union texel value = {0};
         memcpy(&value, data + at, size);
         if (is_half)
             pixel_unpack(GL_RED, GL_HALF_FLOAT, data + at, 1, &value);
-        json_int_t sign = is_signed ? (json_int_t)1 << (size * 8 - 1) : 0;
-        json_array_append_new(values, type == GL_FLOAT || is_half
-                                          ? describe_float(value.f[0])
-                                          : json_integer((value.u[0] ^ sign) - sign));
+        uint32_t sign = is_signed ? 1u << (size * 8 - 1) : 0;
+        enum value_type base = type == GL_FLOAT || is_half ? VALUE_FLOAT
+                               : is_signed                 ? VALUE_INT
+                                                           : VALUE_UINT;
+        datum_append(&values, atom_of_component(base, (value.u[0] ^ sign) - sign));
     }
     return values;
 }
@@ -91,60 +88,54 @@ static void keep_common_end(struct bytes views[SIDE_COUNT]) {
     }
 }
 
-static json_t *compare_elements(const struct content *content,
-                                const struct piece pieces[SIDE_COUNT]) {
+static bool compare_elements(struct diff *diff, const struct content *content,
+                             const struct piece pieces[SIDE_COUNT], struct difference *difference) {
     struct bytes views[SIDE_COUNT] = {pieces[SIDE_A].data, pieces[SIDE_B].data};
     const struct bytes *a = &views[SIDE_A], *b = &views[SIDE_B];
     if (!content->is_read)
         keep_common_end(views);
     size_t size = content->element_size, differing = 0, first = 0,
            count = (a->size < b->size ? a->size : b->size) / size;
-    const char *noun = content->type ? "elements" : "bytes";
     if (a->size == b->size && (!a->size || memcmp(a->data, b->data, a->size) == 0))
-        return NULL;
+        return false;
     for (size_t i = count; i--;) {
         if (memcmp(a->data + i * size, b->data + i * size, size) != 0) {
             differing++;
             first = i;
         }
     }
-    if (!differing)
-        return words_for_values(json_sprintf("%zu %s", a->size / size, noun),
-                                json_sprintf("%zu %s", b->size / size, noun));
-    json_int_t place = content->first_element + (json_int_t)first;
-    json_t *entry = json_pack("{s:I,s:I,s:I}", "elements", (json_int_t)count, "differing_elements",
-                              (json_int_t)differing, "first_element", place);
-    words_append(entry, "%zu of %zu %s differ, the first at %lld", differing, count, noun,
-                 (long long)place);
-    if (content->type) {
-        words_append(entry, ": ");
-        words_add_values(entry, describe_element(content, a->data + first * size),
-                         describe_element(content, b->data + first * size));
+    difference->elements = count;
+    difference->differing_elements = differing;
+    difference->first_element = content->first_element + (int64_t)first;
+    for (int i = 0; i < SIDE_COUNT; i++) {
+        if (!differing)
+            difference->values[i].text = texts_keep(&diff->texts, "%zu %s", views[i].size / size,
+                                                    content->type ? "elements" : "bytes");
+        else if (content->type)
+            difference->values[i] = element_at(content, views[i].data + first * size);
     }
-    return entry;
+    return true;
 }
 
-json_t *pieces_compare(struct diff *diff, const struct content *content,
-                       const struct piece pieces[SIDE_COUNT], struct bytes *picture) {
-    const struct piece *piece = pieces;
-    json_t *entry = content_has_images(content) ? compare_pixels(diff, content, pieces, picture)
-                                                : compare_elements(content, pieces);
-    if (entry && content_has_images(content)) {
-        int level = content->image.level + piece->level,
-            layer = content->image.layer + piece->layer;
-        json_object_update_new(entry, json_pack("{s:i,s:i,s:i}", "level", level, "layer", layer,
-                                                "sample", piece->sample));
-        if (level || layer)
-            words_append(entry, " (level %d, layer %d)", level, layer);
-        if (piece->sample)
-            words_append(entry, " (sample %d)", piece->sample);
-    }
-    return words_name(entry, kind_names[content->kind], content->name);
+bool pieces_compare(struct diff *diff, const struct content *content,
+                    const struct piece pieces[SIDE_COUNT], struct bytes *picture,
+                    struct difference *difference) {
+    *difference = (struct difference){
+        kind_names[content->kind], .is_in_image = content_has_images(content),
+        .level = content->image.level + pieces->level,
+        .layer = content->image.layer + pieces->layer, .sample = pieces->sample};
+    bool differs = difference->is_in_image
+                       ? compare_pixels(diff, content, pieces, picture, difference)
+                       : compare_elements(diff, content, pieces, difference);
+    if (differs)
+        difference->name = texts_keep(&diff->texts, "%s", content->name);
+    return differs;
 }
 
-json_t *contents_compare(struct diff *diff, const struct content *a, const struct content *b) {
+bool contents_compare(struct diff *diff, const struct content *a, const struct content *b,
+                      struct difference *difference) {
     struct piece pieces[SIDE_COUNT] = {0};
-    json_t *entry = NULL;
+    bool differs = false;
     /* Elements of two formats are not compared; the formats are, among the settings. */
     for (bool has_more = a->type == b->type && a->element_size == b->element_size; has_more;) {
         if (!content_read(&diff->sides[SIDE_A], a, &pieces[SIDE_A]) ||
@@ -152,10 +143,10 @@ json_t *contents_compare(struct diff *diff, const struct content *a, const struc
             diff->unread++;
             break;
         }
-        entry = pieces_compare(diff, a, pieces, NULL);
-        has_more = !entry && content_next(a, &pieces[SIDE_A]) && content_next(b, &pieces[SIDE_B]);
+        differs = pieces_compare(diff, a, pieces, NULL, difference);
+        has_more = !differs && content_next(a, &pieces[SIDE_A]) && content_next(b, &pieces[SIDE_B]);
     }
     bytes_finish(&pieces[SIDE_A].data);
     bytes_finish(&pieces[SIDE_B].data);
-    return entry;
+    return differs;
 }

@@ -1,11 +1,11 @@
 #include "replay/analysis/diff/contents.h"
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
-#include "core/gl/program_interface.h"
-#include "core/gl/state_table.h"
+#include "core/gl/draw_input.h"
 #include "replay/player/external.h"
 #include "replay/player/portability.h"
 #include "replay/glsl/repair.h"
+#include "replay/query/programs.h"
 #include <stdio.h>
 
 #define MAX_LEVELS 16
@@ -25,20 +25,11 @@ static void add(const struct listing *listing, struct content content, const cha
     bytes_append(listing->list, &content, sizeof content);
 }
 
-/* The bytes from `offset` on that a buffer really has. */
-static size_t bytes_left(GLuint buffer, size_t offset) {
-    GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
-    if (!gl.IsBuffer(buffer))
-        return 0;
-    gl.BindBuffer(GL_COPY_READ_BUFFER, buffer);
-    size_t size = (size_t)gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
-    gl.BindBuffer(GL_COPY_READ_BUFFER, previous);
-    return size > offset ? size - offset : 0;
-}
-
 static void add_elements(const struct listing *listing, struct content content, const char *name) {
     if (!content.memory) {
-        size_t left = bytes_left(content.host_name, content.offset), fitting = 0;
+        int64_t size = buffer_size(content.host_name);
+        size_t left = size > 0 && (size_t)size > content.offset ? (size_t)size - content.offset : 0,
+               fitting = 0;
         if (left >= content.element_size)
             fitting = content.stride ? (left - content.element_size) / content.stride + 1 : 1;
         content.count = content.count < fitting ? content.count : fitting;
@@ -58,40 +49,38 @@ static void add_range(const struct listing *listing, enum content_kind kind, con
 }
 
 /* Finds the levels that sampling can reach. The texture is bound. */
-static int read_parameters(struct content *content, GLenum target, GLuint sampler) {
-    int base = 0, last = MAX_LEVELS;
-    bool has_mipmaps = true;
+static int read_parameters(const struct listing *listing, struct content *content, GLenum target,
+                           GLuint sampler) {
+    struct parameters parameters =
+        parameters_get(player_set_types(listing->player), target, sampler);
+    GLint filter = parameters_find(&parameters, GL_TEXTURE_MIN_FILTER),
+          base = parameters_find(&parameters, GL_TEXTURE_BASE_LEVEL),
+          last = parameters_find(&parameters, GL_TEXTURE_MAX_LEVEL);
     for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++) {
-        const struct parameter_row *row = &parameter_rows[i];
-        union value value = {0};
-        if (!parameter_read(row, target, row->is_sampler_state ? sampler : 0, &value))
-            continue;
-        content->settings = hash_bytes(&value, sizeof(float), content->settings);
-        if (row->pname == GL_TEXTURE_MIN_FILTER)
-            has_mipmaps = value.u != GL_NEAREST && value.u != GL_LINEAR;
-        else if (row->pname == GL_TEXTURE_BASE_LEVEL)
-            base = value.i < MAX_LEVELS ? (int)value.i : MAX_LEVELS;
-        else if (row->pname == GL_TEXTURE_MAX_LEVEL && value.i < last)
-            last = (int)value.i;
+        if (parameters.has[i])
+            content->settings = hash_bytes(&parameters.values[i], sizeof(float), content->settings);
     }
-    content->levels = has_mipmaps && last > base ? last - base + 1 : 1;
+    base = base < MAX_LEVELS ? base : MAX_LEVELS;
+    last = last < MAX_LEVELS ? last : MAX_LEVELS;
+    content->levels =
+        filter != GL_NEAREST && filter != GL_LINEAR && last > base ? last - base + 1 : 1;
     return base;
 }
 
-static void add_bound_texture(const struct listing *listing, struct content content, GLenum target,
-                              GLuint sampler, GLuint unit, const char *name) {
-    GLuint stored = content.host_name;
+static void add_bound_texture(const struct listing *listing, const struct sampled_texture *texture,
+                              GLenum target, const char *name) {
+    bool is_image = texture->type->is_image;
+    GLuint stored = texture->name;
+    struct content content = {CONTENT_TEXTURE,          .is_read = true,     .is_written = is_image,
+                              .object = OBJECT_TEXTURE, .host_name = stored, .levels = 1,
+                              .has_all_layers = true};
     if (target == GL_TEXTURE_BUFFER) {
-        add_range(listing, CONTENT_BUFFER, name,
-                  (struct indexed_buffer){
-                      (GLuint)gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING),
-                      gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_OFFSET),
-                      gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_SIZE)},
-                  true, content.is_written);
+        add_range(listing, CONTENT_BUFFER, name, texture_storage_get(target).buffer, true,
+                  is_image);
         return;
     }
-    int level = content.is_written ? gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit)
-                                   : read_parameters(&content, target, sampler);
+    int level = is_image ? texture->image.level
+                         : read_parameters(listing, &content, target, texture->sampler);
     external_find_pixels(listing->player, &target, &stored);
     if (!image_describe_texture(&content.image, target, stored, level, 0))
         content.image = (struct image){0};
@@ -100,33 +89,14 @@ static void add_bound_texture(const struct listing *listing, struct content cont
 
 static void add_texture(const struct program_resource *uniform, void *data) {
     const struct listing *listing = data;
-    const struct uniform_type *type = uniform_type_find(uniform->type);
+    struct sampled_texture texture;
     struct bindings bindings;
-    GLuint unit = 0;
-    if (!type || !type->texture_target)
+    if (!programs_find_texture(listing->player, listing->program, uniform, &texture))
         return;
-    if (external_is_rewritten(listing->player, listing->program, uniform))
-        type = uniform_type_find(GL_SAMPLER_EXTERNAL_OES);
-    const struct texture_target *target = texture_target_find(type->texture_target);
-    program_read_uniform(listing->program, uniform->slot, type, &unit);
-    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
-    gl.ActiveTexture(GL_TEXTURE0 + unit);
-    GLuint sampler = (GLuint)gl_integer(GL_SAMPLER_BINDING),
-           name = type->is_image ? (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, unit)
-                  : target->target == GL_TEXTURE_EXTERNAL_OES
-                      ? external_bound(listing->player, unit)
-                      : (GLuint)gl_integer(target->binding);
-    gl.ActiveTexture(active);
-    struct content content = {
-        CONTENT_TEXTURE,   .is_read = true, .is_written = type->is_image, .object = OBJECT_TEXTURE,
-        .host_name = name, .levels = 1,     .has_all_layers = true};
     bindings_enter(&bindings);
-    if (name)
-        target = texture_bind(name);
-    else
-        gl.BindTexture(target->target, 0);
+    const struct texture_target *target = programs_bind_texture(&texture);
     if (target)
-        add_bound_texture(listing, content, target->target, sampler, unit, uniform->name);
+        add_bound_texture(listing, &texture, target->target, uniform->name);
     bindings_leave(&bindings);
 }
 
@@ -134,32 +104,29 @@ static void add_blocks(const struct listing *listing, GLenum interface, GLenum t
     GLint count = 0;
     gl.GetProgramInterfaceiv(listing->program, interface, GL_ACTIVE_RESOURCES, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
-        GLint values[2] = {0};
+        struct program_block block = program_block_get(listing->program, interface, i);
         char name[128];
-        gl.GetProgramResourceiv(listing->program, interface, i, 2,
-                                (GLenum[]){GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE}, 2, NULL,
-                                values);
-        snprintf(name, sizeof name, "atomic counters %d", values[0]);
+        snprintf(name, sizeof name, "atomic counters %u", block.binding);
         if (interface != GL_ATOMIC_COUNTER_BUFFER)
             gl.GetProgramResourceName(listing->program, interface, i, sizeof name, NULL, name);
         struct indexed_buffer range =
-            portable_program_binding(listing->player, target, (GLuint)values[0]);
+            portable_program_binding(listing->player, target, block.binding);
         if (interface != GL_SHADER_STORAGE_BLOCK)
-            range.size = values[1];
+            range.size = block.size;
         add_range(listing, interface == GL_UNIFORM_BLOCK ? CONTENT_BLOCK : CONTENT_BUFFER, name,
                   range, true, interface != GL_UNIFORM_BLOCK);
     }
 }
 
 static void add_array(const struct listing *listing, GLuint index, const char *name) {
-    struct vertex_attribute attribute = vertex_attribute_get(index);
+    struct vertex_stream stream = vertex_stream_get(index);
+    struct vertex_attribute attribute = stream.format;
     const struct draw_extent *extent = &listing->extent;
-    GLuint binding = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING);
     struct content content = {CONTENT_VERTICES,
                               .is_read = true,
                               .host_name = attribute.buffer,
                               .count = SIZE_MAX,
-                              .element_size = vertex_attribute_size(&attribute),
+                              .element_size = (size_t)stream.size,
                               .type = attribute.type};
     const GLint format[] = {attribute.size, (GLint)attribute.type, attribute.is_normalized,
                             attribute.is_integer, attribute.divisor};
@@ -173,10 +140,8 @@ static void add_array(const struct listing *listing, GLuint index, const char *n
         content.count = extent->is_empty || first < 0 ? 0 : (size_t)(last - first + 1);
     }
     if (attribute.buffer) {
-        content.stride = (size_t)gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding);
-        content.offset = (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, binding) +
-                         (size_t)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) +
-                         (size_t)content.first_element * content.stride;
+        content.stride = (size_t)stream.stride;
+        content.offset = (size_t)stream.offset + (size_t)content.first_element * content.stride;
     } else {
         const struct bytes *array = player_client_array(listing->player, index);
         content.stride = attribute.stride > 0 ? (size_t)attribute.stride : content.element_size;
@@ -189,7 +154,7 @@ static void add_array(const struct listing *listing, GLuint index, const char *n
 
 static void add_attribute(const struct program_resource *input, void *data) {
     const struct uniform_type *type = uniform_type_find(input->type);
-    int columns = type && type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    int columns = type ? uniform_type_columns(type) : 1;
     for (int i = 0; i < columns && input->slot + i < MAX_VERTEX_ATTRIBUTES; i++) {
         char name[128];
         snprintf(name, sizeof name, columns > 1 ? "%.100s[%d]" : "%.100s", input->name, i);
@@ -241,7 +206,7 @@ static void add_vertices(struct listing *listing) {
 }
 
 static void add_feedback(const struct listing *listing) {
-    if (!gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) || gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
+    if (!gl_feedback_is_recording())
         return;
     for (GLint i = 0; i < gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); i++) {
         struct indexed_buffer range = indexed_buffer_get(GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)i);
@@ -301,7 +266,7 @@ void contents_after(struct side *side, int32_t draw, struct bytes *list) {
 }
 
 const struct content *contents_find(const struct bytes *list, const struct content *like) {
-    CONTENTS_EACH (content, *list) {
+    EACH_OF (const struct content, content, *list) {
         if (content->kind == like->kind && strcmp(content->name, like->name) == 0)
             return content;
     }

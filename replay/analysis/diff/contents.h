@@ -1,7 +1,7 @@
 /* The images and the bytes that a draw reads and writes, under names that two runs share. */
 #pragma once
 #include "core/gl/image.h"
-#include "replay/analysis/diff/sides.h"
+#include "replay/analysis/diff/difference.h"
 
 enum content_kind {
     CONTENT_TEXTURE,
@@ -63,16 +63,12 @@ bool content_next(const struct content *content, struct piece *piece);
 /* Its object's place in the usage at a call, or NO_RESOURCE. The side must have been entered. */
 uint32_t content_resource(struct side *side, const struct content *content, uint32_t call);
 
-/* content_compare.c. These give NULL where there is no difference. */
+/* content_compare.c. These are false where there is no difference. */
 
 /* `picture` may be NULL; else it gets the difference as RGBA8, if the sizes agree. */
-json_t *pieces_compare(struct diff *diff, const struct content *content,
-                       const struct piece pieces[SIDE_COUNT], struct bytes *picture);
-/* Describes the first piece that differs: "kind", "name", "message", and counts. */
-json_t *contents_compare(struct diff *diff, const struct content *a, const struct content *b);
-
-#define CONTENTS_EACH(item, list)                                                                  \
-    for (const struct content *item = ARRAY_OF(struct content, list);                              \
-         (list).size &&                                                                            \
-         (item) < ARRAY_OF(struct content, list) + ARRAY_COUNT(struct content, list);              \
-         (item)++)
+bool pieces_compare(struct diff *diff, const struct content *content,
+                    const struct piece pieces[SIDE_COUNT], struct bytes *picture,
+                    struct difference *difference);
+/* Finds the first piece that differs. */
+bool contents_compare(struct diff *diff, const struct content *a, const struct content *b,
+                      struct difference *difference);

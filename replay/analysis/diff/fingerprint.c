@@ -87,7 +87,7 @@ static uint64_t hash_content(struct side *side, const struct content *content, u
 }
 
 static void add_contents(struct side *side, uint32_t call, struct fingerprint *print) {
-    CONTENTS_EACH (content, side->fingerprints->contents) {
+    EACH_OF (const struct content, content, side->fingerprints->contents) {
         const struct image *image = &content->image;
         uint64_t hash = 0;
         enum facet facet = content->kind == CONTENT_TARGET     ? FACET_TARGET
@@ -134,16 +134,24 @@ static void add_constant_attribute(const struct program_resource *input, void *d
         hash_text(input->name, hash_bytes(constant.u, sizeof constant.u, 0));
 }
 
+bool fingerprint_append_source(struct player *player, GLuint program,
+                               const struct linked_stage *stage, struct bytes *source) {
+    const struct replacement *edit = replacement_find(player, program, stage->stage);
+    if (!edit || !edit->is_applied)
+        return relink_append_source(player, stage->source_call, source);
+    bytes_append(source, edit->text.data, edit->text.size);
+    return true;
+}
+
 static uint64_t hash_source(struct side *side, GLuint program, const struct linked_stage *stage) {
-    const struct replacement *edit = replacement_find(side->player, program, stage->stage);
-    uint64_t hash = map_get(&side->fingerprints->sources, stage->source_call);
-    if (edit && edit->is_applied)
-        return hash_bytes(edit->text.data, edit->text.size, 0);
+    bool is_edited = replacement_find(side->player, program, stage->stage);
+    uint64_t hash = is_edited ? 0 : map_get(&side->fingerprints->sources, stage->source_call);
     if (!hash) {
         struct bytes source = {0};
-        relink_append_source(side->player, stage->source_call, &source);
+        fingerprint_append_source(side->player, program, stage, &source);
         hash = hash_bytes(source.data, source.size, 0);
-        map_put(&side->fingerprints->sources, stage->source_call, hash);
+        if (!is_edited)
+            map_put(&side->fingerprints->sources, stage->source_call, hash);
         bytes_finish(&source);
     }
     return hash;

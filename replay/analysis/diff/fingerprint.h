@@ -38,3 +38,7 @@ bool fingerprints_align(struct diff *diff, struct bytes *rows);
 bool fingerprint_has_state(const struct state_row *row, uint32_t flags);
 /* Whether the argument tells only where data lies, which is compared in its place. */
 bool fingerprint_skips_argument(const struct arg_info *arg);
+struct linked_stage;
+/* A stage's source as it counts: an applied edit's, or else the program's. False if it has none. */
+bool fingerprint_append_source(struct player *player, GLuint program,
+                               const struct linked_stage *stage, struct bytes *source);

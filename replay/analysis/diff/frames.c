@@ -1,19 +1,23 @@
 #include "replay/analysis/diff/frames.h"
 #include "replay/analysis/diff/fingerprint.h"
-#include "replay/analysis/diff/pair.h"
 
 #define MAX_LISTED 100
 
-/* Null if a side has none, and else at least "differs". */
-static json_t *compare_pictures(struct diff *diff, bool wants_device) {
+struct pictures {
+    bool exist, differ;
+    struct difference difference;
+};
+
+static struct pictures compare_pictures(struct diff *diff, bool wants_device) {
     struct piece pieces[SIDE_COUNT] = {0};
+    struct pictures pictures = {0};
     for (int i = 0; i < SIDE_COUNT; i++) {
         struct side *side = &diff->sides[i];
-        json_t *request = side_place(side, NO_PARTNER);
+        json_t *request = side_place(side->frame, NO_PARTNER);
         json_object_set_new(request, "device", json_boolean(wants_device));
         json_t *answer = side_ask(side, "picture", request);
         if (!answer)
-            return json_null();
+            return pictures;
         json_decref(answer);
         pieces[i].data = side->workspace->payload;
         pieces[i].image = (struct image){.width = side->frame->width,
@@ -22,18 +26,19 @@ static json_t *compare_pictures(struct diff *diff, bool wants_device) {
                                          .format = GL_RGBA,
                                          .type = GL_UNSIGNED_BYTE};
     }
-    json_t *entry = pieces_compare(diff, &(struct content){.kind = CONTENT_TARGET}, pieces, NULL),
-           *result = json_pack("{s:b}", "differs", entry != NULL);
-    json_object_update_new(result, entry);
-    for (const char *const *field =
-             (const char *const[]){"kind", "name", "level", "layer", "sample", NULL};
-         *field; field++)
-        json_object_del(result, *field);
-    return result;
+    pictures.exist = true;
+    pictures.differ = pieces_compare(diff, &(struct content){.kind = CONTENT_TARGET}, pieces, NULL,
+                                     &pictures.difference);
+    pictures.difference.kind = NULL;
+    return pictures;
 }
 
-static bool differs(const json_t *picture) {
-    return json_is_true(json_object_get(picture, "differs"));
+static json_t *describe_pictures(const struct diff *diff, const struct pictures *pictures) {
+    json_t *answer =
+        pictures->exist ? json_pack("{s:b}", "differs", pictures->differ) : json_null();
+    if (pictures->differ)
+        json_object_update_new(answer, difference_describe(diff, &pictures->difference));
+    return answer;
 }
 
 /* `first_changed` gets the first pair whose inputs are known to differ, if there is one. */
@@ -44,7 +49,7 @@ static json_t *count_rows(struct diff *diff, const struct bytes *rows, struct by
     json_int_t pairs = 0, changed = 0;
     for (int i = 0; i < SIDE_COUNT; i++) {
         prints[i] = fingerprints_get(&diff->sides[i]);
-        sides[i] = side_place(&diff->sides[i], NO_PARTNER);
+        sides[i] = side_place(diff->sides[i].frame, NO_PARTNER);
         json_object_update_new(sides[i],
                                json_pack("{s:I,s:[]}", "draws",
                                          (json_int_t)diff->sides[i].frame->draw_count, "unpaired"));
@@ -76,23 +81,25 @@ static json_t *count_rows(struct diff *diff, const struct bytes *rows, struct by
 
 json_t *frames_compare(struct diff *diff, struct frames_outcome *outcome) {
     struct bytes rows = {0};
+    struct pair *found = &outcome->first_difference;
     size_t first_changed = SIZE_MAX;
-    bool is_sampled = false, searches = !outcome->first_difference;
+    bool is_sampled = false, searches = !pair_exists(found);
     if (!fingerprints_align(diff, &rows)) {
         bytes_finish(&rows);
         return NULL;
     }
-    json_t *entry = count_rows(diff, &rows, &outcome->timed_rows, &first_changed),
-           *found = searches ? search_pairs(diff, &rows, &is_sampled) : NULL,
-           *picture = compare_pictures(diff, false), *device = compare_pictures(diff, true);
-    if (searches && !found && (differs(picture) || json_is_null(picture)))
-        found = search_last_draws(diff, &rows);
-    if (searches && !found && !outcome->harmless && first_changed != SIZE_MAX)
-        outcome->harmless = pair_describe_row(diff, &rows, first_changed);
-    outcome->first_difference = searches ? found : outcome->first_difference;
-    outcome->differs |= found || differs(picture) || differs(device);
+    json_t *entry = count_rows(diff, &rows, &outcome->timed_rows, &first_changed);
+    if (searches)
+        *found = search_pairs(diff, &rows, &is_sampled);
+    struct pictures replayed = compare_pictures(diff, false), device = compare_pictures(diff, true);
+    if (!pair_exists(found) && (replayed.differ || !replayed.exist))
+        *found = search_last_draws(diff, &rows);
+    if (!pair_exists(found) && !pair_exists(&outcome->harmless) && first_changed != SIZE_MAX)
+        outcome->harmless = pair_compare(diff, ARRAY_OF(struct row, rows), first_changed);
+    outcome->differs |= pair_exists(found) || replayed.differ || device.differ;
     json_object_update_new(entry, json_pack("{s:b,s:o,s:o}", "sampled", is_sampled, "picture",
-                                            picture, "device_picture", device));
+                                            describe_pictures(diff, &replayed), "device_picture",
+                                            describe_pictures(diff, &device)));
     bytes_finish(&rows);
     return entry;
 }

@@ -1,11 +1,11 @@
 /* Compares the sides' frames as wholes. */
 #pragma once
-#include "replay/analysis/diff/sides.h"
+#include "replay/analysis/diff/pair.h"
 
 /* What the frames so far have shown. Zero it to start. */
 struct frames_outcome {
-    json_t *first_difference; /* a pair */
-    json_t *harmless;         /* the first pair whose inputs differ to no effect */
+    struct pair first_difference;
+    struct pair harmless; /* the first whose inputs differ to no effect */
     struct bytes timed_rows;
     bool differs;
 };

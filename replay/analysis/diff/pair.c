@@ -1,14 +1,8 @@
 #include "replay/analysis/diff/pair.h"
-#include "replay/analysis/diff/words.h"
+#include "replay/analysis/diff/settings.h"
 #include "replay/query/describe.h"
-#include "replay/analysis/state/state.h"
 
 #define MAX_INPUTS 200
-
-static void append(json_t *list, json_t *entry) {
-    if (entry)
-        json_array_append_new(list, entry);
-}
 
 static void list_both(struct diff *diff, struct row row, bool is_before, struct bytes *lists) {
     for (int i = 0; i < SIDE_COUNT; i++) {
@@ -24,25 +18,24 @@ static void finish_both(struct bytes *lists) {
     bytes_finish(&lists[SIDE_B]);
 }
 
-static json_t *compare_outputs(struct diff *diff, struct row row) {
+static void compare_outputs(struct diff *diff, struct row row, struct bytes *outputs) {
     struct bytes lists[SIDE_COUNT] = {0};
-    json_t *outputs = json_array();
     list_both(diff, row, false, lists);
-    CONTENTS_EACH (a, lists[SIDE_A]) {
+    EACH_OF (const struct content, a, lists[SIDE_A]) {
         const struct content *b = contents_find(&lists[SIDE_B], a);
-        if (b && (a->is_written || b->is_written))
-            append(outputs, contents_compare(diff, a, b));
+        struct difference difference;
+        if (b && (a->is_written || b->is_written) && contents_compare(diff, a, b, &difference))
+            bytes_append(outputs, &difference, sizeof difference);
     }
     finish_both(lists);
-    return outputs;
 }
 
 /* What one draw changes, in the first piece of each output. */
-static json_t *compare_with_before(struct diff *diff, struct row row) {
+static void compare_with_before(struct diff *diff, struct row row, struct bytes *outputs) {
     struct side *side = &diff->sides[row_side(row)];
     int32_t draw = row.items[row_side(row)];
     struct bytes list = {0};
-    json_t *outputs = json_array();
+    struct difference difference;
     contents_before(side, draw, &list);
     size_t count = ARRAY_COUNT(struct content, list);
     struct piece(*pieces)[2] = calloc(count + 1, sizeof *pieces);
@@ -54,8 +47,9 @@ static json_t *compare_with_before(struct diff *diff, struct row row) {
         for (size_t i = 0; i < count && was_read; i++) {
             const struct content *content = &ARRAY_OF(struct content, list)[i];
             was_read = !content->is_written || content_read(side, content, &pieces[i][is_after]);
-            if (was_read && is_after && content->is_written)
-                append(outputs, pieces_compare(diff, content, pieces[i], NULL));
+            if (was_read && is_after && content->is_written &&
+                pieces_compare(diff, content, pieces[i], NULL, &difference))
+                bytes_append(outputs, &difference, sizeof difference);
         }
     }
     diff->unread += !was_read;
@@ -63,13 +57,14 @@ static json_t *compare_with_before(struct diff *diff, struct row row) {
         bytes_finish(&pieces[i / 2][i % 2].data);
     free(pieces);
     bytes_finish(&list);
-    return outputs;
 }
 
 bool pair_outputs_differ(struct diff *diff, struct row row) {
-    json_t *outputs = (row_is_pair(row) ? compare_outputs : compare_with_before)(diff, row);
-    bool differs = json_array_size(outputs);
-    json_decref(outputs);
+    struct bytes outputs = {0};
+    (row_is_pair(row) ? compare_outputs : compare_with_before)(diff, row, &outputs);
+    bool differs = outputs.size;
+    diff->has_failed |= outputs.failed;
+    differences_finish(&outputs);
     return differs;
 }
 
@@ -80,9 +75,7 @@ bool pair_attachment_differs(struct diff *diff, struct row row, const char *atta
     list_both(diff, row, false, lists);
     const struct content *a = contents_find(&lists[SIDE_A], &like),
                          *b = contents_find(&lists[SIDE_B], &like);
-    json_t *entry = a && b ? contents_compare(diff, a, b) : NULL;
-    bool differs = entry;
-    json_decref(entry);
+    bool differs = a && b && contents_compare(diff, a, b, &(struct difference){0});
     finish_both(lists);
     return differs;
 }
@@ -109,103 +102,103 @@ static uint32_t find_writer(struct side *side, int32_t draw, const struct conten
     return NO_CALL;
 }
 
-static void add_origins(struct diff *diff, struct row row, const struct content *const *contents,
-                        json_t *entry) {
-    json_t *objects = json_object(), *writers = json_object();
-    for (int i = 0; i < SIDE_COUNT; i++) {
-        struct side *side = &diff->sides[i];
-        uint32_t resource = content_resource(side, contents[i], side_call(side, row.items[i]));
-        json_object_set_new(objects, side_field(i),
-                            resource == NO_RESOURCE
-                                ? json_null()
-                                : usage_describe(usage_known(side->workspace), resource));
-        json_object_set_new(
-            writers, side_field(i),
-            side_describe_call(side, find_writer(side, row.items[i], contents[i], resource)));
-    }
-    json_object_update_new(entry, json_pack("{s:o,s:o}", "object", objects, "written_by", writers));
-}
-
 /* A uniform block is left to the settings, which have its members by name. */
-static json_t *compare_inputs(struct diff *diff, struct row row) {
+static void compare_inputs(struct diff *diff, struct row row, struct bytes *inputs) {
     struct bytes lists[SIDE_COUNT] = {0};
-    json_t *inputs = json_array();
     list_both(diff, row, true, lists);
-    CONTENTS_EACH (a, lists[SIDE_A]) {
-        const struct content *b = contents_find(&lists[SIDE_B], a);
-        json_t *entry = b && (a->is_read || b->is_read) && a->kind != CONTENT_BLOCK
-                            ? contents_compare(diff, a, b)
-                            : NULL;
-        if (!entry)
+    EACH_OF (const struct content, a, lists[SIDE_A]) {
+        const struct content *b = contents_find(&lists[SIDE_B], a), *both[SIDE_COUNT] = {a, b};
+        struct difference difference;
+        if (!b || (!a->is_read && !b->is_read) || a->kind == CONTENT_BLOCK ||
+            !contents_compare(diff, a, b, &difference))
             continue;
-        if (a->kind == CONTENT_TARGET)
-            words_append(entry, ", before the draw");
-        add_origins(diff, row, (const struct content *[]){a, b}, entry);
-        json_array_append_new(inputs, entry);
+        difference.has_contents = true;
+        for (int i = 0; i < SIDE_COUNT; i++) {
+            struct side *side = &diff->sides[i];
+            difference.resources[i] =
+                content_resource(side, both[i], side_call(side, row.items[i]));
+            difference.writers[i] =
+                find_writer(side, row.items[i], both[i], difference.resources[i]);
+        }
+        bytes_append(inputs, &difference, sizeof difference);
     }
     finish_both(lists);
-    return inputs;
 }
 
-static bool has_kind(const json_t *list, const char *kind) {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (strcmp(state_text(json_array_get(list, i), "kind"), kind) == 0)
+static bool has_kind(const struct bytes *list, const char *kind) {
+    EACH_OF (const struct difference, difference, *list) {
+        if (difference_is_of(difference, kind))
             return true;
     }
     return false;
 }
 
-static void describe_both(struct diff *diff, struct row row, json_t *pair) {
-    json_t *contents = compare_inputs(diff, row), *outputs = compare_outputs(diff, row),
-           *inputs = json_array(), *entry;
-    json_t *const settings[SIDE_COUNT] = {settings_get(&diff->sides[SIDE_A], row.items[SIDE_A]),
-                                          settings_get(&diff->sides[SIDE_B], row.items[SIDE_B])};
-    size_t index, omitted = 0;
-    settings_compare(settings, false, inputs);
-    if (has_kind(contents, "vertices") ||
-        (json_array_size(outputs) && !json_array_size(inputs) && !json_array_size(contents)))
-        settings_compare(settings, true, inputs);
-    for (; json_array_size(inputs) > MAX_INPUTS; omitted++)
-        json_array_remove(inputs, json_array_size(inputs) - 1);
-    json_array_extend(inputs, contents);
-    json_array_foreach(inputs, index, entry) {
-        settings_add_setters(diff, settings, entry);
+static void compare_both(struct diff *diff, struct pair *pair) {
+    struct settings settings[SIDE_COUNT] = {0};
+    struct bytes contents = {0}, *inputs = &pair->inputs;
+    compare_inputs(diff, pair->row, &contents);
+    compare_outputs(diff, pair->row, &pair->outputs);
+    for (int i = 0; i < SIDE_COUNT; i++)
+        settings_read(&diff->sides[i], pair->row.items[i], &settings[i]);
+    settings_compare(diff, settings, false, inputs);
+    if (has_kind(&contents, "vertices") || (pair->outputs.size && !inputs->size && !contents.size))
+        settings_compare(diff, settings, true, inputs);
+    for (; ARRAY_COUNT(struct difference, *inputs) > MAX_INPUTS; pair->omitted_inputs++) {
+        inputs->size -= sizeof(struct difference);
+        bytes_finish(&((struct difference *)(inputs->data + inputs->size))->lines);
     }
-    json_object_update_new(pair, json_pack("{s:o,s:o,s:I}", "outputs", outputs, "inputs", inputs,
-                                           "omitted_inputs", (json_int_t)omitted));
-    json_decref(contents);
-    json_decref(settings[SIDE_A]);
-    json_decref(settings[SIDE_B]);
+    bytes_append(inputs, contents.data, contents.size);
+    EACH_OF (struct difference, input, *inputs) {
+        input->is_input = true;
+        for (int i = 0; i < SIDE_COUNT; i++)
+            input->setters[i] = settings_setter(&settings[i], input);
+    }
+    diff->has_failed |= contents.failed;
+    bytes_finish(&contents);
+    for (int i = 0; i < SIDE_COUNT; i++)
+        settings_finish(&settings[i]);
 }
 
-json_t *pair_describe(struct diff *diff, struct row row) {
+struct pair pair_compare(struct diff *diff, const struct row *rows, size_t index) {
     if (!side_survey(&diff->sides[SIDE_A]) || !side_survey(&diff->sides[SIDE_B]))
-        return NULL;
-    json_t *pair = json_object();
-    for (int i = 0; i < SIDE_COUNT; i++) {
-        const struct side *side = &diff->sides[i];
-        json_object_set_new(pair, side_field(i),
-                            row.items[i] == NO_PARTNER ? json_null()
-                                                       : describe_draw(side->capture, side->frame,
-                                                                       (uint32_t)row.items[i]));
+        return (struct pair){0};
+    struct pair pair = {{diff->sides[SIDE_A].frame, diff->sides[SIDE_B].frame}, .row = rows[index]};
+    if (row_is_pair(pair.row)) {
+        compare_both(diff, &pair);
+    } else {
+        int other = !row_side(pair.row);
+        compare_with_before(diff, pair.row, &pair.outputs);
+        while (index && rows[index].items[other] == NO_PARTNER)
+            index--;
+        pair.follows = rows[index].items[other];
     }
-    if (row_is_pair(row))
-        describe_both(diff, row, pair);
-    else
-        json_object_update_new(pair, json_pack("{s:o,s:[],s:i}", "outputs",
-                                               compare_with_before(diff, row), "inputs",
-                                               "omitted_inputs", 0));
+    diff->has_failed |= pair.outputs.failed || pair.inputs.failed;
     return pair;
 }
 
-json_t *pair_describe_row(struct diff *diff, const struct bytes *rows, size_t index) {
-    const struct row *all = ARRAY_OF(struct row, *rows);
-    json_t *pair = pair_describe(diff, all[index]);
-    if (row_is_pair(all[index]))
-        return pair;
-    int other = !row_side(all[index]);
-    while (index && all[index].items[other] == NO_PARTNER)
-        index--;
-    json_object_set_new(pair, "follows", side_place(&diff->sides[other], all[index].items[other]));
-    return pair;
+json_t *pair_describe(const struct diff *diff, const struct pair *pair) {
+    if (!pair_exists(pair))
+        return json_null();
+    json_t *answer = json_object();
+    for (int i = 0; i < SIDE_COUNT; i++)
+        json_object_set_new(answer, side_field(i),
+                            pair->row.items[i] == NO_PARTNER
+                                ? json_null()
+                                : describe_draw(diff->sides[i].capture, pair->frames[i],
+                                                (uint32_t)pair->row.items[i]));
+    json_object_update_new(
+        answer,
+        json_pack("{s:o,s:o,s:I,s:o*}", "outputs", differences_describe(diff, &pair->outputs),
+                  "inputs", differences_describe(diff, &pair->inputs), "omitted_inputs",
+                  (json_int_t)pair->omitted_inputs, "follows",
+                  row_is_pair(pair->row)
+                      ? NULL
+                      : side_place(pair->frames[!row_side(pair->row)], pair->follows)));
+    return answer;
+}
+
+void pair_finish(struct pair *pair) {
+    differences_finish(&pair->outputs);
+    differences_finish(&pair->inputs);
+    *pair = (struct pair){0};
 }

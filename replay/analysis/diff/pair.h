@@ -3,35 +3,38 @@
 #include "replay/analysis/diff/align.h"
 #include "replay/analysis/diff/contents.h"
 
-/* pair.c. For a draw with no partner, its outputs are compared with what they were before it. */
+/* For a draw with no partner, its outputs are compared with what they were before it. Zeroed, it
+ * stands for no pair. */
+struct pair {
+    const struct frame *frames[SIDE_COUNT];
+    struct row row;
+    int32_t follows; /* for a draw with no partner: the other side's last draw before it */
+    struct bytes outputs, inputs; /* struct difference */
+    size_t omitted_inputs;
+};
+
+/* pair.c */
 
 bool pair_outputs_differ(struct diff *diff, struct row row);
 /* Whether the attachment of that name differs just after both draws. */
 bool pair_attachment_differs(struct diff *diff, struct row row, const char *attachment);
-/* {"a", "b", "outputs", "inputs", "omitted_inputs"} */
-json_t *pair_describe(struct diff *diff, struct row row);
-/* The same for one of an alignment's rows, with "follows" for a draw that has no partner. */
-json_t *pair_describe_row(struct diff *diff, const struct bytes *rows, size_t index);
+/* Compares the draws of one of an alignment's rows. */
+struct pair pair_compare(struct diff *diff, const struct row *rows, size_t index);
+/* {"a", "b", "outputs", "inputs", "omitted_inputs"}, and "follows" if there is no partner. */
+json_t *pair_describe(const struct diff *diff, const struct pair *pair);
+void pair_finish(struct pair *pair);
 
-/* settings.c: every input that the "state" query shows. */
-
-/* From a kind, a space and a name to an entry. Seeks to just after the draw. */
-json_t *settings_get(struct side *side, int32_t draw);
-/* Appends those that differ. Where data lies is told only if `wants_layout`. */
-void settings_compare(json_t *const settings[SIDE_COUNT], bool wants_layout, json_t *inputs);
-/* Gives the entry "set_by", if the settings have one of its kind and name. */
-void settings_add_setters(struct diff *diff, json_t *const settings[SIDE_COUNT], json_t *entry);
-
-/* shader_lines.c: an entry with "lines", or NULL if only the ends of lines differ. */
-json_t *shader_lines_compare(const char *a, const char *b);
+static inline bool pair_exists(const struct pair *pair) {
+    return pair->frames[SIDE_A];
+}
 
 /* search.c */
 
-/* The frames' first differing pair, described, or NULL. `is_sampled` tells that some pairs with
- * differing inputs were passed over. */
-json_t *search_pairs(struct diff *diff, const struct bytes *rows, bool *is_sampled);
-/* The first draw without a partner that changes the picture after the last pair, or NULL. */
-json_t *search_last_draws(struct diff *diff, const struct bytes *rows);
+/* The frames' first differing pair, if any. `is_sampled` tells that some pairs with differing
+ * inputs were passed over. */
+struct pair search_pairs(struct diff *diff, const struct bytes *rows, bool *is_sampled);
+/* The first draw without a partner that changes the picture after the last pair, if any. */
+struct pair search_last_draws(struct diff *diff, const struct bytes *rows);
 
 /* times.c */
 

@@ -1,10 +1,10 @@
 /* "diff" and "diff_image". docs/comparing.md describes them. */
+#include "core/protocol/fields.h"
 #include "replay/analysis/diff/fingerprint.h"
 #include "replay/analysis/diff/frames.h"
 #include "replay/analysis/diff/pair.h"
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
-#include "replay/analysis/state/state.h"
 #include "replay/analysis/timing/measure.h"
 
 static const char *const frame_fields[SIDE_COUNT] = {"frame", "other_frame"},
@@ -71,21 +71,32 @@ static bool take_places(struct diff *diff, struct row *row) {
     return true;
 }
 
+/* NULL, with the error set, on failure. */
+static struct diff *begin_at_places(struct workspace *workspace, struct row *row) {
+    struct diff *diff = diff_begin(workspace);
+    if (!diff || take_places(diff, row))
+        return diff;
+    diff_end(diff, NULL);
+    return NULL;
+}
+
 static json_t *compare_draws(struct diff *diff, struct row row) {
     struct bytes rows = {0};
-    json_t *pair = row_is_pair(row) ? pair_describe(diff, row) : NULL;
-    if (!row_is_pair(row) && fingerprints_align(diff, &rows)) {
+    struct pair pair = {0};
+    if (row_is_pair(row)) {
+        pair = pair_compare(diff, &row, 0);
+    } else if (fingerprints_align(diff, &rows)) {
         size_t index = 0;
         while (ARRAY_OF(struct row, rows)[index].items[row_side(row)] != row.items[row_side(row)])
             index++;
-        row = ARRAY_OF(struct row, rows)[index];
-        pair = pair_describe_row(diff, &rows, index);
+        pair = pair_compare(diff, ARRAY_OF(struct row, rows), index);
     }
+    json_t *answer = json_pack("{s:b,s:o}", "differs",
+                               !row_is_pair(pair.row) || pair.outputs.size || pair.inputs.size,
+                               "pair", pair_describe(diff, &pair));
+    pair_finish(&pair);
     bytes_finish(&rows);
-    return json_pack("{s:b,s:o}", "differs",
-                     !row_is_pair(row) || json_array_size(json_object_get(pair, "outputs")) ||
-                         json_array_size(json_object_get(pair, "inputs")),
-                     "pair", pair);
+    return answer;
 }
 
 static json_t *list_unpaired_frames(const struct diff *diff, int side, bool by_number) {
@@ -110,17 +121,18 @@ static json_t *compare_frames(struct diff *diff, int rounds) {
         if ((b->frame = partner_of(diff, SIDE_A, a->frame, by_number)))
             json_array_append_new(frames, frames_compare(diff, &outcome));
     }
-    if (outcome.first_difference || !json_array_size(json_object_get(outcome.harmless, "inputs"))) {
-        json_decref(outcome.harmless);
-        outcome.harmless = NULL;
-    }
-    json_t *answer =
-        json_pack("{s:b,s:o?,s:o?,s:o,s:{s:o,s:o},s:o}", "differs", outcome.differs,
-                  "first_difference", outcome.first_difference, "harmless_difference",
-                  outcome.harmless, "frames", frames, "unpaired_frames", "a",
-                  is_one ? json_array() : list_unpaired_frames(diff, SIDE_A, by_number), "b",
-                  is_one ? json_array() : list_unpaired_frames(diff, SIDE_B, by_number), "timing",
-                  times_compare(diff, &outcome.timed_rows, rounds));
+    if (pair_exists(&outcome.first_difference) || !outcome.harmless.inputs.size)
+        pair_finish(&outcome.harmless);
+    json_t *first = pair_describe(diff, &outcome.first_difference),
+           *harmless = pair_describe(diff, &outcome.harmless);
+    json_t *answer = json_pack(
+        "{s:b,s:o,s:o,s:o,s:{s:o,s:o},s:o}", "differs", outcome.differs, "first_difference", first,
+        "harmless_difference", harmless, "frames", frames, "unpaired_frames", "a",
+        is_one ? json_array() : list_unpaired_frames(diff, SIDE_A, by_number), "b",
+        is_one ? json_array() : list_unpaired_frames(diff, SIDE_B, by_number), "timing",
+        times_compare(diff, &outcome.timed_rows, rounds));
+    pair_finish(&outcome.first_difference);
+    pair_finish(&outcome.harmless);
     bytes_finish(&outcome.timed_rows);
     return answer;
 }
@@ -131,12 +143,10 @@ static json_t *query_diff(struct workspace *workspace) {
         return query_fail(workspace, "the rounds go from 0 to %d.", TIMING_MAX_ROUNDS);
     if (query_has(workspace, "call"))
         return query_fail(workspace, "\"diff\" compares draws; name a draw, not a call.");
-    struct diff *diff = diff_begin(workspace);
     struct row row = {0};
+    struct diff *diff = begin_at_places(workspace, &row);
     if (!diff)
         return NULL;
-    if (!take_places(diff, &row))
-        return diff_end(diff, NULL);
     json_t *result = row.items[row_side(row)] == NO_PARTNER ? compare_frames(diff, (int)rounds)
                                                             : compare_draws(diff, row);
     json_t *answer =
@@ -152,11 +162,11 @@ static json_t *query_diff(struct workspace *workspace) {
 
 /* The request's "output", or else the first image that the draw writes, or else any target. */
 static bool find_output(struct side *side, int32_t draw, struct content *output) {
-    const char *wanted = state_text(owner_of(side->diff)->request, "output");
+    const char *wanted = field_or_empty(owner_of(side->diff)->request, "output");
     struct bytes list = {0};
     int best = 0;
     contents_after(side, draw, &list);
-    CONTENTS_EACH (content, list) {
+    EACH_OF (const struct content, content, list) {
         bool is_output =
             content_has_images(content) && (content->is_written || content->kind == CONTENT_TARGET);
         int rank = !is_output ? 0
@@ -178,7 +188,7 @@ static json_t *show_side(struct side *side, int32_t draw) {
     struct content output = {0};
     if (!find_output(side, draw, &output))
         return NULL;
-    json_t *request = side_place(side, draw);
+    json_t *request = side_place(side->frame, draw);
     json_object_update_new(
         request, output.kind == CONTENT_TARGET
                      ? json_pack("{s:s}", "attachment", output.name)
@@ -206,7 +216,7 @@ static json_t *show_difference(struct diff *diff, struct row row) {
                     query_fail(workspace, "this driver cannot read that image."));
     bytes_resize(&workspace->payload, 0);
     if (was_read)
-        json_decref(pieces_compare(diff, outputs, pieces, &workspace->payload));
+        pieces_compare(diff, outputs, pieces, &workspace->payload, &(struct difference){0});
     if (was_read)
         answer = workspace->payload.size
                      ? json_pack("{s:i,s:i,s:s,s:s}", "width", pieces->image.width, "height",
@@ -218,17 +228,15 @@ static json_t *show_difference(struct diff *diff, struct row row) {
 }
 
 static json_t *query_diff_image(struct workspace *workspace) {
-    const char *shown = state_text(workspace->request, "show");
+    const char *shown = field_or_empty(workspace->request, "show");
     bool is_difference = strcmp(shown, "difference") == 0;
     int side = strcmp(shown, "b") == 0 ? SIDE_B : SIDE_A;
     if (!is_difference && strcmp(shown, side_field(side)) != 0)
         return query_fail(workspace, "\"show\" must be \"a\", \"b\" or \"difference\".");
-    struct diff *diff = diff_begin(workspace);
     struct row row = {0};
+    struct diff *diff = begin_at_places(workspace, &row);
     if (!diff)
         return NULL;
-    if (!take_places(diff, &row))
-        return diff_end(diff, NULL);
     if (is_difference ? !row_is_pair(row) : row.items[side] == NO_PARTNER)
         return diff_end(diff,
                         query_fail(workspace, "name a draw for each side that is to be shown."));

@@ -2,7 +2,6 @@
 #include "replay/player/activity.h"
 #include "replay/analysis/diff/fingerprint.h"
 #include "replay/analysis/diff/pair.h"
-#include "replay/analysis/state/state.h"
 
 /* For one frame. Beyond it, only every so many suspects are read until one differs. */
 #define MAX_PIXELS_READ ((uint64_t)128 << 20)
@@ -11,7 +10,6 @@
 
 struct search {
     struct diff *diff;
-    const struct bytes *list;
     const struct row *rows;
     size_t count;
     const struct fingerprint *prints[SIDE_COUNT];
@@ -20,7 +18,6 @@ struct search {
 static struct search begin(struct diff *diff, const struct bytes *rows) {
     return (struct search){
         diff,
-        rows,
         ARRAY_OF(struct row, *rows),
         ARRAY_COUNT(struct row, *rows),
         {fingerprints_get(&diff->sides[SIDE_A]), fingerprints_get(&diff->sides[SIDE_B])}};
@@ -147,31 +144,34 @@ static size_t blame_earlier(const struct search *search, size_t end, const char 
 }
 
 /* The name of an output that differed before the draws ran, or NULL. */
-static const char *inherited_output(const json_t *pair) {
-    const json_t *input, *output;
-    FOR_EACH (output, pair, "outputs") {
-        FOR_EACH (input, pair, "inputs") {
-            if (strcmp(state_text(input, "kind"), "target") == 0 &&
-                strcmp(state_text(input, "name"), state_text(output, "name")) == 0)
-                return state_text(input, "name");
+static const char *inherited_output(const struct pair *pair) {
+    EACH_OF (const struct difference, output, pair->outputs) {
+        EACH_OF (const struct difference, input, pair->inputs) {
+            if (difference_is_of(input, "target") && strcmp(input->name, output->name) == 0)
+                return input->name;
         }
     }
     return NULL;
 }
 
-json_t *search_pairs(struct diff *diff, const struct bytes *rows, bool *is_sampled) {
+static struct pair pair_at(const struct search *search, size_t index) {
+    return index < search->count ? pair_compare(search->diff, search->rows, index)
+                                 : (struct pair){0};
+}
+
+struct pair search_pairs(struct diff *diff, const struct bytes *rows, bool *is_sampled) {
     struct search search = begin(diff, rows);
     size_t found = read_suspects(&search, is_sampled);
-    json_t *pair = found < search.count ? pair_describe_row(diff, rows, found) : NULL;
-    const char *attachment = inherited_output(pair);
+    struct pair pair = pair_at(&search, found);
+    const char *attachment = inherited_output(&pair);
     size_t earlier = attachment ? blame_earlier(&search, found, attachment) : found;
     if (earlier == found)
         return pair;
-    json_decref(pair);
-    return pair_describe_row(diff, rows, earlier);
+    pair_finish(&pair);
+    return pair_at(&search, earlier);
 }
 
-json_t *search_last_draws(struct diff *diff, const struct bytes *rows) {
+struct pair search_last_draws(struct diff *diff, const struct bytes *rows) {
     struct search search = begin(diff, rows);
     uint64_t targets[SIDE_COUNT] = {0};
     /* The picture is where each side draws last. */
@@ -181,6 +181,5 @@ json_t *search_last_draws(struct diff *diff, const struct bytes *rows) {
         if (search.rows[index].items[side] != NO_PARTNER && print_of(&search, index, side)->pixels)
             targets[side] = target_key(&search, index, side);
     }
-    size_t found = blame_unpaired(&search, search.count, targets);
-    return found < search.count ? pair_describe_row(diff, rows, found) : NULL;
+    return pair_at(&search, blame_unpaired(&search, search.count, targets));
 }

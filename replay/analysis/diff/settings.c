@@ -1,11 +1,10 @@
-/* Turns a draw's state into one flat list without object names, locations or units. */
+#include "replay/analysis/diff/settings.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
 #include "replay/analysis/diff/fingerprint.h"
-#include "replay/analysis/diff/pair.h"
-#include "replay/analysis/diff/words.h"
-#include "replay/query/describe.h"
-#include "replay/analysis/state/state.h"
-#include <stdarg.h>
-#include <stdio.h>
+#include "replay/analysis/state/model.h"
+#include "replay/player/names.h"
+#include "replay/player/replacements.h"
 
 enum rule {
     ALWAYS,
@@ -13,210 +12,236 @@ enum rule {
     IF_LAYOUT,
 };
 
-/* Takes the reference to `value`. `item` is the part of the state that has its "set_by". */
-__attribute__((format(printf, 6, 7))) static void put(json_t *settings, enum rule rule,
-                                                      const char *kind, json_t *value,
-                                                      const json_t *item, const char *format, ...) {
-    char key[512];
-    int length = snprintf(key, sizeof key, "%s ", kind);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(key + length, sizeof key - (size_t)length, format, arguments);
-    va_end(arguments);
-    json_object_set_new_nocheck(settings, key,
-                                json_pack("{s:i,s:s,s:o?,s:O?}", "rule", rule, "kind", kind,
-                                          "value", value, "set_by",
-                                          json_object_get(item, "set_by")));
+struct setting {
+    enum rule rule;
+    const char *kind, *name;
+    struct datum value;
+    uint32_t set_by;
+};
+
+struct listing {
+    struct side *side;
+    struct settings *settings;
+};
+
+#define KEEP(listing, ...) texts_keep(&(listing)->side->diff->texts, __VA_ARGS__)
+/* The last arguments format the name. */
+#define PUT(listing, rule, kind, value, set_by, ...)                                               \
+    put(listing, (struct setting){rule, kind, KEEP(listing, __VA_ARGS__), value, set_by})
+
+static uint64_t key_of(const char *kind, const char *name) {
+    return hash_bytes(name, strlen(name), hash_bytes(kind, strlen(kind), 0));
 }
 
-static json_t *copy(const json_t *object, const char *field) {
-    return json_incref(json_object_get(object, field));
+static struct setting *find(const struct settings *settings, const char *kind, const char *name) {
+    uint64_t place = map_get(&settings->places, key_of(kind, name));
+    return place ? &ARRAY_OF(struct setting, settings->list)[place - 1] : NULL;
 }
 
-static void put_call(json_t *settings, struct side *side, int32_t draw, const json_t *state) {
+/* The programs of a pipeline can share names. The last one counts. */
+static void put(const struct listing *listing, struct setting setting) {
+    struct settings *settings = listing->settings;
+    struct setting *place = find(settings, setting.kind, setting.name);
+    if (!place && (!(place = bytes_extend(&settings->list, sizeof setting)) ||
+                   !map_put(&settings->places, key_of(setting.kind, setting.name),
+                            ARRAY_COUNT(struct setting, settings->list))))
+        listing->side->diff->has_failed = true;
+    if (place)
+        *place = setting;
+}
+
+static struct datum text(const char *words) {
+    return (struct datum){.text = words};
+}
+
+/* No value for data, such as indices, which is compared among the contents. */
+static struct datum argument_at(const struct call *call, int index) {
+    const struct arg_info *arg = &call->info->args[index];
+    union value value = call->args[index];
+    struct datum list = {0};
+    if (arg->shape == SHAPE_SCALAR)
+        return datum_of_atom(atom_of_argument(arg, value));
+    if (call->sizes[index] == NO_DATA) {
+        bool is_offset = value.u <= UINT32_MAX && (value.u || fingerprint_skips_argument(arg));
+        return datum_of(is_offset ? VALUE_INT : VALUE_HANDLE, value.i);
+    }
+    for (size_t i = 0;
+         value.p && !fingerprint_skips_argument(arg) && i < call->sizes[index] / sizeof(GLint); i++)
+        datum_append(&list, atom_of_component(arg->type, ((const uint32_t *)value.p)[i]));
+    return list;
+}
+
+static void put_call(const struct listing *listing, uint32_t index) {
+    struct side *side = listing->side;
     const struct call *call = &side->decoded.call;
-    uint32_t index = side_call(side, draw);
+    GLenum error = capture_gl_error(side->capture, index);
     if (!capture_decode(side->capture, index, 4 * sizeof(GLint), &side->decoded))
         return;
-    put(settings, ALWAYS, "call", json_string(call_table[call->info->canonical].name), NULL,
-        "the function");
-    put(settings, ALWAYS, "call",
-        player_skips(side->player, index)           ? json_string("switched off")
-        : capture_call(side->capture, index)->error ? copy(state, "error")
-                                                    : json_string("runs"),
-        NULL, "the outcome");
+    struct datum outcome = player_skips(side->player, index)           ? text("switched off")
+                           : error                                     ? datum_of(VALUE_ENUM, error)
+                           : capture_call(side->capture, index)->error ? text("discarded")
+                                                                       : text("runs");
+    PUT(listing, ALWAYS, "call", text(call_table[call->info->canonical].name), 0, "the function");
+    PUT(listing, ALWAYS, "call", outcome, 0, "the outcome");
     for (int i = 0; i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];
-        bool is_list = arg->shape != SHAPE_SCALAR && !fingerprint_skips_argument(arg) &&
-                       call->sizes[i] != NO_DATA && call->args[i].p;
-        json_t *value =
-            is_list ? json_array() : copy(json_object_get(state, "arguments"), arg->name);
-        for (size_t at = 0; is_list && at + sizeof(GLint) <= call->sizes[i]; at += sizeof(GLint)) {
-            union value element = {0};
-            memcpy(&element, (const uint8_t *)call->args[i].p + at, sizeof(GLint));
-            if (arg->type == VALUE_INT)
-                element.i = (int32_t)element.u;
-            json_array_append_new(value, describe_value(call->info, arg, element));
-        }
-        put(settings, fingerprint_skips_argument(arg) ? IF_LAYOUT : IF_SHARED, "call", value, NULL,
-            "%s", arg->name);
+        struct datum value = argument_at(call, i);
+        if (datum_exists(&value))
+            PUT(listing, fingerprint_skips_argument(arg) ? IF_LAYOUT : IF_SHARED, "call", value, 0,
+                "%s", arg->name);
     }
 }
 
-static bool bears_on(const char *name, uint32_t flags) {
-    size_t length = strcspn(name, "[");
-    for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
-        for (size_t i = 0; i < COUNT_OF(row->pnames) && row->pnames[i]; i++) {
-            const char *known = enum_name(NULL, row->pnames[i]);
-            if (strncmp(known, name, length) == 0 && !known[length] &&
-                !row->index_limit == !name[length])
-                return fingerprint_has_state(row, flags);
-        }
-    }
-    return false;
-}
-
-static void put_program(json_t *settings, const json_t *program) {
-    const json_t *item, *member;
-    FOR_EACH (item, program, "shaders") {
-        const json_t *edit = json_object_get(item, "edit");
-        put(settings, ALWAYS, "shader",
-            copy(json_is_true(json_object_get(edit, "applied")) ? edit : item, "source"), program,
-            "%s", state_text(item, "stage"));
-    }
-    FOR_EACH (item, program, "uniforms") {
-        if (!strstr(state_text(item, "type"), "sampler") &&
-            !strstr(state_text(item, "type"), "image"))
-            put(settings, IF_SHARED, "uniform", copy(item, "values"), item, "%s",
-                state_text(item, "name"));
-    }
-    FOR_EACH (item, program, "blocks") {
-        const char *block = state_text(item, "name");
-        put(settings, IF_SHARED, "buffer",
-            json_string(state_number(item, "buffer") ? "bound" : "no buffer"), item, "%s", block);
-        FOR_EACH (member, item, "members") {
-            const char *name = state_text(member, "name");
-            bool has_block = strncmp(name, block, strlen(block)) == 0 && name[strlen(block)] == '.';
-            put(settings, IF_SHARED, "buffer", copy(member, "values"), item, "%s.%s", block,
-                name + (has_block ? strlen(block) + 1 : 0));
+static void put_shaders(const struct listing *listing, const struct state_program *program) {
+    struct player *player = listing->side->player;
+    const struct linked_program *linked = names_linked_program(player, program->host_name);
+    for (size_t order = 0; linked && order < MAX_PROGRAMS; order++) {
+        for (int i = 0; i < linked->running.count; i++) {
+            const struct linked_stage *stage = &linked->running.stages[i];
+            struct bytes source = {0};
+            if (stage->stage == programs_stages[order] &&
+                fingerprint_append_source(player, program->host_name, stage, &source))
+                PUT(listing, ALWAYS, "shader",
+                    text(KEEP(listing, "%.*s", (int)source.size, text_of(&source))),
+                    program->set_by, "%s", stage_name(stage->stage));
+            bytes_finish(&source);
         }
     }
 }
 
-static void put_texture(json_t *settings, const json_t *texture) {
-    const char *name = state_text(texture, "uniform");
-    const json_t *parameter;
+static void put_program(const struct listing *listing, const struct state_program *program) {
+    put_shaders(listing, program);
+    EACH_OF (const struct state_uniform, uniform, program->uniforms) {
+        const struct uniform_type *type = uniform_type_find(uniform->type);
+        if (!type || !type->texture_target)
+            PUT(listing, IF_SHARED, "uniform", uniform->values, uniform->set_by, "%s",
+                uniform->name);
+    }
+    EACH_OF (const struct state_block, block, program->blocks) {
+        size_t length = strlen(block->name);
+        PUT(listing, IF_SHARED, "buffer", text(block->buffer ? "bound" : "no buffer"),
+            block->set_by, "%s", block->name);
+        EACH_OF (const struct state_uniform, member, block->members) {
+            bool has_block =
+                strncmp(member->name, block->name, length) == 0 && member->name[length] == '.';
+            PUT(listing, IF_SHARED, "buffer", member->values, block->set_by, "%s.%s", block->name,
+                member->name + (has_block ? length + 1 : 0));
+        }
+    }
+}
+
+static void put_texture(const struct listing *listing, const struct state_texture *texture) {
+    const struct texture_facts *facts = &texture->texture;
+    const char *name = texture->name;
+    uint32_t set_by = texture->set_by;
     /* Its pixels are compared elsewhere; this tells who bound it. */
-    put(settings, IF_SHARED, "texture", NULL, texture, "%s", name);
-    if (!state_number(texture, "levels"))
+    PUT(listing, IF_SHARED, "texture", text(NULL), set_by, "%s", name);
+    if (!facts->levels)
         return;
-    put(settings, IF_SHARED, "texture", copy(texture, "format"), texture, "%s format", name);
-    put(settings, IF_SHARED, "texture", copy(texture, "levels"), texture, "%s levels", name);
-    put(settings, IF_SHARED, "texture", copy(texture, "layers"), texture, "%s layers", name);
-    FOR_EACH (parameter, texture, "parameters") {
-        put(settings, IF_SHARED, "texture", copy(parameter, "value"), parameter, "%s %s", name,
-            state_text(parameter, "name"));
+    PUT(listing, IF_SHARED, "texture", datum_of(VALUE_ENUM, facts->image.internal_format), set_by,
+        "%s format", name);
+    PUT(listing, IF_SHARED, "texture", datum_of(VALUE_INT, facts->levels), set_by, "%s levels",
+        name);
+    PUT(listing, IF_SHARED, "texture", datum_of(VALUE_INT, facts->image.layers), set_by,
+        "%s layers", name);
+    for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++) {
+        if (texture->parameters.has[i])
+            PUT(listing, IF_SHARED, "texture", state_parameter(texture, i),
+                texture->parameters_set_by[i], "%s %s", name,
+                enum_name(NULL, parameter_rows[i].pname));
     }
 }
 
-static void put_attribute(json_t *settings, const json_t *attribute) {
-    static const char *const fields[] = {"size", "type", "normalized", "integer", "divisor"};
-    const char *name = state_text(attribute, "name");
-    json_t *constant = copy(attribute, "values");
-    put(settings, IF_SHARED, "vertices", constant ? constant : json_string("an array"), attribute,
-        "%s", name);
-    if (constant)
-        return;
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        put(settings, IF_SHARED, "vertices", copy(attribute, fields[i]), attribute, "%s %s", name,
-            fields[i]);
-    put(settings, IF_LAYOUT, "vertices", copy(attribute, "stride"), attribute, "%s stride", name);
-    put(settings, IF_LAYOUT, "vertices", copy(attribute, "offset"), attribute, "%s offset", name);
+static void put_attribute(const struct listing *listing, const struct state_attribute *attribute) {
+    static const enum attribute_part parts[] = {PART_SIZE,    PART_TYPE,    PART_NORMALIZED,
+                                                PART_INTEGER, PART_DIVISOR, PART_STRIDE,
+                                                PART_OFFSET};
+    PUT(listing, IF_SHARED, "vertices",
+        attribute->is_enabled ? text("an array") : attribute->parts[PART_VALUES], attribute->set_by,
+        "%s", attribute->name);
+    for (size_t i = 0; attribute->is_enabled && i < COUNT_OF(parts); i++)
+        PUT(listing, parts[i] == PART_STRIDE || parts[i] == PART_OFFSET ? IF_LAYOUT : IF_SHARED,
+            "vertices", attribute->parts[parts[i]], attribute->set_by, "%s %s", attribute->name,
+            attribute_parts[parts[i]].field);
 }
 
-static void put_framebuffer(json_t *settings, const json_t *framebuffer) {
-    const json_t *item;
-    put(settings, ALWAYS, "target", copy(framebuffer, "status"), framebuffer, "the status");
-    FOR_EACH (item, framebuffer, "attachments") {
-        put(settings, ALWAYS, "target",
-            json_sprintf(state_number(item, "samples") ? "%ux%u %s, %u samples" : "%ux%u %s",
-                         state_number(item, "width"), state_number(item, "height"),
-                         state_text(item, "format"), state_number(item, "samples")),
-            item, "%s format", state_text(item, "attachment"));
+static void put_framebuffer(const struct listing *listing,
+                            const struct state_framebuffer *framebuffer) {
+    PUT(listing, ALWAYS, "target", datum_of(VALUE_ENUM, framebuffer->status), framebuffer->set_by,
+        "the status");
+    EACH_OF (const struct state_attachment, attachment, framebuffer->attachments) {
+        const struct image *image = &attachment->target.image;
+        const char *format = enum_name(NULL, image->internal_format);
+        PUT(listing, ALWAYS, "target",
+            text(KEEP(listing, image->samples ? "%dx%d %s, %d samples" : "%dx%d %s", image->width,
+                      image->height, format ? format : "", image->samples)),
+            attachment->set_by, "%s format", attachment->target.attachment);
     }
 }
 
-json_t *settings_get(struct side *side, int32_t draw) {
-    uint32_t flags = capture_signature(side->capture, side_call(side, draw))->info->flags;
-    json_t *request = side_place(side, draw), *settings = json_object();
-    const json_t *item;
-    json_object_set_new(request, "changes", json_false());
-    json_t *state = side_ask(side, "state", request);
-    if (!state)
-        return settings;
-    put_call(settings, side, draw, state);
-    FOR_EACH (item, state, "state") {
-        const char *name = state_text(item, "name");
-        if (bears_on(name, flags))
-            put(settings, strchr(name, '[') ? ALWAYS : IF_SHARED, "state", copy(item, "value"),
-                item, "%s", name);
+void settings_read(struct side *side, int32_t draw, struct settings *settings) {
+    const struct listing listing = {side, settings};
+    uint32_t call = side_call(side, draw),
+             flags = capture_signature(side->capture, call)->info->flags;
+    struct draw_state state = {0};
+    if (!side_seek_after(side, draw))
+        return;
+    side->diff->has_failed |= !state_take(side->workspace, call, &state);
+    put_call(&listing, call);
+    EACH_OF (const struct state_entry, entry, state.entries) {
+        if (entry->row && fingerprint_has_state(entry->row, flags))
+            PUT(&listing, strchr(entry->name, '[') ? ALWAYS : IF_SHARED, "state", entry->value,
+                entry->set_by, "%s", entry->name);
     }
     if (flags & (CALL_DRAW | CALL_DISPATCH)) {
-        FOR_EACH (item, state, "programs") {
-            put_program(settings, item);
-        }
-        FOR_EACH (item, state, "textures") {
-            put_texture(settings, item);
-        }
-        FOR_EACH (item, json_object_get(state, "vertices"), "attributes") {
-            put_attribute(settings, item);
-        }
+        EACH_OF (const struct state_program, program, state.programs)
+            put_program(&listing, program);
+        EACH_OF (const struct state_texture, texture, state.textures)
+            put_texture(&listing, texture);
+        EACH_OF (const struct state_attribute, attribute, state.vertices.attributes)
+            put_attribute(&listing, attribute);
     }
     if (!(flags & CALL_DISPATCH))
-        put_framebuffer(settings, json_object_get(state, "framebuffer"));
-    json_decref(state);
-    return settings;
+        put_framebuffer(&listing, &state.framebuffer);
+    state_finish(&state);
 }
 
-static void compare_one(const char *key, const json_t *a, const json_t *b, bool wants_layout,
-                        json_t *inputs) {
-    const json_t *any = a ? a : b;
-    json_t *value_a = json_object_get(a, "value"), *value_b = json_object_get(b, "value");
-    enum rule rule = (enum rule)state_number(any, "rule");
-    const char *kind = state_text(any, "kind");
-    if ((rule != ALWAYS && (!a || !b)) || (rule == IF_LAYOUT) != wants_layout ||
-        json_equal(value_a, value_b) || json_is_object(value_a) || json_is_object(value_b))
+static void compare_one(struct diff *diff, const struct setting *a, const struct setting *b,
+                        bool wants_layout, struct bytes *inputs) {
+    static const struct setting none;
+    const struct setting *any = a ? a : b;
+    if ((any->rule != ALWAYS && (!a || !b)) || (any->rule == IF_LAYOUT) != wants_layout)
         return;
-    json_t *entry = strcmp(kind, "shader") == 0
-                        ? shader_lines_compare(state_text(a, "value"), state_text(b, "value"))
-                        : words_for_values(json_incref(value_a), json_incref(value_b));
-    if (entry)
-        json_array_append_new(inputs, words_name(entry, kind, key + strlen(kind) + 1));
+    struct difference difference = {any->kind, any->name,
+                                    .values = {(a ? a : &none)->value, (b ? b : &none)->value}};
+    struct datum *values = difference.values;
+    if (datum_equal(&values[SIDE_A], &values[SIDE_B]))
+        return;
+    if (difference_is_of(&difference, "shader")) {
+        values[SIDE_A] = values[SIDE_B] = none.value;
+        if (!shader_lines_compare(diff, a ? a->value.text : "", b ? b->value.text : "",
+                                  &difference))
+            return;
+    }
+    bytes_append(inputs, &difference, sizeof difference);
 }
 
-void settings_compare(json_t *const settings[SIDE_COUNT], bool wants_layout, json_t *inputs) {
-    const char *key;
-    const json_t *entry;
-    json_object_foreach(settings[SIDE_A], key, entry) {
-        compare_one(key, entry, json_object_get(settings[SIDE_B], key), wants_layout, inputs);
-    }
-    json_object_foreach(settings[SIDE_B], key, entry) {
-        if (!json_object_get(settings[SIDE_A], key))
-            compare_one(key, NULL, entry, wants_layout, inputs);
+void settings_compare(struct diff *diff, const struct settings settings[SIDE_COUNT],
+                      bool wants_layout, struct bytes *inputs) {
+    EACH_OF (const struct setting, a, settings[SIDE_A].list)
+        compare_one(diff, a, find(&settings[SIDE_B], a->kind, a->name), wants_layout, inputs);
+    EACH_OF (const struct setting, b, settings[SIDE_B].list) {
+        if (!find(&settings[SIDE_A], b->kind, b->name))
+            compare_one(diff, NULL, b, wants_layout, inputs);
     }
 }
 
-void settings_add_setters(struct diff *diff, json_t *const settings[SIDE_COUNT], json_t *entry) {
-    char key[512];
-    json_t *setters = json_object();
-    snprintf(key, sizeof key, "%s %s", state_text(entry, "kind"), state_text(entry, "name"));
-    for (int i = 0; i < SIDE_COUNT; i++) {
-        const json_t *call = json_object_get(json_object_get(settings[i], key), "set_by");
-        json_object_set_new(
-            setters, side_field(i),
-            side_describe_call(&diff->sides[i], json_is_integer(call)
-                                                    ? (uint32_t)json_integer_value(call)
-                                                    : NO_CALL));
-    }
-    json_object_set_new(entry, "set_by", setters);
+uint32_t settings_setter(const struct settings *settings, const struct difference *difference) {
+    const struct setting *setting = find(settings, difference->kind, difference->name);
+    return setting && setting->set_by ? setting->set_by : NO_CALL;
+}
+
+void settings_finish(struct settings *settings) {
+    bytes_finish(&settings->list);
+    map_finish(&settings->places);
 }

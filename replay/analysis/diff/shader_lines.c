@@ -1,8 +1,7 @@
 /* The lines in which two shaders differ. */
 #include "core/base/hash.h"
 #include "replay/analysis/diff/pair.h"
-#include "replay/analysis/diff/words.h"
-#include "replay/query/describe.h"
+#include "replay/analysis/diff/settings.h"
 #include <ctype.h>
 
 #define MAX_LISTED 200
@@ -33,10 +32,9 @@ static int score_of(const void *data, int32_t a, int32_t b) {
     return key_of(data, SIDE_A, a, 0) == key_of(data, SIDE_B, b, 0);
 }
 
-json_t *shader_lines_compare(const char *a, const char *b) {
-    struct bytes lines[SIDE_COUNT] = {0}, rows = {0};
-    json_t *listed = json_array(), *entry = NULL;
-    int counts[SIDE_COUNT] = {0};
+bool shader_lines_compare(struct diff *diff, const char *a, const char *b,
+                          struct difference *difference) {
+    struct bytes lines[SIDE_COUNT] = {0}, rows = {0}, *listed = &difference->lines;
     split(a, &lines[SIDE_A]);
     split(b, &lines[SIDE_B]);
     struct alignment alignment = {{(int32_t)ARRAY_COUNT(struct line, lines[SIDE_A]),
@@ -53,24 +51,18 @@ json_t *shader_lines_compare(const char *a, const char *b) {
         for (int side = 0; side < SIDE_COUNT; side++) {
             for (size_t i = first; i < end; i++) {
                 int32_t index = ARRAY_OF(struct row, rows)[i].items[side];
-                counts[side] += index != NO_PARTNER;
-                if (index == NO_PARTNER || json_array_size(listed) >= MAX_LISTED)
+                difference->lone_lines[side] += index != NO_PARTNER;
+                if (index == NO_PARTNER || ARRAY_COUNT(struct listed_line, *listed) >= MAX_LISTED)
                     continue;
                 const struct line *line = &ARRAY_OF(struct line, lines[side])[index];
-                json_array_append_new(
-                    listed, json_pack("{s:s,s:i,s:o}", "side", side_field(side), "line", index + 1,
-                                      "text", describe_bytes_as_text(line->text, line->length)));
+                const char *text = texts_keep(&diff->texts, "%.*s", (int)line->length, line->text);
+                bytes_append(listed, &(struct listed_line){side, index + 1, text},
+                             sizeof(struct listed_line));
             }
         }
     }
-    if (json_array_size(listed)) {
-        entry = json_pack("{s:O}", "lines", listed);
-        words_append(entry, "%d line%s only in A, %d only in B", counts[SIDE_A],
-                     counts[SIDE_A] == 1 ? "" : "s", counts[SIDE_B]);
-    }
-    json_decref(listed);
     bytes_finish(&lines[SIDE_A]);
     bytes_finish(&lines[SIDE_B]);
     bytes_finish(&rows);
-    return entry;
+    return listed->size;
 }

@@ -1,4 +1,5 @@
 #include "replay/analysis/diff/sides.h"
+#include "replay/analysis/state/datum.h"
 #include "replay/player/activity.h"
 #include "replay/analysis/diff/fingerprint.h"
 #include "replay/query/compare.h"
@@ -67,6 +68,8 @@ struct diff *diff_begin(struct workspace *workspace) {
 
 json_t *diff_end(struct diff *diff, json_t *answer) {
     side_enter(&diff->sides[SIDE_A]);
+    diff->has_failed |= diff->texts.failed;
+    texts_finish(&diff->texts);
     if (!diff->has_failed)
         return answer;
     json_decref(answer);
@@ -112,8 +115,8 @@ const struct usage *side_survey(struct side *side) {
     return usage;
 }
 
-json_t *side_place(const struct side *side, int32_t draw) {
-    return json_pack("{s:I,s:o*}", "frame", (json_int_t)side->frame->number, "draw",
+json_t *side_place(const struct frame *frame, int32_t draw) {
+    return json_pack("{s:I,s:o*}", "frame", (json_int_t)frame->number, "draw",
                      draw < 0 ? NULL : json_integer(draw));
 }
 

@@ -25,8 +25,9 @@ struct diff {
     struct workspace other;
     char *other_path; /* NULL where both sides show one capture */
     int tolerance;
-    uint32_t unread; /* outputs that could not be compared, in this query */
-    bool has_failed; /* memory ran out in this query */
+    struct bytes texts; /* kept until this query ends */
+    uint32_t unread;    /* outputs that could not be compared, in this query */
+    bool has_failed;    /* memory ran out in this query */
 };
 
 /* Opens the request's "other", unless it is open. NULL, with the error set, on failure. */
@@ -45,7 +46,7 @@ json_t *side_ask(struct side *side, const char *query, json_t *request);
 /* Makes the usage if need be, which leaves the player at no place. */
 const struct usage *side_survey(struct side *side);
 /* {"frame"}, and "draw" unless that is negative. */
-json_t *side_place(const struct side *side, int32_t draw);
+json_t *side_place(const struct frame *frame, int32_t draw);
 /* {"frame", "draw", "call", "text"}, where "draw" is null for another call. Null for NO_CALL. */
 json_t *side_describe_call(const struct side *side, uint32_t call);
 

@@ -3,22 +3,22 @@
 #include "replay/analysis/diff/contents.h"
 #include <stdio.h>
 
-static bool touches(const struct call *call, const char *attachment) {
-    GLbitfield bit = *attachment == 'c'   ? GL_COLOR_BUFFER_BIT
-                     : *attachment == 'd' ? GL_DEPTH_BUFFER_BIT
-                                          : GL_STENCIL_BUFFER_BIT;
-    GLuint index = *attachment == 'c' ? (GLuint)strtoul(attachment + 5, NULL, 10) : 0;
-    if (*attachment == 'c' && gl_integer(GL_DRAW_BUFFER0 + index) == GL_NONE)
+static bool touches(const struct call *call, GLenum point) {
+    bool is_depth = point == GL_DEPTH_ATTACHMENT,
+         is_color = !is_depth && point != GL_STENCIL_ATTACHMENT;
+    GLbitfield bit = is_color   ? GL_COLOR_BUFFER_BIT
+                     : is_depth ? GL_DEPTH_BUFFER_BIT
+                                : GL_STENCIL_BUFFER_BIT;
+    GLuint index = point - GL_COLOR_ATTACHMENT0;
+    if (is_color && gl_integer(GL_DRAW_BUFFER0 + index) == GL_NONE)
         return false;
     if (call->info->flags & CALL_DRAW)
-        return *attachment == 'c' ||
-               gl.IsEnabled(*attachment == 'd' ? GL_DEPTH_TEST : GL_STENCIL_TEST);
+        return is_color || gl.IsEnabled(is_depth ? GL_DEPTH_TEST : GL_STENCIL_TEST);
     if (call_arg_index(call->info, "mask") >= 0)
         return (GLbitfield)call_named_integer(call, "mask", 0) & bit;
     GLenum buffer = (GLenum)call->args[0].u;
-    return *attachment == 'c' ? buffer == GL_COLOR && call->args[1].u == index
-                              : buffer == GL_DEPTH_STENCIL ||
-                                    buffer == (*attachment == 'd' ? GL_DEPTH : GL_STENCIL);
+    return is_color ? buffer == GL_COLOR && call->args[1].u == index
+                    : buffer == GL_DEPTH_STENCIL || buffer == (is_depth ? GL_DEPTH : GL_STENCIL);
 }
 
 static struct content image_content(enum content_kind kind, const struct image *image,
@@ -59,8 +59,8 @@ void contents_add_targets(struct player *player, const struct call *call, struct
     for (int i = 0; i < count; i++) {
         struct content content =
             image_content(CONTENT_TARGET, &targets[i].image, targets[i].attachment);
-        content.is_stencil = *targets[i].attachment == 's';
-        content.is_written = touches(call, targets[i].attachment);
+        content.is_stencil = targets[i].point == GL_STENCIL_ATTACHMENT;
+        content.is_written = touches(call, targets[i].point);
         content.is_read = content.is_written &&
                           (!(call->info->flags & CALL_CLEAR) || gl.IsEnabled(GL_SCISSOR_TEST));
         bytes_append(list, &content, sizeof content);

@@ -1,74 +1,31 @@
-/* Names the stage of each piece of state, and the call that set it. */
-#include "core/gl/buffer.h"
-#include "core/api/texture_target.h"
+/* Names the call that set each of a state's objects, bindings and uniforms. */
 #include "replay/analysis/state/state.h"
-#include <stdlib.h>
-#include <string.h>
 
-const char *state_stage_of(const struct state_row *row) {
-    static const char *const stages[][2] = {{"Vertices", STAGE_VERTEX_INPUT},
-                                            {"Viewport", STAGE_RASTERIZER},
-                                            {"Clip distances", STAGE_RASTERIZER},
-                                            {"Rasterizer", STAGE_RASTERIZER},
-                                            {"Multisample", STAGE_RASTERIZER},
-                                            {"Depth", STAGE_DEPTH_STENCIL},
-                                            {"Stencil", STAGE_DEPTH_STENCIL},
-                                            {"Blend", STAGE_OUTPUT},
-                                            {"Clear", STAGE_OUTPUT}};
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        if (strcmp(stages[i][0], row->group) == 0)
-            return stages[i][1];
-    }
-    return STAGE_OTHER;
+uint32_t state_programs_call(const struct origin_view *view, uint32_t call) {
+    return call && !capture_call(view->capture, call)->is_own ? call : 0;
 }
 
-json_t *state_describe_setter(const struct origin_view *view, uint32_t call) {
-    return call && !capture_call(view->capture, call)->is_own ? json_integer(call) : json_null();
+static uint32_t setter_of(const struct origin_view *view, struct origin origin) {
+    return state_programs_call(view, origin.call);
 }
 
-uint32_t state_row_setter(const struct origin_view *view, const struct state_row *row,
-                          GLuint index) {
-    bool is_face =
-        row->selector == GL_FRONT || row->selector == GL_BACK || row->selector == GL_FRONT_AND_BACK;
-    return origin_of_index(view, row->setter, is_face ? 0 : row->selector,
-                           is_face ? row->selector == GL_BACK : index);
+struct origin state_texture_binding(const struct origin_view *view,
+                                    const struct state_texture *texture) {
+    if (texture->type->is_image)
+        return origin_of_binding(view, CALL_glBindImageTexture, 0, texture->unit, OBJECT_TEXTURE);
+    return origin_of_binding(view, CALL_glBindTexture, texture->unit, texture->type->texture_target,
+                             OBJECT_TEXTURE);
 }
 
-static void mark(const struct origin_view *view, json_t *item, uint32_t call) {
-    json_object_set_new(item, "set_by", state_describe_setter(view, call));
-}
-
-static bool is_named(const json_t *item, const char *field, GLenum value) {
-    return strcmp(state_text(item, field), enum_name(NULL, value)) == 0;
-}
-
-struct origin state_texture_binding(const struct origin_view *view, const json_t *texture) {
-    GLuint unit = state_number(texture, "unit");
-    GLenum target = GL_TEXTURE_EXTERNAL_OES;
-    if (strstr(state_text(texture, "type"), "image"))
-        return origin_of_binding(view, CALL_glBindImageTexture, 0, unit, OBJECT_TEXTURE);
-    for (size_t i = 0; i < TEXTURE_TARGET_COUNT && !strstr(state_text(texture, "type"), "External");
-         i++)
-        target = is_named(texture, "target", texture_targets[i].target) ? texture_targets[i].target
-                                                                        : target;
-    return origin_of_binding(view, CALL_glBindTexture, unit, target, OBJECT_TEXTURE);
-}
-
-static void annotate_texture(const struct origin_view *view, json_t *texture) {
-    GLuint sampler = state_number(texture, "sampler");
-    json_t *parameter;
-    mark(view, texture, state_texture_binding(view, texture).call);
-    FOR_EACH (parameter, texture, "parameters") {
-        const struct parameter_row *row = parameter_rows;
-        while (row + 1 < parameter_rows + PARAMETER_ROW_COUNT &&
-               !is_named(parameter, "name", row->pname))
-            row++;
-        mark(
-            view, parameter,
-            sampler && row->is_sampler_state
-                ? origin_find(view, CALL_glSamplerParameteri, sampler, row->pname).call
-                : origin_find(view, CALL_glTexParameteri, state_number(texture, "name"), row->pname)
-                      .call);
+static void annotate_texture(const struct origin_view *view, struct state_texture *texture) {
+    texture->set_by = setter_of(view, state_texture_binding(view, texture));
+    for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++) {
+        const struct parameter_row *row = &parameter_rows[i];
+        texture->parameters_set_by[i] = setter_of(
+            view, texture->sampler && row->is_sampler_state
+                      ? origin_find(view, CALL_glSamplerParameteri, texture->sampler, row->pname)
+                      : origin_find(view, CALL_glTexParameteri, texture->texture.object.name,
+                                    row->pname));
     }
 }
 
@@ -86,26 +43,22 @@ uint32_t state_attribute_setter(const struct origin_view *view, GLuint array, GL
                       origin_find(view, setter, array, picked.call ? picked.value : location).call);
 }
 
-static void annotate_vertices(const struct origin_view *view, json_t *vertices) {
-    GLuint array = state_number(vertices, "name");
-    json_t *attribute;
-    mark(view, vertices,
-         origin_of_binding(view, CALL_glBindVertexArray, 0, 0, OBJECT_VERTEX_ARRAY).call);
-    json_object_set_new(
-        vertices, "element_buffer_set_by",
-        state_describe_setter(view, origin_of_binding(view, CALL_glBindVertexBuffer, array,
-                                                      GL_ELEMENT_ARRAY_BUFFER, OBJECT_BUFFER)
-                                        .call));
-    FOR_EACH (attribute, vertices, "attributes") {
-        bool is_constant = json_object_get(attribute, "values");
-        GLuint location = state_number(attribute, "location");
-        mark(view, attribute,
-             later_call(state_attribute_setter(view, array, location,
-                                               is_constant ? CALL_glVertexAttrib4f
-                                                           : CALL_glVertexAttribPointer),
-                        state_attribute_setter(view, array, location,
-                                               is_constant ? CALL_glEnableVertexAttribArray
-                                                           : CALL_glBindVertexBuffer)));
+static void annotate_vertices(const struct origin_view *view, struct state_vertices *vertices) {
+    GLuint array = vertices->array.name;
+    vertices->set_by =
+        setter_of(view, origin_of_binding(view, CALL_glBindVertexArray, 0, 0, OBJECT_VERTEX_ARRAY));
+    vertices->element_buffer_set_by =
+        setter_of(view, origin_of_binding(view, CALL_glBindVertexBuffer, array,
+                                          GL_ELEMENT_ARRAY_BUFFER, OBJECT_BUFFER));
+    EACH_OF (struct state_attribute, attribute, vertices->attributes) {
+        uint32_t format = state_attribute_setter(view, array, attribute->location,
+                                                 attribute->is_enabled ? CALL_glVertexAttribPointer
+                                                                       : CALL_glVertexAttrib4f),
+                 source =
+                     state_attribute_setter(view, array, attribute->location,
+                                            attribute->is_enabled ? CALL_glBindVertexBuffer
+                                                                  : CALL_glEnableVertexAttribArray);
+        attribute->set_by = state_programs_call(view, later_call(format, source));
     }
 }
 
@@ -124,53 +77,32 @@ static uint32_t program_setter(const struct origin_view *view) {
                             origin_find(view, CALL_glUseProgramStages, pipeline.value, 0).call);
 }
 
-static void annotate_program(const struct origin_view *view, json_t *program) {
-    json_t *item;
-    mark(view, program, program_setter(view));
-    FOR_EACH (item, program, "uniforms") {
-        mark(view, item,
-             origin_of_uniform(view, state_number(program, "name"), state_text(item, "name")).call);
-    }
-    FOR_EACH (item, program, "blocks") {
-        mark(
-            view, item,
-            later_call(buffer_binder(view, GL_UNIFORM_BUFFER, state_number(item, "binding")),
-                       origin_find(view, CALL_glBufferData, state_number(item, "buffer"), 0).call));
-    }
+static void annotate_program(const struct origin_view *view, struct state_program *program) {
+    program->set_by = state_programs_call(view, program_setter(view));
+    EACH_OF (struct state_uniform, uniform, program->uniforms)
+        uniform->set_by =
+            setter_of(view, origin_of_uniform(view, program->object.name, uniform->name));
+    EACH_OF (struct state_block, block, program->blocks)
+        block->set_by = state_programs_call(
+            view, later_call(buffer_binder(view, GL_UNIFORM_BUFFER, block->layout.binding),
+                             origin_find(view, CALL_glBufferData, block->buffer, 0).call));
 }
 
-static void annotate_framebuffer(const struct origin_view *view, json_t *framebuffer) {
-    json_t *attachment;
-    mark(view, framebuffer,
-         origin_of_binding(view, CALL_glBindFramebuffer, 0, GL_DRAW_FRAMEBUFFER, OBJECT_FRAMEBUFFER)
-             .call);
-    FOR_EACH (attachment, framebuffer, "attachments") {
-        const char *name = state_text(attachment, "attachment");
-        GLenum point = name[0] == 'c' ? GL_COLOR_ATTACHMENT0 +
-                                            (GLenum)strtoul(name + strlen("color"), NULL, 10)
-                       : name[0] == 'd' ? GL_DEPTH_ATTACHMENT
-                                        : GL_STENCIL_ATTACHMENT;
-        mark(view, attachment,
-             origin_find(view, CALL_glFramebufferTexture, state_number(framebuffer, "name"), point)
-                 .call);
-    }
-}
-
-void state_annotate(const struct origin_view *view, json_t *state) {
-    json_t *item;
-    annotate_vertices(view, json_object_get(state, "vertices"));
-    annotate_framebuffer(view, json_object_get(state, "framebuffer"));
-    FOR_EACH (item, state, "programs") {
-        annotate_program(view, item);
-    }
-    FOR_EACH (item, state, "textures") {
-        annotate_texture(view, item);
-    }
-    FOR_EACH (item, state, "buffers") {
-        for (const struct indexed_target *row = indexed_targets;
-             row < indexed_targets + INDEXED_TARGET_COUNT; row++) {
-            if (is_named(item, "target", row->target))
-                mark(view, item, buffer_binder(view, row->target, state_number(item, "index")));
-        }
-    }
+void state_annotate(const struct origin_view *view, struct draw_state *state) {
+    struct state_framebuffer *framebuffer = &state->framebuffer;
+    annotate_vertices(view, &state->vertices);
+    framebuffer->set_by =
+        setter_of(view, origin_of_binding(view, CALL_glBindFramebuffer, 0, GL_DRAW_FRAMEBUFFER,
+                                          OBJECT_FRAMEBUFFER));
+    EACH_OF (struct state_attachment, attachment, framebuffer->attachments)
+        attachment->set_by =
+            setter_of(view, origin_find(view, CALL_glFramebufferTexture, framebuffer->object.name,
+                                        attachment->target.point));
+    EACH_OF (struct state_program, program, state->programs)
+        annotate_program(view, program);
+    EACH_OF (struct state_texture, texture, state->textures)
+        annotate_texture(view, texture);
+    EACH_OF (struct state_buffer, buffer, state->buffers)
+        buffer->set_by =
+            state_programs_call(view, buffer_binder(view, buffer->target, buffer->index));
 }

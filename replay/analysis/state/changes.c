@@ -1,302 +1,318 @@
 /* What differs from the previous draw, in the pipeline's order. Where another object is bound, that
  * is the change, and the object's own state is listed only if a call has set it since. */
-#include "replay/query/describe.h"
 #include "replay/analysis/state/state.h"
-#include <string.h>
+#include <stdarg.h>
 
-struct comparison {
+struct contrast {
     const struct origin_view *view;
-    uint32_t previous;
-    const json_t *before;
-    json_t *state, *changes;
+    const struct draw_state *before;
+    struct draw_state *state;
+    json_t *changes;
     const char *stage;
 };
 
-/* Takes the references. Returns the change, or NULL if the two are the same or one is not known. */
-static json_t *compare(const struct comparison *comparison, const char *kind, json_t *name,
-                       json_t *old, json_t *new, uint32_t setter) {
-    json_t *change = NULL, *call = NULL;
-    if (old && new && !json_equal(old, new)) {
-        json_t *set_by =
-            state_describe_setter(comparison->view, setter > comparison->previous ? setter : 0);
-        call = json_is_null(set_by) ? NULL : describe_call(comparison->view->capture, setter);
-        change = json_pack("{s:s,s:s,s:O,s:O,s:O,s:o,s:O?}", "stage", comparison->stage, "kind",
-                           kind, "name", name, "old", old, "new", new, "set_by", set_by,
-                           "set_by_text", json_object_get(call, "text"));
-        json_array_append_new(comparison->changes, change);
-    }
+static const struct object_facts no_object;
+
+static bool is_recent(const struct contrast *contrast, uint32_t setter) {
+    return setter > contrast->before->call;
+}
+
+static uint32_t if_recent(const struct contrast *contrast, uint32_t setter) {
+    return is_recent(contrast, setter) ? state_programs_call(contrast->view, setter) : 0;
+}
+
+/* Returns the change, or NULL if the two are the same or one is not known. */
+__attribute__((format(printf, 6, 7))) static json_t *compare(const struct contrast *contrast,
+                                                             const char *kind, struct datum old,
+                                                             struct datum new, uint32_t setter,
+                                                             const char *format, ...) {
+    char name[PROGRAM_NAME_MAX];
+    if (!datum_exists(&old) || !datum_exists(&new) || datum_equal(&old, &new))
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    setter = if_recent(contrast, setter);
+    json_t *call = setter ? describe_call(contrast->view->capture, setter) : NULL,
+           *change = json_pack("{s:s,s:s,s:o,s:o,s:o,s:o,s:O?}", "stage", contrast->stage, "kind",
+                               kind, "name", describe_text(name), "old", datum_describe(&old),
+                               "new", datum_describe(&new), "set_by", state_describe_setter(setter),
+                               "set_by_text", json_object_get(call, "text"));
     json_decref(call);
-    json_decref(name);
-    json_decref(old);
-    json_decref(new);
-    return change;
+    return json_array_append_new(contrast->changes, change) == 0 ? change : NULL;
 }
 
-static json_t *take(const json_t *object, const char *field) {
-    return json_incref(json_object_get(object, field));
+static struct datum number(int64_t value) {
+    return datum_of(VALUE_INT, value);
 }
 
-static bool agree(const json_t *a, const json_t *b, const char *field) {
-    return !field || json_equal(json_object_get(a, field), json_object_get(b, field));
+static void add_labels(json_t *change, const struct object_facts *old,
+                       const struct object_facts *new) {
+    if (change)
+        json_object_update_new(change, json_pack("{s:o,s:o}", "old_label", describe_label(old),
+                                                 "new_label", describe_label(new)));
 }
 
-/* The item of `object[list]` that agrees with `like` in one field or two. Most keep their place. */
-static const json_t *find_like(const json_t *object, const char *list, size_t place,
-                               const json_t *like, const char *field, const char *second) {
-    const json_t *items = json_object_get(object, list);
-    for (size_t i = 0, count = json_array_size(items); i < count; i++) {
-        const json_t *item = json_array_get(items, (place + i) % count);
-        if (agree(item, like, field) && agree(item, like, second))
+#define COMPARE_OBJECTS(contrast, old, new, setter, ...)                                           \
+    add_labels(compare(contrast, "binding", number((old)->name), number((new)->name), setter,      \
+                       __VA_ARGS__),                                                               \
+               old, new)
+
+/* The item whose name is the first `length` bytes of `name`. Most keep their place. */
+static const void *find_named(const struct bytes *list, size_t item_size, size_t place,
+                              const char *name, size_t length) {
+    for (size_t i = 0, count = list->size / item_size; i < count; i++) {
+        const void *item = list->data + (place + i) % count * item_size;
+        const char *other = *(const char *const *)item;
+        if (strncmp(other, name, length) == 0 && !other[length])
             return item;
     }
     return NULL;
 }
 
-/* Either object may be NULL, for none. */
-static void compare_objects(const struct comparison *comparison, json_t *name, const json_t *old,
-                            const json_t *new) {
-    json_t *change = compare(comparison, "binding", name, json_integer(state_number(old, "name")),
-                             json_integer(state_number(new, "name")), state_number(new, "set_by"));
-    if (change)
-        json_object_update_new(change,
-                               json_pack("{s:O?,s:O?}", "old_label", json_object_get(old, "label"),
-                                         "new_label", json_object_get(new, "label")));
-}
-
 /* A refinement for one draw buffer or viewport is listed only while it differs from the first. */
-static const json_t *find_entry(const json_t *state, size_t place, const json_t *like) {
-    const json_t *entry = find_like(state, "state", place, like, "name", NULL);
-    const char *name = state_text(like, "name");
-    if (entry)
-        return entry;
-    json_t *first = json_pack("{s:s%}", "name", name, strcspn(name, "["));
-    entry = find_like(state, "state", 0, first, "name", NULL);
-    json_decref(first);
-    return entry;
+static const struct state_entry *find_entry(const struct draw_state *state, size_t place,
+                                            const char *name) {
+    const size_t size = sizeof(struct state_entry);
+    const struct state_entry *entry = find_named(&state->entries, size, place, name, strlen(name));
+    return entry ? entry : find_named(&state->entries, size, 0, name, strcspn(name, "["));
 }
 
-static void compare_entries(const struct comparison *comparison) {
-    const json_t *entry;
-    FOR_EACH (entry, comparison->state, "state") {
-        if (strcmp(state_text(entry, "stage"), comparison->stage) == 0)
-            compare(comparison, "state", take(entry, "name"),
-                    take(find_entry(comparison->before, entry_index, entry), "value"),
-                    take(entry, "value"), state_number(entry, "set_by"));
+static void compare_entries(const struct contrast *contrast) {
+    size_t place = 0;
+    EACH_OF (const struct state_entry, new, contrast->state->entries) {
+        const struct state_entry *old = strcmp(new->stage, contrast->stage) == 0
+                                            ? find_entry(contrast->before, place, new->name)
+                                            : NULL;
+        if (old)
+            compare(contrast, "state", old->value, new->value, new->set_by, "%s", new->name);
+        place++;
     }
-    FOR_EACH (entry, comparison->before, "state") {
-        const json_t *now = strchr(state_text(entry, "name"), '[') &&
-                                    strcmp(state_text(entry, "stage"), comparison->stage) == 0
-                                ? find_entry(comparison->state, entry_index, entry)
-                                : NULL;
-        if (now && !agree(now, entry, "name"))
-            compare(comparison, "state", take(entry, "name"), take(entry, "value"),
-                    take(now, "value"), state_number(now, "set_by"));
+    EACH_OF (const struct state_entry, old, contrast->before->entries) {
+        const struct state_entry *new =
+            strchr(old->name, '[') && strcmp(old->stage, contrast->stage) == 0
+                ? find_entry(contrast->state, 0, old->name)
+                : NULL;
+        if (new &&strcmp(new->name, old->name) != 0)
+            compare(contrast, "state", old->value, new->value, new->set_by, "%s", old->name);
     }
 }
 
-static void compare_attribute(const struct comparison *comparison, GLuint array, bool is_same_array,
-                              const json_t *old, const json_t *new) {
-    static const struct {
-        const char *field, *name;
-        enum call_id setter;
-    } parts[] = {
-        {"values", "GL_CURRENT_VERTEX_ATTRIB", CALL_glVertexAttrib4f},
-        {"buffer", "GL_VERTEX_BINDING_BUFFER", CALL_glBindVertexBuffer},
-        {"offset", "GL_VERTEX_BINDING_OFFSET", CALL_glBindVertexBuffer},
-        {"stride", "GL_VERTEX_BINDING_STRIDE", CALL_glBindVertexBuffer},
-        {"size", "GL_VERTEX_ATTRIB_ARRAY_SIZE", CALL_glVertexAttribPointer},
-        {"type", "GL_VERTEX_ATTRIB_ARRAY_TYPE", CALL_glVertexAttribPointer},
-        {"normalized", "GL_VERTEX_ATTRIB_ARRAY_NORMALIZED", CALL_glVertexAttribPointer},
-        {"integer", "GL_VERTEX_ATTRIB_ARRAY_INTEGER", CALL_glVertexAttribPointer},
-        {"divisor", "GL_VERTEX_ATTRIB_ARRAY_DIVISOR", CALL_glVertexBindingDivisor},
-    };
-    GLuint location = state_number(new, "location");
+static void compare_attribute(const struct contrast *contrast, bool is_same_array,
+                              const struct state_attribute *old,
+                              const struct state_attribute *new) {
+    GLuint array = contrast->state->vertices.array.name, location = new->location;
     uint32_t setter =
-        state_attribute_setter(comparison->view, array, location, CALL_glEnableVertexAttribArray);
-    if (is_same_array || setter > comparison->previous)
-        compare(comparison, "state", json_sprintf("GL_VERTEX_ATTRIB_ARRAY_ENABLED[%u]", location),
-                json_string(json_object_get(old, "values") ? "GL_FALSE" : "GL_TRUE"),
-                json_string(json_object_get(new, "values") ? "GL_FALSE" : "GL_TRUE"), setter);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (agree(old, new, parts[i].field))
+        state_attribute_setter(contrast->view, array, location, CALL_glEnableVertexAttribArray);
+    if (is_same_array || is_recent(contrast, setter))
+        compare(contrast, "state", datum_of(VALUE_BOOL, old->is_enabled),
+                datum_of(VALUE_BOOL, new->is_enabled), setter, "GL_VERTEX_ATTRIB_ARRAY_ENABLED[%u]",
+                location);
+    for (int i = 0; i < PART_COUNT; i++) {
+        const struct attribute_part_row *part = &attribute_parts[i];
+        if (datum_equal(&old->parts[i], &new->parts[i]))
             continue;
-        setter = state_attribute_setter(comparison->view, array, location, parts[i].setter);
-        if (parts[i].setter == CALL_glBindVertexBuffer && setter <= comparison->previous)
-            setter = state_number(new, "set_by");
-        if (is_same_array || (setter > comparison->previous &&
-                              !capture_call(comparison->view->capture, setter)->is_own))
-            compare(comparison, "state", json_sprintf("%s[%u]", parts[i].name, location),
-                    take(old, parts[i].field), take(new, parts[i].field), setter);
+        setter = state_attribute_setter(contrast->view, array, location, part->setter);
+        if (part->setter == CALL_glBindVertexBuffer && !is_recent(contrast, setter))
+            setter = new->set_by;
+        if (is_same_array || if_recent(contrast, setter))
+            compare(contrast, "state", old->parts[i], new->parts[i], setter, "%s[%u]",
+                    enum_name(NULL, part->pname), location);
     }
 }
 
-static void compare_vertices(const struct comparison *comparison) {
-    const json_t *old = json_object_get(comparison->before, "vertices"),
-                 *new = json_object_get(comparison->state, "vertices"), *attribute;
-    uint32_t setter = state_number(new, "element_buffer_set_by");
-    compare_objects(comparison, json_string("GL_VERTEX_ARRAY_BINDING"), old, new);
-    if (agree(old, new, "name") || setter > comparison->previous)
-        compare(comparison, "binding", json_string("GL_ELEMENT_ARRAY_BUFFER_BINDING"),
-                take(old, "element_buffer"), take(new, "element_buffer"), setter);
-    FOR_EACH (attribute, new, "attributes") {
-        const json_t *earlier =
-            find_like(old, "attributes", attribute_index, attribute, "location", NULL);
-        if (earlier)
-            compare_attribute(comparison, state_number(new, "name"), agree(old, new, "name"),
-                              earlier, attribute);
+static void compare_vertices(const struct contrast *contrast) {
+    const struct state_vertices *old = &contrast->before->vertices,
+                                *new = &contrast->state->vertices;
+    bool is_same_array = old->array.name == new->array.name;
+    COMPARE_OBJECTS(contrast, &old->array, &new->array, new->set_by, "GL_VERTEX_ARRAY_BINDING");
+    if (is_same_array || is_recent(contrast, new->element_buffer_set_by))
+        compare(contrast, "binding", number(old->element_buffer), number(new->element_buffer),
+                new->element_buffer_set_by, "GL_ELEMENT_ARRAY_BUFFER_BINDING");
+    EACH_OF (const struct state_attribute, attribute, new->attributes) {
+        EACH_OF (const struct state_attribute, earlier, old->attributes) {
+            if (earlier->location == attribute->location) {
+                compare_attribute(contrast, is_same_array, earlier, attribute);
+                break;
+            }
+        }
     }
 }
 
-static void compare_texture(const struct comparison *comparison, size_t place,
-                            const json_t *texture) {
-    struct origin_view then = *comparison->view;
-    const json_t *same = find_like(comparison->before, "textures", place, texture, "unit", "type"),
-                 *parameter;
-    GLuint unit = state_number(texture, "unit");
-    then.call = comparison->previous;
+static const struct state_texture *find_texture(const struct draw_state *state,
+                                                const struct state_texture *like) {
+    EACH_OF (const struct state_texture, texture, state->textures) {
+        if (texture->unit == like->unit && texture->type == like->type)
+            return texture;
+    }
+    return NULL;
+}
+
+static void compare_texture(const struct contrast *contrast, const struct state_texture *new) {
+    const struct state_texture *old = find_texture(contrast->before, new);
+    struct origin_view then = *contrast->view;
+    then.call = contrast->before->call;
     /* The previous draw need not have used this unit. */
-    json_t *old =
-        same ? json_incref((json_t *)same)
-             : json_pack("{s:I}", "name", (json_int_t)state_texture_binding(&then, texture).value);
-    if (state_number(texture, "set_by") > then.call)
-        compare_objects(comparison,
-                        strstr(state_text(texture, "type"), "image")
-                            ? json_sprintf("GL_IMAGE_BINDING_NAME[%u]", unit)
-                            : json_sprintf("GL_TEXTURE_BINDING_%s[%u]",
-                                           state_text(texture, "target") + strlen("GL_TEXTURE_"),
-                                           unit),
-                        old, texture);
-    json_decref(old);
+    struct object_facts bound =
+        old ? old->texture.object
+            : (struct object_facts){.name = state_texture_binding(&then, new).value};
+    bool is_image = new->type->is_image;
+    if (is_recent(contrast, new->set_by))
+        COMPARE_OBJECTS(contrast, &bound, &new->texture.object, new->set_by, "GL_%s_BINDING_%s[%u]",
+                        is_image ? "IMAGE" : "TEXTURE",
+                        is_image ? "NAME"
+                                 : enum_name(NULL, new->texture.target) + strlen("GL_TEXTURE_"),
+                        new->unit);
     struct origin sampler =
-        origin_of_binding(comparison->view, CALL_glBindSampler, 0, unit, OBJECT_SAMPLER);
+        origin_of_binding(contrast->view, CALL_glBindSampler, 0, new->unit, OBJECT_SAMPLER);
     compare(
-        comparison, "binding", json_sprintf("GL_SAMPLER_BINDING[%u]", unit),
-        json_integer(origin_of_binding(&then, CALL_glBindSampler, 0, unit, OBJECT_SAMPLER).value),
-        json_integer(sampler.value), sampler.call);
-    FOR_EACH (parameter, texture, "parameters") {
-        if (state_number(parameter, "set_by") > then.call)
-            compare(comparison, "state",
-                    json_sprintf("%s[%u]", state_text(parameter, "name"), unit),
-                    take(find_like(same, "parameters", parameter_index, parameter, "name", NULL),
-                         "value"),
-                    take(parameter, "value"), state_number(parameter, "set_by"));
+        contrast, "binding",
+        number(origin_of_binding(&then, CALL_glBindSampler, 0, new->unit, OBJECT_SAMPLER).value),
+        number(sampler.value), sampler.call, "GL_SAMPLER_BINDING[%u]", new->unit);
+    for (size_t i = 0; old && i < PARAMETER_ROW_COUNT; i++) {
+        if (is_recent(contrast, new->parameters_set_by[i]))
+            compare(contrast, "state", state_parameter(old, i), state_parameter(new, i),
+                    new->parameters_set_by[i], "%s[%u]", enum_name(NULL, parameter_rows[i].pname),
+                    new->unit);
     }
 }
 
-static void compare_buffer(const struct comparison *comparison, const json_t *old,
-                           const json_t *new) {
-    const char *target = state_text(new, "target");
-    GLuint index = state_number(new, "index"), setter = state_number(new, "set_by");
-    compare_objects(comparison, json_sprintf("%s_BINDING[%u]", target, index), old, new);
-    compare(comparison, "state", json_sprintf("%s_START[%u]", target, index), take(old, "offset"),
-            take(new, "offset"), setter);
-    compare(comparison, "state", json_sprintf("%s_SIZE[%u]", target, index), take(old, "size"),
-            take(new, "size"), setter);
+static const struct state_buffer *find_buffer(const struct draw_state *state,
+                                              const struct state_buffer *like) {
+    EACH_OF (const struct state_buffer, buffer, state->buffers) {
+        if (buffer->target == like->target && buffer->index == like->index)
+            return buffer;
+    }
+    return NULL;
 }
 
-static void compare_shaders(const struct comparison *comparison) {
-    const json_t *old = json_object_get(comparison->before, "programs"),
-                 *new = json_object_get(comparison->state, "programs"), *item;
-    for (size_t i = 0; i < json_array_size(old) || i < json_array_size(new); i++)
-        compare_objects(comparison, json_string("GL_CURRENT_PROGRAM"), json_array_get(old, i),
-                        json_array_get(new, i));
-    FOR_EACH (item, comparison->state, "textures") {
+static void compare_buffers(const struct contrast *contrast) {
+    EACH_OF (const struct state_buffer, new, contrast->state->buffers) {
+        const struct state_buffer *old = find_buffer(contrast->before, new);
+        const char *target = enum_name(NULL, new->target);
+        COMPARE_OBJECTS(contrast, old ? &old->object : &no_object, &new->object, new->set_by,
+                        "%s_BINDING[%u]", target, new->index);
+        if (!old)
+            continue;
+        compare(contrast, "state", number(old->start), number(new->start), new->set_by,
+                "%s_START[%u]", target, new->index);
+        compare(contrast, "state", number(old->size), number(new->size), new->set_by, "%s_SIZE[%u]",
+                target, new->index);
+    }
+    EACH_OF (const struct state_buffer, old, contrast->before->buffers) {
+        if (!find_buffer(contrast->state, old))
+            COMPARE_OBJECTS(contrast, &old->object, &no_object, 0, "%s_BINDING[%u]",
+                            enum_name(NULL, old->target), old->index);
+    }
+}
+
+static const struct state_program *program_at(const struct draw_state *state, size_t index) {
+    static const struct state_program none;
+    return index < ARRAY_COUNT(struct state_program, state->programs)
+               ? &ARRAY_OF(struct state_program, state->programs)[index]
+               : &none;
+}
+
+static void compare_shaders(const struct contrast *contrast) {
+    for (size_t i = 0; i < MAX_PROGRAMS; i++) {
+        const struct state_program *new = program_at(contrast->state, i);
+        COMPARE_OBJECTS(contrast, &program_at(contrast->before, i)->object, &new->object,
+                        new->set_by, "GL_CURRENT_PROGRAM");
+    }
+    EACH_OF (const struct state_texture, texture, contrast->state->textures) {
         /* Two samplers may read one unit. */
-        if (find_like(comparison->state, "textures", 0, item, "unit", "type") == item)
-            compare_texture(comparison, item_index, item);
+        if (find_texture(contrast->state, texture) == texture)
+            compare_texture(contrast, texture);
     }
-    FOR_EACH (item, comparison->state, "buffers") {
-        compare_buffer(
-            comparison,
-            find_like(comparison->before, "buffers", item_index, item, "target", "index"), item);
-    }
-    FOR_EACH (item, comparison->before, "buffers") {
-        if (!find_like(comparison->state, "buffers", item_index, item, "target", "index"))
-            compare_objects(comparison,
-                            json_sprintf("%s_BINDING[%u]", state_text(item, "target"),
-                                         state_number(item, "index")),
-                            item, NULL);
+    compare_buffers(contrast);
+}
+
+static void mark_uniform(const struct contrast *contrast, struct state_uniform *uniform,
+                         struct datum old, uint32_t setter) {
+    if (compare(contrast, "uniform", old, uniform->values, setter, "%s", uniform->name)) {
+        uniform->old = old;
+        uniform->set_by = if_recent(contrast, setter);
     }
 }
 
-static void mark_uniform(const struct comparison *comparison, json_t *uniform, json_t *old,
-                         uint32_t setter) {
-    const json_t *change =
-        compare(comparison, "uniform", take(uniform, "name"), old, take(uniform, "values"), setter);
-    if (change)
-        json_object_update_new(uniform, json_pack("{s:o,s:o}", "old", take(change, "old"), "set_by",
-                                                  take(change, "set_by")));
-}
-
-static void compare_block(const struct comparison *comparison, const json_t *block) {
-    const json_t *old = NULL, *program;
-    json_t *member;
-    FOR_EACH (program, comparison->before, "programs") {
-        old = old ? old : find_like(program, "blocks", 0, block, "name", NULL);
-    }
-    FOR_EACH (member, block, "members") {
-        mark_uniform(comparison, member,
-                     take(find_like(old, "members", member_index, member, "name", NULL), "values"),
-                     state_number(block, "set_by"));
+static void compare_block(const struct contrast *contrast, const struct state_block *block) {
+    const struct state_block *old = NULL;
+    size_t place = 0;
+    EACH_OF (const struct state_program, program, contrast->before->programs)
+        old = old ? old
+                  : find_named(&program->blocks, sizeof *old, 0, block->name, strlen(block->name));
+    EACH_OF (struct state_uniform, member, block->members) {
+        const struct state_uniform *earlier =
+            old ? find_named(&old->members, sizeof *member, place++, member->name,
+                             strlen(member->name))
+                : NULL;
+        if (earlier)
+            mark_uniform(contrast, member, earlier->values, block->set_by);
     }
 }
 
-static void compare_uniforms(const struct comparison *comparison) {
-    json_t *program, *item;
-    FOR_EACH (program, comparison->state, "programs") {
-        FOR_EACH (item, program, "uniforms") {
-            if (state_number(item, "set_by") > comparison->previous)
-                mark_uniform(comparison, item,
-                             state_old_uniform(comparison->view, comparison->previous,
-                                               state_number(program, "name"), item),
-                             state_number(item, "set_by"));
+static void compare_uniforms(const struct contrast *contrast) {
+    EACH_OF (const struct state_program, program, contrast->state->programs) {
+        EACH_OF (struct state_uniform, uniform, program->uniforms) {
+            if (is_recent(contrast, uniform->set_by))
+                mark_uniform(contrast, uniform,
+                             state_old_uniform(contrast->view, contrast->before->call,
+                                               program->object.name, uniform),
+                             uniform->set_by);
         }
-        FOR_EACH (item, program, "blocks") {
-            compare_block(comparison, item);
-        }
+        EACH_OF (const struct state_block, block, program->blocks)
+            compare_block(contrast, block);
     }
 }
 
-static json_t *describe_attached(const json_t *attachment) {
-    GLuint level = state_number(attachment, "level"), layer = state_number(attachment, "layer");
+static const struct state_attachment *find_attachment(const struct draw_state *state,
+                                                      GLenum point) {
+    EACH_OF (const struct state_attachment, attachment, state->framebuffer.attachments) {
+        if (attachment->target.point == point)
+            return attachment;
+    }
+    return NULL;
+}
+
+static struct datum name_attached(const struct contrast *contrast,
+                                  const struct state_attachment *attachment) {
     if (!attachment)
-        return json_string("GL_NONE");
-    return json_sprintf(level || layer ? "%s %u, level %u, layer %u" : "%s %u",
-                        state_text(attachment, "object"), state_number(attachment, "name"), level,
-                        layer);
+        return (struct datum){.text = "GL_NONE"};
+    const struct image *image = &attachment->target.image;
+    return (struct datum){
+        .text = texts_keep(&contrast->state->texts,
+                           image->level || image->layer ? "%s %u, level %d, layer %d" : "%s %u",
+                           targets_owner(&attachment->target), attachment->object.name,
+                           image->level, image->layer)};
 }
 
-static json_t *attachment_name(const json_t *attachment) {
-    const char *name = state_text(attachment, "attachment");
-    return name[0] == 'c'
-               ? json_sprintf("GL_COLOR_ATTACHMENT%s", name + strlen("color"))
-               : json_string(name[0] == 'd' ? "GL_DEPTH_ATTACHMENT" : "GL_STENCIL_ATTACHMENT");
+static void compare_attachment(const struct contrast *contrast, GLenum point) {
+    const struct state_attachment *new = find_attachment(contrast->state, point);
+    compare(contrast, "binding", name_attached(contrast, find_attachment(contrast->before, point)),
+            name_attached(contrast, new), new ? new->set_by : 0, "%s", enum_name(NULL, point));
 }
 
-static void compare_framebuffers(const struct comparison *comparison) {
-    const json_t *old = json_object_get(comparison->before, "framebuffer"),
-                 *new = json_object_get(comparison->state, "framebuffer"), *item;
-    compare_objects(comparison, json_string("GL_DRAW_FRAMEBUFFER_BINDING"), old, new);
-    if (!agree(old, new, "name"))
+static void compare_framebuffers(const struct contrast *contrast) {
+    const struct state_framebuffer *old = &contrast->before->framebuffer,
+                                   *new = &contrast->state->framebuffer;
+    COMPARE_OBJECTS(contrast, &old->object, &new->object, new->set_by,
+                    "GL_DRAW_FRAMEBUFFER_BINDING");
+    if (old->object.name != new->object.name)
         return;
-    FOR_EACH (item, new, "attachments") {
-        compare(
-            comparison, "binding", attachment_name(item),
-            describe_attached(find_like(old, "attachments", item_index, item, "attachment", NULL)),
-            describe_attached(item), state_number(item, "set_by"));
-    }
-    FOR_EACH (item, old, "attachments") {
-        if (!find_like(new, "attachments", item_index, item, "attachment", NULL))
-            compare(comparison, "binding", attachment_name(item), describe_attached(item),
-                    describe_attached(NULL), 0);
+    EACH_OF (const struct state_attachment, attachment, new->attachments)
+        compare_attachment(contrast, attachment->target.point);
+    EACH_OF (const struct state_attachment, attachment, old->attachments) {
+        if (!find_attachment(contrast->state, attachment->target.point))
+            compare_attachment(contrast, attachment->target.point);
     }
 }
 
-json_t *state_list_changes(const struct origin_view *view, uint32_t previous, const json_t *before,
-                           json_t *state) {
+json_t *state_list_changes(const struct origin_view *view, const struct draw_state *before,
+                           struct draw_state *state) {
     static const struct {
         const char *stage;
-        void (*compare)(const struct comparison *comparison);
+        void (*compare)(const struct contrast *contrast);
     } steps[] = {{STAGE_VERTEX_INPUT, compare_vertices}, {STAGE_VERTEX_INPUT, compare_entries},
                  {STAGE_SHADERS, compare_shaders},       {STAGE_SHADERS, compare_uniforms},
                  {STAGE_RASTERIZER, compare_entries},    {STAGE_DEPTH_STENCIL, compare_entries},
@@ -304,7 +320,6 @@ json_t *state_list_changes(const struct origin_view *view, uint32_t previous, co
                  {STAGE_OTHER, compare_entries}};
     json_t *changes = json_array();
     for (size_t i = 0; i < COUNT_OF(steps); i++)
-        steps[i].compare(
-            &(struct comparison){view, previous, before, state, changes, steps[i].stage});
+        steps[i].compare(&(struct contrast){view, before, state, changes, steps[i].stage});
     return changes;
 }

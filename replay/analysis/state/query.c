@@ -1,36 +1,46 @@
 /* "state": all that a draw ran with, and what has changed since the draw before. */
-#include "replay/query/describe.h"
-#include "replay/query/query.h"
 #include "replay/analysis/state/state.h"
-#include <stdlib.h>
+#include "replay/query/query.h"
 
 /* The states of two draws are kept, so that neither a step forward nor the same question again has
  * to seek back to the draw before. */
 struct state_memory {
     struct origins origins;
-    struct kept_state {
-        uint32_t call;
-        json_t *state;
-    } previous, latest;
+    struct draw_state previous, latest;
 };
 
 static void finish_memory(void *kept) {
     struct state_memory *memory = kept;
     origins_finish(&memory->origins);
-    json_decref(memory->previous.state);
-    json_decref(memory->latest.state);
+    state_finish(&memory->previous);
+    state_finish(&memory->latest);
 }
 
 static const struct cache_kind memory_kind = {sizeof(struct state_memory), finish_memory};
 
-void state_forget(struct workspace *workspace) {
-    workspace_drop_cache(workspace, &memory_kind);
+static struct state_memory *memory_of(struct workspace *workspace) {
+    struct state_memory *memory = workspace_cached(workspace, &memory_kind);
+    return memory ? memory : workspace_add_cache(workspace, &memory_kind);
 }
 
-static void keep(struct kept_state *kept, uint32_t call, json_t *state) {
-    json_incref(state);
-    json_decref(kept->state);
-    *kept = (struct kept_state){call, state};
+bool state_take(struct workspace *workspace, uint32_t call, struct draw_state *state) {
+    struct state_memory *memory = memory_of(workspace);
+    state_finish(state);
+    if (!memory)
+        return false;
+    struct origin_view view = origins_at(&memory->origins, workspace->player, call);
+    state_read_entries(&view, state);
+    bool is_whole = state_read_objects(workspace->player, state) && !state->entries.failed &&
+                    !state->texts.failed && !memory->origins.is_out_of_memory;
+    state_annotate(&view, state);
+    state->call = is_whole ? call : 0;
+    return is_whole;
+}
+
+static void move(struct draw_state *to, struct draw_state *from) {
+    state_finish(to);
+    *to = *from;
+    *from = (struct draw_state){0};
 }
 
 /* The last draw before `call`, if it is of the same range and context. */
@@ -46,19 +56,13 @@ static const struct draw *draw_before(const struct capture *capture, uint32_t ca
 }
 
 /* False if there is no context there. */
-static bool recall(struct state_memory *memory, struct player *player, uint32_t call) {
-    if (memory->latest.state && memory->latest.call == call)
-        keep(&memory->previous, call, memory->latest.state);
-    if (memory->previous.state && memory->previous.call == call)
+static bool recall(struct workspace *workspace, struct state_memory *memory, uint32_t call) {
+    if (memory->latest.call == call)
+        move(&memory->previous, &memory->latest);
+    if (memory->previous.call == call)
         return true;
-    player_seek(player, call + 1);
-    if (!player_has_context(player))
-        return false;
-    struct origin_view view = origins_at(&memory->origins, player, call);
-    json_t *state = state_describe(player, &view);
-    keep(&memory->previous, call, state);
-    json_decref(state);
-    return true;
+    player_seek(workspace->player, call + 1);
+    return player_has_context(workspace->player) && state_take(workspace, call, &memory->previous);
 }
 
 static json_t *describe_previous(const struct capture *capture, const struct draw *draw) {
@@ -72,13 +76,13 @@ static json_t *query_state(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
     uint32_t call = frame ? query_last_call(workspace, frame) : NO_CALL;
     struct player *player = call == NO_CALL ? NULL : query_player(workspace);
-    struct state_memory *memory = workspace_cached(workspace, &memory_kind);
-    if (!player || (!memory && !(memory = workspace_add_cache(workspace, &memory_kind))))
+    struct state_memory *memory = player ? memory_of(workspace) : NULL;
+    if (!memory)
         return NULL;
     const struct draw *previous = json_is_false(json_object_get(workspace->request, "changes"))
                                       ? NULL
                                       : draw_before(workspace->capture, call);
-    if (previous && !recall(memory, player, previous->call))
+    if (previous && !recall(workspace, memory, previous->call))
         previous = NULL;
     json_t *answer = query_seek(workspace);
     if (!answer)
@@ -88,25 +92,26 @@ static json_t *query_state(struct workspace *workspace) {
                                                      (uint32_t)query_number(workspace, "draw", 0)));
     else if (query_has(workspace, "call"))
         json_object_update_new(answer, describe_call(workspace->capture, call));
+    struct draw_state state = {0};
+    if (!state_take(workspace, call, &state)) {
+        state_finish(&state);
+        workspace_drop_cache(workspace, &memory_kind);
+        json_decref(answer);
+        return NULL;
+    }
     struct origin_view view = origins_at(&memory->origins, player, call);
-    json_t *state = state_describe(player, &view);
-    state_annotate(&view, state);
     json_object_update_new(
         answer,
-        json_pack(
-            "{s:o,s:o,s:o}", "previous",
-            previous ? describe_previous(workspace->capture, previous) : json_null(), "changes",
-            previous ? state_list_changes(&view, previous->call, memory->previous.state, state)
-                     : json_array(),
-            "notices", query_notices(workspace)));
+        json_pack("{s:o,s:o,s:o}", "previous",
+                  previous ? describe_previous(workspace->capture, previous) : json_null(),
+                  "changes",
+                  previous ? state_list_changes(&view, &memory->previous, &state) : json_array(),
+                  "notices", query_notices(workspace)));
+    json_object_update_new(answer, state_describe(player, &state));
     if (capture_draw_of(workspace->capture, call))
-        keep(&memory->latest, call, state);
-    json_object_update_new(answer, state);
-    if (!memory->origins.is_out_of_memory)
-        return answer;
-    state_forget(workspace);
-    json_decref(answer);
-    return NULL;
+        move(&memory->latest, &state);
+    state_finish(&state);
+    return answer;
 }
 
 static const struct query queries[] = {

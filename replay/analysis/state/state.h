@@ -1,10 +1,7 @@
-/* What the "state" query adds to GL's own answers: who set each piece, and what has changed. */
+/* What the files of this folder share. */
 #pragma once
-#include "core/gl/state_table.h"
-#include "core/protocol/fields.h"
+#include "replay/analysis/state/model.h"
 #include "replay/analysis/state/origins.h"
-#include "replay/query/query.h"
-#include <jansson.h>
 
 #define STAGE_VERTEX_INPUT "Vertex input"
 #define STAGE_SHADERS "Shaders"
@@ -13,47 +10,43 @@
 #define STAGE_OUTPUT "Output"
 #define STAGE_OTHER "Other"
 
-/* describe.c: the current context's state, without `set_by` on its objects and uniforms. */
-json_t *state_describe(struct player *player, const struct origin_view *view);
+/* entries.c: the plain state, with its setters. */
+void state_read_entries(const struct origin_view *view, struct draw_state *state);
+
+/* read.c: all the rest, without setters. False without memory. */
+bool state_read_objects(struct player *player, struct draw_state *state);
+/* Keeps a uniform's, a block's or an attribute's name as the program wrote it. */
+const char *state_keep_name(struct draw_state *state, const char *name);
+
+/* members.c: none if the buffer cannot be read. Needs bindings_enter. */
+void state_read_members(const struct player *player, GLuint program, GLuint index,
+                        struct indexed_buffer bound, struct draw_state *state,
+                        struct state_block *block);
 
 /* annotate.c */
-const char *state_stage_of(const struct state_row *row);
-/* The call, or null unless it is one of the program's. */
-json_t *state_describe_setter(const struct origin_view *view, uint32_t call);
-uint32_t state_row_setter(const struct origin_view *view, const struct state_row *row,
-                          GLuint index);
-/* What binds one of the state's `textures`, and the texture that it bound. */
-struct origin state_texture_binding(const struct origin_view *view, const json_t *texture);
+/* The call if it is one of the program's, else 0. */
+uint32_t state_programs_call(const struct origin_view *view, uint32_t call);
+/* What binds one of the state's textures, and the texture that it bound. */
+struct origin state_texture_binding(const struct origin_view *view,
+                                    const struct state_texture *texture);
 /* The latest of the calls that bear on one part of an attribute, which `setter` stands for. */
 uint32_t state_attribute_setter(const struct origin_view *view, GLuint array, GLuint location,
                                 enum call_id setter);
 /* Gives `set_by` to the state's objects, bindings and uniforms. */
-void state_annotate(const struct origin_view *view, json_t *state);
+void state_annotate(const struct origin_view *view, struct draw_state *state);
 
-/* changes.c: lists how `state` differs from `before`, the state just after the call `previous`, and
- * gives `old` to its uniforms that differ. */
-json_t *state_list_changes(const struct origin_view *view, uint32_t previous, const json_t *before,
-                           json_t *state);
+/* changes.c: lists how `state` differs from `before`, and gives `old` to its uniforms that do. */
+json_t *state_list_changes(const struct origin_view *view, const struct draw_state *before,
+                           struct draw_state *state);
 
-/* uniform_values.c: what a uniform held before the calls after `previous`. NULL if that is what it
- * holds now, or is not known. */
-json_t *state_old_uniform(const struct origin_view *view, uint32_t previous, GLuint program,
-                          const json_t *uniform);
+/* uniform_values.c: what a uniform held before the calls after `previous`. No value if that is what
+ * it holds now, or is not known. */
+struct datum state_old_uniform(const struct origin_view *view, uint32_t previous, GLuint program,
+                               const struct state_uniform *uniform);
 
-static inline GLuint state_number(const json_t *object, const char *field) {
-    return (GLuint)field_integer(object, field);
+/* describe.c. The player must be where the state was read. */
+json_t *state_describe(struct player *player, const struct draw_state *state);
+
+static inline json_t *state_describe_setter(uint32_t call) {
+    return call ? json_integer(call) : json_null();
 }
-
-static inline const char *state_text(const json_t *object, const char *field) {
-    const char *text = field_text(object, field);
-    return text ? text : "";
-}
-
-/* Drops what "state" keeps from one question to the next. */
-void state_forget(struct workspace *workspace);
-
-/* extension_state.c. These append to the list of plain state. */
-struct state_value;
-void state_add_boxes(const struct origin_view *view, const struct state_row *row,
-                     const struct state_value *value, json_t *list);
-void state_add_condition(const struct origin_view *view, json_t *list);

@@ -1,7 +1,7 @@
 /* "steps": one replay that notes each draw's state and pictures, as changes from the draw before.
  */
 #include "core/base/hash.h"
-#include "replay/analysis/state/state.h"
+#include "core/protocol/fields.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/output/report/pictures.h"
@@ -171,8 +171,6 @@ json_t *query_steps(struct workspace *workspace) {
         json_decref(walk.previous);
         walk.previous = state;
     }
-    /* The states that it remembers now hold views, and names in place of sources. */
-    state_forget(workspace);
     json_decref(walk.previous);
     json_decref(walk.texture_views);
     map_finish(&walk.sources);

@@ -1,9 +1,6 @@
-#include "replay/query/blocks.h"
-#include "core/gl/program_interface.h"
+/* Decodes a uniform block's buffer by the names and types of its members. */
+#include "replay/analysis/state/state.h"
 #include "replay/player/portability.h"
-#include "replay/query/describe.h"
-#include "replay/query/programs.h"
-#include <string.h>
 
 struct member {
     const struct uniform_type *type;
@@ -17,11 +14,11 @@ static GLint member_parameter(GLuint program, GLuint index, GLenum pname) {
 }
 
 /* Matrices come out column by column, however they are stored. */
-static json_t *describe_values(const struct member *member, GLint element,
-                               const struct bytes *contents) {
+static struct datum read_values(const struct member *member, GLint element,
+                                const struct bytes *contents) {
     const struct uniform_type *type = member->type;
     int columns = uniform_type_columns(type), rows = type->components / columns;
-    json_t *values = json_array();
+    struct datum values = {.is_list = true};
     for (int i = 0; i < type->components; i++) {
         int major = member->is_row_major ? i % rows : i / rows,
             minor = member->is_row_major ? i / rows : i % rows;
@@ -31,13 +28,13 @@ static json_t *describe_values(const struct member *member, GLint element,
         if (at + 4 > contents->size)
             break;
         memcpy(&bits, contents->data + at, 4);
-        json_array_append_new(values, describe_component(type->base, bits));
+        datum_append(&values, atom_of_component(type->base, bits));
     }
     return values;
 }
 
-static void add_member(json_t *members, GLuint program, GLuint index,
-                       const struct bytes *contents) {
+static void add_member(struct draw_state *state, struct state_block *block, GLuint program,
+                       GLuint index, const struct bytes *contents) {
     char name[PROGRAM_NAME_MAX];
     GLint length = 0, count = 0;
     GLenum type = 0;
@@ -52,10 +49,9 @@ static void add_member(json_t *members, GLuint program, GLuint index,
     for (GLint element = 0; member.type && element < count; element++) {
         if (element)
             snprintf(name + length, 16, "[%d]", element);
-        json_array_append_new(members,
-                              json_pack("{s:o,s:s,s:o}", "name", programs_describe_name(name),
-                                        "type", member.type->glsl, "values",
-                                        describe_values(&member, element, contents)));
+        struct state_uniform uniform = {state_keep_name(state, name), type,
+                                        .values = read_values(&member, element, contents)};
+        bytes_append(&block->members, &uniform, sizeof uniform);
     }
 }
 
@@ -76,15 +72,16 @@ static GLuint first_of_array(GLuint program, GLuint block) {
     return block;
 }
 
-json_t *blocks_describe_members(const struct player *player, GLuint program, GLuint block,
-                                struct indexed_buffer bound, GLint size) {
-    json_t *members = json_array();
+void state_read_members(const struct player *player, GLuint program, GLuint index,
+                        struct indexed_buffer bound, struct draw_state *state,
+                        struct state_block *block) {
     struct bytes contents = {0};
+    GLint size = block->layout.size;
     if (!gl.IsBuffer(bound.name))
-        return members;
+        return;
     gl.BindBuffer(GL_COPY_READ_BUFFER, bound.name);
     GLint64 available = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE) - bound.start;
-    uint64_t key = layouts_block_key(program, GL_UNIFORM, block);
+    uint64_t key = layouts_block_key(program, GL_UNIFORM, index);
     const struct program_layout *layout = layouts_find(player, program, key);
     GLint64 wanted = layout ? LAYOUTS_MAX_UNIFORM_BYTES : size;
     if (available > 0 &&
@@ -92,14 +89,12 @@ json_t *blocks_describe_members(const struct player *player, GLuint program, GLu
                     (size_t)(wanted < available ? wanted : available), &contents)) {
         if (layout)
             layouts_to_host(layout, key, size, &contents);
-        GLuint first = first_of_array(program, block);
-        for (GLuint index = 0; index < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS);
-             index++) {
-            GLuint owner = (GLuint)member_parameter(program, index, GL_UNIFORM_BLOCK_INDEX);
-            if (owner == block || owner == first)
-                add_member(members, program, index, &contents);
+        GLuint first = first_of_array(program, index);
+        for (GLuint i = 0; i < (GLuint)gl_program_parameter(program, GL_ACTIVE_UNIFORMS); i++) {
+            GLuint owner = (GLuint)member_parameter(program, i, GL_UNIFORM_BLOCK_INDEX);
+            if (owner == index || owner == first)
+                add_member(state, block, program, i, &contents);
         }
     }
     bytes_finish(&contents);
-    return members;
 }
