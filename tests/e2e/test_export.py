@@ -59,6 +59,15 @@ def test_scenario_with_a_gap(name, awkward, tmp_path):
         assert pixels(tmp_path / f"frame-{frame}.ppm") == pixels(tmp_path / f"{frame}.ppm")
 
 
+def test_on_a_driver_whose_contexts_need_a_config(awkward, tmp_path):
+    run("scenario", "contexts_of_two_formats", SCENARIO_DUMP=tmp_path)
+    capture(tmp_path / "a.jgfx", "5", "scenario", "contexts_of_two_formats")
+    build(tmp_path / "a.jgfx", tmp_path / "repro", awkward)
+    assert run(tmp_path / "repro/repro", cwd=tmp_path, LD_LIBRARY_PATH=BIN.parent / "tegra",
+               TEGRA_NO_CONFIG_CONTEXT=0).stderr == ""
+    assert pixels(tmp_path / "frame-5.ppm") == pixels(tmp_path / "5.ppm")
+
+
 def from_stand_in(name, folder, awkward):
     capture(folder / "a.jgfx", "5-6", "tegra-gl", name, 7, folder,
             LD_LIBRARY_PATH=BIN.parent / "tegra")

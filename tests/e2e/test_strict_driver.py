@@ -13,7 +13,7 @@ from tools import BIN, ask, capture, notice_codes, pixels, run
 
 IS_THOROUGH = "JGFX_STRICT_ALL" in os.environ
 UNPROMISED = ["constants_change_type", "borders_change_type", "maps_stay_write_only",
-              "least_barriers", "inverted_stencil_masks"]
+              "least_barriers", "inverted_stencil_masks", "contexts_of_two_formats"]
 SCENARIOS = run("scenario", "--list").stdout.split()
 FORMATS = run("table_program", "--list").stdout.split()
 FIRST, LAST = map(int, os.environ.get("JGFX_SEEDS", "1-4").split("-"))
@@ -23,7 +23,8 @@ OLDER = {**STAND_IN, "TEGRA_NO_CONFIG_CONTEXT": 0}
 
 @pytest.fixture
 def everything_on_the_stand_in(monkeypatch):
-    for name, value in OLDER.items():
+    # With one rasterizer thread, as in test_random.py.
+    for name, value in {**OLDER, "LP_NUM_THREADS": 0}.items():
         monkeypatch.setenv(name, str(value))
 
 

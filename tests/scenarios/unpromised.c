@@ -162,6 +162,56 @@ static void fractional_viewport(int frame) {
     quad_draw(program, (struct box){frame % 10, 0, 50, SIZE, 0});
 }
 
+// A deleted attachment can be read only by a blit, which one viewport's scissor test would clip.
+static void first_viewport_scissored(int frame) {
+    static GLuint framebuffer;
+    if (frame == 0) {
+        framebuffer = framebuffer_create();
+        GLuint texture = attach_texture(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+        paint(WHOLE, GREEN);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glDeleteTextures(1, &texture);
+    }
+    glDisablei(GL_SCISSOR_TEST, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glScissor(frame % 10, 8, 40, 40);
+    glEnablei(GL_SCISSOR_TEST, 0);
+    show_framebuffer(framebuffer);
+    observe("second viewport is scissored", glIsEnabledi(GL_SCISSOR_TEST, 1));
+}
+
+// Two contexts share a texture, and each has surfaces of its own format.
+static void contexts_of_two_formats(int frame) {
+    static EGLContext other;
+    static EGLSurface pbuffer;
+    static GLuint texture;
+    if (frame == 0) {
+        EGLConfig config;
+        EGLint count = 0;
+        eglChooseConfig(harness.display,
+                        (EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                   EGL_OPENGL_ES3_BIT, EGL_ALPHA_SIZE, 8, EGL_DEPTH_SIZE, 0,
+                                   EGL_NONE},
+                        &config, 1, &count);
+        require(count && config != harness.config, "a second config");
+        other = eglCreateContext(harness.display, config, harness.context,
+                                 (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
+        pbuffer = eglCreatePbufferSurface(harness.display, config,
+                                          (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
+        texture = noise_texture(SIZE, 1);
+        glFinish();
+    }
+    harness_make_current(pbuffer, other);
+    if (frame == 0)
+        glClear(GL_COLOR_BUFFER_BIT);
+    paint(bar(frame), frame_color(frame));
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, SIZE, SIZE / 2);
+    glFinish();
+    harness_make_current(harness.surface, harness.context);
+    show_texture(texture, WHOLE);
+}
+
 const struct scenario unpromised_scenarios[] = {
     {"constants_change_type", .draw = constants_change_type},
     {"borders_change_type", .draw = borders_change_type},
@@ -169,5 +219,7 @@ const struct scenario unpromised_scenarios[] = {
     {"least_barriers", .draw = least_barriers},
     {"inverted_stencil_masks", .draw = inverted_stencil_masks},
     {"fractional_viewport", .draw = fractional_viewport},
+    {"first_viewport_scissored", .draw = first_viewport_scissored},
+    {"contexts_of_two_formats", .draw = contexts_of_two_formats},
     {0},
 };
