@@ -30,6 +30,6 @@ add_folders(jgfx_capture_parts MATCHING "^interposer/capture" EXCEPT "/main\\.c$
             USING PkgConfig::ZSTD)
 target_link_libraries(jgfx_capture_parts PUBLIC jgfx_core PkgConfig::ZSTD ${CMAKE_DL_LIBS} pthread)
 
-add_executable(jgfx-capture capture/main.c)
+add_executable(jgfx-capture capture/run/main.c)
 target_link_libraries(jgfx-capture PRIVATE jgfx_capture_parts)
 add_dependencies(jgfx-capture jgfx-interposer jgfx-agent)

@@ -1,8 +1,15 @@
 /* jgfx-capture's command line. */
 #pragma once
-#include "interposer/capture/remote/remote.h"
+#include "core/base/bytes.h"
 #include "interposer/common/channel.h"
 #include <sys/types.h>
+
+struct remote_options {
+    const char *host, *folder, *display; /* NULL unless given */
+    const char *fetch; /* the run whose captures to bring back, instead of running a program */
+    /* Arrays of `char *`: each NAME=VALUE, and the options that the other jgfx-capture needs. */
+    struct bytes variables, capture_words;
+};
 
 struct options {
     struct capture_settings settings;

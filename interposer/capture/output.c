@@ -1,6 +1,7 @@
 #include "interposer/capture/output.h"
 #include "core/base/message.h"
 #include "core/base/frame_list.h"
+#include "core/remote/link.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -208,12 +209,26 @@ static void replace_older(struct output *output) {
         close(fd);
 }
 
+/* At the far end of --on, says that a capture can be sent. One that cannot be listed is still sent,
+ * when the run has ended. */
+static void tell_agent(const char *path, bool is_whole) {
+    const char *list = getenv(SAVED_LIST_VARIABLE);
+    char entry[NAME_MAX + 2];
+    int fd = list ? open(list, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return;
+    snprintf(entry, sizeof entry, "%c%s", is_whole ? SAVED_WHOLE : SAVED_CUT, path);
+    if (!strchr(path, '/'))
+        write_all(fd, entry, strlen(entry) + 1);
+    close(fd);
+}
+
 bool output_keep(struct output *output, bool may_replace) {
     if (close(output->fd) != 0)
         return false;
     if (may_replace && output->replaces[0])
         replace_older(output);
-    remote_note_saved(output->path, may_replace);
+    tell_agent(output->path, may_replace);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/message.h"
 #include "core/remote/quote.h"
 #include "interposer/capture/remote/arrival.h"
+#include "interposer/capture/remote/remote.h"
 #include "interposer/capture/trigger.h"
 #include <signal.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * without those before it, so the oldest can be dropped. */
 #pragma once
 #include "core/format/writer.h"
-#include "interposer/capture/store.h"
+#include "interposer/capture/writing/store.h"
 
 /* Stands in a segment's calls for the next of its `shared`, and holds that piece's size. */
 #define RECORD_SHARED_PIECE RECORD_END

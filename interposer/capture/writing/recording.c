@@ -1,4 +1,4 @@
-#include "interposer/capture/recording.h"
+#include "interposer/capture/writing/recording.h"
 #include "core/api/call.h"
 #include "core/base/clock.h"
 #include "core/api/enum_names.h"

@@ -1,9 +1,9 @@
-#include "interposer/capture/explain.h"
+#include "interposer/capture/run/explain.h"
 #include "core/api/enum_names.h"
 #include "core/base/message.h"
 #include "core/base/clock.h"
-#include "interposer/capture/bypass.h"
-#include "interposer/capture/child.h"
+#include "interposer/capture/run/bypass.h"
+#include "interposer/capture/run/child.h"
 #include "core/base/frame_list.h"
 
 /* Some toolkits try desktop GL or GLX before they settle on OpenGL ES. */

@@ -1,4 +1,4 @@
-#include "interposer/capture/bypass.h"
+#include "interposer/capture/run/bypass.h"
 #include "interposer/common/launch.h"
 #include <dirent.h>
 #include <limits.h>

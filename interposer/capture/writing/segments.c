@@ -1,4 +1,4 @@
-#include "interposer/capture/segments.h"
+#include "interposer/capture/writing/segments.h"
 #include "core/base/clock.h"
 #include "core/base/hash.h"
 #include "core/base/message.h"

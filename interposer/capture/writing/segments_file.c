@@ -1,4 +1,4 @@
-#include "interposer/capture/segments_file.h"
+#include "interposer/capture/writing/segments_file.h"
 #include "core/base/message.h"
 #include "core/format/container.h"
 #include "core/format/record.h"

@@ -1,4 +1,4 @@
-#include "interposer/capture/backlog.h"
+#include "interposer/capture/writing/backlog.h"
 
 #define MAX_BACKLOG ((size_t)24 << 20)
 #define MAX_WASTE ((size_t)8 << 20)

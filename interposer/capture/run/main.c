@@ -2,13 +2,14 @@
 #include "core/base/message.h"
 #include "core/base/process.h"
 #include "core/format/record.h"
-#include "interposer/capture/child.h"
+#include "interposer/capture/run/child.h"
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
-#include "interposer/capture/explain.h"
-#include "interposer/capture/backlog.h"
-#include "interposer/capture/segments_file.h"
+#include "interposer/capture/run/explain.h"
+#include "interposer/capture/writing/backlog.h"
+#include "interposer/capture/writing/segments_file.h"
 
+#include "interposer/capture/remote/remote.h"
 #include "interposer/capture/trigger.h"
 #include <errno.h>
 #include <string.h>

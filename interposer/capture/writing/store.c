@@ -1,4 +1,4 @@
-#include "interposer/capture/store.h"
+#include "interposer/capture/writing/store.h"
 #include "core/format/container.h"
 #include "interposer/capture/output.h"
 #include <errno.h>

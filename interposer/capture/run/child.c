@@ -1,4 +1,4 @@
-#include "interposer/capture/child.h"
+#include "interposer/capture/run/child.h"
 #include "core/api/gl.h"
 #include "core/base/message.h"
 #include "core/base/process.h"
