@@ -70,12 +70,12 @@ static bool examine_file(const char *path, enum obstacle *obstacle) {
 
 static enum obstacle examine_program(const struct launch *launch) {
     enum obstacle obstacle = OBSTACLE_NONE;
-    const char *folders = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *folders = getenv("PATH");
     if (!launch->searches_path || strchr(launch->program, '/')) {
         examine_file(launch->program, &obstacle);
         return obstacle;
     }
-    for (const char *at = folders, *end = ":"; *end; at = end + 1) {
+    for (const char *at = folders ? folders : "/bin:/usr/bin", *end = ":"; *end; at = end + 1) {
         end = strchrnul(at, ':');
         char path[(size_t)(end - at) + strnlen(launch->program, NAME_MAX) + 2];
         snprintf(path, sizeof path, "%.*s%s%s", (int)(end - at), at, end > at ? "/" : "",

@@ -85,7 +85,8 @@ void loaded_object_visit_imports(const struct loaded_object *object,
         {dynamic_table(object, DT_JMPREL), 0, dynamic_value(object, DT_PLTRELSZ)},
     };
     for (int t = 0; t < 2; t++) {
-        for (size_t i = tables[t].first; i < tables[t].size / sizeof(Elf64_Rela); i++) {
+        for (size_t i = tables[t].first; tables[t].rows && i < tables[t].size / sizeof(Elf64_Rela);
+             i++) {
             const Elf64_Rela *row = &tables[t].rows[i];
             const Elf64_Sym *symbol = &object->symbols[ELF64_R_SYM(row->r_info)];
             uintptr_t slot = object->info->dlpi_addr + row->r_offset;

@@ -174,34 +174,34 @@ static int take_symbols(struct dl_phdr_info *info, size_t size, void *data) {
     return 0;
 }
 
-/* A library that is opened with RTLD_DEEPBIND, or in another namespace, would pass these by. */
-static uintptr_t own_export_for(struct import import) {
-    for (size_t i = 0; i < own_export_count && !import.is_defined_here; i++) {
-        if (strcmp(import.name, own_exports[i].name) == 0)
-            return own_exports[i].address;
-    }
-    return 0;
-}
-
 static bool may_be_own_export(const char *name) {
     return (name[0] == 'c' && name[1] == 'u') || (name[0] == 'd' && strcmp(name, "dlsym") == 0);
 }
 
+static uintptr_t address_for(struct import import, uintptr_t held) {
+    if (is_gl_name(import.name))
+        return loader_library_at(held)
+                   ? (uintptr_t)entry_for(import.name, call_find(import.name), (api_function)held)
+                   : held;
+    if (!held || import.is_defined_here)
+        return held;
+    /* A program that probes for CUDA must not find jgfx in its place. */
+    if (import.is_weak && import.name[0] == 'c' && !has_cuda)
+        return held >= own_start && held < own_end ? 0 : held;
+    /* A library that is opened with RTLD_DEEPBIND, or in another namespace, would pass these by. */
+    for (size_t i = 0; i < own_export_count; i++) {
+        if (strcmp(import.name, own_exports[i].name) == 0)
+            return own_exports[i].address;
+    }
+    return held;
+}
+
 static void redirect_import(const struct loaded_object *object, struct import import) {
-    bool is_gl = is_gl_name(import.name);
-    uintptr_t held, wanted = 0;
-    if (!is_gl && !may_be_own_export(import.name))
+    uintptr_t held;
+    if (!is_gl_name(import.name) && !may_be_own_export(import.name))
         return;
     memcpy(&held, import.slot, sizeof held);
-    if (is_gl && loader_library_at(held))
-        wanted = (uintptr_t)entry_for(import.name, call_find(import.name), (api_function)held);
-    else if (!is_gl && held)
-        wanted = own_export_for(import);
-    /* A program that probes for CUDA must not find jgfx in its place. */
-    if (import.is_weak && import.name[0] == 'c' && !has_cuda && !import.is_defined_here)
-        wanted = held >= own_start && held < own_end ? 0 : held;
-    else if (!wanted)
-        return;
+    uintptr_t wanted = address_for(import, held);
     if (wanted == held)
         return;
     if (!loaded_object_set_writable(object, import.slot, sizeof wanted, true)) {

@@ -151,6 +151,14 @@ def test_entry_points_on_aarch64(way, bundle, arm64, tmp_path):
     assert "glBegin" in str(ask("info", tmp_path / "a.jgfx")["notices"])
 
 
+def test_deep_plugin_on_aarch64(bundle, arm64, tmp_path):
+    host = compile_for(arm64, tmp_path / "host", ROOT / "tests/programs/plugin_host.c")
+    plugin = compile_for(arm64, tmp_path / "plugin.so", ROOT / "tests/programs/direct_painter.c",
+                         "-shared", "-fPIC", "-Wl,-z,now,-z,relro", "-DEARLY=glClear")
+    capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "4", host, plugin, PLUGIN_OPEN="deep")
+    assert replayed(tmp_path / "a.jgfx") == exact(4)
+
+
 def test_lookups_by_name_are_unchanged_on_aarch64(bundle, arm64, tmp_path):
     lookups = compile_for(arm64, tmp_path / "lookups", ROOT / "tests/programs/lookups.c")
     alone = run(*emulated(arm64, lookups)).stdout

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static int is_asked(const char *word) {
-    return getenv("PLUGIN_OPEN") && strstr(getenv("PLUGIN_OPEN"), word);
+    const char *words = getenv("PLUGIN_OPEN");
+    return words && strstr(words, word);
 }
 
 static void *open_plugin(const char *path) {

@@ -68,7 +68,7 @@ static int adopt_variables(const struct launch *launch, char *const *variables) 
     if (variables == environ)
         return 0;
     for (; *variables; variables++)
-        putenv(strdup(*variables));
+        putenv(strdup(*variables)); /* NOLINT: the environment owns it */
     return 0;
 }
 
