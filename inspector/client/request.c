@@ -7,10 +7,10 @@ int place_compare(struct place a, struct place b) {
 void request_add(struct request *request, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    json_t *added = json_vpack_ex(NULL, 0, format, arguments), *fields = json_copy(request->fields);
+    json_t *fields = json_vpack_ex(NULL, 0, format, arguments);
     va_end(arguments);
     /* With a field left out it would be another question, and get a wrong answer. */
-    bool is_whole = json_object_update_new(fields, added) == 0;
+    bool is_whole = json_object_update_missing(fields, request->fields) == 0;
     request->fields =
         json_array_append_new(request->owner, fields) == 0 && is_whole ? fields : NULL;
 }

@@ -31,7 +31,7 @@ struct request {
     const char *activity; /* for the bottom line, as in "Timing the draws"; NULL for plain replay */
 };
 
-/* Adds the members of the object that json_pack makes of the arguments. */
+/* Adds fields. `format` is an object in json_pack's notation, as in "{s:i}". */
 void request_add(struct request *request, const char *format, ...);
 /* Makes `kept` a copy that lasts until it is given another, or NULL. It starts as all zeros. */
 void request_keep(struct request *kept, const struct request *request);

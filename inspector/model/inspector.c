@@ -70,7 +70,7 @@ void inspector_destroy(struct inspector *inspector) {
     json_decref(inspector->edits);
     json_decref(inspector->bookmarks);
     json_decref(inspector->report);
-    json_decref(inspector->other.fields);
+    json_decref(inspector->other.which);
     store_destroy(inspector->store);
     free(inspector->path);
     free(inspector);
@@ -117,25 +117,25 @@ void inspector_select_located(struct inspector *inspector, const json_t *call) {
 }
 
 static void compare_with(struct inspector *inspector, struct other other) {
-    json_decref(inspector->other.fields);
+    json_decref(inspector->other.which);
     inspector->other = other;
     store_revive(inspector->store);
 }
 
 bool inspector_compare_with_file(struct inspector *inspector, const char *path, bool jumps,
                                  struct error *error) {
-    json_t *fields = json_pack("{s:s}", "other", path);
-    if (!fields)
+    json_t *which = json_string(path);
+    if (!which)
         return error_set(error, "That path is not UTF-8. Rename the file to compare with it.");
-    compare_with(inspector, (struct other){fields, phrase_format("%s", basename(path)),
+    compare_with(inspector, (struct other){which, phrase_format("%s", basename(path)),
                                            .is_file = true, .is_new = true, .wants_jump = jumps});
     return true;
 }
 
 void inspector_compare_with_frame(struct inspector *inspector, long long number) {
-    compare_with(inspector, (struct other){json_pack("{s:I}", "other_frame", number),
-                                           phrase_format("frame %lld", number), .is_new = true,
-                                           .wants_jump = true});
+    compare_with(inspector,
+                 (struct other){json_integer(number), phrase_format("frame %lld", number),
+                                .is_new = true, .wants_jump = true});
 }
 
 struct frame *inspector_frame(const struct inspector *inspector) {

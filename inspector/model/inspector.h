@@ -42,7 +42,7 @@ struct shown {
 
 /* What the capture is compared with: another file, or another of its frames. */
 struct other {
-    json_t *fields; /* that name it in a request; NULL if there is none */
+    json_t *which; /* a path, or a frame's number; NULL if there is none */
     struct phrase name;
     bool is_file;
     bool is_new, wants_jump; /* to the first difference */

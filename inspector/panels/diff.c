@@ -57,7 +57,8 @@ static struct request request_for(const struct inspector *inspector, const char 
     struct request request = store_request(inspector->store, query, digest);
     request.lane = LANE_EXPLAINING;
     request.activity = "Comparing the draws";
-    request_add(&request, "O", inspector->other.fields);
+    request_add(&request, "{s:O}", inspector->other.is_file ? "other" : "other_frame",
+                inspector->other.which);
     return request;
 }
 
@@ -96,8 +97,8 @@ static void draw_choice(struct view *view, struct inspector *inspector, struct r
     const char *items[COUNT_OF(names)];
     int first = inspector->place.frame - MAX_LISTED_FRAMES / 2, count = 2, chosen = 0;
     first = first < 0 ? 0 : first;
-    names[0] = inspector->other.fields ? phrase_format("B: %s", inspector->other.name.text)
-                                       : phrase_format("Compare with");
+    names[0] = inspector->other.which ? phrase_format("B: %s", inspector->other.name.text)
+                                      : phrase_format("Compare with");
     names[1] = phrase_format("Another capture…");
     for (; count < (int)COUNT_OF(names) && first + count - 2 < inspector->frame_count; count++)
         names[count] =
@@ -234,7 +235,7 @@ static void draw(struct panel *panel) {
     struct view *view = panel->state;
     struct rect line = panel_toolbar(panel);
     draw_choice(view, inspector, &line);
-    if (!inspector->other.fields) {
+    if (!inspector->other.which) {
         widget_message(panel->body, COLOR_MUTED,
                        "Choose another capture or another frame above, or drop a capture here, to "
                        "find the first draw that differs and why.");
