@@ -190,7 +190,10 @@ def test_two_workers_that_crash_together_blame_nothing_yet(display, sample):
             os.kill(pid, signal.SIGSEGV)
         wait_for(lambda: not window.workers(), "them to crash")
         window.process.send_signal(signal.SIGCONT)
-        wait_for(lambda: len(window.find_all("Cancel", "status")) == 1, "a new worker to hang")
+        wait_for(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in first), "their end")
+        # What the window shows after this is newer than that.
+        window.press("question")
+        window.find("Keys", "dialog")
         assert not window.shown("banners")
 
 
