@@ -64,7 +64,10 @@ def test_the_timeline_zooms_and_selects_calls(display, tmp_path):
         span = (start, y, start + width, y)
         found = window.expect_copy(span, re.compile(r"(\w+), call (\d+)\n.* in the driver"))
         assert calls[int(found[2])]["name"] == found[1]
+        window.expect_rest()
+        before = window.shown("Timeline")
         window.click(span, button=4)
+        wait_for(lambda: window.shown("Timeline") != before, "the ruler to change")
         window.point_at_nothing()
         wait_for(lambda: (widest_span(window, y) or (0, 0))[1] > width + 2, "the span to grow")
         window.click(span)
