@@ -19,6 +19,9 @@ struct hook {
     /* If set, the call is watched only while this is true, and then after the capture too. It may
      * turn true only while recording, or just before routes_reset. */
     bool (*is_needed)(void);
+    /* In place of `id`: it watches every call that changes one of these, as PIECE_BIT gives them.
+     */
+    uint64_t pieces;
 };
 
 /* Each ends with a row that has no function. record/invoke.c gathers them. */

@@ -1,4 +1,5 @@
 #include "interposer/record/invoke.h"
+#include "core/api/effects.h"
 #include "interposer/common/loader.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
@@ -17,13 +18,22 @@ static void note_debug_callback(struct call *call) {
 static const struct hook debug_hooks[] = {
     {CALL_glDebugMessageCallback, .before = note_debug_callback}, {0}};
 
+static void install(const struct hook *hook) {
+    if (!hook->pieces)
+        invoke_hooks[hook->id] = hook;
+    for (size_t id = 0; hook->pieces && id < CALL_COUNT; id++) {
+        if (call_changes(&call_table[id], hook->pieces))
+            invoke_hooks[id] = hook;
+    }
+}
+
 void invoke_init(void) {
     const struct hook *const tables[] = {
         egl_hooks,   object_hooks, attachment_hooks, program_hooks, feedback_hooks, outside_hooks,
         query_hooks, debug_hooks,  condition_hooks,  type_hooks,    map_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
-            invoke_hooks[hook->id] = hook;
+            install(hook);
     }
 }
 

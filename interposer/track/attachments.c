@@ -56,13 +56,12 @@ static void after_attach(struct call *call) {
         struct attachment *attachment =
             effect.value.name ? tracker_allocate(sizeof *attachment) : NULL;
         if (attachment)
-            *attachment = (struct attachment){
-                .kind = effect.value.kind,
-                .name = (GLuint)effect.value.name,
-                .layer = (GLint)call_named_integer(call, "layer",
-                                                   call_named_integer(call, "baseViewIndex", 0)),
-                .views = (GLsizei)call_named_integer(call, "numViews", 0),
-                .samples = (GLsizei)call_named_integer(call, "samples", 0)};
+            *attachment =
+                (struct attachment){.kind = effect.value.kind,
+                                    .name = (GLuint)effect.value.name,
+                                    .layer = effect.index == EVERY_INDEX ? 0 : (GLint)effect.index,
+                                    .views = (GLsizei)call_named_integer(call, "numViews", 0),
+                                    .samples = (GLsizei)call_named_integer(call, "samples", 0)};
         set_attachment(uses_name(effect.owner), effect.key, attachment);
     }
 }
@@ -196,16 +195,11 @@ static void after_multisampled_storage(struct call *call) {
 }
 
 const struct hook attachment_hooks[] = {
-    {CALL_glFramebufferTexture, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferTexture2D, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferTexture2DMultisampleEXT, .after = after_attach, .needs_success = true},
+    {.pieces = PIECE_BIT(ATTACHMENT), .after = after_attach, .needs_success = true},
     {CALL_glRenderbufferStorageMultisample, .after = after_multisampled_storage,
      .needs_success = true},
     {CALL_glRenderbufferStorageMultisampleEXT, .after = after_multisampled_storage,
      .needs_success = true},
-    {CALL_glFramebufferTextureLayer, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferTextureMultiviewOVR, .after = after_attach, .needs_success = true},
-    {CALL_glFramebufferRenderbuffer, .after = after_attach, .needs_success = true},
     {CALL_glDeleteFramebuffers, .after = after_delete_framebuffers},
     {CALL_glBindRenderbuffer, .before = before_bind_renderbuffer},
     {CALL_glIsRenderbuffer, .after = after_is_renderbuffer},

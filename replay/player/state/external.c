@@ -1,3 +1,4 @@
+#include "core/api/effects.h"
 #include "replay/player/state/external_calls.h"
 #include "core/gl/image.h"
 #include "core/api/pixel_codec.h"
@@ -218,8 +219,8 @@ bool external_intercept(struct player *player, struct call *call) {
     if (id == CALL_glDeleteTextures || id == CALL_glDeleteRenderbuffers ||
         id == CALL_glDeleteBuffers)
         forget_deleted(player, call);
-    if (!call->info->arg_count || call->args[0].u != EXTERNAL ||
-        (id != CALL_glBindTexture && strncmp(call->info->name, "glTexParameter", 14) != 0) ||
+    if (!call_changes(call->info, PIECE_BIT(TEXTURE_BINDING) | PIECE_BIT(PARAMETER)) ||
+        call->info->args[0].type != VALUE_ENUM || call->args[0].u != EXTERNAL ||
         host_has_external())
         return false;
     emulate(player, call);
