@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from test_rewrite import check_trim
+from test_seeking import seek_about
 from tools import BIN, ROOT, Server, ask, capture
 
 CALL = "glSubpixelPrecisionBiasNV"
@@ -56,3 +58,20 @@ def test_a_call_for_several_viewports_is_blamed_for_those_alone(tmp_path):
                  for index in ("", "[1]", "[2]", "[3]")]
     one, several = "glViewportIndexedfOES", "glViewportArrayvOES"
     assert names == [one, several, several, one]
+
+
+def test_a_call_that_only_the_rules_know_is_saved_undone_trimmed_and_blamed(tmp_path):
+    call, path = "glFramebufferTexture3DOES", tmp_path / "a.jgfx"
+    assert not [source for folder in ("core", "interposer", "replay")
+                for source in (ROOT / folder).rglob("*.[ch]") if call[2:] in source.read_text()]
+    capture(path, "5-7", "scenario", "slices_attached_as_in_es2")
+    with Server(path) as server:
+        draws = server.ask("info")[0]["result"]["frames"][0]["draws"]
+        for draw, layer, setter in [(2, 2, call), (3, 1, None)]:
+            state = server.ask("state", frame=5, draw=draws - draw)[0]["result"]
+            target, = state["framebuffer"]["attachments"]
+            assert target["layer"] == layer
+            assert setter == (target["set_by"] and
+                              server.ask("locate", call=target["set_by"])[0]["result"]["name"])
+    seek_about(path)
+    check_trim(path, [7], tmp_path)

@@ -338,7 +338,7 @@ def test_drawing_that_jgfx_cannot_see_is_named_while_it_goes_on(command, cause, 
 
 def listed_extensions(folder, *options):
     """What the program sees, which must be the same before, in and after the captured frame."""
-    lines = capture(folder / "a.jgfx", "1", "extension_lister", "glFramebufferTexture3DOES",
+    lines = capture(folder / "a.jgfx", "1", "extension_lister", "glFramebufferParameteriMESA",
                     "glMapBufferOES", "glDrawArrays", options=options).stdout.splitlines()
     assert lines == lines[:3] * 3 and sorted(lines[0].split()) == sorted(lines[1].split())
     return lines[0].split(), lines[2].split()
@@ -350,7 +350,7 @@ def test_hide_extensions(tmp_path):
     shown, functions = listed_extensions(tmp_path, "--hide-extensions")
     assert functions == ["-", "glMapBufferOES", "glDrawArrays"]
     assert [name for name in everything if name in shown] == shown
-    assert "GL_OES_texture_3D" in set(everything) - set(shown)
+    assert "GL_MESA_framebuffer_flip_y" in set(everything) - set(shown)
     assert {"GL_OES_mapbuffer", "GL_KHR_debug", "GL_EXT_memory_object", "GL_OES_depth24",
             "GL_EXT_separate_shader_objects", "GL_OES_EGL_image"} <= set(shown)
 
@@ -359,7 +359,7 @@ def test_hide_extensions(tmp_path):
                                      ["--hide-extensions", "GL_OES_mapbuffer,GL_OES_depth24"]])
 def test_hide_named_extensions(options, tmp_path):
     shown, functions = listed_extensions(tmp_path, *options)
-    assert functions == ["glFramebufferTexture3DOES", "-", "glDrawArrays"]
+    assert functions == ["glFramebufferParameteriMESA", "-", "glDrawArrays"]
     assert set(listed_extensions(tmp_path)[0]) - set(shown) == {"GL_OES_mapbuffer",
                                                                 "GL_OES_depth24"}
 

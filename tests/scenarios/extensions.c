@@ -54,6 +54,31 @@ static void desktop_polygon_offset_clamp(int frame) {
     }
 }
 
+// One slice is attached before the frames, and each frame moves on to the next and adds to it.
+static void slices_attached_as_in_es2(int frame) {
+    LOAD(PFNGLFRAMEBUFFERTEXTURE3DOESPROC, glFramebufferTexture3DOES);
+    static GLuint texture, framebuffer, show_slices;
+    if (frame == 0) {
+        texture = texture_create(GL_TEXTURE_3D);
+        glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA8, SIZE, SIZE, 4);
+        framebuffer = framebuffer_create();
+        for (int slice = 0; slice < 4; slice++) {
+            glFramebufferTexture3DOES(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_3D, texture,
+                                      0, slice);
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        show_slices = quad_program(FRAGMENT("uniform highp sampler3D image;",
+                                            "texture(image, vec3(uv, fract(uv.y * 8.0)))"));
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    paint(bar(frame), frame_color(frame));
+    glFramebufferTexture3DOES(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_3D, texture, 0,
+                              (frame + 1) % 4);
+    paint(cell(frame), WHITE);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    quad_draw(show_slices, WHOLE);
+}
+
 static void viewport_array_once(int frame) {
     LOAD(PFNGLVIEWPORTINDEXEDFOESPROC, glViewportIndexedfOES);
     LOAD(PFNGLSCISSORINDEXEDOESPROC, glScissorIndexedOES);
@@ -97,6 +122,7 @@ const struct scenario extension_scenarios[] = {
     {"desktop_buffer_storage", .draw = desktop_buffer_storage},
     {"desktop_texture_view", .draw = desktop_texture_view},
     {"desktop_polygon_offset_clamp", .draw = desktop_polygon_offset_clamp},
+    {"slices_attached_as_in_es2", .draw = slices_attached_as_in_es2},
     {"viewport_array_once", .draw = viewport_array_once},
     {0},
 };
