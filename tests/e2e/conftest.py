@@ -20,3 +20,16 @@ def display():
     finally:
         server.terminate()
         server.wait(60)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--first-cases", action="store_true",
+                     help="run only the first case of each test that has several")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--first-cases"):
+        first = {}
+        for item in items:
+            first.setdefault(item.function, item)
+        items[:] = first.values()
