@@ -25,6 +25,7 @@ struct share_group {
     GLuint feedback_counter;           /* a program; see record/feedback_draw.c */
     struct map deleted_buffers;        /* by name, owned: struct deleted_buffer */
     struct map set_types;              /* see track/types.h */
+    struct map packed_buffers;         /* by name: those that pixels have been read into */
     struct map asked_access;           /* by buffer name; see track/readable_maps.c */
     uint64_t deletions;                /* counts buffer deletions */
     size_t buffers_after_sweep;

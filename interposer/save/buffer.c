@@ -25,15 +25,21 @@ void save_buffer_contents(GLenum target, GLuint name) {
     bytes_finish(&data);
 }
 
+/* One that pixels were read into gets its storage as a pack buffer, which tells a redaction so. */
 void save_buffer_storage(GLuint name) {
-    const GLenum target = GL_COPY_READ_BUFFER;
-    gl.BindBuffer(target, name);
+    bool is_packed = map_get(&this_thread.context->group->packed_buffers, name);
+    GLenum target = is_packed ? GL_PIXEL_PACK_BUFFER : GL_COPY_READ_BUFFER;
+    gl.BindBuffer(GL_COPY_READ_BUFFER, name);
     emit_glBindBuffer(target, name);
-    struct buffer_state state = readable_maps_asked(target);
+    struct buffer_state state = readable_maps_asked(GL_COPY_READ_BUFFER);
     if (state.is_immutable)
         emit_glBufferStorageEXT(target, state.size, NULL, state.storage_flags);
     else
         emit_glBufferData(target, state.size, NULL, state.usage);
+    if (is_packed) {
+        emit_glBindBuffer(target, 0);
+        emit_glBindBuffer(GL_COPY_READ_BUFFER, name);
+    }
 }
 
 void save_buffer(GLuint name) {

@@ -2,6 +2,7 @@
 #include "core/gl/bindings.h"
 #include "core/api/call_size.h"
 #include "interposer/common/routes.h"
+#include "interposer/track/budget.h"
 #include "interposer/track/outside_sources.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
@@ -68,8 +69,10 @@ static void before_delete_buffers(struct call *call) {
     const GLuint *names = call->args[1].p;
     for (int64_t i = 0; names && group->outside.count && i < call->args[0].i; i++)
         outside_forget(OBJECT_BUFFER, names[i]);
-    for (int64_t i = 0; names && group->asked_access.count && i < call->args[0].i; i++)
+    for (int64_t i = 0; names && i < call->args[0].i; i++) {
         map_put(&group->asked_access, names[i], 0);
+        map_put(&group->packed_buffers, names[i], 0);
+    }
     if (names)
         deleted_buffers_add(names, call->args[0].i);
 }
@@ -156,7 +159,17 @@ static void hide_binary_format_list(struct call *call) {
 #define STATE_QUERY(id)                                                                            \
     { id, .before = hide_binary_format_list, .after = hide_binary_formats, .is_local = true }
 
+/* Drawn as vertices, such a buffer looks like any mesh, and a redaction must know better. */
+static void after_read_pixels(struct call *call) {
+    GLuint buffer = (GLuint)gl_integer(GL_PIXEL_PACK_BUFFER_BINDING);
+    (void)call;
+    if (buffer)
+        budget_put(BUDGET_OBJECTS, &this_thread.context->group->packed_buffers, buffer, true);
+}
+
 const struct hook object_hooks[] = {
+    {CALL_glReadPixels, .after = after_read_pixels},
+    {CALL_glReadnPixels, .after = after_read_pixels},
     {CALL_glGenBuffers, .after = after_gen},
     {CALL_glGenTextures, .after = after_gen},
     {CALL_glGenRenderbuffers, .after = after_gen},

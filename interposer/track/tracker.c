@@ -97,6 +97,7 @@ static void release_group(struct share_group *group) {
     tracker_finish_owned(&group->deleted_buffers);
     tracker_finish_owned(&group->outside);
     budget_finish_map(BUDGET_OBJECTS, &group->set_types);
+    budget_finish_map(BUDGET_OBJECTS, &group->packed_buffers);
     budget_finish_map(BUDGET_OBJECTS, &group->asked_access);
     free_owned(group);
 }

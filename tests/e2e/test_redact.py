@@ -22,9 +22,9 @@ NAMES = {1 + 2 * number + inside: (route, "inside" if inside else "before")
          for number, route in enumerate(ROUTES) for inside in (0, 1)}
 LOGO = ("logo", "inside")
 NAMES[200] = LOGO
-# Nothing tells these from a mesh. Inside the range, the buffer is seen to be packed into.
+# Nothing tells these from a mesh.
 GEOMETRY = {("vertices", "before"), ("vertices", "inside"), ("client_array", "before"),
-            ("client_array", "inside"), ("packed_with_wrong_hint", "before")}
+            ("client_array", "inside")}
 WORDS = [b"swordfish", b"Lovelace", b"secret-project", os.fsencode(BIN)]
 
 

@@ -30,7 +30,7 @@ static void mark_name(struct search *search, enum object_kind kind, uint64_t nam
             !map_put(&search->names, object_key(kind, name), secret);
 }
 
-/* The hint is all that tells of pixels that were packed into a buffer before the frames. */
+/* In an older capture, the hint is all that tells of pixels that were packed before the frames. */
 static bool is_filled_by_gl(GLenum usage) {
     return usage == GL_STREAM_READ || usage == GL_STATIC_READ || usage == GL_DYNAMIC_READ ||
            usage == GL_STREAM_COPY || usage == GL_STATIC_COPY || usage == GL_DYNAMIC_COPY;
@@ -43,6 +43,8 @@ static void read_hints(struct search *search, uint32_t index, const struct call 
     uint64_t buffer = (uint64_t)call_named_integer(call, "buffer", 0);
     if (id == CALL_glBufferData && is_filled_by_gl((GLenum)call->args[3].u)) {
         mark_name(search, OBJECT_BUFFER, owner->name, SECRET_PIXEL_BUFFER);
+    } else if (target == GL_PIXEL_PACK_BUFFER) {
+        mark_name(search, OBJECT_BUFFER, buffer, SECRET_PIXEL_BUFFER);
     } else if (target == GL_SHADER_STORAGE_BUFFER || target == GL_TEXTURE_BUFFER) {
         mark_name(search, OBJECT_BUFFER, buffer, SECRET_STORAGE);
     } else if (id == CALL_jgfxBlockMember && call->args[1].u == GL_UNIFORM &&
