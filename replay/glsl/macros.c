@@ -42,7 +42,7 @@ static const char *keep_word(struct macros *macros, const char *start, const cha
 
 static const char *spell_line(struct macros *macros) {
     char number[24];
-    snprintf(number, sizeof number, "%lld", (long long)(macros->line + macros->line_shift));
+    snprintf(number, sizeof number, "%lld", (long long)macros->line_shift + macros->line);
     return keep_word(macros, number, "");
 }
 

@@ -199,7 +199,7 @@ def check_probe(draw, name, at, history, probe):
     fragment = shaded[probe["fragment"]]
     values = {variable["name"]: variable["values"] for variable in probe["variables"]}
     expect(fragment["front_facing"] == probe["front_facing"], "another face")
-    expect((fragment["output"] is None) == probe["discarded"] or not name.startswith("color"),
+    expect(not fragment["output"] if probe["discarded"] else fragment["outcome"] != "discard",
            "another fate")
     if not probe["discarded"]:
         x, y = values["gl_FragCoord"][:2]

@@ -241,7 +241,7 @@ static void compare_rows(struct mesh *mesh, const struct mesh_column *column,
             if (fabsf(listed - drawn) > 1e-3f * fmaxf(1, fabsf(drawn)))
                 self_check_add(&mesh->check, CHECK_FAILED,
                                "row %lld has another gl_Position when that is recorded alone",
-                               (long long)(mesh->first + row));
+                               (long long)mesh->first + row);
         }
     }
 }

@@ -269,7 +269,7 @@ static void shade_again(struct judging *judging, size_t index) {
     again.results = (struct bytes){0};
     if (recording_run(&again, judging->action))
         recording_sort(&again, &fragments);
-    if (fragments.size == event->fragments.size)
+    if (fragments.data && fragments.size == event->fragments.size)
         memcpy(ARRAY_OF(struct record *, event->fragments)[index],
                ARRAY_OF(struct record *, fragments)[index],
                sizeof(struct record) + sizeof(union texel));
