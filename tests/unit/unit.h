@@ -12,6 +12,7 @@
 /* Each returns how many tests failed. */
 int run_bytes_tests(void);
 int run_container_tests(void);
+int run_effects_tests(void);
 int run_frame_list_tests(void);
 int run_glsl_tests(void);
 int run_map_tests(void);
