@@ -136,8 +136,7 @@ static size_t string_size(const struct call *call, int index) {
     if (arg->is_output)
         return strnlen(text, count_of(length));
     /* EXT_debug_label and EXT_debug_marker say "up to the NUL" with 0, and KHR_debug with -1. */
-    bool zero_is_open = strstr(call_table[call->info->canonical].name, "EXT");
-    return length < 0 || (length == 0 && zero_is_open) ? strlen(text) : count_of(length);
+    return length < 0 || (length == 0 && !arg->factor) ? strlen(text) : count_of(length);
 }
 
 size_t call_arg_size(const struct call *call, int index) {
