@@ -108,11 +108,12 @@ enum variable {
     SEARCH_PATH,
     SANITIZER,
     CHANNEL,
+    PUT_BACK,
     VARIABLE_COUNT
 };
 
 static const char *const prefixes[VARIABLE_COUNT] = {
-    "LD_PRELOAD=", "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", CHANNEL_VARIABLE "="};
+    "LD_PRELOAD=", "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", CHANNEL_VARIABLE "=", "JGFX_PUT_BACK="};
 
 static enum variable kind_of(const char *variable) {
     enum variable kind = 0;
@@ -168,10 +169,12 @@ static int start_with_library(const struct launch *launch, const char *const *va
              launch->library);
     /* LD_PRELOAD splits at spaces and has no quoting; the search path does not split there. */
     bool has_space = strchr(folder, ' ');
+    bool is_listed = find_in_list(values[PRELOAD], LIBRARY_NAME);
     const char *additions[VARIABLE_COUNT] = {
-        [PRELOAD] = find_in_list(values[PRELOAD], LIBRARY_NAME) ? NULL
-                    : has_space                                 ? LIBRARY_NAME
-                                                                : launch->library,
+        [PRELOAD] = is_listed   ? NULL
+                    : has_space ? LIBRARY_NAME
+                                : launch->library,
+        [PUT_BACK] = !is_listed && launch->is_by_launcher && !*values[PUT_BACK] ? "1" : NULL,
         [SEARCH_PATH] = has_space && !strstr(values[SEARCH_PATH], folder) ? folder : NULL,
         [SANITIZER] = strstr(values[SANITIZER], ASAN_OPTION) ? NULL : ASAN_OPTION,
         /* Another number is that of a jgfx-capture which the program has started. */
@@ -180,8 +183,29 @@ static int start_with_library(const struct launch *launch, const char *const *va
     return start_with(launch, values, additions);
 }
 
+/* Not by unsetenv, since a shell has its own, which does not work before its main. */
+void launch_restore_preloads(void) {
+    char **kept = environ;
+    bool was_put_back = false;
+    for (char **next = environ; next && *next; next++)
+        was_put_back |= kind_of(*next) == PUT_BACK;
+    if (!was_put_back)
+        return;
+    for (char **next = environ; *next; next++) {
+        enum variable kind = kind_of(*next);
+        char *list = kind == PRELOAD ? *next + strlen(prefixes[PRELOAD]) : NULL;
+        char *own = (char *)find_in_list(list, LIBRARY_NAME);
+        bool is_last = own && !own[strcspn(own, ": ")];
+        if (is_last && own > list)
+            own[-1] = '\0';
+        if (kind != PUT_BACK && !(is_last && own == list))
+            *kept++ = *next;
+    }
+    *kept = NULL;
+}
+
 int launch_run(const struct launch *launch) {
-    const char *values[VARIABLE_COUNT + 1] = {"", "", "", ""};
+    const char *values[VARIABLE_COUNT + 1] = {"", "", "", "", ""};
     int saved_errno = errno;
     for (char *const *next = launch->variables; next && *next; next++) {
         enum variable kind = kind_of(*next);

@@ -14,7 +14,7 @@ struct driver_library {
     char path[PATH_MAX];
     uintptr_t start, end; /* where it was last seen; empty once it has been unloaded */
     const char *soname;   /* NULL for a layer, which may call the system's libraries by name */
-    bool is_preloaded;
+    bool is_preloaded, is_glvnd;
     _Atomic api_function functions[CALL_COUNT]; /* what it exported before jgfx took the names */
 };
 

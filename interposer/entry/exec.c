@@ -36,12 +36,14 @@ __attribute__((constructor)) static void find_next_functions(void) {
 #define FIND(name) next_##name = (__typeof__(name) *)loader_dlsym(RTLD_NEXT, #name);
     NEXT_FUNCTIONS(FIND)
     dlerror();
+    launch_restore_preloads();
     library = dladdr((void *)find_next_functions, &self) ? self.dli_fname : "/" LIBRARY_NAME;
 }
 
 static int run(struct launch launch) {
     find_next_functions();
     launch.library = library;
+    launch.is_by_launcher = true;
     launch.channel_id = session_channel_id();
     return launch_run(&launch);
 }

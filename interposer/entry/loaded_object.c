@@ -64,6 +64,16 @@ size_t loaded_object_symbol_count(const struct loaded_object *object) {
     return last + 1;
 }
 
+uintptr_t loaded_object_find_variable(const struct loaded_object *object, const char *name) {
+    for (size_t i = loaded_object_symbol_count(object); i--;) {
+        const Elf64_Sym *symbol = &object->symbols[i];
+        if (symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+            strcmp(object->strings + symbol->st_name, name) == 0)
+            return object->info->dlpi_addr + symbol->st_value;
+    }
+    return 0;
+}
+
 bool loaded_object_needs(const struct loaded_object *object, const char *prefix) {
     for (const Elf64_Dyn *entry = object->dynamic; entry->d_tag; entry++) {
         if (entry->d_tag == DT_NEEDED &&
@@ -93,7 +103,8 @@ void loaded_object_visit_imports(const struct loaded_object *object,
             if (HOLDS_ADDRESS(ELF64_R_TYPE(row->r_info)) && !row->r_addend)
                 visit(object, (struct import){object->strings + symbol->st_name, (uintptr_t *)slot,
                                               symbol->st_shndx != SHN_UNDEF,
-                                              ELF64_ST_BIND(symbol->st_info) == STB_WEAK});
+                                              ELF64_ST_BIND(symbol->st_info) == STB_WEAK,
+                                              ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT});
         }
     }
 }

@@ -17,12 +17,14 @@ struct loaded_object {
 struct import {
     const char *name;
     uintptr_t *slot;
-    bool is_defined_here, is_weak;
+    bool is_defined_here, is_weak, is_variable;
 };
 
 /* False if it has no symbols. */
 bool loaded_object_open(struct loaded_object *object, const struct dl_phdr_info *info);
 size_t loaded_object_symbol_count(const struct loaded_object *object);
+/* The address of the variable that it exports under this name, or 0. */
+uintptr_t loaded_object_find_variable(const struct loaded_object *object, const char *name);
 /* Whether it links a library whose name starts with `prefix`. */
 bool loaded_object_needs(const struct loaded_object *object, const char *prefix);
 void loaded_object_visit_imports(const struct loaded_object *object,

@@ -94,7 +94,7 @@ RUNS_EARLY dlsym_function lookup_route(void *handle, const char *name, void *cal
         return loader_libc_dlsym();
     /* Allocators and sanitizers ask for RTLD_NEXT at times when little else is safe. */
     if (redirect_has_started && handle != RTLD_NEXT) {
-        redirect_new_objects();
+        redirect_before_lookup(is_gl_name(name));
         if (handle != RTLD_DEFAULT)
             follow_into_namespace(handle);
     }
@@ -102,8 +102,5 @@ RUNS_EARLY dlsym_function lookup_route(void *handle, const char *name, void *cal
         return find_program_entry;
     if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'u' && cuda_is_watched(name))
         return cuda_dlsym;
-    const char *gl_name = name + (name[0] == 'e');
-    return gl_name[0] == 'g' && gl_name[1] == 'l' && gl_name[2] >= 'A' && gl_name[2] <= 'Z'
-               ? route_gl_lookup(handle, name, caller)
-               : loader_libc_dlsym();
+    return is_gl_name(name) ? route_gl_lookup(handle, name, caller) : loader_libc_dlsym();
 }

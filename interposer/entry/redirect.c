@@ -8,10 +8,13 @@
 #include "interposer/record/unsupported.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define MAX_FORK_WAIT_MS 1000
 
 bool redirect_has_started;
 
@@ -26,16 +29,14 @@ static size_t own_export_count;
 static uintptr_t own_start, own_end;
 static bool has_cuda;
 
+/* Those under way. A process that came of a fork counts it for good. */
+static _Atomic int scans, forks;
+
 struct scan {
     unsigned long long loads;
     size_t object_count, index;
     bool is_due, is_behind_jgfx, has_new_driver;
 };
-
-static bool is_gl_name(const char *name) {
-    name += name[0] == 'e';
-    return name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
-}
 
 static api_function entry_for(const char *name, const struct call_info *info, api_function real) {
     return info ? dispatch_entries[info->id] : unsupported_wrap_unknown(name, real);
@@ -87,12 +88,16 @@ static bool is_layer(const struct loaded_object *object, const struct scan *scan
             is_preloaded(object));
 }
 
-/* NULL for a second library of one name, which the first has opened to do its work. */
-static struct driver_library *record_for(const char *path, const char *soname) {
+/* NULL for a second library of one name, which the first has opened to do its work. Copies of
+ * libglvnd's, as a program may bring along, do not call each other. */
+static struct driver_library *record_for(const struct loaded_object *object, const char *soname) {
+    const char *path = object->info->dlpi_name;
+    bool is_glvnd = loaded_object_needs(object, "libGLdispatch.");
     struct driver_library *library = NULL;
     for (size_t i = 0; i < driver_library_count; i++) {
         struct driver_library *other = &driver_libraries[i];
-        if (soname && other->soname == soname && other->end && strcmp(other->path, path) != 0)
+        if (soname && other->soname == soname && other->end && strcmp(other->path, path) != 0 &&
+            !(is_glvnd && other->is_glvnd))
             return NULL;
         if (strcmp(other->path, path) == 0)
             library = other;
@@ -102,6 +107,7 @@ static struct driver_library *record_for(const char *path, const char *soname) {
     library = &driver_libraries[driver_library_count];
     snprintf(library->path, sizeof library->path, "%s", path);
     library->soname = soname;
+    library->is_glvnd = is_glvnd;
     driver_library_count++;
     return library;
 }
@@ -156,7 +162,7 @@ static int take_symbols(struct dl_phdr_info *info, size_t size, void *data) {
         own_start = object.start;
         own_end = object.end;
     }
-    struct driver_library *library = is_driver ? record_for(info->dlpi_name, soname) : NULL;
+    struct driver_library *library = is_driver ? record_for(&object, soname) : NULL;
     if (!library)
         return 0;
     size_t count = loaded_object_symbol_count(&object), bytes = count * sizeof *object.symbols;
@@ -178,16 +184,44 @@ static bool may_be_own_export(const char *name) {
     return (name[0] == 'c' && name[1] == 'u') || (name[0] == 'd' && strcmp(name, "dlsym") == 0);
 }
 
-static uintptr_t address_for(struct import import, uintptr_t held) {
+struct variable {
+    const char *name;
+    uintptr_t address;
+};
+
+static int find_variable(struct dl_phdr_info *info, size_t size, void *data) {
+    struct variable *variable = data;
+    struct loaded_object object;
+    (void)size;
+    if (loaded_object_open(&object, info))
+        variable->address = loaded_object_find_variable(&object, variable->name);
+    return variable->address != 0;
+}
+
+/* Loaders of CUDA, such as cuew, keep its functions in variables of the same names, for which the
+ * dynamic loader has taken jgfx's functions. */
+static uintptr_t variable_for(const struct loaded_object *object, const char *name,
+                              uintptr_t held) {
+    struct variable variable = {name, loaded_object_find_variable(object, name)};
+    if (!variable.address)
+        dl_iterate_phdr(find_variable, &variable);
+    return variable.address ? variable.address : held;
+}
+
+static uintptr_t address_for(const struct loaded_object *object, struct import import,
+                             uintptr_t held) {
+    bool is_own = held >= own_start && held < own_end;
     if (is_gl_name(import.name))
         return loader_library_at(held)
                    ? (uintptr_t)entry_for(import.name, call_find(import.name), (api_function)held)
                    : held;
+    if (import.is_variable)
+        return is_own ? variable_for(object, import.name, held) : held;
     if (!held || import.is_defined_here)
         return held;
     /* A program that probes for CUDA must not find jgfx in its place. */
     if (import.is_weak && import.name[0] == 'c' && !has_cuda)
-        return held >= own_start && held < own_end ? 0 : held;
+        return is_own ? 0 : held;
     /* A library that is opened with RTLD_DEEPBIND, or in another namespace, would pass these by. */
     for (size_t i = 0; i < own_export_count; i++) {
         if (strcmp(import.name, own_exports[i].name) == 0)
@@ -201,7 +235,7 @@ static void redirect_import(const struct loaded_object *object, struct import im
     if (!is_gl_name(import.name) && !may_be_own_export(import.name))
         return;
     memcpy(&held, import.slot, sizeof held);
-    uintptr_t wanted = address_for(import, held);
+    uintptr_t wanted = address_for(object, import, held);
     if (wanted == held)
         return;
     if (!loaded_object_set_writable(object, import.slot, sizeof wanted, true)) {
@@ -266,13 +300,39 @@ static int scan_if_settled(struct dl_phdr_info *info, size_t size, void *data) {
     return 1;
 }
 
-void redirect_new_objects(void) {
+static void redirect_new_objects(void) {
     struct scan scan = {0};
     int saved_errno = errno;
     /* An object is listed before it is relocated. dladdr waits for another thread's dlopen. */
     for (Dl_info unused; dl_iterate_phdr(scan_if_settled, &scan), scan.is_due;)
         dladdr((void *)redirect_new_objects, &unused);
     errno = saved_errno;
+}
+
+/* glibc leaves dl_iterate_phdr's lock held in a child if another thread had it at the fork, and the
+ * child's next dlopen then hangs. dlsym alone does not take that lock. */
+void redirect_before_lookup(bool is_gl) {
+    scans++;
+    if (is_gl || !forks)
+        redirect_new_objects();
+    scans--;
+}
+
+/* The wait has an end, since a scan may itself be waiting for the thread that forks. */
+static void before_fork(void) {
+    int saved_errno = errno;
+    forks++;
+    for (int i = 0; scans > 0 && i < MAX_FORK_WAIT_MS; i++)
+        usleep(1000);
+    errno = saved_errno;
+}
+
+static void after_fork_in_parent(void) {
+    forks--;
+}
+
+static void after_fork_in_child(void) {
+    scans = 0;
 }
 
 /* The start-up code of every shared object calls this, if anything defines it, once all that came
@@ -318,6 +378,7 @@ __attribute__((constructor)) static void start_redirecting(void) {
     /* What was there before jgfx came into a namespace has yet to be given its dlsym. */
     if (space != LM_ID_BASE)
         loads_seen = 0;
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     redirect_has_started = true;
     redirect_new_objects();
 }

@@ -205,9 +205,11 @@ static void *find_real(const char *name, void *caller) {
 
 void *cuda_dlsym(void *handle, const char *name) {
     void *found = loader_dlsym(handle, name);
-    /* A program that looks for CUDA must not find jgfx in its place. */
-    return substitute(name, found && is_own(found) ? find_real(name, __builtin_return_address(0))
-                                                   : found);
+    /* A program that looks for CUDA must not find jgfx in its place. The last lookup is there to
+     * fail, so that dlerror has something to say. */
+    if (found && is_own(found) && !(found = find_real(name, __builtin_return_address(0))))
+        return loader_dlsym(RTLD_NEXT, name);
+    return substitute(name, found);
 }
 
 struct search {

@@ -233,6 +233,48 @@ def test_library_whose_own_symbols_have_gl_names(kind, tmp_path):
     assert check_painting(tmp_path, program).stdout == "own " * 14 + "painted 7\n"
 
 
+def test_own_copy_of_a_system_library(tmp_path):
+    shutil.copy(run("cc", "-print-file-name=libGLESv2.so.2").stdout.strip(), tmp_path)
+    clear = f'-DCLEAR=dlsym(dlopen("{tmp_path}/libGLESv2.so.2", RTLD_NOW), "glClear")'
+    check_painting(tmp_path, build(tmp_path / "program", clear, *GLES))
+    assert len(program_calls(tmp_path / "a.jgfx", "glClear")) == 2
+
+
+def test_failed_lookup_of_cuda_has_a_reason(tmp_path):
+    """Python's ctypes crashes if it has none."""
+    program = build(tmp_path / "program", source="""#include <dlfcn.h>
+        int main(void) { puts(dlsym(RTLD_DEFAULT, "cuGetProcAddress") ?: dlerror() ?: "none"); }""")
+    done = capture(tmp_path / "a.jgfx", "0", program, status=1)
+    assert done.stdout.endswith("undefined symbol: cuGetProcAddress\n")
+
+
+def test_variables_that_have_cuda_names(tmp_path):
+    loader = build(tmp_path / "libloader.so", *SHARED, source="""int (*cuCtxSynchronize)(void);
+        static int real(void) { return atoi("7"); }
+        __attribute__((constructor)) static void load(void) { cuCtxSynchronize = real; }""")
+    user = build(tmp_path / "libuser.so", *SHARED, loader, source="""
+        extern int (*cuCtxSynchronize)(void); int use(void) { return cuCtxSynchronize(); }""")
+    program = build(tmp_path / "program", user, source='int main(void) { printf("%d", use()); }')
+    assert capture(tmp_path / "a.jgfx", "0", program, status=1).stdout == "7"
+
+
+def test_child_of_a_threaded_program_can_load_libraries(tmp_path):
+    program = build(tmp_path / "program", "-pthread", source="""#include <dlfcn.h>
+        #include <pthread.h>
+        static void *look(void *name) { for (;;) dlsym(RTLD_DEFAULT, name); }
+        int main(void) {
+            int status = 0;
+            pthread_create(&(pthread_t){0}, 0, look, "puts");
+            for (int i = 0; i < 200 && !status; i++) {
+                if (!fork())
+                    alarm(20), _exit(!dlsym(dlopen("libm.so.6", RTLD_NOW), "sin"));
+                wait(&status);
+            }
+            printf("%d", status);
+        }""")
+    assert capture(tmp_path / "a.jgfx", "0", program, status=1).stdout == "0"
+
+
 def test_weak_references_do_not_find_jgfx(tmp_path):
     program = build(tmp_path / "probe", source="""extern void glClear() __attribute__((weak));
         extern void eglGetDisplay() __attribute__((weak));
@@ -273,8 +315,18 @@ def test_launcher_that_replaces_the_preloads(command, tmp_path):
 def test_launcher_keeps_its_own_variables_and_their_order(tmp_path):
     done = capture(tmp_path / "a.jgfx", "0", "env", "-i", "B=1", "LD_PRELOAD=libm.so.6", "A=2",
                    "env", status=1)
-    assert re.fullmatch(f"B=1\nA=2\nLD_PRELOAD=libm.so.6:{re.escape(str(INTERPOSER))}\n"
+    assert re.fullmatch("B=1\nA=2\nLD_PRELOAD=libm.so.6\n"
                         "ASAN_OPTIONS=verify_asan_link_order=0\nJGFX_CHANNEL=\\d+\n", done.stdout)
+
+
+@pytest.mark.parametrize("shell, check", [
+    ("bash", '[ "$LD_PRELOAD" = libm.so.6 ] || LD_PRELOAD=libm.so.6 exec "$0" "x$1"'),
+    ("sh", '[ -z "${LD_PRELOAD+set}" ] || exec env -u LD_PRELOAD "$0" "x$1"')])
+def test_script_that_starts_anew_until_the_preloads_are_its_own(shell, check, tmp_path):
+    script = tmp_path / "start.sh"
+    script.write_text(f'#!/bin/{shell}\n[ "$1" = xx ] && exit 9\n{check}\npainter count=7; :\n')
+    script.chmod(0o755)
+    check_painting(tmp_path, script)
 
 
 def said_while_running(folder, *command):
