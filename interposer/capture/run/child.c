@@ -67,8 +67,8 @@ static int adopt_variables(const struct launch *launch, char *const *variables) 
     (void)launch;
     if (variables == environ)
         return 0;
-    for (; *variables; variables++)
-        putenv(strdup(*variables)); /* NOLINT: the environment owns it */
+    for (; *variables; variables++) /* NOLINT: the environment owns the copies */
+        putenv(strdup(*variables));
     return 0;
 }
 
