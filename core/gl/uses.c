@@ -1,7 +1,7 @@
 #include "core/gl/uses.h"
 #include "core/gl/buffer.h"
-#include "core/gl/program_interface.h"
 #include "core/api/texture_target.h"
+#include "core/gl/texture_state.h"
 #include "core/gl/vertex_input.h"
 
 static void add(struct bytes *uses, struct use use) {
@@ -55,27 +55,18 @@ struct program_uses {
 static void add_uniform(const struct program_resource *uniform, void *data) {
     const struct program_uses *found = data;
     const struct uniform_type *type = uniform_type_find(uniform->type);
-    GLint unit = 0;
     if (!type || !type->texture_target)
         return;
-    program_read_uniform(found->program, uniform->slot, type, &unit);
-    if (type->is_image) {
-        add(found->uses,
-            (struct use){OBJECT_TEXTURE,
-                         (GLuint)gl_indexed_integer(GL_IMAGE_BINDING_NAME, (GLuint)unit), USE_IMAGE,
-                         0, (GLuint)unit});
+    struct sampled_texture texture = sampled_texture_get(found->program, uniform->slot, type);
+    add(found->uses,
+        (struct use){OBJECT_TEXTURE, texture.name, type->is_image ? USE_IMAGE : USE_SAMPLED,
+                     type->is_image ? 0 : type->texture_target, texture.unit});
+    if (type->is_image || type->texture_target != GL_TEXTURE_BUFFER)
         return;
-    }
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
-    gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    add_object(found->uses, (struct reference){OBJECT_TEXTURE, true, type->texture_target, 0},
-               USE_SAMPLED);
-    if (type->texture_target == GL_TEXTURE_BUFFER)
-        add(found->uses,
-            (struct use){OBJECT_BUFFER,
-                         (GLuint)gl_level_parameter(GL_TEXTURE_BUFFER, 0,
-                                                    GL_TEXTURE_BUFFER_DATA_STORE_BINDING),
-                         USE_SAMPLED, 0, (GLuint)unit});
+    gl.ActiveTexture(GL_TEXTURE0 + texture.unit);
+    add(found->uses, (struct use){OBJECT_BUFFER, texture_storage_get(GL_TEXTURE_BUFFER).buffer.name,
+                                  USE_SAMPLED, 0, texture.unit});
     gl.ActiveTexture(active);
 }
 
@@ -90,11 +81,10 @@ static void add_program(struct bytes *uses, GLuint program) {
     for (size_t kind = 0; kind < COUNT_OF(blocks); kind++) {
         GLint count = 0;
         gl.GetProgramInterfaceiv(program, blocks[kind].interface, GL_ACTIVE_RESOURCES, &count);
-        for (GLint i = 0, binding = 0; i < count; i++) {
-            gl.GetProgramResourceiv(program, blocks[kind].interface, (GLuint)i, 1,
-                                    &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
-            add_indexed_buffer(uses, blocks[kind].target, binding, blocks[kind].role);
-        }
+        for (GLuint i = 0; i < (GLuint)count; i++)
+            add_indexed_buffer(uses, blocks[kind].target,
+                               (GLint)program_block_get(program, blocks[kind].interface, i).binding,
+                               blocks[kind].role);
     }
 }
 

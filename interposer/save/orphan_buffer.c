@@ -12,8 +12,8 @@
 /* One attribute of the bound array, borrowed to read single bytes. */
 struct probe {
     GLuint index, binding, program, feedback, output, framebuffer;
-    struct vertex_attribute attribute;
-    GLuint attribute_binding, relative_offset, divisor;
+    struct vertex_input input;
+    struct vertex_binding source;
     uint32_t enabled; /* a bit for each attribute */
     bool was_discarding;
 };
@@ -43,12 +43,8 @@ static void probe_begin(struct probe *probe, GLuint binding) {
     gl.GenTransformFeedbacks(1, &probe->feedback);
     gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, probe->feedback);
     probe->program = probe_program(probe->index);
-    probe->attribute = vertex_attribute_get(probe->index);
-    probe->attribute_binding =
-        (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_BINDING);
-    probe->relative_offset =
-        (GLuint)gl_attribute_parameter(probe->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
-    probe->divisor = (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, binding);
+    probe->input = vertex_input_get(probe->index);
+    probe->source = vertex_binding_get(binding);
     probe->was_discarding = gl.IsEnabled(GL_RASTERIZER_DISCARD);
     gl.Enable(GL_RASTERIZER_DISCARD);
     gl.UseProgram(probe->program);
@@ -71,7 +67,7 @@ static void probe_begin(struct probe *probe, GLuint binding) {
 }
 
 static void probe_end(const struct probe *probe) {
-    const struct vertex_attribute *attribute = &probe->attribute;
+    const struct vertex_attribute *attribute = &probe->input.format;
     /* The program's feedback may be paused; see QUIRK_FEEDBACK_MODE_SHARED. */
     if (this_thread.context->feedbacks.count) {
         gl.BeginTransformFeedback(this_thread.context->feedback_mode);
@@ -79,12 +75,12 @@ static void probe_end(const struct probe *probe) {
     }
     if (attribute->is_integer)
         gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type,
-                               probe->relative_offset);
+                               probe->input.relative_offset);
     else
         gl.VertexAttribFormat(probe->index, attribute->size, attribute->type,
-                              attribute->is_normalized, probe->relative_offset);
-    gl.VertexAttribBinding(probe->index, probe->attribute_binding);
-    gl.VertexBindingDivisor(probe->binding, probe->divisor);
+                              attribute->is_normalized, probe->input.relative_offset);
+    gl.VertexAttribBinding(probe->index, probe->input.binding);
+    gl.VertexBindingDivisor(probe->binding, probe->source.divisor);
     for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++)
         (probe->enabled >> index & 1 ? gl.EnableVertexAttribArray
                                      : gl.DisableVertexAttribArray)(index);
@@ -98,8 +94,8 @@ static void probe_end(const struct probe *probe) {
 
 /* Each pass reads the same byte of every vertex. Bytes before the binding's offset stay 0. */
 static bool probe_read(const struct probe *probe, struct bytes *contents) {
-    size_t start = (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, probe->binding);
-    size_t stride = (size_t)gl_indexed_integer(GL_VERTEX_BINDING_STRIDE, probe->binding);
+    size_t start = (size_t)probe->source.offset;
+    size_t stride = (size_t)probe->source.stride;
     struct bytes column = {0};
     bool was_read = probe->program;
     memset(contents->data, 0, contents->size);
@@ -130,9 +126,8 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
                                struct bytes *contents) {
     if (binding < 0)
         return buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
-    const struct deleted_buffer *deleted =
-        map_get_pointer(&this_thread.context->group->deleted_buffers,
-                        (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, (GLuint)binding));
+    const struct deleted_buffer *deleted = map_get_pointer(
+        &this_thread.context->group->deleted_buffers, vertex_binding_get((GLuint)binding).buffer);
     if (!vertex_array && deleted && deleted->contents &&
         deleted->holder == this_thread.context->id) {
         bytes_append(contents, deleted->contents, size);
@@ -162,8 +157,7 @@ static bool holds_live_buffer(GLuint vertex_array, GLint binding, GLuint name, G
     if (binding < 0 && size != old_size)
         return false;
     size_t common = (size_t)(size < old_size ? size : old_size);
-    size_t start =
-        binding < 0 ? 0 : (size_t)gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, (GLuint)binding);
+    size_t start = binding < 0 ? 0 : (size_t)vertex_binding_get((GLuint)binding).offset;
     bool is_known = start < common && (vertex_array || binding < 0) &&
                     buffer_read(GL_COPY_READ_BUFFER, 0, common, &live) &&
                     read_through_array(vertex_array, binding, common, &through);

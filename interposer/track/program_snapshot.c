@@ -17,8 +17,8 @@ static void add_entry(const struct program_resource *resource, void *data) {
     if (visit->interface == GL_UNIFORM && type)
         program_read_uniform(visit->program, resource->slot, type, entry.values);
     else if (visit->interface == GL_UNIFORM_BLOCK)
-        gl.GetActiveUniformBlockiv(visit->program, (GLuint)resource->slot, GL_UNIFORM_BLOCK_BINDING,
-                                   (GLint *)entry.values);
+        entry.values[0] =
+            program_block_get(visit->program, GL_UNIFORM_BLOCK, (GLuint)resource->slot).binding;
     bytes_append(&visit->snapshot->names, resource->name, strlen(resource->name) + 1);
     bytes_append(&visit->snapshot->entries, &entry, sizeof entry);
 }

@@ -2,13 +2,14 @@
 #include "core/gl/bindings.h"
 #include "core/gl/buffer.h"
 #include "core/gl/image.h"
+#include "core/gl/texture_state.h"
 #include "core/gl/uses.h"
 
 struct stand_in {
     struct use use;
     struct indexed_buffer range;
-    GLint level, is_layered, layer, access, format; /* of an image unit */
-    GLuint buffer, texture;                         /* the copies */
+    struct image_unit unit;
+    GLuint buffer, texture; /* the copies */
 };
 
 static GLenum target_of(const struct use *use) {
@@ -29,14 +30,11 @@ static GLuint copy_buffer(struct indexed_buffer range) {
 
 static void copy_buffer_texture(struct stand_in *stand_in) {
     const GLenum target = GL_TEXTURE_BUFFER;
-    GLenum format = (GLenum)gl_level_parameter(target, 0, GL_TEXTURE_INTERNAL_FORMAT);
-    stand_in->buffer = copy_buffer((struct indexed_buffer){
-        (GLuint)gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING),
-        gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_OFFSET),
-        gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_SIZE)});
+    struct texture_storage storage = texture_storage_get(target);
+    stand_in->buffer = copy_buffer(storage.buffer);
     gl.GenTextures(1, &stand_in->texture);
     gl.BindTexture(target, stand_in->texture);
-    gl.TexBuffer(target, format, stand_in->buffer);
+    gl.TexBuffer(target, storage.format, stand_in->buffer);
 }
 
 static void copy_texture(struct stand_in *stand_in) {
@@ -46,7 +44,7 @@ static void copy_texture(struct stand_in *stand_in) {
     if (target == GL_TEXTURE_BUFFER)
         copy_buffer_texture(stand_in);
     if (!bound || target == GL_TEXTURE_BUFFER ||
-        !image_describe_texture(&image, target, stand_in->use.name, stand_in->level, 0))
+        !image_describe_texture(&image, target, stand_in->use.name, stand_in->unit.level, 0))
         return;
     gl.GenTextures(1, &stand_in->texture);
     gl.BindTexture(target, stand_in->texture);
@@ -61,17 +59,12 @@ static void copy_texture(struct stand_in *stand_in) {
 }
 
 static void bind_image(const struct stand_in *stand_in, GLuint texture, GLint level) {
-    gl.BindImageTexture(stand_in->use.unit, texture, level, (GLboolean)stand_in->is_layered,
-                        stand_in->layer, (GLenum)stand_in->access, (GLenum)stand_in->format);
+    gl.BindImageTexture(stand_in->use.unit, texture, level, stand_in->unit.is_layered,
+                        stand_in->unit.layer, stand_in->unit.access, stand_in->unit.format);
 }
 
 static void replace_image(struct stand_in *stand_in) {
-    GLuint unit = stand_in->use.unit;
-    stand_in->level = gl_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit);
-    stand_in->is_layered = gl_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit);
-    stand_in->layer = gl_indexed_integer(GL_IMAGE_BINDING_LAYER, unit);
-    stand_in->access = gl_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit);
-    stand_in->format = gl_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit);
+    stand_in->unit = image_unit_get(stand_in->use.unit);
     copy_texture(stand_in);
     bind_image(stand_in, stand_in->texture, 0);
 }
@@ -113,7 +106,7 @@ void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
 void stand_ins_unbind(struct bytes *stand_ins) {
     EACH_OF (const struct stand_in, stand_in, *stand_ins) {
         if (stand_in->use.role == USE_IMAGE)
-            bind_image(stand_in, stand_in->use.name, stand_in->level);
+            bind_image(stand_in, stand_in->use.name, stand_in->unit.level);
         else
             indexed_buffer_bind_alone(target_of(&stand_in->use), stand_in->use.unit,
                                       stand_in->range);

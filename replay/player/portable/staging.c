@@ -1,4 +1,5 @@
 #include "replay/player/portable/staging.h"
+#include "core/gl/program_interface.h"
 #include "replay/player/state/name_tables.h"
 #include "replay/player/portable/layouts.h"
 #include "replay/player/portable/offsets.h"
@@ -94,17 +95,10 @@ static bool fill_block(struct staged_range *staged, GLint block_size) {
 
 static void stage_block(struct player *player, GLuint program, GLenum target, GLuint block) {
     bool is_uniform = target == GL_UNIFORM_BUFFER;
-    GLint values[2] = {0}; /* the binding, and the least size */
-    if (is_uniform) {
-        gl.GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_BINDING, &values[0]);
-        gl.GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &values[1]);
-    } else {
-        gl.GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 2,
-                                (GLenum[]){GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE}, 2, NULL,
-                                values);
-    }
+    struct program_block declared =
+        program_block_get(program, is_uniform ? GL_UNIFORM_BLOCK : GL_SHADER_STORAGE_BLOCK, block);
     struct staged_range staged = {
-        target, (GLuint)values[0],
+        target, declared.binding,
         .block = layouts_block_key(program, is_uniform ? GL_UNIFORM : GL_BUFFER_VARIABLE, block)};
     staged.layout = layouts_find(player, program, staged.block);
     for (size_t i = 0; i < ARRAY_COUNT(struct staged_range, player->portable.staged); i++) {
@@ -123,7 +117,7 @@ static void stage_block(struct player *player, GLuint program, GLenum target, GL
     staged.range = portable_program_binding(player, target, staged.index);
     if (!staged.range.name)
         return;
-    if (!gl.IsBuffer(staged.range.name) || !fill_block(&staged, values[1])) {
+    if (!gl.IsBuffer(staged.range.name) || !fill_block(&staged, declared.size)) {
         report(player, staged.range.name);
         bytes_finish(&staged.before);
     }

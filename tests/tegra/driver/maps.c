@@ -4,11 +4,19 @@
  * changes go to the buffer before any GL work. A poisoned word counts as written once three of its
  * bytes have changed, so a write that ends just one byte short of its edge leaves poison behind. */
 #include "driver.h"
+#include <errno.h>
 
 enum {
     SPACING = 64
 };
-static const uint8_t poison_word[4] = {0xd7, 0x9b, 0xe3, 0xa9};
+static uint8_t poison_word[4] = {0xd7, 0x9b, 0xe3, 0xa9};
+
+/* Or poison that a capture had read would, at replay, look like no write at all. */
+__attribute__((constructor)) static void choose_poison_by_program(void) {
+    for (const char *letter = program_invocation_short_name; *letter; letter++)
+        for (size_t i = 0; i < sizeof poison_word; i++)
+            poison_word[i] = poison_word[i] * 33 + *letter;
+}
 
 static struct shadow {
     struct group *group;
