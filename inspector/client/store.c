@@ -22,7 +22,7 @@ struct store {
     struct entry entries[MAX_ENTRIES + 2 * LANE_COUNT];
     int entry_count;
     size_t budget, cost, cost_in_use;
-    uint64_t round;
+    uint64_t round, version;
     struct place position, first_crash;
     json_t *notices, *known_notices;
     json_t *requests; /* the fields of those that were made in this pass */
@@ -85,10 +85,12 @@ static void add_entry(struct store *store, const struct request *request, struct
         (struct entry){*request, reply, store->round - 1, is_cancelled};
     json_incref(request->fields);
     store->cost += reply->cost;
+    store->version++;
 }
 
 static void remove_entry(struct store *store, struct entry *entry) {
     store->cost -= entry->reply->cost;
+    store->version++;
     json_decref(entry->request.fields);
     reply_release(entry->reply);
     *entry = store->entries[--store->entry_count];
@@ -236,6 +238,10 @@ bool store_has_leisure(const struct store *store, enum lane lane) {
            store->cost_in_use < store->budget / 4 * 3;
 }
 
+uint64_t store_version(const struct store *store) {
+    return store->version;
+}
+
 size_t store_budget(const struct store *store) {
     return store->budget;
 }
@@ -253,6 +259,7 @@ const char *store_failure(const struct store *store, enum lane lane) {
 }
 
 void store_revive(struct store *store) {
+    store->version++;
     for (int i = 0; i < LANE_COUNT; i++) {
         reply_release(store->lanes[i].failure);
         store->lanes[i].failure = NULL;

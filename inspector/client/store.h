@@ -25,6 +25,8 @@ struct reply *store_peek(struct store *store, const struct request *request);
 /* Whether a request that is not urgent would be the next to go, and has room in memory. */
 bool store_has_leisure(const struct store *store, enum lane lane);
 
+/* Rises whenever an answer comes or goes, and at store_revive, which each selection calls. */
+uint64_t store_version(const struct store *store);
 size_t store_budget(const struct store *store);
 /* The last draw that the stepping worker was sent to. */
 struct place store_position(const struct store *store);

@@ -70,6 +70,7 @@ struct inspector {
 
     struct shown state, picture;
     const char *no_picture; /* why the selection has none, or NULL */
+    uint64_t prefetched;    /* the store's version when there was last nothing to prefetch */
     struct other other;
     struct navigation navigation;
     struct watch *watches; /* a list of the files that shaders follow */

@@ -43,6 +43,8 @@ void prefetch_neighbours(struct inspector *inspector) {
     int affordable = affordable_draws(inspector), count = 0,
         ahead = affordable / 2 < DRAWS_AHEAD ? affordable / 2 : DRAWS_AHEAD, behind = 0;
     bool is_batch_due = false;
+    if (inspector->prefetched == store_version(inspector->store))
+        return;
     while (behind < affordable - ahead && inspector_step(inspector, &place, -1))
         behind++;
     for (int offset = -behind; offset <= ahead; offset++) {
@@ -53,6 +55,8 @@ void prefetch_neighbours(struct inspector *inspector) {
         if (!inspector_step(inspector, &place, 1))
             break;
     }
+    if (!count)
+        inspector->prefetched = store_version(inspector->store);
     if (!count || !store_has_leisure(inspector->store, LANE_STEPPING))
         return;
     for (int i = 0; i < count; i++) {
@@ -63,4 +67,6 @@ void prefetch_neighbours(struct inspector *inspector) {
     }
     if (is_batch_due)
         visit(inspector, missing[0], store_ask);
+    else
+        inspector->prefetched = store_version(inspector->store);
 }
