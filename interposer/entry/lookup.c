@@ -25,23 +25,29 @@ static bool namespace_has_egl(const struct link_map *object) {
     return object;
 }
 
+/* NULL on failure. glibc uses it as the library's handle too. */
+static struct link_map *own_object(void) {
+    Dl_info unused;
+    struct link_map *own = NULL;
+    dladdr1((void *)own_object, &unused, (void **)&own, RTLD_DL_LINKMAP);
+    return own;
+}
+
 /* A namespace of dlmopen has no preloads and a driver of its own, so it is given its own copy of
  * this library, which takes part in the capture as another process would. */
 static void follow_into_namespace(void *handle) {
     static _Atomic int count;
     Lmid_t space = LM_ID_BASE, own_space = LM_ID_BASE;
     struct link_map *object, *own;
-    Dl_info self;
     if (dlinfo(handle, RTLD_DI_LMID, &space) != 0 || space == LM_ID_BASE ||
-        dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0 ||
-        !dladdr1((void *)&count, &self, (void **)&own, RTLD_DL_LINKMAP) ||
+        dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0 || !(own = own_object()) ||
         dlinfo(own, RTLD_DI_LMID, &own_space) != 0 || space == own_space)
         return;
-    void *copy = dlmopen(space, self.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+    void *copy = dlmopen(space, own->l_name, RTLD_NOW | RTLD_NOLOAD);
     bool has_egl = namespace_has_egl(object);
     if (!copy && count < (has_egl ? MAX_NAMESPACES : MAX_NAMESPACES_WITHOUT_EGL)) {
         count++;
-        copy = dlmopen(space, self.dli_fname, RTLD_NOW);
+        copy = dlmopen(space, own->l_name, RTLD_NOW);
     }
     api_function redirect = copy ? (api_function)loader_dlsym(copy, "__gmon_start__") : NULL;
     if (redirect)
@@ -53,6 +59,9 @@ static void follow_into_namespace(void *handle) {
 /* A name that a layer has too is left as it was in the system's library, for the layer to find. */
 static void *substituting_dlsym(void *handle, const char *name) {
     void *found = loader_dlsym(handle, name);
+    /* A program that asks dladdr which library has its GL is told of this one. */
+    if (!found && handle == own_object())
+        found = loader_dlsym(RTLD_DEFAULT, name);
     return loader_library_at((uintptr_t)found) ? (void *)dispatch_entries[call_find(name)->id]
                                                : found;
 }

@@ -274,8 +274,10 @@ static int is_library(struct dl_phdr_info *info, size_t size, void *data) {
 
 static void forget_unloaded_libraries(void) {
     for (size_t i = 0; i < driver_library_count; i++) {
-        if (!dl_iterate_phdr(is_library, &driver_libraries[i]))
-            driver_libraries[i].end = 0;
+        if (dl_iterate_phdr(is_library, &driver_libraries[i]))
+            continue;
+        unsupported_forget_library(driver_libraries[i].start, driver_libraries[i].end);
+        driver_libraries[i].end = 0;
     }
 }
 

@@ -26,6 +26,10 @@ api_function unsupported_wrap_unknown(const char *name, api_function real) {
     for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
         if (unknown_names[i] && (unknown_targets[i] == real || entry_at(i) == real))
             return entry_at(i);
+        if (unknown_names[i] && !unknown_targets[i] && strcmp(unknown_names[i], name) == 0) {
+            unknown_targets[i] = real;
+            return entry_at(i);
+        }
     }
     /* This can run before the program's allocator is ready. */
     static char text[UNKNOWN_ENTRY_COUNT * 32];
@@ -39,6 +43,13 @@ api_function unsupported_wrap_unknown(const char *name, api_function real) {
     unknown_targets[index] = real;
     unknown_names[index] = memcpy(text + start, name, size);
     return entry_at(index);
+}
+
+void unsupported_forget_library(uintptr_t start, uintptr_t end) {
+    for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
+        if ((uintptr_t)unknown_targets[i] >= start && (uintptr_t)unknown_targets[i] < end)
+            unknown_targets[i] = NULL;
+    }
 }
 
 void unsupported_note_call(const struct call_info *info) {

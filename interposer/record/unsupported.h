@@ -10,6 +10,8 @@
 
 /* An entry that marks the call as made and jumps to `real`. Safe on any thread. */
 api_function unsupported_wrap_unknown(const char *name, api_function real);
+/* Frees an unloaded library's entries for the same names, since libGL alone takes thousands. */
+void unsupported_forget_library(uintptr_t start, uintptr_t end);
 /* For a call that is made outside the range. */
 void unsupported_note_call(const struct call_info *info);
 /* Writes notices for what was called since the last report. Needs the session's lock. */

@@ -233,6 +233,21 @@ def test_library_whose_own_symbols_have_gl_names(kind, tmp_path):
     assert check_painting(tmp_path, program).stdout == "own " * 14 + "painted 7\n"
 
 
+def test_library_that_is_found_by_one_of_its_functions(tmp_path):
+    clear = ('-DCLEAR=({ Dl_info gl; dladdr(dlsym(RTLD_DEFAULT, "glScissor"), &gl); '
+             'dlsym(dlopen(gl.dli_fname, RTLD_NOW), "glClear"); })')
+    check_painting(tmp_path, build(tmp_path / "program", clear, *GLES))
+
+
+def test_libgl_that_is_loaded_again_and_again_brings_no_notice(tmp_path):
+    # The mapping takes its place, so that it comes back at another address.
+    again = ('-DEXTRA=for (int i = 0; i < 3; i++) { Dl_info gl; '
+             'void *library = dlopen("libGL.so.1", RTLD_NOW); '
+             'dladdr(dlsym(library, "glXWaitX"), &gl); dlclose(library); '
+             'mmap(gl.dli_fbase, 4096, 0, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }')
+    check_painting(tmp_path, build(tmp_path / "program", "-include", "sys/mman.h", again, *GLES))
+
+
 def test_own_copy_of_a_system_library(tmp_path):
     shutil.copy(run("cc", "-print-file-name=libGLESv2.so.2").stdout.strip(), tmp_path)
     clear = f'-DCLEAR=dlsym(dlopen("{tmp_path}/libGLESv2.so.2", RTLD_NOW), "glClear")'
