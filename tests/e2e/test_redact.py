@@ -180,6 +180,20 @@ def test_the_sheet_shows_every_kept_layer_and_decodes_blocks(routes, textures, t
                                                         ("compressed", "before")}
 
 
+def test_a_depth_picture_under_a_kept_name_is_plain_to_see(tmp_path):
+    capture(tmp_path / "a.jgfx", "0", "depth_rows")
+    answer = ask("trim", tmp_path / "a.jgfx", "--redact", "--keep", "texture:7",
+                 "--output", tmp_path / "r.jgfx")
+    assert listed(answer, "remains")["textures"]["text"] == \
+        "pixels of textures: texture 7 (2x2), texture 7 (64x32)"
+    images = dict(shown(answer))
+    assert list(images) == ["texture 7 (2x2, level 0, layer 0)",
+                            "texture 7 (64x32, joined from rows)"]
+    depth = images["texture 7 (64x32, joined from rows)"]
+    assert [depth.getpixel(at)[0] for at in [(0, 0), (0, 4), (128, 0), (255, 127)]] == \
+        [255, 0, round(511 / 1038 * 255), 255]
+
+
 @pytest.mark.parametrize("words", [
     ["texture:1,texture:2,buffer:4"], ["\ufeffTextures = 1 ; 2\r\nBUFFER #4\r\n"],
     ["tex1-2", "and", "buf", "0x4"], ["texture 1 (16x16), texture 2 (2x2)", "--keep", "b:4"]])

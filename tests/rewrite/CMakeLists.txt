@@ -1,7 +1,5 @@
-add_executable(routes routes.c)
-target_link_libraries(routes PRIVATE bugs_setup)
-target_include_directories(routes PRIVATE ../bugs)
-
-add_executable(sprites sprites.c)
-target_link_libraries(sprites PRIVATE bugs_setup)
-target_include_directories(sprites PRIVATE ../bugs)
+foreach(program routes depth_rows sprites)
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE bugs_setup)
+    target_include_directories(${program} PRIVATE ../bugs)
+endforeach()

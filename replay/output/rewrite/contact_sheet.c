@@ -90,15 +90,32 @@ static void sample(const struct thumbnail *thumbnail, int x, int y, double value
     }
 }
 
-static void find_range(const struct thumbnail *thumbnail, double *low, double *high) {
-    *low = INFINITY;
-    *high = -INFINITY;
+struct range {
+    double low, high;
+};
+
+/* Of the values that lie strictly within `bounds`. */
+static struct range find_range(const struct thumbnail *thumbnail, struct range bounds) {
+    struct range range = {INFINITY, -INFINITY};
     for (int i = 0; i < thumbnail->width * thumbnail->height; i++) {
         double values[3];
         sample(thumbnail, i % thumbnail->width, i / thumbnail->width, values);
-        *low = fmin(*low, fmin(values[0], fmin(values[1], values[2])));
-        *high = fmax(*high, fmax(values[0], fmax(values[1], values[2])));
+        for (int channel = 0; channel < 3; channel++) {
+            double value = values[channel];
+            if (value > bounds.low && value < bounds.high)
+                range = (struct range){fmin(range.low, value), fmax(range.high, value)};
+        }
     }
+    return range;
+}
+
+/* A depth camera gives the extremes to pixels that have no reading, and they would hide the rest.
+ */
+static struct range range_to_show(const struct thumbnail *thumbnail) {
+    struct range all = find_range(thumbnail, (struct range){-INFINITY, INFINITY}),
+                 inner = find_range(thumbnail, all);
+    return inner.low < inner.high && inner.high - inner.low < (all.high - all.low) / 8 ? inner
+                                                                                       : all;
 }
 
 /* Values are stretched over black to white, so that a dark picture does not pass for none. */
@@ -107,13 +124,13 @@ static void add_cell(struct contact_sheet *sheet, const struct thumbnail *thumbn
     int number = (int)json_array_size(sheet->images), pitch = sheet->side + CAPTION + MARGIN;
     int x = MARGIN + number % sheet->columns * cell_width(sheet),
         y = MARGIN + number / sheet->columns * pitch;
-    double low, high, values[3];
     char caption[64];
     if (number == MAX_IMAGES) {
         sheet->left_out += !thumbnail->is_alpha;
         return;
     }
-    find_range(thumbnail, &low, &high);
+    struct range range = range_to_show(thumbnail);
+    double low = range.low, high = range.high, values[3];
     if (thumbnail->is_alpha && low == high)
         return;
     if (sheet->pixels.failed || (x == MARGIN && add_rows(sheet, pitch) < 0))
@@ -124,7 +141,8 @@ static void add_cell(struct contact_sheet *sheet, const struct thumbnail *thumbn
         uint8_t *out = pixel_at(sheet, x + i % thumbnail->width, y + i / thumbnail->width);
         sample(thumbnail, i % thumbnail->width, i / thumbnail->width, values);
         for (int channel = 0; channel < 3; channel++)
-            out[channel] = (uint8_t)lrint(fmax(0, (values[channel] - low) / (high - low)) * 255);
+            out[channel] =
+                (uint8_t)lrint(fmin(1, fmax(0, (values[channel] - low) / (high - low))) * 255);
     }
     snprintf(caption, sizeof caption, "%s%s", name,
              !thumbnail->is_alpha                          ? ""

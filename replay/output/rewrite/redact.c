@@ -14,6 +14,7 @@ static void note_remnant(struct redaction *redaction, const struct call *call,
     if (map_get(&redaction->seen, hash))
         return;
     remnant.layers = (uint32_t)call_named_integer(call, "depth", 1);
+    remnant.strip = remnant_strip(&remnant, call);
     bytes_append(&redaction->remnants, &remnant, sizeof remnant);
     redaction->is_out_of_memory |=
         !map_put(&redaction->seen, hash, 1) || redaction->remnants.failed;
@@ -30,7 +31,7 @@ static void edit_contents(struct redaction *redaction, uint32_t index, struct ca
     if (object->kind && !secret_goes(secret)) {
         redaction->tallies[TALLY_SKIPPED_BYTES] += pattern_clear_gaps(call, arg, layout);
         note_remnant(redaction, call,
-                     (struct remnant){index, 1, arg, object->kind, object->name, layout});
+                     (struct remnant){index, 1, arg, object->kind, object->name, layout, 0});
     } else if (object->kind == OBJECT_BUFFER) {
         pattern_fill_buffer(call, arg, secret == SECRET_PIXEL_BUFFER && object->is_pixel_buffer);
     } else {

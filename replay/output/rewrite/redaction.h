@@ -59,6 +59,7 @@ struct remnant {
     enum object_kind kind; /* none for a client array, whose attribute is the name */
     GLuint name;
     struct pixel_layout layout; /* of uncompressed pixels; else zeros */
+    uint64_t strip;             /* 0, or the same for uploads of a few rows that may be joined */
 };
 
 #define REMNANT_INDICES UINT32_MAX
@@ -110,5 +111,7 @@ uint64_t paths_hide(char *text, size_t size, bool is_shader);
 json_t *redaction_describe(struct redaction *redaction, struct bytes *sheet, struct error *error);
 
 struct contact_sheet;
-/* remnants.c: makes the sheet of all that they hold. */
+/* remnants.c */
+uint64_t remnant_strip(const struct remnant *remnant, const struct call *call);
+/* Makes the sheet of all that they hold. */
 void remnants_show(struct redaction *redaction, struct contact_sheet *sheet);

@@ -1,4 +1,5 @@
 /* Says what a redaction removed, and what remains. */
+#include "core/base/hash.h"
 #include "replay/output/rewrite/contact_sheet.h"
 #include "replay/output/rewrite/redaction.h"
 #include <stdio.h>
@@ -68,7 +69,10 @@ static void add_objects(json_t *list, const struct redaction *redaction, unsigne
     FILE *text = open_memstream(&words, &size);
     for (uint32_t i = 1; text && i < ARRAY_COUNT(struct object, redaction->graph->objects); i++) {
         const struct object *object = graph_object(redaction->graph, i);
-        uint64_t key = object_key(object->kind, (uint64_t)object->group << 32 | object->name);
+        /* One name may have served for the font and for the camera, which their sizes can tell. */
+        uint64_t life[] = {object->kind, object->group,           object->name,
+                           object->size, (uint64_t)object->width, (uint64_t)object->height};
+        uint64_t key = hash_bytes(life, sizeof life, 0);
         size_t count = json_array_size(objects);
         if (!(redaction->fates[i] & fates) || !object->kind || (kind && object->kind != kind) ||
             map_get(&seen, key))

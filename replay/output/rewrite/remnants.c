@@ -1,5 +1,6 @@
 /* Turns the data that a redaction left into images. They come from the bytes that were written, and
  * not from a replay, which would miss whatever is overwritten or never bound. */
+#include "core/base/hash.h"
 #include "core/gl/image.h"
 #include "replay/output/rewrite/contact_sheet.h"
 #include "replay/output/rewrite/redaction.h"
@@ -14,9 +15,26 @@
 #define MAX_JOINED ((size_t)4 << 20)
 #define MAX_ROW 4096
 #define ROW_SAMPLES 256
+#define MAX_STRIP_ROWS 8
 
 static bool is_image(const struct remnant *remnant) {
     return remnant->kind == OBJECT_TEXTURE || remnant->kind == OBJECT_RENDERBUFFER;
+}
+
+/* Without GL_UNPACK_ROW_LENGTH, a camera's padded picture is sent a row at a time. */
+uint64_t remnant_strip(const struct remnant *remnant, const struct call *call) {
+    int64_t width = call_named_integer(call, "width", 0),
+            height = call_named_integer(call, "height", 0);
+    int64_t shape[] = {remnant->kind, remnant->name, width, call_named_integer(call, "format", 0),
+                       call_named_integer(call, "type", 0)};
+    return is_image(remnant) && remnant->layout.total && remnant->layers == 1 &&
+                   height <= MAX_STRIP_ROWS && width >= 4 * height
+               ? hash_bytes(shape, sizeof shape, 0) | 1
+               : 0;
+}
+
+static bool continues(const struct remnant *remnant, const struct remnant *previous) {
+    return remnant->strip && remnant->strip == previous->strip;
 }
 
 static uint64_t owner_order(const struct remnant *remnant) {
@@ -134,6 +152,28 @@ static bool show_layers(struct contact_sheet *sheet, const struct remnant *remna
     return remnant->layers;
 }
 
+/* Shows the rows that have been gathered once there are no more to come. */
+static void show_strip(struct contact_sheet *sheet, const struct remnant *remnant,
+                       const struct call *call, const char *name, struct bytes *rows,
+                       bool is_last) {
+    const struct pixel_layout *layout = &remnant->layout;
+    const uint8_t *data = (const uint8_t *)call->args[remnant->arg].p + layout->first;
+    for (int64_t y = 0; y < call_named_integer(call, "height", 0); y++)
+        bytes_append(rows, data + (size_t)y * layout->row_stride, layout->row_size);
+    if (rows->failed || (!is_last && rows->size < MAX_JOINED))
+        return;
+    char detail[64];
+    struct sheet_image image = {rows->data,
+                                layout->row_size,
+                                (int)call_named_integer(call, "width", 0),
+                                (int)(rows->size / layout->row_size),
+                                (GLenum)call_named_integer(call, "format", GL_RGBA),
+                                (GLenum)call_named_integer(call, "type", 0)};
+    snprintf(detail, sizeof detail, "%dx%d, joined from rows", image.width, image.height);
+    contact_sheet_add(sheet, &image, name, detail);
+    rows->size = 0;
+}
+
 static void name_owner(const struct remnant *remnant, char name[32]) {
     if (!remnant->kind && remnant->name == REMNANT_INDICES)
         snprintf(name, 32, "client indices");
@@ -145,10 +185,12 @@ static void name_owner(const struct remnant *remnant, char name[32]) {
 /* Bytes usually bring a second image, of what would be their alpha. */
 static size_t count_images(const struct bytes *remnants) {
     size_t count = 0;
-    uint64_t previous = 0;
+    const struct remnant *previous = &(struct remnant){0};
     EACH_OF (const struct remnant, remnant, *remnants) {
-        count += is_image(remnant) ? remnant->layers : 2 * (owner_order(remnant) != previous);
-        previous = owner_order(remnant);
+        if (!continues(remnant, previous))
+            count += is_image(remnant) ? remnant->layers
+                                       : 2 * (owner_order(remnant) != owner_order(previous));
+        previous = remnant;
     }
     return count;
 }
@@ -168,6 +210,11 @@ void remnants_show(struct redaction *redaction, struct contact_sheet *sheet) {
         name_owner(remnant, name);
         if (!capture_decode(redaction->graph->capture, remnant->call, SIZE_MAX, &decoded)) {
             sheet->left_out++;
+            continue;
+        }
+        bool goes_on = i + 1 < count && continues(remnant + 1, remnant);
+        if (goes_on || (i && continues(remnant, remnant - 1))) {
+            show_strip(sheet, remnant, call, name, &joined, !goes_on);
             continue;
         }
         if (is_image(remnant) && show_layers(sheet, remnant, call, name, &room))
