@@ -113,7 +113,7 @@ enum variable {
 };
 
 static const char *const prefixes[VARIABLE_COUNT] = {
-    "LD_PRELOAD=", "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", CHANNEL_VARIABLE "=", "JGFX_PUT_BACK="};
+    "LD_PRELOAD=", "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", (CHANNEL_VARIABLE "="), "JGFX_PUT_BACK="};
 
 static enum variable kind_of(const char *variable) {
     enum variable kind = 0;
