@@ -170,15 +170,16 @@ def event_of(draw, history):
 
 def check_history(draw, name, at, history):
     def value(values):
-        return values["color"] if name.startswith("color") else [values[name]]
+        """Empty where the answer does not know it."""
+        known = values["color" if name.startswith("color") else name]
+        return [] if known is None else known if name.startswith("color") else [known]
 
     image, event = draw.images[name], event_of(draw, history)
     if history["events"]:
         expect(near(value(history["events"][-1]["after"]), image[True][at], 1e-6),
                "the last call does not leave what the replay has")
     for earlier, later in zip(history["events"], history["events"][1:]):
-        expect(value(earlier["after"]) == value(later["before"]) or
-               None in (value(earlier["after"]) or [None]) + (value(later["before"]) or [None]),
+        expect(near(value(earlier["after"]), value(later["before"]), 0),
                f"a call before {later['call']} is missing")
     if event:
         expect(near(value(event["before"]), image[False][at], 1e-6), "another value before")
@@ -334,7 +335,8 @@ def check_transfers(server, question, history):
 
     ends = [event["call"] - 1 for event in history["events"][1:]] + [question["call"]]
     for event, end in zip(history["events"], ends):
-        left = event["after"]["color"] or [event["after"]["depth"]]
+        is_depth = "DEPTH" in history["image"]["format"]
+        left = [event["after"]["depth"]] if is_depth else event["after"]["color"] or [None]
         for call in event["call"], end:
             expect(left == [None] or near(left, replayed(call) or left, 1e-6),
                    f"call {event['call']} left {left}, and the replay has another at {call}")

@@ -9,7 +9,7 @@ from pytest import approx
 import answers
 from test_extensions import STAND_IN
 from test_pixel import column, counts
-from tools import ROOT, Server, capture, run
+from tools import ROOT, Server, ask, capture, run
 from window import Window, needs_inspector
 
 NAMES = re.findall(r"\bCASE\((\w+)\)[,}]", (ROOT / "tests/pixel/answer_cases.c").read_text())
@@ -34,12 +34,12 @@ def case(server, request):
     """Asks about the case that the test is named after. The check must have that verdict."""
     frame = NAMES.index(request.node.originalname.removeprefix("test_"))
 
-    def ask(query, verdict="passed", **fields):
+    def ask_case(query, verdict="passed", **fields):
         reply = server.ask(query, frame=frame, **fields)[0]
         answer = reply.get("result") or pytest.fail(str(reply))
         assert answer.get("check", PASSED)["verdict"] == verdict, answer["check"]
         return answer
-    return ask
+    return ask_case
 
 
 def fragments(case, draw, x=5, y=5, **fields):
@@ -196,6 +196,13 @@ def test_store_in_function(case):
 def test_name_used_again(case):
     [upload] = case("pixel", texture=1, x=0, y=0)["events"]
     assert upload["after"]["rgba8"][0] == 8
+
+
+def test_values_that_the_capture_lacks_are_not_shown(tmp_path):
+    capture(tmp_path / "a.jgfx", "1", "answer_cases", "kept_window")
+    history = ask("pixel", tmp_path / "a.jgfx", "--at", "5,5")
+    assert [event["before"]["rgba8"] for event in history["events"]] == [None, [51, 102, 153, 204]]
+    assert history["check"] == PASSED
 
 
 def test_counting_fragments(case, path):

@@ -1,6 +1,6 @@
 /* usage: answer_cases NAME...
- * Draws that a redraw could get wrong. Each case is one frame, in a new context with a 16x16 window
- * that draw 0 clears. tests/e2e/test_answers.py says what each should give. */
+ * Draws that a redraw could get wrong. Each case but the last is one frame, in a new context with a
+ * 16x16 window that draw 0 clears. tests/e2e/test_answers.py says what each should give. */
 #include "setup.h"
 #include <EGL/egl.h>
 #include <GLES2/gl2ext.h>
@@ -355,6 +355,14 @@ static void store_in_function(void) {
                     "void main() { put(images[0]); put(images[1]); }"));
 }
 
+/* The window's colour is from the frame before, and no call needs it before the draw. */
+static void kept_window(void) {
+    window_swap();
+    glClear(GL_DEPTH_BUFFER_BIT);
+    use(COVER, PAINT("", "color = vec4(1);"));
+    cover(1);
+}
+
 static void name_used_again(void) {
     for (int i = 0; i < 2; i++) {
         glDeleteTextures(1, &(GLuint){1});
@@ -425,7 +433,8 @@ static const struct {
              CASE(noncoherent_fetch),
              CASE(old_outputs),
              CASE(store_in_function),
-             CASE(name_used_again)};
+             CASE(name_used_again),
+             CASE(kept_window)};
 
 int main(int argc, char **argv) {
     for (int word = 1; word < argc; word++) {

@@ -125,6 +125,20 @@ static void follow_other(struct pixel_history *history, struct event *event, uin
         add_event(history, event, index, &after);
 }
 
+/* A window's colour, and its depth and stencil, each come when a call first needs them. What the
+ * events before that have read of them is not what the device had. */
+static void forget_values(json_t *events, bool is_color) {
+    const json_t *event;
+    size_t index;
+    json_array_foreach(events, index, event) {
+        for (int i = 0; i < 2; i++) {
+            json_t *values = json_object_get(event, i ? "after" : "before");
+            json_object_set_new(values, is_color ? "color" : "depth", json_null());
+            json_object_set_new(values, is_color ? "rgba8" : "stencil", json_null());
+        }
+    }
+}
+
 /* The capture brings an image's contents when the frames first reach it, which is no event, and
  * whenever something outside GL has written it. */
 static void follow_restore(struct pixel_history *history, struct event *event, uint32_t index) {
@@ -139,6 +153,13 @@ static void follow_restore(struct pixel_history *history, struct event *event, u
                         subject->kind ? (GLuint)call->args[1].u : 0, &level, &layer) ||
         call_named_integer(call, "level", 0) != level ||
         call_named_integer(call, "layer", 0) != layer)
+        return;
+    GLenum format = (GLenum)call_named_integer(call, "format", 0);
+    bool is_color = !pixel_has_depth(format) && !pixel_has_stencil(format);
+    if (!subject->kind && call->args[1].u == subject->owner)
+        forget_values(history->events, is_color);
+    if (!subject->kind &&
+        (call->args[1].u != subject->owner || is_color != (subject->plane == PLANE_COLOR)))
         return;
     uint32_t end = index;
     while (++end < history->frame->end_call && capture_call(capture, end)->is_own &&
