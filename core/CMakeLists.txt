@@ -2,18 +2,21 @@ find_program(JGFX_PYTHON python3 HINTS /usr/bin)
 find_file(JGFX_GL_XML gl.xml PATHS /usr/share/khronos-api NO_CMAKE_FIND_ROOT_PATH)
 find_file(JGFX_EGL_XML egl.xml NO_CMAKE_FIND_ROOT_PATH
           PATHS /usr/share/khronos-api /usr/lib/python3/dist-packages/glad/files)
-if(NOT JGFX_GL_XML OR NOT JGFX_EGL_XML)
-    message(FATAL_ERROR "Install khronos-api and python3-glad, or set JGFX_GL_XML and JGFX_EGL_XML.")
+find_file(JGFX_GLX_XML glx.xml NO_CMAKE_FIND_ROOT_PATH
+          PATHS /usr/share/khronos-api /usr/lib/python3/dist-packages/glad/files)
+if(NOT JGFX_GL_XML OR NOT JGFX_EGL_XML OR NOT JGFX_GLX_XML)
+    message(FATAL_ERROR
+        "Install khronos-api and python3-glad, or set JGFX_GL_XML, JGFX_EGL_XML and JGFX_GLX_XML.")
 endif()
 
 set(JGFX_GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
 set(generated call_ids.h call_table.c effect_table.c emit.h entries.inc enum_groups.c enum_groups.h
-              gl_functions.h wrappers.c)
+              gl_functions.h glx_api.h wrappers.c)
 list(TRANSFORM generated PREPEND ${JGFX_GENERATED}/)
 add_custom_command(
     OUTPUT ${generated}
-    COMMAND ${JGFX_PYTHON} -B api/generate.py ${JGFX_GL_XML} ${JGFX_EGL_XML} api/rules.txt
-            gl/state_table.c ${JGFX_GENERATED}
+    COMMAND ${JGFX_PYTHON} -B api/generate.py ${JGFX_GL_XML} ${JGFX_EGL_XML} ${JGFX_GLX_XML}
+            api/rules.txt gl/state_table.c ${JGFX_GENERATED}
     DEPENDS api/effects.py api/generate.py api/registry.py api/rules.py api/rules.txt gl/state_table.c
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating the call tables"

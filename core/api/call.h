@@ -26,11 +26,14 @@ enum call_flag {
     CALL_PSEUDO = 1 << 12,
     CALL_UNSUPPORTED = 1 << 13,
     CALL_MULTI_DRAW = 1 << 14, /* recorded again as the single draws that it stands for */
-    CALL_GLX_LOOKUP = 1 << 15,
+    CALL_GLX = 1 << 15,
     CALL_PUBLISHES = 1 << 16, /* lets other threads and APIs rely on what was drawn */
     CALL_TRANSFERS = 1 << 17, /* moves an object's contents, and is not one of the "draws" */
     CALL_PLAIN = 1 << 18,     /* only sets state, and returns at once */
+    CALL_LOOKUP = 1 << 19,    /* gives the address of the function that it names */
+    CALL_LETS_GO = 1 << 20,   /* after it, the thread may never use its context again */
 };
+#define CALL_WINDOW_SYSTEM (CALL_EGL | CALL_GLX)
 /* The calls that are numbered, stepped through and timed as a frame's "draws". */
 #define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH)
 
@@ -58,7 +61,7 @@ enum arg_shape {
     SHAPE_BY_PNAME,     /* the count argument is an enum that implies the count */
     SHAPE_STRING,       /* the count argument, if any, is its length */
     SHAPE_STRINGS,      /* an array of strings; the second argument, if any, is their lengths */
-    SHAPE_ATTRIB_LIST,  /* EGL pairs up to EGL_NONE */
+    SHAPE_ATTRIB_LIST,  /* pairs up to EGL_NONE, or in GLX up to None */
     SHAPE_ONE_PIXEL,    /* one pixel of the call's format and type */
     SHAPE_PIXELS,       /* a rectangle under the unpack state, or an offset in the unpack buffer */
     SHAPE_UNPACK_BYTES, /* counted bytes, or an offset in the unpack buffer */

@@ -121,10 +121,10 @@ bool call_arg_is_offset(const struct call *call, int index) {
     }
 }
 
-static size_t attrib_list_size(const void *list, size_t element_size) {
+static size_t attrib_list_size(const void *list, size_t element_size, EGLint end) {
     size_t count = 0;
     while ((element_size == sizeof(EGLint) ? ((const EGLint *)list)[count]
-                                           : ((const EGLAttrib *)list)[count]) != EGL_NONE)
+                                           : ((const EGLAttrib *)list)[count]) != end)
         count += 2;
     return (count + 1) * element_size;
 }
@@ -153,7 +153,8 @@ size_t call_arg_size(const struct call *call, int index) {
     case SHAPE_STRING:
         return string_size(call, index);
     case SHAPE_ATTRIB_LIST:
-        return attrib_list_size(call->args[index].p, arg->element_size);
+        return attrib_list_size(call->args[index].p, arg->element_size,
+                                call->info->flags & CALL_GLX ? 0 : EGL_NONE);
     case SHAPE_ONE_PIXEL:
         return call_pixel_size(call);
     case SHAPE_PIXELS:

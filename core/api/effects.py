@@ -93,7 +93,7 @@ class Effects:
 
     def of(self, call: Call) -> Tuple[Effect, ...]:
         """For a call under its own name. Stops the build if it is replayed and no rule fits."""
-        if {"UNSUPPORTED", "EGL"} & set(call.flags):
+        if {"UNSUPPORTED", "EGL", "GLX"} & set(call.flags):
             return ()
         texts = [text for pattern, listed in self.lines if pattern.fullmatch(call.name)
                  for text in listed] or ["sets state"] * (call.name in self.setters)

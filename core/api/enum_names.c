@@ -23,3 +23,7 @@ const char *enum_name(const struct enum_group *group, uint32_t value) {
 const char *enum_name_egl(uint32_t value) {
     return enum_group_find(&enum_group_egl, value);
 }
+
+const char *enum_name_glx(uint32_t value) {
+    return value ? enum_group_find(&enum_group_glx, value) : "None";
+}

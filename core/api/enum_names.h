@@ -1,4 +1,4 @@
-/* Names for GL and EGL enums, from the registry. */
+/* Names for GL, EGL and GLX enums, from the registry. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -19,3 +19,4 @@ const char *enum_group_find(const struct enum_group *group, uint32_t value);
 /* Looks in `group`, which may be NULL, then among the values that have one name everywhere. */
 const char *enum_name(const struct enum_group *group, uint32_t value);
 const char *enum_name_egl(uint32_t value);
+const char *enum_name_glx(uint32_t value);

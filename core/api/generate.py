@@ -1,8 +1,9 @@
 """Writes the C tables, entry points and thunks for every call.
 
-usage: generate.py gl.xml egl.xml rules.txt state_table.c OUTPUT_FOLDER
+usage: generate.py gl.xml egl.xml glx.xml rules.txt state_table.c OUTPUT_FOLDER
 """
 import os
+import re
 import sys
 from typing import Dict, Iterable, Iterator, List
 
@@ -41,7 +42,7 @@ def is_real(call: Call) -> bool:
 
 def is_replayable(call: Call) -> bool:
     return call.name == call.canonical and \
-        not {"UNSUPPORTED", "EGL", "GLX_LOOKUP"} & set(call.flags)
+        not {"UNSUPPORTED", "EGL", "GLX"} & set(call.flags)
 
 
 def call_ids(calls: List[Call]) -> Iterator[str]:
@@ -85,10 +86,19 @@ def call_table(calls: List[Call], groups: Dict[str, List[Enum]]) -> Iterator[str
 def gl_functions(calls: List[Call]) -> Iterator[str]:
     yield "/* FUNCTION(result, name without gl, parameters) for each call that jgfx may make. */"
     for call in calls:
-        is_core = "core" in call.command.origins and not {"EGL", "GLX_LOOKUP"} & set(call.flags)
+        is_core = "core" in call.command.origins and not {"EGL", "GLX"} & set(call.flags)
         if is_core or call.name in OWN_EXTENSION_CALLS:
             types = ", ".join(p.ctype for p in call.command.parameters) or "void"
             yield f"FUNCTION({call.command.result.ctype}, {call.name[2:]}, ({types}))"
+
+
+def glx_header(calls: List[Call], glx: Registry) -> Iterator[str]:
+    """What GL/glx.h would give, without X's headers. Handles and XIDs are pointers."""
+    yield "#pragma once\n#include <stdint.h>"
+    yield from (f"#define {enum.name} {enum.value:#x}" for enum in glx.enums())
+    for call in calls:
+        if "GLX" in call.flags:
+            yield f"typedef {call.result.ctype} (*type_of_{call.name})({parameter_list(call)});"
 
 
 def emitters(calls: List[Call]) -> Iterator[str]:
@@ -140,13 +150,14 @@ def best_names(enums: Iterable[Enum]) -> List[Enum]:
     return [best[value] for value in sorted(best)]
 
 
-def enum_groups(gl: Registry, egl: Registry) -> Dict[str, List[Enum]]:
+def enum_groups(gl: Registry, egl: Registry, glx: Registry) -> Dict[str, List[Enum]]:
     """Small values and bits mean something only within a group; the rest have one name each."""
     groups: Dict[str, List[Enum]] = {}
     for enum in gl.enums():
         for group in enum.groups if enum.is_bit or enum.value < 0x100 else ["gl"]:
             groups.setdefault(group, []).append(enum)
     groups["egl"] = [enum for enum in egl.enums() if enum.value >= 0x3000 and not enum.is_bit]
+    groups["glx"] = [enum for enum in glx.enums() if enum.namespace in ("GLX", "GL")]
     return {name: best_names(enums) for name, enums in groups.items() if name}
 
 
@@ -163,9 +174,12 @@ def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
     yield from (f"extern const struct enum_group enum_group_{name};" for name in groups)
 
 
-def main(gl_path: str, egl_path: str, rules_path: str, state_path: str, folder: str) -> None:
+def main(gl_path: str, egl_path: str, glx_path: str, rules_path: str, state_path: str,
+         folder: str) -> None:
     gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
-    commands = {c.name: c for c in [*gl.commands(), *egl.commands()]}
+    glx = Registry(glx_path, "glx")
+    commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *glx.commands()]
+                if not re.fullmatch(rules.lines["left-out"][0][0], c.name)}
     commands.update({c.name: c for c in rules.own_commands(commands)})
     # Sorted, so that a name is found by bisection.
     calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
@@ -174,12 +188,12 @@ def main(gl_path: str, egl_path: str, rules_path: str, state_path: str, folder: 
     effects = {call.name: described.of(call) for call in calls if call.name == call.canonical}
     for call in calls:
         call.flags += sorted(implied_flags(call, effects[call.canonical]))
-    groups = enum_groups(gl, egl)
+    groups = enum_groups(gl, egl, glx)
     outputs = {
         "call_ids.h": call_ids(calls), "call_table.c": call_table(calls, groups),
         "gl_functions.h": gl_functions(calls), "emit.h": emitters(calls),
         "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
-        "enum_groups.c": enum_tables(groups),
+        "glx_api.h": glx_header(calls, glx), "enum_groups.c": enum_tables(groups),
         "enum_groups.h": enum_declarations(groups), "effect_table.c": effect_table(calls, effects),
     }
     os.makedirs(folder, exist_ok=True)

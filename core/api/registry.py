@@ -1,4 +1,4 @@
-"""Reads the calls and enums of OpenGL ES and EGL from the Khronos XML registry."""
+"""Reads the calls and enums of OpenGL ES, EGL and GLX from the Khronos XML registry."""
 import re
 import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
@@ -38,6 +38,7 @@ class Enum:
     groups: List[str]
     is_bit: bool
     is_core: bool
+    namespace: str
 
 
 def _parameter(node: ElementTree.Element) -> Parameter:
@@ -54,7 +55,7 @@ def supports(node: ElementTree.Element, api: str) -> bool:
 
 
 class Registry:
-    """The part of one registry file that belongs to `api` ("gles2" or "egl")."""
+    """The part of one registry file that belongs to `api` ("gles2", "egl" or "glx")."""
 
     def __init__(self, path: str, api: str) -> None:
         self.root = ElementTree.parse(path).getroot()
@@ -63,7 +64,8 @@ class Registry:
             if feature.get("api") == api:
                 self._note_origin(feature, api, "core")
         for extension in self.root.findall("extensions/extension"):
-            if supports(extension, api):
+            # A protected one is for a platform that is long gone.
+            if supports(extension, api) and not (api == "glx" and extension.get("protect")):
                 self._note_origin(extension, api, extension.get("name", ""))
 
     def _note_origin(self, node: ElementTree.Element, api: str, origin: str) -> None:
@@ -91,12 +93,13 @@ class Registry:
                 name, value = node.get("name", ""), node.get("value", "")
                 if name in self.origins and re.fullmatch(r"0x[0-9A-Fa-f]{1,8}|\d+", value):
                     yield Enum(name, int(value, 0), node.get("group", "").split(","),
-                               block.get("type") == "bitmask", "core" in self.origins[name])
+                               block.get("type") == "bitmask", "core" in self.origins[name],
+                               block.get("namespace", ""))
 
 
-def parse_prototype(text: str) -> Command:
-    """A pseudo-call, from `name(type name, ...)`."""
+def parse_prototype(text: str, origin: str) -> Command:
+    """A call with no result, from `name(type name, ...)`."""
     name, _, rest = text.rstrip(")").partition("(")
     parameters = [Parameter(found[2], found[1].strip())
                   for found in re.finditer(r"([^,]+?)(\w+)(?:,|$)", rest)]
-    return Command(name, Parameter("return", "void"), parameters, name, {"pseudo"})
+    return Command(name, Parameter("return", "void"), parameters, name, {origin})

@@ -11,16 +11,17 @@ SCALARS: Dict[str, Tuple[str, str]] = {
         ("GLenum EGLenum", ("ENUM", "uint32_t")),
         ("GLbitfield", ("BITS", "uint32_t")),
         ("GLboolean", ("BOOL", "uint8_t")),
-        ("EGLBoolean", ("BOOL", "uint32_t")),
-        ("GLint GLsizei GLfixed EGLint EGLNativeFileDescriptorKHR", ("INT", "int32_t")),
-        ("GLuint", ("UINT", "uint32_t")),
+        ("EGLBoolean Bool", ("BOOL", "uint32_t")),
+        ("GLint GLsizei GLfixed EGLint EGLNativeFileDescriptorKHR int int32_t Status",
+         ("INT", "int32_t")),
+        ("GLuint unsignedint GLXVideoDeviceNV", ("UINT", "uint32_t")),
         ("GLushort", ("UINT", "uint16_t")),
         ("GLubyte GLchar char void", ("UINT", "uint8_t")),
-        ("GLintptr GLsizeiptr EGLAttrib EGLAttribKHR EGLnsecsANDROID GLint64 GLint64EXT",
+        ("GLintptr GLsizeiptr EGLAttrib EGLAttribKHR EGLnsecsANDROID GLint64 GLint64EXT int64_t",
          ("INT", "int64_t")),
-        ("GLuint64 GLuint64EXT EGLTime EGLTimeKHR EGLTimeNV EGLuint64KHR EGLuint64NV",
+        ("GLuint64 GLuint64EXT EGLTime EGLTimeKHR EGLTimeNV EGLuint64KHR EGLuint64NV unsignedlong",
          ("UINT", "uint64_t")),
-        ("GLfloat GLclampf", ("FLOAT", "float")),
+        ("GLfloat GLclampf float", ("FLOAT", "float")),
         ("GLdouble GLclampd",  ("DOUBLE", "double")),
     ] for name in names.split()
 }
@@ -101,7 +102,8 @@ def apply_shape(argument: Argument, parameter: Parameter, rule: str, names: List
     if kind == "opaque":
         return
     argument.shape = SHAPES[kind]
-    argument.is_output = not parameter.ctype.startswith("const") and kind != "pack-pointer"
+    argument.is_output = not parameter.ctype.startswith("const") and \
+        kind not in ("pack-pointer", "attrib-list")
     argument.type, argument.element = SCALARS[parameter.base]
     if parameter.base == "void":
         argument.type = "BYTES"
@@ -132,11 +134,9 @@ class Rules:
 
     def own_commands(self, listed: Dict[str, Command]) -> List[Command]:
         """The calls that the registries do not hold."""
-        own = [parse_prototype(" ".join(words)) for words in self.lines["pseudo"]]
-        own += [replace(listed[model], name=name) for name, model in self.lines["unlisted"]]
-        return own + [Command(name, Parameter("return", "void *"),
-                              [Parameter("name", "const GLchar *")], name, {"core"})
-                      for name in self.lines["glx-lookup"][0]]
+        own = [parse_prototype(" ".join(words), origin)
+               for origin in ("pseudo", "xlib") for words in self.lines[origin]]
+        return own + [replace(listed[model], name=name) for name, model in self.lines["unlisted"]]
 
     def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
         """The supported call that this one is another name for, or itself."""
@@ -176,13 +176,15 @@ class Rules:
         return argument
 
     def classify(self, command: Command, commands: Dict[str, Command]) -> Call:
-        # EGL calls are shown and never replayed, so every one is supported under its own name.
-        is_egl = command.name.startswith("egl")
-        model = command if is_egl else self._canonical(command, commands)
+        # A window system's calls are shown and never replayed, so each keeps its own name.
+        system = [flag for flag, pattern in self.lines["window-system"]
+                  if re.fullmatch(pattern, command.name)]
+        model = command if system else self._canonical(command, commands)
         flags = sorted({flag for flag, pattern in self.lines["flag"]
                         if re.fullmatch(pattern, model.name)})
-        flags += ["EGL"] * is_egl + ["PSEUDO"] * ("pseudo" in command.origins)
-        if is_egl or model.origins & self.extensions:
+        flags += system + ["NOT_REPLAYED"] * len(system) + \
+            ["PSEUDO"] * ("pseudo" in command.origins)
+        if system or model.origins & self.extensions:
             return Call(command.name, model.name, flags, self._argument(model, model.result),
                         [self._argument(model, p) for p in model.parameters], command)
         is_query = re.match("gl(Get|Is)", command.name)

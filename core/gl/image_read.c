@@ -233,7 +233,9 @@ static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target
 static bool read_attached(const struct image *image, struct bytes *pixels) {
     if (image->samples || image->row->block_size || image->name == IMAGE_BOUND_TEXTURE)
         return false;
-    GLuint framebuffer = attach_to_new_framebuffer(image, GL_READ_FRAMEBUFFER);
+    /* In the window's place too, for QUIRK_WINDOW_USE_LOCKS_DISPLAY. Deleting it undoes that. */
+    GLuint framebuffer = attach_to_new_framebuffer(
+        image, gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER);
     bool was_read = image_read_framebuffer(image, pixels);
     gl.DeleteFramebuffers(1, &framebuffer);
     return was_read;

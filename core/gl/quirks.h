@@ -54,6 +54,10 @@ enum quirk {
     QUIRK_VARYINGS_REFUSED_IN_FEEDBACK,
     /* Mesa keeps a window upside down, and turns depths over with a shader that rounds them. */
     QUIRK_WINDOW_DEPTH_ROUNDED,
+    /* In Mesa's software GLX, the first use of a window after a swap asks Xlib for its size. That
+     * waits for XLockDisplay, and is an X error if the window is gone. Reading any framebuffer
+     * counts as a use while the window is bound for drawing. */
+    QUIRK_WINDOW_USE_LOCKS_DISPLAY,
 };
 
 /* Of the current context's driver. False for a quirk that is not told by name. */

@@ -8,6 +8,13 @@
 #include <EGL/egl.h>
 
 #define MAX_DEBUG_GROUPS 64
+#define CONTEXT_STRING_COUNT 3
+
+/* A context or a surface, as its window system knows it. */
+struct native {
+    const struct window_system *system;
+    void *display, *handle;
+};
 
 /* Maps from `object_key` unless they say otherwise. Those "owned" hold memory that free() ends. */
 struct share_group {
@@ -48,13 +55,12 @@ struct condition {
 
 struct context {
     struct context *next;
-    EGLDisplay display;
-    EGLContext handle;
-    EGLConfig config;
-    EGLint reset_strategy;
-    /* EGL's vendor, version and extensions. Asked for along with the program's own EGL call: in the
+    struct native native;
+    void *config;
+    int32_t spare_attributes[33]; /* what makes a context that can share with this one */
+    /* The window system's vendor and so on. Asked for along with the program's own call: in the
      * middle of a frame, the display's lock may be held by a thread that waits for this one. */
-    const char *egl_strings[3];
+    const char *strings[CONTEXT_STRING_COUNT];
     uint32_t id;
     struct share_group *group;
     bool is_current, is_destroyed, had_surface;
@@ -86,26 +92,36 @@ struct context {
 
 struct surface {
     struct surface *next;
-    EGLDisplay display;
-    EGLSurface handle;
-    /* Asked for at creation, as a context's strings are. */
-    EGLint red, green, blue, alpha, depth, stencil, samples;
-    bool is_srgb, is_floating, is_pbuffer;
-    bool tells_age; /* the program has asked how old its contents are */
+    struct native native;
+    void *x_window; /* under GLX, the window that it draws to, if any */
+    /* Asked for at creation, as a context's strings are, or else from GL. */
+    int32_t red, green, blue, alpha, depth, stencil, samples;
+    bool is_srgb, is_floating;
+    bool ignores_swaps;
+    bool may_be_smaller; /* than the size that was asked for */
+    bool is_adopted;     /* the program did not make it, and will not destroy it */
+    bool tells_age;      /* the program has asked how old its contents are */
     uint32_t id, users;
     bool is_destroyed;
+    bool is_gone; /* its window was missing when its size was last asked for */
     /* For the range being recorded. */
     uint32_t announced_epoch, measured_frame;
-    EGLint width, height;                 /* as announced */
-    EGLint queried_width, queried_height; /* set by the thread that has it current */
+    int32_t width, height;                 /* as announced */
+    int32_t queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
     bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
     uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
 };
 
+/* Takes NULL. Drivers let a GLX window go by its X window's name too. */
+static inline bool surface_has_name(const struct surface *surface, const void *name) {
+    return surface && name && (surface->native.handle == name || surface->x_window == name);
+}
+
 struct thread {
     struct context *context; /* NULL unless an ES context is current */
     struct surface *draw, *read;
+    const struct window_system *system; /* of the current context, even a desktop one */
     uint32_t id, depth;
     EGLint egl_error; /* raised by the program and taken by jgfx */
 };

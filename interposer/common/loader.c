@@ -60,13 +60,21 @@ api_function loader_known(enum call_id id) {
     return atomic_load_explicit(&known_functions[id], memory_order_relaxed);
 }
 
+/* Each window system answers for its own functions. Under GLVND either gives the same GL ones. */
+static api_function look_up(const struct call_info *info) {
+    bool asks_glx = info->flags & CALL_GLX || (!(info->flags & CALL_EGL) && !loader_has_egl());
+    api_function lookup =
+        loader_real(asks_glx ? CALL_glXGetProcAddressARB : CALL_eglGetProcAddress);
+    return lookup ? ((api_function(*)(const char *))lookup)(info->name) : NULL;
+}
+
 api_function loader_real(enum call_id id) {
     api_function found = loader_known(id);
-    if (found || call_table[id].flags & CALL_PSEUDO)
+    if (found || call_table[id].flags & CALL_PSEUDO || id == CALL_XCloseDisplay)
         return found;
     found = find_exported(id);
-    if (!found && id != CALL_eglGetProcAddress && REAL_EGL(GetProcAddress))
-        found = REAL_EGL(GetProcAddress)(call_table[id].name);
+    if (!found && !(call_table[id].flags & CALL_LOOKUP))
+        found = look_up(&call_table[id]);
     known_functions[id] = found;
     return found;
 }
@@ -80,11 +88,8 @@ static api_function function_by_name(const char *name) {
     return loader_real(call_find(name)->id);
 }
 
-bool loader_glx_is_current(void) {
-    void *(*current_context)(void) =
-        (void *(*)(void))loader_dlsym(RTLD_DEFAULT, "glXGetCurrentContext");
-    dlerror();
-    return current_context && current_context();
+bool loader_has_egl(void) {
+    return loader_real(CALL_eglGetProcAddress);
 }
 
 void loader_load_gl(void) {

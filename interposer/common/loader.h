@@ -29,7 +29,8 @@ api_function loader_real(enum call_id id);
 api_function loader_known(enum call_id id);
 /* Takes what one of the program's lookups gave as the driver's function, unless one is known. */
 void loader_offer(enum call_id id, api_function found);
-bool loader_glx_is_current(void);
+/* A program that draws through GLX may never load it. */
+bool loader_has_egl(void);
 /* Fills `gl`. */
 void loader_load_gl(void);
 

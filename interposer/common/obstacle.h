@@ -21,7 +21,7 @@
              "Run it without the security policy that denies mprotect.")                           \
     OBSTACLE(BEHIND, "is preloaded behind jgfx",                                                   \
              "To record it, have it come first in LD_PRELOAD.")                                    \
-    OBSTACLE(NAMESPACE, "has loaded EGL into a dlmopen namespace that has no room for jgfx",       \
+    OBSTACLE(NAMESPACE, "has loaded GL into a dlmopen namespace that has no room for jgfx",        \
              "Have it use fewer namespaces.")
 
 enum obstacle {

@@ -45,7 +45,7 @@ bool quiet_holds_errors(void) {
 }
 
 void quiet_keep_egl_error(void) {
-    EGLint error = REAL_EGL(GetError)();
+    EGLint error = loader_has_egl() ? REAL_EGL(GetError)() : EGL_SUCCESS;
     if (error != EGL_SUCCESS)
         this_thread.egl_error = error;
 }

@@ -25,8 +25,9 @@ struct hook {
 };
 
 /* Each ends with a row that has no function. record/invoke.c gathers them. */
-extern const struct hook egl_hooks[], object_hooks[], attachment_hooks[], program_hooks[],
-    feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[], type_hooks[], map_hooks[];
+extern const struct hook egl_hooks[], glx_hooks[], object_hooks[], attachment_hooks[],
+    program_hooks[], feedback_hooks[], outside_hooks[], query_hooks[], condition_hooks[],
+    type_hooks[], map_hooks[];
 
 /* Sends calls with any of `flags`, or all for 0, back to their wrappers, which decide afresh. */
 void routes_reset(uint32_t flags);

@@ -65,9 +65,9 @@ void session_attach(void) {
     pthread_once(&once, attach_once);
 }
 
-void session_note_egl(void) {
-    if (session.attached && !(session.attached->sightings & SAW_EGL))
-        session.attached->sightings |= session.channel ? SAW_EGL : SAW_OTHER_PROCESS;
+void session_note_window_system(void) {
+    if (session.attached && !(session.attached->sightings & SAW_WINDOW_SYSTEM))
+        session.attached->sightings |= session.channel ? SAW_WINDOW_SYSTEM : SAW_OTHER_PROCESS;
 }
 
 void session_note(enum sighting sighting) {

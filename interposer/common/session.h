@@ -23,8 +23,8 @@ void session_lock(void);
 void session_unlock(void);
 /* Joins the capture, once. */
 void session_attach(void);
-/* For each EGL call, once attached. */
-void session_note_egl(void);
+/* For each EGL or GLX call, once attached. */
+void session_note_window_system(void);
 void session_note(enum sighting sighting);
 void session_report_obstacle(enum obstacle obstacle, const char *program);
 /* -1 unless jgfx-capture has started this process. */

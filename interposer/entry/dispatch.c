@@ -26,9 +26,9 @@ static bool is_watched(const struct call_info *info) {
     if (info->id == CALL_glGetError && session.channel && frames_watch(info))
         return true;
     /* Contexts are followed after the capture too, while jgfx holds something of theirs. */
-    if (info->id == CALL_glGetError || (info->flags & CALL_EGL && !session.channel))
-        return quiet_holds_errors() ||
-               (info->flags & CALL_EGL && (attachments_keep_any() || query_excess_exists()));
+    if (info->id == CALL_glGetError || (info->flags & CALL_WINDOW_SYSTEM && !session.channel))
+        return quiet_holds_errors() || (info->flags & CALL_WINDOW_SYSTEM &&
+                                        (attachments_keep_any() || query_excess_exists()));
     if (info->flags & (CALL_DRAW | CALL_MULTI_DRAW) && session.channel &&
         feedback_is_active_anywhere())
         return true;
@@ -48,8 +48,6 @@ static void bypass(const struct call_info *info) {
     api_function real = loader_real(info->id);
     if (!real)
         return;
-    if (!this_thread.context && !(info->flags & CALL_EGL) && loader_glx_is_current())
-        session_note(SAW_GLX);
     if (this_thread.context)
         unsupported_note_call(info);
     dispatch_targets[info->id] = real;
@@ -118,6 +116,12 @@ static void join_session(void) {
     }
 }
 
+/* GLVND answers such a question with a function that does nothing. */
+static bool asks_other_window_system(const struct call *lookup) {
+    const struct call_info *asked = lookup->args[0].p ? call_find(lookup->args[0].p) : NULL;
+    return asked && asked->flags & CALL_WINDOW_SYSTEM & ~lookup->info->flags;
+}
+
 void dispatch_call(struct call *call) {
     static pthread_once_t joined = PTHREAD_ONCE_INIT;
     call->result.u = 0;
@@ -134,9 +138,11 @@ void dispatch_call(struct call *call) {
         return;
     }
     pthread_once(&joined, join_session);
-    if (call->info->flags & CALL_EGL)
-        session_note_egl();
-    if (call->info->flags & CALL_GLX_LOOKUP) {
+    /* Under GLVND, what GLX looks up works on an EGL context too, and programs use it so. */
+    bool is_glx_lookup = call->info->flags & CALL_LOOKUP && call->info->flags & CALL_GLX;
+    if (call->info->flags & CALL_WINDOW_SYSTEM && !is_glx_lookup)
+        session_note_window_system();
+    if (is_glx_lookup) {
         invoke_call(call);
     } else if (session.is_recording) {
         dispatch_locked(call);
@@ -146,7 +152,7 @@ void dispatch_call(struct call *call) {
         bypass(call->info);
         invoke_call(call);
     }
-    if (call->info->flags & CALL_GLX_LOOKUP || call->info->id == CALL_eglGetProcAddress)
+    if (call->info->flags & CALL_LOOKUP && !asks_other_window_system(call))
         call->result.p = (void *)redirect_function(call->args[0].p, (api_function)call->result.p);
     this_thread.depth--;
 }

@@ -15,12 +15,12 @@
 
 /* A namespace that holds jgfx is never freed, and glibc has room for about ten. */
 #define MAX_NAMESPACES 4
-#define MAX_NAMESPACES_WITHOUT_EGL 2
+#define MAX_NAMESPACES_WITHOUT_GL 2
 
-static bool namespace_has_egl(const struct link_map *object) {
+static bool namespace_has_gl(const struct link_map *object) {
     while (object->l_prev)
         object = object->l_prev;
-    while (object && !strstr(object->l_name, "libEGL.so"))
+    while (object && !strstr(object->l_name, "libEGL.so") && !strstr(object->l_name, "libGLX.so"))
         object = object->l_next;
     return object;
 }
@@ -44,15 +44,15 @@ static void follow_into_namespace(void *handle) {
         dlinfo(own, RTLD_DI_LMID, &own_space) != 0 || space == own_space)
         return;
     void *copy = dlmopen(space, own->l_name, RTLD_NOW | RTLD_NOLOAD);
-    bool has_egl = namespace_has_egl(object);
-    if (!copy && count < (has_egl ? MAX_NAMESPACES : MAX_NAMESPACES_WITHOUT_EGL)) {
+    bool has_gl = namespace_has_gl(object);
+    if (!copy && count < (has_gl ? MAX_NAMESPACES : MAX_NAMESPACES_WITHOUT_GL)) {
         count++;
         copy = dlmopen(space, own->l_name, RTLD_NOW);
     }
     api_function redirect = copy ? (api_function)loader_dlsym(copy, "__gmon_start__") : NULL;
     if (redirect)
         redirect();
-    else if (has_egl)
+    else if (has_gl)
         session_report_obstacle(OBSTACLE_NAMESPACE, program_invocation_name);
 }
 
@@ -88,8 +88,6 @@ static void *find_program_entry(void *handle, const char *name) {
 static dlsym_function route_gl_lookup(void *handle, const char *name, void *caller) {
     if (handle == RTLD_NEXT || this_thread.depth || loader_library_at((uintptr_t)caller))
         return loader_libc_dlsym();
-    if (strcmp(name, "glXSwapBuffers") == 0)
-        session_note(SAW_GLX);
     if (driver_library_count && hiding_covers_function(name))
         return failing_dlsym;
     return handle != RTLD_DEFAULT && call_find(name) ? substituting_dlsym : loader_libc_dlsym();

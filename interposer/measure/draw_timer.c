@@ -88,10 +88,7 @@ static void choose_method(void) {
  * frame ends does. On the thread that ends frames, that is the end itself. */
 static bool must_collect_before(const struct call *call) {
     switch (call->info->canonical) {
-    case CALL_eglMakeCurrent:
-    case CALL_eglReleaseThread:
     case CALL_eglDestroyContext:
-    case CALL_eglTerminate:
     case CALL_glFinish:
     case CALL_jgfxMark:
         return true;
@@ -105,7 +102,7 @@ static bool must_collect_before(const struct call *call) {
     case CALL_eglCreateSyncKHR:
         return !timer.ends_frames;
     default:
-        return call->info->flags & (timer.ends_frames ? CALL_SWAP : CALL_WAITS);
+        return call->info->flags & (CALL_LETS_GO | (timer.ends_frames ? CALL_SWAP : CALL_WAITS));
     }
 }
 

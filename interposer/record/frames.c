@@ -8,6 +8,7 @@
 #include "interposer/record/flight.h"
 #include "interposer/record/recorder.h"
 #include "interposer/track/tracker.h"
+#include "interposer/window_system/window_system.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -43,10 +44,13 @@ enum frame_end frames_end_of(const struct call *call) {
     enum frame_end end = this_thread.context ? kind_of_end(call->info) : FRAME_END_COUNT;
     if (end == FRAME_END_MARK && session.settings.may_take_marks && !has_swapped)
         session.attached->settings.frame_end = session.settings.frame_end = end;
-    if (end != FRAME_END_SWAP)
+    if (!(call->info->flags & CALL_SWAP))
         return end;
-    if (!this_thread.draw || this_thread.draw->handle != call->args[1].p)
+    if (!surface_has_name(this_thread.draw, call->args[1].p)) {
+        session_note(this_thread.system && !this_thread.context ? SAW_DESKTOP_SWAP
+                                                                : SAW_UNBOUND_SWAP);
         return FRAME_END_COUNT;
+    }
     if (session.settings.surface && session.settings.surface != this_thread.draw->id) {
         session_note(SAW_OTHER_SURFACE);
         return FRAME_END_COUNT;
@@ -137,10 +141,10 @@ static void finish_capture(enum trigger saves_for) {
 }
 
 void frames_begin_if_due(const struct call *call) {
-    if (call->info->id == CALL_eglMakeCurrent || call->info->id == CALL_eglReleaseThread)
+    if (call->info->flags & CALL_LETS_GO)
         look_for_error();
-    if (call->info->id == CALL_eglCreateContext && !session.epoch && !session.frame &&
-        range_is_due() && REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API)
+    if (call->info->flags & CALL_WINDOW_SYSTEM && !session.epoch && !session.frame &&
+        range_is_due() && window_system_of(call)->makes_es_context(call))
         begin_range();
 }
 
@@ -165,7 +169,8 @@ static void advance_frame(void) {
 }
 
 void frames_count_end(const struct call *call, enum frame_end end) {
-    if (!session.channel || end == FRAME_END_COUNT || (end == FRAME_END_SWAP && !call->result.u))
+    if (!session.channel || end == FRAME_END_COUNT ||
+        (end == FRAME_END_SWAP && !window_system_of(call)->swap_succeeded(call)))
         return;
     if (end == FRAME_END_SWAP)
         has_swapped = true;

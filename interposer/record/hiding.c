@@ -131,7 +131,7 @@ static const struct list *current_list(void) {
 
 bool hiding_watches(const struct call_info *info) {
     enum call_id id = info->canonical;
-    return (info->flags & CALL_EGL || id == CALL_glGetString || id == CALL_glGetStringi ||
+    return (info->flags & CALL_WINDOW_SYSTEM || id == CALL_glGetString || id == CALL_glGetStringi ||
             id == CALL_glGetIntegerv || id == CALL_glGetInteger64v || id == CALL_glGetFloatv) &&
            is_on();
 }
@@ -161,7 +161,7 @@ void hiding_invoke(api_function real, struct call *call) {
     enum call_id id = call->info->canonical;
     bool is_text = id == CALL_glGetString || id == CALL_glGetStringi;
     const struct list *list =
-        !(call->info->flags & CALL_EGL) &&
+        !(call->info->flags & CALL_WINDOW_SYSTEM) &&
                 call->args[0].u == (is_text ? GL_EXTENSIONS : GL_NUM_EXTENSIONS)
             ? current_list()
             : NULL;

@@ -29,8 +29,8 @@ static void install(const struct hook *hook) {
 
 void invoke_init(void) {
     const struct hook *const tables[] = {
-        egl_hooks,   object_hooks, attachment_hooks, program_hooks, feedback_hooks, outside_hooks,
-        query_hooks, debug_hooks,  condition_hooks,  type_hooks,    map_hooks};
+        egl_hooks,     glx_hooks,   object_hooks, attachment_hooks, program_hooks, feedback_hooks,
+        outside_hooks, query_hooks, debug_hooks,  condition_hooks,  type_hooks,    map_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             install(hook);
@@ -50,8 +50,8 @@ void invoke_call(struct call *call) {
 }
 
 const struct hook *invoke_hook_for(const struct call *call) {
-    /* GL calls on a desktop or GLX context, or on none, are not jgfx's business. */
-    if (!(call->info->flags & CALL_EGL) && !this_thread.context)
+    /* GL calls on a desktop context, or on none, are not jgfx's business. */
+    if (!(call->info->flags & CALL_WINDOW_SYSTEM) && !this_thread.context)
         return NULL;
     return invoke_hooks[call->info->canonical];
 }
@@ -64,7 +64,7 @@ static void invoke_unlocked(struct call *call) {
 
 GLenum invoke_with_hooks(struct call *call) {
     const struct hook *hook = invoke_hook_for(call);
-    bool is_gl = !(call->info->flags & CALL_EGL) && this_thread.context;
+    bool is_gl = !(call->info->flags & CALL_WINDOW_SYSTEM) && this_thread.context;
     bool counts_vertices = is_gl && call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) &&
                            this_thread.context->feedbacks.count;
     bool checks_error =

@@ -97,10 +97,9 @@ static void read_shown(struct shown *shown, bool is_swap) {
         image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
     }
     *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
-    if (image.width > 0 && image.height > 0 && !session.settings.no_reference) {
+    if (image.width > 0 && image.height > 0 && !session.settings.no_reference &&
+        !(is_window && surface->is_gone) && (!is_swap || save_read_from_draw_surface(true))) {
         flight_await_drawing();
-        if (is_swap)
-            save_read_from_draw_surface(true);
         if (!picture_read(is_window, image.width, image.height, &shown->reference))
             bytes_finish(&shown->reference);
         if (is_swap)
@@ -127,11 +126,9 @@ void recorder_present_at_exit(void) {
 
 /* When a frame lasts until exit, its picture is what the last context held as it was let go. */
 static bool is_last_look(const struct call *call) {
-    enum call_id id = call->info->id;
     return session.settings.frame_end == FRAME_END_EXIT && this_thread.context &&
            this_thread.context->saved_epoch == session.epoch &&
-           !this_thread.context->is_destroyed &&
-           (id == CALL_eglMakeCurrent || id == CALL_eglReleaseThread || id == CALL_eglTerminate);
+           !this_thread.context->is_destroyed && call->info->flags & CALL_LETS_GO;
 }
 
 static void prepare(struct call *call) {
@@ -200,7 +197,7 @@ static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
 }
 
 static void record(struct call *call) {
-    bool is_gl = !(call->info->flags & CALL_EGL);
+    bool is_gl = !(call->info->flags & CALL_WINDOW_SYSTEM);
     if (is_gl && !this_thread.context) {
         invoke_with_hooks(call);
         return;

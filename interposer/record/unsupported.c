@@ -19,9 +19,15 @@ static api_function entry_at(size_t index) {
     return (api_function)(uintptr_t)(unknown_entries + index * UNKNOWN_ENTRY_SIZE);
 }
 
+/* The few GLX calls that change a context's objects or state; see "left-out" in rules.txt. */
+static bool glx_call_matters(const char *name) {
+    return strstr(name, "Copy") || strstr(name, "Blit");
+}
+
 api_function unsupported_wrap_unknown(const char *name, api_function real) {
     if (!real || !name || strncmp(name, "gl", 2) != 0 || name[2] < 'A' || name[2] > 'Z' ||
-        name[2] == 'X' || strncmp(name, "glGet", 5) == 0 || strncmp(name, "glIs", 4) == 0)
+        (name[2] == 'X' && !glx_call_matters(name)) || strncmp(name, "glGet", 5) == 0 ||
+        strncmp(name, "glIs", 4) == 0)
         return real;
     for (size_t i = 0; i < unknown_count && i < UNKNOWN_ENTRY_COUNT; i++) {
         if (unknown_names[i] && (unknown_targets[i] == real || entry_at(i) == real))

@@ -6,6 +6,7 @@
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/types.h"
+#include "interposer/window_system/window_system.h"
 #include <stdio.h>
 
 static void describe_device(void) {
@@ -36,9 +37,17 @@ static void describe_device(void) {
         snprintf(number, sizeof number, "%d", gl_integer(limits[i]));
         emit_jgfxDevice(enum_name(NULL, limits[i]), number);
     }
-    for (uint32_t i = 0;
-         i < COUNT_OF(this_thread.context->egl_strings) && !this_thread.context->is_destroyed; i++)
-        emit_jgfxDevice(enum_name_egl(EGL_VENDOR + i), this_thread.context->egl_strings[i]);
+}
+
+static void describe_window_system(const struct context *context) {
+    static uint32_t described_captures[2];
+    const struct window_system *system = context->native.system;
+    uint32_t *described = &described_captures[system == &window_system_glx];
+    if (*described == session.capture_count || context->is_destroyed)
+        return;
+    *described = session.capture_count;
+    for (int i = 0; i < CONTEXT_STRING_COUNT && system->string_names[i]; i++)
+        emit_jgfxDevice(system->string_names[i], context->strings[i]);
 }
 
 void save_announce_context(void) {
@@ -49,6 +58,7 @@ void save_announce_context(void) {
     if (described_capture != session.capture_count)
         describe_device();
     described_capture = session.capture_count;
+    describe_window_system(context);
     emit_jgfxContext(context->id, context->group->id, context->had_surface);
     context->is_old = gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION) < 31;
     if (context->is_old)

@@ -1,44 +1,36 @@
 /* Saves the pixels of textures and renderbuffers. */
 #include "core/gl/own_program.h"
-#include "interposer/common/loader.h"
 #include "interposer/track/outside_sources.h"
 #include "interposer/save/objects.h"
+#include "interposer/window_system/window_system.h"
+
+struct reading {
+    const struct image *image;
+    struct bytes *pixels;
+};
+
+static bool read_afresh(void *data) {
+    const struct reading *reading = data;
+    struct bindings bindings;
+    struct image_reader reader = {0};
+    bindings_enter(&bindings);
+    bool was_read = image_read(&reader, reading->image, reading->pixels);
+    image_reader_finish(&reader);
+    gl.Finish();
+    return was_read;
+}
 
 /* Some formats need a compute shader, which cannot run in a context whose current program could
  * not be bound again. A context that shares its objects can run it. */
 static bool read_in_spare_context(const struct image *image, struct bytes *pixels) {
     const struct context *context = this_thread.context;
-    bool is_robust = context->reset_strategy != EGL_NO_RESET_NOTIFICATION;
-    const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
-                                 is_robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
-                                           : EGL_NONE,
-                                 context->reset_strategy, EGL_NONE};
     if (!image->name || image->name == IMAGE_BOUND_TEXTURE || context->is_destroyed ||
         (this_thread.draw && this_thread.draw->is_destroyed))
         return false;
-    quiet_keep_egl_error();
-    EGLenum api = REAL_EGL(QueryAPI)();
-    REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
-    EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),
-               read = REAL_EGL(GetCurrentSurface)(EGL_READ);
-    EGLContext spare =
-        REAL_EGL(CreateContext)(context->display, context->config, context->handle, attributes);
-    bool was_read = false;
     gl_await_stores();
     gl.Finish();
-    if (spare && REAL_EGL(MakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, spare)) {
-        struct bindings bindings;
-        struct image_reader reader = {0};
-        bindings_enter(&bindings);
-        was_read = image_read(&reader, image, pixels);
-        image_reader_finish(&reader);
-        gl.Finish();
-        REAL_EGL(MakeCurrent)(context->display, draw, read, context->handle);
-    }
-    if (spare)
-        REAL_EGL(DestroyContext)(context->display, spare);
-    REAL_EGL(BindAPI)(api);
-    return was_read;
+    return context->native.system->run_in_spare_context(read_afresh,
+                                                        &(struct reading){image, pixels});
 }
 
 bool save_read_pixels(struct image_reader *reader, const struct image *image,

@@ -23,8 +23,9 @@ void save_mark_created(const struct call *call);
 void save_window(const struct call *call);
 /* Just before a swap. `picture` is the draw surface's, or empty. */
 void save_window_swapped(const struct bytes *picture);
-/* Makes the draw surface the read surface too, and back. */
-void save_read_from_draw_surface(bool from_draw);
+/* Makes the draw surface the read surface too, and back. False if it cannot be, and then there
+ * is no going back to do. */
+bool save_read_from_draw_surface(bool from_draw);
 void save_buffer_contents(GLenum target, GLuint name);
 /* With --portable, after a call that may have written compressed blocks: their pixels. */
 void save_decoded_upload(const struct call *call);

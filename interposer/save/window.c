@@ -1,32 +1,65 @@
-/* Saves EGL surfaces: their format, their size, and contents that a frame does not clear. */
+/* Saves surfaces: their format, their size, and contents that a frame does not clear. */
 #include "core/base/hash.h"
 #include "core/gl/picture.h"
 #include "core/gl/uses.h"
-#include "interposer/common/loader.h"
 #include "interposer/save/objects.h"
+#include "interposer/window_system/window_system.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 
 static void query_size(struct surface *surface) {
-    quiet_keep_egl_error();
-    REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_WIDTH, &surface->queried_width);
-    REAL_EGL(QuerySurface)(surface->display, surface->handle, EGL_HEIGHT, &surface->queried_height);
-    REAL_EGL(GetError)();
+    surface->native.system->query_size(surface);
+    /* Replay needs some surface for the calls that follow. */
+    if (surface->is_gone && !surface->queried_width)
+        surface->queried_width = surface->queried_height = 1;
+}
+
+static bool uses_window(const struct call *call) {
+    return call->info->flags & CALL_SWAP ||
+           (call->info->flags & CALL_USES_FRAMEBUFFER && !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING));
 }
 
 static bool needs_size(const struct surface *surface, const struct call *call) {
     if (!surface || surface->announced_epoch != session.epoch)
         return surface;
-    return surface->measured_frame != session.frame &&
-           (call->info->flags & CALL_SWAP || (call->info->flags & CALL_USES_FRAMEBUFFER &&
-                                              !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)));
+    /* A program may destroy its window first, and then there is no last picture to read. */
+    if (call->info->flags & CALL_LETS_GO && session.settings.frame_end == FRAME_END_EXIT)
+        return true;
+    return surface->measured_frame != session.frame && uses_window(call);
 }
 
 void save_query_surfaces(const struct call *call) {
-    if (needs_size(this_thread.draw, call))
-        query_size(this_thread.draw);
-    if (this_thread.read != this_thread.draw && needs_size(this_thread.read, call))
+    struct surface *draw = this_thread.draw;
+    if (draw && draw->native.system->before_window_use && !draw->is_gone && uses_window(call))
+        draw->native.system->before_window_use();
+    if (needs_size(draw, call))
+        query_size(draw);
+    if (this_thread.read != draw && needs_size(this_thread.read, call))
         query_size(this_thread.read);
+}
+
+/* A plain X window has no config to ask, and whether one that can hold sRGB does so for an ES
+ * context is the driver's choice. A read surface has the samples of the draw surface. */
+static void ask_format(struct surface *surface) {
+    GLenum target = surface == this_thread.draw ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
+    struct bindings bindings;
+    quiet_begin();
+    bindings_enter(&bindings);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+#define ASK(attachment, name)                                                                      \
+    gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_##name)
+    surface->red = ASK(GL_BACK, RED_SIZE);
+    surface->green = ASK(GL_BACK, GREEN_SIZE);
+    surface->blue = ASK(GL_BACK, BLUE_SIZE);
+    surface->alpha = ASK(GL_BACK, ALPHA_SIZE);
+    surface->depth = ASK(GL_DEPTH, DEPTH_SIZE);
+    surface->stencil = ASK(GL_STENCIL, STENCIL_SIZE);
+    surface->is_srgb = ASK(GL_BACK, COLOR_ENCODING) == GL_SRGB;
+    surface->is_floating = ASK(GL_BACK, COMPONENT_TYPE) == GL_FLOAT;
+#undef ASK
+    surface->samples = gl_integer(GL_SAMPLES);
+    bindings_leave(&bindings);
+    quiet_end();
 }
 
 /* Announces the surface if it is new to the range, or has changed size. */
@@ -37,6 +70,8 @@ static void measure(struct surface *surface) {
     if (surface->announced_epoch == session.epoch && surface->queried_width == surface->width &&
         surface->queried_height == surface->height)
         return;
+    if (!surface->native.system->tells_formats)
+        ask_format(surface);
     surface->announced_epoch = session.epoch;
     surface->width = surface->queried_width;
     surface->height = surface->queried_height;
@@ -54,15 +89,13 @@ void save_announce_surface(struct surface *surface) {
     }
 }
 
-void save_read_from_draw_surface(bool from_draw) {
+bool save_read_from_draw_surface(bool from_draw) {
     const struct thread *thread = &this_thread;
-    if (thread->draw == thread->read || !thread->draw || !thread->read)
-        return;
-    quiet_keep_egl_error();
-    REAL_EGL(MakeCurrent)
-    (thread->context->display, thread->draw->handle,
-     (from_draw ? thread->draw : thread->read)->handle, thread->context->handle);
-    REAL_EGL(GetError)();
+    if (thread->draw == thread->read || !thread->draw || !thread->read ||
+        thread->system->read_from(from_draw ? thread->draw : thread->read))
+        return true;
+    stream_notice(NOTICE_CONTENTS_LOST, "a window that is not also the surface for reading");
+    return false;
 }
 
 static bool scissor_covers(const struct surface *surface) {
@@ -127,7 +160,7 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
 
 void save_window_swapped(const struct bytes *picture) {
     struct surface *surface = this_thread.draw;
-    if (!surface || (!surface->tells_age && (surface->is_pbuffer || !picture->size)))
+    if (!surface || (!surface->tells_age && (surface->ignores_swaps || !picture->size)))
         return;
     surface->unsaved_buffers |= GL_COLOR_BUFFER_BIT;
     surface->was_swapped = true;
@@ -153,15 +186,18 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
         surface->measured_frame = session.frame;
         measure(surface);
     }
-    if (!surface->unsaved_buffers || !(surface->unsaved_buffers & touched_by(call)))
+    if (surface->is_gone && call)
+        stream_notice(NOTICE_CONTENTS_LOST, "a window whose size the X server would not tell");
+    if (surface->is_gone || !surface->unsaved_buffers ||
+        !(surface->unsaved_buffers & touched_by(call)))
         return;
     quiet_begin();
     if (is_drawn)
         surface->unsaved_buffers &= ~wholly_cleared(call, surface);
     GLbitfield buffers = surface->unsaved_buffers & touched_by(call);
-    if (buffers) {
-        if (is_drawn)
-            save_read_from_draw_surface(true);
+    if (buffers && is_drawn && !save_read_from_draw_surface(true)) {
+        surface->unsaved_buffers &= ~buffers;
+    } else if (buffers) {
         if (buffers & GL_COLOR_BUFFER_BIT && holds_swapped_frame(surface))
             surface->unsaved_buffers &= ~GL_COLOR_BUFFER_BIT;
         save_contents(surface, buffers & surface->unsaved_buffers);

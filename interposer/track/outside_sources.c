@@ -1,4 +1,4 @@
-/* Marks the objects that EGL and EXT_memory_object connect to something outside GL. */
+/* Marks the objects that EGL, GLX and EXT_memory_object connect to something outside GL. */
 #include "core/gl/bindings.h"
 #include "interposer/common/routes.h"
 #include "interposer/common/loader.h"
@@ -132,6 +132,11 @@ static void after_bind_surface(struct call *call) {
         mark_bound(GL_TEXTURE_2D, (struct outside_source){.kind = "surface"});
 }
 
+static void after_bind_pixmap(struct call *call) {
+    (void)call;
+    mark_bound(GL_TEXTURE_2D, (struct outside_source){.kind = "pixmap"});
+}
+
 static void after_connect_stream(struct call *call) {
     if (call->result.u)
         mark_bound(GL_TEXTURE_EXTERNAL_OES, (struct outside_source){.kind = "stream"});
@@ -170,6 +175,7 @@ const struct hook outside_hooks[] = {
     {CALL_eglDestroyImage, .before = before_destroy_image},
     {CALL_eglDestroyImageKHR, .before = before_destroy_image},
     {CALL_eglBindTexImage, .after = after_bind_surface},
+    {CALL_glXBindTexImageEXT, .after = after_bind_pixmap},
     {CALL_eglStreamConsumerGLTextureExternalKHR, .after = after_connect_stream},
     {CALL_eglStreamConsumerGLTextureExternalAttribsNV, .after = after_connect_planes},
     ON_SUCCESS(glEGLImageTargetTexture2DOES, after_image_target),

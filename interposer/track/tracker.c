@@ -1,6 +1,4 @@
-/* Follows EGL's contexts and surfaces. */
 #include "interposer/track/tracker.h"
-#include "interposer/common/routes.h"
 #include "interposer/common/loader.h"
 #include "interposer/track/query_excess.h"
 #include "interposer/common/quiet.h"
@@ -15,9 +13,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#define MAX_ADOPTED_SURFACES 256
+
 struct context *tracked_contexts;
 static struct surface *surfaces;
-static uint32_t context_count, surface_count;
+static uint32_t context_count, surface_count, thread_count;
 
 void *tracker_allocate(size_t size) {
     void *memory = calloc(1, size);
@@ -102,7 +102,7 @@ static void release_group(struct share_group *group) {
     free_owned(group);
 }
 
-/* EGL keeps what is current alive past its destruction. */
+/* What is current lives past its destruction. */
 static void sweep(void) {
     for (struct context **link = &tracked_contexts, *context; (context = *link);) {
         if (!context->is_destroyed || context->is_current) {
@@ -134,123 +134,57 @@ static void sweep(void) {
     }
 }
 
-struct context *tracker_find_context(EGLContext handle) {
+struct context *tracker_find_context(const void *handle) {
     struct context *context = tracked_contexts;
-    while (context && context->handle != handle)
+    while (context && context->native.handle != handle)
         context = context->next;
     return context;
 }
 
-static struct surface *find_surface(EGLSurface handle) {
+struct surface *tracker_find_surface(const struct window_system *system, const void *handle) {
     struct surface *surface = surfaces;
-    while (surface && surface->handle != handle)
+    while (surface && (surface->native.system != system || surface->native.handle != handle))
         surface = surface->next;
     return surface;
 }
 
-static _Thread_local EGLint *checked_attributes __attribute__((tls_model("initial-exec")));
-
-/* jgfx learns what a context supports, and which calls failed, from GL errors. In a context
- * without error checks those probes would be undefined behaviour, so the checks stay on. */
-static void keep_error_checks(struct call *call) {
-    const EGLint *list = call->args[3].p;
-    size_t count = 0, kept = 0;
-    bool is_unchecked = false;
-    for (; list && list[count] != EGL_NONE; count += 2)
-        is_unchecked |= list[count] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && list[count + 1];
-    if (!is_unchecked || REAL_EGL(QueryAPI)() != EGL_OPENGL_ES_API)
-        return;
-    EGLint *copy = checked_attributes = tracker_allocate((count + 1) * sizeof *copy);
-    if (!copy)
-        return;
-    for (size_t i = 0; i < count; i += 2) {
-        if (list[i] != EGL_CONTEXT_OPENGL_NO_ERROR_KHR) {
-            copy[kept++] = list[i];
-            copy[kept++] = list[i + 1];
-        }
-    }
-    copy[kept] = EGL_NONE;
-    call->args[3].p = copy;
-}
-
-static EGLint reset_strategy_in(const EGLint *list) {
-    for (; list && *list != EGL_NONE; list += 2) {
-        if (*list == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY ||
-            *list == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT)
-            return list[1];
-    }
-    return EGL_NO_RESET_NOTIFICATION;
-}
-
-static void add_context(const struct call *call) {
-    bool is_es = REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API;
+struct context *tracker_add_context(struct native native, const void *shared, bool is_es) {
+    if (!native.handle)
+        return NULL;
     session_note(is_es ? SAW_ES_CONTEXT : SAW_DESKTOP_CONTEXT);
     struct context *context = is_es ? own(tracker_allocate(sizeof *context)) : NULL;
     if (!context)
-        return;
-    struct context *shared = tracker_find_context(call->args[2].p);
-    context->group = shared ? shared->group : own(tracker_allocate(sizeof *context->group));
+        return NULL;
+    const struct context *sharer = tracker_find_context(shared);
+    context->group = sharer ? sharer->group : own(tracker_allocate(sizeof *context->group));
     if (!context->group) {
         free_owned(context);
-        return;
+        return NULL;
     }
     context->id = ++context_count;
     if (!context->group->users++)
         context->group->id = context->id;
-    context->display = call->args[0].p;
-    context->config = call->args[1].p;
-    context->handle = call->result.p;
-    context->reset_strategy = reset_strategy_in(call->args[3].p);
-    for (EGLint i = 0; i < (EGLint)COUNT_OF(context->egl_strings); i++)
-        context->egl_strings[i] = REAL_EGL(QueryString)(context->display, EGL_VENDOR + i);
+    context->native = native;
     context->next = tracked_contexts;
     tracked_contexts = context;
     if (!gl.GetError)
         loader_load_gl();
+    return context;
 }
 
-static void after_create_context(struct call *call) {
-    if (call->result.p)
-        add_context(call);
-    if (checked_attributes)
-        call->args[3].p = NULL;
-    free(checked_attributes);
-    checked_attributes = NULL;
-}
-
-static EGLint config_attribute(const struct call *create, EGLint name) {
-    EGLint value = 0;
-    REAL_EGL(GetConfigAttrib)
-    (create->args[0].p, create->args[call_arg_index(create->info, "config")].p, name, &value);
-    return value;
-}
-
-static void after_create_surface(struct call *call) {
-    struct surface *surface = call->result.p ? own(tracker_allocate(sizeof *surface)) : NULL;
-    EGLint colorspace = 0;
+struct surface *tracker_add_surface(struct native native) {
+    struct surface *surface = native.handle ? own(tracker_allocate(sizeof *surface)) : NULL;
     if (!surface)
-        return;
-    REAL_EGL(QuerySurface)(call->args[0].p, call->result.p, EGL_GL_COLORSPACE, &colorspace);
-    *surface = (struct surface){
-        .next = surfaces,
-        .display = call->args[0].p,
-        .handle = call->result.p,
-        .id = ++surface_count,
-        .red = config_attribute(call, EGL_RED_SIZE),
-        .green = config_attribute(call, EGL_GREEN_SIZE),
-        .blue = config_attribute(call, EGL_BLUE_SIZE),
-        .alpha = config_attribute(call, EGL_ALPHA_SIZE),
-        .depth = config_attribute(call, EGL_DEPTH_SIZE),
-        .stencil = config_attribute(call, EGL_STENCIL_SIZE),
-        .samples = config_attribute(call, EGL_SAMPLES),
-        .is_srgb = colorspace == EGL_GL_COLORSPACE_SRGB,
-        .is_pbuffer = call->info->id == CALL_eglCreatePbufferSurface,
-        .is_floating = config_attribute(call, EGL_COLOR_COMPONENT_TYPE_EXT) ==
-                       EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT,
-    };
-    surfaces = surface;
-    /* The program's call succeeded, and an attribute that this EGL lacks must not change that. */
-    REAL_EGL(GetError)();
+        return NULL;
+    *surface = (struct surface){.next = surfaces, .native = native, .id = ++surface_count};
+    return surfaces = surface;
+}
+
+void tracker_limit_adopted(struct surface *surface) {
+    int count = 0;
+    surface->is_adopted = true;
+    for (struct surface *other = surfaces; other; other = other->next)
+        other->is_destroyed |= other->is_adopted && !other->users && ++count > MAX_ADOPTED_SURFACES;
 }
 
 static void set_surface(struct surface **slot, struct surface *surface) {
@@ -292,56 +226,55 @@ static void end_thread(void *round) {
     session_unlock();
 }
 
-static void after_make_current(struct call *call) {
+/* Toolkits try a desktop context and let it go, so one is in use only while it is current. */
+static void note_desktop_context(bool is_current) {
+    if (is_current)
+        session_note(SAW_DESKTOP_CURRENT);
+    else if (this_thread.system && !this_thread.context && session.attached)
+        session.attached->sightings &= ~(uint32_t)SAW_DESKTOP_CURRENT;
+}
+
+void tracker_make_current(const struct window_system *system, const void *context, const void *draw,
+                          const void *read) {
+    if (!context && system != this_thread.system)
+        return;
     has_thread_end = has_thread_end || pthread_key_create(&thread_end, end_thread) == 0;
+    thread_count += !has_thread_end || !pthread_getspecific(thread_end);
     if (has_thread_end)
         pthread_setspecific(thread_end, &this_thread);
-    if (call->result.u)
-        set_current(tracker_find_context(call->args[3].p), find_surface(call->args[1].p),
-                    find_surface(call->args[2].p));
+    struct context *followed = tracker_find_context(context);
+    note_desktop_context(context && !followed);
+    this_thread.system = context ? system : NULL;
+    set_current(followed, tracker_find_surface(system, draw), tracker_find_surface(system, read));
 }
 
-static void after_release_thread(struct call *call) {
-    if (call->result.u)
-        set_current(NULL, NULL, NULL);
+bool tracker_has_one_thread(void) {
+    return thread_count <= 1;
 }
 
-/* Before the call, since another thread may be given the same handle as soon as it returns. */
-static void before_destroy(struct call *call) {
-    bool is_all = call->info->id == CALL_eglTerminate;
-    for (struct context *context = tracked_contexts; context; context = context->next)
-        context->is_destroyed |= context->display == call->args[0].p &&
-                                 (is_all || (call->info->id == CALL_eglDestroyContext &&
-                                             context->handle == call->args[1].p));
-    for (struct surface *surface = surfaces; surface; surface = surface->next)
-        surface->is_destroyed |= surface->display == call->args[0].p &&
-                                 (is_all || (call->info->id == CALL_eglDestroySurface &&
-                                             surface->handle == call->args[1].p));
+static bool is_on_display(const struct native *native, const struct native *other) {
+    return native->system == other->system && native->display == other->display;
+}
+
+void tracker_destroy_context(struct native native) {
+    struct context *context = tracker_find_context(native.handle);
+    if (context && is_on_display(&context->native, &native))
+        context->is_destroyed = true;
     sweep();
 }
 
-static void after_query_surface(struct call *call) {
-    struct surface *surface = this_thread.draw;
-    if (call->args[2].i == EGL_BUFFER_AGE_EXT && surface && surface->handle == call->args[1].p)
-        surface->tells_age = true;
+void tracker_destroy_surface(struct native native) {
+    struct surface *surface = tracker_find_surface(native.system, native.handle);
+    if (surface && is_on_display(&surface->native, &native))
+        surface->is_destroyed = true;
+    sweep();
 }
 
-const struct hook egl_hooks[] = {
-    {CALL_eglCreateContext, .before = keep_error_checks, .after = after_create_context},
-    {CALL_eglCreateWindowSurface, .after = after_create_surface},
-    {CALL_eglCreatePlatformWindowSurface, .after = after_create_surface},
-    {CALL_eglCreatePlatformWindowSurfaceEXT, .after = after_create_surface},
-    {CALL_eglCreatePixmapSurface, .after = after_create_surface},
-    {CALL_eglCreatePlatformPixmapSurface, .after = after_create_surface},
-    {CALL_eglCreatePlatformPixmapSurfaceEXT, .after = after_create_surface},
-    {CALL_eglCreatePbufferSurface, .after = after_create_surface},
-    {CALL_eglCreatePbufferFromClientBuffer, .after = after_create_surface},
-    {CALL_eglCreateStreamProducerSurfaceKHR, .after = after_create_surface},
-    {CALL_eglQuerySurface, .after = after_query_surface, .is_local = true},
-    {CALL_eglMakeCurrent, .after = after_make_current},
-    {CALL_eglReleaseThread, .after = after_release_thread},
-    {CALL_eglDestroyContext, .before = before_destroy},
-    {CALL_eglDestroySurface, .before = before_destroy},
-    {CALL_eglTerminate, .before = before_destroy},
-    {0},
-};
+void tracker_destroy_display(const struct window_system *system, void *display) {
+    const struct native native = {system, display, NULL};
+    for (struct context *context = tracked_contexts; context; context = context->next)
+        context->is_destroyed |= is_on_display(&context->native, &native);
+    for (struct surface *surface = surfaces; surface; surface = surface->next)
+        surface->is_destroyed |= is_on_display(&surface->native, &native);
+    sweep();
+}

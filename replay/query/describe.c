@@ -84,13 +84,21 @@ static json_t *describe_bits(const struct enum_group *group, uint32_t bits) {
     return json_string(text);
 }
 
+const char *describe_enum_name(const struct call_info *info, const struct arg_info *arg,
+                               uint32_t value) {
+    uint32_t flags = info ? info->flags : 0;
+    return flags & CALL_EGL   ? enum_name_egl(value)
+           : flags & CALL_GLX ? enum_name_glx(value)
+                              : enum_name(arg->group, value);
+}
+
 json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
                        union value value) {
     bool is_egl = info && info->flags & CALL_EGL;
     uint32_t word = (uint32_t)value.u;
     switch (arg->type) {
     case VALUE_ENUM:
-        return name_or_number(is_egl ? enum_name_egl(word) : enum_name(arg->group, word), word);
+        return name_or_number(describe_enum_name(info, arg, word), word);
     case VALUE_MAYBE_ENUM:
         /* Levels and sizes that a texture parameter takes are small;
          * 1000 is the usual "no limit". */
@@ -99,6 +107,8 @@ json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
     case VALUE_BITS:
         return describe_bits(arg->group, word);
     case VALUE_BOOL:
+        if (info && info->flags & CALL_GLX)
+            return json_string(word ? "True" : "False");
         return json_string(is_egl ? (word ? "EGL_TRUE" : "EGL_FALSE")
                            : word ? "GL_TRUE"
                                   : "GL_FALSE");

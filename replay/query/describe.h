@@ -10,6 +10,9 @@ json_t *describe_bytes_as_text(const char *text, size_t size);
 /* A list, from names that each end with a NUL. */
 json_t *describe_names(const struct bytes *names);
 json_t *describe_enum(GLenum value);
+/* In the call's own API, or in GL if `info` is NULL. NULL for a value with no name. */
+const char *describe_enum_name(const struct call_info *info, const struct arg_info *arg,
+                               uint32_t value);
 /* The shortest number that reads back as the same float; "nan" and "inf" are strings. */
 json_t *describe_float(float value);
 /* Null for a negative number, which stands for none. */

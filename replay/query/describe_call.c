@@ -16,8 +16,9 @@ static json_t *describe_elements(const struct call_info *info, const struct arg_
         memcpy(&value, data + i * arg->element_size, arg->element_size);
         if (arg->type == VALUE_INT && arg->element_size == sizeof(int32_t))
             value.i = (int32_t)value.u;
-        const char *name =
-            arg->shape == SHAPE_ATTRIB_LIST && i % 2 == 0 ? enum_name_egl((uint32_t)value.u) : NULL;
+        const char *name = arg->shape == SHAPE_ATTRIB_LIST && i % 2 == 0
+                               ? describe_enum_name(info, arg, (uint32_t)value.u)
+                               : NULL;
         json_array_append_new(list, name ? json_string(name) : describe_value(info, arg, value));
     }
     return list;

@@ -190,10 +190,11 @@ NEVER_SWAPPED = "painter never swapped; nothing was saved. "
     ("painter --surface 2", 1,
      "painter swapped, but never surface 2; nothing was saved. Try another --surface, or none."),
     ("painter --process other", 1,
-     "no process named other used EGL, but another did; nothing was saved. Check --process."),
+     "no process named other used EGL or GLX, but another did; nothing was saved. Check "
+     "--process."),
     ("lookups", 1, "lookups made no OpenGL ES context; nothing was saved."),
-    ("env -i /bin/true", 1, "env never used EGL; nothing was saved. If another process draws for "
-     "it, such as a service or an earlier instance, start that one with jgfx-capture.")],
+    ("env -i /bin/true", 1, "env never used EGL or GLX; nothing was saved. If another process "
+     "draws for it, such as a service or an earlier instance, start that one with jgfx-capture.")],
     ids=lambda value: str(value)[:30])
 def test_nothing_saved(line, status, explanation, tmp_path):
     done = run("jgfx-capture", *line.split(), "--frames", "100-102", cwd=tmp_path, status=status)
@@ -225,7 +226,8 @@ def test_program_that_ends_between_chosen_frames(tmp_path):
 
 @pytest.mark.parametrize("frames", ["0", "1"])
 @pytest.mark.parametrize("command, cause", [
-    (["painter_glx"], "painter_glx draws with GLX, and jgfx captures EGL with OpenGL ES"),
+    (["painter_glx", "api=desktop", "print=pixel", "count=3"],
+     "painter_glx draws with desktop OpenGL, and jgfx captures OpenGL ES"),
     (["painter", "api=desktop", "end=readpixels", "count=3"],
      "painter draws with desktop OpenGL, and jgfx captures OpenGL ES")], ids=["glx", "desktop"])
 def test_other_apis_run_untouched(command, cause, frames, tmp_path, display):

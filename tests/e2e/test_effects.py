@@ -16,7 +16,7 @@ EXTENSION = "extension GL_NV_conservative_raster\n"
 def generate(folder, rules="", rows=""):
     """Runs the generator with more lines in rules.txt and in the state table."""
     cache = (BIN.parent / "CMakeCache.txt").read_text()
-    registries = [re.search(rf"JGFX_{api}_XML:\w+=(.*)", cache)[1] for api in ("GL", "EGL")]
+    registries = [re.search(rf"JGFX_{api}_XML:\w+=(.*)", cache)[1] for api in ("GL", "EGL", "GLX")]
     for name, more in [("core/api/rules.txt", rules), ("core/gl/state_table.c", rows)]:
         (folder / (ROOT / name).name).write_text((ROOT / name).read_text() + more)
     return subprocess.run([sys.executable, "-B", ROOT / "core/api/generate.py", *registries,

@@ -27,7 +27,8 @@ def test_ways_to_get_gl(command, tmp_path):
 
 
 def test_sdl(tmp_path, display):
-    capture(tmp_path / "a.jgfx", "4-5", "painter_sdl", DISPLAY=display, SDL_VIDEODRIVER="x11")
+    capture(tmp_path / "a.jgfx", "4-5", "painter_sdl", DISPLAY=display, SDL_VIDEODRIVER="x11",
+            SDL_OPENGL_ES_DRIVER=1)
     assert replayed(tmp_path / "a.jgfx") == exact(4, 5)
 
 

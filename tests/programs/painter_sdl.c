@@ -1,4 +1,4 @@
-/* The painter's frames, in a window from SDL2. */
+/* The painter's frames, in a window from SDL2. It takes GLX, unless SDL_OPENGL_ES_DRIVER is 1. */
 #include "api.h"
 #include "paint.h"
 #include "setting.h"
@@ -7,7 +7,6 @@
 #define LOAD_GL(name, NAME) gl.name = (PFNGL##NAME##PROC)SDL_GL_GetProcAddress("gl" #name);
 
 int main(void) {
-    SDL_SetHint(SDL_HINT_OPENGL_ES_DRIVER, "1");
     require(SDL_Init(SDL_INIT_VIDEO) == 0, "SDL_Init");
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);

@@ -36,13 +36,17 @@ static bool is_descendant(pid_t pid) {
     return false;
 }
 
+static bool has_window_system(pid_t pid) {
+    return find_line(pid, "maps", "/libEGL.so") || find_line(pid, "maps", "/libGLX.so");
+}
+
 static enum obstacle examine(pid_t pid) {
     struct stat process, own_space, space;
-    if (!find_line(pid, "maps", "/libEGL.so"))
+    if (!has_window_system(pid))
         return OBSTACLE_NONE;
     /* Asked again, because the process may have ended, or become another, in between. */
     if (!find_line(pid, "maps", "/" LIBRARY_NAME))
-        return find_line(pid, "maps", "/libEGL.so") ? OBSTACLE_NOT_PRELOADED : OBSTACLE_NONE;
+        return has_window_system(pid) ? OBSTACLE_NOT_PRELOADED : OBSTACLE_NONE;
     if (stat(path_of(pid, ""), &process) == 0 && process.st_uid && process.st_uid != geteuid())
         return OBSTACLE_OTHER_USER;
     return stat(path_of(pid, "ns/ipc"), &space) == 0 &&

@@ -1,4 +1,4 @@
-/* Finds a process that uses EGL where the library cannot follow, however it came to be started. */
+/* Finds a process that uses GL where the library cannot follow, however it came to be started. */
 #pragma once
 #include "interposer/common/channel.h"
 

@@ -6,7 +6,7 @@
 #include "interposer/capture/run/child.h"
 #include "core/base/frame_list.h"
 
-/* Some toolkits try desktop GL or GLX before they settle on OpenGL ES. */
+/* Some toolkits try desktop GL before they settle on OpenGL ES. */
 #define PATIENCE_SECONDS 2
 #define SECONDS_BETWEEN_LOOKS 0.5
 
@@ -18,26 +18,28 @@ static const struct {
 #undef OBSTACLE
 };
 
-static bool explain_other_api(const char *program, uint32_t seen, const char *addition) {
-    if (seen & SAW_DESKTOP_CONTEXT)
-        message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See "
-                "if it has an ES mode.%s",
-                program, addition);
-    else if (seen & SAW_GLX && !(seen & SAW_ES_CONTEXT))
-        message("%s draws with GLX, and jgfx captures EGL with OpenGL ES; nothing was saved. See "
-                "if it has an EGL mode.%s",
-                program, addition);
-    else
-        return false;
-    return true;
+/* A program that has an ES context too may have made either only to see what the driver offers. */
+static bool draws_with_desktop_gl(uint32_t seen, enum sighting enough_without_es) {
+    return seen & SAW_DESKTOP_SWAP || (seen & enough_without_es && !(seen & SAW_ES_CONTEXT));
+}
+
+static bool may_yet_save(const struct channel *channel) {
+    enum frame_end end = channel->settings.frame_end;
+    return channel->owner_pid || channel->ends_seen[end];
+}
+
+static void explain_desktop_gl(const char *program, const char *addition) {
+    message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See if "
+            "it has an ES mode.%s",
+            program, addition);
 }
 
 void explain_obstacles(const struct options *options, struct channel *channel) {
-    static double next_look, other_api_since;
-    static bool is_told[MAX_OBSTACLES], is_other_api_told;
+    static double next_look, desktop_since;
+    static bool is_told[MAX_OBSTACLES], is_desktop_told;
     uint32_t seen = channel->sightings;
     double now = clock_now_seconds();
-    if (!(seen & SAW_EGL) && now >= next_look) {
+    if (!(seen & SAW_WINDOW_SYSTEM) && now >= next_look) {
         if (next_look > 0)
             bypass_look_for(channel);
         next_look = now + SECONDS_BETWEEN_LOOKS;
@@ -52,10 +54,13 @@ void explain_obstacles(const struct options *options, struct channel *channel) {
                     obstacles[obstacle].cause, obstacles[obstacle].advice);
         is_told[i] |= obstacle != OBSTACLE_NONE;
     }
-    if (seen & SAW_ES_CONTEXT || !(seen & (SAW_DESKTOP_CONTEXT | SAW_GLX)) || other_api_since <= 0)
-        other_api_since = now;
-    else if (!is_other_api_told && now > other_api_since + PATIENCE_SECONDS)
-        is_other_api_told = explain_other_api(options->command[0], seen, " It runs on.");
+    if (!draws_with_desktop_gl(seen, SAW_DESKTOP_CURRENT) || may_yet_save(channel) ||
+        desktop_since <= 0) {
+        desktop_since = now;
+    } else if (!is_desktop_told && now > desktop_since + PATIENCE_SECONDS) {
+        explain_desktop_gl(options->command[0], " It runs on.");
+        is_desktop_told = true;
+    }
 }
 
 static void explain_too_few(const char *program, const struct capture_settings *settings,
@@ -155,26 +160,29 @@ void explain_nothing_saved(const struct options *options, const struct channel *
         message(
             "%s swapped, but never surface %u; nothing was saved. Try another --surface, or none.",
             program, settings->surface);
-    else if (explain_other_api(program, seen, ""))
-        return;
+    else if (draws_with_desktop_gl(seen, SAW_DESKTOP_CONTEXT))
+        explain_desktop_gl(program, "");
     else if (seen & SAW_ES_CONTEXT && status && likely_frame_end(channel) == FRAME_END_EXIT)
         message("%s %s in frame 0; nothing was saved. Try --frames 0, which saves that frame up to "
                 "its last call.",
                 program, ending);
+    else if (seen & SAW_ES_CONTEXT && seen & SAW_UNBOUND_SWAP &&
+             settings->frame_end == FRAME_END_SWAP)
+        suggest_frame_end(program, channel, " a surface that was current; nothing was saved");
     else if (seen & SAW_ES_CONTEXT)
         suggest_frame_end(program, channel, outcome);
-    else if (seen & SAW_OTHER_PROCESS && !(seen & SAW_EGL))
-        message(
-            "no process named %s used EGL, but another did; nothing was saved. Check --process.",
-            settings->process);
-    else if (seen & SAW_EGL)
+    else if (seen & SAW_OTHER_PROCESS && !(seen & SAW_WINDOW_SYSTEM))
+        message("no process named %s used EGL or GLX, but another did; nothing was saved. Check "
+                "--process.",
+                settings->process);
+    else if (seen & SAW_WINDOW_SYSTEM)
         message("%s%s made no OpenGL ES context; nothing was saved.", program, how);
     else if (obstacle)
         message("%s%s has ended, and %.*s %s; nothing was saved.", program, how, NAME_MAX,
                 channel->obstacles[0].program, obstacles[obstacle].cause);
     else
-        message(
-            "%s%s never used EGL; nothing was saved. If another process draws for it, such as a "
-            "service or an earlier instance, start that one with jgfx-capture.",
-            program, how);
+        message("%s%s never used EGL or GLX; nothing was saved. If another process draws for it, "
+                "such as a "
+                "service or an earlier instance, start that one with jgfx-capture.",
+                program, how);
 }

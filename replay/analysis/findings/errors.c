@@ -29,7 +29,7 @@ static const char *meaning_of(GLenum error) {
 
 static void before_call(struct audit *audit, const struct call *call) {
     GLenum error = capture_gl_error(player_capture(audit->player), audit->call);
-    if (!error || call->info->flags & CALL_EGL)
+    if (!error || call->info->flags & CALL_WINDOW_SYSTEM)
         return;
     uint64_t variant = KEY("error", call->info->id, error);
     for (int i = 0; i < call->info->arg_count; i++) {
@@ -52,7 +52,8 @@ static void GL_APIENTRY hear(GLenum source, GLenum type, GLuint id, GLenum sever
 }
 
 static bool is_query(const struct call_info *info) {
-    return (info->flags & (CALL_NOT_REPLAYED | CALL_EGL | CALL_UNSUPPORTED)) == CALL_NOT_REPLAYED &&
+    return (info->flags & (CALL_NOT_REPLAYED | CALL_WINDOW_SYSTEM | CALL_UNSUPPORTED)) ==
+               CALL_NOT_REPLAYED &&
            (info->result->type != VALUE_VOID ||
             (info->arg_count && info->args[info->arg_count - 1].is_output));
 }

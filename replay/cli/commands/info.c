@@ -29,6 +29,8 @@ static void print_device(const json_t *board, const json_t *device) {
                      "GLSL      {GL_SHADING_LANGUAGE_VERSION}\n");
     if (field_text(device, "EGL_VERSION"))
         show(device, "EGL       {EGL_VERSION} ({EGL_VENDOR})\n");
+    if (field_text(device, "GLX_VERSION"))
+        show(device, "GLX       {GLX_VERSION} ({GLX_VENDOR})\n");
 }
 
 static double mean_of(const json_t *series) {

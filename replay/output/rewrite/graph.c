@@ -91,7 +91,7 @@ static void note_call(struct model *model, const struct call *call) {
     if (model_note_setting(model, call))
         return;
     model_access(model, ACCESS_READ, model->current);
-    if (model->context && !(call->info->flags & CALL_EGL))
+    if (model->context && !(call->info->flags & CALL_WINDOW_SYSTEM))
         note_in_context(model, call);
 }
 

@@ -93,7 +93,7 @@ static uint32_t find_error(struct workspace *workspace, const json_t *question) 
     const struct capture *capture = workspace->capture;
     for (uint32_t call = 0; call < ARRAY_COUNT(struct stored_call, capture->calls); call++) {
         if (is_asked_for(capture, question, call) &&
-            !(capture_call_flags(capture, call) & CALL_EGL) &&
+            !(capture_call_flags(capture, call) & CALL_WINDOW_SYSTEM) &&
             (capture_gl_error(capture, call) || json_object_get(question, "call")))
             return call;
     }
