@@ -47,14 +47,21 @@ static struct native native_of(const struct call *call, void *handle) {
     return (struct native){&window_system_glx, call->args[0].p, handle};
 }
 
+/* Contexts that share must agree on error checks, or there is an X error. So one that goes without
+ * them beside a desktop context cannot be followed, and a desktop one keeps them beside an ES one.
+ */
 static bool makes_es_context(const struct call *call) {
-    return call->info->id == CALL_glXCreateContextAttribsARB &&
-           attributes_find(call->args[4].p, LIST_END, GLX_CONTEXT_PROFILE_MASK_ARB, 0) ==
-               GLX_CONTEXT_ES2_PROFILE_BIT_EXT;
+    if (call->info->id != CALL_glXCreateContextAttribsARB)
+        return false;
+    const void *shared = call->args[2].p, *list = call->args[4].p;
+    return attributes_find(list, LIST_END, GLX_CONTEXT_PROFILE_MASK_ARB, 0) ==
+               GLX_CONTEXT_ES2_PROFILE_BIT_EXT &&
+           (!shared || tracker_find_context(shared) ||
+            !attributes_find(list, LIST_END, GLX_CONTEXT_OPENGL_NO_ERROR_ARB, 0));
 }
 
 static void before_create_context(struct call *call) {
-    if (makes_es_context(call))
+    if (makes_es_context(call) || tracker_find_context(call->args[2].p))
         attributes_drop(call, LIST_END, GLX_CONTEXT_OPENGL_NO_ERROR_ARB);
 }
 

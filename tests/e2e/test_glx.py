@@ -1,11 +1,12 @@
 """OpenGL ES through GLX is captured as it is through EGL, and replays with no display."""
+import json
 import re
 
 import pytest
 from PIL import Image
 
 from test_painter import exact, painting, replayed, said
-from tools import BIN, ask, capture, run
+from tools import BIN, ask, capture, notice_codes, run
 
 PLUGIN = BIN.parent / "lib/tests/libpainter_glx_plugin.so"
 
@@ -18,7 +19,7 @@ def paint(tmp_path, display):
         done = capture(path, frames, "painter_glx", *settings.split(), options=options,
                        DISPLAY=display)
         assert done.stdout == prints
-        assert ask("info", path)["notices"] == []
+        assert ask("replay", path)["notices"] == []
         return path
     return make
 
@@ -39,7 +40,7 @@ def test_ways_to_get_glx(command, variables, tmp_path, display):
 @pytest.mark.parametrize("settings", [
     "target=glxwindow current=context", "target=pbuffer", "target=largest",
     "target=sgix", "buffers=1", "samples=4", "end=copy", "read=other", "with=egl",
-    "second=locks", "second=waits", "background=pixmap"])
+    "second=locks", "second=waits"])
 def test_ways_to_draw(settings, paint):
     assert replayed(paint("0,4-5", settings)) == exact(0, 4, 5)
 
@@ -56,6 +57,20 @@ def test_what_earlier_frames_left_is_saved(settings, paint):
     assert replayed(path) == {4: ("matches", painting(0))}
 
 
+def test_a_pixmap_is_an_outside_writer(paint):
+    path = paint("4-6", "background=pixmap")
+    assert replayed(path) == exact(4, 5, 6)
+    assert '"origin": "pixmap"' in json.dumps(ask("texture", path))
+
+
+@pytest.mark.parametrize("settings, code", [
+    ("with=copy", "unsupported_call"), ("background=rgb9e5 second=locks", "contents_lost"),
+    ("read=other second=locks", "contents_lost")])
+def test_what_cannot_be_saved_leaves_a_notice(settings, code, tmp_path, display):
+    capture(tmp_path / "a.jgfx", "4", "painter_glx", *settings.split(), DISPLAY=display)
+    assert code in notice_codes(ask("info", tmp_path / "a.jgfx"))
+
+
 def test_srgb(paint, display):
     """Whether such a config encodes on an ES context is the driver's choice."""
     color = run("painter_glx", "srgb=1", "print=pixel", DISPLAY=display).stdout.splitlines()[4]
@@ -68,10 +83,10 @@ def test_resizing_is_followed_and_its_event_is_left(paint):
     assert replayed(path) == {**exact(4), **{n: ("matches", painting(n, (64, 48))) for n in (5, 6)}}
 
 
-def test_a_spare_context_reads_for_a_deleted_program(paint):
+def test_a_spare_context_reads_for_a_program_that_cannot_be_bound_again(paint):
     picture = Image.new("RGB", (32, 24), (255, 0, 255))
     picture.paste((255, 255, 0), (0, 20, 8, 24))
-    assert replayed(paint("4-5", "background=snorm")) == \
+    assert replayed(paint("4-5", "background=rgb9e5")) == \
         {n: ("matches", (picture.size, picture.tobytes())) for n in (4, 5)}
 
 
@@ -109,7 +124,9 @@ def test_calls_and_info_name_glx(paint):
 
 
 def test_error_checks_stay_on(paint):
-    assert replayed(paint("4", "no_error=1")) == exact(4)
+    path = paint("4", "no_error=1 target=none print=error end=flush", ["--frame-end", "flush"],
+                 prints="error 0x500\npainted\n")
+    assert replayed(path) == exact(4)
 
 
 def test_the_last_frames_are_kept(tmp_path, display):

@@ -2,13 +2,14 @@
  *   count=N
  *   end=copy, flush or released   glXCopySubBufferMESA, glFlush, or a swap with nothing current
  *   print=pixel                   prints a pixel of each frame
+ *   print=error                   raises a GL error at the end, and prints it
  *   resize=N                      doubles the window before frame N, and does not wait for it
  *   background=kept               paints it in frame 0 only
- *   background=pixmap or snorm    copies it from a texture: an X pixmap's, or one that only a
- *                                 shader can read, while the current program is a deleted one
- *   read=other                    has another surface current for reading
- *   with=egl                      lets go of EGL's context, or draws with it, in each frame
- *   with=probe                    has made an ES context and dropped it
+ *   background=pixmap or rgb9e5   copies it from a texture: an X pixmap's, or one that only a
+ *                                 shader can read, while the current program has failed to link
+ * again read=other                    has another surface current for reading with=egl uses an EGL
+ * context too in each frame with=copy                     calls glXCopyImageSubDataNV, which Mesa's
+ * GLX ignores with=probe                    has made an ES context, and never uses it
  *   second=paints, locks or waits a thread that paints a window of its own, that makes GL calls
  *                                 under XLockDisplay, or that holds it until a frame's work is done
  *   last=window or display        goes on with GL after destroying that
@@ -85,7 +86,7 @@ static GLuint bind_new_texture(GLenum format, GLenum layout, const void *texel) 
     GL(TexParameteri, TEXPARAMETERI)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     GL(TexImage2D, TEXIMAGE2D)
     (GL_TEXTURE_2D, 0, (GLint)format, 1, 1, 0, layout,
-     layout == GL_RGB ? GL_BYTE : GL_UNSIGNED_BYTE, texel);
+     layout == GL_RGB ? GL_FLOAT : GL_UNSIGNED_BYTE, texel);
     return texture;
 }
 
@@ -112,11 +113,13 @@ static void copy_from_pixmap(const struct target_glx *target, int frame) {
 }
 
 static void paint(const struct target_glx *target, int frame) {
-    if (setting_is("background", "snorm") && !frame) {
-        bind_new_texture(GL_RGB8_SNORM, GL_RGB, (GLbyte[]){127, 0, 127, 0});
-        GL(DeleteProgram, DELETEPROGRAM)(use_copying_program());
+    if (setting_is("background", "rgb9e5") && !frame) {
+        bind_new_texture(GL_RGB9_E5, GL_RGB, (GLfloat[]){1, 0, 1});
+        GLuint program = use_copying_program();
+        gl.AttachShader(program, gl.CreateShader(GL_COMPUTE_SHADER));
+        gl.LinkProgram(program);
     }
-    if (setting_is("background", "snorm"))
+    if (setting_is("background", "rgb9e5"))
         gl.DrawArrays(GL_TRIANGLES, 0, 3);
     else if (setting_is("background", "pixmap"))
         copy_from_pixmap(target, frame);
@@ -184,6 +187,10 @@ static void meet_second_thread(void) {
 
 static void finish(const struct target_glx *target, GLuint texture) {
     int events = 0;
+    if (setting_is("print", "error")) {
+        gl.Enable(GL_RED);
+        printf("error %#x\n", GL(GetError, GETERROR)());
+    }
     XSync(target->display, False);
     for (XEvent event; XCheckTypedEvent(target->display, ConfigureNotify, &event);)
         events++;
@@ -223,6 +230,10 @@ static void paint_frames(int first) {
             meet_second_thread();
         if (setting_is("with", "egl"))
             use_egl(&target);
+        if (setting_is("with", "copy"))
+            GLX(CopyImageSubDataNV, COPYIMAGESUBDATANV)
+        (target.display, NULL, 0, GL_TEXTURE_2D, 0, 0, 0, 0, NULL, 0, GL_TEXTURE_2D, 0, 0, 0, 0, 0,
+         0, 0);
         if (frame == setting_number("resize", -1))
             XResizeWindow(target.display, target.window, 2 * WIDTH, 2 * HEIGHT);
         paint(&target, frame);
