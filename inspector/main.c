@@ -27,7 +27,7 @@ struct arguments {
 };
 
 static _Noreturn void refuse(const char *problem) {
-    message("%s", problem);
+    message("%s%s", problem, strstr(problem, "--help") ? "" : " See jgfx-inspect --help.");
     exit(EXIT_TROUBLE);
 }
 

@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+# These cross-build, or fetch or make packages.
+NOT_OFFLINE = {"test_bundle", "test_install", "test_remote", "test_report_remote"}
+
 
 @pytest.fixture(scope="session")
 def display():
@@ -25,10 +28,18 @@ def display():
 def pytest_addoption(parser):
     parser.addoption("--first-cases", action="store_true",
                      help="run only the first case of each test that has several")
+    parser.addoption("--quick", action="store_true",
+                     help="the same, and only tests that need no window and no download")
+
+
+def is_quick(item):
+    return item.module.__name__ not in NOT_OFFLINE and "display" not in item.fixturenames
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--first-cases"):
+    if config.getoption("--quick"):
+        items[:] = filter(is_quick, items)
+    if config.getoption("--quick") or config.getoption("--first-cases"):
         first = {}
         for item in items:
             first.setdefault(item.function, item)

@@ -3,7 +3,7 @@
 `position` runs over the corners (-1, -1), (1, -1), (-1, 1) and (1, 1). Any other attribute has
 (0, 0.25), (1, 0), (0.5, 1) and (0.75, 0.5). Uniforms get what `uniform` says.
 """
-from tools import capture
+from tools import capture, over_driver
 
 VERTEX = "attribute vec2 position;\nvoid main() { gl_Position = vec4(position, 0.0, 1.0); }\n"
 
@@ -14,7 +14,8 @@ def record(folder, fragment, vertex=VERTEX, frames="1", way=(), twin=None):
                        ("fragment.twin", twin or fragment)):
         (folder / name).write_bytes(text.encode())
     path = folder / f"{frames}.jgfx"
-    capture(path, frames, "shader_case", folder, *way, TWINS=folder)
+    capture(path, frames, *over_driver("lenient_driver"), "shader_case", folder, *way,
+            TWINS=folder)
     return path
 
 

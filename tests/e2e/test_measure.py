@@ -6,10 +6,9 @@ import time
 
 import pytest
 
-from tools import BIN, ROOT, Server, ask, capture, run
+from tools import BIN, ROOT, Server, ask, capture, over_driver, run
 
-DRIVER = BIN.parent / "lib/tests/libplanted_driver.so"
-OVER_DRIVER = ("sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{DRIVER}" exec "$0" "$@"')
+OVER_DRIVER = over_driver("planted_driver")
 SOURCE = ROOT / "tests/measure/measured.c"
 # The planted GPU takes a microsecond for each vertex.
 PLANTED_TIMES = [0, 0, 0, 4, 0, 4, 0, 4, 0, 0, 16]

@@ -1,11 +1,10 @@
 """What tests/programs/painter.c draws, for the other tests to compare with."""
 from PIL import Image
 
-from tools import BIN, ask, capture, pixels, run
+from tools import BIN, ask, capture, over_driver, pixels, run
 
 LAYER = BIN.parent / "lib/tests/liblayer.so"
-# Puts the layer between jgfx and the driver, where it stands for the driver.
-OVER_LAYER = ("sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{LAYER}" exec "$0" "$@"')
+OVER_LAYER = over_driver("layer")
 
 
 def painting(number, size=(32, 24), has_corner=True):

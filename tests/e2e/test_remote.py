@@ -85,7 +85,8 @@ def test_extensions_are_hidden_there_too(board):
     board.put("extension_lister", ".")
     shown = capture_on("./extension_lister", "--frames", "1", "--hide-extensions",
                        "--hide-extensions", "GL_OES_depth24").stdout.split()
-    assert {"GL_OES_texture_3D", "GL_OES_depth24", "GL_KHR_debug"} & set(shown) == {"GL_KHR_debug"}
+    assert "GL_KHR_debug" in shown
+    assert not {"GL_MESA_framebuffer_flip_y", "GL_OES_depth24"} & set(shown)
 
 
 def test_arguments_folder_and_variables_arrive_unchanged(board, tmp_path):

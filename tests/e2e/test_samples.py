@@ -24,3 +24,10 @@ def test_current_format_has_a_sample(tmp_path):
     capture(tmp_path / "a.jgfx", "1", "scenario", "blend_once")
     version = ask("info", tmp_path / "a.jgfx")["format_version"]
     assert any(path.name.startswith(f"v{version}-") for path in SAMPLES)
+
+
+def test_an_older_captures_integer_constants_show_as_integers():
+    state = ask("state", ROOT / "captures/v1-constant-attributes.jgfx", "--draw", 1)
+    values = {each["name"]: each.get("values") for each in state["vertices"]["attributes"]}
+    assert values["negative"] == [-1073741857, -1073742065, -1073741909, 0]
+    assert values["real"] == [0.9, 0.6, 0.1, 1]

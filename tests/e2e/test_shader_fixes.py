@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from tools import ROOT, Server, ask, capture, notice_codes, pixels, run
+from tools import ROOT, Server, ask, capture, notice_codes, over_driver, pixels, run
 from window import Window, needs_inspector, wait_for
 
 LIBRARY = runpy.run_path(str(ROOT / "tests/shaders/cases.py"))
@@ -17,7 +17,8 @@ def record(folder, case, frames="0-1"):
         (folder / stage).write_bytes(case.written(stage).encode())
         (folder / f"{stage}.twin").write_bytes(case.twin(stage).encode())
     path = folder / f"{frames}.jgfx"
-    capture(path, frames, "shader_case", folder, *case.way, TWINS=folder)
+    capture(path, frames, *over_driver("lenient_driver"), "shader_case", folder, *case.way,
+            TWINS=folder)
     return path
 
 

@@ -36,6 +36,12 @@ def capture(path, frames, *command, options=(), **arguments):
                **arguments)
 
 
+def over_driver(name):
+    """Goes before a command, to put a test library between jgfx and the driver as part of that."""
+    library = BIN.parent / f"lib/tests/lib{name}.so"
+    return "sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{library}" exec "$0" "$@"'
+
+
 def ask(command, path, *options, **arguments):
     return json.loads(run("jgfx", command, path, *options, "--json", **arguments).stdout)
 

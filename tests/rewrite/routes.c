@@ -360,7 +360,8 @@ int main(int count, char **words) {
             puts(routes[i].name);
         return 0;
     }
-    noise = getenv("SECRET") ? (uint32_t)strtoul(getenv("SECRET"), NULL, 10) : 0;
+    const char *secret = getenv("SECRET");
+    noise = secret ? (uint32_t)strtoul(secret, NULL, 10) : 0;
     window_open(SIDE * (columns + 1), 2 * SIDE);
     for (enum view view = 0; view < VIEW_COUNT; view++)
         programs[view] = program_create("view", view == VIEW_POINTS ? points_source : cover_source,

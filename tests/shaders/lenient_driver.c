@@ -1,4 +1,4 @@
-/* Linked ahead of GL, this stands for a driver that takes shaders which Mesa rejects. For a
+/* Preloaded behind jgfx, this stands for a driver that takes shaders which Mesa rejects. For a
  * source equal to $TWINS/STAGE it compiles $TWINS/STAGE.twin, which is valid and means the same.
  * In a twin, a name that ends in _twin stands for the name without, and a line
  * `// initial TYPE NAME = NUMBERS` for a uniform's initializer. */

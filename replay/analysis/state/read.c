@@ -55,6 +55,10 @@ static void add_attribute(const struct program_resource *resource, void *data) {
     } else {
         struct typed_values constant =
             vertex_constant_get(player_set_types(reading->player), attribute.location);
+        /* Older captures restore every constant as floats, with an integer's bits unchanged. */
+        const struct uniform_type *read_as = uniform_type_find(resource->type);
+        if (constant.type == VALUE_FLOAT && read_as)
+            constant.type = read_as->base;
         parts[PART_VALUES] = datum_of_components(constant.type, constant.u, 4);
     }
     ADD(reading, &reading->state->vertices.attributes, &attribute);
