@@ -33,7 +33,8 @@ def pytest_addoption(parser):
 
 
 def is_quick(item):
-    return item.module.__name__ not in NOT_OFFLINE and "display" not in item.fixturenames
+    return item.module.__name__ not in NOT_OFFLINE and not item.get_closest_marker("downloads") \
+        and not {"board", "display"} & set(item.fixturenames)
 
 
 def pytest_collection_modifyitems(config, items):

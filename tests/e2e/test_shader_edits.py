@@ -104,6 +104,7 @@ def test_commands_take_the_options(path, tmp_path):
     assert f"{file}:5: " in said
 
 
+@pytest.mark.downloads
 def test_edits_reach_another_machine(path, tmp_path):
     file = tmp_path / "a.frag"
     file.write_text(ONLY_SECOND + "// it's \"$HOME\"\n")
