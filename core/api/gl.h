@@ -3,12 +3,11 @@
  * Code in core/ probes freely and leaves no GL error behind. A caller that shares the context with
  * a program must first put the program's pending errors and debug output aside. */
 #pragma once
+#include "core/base/bytes.h"
 #define GL_GLES_PROTOTYPES 0
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>
 #include <stdbool.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef void (*api_function)(void);
 

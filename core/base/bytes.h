@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_VARINT 10
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 struct bytes {
     uint8_t *data;

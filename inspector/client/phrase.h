@@ -1,8 +1,7 @@
 /* Short texts for the window, and the fields of answers put into words. */
 #pragma once
+#include "core/base/bytes.h"
 #include "core/protocol/fields.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A short text that is passed by value. What does not fit is cut off. */
 struct phrase {

@@ -56,5 +56,6 @@ void navigation_update(struct inspector *inspector);
 
 /* NULL if there is no search. */
 const char *navigation_search(const struct inspector *inspector);
-/* `usual`, unless the capture is so long that its survey is worth a worker of its own. */
+/* `usual`, unless the capture is so long that finding what its draws use is worth a worker of its
+ * own. */
 enum lane navigation_lane(const struct inspector *inspector, enum lane usual);

@@ -45,7 +45,7 @@ struct tree {
     struct line *lines; /* and one more, whose top is their height */
     int line_count;
     json_t *folds; /* a set of keys; frames are alike, so they share it */
-    bool is_surveyed;
+    bool has_passes;
 };
 
 void tree_draw(struct tree *tree, struct inspector *inspector, struct rect area);

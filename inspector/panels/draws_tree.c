@@ -57,7 +57,7 @@ static int find_line(const struct tree *tree, bisect_key *key, double value) {
     return bisect(key, tree, 1, tree->line_count, floor(value) + 1) - 1;
 }
 
-/* Until the survey has been made, or if it cannot be, the plain tree stands in. */
+/* Until the passes are known, or if they cannot be, the plain tree stands in. */
 static struct reply *ask_for_tree(struct tree *tree, struct inspector *inspector) {
     struct request full = inspector_frame_request(inspector, "tree", &draw_list_digest);
     request_add(&full, "{s:s*}", "search", navigation_search(inspector));
@@ -66,14 +66,14 @@ static struct reply *ask_for_tree(struct tree *tree, struct inspector *inspector
     struct request plain = full;
     request_add(&plain, "{s:b}", "plain", true);
     struct reply *stand_in = NULL;
-    if (!tree->is_surveyed && !navigation_search(inspector) &&
+    if (!tree->has_passes && !navigation_search(inspector) &&
         !(stand_in = store_ask(inspector->store, &plain)))
         return NULL;
     /* The picture comes first. */
     struct reply *reply = inspector->picture.is_loading && full.lane == LANE_STEPPING
                               ? store_peek(inspector->store, &full)
                               : store_ask(inspector->store, &full);
-    tree->is_surveyed |= reply && reply->result;
+    tree->has_passes |= reply && reply->result;
     return (reply && reply->result) || !stand_in ? reply : stand_in;
 }
 

@@ -110,7 +110,7 @@ static bool refuse(const char *path, const char *cause) {
 }
 
 bool output_check(const struct options *options) {
-    struct output trial = {.fd = -1, .is_created = true};
+    struct output probe = {.fd = -1, .is_created = true};
     struct stat older;
     const char *path = options->output;
     if (path)
@@ -126,10 +126,10 @@ bool output_check(const struct options *options) {
             return true;
     }
     /* Under another extension, so that whoever watches for captures does not take it for one. */
-    create_numbered(&trial, options, 0, ".test");
-    int error = trial.fd >= 0 && write(trial.fd, "", 1) == 1 ? 0 : errno;
-    if (trial.fd >= 0)
-        output_discard(&trial);
+    create_numbered(&probe, options, 0, ".test");
+    int error = probe.fd >= 0 && write(probe.fd, "", 1) == 1 ? 0 : errno;
+    if (probe.fd >= 0)
+        output_discard(&probe);
     return !error || refuse(path ? path : "to this folder", strerror(error));
 }
 

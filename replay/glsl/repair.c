@@ -3,33 +3,33 @@
 #include <strings.h>
 
 /* After either, the changes not yet tried stay in. None alters what a shader computes. */
-#define MAX_TRIALS 400
+#define MAX_LINKS 400
 #define MAX_SECONDS 10
 
 struct search {
     const struct program_text *program;
     const struct repair_host *host;
     struct selection selection;
-    int trials;
+    int links_tried;
     double start;
 };
 
 static bool is_spent(const struct search *search) {
-    return search->trials >= MAX_TRIALS || clock_now_seconds() - search->start >= MAX_SECONDS;
+    return search->links_tried >= MAX_LINKS || clock_now_seconds() - search->start >= MAX_SECONDS;
 }
 
 /* Replaces `best` if the program links without the change. */
 static bool try_without(struct search *search, uint64_t key, struct repair *best) {
-    struct repair trial;
-    search->trials++;
+    struct repair candidate;
+    search->links_tried++;
     if (!map_put(&search->selection.switched_off, key, true))
         return false;
-    bool links = fixes_apply(&trial, search->program, search->host, &search->selection) &&
-                 !repair_is_forced(&trial.fixed, search->host) &&
-                 search->host->links(search->host->data, &trial);
-    repair_finish(links ? best : &trial);
+    bool links = fixes_apply(&candidate, search->program, search->host, &search->selection) &&
+                 !repair_is_forced(&candidate.fixed, search->host) &&
+                 search->host->links(search->host->data, &candidate);
+    repair_finish(links ? best : &candidate);
     if (links)
-        *best = trial;
+        *best = candidate;
     else
         map_put(&search->selection.switched_off, key, false);
     return links;

@@ -292,7 +292,7 @@ const struct fingerprint *fingerprints_get(struct side *side) {
         side->fingerprints->has_frame = calloc(ARRAY_COUNT(struct frame, side->capture->frames), 1);
     }
     struct fingerprints *all = side->fingerprints;
-    if (!all || !all->draws || !all->has_frame || !side_survey(side)) {
+    if (!all || !all->draws || !all->has_frame || !side_usage(side)) {
         side->diff->has_failed = true;
         return NULL;
     }

@@ -160,7 +160,7 @@ static void compare_both(struct diff *diff, struct pair *pair) {
 }
 
 struct pair pair_compare(struct diff *diff, const struct row *rows, size_t index) {
-    if (!side_survey(&diff->sides[SIDE_A]) || !side_survey(&diff->sides[SIDE_B]))
+    if (!side_usage(&diff->sides[SIDE_A]) || !side_usage(&diff->sides[SIDE_B]))
         return (struct pair){0};
     struct pair pair = {{diff->sides[SIDE_A].frame, diff->sides[SIDE_B].frame}, .row = rows[index]};
     if (row_is_pair(pair.row)) {

@@ -108,7 +108,7 @@ json_t *side_ask(struct side *side, const char *query, json_t *request) {
     return answer;
 }
 
-const struct usage *side_survey(struct side *side) {
+const struct usage *side_usage(struct side *side) {
     side_enter(side);
     const struct usage *usage = usage_get(side->workspace);
     side->diff->has_failed |= !usage;

@@ -44,7 +44,7 @@ bool side_seek_after(struct side *side, int32_t draw);
 /* Runs a query, and takes the reference to `request`. A problem becomes side A's. */
 json_t *side_ask(struct side *side, const char *query, json_t *request);
 /* Makes the usage if need be, which leaves the player at no place. */
-const struct usage *side_survey(struct side *side);
+const struct usage *side_usage(struct side *side);
 /* {"frame"}, and "draw" unless that is negative. */
 json_t *side_place(const struct frame *frame, int32_t draw);
 /* {"frame", "draw", "call", "text"}, where "draw" is null for another call. Null for NO_CALL. */

@@ -64,7 +64,7 @@ static bool is_write(struct hunt *hunt, uint32_t call) {
 static const struct goal {
     const char *name;
     bool (*is_met)(struct hunt *hunt, uint32_t call);
-    bool needs_survey, needs_resource;
+    bool needs_usage, needs_resource;
 } goals[] = {
     {"call", is_any_call, false, false}, {"draw", is_draw, false, false},
     {"pass", ends_pass, true, false},    {"error", is_error, false, false},
@@ -105,7 +105,7 @@ json_t *query_find(struct workspace *workspace) {
     int64_t total = (int64_t)ARRAY_COUNT(struct stored_call, capture->calls),
             wanted = query_number(workspace, "count", 1), count = 0;
     if (start == NO_CALL || !search_begin(workspace) ||
-        (goal->needs_survey && !usage_get(workspace)))
+        (goal->needs_usage && !usage_get(workspace)))
         return NULL;
     uint32_t near = start - (start && is_backward && !query_has(workspace, "draw") &&
                              !query_has(workspace, "call"));

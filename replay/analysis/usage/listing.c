@@ -19,7 +19,7 @@ static json_t *describe_uses(const struct usage *usage, uint32_t call, bool (*is
     return list;
 }
 
-static json_t *describe_surveyed(struct workspace *workspace, const struct frame *frame,
+static json_t *describe_usage_of(struct workspace *workspace, const struct frame *frame,
                                  uint32_t number, uint32_t call) {
     const struct usage *usage = usage_known(workspace);
     const struct draw_usage *draw = usage_draw(usage, frame->first_draw + number);
@@ -54,7 +54,7 @@ json_t *query_survey(struct workspace *workspace) {
         if (pass != listed_pass)
             json_array_append_new(passes, usage_describe_pass(usage, frame, pass));
         listed_pass = pass;
-        json_array_append_new(draws, describe_surveyed(workspace, frame, (uint32_t)number, call));
+        json_array_append_new(draws, describe_usage_of(workspace, frame, (uint32_t)number, call));
     }
     return json_pack("{s:o,s:o,s:o}", "draws", draws, "passes", passes, "next",
                      number < frame->draw_count ? json_integer(number) : json_null());

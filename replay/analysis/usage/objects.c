@@ -7,7 +7,7 @@
 static const enum object_kind kinds[] = {OBJECT_TEXTURE, OBJECT_RENDERBUFFER, OBJECT_BUFFER,
                                          OBJECT_PROGRAM};
 
-static bool is_surveyed(enum object_kind kind) {
+static bool is_resource(enum object_kind kind) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (kinds[i] == kind)
             return true;
@@ -21,7 +21,7 @@ static uint64_t key_of(uint32_t group, enum object_kind kind, GLuint name) {
 
 uint32_t usage_meet(struct usage *usage, struct player *player, enum object_kind kind,
                     GLuint host_name) {
-    GLuint name = is_surveyed(kind) ? names_in_capture(player, kind, host_name) : 0;
+    GLuint name = is_resource(kind) ? names_in_capture(player, kind, host_name) : 0;
     uint32_t group = player_group_id(player), call = player_position(player) - 1;
     if (!name)
         return NO_RESOURCE;
@@ -62,7 +62,7 @@ static void describe_again(struct player *player, struct resource *resource) {
 
 static uint32_t meet_named(struct usage *usage, struct player *player, enum object_kind kind,
                            uint64_t name) {
-    return is_surveyed(kind)
+    return is_resource(kind)
                ? usage_meet(usage, player, kind, (GLuint)names_find(player, kind, name))
                : NO_RESOURCE;
 }

@@ -93,22 +93,22 @@ static void check_capture(struct examination *examination) {
                                    "--",          jgfx.text,  "doctor", "--trial",  NULL};
     if (fd < 0) {
         report(examination, "capture", "failed",
-               json_string("no temporary file can be made for a trial"),
+               json_string("no temporary file can be made for a test capture"),
                "Set TMPDIR to a folder that you can write to.");
         return;
     }
     /* If it fails, it is run again so that it says why. */
     if (!succeeds(capture, true) && !succeeds(capture, false))
         report(examination, "capture", "failed",
-               json_string("a trial program could not be captured"),
+               json_string("a small program could not be captured"),
                "See the message from jgfx-capture. Keep bin/ and lib/jgfx/ side by side.");
     else if (!succeeds((const char *const[]){jgfx.text, "replay", file, "--check", NULL}, false))
         report(examination, "capture", "failed",
-               json_string("a trial program was captured, but does not replay to the same pixels"),
+               json_string("a small program was captured, but does not replay to the same pixels"),
                "Report this, with the output of jgfx doctor.");
     else
         report(examination, "capture", "ok",
-               json_string("a trial program was captured, and replays bit for bit"), NULL);
+               json_string("a small program was captured, and replays bit for bit"), NULL);
     close(fd);
     unlink(file);
 }
@@ -184,7 +184,7 @@ static enum exit_code run_doctor(struct workspace *workspace, json_t *request) {
     (void)workspace;
     if (field_is_true(request, "trial")) {
         json_object_set_new(request, "json", json_true());
-        return command_show(request, trial_draw(), print);
+        return command_show(request, round_trip_draw(), print);
     }
     struct examination examination = {.checks = json_array()};
     find_installation(examination.home, 1);
@@ -202,7 +202,7 @@ const struct command doctor_command = {
     "jgfx doctor",
     (const struct option_row[]){
         NO_FILE,
-        {"--trial", NULL, "trial", "only draw the trial frames, and describe the driver as JSON"},
+        {"--trial", NULL, "trial", "only draw the test frames, and describe the driver as JSON"},
         JSON_OPTION,
         {0}},
     run_doctor};

@@ -26,7 +26,7 @@ static void draw_frames(const struct host *host, EGLSurface surface) {
     }
 }
 
-json_t *trial_draw(void) {
+json_t *round_trip_draw(void) {
     const struct host *host = host_get();
     bool is_exact;
     EGLContext context = host ? host_create_context(host, EGL_NO_CONTEXT) : NULL;

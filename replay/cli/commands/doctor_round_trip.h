@@ -5,4 +5,4 @@
 
 /* Draws three frames, and describes the driver: `renderer`, `version`, `es` (31 for 3.1), `samples`
  * and `extensions`. NULL if there is no driver. */
-json_t *trial_draw(void);
+json_t *round_trip_draw(void);

@@ -1,4 +1,4 @@
-/* Trials as JUnit XML, which CI systems show. */
+/* A suite's cases as JUnit XML, which CI systems show. */
 #pragma once
 #include "replay/cli/suite/case.h"
 

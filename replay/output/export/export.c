@@ -65,7 +65,7 @@ static void find_labels(struct export *export) {
         else if ((id == CALL_glObjectLabel || id == CALL_glLabelObjectEXT ||
                   call_table[id].flags & CALL_CREATES) &&
                  export->context && decode(export))
-            variables_survey(export, &export->decoded.call);
+            variables_note_call(export, &export->decoded.call);
     }
     export->range = 0;
     export->context = NULL;

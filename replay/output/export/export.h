@@ -104,7 +104,7 @@ struct variable *variables_create(struct export *export, enum object_kind kind, 
 /* NULL if it does not exist at this point. */
 struct variable *variables_find(struct export *export, enum object_kind kind, uint64_t name);
 /* For the first pass, which finds the labels that variables are named after. */
-void variables_survey(struct export *export, const struct call *call);
+void variables_note_call(struct export *export, const struct call *call);
 /* `interface` is GL_UNIFORM or GL_UNIFORM_BLOCK, and `slot` the device's number. */
 const char *variables_add_slot(struct export *export, const struct variable *program,
                                GLuint program_name, GLenum interface, GLint slot, const char *name);

@@ -101,7 +101,7 @@ static void note_label(struct variable *variable, const char *label) {
     variable->times_labelled++;
 }
 
-void variables_survey(struct export *export, const struct call *call) {
+void variables_note_call(struct export *export, const struct call *call) {
     const struct call_info *info = call->info;
     if (!(info->flags & CALL_CREATES)) {
         note_label(variables_object(export, call_object_kind(call, 1), call->args[1].u),
