@@ -157,13 +157,14 @@ def test_inspector_switches_between_the_sources(tmp_path, display):
         window.find("8" * 60, "Shaders")
 
 
+# jgfx takes every extension for a macro. Mesa has none for GL_OES_mapbuffer, and is spared this.
 DOUBLING = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
 
 
 @pytest.mark.parametrize("text, words", [
     ("#extension GL_NV_gpu_shader5 : require\nfloat16_t a = 1;", "does not link here: 0:"),
     (f"#define M0 ;\n{DOUBLING}#ifdef GL_FRAGMENT_PRECISION_HIGH\nfloat a = 1;\n#endif\n"
-     "#if __LINE__ == 0\nM40\n#endif", "too large or too deeply nested"),
+     "#ifdef GL_OES_mapbuffer\nM40\n#endif", "too large or too deeply nested"),
     ("float a = " + "(" * 500 + "1" + ")" * 500 + ";", "too large or too deeply nested"),
 ], ids=["used extension", "exponential macro", "deep brackets"])
 def test_what_cannot_be_repaired_says_so(tmp_path, text, words):
