@@ -8,6 +8,9 @@ add_custom_command(
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/core/api
     VERBATIM)
 set_source_files_properties(record/hiding.c PROPERTIES OBJECT_DEPENDS ${JGFX_GENERATED}/extensions.inc)
+# These run after a vfork and never return, which would leave ASan's marks on the parent's stack.
+set_source_files_properties(common/launch.c entry/exec.c
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # --stacks walks out through the library's own frames, by either means.
