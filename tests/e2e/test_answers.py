@@ -315,7 +315,8 @@ def test_contents_from_outside_are_listed(executable, name, on_stand_in):
     assert "outside GL" in event["reason"] and history["check"] == PASSED
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+# In 278, a texture holds depth and then colour.
+@pytest.mark.parametrize("seed", [1, 2, 3, 278])
 def test_answers_about_a_random_program_are_right(seed, tmp_path):
     tally = answers.Tally()
     answers.question_seed(seed, tmp_path, tally)

@@ -154,6 +154,12 @@ bool subject_view_drawn(const struct subject *subject, struct player *player, st
     return is_attached;
 }
 
+static bool has_plane(GLenum format, enum plane plane) {
+    return plane == PLANE_DEPTH     ? pixel_has_depth(format)
+           : plane == PLANE_STENCIL ? pixel_has_stencil(format)
+                                    : !pixel_has_depth(format) && !pixel_has_stencil(format);
+}
+
 bool subject_view_alone(const struct subject *subject, struct player *player, struct view *view) {
     struct bindings bindings;
     struct image *image = &view->planes[subject->plane];
@@ -177,6 +183,9 @@ bool subject_view_alone(const struct subject *subject, struct player *player, st
             : name && subject->kind == OBJECT_RENDERBUFFER &&
                   image_describe_renderbuffer(image, name);
     bindings_leave(&bindings);
+    /* A name can hold depth at one time and colour at another. */
+    if (exists && subject->kind && image->row)
+        exists = has_plane(image->format, subject->plane);
     if (!exists)
         *image = (struct image){0};
     return exists;
