@@ -321,3 +321,10 @@ def test_answers_about_a_random_program_are_right(seed, tmp_path):
     tally = answers.Tally()
     answers.question_seed(seed, tmp_path, tally)
     assert (tally.complaints, tally.total(answers.RIGHT) >= 12) == ([], True)
+
+
+def test_a_probe_says_so_if_its_shader_fetched_another_sample(tmp_path):
+    tally = answers.Tally()
+    answers.question_seed(322, tmp_path, tally)
+    assert tally.total(answers.SILENT) == 0
+    assert any("covers only other samples" in complaint for complaint in tally.complaints)

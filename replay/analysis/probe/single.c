@@ -125,6 +125,10 @@ static void check_fragment(struct probe *probe, const struct record *own,
                            "without the probe, the shader's output has another %s",
                            (const char *[]){"red", "green", "blue", "alpha"}[i]);
     }
+    if (probe->recording.under && probe->history.recording.samples && !(listed->samples & 1))
+        self_check_add(&probe->check, CHECK_FAILED,
+                       "the shader was given the first sample's colour to fetch, and the fragment "
+                       "covers only other samples");
     if (listed->layer >= 0 && listed->layer != probe->history.view.layer)
         self_check_add(&probe->check, CHECK_UNCHECKED,
                        "only fragments of the first layer are checked");
