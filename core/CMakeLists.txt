@@ -11,13 +11,15 @@ endif()
 
 set(JGFX_GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
 set(generated call_ids.h call_table.c effect_table.c emit.h entries.inc enum_groups.c enum_groups.h
-              gl_functions.h glx_api.h wrappers.c)
+              gl_enums.h gl_functions.h glx_api.h wrappers.c)
+file(GLOB rules CONFIGURE_DEPENDS api/rules/*.txt)
+file(GLOB state_tables CONFIGURE_DEPENDS gl/state_table*.c)
 list(TRANSFORM generated PREPEND ${JGFX_GENERATED}/)
 add_custom_command(
     OUTPUT ${generated}
     COMMAND ${JGFX_PYTHON} -B api/generate.py ${JGFX_GL_XML} ${JGFX_EGL_XML} ${JGFX_GLX_XML}
-            api/rules.txt gl/state_table.c ${JGFX_GENERATED}
-    DEPENDS api/effects.py api/generate.py api/registry.py api/rules.py api/rules.txt gl/state_table.c
+            api/rules ${JGFX_GENERATED} ${state_tables}
+    DEPENDS api/effects.py api/generate.py api/registry.py api/rules.py ${rules} ${state_tables}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating the call tables"
     VERBATIM)

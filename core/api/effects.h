@@ -1,5 +1,5 @@
 /* What each call does to state: to which object, to which piece of it, and how. The table is
- * generated from the "effect" lines of rules.txt. Making and deleting objects is told by
+ * generated from the "effect" lines of the rules. Making and deleting objects is told by
  * CALL_CREATES and CALL_DELETES. */
 #pragma once
 #include "core/api/call.h"

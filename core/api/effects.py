@@ -1,6 +1,7 @@
-"""Turns the "piece" and "effect" lines of rules.txt into the table that effects.h declares."""
+"""Turns the "piece" and "effect" lines of the rules into the table that effects.h declares."""
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Dict, Iterator, List, Optional, Set, Tuple
 
 from rules import Call, Rules
@@ -55,15 +56,15 @@ def find_operand(call: Call, choices: str) -> Optional[Operand]:
 
 
 class Effects:
-    def __init__(self, rules: Rules, state_table: str) -> None:
+    def __init__(self, rules: Rules, state_tables: List[str]) -> None:
         self.pieces = {name: dict(field.split("=") for field in fields)
                        for name, *fields in rules.lines["piece"]}
         self.kinds = {rule[len("object:"):] for _, _, rule in rules.lines["arg"]
                       if rule.startswith("object:")}
         self.lines = [(re.compile(pattern), " ".join(words).split(", "))
                       for pattern, *words in rules.lines["effect"]]
-        with open(state_table, encoding="utf-8") as file:
-            self.setters = set(re.findall(r"(?:\b|CALL_)(gl[A-Z]\w+)", file.read()))
+        self.setters = {name for path in state_tables for name in
+                        re.findall(r"(?:\b|CALL_)(gl[A-Z]\w+)", Path(path).read_text("utf-8"))}
 
     def _owner(self, call: Call, word: str) -> Optional[Operand]:
         """A bare kind is the object that the call names, or else the one that is bound."""
@@ -82,9 +83,9 @@ class Effects:
         owner = self._owner(call, owner_word)
         if verb not in VERBS or not owner or not set(found) <= {"key", "index", "count", "value"} \
                 or not all(found[field] for field in given if field != "like"):
-            raise SystemExit(f"rules.txt: the effect '{text}' does not fit {call.name}")
+            raise SystemExit(f"rules: the effect '{text}' does not fit {call.name}")
         if (verb, piece) == ("sets", "state") and setter not in self.setters:
-            raise SystemExit(f"rules.txt: the state table has no row for {setter}")
+            raise SystemExit(f"rules: the state table has no row for {setter}")
         index = None if verb == "reads" else found.get("index")
         return Effect(verb, piece, setter, owner, found.get("key") or Operand(),
                       index or Operand(constant="EVERY_INDEX"),
@@ -98,7 +99,7 @@ class Effects:
         texts = [text for pattern, listed in self.lines if pattern.fullmatch(call.name)
                  for text in listed] or ["sets state"] * (call.name in self.setters)
         if not texts and not {"NOT_REPLAYED", "CREATES", "DELETES"} & set(call.flags):
-            raise SystemExit(f"rules.txt: nothing says what {call.name} does to state. Give it an "
+            raise SystemExit(f"rules: nothing says what {call.name} does to state. Give it an "
                              "effect rule, or a row in the state table.")
         effects = [self._effect(call, text) for text in texts if text != "none"]
         return tuple(sorted(effects, key=lambda effect: effect.verb != "reads"))

@@ -5,7 +5,7 @@
 
 struct enum_name {
     uint32_t value;
-    const char *name;
+    const char *name, *desktop_name;
 };
 
 /* Sorted by value. */
@@ -14,6 +14,8 @@ struct enum_group {
     size_t count;
 };
 
+/* From now on this process names values as desktop OpenGL does: GL_QUADS, and not GL_QUADS_EXT. */
+void enum_names_prefer_desktop(void);
 /* NULL if `group` is NULL or has no such value. */
 const char *enum_group_find(const struct enum_group *group, uint32_t value);
 /* Looks in `group`, which may be NULL, then among the values that have one name everywhere. */

@@ -1,21 +1,24 @@
 """Writes the C tables, entry points and thunks for every call.
 
-usage: generate.py gl.xml egl.xml glx.xml rules.txt state_table.c OUTPUT_FOLDER
+usage: generate.py gl.xml egl.xml glx.xml RULES_FOLDER OUTPUT_FOLDER STATE_TABLE...
 """
-import os
 import re
 import sys
+from pathlib import Path
 from typing import Dict, Iterable, Iterator, List
 
 from effects import Effects, effect_table, implied_flags
-from registry import Enum, Registry
+from registry import GL_APIS, Enum, Registry
 from rules import Argument, Call, Rules
 
 MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/api/call.h
 # Made by jgfx itself, beside the core calls.
-OWN_EXTENSION_CALLS = {"glGetQueryObjectui64vEXT", "glGetFloati_vOES", "glQueryCounterEXT",
-                       "glBeginConditionalRenderNV", "glEndConditionalRenderNV",
-                       "glDrawTransformFeedbackEXT", "glWindowRectanglesEXT"}
+OWN_EXTENSION_CALLS = re.compile(
+    r"gl(GetQueryObjectui64v|QueryCounter|DrawTransformFeedback|WindowRectangles)EXT|"
+    r"glGetFloati_vOES|gl(Begin|End)ConditionalRenderNV|glActiveStencilFaceEXT|glDepthBoundsEXT|"
+    r"gl((Gen|Delete)Programs|(Bind|Is)Program|GetProgram(iv|String)|ProgramString)ARB|"
+    r"gl(Get)?Program(Env|Local)Parameter4?fvARB|gl(Get|Is)?NamedString(iv)?ARB|"
+    r"glGetUniformu?i64vARB|glBind(Frame|Render)bufferEXT")
 
 
 def member(argument: Argument) -> str:
@@ -86,10 +89,19 @@ def call_table(calls: List[Call], groups: Dict[str, List[Enum]]) -> Iterator[str
 def gl_functions(calls: List[Call]) -> Iterator[str]:
     yield "/* FUNCTION(result, name without gl, parameters) for each call that jgfx may make. */"
     for call in calls:
-        is_core = "core" in call.command.origins and not {"EGL", "GLX"} & set(call.flags)
-        if is_core or call.name in OWN_EXTENSION_CALLS:
+        is_core = any(origin == "core" or origin.startswith("GL_VERSION_")
+                      for origin in call.command.origins) and not {"EGL", "GLX"} & set(call.flags)
+        if is_core or OWN_EXTENSION_CALLS.fullmatch(call.name):
             types = ", ".join(p.ctype for p in call.command.parameters) or "void"
             yield f"FUNCTION({call.command.result.ctype}, {call.name[2:]}, ({types}))"
+
+
+def desktop_enums(gl: Registry) -> Iterator[str]:
+    """What GL/gl.h and GL/glext.h would add to OpenGL ES's headers, with which they clash."""
+    for enum in gl.enums():
+        if not enum.is_core.get("gles2") and any(re.match("GL_(VERSION|ARB|EXT|OES)_", origin)
+                                                 for origin in gl.origins[enum.name]):
+            yield f"#ifndef {enum.name}\n#define {enum.name} {enum.text}\n#endif"
 
 
 def glx_header(calls: List[Call], glx: Registry) -> Iterator[str]:
@@ -141,13 +153,11 @@ def entries(calls: List[Call]) -> Iterator[str]:
             yield f"ENTRY {call.name}, {index}"
 
 
-def best_names(enums: Iterable[Enum]) -> List[Enum]:
-    """One enum for each value, sorted: a core name before an extension's, else the first."""
-    best: Dict[int, Enum] = {}
-    for enum in enums:
-        if enum.value not in best or (enum.is_core and not best[enum.value].is_core):
-            best[enum.value] = enum
-    return [best[value] for value in sorted(best)]
+def best_names(enums: List[Enum], apis: List[str]) -> Dict[int, str]:
+    """One name for each value: by the order of `apis`, a core name before an extension's."""
+    def rank(enum: Enum) -> int:
+        return min(2 * apis.index(api) + (not is_core) for api, is_core in enum.is_core.items())
+    return {enum.value: enum.name for enum in reversed(sorted(enums, key=rank))}
 
 
 def enum_groups(gl: Registry, egl: Registry, glx: Registry) -> Dict[str, List[Enum]]:
@@ -158,15 +168,18 @@ def enum_groups(gl: Registry, egl: Registry, glx: Registry) -> Dict[str, List[En
             groups.setdefault(group, []).append(enum)
     groups["egl"] = [enum for enum in egl.enums() if enum.value >= 0x3000 and not enum.is_bit]
     groups["glx"] = [enum for enum in glx.enums() if enum.namespace in ("GLX", "GL")]
-    return {name: best_names(enums) for name, enums in groups.items() if name}
+    return {name: enums for name, enums in groups.items() if name}
 
 
 def enum_tables(groups: Dict[str, List[Enum]]) -> Iterator[str]:
     yield '#include "enum_groups.h"'
     for name, enums in groups.items():
-        rows = ", ".join(f'{{{enum.value:#x}, "{enum.name}"}}' for enum in enums)
+        names = best_names(enums, [*GL_APIS, "egl", "glx"])
+        desktop = best_names(enums, ["gl", *GL_APIS, "egl", "glx"])
+        rows = ", ".join(f'{{{value:#x}, "{names[value]}", "{desktop[value]}"}}'
+                         for value in sorted(names))
         yield f"static const struct enum_name names_{name}[] = {{{rows}}};"
-        yield f"const struct enum_group enum_group_{name} = {{names_{name}, {len(enums)}}};"
+        yield f"const struct enum_group enum_group_{name} = {{names_{name}, {len(names)}}};"
 
 
 def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
@@ -174,17 +187,17 @@ def enum_declarations(groups: Dict[str, List[Enum]]) -> Iterator[str]:
     yield from (f"extern const struct enum_group enum_group_{name};" for name in groups)
 
 
-def main(gl_path: str, egl_path: str, glx_path: str, rules_path: str, state_path: str,
-         folder: str) -> None:
-    gl, egl, rules = Registry(gl_path, "gles2"), Registry(egl_path, "egl"), Rules(rules_path)
-    glx = Registry(glx_path, "glx")
+def main(gl_path: str, egl_path: str, glx_path: str, rules_folder: str, folder: str,
+         *state_tables: str) -> None:
+    gl, egl, rules = Registry(gl_path, GL_APIS), Registry(egl_path, ["egl"]), Rules(rules_folder)
+    glx = Registry(glx_path, ["glx"])
     commands = {c.name: c for c in [*gl.commands(), *egl.commands(), *glx.commands()]
-                if not re.fullmatch(rules.lines["left-out"][0][0], c.name)}
+                if not re.fullmatch(rules.lines["left-out"][0][0], c.name) and
+                len(c.parameters) <= MAX_ARGUMENTS}
     commands.update({c.name: c for c in rules.own_commands(commands)})
-    # Sorted, so that a name is found by bisection.
-    calls = [rules.classify(commands[name], commands) for name in sorted(commands)]
+    calls = rules.classify_all(commands)
     assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)
-    described = Effects(rules, state_path)
+    described = Effects(rules, list(state_tables))
     effects = {call.name: described.of(call) for call in calls if call.name == call.canonical}
     for call in calls:
         call.flags += sorted(implied_flags(call, effects[call.canonical]))
@@ -195,11 +208,14 @@ def main(gl_path: str, egl_path: str, glx_path: str, rules_path: str, state_path
         "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
         "glx_api.h": glx_header(calls, glx), "enum_groups.c": enum_tables(groups),
         "enum_groups.h": enum_declarations(groups), "effect_table.c": effect_table(calls, effects),
+        "gl_enums.h": desktop_enums(gl),
     }
-    os.makedirs(folder, exist_ok=True)
+    Path(folder).mkdir(exist_ok=True)
     for name, lines in outputs.items():
-        with open(os.path.join(folder, name), "w", encoding="utf-8") as file:
-            file.write("\n".join(lines) + "\n")
+        path, text = Path(folder, name), "\n".join(lines) + "\n"
+        # Nearly every source file includes some of these, and is rebuilt if they are written.
+        if not path.exists() or path.read_text("utf-8") != text:
+            path.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 #include "core/api/gl.h"
-#include <string.h>
 
 struct gl_api gl;
 
@@ -68,16 +67,6 @@ GLint gl_shader_parameter(GLuint shader, GLenum pname) {
     GLint value = 0;
     gl.GetShaderiv(shader, pname, &value);
     return value;
-}
-
-bool gl_has_extension(const char *name) {
-    const char *list = (const char *)gl.GetString(GL_EXTENSIONS);
-    size_t length = strlen(name);
-    for (const char *at = list; at && (at = strstr(at, name)); at += length) {
-        if (at[length] == ' ' || at[length] == '\0')
-            return true;
-    }
-    return false;
 }
 
 bool gl_feedback_is_recording(void) {

@@ -1,4 +1,4 @@
-/* The OpenGL ES functions that jgfx itself calls, and small queries on the current context.
+/* The GL functions that jgfx itself calls, and small queries on the current context.
  *
  * Code in core/ probes freely and leaves no GL error behind. A caller that shares the context with
  * a program must first put the program's pending errors and debug output aside. */
@@ -7,8 +7,11 @@
 #define GL_GLES_PROTOTYPES 0
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>
+#include "gl_enums.h"
 #include <stdbool.h>
 
+typedef double GLdouble, GLclampd;
+typedef GLfixed GLclampx;
 typedef void (*api_function)(void);
 
 struct gl_api {
@@ -18,6 +21,32 @@ struct gl_api {
 };
 
 extern struct gl_api gl;
+
+/* Captures hold these numbers. */
+enum gl_profile {
+    PROFILE_ES, /* 2 or 3 */
+    PROFILE_ES1,
+    PROFILE_CORE,
+    PROFILE_COMPATIBILITY,
+    PROFILE_COUNT
+};
+
+struct context_kind {
+    enum gl_profile profile;
+    int version; /* 45 for 4.5 */
+    bool is_forward_compatible;
+};
+
+static inline bool profile_is_desktop(enum gl_profile profile) {
+    return profile == PROFILE_CORE || profile == PROFILE_COMPATIBILITY;
+}
+
+static inline bool profile_has_fixed_function(enum gl_profile profile) {
+    return profile == PROFILE_ES1 || profile == PROFILE_COMPATIBILITY;
+}
+
+/* Such as "OpenGL ES" or "OpenGL, core profile". */
+const char *profile_name(enum gl_profile profile);
 
 void gl_load(api_function (*lookup)(const char *name));
 /* These give 0 for a name that the context does not know. */
@@ -31,6 +60,12 @@ GLint gl_attachment_parameter(GLenum target, GLenum attachment, GLenum pname);
 GLint gl_attribute_parameter(GLuint index, GLenum pname);
 GLint gl_program_parameter(GLuint program, GLenum pname);
 GLint gl_shader_parameter(GLuint shader, GLenum pname);
+/* These raise no error on any kind of context. */
+struct context_kind gl_context_kind(void);
+bool gl_is_desktop(void);
+bool gl_has_fixed_function(void);
+/* With spaces between them. The text lasts at least as long as the context. */
+const char *gl_extensions(void);
 bool gl_has_extension(const char *name);
 /* Transform feedback is active, and not paused. */
 bool gl_feedback_is_recording(void);

@@ -1,4 +1,4 @@
-"""Reads the calls and enums of OpenGL ES, EGL and GLX from the Khronos XML registry."""
+"""Reads the calls and enums of OpenGL, OpenGL ES, EGL and GLX from the Khronos XML registry."""
 import re
 import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
@@ -6,6 +6,8 @@ from typing import Dict, Iterator, List, Set
 
 # Their specifications cover OpenGL ES, which older registries do not say.
 ALSO_IN_ES = {"GL_NV_texture_barrier"}
+# What gl.xml describes. Where they have different names for one thing, the first one's is jgfx's.
+GL_APIS = ["gles2", "gl", "gles1"]
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Command:
     parameters: List[Parameter]
     # The name that the call and all its aliases lead back to.
     family: str
-    # "core", "pseudo", or the extensions that provide the call.
+    # "core" for the registry's first API, other APIs' versions, extensions, or "pseudo".
     origins: Set[str] = field(default_factory=set)
 
 
@@ -35,10 +37,12 @@ class Command:
 class Enum:
     name: str
     value: int
+    text: str
     groups: List[str]
     is_bit: bool
-    is_core: bool
     namespace: str
+    # For each API that has it, whether a version does, and not only an extension.
+    is_core: Dict[str, bool]
 
 
 def _parameter(node: ElementTree.Element) -> Parameter:
@@ -54,28 +58,36 @@ def supports(node: ElementTree.Element, api: str) -> bool:
         (api == "gles2" and node.get("name") in ALSO_IN_ES)
 
 
-class Registry:
-    """The part of one registry file that belongs to `api` ("gles2", "egl" or "glx")."""
+def required(node: ElementTree.Element, api: str, tag: str = "*") -> List[str]:
+    """The names that a version or an extension brings to `api`."""
+    return [item.get("name", "") for require in node.findall("require")
+            if require.get("api", api) == api for item in require.findall(tag)]
 
-    def __init__(self, path: str, api: str) -> None:
+
+class Registry:
+    """The part of one registry file that belongs to `apis`: GL_APIS, or "egl" or "glx"."""
+
+    def __init__(self, path: str, apis: List[str]) -> None:
         self.root = ElementTree.parse(path).getroot()
         self.origins: Dict[str, Set[str]] = {}
-        for feature in self.root.findall("feature"):
-            if feature.get("api") == api:
-                self._note_origin(feature, api, "core")
-        for extension in self.root.findall("extensions/extension"):
-            # A protected one is for a platform that is long gone.
-            if supports(extension, api) and not (api == "glx" and extension.get("protect")):
-                self._note_origin(extension, api, extension.get("name", ""))
+        self.is_core: Dict[str, Dict[str, bool]] = {}
+        for api in apis:
+            for feature in self.root.findall("feature"):
+                if feature.get("api") == api:
+                    self._note_origin(feature, api,
+                                      "core" if api == apis[0] else feature.get("name", ""))
+            for extension in self.root.findall("extensions/extension"):
+                # A protected one is for a platform that is long gone.
+                if supports(extension, api) and not (api == "glx" and extension.get("protect")):
+                    self._note_origin(extension, api, extension.get("name", ""))
 
     def _note_origin(self, node: ElementTree.Element, api: str, origin: str) -> None:
-        for require in node.findall("require"):
-            if require.get("api", api) == api:
-                for item in require:
-                    self.origins.setdefault(item.get("name", ""), set()).add(origin)
+        for name in required(node, api):
+            self.origins.setdefault(name, set()).add(origin)
+            self.is_core.setdefault(name, {}).setdefault(api, node.tag == "feature")
 
     def commands(self) -> Iterator[Command]:
-        """The API's calls, and other APIs' names for them, which drivers take on any context."""
+        """The APIs' calls, and other APIs' names for them, which drivers take on any context."""
         commands = []
         for node in self.root.findall("commands/command"):
             result = _parameter(node.findall("proto")[0])
@@ -92,9 +104,9 @@ class Registry:
             for node in block.findall("enum"):
                 name, value = node.get("name", ""), node.get("value", "")
                 if name in self.origins and re.fullmatch(r"0x[0-9A-Fa-f]{1,8}|\d+", value):
-                    yield Enum(name, int(value, 0), node.get("group", "").split(","),
-                               block.get("type") == "bitmask", "core" in self.origins[name],
-                               block.get("namespace", ""))
+                    yield Enum(name, int(value, 0), value, node.get("group", "").split(","),
+                               block.get("type") == "bitmask", block.get("namespace", ""),
+                               self.is_core[name])
 
 
 def parse_prototype(text: str, origin: str) -> Command:

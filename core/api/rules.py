@@ -1,7 +1,8 @@
-"""Applies rules.txt to the registry's calls: what each argument is and how long its data is."""
+"""Applies rules/*.txt to the registry's calls: what each argument is and how long its data is."""
 import re
 from dataclasses import dataclass, replace
-from typing import Dict, List, Optional, Set, Tuple
+from pathlib import Path
+from typing import Dict, List, Optional, Tuple
 
 from registry import Command, Parameter, parse_prototype
 
@@ -12,13 +13,16 @@ SCALARS: Dict[str, Tuple[str, str]] = {
         ("GLbitfield", ("BITS", "uint32_t")),
         ("GLboolean", ("BOOL", "uint8_t")),
         ("EGLBoolean Bool", ("BOOL", "uint32_t")),
-        ("GLint GLsizei GLfixed EGLint EGLNativeFileDescriptorKHR int int32_t Status",
+        ("GLint GLsizei GLfixed GLclampx EGLint EGLNativeFileDescriptorKHR int int32_t Status",
          ("INT", "int32_t")),
-        ("GLuint unsignedint GLXVideoDeviceNV", ("UINT", "uint32_t")),
-        ("GLushort", ("UINT", "uint16_t")),
-        ("GLubyte GLchar char void", ("UINT", "uint8_t")),
+        ("GLshort", ("INT", "int16_t")),
+        ("GLbyte", ("INT", "int8_t")),
+        ("GLuint GLhandleARB unsignedint GLXVideoDeviceNV", ("UINT", "uint32_t")),
+        ("GLushort GLhalfNV", ("UINT", "uint16_t")),
+        ("GLubyte GLchar GLcharARB char void", ("UINT", "uint8_t")),
         ("GLintptr GLsizeiptr EGLAttrib EGLAttribKHR EGLnsecsANDROID GLint64 GLint64EXT int64_t",
          ("INT", "int64_t")),
+        ("GLintptrARB GLsizeiptrARB GLvdpauSurfaceNV", ("INT", "int64_t")),
         ("GLuint64 GLuint64EXT EGLTime EGLTimeKHR EGLTimeNV EGLuint64KHR EGLuint64NV unsignedlong",
          ("UINT", "uint64_t")),
         ("GLfloat GLclampf float", ("FLOAT", "float")),
@@ -78,7 +82,7 @@ def plain_argument(parameter: Parameter) -> Argument:
 
 
 def default_rule(command: Command, parameter: Parameter) -> str:
-    """The rule for a pointer that rules.txt does not mention; stops the build if none is clear."""
+    """The rule for a pointer that the rules do not mention; stops the build if none is clear."""
     is_const = parameter.ctype.startswith("const")
     uniform = re.fullmatch(r"gl(?:Program)?Uniform(Matrix)?(\d)(?:x(\d))?\w+v", command.name)
     if uniform:
@@ -86,7 +90,7 @@ def default_rule(command: Command, parameter: Parameter) -> str:
         return f"array:count*{int(uniform[2]) * rows}"
     if parameter.name == "return":
         return "opaque"
-    if parameter.base in ("GLchar", "char") and parameter.ctype.count("*") == 1:
+    if parameter.base in ("GLchar", "GLcharARB", "char") and parameter.ctype.count("*") == 1:
         return "string" if is_const else "string:bufSize"
     if command.name.startswith("egl"):
         return "opaque"
@@ -94,7 +98,7 @@ def default_rule(command: Command, parameter: Parameter) -> str:
         return "out-first"
     if re.fullmatch(r"\w+(\*\d+)?", parameter.length):
         return "array:" + parameter.length
-    raise SystemExit(f"rules.txt: no rule says what {command.name}'s pointer {parameter.name} is")
+    raise SystemExit(f"rules: no rule says what {command.name}'s pointer {parameter.name} is")
 
 
 def apply_shape(argument: Argument, parameter: Parameter, rule: str, names: List[str]) -> None:
@@ -123,14 +127,24 @@ def apply_shape(argument: Argument, parameter: Parameter, rule: str, names: List
 
 
 class Rules:
-    def __init__(self, path: str) -> None:
-        self.lines: Dict[str, List[List[str]]] = {}
-        with open(path, encoding="utf-8") as file:
-            for line in file:
-                words = line.split()
-                if words and not words[0].startswith("#"):
-                    self.lines.setdefault(words[0], []).append(words[1:])
-        self.extensions: Set[str] = {"core", "pseudo"}.union(*self.lines["extension"])
+    def __init__(self, folder: str) -> None:
+        self.lines: Dict[str, List[List[str]]] = {"calls": []}
+        # The common rules come last, so that the others can make exceptions to them.
+        for path in sorted(Path(folder).glob("*.txt"), key=lambda p: (p.stem == "common", p)):
+            lines = [words for words in map(str.split, path.read_text("utf-8").splitlines())
+                     if words and not words[0].startswith("#")]
+            for word, *rest in lines:
+                self.lines.setdefault(word, []).append(rest)
+        self.es_origins = {"core", "pseudo"}.union(*(w for k, *w in lines if k == "extension"))
+        self.origins = self.es_origins.union(*self.lines["extension"])
+        self.supported = re.compile("|".join(sum(self.lines["calls"], [])))
+        self.arg_rules = [(re.compile(call), re.compile(name), rule)
+                          for call, name, rule in self.lines["arg"]]
+        self.flag_rules = [(flag, re.compile(pattern)) for flag, pattern in self.lines["flag"]]
+        self.families: Dict[str, List[Command]] = {}
+
+    def is_supported(self, command: Command) -> bool:
+        return bool(command.origins & self.origins or self.supported.fullmatch(command.name))
 
     def own_commands(self, listed: Dict[str, Command]) -> List[Command]:
         """The calls that the registries do not hold."""
@@ -139,7 +153,8 @@ class Rules:
         return own + [replace(listed[model], name=name) for name, model in self.lines["unlisted"]]
 
     def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
-        """The supported call that this one is another name for, or itself."""
+        """The supported call that this one is another name for, or itself. Where OpenGL ES has
+        a name for it, that is the one."""
         family = command.family
         for pattern, suffix in self.lines["alias"]:
             if re.fullmatch(pattern, command.name):
@@ -148,13 +163,14 @@ class Rules:
             if name == command.name:
                 family = same
         relatives = [commands[family]] if family in commands else []
-        relatives += [other for other in commands.values() if other.family == family]
-        supported = [other for other in relatives if other.origins & self.extensions]
+        relatives += self.families.get(family, [])
+        supported = sorted(filter(self.is_supported, relatives),
+                           key=lambda other: not other.origins & self.es_origins)
         return supported[0] if supported and "core" not in command.origins else command
 
     def _rule(self, command: Command, parameter: Parameter) -> Optional[str]:
-        for call, name, rule in self.lines["arg"]:
-            if re.fullmatch(call, command.name) and re.fullmatch(name, parameter.name):
+        for call, name, rule in self.arg_rules:
+            if name.fullmatch(parameter.name) and call.fullmatch(command.name):
                 return rule
         return None
 
@@ -162,6 +178,8 @@ class Rules:
         argument = plain_argument(parameter)
         names = [p.name for p in command.parameters]
         rule = self._rule(command, parameter)
+        if rule == "plain":
+            rule = None
         if rule and rule.startswith("object"):
             kind, operand = rule.split(":")
             argument.object = operand.upper() if kind == "object" else "BY_ENUM"
@@ -175,16 +193,21 @@ class Rules:
             apply_shape(argument, parameter, rule or default_rule(command, parameter), names)
         return argument
 
-    def classify(self, command: Command, commands: Dict[str, Command]) -> Call:
+    def classify_all(self, commands: Dict[str, Command]) -> List[Call]:
+        """Sorted, so that a name is found by bisection."""
+        for command in commands.values():
+            self.families.setdefault(command.family, []).append(command)
+        return [self._classify(commands[name], commands) for name in sorted(commands)]
+
+    def _classify(self, command: Command, commands: Dict[str, Command]) -> Call:
         # A window system's calls are shown and never replayed, so each keeps its own name.
         system = [flag for flag, pattern in self.lines["window-system"]
                   if re.fullmatch(pattern, command.name)]
         model = command if system else self._canonical(command, commands)
-        flags = sorted({flag for flag, pattern in self.lines["flag"]
-                        if re.fullmatch(pattern, model.name)})
+        flags = sorted({flag for flag, pattern in self.flag_rules if pattern.fullmatch(model.name)})
         flags += system + ["NOT_REPLAYED"] * len(system) + \
             ["PSEUDO"] * ("pseudo" in command.origins)
-        if system or model.origins & self.extensions:
+        if system or self.is_supported(model):
             return Call(command.name, model.name, flags, self._argument(model, model.result),
                         [self._argument(model, p) for p in model.parameters], command)
         is_query = re.match("gl(Get|Is)", command.name)

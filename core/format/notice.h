@@ -10,7 +10,7 @@
            "is not supported, so replay lacks what it did before these frames. Capture with "      \
            "--hide-extensions if the program can do without it")                                   \
     NOTICE(OLD_CONTEXT, "old_context",                                                             \
-           "is older than OpenGL ES 3.1, so not all of its state could be saved")                  \
+           "is older than OpenGL ES 3.1 or OpenGL 3.2, so not all of its state could be saved")    \
     NOTICE(CONTENTS_LOST, "contents_lost", "could not be read, so replay lacks its contents")      \
     NOTICE(STORED_DECODED, "stored_decoded",                                                       \
            "is stored decoded: it samples the same, but takes no compressed update")               \
@@ -33,6 +33,8 @@
     NOTICE(NOT_RESTORED, "not_restored", "could not be restored on this driver")                   \
     NOTICE(OTHER_SURFACE, "other_surface", "has no exact match on this driver")                    \
     NOTICE(MISSING_CALL, "missing_call", "is not offered by this driver, so replay leaves it out") \
+    NOTICE(MISSING_PROFILE, "missing_profile",                                                     \
+           "is not offered by this driver, so replay leaves out that context")                     \
     NOTICE(FEWER_SAMPLES, "fewer_samples", "on this driver, so edges can differ")                  \
     NOTICE(MISSING_FORMAT, "missing_format",                                                       \
            "has a format that this driver lacks, so it shows as magenta. Capture with --portable " \

@@ -58,14 +58,11 @@ struct capture_settings {
 
 enum sighting {
     SAW_WINDOW_SYSTEM = 1 << 0,
-    SAW_ES_CONTEXT = 1 << 1,
-    SAW_DESKTOP_CONTEXT = 1 << 2,
-    SAW_DESKTOP_SWAP = 1 << 3,
-    SAW_OTHER_PROCESS = 1 << 4, /* one that --process ruled out used EGL or GLX */
-    SAW_OTHER_SURFACE = 1 << 5, /* one that --surface ruled out was swapped */
-    SAW_NO_MEMORY = 1 << 6,
-    SAW_DESKTOP_CURRENT = 1 << 7, /* cleared when it is let go */
-    SAW_UNBOUND_SWAP = 1 << 8,    /* of a surface that the swapping thread did not have current */
+    SAW_CONTEXT = 1 << 1,
+    SAW_OTHER_PROCESS = 1 << 2, /* one that --process ruled out used EGL or GLX */
+    SAW_OTHER_SURFACE = 1 << 3, /* one that --surface ruled out was swapped */
+    SAW_NO_MEMORY = 1 << 4,
+    SAW_UNBOUND_SWAP = 1 << 5, /* of a surface that the swapping thread did not have current */
 };
 
 #define MAX_OBSTACLES 4

@@ -61,6 +61,7 @@ struct context {
     /* The window system's vendor and so on. Asked for along with the program's own call: in the
      * middle of a frame, the display's lock may be held by a thread that waits for this one. */
     const char *strings[CONTEXT_STRING_COUNT];
+    struct context_kind kind; /* once it has been current */
     uint32_t id;
     struct share_group *group;
     bool is_current, is_destroyed, had_surface;
@@ -119,9 +120,9 @@ static inline bool surface_has_name(const struct surface *surface, const void *n
 }
 
 struct thread {
-    struct context *context; /* NULL unless an ES context is current */
+    struct context *context;
     struct surface *draw, *read;
-    const struct window_system *system; /* of the current context, even a desktop one */
+    const struct window_system *system; /* of the current context, even one that is not followed */
     uint32_t id, depth;
     EGLint egl_error; /* raised by the program and taken by jgfx */
 };

@@ -47,8 +47,7 @@ enum frame_end frames_end_of(const struct call *call) {
     if (!(call->info->flags & CALL_SWAP))
         return end;
     if (!surface_has_name(this_thread.draw, call->args[1].p)) {
-        session_note(this_thread.system && !this_thread.context ? SAW_DESKTOP_SWAP
-                                                                : SAW_UNBOUND_SWAP);
+        session_note(SAW_UNBOUND_SWAP);
         return FRAME_END_COUNT;
     }
     if (session.settings.surface && session.settings.surface != this_thread.draw->id) {
@@ -144,7 +143,7 @@ void frames_begin_if_due(const struct call *call) {
     if (call->info->flags & CALL_LETS_GO)
         look_for_error();
     if (call->info->flags & CALL_WINDOW_SYSTEM && !session.epoch && !session.frame &&
-        range_is_due() && window_system_of(call)->makes_es_context(call))
+        range_is_due() && window_system_of(call)->makes_context(call))
         begin_range();
 }
 

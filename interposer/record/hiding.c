@@ -105,12 +105,12 @@ bool hiding_covers_function(const char *name) {
 
 /* The current context's, or NULL. ES 2 has no other way to ask, and an error would show. */
 static const struct list *current_list(void) {
-    const char *whole = (const char *)gl.GetString(GL_EXTENSIONS);
+    const char *whole = gl_extensions();
     struct list *list = lists;
-    while (whole && list && strcmp(list->whole, whole) != 0)
+    while (list && strcmp(list->whole, whole) != 0)
         list = list->next;
-    if (!whole || list)
-        return whole ? list : NULL;
+    if (list)
+        return list;
     size_t size = strlen(whole) + 1;
     if (!(list = calloc(1, sizeof *list + 2 * size)))
         return NULL;
@@ -168,7 +168,7 @@ void hiding_invoke(api_function real, struct call *call) {
     if (list && id == CALL_glGetStringi)
         call->args[1].u = driver_index(list, call->args[1].u);
     measure_invoke(real, call);
-    if (list && id == CALL_glGetString)
+    if (list && id == CALL_glGetString && call->result.p)
         call->result.p = list->shown;
     else if (list && !is_text && call->args[1].p)
         mend_count(list, id, call->args[1].p);

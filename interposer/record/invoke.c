@@ -50,7 +50,7 @@ void invoke_call(struct call *call) {
 }
 
 const struct hook *invoke_hook_for(const struct call *call) {
-    /* GL calls on a desktop context, or on none, are not jgfx's business. */
+    /* GL calls with no context are not jgfx's business. */
     if (!(call->info->flags & CALL_WINDOW_SYSTEM) && !this_thread.context)
         return NULL;
     return invoke_hooks[call->info->canonical];

@@ -19,7 +19,7 @@ static api_function entry_at(size_t index) {
     return (api_function)(uintptr_t)(unknown_entries + index * UNKNOWN_ENTRY_SIZE);
 }
 
-/* The few GLX calls that change a context's objects or state; see "left-out" in rules.txt. */
+/* The few GLX calls that change a context's objects or state; see "left-out" in the rules. */
 static bool glx_call_matters(const char *name) {
     return strstr(name, "Copy") || strstr(name, "Blit");
 }

@@ -11,7 +11,7 @@
 
 static void describe_device(void) {
     static const GLenum strings[] = {GL_VENDOR, GL_RENDERER, GL_VERSION,
-                                     GL_SHADING_LANGUAGE_VERSION, GL_EXTENSIONS};
+                                     GL_SHADING_LANGUAGE_VERSION};
     static const GLenum limits[] = {
         GL_MAX_TEXTURE_SIZE,
         GL_MAX_3D_TEXTURE_SIZE,
@@ -32,6 +32,7 @@ static void describe_device(void) {
     };
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         emit_jgfxDevice(enum_name(NULL, strings[i]), (const char *)gl.GetString(strings[i]));
+    emit_jgfxDevice("GL_EXTENSIONS", gl_extensions());
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         char number[16];
         snprintf(number, sizeof number, "%d", gl_integer(limits[i]));
@@ -59,8 +60,12 @@ void save_announce_context(void) {
         describe_device();
     described_capture = session.capture_count;
     describe_window_system(context);
+    const struct context_kind *kind = &context->kind;
+    if (kind->profile != PROFILE_ES)
+        emit_jgfxContextKind(context->id, kind->profile, (GLuint)kind->version,
+                             kind->is_forward_compatible);
     emit_jgfxContext(context->id, context->group->id, context->had_surface);
-    context->is_old = gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION) < 31;
+    context->is_old = kind->version < (profile_is_desktop(kind->profile) ? 32 : 31);
     if (context->is_old)
         stream_notice(NOTICE_OLD_CONTEXT, "a context");
     quiet_end();

@@ -148,11 +148,11 @@ struct surface *tracker_find_surface(const struct window_system *system, const v
     return surface;
 }
 
-struct context *tracker_add_context(struct native native, const void *shared, bool is_es) {
+struct context *tracker_add_context(struct native native, const void *shared) {
     if (!native.handle)
         return NULL;
-    session_note(is_es ? SAW_ES_CONTEXT : SAW_DESKTOP_CONTEXT);
-    struct context *context = is_es ? own(tracker_allocate(sizeof *context)) : NULL;
+    session_note(SAW_CONTEXT);
+    struct context *context = own(tracker_allocate(sizeof *context));
     if (!context)
         return NULL;
     const struct context *sharer = tracker_find_context(shared);
@@ -226,14 +226,6 @@ static void end_thread(void *round) {
     session_unlock();
 }
 
-/* Toolkits try a desktop context and let it go, so one is in use only while it is current. */
-static void note_desktop_context(bool is_current) {
-    if (is_current)
-        session_note(SAW_DESKTOP_CURRENT);
-    else if (this_thread.system && !this_thread.context && session.attached)
-        session.attached->sightings &= ~(uint32_t)SAW_DESKTOP_CURRENT;
-}
-
 void tracker_make_current(const struct window_system *system, const void *context, const void *draw,
                           const void *read) {
     if (!context && system != this_thread.system)
@@ -243,9 +235,11 @@ void tracker_make_current(const struct window_system *system, const void *contex
     if (has_thread_end)
         pthread_setspecific(thread_end, &this_thread);
     struct context *followed = tracker_find_context(context);
-    note_desktop_context(context && !followed);
     this_thread.system = context ? system : NULL;
     set_current(followed, tracker_find_surface(system, draw), tracker_find_surface(system, read));
+    /* A context that is current for the first time is not between glBegin and glEnd. */
+    if (followed && !followed->kind.version)
+        followed->kind = gl_context_kind();
 }
 
 bool tracker_has_one_thread(void) {

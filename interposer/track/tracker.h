@@ -11,13 +11,12 @@ static inline uint64_t default_texture_key(const struct context *context) {
     return object_key(OBJECT_TEXTURE, (uint64_t)context->id << 32);
 }
 
-/* These take what the program's call returned, and give NULL for what is not followed: a NULL
- * handle, or a desktop context.
+/* These take what the program's call returned, and give NULL for a NULL handle or without memory.
  *
  * jgfx learns what a context supports, and which calls failed, from GL errors. Without error checks
  * those probes would be undefined behaviour, so a context that is followed must be made with them.
  */
-struct context *tracker_add_context(struct native native, const void *shared, bool is_es);
+struct context *tracker_add_context(struct native native, const void *shared);
 struct surface *tracker_add_surface(struct native native);
 /* For a surface that the program will never destroy. The oldest of too many are forgotten. */
 void tracker_limit_adopted(struct surface *surface);

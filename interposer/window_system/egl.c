@@ -6,12 +6,12 @@
 #include "interposer/window_system/window_system.h"
 #include <string.h>
 
-static bool makes_es_context(const struct call *call) {
-    return call->info->id == CALL_eglCreateContext && REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API;
+static bool makes_context(const struct call *call) {
+    return call->info->id == CALL_eglCreateContext && REAL_EGL(QueryAPI)() != EGL_OPENVG_API;
 }
 
 static void before_create_context(struct call *call) {
-    if (makes_es_context(call))
+    if (makes_context(call))
         attributes_drop(call, EGL_NONE, EGL_CONTEXT_OPENGL_NO_ERROR_KHR);
 }
 
@@ -21,10 +21,12 @@ static void describe_context(struct context *context, const EGLint *list) {
         list, EGL_NONE, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
         attributes_find(list, EGL_NONE, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                         EGL_NO_RESET_NOTIFICATION));
-    const EGLint spare[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
-                            strategy == EGL_NO_RESET_NOTIFICATION
-                                ? EGL_NONE
-                                : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
+    /* Drivers give their latest version of whatever is asked for, and 1.0 needs no profile. */
+    bool is_es = REAL_EGL(QueryAPI)() == EGL_OPENGL_ES_API;
+    const EGLint spare[] = {EGL_CONTEXT_CLIENT_VERSION, is_es ? 3 : 1,
+                            strategy == EGL_NO_RESET_NOTIFICATION ? EGL_NONE
+                            : is_es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                    : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
                             strategy, EGL_NONE};
     memcpy(context->spare_attributes, spare, sizeof spare);
     for (EGLint i = 0; i < CONTEXT_STRING_COUNT; i++)
@@ -36,8 +38,9 @@ static struct native native_of(const struct call *call, void *handle) {
 }
 
 static void after_create_context(struct call *call) {
-    struct context *context = tracker_add_context(native_of(call, call->result.p), call->args[2].p,
-                                                  makes_es_context(call));
+    struct context *context =
+        makes_context(call) ? tracker_add_context(native_of(call, call->result.p), call->args[2].p)
+                            : NULL;
     if (context) {
         context->config = call->args[1].p;
         describe_context(context, call->args[3].p);
@@ -147,7 +150,8 @@ static bool run_in_spare_context(bool (*work)(void *data), void *data) {
     EGLDisplay display = context->native.display;
     quiet_keep_egl_error();
     EGLenum api = REAL_EGL(QueryAPI)();
-    REAL_EGL(BindAPI)(EGL_OPENGL_ES_API);
+    REAL_EGL(BindAPI)
+    (profile_is_desktop(context->kind.profile) ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
     EGLSurface draw = REAL_EGL(GetCurrentSurface)(EGL_DRAW),
                read = REAL_EGL(GetCurrentSurface)(EGL_READ);
     EGLContext spare = REAL_EGL(CreateContext)(display, context->config, context->native.handle,
@@ -166,7 +170,7 @@ static bool run_in_spare_context(bool (*work)(void *data), void *data) {
 const struct window_system window_system_egl = {
     .string_names = {"EGL_VENDOR", "EGL_VERSION", "EGL_EXTENSIONS"},
     .tells_formats = true,
-    .makes_es_context = makes_es_context,
+    .makes_context = makes_context,
     .swap_succeeded = swap_succeeded,
     .query_size = query_size,
     .read_from = read_from,

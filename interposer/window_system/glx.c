@@ -47,48 +47,44 @@ static struct native native_of(const struct call *call, void *handle) {
     return (struct native){&window_system_glx, call->args[0].p, handle};
 }
 
-/* Contexts that share must agree on error checks, or there is an X error. So one that goes without
- * them beside a desktop context cannot be followed, and a desktop one keeps them beside an ES one.
- */
-static bool makes_es_context(const struct call *call) {
-    if (call->info->id != CALL_glXCreateContextAttribsARB)
-        return false;
-    const void *shared = call->args[2].p, *list = call->args[4].p;
-    return attributes_find(list, LIST_END, GLX_CONTEXT_PROFILE_MASK_ARB, 0) ==
-               GLX_CONTEXT_ES2_PROFILE_BIT_EXT &&
-           (!shared || tracker_find_context(shared) ||
-            !attributes_find(list, LIST_END, GLX_CONTEXT_OPENGL_NO_ERROR_ARB, 0));
+static bool makes_context(const struct call *call) {
+    enum call_id id = call->info->id;
+    return id == CALL_glXCreateContext || id == CALL_glXCreateNewContext ||
+           id == CALL_glXCreateContextAttribsARB || id == CALL_glXCreateContextWithConfigSGIX ||
+           id == CALL_glXImportContextEXT;
 }
 
 static void before_create_context(struct call *call) {
-    if (makes_es_context(call) || tracker_find_context(call->args[2].p))
-        attributes_drop(call, LIST_END, GLX_CONTEXT_OPENGL_NO_ERROR_ARB);
+    attributes_drop(call, LIST_END, GLX_CONTEXT_OPENGL_NO_ERROR_ARB);
 }
 
 /* A spare context is asked for just as the program's was, so that the request is valid. */
 static void keep_attributes(struct context *context, const int32_t *list) {
     size_t count = 0;
-    while (list[count] != LIST_END)
+    while (list && list[count] != LIST_END)
         count += 2;
-    if (count < COUNT_OF(context->spare_attributes))
+    if (count && count < COUNT_OF(context->spare_attributes))
         memcpy(context->spare_attributes, list, count * sizeof *list);
 }
 
 static void after_create_context(struct call *call) {
     struct native native = native_of(call, call->result.p);
     const char *strings[CONTEXT_STRING_COUNT] = {0};
-    bool is_es = native.handle && makes_es_context(call);
-    if (is_es) {
+    if (native.handle) {
         watch_display(native.display);
         session_unlock();
         strings[0] = REAL_GLX(GetClientString)(native.display, GLX_VENDOR);
         strings[1] = REAL_GLX(GetClientString)(native.display, GLX_VERSION);
         session_lock();
     }
-    struct context *context = tracker_add_context(native, is_es ? call->args[2].p : NULL, is_es);
-    if (context) {
-        context->config = call->args[1].p;
+    /* The context to share with comes just before `direct`. */
+    int direct = call_arg_index(call->info, "direct");
+    struct context *context =
+        tracker_add_context(native, direct > 0 ? call->args[direct - 1].p : NULL);
+    if (context)
         memcpy(context->strings, strings, sizeof strings);
+    if (context && call->info->id == CALL_glXCreateContextAttribsARB) {
+        context->config = call->args[1].p;
         keep_attributes(context, call->args[4].p);
     }
     attributes_restore(call);
@@ -291,7 +287,7 @@ static bool run_in_spare_context(bool (*work)(void *data), void *data) {
 
 const struct window_system window_system_glx = {
     .string_names = {"GLX_VENDOR", "GLX_VERSION"},
-    .makes_es_context = makes_es_context,
+    .makes_context = makes_context,
     .swap_succeeded = swap_succeeded,
     .query_size = query_size,
     .before_window_use = before_window_use,

@@ -9,7 +9,7 @@ struct window_system {
     /* False if a surface's format is known only to GL, once the surface is current. */
     bool tells_formats;
     /* Before the call is made. */
-    bool (*makes_es_context)(const struct call *call);
+    bool (*makes_context)(const struct call *call);
     bool (*swap_succeeded)(const struct call *swap);
 
     /* The rest is about what is current on the calling thread. */

@@ -89,6 +89,7 @@ struct capture {
         blocks;
     uint32_t saved_objects[OBJECT_KIND_COUNT];
     struct map last_mentions; /* by `enum numbered` << 32 | number: 1 + the call */
+    struct map context_kinds; /* see capture_context_kind */
     struct notices notices;
     struct measures measures;
     struct {
@@ -105,6 +106,8 @@ void capture_destroy(struct capture *capture);
 const char *capture_fact(const struct capture *capture, const char *key);
 /* The same about the device's driver, by names such as "GL_RENDERER". */
 const char *capture_device_fact(const struct capture *capture, const char *key);
+/* The version is 0 for a context of OpenGL ES 2 or 3. */
+struct context_kind capture_context_kind(const struct capture *capture, uint32_t context);
 const struct frame *capture_find_frame(const struct capture *capture, int64_t number);
 const struct frame *capture_frame_of(const struct capture *capture, uint32_t call);
 /* Whether no call from `position` on makes it, adds a context to it or makes it current. That tells

@@ -28,6 +28,8 @@ void indexer_finish(struct indexer *indexer) {
     /* No more is put in it, so the capture can free it as a block. */
     if (!capture_keep(indexer->capture, indexer->capture->last_mentions.entries))
         indexer->capture->last_mentions = (struct map){0};
+    if (!capture_keep(indexer->capture, indexer->capture->context_kinds.entries))
+        indexer->capture->context_kinds = (struct map){0};
     map_finish(&indexer->signatures);
     map_finish(&indexer->groups);
     decoded_call_finish(&indexer->decoded);
@@ -55,6 +57,20 @@ static bool take_signature(struct indexer *indexer, struct cursor in) {
     return !capture->signatures.failed &&
            map_put(&indexer->signatures, number,
                    ARRAY_COUNT(struct signature, capture->signatures));
+}
+
+static bool note_context_kind(struct capture *capture, const struct call *call) {
+    const union value *args = call->args;
+    if (args[1].u == PROFILE_ES || args[1].u >= PROFILE_COUNT)
+        return true;
+    enum_names_prefer_desktop();
+    return map_put(&capture->context_kinds, args[0].u,
+                   args[1].u | (args[2].u & 0xff) << 8 | (args[3].u ? 1u << 16 : 0));
+}
+
+struct context_kind capture_context_kind(const struct capture *capture, uint32_t context) {
+    uint64_t packed = map_get(&capture->context_kinds, context);
+    return (struct context_kind){packed & 0xff, (int)(packed >> 8 & 0xff), packed >> 16};
 }
 
 /* Added to a context's open group for each push past the greatest depth. */
@@ -172,6 +188,8 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
     case CALL_jgfxContext:
         return mention(capture, NUMBERED_CONTEXT, call->args[0].u, index) &&
                mention(capture, NUMBERED_SHARE_GROUP, call->args[1].u, index);
+    case CALL_jgfxContextKind:
+        return note_context_kind(capture, call);
     case CALL_jgfxSurface:
         return mention(capture, NUMBERED_SURFACE, call->args[0].u, index);
     case CALL_jgfxNotice:
@@ -193,25 +211,16 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
 
 /* Pictures and other bulk data are left on disk. */
 static bool is_followed(const struct call_info *info, size_t *data_limit) {
-    static const enum call_id ids[] = {CALL_jgfxRange,
-                                       CALL_jgfxFrame,
-                                       CALL_jgfxFrameEnd,
-                                       CALL_jgfxPresent,
-                                       CALL_jgfxCurrent,
-                                       CALL_jgfxContext,
-                                       CALL_jgfxSurface,
-                                       CALL_jgfxNotice,
-                                       CALL_jgfxObject,
-                                       CALL_jgfxDevice,
-                                       CALL_jgfxThread,
-                                       CALL_jgfxDrawTime,
-                                       CALL_jgfxDrawResult,
-                                       CALL_jgfxModule,
-                                       CALL_jgfxStack,
-                                       CALL_jgfxCallStack,
-                                       CALL_glPushDebugGroup,
-                                       CALL_glPopDebugGroup,
-                                       CALL_glPushGroupMarkerEXT,
+    static const enum call_id ids[] = {CALL_jgfxRange,          CALL_jgfxFrame,
+                                       CALL_jgfxFrameEnd,       CALL_jgfxPresent,
+                                       CALL_jgfxCurrent,        CALL_jgfxContext,
+                                       CALL_jgfxContextKind,    CALL_jgfxSurface,
+                                       CALL_jgfxNotice,         CALL_jgfxObject,
+                                       CALL_jgfxDevice,         CALL_jgfxThread,
+                                       CALL_jgfxDrawTime,       CALL_jgfxDrawResult,
+                                       CALL_jgfxModule,         CALL_jgfxStack,
+                                       CALL_jgfxCallStack,      CALL_glPushDebugGroup,
+                                       CALL_glPopDebugGroup,    CALL_glPushGroupMarkerEXT,
                                        CALL_glPopGroupMarkerEXT};
     *data_limit = info->id == CALL_jgfxPresent || info->id == CALL_jgfxDrawResult ||
                           info->id == CALL_jgfxStack || info->id == CALL_jgfxModule

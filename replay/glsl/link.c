@@ -92,7 +92,6 @@ void link_list_new_inputs(GLuint program, const struct map *inputs, struct bytes
 }
 
 struct repair_host link_host(bool (*links)(void *data, const struct repair *repair), void *data) {
-    const char *extensions = (const char *)gl.GetString(GL_EXTENSIONS);
-    return (struct repair_host){extensions ? extensions : "",
-                                300 + 10 * gl_integer(GL_MINOR_VERSION), links, data};
+    return (struct repair_host){gl_extensions(), 300 + 10 * gl_integer(GL_MINOR_VERSION), links,
+                                data};
 }

@@ -53,29 +53,71 @@ static EGLConfig config_with_id(const struct host *host, EGLint id) {
     return config;
 }
 
-static EGLContext create_context(const struct host *host, EGLConfig config, EGLContext share) {
-    return eglCreateContext(host->display, config, share,
-                            (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE});
+static EGLContext create_desktop_context(const struct host *host, EGLConfig config,
+                                         EGLContext share, struct context_kind kind) {
+    static const int versions[] = {46, 45, 44, 43, 42, 41, 40, 33, 32, 31, 30, 21, 10};
+    bool is_core = kind.profile == PROFILE_CORE;
+    int wanted = is_core && kind.version < 32 ? 32 : kind.version;
+    EGLContext context = EGL_NO_CONTEXT;
+    eglBindAPI(EGL_OPENGL_API);
+    for (size_t i = 0; i < COUNT_OF(versions) && !context; i++) {
+        int version = versions[i];
+        /* A context of 3.1 need not have the old calls. */
+        if ((version > wanted && version > 10) || version == 31 || (is_core && version < 32))
+            continue;
+        const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                     version / 10,
+                                     EGL_CONTEXT_MINOR_VERSION,
+                                     version % 10,
+                                     version < 32 ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                     is_core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                             : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+                                     EGL_NONE};
+        context = eglCreateContext(host->display, config, share, attributes);
+    }
+    eglBindAPI(EGL_OPENGL_ES_API);
+    return context;
+}
+
+static EGLContext create_context(const struct host *host, EGLConfig config, EGLContext share,
+                                 struct context_kind kind) {
+    if (profile_is_desktop(kind.profile))
+        return create_desktop_context(host, config, share, kind);
+    return eglCreateContext(
+        host->display, config, share,
+        (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, kind.profile == PROFILE_ES1 ? 1 : 3, EGL_NONE});
 }
 
 EGLContext host_create_context_for(const struct host *host, EGLContext share,
-                                   const struct surface_format *format) {
+                                   const struct surface_format *format, struct context_kind kind) {
     return create_context(
-        host, host->needs_config ? nearest_config(host, format) : EGL_NO_CONFIG_KHR, share);
+        host, host->needs_config ? nearest_config(host, format) : EGL_NO_CONFIG_KHR, share, kind);
 }
 
 EGLContext host_create_context(const struct host *host, EGLContext share) {
-    return host_create_context_for(host, share, &rgba8);
+    return host_create_context_for(host, share, &rgba8, (struct context_kind){PROFILE_ES});
+}
+
+bool host_make_current(const struct host *host, EGLSurface draw, EGLSurface read,
+                       EGLContext context) {
+    static enum gl_profile loaded = PROFILE_ES;
+    if (!eglMakeCurrent(host->display, draw, read, context))
+        return false;
+    enum gl_profile profile = context ? gl_context_kind().profile : loaded;
+    if (profile != loaded)
+        host_load_functions(lookup, loaded = profile);
+    return true;
 }
 
 bool host_enter_spare(const struct host *host, EGLContext spare, EGLSurface surface) {
     EGLint id;
-    if (eglMakeCurrent(host->display, surface, surface, spare))
+    if (host_make_current(host, surface, surface, spare))
         return true;
-    if (!host->needs_config || !eglQuerySurface(host->display, surface, EGL_CONFIG_ID, &id))
+    if (!host->needs_config || !eglQuerySurface(host->display, surface, EGL_CONFIG_ID, &id) ||
+        !host_make_current(host, EGL_NO_SURFACE, EGL_NO_SURFACE, spare))
         return false;
-    EGLContext suited = create_context(host, config_with_id(host, id), spare);
-    bool has_entered = suited && eglMakeCurrent(host->display, surface, surface, suited);
+    EGLContext suited = create_context(host, config_with_id(host, id), spare, gl_context_kind());
+    bool has_entered = suited && host_make_current(host, surface, surface, suited);
     eglDestroyContext(host->display, suited);
     return has_entered;
 }
@@ -87,7 +129,7 @@ void host_give_first_surface(const struct host *host, EGLContext context) {
     EGLSurface surface = eglCreatePbufferSurface(
         host->display, host->needs_config ? config_with_id(host, id) : nearest_config(host, &rgba8),
         (EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
-    eglMakeCurrent(host->display, surface, surface, context);
+    host_make_current(host, surface, surface, context);
     eglDestroySurface(host->display, surface);
 }
 
@@ -104,7 +146,7 @@ static bool try_display(struct host *host, EGLenum platform, void *native) {
         eglTerminate(host->display);
         return false;
     }
-    host_load_functions(host->lookup = lookup);
+    host_load_functions(host->lookup = lookup, PROFILE_ES);
     snprintf(host->renderer, sizeof host->renderer, "%s", (const char *)gl.GetString(GL_RENDERER));
     snprintf(host->version, sizeof host->version, "%s", (const char *)gl.GetString(GL_VERSION));
     eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);

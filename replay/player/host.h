@@ -19,12 +19,16 @@ struct surface_format {
 
 /* Opens the first GPU that works, once for the process, and fills `gl`. NULL if there is none. */
 const struct host *host_get(void);
-/* Fills `gl` while a context is current. jgfx and exported programs each define their own. */
-void host_load_functions(api_function (*lookup)(const char *name));
-/* The context works with surfaces of `format`, and where the host can, with those of any other. */
+/* Fills `gl` for the current context. jgfx and exported programs each define their own. */
+void host_load_functions(api_function (*lookup)(const char *name), enum gl_profile profile);
+/* eglMakeCurrent, after which `gl` suits the context. */
+bool host_make_current(const struct host *host, EGLSurface draw, EGLSurface read,
+                       EGLContext context);
+/* The context works with surfaces of `format`, and where the host can, with those of any other.
+ * Its version is that of `kind` or later, or else the latest that the host has of the profile. */
 EGLContext host_create_context_for(const struct host *host, EGLContext share,
-                                   const struct surface_format *format);
-/* The same for RGBA8. */
+                                   const struct surface_format *format, struct context_kind kind);
+/* The same for RGBA8 and OpenGL ES 3. */
 EGLContext host_create_context(const struct host *host, EGLContext share);
 /* Makes `spare` current with the surface, or else a context of its share group that suits the
  * surface, which lasts only while it is current. */

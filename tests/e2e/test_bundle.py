@@ -148,7 +148,7 @@ def test_entry_points_on_aarch64(way, bundle, arm64, tmp_path):
                             compile_painter(arm64, tmp_path, way), "at=2", "do=unknown")
     assert done.stdout == "painted 10\n"
     assert replayed(tmp_path / "a.jgfx") == exact(0, 4, 5)
-    assert "glBegin" in str(ask("info", tmp_path / "a.jgfx")["notices"])
+    assert "glUnlistedNV" in str(ask("info", tmp_path / "a.jgfx")["notices"])
 
 
 def test_deep_plugin_on_aarch64(bundle, arm64, tmp_path):

@@ -160,7 +160,7 @@ def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_p
 def test_function_that_jgfx_does_not_know_leaves_a_notice(tmp_path):
     capture(tmp_path / "a.jgfx", "3-5", "painter", "at=4", "do=unknown")
     assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {"unsupported_call"}
-    assert "glBegin is not supported" in run("jgfx", "info", tmp_path / "a.jgfx").stdout
+    assert "glUnlistedNV is not supported" in run("jgfx", "info", tmp_path / "a.jgfx").stdout
 
 
 NEVER_SWAPPED = "painter never swapped; nothing was saved. "
@@ -224,17 +224,10 @@ def test_program_that_ends_between_chosen_frames(tmp_path):
     assert replayed(tmp_path / "a.jgfx") == exact(4)
 
 
-@pytest.mark.parametrize("frames", ["0", "1"])
-@pytest.mark.parametrize("command, cause", [
-    (["painter_glx", "api=desktop", "print=pixel", "count=3"],
-     "painter_glx draws with desktop OpenGL, and jgfx captures OpenGL ES"),
-    (["painter", "api=desktop", "end=readpixels", "count=3"],
-     "painter draws with desktop OpenGL, and jgfx captures OpenGL ES")], ids=["glx", "desktop"])
-def test_other_apis_run_untouched(command, cause, frames, tmp_path, display):
-    done = capture(tmp_path / "a.jgfx", frames, *command, status=1, DISPLAY=display)
-    assert done.stdout.startswith("read 0 102 204\nread 1 102 204\nread 2 102 204\n")
-    assert said(done)[0].startswith(f"{cause}; nothing was saved.")
-    assert list(tmp_path.iterdir()) == []
+@pytest.mark.parametrize("program", ["painter", "painter_glx"])
+def test_desktop_gl_is_captured(program, tmp_path, display):
+    capture(tmp_path / "a.jgfx", "1-2", program, "api=desktop", DISPLAY=display)
+    assert replayed(tmp_path / "a.jgfx") == exact(1, 2)
 
 
 def test_folder_and_variables_apply_to_the_program(tmp_path):

@@ -1,5 +1,6 @@
 """The generator of the effects table, and what rests on the table that no other test shows."""
 import re
+import shutil
 import subprocess
 import sys
 
@@ -14,13 +15,14 @@ EXTENSION = "extension GL_NV_conservative_raster\n"
 
 
 def generate(folder, rules="", rows=""):
-    """Runs the generator with more lines in rules.txt and in the state table."""
+    """Runs the generator with more rules, and more rows in the state table."""
     cache = (BIN.parent / "CMakeCache.txt").read_text()
     registries = [re.search(rf"JGFX_{api}_XML:\w+=(.*)", cache)[1] for api in ("GL", "EGL", "GLX")]
-    for name, more in [("core/api/rules.txt", rules), ("core/gl/state_table.c", rows)]:
-        (folder / (ROOT / name).name).write_text((ROOT / name).read_text() + more)
+    shutil.copytree(ROOT / "core/api/rules", folder / "rules")
+    (folder / "rules/more.txt").write_text(rules)
+    (folder / "rows.c").write_text(rows)
     return subprocess.run([sys.executable, "-B", ROOT / "core/api/generate.py", *registries,
-                           "rules.txt", "state_table.c", "."],
+                           "rules", ".", "rows.c", *ROOT.glob("core/gl/state_table*.c")],
                           cwd=folder, capture_output=True, text=True, timeout=120)
 
 

@@ -142,7 +142,6 @@ def test_trim_keeps_the_picture(paint, tmp_path):
 
 
 @pytest.mark.parametrize("settings, message", [
-    ("api=desktop with=probe", "painter_glx draws with desktop OpenGL"),
     ("end=released", "painter_glx never swapped a surface that was current")])
 def test_why_nothing_was_saved(settings, message, tmp_path, display):
     done = capture(tmp_path / "a.jgfx", "4", "painter_glx", *settings.split(), DISPLAY=display,

@@ -397,8 +397,8 @@ def test_program_of_another_architecture(tmp_path):
 
 
 @pytest.mark.parametrize("command, cause", [
-    (["launcher", "syscall", BIN / "painter"], "painter was started without jgfx's library"),
-    (["painter", "api=desktop"], "painter draws with desktop OpenGL")], ids=["syscall", "desktop"])
+    (["launcher", "syscall", BIN / "painter"], "painter was started without jgfx's library")],
+    ids=["syscall"])
 def test_drawing_that_jgfx_cannot_see_is_named_while_it_goes_on(command, cause, tmp_path):
     first, last = said_while_running(tmp_path, *command, "at=1", "do=wait")
     assert first.startswith(cause) and cause in last

@@ -105,9 +105,9 @@ static void call_unsupported(void) {
         GL_PATH_MODELVIEW_NV);
 }
 
-/* Only desktop GL has this function, so jgfx has no row for it. */
+/* The registry lacks this name, so jgfx has no row for it. libglvnd gives a function for any. */
 static void call_unknown(void) {
-    ((void (*)(GLenum))egl.GetProcAddress("glBegin"))(GL_TRIANGLES);
+    ((void (*)(GLenum))egl.GetProcAddress("glUnlistedNV"))(GL_TRIANGLES);
 }
 
 static void print_binary_formats(void) {

@@ -6,8 +6,6 @@
 #include "interposer/capture/run/child.h"
 #include "core/base/frame_list.h"
 
-/* Some toolkits try desktop GL before they settle on OpenGL ES. */
-#define PATIENCE_SECONDS 2
 #define SECONDS_BETWEEN_LOOKS 0.5
 
 static const struct {
@@ -18,25 +16,9 @@ static const struct {
 #undef OBSTACLE
 };
 
-/* A program that has an ES context too may have made either only to see what the driver offers. */
-static bool draws_with_desktop_gl(uint32_t seen, enum sighting enough_without_es) {
-    return seen & SAW_DESKTOP_SWAP || (seen & enough_without_es && !(seen & SAW_ES_CONTEXT));
-}
-
-static bool may_yet_save(const struct channel *channel) {
-    enum frame_end end = channel->settings.frame_end;
-    return channel->owner_pid || channel->ends_seen[end];
-}
-
-static void explain_desktop_gl(const char *program, const char *addition) {
-    message("%s draws with desktop OpenGL, and jgfx captures OpenGL ES; nothing was saved. See if "
-            "it has an ES mode.%s",
-            program, addition);
-}
-
-void explain_obstacles(const struct options *options, struct channel *channel) {
-    static double next_look, desktop_since;
-    static bool is_told[MAX_OBSTACLES], is_desktop_told;
+void explain_obstacles(struct channel *channel) {
+    static double next_look;
+    static bool is_told[MAX_OBSTACLES];
     uint32_t seen = channel->sightings;
     double now = clock_now_seconds();
     if (!(seen & SAW_WINDOW_SYSTEM) && now >= next_look) {
@@ -48,18 +30,11 @@ void explain_obstacles(const struct options *options, struct channel *channel) {
         const struct obstacle_report *report = &channel->obstacles[i];
         enum obstacle obstacle = report->obstacle % OBSTACLE_COUNT;
         /* The helpers of a program that is being captured do not matter. */
-        bool matters = !(seen & SAW_ES_CONTEXT) || obstacle >= OBSTACLE_SEALED;
+        bool matters = !(seen & SAW_CONTEXT) || obstacle >= OBSTACLE_SEALED;
         if (obstacle && !is_told[i] && matters)
             message("%.*s %s, so its own drawing cannot be captured. %s", NAME_MAX, report->program,
                     obstacles[obstacle].cause, obstacles[obstacle].advice);
         is_told[i] |= obstacle != OBSTACLE_NONE;
-    }
-    if (!draws_with_desktop_gl(seen, SAW_DESKTOP_CURRENT) || may_yet_save(channel) ||
-        desktop_since <= 0) {
-        desktop_since = now;
-    } else if (!is_desktop_told && now > desktop_since + PATIENCE_SECONDS) {
-        explain_desktop_gl(options->command[0], " It runs on.");
-        is_desktop_told = true;
     }
 }
 
@@ -160,16 +135,13 @@ void explain_nothing_saved(const struct options *options, const struct channel *
         message(
             "%s swapped, but never surface %u; nothing was saved. Try another --surface, or none.",
             program, settings->surface);
-    else if (draws_with_desktop_gl(seen, SAW_DESKTOP_CONTEXT))
-        explain_desktop_gl(program, "");
-    else if (seen & SAW_ES_CONTEXT && status && likely_frame_end(channel) == FRAME_END_EXIT)
+    else if (seen & SAW_CONTEXT && status && likely_frame_end(channel) == FRAME_END_EXIT)
         message("%s %s in frame 0; nothing was saved. Try --frames 0, which saves that frame up to "
                 "its last call.",
                 program, ending);
-    else if (seen & SAW_ES_CONTEXT && seen & SAW_UNBOUND_SWAP &&
-             settings->frame_end == FRAME_END_SWAP)
+    else if (seen & SAW_CONTEXT && seen & SAW_UNBOUND_SWAP && settings->frame_end == FRAME_END_SWAP)
         suggest_frame_end(program, channel, " a surface that was current; nothing was saved");
-    else if (seen & SAW_ES_CONTEXT)
+    else if (seen & SAW_CONTEXT)
         suggest_frame_end(program, channel, outcome);
     else if (seen & SAW_OTHER_PROCESS && !(seen & SAW_WINDOW_SYSTEM))
         message("no process named %s used EGL or GLX, but another did; nothing was saved. Check "

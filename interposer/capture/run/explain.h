@@ -4,7 +4,7 @@
 
 /* Says what keeps the program from being captured as soon as that is known. Call it at each turn.
  */
-void explain_obstacles(const struct options *options, struct channel *channel);
+void explain_obstacles(struct channel *channel);
 /* `status` is the program's, as from waitpid. */
 void explain_nothing_saved(const struct options *options, const struct channel *channel, int status,
                            bool was_triggered);

@@ -172,7 +172,7 @@ static void follow_program(struct capture *capture) {
     for (;;) {
         uint32_t heard = channel->doorbell;
         child_poll(&capture->child, channel);
-        explain_obstacles(&capture->options, channel);
+        explain_obstacles(channel);
         /* Read before draining, so that nothing written ahead of them is left in the ring. */
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;

@@ -81,7 +81,7 @@ void stopwatch_init(struct stopwatch *stopwatch, struct player *player,
     EGLContext context = host_create_context(host, EGL_NO_CONTEXT);
     *stopwatch = (struct stopwatch){.method = TIMING_CPU_CLOCK,
                                     .reason = "the driver lacks EXT_disjoint_timer_query"};
-    if (eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
+    if (host_make_current(host, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
         gl_has_extension("GL_EXT_disjoint_timer_query") &&
         queries_are_sane(stopwatch->reason, sizeof stopwatch->reason))
         *stopwatch = (struct stopwatch){.method = TIMING_QUERIES};

@@ -14,6 +14,8 @@ macro(embed name path)
 endmacro()
 embed(Makefile ${CMAKE_CURRENT_SOURCE_DIR}/support/Makefile)
 embed(support/gl_functions.h ${JGFX_GENERATED}/gl_functions.h)
+embed(support/gl_enums.h ${JGFX_GENERATED}/gl_enums.h)
+embed(support/core/api/gl_kind.c ${PROJECT_SOURCE_DIR}/core/api/gl_kind.c)
 embed(support/core/gl/image_read.c ${PROJECT_SOURCE_DIR}/core/gl/image_read.c)
 embed(support/core/gl/state_table.h ${CMAKE_CURRENT_SOURCE_DIR}/support/state_table.h)
 foreach(file ${support} checksum.h private.h support.h)
@@ -23,8 +25,8 @@ foreach(module ${shared})
     embed(support/${module}.c ${PROJECT_SOURCE_DIR}/${module}.c)
     embed(support/${module}.h ${PROJECT_SOURCE_DIR}/${module}.h)
 endforeach()
-# It is generated in another folder, so its sources stand for it.
-list(REMOVE_ITEM embedded_paths ${JGFX_GENERATED}/gl_functions.h)
+# They are generated in another folder, so their sources stand for them.
+list(REMOVE_ITEM embedded_paths ${JGFX_GENERATED}/gl_functions.h ${JGFX_GENERATED}/gl_enums.h)
 add_custom_command(
     OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded.c
     COMMAND ${JGFX_PYTHON} -B embed.py ${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${embedded}

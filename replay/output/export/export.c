@@ -1,6 +1,7 @@
 /* Walks the capture, and writes the files around its calls. */
 #include "replay/output/export/export.h"
 #include "core/api/call_size.h"
+#include "core/api/providers.h"
 #include "replay/output/export/embedded.h"
 #include <ctype.h>
 #include <stdarg.h>
@@ -9,16 +10,9 @@
 #define MAX_LEFT_OUT 100
 
 const char *export_extension_of(const struct call_info *info) {
-    static const struct {
-        enum call_id id;
-        const char *name;
-    } providers[] = {
-#include "providers.inc"
-    };
-    /* Versions come before extensions. */
-    for (size_t i = 0; i < COUNT_OF(providers); i++) {
+    for (size_t i = 0; i < provider_count && providers[i].api == API_GLES2; i++) {
         if (providers[i].id == info->id)
-            return strstr(providers[i].name, "_VERSION_") ? NULL : providers[i].name;
+            return providers[i].version ? NULL : providers[i].name;
     }
     return NULL;
 }
@@ -209,9 +203,10 @@ static int compare_names(const void *left, const void *right) {
 static void put_enums(struct export *export) {
     struct bytes list = {0};
     for (struct map_entry *entry = NULL; (entry = map_next(&export->enums, entry));)
-        bytes_append(
-            &list, &(struct enum_name){(uint32_t)(entry->value - 1), (char *)(uintptr_t)entry->key},
-            sizeof(struct enum_name));
+        bytes_append(&list,
+                     &(struct enum_name){(uint32_t)(entry->value - 1),
+                                         .name = (char *)(uintptr_t)entry->key},
+                     sizeof(struct enum_name));
     size_t count = ARRAY_COUNT(struct enum_name, list);
     struct enum_name *enums = ARRAY_OF(struct enum_name, list);
     if (count)

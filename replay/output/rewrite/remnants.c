@@ -118,9 +118,9 @@ static bool decode(GLenum format, const void *blocks, size_t size, struct sheet_
         return false;
     EGLContext old = eglGetCurrentContext();
     EGLSurface draw = eglGetCurrentSurface(EGL_DRAW), read = eglGetCurrentSurface(EGL_READ);
-    bool was_read = eglMakeCurrent(host->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
+    bool was_read = host_make_current(host, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
                     read_decoded(format, blocks, size, image, pixels);
-    eglMakeCurrent(host->display, draw, read, old);
+    host_make_current(host, draw, read, old);
     eglDestroyContext(host->display, context);
     return was_read;
 }

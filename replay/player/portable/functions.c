@@ -1,29 +1,22 @@
+/* The host's function for each call, under whichever of its names a kind of context offers. */
+#include "core/api/providers.h"
 #include "core/gl/quirks.h"
-#include "replay/player/portability.h"
 #include "replay/player/host.h"
+#include "replay/player/portability.h"
 #include <string.h>
 
-static const struct {
-    enum call_id id;
-    const char *name;
-} providers[] = {
-#include "providers.inc"
-};
+static struct function_table {
+    bool is_filled;
+    api_function by_canonical[CALL_COUNT];
+    struct gl_api own;
+} tables[PROFILE_COUNT], *current = tables;
 
-/* By the canonical call. */
-static api_function functions[CALL_COUNT];
-
-static bool is_offered(const char *provider) {
-    static const char prefix[] = "GL_ES_VERSION_";
+static bool is_offered(const struct provider *provider, int version) {
     /* It is emulated then. */
-    if (strstr(provider, "multisampled_render_to_texture") &&
+    if (strstr(provider->name, "multisampled_render_to_texture") &&
         quirk_is_present(QUIRK_IMPLICIT_SAMPLES_CRASH))
         return false;
-    if (strncmp(provider, prefix, sizeof prefix - 1) != 0)
-        return gl_has_extension(provider);
-    const char *version = provider + sizeof prefix - 1;
-    return gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION) >=
-           (version[0] - '0') * 10 + version[2] - '0';
+    return provider->version ? provider->version <= version : gl_has_extension(provider->name);
 }
 
 static uintptr_t raise_error(void) {
@@ -36,19 +29,37 @@ static api_function lookup_offered(const char *name) {
     return function ? function : (api_function)raise_error;
 }
 
-void host_load_functions(api_function (*lookup)(const char *name)) {
-    gl_load(lookup);
-    for (size_t i = 0; i < COUNT_OF(providers); i++) {
-        const struct call_info *info = &call_table[providers[i].id];
-        bool is_wanted = !functions[info->canonical] || info->id == info->canonical;
+static void fill_table(api_function (*lookup)(const char *name), enum provider_api api) {
+    int version = gl_context_kind().version;
+    const char *provider = "";
+    bool offers = false;
+    for (const struct provider *row = providers; row < providers + provider_count; row++) {
+        const struct call_info *info = &call_table[row->id];
+        if (row->api != api)
+            continue;
+        if (strcmp(row->name, provider) != 0)
+            offers = is_offered(row, version);
+        provider = row->name;
+        api_function *slot = &current->by_canonical[info->canonical];
         api_function function =
-            is_wanted && is_offered(providers[i].name) ? lookup(info->name) : NULL;
+            offers && (!*slot || info->id == info->canonical) ? lookup(info->name) : NULL;
         if (function)
-            functions[info->canonical] = function;
+            *slot = function;
     }
-    gl_load(lookup_offered);
+}
+
+void host_load_functions(api_function (*lookup)(const char *name), enum gl_profile profile) {
+    current = &tables[profile];
+    if (!current->is_filled) {
+        gl_load(lookup);
+        fill_table(lookup, provider_api_of(profile));
+        gl_load(lookup_offered);
+        current->own = gl;
+        current->is_filled = true;
+    }
+    gl = current->own;
 }
 
 api_function functions_find(const struct call_info *info) {
-    return functions[info->canonical];
+    return current->by_canonical[info->canonical];
 }

@@ -147,10 +147,9 @@ void player_drop_finished(struct player *player, void (*forget)(struct portable_
 
 static bool bind_current(const struct player *player) {
     bool has_surfaces = player->context && player->draw && player->read;
-    return eglMakeCurrent(player->host->display,
-                          has_surfaces ? player->draw->handle : EGL_NO_SURFACE,
-                          has_surfaces ? player->read->handle : EGL_NO_SURFACE,
-                          player->context ? player->context->handle : EGL_NO_CONTEXT);
+    return host_make_current(player->host, has_surfaces ? player->draw->handle : EGL_NO_SURFACE,
+                             has_surfaces ? player->read->handle : EGL_NO_SURFACE,
+                             player->context ? player->context->handle : EGL_NO_CONTEXT);
 }
 
 bool player_switch(struct player *player, struct player_context *context,
@@ -191,13 +190,14 @@ void player_leave_spare(struct player *player) {
 }
 
 static struct player_group *group_for(struct player *player, uint32_t id,
-                                      const struct surface_format *format) {
+                                      const struct surface_format *format,
+                                      struct context_kind kind) {
     for (int i = 0; i < player->group_count; i++) {
         if (player->groups[i].id == id)
             return &player->groups[i];
     }
     EGLContext spare = player->group_count < PLAYER_MAX_CONTEXTS
-                           ? host_create_context_for(player->host, EGL_NO_CONTEXT, format)
+                           ? host_create_context_for(player->host, EGL_NO_CONTEXT, format, kind)
                            : NULL;
     if (!spare)
         return NULL;
@@ -207,10 +207,17 @@ static struct player_group *group_for(struct player *player, uint32_t id,
 
 void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface) {
     struct surface_format format = formats_for_context(player, id);
-    struct player_group *group =
-        player->context_count < PLAYER_MAX_CONTEXTS ? group_for(player, group_id, &format) : NULL;
+    struct context_kind kind = capture_context_kind(player->capture, id);
+    struct player_group *group = player->context_count < PLAYER_MAX_CONTEXTS
+                                     ? group_for(player, group_id, &format, kind)
+                                     : NULL;
     EGLContext handle =
-        group ? host_create_context_for(player->host, group->spare, &format) : EGL_NO_CONTEXT;
+        group ? host_create_context_for(player->host, group->spare, &format, kind) : EGL_NO_CONTEXT;
+    if (!handle && kind.profile != PROFILE_ES && player->context_count < PLAYER_MAX_CONTEXTS) {
+        player_notice(player, NOTICE_MISSING_PROFILE, "%s, version %d.%d,",
+                      profile_name(kind.profile), kind.version / 10, kind.version % 10);
+        return;
+    }
     if (!handle) {
         player_notice(player, NOTICE_NOT_RESTORED, "context %u (the limit is %d)", id,
                       PLAYER_MAX_CONTEXTS);

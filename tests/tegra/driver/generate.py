@@ -136,7 +136,7 @@ def exports(commands: Iterable[Command]) -> Iterator[str]:
 
 
 def main() -> None:
-    gl, egl = Registry(sys.argv[1], "gles2"), Registry(sys.argv[2], "egl")
+    gl, egl = Registry(sys.argv[1], ["gles2"]), Registry(sys.argv[2], ["egl"])
     hooks = {name for path in sys.argv[4:]
              for name in re.findall(r"\bhook_(\w+)\(", Path(path).read_text())}
     gl_commands = [command for command in gl.commands() if command.origins]

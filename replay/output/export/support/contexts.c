@@ -95,7 +95,8 @@ static void prepare_context(void) {
     context->is_used = true;
     if (host->needs_config && drawn_to) {
         eglDestroyContext(host->display, context->egl);
-        context->egl = host_create_context_for(host, context->spare, &drawn_to->format);
+        context->egl = host_create_context_for(host, context->spare, &drawn_to->format,
+                                               (struct context_kind){PROFILE_ES});
     }
     if (eglGetCurrentContext())
         gl.Finish();

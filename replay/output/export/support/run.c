@@ -45,10 +45,11 @@ void check_errors(void) {
     run.reported_error = error;
 }
 
-void host_load_functions(api_function (*lookup)(const char *name)) {
+void host_load_functions(api_function (*lookup)(const char *name), enum gl_profile profile) {
+    (void)profile;
     gl_load(lookup);
-    const char *extensions = (const char *)gl.GetString(GL_EXTENSIONS);
-    run.extensions = strdup(extensions ? extensions : "");
+    free(run.extensions);
+    run.extensions = strdup(gl_extensions());
 }
 
 api_function extension_function(const char *name, const char *extension) {
