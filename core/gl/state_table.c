@@ -1,11 +1,20 @@
 #include "core/gl/state_table.h"
+#include <string.h>
 
-#define SWITCH(group, name, initial)                                                               \
-    { group, CALL_glEnable, name, 0, {name}, {initial}, false }
-#define KEYED(group, setter, name, initial)                                                        \
-    { group, CALL_##setter, name, 0, {name}, {initial}, false }
-#define VALUES(group, setter, name, ...)                                                           \
-    { group, CALL_##setter, 0, 0, {name}, {__VA_ARGS__}, false }
+#define SWITCH_IN(where, group, name, first)                                                       \
+    { group, CALL_glEnable, name, 0, {name}, {first}, .profiles = (where) }
+#define KEYED_IN(where, group, setter, name, first)                                                \
+    { group, CALL_##setter, name, 0, {name}, {first}, .profiles = (where) }
+#define VALUES_IN(where, group, setter, name, ...)                                                 \
+    { group, CALL_##setter, 0, 0, {name}, {__VA_ARGS__}, .profiles = (where) }
+#define VECTOR_IN(where, group, setter, name, length, ...)                                         \
+    {                                                                                              \
+        group, CALL_##setter, name, 0, {name}, {__VA_ARGS__}, .profiles = (where),                 \
+                                                              .vector_length = (length)            \
+    }
+#define SWITCH(...) SWITCH_IN(IN_ALL, __VA_ARGS__)
+#define KEYED(...) KEYED_IN(IN_ALL, __VA_ARGS__)
+#define VALUES(...) VALUES_IN(IN_ALL, __VA_ARGS__)
 #define STORE(name, initial) KEYED("Pixel store", glPixelStorei, name, initial)
 #define STENCIL(face, prefix)                                                                      \
     {"Stencil",                                                                                    \
@@ -13,36 +22,37 @@
      face,                                                                                         \
      0,                                                                                            \
      {prefix##FUNC, prefix##REF, prefix##VALUE_MASK},                                              \
-     {GL_ALWAYS, 0, -1},                                                                           \
-     false},                                                                                       \
+     .initial = {GL_ALWAYS, 0, -1}},                                                               \
         {"Stencil",                                                                                \
          CALL_glStencilOpSeparate,                                                                 \
          face,                                                                                     \
          0,                                                                                        \
          {prefix##FAIL, prefix##PASS_DEPTH_FAIL, prefix##PASS_DEPTH_PASS},                         \
-         {GL_KEEP, GL_KEEP, GL_KEEP},                                                              \
-         false},                                                                                   \
+         .initial = {GL_KEEP, GL_KEEP, GL_KEEP}},                                                  \
     {                                                                                              \
-        "Stencil", CALL_glStencilMaskSeparate, face, 0, {prefix##WRITEMASK}, {-1}, false           \
+        "Stencil", CALL_glStencilMaskSeparate, face, 0, {prefix##WRITEMASK}, .initial = { -1 }     \
     }
 #define BLEND(suffix, limit)                                                                       \
-    {"Blend", CALL_glEnable##suffix, GL_BLEND, limit, {GL_BLEND}, {0}, false},                     \
+    {"Blend", CALL_glEnable##suffix, GL_BLEND, limit, {GL_BLEND}, .initial = {0}},                 \
         {"Blend",                                                                                  \
          CALL_glBlendFuncSeparate##suffix,                                                         \
          0,                                                                                        \
          limit,                                                                                    \
          {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA},             \
-         {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},                                                       \
-         false},                                                                                   \
+         .initial = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO}},                                           \
         {"Blend",                                                                                  \
          CALL_glBlendEquationSeparate##suffix,                                                     \
          0,                                                                                        \
          limit,                                                                                    \
          {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA},                                         \
-         {GL_FUNC_ADD, GL_FUNC_ADD},                                                               \
-         false},                                                                                   \
+         .initial = {GL_FUNC_ADD, GL_FUNC_ADD}},                                                   \
     {                                                                                              \
-        "Blend", CALL_glColorMask##suffix, 0, limit, {GL_COLOR_WRITEMASK}, {1, 1, 1, 1}, false     \
+        "Blend", CALL_glColorMask##suffix, 0, limit, {GL_COLOR_WRITEMASK}, .initial = {            \
+            1,                                                                                     \
+            1,                                                                                     \
+            1,                                                                                     \
+            1                                                                                      \
+        }                                                                                          \
     }
 
 const struct state_row state_rows[] = {
@@ -50,41 +60,47 @@ const struct state_row state_rows[] = {
     KEYED("Vertices", glPatchParameteri, GL_PATCH_VERTICES, 3),
     VALUES("Vertices", glPrimitiveBoundingBox, GL_PRIMITIVE_BOUNDING_BOX, -1, -1, -1, 1, 1, 1, 1,
            1),
-    {"Viewport", CALL_glViewport, 0, 0, {GL_VIEWPORT}, {0}, true},
+    {"Viewport", CALL_glViewport, 0, 0, {GL_VIEWPORT}, .depends_on_surface = true},
     VALUES("Viewport", glDepthRangef, GL_DEPTH_RANGE, 0, 1),
     SWITCH("Viewport", GL_SCISSOR_TEST, 0),
-    {"Viewport", CALL_glScissor, 0, 0, {GL_SCISSOR_BOX}, {0}, true},
+    {"Viewport", CALL_glScissor, 0, 0, {GL_SCISSOR_BOX}, .depends_on_surface = true},
     {"Viewport",
      CALL_glClipControlEXT,
      0,
      0,
      {GL_CLIP_ORIGIN_EXT, GL_CLIP_DEPTH_MODE_EXT},
-     {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT},
-     false},
+     .initial = {GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT}},
     SWITCH("Viewport", GL_DEPTH_CLAMP_EXT, 0),
-    {"Viewport", CALL_glViewportIndexedfOES, 0, GL_MAX_VIEWPORTS_OES, {GL_VIEWPORT}, {0}, true},
+    {"Viewport",
+     CALL_glViewportIndexedfOES,
+     0,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_VIEWPORT},
+     .depends_on_surface = true},
     {"Viewport",
      CALL_glDepthRangeIndexedfOES,
      0,
      GL_MAX_VIEWPORTS_OES,
      {GL_DEPTH_RANGE},
-     {0, 1},
-     false},
+     .initial = {0, 1}},
     {"Viewport",
      CALL_glEnablei,
      GL_SCISSOR_TEST,
      GL_MAX_VIEWPORTS_OES,
      {GL_SCISSOR_TEST},
-     {0},
-     false},
-    {"Viewport", CALL_glScissorIndexedOES, 0, GL_MAX_VIEWPORTS_OES, {GL_SCISSOR_BOX}, {0}, true},
+     .initial = {0}},
+    {"Viewport",
+     CALL_glScissorIndexedOES,
+     0,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_SCISSOR_BOX},
+     .depends_on_surface = true},
     {"Viewport",
      CALL_glWindowRectanglesEXT,
      0,
      0,
      {GL_WINDOW_RECTANGLE_MODE_EXT, GL_NUM_WINDOW_RECTANGLES_EXT},
-     {GL_EXCLUSIVE_EXT, 0},
-     false},
+     .initial = {GL_EXCLUSIVE_EXT, 0}},
     SWITCH("Clip distances", GL_CLIP_DISTANCE0_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE1_EXT, 0),
     SWITCH("Clip distances", GL_CLIP_DISTANCE2_EXT, 0),
@@ -103,8 +119,7 @@ const struct state_row state_rows[] = {
      GL_FRONT_AND_BACK,
      0,
      {GL_POLYGON_MODE_NV},
-     {GL_FILL_NV},
-     false},
+     .initial = {GL_FILL_NV}},
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_LINE_NV, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_POINT_NV, 0),
@@ -113,15 +128,13 @@ const struct state_row state_rows[] = {
      0,
      0,
      {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS},
-     {0},
-     false},
+     .initial = {0}},
     {"Rasterizer",
      CALL_glPolygonOffsetClampEXT,
      0,
      0,
      {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_POLYGON_OFFSET_CLAMP_EXT},
-     {0},
-     false},
+     .initial = {0}},
     SWITCH("Multisample", GL_SAMPLE_ALPHA_TO_COVERAGE, 0),
     SWITCH("Multisample", GL_SAMPLE_COVERAGE, 0),
     {"Multisample",
@@ -129,16 +142,14 @@ const struct state_row state_rows[] = {
      0,
      0,
      {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT},
-     {1, 0},
-     false},
+     .initial = {1, 0}},
     SWITCH("Multisample", GL_SAMPLE_MASK, 0),
     {"Multisample",
      CALL_glSampleMaski,
      0,
      GL_MAX_SAMPLE_MASK_WORDS,
      {GL_SAMPLE_MASK_VALUE},
-     {-1},
-     false},
+     .initial = {-1}},
     SWITCH("Multisample", GL_SAMPLE_SHADING, 0),
     VALUES("Multisample", glMinSampleShading, GL_MIN_SAMPLE_SHADING_VALUE, 0),
     SWITCH("Multisample", GL_MULTISAMPLE_EXT, 1),
@@ -155,7 +166,8 @@ const struct state_row state_rows[] = {
     VALUES("Blend", glBlendColor, GL_BLEND_COLOR, 0),
     SWITCH("Blend", GL_BLEND_ADVANCED_COHERENT_KHR, 1),
     SWITCH("Blend", GL_DITHER, 1),
-    SWITCH("Blend", GL_FRAMEBUFFER_SRGB_EXT, 1),
+    SWITCH_IN(IN_ES, "Blend", GL_FRAMEBUFFER_SRGB_EXT, 1),
+    SWITCH_IN(IN_DESKTOP, "Blend", GL_FRAMEBUFFER_SRGB, 0),
     VALUES("Clear", glClearColor, GL_COLOR_CLEAR_VALUE, 0),
     VALUES("Clear", glClearDepthf, GL_DEPTH_CLEAR_VALUE, 1),
     VALUES("Clear", glClearStencil, GL_STENCIL_CLEAR_VALUE, 0),
@@ -219,8 +231,9 @@ bool state_value_is_initial(const struct state_row *row, const struct state_valu
                             int which) {
     union value number = value->call.args[value->first + which];
     GLint integer = (GLint)number.i;
-    if (value->call.info->args[value->first + which].type == VALUE_FLOAT)
-        return number.f == row->initial[which];
+    enum value_type type = state_value_arg(value, which)->type;
+    if (type == VALUE_FLOAT || type == VALUE_DOUBLE)
+        return (type == VALUE_FLOAT ? number.f : (float)number.d) == row->initial[which];
     /* Drivers report a mask of all ones as -1, as INT_MAX, or cut to the buffer's eight bits. */
     if (row->initial[which] == -1)
         return integer == -1 || integer == INT32_MAX || (integer == 0xff && !row->index_limit);
@@ -229,28 +242,38 @@ bool state_value_is_initial(const struct state_row *row, const struct state_valu
 
 static void read_values(const struct state_row *row, GLuint index, struct state_value *value) {
     GLfloat floats[STATE_MAX_VALUES] = {0};
+    GLdouble doubles[STATE_MAX_VALUES] = {0};
     /* As a GLint, a mask with its top bit set may be clamped, and lose the low bits too. */
     GLint64 integers[STATE_MAX_VALUES] = {0};
-    const struct arg_info *args = value->call.info->args + value->first;
     for (int i = 0; i < 4 && row->pnames[i]; i++) {
-        if (row->index_limit && args[i].type == VALUE_FLOAT)
+        enum value_type type = state_value_arg(value, i)->type;
+        if (row->index_limit && type == VALUE_DOUBLE)
+            gl.GetDoublei_v(row->pnames[i], index, doubles + i);
+        else if (row->index_limit && type == VALUE_FLOAT)
             gl.GetFloati_vOES(row->pnames[i], index, floats + i);
         else if (row->index_limit)
             gl.GetInteger64i_v(row->pnames[i], index, integers + i);
-        else if (args[i].type == VALUE_FLOAT)
+        else if (type == VALUE_DOUBLE)
+            gl.GetDoublev(row->pnames[i], doubles + i);
+        else if (type == VALUE_FLOAT)
             gl.GetFloatv(row->pnames[i], floats + i);
         else
             gl.GetInteger64v(row->pnames[i], integers + i);
     }
     value->is_initial = !row->depends_on_surface;
     for (int i = 0; i < value->count; i++) {
+        enum value_type type = state_value_arg(value, i)->type;
         union value *arg = &value->call.args[value->first + i];
-        if (args[i].type == VALUE_FLOAT)
+        if (type == VALUE_DOUBLE)
+            arg->d = doubles[i];
+        else if (type == VALUE_FLOAT)
             arg->f = floats[i];
         else
-            arg->i = args[i].type == VALUE_INT ? integers[i] : (int64_t)(GLuint)integers[i];
+            arg->i = type == VALUE_INT ? integers[i] : (int64_t)(GLuint)integers[i];
         value->is_initial &= state_value_is_initial(row, value, i);
     }
+    if (row->vector_length)
+        memcpy(value->vector, floats, sizeof floats);
 }
 
 static void read_boxes(struct state_value *value) {
@@ -264,11 +287,15 @@ static void read_boxes(struct state_value *value) {
 
 bool state_read(const struct state_row *row, GLuint index, struct state_value *value) {
     *value = (struct state_value){.call.info = &call_table[row->setter]};
+    if (row->profiles && !(row->profiles & 1u << gl_context_kind().profile))
+        return false;
     if (row->selector)
         value->call.args[value->first++].u = row->selector;
     if (row->index_limit)
         value->call.args[value->first++].u = index;
-    value->count = value->call.info->arg_count - value->first - state_row_has_boxes(row);
+    value->count = row->vector_length
+                       ? row->vector_length
+                       : value->call.info->arg_count - value->first - state_row_has_boxes(row);
     gl_take_error();
     if (value->count)
         read_values(row, index, value);
@@ -283,6 +310,9 @@ bool state_read(const struct state_row *row, GLuint index, struct state_value *v
 struct call state_value_setter(const struct state_value *value) {
     struct call call = value->call;
     enum call_id id = call.info->id;
+    int last = call.info->arg_count - 1;
+    if (call.info->args[last].shape != SHAPE_SCALAR)
+        call.args[last].p = (void *)value->boxes;
     if ((id == CALL_glBlendEquationSeparate || id == CALL_glBlendEquationSeparatei) &&
         call.args[value->first].u == call.args[value->first + 1].u)
         call.info = &call_table[value->first ? CALL_glBlendEquationi : CALL_glBlendEquation];

@@ -6,6 +6,15 @@
 #define STATE_MAX_VALUES 8
 #define STATE_MAX_BOXES 8 /* the highest limit of any known driver */
 
+/* The kinds of context that have a row. State that starts differently in two has two rows. */
+enum {
+    IN_ALL = 0, /* or in whichever answers the query */
+    IN_ES = 1 << PROFILE_ES | 1 << PROFILE_ES1,
+    IN_DESKTOP = 1 << PROFILE_CORE | 1 << PROFILE_COMPATIBILITY,
+    IN_COMPATIBILITY = 1 << PROFILE_COMPATIBILITY,
+    IN_FIXED_FUNCTION = 1 << PROFILE_COMPATIBILITY | 1 << PROFILE_ES1,
+};
+
 struct state_row {
     const char *group;
     /* Takes `selector` or the index, if the row has one, then the values. glEnable stands for
@@ -16,19 +25,31 @@ struct state_row {
     GLenum pnames[4];   /* one for each value, or one that gives them all */
     float initial[STATE_MAX_VALUES];
     bool depends_on_surface; /* it has no fixed initial value */
+    uint8_t profiles;
+    uint8_t vector_length; /* the setter takes this many floats through a pointer */
 };
 
 extern const struct state_row state_rows[];
 extern const size_t state_row_count;
 
-/* A row's values, as the call that would set them. They are call.args[first] onwards. */
+/* A row's values, as the call that would set them. They are call.args[first] onwards, even
+ * those of a vector, so only state_value_setter gives a call that can be made. */
 struct state_value {
     struct call call;
     int first, count;
     bool is_initial;
     /* If the row has boxes, the call's last argument points here. A copy must point it anew. */
-    GLint boxes[STATE_MAX_BOXES][4];
+    union {
+        GLint boxes[STATE_MAX_BOXES][4];
+        GLfloat vector[STATE_MAX_VALUES];
+    };
 };
+
+/* The argument that takes one of the values. */
+static inline const struct arg_info *state_value_arg(const struct state_value *value, int which) {
+    int index = value->first + which, last = value->call.info->arg_count - 1;
+    return &value->call.info->args[index < last ? index : last];
+}
 
 /* The window rectangles, which follow the row's values. */
 static inline bool state_row_has_boxes(const struct state_row *row) {
@@ -46,7 +67,8 @@ void state_visit(state_visitor visit, void *data);
 bool state_value_is_initial(const struct state_row *row, const struct state_value *value,
                             int which);
 
-/* The value's call, or a plainer one where only that takes such values. */
+/* The value's call, or a plainer one where only that takes such values. It may point into `value`.
+ */
 struct call state_value_setter(const struct state_value *value);
 
 /* Whether the row sets, for one draw buffer or viewport, what an earlier row sets for all. */

@@ -25,3 +25,12 @@ add_executable(scenario
     unpromised.c
     vertices.c)
 target_link_libraries(scenario PRIVATE PkgConfig::SCENARIO_DEPS Threads::Threads)
+
+if(NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(DESKTOP_SCENARIO_DEPS REQUIRED IMPORTED_TARGET egl gl x11)
+    file(GLOB desktop_themes CONFIGURE_DEPENDS desktop/*.c)
+    add_executable(desktop_scenario draw.c harness.c ${desktop_themes})
+    target_compile_definitions(desktop_scenario PRIVATE SCENARIO_DESKTOP)
+    target_include_directories(desktop_scenario PRIVATE .)
+    target_link_libraries(desktop_scenario PRIVATE PkgConfig::DESKTOP_SCENARIO_DEPS Threads::Threads m)
+endif()

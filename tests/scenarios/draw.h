@@ -5,7 +5,11 @@
 
 #include "harness.h"
 
+#ifdef SCENARIO_DESKTOP
+#define GLSL "#version 450\n"
+#else
 #define GLSL "#version 320 es\nprecision highp float;\nprecision highp int;\n"
+#endif
 // A fragment shader that colours each point `uv` of the unit square.
 #define FRAGMENT(declarations, expression)                                                         \
     GLSL "in vec2 uv;\nout vec4 color;\n" declarations "\nvoid main() { color = " expression "; "  \

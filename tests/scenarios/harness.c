@@ -9,19 +9,33 @@
 
 struct harness harness;
 
-static const struct scenario *const themes[] = {
+static const struct scenario *themes[64] = {
+#ifdef SCENARIO_DESKTOP
+    NULL,
+#else
     state_scenarios,      framebuffer_scenarios, image_scenarios,     client_array_scenarios,
     vertex_scenarios,     program_scenarios,     uniform_scenarios,   compute_scenarios,
     stage_scenarios,      texture_scenarios,     transfer_scenarios,  lifetime_scenarios,
     error_scenarios,      map_scenarios,         spanning_scenarios,  context_scenarios,
     deferred_scenarios,   thread_scenarios,      extension_scenarios, portable_scenarios,
     unpromised_scenarios,
+#endif
 };
 
 static Display *x_display; // NULL on the surfaceless platform
 static Window x_window;
+static enum context_request requested;
 static int current_frame;
 static bool saw_unexpected_error;
+
+void harness_add_theme(const struct scenario *table) {
+    int count = 0;
+    while (themes[count]) {
+        count++;
+    }
+    require(count + 1 < COUNT(themes), "room for its theme");
+    themes[count] = table;
+}
 
 void harness_fail(const char *need) {
     fprintf(stderr, "scenario: frame %d needs %s.\n", current_frame, need);
@@ -69,10 +83,32 @@ void expect_error(GLenum expected) {
     }
 }
 
+static bool is_desktop(void) {
+#ifdef SCENARIO_DESKTOP
+    return requested != CONTEXT_ES1;
+#else
+    return false;
+#endif
+}
+
 EGLContext harness_create_context(EGLContext share) {
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
-    EGLContext context = eglCreateContext(harness.display, harness.config, share, version);
-    require(context != EGL_NO_CONTEXT, "an OpenGL ES 3.2 context");
+    // clang-format off
+    const EGLint es1[] = {EGL_CONTEXT_MAJOR_VERSION, 1, EGL_NONE};
+    const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
+    const EGLint desktop[] = {
+        EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        requested == CONTEXT_COMPATIBILITY ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
+                                           : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    // clang-format on
+    if (is_desktop()) {
+        eglBindAPI(EGL_OPENGL_API);
+    }
+    EGLContext context = eglCreateContext(harness.display, harness.config, share,
+                                          is_desktop()               ? desktop
+                                          : requested == CONTEXT_ES1 ? es1
+                                                                     : es3);
+    require(context != EGL_NO_CONTEXT,
+            is_desktop() ? "an OpenGL 4.5 context" : "an OpenGL ES 3.2 or 1.1 context");
     return context;
 }
 
@@ -168,6 +204,11 @@ static void open_display(void) {
     harness.config = choose_config();
     harness.context = harness_create_context(EGL_NO_CONTEXT);
     harness_recreate_surface(SIZE, SIZE);
+    if (is_desktop() && requested == CONTEXT_DEFAULT) {
+        GLuint array;
+        glGenVertexArrays(1, &array);
+        glBindVertexArray(array);
+    }
 }
 
 static void close_display(void) {
@@ -182,6 +223,10 @@ static void close_display(void) {
 static void read_window(int width, int height, uint8_t *rgba) {
     static const GLenum pack_state[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,
                                         GL_PACK_SKIP_PIXELS};
+    if (requested == CONTEXT_ES1) {
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+        return;
+    }
     GLint saved[COUNT(pack_state)], framebuffer, pack_buffer, read_buffer;
     for (int i = 0; i < COUNT(pack_state); i++) {
         glGetIntegerv(pack_state[i], &saved[i]);
@@ -245,6 +290,7 @@ static int frame_count(void) {
 static int run(const struct scenario *scenario) {
     const char *dump_folder = getenv("SCENARIO_DUMP");
     int count = frame_count();
+    requested = scenario->context;
     open_display();
     glClearColor(0.1f, 0.1f, 0.2f, 1);
     for (current_frame = 0; current_frame < count; current_frame++) {
@@ -270,7 +316,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     bool listing = strcmp(argv[1], "--list") == 0;
-    for (int i = 0; i < COUNT(themes); i++) {
+    for (int i = 0; themes[i]; i++) {
         for (const struct scenario *scenario = themes[i]; scenario->name; scenario++) {
             if (listing) {
                 puts(scenario->name);

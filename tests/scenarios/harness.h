@@ -1,14 +1,21 @@
-// Runs one deliberately awkward GLES program. Its frames 5-7 depend on what earlier frames did, so
+// Runs one deliberately awkward GL program. Its frames 5-7 depend on what earlier frames did, so
 // a capture of them replays exactly only if the debugger saved everything.
 //
 // To add a scenario, write a function and add a row to the table at the end of its theme's file.
+// The themes in desktop/ make a second program, desktop_scenario, with desktop OpenGL's headers.
 #ifndef SCENARIOS_HARNESS_H
 #define SCENARIOS_HARNESS_H
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#ifdef SCENARIO_DESKTOP
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <GL/glext.h>
+#else
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>
+#endif
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,12 +29,19 @@ enum {
     RANGE_LAST = 7
 };
 
+enum context_request {
+    CONTEXT_DEFAULT, // ES 3.2, or in desktop_scenario a core profile with a vertex array bound
+    CONTEXT_COMPATIBILITY,
+    CONTEXT_ES1,
+};
+
 struct scenario {
     const char *name;
     // Called for each frame, from 0. Must return with harness.surface current.
     void (*draw)(int frame);
     bool keeps_pixels; // the harness calls glClear before frame 0 only, not before every frame
     bool keeps_errors; // the harness does not call glGetError after each frame
+    enum context_request context;
 };
 
 // One table for each theme, ended by a row with no name.
@@ -37,6 +51,13 @@ extern const struct scenario client_array_scenarios[], compute_scenarios[], cont
     program_scenarios[], spanning_scenarios[], stage_scenarios[], state_scenarios[],
     texture_scenarios[], thread_scenarios[], transfer_scenarios[], uniform_scenarios[],
     unpromised_scenarios[], vertex_scenarios[];
+
+// A theme in desktop/ names its table with this, and needs no other mention.
+#define DESKTOP_THEME(table)                                                                       \
+    __attribute__((constructor)) static void add_##table(void) {                                   \
+        harness_add_theme(table);                                                                  \
+    }
+void harness_add_theme(const struct scenario *table);
 
 extern struct harness {
     EGLDisplay display;

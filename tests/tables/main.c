@@ -1,4 +1,5 @@
-/* usage: table_program --list | state | FORMAT. Prepares in frame 0 and draws in frame 1. */
+/* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE]
+ * Prepares in frame 0 and draws in frame 1. PROFILE is core or compatibility; the default is ES. */
 #include "tests/tables/tables.h"
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -8,8 +9,20 @@ static api_function lookup(const char *name) {
     return eglGetProcAddress(name);
 }
 
+static EGLContext create_context(EGLDisplay display, EGLConfig config, const char *profile) {
+    EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE, 0,
+                           EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    if (profile) {
+        eglBindAPI(EGL_OPENGL_API);
+        attributes[2] = EGL_CONTEXT_OPENGL_PROFILE_MASK;
+        attributes[3] = strcmp(profile, "core") == 0 ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                                     : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+    }
+    return eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2 || strcmp(argv[1], "--list") == 0) {
+    if (argc < 2 || strcmp(argv[1], "--list") == 0) {
         formats_list();
         return 0;
     }
@@ -24,11 +37,15 @@ int main(int argc, char **argv) {
                     &config, 1, &count);
     EGLSurface surface = eglCreatePbufferSurface(
         display, config, (EGLint[]){EGL_WIDTH, WINDOW_WIDTH, EGL_HEIGHT, WINDOW_HEIGHT, EGL_NONE});
-    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT,
-                                          (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE});
+    EGLContext context = create_context(display, config, argv[2]);
     if (!eglMakeCurrent(display, surface, surface, context))
         return 1;
     gl_load(lookup);
+    if (gl_context_kind().profile == PROFILE_CORE) {
+        GLuint array;
+        gl.GenVertexArrays(1, &array);
+        gl.BindVertexArray(array);
+    }
     bool is_state = strcmp(argv[1], "state") == 0;
     if (is_state)
         state_prepare(lookup);

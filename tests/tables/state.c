@@ -46,7 +46,9 @@ static void print_name(const struct state_row *row, GLenum pname, GLuint index) 
 
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,
                          union value *value) {
-    if (arg->type == VALUE_FLOAT) {
+    if (arg->type == VALUE_DOUBLE) {
+        printf(" %g", value->d = 0.125 * (which + 1 + !!row->index_limit));
+    } else if (arg->type == VALUE_FLOAT) {
         printf(" %g", value->f = row->setter == CALL_glLineWidth
                                      ? 2
                                      : 0.125f * (float)(which + 1 + !!row->index_limit));
@@ -84,9 +86,13 @@ static void change_row(const struct state_row *row, api_function (*lookup)(const
             putchar('\n');
             print_name(row, row->pnames[i], index);
         }
-        change_value(row, &call->info->args[value.first + i], i, &call->args[value.first + i]);
+        change_value(row, state_value_arg(&value, i), i, &call->args[value.first + i]);
+        if (row->vector_length)
+            value.vector[i] = call->args[value.first + i].f;
     }
     puts("");
+    if (row->vector_length)
+        *call = state_value_setter(&value);
     call->info->invoke(lookup(call->info->name), call);
 }
 

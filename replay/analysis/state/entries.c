@@ -42,7 +42,7 @@ static void add_entry(const struct listing *listing, struct state_entry entry, G
 
 static struct atom atom_at(const struct state_row *row, const struct state_value *value,
                            int which) {
-    const struct arg_info *arg = &value->call.info->args[value->first + which];
+    const struct arg_info *arg = state_value_arg(value, which);
     union value number = value->call.args[value->first + which];
     if (arg->type != VALUE_UINT && arg->type != VALUE_BITS)
         return atom_of_argument(arg, number);

@@ -14,7 +14,8 @@ static void add_row(const struct state_row *row, GLuint index, struct state_valu
                     void *list) {
     (void)index;
     struct call call = state_value_setter(value);
-    setters_add_call(list, &call, state_row_has_boxes(row) ? sizeof value->boxes : 0);
+    setters_add_call(list, &call,
+                     state_row_has_boxes(row) || row->vector_length ? sizeof value->boxes : 0);
 }
 
 static void read_constants(const struct player *player, struct bytes *list) {
