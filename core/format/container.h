@@ -14,6 +14,7 @@ enum chunk_type {
     CHUNK_DATA = 0x41544144,    /* "DATA" */
     CHUNK_TIMES = 0x454d4954,   /* "TIME" */
     CHUNK_SEGMENT = 0x4d474553, /* "SEGM" */
+    CHUNK_EVENTS = 0x544e5645,  /* "EVNT" */
 };
 
 struct chunk_header {

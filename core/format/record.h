@@ -20,6 +20,7 @@ enum record_tag {
     RECORD_PIECE,      /* in a file: where a piece is */
     RECORD_PIECE_DATA, /* in the ring: the piece itself */
     RECORD_TIME,       /* in the ring: one entry of a TIME chunk */
+    RECORD_EVENT,      /* in the ring: one entry of an EVNT chunk */
     /* Only in the ring, around each capture. The first holds the trigger and the frames to come;
      * the second, under --last, the trigger to save for. */
     RECORD_BEGIN = 6,

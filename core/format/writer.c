@@ -58,7 +58,14 @@ void writer_flush(struct writer *writer) {
         writer->frames_written = writer->counts.frames_ended;
     writer->flushed_data_chunks = writer->data_chunks;
     write_chunk(writer, CHUNK_TIMES, &writer->times);
+    write_chunk(writer, CHUNK_EVENTS, &writer->events);
     write_chunk(writer, CHUNK_META, &writer->facts);
+}
+
+void writer_add_events(struct writer *writer, struct cursor events) {
+    bytes_append(&writer->events, events.at, cursor_left(&events));
+    if (writer->events.size >= CHUNK_TARGET)
+        write_chunk(writer, CHUNK_EVENTS, &writer->events);
 }
 
 void writer_add_fact(struct writer *writer, const char *key, const char *value) {
@@ -121,6 +128,8 @@ void writer_add_record(struct writer *writer, struct cursor record) {
         put_piece(writer, body.at, cursor_left(&body));
     } else if (tag == RECORD_TIME) {
         bytes_append(&writer->times, body.at, cursor_left(&body));
+    } else if (tag == RECORD_EVENT) {
+        writer_add_events(writer, body);
     } else {
         bytes_append_varint(&writer->calls, cursor_left(&record));
         bytes_append(&writer->calls, record.at, cursor_left(&record));
@@ -174,8 +183,8 @@ void writer_add_short_records(struct writer *writer, struct cursor *in) {
 }
 
 void writer_finish(struct writer *writer) {
-    struct bytes *all[] = {&writer->calls,   &writer->data,   &writer->facts,
-                           &writer->scratch, &writer->pieces, &writer->times};
+    struct bytes *all[] = {&writer->calls,  &writer->data,  &writer->facts, &writer->scratch,
+                           &writer->pieces, &writer->times, &writer->events};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         bytes_finish(all[i]);
     map_finish(&writer->piece_numbers);

@@ -17,7 +17,7 @@ struct writer {
     chunk_keeper keep; /* if set, in place of `fd` */
     void *keeper_data;
     int error; /* the errno of the first failure, after which nothing more is written */
-    struct bytes calls, times, data, facts, scratch;
+    struct bytes calls, times, events, data, facts, scratch;
     struct map piece_numbers; /* half of a piece's hash, to 1 + its index in `pieces` */
     struct bytes pieces;
     uint32_t data_chunks, flushed_data_chunks;
@@ -38,6 +38,8 @@ void writer_add_record(struct writer *writer, struct cursor record);
 /* The same for the commonest records, many at once: takes from `in`, where each follows its length,
  * until one needs writer_add_record. */
 void writer_add_short_records(struct writer *writer, struct cursor *in);
+/* Whole events, as event_put makes them. */
+void writer_add_events(struct writer *writer, struct cursor events);
 /* A fact about the run, such as the program's name or how it ended. */
 void writer_add_fact(struct writer *writer, const char *key, const char *value);
 void writer_flush(struct writer *writer);

@@ -21,6 +21,7 @@ static const char usage[] =
     "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture PROGRAM [ARGUMENTS] --wait|--after SECONDS|--on-error [OPTIONS]\n"
     "       jgfx-capture --last N [OPTIONS] PROGRAM [ARGUMENTS]\n"
+    "       jgfx-capture --frame-times [OPTIONS] PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture --trigger PID\n\n";
 
 static bool take_frames(void *data, const char *value, struct error *error) {
@@ -122,6 +123,30 @@ static bool check_triggers(struct options *options, struct error *error) {
     return false;
 }
 
+static bool check_frame_times(struct options *options, struct error *error) {
+    struct capture_settings *settings = &options->settings;
+    const char *other = settings->frames.count                  ? "--frames"
+                        : settings->last_frames                 ? "--last"
+                        : settings->repeats                     ? "--wait"
+                        : options->has_timer                    ? "--after"
+                        : settings->on_error                    ? "--on-error"
+                        : settings->slow_nanoseconds            ? "--on-slow"
+                        : settings->exit_after                  ? "--exit"
+                        : settings->gpu_times                   ? "--gpu-times"
+                        : settings->stacks                      ? "--stacks"
+                        : settings->reference_draws             ? "--reference-draws"
+                        : settings->frame_end == FRAME_END_EXIT ? "--frame-end exit"
+                                                                : NULL;
+    /* No shader is saved, and a program without its cache would stutter where it otherwise does
+     * not. */
+    settings->keep_binaries = true;
+    return !other ||
+           error_set(error,
+                     "--frame-times times a whole run and records no frame, so it cannot go with "
+                     "%s. Any other capture has the times of the frames before it too.",
+                     other);
+}
+
 static bool check_complete(struct options *options, int option_count, struct error *error) {
     struct capture_settings *settings = &options->settings;
     if (options->trigger_pid)
@@ -137,13 +162,14 @@ static bool check_complete(struct options *options, int option_count, struct err
             "RUN");
         return false;
     }
-    if (!check_triggers(options, error))
+    if ((settings->frame_times && !check_frame_times(options, error)) ||
+        !check_triggers(options, error))
         return false;
     if (settings->frame_end == FRAME_END_EXIT && !settings->frames.count)
         frame_list_add("0", &settings->frames, NULL);
     if (!options->command[0])
         error_set(error, "name the program to run, as in: jgfx-capture ./gl_app --frames 100-102");
-    else if (!settings->frames.count && !settings->frames_per_trigger)
+    else if (!settings->frames.count && !settings->frames_per_trigger && !settings->frame_times)
         error_set(error,
                   "choose the frames to save, as in: jgfx-capture %s --frames 100-102, or --wait",
                   options->command[0]);
@@ -237,6 +263,9 @@ int options_parse(int argc, char **argv, struct options *options) {
              ")"),
          0, MAX_SIZE, "a size from 0 to 64G, such as 4G", .text = &options->spill_text,
          .amount = &spill},
+        {ROW("--frame-times", NULL,
+             "save only how long each frame of the run took, and the sensors"),
+         .is_given = &settings->frame_times},
         {ROW("--trigger", "PID",
              "trigger a waiting jgfx-capture, by its process id or its program's"),
          1, INT32_MAX, .whole = &trigger_pid},
@@ -270,7 +299,8 @@ int options_parse(int argc, char **argv, struct options *options) {
          .is_given = &settings->reference_draws},
         {ROW("--gpu-times", NULL, "time each draw in the running program"),
          .is_given = &settings->gpu_times},
-        {ROW("--stacks", NULL, "store the call stack of each draw and each GL error"),
+        {ROW("--stacks", NULL,
+             "store the call stack of each draw and GL error, and in long gaps between calls"),
          .is_given = &settings->stacks},
         {.row = {0}}};
     const struct option local[] = {

@@ -145,7 +145,8 @@ bool output_open(struct output *output, const struct options *options) {
     } else {
         char frames[96], stem[PATH_MAX];
         frame_list_format(&options->settings.frames, '_', frames, sizeof frames);
-        snprintf(stem, sizeof stem, "%.128s-%s", program_name(options), frames);
+        snprintf(stem, sizeof stem, "%.128s-%s", program_name(options),
+                 options->settings.frame_times ? "times" : frames);
         create_unused(output, stem);
     }
     return output->fd >= 0 ||

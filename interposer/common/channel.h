@@ -51,6 +51,7 @@ struct capture_settings {
     uint32_t surface;    /* count only this surface's swaps; 0 for all */
     bool exit_after, no_reference, all_resources, keep_binaries;
     bool reread, portable, reference_draws, gpu_times, stacks;
+    bool frame_times; /* no frame is recorded, but the time of each is */
     char process[256];
     bool hides_unrecorded;
     char hidden_extensions[2048]; /* names, with spaces between them */
@@ -89,6 +90,10 @@ struct channel {
     _Atomic uint32_t is_abandoned; /* the capturer takes no more */
     _Atomic uint32_t call_being_copied; /* 1 + its id, until its inputs are in the ring */
     _Atomic uint32_t doorbell;          /* changes to wake the capturer */
+    /* Under --stacks, in the range: the thread that ends frames, and the time at which its latest
+     * call returned, or 0 while it is in one. */
+    _Alignas(64) _Atomic uint32_t drawing_tid;
+    _Atomic int64_t outside_gl_since;
     _Alignas(64) _Atomic uint32_t written;
     _Alignas(64) _Atomic uint32_t taken;
     _Alignas(64) uint8_t ring[RING_SIZE];

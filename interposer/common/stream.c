@@ -2,6 +2,7 @@
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
 #include "core/base/map.h"
+#include "core/format/event.h"
 #include "core/format/record.h"
 #include "emit.h"
 #include "interposer/common/session.h"
@@ -213,6 +214,12 @@ void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ti
     uint8_t *start = channel_reserve(channel, MAX_RESULT_AND_TIME);
     uint8_t *at = close_short_record(start, begin_result(start, call_count - 1, error));
     channel_commit(channel, (uint32_t)(put_time(at, call_count - 1, &ticks) - start));
+}
+
+void stream_put_event(const struct event *event) {
+    begin_record(RECORD_EVENT);
+    event_put(&body, event);
+    end_record(NULL, 0);
 }
 
 uint64_t stream_latest_call(void) {

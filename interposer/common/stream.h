@@ -22,6 +22,9 @@ void stream_put_time(uint64_t number, struct call_ticks ticks);
  * done at once. The second may be used if nothing has been written since the first. */
 bool stream_begin_plain_call(struct channel *channel, struct call *call);
 void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks);
+/* Adds to the timeline. It is lost unless a range is being recorded, or frames are being timed. */
+struct event;
+void stream_put_event(const struct event *event);
 uint64_t stream_latest_call(void);
 /* How a pseudo-call that is written next refers to an earlier call. */
 uint64_t stream_distance(uint64_t number);

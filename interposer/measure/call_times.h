@@ -13,8 +13,22 @@ void call_times_invoke(api_function real, struct call *call);
 int64_t call_times_enter_plain(void);
 struct call_ticks call_times_invoke_plain(api_function real, struct call *call);
 void call_times_leave_plain(int64_t entered);
-/* Nanoseconds of jgfx's own on this thread, since the last time that this was asked. */
-int64_t call_times_take_own(void);
+/* glFinish, between entering and leaving. It waits for the program's drawing, so a frame counts it
+ * as the GPU's time and not as jgfx's. */
+void call_times_await_gpu(void);
+/* When the driver got the thread's latest call, and when it returned. */
+int64_t call_times_latest(bool wants_end);
+
+/* Nanoseconds. The last two are 0 outside the range. */
+struct frame_end_times {
+    int64_t end, own, gpu_wait;
+};
+
+/* The thread's latest call has ended a frame. */
+struct frame_end_times call_times_end_frame(void);
+/* In place of entering, on the thread that begins a range. Returns whether the frame before it was
+ * recorded too. */
+bool call_times_begin_range(void);
 
 /* The rest write to the capture, under the session's lock. */
 

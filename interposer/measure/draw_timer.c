@@ -1,8 +1,10 @@
 #include "interposer/measure/draw_timer.h"
 #include "core/base/bytes.h"
 #include "core/format/draw_time.h"
+#include "core/format/event.h"
 #include "core/gl/quirks.h"
 #include "emit.h"
+#include "interposer/measure/call_times.h"
 #include "interposer/measure/clock.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
@@ -11,11 +13,19 @@
 
 /* Bounds the queries that the driver holds for jgfx. */
 #define MAX_PENDING 4096
+#define CLOCKS_AGREE_WITHIN 1000000
 
 struct pending_draw {
     GLuint queries[2];
     uint64_t first;
     uint32_t count;
+    int64_t called; /* when the driver got the first */
+};
+
+/* One moment, on both clocks. */
+struct clock_pair {
+    int64_t cpu;
+    GLint64 gpu; /* 0 if the driver does not tell it */
 };
 
 /* Results are collected before a context is let go, so a thread has those of one context only. */
@@ -114,17 +124,44 @@ void draw_timer_wait_if_due(const struct call *call) {
     timer.is_due = pending_count() && this_thread.context &&
                    (pending_count() >= MAX_PENDING || must_collect_before(call));
     if (timer.is_due)
-        gl.Finish();
+        call_times_await_gpu();
 }
 
-static void write_result(const struct pending_draw *draw) {
+/* The GPU is idle, so it answers at once. Of a few tries, the quickest is the most exact. */
+static struct clock_pair read_both_clocks(void) {
+    struct clock_pair best = {0};
+    int64_t quickest = INT64_MAX;
+    for (int i = 0; i < 3; i++) {
+        GLint64 gpu = 0;
+        int64_t before = clock_ask();
+        gl.GetInteger64v(GL_TIMESTAMP_EXT, &gpu);
+        int64_t taken = clock_ask() - before;
+        if (taken < quickest)
+            best = (struct clock_pair){before + taken / 2, gpu};
+        quickest = taken < quickest ? taken : quickest;
+    }
+    return gl_take_error() ? (struct clock_pair){0} : best;
+}
+
+/* A start that lies well before the draw's call comes from clocks that do not agree. */
+static void write_start(const struct pending_draw *draw, GLuint64 stamp, struct clock_pair now) {
+    uint64_t ago = ((uint64_t)now.gpu - stamp) & timer.counter_mask;
+    if (now.gpu && ago <= (uint64_t)(now.cpu - draw->called) + CLOCKS_AGREE_WITHIN)
+        stream_put_event(
+            &(struct event){EVENT_DRAW_START, draw->called, .end = now.cpu - (int64_t)ago});
+}
+
+static void write_result(const struct pending_draw *draw, struct clock_pair now) {
     GLuint64 stamps[2] = {0};
     for (int i = 0; i < 2 && !timer.is_disjoint; i++)
         gl.GetQueryObjectui64vEXT(draw->queries[i], GL_QUERY_RESULT, &stamps[i]);
-    if (draw->count && !gl_take_error())
-        emit_jgfxDrawTime(stream_distance(draw->first), draw->count,
-                          timer.is_disjoint ? TIMER_DISJOINT : TIMER_QUERIES,
-                          (stamps[1] - stamps[0]) & timer.counter_mask);
+    if (!draw->count || gl_take_error())
+        return;
+    emit_jgfxDrawTime(stream_distance(draw->first), draw->count,
+                      timer.is_disjoint ? TIMER_DISJOINT : TIMER_QUERIES,
+                      (stamps[1] - stamps[0]) & timer.counter_mask);
+    if (!timer.is_disjoint)
+        write_start(draw, stamps[0], now);
 }
 
 void draw_timer_collect(void) {
@@ -136,10 +173,11 @@ void draw_timer_collect(void) {
         return;
     if (is_reachable) {
         quiet_begin();
+        struct clock_pair now = read_both_clocks();
         timer.is_disjoint |= take_disjoint();
         for (size_t i = 0; i < pending_count(); i++) {
             if (is_wanted)
-                write_result(pending_at(i));
+                write_result(pending_at(i), now);
             gl.DeleteQueries(2, pending_at(i)->queries);
         }
         quiet_end();
@@ -177,7 +215,7 @@ void draw_timer_start(void) {
     if (timer.method == TIMER_QUERIES) {
         gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[0], GL_TIMESTAMP_EXT);
     } else {
-        gl.Finish();
+        call_times_await_gpu();
         timer.clock = clock_ask();
     }
 }
@@ -186,7 +224,7 @@ void draw_timer_stop(struct call *call) {
     if (timer.is_armed && timer.method == TIMER_QUERIES) {
         gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[1], GL_TIMESTAMP_EXT);
     } else if (timer.is_armed) {
-        gl.Finish();
+        call_times_await_gpu();
         timer.clock = clock_ask() - timer.clock;
     } else if (this_thread.context && is_plain_get(call->info) &&
                call->args[0].u == GL_GPU_DISJOINT_EXT && call->args[1].p) {
@@ -196,7 +234,7 @@ void draw_timer_stop(struct call *call) {
     timer.is_armed = false;
 }
 
-void draw_timer_record(uint64_t first, uint32_t count) {
+void draw_timer_record(uint64_t first, uint32_t count, bool is_multi_draw) {
     if (!timer.has_run)
         return;
     if (timer.method != TIMER_QUERIES) {
@@ -205,4 +243,6 @@ void draw_timer_record(uint64_t first, uint32_t count) {
     }
     pending_at(pending_count() - 1)->first = first;
     pending_at(pending_count() - 1)->count = count;
+    /* The single draws of a multi-draw are recorded at its end. */
+    pending_at(pending_count() - 1)->called = call_times_latest(is_multi_draw);
 }

@@ -18,6 +18,6 @@ void draw_timer_collect(void);
 /* Has the coming call timed. */
 void draw_timer_arm(void);
 /* Says which draws the call that was timed stands for. */
-void draw_timer_record(uint64_t first, uint32_t count);
+void draw_timer_record(uint64_t first, uint32_t count, bool is_multi_draw);
 /* The calling thread has ended a frame, or begun the range. */
 void draw_timer_note_frame_thread(void);

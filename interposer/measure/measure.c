@@ -51,7 +51,7 @@ void measure_single_draw(uint64_t number) {
 
 void measure_after_draws(const struct call *call, struct recorded_draws draws) {
     if (session.settings.gpu_times)
-        draw_timer_record(draws.first, draws.count);
+        draw_timer_record(draws.first, draws.count, call->info->flags & CALL_MULTI_DRAW);
     if (session.settings.reference_draws)
         draw_results_record(call, draws.last);
 }

@@ -1,5 +1,5 @@
 #include "interposer/measure/stacks.h"
-#include "core/base/bytes.h"
+#include "core/base/build_id.h"
 #include "core/base/hash.h"
 #include "emit.h"
 #include "interposer/measure/unwind.h"
@@ -58,17 +58,10 @@ static struct cursor find_build_id(const struct dl_phdr_info *object) {
         const uint8_t *start = (const uint8_t *)(object->dlpi_addr + segment->p_vaddr);
         if (segment->p_type != PT_NOTE || !holds(object, (uintptr_t)start))
             continue;
-        uint64_t padding = segment->p_align == 8 ? 7 : 3;
-        struct cursor in = {start, start + segment->p_filesz, false};
-        for (const ElfW(Nhdr) * note; (note = cursor_take(&in, sizeof *note));) {
-            const char *name = cursor_take(&in, note->n_namesz);
-            cursor_take(&in, -(uintptr_t)in.at & padding);
-            const uint8_t *contents = cursor_take(&in, note->n_descsz);
-            if (contents && note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
-                memcmp(name, "GNU", sizeof "GNU") == 0)
-                return (struct cursor){contents, in.at, false};
-            cursor_take(&in, -(uintptr_t)in.at & padding);
-        }
+        struct cursor id = build_id_among((struct cursor){start, start + segment->p_filesz, false},
+                                          segment->p_align);
+        if (id.at)
+            return id;
     }
     return (struct cursor){0};
 }

@@ -1,6 +1,4 @@
 #include "interposer/record/flight.h"
-#include "interposer/measure/call_times.h"
-#include "interposer/measure/clock.h"
 #include "interposer/common/session.h"
 #include "interposer/track/tracker.h"
 
@@ -9,8 +7,6 @@
 /* A program that is always slow must not fill the disk. */
 #define MAX_SLOW_TRIGGERS 20
 
-static int64_t frame_began, drawing_wait;
-
 static uint32_t due_frame, next_slow_frame, slow_triggers;
 
 uint32_t flight_segment_length(void) {
@@ -18,20 +14,11 @@ uint32_t flight_segment_length(void) {
                                                              : MIN_SEGMENT_FRAMES;
 }
 
-void flight_await_drawing(void) {
-    if (!session.settings.slow_nanoseconds)
-        return;
-    int64_t start = clock_ask();
-    gl.Finish();
-    drawing_wait += clock_ask() - start;
-}
-
-static bool was_slow(struct channel *channel) {
-    int64_t now = clock_ask(), time = now - frame_began - call_times_take_own() + drawing_wait;
-    bool is_slow = frame_began && time > session.settings.slow_nanoseconds && !channel->trigger &&
-                   session.frame >= next_slow_frame && slow_triggers < MAX_SLOW_TRIGGERS;
-    frame_began = now;
-    drawing_wait = 0;
+/* Frame 1 is left out, since a driver does much of the program's loading only then. */
+static bool was_slow(struct channel *channel, int64_t time) {
+    bool is_slow = session.frame > 1 && time > session.settings.slow_nanoseconds &&
+                   !channel->trigger && session.frame >= next_slow_frame &&
+                   slow_triggers < MAX_SLOW_TRIGGERS;
     if (!is_slow)
         return false;
     slow_triggers++;
@@ -58,8 +45,8 @@ static bool is_large(const struct channel *channel) {
            first_frame_bytes + 3 * later_bytes > session.settings.limit;
 }
 
-bool flight_end_frame(struct channel *channel, enum trigger *saves_for) {
-    if (session.settings.slow_nanoseconds && was_slow(channel))
+bool flight_end_frame(struct channel *channel, int64_t time, enum trigger *saves_for) {
+    if (session.settings.slow_nanoseconds && was_slow(channel, time))
         channel->trigger = TRIGGER_SLOW;
     /* It stays in the channel until it is due, in case the program ends first. */
     if (!channel->trigger)

@@ -4,8 +4,6 @@
 #include "interposer/common/channel.h"
 
 uint32_t flight_segment_length(void);
-/* Before jgfx reads a frame's picture, so that the wait for its drawing counts as the program's. */
-void flight_await_drawing(void);
 /* At the end of each recorded frame. Returns whether the segment ends here, and sets `saves_for`
- * if what has been kept is now to be saved. */
-bool flight_end_frame(struct channel *channel, enum trigger *saves_for);
+ * if what has been kept is now to be saved. `time` is what frame_times_end gave. */
+bool flight_end_frame(struct channel *channel, int64_t time, enum trigger *saves_for);

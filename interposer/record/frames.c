@@ -5,6 +5,7 @@
 #include "interposer/common/routes.h"
 #include "interposer/common/session.h"
 #include "interposer/common/stream.h"
+#include "interposer/measure/frame_times.h"
 #include "interposer/record/flight.h"
 #include "interposer/record/recorder.h"
 #include "interposer/track/tracker.h"
@@ -98,7 +99,7 @@ static enum trigger take_trigger(void) {
 static bool range_is_due(void) {
     if (is_in_flight())
         return session.channel && session.frame;
-    return session.channel &&
+    return session.channel && !session.settings.frame_times &&
            (is_triggered() ? session.attached->trigger != TRIGGER_NONE
                            : session.frame == session.settings.frames.ranges[range_index].first);
 }
@@ -106,6 +107,7 @@ static bool range_is_due(void) {
 static void begin_range(void) {
     if (!become_owner())
         return;
+    frame_times_record();
     if (!range_index) {
         enum trigger trigger = is_triggered() ? take_trigger() : TRIGGER_NONE;
         session.capture_count++;
@@ -147,13 +149,28 @@ void frames_begin_if_due(const struct call *call) {
         begin_range();
 }
 
+/* As under --last, a helper process that ends one frame does not become the owner. */
+static void record_time_alone(void) {
+    if (!session.frame || !become_owner())
+        return;
+    if (!session.capture_count) {
+        session.capture_count++;
+        stream_begin(TRIGGER_NONE, 0, 0);
+        channel_ring_doorbell(session.attached);
+    }
+    frame_times_record();
+}
+
 static void advance_frame(void) {
     const struct frame_list *frames = &session.settings.frames;
+    int64_t time = frame_times_end();
+    if (session.settings.frame_times)
+        record_time_alone();
     if (session.is_recording)
         emit_jgfxFrameEnd(session.frame);
     enum trigger saves_for = TRIGGER_NONE;
     if (session.is_recording &&
-        (is_in_flight() ? flight_end_frame(session.attached, &saves_for)
+        (is_in_flight() ? flight_end_frame(session.attached, time, &saves_for)
                         : session.frame == frames->ranges[range_index].last)) {
         session.is_recording = false;
         tracker_forget_range();

@@ -10,7 +10,6 @@
 #include "interposer/record/invoke.h"
 #include "interposer/outside/outside.h"
 #include "interposer/record/feedback_draw.h"
-#include "interposer/record/flight.h"
 #include "interposer/measure/call_times.h"
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/measure.h"
@@ -29,7 +28,7 @@ static struct current { uint32_t thread, context, draw, read; } announced;
 static bool draws_are_settled;
 
 void recorder_begin_range(void) {
-    call_times_enter();
+    bool goes_on = call_times_begin_range();
     draw_timer_note_frame_thread();
     announced = (struct current){0};
     draws_are_settled = false;
@@ -38,7 +37,9 @@ void recorder_begin_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
     /* Another context may be the first to save what this one has drawn. */
-    if (this_thread.context)
+    if (this_thread.context && goes_on)
+        call_times_await_gpu();
+    else if (this_thread.context)
         gl.Finish();
     call_times_leave();
 }
@@ -99,7 +100,7 @@ static void read_shown(struct shown *shown, bool is_swap) {
     *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
     if (image.width > 0 && image.height > 0 && !session.settings.no_reference &&
         !(is_window && surface->is_gone) && (!is_swap || save_read_from_draw_surface(true))) {
-        flight_await_drawing();
+        call_times_await_gpu();
         if (!picture_read(is_window, image.width, image.height, &shown->reference))
             bytes_finish(&shown->reference);
         if (is_swap)

@@ -1,6 +1,7 @@
 /* Opens a capture and reads its chunks. */
 #include "replay/file/capture.h"
 #include "core/format/record.h"
+#include "replay/file/capture_events.h"
 #include "replay/file/capture_index.h"
 #include "replay/file/archive.h"
 #include <errno.h>
@@ -23,7 +24,8 @@ static const char *describe_status(enum container_status status) {
     case CONTAINER_CUT:
         return "is cut short";
     case CONTAINER_TOO_BIG:
-        return "is past jgfx's limits (16 MiB in a chunk, 1 GiB of calls, 20 million calls)";
+        return "is past jgfx's limits (16 MiB in a chunk, 1 GiB of calls, 20 million calls or "
+               "events)";
     case CONTAINER_UNREADABLE:
         return "cannot be read";
     default:
@@ -68,7 +70,8 @@ static enum container_status take_chunk(struct capture *capture, struct indexer 
     if (header->type == CHUNK_SEGMENT)
         begin_segment(capture, indexer);
     /* A later version may add kinds of chunk that this one can do without. */
-    if (header->type != CHUNK_CALLS && header->type != CHUNK_META && header->type != CHUNK_TIMES)
+    if (header->type != CHUNK_CALLS && header->type != CHUNK_META && header->type != CHUNK_TIMES &&
+        header->type != CHUNK_EVENTS)
         return CONTAINER_OK;
     if ((indexer->bytes_held += header->size) > CAPTURE_MAX_CALL_BYTES)
         return CONTAINER_TOO_BIG;
@@ -80,6 +83,10 @@ static enum container_status take_chunk(struct capture *capture, struct indexer 
     enum container_status status = container_read_chunk(capture->fd, offset, header, contents);
     if (status == CONTAINER_OK && header->type == CHUNK_META)
         take_facts(capture, (const char *)contents, header->size);
+    else if (status == CONTAINER_OK && header->type == CHUNK_EVENTS)
+        status =
+            events_take_chunk(capture, (struct cursor){contents, contents + header->size, false},
+                              &indexer->event_count);
     else if (status == CONTAINER_OK)
         status = indexer_take_records(indexer, contents, header->size);
     return status;
@@ -125,26 +132,36 @@ static bool load(struct capture *capture, struct error *error) {
     enum container_status status = container_read_header(capture->fd, &capture->version);
     if (status == CONTAINER_OK)
         status = read_chunks(capture);
+    bool has_content =
+        capture->frames.size || (capture->events.size && capture_fact(capture, "frame_times"));
     if (status == CONTAINER_NEWER)
         error_set(error,
                   "%s has format version %u, and this jgfx reads up to %d. Use a newer jgfx.",
                   capture->path, capture->version, CONTAINER_VERSION);
-    else if (status == CONTAINER_END && !capture->frames.size)
+    else if (status == CONTAINER_END && !has_content)
         error_set(error, "%s holds no frames.", capture->path);
-    else if (status == CONTAINER_TOO_BIG || !capture->frames.size)
+    else if (status == CONTAINER_TOO_BIG || !has_content)
         error_set(error, "%s %s.", capture->path, describe_status(status));
     else
         return true;
     return false;
 }
 
-struct capture *capture_open(const char *path, struct error *error) {
+struct capture *capture_open_for_times(const char *path, struct error *error) {
     struct capture *capture = calloc(1, sizeof *capture);
     error_set(error, "out of memory.");
     if (!capture)
         return NULL;
     capture->path = path;
     if (load(capture, error))
+        return capture;
+    capture_destroy(capture);
+    return NULL;
+}
+
+struct capture *capture_open(const char *path, struct error *error) {
+    struct capture *capture = capture_open_for_times(path, error);
+    if (!capture || capture_has_calls(capture, error))
         return capture;
     capture_destroy(capture);
     return NULL;
@@ -165,7 +182,7 @@ void capture_destroy(struct capture *capture) {
     struct bytes *arrays[] = {&capture->signatures, &capture->calls,  &capture->pieces,
                               &capture->frames,     &capture->draws,  &capture->groups,
                               &capture->facts,      &capture->device, &capture->data_chunks,
-                              &capture->blocks};
+                              &capture->blocks,     &capture->events};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         bytes_finish(arrays[i]);
     for (size_t i = 0; i < CAPTURE_CACHED_CHUNKS; i++)
@@ -199,7 +216,7 @@ static int compare_number(const void *number, const void *frame) {
 }
 
 const struct frame *capture_find_frame(const struct capture *capture, int64_t number) {
-    return number < 0
+    return number < 0 || !capture->frames.size
                ? NULL
                : bsearch(&number, capture->frames.data, ARRAY_COUNT(struct frame, capture->frames),
                          sizeof(struct frame), compare_number);

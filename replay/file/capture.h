@@ -87,6 +87,7 @@ struct capture {
     /* Arrays of the structs above. `blocks` holds pointers to free. */
     struct bytes signatures, calls, pieces, frames, draws, groups, facts, device, data_chunks,
         blocks;
+    struct bytes events; /* a struct cursor for each chunk of them; see capture_events.h */
     uint32_t saved_objects[OBJECT_KIND_COUNT];
     struct map last_mentions; /* by `enum numbered` << 32 | number: 1 + the call */
     struct map context_kinds; /* see capture_context_kind */
@@ -101,6 +102,8 @@ struct capture {
 /* NULL, with the error set, if nothing in the file can be used. `path` must outlive it.
  * It may name a zip that holds a capture; `fd` is then an unpacked copy. */
 struct capture *capture_open(const char *path, struct error *error);
+/* The same, but it also takes a file of --frame-times, whose `frames` are empty. */
+struct capture *capture_open_for_times(const char *path, struct error *error);
 void capture_destroy(struct capture *capture);
 /* The first value of a fact about the run, or NULL. */
 const char *capture_fact(const struct capture *capture, const char *key);

@@ -4,7 +4,7 @@
 
 struct indexer {
     struct capture *capture;
-    size_t bytes_held, first_data_chunk;
+    size_t bytes_held, first_data_chunk, event_count;
     struct map signatures; /* the file's number, to 1 + the index in the capture */
     struct map groups;     /* context, to its open debug group */
     struct decoded_call decoded;

@@ -1,5 +1,6 @@
 #include "replay/query/query.h"
 #include "core/base/text.h"
+#include "replay/file/capture_events.h"
 #include "replay/player/names.h"
 #include <stdarg.h>
 #include <string.h>
@@ -66,6 +67,14 @@ static const struct query *find_query(const char *name) {
     return query;
 }
 
+static bool needs_calls(const char *name) {
+    for (const struct feature *const *feature = features; feature && *feature; feature++) {
+        if (is_listed((*feature)->need_no_calls, name))
+            return false;
+    }
+    return strcmp(name, "info") != 0;
+}
+
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request) {
     workspace->request = request;
     bytes_resize(&workspace->payload, 0);
@@ -74,6 +83,8 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     if (!query)
         return query_fail(workspace, "there is no query named \"%s\".", name);
     if (!check_fields(workspace, &common_fields) || !check_fields(workspace, query))
+        return NULL;
+    if (needs_calls(name) && !capture_has_calls(workspace->capture, &workspace->error))
         return NULL;
     json_t *answer = query->run(workspace);
     if (field_is_true(request, "histogram"))

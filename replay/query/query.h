@@ -28,6 +28,7 @@ struct query {
 struct feature {
     const struct query *queries;
     void (*add_to_info)(struct capture *capture, json_t *info); /* may be NULL */
+    const char *need_no_calls; /* the names of those that answer for a file of --frame-times */
 };
 
 /* Call this once, before any query. The list ends with NULL, and must last. */

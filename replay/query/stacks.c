@@ -1,4 +1,5 @@
 #include "replay/query/stacks.h"
+#include "replay/file/capture_events.h"
 #include "replay/query/describe.h"
 #include "replay/symbols/find.h"
 #include <errno.h>
@@ -8,7 +9,9 @@
 
 /* Past these, frames are left out and files are not looked for. The recorder stays below both. */
 #define MAX_FRAMES 256
-#define MAX_MODULES 512
+#define MAX_MODULES 1024
+/* Added to the number of a module event, since jgfxModule counts by itself. */
+#define SAMPLED ((uint64_t)1 << 32)
 
 struct module {
     json_t *path;
@@ -19,7 +22,9 @@ struct module {
 struct symbols {
     char *folder;
     struct bytes paths;
-    struct map modules; /* by number: struct module */
+    struct map modules;           /* by number: struct module */
+    struct bytes sampled_modules; /* struct module_event */
+    bool has_sampled_modules;
 };
 
 void symbols_destroy(struct symbols *symbols) {
@@ -36,6 +41,7 @@ void symbols_destroy(struct symbols *symbols) {
     }
     map_finish(&symbols->modules);
     bytes_finish(&symbols->paths);
+    bytes_finish(&symbols->sampled_modules);
     free(symbols->folder);
     free(symbols);
 }
@@ -61,24 +67,48 @@ static struct cursor data_of(const struct call *call, int index) {
     return (struct cursor){data, data ? data + call->sizes[index] : NULL, false};
 }
 
+static struct module *add_module(struct symbols *symbols, uint64_t number, const char *path,
+                                 struct cursor build_id) {
+    struct module *module = calloc(1, sizeof *module);
+    if (!module || !map_put_pointer(&symbols->modules, number, module)) {
+        free(module);
+        return NULL;
+    }
+    module->path = describe_text(path);
+    module->found = symbols_find(path, build_id, &symbols->paths);
+    return module;
+}
+
+static struct module *add_sampled_module(struct symbols *symbols, const struct capture *capture,
+                                         uint64_t number) {
+    struct bytes *all = &symbols->sampled_modules;
+    struct event event;
+    for (struct event_walk walk = {.capture = capture};
+         !symbols->has_sampled_modules && event_walk_next(&walk, &event);) {
+        if (event.kind == EVENT_MODULE && ARRAY_COUNT(struct module_event, *all) < MAX_MODULES &&
+            strlen(event.module.path) < PATH_MAX && cursor_left(&event.module.build_id) < PATH_MAX)
+            bytes_append(all, &event.module, sizeof event.module);
+    }
+    symbols->has_sampled_modules = true;
+    EACH_OF (const struct module_event, known, *all) {
+        if (SAMPLED + known->number == number)
+            return add_module(symbols, number, known->path, known->build_id);
+    }
+    return NULL;
+}
+
 static struct module *find_module(struct symbols *symbols, struct capture *capture,
                                   uint64_t number) {
     struct module *module = map_get_pointer(&symbols->modules, number);
-    uint32_t source = (uint32_t)map_get(&capture->measures.modules, number);
-    if (module || !source || symbols->modules.count >= MAX_MODULES)
+    if (module || symbols->modules.count >= MAX_MODULES)
         return module;
+    if (number >= SAMPLED)
+        return add_sampled_module(symbols, capture, number);
+    uint32_t source = (uint32_t)map_get(&capture->measures.modules, number);
     struct decoded_call decoded = {0};
-    if (capture_decode(capture, source - 1, PATH_MAX, &decoded) &&
-        (module = calloc(1, sizeof *module))) {
-        if (map_put_pointer(&symbols->modules, number, module)) {
-            const char *path = call_text(&decoded.call, 1);
-            module->path = describe_text(path);
-            module->found = symbols_find(path, data_of(&decoded.call, 3), &symbols->paths);
-        } else {
-            free(module);
-            module = NULL;
-        }
-    }
+    if (source && capture_decode(capture, source - 1, PATH_MAX, &decoded))
+        module =
+            add_module(symbols, number, call_text(&decoded.call, 1), data_of(&decoded.call, 3));
     decoded_call_finish(&decoded);
     return module;
 }
@@ -125,21 +155,30 @@ static void add_address(json_t *stack, struct module *module, uint64_t offset) {
         json_decref(list.frames);
 }
 
+static json_t *describe_places(struct symbols *symbols, struct capture *capture, struct cursor in,
+                               uint64_t first_module) {
+    json_t *stack = json_array();
+    for (int i = 0; i < MAX_FRAMES && cursor_left(&in); i++) {
+        uint64_t module = cursor_varint(&in), offset = cursor_varint(&in);
+        if (!in.failed)
+            add_address(stack, find_module(symbols, capture, first_module + module), offset);
+    }
+    return stack;
+}
+
+json_t *symbols_describe_sample(struct symbols *symbols, struct capture *capture,
+                                struct cursor places) {
+    return describe_places(symbols, capture, places, SAMPLED);
+}
+
 json_t *symbols_describe_stack(struct symbols *symbols, struct capture *capture, uint32_t call) {
     uint64_t number = map_get(&capture->measures.call_stacks, call);
     uint32_t source = number ? (uint32_t)map_get(&capture->measures.stacks, number) : 0;
     struct decoded_call decoded = {0};
     json_t *stack = json_null();
     /* A frame is two numbers of up to ten bytes. */
-    if (source && capture_decode(capture, source - 1, MAX_FRAMES * 20, &decoded)) {
-        struct cursor in = data_of(&decoded.call, 2);
-        stack = json_array();
-        for (int i = 0; i < MAX_FRAMES && cursor_left(&in); i++) {
-            uint64_t module = cursor_varint(&in), offset = cursor_varint(&in);
-            if (!in.failed)
-                add_address(stack, find_module(symbols, capture, module), offset);
-        }
-    }
+    if (source && capture_decode(capture, source - 1, MAX_FRAMES * 20, &decoded))
+        stack = describe_places(symbols, capture, data_of(&decoded.call, 2), 0);
     decoded_call_finish(&decoded);
     return stack;
 }

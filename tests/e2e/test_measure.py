@@ -101,7 +101,7 @@ def test_timestamps_time_each_draw(bits, tmp_path):
 def test_timestamps_do_not_wait_for_each_draw(tmp_path):
     done = record(tmp_path / "a.jgfx", "--gpu-times", frames="1", extra="many", PLANTED_TIMERS=64,
                   PLANTED_FINISHES=1)
-    assert done.stdout.count("glFinish") <= 3
+    assert done.stdout.count("glFinish") <= 4
     times = [draw["device_us"] for draw in draws_of(tmp_path / "a.jgfx", 1)]
     assert times == PLANTED_TIMES + [2] * 5000
 

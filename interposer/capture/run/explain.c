@@ -127,6 +127,11 @@ void explain_nothing_saved(const struct options *options, const struct channel *
     snprintf(outcome, sizeof outcome, "%s; nothing was saved", how);
     if (seen & SAW_NO_MEMORY)
         message("%s ran out of memory for the capture; nothing was saved.", program);
+    else if (frames && settings->frame_times)
+        message(
+            "%s ended after one frame%s, and a frame's time runs from the end of the one before; "
+            "nothing was saved. Try --frames 0.",
+            program, how);
     else if (frames && settings->frames_per_trigger)
         explain_no_trigger(options, channel, how, was_triggered);
     else if (frames)

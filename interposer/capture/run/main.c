@@ -6,6 +6,7 @@
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/run/explain.h"
+#include "interposer/capture/stacks/sampler.h"
 #include "interposer/capture/writing/backlog.h"
 #include "interposer/capture/writing/segments_file.h"
 
@@ -80,7 +81,7 @@ static void take_record(struct capture *capture, struct cursor record) {
         recording_begin(recording, body);
     else if (tag == RECORD_END)
         close_file(capture, NULL);
-    else
+    else if (recording->has_begun)
         writer_add_record(&recording->writer, record);
     if (recording->is_open && recording->writer.error)
         close_file(capture, NULL);
@@ -106,8 +107,13 @@ static bool take_next(void *data, struct cursor *in) {
     if (!record.at || capture->is_done)
         return in->at != start;
     *in = rest;
+    const struct capture_settings *settings = &capture->options.settings;
+    /* A file has under three segments' worth of frames. */
+    struct cursor body = record;
+    if (cursor_varint(&body) == RECORD_EVENT)
+        history_note_frames(body, 3 * (settings->last_frames + settings->frames_after + 10));
     enum trigger trigger;
-    if (!capture->options.settings.last_frames)
+    if (!settings->last_frames)
         take_record(capture, record);
     else if ((trigger = segments_take_record(&capture->segments, record)))
         save_segments(capture, trigger, NULL);
@@ -224,8 +230,9 @@ static int conclude(struct capture *capture) {
     if (!is_stopped && was_in_flight && (status || ended_abruptly || was_triggered)) {
         save_segments(capture, channel->trigger % TRIGGER_COUNT,
                       ended_abruptly ? "ended abruptly" : ending);
+    } else if (recording->has_begun && capture->options.settings.frame_times) {
+        close_file(capture, status ? ending : NULL);
     } else if (recording->is_open && has_content) {
-
         close_file(capture, ending);
         if (!channel->ends_seen[channel->settings.frame_end] && !child->status)
             explain_endless_frame(&capture->options, channel);
@@ -264,6 +271,8 @@ static int run(struct capture *capture) {
     if (is_triggered)
         trigger_start(options, capture->channel);
     sampler_start(capture->channel, capture->child.pid);
+    if (options->settings.stacks)
+        stack_sampler_start(capture->channel);
     follow_program(capture);
     return conclude(capture);
 }

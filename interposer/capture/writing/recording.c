@@ -5,6 +5,7 @@
 #include "core/base/message.h"
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
+#include "interposer/capture/stacks/sampler.h"
 #include "core/base/frame_list.h"
 #include <errno.h>
 #include <string.h>
@@ -58,9 +59,9 @@ bool recording_open(struct recording *recording) {
     return recording->is_open;
 }
 
-static void add_number(struct recording *recording, const char *key, uint32_t number) {
-    char text[16];
-    snprintf(text, sizeof text, "%u", number);
+static void add_number(struct recording *recording, const char *key, uint64_t number) {
+    char text[24];
+    snprintf(text, sizeof text, "%llu", (unsigned long long)number);
     writer_add_fact(&recording->writer, key, text);
 }
 
@@ -85,11 +86,22 @@ static void describe_frame_end(struct recording *recording) {
 }
 
 void recording_describe(struct recording *recording, enum trigger trigger, int64_t began_us) {
+    const struct capture_settings *settings = &recording->options->settings;
     char text[8192];
     if (trigger)
         describe_trigger(recording, trigger);
     frame_list_format(&recording->frames, ',', text, sizeof text);
-    writer_add_fact(&recording->writer, "frames", text);
+    if (settings->frame_times)
+        writer_add_fact(&recording->writer, "frame_times", "yes");
+    else
+        writer_add_fact(&recording->writer, "frames", text);
+    if (settings->last_frames)
+        add_number(recording, "frames_after", settings->frames_after);
+    if (settings->slow_nanoseconds)
+        add_number(recording, "slow_us", (uint64_t)settings->slow_nanoseconds / 1000);
+    recording->history =
+        (struct history_place){.since = history_store_earlier_frames(
+                                   &recording->writer, recording->frames.ranges[0].first)};
     describe_frame_end(recording);
     writer_flush(&recording->writer);
     recording->has_begun = true;
@@ -111,8 +123,19 @@ void recording_flush_if_due(struct recording *recording) {
     if (!recording->has_begun || clock_now_us() - recording->flushed_us < FLUSH_US)
         return;
     sampler_store(&recording->writer, &recording->next_sample);
+    history_store(&recording->writer, &recording->history);
     writer_flush(&recording->writer);
     recording->flushed_us = clock_now_us();
+}
+
+static void announce_times(const struct recording *recording) {
+    const char *path = recording->output.path;
+    if (recording->writer.error)
+        message("cannot write %s: %s. It lacks the later frames.", path,
+                strerror(recording->writer.error));
+    else
+        message("saved the times of %u frames to %s. To see them, run: jgfx frames %s",
+                recording->channel->ends_seen[recording->frame_end], path, path);
 }
 
 static void announce(const struct recording *recording, const char *ending) {
@@ -121,7 +144,9 @@ static void announce(const struct recording *recording, const char *ending) {
     bool is_small = writer->file_size < 1000000;
     char frames[256];
     frame_list_format(&recording->frames, ',', frames, sizeof frames);
-    if (writer->error && ending)
+    if (recording->options->settings.frame_times)
+        announce_times(recording);
+    else if (writer->error && ending)
         message("%s %s. Cannot write %s: %s. It holds %u whole frame%s, and not the last.", program,
                 ending, path, strerror(writer->error), writer->frames_written,
                 writer->frames_written == 1 ? "" : "s");
@@ -163,6 +188,11 @@ void recording_describe_ending(struct recording *recording, const char *ending) 
         writer_add_fact(&recording->writer, "unwritten_call", call_table[unwritten - 1].name);
 }
 
+/* Frame times are of a whole run, however that ends. */
+static bool is_whole(const struct recording *recording, const char *ending) {
+    return !ending || recording->options->settings.frame_times;
+}
+
 void recording_conclude(struct recording *recording, const char *ending) {
     struct writer *writer = &recording->writer;
     if (recording->is_concluded)
@@ -173,18 +203,21 @@ void recording_conclude(struct recording *recording, const char *ending) {
         describe_frame_end(recording);
     sampler_end();
     sampler_store(writer, &recording->next_sample);
+    history_store(writer, &recording->history);
+    stack_sampler_describe(writer);
     const char *output = console_last_output();
     if (*output)
         writer_add_fact(writer, "output", output);
     recording_describe_ending(recording, ending);
-    writer_add_fact(writer, "complete", ending ? "no" : "yes");
+    writer_add_fact(writer, "complete", is_whole(recording, ending) ? "yes" : "no");
     writer_flush(writer);
 }
 
 bool recording_close(struct recording *recording, const char *ending) {
     struct writer *writer = &recording->writer;
     recording_conclude(recording, ending);
-    if (!output_keep(&recording->output, !writer->error && !ending) && !writer->error)
+    if (!output_keep(&recording->output, !writer->error && is_whole(recording, ending)) &&
+        !writer->error)
         writer->error = errno;
     announce(recording, ending);
     release(recording);

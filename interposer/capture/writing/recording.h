@@ -1,5 +1,6 @@
 /* One capture file, from its first fact to its announcement. A run with --wait makes many. */
 #pragma once
+#include "interposer/capture/device/history.h"
 #include "interposer/capture/output.h"
 #include "core/format/writer.h"
 
@@ -11,6 +12,7 @@ struct recording {
     struct frame_list frames;
     enum frame_end frame_end;
     uint64_t next_sample;
+    struct history_place history;
     int64_t flushed_us;
     bool is_open, has_begun, tells_ending, is_concluded;
 };

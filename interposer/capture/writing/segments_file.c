@@ -89,6 +89,9 @@ static void join_chunk(struct joiner *joiner, const struct chunk_header *header)
     uint8_t *contents = bytes_resize(&joiner->contents, header->size);
     if (!contents || !container_unpack_chunk(header, header + 1, contents))
         joiner->writer->error = contents ? EIO : ENOMEM;
+    else if (header->type == CHUNK_EVENTS)
+        writer_add_events(joiner->writer,
+                          (struct cursor){contents, contents + header->size, false});
     else
         (header->type == CHUNK_CALLS ? join_calls : join_times)(
             joiner, (struct cursor){contents, contents + header->size, false});

@@ -53,6 +53,23 @@ static bool parse_sample(const struct fact *fact, struct sample *sample) {
     return false;
 }
 
+void telemetry_readings(const struct capture *capture, const char *kind, struct bytes *readings) {
+    struct sample sample;
+    EACH_OF (const struct fact, fact, capture->facts) {
+        if (parse_sample(fact, &sample) && strcmp(kinds[sample.kind].name, kind) == 0)
+            bytes_append(readings, &(struct reading){sample.time_us, (double)sample.value / 1000},
+                         sizeof(struct reading));
+    }
+}
+
+void telemetry_thread_names(const struct capture *capture, struct map *names) {
+    struct sample sample;
+    EACH_OF (const struct fact, fact, capture->facts) {
+        if (parse_sample(fact, &sample) && sample.thread)
+            map_put_pointer(names, (uint64_t)sample.thread, sample.label);
+    }
+}
+
 /* A thread stays one series when it changes its name. */
 static uint64_t key_of(const struct sample *sample) {
     return sample->thread
@@ -153,4 +170,4 @@ static const struct query queries[] = {
     {0},
 };
 
-const struct feature telemetry_feature = {queries, add_to_info};
+const struct feature telemetry_feature = {queries, add_to_info, .need_no_calls = "telemetry"};

@@ -5,12 +5,12 @@
 static const struct query queries[] = {
     {"profile", query_profile, "rounds", .switches = "pixels packed"},
     {"pixel_counts", .run = query_pixel_counts},
-    {"timeline", .run = query_timeline},
+    {"timeline", query_timeline, .texts = "symbols", .switches = "all"},
     {"experiment", query_experiment, .numbers = "rounds"},
     {0},
 };
 
-const struct feature timing_feature = {.queries = queries};
+const struct feature timing_feature = {.queries = queries, .need_no_calls = "timeline"};
 
 bool timing_requested_frames(struct workspace *workspace, struct stretch *stretch) {
     const struct frame *first = query_frame(workspace);

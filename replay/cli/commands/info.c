@@ -1,6 +1,7 @@
 /* jgfx info. */
 #include "replay/cli/command.h"
 #include "core/base/message.h"
+#include "replay/cli/commands/print_frames.h"
 #include <string.h>
 
 #define OUTPUT_LINES 20
@@ -104,6 +105,9 @@ static void print_info(json_t *info) {
     show(info, "\nCaptured  {time}\n");
     print_report(json_object_get(info, "report"));
     print_trigger(json_object_get(info, "trigger"));
+    frames_print_summary("Times     ", json_object_get(info, "frame_times"));
+    FOR_EACH (item, json_object_get(info, "frame_times"), "slow")
+        show(item, "Slow      {sentence}\n");
     print_device(json_object_get(info, "board"), json_object_get(info, "device"));
     if (field_text(info, "ending"))
         show(info, "Ending    the program {ending}\n");
@@ -117,7 +121,8 @@ static void print_info(json_t *info) {
     }
     fputs(*separator == ',' ? "\n" : "", stdout);
     print_telemetry(info);
-    printf("\n%8s %8s %8s  %s\n", "frame", "calls", "draws", "picture");
+    if (json_array_size(json_object_get(info, "frames")))
+        printf("\n%8s %8s %8s  %s\n", "frame", "calls", "draws", "picture");
     FOR_EACH (item, info, "frames") {
         printf("%8lld %8lld %8lld  ", (long long)field_integer(item, "frame"),
                (long long)field_integer(item, "calls"), (long long)field_integer(item, "draws"));

@@ -1,7 +1,9 @@
 /* jgfx trace: Chrome's Trace Event Format, written an event at a time. */
 #include "core/base/message.h"
+#include "replay/analysis/frames/explain.h"
+#include "replay/analysis/frames/tracks.h"
 #include "replay/query/describe.h"
-
+#include "replay/cli/commands/print_frames.h"
 #include "replay/cli/commands/profile.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/spans.h"
@@ -16,8 +18,12 @@ enum process {
     PROCESS_REPLAY,
     PROCESS_BOARD,
     PROCESS_FRAMES,
+    PROCESS_OTHER_WORK,
     PROCESS_COUNT
 };
+
+/* Above those of the threads. */
+#define FIRST_GENERAL_TRACK 1000000
 
 struct trace {
     struct capture *capture;
@@ -25,7 +31,6 @@ struct trace {
     json_int_t events;
     bool has_failed;
     const struct frame *frame;
-    double frame_start, frame_end;
 };
 
 /* Takes the reference. */
@@ -49,13 +54,13 @@ static void name_track(struct trace *trace, const char *what, enum process proce
 }
 
 static void name_gpu(struct trace *trace, enum process process, const char *title,
-                     const json_t *timing) {
+                     const json_t *timing, const char *starts) {
     const char *renderer = field_text(timing, "renderer");
     name_track(trace, "process_name", process, process,
                json_sprintf("%s: %s, by %s", title, renderer ? renderer : "unknown",
                             field_text(timing, "method")));
     name_track(trace, "thread_name", process, process,
-               json_string("Draws (lengths measured, starts inferred)"));
+               json_sprintf("Draws (lengths measured, starts %s)", starts ? starts : "inferred"));
 }
 
 static void name_threads(struct trace *trace) {
@@ -100,10 +105,6 @@ static void put_span(const struct span *span, void *data) {
     bool is_own = span->kind == SPAN_JGFX;
     if (trace->has_failed)
         return;
-    if (span->kind == SPAN_CALL) {
-        trace->frame_start = fmin(trace->frame_start, span->start);
-        trace->frame_end = fmax(trace->frame_end, span->start + span->duration);
-    }
     put(trace,
         json_pack("{s:s,s:s,s:o,s:i,s:I,s:f,s:f,s:o*}", "ph", "X", "cat",
                   kinds[span->kind].category, "name",
@@ -115,26 +116,106 @@ static void put_span(const struct span *span, void *data) {
                   is_own ? NULL : describe_arguments(trace, span)));
 }
 
-static void put_frames(struct trace *trace, struct stretch stretch, const struct timings *timings) {
+/* Returns how the starts on the device's GPU are known. */
+static const char *put_calls(struct trace *trace, struct stretch stretch,
+                             const struct timings *timings) {
     struct span_walk walk = {
         .capture = trace->capture, .timings = timings, .visit = put_span, .data = trace};
+    for (size_t i = 0; i < stretch.frame_count; i++)
+        span_walk_frame(&walk, trace->frame = &stretch.frames[i]);
+    span_walk_finish(&walk);
+    return span_walk_gpu_starts(&walk);
+}
+
+/* Takes the last three references. One of no length is a mark. */
+static void put_slice(struct trace *trace, enum process process, json_int_t track, int64_t start,
+                      int64_t end, json_t *category, json_t *name, json_t *arguments) {
+    json_t *event = json_pack("{s:s,s:o,s:o,s:i,s:I,s:f,s:o*}", "ph", end > start ? "X" : "i",
+                              "cat", category, "name", name, "pid", process, "tid", track, "ts",
+                              microseconds_of(start), "args", arguments);
+    json_object_set_new(event, end > start ? "dur" : "s",
+                        end > start ? json_real(microseconds_of(end - start)) : json_string("t"));
+    put(trace, event);
+}
+
+static void put_frame(struct trace *trace, const struct explainer *explainer,
+                      const struct timed_frame *frame) {
+    static const char *const left_out[] = {"start_us",     "duration_us", "slowest_calls",
+                                           "slowest_draw", "stack",       "other_threads"};
+    json_t *described = explain_frame(explainer, frame), *value;
+    const char *key;
+    void *next;
+    for (size_t i = 0; i < COUNT_OF(left_out); i++)
+        json_object_del(described, left_out[i]);
+    json_object_foreach_safe(described, next, key, value) {
+        if (json_is_null(value))
+            json_object_del(described, key);
+    }
+    json_t *sentence = json_incref(json_object_get(described, "sentence"));
+    put_slice(trace, PROCESS_FRAMES, PROCESS_FRAMES, frame->start, frame->end,
+              json_string(frame_is_chosen(trace->capture, frame) ? "frame" : "earlier_frame"),
+              json_sprintf("Frame %u", frame->number), described);
+    if (sentence)
+        put_slice(trace, PROCESS_FRAMES, FIRST_GENERAL_TRACK - 1, frame->start, frame->end,
+                  json_string("slow_frame"), sentence, NULL);
+}
+
+/* `only` may be NULL, for all. */
+static void put_frames(struct trace *trace, const struct explainer *explainer,
+                       const struct frame *only) {
     name_track(trace, "process_name", PROCESS_FRAMES, PROCESS_FRAMES,
                json_string("Frames, on the device"));
-    name_track(trace, "thread_name", PROCESS_FRAMES, PROCESS_FRAMES,
-               json_string("First call to last"));
-    for (size_t i = 0; i < stretch.frame_count; i++) {
-        double previous_end = trace->frame_end;
-        trace->frame = &stretch.frames[i];
-        trace->frame_start = INFINITY;
-        span_walk_frame(&walk, trace->frame);
-        double start = fmax(trace->frame_start, previous_end);
-        if (start <= trace->frame_end)
-            put(trace, json_pack("{s:s,s:s,s:o,s:i,s:i,s:f,s:o}", "ph", "X", "cat", "frame", "name",
-                                 json_sprintf("Frame %u", trace->frame->number), "pid",
-                                 PROCESS_FRAMES, "tid", PROCESS_FRAMES, "ts", start, "dur",
-                                 timing_describe_microseconds(trace->frame_end - start)));
+    name_track(trace, "thread_name", PROCESS_FRAMES, PROCESS_FRAMES, json_string("Swap to swap"));
+    name_track(trace, "thread_name", PROCESS_FRAMES, FIRST_GENERAL_TRACK - 1,
+               json_string("Slow frames"));
+    EACH_OF (const struct timed_frame, frame, explainer->times.frames) {
+        if (!trace->has_failed && (!only || frame->calls == only))
+            put_frame(trace, explainer, frame);
     }
-    span_walk_finish(&walk);
+}
+
+static json_t *name_general_track(const struct general_track *track) {
+    json_t *title = track_title(track),
+           *thread = describe_text(track->thread_name ? track->thread_name : "thread"),
+           *name = track->tid ? json_sprintf("%s (tid %u): %s", json_string_value(thread),
+                                             track->tid, json_string_value(title))
+                              : json_incref(title);
+    json_decref(title);
+    json_decref(thread);
+    return name;
+}
+
+/* Viewers drop a slice that overlaps another without nesting in it, so each lane is a track. */
+static void put_general_tracks(struct trace *trace, const struct explainer *explainer,
+                               const struct frame *only) {
+    const struct timed_frame *frame =
+        only ? frame_times_find(&explainer->times, only->number) : NULL;
+    json_int_t first_lane = FIRST_GENERAL_TRACK;
+    bool has_other_work = false;
+    struct tracks tracks;
+    trace->has_failed |= !tracks_init(&tracks, &explainer->samples, frame ? frame->start + 1 : 0,
+                                      frame ? frame->end : INT64_MAX);
+    EACH_OF (const struct general_track, track, tracks.list) {
+        enum process process = track->tid ? PROCESS_CPU : PROCESS_OTHER_WORK;
+        has_other_work |= !track->tid;
+        for (int lane = 0; lane < track->lane_count; lane++)
+            name_track(trace, "thread_name", process, first_lane + lane, name_general_track(track));
+        for (size_t i = 0; i < track->span_count && !trace->has_failed; i++) {
+            const struct track_span *span =
+                &ARRAY_OF(struct track_span, tracks.spans)[track->first_span + i];
+            put_slice(trace, process, first_lane + span->lane, span->start, span->end,
+                      describe_text(track->kind), describe_text(span->name),
+                      track_span_details(&tracks, span));
+        }
+        first_lane += track->lane_count;
+    }
+    if (has_other_work)
+        name_track(trace, "process_name", PROCESS_OTHER_WORK, PROCESS_OTHER_WORK,
+                   json_string("Other work on the device"));
+    if (tracks.left_out)
+        message("%zu spans are left out, for having too many tracks or overlapping too much.",
+                tracks.left_out);
+    tracks_finish(&tracks);
 }
 
 static void put_telemetry(struct trace *trace, const json_t *telemetry) {
@@ -154,27 +235,35 @@ static void put_telemetry(struct trace *trace, const json_t *telemetry) {
 
 /* Returns how the times were taken, or NULL with the error set. */
 static json_t *write_trace(struct workspace *workspace, struct trace *trace, json_t *request) {
-    struct stretch stretch;
+    struct stretch stretch = {0};
     struct timings timings = {0};
-    bool replays = !field_is_true(request, "no_replay");
+    const struct explainer *explainer = NULL;
+    bool has_calls = trace->capture->frames.size, is_one = json_object_get(request, "frame"),
+         replays = has_calls && !field_is_true(request, "no_replay");
     json_t *telemetry = query_run(workspace, "telemetry", request);
     int rounds = telemetry ? timing_requested_rounds(workspace, 1) : 0;
-    if (!rounds || !timing_requested_frames(workspace, &stretch) ||
+    if (!rounds || (is_one && !capture_has_calls(trace->capture, &workspace->error)) ||
+        (has_calls && !timing_requested_frames(workspace, &stretch)) ||
+        !(explainer = explainer_get(workspace)) ||
         (replays && !(query_player(workspace) &&
                       timing_measure(workspace->player, stretch, rounds, &timings)))) {
         json_decref(telemetry);
         return NULL;
     }
-    json_t *device = describe_device_timing(trace->capture, stretch.frames, stretch.frame_count),
+    json_t *device = has_calls ? describe_device_timing(trace->capture, stretch.frames,
+                                                        stretch.frame_count)
+                               : json_null(),
            *replay = replays ? timing_describe_method(workspace->player, &timings.stopwatch)
                              : json_null();
     fputs("{\"traceEvents\":[", trace->out);
     name_threads(trace);
+    const char *starts = put_calls(trace, stretch, replays ? &timings : NULL);
     if (json_is_object(device))
-        name_gpu(trace, PROCESS_DEVICE_GPU, "Device GPU, in the live program", device);
+        name_gpu(trace, PROCESS_DEVICE_GPU, "Device GPU, in the live program", device, starts);
     if (replays)
-        name_gpu(trace, PROCESS_REPLAY, "Replay, each draw alone", replay);
-    put_frames(trace, stretch, replays ? &timings : NULL);
+        name_gpu(trace, PROCESS_REPLAY, "Replay, each draw alone", replay, NULL);
+    put_frames(trace, explainer, is_one ? stretch.frames : NULL);
+    put_general_tracks(trace, explainer, is_one ? stretch.frames : NULL);
     put_telemetry(trace, telemetry);
     fputs("\n]}\n", trace->out);
     json_decref(telemetry);
@@ -214,13 +303,14 @@ static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
 
 const struct command trace_command = {
     "trace",
-    "Writes the calls, GPU times and telemetry as Chrome trace JSON, for Perfetto.",
+    "Writes the frames, calls, GPU times and telemetry as Chrome trace JSON, for Perfetto.",
     "jgfx trace gl_app-100-102.jgfx --frame 100 --rounds 3 --output trace.json",
     (const struct option_row[]){{"--output", "PATH", "output", "the file to write"},
                                 ONLY_FRAME_OPTION,
                                 ROUNDS_OPTION,
                                 {"--no-replay", NULL, "no_replay",
                                  "only what the device measured, which needs no GPU here"},
+                                SYMBOLS_OPTION,
                                 EDIT_OPTIONS,
                                 JSON_OPTION,
                                 {0}},

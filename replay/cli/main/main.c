@@ -1,6 +1,7 @@
 /* jgfx: reads the command line and hands it to a subcommand. */
 #include "core/base/message.h"
 #include "core/base/same_file.h"
+#include "core/base/text.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/features.h"
 #include "replay/cli/remote/run.h"
@@ -45,15 +46,20 @@ static void print_help(const struct command *command) {
     printf("%sexample: %s\n", command->options->flag ? "\n" : "", command->example);
 }
 
-bool command_open(struct workspace *workspace, const char *path, const json_t *request) {
+static bool open_with(struct capture *(*opener)(const char *, struct error *),
+                      struct workspace *workspace, const char *path, const json_t *request) {
     const char *output = field_text(request, "output");
     if (output && is_same_file(output, path)) {
         message("%s is the capture itself; choose another --output.", output);
         return false;
     }
-    if (!(workspace->capture = capture_open(path, &workspace->error)))
+    if (!(workspace->capture = opener(path, &workspace->error)))
         message("%s", workspace->error.text);
     return workspace->capture;
+}
+
+bool command_open(struct workspace *workspace, const char *path, const json_t *request) {
+    return open_with(capture_open, workspace, path, request);
 }
 
 static enum exit_code check_output(enum exit_code code) {
@@ -68,7 +74,8 @@ enum exit_code command_run_on(const struct command *command, const char *path, j
     struct workspace workspace = {0};
     if (field_text(request, "on"))
         return remote_run(command, path, request);
-    if (!command_open(&workspace, path, request))
+    bool needs_calls = !word_is_among(command->name, "info frames telemetry trace serve");
+    if (!open_with(needs_calls ? capture_open : capture_open_for_times, &workspace, path, request))
         return EXIT_TROUBLE;
     enum exit_code code =
         edit_options_apply(&workspace, request) ? command->run(&workspace, request) : EXIT_TROUBLE;

@@ -27,7 +27,7 @@ static bool open_capture(struct replay *replay) {
     struct workspace workspace = {0};
     const char *name = basename(replay->path);
     uint64_t hash = hash_bytes(name, strlen(name), 0);
-    if (!(workspace.capture = capture_open(replay->path, &workspace.error))) {
+    if (!(workspace.capture = capture_open_for_times(replay->path, &workspace.error))) {
         message("%s", workspace.error.text);
         return false;
     }

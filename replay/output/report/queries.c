@@ -35,4 +35,4 @@ static const struct query queries[] = {
     {0},
 };
 
-const struct feature report_feature = {queries, add_to_info};
+const struct feature report_feature = {queries, .add_to_info = add_to_info};

@@ -1,8 +1,10 @@
-/* Carries over the facts that still hold for a rewritten capture. */
+/* Carries over the facts and events that still hold for a rewritten capture. */
 #include "core/format/record.h"
 #include "core/format/writer.h"
+#include "replay/file/capture_events.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/rewrite.h"
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +64,34 @@ static bool is(const struct fact *fact, const char *key) {
     return strcmp(fact->key, key) == 0;
 }
 
+/* Stacks and the names of ranges tell of the program's code, and jgfx's own tracks do not. */
+static bool is_harmless(const struct event *event) {
+    return event->kind == EVENT_FRAME || event->kind == EVENT_DRAW_START ||
+           (event->kind == EVENT_SPAN && (strcmp(event->span.track, TRACK_THREAD_STATE) == 0 ||
+                                          strcmp(event->span.track, TRACK_GPU_WAIT) == 0));
+}
+
+/* A frame begins where the one before it ends, which can be long before its first call. */
+static void add_events(const struct selection *selection, struct period period,
+                       struct writer *writer) {
+    const struct capture *capture = selection->capture;
+    bool keeps_end = selection->frames[ARRAY_COUNT(struct frame, capture->frames) - 1];
+    struct event event;
+    for (struct event_walk walk = {.capture = capture}; event_walk_next(&walk, &event);) {
+        const struct frame *frame =
+            event.kind == EVENT_FRAME ? capture_find_frame(capture, event.frame.number) : NULL;
+        if (frame && selection->frames[frame - ARRAY_OF(struct frame, capture->frames)])
+            period.start = fmin(period.start, (double)event.start / 1e3);
+    }
+    for (struct event_walk walk = {.capture = capture}; event_walk_next(&walk, &event);) {
+        bool is_wanted = event.kind == EVENT_FRAME || event.kind == EVENT_MODULE ||
+                         ((double)event.end / 1e3 >= period.start &&
+                          (keeps_end || (double)event.start / 1e3 <= period.end));
+        if (is_wanted && (!selection->redaction || is_harmless(&event)))
+            writer_add_events(writer, walk.latest);
+    }
+}
+
 void rewrite_facts(const struct selection *selection, struct writer *writer) {
     const struct capture *capture = selection->capture;
     const char *complete = capture_fact(capture, "complete");
@@ -83,6 +113,8 @@ void rewrite_facts(const struct selection *selection, struct writer *writer) {
         if (writer->facts.size >= FLUSH_SIZE)
             writer_flush(writer);
     }
+    if (!selection->is_reduced)
+        add_events(selection, period, writer);
     add_frame_list(selection, writer);
     writer_add_fact(writer, "complete",
                     !keeps_end || (complete && strcmp(complete, "yes") == 0) ? "yes" : "no");
