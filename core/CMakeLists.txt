@@ -11,7 +11,7 @@ endif()
 
 set(JGFX_GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
 set(generated call_ids.h call_table.c effect_table.c emit.h entries.inc enum_groups.c enum_groups.h
-              gl_enums.h gl_functions.h glx_api.h wrappers.c)
+              gl_enums.h gl_functions.h glx_api.h named_table.c wrappers.c)
 file(GLOB rules CONFIGURE_DEPENDS api/rules/*.txt)
 file(GLOB state_tables CONFIGURE_DEPENDS gl/state_table*.c)
 list(TRANSFORM generated PREPEND ${JGFX_GENERATED}/)
@@ -19,7 +19,8 @@ add_custom_command(
     OUTPUT ${generated}
     COMMAND ${JGFX_PYTHON} -B api/generate.py ${JGFX_GL_XML} ${JGFX_EGL_XML} ${JGFX_GLX_XML}
             api/rules ${JGFX_GENERATED} ${state_tables}
-    DEPENDS api/effects.py api/generate.py api/registry.py api/rules.py ${rules} ${state_tables}
+    DEPENDS api/effects.py api/generate.py api/named_calls.py api/registry.py api/rules.py
+            ${rules} ${state_tables}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating the call tables"
     VERBATIM)
@@ -41,7 +42,7 @@ target_compile_definitions(jgfx_headers INTERFACE
 # The preloaded library takes from this too, and exports none of it.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 add_library(jgfx_core STATIC ${JGFX_GENERATED}/call_table.c ${JGFX_GENERATED}/effect_table.c
-                             ${JGFX_GENERATED}/enum_groups.c)
+                             ${JGFX_GENERATED}/enum_groups.c ${JGFX_GENERATED}/named_table.c)
 add_folders(jgfx_core MATCHING "^core/[a-z]+$" USING PkgConfig::ZSTD PkgConfig::JANSSON)
 target_link_libraries(jgfx_core PUBLIC jgfx_headers)
 

@@ -31,11 +31,14 @@ static size_t count_by_pname(GLenum pname) {
     case GL_COLOR_CLEAR_VALUE:
     case GL_COLOR_WRITEMASK:
     case GL_BLEND_COLOR:
+    case GL_PATCH_DEFAULT_OUTER_LEVEL:
     case 0x8E46: /* GL_TEXTURE_SWIZZLE_RGBA and GL_TEXTURE_CROP_RECT_OES: some drivers take them */
     case 0x8B9D:
         return 4;
     case GL_DEPTH_RANGE:
     case GL_MAX_VIEWPORT_DIMS:
+    case GL_PATCH_DEFAULT_INNER_LEVEL:
+    case GL_DEPTH_BOUNDS_EXT:
     case GL_ALIASED_LINE_WIDTH_RANGE:
     case GL_ALIASED_POINT_SIZE_RANGE:
         return 2;

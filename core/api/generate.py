@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Dict, Iterable, Iterator, List
 
 from effects import Effects, effect_table, implied_flags
+from named_calls import named_table
 from registry import GL_APIS, Enum, Registry
 from rules import Argument, Call, Rules
 
@@ -198,7 +199,8 @@ def main(gl_path: str, egl_path: str, glx_path: str, rules_folder: str, folder: 
     calls = rules.classify_all(commands)
     assert all(len(call.arguments) <= MAX_ARGUMENTS for call in calls)
     described = Effects(rules, list(state_tables))
-    effects = {call.name: described.of(call) for call in calls if call.name == call.canonical}
+    effects = {call.name: () if call.name in rules.named else described.of(call)
+               for call in calls if call.name == call.canonical}
     for call in calls:
         call.flags += sorted(implied_flags(call, effects[call.canonical]))
     groups = enum_groups(gl, egl, glx)
@@ -208,7 +210,7 @@ def main(gl_path: str, egl_path: str, glx_path: str, rules_folder: str, folder: 
         "wrappers.c": wrappers(calls), "entries.inc": entries(calls),
         "glx_api.h": glx_header(calls, glx), "enum_groups.c": enum_tables(groups),
         "enum_groups.h": enum_declarations(groups), "effect_table.c": effect_table(calls, effects),
-        "gl_enums.h": desktop_enums(gl),
+        "gl_enums.h": desktop_enums(gl), "named_table.c": named_table(calls, rules),
     }
     Path(folder).mkdir(exist_ok=True)
     for name, lines in outputs.items():

@@ -142,6 +142,8 @@ class Rules:
                           for call, name, rule in self.lines["arg"]]
         self.flag_rules = [(flag, re.compile(pattern)) for flag, pattern in self.lines["flag"]]
         self.families: Dict[str, List[Command]] = {}
+        # A named call's twin, and then its selectors.
+        self.named: Dict[str, List[str]] = {}
 
     def is_supported(self, command: Command) -> bool:
         return bool(command.origins & self.origins or self.supported.fullmatch(command.name))
@@ -197,7 +199,23 @@ class Rules:
         """Sorted, so that a name is found by bisection."""
         for command in commands.values():
             self.families.setdefault(command.family, []).append(command)
-        return [self._classify(commands[name], commands) for name in sorted(commands)]
+        self._find_twins(commands)
+        return [self._classify_named(commands[name]) if name in self.named else
+                self._classify(commands[name], commands) for name in sorted(commands)]
+
+    def _find_twins(self, commands: Dict[str, Command]) -> None:
+        for pattern, template, *selectors in self.lines["named"]:
+            for found in filter(None, map(re.compile(pattern).fullmatch, commands)):
+                twin = commands.get(found.expand(template))
+                if twin and self.is_supported(self._canonical(twin, commands)):
+                    self.named.setdefault(found[0], [twin.name, *selectors])
+
+    def _classify_named(self, command: Command) -> Call:
+        """Its data goes with its twin."""
+        has_data = "each" in self.named[command.name]
+        return Call(command.name, command.name, ["NOT_REPLAYED"], plain_argument(command.result),
+                    [self._argument(command, p) if has_data or "*" not in p.ctype else
+                     plain_argument(p) for p in command.parameters], command)
 
     def _classify(self, command: Command, commands: Dict[str, Command]) -> Call:
         # A window system's calls are shown and never replayed, so each keeps its own name.

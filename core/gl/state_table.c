@@ -1,6 +1,7 @@
 #include "core/gl/state_table.h"
 #include <string.h>
 
+#define IN_DESKTOP_AND_ES1 (IN_DESKTOP | IN_FIXED_FUNCTION)
 #define SWITCH_IN(where, group, name, first)                                                       \
     { group, CALL_glEnable, name, 0, {name}, {first}, .profiles = (where) }
 #define KEYED_IN(where, group, setter, name, first)                                                \
@@ -60,6 +61,14 @@ const struct state_row state_rows[] = {
     KEYED("Vertices", glPatchParameteri, GL_PATCH_VERTICES, 3),
     VALUES("Vertices", glPrimitiveBoundingBox, GL_PRIMITIVE_BOUNDING_BOX, -1, -1, -1, 1, 1, 1, 1,
            1),
+    SWITCH_IN(IN_DESKTOP, "Vertices", GL_PRIMITIVE_RESTART, 0),
+    VALUES_IN(IN_DESKTOP, "Vertices", glPrimitiveRestartIndex, GL_PRIMITIVE_RESTART_INDEX, 0),
+    VALUES_IN(IN_DESKTOP, "Vertices", glProvokingVertex, GL_PROVOKING_VERTEX,
+              GL_LAST_VERTEX_CONVENTION),
+    VECTOR_IN(IN_DESKTOP, "Vertices", glPatchParameterfv, GL_PATCH_DEFAULT_OUTER_LEVEL, 4, 1, 1, 1,
+              1),
+    VECTOR_IN(IN_DESKTOP, "Vertices", glPatchParameterfv, GL_PATCH_DEFAULT_INNER_LEVEL, 2, 1, 1),
+    KEYED_IN(IN_COMPATIBILITY, "Vertices", glClampColor, GL_CLAMP_VERTEX_COLOR, GL_TRUE),
     {"Viewport", CALL_glViewport, 0, 0, {GL_VIEWPORT}, .depends_on_surface = true},
     VALUES("Viewport", glDepthRangef, GL_DEPTH_RANGE, 0, 1),
     SWITCH("Viewport", GL_SCISSOR_TEST, 0),
@@ -82,7 +91,15 @@ const struct state_row state_rows[] = {
      0,
      GL_MAX_VIEWPORTS_OES,
      {GL_DEPTH_RANGE},
-     .initial = {0, 1}},
+     {0, 1},
+     .profiles = IN_ES},
+    {"Viewport",
+     CALL_glDepthRangeIndexed,
+     0,
+     GL_MAX_VIEWPORTS_OES,
+     {GL_DEPTH_RANGE},
+     {0, 1},
+     .profiles = IN_DESKTOP},
     {"Viewport",
      CALL_glEnablei,
      GL_SCISSOR_TEST,
@@ -120,6 +137,21 @@ const struct state_row state_rows[] = {
      0,
      {GL_POLYGON_MODE_NV},
      .initial = {GL_FILL_NV}},
+    {"Rasterizer",
+     CALL_glPolygonModeNV,
+     GL_BACK,
+     0,
+     {GL_POLYGON_MODE},
+     {GL_FILL},
+     .profiles = IN_COMPATIBILITY},
+    VALUES_IN(IN_DESKTOP_AND_ES1, "Rasterizer", glPointSize, GL_POINT_SIZE, 1),
+    SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_PROGRAM_POINT_SIZE, 0),
+    KEYED_IN(IN_DESKTOP_AND_ES1, "Rasterizer", glPointParameterf, GL_POINT_FADE_THRESHOLD_SIZE, 1),
+    KEYED_IN(IN_DESKTOP, "Rasterizer", glPointParameteri, GL_POINT_SPRITE_COORD_ORIGIN,
+             GL_UPPER_LEFT),
+    SWITCH_IN(IN_DESKTOP_AND_ES1, "Rasterizer", GL_LINE_SMOOTH, 0),
+    SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_POLYGON_SMOOTH, 0),
+    SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_TEXTURE_CUBE_MAP_SEAMLESS, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_LINE_NV, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_POINT_NV, 0),
@@ -157,6 +189,8 @@ const struct state_row state_rows[] = {
     SWITCH("Depth", GL_DEPTH_TEST, 0),
     VALUES("Depth", glDepthFunc, GL_DEPTH_FUNC, GL_LESS),
     VALUES("Depth", glDepthMask, GL_DEPTH_WRITEMASK, 1),
+    SWITCH_IN(IN_DESKTOP, "Depth", GL_DEPTH_BOUNDS_TEST_EXT, 0),
+    VALUES_IN(IN_DESKTOP, "Depth", glDepthBoundsEXT, GL_DEPTH_BOUNDS_EXT, 0, 1),
     SWITCH("Stencil", GL_STENCIL_TEST, 0),
     STENCIL(GL_FRONT, GL_STENCIL_),
     STENCIL(GL_BACK, GL_STENCIL_BACK_),
@@ -168,10 +202,18 @@ const struct state_row state_rows[] = {
     SWITCH("Blend", GL_DITHER, 1),
     SWITCH_IN(IN_ES, "Blend", GL_FRAMEBUFFER_SRGB_EXT, 1),
     SWITCH_IN(IN_DESKTOP, "Blend", GL_FRAMEBUFFER_SRGB, 0),
+    SWITCH_IN(IN_DESKTOP_AND_ES1, "Logic op", GL_COLOR_LOGIC_OP, 0),
+    VALUES_IN(IN_DESKTOP_AND_ES1, "Logic op", glLogicOp, GL_LOGIC_OP_MODE, GL_COPY),
+    KEYED_IN(IN_COMPATIBILITY, "Clamping", glClampColor, GL_CLAMP_FRAGMENT_COLOR, GL_FIXED_ONLY),
+    KEYED_IN(IN_DESKTOP, "Clamping", glClampColor, GL_CLAMP_READ_COLOR, GL_FIXED_ONLY),
     VALUES("Clear", glClearColor, GL_COLOR_CLEAR_VALUE, 0),
-    VALUES("Clear", glClearDepthf, GL_DEPTH_CLEAR_VALUE, 1),
+    VALUES_IN(IN_ES, "Clear", glClearDepthf, GL_DEPTH_CLEAR_VALUE, 1),
+    VALUES_IN(IN_DESKTOP, "Clear", glClearDepth, GL_DEPTH_CLEAR_VALUE, 1),
     VALUES("Clear", glClearStencil, GL_STENCIL_CLEAR_VALUE, 0),
-    KEYED("Hints", glHint, GL_GENERATE_MIPMAP_HINT, GL_DONT_CARE),
+    KEYED_IN(IN_ES | IN_COMPATIBILITY, "Hints", glHint, GL_GENERATE_MIPMAP_HINT, GL_DONT_CARE),
+    KEYED_IN(IN_DESKTOP_AND_ES1, "Hints", glHint, GL_LINE_SMOOTH_HINT, GL_DONT_CARE),
+    KEYED_IN(IN_DESKTOP, "Hints", glHint, GL_POLYGON_SMOOTH_HINT, GL_DONT_CARE),
+    KEYED_IN(IN_DESKTOP, "Hints", glHint, GL_TEXTURE_COMPRESSION_HINT, GL_DONT_CARE),
     KEYED("Hints", glHint, GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_DONT_CARE),
     STORE(GL_UNPACK_ALIGNMENT, 4),
     STORE(GL_UNPACK_ROW_LENGTH, 0),
@@ -233,11 +275,15 @@ bool state_value_is_initial(const struct state_row *row, const struct state_valu
     GLint integer = (GLint)number.i;
     enum value_type type = state_value_arg(value, which)->type;
     if (type == VALUE_FLOAT || type == VALUE_DOUBLE)
-        return (type == VALUE_FLOAT ? number.f : (float)number.d) == row->initial[which];
+        return (type == VALUE_FLOAT ? number.f : number.d) == row->initial[which];
     /* Drivers report a mask of all ones as -1, as INT_MAX, or cut to the buffer's eight bits. */
     if (row->initial[which] == -1)
         return integer == -1 || integer == INT32_MAX || (integer == 0xff && !row->index_limit);
     return integer == (GLint)row->initial[which];
+}
+
+static bool is_back_mode(const struct state_row *row) {
+    return row->setter == CALL_glPolygonModeNV && row->selector == GL_BACK;
 }
 
 static void read_values(const struct state_row *row, GLuint index, struct state_value *value) {
@@ -271,6 +317,11 @@ static void read_values(const struct state_row *row, GLuint index, struct state_
         else
             arg->i = type == VALUE_INT ? integers[i] : (int64_t)(GLuint)integers[i];
         value->is_initial &= state_value_is_initial(row, value, i);
+    }
+    /* The query gives the front's mode first, which an earlier row sets for both. */
+    if (is_back_mode(row)) {
+        value->call.args[value->first].i = integers[1];
+        value->is_initial = integers[1] == integers[0];
     }
     if (row->vector_length)
         memcpy(value->vector, floats, sizeof floats);
@@ -347,6 +398,8 @@ void state_visit(state_visitor visit, void *data) {
 
 bool state_repeats_first_buffer(const struct state_row *row, const struct state_value *value) {
     struct state_value first;
+    if (is_back_mode(row))
+        return value->is_initial;
     if (!state_row_refines(row) || !state_read(row, 0, &first))
         return false;
     for (int i = first.first; i < first.first + first.count; i++) {

@@ -166,14 +166,16 @@ bool draw_extent_bytes(const struct draw_extent *extent, const struct vertex_att
 }
 
 static void split_indirect(const struct call *multi, int64_t index, struct call *draw) {
-    bool is_indexed = multi->info->id == CALL_glMultiDrawElementsIndirectEXT;
+    bool is_indexed = call_arg_index(multi->info, "type") >= 0;
     int64_t stride = call_named_integer(multi, "stride", 0), tight = is_indexed ? 20 : 16;
     draw->info = &call_table[is_indexed ? CALL_glDrawElementsIndirect : CALL_glDrawArraysIndirect];
     draw->args[draw->info->arg_count - 1].i += index * (stride ? stride : tight);
 }
 
 bool draw_split_multi(const struct call *multi, int64_t index, struct call *draw) {
-    if (index >= call_named_integer(multi, "primcount", call_named_integer(multi, "drawcount", 0)))
+    int64_t count =
+        call_named_integer(multi, "primcount", call_named_integer(multi, "drawcount", 0));
+    if (index >= call_named_integer(multi, "maxdrawcount", count))
         return false;
     *draw = *multi;
     if (call_arg_index(multi->info, "indirect") >= 0) {
@@ -181,12 +183,12 @@ bool draw_split_multi(const struct call *multi, int64_t index, struct call *draw
         return true;
     }
     draw->args[1].i = ((const GLint *)multi->args[1].p)[index];
-    if (multi->info->id == CALL_glMultiDrawArraysEXT) {
+    if (multi->info->canonical == CALL_glMultiDrawArraysEXT) {
         draw->info = &call_table[CALL_glDrawArrays];
         draw->args[2].i = ((const GLsizei *)multi->args[2].p)[index];
         return true;
     }
-    bool has_base = multi->info->id == CALL_glMultiDrawElementsBaseVertexEXT;
+    bool has_base = multi->info->canonical == CALL_glMultiDrawElementsBaseVertexEXT;
     draw->info = &call_table[has_base ? CALL_glDrawElementsBaseVertex : CALL_glDrawElements];
     draw->args[3].p = ((void *const *)multi->args[3].p)[index];
     if (has_base)

@@ -1,5 +1,6 @@
 #include "interposer/common/stream.h"
 #include "core/api/call_size.h"
+#include "core/api/named_calls.h"
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/format/event.h"
@@ -151,6 +152,8 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error) {
 }
 
 void emit_call(struct call *call) {
+    if (this_thread.context)
+        call->info = &call_table[call_name_in(this_thread.context->kind.profile, call->info->id)];
     uint64_t number = put_call(call, true);
     if (call->info->result->object != OBJECT_NONE)
         stream_put_result(call, number, GL_NO_ERROR);

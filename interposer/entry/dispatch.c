@@ -8,6 +8,7 @@
 #include "interposer/record/frames.h"
 #include "interposer/record/hiding.h"
 #include "interposer/record/invoke.h"
+#include "interposer/record/named.h"
 #include "interposer/record/recorder.h"
 #include "interposer/record/unsupported.h"
 #include "interposer/save/save.h"
@@ -21,6 +22,7 @@
 static _Atomic api_function plain_functions[CALL_COUNT];
 
 static bool is_watched(const struct call_info *info) {
+    info = named_twin_or_self(info);
     if (hiding_watches(info))
         return true;
     if (info->id == CALL_glGetError && session.channel && frames_watch(info))
@@ -72,6 +74,21 @@ static bool record_plain(struct call *call) {
            (!hook || !hook->is_needed()) && recorder_record_plain(real, call);
 }
 
+static void run_locked(struct call *call) {
+    if (session.is_recording) {
+        recorder_record(call);
+    } else {
+        enum frame_end end = frames_end_of(call);
+        invoke_with_hooks(call);
+        frames_count_end(call, end);
+    }
+}
+
+static bool is_named(const struct call *call) {
+    return named_calls[call->info->id].is_named && this_thread.context &&
+           loader_real(call->info->id);
+}
+
 static void dispatch_locked(struct call *call) {
     if (session.is_recording) {
         measure_enter(call);
@@ -81,13 +98,10 @@ static void dispatch_locked(struct call *call) {
     }
     session_lock();
     frames_begin_if_due(call);
-    if (session.is_recording) {
-        recorder_record(call);
-    } else {
-        enum frame_end end = frames_end_of(call);
-        invoke_with_hooks(call);
-        frames_count_end(call, end);
-    }
+    if (is_named(call))
+        named_run(call, run_locked);
+    else
+        run_locked(call);
     session_unlock();
 }
 
@@ -98,7 +112,7 @@ static void dispatch_watched(struct call *call) {
             hook->before(call);
         invoke_call(call);
         hook->after(call);
-    } else if (hook || call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) ||
+    } else if (hook || is_named(call) || call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) ||
                frames_end_of(call) != FRAME_END_COUNT) {
         dispatch_locked(call);
     } else {

@@ -9,6 +9,7 @@
 
 const struct hook *invoke_hooks[CALL_COUNT];
 _Atomic bool invoke_may_call_back;
+_Thread_local struct stand_in *invoke_stand_in;
 
 static void note_debug_callback(struct call *call) {
     if (call->args[0].p)
@@ -37,7 +38,18 @@ void invoke_init(void) {
     }
 }
 
+static void invoke_named(struct call *twin, struct call *named) {
+    for (int i = 1; i <= invoke_stand_in->shared_args; i++)
+        named->args[named->info->arg_count - i] = twin->args[twin->info->arg_count - i];
+    measure_invoke(loader_real(named->info->id), named);
+    twin->result = named->result;
+}
+
 void invoke_call(struct call *call) {
+    if (invoke_named_call(call)) {
+        invoke_named(call, invoke_named_call(call));
+        return;
+    }
     api_function real = loader_real(call->info->id);
     if (real && this_thread.context && hiding_watches(call->info))
         hiding_invoke(real, call);
@@ -81,6 +93,8 @@ GLenum invoke_with_hooks(struct call *call) {
     else
         invoke_unlocked(call);
     GLenum error = checks_error ? quiet_collect_error() : GL_NO_ERROR;
+    if (invoke_stand_in)
+        invoke_stand_in->error = error;
     if (hook && hook->after && !error)
         hook->after(call);
     if (counts_vertices && !error)

@@ -218,7 +218,10 @@ static void record(struct call *call) {
         read_shown(&shown, end == FRAME_END_SWAP);
     if (!ends_frame)
         emit_shown(&shown);
-    bool was_shifted = call->info->id == CALL_glEndTransformFeedback && save_feedback_is_shifted();
+    bool was_shifted =
+        call->info->canonical == CALL_glEndTransformFeedback && save_feedback_is_shifted();
+    if (invoke_named_call(call))
+        emit_call(invoke_named_call(call));
     uint64_t number = stream_put_call(call);
     atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
     /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
@@ -261,6 +264,11 @@ void recorder_record(struct call *call) {
     record(call);
     draws_are_settled = begun == own && leaves_draws_settled(call);
     call_times_leave();
+}
+
+void recorder_save_context(void) {
+    announce_current();
+    save_context();
 }
 
 static bool needs_nothing_saved(const struct call *call) {

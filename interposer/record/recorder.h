@@ -5,6 +5,8 @@
 void recorder_begin_range(void);
 /* Saves what the call reaches, writes it, and makes it. */
 void recorder_record(struct call *call);
+/* Ahead of that, for a caller that is about to change bindings. */
+void recorder_save_context(void);
 /* Marks the window as the picture of a frame that ends with the process. */
 void recorder_present_at_exit(void);
 /* The short way for a CALL_PLAIN call or a draw, with a current context, which most of a frame's

@@ -1,4 +1,5 @@
 /* Saves surfaces: their format, their size, and contents that a frame does not clear. */
+#include "core/api/named_calls.h"
 #include "core/base/hash.h"
 #include "core/gl/picture.h"
 #include "core/gl/uses.h"
@@ -15,6 +16,8 @@ static void query_size(struct surface *surface) {
 }
 
 static bool uses_window(const struct call *call) {
+    if (named_calls[call->info->id].is_named)
+        return call_table[named_calls[call->info->id].twin].flags & CALL_USES_FRAMEBUFFER;
     return call->info->flags & CALL_SWAP ||
            (call->info->flags & CALL_USES_FRAMEBUFFER && !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING));
 }

@@ -1,4 +1,5 @@
 #include "interposer/track/readable_maps.h"
+#include "core/api/effects.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 #include "interposer/common/routes.h"
@@ -73,8 +74,9 @@ static void *map_again(GLenum target, GLbitfield access) {
 /* An ordinary map from before the range is left alone, and the buffer is read once it has ended. */
 static void after_map(struct call *call) {
     GLenum target = (GLenum)call->args[0].u;
-    GLbitfield access = call->info->canonical == CALL_glMapBufferRange ? (GLbitfield)call->args[3].u
-                                                                       : GL_MAP_WRITE_BIT;
+    GLbitfield access = 0;
+    EACH_EFFECT (effect, call)
+        access = effect.key;
     if (!call->result.p)
         return;
     GLuint buffer = bound_buffer(target);
@@ -111,6 +113,8 @@ static void after_query(struct call *call) {
     quiet_begin();
     struct buffer_state asked = readable_maps_asked(target);
     quiet_end();
+    if (pname == GL_BUFFER_ACCESS_OES && (!asked.is_mapped || asked.access & GL_MAP_READ_BIT))
+        return;
     GLint64 value = pname == GL_BUFFER_ACCESS_FLAGS        ? asked.access
                     : pname == GL_BUFFER_STORAGE_FLAGS_EXT ? asked.storage_flags
                                                            : GL_WRITE_ONLY_OES;

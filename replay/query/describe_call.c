@@ -1,4 +1,5 @@
 /* Calls and draws as JSON and as a line of text. */
+#include "core/api/named_calls.h"
 #include "core/format/record.h"
 #include "replay/query/describe.h"
 #include <string.h>
@@ -110,26 +111,68 @@ static void describe_decoded(json_t *into, const struct call *call, bool has_ret
     }
 }
 
+/* The program's own call, if the one at `index` is its twin; else NULL. */
+static const struct call_info *named_call_of(const struct capture *capture, uint32_t index) {
+    const struct call_info *twin = capture_signature(capture, index)->info;
+    if (!index || !twin || capture_call(capture, index)->is_own ||
+        !capture_call(capture, index - 1)->is_own)
+        return NULL;
+    const struct call_info *named = capture_signature(capture, index - 1)->info;
+    return named && named_calls[named->id].is_named &&
+                   named_calls[named->id].twin == twin->canonical
+               ? named
+               : NULL;
+}
+
+/* The named call's record has the numbers, and the twin's has the data and the result. */
+static void describe_named(json_t *into, struct capture *capture, uint32_t index,
+                           const struct call *twin, struct bytes *line) {
+    struct decoded_call decoded = {0};
+    if (capture_decode(capture, index - 1, 0, &decoded)) {
+        struct call call = decoded.call;
+        struct call_info info = *call.info;
+        struct arg_info args[CALL_MAX_ARGS];
+        for (int i = 0, at = twin->info->arg_count - info.arg_count; i < info.arg_count;
+             i++, at++) {
+            args[i] = info.args[i];
+            if (at < 0 || args[i].type != VALUE_HANDLE)
+                continue;
+            args[i] = twin->info->args[at];
+            args[i].name = info.args[i].name;
+            call.args[i] = twin->args[at];
+            call.sizes[i] = twin->sizes[at];
+        }
+        info.args = args;
+        call.info = &info;
+        call.result = twin->result;
+        describe_decoded(into, &call, capture_call(capture, index)->outputs, line);
+    }
+    decoded_call_finish(&decoded);
+}
+
 json_t *describe_call(struct capture *capture, uint32_t index) {
     const struct stored_call *stored = capture_call(capture, index);
     const struct signature *signature = capture_signature(capture, index);
+    const struct call_info *named = named_call_of(capture, index);
+    const char *name = named ? named->name : signature->name;
     struct decoded_call decoded = {0};
     struct bytes line = {0};
-    json_t *call =
-        json_pack("{s:I,s:o,s:I,s:I,s:b,s:b,s:o}", "call", (json_int_t)index, "name",
-                  describe_text(signature->name), "thread", (json_int_t)stored->thread, "context",
-                  (json_int_t)stored->context, "restores", stored->is_own, "returned",
-                  stored->outputs || stored->is_own, "error",
-                  capture_gl_error(capture, index) ? describe_enum(stored->error) : json_null());
+    json_t *call = json_pack(
+        "{s:I,s:o,s:I,s:I,s:b,s:b,s:o}", "call", (json_int_t)index, "name", describe_text(name),
+        "thread", (json_int_t)stored->thread, "context", (json_int_t)stored->context, "restores",
+        stored->is_own, "returned", stored->outputs || stored->is_own, "error",
+        capture_gl_error(capture, index) ? describe_enum(stored->error) : json_null());
     bool has_text = false;
     for (int i = 0; signature->info && i < signature->info->arg_count; i++)
         has_text |= signature->info->args[i].shape == SHAPE_STRING ||
                     signature->info->args[i].shape == SHAPE_STRINGS;
-    append_word(&line, signature->name);
-    if (capture_decode(capture, index, has_text ? MAX_DATA_SHOWN : 0, &decoded))
-        describe_decoded(call, &decoded.call, stored->outputs, &line);
-    else
+    append_word(&line, name);
+    if (!capture_decode(capture, index, has_text ? MAX_DATA_SHOWN : 0, &decoded))
         append_word(&line, "(?)");
+    else if (named)
+        describe_named(call, capture, index, &decoded.call, &line);
+    else
+        describe_decoded(call, &decoded.call, stored->outputs, &line);
     if (stored->error == RESULT_DISCARDED) {
         append_word(&line, ", discarded by a render condition");
         json_object_set_new(call, "discarded", json_true());

@@ -72,7 +72,7 @@ def test_format(name, tmp_path, everything_on_the_stand_in):
 
 
 def test_state_rows(tmp_path, everything_on_the_stand_in):
-    test_tables.test_every_state_row_is_restored(tmp_path)
+    test_tables.test_every_state_row_is_restored(tmp_path, ())
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))

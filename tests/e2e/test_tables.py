@@ -24,8 +24,10 @@ def words(value):
     return [item if isinstance(item, str) else f"{item:g}" for item in values]
 
 
-def test_every_state_row_is_restored(tmp_path):
-    printed = capture(tmp_path / "a.jgfx", "1", "table_program", "state").stdout
+@pytest.mark.parametrize("profile", [(), ("core",), ("compatibility",)],
+                         ids=["es", "core", "compatibility"])
+def test_every_state_row_is_restored(tmp_path, profile):
+    printed = capture(tmp_path / "a.jgfx", "1", "table_program", "state", *profile).stdout
     wanted = {line.split()[0]: line.split()[1:] for line in printed.splitlines() if line}
     state = ask("state", tmp_path / "a.jgfx")
     found = {entry["name"]: words(entry["value"]) for entry in state["state"]}

@@ -1,5 +1,6 @@
 /* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE]
  * Prepares in frame 0 and draws in frame 1. PROFILE is core or compatibility; the default is ES. */
+#include "core/api/enum_names.h"
 #include "tests/tables/tables.h"
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -41,6 +42,8 @@ int main(int argc, char **argv) {
     if (!eglMakeCurrent(display, surface, surface, context))
         return 1;
     gl_load(lookup);
+    if (gl_is_desktop())
+        enum_names_prefer_desktop();
     if (gl_context_kind().profile == PROFILE_CORE) {
         GLuint array;
         gl.GenVertexArrays(1, &array);

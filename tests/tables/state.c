@@ -1,3 +1,4 @@
+#include "core/api/named_calls.h"
 #include "core/gl/own_program.h"
 #include "core/gl/state_table.h"
 #include "tests/tables/tables.h"
@@ -11,6 +12,10 @@ static GLenum other_enum(GLenum initial, GLenum pname) {
         {GL_EXCLUSIVE_EXT, GL_INCLUSIVE_EXT},
         {GL_FILL_NV, GL_LINE_NV},
         {GL_BACK, GL_FRONT},
+        {GL_LAST_VERTEX_CONVENTION, GL_FIRST_VERTEX_CONVENTION},
+        {GL_UPPER_LEFT, GL_LOWER_LEFT},
+        {GL_COPY, GL_XOR},
+        {GL_FIXED_ONLY, GL_FALSE},
         {GL_CCW, GL_CW},
         {GL_LESS, GL_GEQUAL},
         {GL_ALWAYS, GL_NOTEQUAL},
@@ -31,6 +36,8 @@ static GLenum other_enum(GLenum initial, GLenum pname) {
         {GL_ALPHA, GL_RED},
         {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX},
     };
+    if (pname == GL_CLAMP_VERTEX_COLOR)
+        return GL_FIXED_ONLY;
     if (pname == GL_TEXTURE_COMPARE_MODE)
         return GL_COMPARE_REF_TO_TEXTURE;
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
@@ -40,8 +47,13 @@ static GLenum other_enum(GLenum initial, GLenum pname) {
     return initial;
 }
 
+static bool is_back_mode(const struct state_row *row) {
+    return row->selector == GL_BACK && row->pnames[0] == GL_POLYGON_MODE;
+}
+
 static void print_name(const struct state_row *row, GLenum pname, GLuint index) {
-    printf(row->index_limit ? "%s[%u]" : "%s", enum_name(NULL, pname), index);
+    printf(row->index_limit || is_back_mode(row) ? "%s[%u]" : "%s", enum_name(NULL, pname),
+           index + is_back_mode(row));
 }
 
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,
@@ -52,10 +64,12 @@ static void change_value(const struct state_row *row, const struct arg_info *arg
         printf(" %g", value->f = row->setter == CALL_glLineWidth
                                      ? 2
                                      : 0.125f * (float)(which + 1 + !!row->index_limit));
-    } else if (arg->type == VALUE_ENUM) {
+    } else if (arg->type == VALUE_ENUM || arg->type == VALUE_MAYBE_ENUM) {
         /* An indexed row follows the plain one, and puts its index back to the initial value. */
         value->u = row->index_limit ? (GLenum)row->initial[which]
-                                    : other_enum((GLenum)row->initial[which], 0);
+                                    : other_enum((GLenum)row->initial[which], row->selector);
+        if (is_back_mode(row))
+            value->u = GL_POINT;
         printf(" %s", enum_name(arg->group, (GLenum)value->u));
     } else if (arg->type == VALUE_BOOL) {
         printf(" %s", (value->u = !value->u) ? "GL_TRUE" : "GL_FALSE");
@@ -63,7 +77,9 @@ static void change_value(const struct state_row *row, const struct arg_info *arg
         value->i = row->selector == GL_PACK_REVERSE_ROW_ORDER_ANGLE ? 1
                    : row->initial[which] == 4                       ? 2
                                               : 5 + which + !!row->index_limit;
-        printf(arg->type == VALUE_INT ? " %d" : " 0x%x", (int)value->i);
+        printf(arg->type == VALUE_INT || row->setter == CALL_glPrimitiveRestartIndex ? " %d"
+                                                                                     : " 0x%x",
+               (int)value->i);
     }
 }
 
@@ -93,7 +109,8 @@ static void change_row(const struct state_row *row, api_function (*lookup)(const
     puts("");
     if (row->vector_length)
         *call = state_value_setter(&value);
-    call->info->invoke(lookup(call->info->name), call);
+    call->info->invoke(
+        lookup(call_table[call_name_in(gl_context_kind().profile, call->info->id)].name), call);
 }
 
 static void change_parameter(const struct parameter_row *row, GLuint sampler) {

@@ -15,6 +15,8 @@ static const char *stage_of(const struct state_row *row) {
                                             {"Depth", STAGE_DEPTH_STENCIL},
                                             {"Stencil", STAGE_DEPTH_STENCIL},
                                             {"Blend", STAGE_OUTPUT},
+                                            {"Logic op", STAGE_OUTPUT},
+                                            {"Clamping", STAGE_OUTPUT},
                                             {"Clear", STAGE_OUTPUT}};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         if (strcmp(stages[i][0], row->group) == 0)
@@ -44,7 +46,8 @@ static struct atom atom_at(const struct state_row *row, const struct state_value
                            int which) {
     const struct arg_info *arg = state_value_arg(value, which);
     union value number = value->call.args[value->first + which];
-    if (arg->type != VALUE_UINT && arg->type != VALUE_BITS)
+    if ((arg->type != VALUE_UINT && arg->type != VALUE_BITS) ||
+        row->setter == CALL_glPrimitiveRestartIndex)
         return atom_of_argument(arg, number);
     return (struct atom){FORM_MASK, .value.u = number.u & (row->index_limit ? ~0u : 0xffu)};
 }
@@ -60,7 +63,9 @@ static void add_row(const struct state_row *row, GLuint index, struct state_valu
         .row = row,
         .is_initial = value->is_initial,
         .set_by = state_programs_call(listing->view, row_setter(listing->view, row, index))};
-    int shown_index = row->index_limit ? (int)index : -1;
+    int shown_index = row->index_limit                                                ? (int)index
+                      : row->pnames[0] == GL_POLYGON_MODE && row->selector == GL_BACK ? 1
+                                                                                      : -1;
     bool is_vector = value->count > 1 && !row->pnames[1];
     if (!value->count)
         entry.value = datum_of(VALUE_BOOL, value->call.info->id == row->setter);

@@ -1,4 +1,5 @@
 #include "replay/player/rewind/setters.h"
+#include "replay/player/portability.h"
 #include <string.h>
 
 /* One setter can overwrite what another had right, so they run until nothing differs. */
@@ -73,7 +74,7 @@ static void run(struct player *player, const struct piece_place *place,
     if (last >= 0 && call.info->args[last].shape != SHAPE_SCALAR &&
         call.info->args[last].shape != SHAPE_OFFSET)
         call.args[last].p = (void *)setter->data;
-    api_function function = player->host->lookup(call.info->name);
+    api_function function = functions_find(call.info);
     if (function)
         call.info->invoke(function, &call);
     set_types_follow(player_set_types(player), &call);
