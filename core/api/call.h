@@ -32,10 +32,11 @@ enum call_flag {
     CALL_PLAIN = 1 << 18,     /* only sets state, and returns at once */
     CALL_LOOKUP = 1 << 19,    /* gives the address of the function that it names */
     CALL_LETS_GO = 1 << 20,   /* after it, the thread may never use its context again */
+    CALL_RASTER = 1 << 24,    /* draws a rectangle of pixels, and takes no vertices */
 };
 #define CALL_WINDOW_SYSTEM (CALL_EGL | CALL_GLX)
 /* The calls that are numbered, stepped through and timed as a frame's "draws". */
-#define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH)
+#define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH | CALL_RASTER)
 
 /* The type of a scalar, or of an array's elements. */
 enum value_type {

@@ -1,4 +1,5 @@
 #include "core/api/call_size.h"
+#include "core/api/fixed_size.h"
 #include "core/base/hash.h"
 #include "core/api/pixel_codec.h"
 #include <EGL/egl.h>
@@ -47,7 +48,7 @@ static size_t count_by_pname(GLenum pname) {
     case GL_SHADER_BINARY_FORMATS:
         return 0;
     default:
-        return 1;
+        return fixed_pname_count(pname);
     }
 }
 
@@ -152,6 +153,8 @@ size_t call_arg_size(const struct call *call, int index) {
             return 0;
         return times(count_of(count), (size_t)arg->factor * arg->element_size);
     case SHAPE_BY_PNAME:
+        if (strcmp(arg->name, "points") == 0)
+            return times(evaluator_number_count(call), arg->element_size);
         return count_by_pname((GLenum)count) * arg->element_size;
     case SHAPE_STRING:
         return string_size(call, index);

@@ -12,14 +12,18 @@ static bool is_enum(const struct call *call, struct effect_operand operand) {
     return operand.arg >= 0 && call->info->args[operand.arg].type == VALUE_ENUM;
 }
 
-/* Faces and texture units count from 0. */
+/* Faces, lights, planes, coordinates and texture units count from 0. */
 static uint64_t index_of(const struct call *call, struct effect_operand operand) {
     uint64_t number = number_of(call, operand);
     if (!is_enum(call, operand))
         return number;
-    return number == GL_FRONT_AND_BACK               ? EVERY_INDEX
-           : number == GL_FRONT || number == GL_BACK ? number == GL_BACK
-                                                     : number - GL_TEXTURE0;
+    if (number == GL_FRONT_AND_BACK)
+        return EVERY_INDEX;
+    return number - (number >= GL_TEXTURE0      ? GL_TEXTURE0
+                     : number >= GL_LIGHT0      ? GL_LIGHT0
+                     : number >= GL_CLIP_PLANE0 ? GL_CLIP_PLANE0
+                     : number >= GL_S           ? GL_S
+                                                : GL_FRONT);
 }
 
 static struct reference bound_to(enum object_kind kind, GLenum target) {

@@ -20,6 +20,13 @@ enum state_piece {
     PIECE_DEBUG_GROUP,
     PIECE_BARRIER,   /* the order of the writes before it */
     PIECE_RESOURCES, /* all that the running programs reach through their uniforms and blocks */
+    PIECE_MATRIX,    /* the stack that the matrix mode picks, which a push begins and a pop ends */
+    PIECE_ATTRIBUTE_STACK, /* likewise; the key is a push's mask, and the value 1 for the client's
+                            */
+    PIECE_TABLE,           /* the polygon stipple, a pixel map or an evaluator */
+    PIECE_ACCUMULATION,    /* of its draw surface */
+    PIECE_ASSEMBLY, /* the ARB program at the key's target: its text, or the local parameter `index`
+                     */
     /* Of several kinds of object. */
     PIECE_LABEL,
     PIECE_PARAMETER, /* pname */

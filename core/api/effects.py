@@ -110,7 +110,7 @@ def implied_flags(call: Call, effects: Tuple[Effect, ...]) -> Set[str]:
     pieces = {effect.piece for effect in effects if effect.verb != "discards"}
     if "PSEUDO" in call.flags:
         return set()
-    is_action = {"DRAW", "MULTI_DRAW", "DISPATCH"} & set(call.flags)
+    is_action = {"DRAW", "MULTI_DRAW", "DISPATCH", "RASTER"} & set(call.flags)
     uses_buffer = {effect.piece for effect in effects if effect.owner.kind == "BUFFER"}
     orders_memory = any(e.piece == "barrier" and e.key != Operand() for e in effects)
     return {flag for flag, holds in [

@@ -41,6 +41,7 @@
            "to see the device's pixels")                                                           \
     NOTICE(DECODED_FORMAT, "decoded_format",                                                       \
            "has a format that this driver lacks, so it holds the pixels that the device decoded")  \
+    NOTICE(EMULATED, "emulated", "is emulated at replay, so it can differ by rounding")            \
     NOTICE(READ_DIFFERS, "read_differs", "read other pixels here than on the device")              \
     NOTICE(REDACTED, "redacted", "is redacted, so patterns stand in for some of its images")       \
     NOTICE(REDUCED, "reduced", "is reduced, so it draws less than the program did")                \

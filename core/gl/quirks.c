@@ -8,6 +8,7 @@ static const struct {
     GLenum string;
     const char *pattern;
 } signs[] = {
+    {QUIRK_ACCUMULATES_IN_SHORTS, GL_VERSION, "*Mesa*"},
     {QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL, GL_VERSION, "*Mesa 22.*"},
     {QUIRK_IMPLICIT_SAMPLES_CRASH, GL_RENDERER, "*zink*"},
     {QUIRK_SAMPLES_ITS_TARGET, GL_RENDERER, "llvmpipe*"},

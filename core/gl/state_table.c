@@ -206,6 +206,26 @@ const struct state_row state_rows[] = {
     VALUES_IN(IN_DESKTOP_AND_ES1, "Logic op", glLogicOp, GL_LOGIC_OP_MODE, GL_COPY),
     KEYED_IN(IN_COMPATIBILITY, "Clamping", glClampColor, GL_CLAMP_FRAGMENT_COLOR, GL_FIXED_ONLY),
     KEYED_IN(IN_DESKTOP, "Clamping", glClampColor, GL_CLAMP_READ_COLOR, GL_FIXED_ONLY),
+    SWITCH_IN(IN_FIXED_FUNCTION, "Alpha test", GL_ALPHA_TEST, 0),
+    {"Alpha test",
+     CALL_glAlphaFunc,
+     0,
+     0,
+     {GL_ALPHA_TEST_FUNC, GL_ALPHA_TEST_REF},
+     {GL_ALWAYS, 0},
+     .profiles = IN_FIXED_FUNCTION},
+    VALUES_IN(IN_FIXED_FUNCTION, "Rasterizer", glShadeModel, GL_SHADE_MODEL, GL_SMOOTH),
+    SWITCH_IN(IN_FIXED_FUNCTION, "Rasterizer", GL_POINT_SMOOTH, 0),
+    SWITCH_IN(IN_FIXED_FUNCTION, "Rasterizer", GL_POINT_SPRITE, 0),
+    SWITCH_IN(IN_COMPATIBILITY, "Rasterizer", GL_POLYGON_STIPPLE, 0),
+    SWITCH_IN(IN_COMPATIBILITY, "Rasterizer", GL_LINE_STIPPLE, 0),
+    {"Rasterizer",
+     CALL_glLineStipple,
+     0,
+     0,
+     {GL_LINE_STIPPLE_REPEAT, GL_LINE_STIPPLE_PATTERN},
+     {1, 0xffff},
+     .profiles = IN_COMPATIBILITY},
     VALUES("Clear", glClearColor, GL_COLOR_CLEAR_VALUE, 0),
     VALUES_IN(IN_ES, "Clear", glClearDepthf, GL_DEPTH_CLEAR_VALUE, 1),
     VALUES_IN(IN_DESKTOP, "Clear", glClearDepth, GL_DEPTH_CLEAR_VALUE, 1),
@@ -382,12 +402,18 @@ void state_visit(state_visitor visit, void *data) {
     gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                                renderbuffer);
     gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+    /* That would have the front's pnames tell of the rows in state_table_fixed.c. */
+    bool asks_back = gl_has_fixed_function() && gl_integer(GL_ACTIVE_STENCIL_FACE_EXT) == GL_BACK;
+    if (asks_back)
+        gl.ActiveStencilFaceEXT(GL_FRONT);
     for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
         GLuint count = row->index_limit ? (GLuint)gl_integer(row->index_limit) : 1;
         struct state_value value;
         for (GLuint index = 0; index < count && state_read(row, index, &value); index++)
             visit(row, index, &value, data);
     }
+    if (asks_back)
+        gl.ActiveStencilFaceEXT(GL_BACK);
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_framebuffer);
     gl.DeleteFramebuffers(1, &framebuffer);
     gl.DeleteRenderbuffers(1, &renderbuffer);

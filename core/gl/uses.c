@@ -1,6 +1,7 @@
 #include "core/gl/uses.h"
 #include "core/gl/buffer.h"
 #include "core/api/texture_target.h"
+#include "core/gl/fixed_textures.h"
 #include "core/gl/texture_state.h"
 #include "core/gl/vertex_input.h"
 
@@ -92,6 +93,10 @@ static void add_programs(struct bytes *uses, bool is_dispatch) {
     GLuint programs[PROGRAM_MAX_STAGES];
     for (int i = 0, count = programs_running(is_dispatch, programs); i < count; i++)
         add_program(uses, programs[i]);
+    struct fixed_texture fixed[FIXED_MAX_TEXTURES];
+    for (int i = 0, count = is_dispatch ? 0 : fixed_textures(fixed); i < count; i++)
+        add(uses, (struct use){OBJECT_TEXTURE, fixed[i].name, USE_SAMPLED, fixed[i].target,
+                               fixed[i].unit});
 }
 
 static void add_attachment(struct bytes *uses, GLenum target, GLenum point, enum use_role role) {
@@ -147,14 +152,23 @@ enum use_role uses_role(const struct effect *effect) {
         return effect->piece == PIECE_IMAGES ? USE_DRAWN : USE_COPY_TARGET;
     if (effect->verb != VERB_READS)
         return effect->verb == VERB_BEGINS ? USE_MAPPED : USE_UPLOADED;
-    return !is_action || effect->piece == PIECE_IMAGES       ? USE_COPY_SOURCE
+    return !is_action || effect->piece == PIECE_IMAGES ||
+                   effect->owner.target == GL_PIXEL_UNPACK_BUFFER
+               ? USE_COPY_SOURCE
            : effect->owner.target == GL_ELEMENT_ARRAY_BUFFER ? USE_INDICES
                                                              : USE_INDIRECT;
 }
 
 GLbitfield uses_buffers(const struct effect *effect) {
-    if (!(effect->call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW)))
+    const struct call *call = effect->call;
+    bool is_raster = call->info->flags & CALL_RASTER && effect->verb == VERB_WRITES;
+    if (!is_raster && !(call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW)))
         return effect->key;
+    /* Pixels that hold stencil values are written as they are, with no test. */
+    int64_t held =
+        is_raster ? call_named_integer(call, "format", call_named_integer(call, "type", 0)) : 0;
+    if (held == GL_STENCIL || held == GL_STENCIL_INDEX || held == GL_DEPTH_STENCIL)
+        return GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
     return GL_COLOR_BUFFER_BIT | (gl.IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
            (gl.IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0);
 }

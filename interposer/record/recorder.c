@@ -15,6 +15,7 @@
 #include "interposer/measure/measure.h"
 #include "interposer/record/memory.h"
 #include "interposer/common/quiet.h"
+#include "interposer/save/fixed.h"
 #include "interposer/save/maps.h"
 #include "interposer/save/save.h"
 #include "interposer/common/session.h"
@@ -146,7 +147,7 @@ static void prepare(struct call *call) {
     save_deferred_bindings(call);
     if (flags & CALL_USES_FRAMEBUFFER)
         save_window(call);
-
+    save_accumulation(call);
     memory_before_call(call);
 }
 
@@ -237,6 +238,8 @@ static void record(struct call *call) {
             announce_current();
         if (is_gl && !error)
             follow_up(call, number, was_shifted);
+        if (is_gl)
+            save_popped_state(call, error);
         /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
          * old value back would look like no change. */
         if (this_thread.context &&

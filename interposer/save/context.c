@@ -3,6 +3,7 @@
 #include "core/gl/texture_state.h"
 #include "core/gl/vertex_input.h"
 
+#include "interposer/save/fixed.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/types.h"
@@ -280,6 +281,7 @@ void save_context(void) {
     quiet_begin();
     if (this_thread.context->was_busy)
         save_render_targets_again();
+    save_fixed_state();
     save_default_textures();
     save_texture_units();
     save_image_units();

@@ -14,7 +14,9 @@ static uint64_t binding_key(GLenum target, GLuint unit) {
 }
 
 static bool defer(GLenum target, GLuint unit, int64_t bytes) {
-    if (bytes < LARGE_BYTES || session.settings.all_resources)
+    /* An attribute stack can take a binding in, and bring it back at any time. */
+    if (bytes < LARGE_BYTES || session.settings.all_resources ||
+        profile_has_fixed_function(this_thread.context->kind.profile))
         return false;
     tracker_put(&this_thread.context->deferred, binding_key(target, unit), true);
     deferring_epoch = session.epoch;

@@ -1,6 +1,7 @@
 /* Decides which objects to save. */
 #include "interposer/save/objects.h"
 #include "core/api/call_size.h"
+#include "interposer/save/fixed.h"
 
 #define MIN_FORGOTTEN 8000
 
@@ -82,6 +83,8 @@ void save_object(enum object_kind kind, GLuint name) {
 }
 
 void save_named_objects(const struct call *call) {
+    if (call->info->canonical == CALL_glBindProgramARB)
+        save_assembly((GLenum)call->args[0].u, (GLuint)call->args[1].u);
     for (int i = 0; i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];
         if (arg->object == OBJECT_NONE || arg->is_output)

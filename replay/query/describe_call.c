@@ -193,10 +193,11 @@ json_t *describe_draw(struct capture *capture, const struct frame *frame, uint32
         json_array_insert_new(path, 0, describe_text(groups[group].name));
     json_t *answer = json_pack("{s:I,s:I,s:s,s:o}", "frame", (json_int_t)frame->number, "draw",
                                (json_int_t)number, "kind",
-                               flags & CALL_DRAW    ? "draw"
-                               : flags & CALL_CLEAR ? "clear"
-                               : flags & CALL_BLIT  ? "blit"
-                                                    : "dispatch",
+                               flags & CALL_DRAW     ? "draw"
+                               : flags & CALL_CLEAR  ? "clear"
+                               : flags & CALL_BLIT   ? "blit"
+                               : flags & CALL_RASTER ? "raster"
+                                                     : "dispatch",
                                "groups", path);
     json_object_update_new(answer, describe_call(capture, draw->call));
     return answer;

@@ -227,7 +227,8 @@ static void note_effects(struct player *player, const struct call *call) {
             owner = effect.owner.kind ? objects_meant(player, call, effect.owner) : NULL;
         known = effect.owner;
         player->history->knows_targets &= !changes_targets(&effect);
-        note_change(player, &effect, owner, reads_gpu);
+        if (!fixed_note_effect(player, &effect))
+            note_change(player, &effect, owner, reads_gpu);
     }
 }
 
@@ -236,6 +237,7 @@ void rewind_note_call(struct player *player, const struct call *call) {
     const struct call_info *info = call->info;
     if (!history || !player->context || history->is_broken)
         return;
+    fixed_note_call(player);
     if (info->flags & CALL_ACTION) {
         writes_note_action(player, call);
         return;

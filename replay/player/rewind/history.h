@@ -65,6 +65,7 @@ enum saved_piece {
     SAVED_VERTEX_ARRAY,
     SAVED_FRAMEBUFFER,
     SAVED_PLAIN,
+    SAVED_FIXED, /* see fixed.c */
     SAVED_CONSTANTS,
     SAVED_SCOPES,
     SAVED_UNIT,
@@ -97,6 +98,7 @@ struct history {
     struct bytes scopes;
     uint32_t doubted_from; /* where a wrapper or a borrower first had a hand in, or NO_CALL */
 
+    struct bytes openings;         /* see fixed.c */
     struct bytes journal, setters; /* of the calls before the player's position */
     struct map saved;              /* a piece's key, to the `visit` that saved it */
     uint64_t visit;                /* changes whenever the player enters a segment */
@@ -218,6 +220,15 @@ void writes_note_framebuffer(struct player *player, GLenum target, GLbitfield bu
 void writes_note_effect(struct player *player, const struct effect *effect, struct tracked *owner,
                         bool reads_gpu);
 void writes_note_reshape(struct player *player);
+
+/* fixed.c */
+/* Before any call of a fixed-function context. */
+void fixed_note_call(struct player *player);
+/* False if the effect is not on fixed-function state. */
+bool fixed_note_effect(struct player *player, const struct effect *effect);
+uint32_t fixed_reach(const struct history *history, uint32_t position);
+/* Pops the attributes that were pushed from `position` on, and deletes the ARB programs. */
+void fixed_undo(struct player *player, uint32_t position);
 
 /* checkpoints.c */
 void checkpoints_add(struct player *player);

@@ -31,6 +31,7 @@ void rewind_end(struct player *player) {
     blocks_finish(history);
     bytes_finish(&history->checkpoints);
     bytes_finish(&history->scopes);
+    bytes_finish(&history->openings);
     bytes_finish(&history->journal);
     bytes_finish(&history->setters);
     map_finish(&history->saved);
@@ -64,6 +65,7 @@ static bool choose_checkpoint(const struct player *player, uint32_t reach, size_
     while (checkpoints_find(history, reach, index)) {
         uint32_t position = checkpoint_at(history, *index)->position;
         if ((reach = journal_reach(history, position)) == position &&
+            (reach = fixed_reach(history, position)) == position &&
             (reach = contents_reach(player, position)) == position)
             return true;
     }
@@ -84,6 +86,7 @@ bool rewind_go_back(struct player *player, uint32_t end) {
     if (player->retired_count + player->context_count - goal->context_count > PLAYER_MAX_RETIRED)
         return false;
     scopes_end_all(player);
+    fixed_undo(player, goal->position);
     if (!journal_restore_state(player, goal->position) || !contents_restore(player, goal->position))
         return false;
     journal_restore_names(player, goal->position);
@@ -149,7 +152,8 @@ static void step(struct player *player, uint32_t end, bool skips_draws) {
         history->is_broken = true;
         return;
     }
-    if (is_action && skips_draws)
+    /* A bitmap also moves the raster position. */
+    if (is_action && skips_draws && id != CALL_glBitmap)
         player_drop_client_arrays(player);
     else if (id == CALL_jgfxContext || id == CALL_jgfxSurface || id == CALL_jgfxCurrent)
         execute_host_call(player, id);

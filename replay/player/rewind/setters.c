@@ -53,6 +53,8 @@ static bool bind_owner(const struct piece_place *place, struct bindings *binding
 static void read_bound(struct player *player, const struct piece_place *place, struct bytes *list) {
     if (place->piece < SAVED_PLAIN)
         pieces_read_object(player, place, list);
+    else if (place->piece == SAVED_FIXED)
+        pieces_read_fixed(place, list);
     else
         pieces_read_context(player, place, list);
     gl_take_error();
@@ -91,17 +93,23 @@ bool setters_apply(struct player *player, const struct piece_place *place,
     struct bindings bindings;
     struct bytes found = {0};
     bool was_bound = bind_owner(place, &bindings), matches = false;
+    bool is_fixed = place->piece == SAVED_FIXED;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         bytes_resize(&found, 0);
         read_bound(player, place, &found);
-        if (found.failed || found.size != count * sizeof *wanted ||
-            (matches = !count || memcmp(found.data, wanted, found.size) == 0))
+        bool is_as_long = found.size == count * sizeof *wanted;
+        if (found.failed || (!is_as_long && !is_fixed) ||
+            (matches = is_as_long && (!count || memcmp(found.data, wanted, found.size) == 0)))
             break;
+        GLuint assembly = is_fixed ? pieces_begin_fixed(place) : 0;
         for (size_t i = 0; i < count; i++) {
-            if (wanted[i].is_selector || memcmp(found.data + i * sizeof *wanted,
-                                                (const void *)&wanted[i], sizeof *wanted) != 0)
+            if (is_fixed || wanted[i].is_selector ||
+                memcmp(found.data + i * sizeof *wanted, (const void *)&wanted[i], sizeof *wanted) !=
+                    0)
                 run(player, place, &wanted[i]);
         }
+        if (is_fixed)
+            pieces_end_fixed(place, assembly);
     }
     if (was_bound)
         bindings_leave(&bindings);

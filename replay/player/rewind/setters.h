@@ -38,3 +38,8 @@ bool setters_apply(struct player *player, const struct piece_place *place,
 void pieces_read_context(const struct player *player, const struct piece_place *place,
                          struct bytes *list);
 void pieces_read_object(struct player *player, const struct piece_place *place, struct bytes *list);
+/* The calls of SAVED_FIXED build on each other and vary in number, so all of them run, between the
+ * last two of these. */
+void pieces_read_fixed(const struct piece_place *place, struct bytes *list);
+GLuint pieces_begin_fixed(const struct piece_place *place);
+void pieces_end_fixed(const struct piece_place *place, GLuint begun);

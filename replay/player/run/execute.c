@@ -10,6 +10,7 @@
 #include "replay/player/portability.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
+#include "replay/player/run/fixed_calls.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -89,6 +90,11 @@ static bool adapt(const struct player *player, struct call *call) {
     case CALL_glBeginQuery:
     case CALL_glEndQuery:
         return !player->wrap_action || call->args[0].u != GL_TIME_ELAPSED_EXT;
+    case CALL_glRenderMode:
+        fixed_calls_give_buffers();
+        return true;
+    case CALL_glProgramStringARB:
+        return call->args[2].i >= 0;
     /* Nothing would read the messages. */
     case CALL_glEnable:
         return call->args[0].u != GL_DEBUG_OUTPUT;
@@ -101,7 +107,8 @@ static bool adapt(const struct player *player, struct call *call) {
 static bool report_error(struct player *player, const struct call *call) {
     GLenum error = gl_take_error();
     char detail[96];
-    if (!error)
+    /* A pop takes effect, here as on the device, though its draw buffer may not suit. */
+    if (!error || (call->info->id == CALL_glPopAttrib && error == GL_INVALID_OPERATION))
         return false;
     const char *name = enum_name(NULL, error);
     snprintf(detail, sizeof detail, " raises %s", name ? name : "an error");
@@ -116,12 +123,14 @@ static void run_action(struct player *player, struct call *call) {
     if (!player->context)
         return;
     external_bind(player, call, &external);
+    void (*run)(struct call * call) =
+        accumulation_begin(player, call) ? accumulation_return : invoke;
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)
-        player->wrap_action(player->wrap_data, player->position, call, invoke);
+        player->wrap_action(player->wrap_data, player->position, call, run);
     else
-        invoke(call);
+        run(call);
     report_error(player, call);
     client_arrays_unbind(&binding);
     external_unbind(&external);

@@ -1,6 +1,7 @@
 /* Makes a player, and seeks. */
 #include "replay/player/state/state.h"
 #include "replay/player/run/execute.h"
+#include "replay/player/run/fixed_calls.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/shaders/relink.h"
@@ -31,6 +32,7 @@ void player_reset(struct player *player) {
     player_switch(player, NULL, NULL, NULL);
     rewind_end(player);
     portable_reset(player);
+    accumulation_forget(player);
     player_drop_contexts(player);
     player->has_moved_slots = false;
     player->position = player->picture.call = NO_CALL;

@@ -3,6 +3,7 @@
 #include "replay/player/buffer_write.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/run/execute.h"
+#include "replay/player/run/fixed_calls.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
 #include "replay/player/state/formats.h"
@@ -82,6 +83,10 @@ static void execute_in_context(struct player *player, const struct call *call) {
     case CALL_jgfxRestoreBuffer:
     case CALL_jgfxMappedWrite:
         write_buffer(player, call);
+        break;
+    case CALL_jgfxRestoreAccumulation:
+        if (!accumulation_restore(player, call))
+            player_notice(player, NOTICE_NOT_RESTORED, "the accumulation buffer");
         break;
     case CALL_jgfxOutside:
         external_note_origin(player, call);

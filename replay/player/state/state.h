@@ -78,6 +78,7 @@ struct player {
     bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;
     struct bindings bindings; /* while restoring an object */
     struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
+    struct map accumulations; /* by surface; see run/accumulation.c */
     struct decoded_call decoded;
     struct bytes scratch;
     struct map repairs;      /* struct repair; they outlast a reset */

@@ -1,0 +1,185 @@
+/* An attribute stack tells only its depth, and popping it to look would change state that jgfx may
+ * not know how to put back. So replay gets as many empty levels, and when the program pops one,
+ * the state that comes of it is saved. */
+#include "interposer/save/fixed.h"
+#include "core/gl/fixed_restore.h"
+#include "core/gl/fixed_textures.h"
+#include "core/gl/texture_state.h"
+#include "interposer/save/objects.h"
+#include "interposer/track/types.h"
+
+static bool is_compatibility(void) {
+    return this_thread.context->kind.profile == PROFILE_COMPATIBILITY;
+}
+
+static void emit(struct call *call, size_t size, void *data) {
+    (void)size, (void)data;
+    emit_call(call);
+}
+
+static const struct fixed_output onto_fresh = {emit, NULL, true}, onto_any = {emit, NULL, false};
+
+static GLuint bound_assembly(GLenum target) {
+    GLint name = 0;
+    gl.GetProgramivARB(target, GL_PROGRAM_BINDING_ARB, &name);
+    return (GLuint)name;
+}
+
+void save_assembly(GLenum target, GLuint name) {
+    struct context *context = this_thread.context;
+    struct map *saved = name ? &context->group->saved : &context->saved;
+    uint64_t key = object_key(OBJECT_PROGRAM, (uint64_t)target << 32 | name);
+    if (!is_compatibility() || map_get(saved, key))
+        return;
+    tracker_put(saved, key, true);
+    quiet_begin();
+    GLuint previous = bound_assembly(target);
+    if (name == previous || !name || gl.IsProgramARB(name)) {
+        struct bytes text = {0};
+        gl.BindProgramARB(target, name);
+        if (!gl_take_error())
+            assembly_read(target, &text);
+        if (text.failed)
+            stream_notice(NOTICE_STATE_LOST, "an ARB program");
+        if (text.data && (name || text.size)) {
+            emit_glBindProgramARB(target, name);
+            if (text.size)
+                emit_glProgramStringARB(target, GL_PROGRAM_FORMAT_ASCII_ARB, (GLsizei)text.size,
+                                        text.data);
+            fixed_restore_locals(&onto_fresh, target, INT32_MAX);
+        }
+        gl.BindProgramARB(target, previous);
+        bytes_finish(&text);
+    }
+    quiet_end();
+}
+
+static void save_tables(const struct fixed_output *output) {
+    struct bindings bindings;
+    save_begin(&bindings, OBJECT_NONE, 0);
+    if (!fixed_restore_tables(output))
+        stream_notice(NOTICE_STATE_LOST, "a pixel map or an evaluator");
+    save_end(&bindings);
+}
+
+/* The context's `saved` map holds how many levels of each stack are from before the range. */
+static uint64_t old_levels_key(GLenum depth) {
+    return object_key(OBJECT_NONE, depth);
+}
+
+static GLint count_old_levels(GLenum depth) {
+    GLint count = gl_integer(depth);
+    tracker_put(&this_thread.context->saved, old_levels_key(depth), (uint64_t)count);
+    return count;
+}
+
+void save_fixed_state(void) {
+    if (!profile_has_fixed_function(this_thread.context->kind.profile))
+        return;
+    fixed_restore_rows(&onto_fresh, true);
+    if (!is_compatibility())
+        return;
+    fixed_restore_parameters(&onto_fresh);
+    save_assembly(GL_VERTEX_PROGRAM_ARB, bound_assembly(GL_VERTEX_PROGRAM_ARB));
+    save_assembly(GL_FRAGMENT_PROGRAM_ARB, bound_assembly(GL_FRAGMENT_PROGRAM_ARB));
+    save_tables(&onto_fresh);
+    for (GLint level = count_old_levels(GL_ATTRIB_STACK_DEPTH); level--;)
+        emit_glPushAttrib(0);
+    /* These levels hold the initial arrays, which are what saving a vertex array builds on. */
+    for (GLint level = count_old_levels(GL_CLIENT_ATTRIB_STACK_DEPTH); level--;)
+        emit_glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+}
+
+static void emit_row(const struct state_row *row, GLuint index, struct state_value *value,
+                     void *is_client) {
+    struct call setter = state_value_setter(value);
+    (void)index;
+    if ((row->setter == CALL_glPixelStorei) == *(const bool *)is_client &&
+        !state_repeats_first_buffer(row, value))
+        emit_call(&setter);
+}
+
+/* A pop also brings back the parameters of the textures that it binds. */
+static void save_popped_texture(const struct texture_target *target, GLuint unit) {
+    GLuint name = (GLuint)gl_integer(target->binding);
+    if (gl_take_error())
+        return;
+    bool was_saved = save_has_met(OBJECT_TEXTURE, name);
+    if (name)
+        save_texture_binding(target, unit);
+    else
+        emit_glBindTexture(target->target, 0);
+    if (!was_saved || (!name && unit) || target->is_multisample ||
+        target->target == GL_TEXTURE_BUFFER)
+        return;
+    struct parameters parameters = parameters_get(types_of_thread(), target->target, 0);
+    for (size_t i = 0; i <= PARAMETER_ROW_COUNT; i++) {
+        struct call setter = parameters_setter(&parameters, i, target->target, 0);
+        if (i == PARAMETER_ROW_COUNT || parameters.has[i])
+            emit_call(&setter);
+    }
+}
+
+static void save_popped_attributes(void) {
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (GLuint unit = 0; unit < (GLuint)gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS); unit++) {
+        gl.ActiveTexture(GL_TEXTURE0 + unit);
+        emit_glActiveTexture(GL_TEXTURE0 + unit);
+        for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
+            save_popped_texture(&texture_targets[i], unit);
+    }
+    gl.ActiveTexture(active);
+    fixed_restore_rows(&onto_any, false);
+    save_tables(&onto_any);
+    state_visit(emit_row, &(bool){false});
+    for (GLuint index = 1; index < (GLuint)vertex_attribute_count(); index++) {
+        struct typed_values constant = vertex_constant_get(types_of_thread(), index);
+        emit_call(&(struct call){.info = &call_table[vertex_constant_setter(&constant)],
+                                 .args = {{.u = index}, {.p = constant.u}}});
+    }
+    save_framebuffer(0);
+}
+
+static void save_popped_client_attributes(void) {
+    static const GLenum targets[] = {GL_ARRAY_BUFFER, GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER};
+    GLuint array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    save_vertex_array(0);
+    if (array) {
+        save_object(OBJECT_VERTEX_ARRAY, array);
+        emit_glBindVertexArray(array);
+    }
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        emit_glBindBuffer(targets[i], 0);
+        save_buffer_binding(targets[i]);
+    }
+    emit_call(&(struct call){&call_table[CALL_glClientActiveTexture],
+                             .args = {{.u = (GLenum)gl_integer(GL_CLIENT_ACTIVE_TEXTURE)}}});
+    state_visit(emit_row, &(bool){true});
+}
+
+static bool lost_old_level(GLenum depth) {
+    uint64_t old_levels = map_get(&this_thread.context->saved, old_levels_key(depth));
+    if (!old_levels || (uint64_t)gl_integer(depth) >= old_levels)
+        return false;
+    count_old_levels(depth);
+    return true;
+}
+
+void save_popped_state(const struct call *call, GLenum error) {
+    enum call_id id = call->info->canonical;
+    bool calls_list = id == CALL_glCallList || id == CALL_glCallLists;
+    if ((id != CALL_glPopAttrib && id != CALL_glPopClientAttrib && !calls_list) ||
+        !is_compatibility())
+        return;
+    /* Its draw buffer did not suit the bound framebuffer, but all else has been popped. */
+    if (id == CALL_glPopAttrib && error == GL_INVALID_OPERATION)
+        emit_glPopAttrib();
+    bool is_client = id == CALL_glPopClientAttrib;
+    if (!lost_old_level(is_client ? GL_CLIENT_ATTRIB_STACK_DEPTH : GL_ATTRIB_STACK_DEPTH))
+        return;
+    quiet_begin();
+    (is_client ? save_popped_client_attributes : save_popped_attributes)();
+    if (calls_list)
+        stream_notice(NOTICE_STATE_LOST, "what a display list popped, until that list's end,");
+    quiet_end();
+}

@@ -1,0 +1,10 @@
+#include "replay/player/run/fixed_calls.h"
+
+void fixed_calls_give_buffers(void) {
+    static GLuint hits[4];
+    static GLfloat vertices[4];
+    gl.RenderMode(GL_RENDER);
+    gl.SelectBuffer(COUNT_OF(hits), hits);
+    gl.FeedbackBuffer(COUNT_OF(vertices), GL_2D, vertices);
+    gl_take_error();
+}
