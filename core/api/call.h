@@ -34,6 +34,8 @@ enum call_flag {
     CALL_LETS_GO = 1 << 20,   /* after it, the thread may never use its context again */
     CALL_RASTER = 1 << 24,    /* draws a rectangle of pixels, and takes no vertices */
 };
+#define CALL_IN_BLOCK (1u << 29) /* allowed between glBegin and glEnd */
+#define CALL_UNLISTED (1u << 30) /* executed at once while a display list is compiled */
 #define CALL_WINDOW_SYSTEM (CALL_EGL | CALL_GLX)
 /* The calls that are numbered, stepped through and timed as a frame's "draws". */
 #define CALL_ACTION (CALL_DRAW | CALL_CLEAR | CALL_BLIT | CALL_DISPATCH | CALL_RASTER)

@@ -16,6 +16,7 @@ MAX_ARGUMENTS = 16  # CALL_MAX_ARGS in core/api/call.h
 # Made by jgfx itself, beside the core calls.
 OWN_EXTENSION_CALLS = re.compile(
     r"gl(GetQueryObjectui64v|QueryCounter|DrawTransformFeedback|WindowRectangles)EXT|"
+    r"glPointSizePointerOES|"
     r"glGetFloati_vOES|gl(Begin|End)ConditionalRenderNV|glActiveStencilFaceEXT|glDepthBoundsEXT|"
     r"gl((Gen|Delete)Programs|(Bind|Is)Program|GetProgram(iv|String)|ProgramString)ARB|"
     r"gl(Get)?Program(Env|Local)Parameter4?fvARB|gl(Get|Is)?NamedString(iv)?ARB|"

@@ -135,7 +135,8 @@ class Rules:
                      if words and not words[0].startswith("#")]
             for word, *rest in lines:
                 self.lines.setdefault(word, []).append(rest)
-        self.es_origins = {"core", "pseudo"}.union(*(w for k, *w in lines if k == "extension"))
+        self.es_origins = {"core", "pseudo", "joined"}.union(
+            *(w for k, *w in lines if k == "extension"))
         self.origins = self.es_origins.union(*self.lines["extension"])
         self.supported = re.compile("|".join(sum(self.lines["calls"], [])))
         self.arg_rules = [(re.compile(call), re.compile(name), rule)
@@ -151,7 +152,7 @@ class Rules:
     def own_commands(self, listed: Dict[str, Command]) -> List[Command]:
         """The calls that the registries do not hold."""
         own = [parse_prototype(" ".join(words), origin)
-               for origin in ("pseudo", "xlib") for words in self.lines[origin]]
+               for origin in ("pseudo", "joined", "xlib") for words in self.lines[origin]]
         return own + [replace(listed[model], name=name) for name, model in self.lines["unlisted"]]
 
     def _canonical(self, command: Command, commands: Dict[str, Command]) -> Command:
@@ -229,6 +230,7 @@ class Rules:
             return Call(command.name, model.name, flags, self._argument(model, model.result),
                         [self._argument(model, p) for p in model.parameters], command)
         is_query = re.match("gl(Get|Is)", command.name)
-        return Call(command.name, command.name, ["NOT_REPLAYED"] + ["UNSUPPORTED"] * (not is_query),
+        return Call(command.name, command.name,
+                    ["NOT_REPLAYED", "UNLISTED" if is_query else "UNSUPPORTED"],
                     plain_argument(command.result),
                     [plain_argument(p) for p in command.parameters], command)

@@ -63,9 +63,7 @@ bool draw_command_read(const struct call *call, struct draw_command *command) {
 }
 
 int64_t draw_restart_index(const struct draw_command *command) {
-    return command->index_type && gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)
-               ? (1LL << index_type_size(command->index_type) * 8) - 1
-               : -1;
+    return command->index_type ? vertex_restart_index(command->index_type) : -1;
 }
 
 struct vertex_stream vertex_stream_get(GLuint location) {

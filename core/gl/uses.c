@@ -130,14 +130,9 @@ static void add_framebuffer(struct bytes *uses, const struct effect *effect) {
 }
 
 static void add_vertices(struct bytes *uses) {
-    uint32_t consumed = vertex_consumed_attributes();
-    for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES; index++) {
-        if (consumed >> index & 1 && gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
-            add(uses, (struct use){OBJECT_BUFFER,
-                                   (GLuint)gl_attribute_parameter(
-                                       index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
-                                   USE_VERTICES, 0, index});
-    }
+    EACH_ARRAY (index, vertex_consumed_attributes() & vertex_enabled_attributes())
+        add(uses, (struct use){OBJECT_BUFFER, vertex_attribute_get(index).buffer, USE_VERTICES, 0,
+                               index});
 }
 
 static void add_outputs(struct bytes *uses) {

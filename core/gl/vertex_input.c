@@ -1,6 +1,7 @@
 #include "core/gl/vertex_input.h"
 #include "core/gl/buffer.h"
 #include "core/api/call_size.h"
+#include "core/gl/fixed_arrays.h"
 #include "core/gl/program_interface.h"
 #include <string.h>
 
@@ -10,6 +11,8 @@ int vertex_attribute_count(void) {
 }
 
 struct vertex_attribute vertex_attribute_get(GLuint index) {
+    if (index >= ARRAY_POSITION && index < VERTEX_ARRAY_COUNT)
+        return fixed_array_get(index);
     struct vertex_attribute attribute = {
         .is_enabled = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED),
         .is_integer = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER),
@@ -25,6 +28,8 @@ struct vertex_attribute vertex_attribute_get(GLuint index) {
 }
 
 struct vertex_input vertex_input_get(GLuint index) {
+    if (index >= ARRAY_POSITION)
+        return (struct vertex_input){vertex_attribute_get(index), index, 0};
     return (struct vertex_input){
         vertex_attribute_get(index),
         (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_BINDING),
@@ -32,6 +37,12 @@ struct vertex_input vertex_input_get(GLuint index) {
 }
 
 struct vertex_binding vertex_binding_get(GLuint index) {
+    if (index >= ARRAY_POSITION) {
+        struct vertex_attribute array = vertex_attribute_get(index);
+        return (struct vertex_binding){array.buffer, 0, (intptr_t)array.pointer,
+                                       array.stride ? array.stride
+                                                    : (GLint)vertex_attribute_size(&array)};
+    }
     return (struct vertex_binding){(GLuint)gl_indexed_integer(GL_VERTEX_BINDING_BUFFER, index),
                                    (GLuint)gl_indexed_integer(GL_VERTEX_BINDING_DIVISOR, index),
                                    gl_indexed_integer64(GL_VERTEX_BINDING_OFFSET, index),
@@ -62,6 +73,9 @@ size_t vertex_attribute_size(const struct vertex_attribute *attribute) {
     case GL_HALF_FLOAT:
     case GL_HALF_FLOAT_OES:
         return count * 2;
+    case GL_DOUBLE:
+        return count * 8;
+    case GL_UNSIGNED_INT_10F_11F_11F_REV:
     case GL_INT_2_10_10_10_REV:
     case GL_UNSIGNED_INT_2_10_10_10_REV:
     case GL_INT_10_10_10_2_OES:
@@ -72,12 +86,20 @@ size_t vertex_attribute_size(const struct vertex_attribute *attribute) {
     }
 }
 
-uint32_t vertex_client_attributes(void) {
-    uint32_t mask = 0;
-    for (GLuint i = 0, count = (GLuint)vertex_attribute_count(); i < count; i++) {
-        if (gl_attribute_parameter(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
-            !gl_attribute_parameter(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
-            mask |= 1u << i;
+uint64_t vertex_enabled_attributes(void) {
+    uint64_t mask = fixed_arrays_enabled();
+    for (GLuint i = 0, count = (GLuint)vertex_attribute_count(); i < count; i++)
+        mask |= (uint64_t)(gl_attribute_parameter(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED) != 0) << i;
+    return mask;
+}
+
+uint64_t vertex_client_attributes(void) {
+    uint64_t mask = 0;
+    EACH_ARRAY (index, vertex_enabled_attributes()) {
+        if (index < ARRAY_POSITION
+                ? !gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)
+                : !fixed_array_get(index).buffer)
+            mask |= (uint64_t)1 << index;
     }
     return mask;
 }
@@ -89,20 +111,37 @@ static void add_consumed(const struct program_resource *attribute, void *mask) {
         *(uint32_t *)mask |= ((1u << columns) - 1) << attribute->slot;
 }
 
-uint32_t vertex_consumed_attributes(void) {
-    uint32_t mask = 0;
+uint64_t vertex_consumed_attributes(void) {
+    uint64_t fixed = fixed_arrays_offered();
+    uint32_t mask = fixed != 0; /* attribute 0 can stand for the position */
     GLuint program = program_for_stage(GL_VERTEX_SHADER);
-    /* After a failed link the old code still runs, but can no longer be asked about. */
-    if (program && !gl_program_parameter(program, GL_LINK_STATUS))
-        return UINT32_MAX;
+    /* After a failed link the old code still runs, but can no longer be asked about. Nor can an
+     * assembly program. */
+    if (program ? !gl_program_parameter(program, GL_LINK_STATUS) : fixed)
+        return fixed | UINT32_MAX;
     if (program)
         program_visit_attributes(program, add_consumed, &mask);
-    return mask;
+    return fixed | mask;
 }
 
-static void scan_indices(const uint8_t *indices, size_t count, size_t size,
+int64_t vertex_restart_index(GLenum index_type) {
+    struct context_kind kind = gl_context_kind();
+    bool is_desktop = profile_is_desktop(kind.profile);
+    if (index_type && (!is_desktop || kind.version >= 43) &&
+        gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
+        return (1LL << index_type_size(index_type) * 8) - 1;
+    GLint64 index = -1;
+    if (is_desktop && kind.version >= 32 && gl.IsEnabled(GL_PRIMITIVE_RESTART)) {
+        gl.GetInteger64v(GL_PRIMITIVE_RESTART_INDEX, &index);
+        index &= UINT32_MAX;
+    }
+    return index;
+}
+
+static void scan_indices(const uint8_t *indices, size_t count, GLenum type,
                          struct draw_extent *extent) {
-    int64_t restart = gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX) ? (1LL << size * 8) - 1 : -1;
+    int64_t restart = vertex_restart_index(type);
+    size_t size = index_type_size(type);
     extent->first_vertex = INT64_MAX;
     extent->last_vertex = -1;
     for (size_t i = 0; i < count; i++) {
@@ -139,7 +178,7 @@ bool draw_extent_of(const struct call *call, struct draw_extent *extent) {
         indices = buffer_read(GL_ELEMENT_ARRAY_BUFFER, call->args[index].i, size, &copy) ? copy.data
                                                                                          : NULL;
     if (indices)
-        scan_indices(indices, (size_t)count, size / (size_t)count, extent);
+        scan_indices(indices, (size_t)count, (GLenum)call_named_integer(call, "type", 0), extent);
     if (indices && !extent->is_empty) {
         extent->first_vertex += call_named_integer(call, "basevertex", 0);
         extent->last_vertex += call_named_integer(call, "basevertex", 0);

@@ -3,6 +3,28 @@
 #include "core/api/call.h"
 
 #define MAX_VERTEX_ATTRIBUTES 32
+#define ARRAY_TEXCOORD_COUNT 8
+
+/* The fixed-function arrays follow the generic ones, and whatever takes an attribute's index or a
+ * binding's takes these too. Captures and the rules hold these numbers. */
+enum {
+    ARRAY_POSITION = MAX_VERTEX_ATTRIBUTES,
+    ARRAY_NORMAL,
+    ARRAY_COLOR,
+    ARRAY_SECONDARY_COLOR,
+    ARRAY_FOG,
+    ARRAY_COLOR_INDEX,
+    ARRAY_EDGE_FLAG,
+    ARRAY_POINT_SIZE,
+    ARRAY_TEXCOORD0,
+    VERTEX_ARRAY_COUNT = ARRAY_TEXCOORD0 + ARRAY_TEXCOORD_COUNT,
+};
+
+/* Gives `index` the number of each bit that is set. */
+#define EACH_ARRAY(index, mask)                                                                    \
+    for (uint64_t index##_left = (mask); index##_left; index##_left &= index##_left - 1)           \
+        for (GLuint index = (GLuint)__builtin_ctzll(index##_left); index < 64;                     \
+             index = 64) /* NOLINT */
 
 struct vertex_attribute {
     bool is_enabled, is_integer, is_normalized;
@@ -42,10 +64,14 @@ void vertex_array_get(struct vertex_array_state *array);
 
 size_t vertex_attribute_size(const struct vertex_attribute *attribute);
 /* A bit for each enabled attribute that has no buffer. */
-uint32_t vertex_client_attributes(void);
+uint64_t vertex_client_attributes(void);
+uint64_t vertex_enabled_attributes(void);
 /* A bit for each attribute that the current vertex shader reads. Programs leave other client
- * arrays enabled with stale pointers, and drivers do not follow those. */
-uint32_t vertex_consumed_attributes(void);
+ * arrays enabled with stale pointers, and drivers do not follow those. Any fixed-function array
+ * counts as read. */
+uint64_t vertex_consumed_attributes(void);
+/* The index that restarts a primitive, or -1. A type of 0 stands for glArrayElement's. */
+int64_t vertex_restart_index(GLenum index_type);
 
 struct draw_extent {
     bool is_empty;

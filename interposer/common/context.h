@@ -36,6 +36,7 @@ struct share_group {
     struct map asked_access;           /* by buffer name; see track/readable_maps.c */
     uint64_t deletions;                /* counts buffer deletions */
     size_t buffers_after_sweep;
+    struct map lists;         /* by name; see track/lists.h */
     GLuint highest_forgotten; /* of the deleted buffers that an array may still hold */
     /* For the range being recorded. */
     struct map saved;
@@ -81,6 +82,13 @@ struct context {
     GLint max_debug_depth, max_debug_length;
     GLuint orphans[MAX_VERTEX_ATTRIBUTES]; /* the deleted buffers that its default array holds */
     int orphan_count;
+    /* See track/lists.h. */
+    bool is_in_block; /* between glBegin and glEnd, unless that glBegin has failed */
+    struct open_block *block;
+    struct open_list *list;
+    void (*set_list_aside)(void); /* before calls that the open list must not take in */
+    GLuint list_base;             /* as it was last known */
+    GLint max_list_depth;
     /* For the range being recorded. */
     uint32_t announced_epoch, saved_epoch;
     bool is_old;

@@ -10,7 +10,7 @@ static bool had_debug_output, had_condition;
 
 GLenum quiet_collect_error(void) {
     struct context *context = this_thread.context;
-    GLenum first = gl.GetError();
+    GLenum first = context->is_in_block ? GL_NO_ERROR : gl.GetError();
     if (!first)
         return first;
     session_note_error(first);
@@ -87,6 +87,8 @@ void quiet_begin(void) {
     if (nesting++)
         return;
     quiet_collect_error();
+    if (this_thread.context->set_list_aside)
+        this_thread.context->set_list_aside();
     had_debug_output = gl.IsEnabled(GL_DEBUG_OUTPUT);
     if (had_debug_output)
         gl.Disable(GL_DEBUG_OUTPUT);

@@ -31,3 +31,6 @@ extern const struct hook egl_hooks[], glx_hooks[], object_hooks[], attachment_ho
 
 /* Sends calls with any of `flags`, or all for 0, back to their wrappers, which decide afresh. */
 void routes_reset(uint32_t flags);
+/* Has the call's entry jump to `target`, unless it is watched or another thread is rerouting. */
+void routes_bypass(const struct call_info *info, api_function target,
+                   bool (*is_watched)(const struct call_info *info));

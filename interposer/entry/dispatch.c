@@ -3,6 +3,7 @@
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 #include "interposer/entry/redirect.h"
+#include "interposer/immediate/immediate.h"
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/measure.h"
 #include "interposer/record/frames.h"
@@ -45,23 +46,29 @@ static bool is_watched(const struct call_info *info) {
                                invoke_hooks[info->canonical] || frames_watch(info));
 }
 
-/* From now on the call costs one jump. The second look catches a reroute on another thread. */
-static void bypass(const struct call_info *info) {
-    api_function real = loader_real(info->id);
-    if (!real)
-        return;
-    if (this_thread.context)
-        unsupported_note_call(info);
-    dispatch_targets[info->id] = real;
-    if (session.is_recording || is_watched(info))
-        dispatch_targets[info->id] = dispatch_wrappers[info->id];
+static bool is_wanted(const struct call_info *info) {
+    return session.is_recording || immediate_watches(info) || is_watched(info);
+}
+
+/* Makes the call, which from now on costs one jump. */
+static void bypass(struct call *call) {
+    api_function real = loader_real(call->info->id), target = immediate_short_cut(call->info, real);
+    if (real && this_thread.context)
+        unsupported_note_call(call->info);
+    if (real)
+        routes_bypass(call->info, target, is_wanted);
+    if (target != real)
+        call->info->invoke(target, call);
+    else
+        invoke_call(call);
 }
 
 static bool is_plain(const struct call_info *info) {
-    bool is_draw = info->flags == (CALL_DRAW | CALL_READS_BUFFERS | CALL_USES_FRAMEBUFFER) &&
+    uint32_t flags = info->flags & ~(CALL_IN_BLOCK | CALL_UNLISTED);
+    bool is_draw = flags == (CALL_DRAW | CALL_READS_BUFFERS | CALL_USES_FRAMEBUFFER) &&
                    !session.settings.reference_draws && !session.settings.reread;
     const struct hook *hook = invoke_hooks[info->canonical];
-    return (info->flags == CALL_PLAIN || is_draw) && (!hook || hook->is_needed) &&
+    return (flags == CALL_PLAIN || is_draw) && (!hook || hook->is_needed) &&
            !session.settings.stacks && !session.settings.gpu_times;
 }
 
@@ -120,6 +127,10 @@ static void dispatch_watched(struct call *call) {
     }
 }
 
+static void dispatch_wanted(struct call *call) {
+    (session.is_recording ? dispatch_locked : dispatch_watched)(call);
+}
+
 static void join_session(void) {
     session_attach();
     if (session.channel)
@@ -147,7 +158,7 @@ void dispatch_call(struct call *call) {
         return;
     }
     this_thread.depth++;
-    if (record_plain(call)) {
+    if (!immediate_is_busy() && record_plain(call)) {
         this_thread.depth--;
         return;
     }
@@ -156,16 +167,12 @@ void dispatch_call(struct call *call) {
     bool is_glx_lookup = call->info->flags & CALL_LOOKUP && call->info->flags & CALL_GLX;
     if (call->info->flags & CALL_WINDOW_SYSTEM && !is_glx_lookup)
         session_note_window_system();
-    if (is_glx_lookup) {
+    if (is_glx_lookup)
         invoke_call(call);
-    } else if (session.is_recording) {
-        dispatch_locked(call);
-    } else if (is_watched(call->info)) {
-        dispatch_watched(call);
-    } else {
-        bypass(call->info);
-        invoke_call(call);
-    }
+    else if (is_wanted(call->info))
+        immediate_dispatch(call, dispatch_wanted);
+    else
+        bypass(call);
     if (call->info->flags & CALL_LOOKUP && !asks_other_window_system(call))
         call->result.p = (void *)redirect_function(call->args[0].p, (api_function)call->result.p);
     this_thread.depth--;

@@ -8,6 +8,10 @@
 
 void outside_before_call(const struct call *call);
 void outside_after_call(const struct call *call);
+/* For a draw whose state jgfx will not see: a texture that it may sample, and all that are bound.
+ */
+void outside_before_sampling(GLenum target, GLuint texture);
+void outside_before_bound_textures(void);
 /* Before a call after which others may rely on what this context has drawn. */
 void outside_before_publishing(const struct call *call);
 /* Takes what this thread's context, if it has one, has drawn for what replay will hold too. */

@@ -197,6 +197,30 @@ void outside_before_call(const struct call *call) {
     visit_uses(call, before_use);
 }
 
+void outside_before_sampling(GLenum target, GLuint texture) {
+    const struct use use = {OBJECT_TEXTURE, texture, USE_SAMPLED, target, 0};
+    if (!texture || target == GL_TEXTURE_EXTERNAL_OES || !watched(&use))
+        return;
+    quiet_begin();
+    before_use(&use);
+    quiet_end();
+}
+
+void outside_before_bound_textures(void) {
+    if (!session.settings.reread && !this_thread.context->group->outside.count)
+        return;
+    quiet_begin();
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (GLint unit = 0; unit < gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit++) {
+        gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
+            outside_before_sampling(texture_targets[i].target,
+                                    (GLuint)gl_integer(texture_targets[i].binding));
+    }
+    gl.ActiveTexture(active);
+    quiet_end();
+}
+
 void outside_after_call(const struct call *call) {
     visit_uses(call, after_use);
 }

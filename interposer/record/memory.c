@@ -5,11 +5,38 @@
 #include "interposer/common/quiet.h"
 #include "interposer/save/maps.h"
 #include "interposer/common/stream.h"
+#include <errno.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 static bool drew_client_arrays;
 
+/* The kernel reads a byte of each page, and tells of a fault where jgfx would crash. */
+bool memory_is_readable(const void *start, size_t size) {
+    enum {
+        PAGE = 4096,
+        BATCH = 256
+    };
+    struct iovec pages[BATCH];
+    uint8_t sink[BATCH];
+    uintptr_t at = (uintptr_t)start, end = at + size;
+    int kept_errno = errno;
+    bool is_readable = end >= at;
+    while (is_readable && at < end) {
+        size_t count = 0;
+        for (; count < BATCH && at < end; at = (at | (PAGE - 1)) + 1)
+            pages[count++] = (struct iovec){(void *)at, 1};
+        ssize_t read = process_vm_readv(getpid(), &(struct iovec){sink, count}, 1, pages, count, 0);
+        is_readable = read == (ssize_t)count || (read < 0 && errno != EFAULT);
+    }
+    errno = kept_errno;
+    return is_readable;
+}
+
 static void record_client_arrays(const struct call *call) {
-    uint32_t attributes = gl_integer(GL_VERTEX_ARRAY_BINDING) ? 0 : vertex_client_attributes();
+    uint64_t attributes = gl_integer(GL_VERTEX_ARRAY_BINDING) ? 0 : vertex_client_attributes();
+    /* Nothing tells which arrays fixed function reads. */
+    bool may_be_stale = profile_has_fixed_function(this_thread.context->kind.profile);
     struct draw_extent extent;
     drew_client_arrays = attributes;
     if (!attributes)
@@ -17,15 +44,14 @@ static void record_client_arrays(const struct call *call) {
     quiet_begin();
     attributes &= vertex_consumed_attributes();
     bool is_known = draw_extent_of(call, &extent);
-    for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES && is_known && !extent.is_empty; index++) {
-        struct vertex_attribute attribute = {0};
+    EACH_ARRAY (index, is_known && !extent.is_empty ? attributes : 0) {
+        struct vertex_attribute attribute = vertex_attribute_get(index);
         size_t offset, size;
-        if (attributes >> index & 1)
-            attribute = vertex_attribute_get(index);
-        if (!attribute.pointer)
+        if (!attribute.pointer || !is_known)
             continue;
         is_known = draw_extent_bytes(&extent, &attribute, &offset, &size);
-        if (is_known)
+        if (is_known && (!may_be_stale ||
+                         memory_is_readable((const uint8_t *)attribute.pointer + offset, size)))
             emit_jgfxClientArray(index, (GLintptr)offset, (GLsizeiptr)size,
                                  (const uint8_t *)attribute.pointer + offset);
     }
@@ -42,7 +68,7 @@ bool memory_is_all_in_sight(void) {
 
 void memory_before_call(struct call *call) {
     outside_before_call(call);
-    if (call->info->flags & CALL_DRAW)
+    if (call->info->flags & CALL_DRAW && call_reaches_bound(call->info, KIND_BIT(VERTEX_ARRAY)))
         record_client_arrays(call);
     maps_before_call(call);
 }

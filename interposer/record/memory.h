@@ -8,3 +8,5 @@ void memory_before_call(struct call *call);
 void memory_after_call(const struct call *call);
 /* Whether another draw like the latest would need nothing read or counted. */
 bool memory_is_all_in_sight(void);
+/* False if that is known not to be so, as for the stale pointer of an array that is left on. */
+bool memory_is_readable(const void *start, size_t size);

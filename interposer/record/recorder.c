@@ -38,9 +38,10 @@ void recorder_begin_range(void) {
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
     /* Another context may be the first to save what this one has drawn. */
-    if (this_thread.context && goes_on)
+    bool may_wait = this_thread.context && !this_thread.context->is_in_block;
+    if (may_wait && goes_on)
         call_times_await_gpu();
-    else if (this_thread.context)
+    else if (may_wait)
         gl.Finish();
     call_times_leave();
 }
@@ -272,6 +273,18 @@ void recorder_record(struct call *call) {
 void recorder_save_context(void) {
     announce_current();
     save_context();
+}
+
+void recorder_announce(void) {
+    announce_current();
+}
+
+void recorder_prepare(struct call *call) {
+    draws_are_settled = false;
+    announce_current();
+    prepare(call);
+    if (this_thread.context->is_old)
+        gl_take_error();
 }
 
 static bool needs_nothing_saved(const struct call *call) {

@@ -72,6 +72,17 @@ static void reach(struct reference object) {
     }
 }
 
+void save_all_deferred_bindings(void) {
+    struct map *deferred = &this_thread.context->deferred;
+    for (const struct map_entry *entry; (entry = map_next(deferred, NULL));) {
+        GLenum target = (GLenum)entry->key;
+        GLuint unit = (GLuint)(entry->key >> 32);
+        reach_texture(target == GL_TEXTURE_BUFFER ? NULL : texture_target_find(target), unit);
+        reach((struct reference){OBJECT_BUFFER, true, target, 0});
+        take_deferred(target, unit);
+    }
+}
+
 static void reach_sampled(const struct call *call) {
     struct bytes uses = {0};
     this_thread.context->seen_sampler_changes = sampler_changes;

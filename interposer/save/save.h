@@ -15,6 +15,7 @@ void save_named_objects(const struct call *call);
 bool save_has_met_named_objects(const struct call *call);
 /* Saves what save_context left for later, if the call uses it. */
 void save_deferred_bindings(const struct call *call);
+void save_all_deferred_bindings(void);
 /* False if that would surely do nothing. */
 bool save_may_need_deferred(const struct call *call);
 /* Names that a successful call made need no saving. */

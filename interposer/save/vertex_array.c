@@ -1,5 +1,5 @@
 /* Saves vertex array objects. */
-#include "core/gl/vertex_input.h"
+#include "core/gl/fixed_arrays.h"
 #include "interposer/save/objects.h"
 
 static void emit_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
@@ -63,6 +63,29 @@ static void emit_attribute(GLuint name, const struct vertex_array_state *array, 
         emit_glEnableVertexAttribArray(index);
 }
 
+/* Such a buffer cannot be read through its array once it has lost its name. */
+static void save_fixed_buffers(void) {
+    EACH_ARRAY (index, fixed_arrays_offered()) {
+        GLuint buffer = fixed_array_get(index).buffer;
+        save_object(OBJECT_BUFFER, buffer);
+        if (buffer && !gl.IsBuffer(buffer))
+            stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, buffer);
+    }
+}
+
+static void emit_fixed_setter(struct fixed_setter *setter, void *data) {
+    (void)data;
+    if (!setter->is_initial)
+        emit_call(&setter->call);
+}
+
+static void emit_fixed_arrays(void) {
+    if (!fixed_arrays_offered())
+        return;
+    fixed_arrays_visit_setters(emit_fixed_setter, NULL);
+    emit_glClientActiveTexture((GLenum)gl_integer(GL_CLIENT_ACTIVE_TEXTURE));
+}
+
 void save_vertex_array(GLuint name) {
     struct vertex_array_state array;
     struct bindings bindings;
@@ -73,10 +96,12 @@ void save_vertex_array(GLuint name) {
         array.bindings[i].buffer =
             save_vertex_array_buffer(name, (GLint)i, array.bindings[i].buffer);
     GLuint elements = save_vertex_array_buffer(name, -1, array.element_buffer);
+    save_fixed_buffers();
     emit_jgfxObject(GL_VERTEX_ARRAY, name);
     emit_glBindVertexArray(name);
     for (GLuint i = 0; i < array.count; i++)
         emit_attribute(name, &array, i);
+    emit_fixed_arrays();
     if (elements)
         emit_glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, elements);
     save_label(OBJECT_VERTEX_ARRAY, name);

@@ -20,14 +20,17 @@ static struct {
                         .bound = 8 * MIB},
     [BUDGET_CONTENTS] = {.contents = "deleted buffers' contents", .bound = 4 * MIB},
     [BUDGET_RANGE] = {.bound = TOTAL},
+    [BUDGET_LISTS] = {.contents = "display lists", .bound = LISTS_BOUND},
 };
 
 bool budget_has_room(enum budget budget, size_t size) {
     size_t lasting = 0, range = budgets[BUDGET_RANGE].used;
     for (int i = 0; i < BUDGET_RANGE; i++)
         lasting += budgets[i].used;
-    return size <= budgets[budget].bound - budgets[budget].used &&
-           lasting + range + size <= TOTAL &&
+    bool is_within_own = size <= budgets[budget].bound - budgets[budget].used;
+    if (budget == BUDGET_LISTS)
+        return is_within_own;
+    return is_within_own && lasting + range + size <= TOTAL &&
            (budget == BUDGET_RANGE || lasting + size <= TOTAL - RANGE_SHARE);
 }
 

@@ -1,13 +1,18 @@
 /* Bounds, in bytes, on what the library keeps in the program's memory. They come to 23 MiB, and to
- * 31 with the ring. Everything here needs the session's lock. */
+ * 31 with the ring. Display lists, of which the driver holds a copy too, have theirs beside that.
+ * Everything here needs the session's lock. */
 #pragma once
 #include "core/base/map.h"
+
+#define LISTS_BOUND ((size_t)64 << 20)
+#define LISTS_BOUND_TEXT "64 MiB"
 
 enum budget {
     BUDGET_PROGRAMS, /* shader source, and what else went into links */
     BUDGET_OBJECTS,  /* what is known of contexts, surfaces and all other objects */
     BUDGET_CONTENTS, /* of deleted buffers */
     BUDGET_RANGE,    /* what the range being recorded has saved */
+    BUDGET_LISTS,
     BUDGET_COUNT,
 };
 

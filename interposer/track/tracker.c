@@ -7,6 +7,7 @@
 #include "interposer/track/attachments.h"
 #include "interposer/track/deleted_buffers.h"
 #include "interposer/track/feedback.h"
+#include "interposer/track/lists.h"
 #include "interposer/track/objects.h"
 #include "interposer/track/programs.h"
 #include <malloc.h>
@@ -92,6 +93,7 @@ static void release_group(struct share_group *group) {
         return;
     forget_range_of_group(group);
     programs_finish(group);
+    lists_forget_group(group);
     attachments_forget_group(group);
     tracker_finish_owned(&group->views);
     tracker_finish_owned(&group->deleted_buffers);
@@ -113,6 +115,7 @@ static void sweep(void) {
         quiet_forget(context);
         query_excess_forget(context);
         feedback_forget(context);
+        lists_forget_context(context);
         deleted_buffers_forget_context(context);
         forget_range_of_context(context);
         tracker_put_owned(&context->group->outside, default_texture_key(context), NULL);

@@ -90,6 +90,9 @@ static void note_vertex_buffer(struct model *model, const struct effect *effect,
     uint32_t buffer = model_first_bound(model, effect->value);
     uint64_t index =
         effect->index == GL_ELEMENT_ARRAY_BUFFER ? effect->index : effect->index % MODEL_MAX_INDEX;
+    /* A call that does not tell which array it changes lets no earlier buffer go. */
+    if (effect->verb != VERB_SETS)
+        index = (uint64_t)1 << 31 | buffer;
     model_set(model, SLOT(model, OBJECT(model, owner)->contents, index), buffer);
 }
 

@@ -1,5 +1,6 @@
 /* The host's function for each call, under whichever of its names a kind of context offers. */
 #include "core/api/providers.h"
+#include "core/gl/block.h"
 #include "core/gl/quirks.h"
 #include "replay/player/host.h"
 #include "replay/player/portability.h"
@@ -48,11 +49,21 @@ static void fill_table(api_function (*lookup)(const char *name), enum provider_a
     }
 }
 
+static void begin_and_end(GLenum mode, GLsizei count, GLsizeiptr size, const void *calls) {
+    const struct call block = {&call_table[CALL_glBeginEnd],
+                               .args = {{mode}, {.i = count}, {.i = size}, {.p = (void *)calls}},
+                               .sizes[3] = size > 0 ? (size_t)size : 0};
+    if (!block_draw(&block, functions_find))
+        raise_error();
+}
+
 void host_load_functions(api_function (*lookup)(const char *name), enum gl_profile profile) {
     current = &tables[profile];
     if (!current->is_filled) {
         gl_load(lookup);
         fill_table(lookup, provider_api_of(profile));
+        if (current->by_canonical[CALL_glBegin])
+            current->by_canonical[CALL_glBeginEnd] = (api_function)begin_and_end;
         gl_load(lookup_offered);
         current->own = gl;
         current->is_filled = true;

@@ -58,7 +58,7 @@ static bool is_worth_it(const struct player *player) {
 }
 
 static bool has_client_arrays(const struct player *player) {
-    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++) {
+    for (int i = 0; i < VERTEX_ARRAY_COUNT; i++) {
         if (player->client_arrays[i].is_set)
             return true;
     }

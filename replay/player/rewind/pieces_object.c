@@ -1,5 +1,6 @@
 /* Reads the pieces of state that objects hold. */
 #include "core/gl/attachment.h"
+#include "core/gl/fixed_arrays.h"
 #include "core/gl/texture_state.h"
 #include "replay/player/rewind/setters.h"
 
@@ -64,6 +65,16 @@ static void read_separate_format(GLuint index, const struct vertex_input *input,
     SET(list, glVertexBindingDivisor, index, binding->divisor);
 }
 
+static void add_fixed_setter(struct fixed_setter *fixed, void *list) {
+    int count = fixed->call.info->arg_count;
+    struct setter *setter = setters_add(list, fixed->call.info->id, NULL, 0);
+    fixed->call.args[count].u = fixed->buffer;
+    if (setter)
+        memcpy(setter->args, fixed->call.args, sizeof setter->args);
+    if (fixed->is_selector)
+        setters_mark_selector(setter);
+}
+
 static void read_vertex_array(bool is_default, struct bytes *list) {
     struct vertex_array_state array;
     vertex_array_get(&array);
@@ -80,6 +91,7 @@ static void read_vertex_array(bool is_default, struct bytes *list) {
         else
             SET(list, glDisableVertexAttribArray, index);
     }
+    fixed_arrays_visit_setters(add_fixed_setter, list);
     SET(list, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, array.element_buffer);
 }
 

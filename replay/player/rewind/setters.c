@@ -94,6 +94,9 @@ bool setters_apply(struct player *player, const struct piece_place *place,
     struct bytes found = {0};
     bool was_bound = bind_owner(place, &bindings), matches = false;
     bool is_fixed = place->piece == SAVED_FIXED;
+    GLenum client_unit = place->piece == SAVED_VERTEX_ARRAY && gl_has_fixed_function()
+                             ? (GLenum)gl_integer(GL_CLIENT_ACTIVE_TEXTURE)
+                             : 0;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         bytes_resize(&found, 0);
         read_bound(player, place, &found);
@@ -111,6 +114,8 @@ bool setters_apply(struct player *player, const struct piece_place *place,
         if (is_fixed)
             pieces_end_fixed(place, assembly);
     }
+    if (client_unit)
+        gl.ClientActiveTexture(client_unit);
     if (was_bound)
         bindings_leave(&bindings);
     bytes_finish(&found);

@@ -3,6 +3,7 @@
 #include "core/api/effects.h"
 #include "core/api/pixel_codec.h"
 #include "core/format/record.h"
+#include "core/gl/block.h"
 #include "replay/player/run/execute.h"
 #include <string.h>
 
@@ -98,5 +99,6 @@ bool check_call(struct call *call, struct bytes *scratch) {
         if (!check_argument(call, i, scratch))
             return false;
     }
-    return true;
+    return call->info->id != CALL_glBeginEnd ||
+           (call->sizes[3] == (size_t)call->args[2].i && block_is_sound(call)) || !call->args[2].i;
 }

@@ -1,11 +1,15 @@
 /* Feeds a draw the client arrays that were recorded for it. */
+#include "core/api/effects.h"
+#include "core/gl/fixed_arrays.h"
 #include "replay/player/run/execute.h"
 
 static void point_at(GLuint index, const struct vertex_attribute *attribute, const void *pointer) {
     GLuint bound = (GLuint)gl_integer(GL_ARRAY_BUFFER_BINDING);
     if (bound)
         gl.BindBuffer(GL_ARRAY_BUFFER, 0);
-    if (attribute->is_integer)
+    if (index >= ARRAY_POSITION)
+        fixed_array_point(index, attribute, pointer);
+    else if (attribute->is_integer)
         gl.VertexAttribIPointer(index, attribute->size, attribute->type, attribute->stride,
                                 pointer);
     else
@@ -26,9 +30,17 @@ static bool point_at_data(GLuint index, const struct client_array *array,
     return !gl_take_error();
 }
 
+static void enable(GLuint index, bool is_enabled) {
+    if (index >= ARRAY_POSITION)
+        fixed_array_enable(index, is_enabled);
+    else
+        (is_enabled ? gl.EnableVertexAttribArray : gl.DisableVertexAttribArray)(index);
+}
+
 bool client_arrays_bind(struct player *player, const struct call *draw,
                         struct client_binding *binding) {
-    uint32_t attributes = vertex_client_attributes();
+    uint64_t attributes =
+        call_reaches_bound(draw->info, KIND_BIT(VERTEX_ARRAY)) ? vertex_client_attributes() : 0;
     struct draw_extent extent;
     *binding = (struct client_binding){0};
     if (!attributes)
@@ -37,16 +49,14 @@ bool client_arrays_bind(struct player *player, const struct call *draw,
         !gl_integer(GL_VERTEX_ARRAY_BINDING) && call_arg_index(draw->info, "indirect") < 0;
     if (may_have_arrays && !draw_extent_of(draw, &extent))
         return false;
-    for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES; index++) {
+    EACH_ARRAY (index, attributes) {
         const struct client_array *array = &player->client_arrays[index];
-        if (!(attributes >> index & 1))
-            continue;
         if (!may_have_arrays || extent.is_empty || !array->is_set) {
-            gl.DisableVertexAttribArray(index);
-            binding->disabled |= 1u << index;
+            enable(index, false);
+            binding->disabled |= (uint64_t)1 << index;
             continue;
         }
-        binding->pointed |= 1u << index;
+        binding->pointed |= (uint64_t)1 << index;
         if (!point_at_data(index, array, &extent))
             return false;
     }
@@ -54,13 +64,10 @@ bool client_arrays_bind(struct player *player, const struct call *draw,
 }
 
 void client_arrays_unbind(const struct client_binding *binding) {
-    for (GLuint index = 0; index < MAX_VERTEX_ATTRIBUTES; index++) {
-
-        if (binding->disabled >> index & 1)
-            gl.EnableVertexAttribArray(index);
-        if (binding->pointed >> index & 1) {
-            struct vertex_attribute attribute = vertex_attribute_get(index);
-            point_at(index, &attribute, NULL);
-        }
+    EACH_ARRAY (index, binding->disabled)
+        enable(index, true);
+    EACH_ARRAY (index, binding->pointed) {
+        struct vertex_attribute attribute = vertex_attribute_get(index);
+        point_at(index, &attribute, NULL);
     }
 }

@@ -232,6 +232,6 @@ void execute_call(struct player *player) {
     decode_and_execute(player, info);
     affected_end_call(player, info);
     /* Client arrays come for one draw, whether or not it ran. */
-    for (int i = 0; info && info->flags & CALL_DRAW && i < MAX_VERTEX_ATTRIBUTES; i++)
+    for (int i = 0; info && info->flags & CALL_DRAW && i < VERTEX_ARRAY_COUNT; i++)
         player->client_arrays[i].is_set = false;
 }

@@ -12,7 +12,7 @@ bool check_call(struct call *call, struct bytes *scratch);
 
 /* What a draw changed to reach its client arrays. */
 struct client_binding {
-    uint32_t disabled, pointed;
+    uint64_t disabled, pointed;
 };
 
 /* Points attributes that have no buffer at the data that came for this draw, and disables the

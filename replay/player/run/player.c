@@ -43,7 +43,7 @@ void player_destroy(struct player *player) {
     if (!player)
         return;
     player_reset(player);
-    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
+    for (int i = 0; i < VERTEX_ARRAY_COUNT; i++)
         bytes_finish(&player->client_arrays[i].data);
     decoded_call_finish(&player->decoded);
     bytes_finish(&player->scratch);

@@ -44,7 +44,7 @@ static void write_buffer(struct player *player, const struct call *call) {
 }
 
 static void keep_client_array(struct player *player, const struct call *call) {
-    if (call->args[0].u >= MAX_VERTEX_ATTRIBUTES || call->sizes[3] == NO_DATA)
+    if (call->args[0].u >= VERTEX_ARRAY_COUNT || call->sizes[3] == NO_DATA)
         return;
     struct client_array *array = &player->client_arrays[call->args[0].u];
     bytes_resize(&array->data, 0);

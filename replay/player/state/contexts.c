@@ -33,7 +33,7 @@ static void finish_group(const struct player *player, struct player_group *group
 }
 
 void player_drop_client_arrays(struct player *player) {
-    for (int i = 0; i < MAX_VERTEX_ATTRIBUTES; i++)
+    for (int i = 0; i < VERTEX_ARRAY_COUNT; i++)
         player->client_arrays[i].is_set = false;
 }
 

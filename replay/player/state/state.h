@@ -77,7 +77,7 @@ struct player {
     struct player_surface *draw, *read;
     bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;
     struct bindings bindings; /* while restoring an object */
-    struct client_array client_arrays[MAX_VERTEX_ATTRIBUTES];
+    struct client_array client_arrays[VERTEX_ARRAY_COUNT];
     struct map accumulations; /* by surface; see run/accumulation.c */
     struct decoded_call decoded;
     struct bytes scratch;

@@ -1,0 +1,60 @@
+/* A block is the calls between a glBegin and its glEnd, or one glRect or glEvalMesh. A capture
+ * holds it as the data of one glBeginEnd; docs/format.md describes that. */
+#pragma once
+#include "core/gl/vertex_calls.h"
+
+/* More than there are calls that a block can hold, with their aliases. */
+#define BLOCK_MAX_NAMES 768
+
+/* Zero it to start. */
+struct block_writer {
+    struct bytes data;
+    int64_t vertices;
+    bool has_elements; /* a glArrayElement, which no capture holds */
+    size_t name_count;
+    uint16_t names[BLOCK_MAX_NAMES];
+};
+
+void block_restart(struct block_writer *writer);
+/* The call must have been measured; see packed.h. */
+void block_add(struct block_writer *writer, const struct call *call);
+/* A glBeginEnd that points into the writer. */
+struct call block_call(const struct block_writer *writer, GLenum mode);
+/* The primitive that a glRect or a glEvalMesh draws. */
+GLenum block_mode_of(const struct call *shape);
+
+struct block_reader {
+    struct cursor in; /* fails at a call that is damaged, or does not belong in a block */
+    struct unpacked_call item;
+    GLuint gives;
+    const uint8_t *arguments; /* the item's, packed */
+    size_t name_count;
+    uint16_t names[BLOCK_MAX_NAMES];
+};
+
+/* `block` is a glBeginEnd with its data. */
+void block_open(struct block_reader *reader, const struct call *block);
+/* Moves on to `item.call`. False at the end. */
+bool block_next(struct block_reader *reader);
+bool block_is_sound(const struct call *block);
+
+/* The last call for each current value and material that the block sets, in their order. */
+void block_visit_last_setters(const struct call *block,
+                              void (*visit)(struct call *call, void *data), void *data);
+
+struct block_vertex {
+    uint64_t given; /* a bit for each array whose value the block has set so far */
+    /* By array. Attribute 0 is ARRAY_POSITION too. The rest have the context's current values. */
+    double values[VERTEX_ARRAY_COUNT][4];
+};
+
+/* False if evaluators make some of the vertices, which are then left out. */
+bool block_visit_vertices(const struct call *block,
+                          void (*visit)(const struct block_vertex *vertex, void *data), void *data);
+
+/* Gives NULL for a call that the driver lacks. */
+typedef api_function (*function_finder)(const struct call_info *info);
+/* Makes the block's calls, in the call's mode. False if the driver lacks one. */
+bool block_play(const struct call *block, function_finder find);
+/* The same, and then puts back the current values and materials that it changed. */
+bool block_draw(const struct call *block, function_finder find);
