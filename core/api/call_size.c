@@ -2,6 +2,7 @@
 #include "core/api/fixed_size.h"
 #include "core/base/hash.h"
 #include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
 #include <EGL/egl.h>
 #include <string.h>
 
@@ -65,18 +66,47 @@ static size_t call_pixel_size(const struct call *call) {
                       (GLenum)call_named_integer(call, "type", 0));
 }
 
+#define STIPPLE_SIDE 32
+
+static bool is_stipple(const struct call *call) {
+    return call->info->canonical == CALL_glPolygonStipple ||
+           call->info->canonical == CALL_glGetPolygonStipple;
+}
+
+static size_t call_pixel_bits(const struct call *call) {
+    int64_t format = call_named_integer(call, "format", 0);
+    if (call_named_integer(call, "type", 0) == GL_BITMAP)
+        return format == GL_COLOR_INDEX || format == GL_STENCIL_INDEX;
+    return is_stipple(call) || call->info->canonical == CALL_glBitmap ? 1
+                                                                      : 8 * call_pixel_size(call);
+}
+
+bool call_has_known_format(const struct call *call) {
+    return call_pixel_bits(call);
+}
+
+/* Rounded up. A count is at most TOO_BIG, so the product cannot wrap. */
+static size_t whole_bytes(size_t pixels, size_t bits) {
+    return capped((size_t)(((uint64_t)pixels * bits + 7) / 8));
+}
+
 struct pixel_layout call_pixel_layout_under(const struct call *call,
                                             const struct pixel_store *store) {
-    size_t pixel = call_pixel_size(call), width = count_of(call_named_integer(call, "width", 0));
-    size_t height = count_of(call_named_integer(call, "height", 0));
-    size_t depth = count_of(call_named_integer(call, "depth", 1)), alignment = store->alignment;
-    if (!pixel || !width || !height || !depth)
+    bool is_square = is_stipple(call);
+    size_t bits = call_pixel_bits(call), alignment = store->alignment;
+    size_t width = is_square ? STIPPLE_SIDE : count_of(call_named_integer(call, "width", 0));
+    size_t height = is_square ? STIPPLE_SIDE : count_of(call_named_integer(call, "height", 1));
+    size_t depth = count_of(call_named_integer(call, "depth", 1));
+    if (!bits || !width || !height || !depth)
         return (struct pixel_layout){0};
-    struct pixel_layout layout = {.row_size = times(width, pixel)};
-    layout.row_stride = times(store->row_length ? store->row_length : width, pixel);
+    /* A bitmap's rows can begin in the middle of a byte. */
+    size_t lead = bits == 1 ? store->skip_pixels % 8 : 0;
+    struct pixel_layout layout = {.row_size = whole_bytes(lead + width, bits)};
+    layout.row_stride = whole_bytes(store->row_length ? store->row_length : width, bits);
     if (alignment > 1)
         layout.row_stride = (layout.row_stride + alignment - 1) / alignment * alignment;
-    layout.first = times(store->skip_rows, layout.row_stride) + times(store->skip_pixels, pixel);
+    layout.first =
+        times(store->skip_rows, layout.row_stride) + whole_bytes(store->skip_pixels - lead, bits);
     layout.total = times(height - 1, layout.row_stride) + layout.row_size;
     if (call_arg_index(call->info, "depth") >= 0) {
         layout.image_stride =
@@ -88,17 +118,78 @@ struct pixel_layout call_pixel_layout_under(const struct call *call,
     return layout;
 }
 
-struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
-    struct pixel_store store = {
-        .alignment = count_of(gl_integer(is_pack ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT)),
-        .row_length = count_of(gl_integer(is_pack ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH)),
-        .skip_rows = count_of(gl_integer(is_pack ? GL_PACK_SKIP_ROWS : GL_UNPACK_SKIP_ROWS)),
-        .skip_pixels = count_of(gl_integer(is_pack ? GL_PACK_SKIP_PIXELS : GL_UNPACK_SKIP_PIXELS))};
+static struct pixel_store store_of(const struct call *call, bool is_pack) {
+#define STORED(name) count_of(gl_integer(is_pack ? GL_PACK_##name : GL_UNPACK_##name))
+    struct pixel_store store = {.alignment = STORED(ALIGNMENT),
+                                .row_length = STORED(ROW_LENGTH),
+                                .skip_rows = STORED(SKIP_ROWS),
+                                .skip_pixels = STORED(SKIP_PIXELS)};
     if (call_arg_index(call->info, "depth") >= 0) {
-        store.image_height = count_of(gl_integer(GL_UNPACK_IMAGE_HEIGHT));
-        store.skip_images = count_of(gl_integer(GL_UNPACK_SKIP_IMAGES));
+        store.image_height = STORED(IMAGE_HEIGHT);
+        store.skip_images = STORED(SKIP_IMAGES);
     }
+#undef STORED
+    return store;
+}
+
+struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
+    struct pixel_store store = store_of(call, is_pack);
     return call_pixel_layout_under(call, &store);
+}
+
+struct block_store call_block_store(void) {
+    if (!gl.GetString || !gl_is_desktop() ||
+        (gl_context_kind().version < 42 &&
+         !gl_has_extension("GL_ARB_compressed_texture_pixel_storage")))
+        return (struct block_store){0};
+    return (struct block_store){count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_SIZE)),
+                                count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_WIDTH)),
+                                count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_HEIGHT)),
+                                count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_DEPTH))};
+}
+
+static size_t blocks_of(size_t pixels, size_t side) {
+    return (pixels + side - 1) / side;
+}
+
+/* Once it is told a block's size, desktop OpenGL skips and strides through blocks too. */
+static size_t compressed_size(const struct call *call, size_t tight) {
+    struct block_store block = call_block_store();
+    if (!block.size || (!block.width && !block.height && !block.depth))
+        return tight;
+    struct pixel_store store = store_of(call, false);
+    size_t width = count_of(call_named_integer(call, "width", 0));
+    size_t depth = count_of(call_named_integer(call, "depth", 1));
+    size_t height = count_of(call_named_integer(call, "height", 1));
+    if (!tight || !width || !height || !depth)
+        return tight;
+    size_t row_size = block.width    ? times(blocks_of(width, block.width), block.size)
+                      : block.height ? blocks_of(tight / depth, blocks_of(height, block.height))
+                                     : tight / depth;
+    size_t rows = row_size ? tight / depth / row_size : 0, row_stride = row_size, first = 0;
+    if (!rows)
+        return tight;
+    if (block.width && store.row_length)
+        row_stride = times(blocks_of(store.row_length, block.width), block.size);
+    size_t image_stride = times(
+        block.height && store.image_height ? blocks_of(store.image_height, block.height) : rows,
+        row_stride);
+    if (block.width)
+        first += times(store.skip_pixels, block.size) / block.width;
+    if (block.height && call_arg_index(call->info, "height") >= 0)
+        first += times(store.skip_rows, row_stride) / block.height;
+    if (block.depth)
+        first += times(store.skip_images, image_stride) / block.depth;
+    return capped(first + times(depth - 1, image_stride) + times(rows - 1, row_stride) + row_size);
+}
+
+/* GL never looks at a proxy's pixels, so they need not be there. */
+static size_t image_size(const struct call *call, const struct arg_info *arg, int64_t count) {
+    if (texture_is_proxy((uint64_t)call_named_integer(call, "target", 0)))
+        return 0;
+    return arg->shape == SHAPE_UNPACK_BYTES
+               ? compressed_size(call, count_of(count))
+               : call_pixel_layout(call, arg->shape == SHAPE_PACK_POINTER).total;
 }
 
 uint64_t call_read_hash(const struct call *call, const void *pixels) {
@@ -148,7 +239,6 @@ size_t call_arg_size(const struct call *call, int index) {
     int64_t count = arg->count_index < 0 ? 1 : call->args[arg->count_index].i;
     switch (arg->shape) {
     case SHAPE_ARRAY:
-    case SHAPE_UNPACK_BYTES:
         if (arg->second_index >= 0 && call->args[arg->second_index].i <= 0)
             return 0;
         return times(count_of(count), (size_t)arg->factor * arg->element_size);
@@ -164,8 +254,9 @@ size_t call_arg_size(const struct call *call, int index) {
     case SHAPE_ONE_PIXEL:
         return call_pixel_size(call);
     case SHAPE_PIXELS:
+    case SHAPE_UNPACK_BYTES:
     case SHAPE_PACK_POINTER:
-        return call_pixel_layout(call, arg->shape == SHAPE_PACK_POINTER).total;
+        return image_size(call, arg, count);
     case SHAPE_INDICES:
         return times(count_of(call_named_integer(call, "count", 0)),
                      index_type_size((GLenum)call_named_integer(call, "type", 0)));

@@ -25,6 +25,15 @@ struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack);
 /* The same under a given state, so with no context. */
 struct pixel_layout call_pixel_layout_under(const struct call *call,
                                             const struct pixel_store *store);
+/* False if jgfx cannot tell how many bytes the call's pixels take. */
+bool call_has_known_format(const struct call *call);
+
+/* What the unpack state says of compressed blocks. All 0 on OpenGL ES, and with no context. */
+struct block_store {
+    size_t size, width, height, depth;
+};
+
+struct block_store call_block_store(void);
 /* A hash of the pixels that glReadPixels wrote at `pixels`, without the gaps between rows. */
 uint64_t call_read_hash(const struct call *call, const void *pixels);
 size_t index_type_size(GLenum type);

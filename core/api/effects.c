@@ -1,4 +1,5 @@
 #include "core/api/effects.h"
+#include "core/api/texture_target.h"
 
 _Static_assert(PIECE_COUNT <= 64 && OBJECT_KIND_COUNT <= 16, "struct call_effects holds bits");
 
@@ -101,6 +102,8 @@ bool effect_next(struct effect *effect) {
                               number_of(call, rule->count),
                               reference_of(call, rule->value),
                               effect->turn + 2};
+    if (effect->owner.kind == OBJECT_TEXTURE && texture_is_proxy(effect->owner.target))
+        return effect_next(effect);
     if (rule->piece == PIECE_ACTIVE_UNIT)
         effect->value.name = index_of(call, rule->value);
     else if (rule->piece == PIECE_BINDING || rule->piece == PIECE_INDEXED_BINDING)

@@ -41,6 +41,17 @@ static const struct format_row {
     {GL_RGB_INTEGER, true, 3, {0, 1, 2}},
     {GL_RG_INTEGER, true, 2, {0, 1}},
     {GL_RED_INTEGER, true, 1, {0}},
+    {GL_GREEN, false, 1, {1}},
+    {GL_BLUE, false, 1, {2}},
+    {GL_ABGR_EXT, false, 4, {3, 2, 1, 0}},
+    {GL_BGRA_INTEGER, true, 4, {2, 1, 0, 3}},
+    {GL_BGR_INTEGER, true, 3, {2, 1, 0}},
+    {GL_GREEN_INTEGER, true, 1, {1}},
+    {GL_BLUE_INTEGER, true, 1, {2}},
+    {GL_ALPHA_INTEGER, true, 1, {3}},
+    {GL_LUMINANCE_INTEGER_EXT, true, 1, {0}},
+    {GL_LUMINANCE_ALPHA_INTEGER_EXT, true, 2, {0, 3}},
+    {GL_COLOR_INDEX, true, 1, {0}},
     {GL_DEPTH_COMPONENT, false, 1, {0}},
     {GL_STENCIL_INDEX, true, 1, {1}},
     {GL_DEPTH_STENCIL, false, 2, {0, 1}},
@@ -60,11 +71,17 @@ static const struct type_row {
     {GL_FLOAT, FLOAT32, 0, {32}, {0}},
     {GL_HALF_FLOAT, SMALL_FLOAT, 0, {16}, {0}},
     {GL_HALF_FLOAT_OES, SMALL_FLOAT, 0, {16}, {0}},
+    {GL_UNSIGNED_BYTE_3_3_2, UNSIGNED, 1, {3, 3, 2}, {5, 2, 0}},
+    {GL_UNSIGNED_BYTE_2_3_3_REV, UNSIGNED, 1, {3, 3, 2}, {0, 3, 6}},
+    {GL_UNSIGNED_SHORT_5_6_5_REV, UNSIGNED, 2, {5, 6, 5}, {0, 5, 11}},
     {GL_UNSIGNED_SHORT_5_6_5, UNSIGNED, 2, {5, 6, 5}, {11, 5, 0}},
     {GL_UNSIGNED_SHORT_4_4_4_4, UNSIGNED, 2, {4, 4, 4, 4}, {12, 8, 4, 0}},
     {GL_UNSIGNED_SHORT_5_5_5_1, UNSIGNED, 2, {5, 5, 5, 1}, {11, 6, 1, 0}},
     {GL_UNSIGNED_SHORT_4_4_4_4_REV_EXT, UNSIGNED, 2, {4, 4, 4, 4}, {0, 4, 8, 12}},
     {GL_UNSIGNED_SHORT_1_5_5_5_REV_EXT, UNSIGNED, 2, {5, 5, 5, 1}, {0, 5, 10, 15}},
+    {GL_UNSIGNED_INT_8_8_8_8, UNSIGNED, 4, {8, 8, 8, 8}, {24, 16, 8, 0}},
+    {GL_UNSIGNED_INT_8_8_8_8_REV, UNSIGNED, 4, {8, 8, 8, 8}, {0, 8, 16, 24}},
+    {GL_UNSIGNED_INT_10_10_10_2, UNSIGNED, 4, {10, 10, 10, 2}, {22, 12, 2, 0}},
     {GL_UNSIGNED_INT_2_10_10_10_REV, UNSIGNED, 4, {10, 10, 10, 2}, {0, 10, 20, 30}},
     {GL_UNSIGNED_INT_10F_11F_11F_REV, SMALL_FLOAT, 4, {11, 11, 10}, {0, 11, 22}},
     {GL_UNSIGNED_INT_5_9_9_9_REV, SHARED_EXPONENT, 4, {9, 9, 9}, {0, 9, 18}},
@@ -199,6 +216,8 @@ bool pixel_pack(GLenum format, GLenum type, const union texel *texels, size_t co
 void pixel_unpack(GLenum format, GLenum type, const void *pixels, size_t count,
                   union texel *texels) {
     struct layout layout = layout_of(format, type);
+    bool is_grey = format == GL_LUMINANCE || format == GL_LUMINANCE_ALPHA ||
+                   format == GL_LUMINANCE_INTEGER_EXT || format == GL_LUMINANCE_ALPHA_INTEGER_EXT;
     union texel blank = {.f = {0, 0, 0, 1}};
     if (layout.fields[0].is_integer)
         blank.u[3] = 1;
@@ -209,7 +228,7 @@ void pixel_unpack(GLenum format, GLenum type, const void *pixels, size_t count,
         for (const struct field *field = layout.fields; field < layout.fields + layout.count;
              field++)
             decode(field, words[field->shift / 64], &texels[i]);
-        if (format == GL_LUMINANCE || format == GL_LUMINANCE_ALPHA)
-            texels[i].f[1] = texels[i].f[2] = texels[i].f[0];
+        if (is_grey)
+            texels[i].u[1] = texels[i].u[2] = texels[i].u[0];
     }
 }

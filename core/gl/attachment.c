@@ -33,7 +33,9 @@ int attachment_points(GLenum points[MAX_COLOR_BUFFERS + 2]) {
 
 struct buffer_choices buffer_choices_get(void) {
     struct buffer_choices choices = {.read = (GLenum)gl_integer(GL_READ_BUFFER), .draw_count = 1};
-    int limit = gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? limit_of(GL_MAX_DRAW_BUFFERS) : 1;
+    int limit = gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || gl_is_desktop()
+                    ? limit_of(GL_MAX_DRAW_BUFFERS)
+                    : 1;
     for (int i = 0; i < limit; i++) {
         if ((choices.draw[i] = (GLenum)gl_integer(GL_DRAW_BUFFER0 + (GLenum)i)))
             choices.draw_count = i + 1;

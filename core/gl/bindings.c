@@ -7,6 +7,8 @@ static const GLenum borrowed_targets[BINDINGS_BUFFER_COUNT] = {
     GL_COPY_READ_BUFFER,          GL_COPY_WRITE_BUFFER,   GL_SHADER_STORAGE_BUFFER,
     GL_TRANSFORM_FEEDBACK_BUFFER,
 };
+#define ES_STORE_COUNT 11
+#define PACK_INVERT_MESA 0x8758
 /* The alignments come first, since they are tight at 1 and the rest at 0. */
 static const GLenum store_names[BINDINGS_STORE_COUNT] = {
     GL_PACK_ALIGNMENT,
@@ -20,13 +22,56 @@ static const GLenum store_names[BINDINGS_STORE_COUNT] = {
     GL_UNPACK_IMAGE_HEIGHT,
     GL_UNPACK_SKIP_IMAGES,
     GL_PACK_REVERSE_ROW_ORDER_ANGLE,
+    /* Without a block's size, its sides mean nothing. */
+    GL_PACK_COMPRESSED_BLOCK_SIZE,
+    GL_UNPACK_COMPRESSED_BLOCK_SIZE,
+    GL_PACK_IMAGE_HEIGHT,
+    GL_PACK_SKIP_IMAGES,
+    GL_PACK_SWAP_BYTES,
+    GL_UNPACK_SWAP_BYTES,
+    GL_PACK_LSB_FIRST,
+    GL_UNPACK_LSB_FIRST,
+    PACK_INVERT_MESA,
+};
+#define SCALE_COUNT 5
+/* The scales come first, since they change nothing at 1 and the rest at 0. */
+static const GLenum transfer_names[BINDINGS_TRANSFER_COUNT] = {
+    GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE,  GL_ALPHA_SCALE,  GL_DEPTH_SCALE,
+    GL_RED_BIAS,  GL_GREEN_BIAS,  GL_BLUE_BIAS,   GL_ALPHA_BIAS,   GL_DEPTH_BIAS,
+    GL_MAP_COLOR, GL_MAP_STENCIL, GL_INDEX_SHIFT, GL_INDEX_OFFSET,
 };
 
+static void lift_transfer(struct bindings *saved, enum gl_profile profile) {
+    saved->transfer_count = profile == PROFILE_COMPATIBILITY ? BINDINGS_TRANSFER_COUNT : 0;
+    for (size_t i = 0; i < saved->transfer_count; i++) {
+        GLfloat plain = saved->transfer[i] = i < SCALE_COUNT ? 1 : 0;
+        gl.GetFloatv(transfer_names[i], &saved->transfer[i]);
+        if (saved->transfer[i] != plain)
+            gl.PixelTransferf(transfer_names[i], plain);
+    }
+    saved->clamps_reads = profile_is_desktop(profile) && gl_integer(GL_CLAMP_READ_COLOR) == GL_TRUE;
+    if (saved->clamps_reads)
+        gl.ClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
+}
+
+static void restore_transfer(const struct bindings *saved) {
+    for (size_t i = 0; i < saved->transfer_count; i++) {
+        if (saved->transfer[i] != (i < SCALE_COUNT ? 1 : 0))
+            gl.PixelTransferf(transfer_names[i], saved->transfer[i]);
+    }
+    if (saved->clamps_reads)
+        gl.ClampColor(GL_CLAMP_READ_COLOR, GL_TRUE);
+}
+
 void bindings_enter(struct bindings *saved) {
+    enum gl_profile profile = gl_is_desktop() ? gl_context_kind().profile : PROFILE_ES;
+    saved->target_count = texture_target_count();
+    saved->store_count = profile_is_desktop(profile) ? BINDINGS_STORE_COUNT : ES_STORE_COUNT;
+    lift_transfer(saved, profile);
     saved->unit = gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1;
     saved->active_texture = gl_integer(GL_ACTIVE_TEXTURE);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)saved->unit);
-    for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
+    for (size_t i = 0; i < saved->target_count; i++)
         saved->textures[i] = gl_integer(texture_targets[i].binding);
     if ((saved->sampler = gl_integer(GL_SAMPLER_BINDING)))
         gl.BindSampler((GLuint)saved->unit, 0);
@@ -35,7 +80,7 @@ void bindings_enter(struct bindings *saved) {
         if (i < 2 && saved->buffers[i])
             gl.BindBuffer(borrowed_targets[i], 0);
     }
-    for (size_t i = 0; i < BINDINGS_STORE_COUNT; i++) {
+    for (size_t i = 0; i < saved->store_count; i++) {
         saved->pixel_store[i] = gl_integer(store_names[i]);
         if (saved->pixel_store[i] != (i < 2))
             gl.PixelStorei(store_names[i], i < 2);
@@ -55,6 +100,7 @@ static void rebind(void (*bind)(GLenum, GLuint), GLenum target, GLenum binding, 
 }
 
 void bindings_leave(const struct bindings *saved) {
+    restore_transfer(saved);
     rebind(gl.BindTransformFeedback, GL_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING,
            saved->feedback);
     if (gl_integer(GL_VERTEX_ARRAY_BINDING) != saved->vertex_array)
@@ -64,7 +110,7 @@ void bindings_leave(const struct bindings *saved) {
            saved->draw_framebuffer);
     rebind(gl.BindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING,
            saved->read_framebuffer);
-    for (size_t i = 0; i < BINDINGS_STORE_COUNT; i++) {
+    for (size_t i = 0; i < saved->store_count; i++) {
         if (saved->pixel_store[i] != (i < 2))
             gl.PixelStorei(store_names[i], saved->pixel_store[i]);
     }
@@ -74,7 +120,7 @@ void bindings_leave(const struct bindings *saved) {
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)saved->unit);
     if (saved->sampler)
         gl.BindSampler((GLuint)saved->unit, (GLuint)saved->sampler);
-    for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
+    for (size_t i = 0; i < saved->target_count; i++)
         rebind(gl.BindTexture, texture_targets[i].target, texture_targets[i].binding,
                saved->textures[i]);
     gl.ActiveTexture((GLenum)saved->active_texture);

@@ -3,12 +3,16 @@
 #include "core/api/texture_target.h"
 
 #define BINDINGS_BUFFER_COUNT 7
-#define BINDINGS_STORE_COUNT 11
+#define BINDINGS_STORE_COUNT 20
+#define BINDINGS_TRANSFER_COUNT 14
 
 struct bindings {
     GLint unit; /* the last texture unit, which jgfx borrows */
     GLint active_texture, textures[TEXTURE_TARGET_COUNT], sampler;
     GLint buffers[BINDINGS_BUFFER_COUNT], pixel_store[BINDINGS_STORE_COUNT];
+    size_t target_count, store_count, transfer_count; /* that the context has */
+    GLfloat transfer[BINDINGS_TRANSFER_COUNT];
+    bool clamps_reads;
     GLint read_framebuffer, draw_framebuffer, renderbuffer, vertex_array, feedback;
 };
 

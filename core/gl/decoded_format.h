@@ -10,6 +10,8 @@ static inline const struct pixel_format *decoded_format(GLenum compressed) {
         return NULL;
     bool needs_floats = compressed == GL_COMPRESSED_SIGNED_RED_RGTC1_EXT ||
                         compressed == GL_COMPRESSED_SIGNED_RED_GREEN_RGTC2_EXT ||
+                        compressed == GL_COMPRESSED_SIGNED_LUMINANCE_LATC1_EXT ||
+                        compressed == GL_COMPRESSED_SIGNED_LUMINANCE_ALPHA_LATC2_EXT ||
                         compressed == GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT ||
                         compressed == GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_EXT;
     return pixel_format_find(needs_floats               ? GL_RGBA16F

@@ -1,5 +1,6 @@
 #include "core/gl/draw_result.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/window_buffer.h"
 
 bool draw_result_describe(struct image *result, GLenum internal_format, GLenum type, int width,
                           int height) {
@@ -30,6 +31,11 @@ static bool read_copy(struct image_reader *reader, const struct image *result,
     return was_read;
 }
 
+static GLenum drawn_buffer(void) {
+    return window_sides_drawn() == WINDOW_FRONT ? GL_FRONT_LEFT
+                                                : window_color_buffer(GL_READ_FRAMEBUFFER);
+}
+
 /* Going through the framebuffer reaches any layer, and deleted images, and leaves the attached
  * texture's own state alone. */
 bool draw_result_read(struct image_reader *reader, GLenum point, const struct image *result,
@@ -39,7 +45,7 @@ bool draw_result_read(struct image_reader *reader, GLenum point, const struct im
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     GLenum previous = (GLenum)gl_integer(GL_READ_BUFFER), wanted = !is_color     ? previous
                                                                    : framebuffer ? point
-                                                                                 : GL_BACK;
+                                                                                 : drawn_buffer();
     gl_take_error();
     if (wanted != previous)
         gl.ReadBuffer(wanted);

@@ -2,7 +2,7 @@
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
 #include "core/gl/attachment.h"
-#include "core/gl/state_table.h"
+#include "core/gl/window_buffer.h"
 
 static void set_format(struct image *image, GLenum internal_format) {
     image->internal_format = internal_format;
@@ -11,6 +11,11 @@ static void set_format(struct image *image, GLenum internal_format) {
         image->format = image->row->format;
         image->type = image->row->type;
     }
+    /* These names are OpenGL ES's own. */
+    if (image->type == GL_HALF_FLOAT_OES && gl_is_desktop())
+        image->type = GL_HALF_FLOAT;
+    if ((image->format == GL_SRGB || image->format == GL_SRGB_ALPHA) && gl_is_desktop())
+        image->format = image->format == GL_SRGB ? GL_RGB : GL_RGBA;
     /* Samples of depth can be read only by a shader. Its floats are kept as they are, because
      * drivers round 24 bits to a float in different ways. */
     if (image->samples && pixel_has_depth(image->format))
@@ -42,6 +47,49 @@ static GLenum unsized_type(const struct image *image, GLenum face) {
     }
 }
 
+/* The same on desktop OpenGL, where the type can sway the driver but never brings floats. */
+static GLenum desktop_unsized_type(const struct image *image, GLenum face) {
+    static const GLenum sizes[] = {GL_TEXTURE_RED_SIZE, GL_TEXTURE_LUMINANCE_SIZE,
+                                   GL_TEXTURE_INTENSITY_SIZE, GL_TEXTURE_ALPHA_SIZE};
+    GLint bits = 0;
+    for (size_t i = 0; i < COUNT_OF(sizes) && !bits; i++)
+        bits = gl_level_parameter(face, image->level, sizes[i]);
+    if (image->format == GL_RGB && (bits == 3 || bits == 5))
+        return bits == 3 ? GL_UNSIGNED_BYTE_3_3_2 : GL_UNSIGNED_SHORT_5_6_5;
+    if (image->format == GL_RGBA && (bits == 4 || bits == 5 || bits == 10))
+        return unsized_type(image, face);
+    return bits > 16 ? GL_UNSIGNED_INT : bits > 8 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE;
+}
+
+static GLenum depth_format(GLint depth, bool is_float, bool has_stencil) {
+    if (has_stencil)
+        return !depth ? GL_STENCIL_INDEX8 : is_float ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
+    if (is_float || depth <= 16)
+        return !depth ? GL_NONE : is_float ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
+    return depth == 24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32_OES;
+}
+
+/* No call could ask for the same again, so such an image goes by the format that it was given. */
+static bool is_unsized_desktop_depth(const struct image *image) {
+    return pixel_has_depth(image->internal_format) && gl_is_desktop();
+}
+
+static void describe_desktop_level(struct image *image, GLenum face) {
+    if (image->target == GL_TEXTURE_1D_ARRAY) {
+        image->layers = image->height;
+        image->height = 1;
+    }
+    image->border = gl_level_parameter(face, image->level, GL_TEXTURE_BORDER);
+    if (is_unsized_desktop_depth(image))
+        set_format(
+            image,
+            depth_format(gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_SIZE),
+                         gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT,
+                         pixel_has_stencil(image->format)));
+    else if (image->row && image->row->flags & FORMAT_UNSIZED && image->type == GL_UNSIGNED_BYTE)
+        image->type = desktop_unsized_type(image, face);
+}
+
 bool image_describe_texture(struct image *image, GLenum target, GLuint name, int level, int layer) {
     GLenum face = texture_face_target(target, layer);
     image_bind_texture(target, name);
@@ -54,7 +102,9 @@ bool image_describe_texture(struct image *image, GLenum target, GLuint name, int
         image->has_fixed_samples =
             gl_level_parameter(face, level, GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
         set_format(image, (GLenum)gl_level_parameter(face, level, GL_TEXTURE_INTERNAL_FORMAT));
-        if (image->row && image->internal_format == image->format)
+        if (gl_is_desktop())
+            describe_desktop_level(image, face);
+        else if (image->row && image->internal_format == image->format)
             image->type = unsized_type(image, face);
     }
     gl_take_error();
@@ -74,6 +124,9 @@ bool image_describe_renderbuffer(struct image *image, GLuint name) {
     image->height = renderbuffer_parameter(GL_RENDERBUFFER_HEIGHT);
     image->samples = renderbuffer_parameter(GL_RENDERBUFFER_SAMPLES);
     set_format(image, (GLenum)renderbuffer_parameter(GL_RENDERBUFFER_INTERNAL_FORMAT));
+    if (is_unsized_desktop_depth(image) && image->width > 0)
+        set_format(image, depth_format(renderbuffer_parameter(GL_RENDERBUFFER_DEPTH_SIZE), false,
+                                       pixel_has_stencil(image->format)));
     gl_take_error();
     return image->width > 0 && image->height > 0;
 }
@@ -95,18 +148,16 @@ static GLint read_attachment(GLenum attachment, GLenum pname) {
 static GLenum window_depth_format(void) {
     GLint depth = read_attachment(GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     bool is_float = read_attachment(GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;
-    if (read_attachment(GL_STENCIL, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE))
-        return !depth ? GL_STENCIL_INDEX8 : is_float ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
-    if (is_float || depth <= 16)
-        return !depth ? GL_NONE : is_float ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
-    return depth == 24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32_OES;
+    return depth_format(depth, is_float,
+                        read_attachment(GL_STENCIL, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE));
 }
 
 static GLenum window_color_format(void) {
-    GLint red = read_attachment(GL_BACK, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
+    GLenum buffer = window_color_buffer(GL_READ_FRAMEBUFFER);
+    GLint red = read_attachment(buffer, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
     if (red > 8)
         return red == 10 ? GL_RGB10_A2 : GL_RGBA16F;
-    if (read_attachment(GL_BACK, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB)
+    if (read_attachment(buffer, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB)
         return GL_SRGB8_ALPHA8;
     return red ? GL_RGBA8 : GL_NONE;
 }
@@ -118,6 +169,12 @@ bool image_describe_window(struct image *image, GLenum attachment, int width, in
     set_format(image, attachment == GL_BACK ? window_color_format() : window_depth_format());
     gl_take_error();
     return image->row && width > 0 && height > 0;
+}
+
+GLenum image_allocated_format(const struct image *image) {
+    bool is_named_by_format = image->row->flags & FORMAT_DECODE ||
+                              (image->row->flags & FORMAT_UNSIZED && !gl_is_desktop());
+    return is_named_by_format ? image->format : image->internal_format;
 }
 
 GLenum image_attachment(const struct image *image) {
@@ -140,53 +197,11 @@ void image_attach(const struct image *image, GLenum framebuffer_target) {
     else if (target->is_layered)
         gl.FramebufferTextureLayer(framebuffer_target, attachment, image->name, image->level,
                                    image->layer);
+    else if (target->dimensions == 1)
+        gl.FramebufferTexture1D(framebuffer_target, attachment, image->target, image->name,
+                                image->level);
     else
         gl.FramebufferTexture2D(framebuffer_target, attachment,
                                 texture_face_target(image->target, image->layer), image->name,
                                 image->level);
-}
-
-bool image_create_scratch(const struct image *like, struct image *scratch) {
-    *scratch = *like;
-    scratch->target = like->samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
-    scratch->level = scratch->layer = 0;
-    scratch->layers = 1;
-    gl_take_error();
-    gl.GenTextures(1, &scratch->name);
-    gl.BindTexture(scratch->target, scratch->name);
-    if (like->samples) {
-        gl.TexStorage2DMultisample(scratch->target, like->samples, like->internal_format,
-                                   like->width, like->height, GL_TRUE);
-    } else {
-        GLenum internal = like->row->flags & FORMAT_UNSIZED ? like->format : like->internal_format;
-        gl.TexImage2D(GL_TEXTURE_2D, 0, (GLint)internal, like->width, like->height, 0, like->format,
-                      like->type, NULL);
-        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    }
-    return !gl_take_error();
-}
-
-/* A blit minds only the first viewport's test, and glEnable would set those of all. */
-static void set_first_scissor(bool is_on) {
-    if (gl_integer(GL_MAX_VIEWPORTS_OES) > 1)
-        (is_on ? gl.Enablei : gl.Disablei)(GL_SCISSOR_TEST, 0);
-    else
-        gl_set_enabled(GL_SCISSOR_TEST, is_on);
-}
-
-bool image_blit(const struct image *image) {
-    bool is_scissored = gl.IsEnabled(GL_SCISSOR_TEST);
-    struct state_value rectangles;
-    if (is_scissored)
-        set_first_scissor(false);
-    gl_await_stores();
-    window_rectangles_lift(&rectangles);
-    gl.BlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
-                       image_buffer_bits(image), GL_NEAREST);
-    bool copied = !gl_take_error();
-    window_rectangles_restore(&rectangles);
-    if (is_scissored)
-        set_first_scissor(true);
-    return copied;
 }

@@ -11,9 +11,11 @@ struct image {
     /* A texture target, GL_RENDERBUFFER, or GL_FRAMEBUFFER_DEFAULT for the window. */
     GLenum target;
     GLuint name;
-    int level, layer, sample; /* a cube map's layers are its faces */
-    int width, height, layers, samples;
+    int level, layer, sample;           /* a cube map's layers are its faces */
+    int width, height, layers, samples; /* each layer of a 1D array is one row high */
+    int border;                         /* which the sizes include */
     bool has_fixed_samples;
+    bool is_front; /* the front buffer of a window that has two */
     GLenum internal_format, format, type;
     const struct pixel_format *row; /* NULL for a format that the table lacks */
 };
@@ -31,6 +33,8 @@ bool image_describe_window(struct image *image, GLenum attachment, int width, in
 /* What a framebuffer object bound to `target` has attached. False if that was deleted. */
 bool image_describe_attachment(struct image *image, GLenum target, GLenum attachment);
 
+/* What glTexImage takes to allocate such an image in the current context. */
+GLenum image_allocated_format(const struct image *image);
 /* Where the image's format attaches to a framebuffer, and which buffers a blit of it copies. */
 GLenum image_attachment(const struct image *image);
 GLbitfield image_buffer_bits(const struct image *image);
@@ -39,11 +43,17 @@ void image_attach(const struct image *image, GLenum framebuffer_target);
 bool image_create_scratch(const struct image *like, struct image *scratch);
 /* Blits the whole of the bound read framebuffer to the draw one, whatever the scissor. */
 bool image_blit(const struct image *image);
+/* Copies one layer with its samples to an image like it. */
+bool image_copy(const struct image *from, const struct image *to);
+/* Turns desktop OpenGL's GL_FRAMEBUFFER_SRGB off. True if it has to be turned on again. */
+bool image_lift_srgb(void);
 
-/* Keeps the compute program that reading some formats needs. Zero it to start. */
+/* Keeps what reading one image after another can use again. Zero it to start. */
 struct image_reader {
     GLuint program;
     uint64_t program_key;
+    struct bytes level; /* all the layers of `cut_last` */
+    struct image cut_last;
 };
 
 /* Reads one layer and sample as tight rows of image->format and type, bottom row first. */

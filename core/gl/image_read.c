@@ -1,9 +1,12 @@
-/* Picks a way to read an image: glReadPixels where that is exact, else a compute shader. */
+/* Picks a way to read an image: glGetTexImage or glReadPixels where that is exact, else a compute
+ * shader. */
 #include "core/gl/image.h"
+#include "core/gl/image_get.h"
 #include "core/gl/image_sample.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
 #include "core/gl/quirks.h"
+#include "core/gl/window_buffer.h"
 #include <string.h>
 
 #define OVERRIDE_COUNT 11
@@ -190,8 +193,11 @@ static bool read_pixels(const struct image *image, GLenum format, GLenum type, s
         return false;
     /* Bits that a format leaves unused must not carry stale memory into a capture. */
     memset(out->data, 0, size);
+    bool converts = image_lift_srgb();
     gl_take_error();
     gl.ReadPixels(0, 0, image->width, image->height, format, type, out->data);
+    if (converts)
+        gl.Enable(GL_FRAMEBUFFER_SRGB);
     return !gl_take_error();
 }
 
@@ -244,7 +250,9 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
-    if (read_attached(image, pixels))
+    /* Compressed pixels are wanted as a shader sees them. */
+    if ((!image->row->block_size && image_get(reader, image, false, pixels)) ||
+        read_attached(image, pixels))
         return true;
     struct plan plan = plan_for(image);
     if (cannot_be_mended(image, plan))
@@ -253,7 +261,7 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
     settle_base_level(reader, image, plan.spoils_depth);
-    return was_read;
+    return was_read || (image->row->block_size && image_get(reader, image, false, pixels));
 }
 
 static bool read_renderbuffer(struct image_reader *reader, const struct image *image,
@@ -261,12 +269,8 @@ static bool read_renderbuffer(struct image_reader *reader, const struct image *i
     if (read_attached(image, pixels))
         return true;
     struct image copy;
-    bool was_read = image_create_scratch(image, &copy);
-    if (was_read) {
-        gl.CopyImageSubData(image->name, GL_RENDERBUFFER, 0, 0, 0, 0, copy.name, copy.target, 0, 0,
-                            0, 0, image->width, image->height, 1);
-        was_read = !gl_take_error() && read_texture(reader, &copy, pixels);
-    }
+    bool was_read = image_create_scratch(image, &copy) && image_copy(image, &copy) &&
+                    read_texture(reader, &copy, pixels);
     gl.DeleteTextures(1, &copy.name);
     return was_read;
 }
@@ -274,9 +278,7 @@ static bool read_renderbuffer(struct image_reader *reader, const struct image *i
 static bool read_window(struct image_reader *reader, const struct image *image,
                         struct bytes *pixels) {
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    bool is_hidden = gl_integer(GL_READ_BUFFER) == GL_NONE;
-    if (is_hidden)
-        gl.ReadBuffer(GL_BACK);
+    GLenum chosen = window_read_begin(image->is_front);
     bool was_read = image_read_framebuffer(image, pixels);
     if (!was_read) {
         struct image copy;
@@ -288,8 +290,7 @@ static bool read_window(struct image_reader *reader, const struct image *image,
         gl.DeleteTextures(1, &copy.name);
     }
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    if (is_hidden)
-        gl.ReadBuffer(GL_NONE);
+    window_read_end(chosen);
     return was_read;
 }
 
@@ -307,7 +308,7 @@ bool image_read(struct image_reader *reader, const struct image *image, struct b
 }
 
 /* ES cannot read blocks, but it can copy each into a pixel of an integer format of its size. */
-bool image_read_blocks(const struct image *image, struct bytes *blocks) {
+static bool copy_blocks(const struct image *image, struct bytes *blocks) {
     const struct pixel_format *row = image->row;
     struct image words = {
         .width = (image->width + row->block_width - 1) / row->block_width,
@@ -339,6 +340,14 @@ bool image_read_blocks(const struct image *image, struct bytes *blocks) {
     override_end(&saved, image);
     struct image_reader reader = {0};
     settle_base_level(&reader, image, plan.spoils_depth);
+    image_reader_finish(&reader);
+    return was_read;
+}
+
+bool image_read_blocks(const struct image *image, struct bytes *blocks) {
+    struct image_reader reader = {0};
+    gl_await_stores();
+    bool was_read = image_get(&reader, image, true, blocks) || copy_blocks(image, blocks);
     image_reader_finish(&reader);
     return was_read;
 }

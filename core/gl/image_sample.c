@@ -90,6 +90,7 @@ void image_reader_finish(struct image_reader *reader) {
     if (reader->program)
         gl.DeleteProgram(reader->program);
     reader->program = 0;
+    bytes_finish(&reader->level);
 }
 
 /* Samples rows into `texels`. Stencil goes to channel 1 and leaves the other channels alone. */

@@ -1,6 +1,7 @@
 #include "core/gl/picture.h"
 #include "core/gl/image.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/window_buffer.h"
 
 /* Float targets cannot be read as bytes. They are clamped, as a display would clamp them. */
 static bool read_floats(struct image *image, struct bytes *pixels) {
@@ -17,17 +18,24 @@ static bool read_floats(struct image *image, struct bytes *pixels) {
     return true;
 }
 
-bool picture_read(bool is_window, int width, int height, struct bytes *pixels) {
+static bool read_bound(int width, int height, struct bytes *pixels) {
     struct image image = {
         .width = width, .height = height, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
-    if (is_window)
-        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    bool is_hidden = is_window && gl_integer(GL_READ_BUFFER) == GL_NONE;
-    if (is_hidden)
-        gl.ReadBuffer(GL_BACK);
     bool was_read = image_read_framebuffer(&image, pixels) || read_floats(&image, pixels);
-    if (is_hidden)
-        gl.ReadBuffer(GL_NONE);
     gl_take_error();
     return was_read;
+}
+
+bool picture_read_window(bool is_front, int width, int height, struct bytes *pixels) {
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    GLenum chosen = window_read_begin(is_front);
+    bool was_read = read_bound(width, height, pixels);
+    window_read_end(chosen);
+    gl_take_error();
+    return was_read;
+}
+
+bool picture_read(bool is_window, int width, int height, struct bytes *pixels) {
+    return is_window ? picture_read_window(false, width, height, pixels)
+                     : read_bound(width, height, pixels);
 }

@@ -5,3 +5,4 @@
 /* Reads RGBA8 rows, bottom first, from the window or else from the bound read framebuffer.
  * Runs between bindings_enter and bindings_leave. */
 bool picture_read(bool is_window, int width, int height, struct bytes *pixels);
+bool picture_read_window(bool is_front, int width, int height, struct bytes *pixels);

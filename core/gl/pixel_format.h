@@ -6,10 +6,12 @@
 
 enum pixel_format_flag {
     FORMAT_SRGB = 1 << 0,
-    /* Allocated by naming `format`; for the plain ones the type is told from the channel sizes. */
+    /* ES allocates it by naming `format`. For the plain ones the type is told from the channel
+     * sizes. */
     FORMAT_UNSIZED = 1 << 1,
     /* Its blocks cannot be read back, so its decoded pixels are stored. */
     FORMAT_DECODE = 1 << 2,
+    FORMAT_DESKTOP = 1 << 3, /* OpenGL ES lacks it */
 };
 
 struct pixel_format {

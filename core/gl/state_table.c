@@ -17,6 +17,13 @@
 #define KEYED(...) KEYED_IN(IN_ALL, __VA_ARGS__)
 #define VALUES(...) VALUES_IN(IN_ALL, __VA_ARGS__)
 #define STORE(name, initial) KEYED("Pixel store", glPixelStorei, name, initial)
+#define DESKTOP_STORE(name) KEYED_IN(IN_DESKTOP, "Pixel store", glPixelStorei, name, 0)
+#define DESKTOP_STORES(prefix)                                                                     \
+    DESKTOP_STORE(prefix##SWAP_BYTES), DESKTOP_STORE(prefix##LSB_FIRST),                           \
+        DESKTOP_STORE(prefix##COMPRESSED_BLOCK_WIDTH),                                             \
+        DESKTOP_STORE(prefix##COMPRESSED_BLOCK_HEIGHT),                                            \
+        DESKTOP_STORE(prefix##COMPRESSED_BLOCK_DEPTH),                                             \
+        DESKTOP_STORE(prefix##COMPRESSED_BLOCK_SIZE)
 #define STENCIL(face, prefix)                                                                      \
     {"Stencil",                                                                                    \
      CALL_glStencilFuncSeparate,                                                                   \
@@ -246,6 +253,10 @@ const struct state_row state_rows[] = {
     STORE(GL_PACK_SKIP_PIXELS, 0),
     STORE(GL_PACK_SKIP_ROWS, 0),
     STORE(GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0),
+    DESKTOP_STORE(GL_PACK_IMAGE_HEIGHT),
+    DESKTOP_STORE(GL_PACK_SKIP_IMAGES),
+    DESKTOP_STORES(GL_PACK_),
+    DESKTOP_STORES(GL_UNPACK_),
 };
 const size_t state_row_count = COUNT_OF(state_rows);
 
@@ -269,6 +280,12 @@ const struct parameter_row parameter_rows[] = {
     {GL_TEXTURE_SWIZZLE_B, VALUE_ENUM, false, GL_BLUE},
     {GL_TEXTURE_SWIZZLE_A, VALUE_ENUM, false, GL_ALPHA},
     {GL_DEPTH_STENCIL_TEXTURE_MODE, VALUE_ENUM, false, GL_DEPTH_COMPONENT},
+    {GL_TEXTURE_LOD_BIAS, VALUE_FLOAT, true, 0},
+    {GL_TEXTURE_CUBE_MAP_SEAMLESS, VALUE_INT, true, 0},
+    {GL_TEXTURE_COMPARE_FAIL_VALUE_ARB, VALUE_FLOAT, false, 0},
+    {GL_DEPTH_TEXTURE_MODE, VALUE_ENUM, false, GL_LUMINANCE},
+    {GL_GENERATE_MIPMAP, VALUE_INT, false, 0},
+    {GL_TEXTURE_PRIORITY, VALUE_FLOAT, false, 1},
 };
 
 const GLenum all_query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,

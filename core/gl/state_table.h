@@ -95,7 +95,7 @@ struct parameter_row {
     float initial;
 };
 
-#define PARAMETER_ROW_COUNT 19
+#define PARAMETER_ROW_COUNT 25
 /* All but GL_TEXTURE_BORDER_COLOR, which has four values of no fixed type. */
 extern const struct parameter_row parameter_rows[PARAMETER_ROW_COUNT];
 

@@ -43,7 +43,7 @@ struct texture_storage texture_storage_get(GLenum target) {
             (GLuint)gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING),
             gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_OFFSET),
             gl_level_parameter(target, 0, GL_TEXTURE_BUFFER_SIZE)};
-    } else if (texture_target_find(target)->is_multisample ||
+    } else if ((texture_target_find(target)->is_multisample && !gl_is_desktop()) ||
                gl_texture_parameter(target, GL_TEXTURE_IMMUTABLE_FORMAT)) {
         storage.is_immutable = true;
         storage.levels = gl_texture_parameter(target, GL_TEXTURE_IMMUTABLE_LEVELS);

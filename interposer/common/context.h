@@ -106,10 +106,12 @@ struct surface {
     /* Asked for at creation, as a context's strings are, or else from GL. */
     int32_t red, green, blue, alpha, depth, stencil, samples;
     bool is_srgb, is_floating;
+    bool has_two_buffers; /* and desktop OpenGL can tell them apart */
     bool ignores_swaps;
-    bool may_be_smaller; /* than the size that was asked for */
-    bool is_adopted;     /* the program did not make it, and will not destroy it */
-    bool tells_age;      /* the program has asked how old its contents are */
+    GLenum texture_target; /* that a GLX pixmap binds to, if it is not GL_TEXTURE_2D */
+    bool may_be_smaller;   /* than the size that was asked for */
+    bool is_adopted;       /* the program did not make it, and will not destroy it */
+    bool tells_age;        /* the program has asked how old its contents are */
     uint32_t id, users;
     bool is_destroyed;
     bool is_gone; /* its window was missing when its size was last asked for */
@@ -118,9 +120,19 @@ struct surface {
     int32_t width, height;                 /* as announced */
     int32_t queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
+    /* The front buffer is recorded as a surface of its own; see save/window.c. */
+    bool has_announced_front, draws_front, reads_front;
+    GLbitfield unsaved_front;
     bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
     uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
 };
+
+#define FRONT_SURFACE_BASE 1000000000u
+
+/* The number that a capture has for one of its buffers. */
+static inline uint32_t surface_number(const struct surface *surface, bool is_front) {
+    return surface->id + (is_front ? FRONT_SURFACE_BASE : 0);
+}
 
 /* Takes NULL. Drivers let a GLX window go by its X window's name too. */
 static inline bool surface_has_name(const struct surface *surface, const void *name) {

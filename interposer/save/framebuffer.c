@@ -3,8 +3,16 @@
 #include "interposer/save/objects.h"
 #include "interposer/track/attachments.h"
 
+/* EXT_framebuffer_object's framebuffers are shared, so another context may have set it up. */
 static const struct attachment *tracked_attachment(GLuint framebuffer, GLenum point) {
-    return map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
+    const struct context *own = this_thread.context;
+    uint64_t key = attachment_key(framebuffer, point);
+    const struct attachment *found = map_get_pointer(&own->attachments, key);
+    for (const struct context *other = tracked_contexts; other && !found; other = other->next) {
+        if (other->group == own->group && own->kind.profile == PROFILE_COMPATIBILITY)
+            found = map_get_pointer(&other->attachments, key);
+    }
+    return found;
 }
 
 /* The image can be reached only through its framebuffer, by a blit. */
@@ -90,10 +98,8 @@ static struct stand_in save_stand_in(const struct attachment *orphan, GLenum poi
             GL_RENDERBUFFER, image.samples, image.internal_format, image.width, image.height);
     } else {
         emit_glBindTexture(GL_TEXTURE_2D, image.name);
-        emit_glTexImage2D(
-            GL_TEXTURE_2D, 0,
-            (GLint)(image.row->flags & FORMAT_UNSIZED ? image.format : image.internal_format),
-            image.width, image.height, 0, image.format, image.type, NULL);
+        emit_glTexImage2D(GL_TEXTURE_2D, 0, (GLint)image_allocated_format(&image), image.width,
+                          image.height, 0, image.format, image.type, NULL);
     }
     if ((image.samples && !orphan->had_implicit_samples) || !save_through_blit(point, &image) ||
         !is_whole)
@@ -145,6 +151,8 @@ static void emit_attachment(GLuint framebuffer, GLenum point, struct stand_in st
         emit_glFramebufferTexture(bound, point, name, level);
     else if (target->is_layered)
         emit_glFramebufferTextureLayer(bound, point, name, level, tracked ? tracked->layer : 0);
+    else if (target->dimensions == 1)
+        emit_glFramebufferTexture1D(bound, point, face, name, level);
     else
         emit_glFramebufferTexture2D(bound, point, face, name, level);
 }
@@ -154,9 +162,12 @@ static void emit_buffer_choices(GLuint name) {
     /* With no surface, the window's buffers read as GL_NONE whatever they will be. */
     if (!name && !this_thread.draw)
         return;
-    if (name || choices.draw[0] == GL_NONE)
+    /* Only glDrawBuffer takes a name that stands for several. */
+    if (!name && gl_is_desktop() && choices.draw_count == 1)
+        emit_glDrawBuffer(choices.draw[0]);
+    else if (name || choices.draw[0] == GL_NONE || choices.draw_count > 1)
         emit_glDrawBuffers(choices.draw_count, choices.draw);
-    if (name || choices.read == GL_NONE)
+    if (name || choices.read == GL_NONE || gl_is_desktop())
         emit_glReadBuffer(choices.read);
 }
 

@@ -68,8 +68,9 @@ bool save_image(struct image_reader *reader, const struct image *image, const st
 bool save_describe_level(struct image *image, GLenum target, GLuint name, int level, int face) {
     if (!image_describe_texture(image, target, name, level, face))
         return false;
-    const struct outside_object *outside =
-        target == GL_TEXTURE_2D ? outside_find(OBJECT_TEXTURE, name) : NULL;
+    const struct outside_object *outside = target == GL_TEXTURE_2D || target == GL_TEXTURE_RECTANGLE
+                                               ? outside_find(OBJECT_TEXTURE, name)
+                                               : NULL;
     bool is_deep = image->type == GL_HALF_FLOAT_OES &&
                    gl_level_parameter(target, level, GL_TEXTURE_RED_TYPE) == GL_UNSIGNED_NORMALIZED;
     if (outside && outside->source.kind && (!image->row || is_deep)) {

@@ -8,27 +8,41 @@
 #include "interposer/track/types.h"
 #include <string.h>
 
+/* What GL calls the height, which for a 1D array is the number of layers. */
+static int second_side(const struct image *image) {
+    return image->target == GL_TEXTURE_1D_ARRAY ? image->layers : image->height;
+}
+
+static void allocate_blocks(const struct image *image, GLenum face, int dimensions) {
+    GLenum internal = image->internal_format;
+    GLsizei size = (GLsizei)pixel_format_compressed_size(image->row, image->width, image->height);
+    if (dimensions == 3)
+        emit_glCompressedTexImage3D(face, image->level, internal, image->width, image->height,
+                                    image->layers, 0, size * image->layers, NULL);
+    else
+        emit_glCompressedTexImage2D(face, image->level, internal, image->width, image->height, 0,
+                                    size, NULL);
+}
+
 static void allocate_level(const struct image *image, const struct texture_target *target) {
     GLenum face = texture_face_target(image->target, image->layer),
-           internal = image->internal_format;
-    if (is_stored_as_blocks(image)) {
-        GLsizei size =
-            (GLsizei)pixel_format_compressed_size(image->row, image->width, image->height);
-        if (target->is_layered)
-            emit_glCompressedTexImage3D(face, image->level, internal, image->width, image->height,
-                                        image->layers, 0, size * image->layers, NULL);
-        else
-            emit_glCompressedTexImage2D(face, image->level, internal, image->width, image->height,
-                                        0, size, NULL);
-        return;
-    }
-    if (image->row->flags & (FORMAT_UNSIZED | FORMAT_DECODE))
-        internal = image->format;
-    if (target->is_layered)
+           internal = image_allocated_format(image);
+    if (is_stored_as_blocks(image))
+        allocate_blocks(image, face, target->dimensions);
+    else if (target->is_multisample && target->is_layered)
+        emit_glTexImage3DMultisample(face, image->samples, internal, image->width, image->height,
+                                     image->layers, image->has_fixed_samples);
+    else if (target->is_multisample)
+        emit_glTexImage2DMultisample(face, image->samples, internal, image->width, image->height,
+                                     image->has_fixed_samples);
+    else if (target->dimensions == 3)
         emit_glTexImage3D(face, image->level, (GLint)internal, image->width, image->height,
-                          image->layers, 0, image->format, image->type, NULL);
+                          image->layers, image->border, image->format, image->type, NULL);
+    else if (target->dimensions == 2)
+        emit_glTexImage2D(face, image->level, (GLint)internal, image->width, second_side(image),
+                          image->border, image->format, image->type, NULL);
     else
-        emit_glTexImage2D(face, image->level, (GLint)internal, image->width, image->height, 0,
+        emit_glTexImage1D(face, image->level, (GLint)internal, image->width, image->border,
                           image->format, image->type, NULL);
 }
 
@@ -42,11 +56,13 @@ static void allocate_immutable(const struct image *image, GLint levels) {
     else if (target->is_multisample)
         emit_glTexStorage2DMultisample(image->target, image->samples, internal, image->width,
                                        image->height, is_fixed);
-    else if (target->is_layered)
+    else if (target->dimensions == 3)
         emit_glTexStorage3D(image->target, levels, internal, image->width, image->height,
                             image->layers);
+    else if (target->dimensions == 2)
+        emit_glTexStorage2D(image->target, levels, internal, image->width, second_side(image));
     else
-        emit_glTexStorage2D(image->target, levels, internal, image->width, image->height);
+        emit_glTexStorage1D(image->target, levels, internal, image->width);
 }
 
 /* A leftover level of another format must not come last, for QUIRK_FORMAT_OF_LATEST_LEVEL. */
@@ -179,6 +195,9 @@ static void save_bound_texture(const struct bindings *bindings, const struct tex
         save_buffer_texture(name, &storage);
     else if (target->target == GL_TEXTURE_EXTERNAL_OES)
         save_external_texture(name);
+    /* Nothing can be drawn to a default texture, so its samples hold nothing. */
+    else if (!name && target->is_multisample)
+        save_levels(target, name, name, STORAGE);
     else if (!view || !view->origin)
         save_levels(target, name, name, origin ? CONTENTS : STORAGE | CONTENTS);
     gl.BindTexture(target->target, name);
@@ -220,9 +239,9 @@ GLuint save_deleted_texture(const struct texture_target *target, GLuint unit) {
 /* Texture 0 of each target is a real texture, and each context has its own. */
 void save_default_textures(void) {
     for (const struct texture_target *target = texture_targets;
-         target < texture_targets + TEXTURE_TARGET_COUNT; target++) {
+         target < texture_targets + texture_target_count(); target++) {
         struct bindings bindings;
-        if (target->is_multisample ||
+        if ((target->is_multisample && !gl_is_desktop()) ||
             (target->target == GL_TEXTURE_EXTERNAL_OES && !outside_find(OBJECT_TEXTURE, 0)))
             continue;
         bindings_enter(&bindings);

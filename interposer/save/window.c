@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/gl/picture.h"
 #include "core/gl/uses.h"
+#include "core/gl/window_buffer.h"
 #include "interposer/save/objects.h"
 #include "interposer/window_system/window_system.h"
 
@@ -42,25 +43,31 @@ void save_query_surfaces(const struct call *call) {
 }
 
 /* A plain X window has no config to ask, and whether one that can hold sRGB does so for an ES
- * context is the driver's choice. A read surface has the samples of the draw surface. */
+ * context is the driver's choice, as is much else for a desktop one. A read surface has the samples
+ * of the draw surface. */
 static void ask_format(struct surface *surface) {
     GLenum target = surface == this_thread.draw ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
     struct bindings bindings;
     quiet_begin();
     bindings_enter(&bindings);
     gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    GLenum color = window_color_buffer(target);
 #define ASK(attachment, name)                                                                      \
     gl_attachment_parameter(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_##name)
-    surface->red = ASK(GL_BACK, RED_SIZE);
-    surface->green = ASK(GL_BACK, GREEN_SIZE);
-    surface->blue = ASK(GL_BACK, BLUE_SIZE);
-    surface->alpha = ASK(GL_BACK, ALPHA_SIZE);
+    surface->red = ASK(color, RED_SIZE);
+    surface->green = ASK(color, GREEN_SIZE);
+    surface->blue = ASK(color, BLUE_SIZE);
+    surface->alpha = ASK(color, ALPHA_SIZE);
     surface->depth = ASK(GL_DEPTH, DEPTH_SIZE);
     surface->stencil = ASK(GL_STENCIL, STENCIL_SIZE);
-    surface->is_srgb = ASK(GL_BACK, COLOR_ENCODING) == GL_SRGB;
-    surface->is_floating = ASK(GL_BACK, COMPONENT_TYPE) == GL_FLOAT;
+    surface->is_srgb = ASK(color, COLOR_ENCODING) == GL_SRGB;
+    surface->is_floating = ASK(color, COMPONENT_TYPE) == GL_FLOAT;
 #undef ASK
     surface->samples = gl_integer(GL_SAMPLES);
+    if (gl_is_desktop()) {
+        surface->has_two_buffers = gl_integer(GL_DOUBLEBUFFER);
+        surface->is_srgb |= gl_integer(GL_FRAMEBUFFER_SRGB_CAPABLE_EXT) != 0;
+    }
     bindings_leave(&bindings);
     quiet_end();
 }
@@ -73,7 +80,8 @@ static void measure(struct surface *surface) {
     if (surface->announced_epoch == session.epoch && surface->queried_width == surface->width &&
         surface->queried_height == surface->height)
         return;
-    if (!surface->native.system->tells_formats)
+    if (!surface->native.system->tells_formats ||
+        profile_is_desktop(this_thread.context->kind.profile))
         ask_format(surface);
     surface->announced_epoch = session.epoch;
     surface->width = surface->queried_width;

@@ -170,6 +170,10 @@ static void after_read_pixels(struct call *call) {
 const struct hook object_hooks[] = {
     {CALL_glReadPixels, .after = after_read_pixels},
     {CALL_glReadnPixels, .after = after_read_pixels},
+    {CALL_glGetTexImage, .after = after_read_pixels},
+    {CALL_glGetnTexImage, .after = after_read_pixels},
+    {CALL_glGetCompressedTexImage, .after = after_read_pixels},
+    {CALL_glGetnCompressedTexImage, .after = after_read_pixels},
     {CALL_glGenBuffers, .after = after_gen},
     {CALL_glGenTextures, .after = after_gen},
     {CALL_glGenRenderbuffers, .after = after_gen},

@@ -1,4 +1,5 @@
 #include "replay/player/host.h"
+#include "core/gl/window_buffer.h"
 #include <EGL/eglext.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,10 +110,23 @@ bool host_make_current(const struct host *host, EGLSurface draw, EGLSurface read
     return true;
 }
 
+/* A desktop context that was first current with no surface may have chosen no buffer. */
+static void choose_only_buffer(void) {
+    if (!gl_is_desktop())
+        return;
+    gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    GLenum buffer = window_color_buffer(GL_FRAMEBUFFER);
+    gl.DrawBuffer(buffer);
+    gl.ReadBuffer(buffer);
+}
+
 bool host_enter_spare(const struct host *host, EGLContext spare, EGLSurface surface) {
     EGLint id;
-    if (host_make_current(host, surface, surface, spare))
+    if (host_make_current(host, surface, surface, spare)) {
+        if (surface)
+            choose_only_buffer();
         return true;
+    }
     if (!host->needs_config || !eglQuerySurface(host->display, surface, EGL_CONFIG_ID, &id) ||
         !host_make_current(host, EGL_NO_SURFACE, EGL_NO_SURFACE, spare))
         return false;

@@ -4,22 +4,36 @@
 #include "core/api/texture_target.h"
 #include <stdio.h>
 
+static void upload_blocks(const struct image *image, GLenum face, int dimensions, const void *data,
+                          GLsizei size) {
+    if (dimensions == 3)
+        gl.CompressedTexSubImage3D(face, image->level, 0, 0, image->layer, image->width,
+                                   image->height, 1, image->internal_format, size, data);
+    else
+        gl.CompressedTexSubImage2D(face, image->level, 0, 0, image->width, image->height,
+                                   image->internal_format, size, data);
+}
+
 static bool upload(const struct image *image, const void *data, size_t size) {
     GLenum face = texture_face_target(image->target, image->layer);
-    bool is_layered = texture_target_find(image->target)->is_layered;
+    const struct texture_target *target = texture_target_find(image->target);
     gl.BindTexture(image->target, image->name);
-    if (!image->format && is_layered)
-        gl.CompressedTexSubImage3D(face, image->level, 0, 0, image->layer, image->width,
-                                   image->height, 1, image->internal_format, (GLsizei)size, data);
-    else if (!image->format)
-        gl.CompressedTexSubImage2D(face, image->level, 0, 0, image->width, image->height,
-                                   image->internal_format, (GLsizei)size, data);
-    else if (is_layered)
-        gl.TexSubImage3D(face, image->level, 0, 0, image->layer, image->width, image->height, 1,
-                         image->format, image->type, data);
+    /* Offsets count from inside a border, which the layers of an array do not have. */
+    GLint edge =
+        gl_has_fixed_function() ? -gl_level_parameter(face, image->level, GL_TEXTURE_BORDER) : 0;
+    gl_take_error();
+    if (!image->format)
+        upload_blocks(image, face, target->dimensions, data, (GLsizei)size);
+    else if (target->dimensions == 3)
+        gl.TexSubImage3D(face, image->level, edge, edge,
+                         image->target == GL_TEXTURE_3D && image->layer >= 0 ? image->layer + edge
+                                                                             : image->layer,
+                         image->width, image->height, 1, image->format, image->type, data);
+    else if (target->dimensions == 2)
+        gl.TexSubImage2D(face, image->level, edge, target->is_layered ? image->layer : edge,
+                         image->width, image->height, image->format, image->type, data);
     else
-        gl.TexSubImage2D(face, image->level, 0, 0, image->width, image->height, image->format,
-                         image->type, data);
+        gl.TexSubImage1D(face, image->level, edge, image->width, image->format, image->type, data);
     return !gl_take_error();
 }
 
@@ -61,6 +75,12 @@ static bool draw_samples(const struct image *source, GLbitfield samples) {
     static const char *const prefixes[] = {
         [TEXEL_FLOAT] = "", [TEXEL_INT] = "i", [TEXEL_UINT] = "u"};
     bool is_color = image_buffer_bits(source) == GL_COLOR_BUFFER_BIT;
+    GLuint vertex_array;
+    /* A core context draws nothing without one. */
+    gl.GenVertexArrays(1, &vertex_array);
+    gl.BindVertexArray(vertex_array);
+    if (gl_context_kind().profile == PROFILE_COMPATIBILITY)
+        gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
     gl.Viewport(0, 0, source->width, source->height);
     gl.Disable(GL_DITHER);
     gl.Enable(GL_SAMPLE_MASK);
@@ -83,6 +103,7 @@ static bool draw_samples(const struct image *source, GLbitfield samples) {
     gl.Disable(GL_SAMPLE_MASK);
     bool has_run = gl_integer(GL_CURRENT_PROGRAM);
     gl.UseProgram(0);
+    gl.DeleteVertexArrays(1, &vertex_array);
     return !gl_take_error() && has_run;
 }
 

@@ -53,8 +53,10 @@ static const struct {
 };
 
 void formats_list(void) {
-    for (size_t i = 0; i < pixel_format_count; i++)
-        puts(enum_name(NULL, pixel_formats[i].internal_format));
+    for (size_t i = 0; i < pixel_format_count; i++) {
+        if (!(pixel_formats[i].flags & FORMAT_DESKTOP))
+            puts(enum_name(NULL, pixel_formats[i].internal_format));
+    }
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         puts(variants[i].name);
 }
@@ -214,7 +216,7 @@ static GLuint make_uploaded(const struct kind *kind) {
 }
 
 void formats_prepare(const char *name) {
-    for (size_t i = 0; i < pixel_format_count; i++)
+    for (size_t i = 0; i < pixel_format_count && !(pixel_formats[i].flags & FORMAT_DESKTOP); i++)
         row = strcmp(name, enum_name(NULL, pixel_formats[i].internal_format)) == 0
                   ? &pixel_formats[i]
                   : row;

@@ -3,7 +3,7 @@ set(support contents.c contexts.c programs.c run.c)
 set(shared
     core/base/bytes core/gl/bindings core/gl/buffer core/api/gl core/gl/image core/gl/image_sample
     core/gl/own_program core/gl/picture core/api/pixel_codec core/gl/pixel_format
-    core/gl/attachment core/gl/quirks
+    core/gl/attachment core/gl/quirks core/gl/image_get core/gl/window_buffer
     core/api/texture_target replay/player/buffer_write replay/player/host replay/player/image_write)
 
 set(embedded)
@@ -16,6 +16,7 @@ embed(Makefile ${CMAKE_CURRENT_SOURCE_DIR}/support/Makefile)
 embed(support/gl_functions.h ${JGFX_GENERATED}/gl_functions.h)
 embed(support/gl_enums.h ${JGFX_GENERATED}/gl_enums.h)
 embed(support/core/api/gl_kind.c ${PROJECT_SOURCE_DIR}/core/api/gl_kind.c)
+embed(support/core/gl/image_copy.c ${PROJECT_SOURCE_DIR}/core/gl/image_copy.c)
 embed(support/core/gl/image_read.c ${PROJECT_SOURCE_DIR}/core/gl/image_read.c)
 embed(support/core/gl/state_table.h ${CMAKE_CURRENT_SOURCE_DIR}/support/state_table.h)
 foreach(file ${support} checksum.h private.h support.h)

@@ -127,7 +127,8 @@ static void choose_buffers(struct model *model, const struct effect *effect, uin
     } else {
         int last = call->info->arg_count - 1;
         const GLenum *buffers = call->sizes[last] == NO_DATA ? NULL : call->args[last].p;
-        framebuffer->draw_buffers = 0;
+        framebuffer->draw_buffers =
+            call->info->args[last].shape == SHAPE_SCALAR && call->args[last].u != GL_NONE;
         for (size_t i = 0; buffers && i < call->sizes[last] / sizeof *buffers && i < 32; i++)
             framebuffer->draw_buffers |= (uint32_t)(buffers[i] != GL_NONE) << i;
     }

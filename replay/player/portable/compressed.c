@@ -20,14 +20,14 @@ GLenum compressed_substitute(GLenum format) {
 
 /* Tried rather than looked up: extension lists overlap, and 3D textures take fewer formats. */
 static bool is_lacking(GLenum format, GLenum target) {
-    static uint8_t answers[2][256]; /* 1 + the answer, by the format's row */
+    static uint8_t answers[2][512]; /* 1 + the answer, by the format's row */
     const struct pixel_format *row = pixel_format_find(format);
     bool is_3d = target == GL_TEXTURE_3D;
     struct bindings bindings;
     GLuint texture;
     if (!compressed_substitute(format))
         return false;
-    uint8_t *answer = &answers[is_3d][(row - pixel_formats) % 256];
+    uint8_t *answer = &answers[is_3d][(row - pixel_formats) % COUNT_OF(answers[0])];
     if (!*answer) {
         static const uint8_t block[16];
         bindings_enter(&bindings);

@@ -36,6 +36,8 @@ void samples_adapt(struct player *player, struct call *call) {
     switch (call->info->canonical) {
     case CALL_glRenderbufferStorageMultisample:
     case CALL_glRenderbufferStorageMultisampleEXT:
+    case CALL_glTexImage2DMultisample:
+    case CALL_glTexImage3DMultisample:
     case CALL_glTexStorage2DMultisample:
     case CALL_glTexStorage3DMultisample:
         adapt_storage(player, call);

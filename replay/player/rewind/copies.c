@@ -93,9 +93,7 @@ static bool move_slice(const struct slice *slice, bool is_saving) {
     if (slice->image.target == GL_FRAMEBUFFER_DEFAULT)
         return is_saving && to->internal_format == GL_RGBA8 ? read_window(to)
                                                             : blit_window(slice, is_saving);
-    gl.CopyImageSubData(from->name, from->target, from->level, 0, 0, from->layer, to->name,
-                        to->target, to->level, 0, 0, to->layer, from->width, from->height, 1);
-    return !gl_take_error();
+    return image_copy(from, to);
 }
 
 /* GL copies only complete textures, and with these filters one level is enough. */
@@ -266,8 +264,14 @@ uint64_t copy_texture_shape(GLenum target) {
         for (int face = 0; face < (target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
             struct image image;
             image_describe_texture(&image, target, IMAGE_BOUND_TEXTURE, level, face);
-            int facts[] = {image.width, image.height, image.layers, (int)image.internal_format,
-                           (int)image.type};
+            int facts[] = {image.width,
+                           image.height,
+                           image.layers,
+                           (int)image.internal_format,
+                           (int)image.type,
+                           image.samples,
+                           image.has_fixed_samples,
+                           image.border};
             shape = hash_bytes(facts, sizeof facts, shape);
         }
     }

@@ -109,6 +109,9 @@ static void read_attachment(struct player *player, GLuint framebuffer, GLenum po
     else if (target->is_layered)
         SET(list, glFramebufferTextureLayer, GL_FRAMEBUFFER, point, held.name, held.level,
             player_attached_layer(player, framebuffer, point));
+    else if (target->dimensions == 1)
+        SET(list, glFramebufferTexture1D, GL_FRAMEBUFFER, point, target->target, held.name,
+            held.level);
     else
         SET(list, glFramebufferTexture2D, GL_FRAMEBUFFER, point,
             target->target == GL_TEXTURE_CUBE_MAP ? held.face : target->target, held.name,

@@ -1,10 +1,10 @@
 /* Checks a call's pointers against what the driver will read and write. */
 #include "core/api/call_size.h"
 #include "core/api/effects.h"
-#include "core/api/pixel_codec.h"
 #include "core/format/record.h"
 #include "core/gl/block.h"
 #include "replay/player/run/execute.h"
+#include "replay/player/run/image_calls.h"
 #include <string.h>
 
 /* Bounds a glGen*, whose names take memory that no data in the file stands behind. */
@@ -14,12 +14,6 @@
 static bool takes_null(const struct call_info *info, const struct arg_info *arg) {
     return arg->shape == SHAPE_ONE_PIXEL ||
            call_changes(info, PIECE_BIT(STORAGE) | PIECE_BIT(SIZE) | PIECE_BIT(LABEL));
-}
-
-/* jgfx cannot tell how much the driver would read in a format that it does not know. */
-static bool has_known_format(const struct call *call) {
-    return pixel_size((GLenum)call_named_integer(call, "format", 0),
-                      (GLenum)call_named_integer(call, "type", 0));
 }
 
 static bool split_strings(struct call *call, int index, struct bytes *scratch) {
@@ -54,9 +48,12 @@ static bool check_input(struct call *call, int index) {
         return takes_null(call->info, arg) ||
                (arg->shape != SHAPE_STRING && arg->shape != SHAPE_BY_PNAME &&
                 !call_arg_size(call, index) &&
-                (arg->shape != SHAPE_PIXELS || has_known_format(call)));
+                (arg->shape != SHAPE_PIXELS || call_has_known_format(call)));
     }
-    if ((arg->shape == SHAPE_PIXELS || arg->shape == SHAPE_ONE_PIXEL) && !has_known_format(call))
+    if ((arg->shape == SHAPE_PIXELS || arg->shape == SHAPE_ONE_PIXEL) &&
+        !call_has_known_format(call))
+        return false;
+    if (arg->shape == SHAPE_UNPACK_BYTES && !image_calls_blocks_agree(call))
         return false;
     return call_arg_size(call, index) <= call->sizes[index];
 }
@@ -81,7 +78,7 @@ static bool check_argument(struct call *call, int index, struct bytes *scratch) 
     case SHAPE_PACK_POINTER:
         if (call_arg_is_offset(call, index))
             return call->sizes[index] == NO_DATA;
-        return has_known_format(call) && give_room(call, index, CALL_MAX_DATA, scratch);
+        return call_has_known_format(call) && give_room(call, index, CALL_MAX_DATA, scratch);
     case SHAPE_OFFSET:
         if (call->info->flags & CALL_DRAW)
             return call->sizes[index] == NO_DATA && gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);

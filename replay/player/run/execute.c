@@ -11,6 +11,7 @@
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/run/fixed_calls.h"
+#include "replay/player/run/image_calls.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -154,7 +155,7 @@ static void follow_layer(struct player_context *context, const struct call *call
 
 static void execute_gl_call(struct player *player, const struct call *recorded) {
     struct call call = *recorded;
-    if (!adapt(player, &call))
+    if (!adapt(player, &call) || image_calls_is_idle(&call))
         return;
     if (!check_call(&call, &player->scratch)) {
         player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
@@ -164,6 +165,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         if (!map_argument(player, &call, i))
             return;
     }
+    if (!image_calls_choose_buffers(&call))
+        return;
     rewind_note_call(player, &call);
     if (!affected_admit_call(player, recorded, &call) || external_intercept(player, &call))
         return;
