@@ -54,6 +54,8 @@ static GLenum desktop_unsized_type(const struct image *image, GLenum face) {
     GLint bits = 0;
     for (size_t i = 0; i < COUNT_OF(sizes) && !bits; i++)
         bits = gl_level_parameter(face, image->level, sizes[i]);
+    if (image->type == GL_BYTE)
+        return bits > 8 ? GL_SHORT : GL_BYTE;
     if (image->format == GL_RGB && (bits == 3 || bits == 5))
         return bits == 3 ? GL_UNSIGNED_BYTE_3_3_2 : GL_UNSIGNED_SHORT_5_6_5;
     if (image->format == GL_RGBA && (bits == 4 || bits == 5 || bits == 10))
@@ -69,9 +71,30 @@ static GLenum depth_format(GLint depth, bool is_float, bool has_stencil) {
     return depth == 24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32_OES;
 }
 
-/* No call could ask for the same again, so such an image goes by the format that it was given. */
-static bool is_unsized_desktop_depth(const struct image *image) {
-    return pixel_has_depth(image->internal_format) && gl_is_desktop();
+/* A scratch image must have the very same bits, so such an image goes by the format that it got. */
+static void size_depth(struct image *image, GLint depth, bool is_float) {
+    image->unsized_depth = image->internal_format;
+    set_format(image, depth_format(depth, is_float, pixel_has_stencil(image->format)));
+}
+
+/* A driver may compress any texture of a generic format, though no call gives blocks to these. */
+static bool takes_no_blocks(const struct image *image) {
+    GLenum target = image->target;
+    /* The formats from before BPTC have no 3D form. */
+    return target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY ||
+           target == GL_TEXTURE_RECTANGLE ||
+           (target == GL_TEXTURE_3D && image->internal_format < GL_COMPRESSED_RGBA_BPTC_UNORM);
+}
+
+static void describe_as_decoded(struct image *image) {
+    bool is_srgb = image->row->flags & FORMAT_SRGB;
+    bool has_alpha = gl_level_parameter(image->target, image->level, GL_TEXTURE_ALPHA_SIZE);
+    if (gl_level_parameter(image->target, image->level, GL_TEXTURE_LUMINANCE_SIZE))
+        set_format(image, has_alpha ? GL_LUMINANCE8_ALPHA8_EXT : GL_LUMINANCE8_EXT);
+    else if (has_alpha)
+        set_format(image, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    else
+        set_format(image, is_srgb ? GL_SRGB8 : GL_RGB8);
 }
 
 static void describe_desktop_level(struct image *image, GLenum face) {
@@ -80,13 +103,13 @@ static void describe_desktop_level(struct image *image, GLenum face) {
         image->height = 1;
     }
     image->border = gl_level_parameter(face, image->level, GL_TEXTURE_BORDER);
-    if (is_unsized_desktop_depth(image))
-        set_format(
-            image,
-            depth_format(gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_SIZE),
-                         gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT,
-                         pixel_has_stencil(image->format)));
-    else if (image->row && image->row->flags & FORMAT_UNSIZED && image->type == GL_UNSIGNED_BYTE)
+    if (pixel_has_depth(image->internal_format))
+        size_depth(image, gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_SIZE),
+                   gl_level_parameter(face, image->level, GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT);
+    else if (image->row && image->row->block_size && takes_no_blocks(image))
+        describe_as_decoded(image);
+    else if (image->row && image->row->flags & FORMAT_UNSIZED &&
+             (image->type == GL_UNSIGNED_BYTE || image->type == GL_BYTE))
         image->type = desktop_unsized_type(image, face);
 }
 
@@ -124,9 +147,8 @@ bool image_describe_renderbuffer(struct image *image, GLuint name) {
     image->height = renderbuffer_parameter(GL_RENDERBUFFER_HEIGHT);
     image->samples = renderbuffer_parameter(GL_RENDERBUFFER_SAMPLES);
     set_format(image, (GLenum)renderbuffer_parameter(GL_RENDERBUFFER_INTERNAL_FORMAT));
-    if (is_unsized_desktop_depth(image) && image->width > 0)
-        set_format(image, depth_format(renderbuffer_parameter(GL_RENDERBUFFER_DEPTH_SIZE), false,
-                                       pixel_has_stencil(image->format)));
+    if (pixel_has_depth(image->internal_format) && image->width > 0 && gl_is_desktop())
+        size_depth(image, renderbuffer_parameter(GL_RENDERBUFFER_DEPTH_SIZE), false);
     gl_take_error();
     return image->width > 0 && image->height > 0;
 }

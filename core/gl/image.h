@@ -17,6 +17,7 @@ struct image {
     bool has_fixed_samples;
     bool is_front; /* the front buffer of a window that has two */
     GLenum internal_format, format, type;
+    GLenum unsized_depth; /* what the program asked for, if `internal_format` is what it got */
     const struct pixel_format *row; /* NULL for a format that the table lacks */
 };
 

@@ -250,9 +250,9 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
-    /* Compressed pixels are wanted as a shader sees them. */
-    if ((!image->row->block_size && image_get(reader, image, false, pixels)) ||
-        read_attached(image, pixels))
+    /* Compressed pixels are wanted as a shader sees them, and Mesa gets depths through floats. */
+    bool gets_last = image->row->block_size || image->internal_format == GL_DEPTH_COMPONENT32;
+    if ((!gets_last && image_get(reader, image, false, pixels)) || read_attached(image, pixels))
         return true;
     struct plan plan = plan_for(image);
     if (cannot_be_mended(image, plan))
@@ -261,7 +261,7 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
     bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
     settle_base_level(reader, image, plan.spoils_depth);
-    return was_read || (image->row->block_size && image_get(reader, image, false, pixels));
+    return was_read || (gets_last && image_get(reader, image, false, pixels));
 }
 
 static bool read_renderbuffer(struct image_reader *reader, const struct image *image,

@@ -27,7 +27,7 @@
 #define DESKTOP_BLOCKS(number, width, size)                                                        \
     { number, GL_RGBA, GL_FLOAT, FORMAT_DESKTOP, width, 4, size }
 #define SIGNED(name, name8, name16, format)                                                        \
-    DESKTOP(name##_SNORM, format, SHORT), DESKTOP(name8##_SNORM, format, BYTE),                    \
+    DESKTOP_UNSIZED(GL_##name##_SNORM, format, BYTE, 0), DESKTOP(name8##_SNORM, format, BYTE),     \
         DESKTOP(name16##_SNORM, format, SHORT)
 #define DESKTOP_INTEGERS(name, format)                                                             \
     DESKTOP(name##8UI_EXT, format, UNSIGNED_BYTE), DESKTOP(name##8I_EXT, format, BYTE),            \
@@ -139,10 +139,10 @@ const struct pixel_format pixel_formats[] = {
     DESKTOP(RGB12, RGB, UNSIGNED_SHORT),
     DESKTOP(RGBA2, RGBA, UNSIGNED_BYTE),
     DESKTOP(RGBA12, RGBA, UNSIGNED_SHORT),
-    DESKTOP(RED_SNORM, RED, SHORT),
-    DESKTOP(RG_SNORM, RG, SHORT),
-    DESKTOP(RGB_SNORM, RGB, SHORT),
-    DESKTOP(RGBA_SNORM, RGBA, SHORT),
+    DESKTOP_UNSIZED(GL_RED_SNORM, RED, BYTE, 0),
+    DESKTOP_UNSIZED(GL_RG_SNORM, RG, BYTE, 0),
+    DESKTOP_UNSIZED(GL_RGB_SNORM, RGB, BYTE, 0),
+    DESKTOP_UNSIZED(GL_RGBA_SNORM, RGBA, BYTE, 0),
     DESKTOP(STENCIL_INDEX, STENCIL_INDEX, UNSIGNED_BYTE),
     DESKTOP(STENCIL_INDEX1, STENCIL_INDEX, UNSIGNED_BYTE),
     DESKTOP(STENCIL_INDEX4, STENCIL_INDEX, UNSIGNED_BYTE),

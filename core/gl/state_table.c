@@ -260,6 +260,7 @@ const struct state_row state_rows[] = {
 };
 const size_t state_row_count = COUNT_OF(state_rows);
 
+#define DESKTOP_PARAMETER_COUNT 5
 const struct parameter_row parameter_rows[] = {
     {GL_TEXTURE_MIN_FILTER, VALUE_ENUM, true, GL_NEAREST_MIPMAP_LINEAR},
     {GL_TEXTURE_MAG_FILTER, VALUE_ENUM, true, GL_LINEAR},
@@ -280,11 +281,12 @@ const struct parameter_row parameter_rows[] = {
     {GL_TEXTURE_SWIZZLE_B, VALUE_ENUM, false, GL_BLUE},
     {GL_TEXTURE_SWIZZLE_A, VALUE_ENUM, false, GL_ALPHA},
     {GL_DEPTH_STENCIL_TEXTURE_MODE, VALUE_ENUM, false, GL_DEPTH_COMPONENT},
+    {GL_GENERATE_MIPMAP, VALUE_INT, false, 0},
+    /* The last DESKTOP_PARAMETER_COUNT. Mesa answers for some of them on OpenGL ES too. */
     {GL_TEXTURE_LOD_BIAS, VALUE_FLOAT, true, 0},
     {GL_TEXTURE_CUBE_MAP_SEAMLESS, VALUE_INT, true, 0},
     {GL_TEXTURE_COMPARE_FAIL_VALUE_ARB, VALUE_FLOAT, false, 0},
     {GL_DEPTH_TEXTURE_MODE, VALUE_ENUM, false, GL_LUMINANCE},
-    {GL_GENERATE_MIPMAP, VALUE_INT, false, 0},
     {GL_TEXTURE_PRIORITY, VALUE_FLOAT, false, 1},
 };
 
@@ -475,7 +477,8 @@ bool parameter_read(const struct parameter_row *row, GLenum target, GLuint sampl
                     union value *value) {
     GLint integer = 0;
     value->u = 0;
-    if (sampler && !row->is_sampler_state)
+    if ((sampler && !row->is_sampler_state) ||
+        (row >= parameter_rows + PARAMETER_ROW_COUNT - DESKTOP_PARAMETER_COUNT && !gl_is_desktop()))
         return false;
     gl_take_error();
     if (row->type == VALUE_FLOAT && sampler)

@@ -24,9 +24,19 @@ static void allocate_blocks(const struct image *image, GLenum face, int dimensio
                                     size, NULL);
 }
 
+/* The type that makes a driver which minds it choose the same bits for unsized depth again. */
+static GLenum allocated_type(const struct image *image) {
+    if (image->unsized_depth != GL_DEPTH_COMPONENT)
+        return image->type;
+    return image->internal_format == GL_DEPTH_COMPONENT16   ? GL_UNSIGNED_SHORT
+           : image->internal_format == GL_DEPTH_COMPONENT32 ? GL_UNSIGNED_INT
+                                                            : GL_FLOAT;
+}
+
 static void allocate_level(const struct image *image, const struct texture_target *target) {
     GLenum face = texture_face_target(image->target, image->layer),
-           internal = image_allocated_format(image);
+           internal = image->unsized_depth ? image->unsized_depth : image_allocated_format(image);
+    GLenum type = allocated_type(image);
     if (is_stored_as_blocks(image))
         allocate_blocks(image, face, target->dimensions);
     else if (target->is_multisample && target->is_layered)
@@ -37,13 +47,13 @@ static void allocate_level(const struct image *image, const struct texture_targe
                                      image->has_fixed_samples);
     else if (target->dimensions == 3)
         emit_glTexImage3D(face, image->level, (GLint)internal, image->width, image->height,
-                          image->layers, image->border, image->format, image->type, NULL);
+                          image->layers, image->border, image->format, type, NULL);
     else if (target->dimensions == 2)
         emit_glTexImage2D(face, image->level, (GLint)internal, image->width, second_side(image),
-                          image->border, image->format, image->type, NULL);
+                          image->border, image->format, type, NULL);
     else
         emit_glTexImage1D(face, image->level, (GLint)internal, image->width, image->border,
-                          image->format, image->type, NULL);
+                          image->format, type, NULL);
 }
 
 static void allocate_immutable(const struct image *image, GLint levels) {
@@ -253,8 +263,11 @@ void save_default_textures(void) {
     }
 }
 
-/* One that holds an EGLImage can report an unsized format, which no renderbuffer can be given. */
+/* One that holds an EGLImage can report an unsized format, which no ES renderbuffer can be given.
+ */
 static GLenum renderbuffer_format(const struct image *image) {
+    if (gl_is_desktop() && image->internal_format != GL_BGRA)
+        return image->unsized_depth ? image->unsized_depth : image->internal_format;
     return image->internal_format == GL_RGBA || image->internal_format == GL_BGRA_EXT ? GL_RGBA8
            : image->internal_format == GL_RGB                                         ? GL_RGB8
                                               : image->internal_format;

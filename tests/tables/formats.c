@@ -88,6 +88,11 @@ static const void *noise(void) {
     return &data;
 }
 
+const void *formats_noise(const struct pixel_format *format) {
+    row = format;
+    return noise();
+}
+
 static GLenum allocated_format(void) {
     return row->flags & FORMAT_UNSIZED ? row->format : row->internal_format;
 }
@@ -123,8 +128,8 @@ static GLuint new_texture(const struct kind *kind, GLsizei levels) {
     gl.GenTextures(1, &texture);
     gl.BindTexture(kind->target, texture);
     if (target->is_multisample) {
-        gl.TexStorage2DMultisample(kind->target, SAMPLES, row->internal_format, SIDE, SIDE,
-                                   GL_TRUE);
+        (gl_is_desktop() ? gl.TexImage2DMultisample : gl.TexStorage2DMultisample)(
+            kind->target, SAMPLES, row->internal_format, SIDE, SIDE, GL_TRUE);
         return texture;
     }
     gl.TexParameteri(kind->target, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
@@ -216,16 +221,20 @@ static GLuint make_uploaded(const struct kind *kind) {
 }
 
 void formats_prepare(const char *name) {
-    for (size_t i = 0; i < pixel_format_count && !(pixel_formats[i].flags & FORMAT_DESKTOP); i++)
-        row = strcmp(name, enum_name(NULL, pixel_formats[i].internal_format)) == 0
-                  ? &pixel_formats[i]
-                  : row;
+    for (size_t i = 0; i < pixel_format_count; i++) {
+        const char *known = enum_name(NULL, pixel_formats[i].internal_format);
+        row = known && strcmp(name, known) == 0 ? &pixel_formats[i] : row;
+    }
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         row = strcmp(name, variants[i].name) == 0 ? &variants[i].row : row;
     if (!row)
         exit(2);
     gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        /* desktop_formats.c has the rest, but it cannot tell whether blocks are read rightly. */
+        if (gl_is_desktop() && !texture_target_find(kinds[i].target)->is_multisample &&
+            !(row->block_size && !kinds[i].is_immutable))
+            continue;
         bool is_rendered =
             kinds[i].is_renderbuffer || texture_target_find(kinds[i].target)->is_multisample;
         GLuint name = is_rendered ? make_rendered(&kinds[i]) : make_uploaded(&kinds[i]);

@@ -1,4 +1,4 @@
-/* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE]
+/* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE] | all PROFILE
  * Prepares in frame 0 and draws in frame 1. PROFILE is core or compatibility; the default is ES. */
 #include "core/api/enum_names.h"
 #include "tests/tables/tables.h"
@@ -48,6 +48,12 @@ int main(int argc, char **argv) {
         GLuint array;
         gl.GenVertexArrays(1, &array);
         gl.BindVertexArray(array);
+    }
+    if (strcmp(argv[1], "all") == 0) {
+        for (size_t i = 0, formats = desktop_formats_prepare();
+             eglSwapBuffers(display, surface) && i < formats; i++)
+            desktop_formats_draw(i);
+        return 0;
     }
     bool is_state = strcmp(argv[1], "state") == 0;
     if (is_state)

@@ -35,6 +35,7 @@ static GLenum other_enum(GLenum initial, GLenum pname) {
         {GL_BLUE, GL_ALPHA},
         {GL_ALPHA, GL_RED},
         {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX},
+        {GL_LUMINANCE, GL_INTENSITY},
     };
     if (pname == GL_CLAMP_VERTEX_COLOR)
         return GL_FIXED_ONLY;
@@ -56,6 +57,12 @@ static void print_name(const struct state_row *row, GLenum pname, GLuint index) 
            index + is_back_mode(row));
 }
 
+static bool is_store_switch(GLenum pname) {
+    return pname == GL_PACK_REVERSE_ROW_ORDER_ANGLE || pname == GL_PACK_SWAP_BYTES ||
+           pname == GL_UNPACK_SWAP_BYTES || pname == GL_PACK_LSB_FIRST ||
+           pname == GL_UNPACK_LSB_FIRST;
+}
+
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,
                          union value *value) {
     if (arg->type == VALUE_DOUBLE) {
@@ -74,9 +81,9 @@ static void change_value(const struct state_row *row, const struct arg_info *arg
     } else if (arg->type == VALUE_BOOL) {
         printf(" %s", (value->u = !value->u) ? "GL_TRUE" : "GL_FALSE");
     } else {
-        value->i = row->selector == GL_PACK_REVERSE_ROW_ORDER_ANGLE ? 1
-                   : row->initial[which] == 4                       ? 2
-                                              : 5 + which + !!row->index_limit;
+        value->i = is_store_switch(row->selector) ? 1
+                   : row->initial[which] == 4     ? 2
+                                                  : 5 + which + !!row->index_limit;
         printf(arg->type == VALUE_INT || row->setter == CALL_glPrimitiveRestartIndex ? " %d"
                                                                                      : " 0x%x",
                (int)value->i);
@@ -118,13 +125,22 @@ static void change_parameter(const struct parameter_row *row, GLuint sampler) {
     if (!parameter_read(row, GL_TEXTURE_2D, sampler, &value))
         return;
     GLenum other = other_enum((GLenum)row->initial, row->pname);
-    GLfloat number = row->type == VALUE_ENUM ? (GLfloat)other : 2;
+    GLfloat number = row->type == VALUE_ENUM             ? (GLfloat)other
+                     : row->pname == GL_TEXTURE_PRIORITY ? 0
+                     : row->pname == GL_GENERATE_MIPMAP ||
+                             row->pname == GL_TEXTURE_CUBE_MAP_SEAMLESS ||
+                             row->pname == GL_TEXTURE_COMPARE_FAIL_VALUE_ARB
+                         ? 1
+                         : 2;
     if (sampler)
         gl.SamplerParameterf(sampler, row->pname, number);
     else
         gl.TexParameterf(GL_TEXTURE_2D, row->pname, number);
-    printf("%s.%s %s\n", sampler ? "sampled" : "plain", enum_name(NULL, row->pname),
-           row->type == VALUE_ENUM ? enum_name(NULL, other) : "2");
+    printf("%s.%s ", sampler ? "sampled" : "plain", enum_name(NULL, row->pname));
+    if (row->type == VALUE_ENUM)
+        puts(enum_name(NULL, other));
+    else
+        printf("%g\n", number);
 }
 
 void state_prepare(api_function (*lookup)(const char *)) {

@@ -1,6 +1,6 @@
 /* Programs that exercise each row of the format and state tables. */
 #pragma once
-#include "core/api/gl.h"
+#include "core/gl/pixel_format.h"
 
 #define WINDOW_WIDTH 156
 #define WINDOW_HEIGHT 192
@@ -10,6 +10,12 @@ void formats_list(void);
 void formats_prepare(const char *name);
 /* Shows a hash of every bit of every texel of those images. */
 void formats_draw(void);
+/* Valid until the next call. */
+const void *formats_noise(const struct pixel_format *format);
+
+/* Makes images of every format that the driver takes, prints their names, and counts them. */
+size_t desktop_formats_prepare(void);
+void desktop_formats_draw(size_t index);
 
 /* Moves every piece of state off its initial value, and prints "NAME VALUE" for each. */
 void state_prepare(api_function (*lookup)(const char *));
