@@ -1,10 +1,12 @@
 /* What the built-in functions take and give. */
+#include "replay/glsl/builtins.h"
 #include "replay/glsl/parser.h"
 
 /* A letter for each argument, of which the last repeats: f is a float, u an unsigned integer, n a
- * number of the highest base among the n's, and - anything.
- * A result is a type, or a letter: * for the widest argument's type; b, i, u or f for its shape
- * with that base; t for a texel; s for a size; T for the transpose; and O for the outer product. */
+ * number of the highest base among the n's, o one that is written, and - anything.
+ * A result is a type, or a letter: 1 for the first argument's type; * for the widest's; b, i, u or
+ * f for its shape with that base; t for a texel; s for a size; T for the transpose; and O for the
+ * outer product. */
 static const struct builtin {
     const char *arguments, *result, *names;
 } builtins[] = {
@@ -13,7 +15,16 @@ static const struct builtin {
      "log2 sqrt inversesqrt floor trunc round roundEven ceil fract mod step smoothstep fma cross "
      "normalize faceforward reflect refract matrixCompMult inverse dFdx dFdy fwidth mix"},
     {"n", "*", "abs sign min max clamp"},
-    {"f-", "*", "modf frexp ldexp interpolateAtCentroid interpolateAtSample"},
+    {"f", "*", "dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine fwidthCoarse"},
+    {"f-", "1", "ldexp interpolateAtCentroid interpolateAtSample interpolateAtOffset"},
+    {"fo", "1", "modf frexp"},
+    {"--o", "1", "uaddCarry usubBorrow"},
+    {"--o", "void", "umulExtended imulExtended"},
+    {"-", "vec4", "ftransform"},
+    {"-", "double", "packDouble2x32"},
+    {"-", "uvec2", "unpackDouble2x32"},
+    {"-", "vec2", "textureQueryLod textureQueryLOD"},
+    {"-", "int", "textureQueryLevels textureSamples imageSamples"},
     {"f", "float", "length distance dot determinant"},
     {"n", "b", "lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual"},
     {"f", "b", "isnan isinf"},
@@ -33,13 +44,19 @@ static const struct builtin {
      "texture2DProj texture2DLod texture2DProjLod texture3D texture3DProj texture3DLod textureCube "
      "textureCubeLod texture2DLodEXT texture2DProjLodEXT textureCubeLodEXT texture2DGradEXT "
      "texture2DProjGradEXT textureCubeGradEXT shadow2DEXT shadow2DProjEXT"},
+    {"-f", "t",
+     "texture1D texture1DProj texture1DLod texture1DProjLod texture3DProjLod texture2DRect "
+     "texture2DRectProj texture1DArray texture2DArray texture1DArrayLod texture2DArrayLod "
+     "texture1DGradARB texture2DGradARB texture3DGradARB textureCubeGradARB texture2DProjGradARB "
+     "shadow1D shadow2D shadow1DProj shadow2DProj shadow1DLod shadow2DLod shadow1DProjLod "
+     "shadow2DProjLod shadow2DRect shadow2DRectProj"},
     {"-f-f", "t", "textureOffset textureProjOffset"},
     {"-ff-", "t", "textureLodOffset textureProjLodOffset"},
     {"-fff-", "t", "textureGradOffset textureProjGradOffset"},
     {"-f-", "t", "textureGather textureGatherOffset textureGatherOffsets"},
     {"-", "t", "texelFetch texelFetchOffset imageLoad"},
     {"-", "s", "textureSize imageSize"},
-    {"n", "*",
+    {"on", "1",
      "atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompSwap"},
     {"-", "uint", "atomicCounter atomicCounterIncrement atomicCounterDecrement"},
 };
@@ -56,8 +73,20 @@ bool is_builtin_function(const char *name) {
     return find_builtin(name);
 }
 
+bool builtin_reads_texel(const char *function) {
+    const struct builtin *builtin = find_builtin(function);
+    return builtin && strcmp(builtin->result, "t") == 0;
+}
+
+bool builtin_writes_argument(const char *function, int index) {
+    const struct builtin *builtin = find_builtin(function);
+    int last = builtin ? (int)strlen(builtin->arguments) - 1 : 0;
+    return builtin && builtin->arguments[index < last ? index : last] == 'o';
+}
+
 static struct type texel_type(const char *sampler, const struct token *function) {
-    if (strstr(sampler, "Shadow") && !strstr(function->text, "Gather"))
+    bool is_legacy = strncmp(function->text, "shadow", 6) == 0 && !strstr(function->text, "EXT");
+    if (strstr(sampler, "Shadow") && !strstr(function->text, "Gather") && !is_legacy)
         return type_named("float");
     if (sampler[0] == 'i' && sampler[1] != 'm')
         return type_named("ivec4");
@@ -67,6 +96,8 @@ static struct type texel_type(const char *sampler, const struct token *function)
 static struct type size_type(const char *sampler) {
     if (strstr(sampler, "Buffer"))
         return type_named("int");
+    if (strstr(sampler, "1D"))
+        return type_named(strstr(sampler, "Array") ? "ivec2" : "int");
     return type_named(strstr(sampler, "3D") || strstr(sampler, "Array") ? "ivec3" : "ivec2");
 }
 
@@ -75,7 +106,10 @@ static struct type result_type(const char *result, const struct token *name,
     static const char bases[] = "biuf";
     struct type first = arguments[0].type, widest = first;
     if (result[1])
-        return type_named(result);
+        return type_named(first.base == TYPE_DOUBLE && strcmp(result, "float") == 0 ? "double"
+                                                                                    : result);
+    if (result[0] == '1')
+        return first;
     if (result[0] == 't' || result[0] == 's')
         return !first.name        ? (struct type){0}
                : result[0] == 't' ? texel_type(first.name, name)
@@ -87,9 +121,9 @@ static struct type result_type(const char *result, const struct token *name,
             widest = arguments[i].type;
     }
     if (result[0] == 'T')
-        return (struct type){TYPE_FLOAT, first.columns, .columns = first.rows};
+        return (struct type){first.base, first.columns, .columns = first.rows};
     if (result[0] == 'O')
-        return (struct type){TYPE_FLOAT, first.rows, .columns = arguments[count - 1].type.rows};
+        return (struct type){first.base, first.rows, .columns = arguments[count - 1].type.rows};
     if (result[0] != '*')
         widest.base = (uint8_t)(TYPE_BOOL + (strchr(bases, result[0]) - bases));
     return widest;
@@ -99,7 +133,7 @@ struct type builtin_call(struct parser *parser, const struct token *name, struct
                          int count) {
     const struct builtin *builtin = find_builtin(name->text);
     if (!builtin || !count)
-        return (struct type){0};
+        return type_named(builtin ? builtin->result : "");
     const char *letters = builtin->arguments;
     /* GLSL ES 1.00 has these for floats alone; and `mix` by booleans takes any numbers. */
     if (parser->source->version == 100 && token_is_among(name, "abs sign min max clamp"))
@@ -110,7 +144,7 @@ struct type builtin_call(struct parser *parser, const struct token *name, struct
     for (int i = 0; i < count; i++)
         highest = arguments[i].type.base > highest ? arguments[i].type.base : highest;
     for (int i = 0; i < count; i++, letters += letters[1] != '\0') {
-        if (*letters != '-')
+        if (*letters != '-' && *letters != 'o')
             parser_convert(parser, &arguments[i],
                            *letters == 'f'   ? TYPE_FLOAT
                            : *letters == 'u' ? TYPE_UINT

@@ -54,10 +54,12 @@ static const char *predefined_value(const struct macros *macros, const char *nam
         return macros->file ? macros->file : "0";
     if (strncmp(name, "GL_", 3) != 0)
         return NULL;
-    bool is_defined = strcmp(name, "GL_ES") == 0
-                          ? source_is_es(macros->source)
-                          : strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 ||
-                                word_is_among(name, macros->extensions);
+    const struct source *source = macros->source;
+    bool is_defined = strcmp(name, "GL_ES") == 0 ? source_is_es(source)
+                      : strcmp(name, "GL_FRAGMENT_PRECISION_HIGH") == 0 &&
+                              (source_is_es(source) || !source->is_for_desktop)
+                          ? true
+                          : word_is_among(name, macros->extensions);
     return is_defined ? "1" : NULL;
 }
 
@@ -191,9 +193,12 @@ void macros_follow_line(struct macros *macros, const struct directive *directive
     macros_expand(macros, directive->name + 1, directive->end, &numbers);
     const struct token *at = ARRAY_OF(struct token, numbers);
     size_t count = ARRAY_COUNT(struct token, numbers);
+    /* Before GLSL 3.30, the number is that of the directive's own line. */
+    bool names_next = !macros->source->is_for_desktop || source_is_es(macros->source) ||
+                      macros->source->version >= 330;
     if (count)
         macros->line_shift =
-            (int32_t)strtol(at->text, NULL, 0) - (int64_t)directive->end[-1].line - 1;
+            (int32_t)strtol(at->text, NULL, 0) - (int64_t)directive->end[-1].line - names_next;
     if (count == 2 && at[1].kind == TOKEN_INTEGER)
         macros->file = at[1].text;
     bytes_finish(&numbers);

@@ -10,11 +10,13 @@ static int conversions_needed(const struct symbol *function, const struct value 
     int needed = 0, i = 0;
     for (; parameter && i < count; parameter = parameter->next, i++) {
         struct type have = arguments[i].type, want = parameter->type;
+        bool is_out = strcmp(parameter->declaration.storage, "out") == 0;
+        uint8_t from = is_out ? want.base : have.base, to = is_out ? have.base : want.base;
         if (!have.base)
             continue;
         if (have.dimensions != want.dimensions || have.structure != want.structure ||
             (have.base >= TYPE_BOOL && (have.rows != want.rows || have.columns != want.columns)) ||
-            (have.base != want.base && (have.base < TYPE_INT || have.base > want.base)) ||
+            (have.base != want.base && (from < TYPE_INT || from > to)) ||
             (have.name && want.name && strcmp(have.name, want.name) != 0))
             return -1;
         needed += have.base != want.base;
@@ -53,7 +55,7 @@ static void construct(struct parser *parser, struct value *result, struct value 
             parser_convert(parser, &arguments[i], type->base);
     } else if (type->structure) {
         convert_for(parser, type->structure, arguments, count);
-    } else if (count == 1 && type->rows == 1 && type->base != TYPE_FLOAT) {
+    } else if (count == 1 && type->rows == 1 && type->base < TYPE_FLOAT) {
         result->has_number = arguments[0].has_number;
         result->number = arguments[0].number;
     }
@@ -72,38 +74,70 @@ static void note_sampler_choice(struct parser *parser, const struct token *name,
     }
 }
 
+/* Up to and with the closing bracket. */
+static void parse_list(struct parser *parser, const char *closer, struct value *result,
+                       struct bytes *list) {
+    for (bool has_more = !token_is(parser->at, closer); has_more;
+         has_more = parser_accept(parser, ",") && !token_is(parser->at, "}")) {
+        struct value item = parse_initial_value(parser);
+        result->is_variable |= item.is_variable;
+        result->has_effects |= item.has_effects;
+        bytes_append(list, &item, sizeof item);
+    }
+    parser_accept(parser, closer);
+    parser->failed |= list->failed;
+}
+
+struct value parse_initial_value(struct parser *parser) {
+    const struct token *first = parser->at;
+    struct value result = {0};
+    struct bytes list = {0};
+    if (!parser_accept(parser, "{"))
+        return parse_assignment(parser);
+    if (!parser_descend(parser))
+        return result;
+    parse_list(parser, "}", &result, &list);
+    parser->depth--;
+    result.type.length = (int32_t)ARRAY_COUNT(struct value, list);
+    parser_add_node(parser, &result, EXPRESSION_CONSTRUCTOR, first, first,
+                    ARRAY_OF(struct value, list), ARRAY_COUNT(struct value, list));
+    bytes_finish(&list);
+    return result;
+}
+
 struct value parse_call(struct parser *parser) {
     struct token *name = parser->at++;
     const struct symbol *named = parser_find(parser, NULL, name->text), *function;
     struct value result = {.type = named && named->kind == SYMBOL_STRUCT ? named->type
                                                                          : type_named(name->text)};
     struct bytes list = {0};
+    if (named && named->kind == SYMBOL_GLOBAL && qualifier_find(&named->declaration, "subroutine"))
+        named = parser_find(parser, NULL, named->declaration.type->text);
     parse_dimensions(parser, &result.type);
     if (!parser_accept(parser, "("))
         return (struct value){0};
-    for (bool has_more = !token_is(parser->at, ")"); has_more;
-         has_more = parser_accept(parser, ",")) {
-        struct value argument = parse_assignment(parser);
-        result.is_variable |= argument.is_variable;
-        result.has_effects |= argument.has_effects;
-        bytes_append(&list, &argument, sizeof argument);
-    }
-    parser_accept(parser, ")");
-    parser->failed |= list.failed;
+    parse_list(parser, ")", &result, &list);
     struct value *arguments = (struct value *)list.data;
     int count = (int)(list.size / sizeof *arguments);
+    bool is_constructor = false;
     if ((function = choose_overload(named, arguments, count))) {
         convert_for(parser, function, arguments, count);
         result.type = function->type;
         result.is_variable = result.has_effects = true;
-    } else if (result.type.base) {
+    } else if ((is_constructor = result.type.base)) {
         name->is_keyword = !result.type.structure;
         construct(parser, &result, arguments, count);
     } else {
         name->is_keyword = true;
         result.type = builtin_call(parser, name, arguments, count);
+        /* These differ from one call to the next, even with constant arguments. */
+        if (strstr(name->text, "tomic"))
+            result.is_variable = result.has_effects = true;
     }
     note_sampler_choice(parser, name, arguments, count);
+    parser_add_node(parser, &result, is_constructor ? EXPRESSION_CONSTRUCTOR : EXPRESSION_CALL,
+                    name, name, arguments, (size_t)count);
+    result.node->symbol = function;
     bytes_finish(&list);
     return result;
 }

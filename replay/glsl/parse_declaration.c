@@ -98,6 +98,7 @@ static void parse_members(struct parser *parser, struct symbol *owner) {
             struct symbol *member = *link = add_symbol(parser, SYMBOL_MEMBER, &declaration, type);
             parse_dimensions(parser, &member->type);
             member->end = parser->at;
+            member->owner = owner;
             bring_into_scope(parser, owner, member);
             link = &member->next;
             if (previous)
@@ -174,7 +175,9 @@ static void parse_function(struct parser *parser, struct symbol *function) {
 
 static void parse_initializer(struct parser *parser, struct symbol *symbol) {
     symbol->equals = parser->at++;
-    struct value value = parse_assignment(parser);
+    struct value value = parse_initial_value(parser);
+    parser_set_role(value, ROLE_INITIALIZER);
+    symbol->initializer = value.node;
     if (symbol->type.dimensions && !symbol->type.length)
         symbol->type.length = value.type.length;
     parser_convert(parser, &value, symbol->type.base);
@@ -229,7 +232,7 @@ bool parse_declaration(struct parser *parser) {
     struct declaration declaration = parse_qualifiers(parser);
     if (is_default) {
         struct type type = parse_type(parser, &declaration);
-        if (!parser->function)
+        if (!parser->function || type.base >= TYPE_INT)
             map_put(&parser->precisions, precision_key(type), declaration.precision);
         return true;
     }

@@ -1,4 +1,5 @@
 /* Parses expressions, and works out their types and whether they are constant. */
+#include "replay/glsl/builtins.h"
 #include "replay/glsl/macros.h"
 #include "replay/glsl/parser.h"
 #include <stdlib.h>
@@ -7,49 +8,60 @@ void parser_convert(struct parser *parser, struct value *value, enum base_type b
     if (value->type.base < TYPE_INT || value->type.base >= base || value->type.dimensions)
         return;
     value->type.base = (uint8_t)base;
-    value->has_number &= base != TYPE_FLOAT;
+    value->has_number &= base < TYPE_FLOAT;
     struct conversion conversion = {value->span, value->type};
     bytes_append(&parser->syntax->conversions, &conversion, sizeof conversion);
 }
 
-static struct type builtin_variable_type(const struct token *name) {
-    static const char *const rows[][2] = {
-        {"vec4", "gl_Position gl_FragCoord gl_FragColor gl_FragData gl_LastFragData"},
-        {"vec3", "gl_TessCoord"},
-        {"vec2", "gl_PointCoord gl_SamplePosition"},
-        {"float", "gl_PointSize gl_FragDepth gl_FragDepthEXT gl_TessLevelOuter gl_TessLevelInner "
-                  "gl_ClipDistance near far diff"},
-        {"int", "gl_VertexID gl_InstanceID gl_PrimitiveID gl_PrimitiveIDIn gl_InvocationID "
-                "gl_Layer gl_SampleID gl_PatchVerticesIn"},
-        {"uint", "gl_LocalInvocationIndex"},
-        {"uvec3", "gl_GlobalInvocationID gl_LocalInvocationID gl_WorkGroupID gl_NumWorkGroups "
-                  "gl_WorkGroupSize"},
-        {"bool", "gl_FrontFacing gl_HelperInvocation true false"},
-    };
-    struct type type = type_named(strncmp(name->text, "gl_Max", 6) == 0 ? "int" : "");
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (token_is_among(name, rows[i][1]))
-            type = type_named(rows[i][0]);
+void parser_add_node(struct parser *parser, struct value *value, enum expression_kind kind,
+                     const struct token *first, const struct token *sign,
+                     const struct value *operands, size_t count) {
+    struct expression *node = &parser->syntax->expressions[parser->syntax->expression_count++],
+                      **link = &node->operands;
+    *node = (struct expression){kind,
+                                .type = value->type,
+                                .span = {first, parser->at - 1},
+                                .sign = sign,
+                                .statement = parser->statement,
+                                .is_variable = value->is_variable,
+                                .has_effects = value->has_effects,
+                                .has_number = value->has_number,
+                                .number = value->number};
+    for (size_t i = 0; i < count && operands[i].node; i++) {
+        *link = operands[i].node;
+        (*link)->parent = node;
+        link = &(*link)->next;
     }
-    type.dimensions = token_is_among(
-        name, "gl_FragData gl_LastFragData gl_TessLevelOuter gl_TessLevelInner gl_ClipDistance");
-    return type;
+    value->node = node;
+}
+
+void parser_set_role(struct value value, enum expression_role role) {
+    if (value.node)
+        value.node->role = role;
 }
 
 static struct value parse_name(struct parser *parser) {
     const struct token *name = parser->at;
     const struct symbol *symbol = parser_find(parser, NULL, name->text);
     if (token_is(name + 1, "(") ||
-        (symbol ? symbol->kind == SYMBOL_STRUCT : type_named(name->text).base != TYPE_UNKNOWN))
+        (symbol ? symbol->kind == SYMBOL_STRUCT ||
+                      (symbol->kind == SYMBOL_GLOBAL && token_is(name + 1, "[") &&
+                       qualifier_find(&symbol->declaration, "subroutine"))
+                : type_named(name->text).base != TYPE_UNKNOWN))
         return parse_call(parser);
     parser->at++;
-    if (!symbol)
-        return (struct value){builtin_variable_type(name),
-                              .is_variable = strncmp(name->text, "gl_Max", 6) != 0 &&
-                                             !token_is_among(name, "true false gl_WorkGroupSize")};
-    return (struct value){symbol->type, .has_number = symbol->has_number, .number = symbol->number,
-                          .is_variable =
-                              !symbol->declaration.is_const || !symbol->has_constant_initializer};
+    struct value value =
+        symbol
+            ? (struct value){symbol->type, .has_number = symbol->has_number,
+                             .number = symbol->number,
+                             .is_variable =
+                                 !symbol->declaration.is_const || !symbol->has_constant_initializer}
+            : (struct value){builtin_variable_type(name->text),
+                             .is_variable = strncmp(name->text, "gl_Max", 6) != 0 &&
+                                            !token_is_among(name, "true false gl_WorkGroupSize")};
+    parser_add_node(parser, &value, EXPRESSION_NAME, name, name, NULL, 0);
+    value.node->symbol = symbol;
+    return value;
 }
 
 static struct value parse_primary(struct parser *parser) {
@@ -58,22 +70,28 @@ static struct value parse_primary(struct parser *parser) {
     if (token->kind == TOKEN_WORD)
         return parse_name(parser);
     if (parser_accept(parser, "(")) {
-        value = parse_expression(parser);
+        struct value inner = value = parse_expression(parser);
         parser_accept(parser, ")");
-    } else if (token->kind == TOKEN_FLOAT) {
-        value.type = type_named("float");
-        parser->at++;
+        parser_add_node(parser, &value, EXPRESSION_BRACKETS, token, token, &inner, 1);
+        return value;
+    }
+    if (token->kind == TOKEN_FLOAT) {
+        value.type = type_named(strpbrk(token->text, "lL") ? "double" : "float");
     } else if (token->kind == TOKEN_INTEGER) {
         value.type = type_named(strpbrk(token->text, "uU") ? "uint" : "int");
         value.has_number = true;
         value.number = (int32_t)strtoll(token->text, NULL, 0);
-        parser->at++;
+    } else {
+        return value;
     }
+    parser->at++;
+    parser_add_node(parser, &value, EXPRESSION_LITERAL, token, token, NULL, 0);
     return value;
 }
 
-static void parse_index(struct parser *parser, struct value *value) {
-    struct value index = parse_expression(parser);
+static void parse_index(struct parser *parser, struct value *value, const struct token *first) {
+    const struct token *sign = parser->at - 1;
+    struct value whole = *value, index = parse_expression(parser);
     struct type *type = &value->type;
     parser_accept(parser, "]");
     if (index.is_variable && !index.has_effects && type->dimensions && !value->index.first) {
@@ -89,36 +107,48 @@ static void parse_index(struct parser *parser, struct value *value) {
         type->columns = 1;
     else
         type->rows = 1;
+    parser_add_node(parser, value, EXPRESSION_INDEX, first, sign, (struct value[]){whole, index},
+                    2);
 }
 
-static void parse_field(struct parser *parser, struct value *value) {
+static void parse_field(struct parser *parser, struct value *value, const struct token *first) {
     struct token *name = parser->at++;
-    if (token_is(name, "length") && parser_accept(parser, "(")) {
+    const struct symbol *member = NULL;
+    struct value whole = *value;
+    bool is_length = token_is(name, "length") && parser_accept(parser, "(");
+    if (is_length) {
         parser_accept(parser, ")");
         name->is_keyword = true;
         *value = (struct value){type_named("int"), .has_number = value->type.length != 0,
                                 .number = value->type.length};
     } else if (value->type.structure) {
-        const struct symbol *member = parser_find(parser, value->type.structure, name->text);
+        member = parser_find(parser, value->type.structure, name->text);
         value->type = member ? member->type : (struct type){0};
     } else if (value->type.base >= TYPE_BOOL && strlen(name->text) <= 4) {
         value->type.rows = (uint8_t)strlen(name->text);
     } else {
-        value->type = builtin_variable_type(name);
+        value->type = builtin_variable_type(name->text);
     }
+    parser_add_node(parser, value, is_length ? EXPRESSION_LENGTH : EXPRESSION_FIELD, first, name,
+                    &whole, 1);
+    value->node->symbol = member;
 }
 
 static struct value parse_postfix(struct parser *parser) {
+    const struct token *first = parser->at;
     struct value value = parse_primary(parser);
     while (!parser->failed && token_is_among(parser->at, "[ . ++ --")) {
         const struct token *sign = parser->at++;
+        struct value operand = value;
         value.has_number = false;
-        if (token_is(sign, "["))
-            parse_index(parser, &value);
-        else if (token_is(sign, ".") && parser->at->kind == TOKEN_WORD)
-            parse_field(parser, &value);
-        else
+        if (token_is(sign, "[")) {
+            parse_index(parser, &value, first);
+        } else if (token_is(sign, ".") && parser->at->kind == TOKEN_WORD) {
+            parse_field(parser, &value, first);
+        } else if (!token_is(sign, ".")) {
             value.has_effects = true;
+            parser_add_node(parser, &value, EXPRESSION_INCREMENT, first, sign, &operand, 1);
+        }
     }
     return value;
 }
@@ -129,11 +159,14 @@ static struct value parse_unary(struct parser *parser) {
     if (!parser_descend(parser))
         return value;
     if (token_is_among(first, "+ - ! ~ ++ --")) {
+        bool is_increment = token_is_among(first, "++ --");
         parser->at++;
-        value = parse_unary(parser);
+        struct value operand = value = parse_unary(parser);
         value.has_number &= token_is_among(first, "+ -");
         value.number = operator_apply(first, 0, value.number);
-        value.has_effects |= token_is_among(first, "++ --");
+        value.has_effects |= is_increment;
+        parser_add_node(parser, &value, is_increment ? EXPRESSION_INCREMENT : EXPRESSION_UNARY,
+                        first, first, &operand, 1);
     } else {
         value = parse_postfix(parser);
     }
@@ -173,6 +206,7 @@ static struct type result_type(const struct token *sign, struct type a, struct t
 }
 
 static struct value parse_binary(struct parser *parser, int lowest) {
+    const struct token *first = parser->at;
     struct value left = parse_unary(parser);
     for (int level; !parser->failed && (level = operator_precedence(parser->at)) >= lowest;) {
         const struct token *sign = parser->at++;
@@ -182,13 +216,16 @@ static struct value parse_binary(struct parser *parser, int lowest) {
         struct value result = join(left, right, result_type(sign, left.type, right.type));
         if ((result.has_number = left.has_number && right.has_number))
             result.number = operator_apply(sign, left.number, right.number);
+        parser_add_node(parser, &result, EXPRESSION_BINARY, first, sign,
+                        (struct value[]){left, right}, 2);
         left = result;
     }
     return left;
 }
 
 struct value parse_assignment(struct parser *parser) {
-    struct value left = parse_binary(parser, 1);
+    const struct token *first = parser->at;
+    struct value left = parse_binary(parser, 1), result;
     const struct token *sign = parser->at;
     if (!token_is_among(sign, "? = += -= *= /= %= <<= >>= &= |= ^=") || !parser_descend(parser))
         return left;
@@ -198,24 +235,32 @@ struct value parse_assignment(struct parser *parser) {
         parser_accept(parser, ":");
         struct value no = parse_assignment(parser);
         unify(parser, &yes, &no);
-        left = join(join(left, yes, yes.type), no, yes.type);
+        result = join(join(left, yes, yes.type), no, yes.type);
+        parser_add_node(parser, &result, EXPRESSION_CHOICE, first, sign,
+                        (struct value[]){left, yes, no}, 3);
     } else {
         struct value right = parse_assignment(parser);
         if (!token_is_among(sign, "<<= >>="))
             parser_convert(parser, &right, left.type.base);
-        left = join(left, right, left.type);
-        left.has_effects = true;
+        result = join(left, right, left.type);
+        result.has_effects = true;
+        parser_add_node(parser, &result, EXPRESSION_ASSIGNMENT, first, sign,
+                        (struct value[]){left, right}, 2);
     }
     parser->depth--;
-    return left;
+    return result;
 }
 
 struct value parse_expression(struct parser *parser) {
+    const struct token *first = parser->at;
     struct value value = parse_assignment(parser);
     while (parser_accept(parser, ",")) {
-        struct value next = parse_assignment(parser);
-        value = join(value, next, next.type);
+        const struct token *sign = parser->at - 1;
+        struct value earlier = value, next = parse_assignment(parser);
+        value = join(earlier, next, next.type);
         value.is_variable = true;
+        parser_add_node(parser, &value, EXPRESSION_SEQUENCE, first, sign,
+                        (struct value[]){earlier, next}, 2);
     }
     return value;
 }

@@ -14,18 +14,30 @@ bool parser_descend(struct parser *parser) {
     return !parser->failed;
 }
 
-static void parse_simple(struct parser *parser) {
+static void parse_simple(struct parser *parser, enum expression_role role) {
     if (!parse_declaration(parser))
-        parse_expression(parser);
+        parser_set_role(parse_expression(parser), role);
 }
 
 static void parse_brackets(struct parser *parser) {
+    enum expression_role role = token_is(parser->at - 1, "for") ? ROLE_LOOP_START : ROLE_CONDITION;
     if (!parser_accept(parser, "("))
         return;
     do {
-        parse_simple(parser);
+        parse_simple(parser, role);
+        role = role == ROLE_LOOP_START ? ROLE_CONDITION : ROLE_LOOP_STEP;
     } while (parser_accept(parser, ";"));
     parser_accept(parser, ")");
+}
+
+/* A default precision that is stated in it ends with it. */
+static void parse_block(struct parser *parser) {
+    uint64_t of_int = map_get(&parser->precisions, TYPE_INT),
+             of_float = map_get(&parser->precisions, TYPE_FLOAT);
+    while (!parser->failed && parser->at->kind != TOKEN_END && !parser_accept(parser, "}"))
+        parse_statement(parser);
+    map_put(&parser->precisions, TYPE_INT, of_int);
+    map_put(&parser->precisions, TYPE_FLOAT, of_float);
 }
 
 /* It has a scope of its own even without braces. */
@@ -87,8 +99,7 @@ void parse_statement(struct parser *parser) {
     if (parser->function)
         open_statement(parser);
     if (parser_accept(parser, "{")) {
-        while (!parser->failed && parser->at->kind != TOKEN_END && !parser_accept(parser, "}"))
-            parse_statement(parser);
+        parse_block(parser);
         parser_close_scope(parser, mark);
     } else if (parser_accept(parser, "if")) {
         parse_if(parser);
@@ -108,11 +119,12 @@ void parse_statement(struct parser *parser) {
         parser_accept(parser, ":");
     } else if (parser_accept(parser, "return")) {
         struct value value = parse_expression(parser);
+        parser_set_role(value, ROLE_RETURNED);
         if (parser->function)
             parser_convert(parser, &value, parser->function->type.base);
         parser_accept(parser, ";");
     } else {
-        parse_simple(parser);
+        parse_simple(parser, ROLE_STATEMENT);
         parser_accept(parser, ";");
     }
     parser->at += parser->at == first && first->kind != TOKEN_END;
@@ -122,8 +134,11 @@ void parse_statement(struct parser *parser) {
 }
 
 bool syntax_read(struct syntax *syntax, struct source *source) {
-    *syntax = (struct syntax){.symbols = malloc((source->code_count + 1) * sizeof(struct symbol))};
-    struct parser parser = {source, syntax, source->code, .failed = !syntax->symbols};
+    *syntax = (struct syntax){.symbols = malloc((source->code_count + 1) * sizeof(struct symbol)),
+                              .expressions =
+                                  malloc((source->code_count + 1) * sizeof(struct expression))};
+    struct parser parser = {source, syntax, source->code,
+                            .failed = !syntax->symbols || !syntax->expressions};
     while (!parser.failed && parser.at->kind != TOKEN_END)
         parse_statement(&parser);
     parser.failed |= parser.in_scope.failed || syntax->conversions.failed ||
@@ -136,6 +151,7 @@ bool syntax_read(struct syntax *syntax, struct source *source) {
 
 void syntax_finish(struct syntax *syntax) {
     free(syntax->symbols);
+    free(syntax->expressions);
     bytes_finish(&syntax->conversions);
     bytes_finish(&syntax->choices);
     bytes_finish(&syntax->statements);

@@ -1,7 +1,7 @@
 /* What the parts of the parser share. */
 #pragma once
 #include "core/base/map.h"
-#include "replay/glsl/syntax.h"
+#include "replay/glsl/expression.h"
 
 struct parser {
     struct source *source;
@@ -24,6 +24,7 @@ struct value {
     int32_t number;
     struct span index; /* the first index in it that is not constant */
     int32_t indexed_length;
+    struct expression *node; /* NULL if nothing was there to parse */
 };
 
 bool parser_accept(struct parser *parser, const char *text);
@@ -34,6 +35,12 @@ struct symbol *parser_find(const struct parser *parser, const struct symbol *own
                            const char *name);
 /* Adds any array sizes at the parser's place to `type`. */
 void parse_dimensions(struct parser *parser, struct type *type);
+/* Gives `value` a node, which reaches from `first` up to the parser's place. Each has a `sign` of
+ * its own, so there is always room. */
+void parser_add_node(struct parser *parser, struct value *value, enum expression_kind kind,
+                     const struct token *first, const struct token *sign,
+                     const struct value *operands, size_t count);
+void parser_set_role(struct value value, enum expression_role role);
 /* False, with nothing taken, if no declaration begins here. */
 bool parse_declaration(struct parser *parser);
 void parse_statement(struct parser *parser);
@@ -42,7 +49,9 @@ void parser_close_scope(struct parser *parser, size_t mark);
 /* Without and with the comma operator. Each takes at least one token, unless it is at a closer. */
 struct value parse_assignment(struct parser *parser);
 struct value parse_expression(struct parser *parser);
-/* At the name of a function or a type. */
+/* An expression, or a list in braces. */
+struct value parse_initial_value(struct parser *parser);
+/* At the name of a function, a type or a subroutine uniform. */
 struct value parse_call(struct parser *parser);
 /* Notes a conversion if `value` is a number of a lower base than `base`. */
 void parser_convert(struct parser *parser, struct value *value, enum base_type base);

@@ -65,8 +65,8 @@ static bool begins_directive(const struct token *token) {
 bool source_read(struct source *source, const char *extensions) {
     struct preprocessor in = {{source, .extensions = extensions}, {{.is_active = true}}, 0};
     struct bytes code = {0};
-    source->version = 100;
-    memcpy(source->version_text, "100", sizeof "100");
+    source->version = source->is_for_desktop ? 110 : 100;
+    snprintf(source->version_text, sizeof source->version_text, "%d", source->version);
     if (source->text.size > SOURCE_MAX_BYTES ||
         !tokens_read(&source->tokens, (const char *)source->text.data, source->text.size))
         return false;

@@ -9,7 +9,8 @@ void source_forget(struct source *source) {
     free(source->code);
     edits_finish(&source->edits);
     edits_finish(&source->expansions);
-    *source = (struct source){.stage = source->stage, .text = source->text};
+    *source =
+        (struct source){source->stage, source->text, .is_for_desktop = source->is_for_desktop};
 }
 
 bool source_is_es(const struct source *source) {

@@ -27,13 +27,14 @@ struct undefined_word {
 struct source {
     GLenum stage;
     struct bytes text;
+    bool is_for_desktop; /* where a shader that states no version is of GLSL 1.10 */
     struct token_list tokens;
     struct bytes directives;      /* struct directive */
     struct bytes undefined_words; /* struct undefined_word */
     struct token *code;           /* followed by a TOKEN_END */
     size_t code_count;
     struct bytes pasted;                /* the words that ## made */
-    int version;                        /* 100 if it states none */
+    int version;                        /* 100 or 110 if it states none */
     char version_text[16];              /* what __VERSION__ gives */
     struct directive version_directive; /* its name is NULL if there is none */
     struct edits edits;
@@ -43,7 +44,7 @@ struct source {
 
 /* Reads `text`, given the driver's extension string. False past a limit or without memory. */
 bool source_read(struct source *source, const char *extensions);
-/* Drops all but the stage and the text. */
+/* Drops all but the stage, the text and what it is for. */
 void source_forget(struct source *source);
 bool source_is_es(const struct source *source);
 /* The first token of the code that is among `words`, or NULL. */

@@ -1,5 +1,5 @@
-/* What a shader declares, and where it leans on rules that GLSL ES lacks. The parser takes what a
- * lenient compiler would, and passes over what it does not understand. */
+/* What a shader declares and computes, and where it leans on rules that GLSL ES lacks. The parser
+ * takes what a lenient compiler would, and passes over what it does not understand. */
 #pragma once
 #include "replay/glsl/source.h"
 
@@ -12,6 +12,7 @@ enum base_type {
     TYPE_INT,
     TYPE_UINT,
     TYPE_FLOAT,
+    TYPE_DOUBLE,
 };
 
 struct type {
@@ -58,6 +59,8 @@ struct symbol {
     struct symbol *children, *next; /* members or parameters */
     struct symbol *next_declared;   /* after a comma in the same declaration */
     struct symbol *shadowed;
+    const struct symbol *owner;           /* a member's struct or block */
+    const struct expression *initializer; /* or NULL */
     const struct token *scope_last; /* the last token that can see it; NULL outside functions */
 };
 
@@ -94,6 +97,8 @@ struct statement {
 struct syntax {
     struct symbol *symbols; /* in the order of the text */
     size_t symbol_count;
+    struct expression *expressions; /* see expression.h */
+    size_t expression_count;
     struct bytes conversions; /* struct conversion; inner ones first */
     struct bytes choices;     /* struct sampler_choice; likewise */
     struct bytes
@@ -120,6 +125,8 @@ void syntax_finish(struct syntax *syntax);
 struct type type_named(const char *word);
 /* Of a scalar, a vector or a matrix. */
 void type_spell(struct bytes *text, struct type type);
+/* Whether it is one of those, and no array. */
+bool type_is_numeric(struct type type);
 bool type_is_external(struct type type);
 enum precision precision_named(const char *word);
 const char *precision_name(enum precision precision);

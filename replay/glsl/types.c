@@ -7,24 +7,28 @@ static bool is_side(char letter) {
 
 static bool is_opaque(const char *word) {
     static const char shapes[] = "2D 3D Cube 2DArray CubeArray Buffer 2DMS 2DMSArray 2DShadow "
-                                 "CubeShadow 2DArrayShadow CubeArrayShadow";
+                                 "CubeShadow 2DArrayShadow CubeArrayShadow 1D 1DArray 1DShadow "
+                                 "1DArrayShadow 2DRect 2DRectShadow";
     return (strncmp(word, "sampler", 7) == 0 && word_is_among(word + 7, shapes)) ||
            (strncmp(word, "image", 5) == 0 && word_is_among(word + 5, shapes));
 }
 
+static const char *const scalars[] = {"bool", "int", "uint", "float", "double"};
+static const char *const prefixes[] = {"b", "i", "u", "", "d"};
+
 struct type type_named(const char *word) {
-    static const char *const scalars[] = {"bool", "int", "uint", "float"};
-    static const char letters[] = "biu";
-    const char *letter = word[0] ? strchr(letters, word[0]) : NULL, *rest = word + (letter != NULL);
-    uint8_t base = letter ? (uint8_t)(TYPE_BOOL + (letter - letters)) : TYPE_FLOAT;
+    uint8_t base = TYPE_FLOAT;
+    for (uint8_t each = TYPE_BOOL; word[0] && each <= TYPE_DOUBLE; each++)
+        base = word[0] == *prefixes[each - TYPE_BOOL] ? each : base;
+    const char *rest = word + (base != TYPE_FLOAT);
     if (strcmp(word, scalars[base - TYPE_BOOL]) == 0)
         return (struct type){base, 1, .columns = 1};
     if (strncmp(rest, "vec", 3) == 0 && is_side(rest[3]) && !rest[4])
         return (struct type){base, (uint8_t)(rest[3] - '0'), .columns = 1};
-    if (strncmp(word, "mat", 3) == 0 && is_side(word[3]) &&
-        (!word[4] || (word[4] == 'x' && is_side(word[5]) && !word[6])))
-        return (struct type){base, (uint8_t)(word[word[4] ? 5 : 3] - '0'),
-                             .columns = (uint8_t)(word[3] - '0')};
+    if (base >= TYPE_FLOAT && strncmp(rest, "mat", 3) == 0 && is_side(rest[3]) &&
+        (!rest[4] || (rest[4] == 'x' && is_side(rest[5]) && !rest[6])))
+        return (struct type){base, (uint8_t)(rest[rest[4] ? 5 : 3] - '0'),
+                             .columns = (uint8_t)(rest[3] - '0')};
     if (is_opaque(word) || is_opaque(rest) ||
         word_is_among(word, "void atomic_uint " EXTERNAL_SAMPLERS))
         return (struct type){TYPE_OPAQUE, .name = word};
@@ -32,14 +36,17 @@ struct type type_named(const char *word) {
 }
 
 void type_spell(struct bytes *text, struct type type) {
-    static const char *const names[][2] = {
-        {"bool", "bvec"}, {"int", "ivec"}, {"uint", "uvec"}, {"float", "vec"}};
+    const char *prefix = prefixes[type.base - TYPE_BOOL];
     if (type.columns > 1)
-        text_append(text, "mat%dx%d", type.columns, type.rows);
+        text_append(text, "%smat%dx%d", prefix, type.columns, type.rows);
     else if (type.rows > 1)
-        text_append(text, "%s%d", names[type.base - TYPE_BOOL][1], type.rows);
+        text_append(text, "%svec%d", prefix, type.rows);
     else
-        text_append(text, "%s", names[type.base - TYPE_BOOL][0]);
+        text_append(text, "%s", scalars[type.base - TYPE_BOOL]);
+}
+
+bool type_is_numeric(struct type type) {
+    return type.base >= TYPE_BOOL && !type.dimensions;
 }
 
 bool type_is_external(struct type type) {
@@ -62,7 +69,7 @@ int qualifier_rank(const struct token *token) {
         "precise",
         "invariant",
         "flat smooth noperspective",
-        "layout",
+        "layout subroutine",
         "centroid sample patch",
         "coherent volatile restrict readonly writeonly",
         "const",
@@ -77,7 +84,7 @@ int qualifier_rank(const struct token *token) {
 }
 
 const struct token *qualifier_end(const struct token *token) {
-    if (!token_is(token++, "layout") || !token_is(token, "("))
+    if (!token_is_among(token++, "layout subroutine") || !token_is(token, "("))
         return token;
     int depth = 0, left = MAX_QUALIFIER_TOKENS;
     do {
