@@ -31,11 +31,19 @@ static const struct unit sizes[] = {{"b", 1},
                                     {0}};
 
 /* The shell makes two words of a pair that is typed with a space, as in --at 10, 20. */
+/* Whether a list of up to `most` numbers has room for those in the next word. */
+static bool continues_numbers(const char *text, const char *next, int most) {
+    for (; most && (text = strpbrk(text, DIGITS)); most--)
+        text += strspn(text, DIGITS);
+    return most && strpbrk(next, DIGITS) && !next[strspn(next, DIGITS ",yYzZ=)")];
+}
+
 static bool continues_pair(const char *text, const char *next) {
-    const char *after_number = text + strcspn(text, DIGITS);
-    after_number += strspn(after_number, DIGITS);
-    return !strpbrk(after_number, DIGITS) && strpbrk(next, DIGITS) &&
-           !next[strspn(next, DIGITS ",yY=)")];
+    return continues_numbers(text, next, 2);
+}
+
+static bool continues_triple(const char *text, const char *next) {
+    return continues_numbers(text, next, 3);
 }
 
 /* As in --keep texture 3, buffer 5. The capture's name may follow them. */
@@ -61,6 +69,7 @@ static const struct value_type {
     {"LIST", .continues = frame_list_continues, .glue = ""},
     {"X,Y,W,H", .continues = frame_list_continues, .glue = ""},
     {"X,Y", .continues = continues_pair, .glue = " "},
+    {"X,Y,Z", .continues = continues_triple, .glue = " "},
     {"OBJECT...", .continues = continues_objects, .glue = " "},
     {0},
 };

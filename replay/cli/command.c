@@ -40,26 +40,39 @@ bool command_write_file(const char *path, const struct bytes *contents) {
     return true;
 }
 
-/* Two whole numbers, with anything that people put around and between them. */
-static bool parse_pixel(const char *text, json_t *request) {
-    static const char filling[] = " \t\r\n,;:/=()[]{}xXyY*×";
-    const char *at = text;
-    for (const char *const *field = (const char *const[]){"x", "y", NULL}; *field; field++) {
-        char *end;
-        size_t filled = strspn(at, filling);
-        /* Labels in the other order would be taken for separators. */
-        if (!isdigit((unsigned char)at[filled]) || (**field == 'x' && strcspn(at, "yY") < filled))
-            return false;
-        json_object_set_new(request, *field, json_integer(strtoll(at + filled, &end, 10)));
-        at = end;
+json_t *command_read_coordinates(const char *text, size_t most) {
+    const char *filling = most > 2 ? " \t\r\n,;:/=()[]{}xXyYzZ*×" : " \t\r\n,;:/=()[]{}xXyY*×";
+    json_t *numbers = json_array();
+    size_t count = 0;
+    for (char *end; count < most && isdigit((unsigned char)text[strspn(text, filling)]); count++) {
+        size_t filled = strspn(text, filling);
+        /* Labels in another order would be taken for separators. */
+        if (strcspn(text, (const char *[]){"yYzZ", "zZ", ""}[count]) < filled)
+            break;
+        json_array_append_new(numbers, json_integer(strtoll(text + filled, &end, 10)));
+        text = end;
     }
-    return !at[strspn(at, filling)];
+    if (count && !text[strspn(text, filling)])
+        return numbers;
+    json_decref(numbers);
+    return NULL;
+}
+
+bool command_read_pixel(const char *text, json_t *request, struct error *error) {
+    json_t *numbers = command_read_coordinates(text, 2);
+    bool is_read = json_object_set(request, "y", json_array_get(numbers, 1)) == 0 &&
+                   json_object_set(request, "x", json_array_get(numbers, 0)) == 0;
+    json_decref(numbers);
+    return is_read ||
+           error_set(error, "--at takes two whole numbers, 0 or more, such as 480,270; not '%s'.",
+                     text);
 }
 
 bool command_parse_pixel(const char *text, json_t *request) {
-    if (parse_pixel(text, request))
+    struct error error;
+    if (command_read_pixel(text, request, &error))
         return true;
-    message("--at takes two whole numbers, 0 or more, such as 480,270; not '%s'.", text);
+    command_fail(&error);
     return false;
 }
 

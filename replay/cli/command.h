@@ -62,7 +62,11 @@ json_t *command_ask(struct workspace *workspace, const char *query, json_t *requ
 enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_t *answer));
 /* Whether one of OBJECT_OPTIONS was given. */
 bool command_names_object(const json_t *request);
-/* Puts the value of --at into "x" and "y". Says why if it fails. */
+/* A list of one to `most` whole numbers, up to three, with anything that people put around and
+ * between them. NULL if the text is something else. */
+json_t *command_read_coordinates(const char *text, size_t most);
+/* Both put the value of --at into "x" and "y". The second says why if it fails. */
+bool command_read_pixel(const char *text, json_t *request, struct error *error);
 bool command_parse_pixel(const char *text, json_t *request);
 /* Says why if it fails. */
 bool command_write_file(const char *path, const struct bytes *contents);

@@ -10,6 +10,7 @@
     FEATURE(timing)                                                                                \
     FEATURE(pixel)                                                                                 \
     FEATURE(probe)                                                                                 \
+    FEATURE(step)                                                                                  \
     FEATURE(mesh)                                                                                  \
     FEATURE(diff)                                                                                  \
     FEATURE(report)                                                                                \

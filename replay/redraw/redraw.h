@@ -59,7 +59,7 @@ struct redraw {
     size_t vertex_size, vertex_room;
 };
 
-#define REDRAW_ASK_VECTORS 5
+#define REDRAW_ASK_VECTORS 6
 
 /* False if GL refused any of it. */
 bool redraw(const struct action *action, const struct redraw *how);

@@ -1,10 +1,10 @@
 #include "replay/redraw/respell.h"
 #include "replay/glsl/fix.h"
 
-/* Words that GLSL ES 1.00 or 3.00 leaves free, beside later types and qualifiers. */
+/* Words that early versions leave free, beside later types and qualifiers. */
 static const char later_words[] =
     "active case common filter noperspective partition resource subroutine texture textureProj "
-    "textureLod textureProjLod textureGrad textureProjGrad";
+    "textureLod textureProjLod textureGrad textureProjGrad case default row_major superp";
 
 static const char absorbed_extensions[] =
     "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers "
@@ -14,11 +14,12 @@ static const struct {
     const char *successor, *words;
 } successors[] = {
     {"in", "attribute"},
-    {"texture", "texture2D textureCube texture3D shadow2DEXT"},
-    {"textureProj", "texture2DProj texture3DProj shadow2DProjEXT"},
-    {"textureLod", "texture2DLod textureCubeLod texture3DLod texture2DLodEXT textureCubeLodEXT"},
-    {"textureProjLod", "texture2DProjLod texture2DProjLodEXT texture3DProjLod"},
-    {"textureGrad", "texture2DGradEXT textureCubeGradEXT"},
+    {"texture", "texture2D textureCube texture3D shadow2DEXT texture1D texture2DRect"},
+    {"textureProj", "texture2DProj texture3DProj shadow2DProjEXT texture1DProj texture2DRectProj"},
+    {"textureLod",
+     "texture2DLod textureCubeLod texture3DLod texture2DLodEXT textureCubeLodEXT texture1DLod"},
+    {"textureProjLod", "texture2DProjLod texture2DProjLodEXT texture3DProjLod texture1DProjLod"},
+    {"textureGrad", "texture2DGradEXT textureCubeGradEXT texture2DGradARB textureCubeGradARB"},
     {"textureProjGrad", "texture2DProjGradEXT"},
     {"gl_FragDepth", "gl_FragDepthEXT"},
     {RESPELLED_OUTPUT "[0]", "gl_FragColor"},
@@ -27,6 +28,25 @@ static const struct {
     {RESPELLED_SECOND "[0]", "gl_SecondaryFragColorEXT"},
     {RESPELLED_SECOND, "gl_SecondaryFragDataEXT"},
 };
+
+/* These gave a vector, and their successors give one number. */
+static const char shadow_lookups[] = "#define shadow1D(s, p) vec4(texture(s, p))\n"
+                                     "#define shadow2D(s, p) vec4(texture(s, p))\n"
+                                     "#define shadow1DProj(s, p) vec4(textureProj(s, p))\n"
+                                     "#define shadow2DProj(s, p) vec4(textureProj(s, p))\n";
+
+void dialect_append(struct dialect dialect, struct bytes *text) {
+    text_append(text, "#version %d%s\n", dialect.version,
+                dialect.profile == PROFILE_ES && dialect.version > 100 ? " es"
+                : dialect.profile == PROFILE_COMPATIBILITY && dialect.version >= 150
+                    ? " compatibility"
+                    : "");
+}
+
+/* Drivers let a core profile's early versions keep the old words too. */
+static bool loses_old_words(const struct source *source, const struct respelling *respelling) {
+    return source->version == 100 || respelling->dialect.profile == PROFILE_CORE;
+}
 
 void respell_find_names(const struct syntax *syntax, struct repair *renaming) {
     EACH_SYMBOL (symbol, *syntax) {
@@ -56,7 +76,7 @@ static void respell_directives(const struct source *source, struct bytes *text) 
     }
 }
 
-/* Version 1.00's outputs are built in. The one for a second source shares the first's location. */
+/* For the outputs that were built in. The one for a second source shares the first's location. */
 static void declare_outputs(const struct source *source, struct bytes *text) {
     const struct token *fetch = source_find(source, "gl_LastFragData");
     if (source_find(source, "gl_SecondaryFragColorEXT gl_SecondaryFragDataEXT"))
@@ -96,6 +116,7 @@ struct speller {
     const struct respelling *respelling;
     struct map uniforms; /* hashes of the names that its program keeps to itself */
     struct map members;  /* the tokens that declare members, which such a name does not reach */
+    size_t inserted;
     struct bytes *text;
 };
 
@@ -127,15 +148,20 @@ static void spell(const struct speller *speller, const struct token *at, bool fo
     for (int i = 0; i < prefixes; i++)
         text_append(speller->text, RENAMED_PREFIX);
     text_append(speller->text, token_is(at + 1, ";") ? "%s" : "%s ",
-                !prefixes && speller->source->version == 100 ? successor_of(speller->source, at)
-                                                             : at->text);
+                !prefixes && loses_old_words(speller->source, speller->respelling)
+                    ? successor_of(speller->source, at)
+                    : at->text);
 }
 
 static void spell_insertion(const struct speller *speller, const char *code) {
     struct token_list tokens = {0};
     speller->text->failed |= !tokens_read(&tokens, code, strlen(code));
-    for (uint32_t i = 0; i < tokens.count; i++)
-        spell(speller, &tokens.at[i], i && token_is(&tokens.at[i - 1], "."));
+    for (struct token *at = tokens.at; at && at < tokens.at + tokens.count; at++) {
+        /* Another stage may have a variable by the name of a built-in function. */
+        at->is_keyword = speller->source->version > 100 && token_is(at + 1, "(") &&
+                         (is_builtin_function(at->text) || type_named(at->text).base);
+        spell(speller, at, at > tokens.at && token_is(at - 1, "."));
+    }
     tokens_finish(&tokens);
 }
 
@@ -162,27 +188,60 @@ static const struct token *spell_layout(const struct speller *speller, const str
     return close;
 }
 
+/* Spells those that go before the token. Returns whether one stands in its place. */
+static bool spell_insertions(struct speller *speller, const struct token *at) {
+    const struct respelling *respelling = speller->respelling;
+    bool is_replaced = false;
+    for (; speller->inserted < respelling->insertion_count; speller->inserted++) {
+        const struct insertion *insertion = &respelling->insertions[speller->inserted];
+        if ((uintptr_t)insertion->before > (uintptr_t)at)
+            break;
+        if ((uintptr_t)insertion->before >= (uintptr_t)speller->source->code)
+            spell_insertion(speller, insertion->code);
+        is_replaced |= insertion->replaces && insertion->before == at;
+    }
+    return is_replaced;
+}
+
+/* Some calls, such as a control shader's barrier, may stand nowhere else, so main stays main. */
+static struct span find_main(const struct syntax *syntax) {
+    EACH_OF (const struct statement, each, syntax->outline) {
+        if (!each->parent && token_is(each->function->name, "main"))
+            return each->span;
+    }
+    return (struct span){0};
+}
+
 void respell(const struct source *source, const struct syntax *syntax,
              const struct respelling *respelling, struct bytes *text) {
     struct speller speller = {source, respelling, .text = text};
-    bool is_old_fragment = source->version == 100 && source->stage == GL_FRAGMENT_SHADER;
-    const struct insertion *insertion = respelling->insertions;
-    size_t left = respelling->insertion_count;
+    bool is_old_fragment =
+        loses_old_words(source, respelling) && source->stage == GL_FRAGMENT_SHADER;
+    struct span body = find_main(syntax);
     if (respelling->owner)
         find_uniforms(&speller, syntax);
-    text_append(text, "#version %d es\n", respelling->version);
+    dialect_append(respelling->dialect, text);
     respell_directives(source, text);
+    if (respelling->dialect.profile == PROFILE_CORE &&
+        source_find(source, "shadow1D shadow2D shadow1DProj shadow2DProj"))
+        text_append(text, shadow_lookups);
     text_append(text, "%s\n", respelling->opening);
     if (is_old_fragment)
         declare_outputs(source, text);
     for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
-        for (; left && insertion->before <= at; left--)
-            spell_insertion(&speller, insertion++->code);
-        if (respelling->main && token_is(at, "main"))
-            text_append(text, "%s ", respelling->main);
+        if (spell_insertions(&speller, at))
+            continue;
+        if (at == body.first)
+            text_append(text, "{\n%s\n", respelling->start);
+        else if (at == body.last)
+            text_append(text, "%s\n}\n", respelling->finish);
+        else if (body.first && at > body.first && at < body.last && token_is(at, "return") &&
+                 token_is(at + 1, ";"))
+            text_append(text, "{ %s return; }\n", respelling->finish), at++;
         else if (respelling->discard && token_is(at, "discard") && token_is(at + 1, ";"))
             text_append(text, "%s\n", respelling->discard), at++;
-        else if (is_old_fragment && token_is(at, "invariant")) /* later, no input may be */
+        else if (is_old_fragment && token_is(at, "invariant") && /* later, no input may be */
+                 (source->version == 100 || token_is_among(at + 1, "gl_FragColor gl_FragData")))
             at = token_is(at + 1, "varying") ? at : statement_end(at);
         else if (respelling->keeps_first_view && token_is(at, "gl_ViewID_OVR"))
             text_append(text, "0u ");
@@ -195,6 +254,7 @@ void respell(const struct source *source, const struct syntax *syntax,
         else
             spell(&speller, at, at > source->code && token_is(at - 1, "."));
     }
+    spell_insertions(&speller, source->code + source->code_count);
     map_finish(&speller.uniforms);
     map_finish(&speller.members);
 }

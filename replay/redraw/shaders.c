@@ -22,8 +22,7 @@ static bool read_stages(struct shaders *shaders, struct player *player, int owne
     bool is_whole = linked && linked->running.count;
     for (int i = 0; is_whole && i < linked->running.count; i++) {
         GLenum stage = linked->running.stages[i].stage;
-        if (program_for_stage(stage) != program || shaders_stage(shaders, stage) >= 0 ||
-            text->count == REPAIR_MAX_STAGES)
+        if (program_for_stage(stage) != program || text->count == REPAIR_MAX_STAGES)
             continue;
         shaders->owners[text->count] = owner;
         struct stage_text *copy = &text->stages[text->count++];
@@ -42,8 +41,12 @@ static bool read_stages(struct shaders *shaders, struct player *player, int owne
 static bool driver_defines(const struct source *source, const char *macro) {
     struct bytes text = {0};
     GLuint shader = gl.CreateShader(source->stage);
-    text_append(&text, "#version %d%s\n#ifndef %s\n#error\n#endif\nvoid main() {}\n",
-                source->version, source->version > 100 ? " es" : "", macro);
+    const struct directive *version = &source->version_directive;
+    if (version->name) {
+        text_append(&text, "#");
+        source_spell(&text, version->name, version->end);
+    }
+    text_append(&text, "\n#ifndef %s\n#error\n#endif\nvoid main() {}\n", macro);
     gl.ShaderSource(shader, 1, &(const char *){text_of(&text)}, NULL);
     gl.CompileShader(shader);
     bool is_defined = gl_shader_parameter(shader, GL_COMPILE_STATUS);
@@ -55,7 +58,7 @@ static bool driver_defines(const struct source *source, const char *macro) {
 /* Which extensions have a macro depends on the stage and the version, so the compiler is asked. */
 static bool read_source(struct source *source, const struct stage_text *stage) {
     struct bytes asked = {0}, defined = {0};
-    *source = (struct source){stage->stage, .text = stage->text};
+    *source = (struct source){stage->stage, stage->text, .is_for_desktop = gl_is_desktop()};
     bool is_read = source_read(source, "");
     for (uint32_t i = 1, count = 0; i < source->tokens.count && count < MAX_MACROS; i++) {
         const struct token *at = &source->tokens.at[i];
@@ -94,16 +97,17 @@ static bool declares(const struct source *source, const char *qualifier, const c
 }
 
 static void study_stage(struct shader_traits *traits, const struct source *source) {
-    bool stores = source->version >= 310 &&
+    bool stores = (source->version >= 310 || !source_is_es(source)) &&
                   (source_find(source, storing_words) || declares(source, "buffer", "readonly"));
     traits->stores |= stores;
     if (source->stage == GL_FRAGMENT_SHADER) {
         traits->has_fragment_stage = true;
-        traits->may_drop_fragments = source_find(source, "discard gl_SampleMask");
-        traits->tests_early = source_find(source, "early_fragment_tests");
+        traits->may_drop_fragments |= source_find(source, "discard gl_SampleMask") != NULL;
+        traits->tests_early |= source_find(source, "early_fragment_tests") != NULL;
         traits->writes_depth =
-            !traits->tests_early && source_find(source, "gl_FragDepth gl_FragDepthEXT");
-        traits->fetches = source_find(source, fetching_words) || declares(source, "inout", NULL);
+            !traits->tests_early &&
+            (traits->writes_depth || source_find(source, "gl_FragDepth gl_FragDepthEXT"));
+        traits->fetches |= source_find(source, fetching_words) || declares(source, "inout", NULL);
         return;
     }
     traits->stores_per_vertex |= stores;
@@ -187,10 +191,22 @@ bool shaders_parse(struct shaders *shaders) {
 }
 
 int shaders_stage(const struct shaders *shaders, GLenum stage) {
-    int index = shaders->text.count - 1;
-    while (index >= 0 && shaders->text.stages[index].stage != stage)
-        index--;
-    return index;
+    for (int i = 0; i < shaders->text.count; i++) {
+        if (shaders->text.stages[i].stage == stage)
+            return i;
+    }
+    return -1;
+}
+
+int shaders_main(const struct shaders *shaders, GLenum stage) {
+    for (int i = 0; i < shaders->text.count; i++) {
+        EACH_SYMBOL (symbol, shaders->syntaxes[i]) {
+            if (shaders->sources[i].stage == stage && symbol->kind == SYMBOL_FUNCTION &&
+                token_is(symbol->name, "main") && token_is(symbol->end, "{"))
+                return i;
+        }
+    }
+    return shaders_stage(shaders, stage);
 }
 
 void shader_notes_finish(struct shader_notes *notes) {

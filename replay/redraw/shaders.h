@@ -45,8 +45,10 @@ struct shader_notes {
 struct shaders *shaders_find(struct shader_notes *notes, struct player *player, bool is_dispatch);
 /* False if they have no source, or are past the limits of the front end. */
 bool shaders_parse(struct shaders *shaders);
-/* The stage's index, or -1. */
+/* The index of the stage's first shader, or -1. Only on the desktop can it have more. */
 int shaders_stage(const struct shaders *shaders, GLenum stage);
+/* The same for the one that defines main, once they are parsed. */
+int shaders_main(const struct shaders *shaders, GLenum stage);
 void shader_notes_finish(struct shader_notes *notes);
 
 static inline bool traits_have_middle_stages(const struct shader_traits *traits) {

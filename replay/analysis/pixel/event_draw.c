@@ -85,6 +85,7 @@ void event_examine_draw(struct event *event, const struct action *action) {
     struct recording *recording = &event->recording;
     *recording = (struct recording){.lifted = RULES_FROM(RULE_RASTERIZER_DISCARD),
                                     .box = {event->spot.x, event->spot.y, 1, 1},
+                                    .height = event->subject->height,
                                     .turn = TURN_SECOND_OUTPUT,
                                     .samples = samples <= 1  ? 0
                                                : is_resolved ? ~0u

@@ -108,7 +108,8 @@ static bool link_watching(const struct action *action, int stage, struct variant
         text_append(&code, ",");
         bytes_append(&texts, &code, sizeof code);
         bytes_append(&insertions,
-                     (struct insertion[]){{place, text_of(&code)}, {argument_end(place), ")"}},
+                     (struct insertion[]){{place, .code = text_of(&code)},
+                                          {argument_end(place), .code = ")"}},
                      2 * sizeof(struct insertion));
     }
     size_t count = ARRAY_COUNT(struct insertion, insertions);

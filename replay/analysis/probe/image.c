@@ -106,7 +106,8 @@ static void describe_painting(json_t *answer, const struct painting *painting) {
     bytes_finish(&name);
 }
 
-bool probe_image(struct probe *probe, int width, int height) {
+bool probe_image(struct probe *probe) {
+    int width = probe->width, height = probe->height;
     size_t count = (size_t)width * (size_t)height;
     if (!count || count > MAX_PIXELS)
         return query_fail(probe->workspace,

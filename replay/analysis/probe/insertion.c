@@ -1,10 +1,13 @@
 /* Chooses the point and the variables, and links shaders that log them there. */
 #include "replay/analysis/probe/probe.h"
+#include "replay/analysis/probe/stop.h"
 #include "replay/query/describe.h"
 #include "replay/glsl/link.h"
 #include "replay/player/replacements.h"
 
 #define MAX_EXPRESSION_BYTES 1024
+/* About what a driver compiles in a few seconds. */
+#define MAX_STATEMENTS 4096
 
 static int64_t count_lines(const struct bytes *text) {
     int64_t count = 1;
@@ -35,14 +38,11 @@ static bool choose_stop(struct probe *probe, const struct source *source,
                              : line <= lines && stop_find(syntax, (uint32_t)(line + added), stop);
     if (is_found) {
         line = line < 0 ? stop->next->line - added : line;
-        char *function = strdup(stop->statement->function->name->text);
-        if (function)
-            repair_restore_name(function);
         json_object_update_new(
-            probe->answer, json_pack("{s:I,s:o,s:s,s:o}", "line", (json_int_t)line, "text",
-                                     describe_line(&written, line), "moment", moments[stop->moment],
-                                     "function", describe_text(function)));
-        free(function);
+            probe->answer,
+            json_pack("{s:I,s:o,s:s,s:o}", "line", (json_int_t)line, "text",
+                      describe_line(&written, line), "moment", moments[stop->moment], "function",
+                      slots_describe_name(stop->statement->function->name->text)));
     } else {
         uint32_t next = line > lines ? 0 : stop_next_line(syntax, (uint32_t)(line + added));
         query_fail(probe->workspace,
@@ -93,45 +93,68 @@ static bool fail_to_link(struct probe *probe, const char *log) {
 }
 
 static bool link_statement(struct probe *probe, const struct stop *stop, const char *statement) {
-    const struct view *view = &probe->history.view;
     struct span braced = stop->statement->span;
-    const struct insertion insertions[] = {
-        {braced.first, "{"}, {stop->next, statement}, {braced.last + 1, "}"}};
+    const struct insertion insertions[] = {{braced.first, .code = "{"},
+                                           {stop->next, .code = statement},
+                                           {braced.last + 1, .code = "}"}};
     struct error error;
     return recording_link(&probe->recording, &probe->action,
-                          (struct instrument){.stage = probe->stage,
-                                              .insertions = insertions + !stop->needs_braces,
-                                              .insertion_count = stop->needs_braces ? 3 : 1,
-                                              .output = view->draw_buffer,
-                                              .tells_instance = true,
-                                              .tells_layer = view->is_layered},
+                          probe_instrument(probe, insertions + !stop->needs_braces,
+                                           stop->needs_braces ? 3 : 1),
                           &error) ||
            fail_to_link(probe, error.text);
+}
+
+static bool write_variables(const struct probe *probe, struct bytes *code) {
+    int budget = MAX_STATEMENTS;
+    text_append(code, "if (jgfx_reach()) {\n");
+    EACH_OF (const struct variable, variable, probe->variables) {
+        if (!slots_write(variable, SLOTS_MAX_ELEMENTS, &budget, code))
+            return false;
+    }
+    text_append(code, "}\n");
+    return true;
 }
 
 bool probe_link(struct probe *probe) {
     struct shaders *shaders = probe->action.shaders;
     struct bytes statement = {0};
     struct stop stop;
-    if (!shaders_parse(shaders))
-        return query_fail(probe->workspace,
-                          shaders->text.count && shaders->text.stages[0].text.size
-                              ? "that draw's shaders are too large or too deeply nested to probe."
-                              : "the capture has no source for that draw's shaders.");
-    int index = shaders_stage(shaders, probe->stage);
+    int index = probe_parse(probe);
     if (index < 0)
-        return query_fail(probe->workspace, "that draw has no %s shader.",
-                          stage_name(probe->stage));
+        return false;
     const struct source *source = &shaders->sources[index];
     if (!choose_stop(probe, source, &shaders->syntaxes[index], &stop) ||
         !choose_variables(probe, source, &shaders->syntaxes[index], &stop))
         return false;
     if (probe->expression)
         text_append(&statement, "jgfx_show(%s);", probe->expression);
-    bool is_linked = (probe->expression || slots_write(&probe->variables, &statement) ||
+    bool is_linked = (probe->expression || write_variables(probe, &statement) ||
                       query_fail(probe->workspace,
                                  "too many variables are in scope there. Name one of them.")) &&
                      link_statement(probe, &stop, text_of(&statement));
     bytes_finish(&statement);
     return is_linked;
+}
+
+bool probe_describe(struct probe *probe, const struct record *record) {
+    json_t *list = json_array(), *leaf;
+    struct slot_reader reader = {record->slots, record->slots + record->slot_count, json_array()};
+    struct type type = {(uint8_t)(record->type / 8), record->type % 8, .columns = 1};
+    if (probe->expression && type.base >= TYPE_BOOL && type.base <= TYPE_DOUBLE && type.rows <= 4)
+        bytes_append(&probe->variables,
+                     &(struct variable){probe->expression, .scope = "expression", .type = type},
+                     sizeof(struct variable));
+    EACH_OF (const struct variable, variable, probe->variables) {
+        size_t next = json_array_size(list);
+        slots_read(&reader, variable, SLOTS_MAX_ELEMENTS, list);
+        while ((leaf = json_array_get(list, next++)))
+            json_object_set_new(leaf, "scope", json_string(variable->scope));
+    }
+    json_object_update_new(probe->answer,
+                           json_pack("{s:I,s:o,s:o}", "runs", (json_int_t)record->runs, "variables",
+                                     list, "shortened", reader.shortened));
+    if (probe->stage != GL_FRAGMENT_SHADER)
+        self_check_add(&probe->check, CHECK_UNCHECKED, "only the probe of one pixel is checked");
+    return true;
 }

@@ -1,28 +1,23 @@
 #include "replay/analysis/probe/scope.h"
+#include "replay/glsl/builtins.h"
+#include "replay/glsl/expression.h"
 #include "replay/glsl/fix.h"
 #include "replay/glsl/link.h"
 #include "replay/redraw/respell.h"
-#include <stdlib.h>
 
-static const struct builtin {
+/* These are listed even if the shader does not use them. */
+static const struct {
     GLenum stage;
-    bool is_always_listed;
-    const char *name, *type, *scope;
-} builtins[] = {
-    {GL_FRAGMENT_SHADER, true, "gl_FragCoord", "vec4", "input"},
-    {GL_FRAGMENT_SHADER, true, "gl_FrontFacing", "bool", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_PointCoord", "vec2", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_PrimitiveID", "int", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_Layer", "int", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_SampleID", "int", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_SamplePosition", "vec2", "input"},
-    {GL_FRAGMENT_SHADER, false, "gl_FragColor", "vec4", "output"},
-    {GL_FRAGMENT_SHADER, false, "gl_FragDepth", "float", "output"},
-    {GL_FRAGMENT_SHADER, false, "gl_FragDepthEXT", "float", "output"},
-    {GL_VERTEX_SHADER, true, "gl_VertexID", "int", "input"},
-    {GL_VERTEX_SHADER, true, "gl_InstanceID", "int", "input"},
-    {GL_VERTEX_SHADER, false, "gl_Position", "vec4", "output"},
-    {GL_VERTEX_SHADER, false, "gl_PointSize", "float", "output"},
+    const char *names[4];
+} identities[] = {
+    {GL_FRAGMENT_SHADER, {"gl_FragCoord", "gl_FrontFacing"}},
+    {GL_VERTEX_SHADER, {"gl_VertexID", "gl_InstanceID"}},
+    {GL_TESS_CONTROL_SHADER, {"gl_PrimitiveID", "gl_InvocationID"}},
+    {GL_TESS_EVALUATION_SHADER, {"gl_PrimitiveID", "gl_TessCoord"}},
+    {GL_GEOMETRY_SHADER, {"gl_PrimitiveIDIn", "gl_InvocationID"}},
+    {GL_COMPUTE_SHADER,
+     {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID",
+      "gl_LocalInvocationIndex"}},
 };
 
 struct listing {
@@ -33,24 +28,24 @@ struct listing {
     struct bytes variables;
 };
 
-static const char *scope_of(const struct source *source, const struct symbol *symbol,
-                            const struct declaration *declaration) {
+const char *scope_of(GLenum stage, const struct symbol *symbol) {
+    const struct declaration *declaration = &(symbol->owner ? symbol->owner : symbol)->declaration;
     const char *storage = declaration->storage;
     if (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER)
         return symbol->kind == SYMBOL_LOCAL ? "local" : "parameter";
     if (strcmp(storage, "varying") == 0)
-        return source->stage == GL_FRAGMENT_SHADER ? "input" : "output";
-    return word_is_among(storage, "in attribute")     ? "input"
-           : word_is_among(storage, "out inout")      ? "output"
-           : word_is_among(storage, "uniform buffer") ? storage
-           : declaration->is_const                    ? "constant"
-                                                      : "global";
+        return stage == GL_FRAGMENT_SHADER ? "input" : "output";
+    return word_is_among(storage, "in attribute")            ? "input"
+           : word_is_among(storage, "out inout")             ? "output"
+           : word_is_among(storage, "uniform buffer shared") ? storage
+           : declaration->is_const                           ? "constant"
+                                                             : "global";
 }
 
 /* `declaration` is the symbol's, or its block's. */
 static void add_symbol(struct listing *listing, const struct symbol *symbol,
                        const struct declaration *declaration) {
-    const char *name = symbol->name->text, *scope = scope_of(listing->source, symbol, declaration);
+    const char *name = symbol->name->text, *scope = scope_of(listing->source->stage, symbol);
     const struct symbol *structure = symbol->type.structure;
     /* Reading an input that the shader does not use could keep it from linking. */
     bool is_idle = map_get(&listing->uses, fix_hash(name)) < 2 &&
@@ -67,7 +62,9 @@ static void add_symbol(struct listing *listing, const struct symbol *symbol,
         return;
     struct variable variable = {
         name, scope, symbol->type,
-        is_block || (strcmp(scope, "output") == 0 && listing->source->stage == GL_FRAGMENT_SHADER)};
+        (is_block && word_is_among(scope, "uniform buffer")) ||
+            (strcmp(scope, "output") == 0 && listing->source->stage == GL_FRAGMENT_SHADER),
+        symbol};
     bytes_append(&listing->variables, &variable, sizeof variable);
 }
 
@@ -86,28 +83,41 @@ static void find_visible(struct listing *listing, const struct syntax *syntax,
     }
 }
 
-static void add_builtins(struct listing *listing) {
-    for (const struct builtin *each = builtins; each < builtins + COUNT_OF(builtins); each++) {
-        struct variable variable = {each->name, each->scope, type_named(each->type), false};
-        if (each->stage == listing->source->stage &&
-            (each->is_always_listed || map_get(&listing->uses, fix_hash(each->name))))
-            bytes_append(&listing->variables, &variable, sizeof variable);
+/* An array is listed as far as the shader names its elements by number. */
+static void add_builtin(struct listing *listing, const char *name, long index) {
+    struct variable variable = {name, builtin_variable_scope(name, listing->source->stage),
+                                builtin_variable_type(name), true, NULL};
+    if (!variable.scope || index >= 32)
+        return;
+    variable.type.length = (int32_t)index + 1;
+    EACH_OF (struct variable, known, listing->variables) {
+        if (strcmp(known->name, name) != 0)
+            continue;
+        if (known->type.length < variable.type.length)
+            known->type.length = variable.type.length;
+        return;
     }
-    struct variable data = {"gl_FragData", "output", type_named("vec4"), true};
-    data.type.dimensions = 1;
-    for (const struct token *at = listing->source->code; at->kind != TOKEN_END; at++) {
-        long index =
-            token_is(at, data.name) && token_is(at + 1, "[") ? strtol(at[2].text, NULL, 0) : -1;
-        if (index >= data.type.length && index < 16)
-            data.type.length = (int32_t)index + 1;
+    bytes_append(&listing->variables, &variable, sizeof variable);
+}
+
+static void add_builtins(struct listing *listing, const struct syntax *syntax) {
+    for (size_t i = 0; i < COUNT_OF(identities); i++) {
+        for (int k = 0; identities[i].stage == listing->source->stage && k < 4; k++) {
+            if (identities[i].names[k])
+                add_builtin(listing, identities[i].names[k], -1);
+        }
     }
-    if (data.type.length)
-        bytes_append(&listing->variables, &data, sizeof data);
+    EACH_EXPRESSION (each, *syntax) {
+        bool is_indexed = each->parent && each->parent->kind == EXPRESSION_INDEX && each->next;
+        if (each->kind == EXPRESSION_NAME && strncmp(each->sign->text, "gl_", 3) == 0)
+            add_builtin(listing, each->sign->text,
+                        is_indexed && each->next->has_number ? each->next->number : -1);
+    }
 }
 
 void scope_list(const struct source *source, const struct syntax *syntax,
                 const struct token *viewpoint, const struct map *active, struct bytes *variables) {
-    static const char *const order[] = {"local",  "parameter", "global",  "input",
+    static const char *const order[] = {"local",  "parameter", "global",  "shared", "input",
                                         "output", "constant",  "uniform", "buffer"};
     struct listing listing = {.source = source, .active = active};
     for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
@@ -123,7 +133,7 @@ void scope_list(const struct source *source, const struct syntax *syntax,
              member; member = member->next)
             add_symbol(&listing, member, &symbol->declaration);
     }
-    add_builtins(&listing);
+    add_builtins(&listing, syntax);
     const struct variable *all = (const struct variable *)listing.variables.data;
     size_t count = listing.variables.size / sizeof *all;
     for (size_t rank = 0; rank < COUNT_OF(order); rank++) {

@@ -5,10 +5,14 @@
 
 struct variable {
     const char *name;
-    const char *scope; /* local, parameter, global, input, output, constant, uniform or buffer */
+    /* local, parameter, global, shared, input, output, constant, uniform or buffer */
+    const char *scope;
     struct type type;
     bool needs_constant_index;
+    const struct symbol *symbol; /* NULL if it is built in */
 };
+
+const char *scope_of(GLenum stage, const struct symbol *symbol);
 
 /* Appends them to an array, in the order of those scopes, and the latest local first. Uniforms and
  * attributes must be among the `active` ones, from link_note_inputs: the others have no values. */

@@ -1,7 +1,9 @@
 /* jgfx probe. */
 #include "core/base/message.h"
 #include "replay/cli/commands/print_check.h"
+#include "replay/cli/commands/print_invocation.h"
 #include "replay/cli/edit_options.h"
+#include "replay/cli/invocation_options.h"
 #include "replay/cli/png.h"
 #include "replay/query/describe.h"
 #include <string.h>
@@ -20,29 +22,6 @@ static void print_line(const json_t *answer) {
     show(answer, " line {line} of the {stage} shader, in {function}: {text}\n");
 }
 
-static void print_unset(const json_t *answer) {
-    const json_t *name;
-    fflush(stdout);
-    FOR_EACH (name, answer, "unset")
-        message("the program does not use %s, so the capture has no value for it, or for what is "
-                "worked out from it.",
-                json_string_value(name));
-}
-
-static void print_subject(const json_t *answer) {
-    show(answer, "Frame {frame}, draw {draw}, ");
-    if (json_object_get(answer, "vertex")) {
-        show(answer, field_integer(answer, "instances") > 1
-                         ? "vertex {vertex}, instance {instance}\n"
-                         : "vertex {vertex}\n");
-        return;
-    }
-    show(answer, "pixel {x},{y}");
-    if (field_integer(answer, "fragments") > 1)
-        show(answer, ", fragment {fragment} (it has {fragments}; --fragment picks another)");
-    puts(field_is_true(answer, "discarded") ? ", which the shader discards" : "");
-}
-
 static void print_variables(const json_t *answer) {
     const json_t *variable, *value;
     const char *scope = "";
@@ -55,7 +34,7 @@ static void print_variables(const json_t *answer) {
         const char *type = field_text(variable, "type");
         size_t length = strlen(field_text(variable, "name")),
                count = json_array_size(json_object_get(variable, "values")),
-               rows = *type == 'm' ? count / (size_t)(type[3] - '0') : count;
+               rows = strstr(type, "mat") ? count / (size_t)(strstr(type, "mat")[3] - '0') : count;
         if (strcmp(scope, field_text(variable, "scope")) != 0)
             printf("\n%s\n", scope = field_text(variable, "scope"));
         printf("  %-7s", type);
@@ -74,7 +53,7 @@ static void print_variables(const json_t *answer) {
 
 static void print_values(json_t *answer) {
     json_int_t runs = field_integer(answer, "runs");
-    print_subject(answer);
+    print_invocation(answer);
     print_line(answer);
     show(answer, !runs ? "The shader never got there.\n"
                  : field_integer(answer, "turn") >= runs
@@ -114,37 +93,31 @@ static enum exit_code write_image(struct workspace *workspace, json_t *request) 
 }
 
 static enum exit_code run_probe(struct workspace *workspace, json_t *request) {
-    const char *at = field_text(request, "at");
-    bool is_vertex = json_object_get(request, "vertex") || json_object_get(request, "instance"),
-         is_image = field_text(request, "output");
-    if (!!at + is_vertex + is_image != 1)
-        message(
-            "choose one of --at X,Y for a pixel, --vertex N for a vertex, and --output FILE for "
-            "an image.");
-    else if (!json_object_get(request, "draw"))
-        message("name the draw, as in --draw 12. jgfx draws lists them.");
+    bool is_image = field_text(request, "output");
+    struct error error;
+    if (invocation_options_are_given(request) == is_image ||
+        (json_object_get(request, "at") && json_object_get(request, "vertex")))
+        message("choose one of --at X,Y for a pixel, --vertex N for a vertex, --invocation X,Y,Z "
+                "for a dispatch, and --output FILE for an image.");
+    else if (!invocation_options_read(request, &error))
+        command_fail(&error);
     else if (is_image && !field_text(request, "variable"))
         message("name what to make an image of, as in --variable normal.");
     else if (is_image)
         return write_image(workspace, request);
-    else if (!at || command_parse_pixel(at, request))
+    else
         return command_show(request, command_ask(workspace, "probe", request), print_values);
     return EXIT_TROUBLE;
 }
 
 const struct command probe_command = {
     "probe",
-    "Prints a shader's variables at a line, for one pixel or vertex, or draws one as an image.",
+    "Prints a shader's variables at a line, for one invocation, or draws one as an image.",
     "jgfx probe gl_app-100-102.jgfx --frame 100 --draw 20 --at 480,450 --line 41",
     (const struct option_row[]){
-        FRAME_OPTION,
-        {"--draw", "N", "draw", "the draw, counted from 0"},
-        {"--at", "X,Y", "at", "probe the fragment shader at this pixel, from the top left"},
-        {"--vertex", "N", "vertex", "probe the vertex shader where gl_VertexID is N"},
-        {"--instance", "N", "instance", "and gl_InstanceID is N (default: 0)"},
+        INVOCATION_OPTIONS,
         {"--line", "N", "line", "the line, counted from 1 (default: the end of main)"},
         {"--turn", "N", "turn", "which time through the line, counted from 0 (default: 0)"},
-        {"--fragment", "N", "fragment", "which of the draw's at that pixel (default: the top one)"},
         {"--variable", "NAME", "variable",
          "only this variable, or an expression such as 'dot(n, l)'"},
         {"--output", "FILE", "output", "write that variable over the whole draw as a PNG"},

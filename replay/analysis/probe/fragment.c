@@ -1,17 +1,7 @@
-/* The variables of one fragment or one vertex. */
+/* Chooses one of the fragments on a pixel, and holds it against the pixel's history. */
 #include "replay/analysis/probe/probe.h"
 #include "replay/query/describe.h"
 #include <math.h>
-
-#define MAX_RESULT_SLOTS ((size_t)4 << 20)
-#define MAX_RECORD_SLOTS 65536
-
-bool probe_run(struct probe *probe) {
-    int64_t turn = query_number(probe->workspace, "turn", 0);
-    probe->recording.turn = turn < INT32_MAX ? (int)turn : INT32_MAX;
-    return recording_run(&probe->recording, &probe->action) ||
-           query_fail(probe->workspace, "this driver would not run the draw with a probe in it.");
-}
 
 bool record_hides(const struct rules *rules, const struct record *record,
                   const struct record *other, bool is_later) {
@@ -23,43 +13,6 @@ bool record_hides(const struct rules *rules, const struct record *record,
     return is_later == later_passes;
 }
 
-/* Runs again with more room if the first guess was too small. */
-static bool run_whole(struct probe *probe, size_t wanted) {
-    struct recording *recording = &probe->recording;
-    recording->room = 16;
-    recording->slot_room = 512;
-    for (int attempt = 0; attempt < 3; attempt++) {
-        if (!probe_run(probe))
-            return false;
-        size_t count = recording_tally(recording)->records, slots = 1;
-        count = count < wanted ? count : wanted;
-        for (size_t i = 0; i < count && i < recording->room; i++) {
-            if (recording_at(recording, i)->slot_count > slots)
-                slots = recording_at(recording, i)->slot_count;
-        }
-        if (count <= recording->room && slots <= recording->slot_room)
-            return true;
-        if (slots > MAX_RECORD_SLOTS || count * (slots + 3) > MAX_RESULT_SLOTS)
-            break;
-        recording->room = count;
-        recording->slot_room = slots;
-    }
-    return query_fail(probe->workspace,
-                      "there are too many values there to list. Name one variable or element.");
-}
-
-static void describe_record(struct probe *probe, const struct record *record) {
-    json_object_update_new(
-        probe->answer,
-        json_pack("{s:I,s:[],s:[]}", "runs", (json_int_t)record->runs, "variables", "shortened"));
-    struct type type = {(uint8_t)(record->type / 8), record->type % 8, .columns = 1};
-    if (probe->expression && type.base >= TYPE_BOOL && type.base <= TYPE_FLOAT && type.rows <= 4)
-        bytes_append(&probe->variables,
-                     &(struct variable){probe->expression, .scope = "expression", .type = type},
-                     sizeof(struct variable));
-    slots_describe(&probe->variables, record->slots, record->slot_count, probe->answer);
-}
-
 static json_t *describe_fragment(const struct record *record) {
     return json_pack("{s:o,s:o,s:o,s:b,s:b}", "instance", describe_count(record->instance),
                      "primitive", describe_count(record->primitive), "depth",
@@ -68,7 +21,7 @@ static json_t *describe_fragment(const struct record *record) {
 }
 
 static bool list_fragments(struct probe *probe, struct bytes *fragments) {
-    if (!run_whole(probe, SIZE_MAX))
+    if (!probe_list(probe))
         return false;
     recording_sort(&probe->recording, fragments);
     return !fragments->failed;
@@ -104,9 +57,9 @@ static size_t choose_fragment(struct probe *probe, const struct bytes *fragments
     return chosen;
 }
 
-/* The two come from different compilations. */
-static bool is_near(float a, float b) {
-    return a == b || (isnan(a) && isnan(b)) || fabsf(a - b) <= 1e-3f * fmaxf(1, fabsf(a));
+bool probe_is_near(double a, double b) {
+    return a == b || (isnan(a) && isnan(b)) ||
+           (isfinite(a) && fabs(a - b) <= 1e-3 * fmax(1, fabs(a)));
 }
 
 static void check_fragment(struct probe *probe, const struct record *own,
@@ -115,14 +68,14 @@ static void check_fragment(struct probe *probe, const struct record *own,
     if (own->primitive != listed->primitive ||
         (own->flags ^ listed->flags) & (RECORD_FRONT | RECORD_DISCARDED) ||
         (!probe->history.recording.samples && !(own->flags & RECORD_DISCARDED) &&
-         !is_near(own->depth, listed->depth)))
+         !probe_is_near(own->depth, listed->depth)))
         self_check_add(&probe->check, CHECK_FAILED,
-                       "without the probe, the fragment has another depth, face or fate");
+                       "without the logging, the fragment has another depth, face or fate");
     for (int i = 0; i < 4 && !(own->flags & RECORD_DISCARDED); i++) {
-        if (is_float ? !is_near(own->output.f[i], listed->output.f[i])
+        if (is_float ? !probe_is_near(own->output.f[i], listed->output.f[i])
                      : own->output.u[i] != listed->output.u[i])
             self_check_add(&probe->check, CHECK_FAILED,
-                           "without the probe, the shader's output has another %s",
+                           "without the logging, the shader's output has another %s",
                            (const char *[]){"red", "green", "blue", "alpha"}[i]);
     }
     if (probe->recording.under && probe->history.recording.samples && !(listed->samples & 1))
@@ -132,6 +85,23 @@ static void check_fragment(struct probe *probe, const struct record *own,
     if (listed->layer >= 0 && listed->layer != probe->history.view.layer)
         self_check_add(&probe->check, CHECK_UNCHECKED,
                        "only fragments of the first layer are checked");
+}
+
+/* Narrows the recording to the fragment's primitive. */
+static void pick_fragment(struct probe *probe, const struct bytes *fragments, size_t index) {
+    struct record **records = ARRAY_OF(struct record *, *fragments);
+    const struct record *own = records[index];
+    probe->chosen = (struct likeness){own->depth, own->samples, .layer = own->layer};
+    for (size_t i = 0; i < ARRAY_COUNT(struct record *, *fragments); i++) {
+        const struct record *other = records[i];
+        if (other->instance != own->instance || other->primitive != own->primitive)
+            continue;
+        probe->chosen.siblings++;
+        probe->chosen.rank += i < index && other->samples == own->samples &&
+                              other->layer == own->layer && probe_is_near(other->depth, own->depth);
+    }
+    probe->recording.invocation = (struct invocation){own->instance, .primitive = own->primitive};
+    probe->recording.picks_fragments = true;
 }
 
 /* It runs under no rule, as the history does, so that the two lists run side by side. */
@@ -149,20 +119,23 @@ static bool describe_chosen(struct probe *probe, struct bytes *fragments) {
         if (!list_fragments(probe, fragments) || fragments->size != history->fragments.size)
             return false;
     }
-    const struct record *own = ARRAY_OF(struct record *, *fragments)[chosen];
+    pick_fragment(probe, fragments, chosen);
+    const struct record *own = probe_run_chosen(probe);
+    if (!own)
+        return false;
     if (is_listed && agrees)
         check_fragment(probe, own, ARRAY_OF(struct record *, history->fragments)[chosen]);
     else if (is_listed || (history->subject && !history->fields))
         self_check_add(&probe->check, CHECK_FAILED,
-                       "without the probe, the draw has another number of fragments there");
+                       "without the logging, the draw has another number of fragments there");
     else if (!history->subject)
         self_check_add(&probe->check, CHECK_UNCHECKED, "the draw has no image that can be read");
     json_object_update_new(probe->answer, describe_fragment(own));
-    describe_record(probe, own);
-    return true;
+    return probe->describe(probe, own);
 }
 
-bool probe_pixel(struct probe *probe, int width, int height) {
+bool probe_pixel(struct probe *probe) {
+    int width = probe->width, height = probe->height;
     int64_t x = query_number(probe->workspace, "x", 0), y = query_number(probe->workspace, "y", 0);
     struct bytes fragments = {0};
     if (x >= width || y >= height)
@@ -175,40 +148,4 @@ bool probe_pixel(struct probe *probe, int width, int height) {
     bool is_done = describe_chosen(probe, &fragments);
     bytes_finish(&fragments);
     return is_done;
-}
-
-static int as_shader_int(int64_t number) {
-    return number <= INT32_MAX ? (int)number : -1;
-}
-
-bool probe_vertex(struct probe *probe) {
-    int64_t vertex = query_number(probe->workspace, "vertex", 0),
-            instance = query_number(probe->workspace, "instance", 0);
-    probe->recording.vertex = as_shader_int(vertex);
-    probe->recording.instance = as_shader_int(instance);
-    if (!run_whole(probe, 1))
-        return false;
-    struct tally tally = *recording_tally(&probe->recording);
-    uint32_t first = ~tally.first_vertex_inverted;
-    if (!tally.first_vertex_inverted)
-        return query_fail(probe->workspace, "the draw runs its vertex shader for no vertex.");
-    if (!query_has(probe->workspace, "vertex") && first) {
-        probe->recording.vertex = as_shader_int(vertex = first);
-        if (!run_whole(probe, 1))
-            return false;
-    }
-    if (!recording_tally(&probe->recording)->records)
-        return query_fail(probe->workspace,
-                          "the draw does not use vertex %lld in instance %lld. Its vertices lie "
-                          "between %u and %u, and its last instance is %u.",
-                          (long long)vertex, (long long)instance, first, tally.last_vertex,
-                          tally.last_instance);
-    json_object_update_new(
-        probe->answer,
-        json_pack("{s:I,s:I,s:I,s:I,s:I}", "vertex", (json_int_t)vertex, "instance",
-                  (json_int_t)instance, "first_vertex", (json_int_t)first, "last_vertex",
-                  (json_int_t)tally.last_vertex, "instances", (json_int_t)tally.last_instance + 1));
-    describe_record(probe, recording_at(&probe->recording, 0));
-    self_check_add(&probe->check, CHECK_UNCHECKED, "only the probe of one pixel is checked");
-    return true;
 }
