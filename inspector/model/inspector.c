@@ -219,10 +219,17 @@ bool inspector_thumbnail_request(const struct inspector *inspector, struct place
     return field_integer(texture, "levels") > 0;
 }
 
-/* A dispatch ignores the framebuffer; the nearest thing it has to a target is an image uniform. */
+/* A dispatch ignores the framebuffer; its target is the image that it writes, or else one that it
+ * reads. */
 static const char *dispatch_request(const struct inspector *inspector, struct place place,
                                     const json_t *state, struct request *request) {
-    const json_t *texture;
+    const json_t *texture, *written = json_object_get(json_object_get(state, "dispatch"), "image");
+    if (json_is_object(written)) {
+        *request = texture_request(inspector, place, field_integer(written, "texture"),
+                                   (int)field_integer(written, "level"),
+                                   (int)field_integer(written, "layer"), 0, &image_digest);
+        return NULL;
+    }
     FOR_EACH (texture, state, "textures") {
         if (texture_is_image_uniform(texture) &&
             inspector_thumbnail_request(inspector, place, texture, request)) {

@@ -9,6 +9,7 @@
 struct view {
     bool has_other_scope; /* the user has turned "All frames" from how it starts */
     bool has_come_forward;
+    bool checks_shaders;
 };
 
 static bool covers_all_frames(const struct view *view, const struct inspector *inspector) {
@@ -24,7 +25,9 @@ static const struct reply *ask(const struct view *view, struct inspector *inspec
                                  ? store_request(inspector->store, "findings", NULL)
                                  : inspector_frame_request(inspector, "findings", NULL);
     request.lane = LANE_ANALYSIS;
-    request.activity = "Looking for mistakes";
+    request.activity = view->checks_shaders ? "Checking the shaders" : "Looking for mistakes";
+    if (view->checks_shaders)
+        request_add(&request, "{s:b}", "shaders", true);
     bool is_due =
         !inspector->picture.is_loading &&
         (inspector_frame(inspector)->check || edits_current(inspector) ||
@@ -90,6 +93,31 @@ static void draw_blame(struct links *links, struct sheet *sheet, const json_t *f
     widget_label(line, FONT_CODE, COLOR_MUTED, text);
 }
 
+static void draw_source_line(struct sheet *sheet, const json_t *finding) {
+    const char *text = field_or_empty(finding, "line_text");
+    struct rect line;
+    if (!field_integer(finding, "line") || !sheet_take(sheet, ROW_HEIGHT - 2, &line))
+        return;
+    widget_label_left(&line, FONT_SMALL, COLOR_FAINT,
+                      phrase_format("Line %lld", field_integer(finding, "line")).text);
+    widget_offer_copy(line, text);
+    widget_label(line, FONT_CODE, COLOR_MUTED, text);
+}
+
+static void draw_gaps(struct sheet *sheet, const json_t *checks) {
+    const json_t *gap;
+    FOR_EACH (gap, checks, "gaps")
+        sheet_paragraph(
+            sheet, FONT_SMALL, COLOR_WARNING,
+            phrase_format("Not fully checked is %s.", field_or_empty(gap, "message")).text);
+    if (field_integer(checks, "skipped"))
+        sheet_paragraph(
+            sheet, FONT_SMALL, COLOR_MUTED,
+            phrase_format("Shaders that had been checked were passed over in %s.",
+                          phrase_count(field_integer(checks, "skipped"), "later draw").text)
+                .text);
+}
+
 static void draw_finding(struct links *links, struct sheet *sheet, const json_t *finding,
                          int index) {
     const char *message = field_or_empty(finding, "message"),
@@ -118,6 +146,7 @@ static void draw_finding(struct links *links, struct sheet *sheet, const json_t 
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT, field_or_empty(finding, "code"));
     }
     sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
+    draw_source_line(sheet, finding);
     draw_blame(links, sheet, finding);
     link_places(links, sheet, "Again in", json_object_get(finding, "further"),
                 field_integer(finding, "count") - 1);
@@ -149,6 +178,8 @@ static void draw(struct panel *panel) {
     if (inspector->frame_count > 1 &&
         widget_button_right(&line, "all frames", "All frames", covers_all_frames(view, inspector)))
         view->has_other_scope = !view->has_other_scope;
+    if (widget_button_right(&line, "check shaders", "Check shaders", view->checks_shaders))
+        view->checks_shaders = !view->checks_shaders;
     const struct reply *reply = ask(view, inspector);
     if (!reply || !reply->result) {
         widget_message(panel->body, reply ? COLOR_WARNING : COLOR_FAINT,
@@ -166,6 +197,7 @@ static void draw(struct panel *panel) {
     cut_left(&sheet.content, MARK_WIDTH);
     for (size_t i = 0; i < json_array_size(findings); i++)
         draw_finding(&links, &sheet, json_array_get(findings, i), (int)i);
+    draw_gaps(&sheet, json_object_get(reply->result, "shaders"));
     sheet_end(&sheet);
 }
 

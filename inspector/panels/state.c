@@ -235,10 +235,39 @@ static void draw_stage(struct listing *listing, const char *stage,
     }
 }
 
+static struct phrase phrase_triple(const json_t *object, const char *field) {
+    struct phrase text = {0};
+    const json_t *number;
+    FOR_EACH (number, object, field)
+        phrase_append(&text, "%s%lld", number_index ? " × " : "",
+                      (long long)json_integer_value(number));
+    return text;
+}
+
+static void draw_dispatch(struct sheet *sheet, const json_t *dispatch) {
+    const json_t *image = json_object_get(dispatch, "image");
+    sheet_heading(sheet, "Dispatch", "");
+    sheet_row(sheet, "Workgroups", phrase_triple(dispatch, "groups").text, COLOR_TEXT);
+    sheet_row(sheet, "Local size", phrase_triple(dispatch, "local_size").text, COLOR_TEXT);
+    sheet_row(sheet, "Invocations",
+              phrase_format("%s = %lld", phrase_triple(dispatch, "global_size").text,
+                            field_integer(dispatch, "invocations"))
+                  .text,
+              COLOR_TEXT);
+    if (json_is_object(image))
+        sheet_row(sheet, "Writes",
+                  phrase_format("%s: texture %lld", field_or_empty(image, "uniform"),
+                                field_integer(image, "texture"))
+                      .text,
+                  COLOR_TEXT);
+}
+
 static void draw_sections(struct listing *listing) {
     const json_t *state = listing->state;
     if (*field_or_empty(state, "error"))
         sheet_row(&listing->sheet, "This call failed", field_or_empty(state, "error"), COLOR_BAD);
+    if (json_is_object(json_object_get(state, "dispatch")))
+        draw_dispatch(&listing->sheet, json_object_get(state, "dispatch"));
     draw_changes(listing);
     draw_stage(listing, "Vertex input",
                field_is(state, "kind", "draw") || !*field_or_empty(state, "kind") ? draw_vertices

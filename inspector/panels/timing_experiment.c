@@ -6,9 +6,9 @@
 static const struct {
     const char *name;
     uint32_t color;
-} parts[] = {{"vertices", COLOR_ACCENT},
-             {"fragments", COLOR_WARNING},
-             {"textures", COLOR_KEYWORD},
+} parts[] = {{"vertices", COLOR_ACCENT},     {"fragments", COLOR_WARNING},
+             {"textures", COLOR_KEYWORD},    {"invocations", COLOR_ACCENT},
+             {"computation", COLOR_WARNING}, {"memory", COLOR_KEYWORD},
              {"overhead", COLOR_FAINT}};
 
 static double part_time(const json_t *answer, size_t part) {
@@ -39,7 +39,10 @@ static struct phrase explain(const json_t *answer) {
     static const char *const setups[][2] = {{"unchanged", "As it is"},
                                             {"tiny_textures", "With 1 × 1 textures"},
                                             {"one_pixel", "With a 1 × 1 scissor"},
-                                            {"one_primitive", "And with one primitive"}};
+                                            {"one_primitive", "And with one primitive"},
+                                            {"little_memory", "With little memory"},
+                                            {"empty_shader", "With an empty shader"},
+                                            {"one_group", "And with one workgroup"}};
     struct phrase text = phrase_format("%s %s\n", field_or_empty(answer, "conclusion"),
                                        field_or_empty(answer, "advice"));
     for (size_t i = 0; i < COUNT_OF(setups); i++) {
@@ -58,7 +61,7 @@ static void draw_outcome(const struct reply *reply, struct rect area) {
     if (!reply || reply->error) {
         widget_message(area, reply ? COLOR_WARNING : COLOR_FAINT,
                        reply ? phrase_sentence(reply->error).text
-                             : "Timing it with a 1 × 1 scissor and tiny textures…");
+                             : "Timing it with parts of its work taken away…");
         return;
     }
     const json_t *answer = reply->result;

@@ -3,6 +3,7 @@
 #include "core/api/pixel_codec.h"
 #include "replay/player/external.h"
 #include "replay/query/describe.h"
+#include "replay/query/dispatches.h"
 #include "replay/query/draw_results.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
@@ -38,6 +39,19 @@ static bool find_texture(struct workspace *workspace, struct image *image, json_
     return false;
 }
 
+static bool find_written(struct workspace *workspace, struct image *image, json_t *answer) {
+    struct written_image written;
+    if (!query_has(workspace, "draw") || query_has(workspace, "attachment") ||
+        !dispatches_find_image(workspace->player, &written))
+        return false;
+    const struct texture_target *target = texture_bind(written.texture);
+    if (!image_describe_texture(image, target->target, written.texture, written.level,
+                                small_number(workspace, "layer", written.layer)))
+        return false;
+    json_object_update_new(answer, describe_texture(workspace->player, target, written.texture));
+    return true;
+}
+
 static bool find_target(struct workspace *workspace, struct image *image, json_t *answer) {
     const char *wanted = query_text(workspace, "attachment");
     struct render_target targets[MAX_RENDER_TARGETS];
@@ -60,7 +74,7 @@ bool query_find_image(struct workspace *workspace, struct image *image, json_t *
     if (query_has(workspace, "texture"))
         return find_texture(workspace, image, answer);
     if (!query_has(workspace, "renderbuffer"))
-        return find_target(workspace, image, answer);
+        return find_written(workspace, image, answer) || find_target(workspace, image, answer);
     if (!query_object(workspace, "renderbuffer", OBJECT_RENDERBUFFER, &name))
         return false;
     json_object_update_new(answer, describe_object(workspace->player, OBJECT_RENDERBUFFER, name));

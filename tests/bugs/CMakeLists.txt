@@ -14,3 +14,6 @@ target_link_libraries(step_forward PRIVATE jgfx_replay)
 
 add_executable(variants variants.c)
 target_link_libraries(variants PRIVATE bugs_setup)
+
+add_executable(pipeline pipeline.c)
+target_link_libraries(pipeline PRIVATE bugs_setup)

@@ -109,7 +109,21 @@ static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y
                                                           to_y1, mask, filter);
 }
 
+/* For each workgroup: 1 us, 20 more unless an experiment ends the shader at once, and 5 more for
+ * memory unless it has changed the shader at all. */
+static GLuint64 price_group(void) {
+    GLint program, ask[4];
+    get_integer(GL_CURRENT_PROGRAM, &program);
+    GLint location =
+        ((PFNGLGETUNIFORMLOCATIONPROC)real("glGetUniformLocation"))((GLuint)program, "jgfx_ask");
+    if (location < 0)
+        return has_uniform("earlier") ? 26000 : 0;
+    ((PFNGLGETUNIFORMIVPROC)real("glGetUniformiv"))((GLuint)program, location, ask);
+    return ask[2] ? 1000 : 21000;
+}
+
 static void dispatch(GLuint x, GLuint y, GLuint z) {
+    elapsed[running] += price_group() * x * y * z;
     pay_once(&has_dispatched);
     ((PFNGLDISPATCHCOMPUTEPROC)real("glDispatchCompute"))(x, y, z);
 }

@@ -20,18 +20,22 @@ struct audit {
     uint32_t call;
     bool is_explaining; /* this is the second walk */
     bool is_wanted;     /* the frame was asked about, and does not just lead up to one */
+    bool checks_shaders;
     bool is_out_of_memory;
     struct origins origins;
     struct shader_notes shaders;
-    struct map notes;      /* by KEY, about the contexts now alive */
-    struct map first_walk; /* by KEY, what it learned for the second; by the capture's names */
-    struct map programs;   /* struct program_facts */
-    struct bytes queries;  /* whose results are due */
+    struct map notes;           /* by KEY, about the contexts now alive */
+    struct map first_walk;      /* by KEY, what it learned for the second; by the capture's names */
+    struct map programs;        /* struct program_facts */
+    struct bytes queries;       /* whose results are due */
+    struct bytes shader_writes; /* that a barrier has yet to settle */
+    json_t *shader_gaps;        /* what the checks of shaders had to leave out */
     struct bytes scratch, pixels;
     struct bytes findings; /* struct finding */
     struct map finding_numbers;
     uint32_t kinds[FINDING_CODE_COUNT];
     uint32_t omitted, draw_count, outputs_examined, draws_to_explain;
+    uint32_t shaders_checked, shaders_skipped; /* draws and dispatches */
     double calls_walked, calls_to_walk;
 };
 
@@ -85,22 +89,25 @@ struct family {
     void (*before_call)(struct audit *audit, const struct call *call);
     void (*after_call)(struct audit *audit, const struct call *call);
     void (*before_draw)(struct audit *audit, struct audited_draw *draw);
+    void (*before_dispatch)(struct audit *audit, const struct action *action);
     bool walks_twice; /* else it sees only the first walk */
 };
 
-extern const struct family colors_family, depth_stencil_family, errors_family, framebuffers_family,
-    masks_family, programs_family, samplers_family, setters_family, stalls_family, undefined_family,
-    uniforms_family, vertex_range_family, vertices_family;
+extern const struct family barriers_family, colors_family, coverage_family, depth_stencil_family,
+    errors_family, framebuffers_family, masks_family, programs_family, samplers_family,
+    setters_family, shaders_family, stalls_family, undefined_family, uniforms_family,
+    vertex_range_family, vertices_family;
 
 /* report.c */
 struct report {
     enum finding_code code;
     enum object_kind kind; /* of the object concerned, if any */
     GLuint name;
-    uint64_t variant; /* with the code and the object, what makes a repeat */
-    uint32_t blame;   /* a call, or 0 for none */
-    bool is_mild;     /* correct programs do this too: one step less severe */
-    uint32_t minimum; /* it is dropped unless one frame has this many */
+    uint64_t variant;   /* with the code and the object, what makes a repeat */
+    uint32_t blame;     /* a call, or 0 for none */
+    bool is_mild;       /* correct programs do this too: one step less severe */
+    bool is_only_waste; /* it does no harm here, whatever its code */
+    uint32_t minimum;   /* it is dropped unless one frame has this many */
 };
 
 #define MAX_FURTHER_PLACES 5
@@ -109,15 +116,28 @@ struct finding {
     struct report report;
     enum severity severity;
     char *message;
-    json_t *object;
+    json_t *object, *in_shader;
     uint32_t calls[1 + MAX_FURTHER_PLACES], count;
     uint32_t latest_frame, in_latest_frame, most_in_a_frame;
+};
+
+struct shader_place {
+    uint32_t call;
+    const struct shaders *shaders;
+    int index; /* of the shader among them */
+    uint32_t line;
 };
 
 /* Reports at the current call. Returns 1 + the finding's index, or 0 if it was not kept. */
 uint32_t report(struct audit *audit, struct report what, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void report_again(struct audit *audit, uint32_t number);
+/* These do nothing for the number 0. The first is for one that later calls have proved wrong. The
+ * second adds the place in a shader, and takes the fields of a "step" request that choose an
+ * invocation. */
+void report_withdraw(struct audit *audit, uint32_t number);
+void report_locate(struct audit *audit, uint32_t number, const struct shader_place *place,
+                   json_t *invocation);
 void report_append(struct finding *finding, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 json_t *report_describe(struct audit *audit);

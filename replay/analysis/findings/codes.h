@@ -50,6 +50,12 @@ enum severity {
     FINDING(NO_DRAW_BUFFER, "no_draw_buffer", WARNING)                                             \
     FINDING(BLEND_KEEPS_TARGET, "blend_keeps_target", WARNING)                                     \
     FINDING(ZERO_ALPHA, "zero_alpha", WARNING)                                                     \
+    FINDING(MISSING_BARRIER, "missing_barrier", ERROR)                                             \
+    FINDING(PARTIAL_DISPATCH, "partial_dispatch", ERROR)                                           \
+    FINDING(SHARED_RACE, "shared_race", ERROR)                                                     \
+    FINDING(UNWRITTEN_SHARED, "unwritten_shared", ERROR)                                           \
+    FINDING(OUT_OF_BOUNDS, "out_of_bounds", ERROR)                                                 \
+    FINDING(NAN_ORIGIN, "nan_origin", ERROR)                                                       \
     FINDING(STALL, "stall", PERFORMANCE)                                                           \
     FINDING(COMPILE_IN_FRAME, "compile_in_frame", PERFORMANCE)                                     \
     FINDING(REDUNDANT_STATE, "redundant_state", PERFORMANCE)

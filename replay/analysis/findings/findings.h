@@ -4,4 +4,5 @@
 #include <jansson.h>
 
 /* The fields of the "findings" answer, or NULL without memory. Leaves the player reset. */
-json_t *findings_collect(struct player *player, const struct frame *first, size_t count);
+json_t *findings_collect(struct player *player, const struct frame *first, size_t count,
+                         bool checks_shaders);

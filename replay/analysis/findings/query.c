@@ -10,7 +10,8 @@ static json_t *query_findings(struct workspace *workspace) {
         return NULL;
     json_t *answer =
         findings_collect(workspace->player, frame,
-                         is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames));
+                         is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames),
+                         query_is_true(workspace, "shaders"));
     if (answer)
         json_object_update_new(answer,
                                json_pack("{s:o,s:o}", "renderer",
@@ -20,7 +21,7 @@ static json_t *query_findings(struct workspace *workspace) {
 }
 
 static const struct query queries[] = {
-    {"findings", .run = query_findings},
+    {"findings", query_findings, .switches = "shaders"},
     {0},
 };
 

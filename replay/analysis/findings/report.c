@@ -9,6 +9,7 @@
 /* Different findings of one code. More than anyone reads; the rest are only counted. */
 #define MAX_KINDS 100
 #define MAX_MESSAGE 2048
+#define MAX_QUOTED_LINE 200
 
 static const struct {
     const char *code;
@@ -42,6 +43,8 @@ static uint32_t add_finding(struct audit *audit, struct report what, const char 
         .report = what,
         .severity = what.is_mild && severity < SEVERITY_PERFORMANCE ? severity + 1 : severity,
         .message = strdup(message)};
+    if (what.is_only_waste)
+        finding.severity = SEVERITY_PERFORMANCE;
     struct finding *kept = finding.message ? bytes_extend(&audit->findings, sizeof finding) : NULL;
     if (!kept) {
         free(finding.message);
@@ -136,6 +139,40 @@ static json_t *describe_place(const struct capture *capture, uint32_t call) {
         "call", (json_int_t)call);
 }
 
+void report_withdraw(struct audit *audit, uint32_t number) {
+    if (number)
+        ARRAY_OF(struct finding, audit->findings)[number - 1].report.minimum = UINT32_MAX;
+}
+
+static json_t *describe_line(const struct bytes *text, uint32_t line) {
+    const char *at = (const char *)text->data, *end = at + text->size, *stop;
+    for (; line > 1 && at < end; at++)
+        line -= *at == '\n';
+    while (at < end && (*at == ' ' || *at == '\t'))
+        at++;
+    for (stop = at; stop < end && stop - at < MAX_QUOTED_LINE && *stop != '\n' && *stop != '\r';)
+        stop++;
+    return describe_bytes_as_text(at, (size_t)(stop - at));
+}
+
+void report_locate(struct audit *audit, uint32_t number, const struct shader_place *place,
+                   json_t *invocation) {
+    struct finding *finding =
+        number ? &ARRAY_OF(struct finding, audit->findings)[number - 1] : NULL;
+    if (!finding || finding->in_shader) {
+        json_decref(invocation);
+        return;
+    }
+    const struct stage_text *shader = &place->shaders->text.stages[place->index];
+    json_t *step = describe_place(player_capture(audit->player), place->call);
+    json_object_del(step, "call");
+    json_object_set_new(step, "stage", json_string(stage_name(shader->stage)));
+    json_object_update_new(step, invocation);
+    finding->in_shader = json_pack("{s:s,s:I,s:o,s:o}", "stage", stage_name(shader->stage), "line",
+                                   (json_int_t)place->line, "line_text",
+                                   describe_line(&shader->text, place->line), "step", step);
+}
+
 static json_t *describe_call_text(struct capture *capture, uint32_t index) {
     json_t *call = describe_call(capture, index),
            *text = json_incref(json_object_get(call, "text"));
@@ -161,6 +198,7 @@ static json_t *describe_finding(struct capture *capture, const struct finding *f
                                      has_blame ? describe_call_text(capture, blame) : json_null(),
                                      "set_before_capture", is_earlier, "object", finding->object,
                                      "count", (json_int_t)finding->count, "further", further));
+    json_object_update(answer, finding->in_shader);
     return answer;
 }
 
@@ -197,6 +235,7 @@ void report_finish(struct audit *audit) {
     for (size_t i = 0; i < ARRAY_COUNT(struct finding, audit->findings); i++) {
         free(ARRAY_OF(struct finding, audit->findings)[i].message);
         json_decref(ARRAY_OF(struct finding, audit->findings)[i].object);
+        json_decref(ARRAY_OF(struct finding, audit->findings)[i].in_shader);
     }
     bytes_finish(&audit->findings);
     map_finish(&audit->finding_numbers);

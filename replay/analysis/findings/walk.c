@@ -12,7 +12,7 @@ static const struct family *const families[] = {
     &programs_family,     &errors_family,   &framebuffers_family, &stalls_family,
     &vertex_range_family, &vertices_family, &samplers_family,     &uniforms_family,
     &undefined_family,    &masks_family,    &colors_family,       &depth_stencil_family,
-    &setters_family};
+    &setters_family,      &barriers_family, &coverage_family,     &shaders_family};
 
 uint64_t audit_object(const struct audit *audit, enum object_kind kind, GLuint name) {
     return KEY("object",
@@ -60,16 +60,28 @@ static void describe_draw_state(struct audit *audit, struct audited_draw *draw) 
                         has_query(GL_PRIMITIVES_GENERATED);
 }
 
+static void audit_dispatch(struct audit *audit, const struct action *action) {
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (families[i]->before_dispatch && takes_part(audit, families[i]))
+            families[i]->before_dispatch(audit, action);
+    }
+    action->run(action->call);
+}
+
 static void audit_action(void *data, uint32_t index, struct call *call,
                          void (*run)(struct call *call)) {
     struct audit *audit = data;
-    if (!(call->info->flags & CALL_DRAW) || index != audit->call ||
+    if (!(call->info->flags & (CALL_DRAW | CALL_DISPATCH)) || index != audit->call ||
         capture_call(player_capture(audit->player), index)->is_own) {
         run(call);
         return;
     }
     struct audited_draw draw = {0};
     action_init(&draw.action, audit->player, &audit->shaders, call, run);
+    if (call->info->flags & CALL_DISPATCH) {
+        audit_dispatch(audit, &draw.action);
+        return;
+    }
     describe_draw_state(audit, &draw);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         if (families[i]->before_draw && takes_part(audit, families[i]))
@@ -115,6 +127,7 @@ static void walk_frame(struct audit *audit, struct decoded_call *decoded) {
 static void forget_contexts(struct audit *audit) {
     player_reset(audit->player);
     map_finish(&audit->notes);
+    bytes_finish(&audit->shader_writes);
     programs_forget(audit);
     shader_notes_finish(&audit->shaders);
 }
@@ -139,14 +152,22 @@ static void walk(struct audit *audit, const struct frame *first, const struct fr
     decoded_call_finish(&decoded);
 }
 
-json_t *findings_collect(struct player *player, const struct frame *first, size_t count) {
-    struct audit audit = {.player = player};
+json_t *findings_collect(struct player *player, const struct frame *first, size_t count,
+                         bool checks_shaders) {
+    struct audit audit = {
+        .player = player, .checks_shaders = checks_shaders, .shader_gaps = json_array()};
     walk(&audit, first, first + count);
     audit.is_explaining = true;
     if (audit.draws_to_explain)
         walk(&audit, first, first + count);
     errors_ask_driver(&audit);
     json_t *answer = audit.is_out_of_memory ? NULL : report_describe(&audit);
+    if (checks_shaders)
+        json_object_set_new(answer, "shaders",
+                            json_pack("{s:I,s:I,s:O}", "checked", (json_int_t)audit.shaders_checked,
+                                      "skipped", (json_int_t)audit.shaders_skipped, "gaps",
+                                      audit.shader_gaps));
+    json_decref(audit.shader_gaps);
     report_finish(&audit);
     map_finish(&audit.first_walk);
     origins_finish(&audit.origins);

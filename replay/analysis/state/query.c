@@ -1,5 +1,6 @@
 /* "state": all that a draw ran with, and what has changed since the draw before. */
 #include "replay/analysis/state/state.h"
+#include "replay/query/dispatches.h"
 #include "replay/query/query.h"
 
 /* The states of two draws are kept, so that neither a step forward nor the same question again has
@@ -108,6 +109,7 @@ static json_t *query_state(struct workspace *workspace) {
                   previous ? state_list_changes(&view, &memory->previous, &state) : json_array(),
                   "notices", query_notices(workspace)));
     json_object_update_new(answer, state_describe(player, &state));
+    json_object_set_new(answer, "dispatch", dispatches_describe(player));
     if (capture_draw_of(workspace->capture, call))
         move(&memory->latest, &state);
     state_finish(&state);

@@ -1,6 +1,7 @@
 /* "experiment": times a draw with parts of its work taken away, to tell which part costs most. */
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
+#include "replay/analysis/timing/dispatch_setups.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/tiny_textures.h"
 #include "replay/analysis/timing/verdict.h"
@@ -9,23 +10,39 @@
 /* Fewer give no spread to judge the noise by. */
 #define FEWEST_ROUNDS 3
 
-static const char *const setup_names[SETUP_COUNT] = {"unchanged", "tiny_textures", "one_pixel",
-                                                     "one_primitive"};
-
-static const struct {
-    const char *name, *advice;
-} bounds[] = {
-    [BOUND_TEXTURES] = {"textures", "Try mipmaps, smaller textures or fewer lookups."},
-    [BOUND_FRAGMENTS] = {"fragments", "Try a cheaper fragment shader, or fewer pixels."},
-    [BOUND_VERTICES] = {"vertices", "Try fewer vertices, or a cheaper vertex shader."},
-    [BOUND_OVERHEAD] = {"overhead", "It is tiny: try joining it with other draws."},
-    [BOUND_MIXED] = {"mixed", NULL},
-    [BOUND_WITHIN_NOISE] = {"within_noise",
-                            "Try more rounds, or a machine that is doing nothing else."},
+/* The words for one kind of action. */
+struct vocabulary {
+    const char *setups[SETUP_COUNT];
+    struct {
+        const char *name, *advice;
+    } bounds[BOUND_WITHIN_NOISE + 1];
 };
+
+#define NO_CLEAR_BOUND                                                                             \
+    [BOUND_MIXED] = {"mixed", NULL},                                                               \
+    [BOUND_WITHIN_NOISE] = {"within_noise",                                                        \
+                            "Try more rounds, or a machine that is doing nothing else."}
+
+static const struct vocabulary of_draws = {
+    {"unchanged", "tiny_textures", "one_pixel", "one_primitive"},
+    {{"textures", "Try mipmaps, smaller textures or fewer lookups."},
+     {"fragments", "Try a cheaper fragment shader, or fewer pixels."},
+     {"vertices", "Try fewer vertices, or a cheaper vertex shader."},
+     {"overhead", "It is tiny: try joining it with other draws."},
+     NO_CLEAR_BOUND}};
+
+static const struct vocabulary of_dispatches = {
+    {"unchanged", "little_memory", "empty_shader", "one_group"},
+    {{"memory", "Try fewer reads, reads that lie closer together, or a tile in shared memory."},
+     {"computation", "Try less arithmetic, or fewer barriers and atomic operations."},
+     {"invocations", "Try fewer invocations that each do more, or larger workgroups."},
+     {"overhead", "It is tiny: try joining it with other dispatches."},
+     NO_CLEAR_BOUND}};
 
 struct experiment {
     uint32_t call;
+    const struct vocabulary *words;
+    struct error failure; /* holds the obstacle, if that is no fixed text */
     struct action action; /* while it is about to run */
     struct shader_notes notes;
     struct stopwatch stopwatch;
@@ -76,6 +93,20 @@ static void time_on_one_pixel(struct experiment *experiment, struct call *call,
                                     .data = experiment});
 }
 
+static void try_dispatch(struct experiment *experiment, struct call *call,
+                         void (*run)(struct call *call)) {
+    struct error *failure = &experiment->failure;
+    double times[SETUP_COUNT] = {0};
+    action_init(&experiment->action, experiment->stopwatch.player, &experiment->notes, call, run);
+    experiment->obstacle = NULL;
+    if (!dispatch_setups_time(&experiment->stopwatch, &experiment->action, times, failure)) {
+        error_set(failure, "cannot be timed with changes: %s", failure->text);
+        experiment->obstacle = failure->text;
+    }
+    for (int i = 0; i < SETUP_COUNT; i++)
+        experiment->samples[i][experiment->stopwatch.rounds] = times[i];
+}
+
 /* A whole draw changes the depths that another would meet, so each gets a replay of its own. Both
  * come after the same runs, which leaves the caches alike; the later replay's samples are kept. */
 static void try_action(void *data, uint32_t index, struct call *call,
@@ -83,6 +114,10 @@ static void try_action(void *data, uint32_t index, struct call *call,
     struct experiment *experiment = data;
     if (index != experiment->call) {
         run(call);
+        return;
+    }
+    if (call->info->flags & CALL_DISPATCH) {
+        try_dispatch(experiment, call, run);
         return;
     }
     if (gl_feedback_is_recording()) {
@@ -108,7 +143,7 @@ static void replay(struct experiment *experiment, struct player *player, bool us
 static void run_rounds(struct experiment *experiment, struct player *player, int rounds) {
     stopwatch_init(&experiment->stopwatch, player, &experiment->notes);
     player_wrap_actions(player, try_action, experiment);
-    experiment->replaced_textures = -1;
+    experiment->replaced_textures = experiment->words == &of_draws ? -1 : 0;
     while (experiment->stopwatch.rounds < rounds && !experiment->obstacle) {
         activity_note_done(experiment->stopwatch.rounds, rounds);
         if (experiment->replaced_textures)
@@ -121,14 +156,15 @@ static void run_rounds(struct experiment *experiment, struct player *player, int
     shader_notes_finish(&experiment->notes);
 }
 
-static json_t *describe_conclusion(const struct verdict *verdict, double whole) {
-    const char *largest = bounds[verdict->largest].name;
+static json_t *describe_conclusion(const struct vocabulary *words, const struct verdict *verdict,
+                                   double whole) {
+    const char *largest = words->bounds[verdict->largest].name;
     double share = 100 * verdict->parts[verdict->largest] / whole;
     if (verdict->bound == BOUND_WITHIN_NOISE)
         return json_string("The differences are within the noise.");
     if (verdict->bound == BOUND_MIXED)
         return json_sprintf("Bound by %s (%.0f%%) and %s (%.0f%%), too close to rank.", largest,
-                            share, bounds[verdict->second].name,
+                            share, words->bounds[verdict->second].name,
                             100 * verdict->parts[verdict->second] / whole);
     return json_sprintf("Bound by %s: %.0f%% of its time.", largest, share);
 }
@@ -136,26 +172,29 @@ static json_t *describe_conclusion(const struct verdict *verdict, double whole) 
 static json_t *describe_outcome(struct experiment *experiment) {
     struct draw_timing times[SETUP_COUNT];
     json_t *setups = json_object(), *parts = json_object();
-    bool has_textures = experiment->replaced_textures > 0;
+    const struct vocabulary *words = experiment->words;
+    bool has_textures = experiment->replaced_textures > 0 || words == &of_dispatches;
     for (int i = 0; i < SETUP_COUNT; i++)
         times[i] = timing_summarize(experiment->samples[i], (size_t)experiment->stopwatch.rounds);
     struct verdict verdict = verdict_judge(times, has_textures);
     for (int i = 0; i < SETUP_COUNT; i++) {
         json_object_set_new(
-            setups, setup_names[i],
+            setups, words->setups[i],
             i == SETUP_TINY_TEXTURES && !has_textures
                 ? json_null()
                 : json_pack("{s:o,s:o}", "median_us", timing_describe_microseconds(times[i].median),
                             "spread_us",
                             timing_describe_microseconds(times[i].high - times[i].low)));
-        json_object_set_new(parts, bounds[i].name, timing_describe_microseconds(verdict.parts[i]));
+        json_object_set_new(parts, words->bounds[i].name,
+                            timing_describe_microseconds(verdict.parts[i]));
     }
     return json_pack(
-        "{s:s,s:o,s:s,s:o,s:o,s:i,s:o}", "bound", bounds[verdict.bound].name, "conclusion",
-        describe_conclusion(&verdict, times[SETUP_UNCHANGED].median), "advice",
-        bounds[verdict.bound == BOUND_MIXED ? verdict.largest : verdict.bound].advice, "parts_us",
-        parts, "noise_us", timing_describe_microseconds(verdict.noises[verdict.largest]),
-        "replaced_textures", experiment->replaced_textures, "setups", setups);
+        "{s:s,s:o,s:s,s:o,s:o,s:i,s:o}", "bound", words->bounds[verdict.bound].name, "conclusion",
+        describe_conclusion(words, &verdict, times[SETUP_UNCHANGED].median), "advice",
+        words->bounds[verdict.bound == BOUND_MIXED ? verdict.largest : verdict.bound].advice,
+        "parts_us", parts, "noise_us",
+        timing_describe_microseconds(verdict.noises[verdict.largest]), "replaced_textures",
+        experiment->replaced_textures, "setups", setups);
 }
 
 json_t *query_experiment(struct workspace *workspace) {
@@ -169,13 +208,16 @@ json_t *query_experiment(struct workspace *workspace) {
     if (!rounds)
         return NULL;
     const struct signature *signature = capture_signature(capture, experiment.call);
-    if (!capture_draw_of(capture, experiment.call) || !(signature->info->flags & CALL_DRAW))
-        return query_fail(workspace,
-                          "experiments need a draw with vertices, and this is %s. Choose another.",
-                          signature->name);
+    if (!capture_draw_of(capture, experiment.call) ||
+        !(signature->info->flags & (CALL_DRAW | CALL_DISPATCH)))
+        return query_fail(
+            workspace,
+            "experiments need a draw with vertices or a dispatch, and this is %s. Choose another.",
+            signature->name);
     if (!query_player(workspace))
         return NULL;
     uint32_t draw = (uint32_t)query_draw_until(capture, frame, experiment.call);
+    experiment.words = signature->info->flags & CALL_DRAW ? &of_draws : &of_dispatches;
     run_rounds(&experiment, workspace->player, rounds);
     if (experiment.obstacle)
         return query_fail(workspace, "draw %u of frame %u %s. Choose another.", draw, frame->number,

@@ -2,7 +2,8 @@
 #pragma once
 #include "replay/analysis/timing/measure.h"
 
-/* Each takes one more part of the work away, so each has a part of its own: what the next lacks. */
+/* Each takes one more part of the work away, so each has a part of its own: what the next lacks.
+ * A dispatch has four others in their places. */
 enum setup {
     SETUP_UNCHANGED,     /* its part is the textures */
     SETUP_TINY_TEXTURES, /* the fragments */

@@ -1,6 +1,7 @@
 /* "thumbnails": small pictures of the render target after some draws, with what each changed. */
 #include "replay/analysis/usage/usage.h"
 #include "core/protocol/pixels.h"
+#include "replay/query/dispatches.h"
 
 #include <string.h>
 
@@ -15,9 +16,12 @@ struct snapshot {
     struct pixels image;
 };
 
-static void take_snapshot(struct workspace *workspace, uint32_t call, struct snapshot *snapshot) {
-    json_t *own = workspace->request, *request = json_pack("{s:I}", "call", (json_int_t)call),
-           *answer = query_run(workspace, "image", request);
+/* Of the render target, or of the texture that `image` names. */
+static void take_snapshot(struct workspace *workspace, uint32_t call, json_t *image,
+                          struct snapshot *snapshot) {
+    json_t *own = workspace->request, *request = json_pack("{s:I}", "call", (json_int_t)call);
+    json_object_update(request, image);
+    json_t *answer = query_run(workspace, "image", request);
 
     struct bytes spare = snapshot->pixels;
     *snapshot = (struct snapshot){.pixels = workspace->payload};
@@ -79,6 +83,19 @@ static bool target_may_change(const struct capture *capture, uint32_t first, uin
     return first < end;
 }
 
+static void take_dispatch_snapshots(struct workspace *workspace, uint32_t call,
+                                    struct snapshot *before, struct snapshot *after) {
+    player_seek(workspace->player, call + 1);
+    json_t *dispatch = dispatches_describe(workspace->player),
+           *image = json_object_get(dispatch, "image");
+    json_object_del(image, "uniform");
+    if (json_is_object(image)) {
+        take_snapshot(workspace, call - 1, image, before);
+        take_snapshot(workspace, call, image, after);
+    }
+    json_decref(dispatch);
+}
+
 json_t *query_thumbnails(struct workspace *workspace) {
     const struct capture *capture = workspace->capture;
     const struct frame *frame = query_frame(workspace);
@@ -97,13 +114,18 @@ json_t *query_thumbnails(struct workspace *workspace) {
         const struct draw *draw = &ARRAY_OF(struct draw, capture->draws)[frame->first_draw + i];
         struct snapshot *before = &snapshots[i % 2], *after = &snapshots[1 - i % 2];
         after->pixels.size = 0;
-        if (!(capture_signature(capture, draw->call)->info->flags & CALL_DISPATCH)) {
+        bool is_dispatch = capture_signature(capture, draw->call)->info->flags & CALL_DISPATCH;
+        if (is_dispatch) {
+            take_dispatch_snapshots(workspace, draw->call, before, after);
+        } else {
             if (!before->pixels.size || target_may_change(capture, draw[-1].call, draw->call))
-                take_snapshot(workspace, draw->call - 1, before);
-            take_snapshot(workspace, draw->call, after);
+                take_snapshot(workspace, draw->call - 1, NULL, before);
+            take_snapshot(workspace, draw->call, NULL, after);
         }
         json_array_append_new(list, after->pixels.size ? shrink(before, after, (int)side, &pixels)
                                                        : json_null());
+        if (is_dispatch)
+            after->pixels.size = 0;
     }
     bytes_finish(&snapshots[0].pixels);
     bytes_finish(&snapshots[1].pixels);

@@ -7,12 +7,31 @@ static void print_place(const json_t *place) {
                                                                 : "frame {frame}, call {call}");
 }
 
+static void print_step(const json_t *finding) {
+    static const char *const options[][2] = {
+        {"frame", " --frame {frame}"},    {"draw", " --draw {draw}"},
+        {"x", " --at {x},{y}"},           {"primitive", " --stage {stage} --primitive {primitive}"},
+        {"vertex", " --vertex {vertex}"}, {"instance", " --instance {instance}"}};
+    const json_t *step = json_object_get(finding, "step"), *number;
+    show(finding, "    line   {line}: {line_text}\n    step   jgfx step FILE");
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (json_object_get(step, options[i][0]))
+            show(step, options[i][1]);
+    }
+    FOR_EACH (number, step, "invocation")
+        printf("%s%lld", number_index ? "," : " --invocation ",
+               (long long)json_integer_value(number));
+    putchar('\n');
+}
+
 static void print_finding(const json_t *finding) {
     const json_t *place;
     json_int_t others = field_integer(finding, "count") - 1;
     show(finding, "{severity}: ");
     print_place(finding);
     show(finding, ": {message} [{code}]\n    at     call {call}: {call_text}\n");
+    if (json_object_get(finding, "step"))
+        print_step(finding);
     if (field_text(finding, "blame_text") &&
         field_integer(finding, "blame") != field_integer(finding, "call"))
         show(finding, "    blame  call {blame}: {blame_text}\n");
@@ -37,6 +56,16 @@ static void print_count(const json_t *answer, const char *severity, const char *
     printf("%d %s%s%s", count, noun, count == 1 ? "" : "s", after);
 }
 
+static void print_shader_checks(const json_t *checks) {
+    const json_t *gap;
+    show(checks, field_integer(checks, "skipped")
+                     ? "Draws and dispatches whose shaders were checked: {checked}; passed over as "
+                       "repeats: {skipped}.\n"
+                     : "Draws and dispatches whose shaders were checked: {checked}.\n");
+    FOR_EACH (gap, checks, "gaps")
+        show(gap, "Not fully checked, at call {call}, is {message}.\n");
+}
+
 static void print_findings(json_t *answer) {
     const json_t *finding;
     FOR_EACH (finding, answer, "findings")
@@ -45,6 +74,8 @@ static void print_findings(json_t *answer) {
     print_count(answer, "warning", "warning", " and ");
     print_count(answer, "performance", "performance finding", ". ");
     show(answer, "Draws checked: {draws_checked}; for NaN and alpha: {outputs_checked}.\n");
+    if (json_object_get(answer, "shaders"))
+        print_shader_checks(json_object_get(answer, "shaders"));
     if (field_integer(answer, "omitted"))
         show(answer, "Left out: {omitted} more, of codes that already have 100 findings.\n");
 }
@@ -57,6 +88,12 @@ const struct command findings_command = {
     "findings",
     "Lists mistakes and waste, each with its cause and the call to blame.",
     "jgfx findings gl_app-100-102.jgfx --frame 101",
-    (const struct option_row[]){ONLY_FRAME_OPTION, EDIT_OPTIONS, ON_OPTION, JSON_OPTION, {0}},
+    (const struct option_row[]){ONLY_FRAME_OPTION,
+                                {"--shaders", NULL, "shaders",
+                                 "also run the shaders with checks for races, bounds and NaN"},
+                                EDIT_OPTIONS,
+                                ON_OPTION,
+                                JSON_OPTION,
+                                {0}},
     run_findings,
 };

@@ -119,6 +119,16 @@ static void print_vertices(const json_t *answer, bool shows_all) {
     }
 }
 
+static void print_dispatch(const json_t *dispatch) {
+    const json_t *image = json_object_get(dispatch, "image");
+    printf("\nDispatch\n");
+    print_line(NULL, "");
+    show(dispatch, "  groups {groups} of local size {local_size}: {global_size}, or {invocations} "
+                   "invocations\n");
+    if (json_is_object(image))
+        print_line(image, "  writes {uniform}: texture {texture}, level {level}, layer {layer}\n");
+}
+
 static void print_state(json_t *answer, bool shows_all) {
     static const struct {
         const char *name;
@@ -136,6 +146,8 @@ static void print_state(json_t *answer, bool shows_all) {
                                               : "Frame {frame}, at its end\n");
     if (field_text(answer, "error"))
         show(answer, "It failed with {error}.\n");
+    if (json_is_object(json_object_get(answer, "dispatch")))
+        print_dispatch(json_object_get(answer, "dispatch"));
     print_changes(answer);
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         bool has_heading = stages[i].print_objects;

@@ -64,6 +64,17 @@ static void view_targets(struct walk *walk, const json_t *state, uint32_t call) 
     }
 }
 
+static void view_written_image(struct walk *walk, const json_t *state, uint32_t call) {
+    json_t *image = json_object_get(json_object_get(state, "dispatch"), "image");
+    if (!json_is_object(image))
+        return;
+    json_t *request = json_pack(
+        "{s:I,s:O,s:O,s:O}", "call", (json_int_t)call, "texture", json_object_get(image, "texture"),
+        "level", json_object_get(image, "level"), "layer", json_object_get(image, "layer"));
+    json_object_set(image, "name", json_object_get(image, "texture"));
+    json_object_set_new(image, "view", view_image(walk, request, image, false));
+}
+
 /* It may then change a texture that no call names. */
 static bool writes_textures(const json_t *state) {
     const json_t *texture, *target;
@@ -126,8 +137,8 @@ static void name_source(struct walk *walk, json_t *shader, const char *field) {
 }
 
 static json_t *describe_step(struct walk *walk, uint32_t call) {
-    static const char *const kept[] = {"framebuffer", "programs", "textures",
-                                       "vertices",    "buffers",  "state"};
+    static const char *const kept[] = {"framebuffer", "programs", "textures", "vertices",
+                                       "buffers",     "state",    "dispatch"};
     uint32_t flags = capture_signature(walk->workspace->capture, call)->info->flags;
     json_t *answer = ask(walk, "state",
                          json_pack("{s:I,s:b}", "call", (json_int_t)call, "changes", false)),
@@ -144,8 +155,8 @@ static json_t *describe_step(struct walk *walk, uint32_t call) {
             name_source(walk, shader, "fixed_source");
         }
     }
-    if (walk->picture_size && !(flags & CALL_DISPATCH))
-        view_targets(walk, state, call);
+    if (walk->picture_size)
+        (flags & CALL_DISPATCH ? view_written_image : view_targets)(walk, state, call);
     if (walk->picture_size && flags & (CALL_DRAW | CALL_DISPATCH))
         view_textures(walk, state, call);
     return state;

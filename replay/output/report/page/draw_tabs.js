@@ -59,11 +59,21 @@ function programSections(state) {
   ];
 }
 
+function dispatchSection({groups, local_size, global_size, invocations, image}) {
+  return {title: "Dispatch", rows: [
+    {name: "Workgroups", text: groups.join(" × ")},
+    {name: "Local size", text: local_size.join(" × ")},
+    {name: "Invocations", text: `${global_size.join(" × ")} = ${invocations}`},
+    ...image ? [{name: "Writes", text: `${image.uniform}: texture ${image.texture}`}] : [],
+  ]};
+}
+
 function stateSections(state, withProgram) {
   const {framebuffer} = state, groups = new Map();
   for (const setting of state.state)
     groups.set(setting.group, [...groups.get(setting.group) ?? [], settingRow(setting)]);
   return [
+    state.dispatch ? dispatchSection(state.dispatch) :
     {title: "Render target", detail: named("framebuffer", framebuffer), rows: [
       {name: "Status", text: framebuffer.status, isInitial: framebuffer.status === "GL_FRAMEBUFFER_COMPLETE"},
       ...framebuffer.attachments.map(target =>

@@ -11,8 +11,23 @@ const viewer = {
 };
 
 // A subject has a `key`, a `title`, a `caption`, the `image`'s description and its `view`.
+function writtenSubjects(state) {
+  const written = state?.dispatch?.image, texture = state?.textures.find(({name}) => name === written?.texture);
+  if (!written?.view || !texture)
+    return [];
+  const shift = Math.max(written.level - texture.first_level, 0), halved = side => Math.max(side >> shift, 1);
+  const image = {...texture, width: halved(texture.width), height: halved(texture.height)};
+  const part = (written.level ? `, level ${written.level}` : "") + (texture.layers > 1 ? `, layer ${written.layer}` : "");
+  return [{
+    key: "written", title: written.uniform, image, view: written.view,
+    caption: `${named("texture", texture)}${part} after the dispatch, ${sized(image)}`,
+  }];
+}
+
 function targetSubjects() {
-  const state = selection.draw?.kind === "dispatch" ? null : replayedState(selection.draw);
+  const state = replayedState(selection.draw);
+  if (selection.draw?.kind === "dispatch")
+    return writtenSubjects(state);
   return (state?.framebuffer.attachments ?? []).filter(target => target.view).map(target => ({
     key: target.attachment, title: target.attachment, image: target, view: target.view,
     caption: `${ownerOf(target)} after the draw, ${sized(target)}` + (target.samples > 1 ? " (the first)" : ""),
@@ -49,7 +64,7 @@ function whyNoPicture(subject) {
   if (!replayedState(selection.draw))
     return whyNoState();
   if (selection.draw.kind === "dispatch")
-    return "A dispatch has no render target.";
+    return "This dispatch writes no image.";
   return selection.draw.state.framebuffer.attachments.length ? "This report was made without pictures."
     : "This draw has no render target that can be read.";
 }
