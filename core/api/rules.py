@@ -183,6 +183,8 @@ class Rules:
         rule = self._rule(command, parameter)
         if rule == "plain":
             rule = None
+        if rule and rule.startswith("group:"):
+            argument.group, rule = rule[len("group:"):], None
         if rule and rule.startswith("object"):
             kind, operand = rule.split(":")
             argument.object = operand.upper() if kind == "object" else "BY_ENUM"

@@ -36,11 +36,15 @@ void block_add(struct block_writer *writer, const struct call *call) {
                                                  : gives_vertex(gives);
 }
 
-struct call block_call(const struct block_writer *writer, GLenum mode) {
-    return (struct call){
-        &call_table[CALL_glBeginEnd],
-        .args = {{mode}, {.i = writer->vertices}, {writer->data.size}, {.p = writer->data.data}},
-        .sizes = {NO_DATA, NO_DATA, NO_DATA, writer->data.data ? writer->data.size : NO_DATA}};
+struct call block_call(const struct block_writer *writer, GLenum mode, GLuint list) {
+    return (struct call){&call_table[CALL_glBeginEnd],
+                         .args = {{mode},
+                                  {.i = writer->vertices},
+                                  {writer->data.size},
+                                  {.p = writer->data.data},
+                                  {list}},
+                         .sizes = {NO_DATA, NO_DATA, NO_DATA,
+                                   writer->data.data ? writer->data.size : NO_DATA, NO_DATA}};
 }
 
 GLenum block_mode_of(const struct call *shape) {

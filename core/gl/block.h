@@ -18,8 +18,8 @@ struct block_writer {
 void block_restart(struct block_writer *writer);
 /* The call must have been measured; see packed.h. */
 void block_add(struct block_writer *writer, const struct call *call);
-/* A glBeginEnd that points into the writer. */
-struct call block_call(const struct block_writer *writer, GLenum mode);
+/* A glBeginEnd that points into the writer. `list` is the one that held all of it, or 0. */
+struct call block_call(const struct block_writer *writer, GLenum mode, GLuint list);
 /* The primitive that a glRect or a glEvalMesh draws. */
 GLenum block_mode_of(const struct call *shape);
 
@@ -56,5 +56,6 @@ bool block_visit_vertices(const struct call *block,
 typedef api_function (*function_finder)(const struct call_info *info);
 /* Makes the block's calls, in the call's mode. False if the driver lacks one. */
 bool block_play(const struct call *block, function_finder find);
-/* The same, and then puts back the current values and materials that it changed. */
+/* The same, in a list if it was in one, and then puts back the current values and materials that
+ * it changed. It is for replay, which has no other use for lists. */
 bool block_draw(const struct call *block, function_finder find);

@@ -122,11 +122,21 @@ static void each_material(struct kept_values *kept, bool restores) {
     }
 }
 
+/* A driver takes another way with a list's vertices, and may split its polygons differently. */
+static bool play_in_list(const struct call *block, function_finder find) {
+    const GLuint list = 1;
+    gl.NewList(list, GL_COMPILE);
+    bool is_whole = block_play(block, find);
+    gl.EndList();
+    gl.CallList(list);
+    return is_whole;
+}
+
 bool block_draw(const struct call *block, function_finder find) {
     struct kept_values kept = {0};
     block_visit_last_setters(block, keep, &kept);
     each_material(&kept, false);
-    bool is_whole = block_play(block, find);
+    bool is_whole = (block->args[4].u ? play_in_list : block_play)(block, find);
     each_material(&kept, true);
     EACH_ARRAY (array, kept.arrays) {
         struct call call = {

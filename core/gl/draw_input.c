@@ -23,27 +23,26 @@ bool buffer_peek(GLenum target, int64_t offset, int64_t size, struct bytes *data
     return !data->failed;
 }
 
-static bool read_indirect(int64_t offset, struct draw_command *command) {
-    struct bytes stored = {0};
-    bool was_read =
-        buffer_peek(GL_DRAW_INDIRECT_BUFFER, offset, command->index_type ? 20 : 16, &stored);
-    const GLuint *words = (const GLuint *)stored.data;
-    if (was_read) {
-        command->count = words[0];
-        command->instances = words[1];
-        command->base_instance = words[command->index_type ? 4 : 3];
-    }
-    if (was_read && command->index_type) {
-        command->indices.u = words[2] * index_type_size(command->index_type);
-        command->base_vertex = (GLint)words[3];
-    } else if (was_read) {
-        command->first = (GLint)words[2];
-    }
-    bytes_finish(&stored);
-    return was_read;
+static size_t indirect_size(const struct draw_command *command) {
+    return command->index_type ? 20 : 16;
 }
 
-bool draw_command_read(const struct call *call, struct draw_command *command) {
+static void take_indirect(const void *stored, struct draw_command *command) {
+    GLuint words[5] = {0};
+    memcpy(words, stored, indirect_size(command));
+    command->count = words[0];
+    command->instances = words[1];
+    command->base_instance = words[command->index_type ? 4 : 3];
+    if (command->index_type) {
+        command->indices.u = words[2] * index_type_size(command->index_type);
+        command->base_vertex = (GLint)words[3];
+    } else {
+        command->first = (GLint)words[2];
+    }
+}
+
+/* False if it has indices that are in no buffer. */
+static bool take_arguments(const struct call *call, struct draw_command *command) {
     *command = (struct draw_command){
         .mode = (GLenum)call->args[0].u,
         .index_type = (GLenum)call_named_integer(call, "type", 0),
@@ -56,10 +55,29 @@ bool draw_command_read(const struct call *call, struct draw_command *command) {
     };
     if (command->index_type)
         command->index_buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    return !command->index_type || command->index_buffer;
+}
+
+bool draw_command_read(const struct call *call, struct draw_command *command) {
+    struct bytes stored = {0};
+    bool has_indices = take_arguments(call, command);
     if (call_arg_index(call->info, "indirect") < 0)
         return true;
-    return (!command->index_type || command->index_buffer) &&
-           read_indirect(call_named_integer(call, "indirect", 0), command);
+    bool was_read =
+        has_indices && buffer_peek(GL_DRAW_INDIRECT_BUFFER, call_named_integer(call, "indirect", 0),
+                                   (int64_t)indirect_size(command), &stored);
+    if (was_read)
+        take_indirect(stored.data, command);
+    bytes_finish(&stored);
+    return was_read;
+}
+
+bool draw_command_read_from(const struct call *call, const void *words,
+                            struct draw_command *command) {
+    bool is_whole = take_arguments(call, command) && words;
+    if (is_whole)
+        take_indirect(words, command);
+    return is_whole;
 }
 
 int64_t draw_restart_index(const struct draw_command *command) {

@@ -12,6 +12,9 @@ struct draw_command {
 
 /* From the call's arguments, or an indirect draw's buffer. False if that cannot be read. */
 bool draw_command_read(const struct call *call, struct draw_command *command);
+/* For an indirect draw whose command is at `words`, in memory. False if GL would refuse it. */
+bool draw_command_read_from(const struct call *call, const void *words,
+                            struct draw_command *command);
 /* The index that restarts a primitive, or -1. */
 int64_t draw_restart_index(const struct draw_command *command);
 

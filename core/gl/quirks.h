@@ -35,6 +35,8 @@ enum quirk {
     QUIRK_DELETES_BY_NAME,
     /* Mesa 22.3's textureSize gives an external texture's height as 0. */
     QUIRK_EXTERNAL_HEIGHT_ZERO,
+    /* Mesa's glArrayElement, which its lists use too, does not swap the channels of GL_BGRA. */
+    QUIRK_ELEMENT_IGNORES_BGRA,
     /* Mesa keeps one transform feedback mode for the whole context. */
     QUIRK_FEEDBACK_MODE_SHARED,
     /* Mesa's separate attribute formats cannot put a fixed-point attribute back. */

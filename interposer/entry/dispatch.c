@@ -63,10 +63,17 @@ static void bypass(struct call *call) {
         invoke_call(call);
 }
 
+/* Only the long way looks for an indirect draw's command in the program's memory. */
+static bool may_read_command(const struct call_info *info) {
+    return this_thread.context && this_thread.context->kind.profile == PROFILE_COMPATIBILITY &&
+           call_arg_index(info, "indirect") >= 0;
+}
+
 static bool is_plain(const struct call_info *info) {
     uint32_t flags = info->flags & ~(CALL_IN_BLOCK | CALL_UNLISTED);
     bool is_draw = flags == (CALL_DRAW | CALL_READS_BUFFERS | CALL_USES_FRAMEBUFFER) &&
-                   !session.settings.reference_draws && !session.settings.reread;
+                   !session.settings.reference_draws && !session.settings.reread &&
+                   !may_read_command(info);
     const struct hook *hook = invoke_hooks[info->canonical];
     return (flags == CALL_PLAIN || is_draw) && (!hook || hook->is_needed) &&
            !session.settings.stacks && !session.settings.gpu_times;

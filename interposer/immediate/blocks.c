@@ -1,5 +1,7 @@
 /* Records the calls from a glBegin to its glEnd as one glBeginEnd. What the draw reaches is saved
  * before it, and the calls inside it are gathered with no lock. */
+#include "core/format/groups.h"
+#include "emit.h"
 #include "interposer/common/loader.h"
 #include "interposer/immediate/parts.h"
 #include "interposer/measure/call_times.h"
@@ -53,6 +55,7 @@ struct writing {
     struct element_sink sink;
     struct block_writer *writer;
     GLenum mode, draw_error, other_error;
+    GLuint list;
     bool is_timed; /* the driver's latest call was this block's */
     struct recorded_draws *draws;
 };
@@ -61,10 +64,14 @@ struct writing {
  * again or left out like any other draw. */
 static void write_block(struct element_sink *sink) {
     struct writing *writing = (struct writing *)sink;
-    struct call block = block_call(writing->writer, writing->mode);
+    struct call block = block_call(writing->writer, writing->mode, writing->list);
     if (writing->writer->data.failed) {
         stream_notice(NOTICE_CONTENTS_LOST, "a block of more than 256 MiB");
         return;
+    }
+    if (writing->other_error) {
+        record_made(&(struct call){.info = &call_table[CALL_glEnd]}, writing->other_error);
+        emit_glPushGroupMarkerEXT(0, GROUP_WITH_ERROR);
     }
     if (is_primitive_mode(writing->mode) && writing->is_timed) {
         count_draw(writing->draws, stream_put_call(&block));
@@ -75,9 +82,9 @@ static void write_block(struct element_sink *sink) {
     } else if (is_primitive_mode(writing->mode)) {
         count_draw(writing->draws, record_made(&block, writing->draw_error));
     }
-    if (writing->other_error)
-        record_made(&(struct call){.info = &call_table[CALL_glEnd]}, writing->other_error);
     block_visit_last_setters(&block, record_setter, NULL);
+    if (writing->other_error)
+        emit_glPopGroupMarkerEXT();
     block_restart(writing->writer);
     writing->is_timed = false;
 }
@@ -113,7 +120,7 @@ static void resolve_elements(const struct call *block, struct writing *writing) 
 }
 
 /* One error stands for the whole block. Only a glBegin that has failed keeps it from drawing. */
-static void close_block(GLenum error, bool is_timed, struct recorded_draws *draws) {
+static void close_block(GLenum error, GLuint list, bool is_timed, struct recorded_draws *draws) {
     struct open_block *block = this_thread.context->block;
     if (error == GL_INVALID_OPERATION && block->had_illegal_call)
         error = GL_NO_ERROR;
@@ -123,10 +130,11 @@ static void close_block(GLenum error, bool is_timed, struct recorded_draws *draw
                               block->mode,
                               has_drawn ? GL_NO_ERROR : error,
                               has_drawn ? error : GL_NO_ERROR,
+                              list,
                               is_timed,
                               draws};
     if (block->writer.has_elements && !block->writer.data.failed) {
-        struct call gathered = block_call(&block->writer, block->mode);
+        struct call gathered = block_call(&block->writer, block->mode, 0);
         struct bytes data = block->writer.data;
         block->writer.data = (struct bytes){0};
         block_restart(&block->writer);
@@ -139,8 +147,8 @@ static void close_block(GLenum error, bool is_timed, struct recorded_draws *draw
         bytes_finish(&block->writer.data);
 }
 
-void blocks_close(GLenum error, struct recorded_draws *draws) {
-    close_block(error, false, draws);
+void blocks_close(GLuint list, struct recorded_draws *draws) {
+    close_block(GL_NO_ERROR, list, false, draws);
 }
 
 static void prepare(GLenum mode) {
@@ -185,7 +193,7 @@ static void finish(struct call *last) {
     GLenum error = quiet_collect_error();
     if (blocks_is_recording()) {
         recorder_announce();
-        close_block(error, true, &draws);
+        close_block(error, 0, true, &draws);
         if (draws.count && may_make_own_calls()) {
             memory_after_call(&draw);
             measure_after_draws(&draw, draws);

@@ -2,6 +2,7 @@
  * The driver still runs the list itself. jgfx sees no state in between, so it saves beforehand all
  * that the calls could reach. */
 #include "core/api/effects.h"
+#include "core/format/groups.h"
 #include "emit.h"
 #include "interposer/immediate/parts.h"
 #include "interposer/measure/measure.h"
@@ -20,6 +21,7 @@ struct calling {
     bool is_in_block;       /* at this point of the walk */
     bool has_changed_state; /* so the context no longer tells what a later call will reach */
     bool has_saved_all;
+    GLuint block_list; /* holds all of the open block so far, or is 0 */
     struct unpacker unpacker;
     struct recorded_draws draws;
     uint64_t groups; /* a bit for each open list, set if it began a group */
@@ -131,6 +133,7 @@ static void enter_group(struct list_walk *walk, GLuint name) {
     struct calling *calling = (struct calling *)walk;
     char text[32];
     bool is_group = calling->is_recorded && !calling->is_in_block;
+    calling->block_list = 0;
     calling->groups = calling->groups << 1 | is_group;
     snprintf(text, sizeof text, "list %u", name);
     if (is_group)
@@ -142,6 +145,7 @@ static void leave_group(struct list_walk *walk) {
     if (calling->groups & 1)
         emit_glPopGroupMarkerEXT();
     calling->groups >>= 1;
+    calling->block_list = 0;
 }
 
 static void record_in_block(struct calling *calling, struct call *call) {
@@ -150,7 +154,7 @@ static void record_in_block(struct calling *calling, struct call *call) {
     if (call->info->flags & CALL_IN_BLOCK) {
         blocks_add(call);
     } else if (call->info->id == CALL_glEnd) {
-        blocks_close(GL_NO_ERROR, &calling->draws);
+        blocks_close(calling->block_list, &calling->draws);
     } else if (call->info->id != CALL_glPixelStorei) {
         this_thread.context->block->had_illegal_call = true;
         record_illegal(call);
@@ -160,10 +164,11 @@ static void record_in_block(struct calling *calling, struct call *call) {
 static void record_outside_block(struct calling *calling, struct call *call) {
     const struct call_info *info = call->info;
     if (calling->is_in_block || is_shape(call)) {
+        calling->block_list = calling->walk.name;
         blocks_open(is_shape(call) ? block_mode_of(call) : (GLenum)call->args[0].u);
         if (!calling->is_in_block && blocks_is_recording()) {
             blocks_add(call);
-            blocks_close(GL_NO_ERROR, &calling->draws);
+            blocks_close(calling->block_list, &calling->draws);
         }
     } else if (this_thread.context->is_in_block && unpack_argument(info) >= 0) {
         stream_notice(NOTICE_CONTENTS_LOST, "an image in a display list that leaves a block open");
@@ -236,9 +241,10 @@ void called_lists_make(struct call *call) {
     after.walk.visit = after_call;
     after.walk.enter = enter_group;
     after.walk.leave = leave_group;
-    bool has_outer_group = is_recorded && !was_in_block && call->info->id == CALL_glCallLists;
+    bool has_outer_group =
+        is_recorded && !was_in_block && (error || call->info->id == CALL_glCallLists);
     if (has_outer_group)
-        emit_glPushGroupMarkerEXT(0, "lists");
+        emit_glPushGroupMarkerEXT(0, error ? GROUP_WITH_ERROR : "lists");
     lists_walk(&after.walk, call);
     unpacker_finish(&after.unpacker);
     if (has_outer_group)

@@ -47,7 +47,7 @@ static void add_to_draw(struct element_sink *sink, const struct call *call) {
 
 static void end_draw(struct element_sink *sink) {
     struct drawing *drawing = (struct drawing *)sink;
-    struct call block = block_call(&drawing->writer, drawing->mode);
+    struct call block = block_call(&drawing->writer, drawing->mode, open_list()->name);
     if (drawing->writer.data.failed)
         open_list()->traits |= LIST_IS_PARTIAL;
     else if (drawing->writer.vertices)
@@ -140,6 +140,11 @@ static void follow_traits(const struct call *call) {
     }
 }
 
+static bool draws_arrays(const struct call *call) {
+    return call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW) &&
+           call_arg_index(call->info, "count") >= 0;
+}
+
 static void keep(const struct call *original) {
     const struct call_info *info = original->info;
     struct call call;
@@ -157,8 +162,7 @@ static void keep(const struct call *original) {
         return;
     if (info->flags & CALL_DRAW) {
         keep_draw(&call);
-    } else if (info->flags & CALL_MULTI_DRAW && call_arg_index(info, "id") < 0 &&
-               !calls_lists(&call) && info->id != CALL_glBegin && !is_shape(&call)) {
+    } else if (draws_arrays(&call)) {
         for (int64_t i = 0; draw_split_multi(&call, i, &draw); i++)
             keep_draw(&draw);
     } else {

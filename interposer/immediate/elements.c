@@ -2,6 +2,7 @@
 #include "core/api/call_size.h"
 #include "core/gl/draw_input.h"
 #include "core/gl/fixed_arrays.h"
+#include "core/gl/quirks.h"
 #include "interposer/immediate/parts.h"
 #include "interposer/record/memory.h"
 #include <stdlib.h>
@@ -33,6 +34,8 @@ bool read_bound_buffer(GLenum target, int64_t offset, size_t size, struct bytes 
 static bool add_source(struct elements *elements, GLuint array) {
     struct source *source = &elements->sources[elements->count++];
     struct vertex_attribute format = vertex_attribute_get(array);
+    if (format.size == GL_BGRA && quirk_is_present(QUIRK_ELEMENT_IGNORES_BGRA))
+        format.size = 4;
     size_t size = vertex_attribute_size(&format);
     int64_t offset = (intptr_t)format.pointer;
     *source = (struct source){array, format, vertex_call_for(array, &format),

@@ -48,8 +48,8 @@ struct recorded_draws;
 bool blocks_is_recording(void);
 void blocks_open(GLenum mode);
 void blocks_add(struct call *call);
-/* Writes the open block, and counts it among `draws`. */
-void blocks_close(GLenum error, struct recorded_draws *draws);
+/* Writes the open block, and counts it among `draws`. `list` held all of it, or is 0. */
+void blocks_close(GLuint list, struct recorded_draws *draws);
 void count_draw(struct recorded_draws *draws, uint64_t number);
 
 /* elements.c: reads the enabled arrays, as a list or a glArrayElement does. None of this needs

@@ -1,5 +1,5 @@
 #include "interposer/record/memory.h"
-#include "core/gl/vertex_input.h"
+#include "core/gl/draw_input.h"
 #include "emit.h"
 #include "interposer/outside/outside.h"
 #include "interposer/common/quiet.h"
@@ -58,6 +58,38 @@ static void record_client_arrays(const struct call *call) {
     if (!is_known)
         stream_notice(NOTICE_CONTENTS_LOST, "a client array");
     quiet_end();
+}
+
+struct call *memory_resolve_indirect(struct call *call, struct call *direct) {
+    struct draw_command command;
+    int last = call->info->arg_count - 1;
+    if (!(call->info->flags & CALL_DRAW) || call->info->args[last].shape != SHAPE_OFFSET ||
+        this_thread.context->kind.profile != PROFILE_COMPATIBILITY)
+        return call;
+    quiet_begin();
+    bool is_in_buffer = gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
+    bool is_known = is_in_buffer ? vertex_client_attributes() && draw_command_read(call, &command)
+                                 : memory_is_readable(call->args[last].p, 4 * sizeof(GLuint)) &&
+                                       draw_command_read_from(call, call->args[last].p, &command);
+    quiet_end();
+    if (!is_known)
+        return call;
+    const union value mode = {command.mode}, count = {.i = (GLsizei)command.count},
+                      instances = {.i = (GLsizei)command.instances},
+                      base = {.i = command.base_instance};
+    enum call_id id = command.index_type ? CALL_glDrawElementsInstancedBaseVertexBaseInstance
+                                         : CALL_glDrawArraysInstancedBaseInstance;
+    *direct = command.index_type
+                  ? (struct call){&call_table[id], .args = {mode,
+                                                            count,
+                                                            {command.index_type},
+                                                            command.indices,
+                                                            instances,
+                                                            {.i = command.base_vertex},
+                                                            base}}
+                  : (struct call){&call_table[id],
+                                  .args = {mode, {.i = command.first}, count, instances, base}};
+    return direct;
 }
 
 bool memory_is_all_in_sight(void) {

@@ -10,3 +10,6 @@ void memory_after_call(const struct call *call);
 bool memory_is_all_in_sight(void);
 /* False if that is known not to be so, as for the stale pointer of an array that is left on. */
 bool memory_is_readable(const void *start, size_t size);
+/* An indirect draw whose command or vertices lie in the program's memory, as the compatibility
+ * profile allows, is recorded as a direct one. Gives `direct` then, and otherwise `call`. */
+struct call *memory_resolve_indirect(struct call *call, struct call *direct);

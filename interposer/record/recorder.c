@@ -159,6 +159,7 @@ static void record_single_draws(const struct call *multi) {
     for (; draw_split_multi(multi, draws.count, &draw) ||
            (!draws.count && feedback_draw_resolve(multi, &draw));
          draws.count++) {
+        draw = *memory_resolve_indirect(&draw, &(struct call){0});
         memory_before_call(&draw);
         draws.last = stream_put_call(&draw);
         draws.first = draws.count ? draws.first : draws.last;
@@ -211,8 +212,9 @@ static void record(struct call *call) {
     struct channel *channel = session.channel;
     atomic_store_explicit(&channel->call_being_copied, call->info->id + 1, memory_order_relaxed);
     announce_current();
+    struct call direct, *written = is_gl ? memory_resolve_indirect(call, &direct) : call;
     if (is_gl)
-        prepare(call);
+        prepare(written);
     outside_before_publishing(call);
     struct shown shown = {0};
     bool ends_frame = end == session.settings.frame_end;
@@ -224,7 +226,7 @@ static void record(struct call *call) {
         call->info->canonical == CALL_glEndTransformFeedback && save_feedback_is_shifted();
     if (invoke_named_call(call))
         emit_call(invoke_named_call(call));
-    uint64_t number = stream_put_call(call);
+    uint64_t number = stream_put_call(written);
     atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
     /* Measuring asks for state that ES 2 lacks, and those errors are not the program's. */
     if (is_gl && this_thread.context->is_old)

@@ -57,6 +57,8 @@ void save_assembly(GLenum target, GLuint name) {
 static void save_tables(const struct fixed_output *output) {
     struct bindings bindings;
     save_begin(&bindings, OBJECT_NONE, 0);
+    /* glMap is refused on any other unit. */
+    emit_glActiveTexture(GL_TEXTURE0);
     if (!fixed_restore_tables(output))
         stream_notice(NOTICE_STATE_LOST, "a pixel map or an evaluator");
     save_end(&bindings);

@@ -168,12 +168,15 @@ static void walk_list(struct list_walk *walk, GLuint name) {
         walk->enter(walk, name);
         list = lists_find(name);
     }
+    GLuint outer = walk->name;
+    walk->name = name;
     walk->depth++;
     for (struct cursor in = {list ? list->calls : NULL, list ? list->calls + list->size : NULL,
                              !list};
          lists_take(&in, &item);)
         lists_walk(walk, &item.call);
     walk->depth--;
+    walk->name = outer;
     if (walk->leave)
         walk->leave(walk);
 }

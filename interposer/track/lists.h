@@ -71,6 +71,7 @@ struct list_walk {
     void (*leave)(struct list_walk *walk);
     uint32_t wanted; /* passes over lists that have none of these traits, unless it is 0 */
     GLuint base;
+    GLuint name; /* of the innermost list */
     int depth, pushed;
     struct {
         bool has_base;

@@ -1,6 +1,7 @@
 /* Calls and draws as JSON and as a line of text. */
 #include "core/api/named_calls.h"
 #include "core/format/record.h"
+#include "core/gl/block.h"
 #include "replay/query/describe.h"
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #define MAX_ELEMENTS 64
 #define MAX_DATA_SHOWN ((size_t)1 << 20)
 #define MAX_TEXT_IN_LINE 60
+#define MAX_BLOCK_CALLS_IN_LINE 8
 
 static json_t *describe_elements(const struct call_info *info, const struct arg_info *arg,
                                  const uint8_t *data, size_t size) {
@@ -15,8 +17,8 @@ static json_t *describe_elements(const struct call_info *info, const struct arg_
     for (size_t i = 0; i < size / arg->element_size; i++) {
         union value value = {0};
         memcpy(&value, data + i * arg->element_size, arg->element_size);
-        if (arg->type == VALUE_INT && arg->element_size == sizeof(int32_t))
-            value.i = (int32_t)value.u;
+        uint64_t sign = arg->type == VALUE_INT ? (uint64_t)1 << (arg->element_size * 8 - 1) : 0;
+        value.u = (value.u ^ sign) - sign;
         const char *name = arg->shape == SHAPE_ATTRIB_LIST && i % 2 == 0
                                ? describe_enum_name(info, arg, (uint32_t)value.u)
                                : NULL;
@@ -150,6 +152,34 @@ static void describe_named(json_t *into, struct capture *capture, uint32_t index
     decoded_call_finish(&decoded);
 }
 
+/* As the program wrote it. The line has the first few calls, and "calls" has more. */
+static void describe_block(json_t *into, const struct call *block, struct bytes *line) {
+    struct block_reader reader;
+    struct bytes text = {0};
+    json_t *texts = json_array(), *unused = json_object();
+    describe_decoded(into, block, false, &text);
+    append_word(line, "(");
+    describe_append(line, json_object_get(json_object_get(into, "arguments"), "mode"));
+    append_word(line, ", ");
+    describe_append(line, json_object_get(json_object_get(into, "arguments"), "count"));
+    append_word(line, block->args[1].i == 1 ? " vertex)" : " vertices)");
+    for (block_open(&reader, block);
+         json_array_size(texts) < MAX_ELEMENTS && block_next(&reader);) {
+        size_t count = json_array_size(texts);
+        text.size = 0;
+        append_word(&text, reader.item.call.info->name);
+        describe_decoded(unused, &reader.item.call, false, &text);
+        json_array_append_new(texts, describe_bytes_as_text((const char *)text.data, text.size));
+        append_word(line, count > MAX_BLOCK_CALLS_IN_LINE ? "" : count ? "; " : ": ");
+        if (count < MAX_BLOCK_CALLS_IN_LINE)
+            bytes_append(line, text.data, text.size);
+        append_word(line, count == MAX_BLOCK_CALLS_IN_LINE ? "..." : "");
+    }
+    json_object_set_new(into, "calls", texts);
+    json_decref(unused);
+    bytes_finish(&text);
+}
+
 json_t *describe_call(struct capture *capture, uint32_t index) {
     const struct stored_call *stored = capture_call(capture, index);
     const struct signature *signature = capture_signature(capture, index);
@@ -162,13 +192,15 @@ json_t *describe_call(struct capture *capture, uint32_t index) {
         "thread", (json_int_t)stored->thread, "context", (json_int_t)stored->context, "restores",
         stored->is_own, "returned", stored->outputs || stored->is_own, "error",
         capture_gl_error(capture, index) ? describe_enum(stored->error) : json_null());
-    bool has_text = false;
+    bool is_block = signature->info && signature->info->id == CALL_glBeginEnd, has_text = is_block;
     for (int i = 0; signature->info && i < signature->info->arg_count; i++)
         has_text |= signature->info->args[i].shape == SHAPE_STRING ||
                     signature->info->args[i].shape == SHAPE_STRINGS;
     append_word(&line, name);
     if (!capture_decode(capture, index, has_text ? MAX_DATA_SHOWN : 0, &decoded))
         append_word(&line, "(?)");
+    else if (is_block)
+        describe_block(call, &decoded.call, &line);
     else if (named)
         describe_named(call, capture, index, &decoded.call, &line);
     else

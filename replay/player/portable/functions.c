@@ -49,10 +49,12 @@ static void fill_table(api_function (*lookup)(const char *name), enum provider_a
     }
 }
 
-static void begin_and_end(GLenum mode, GLsizei count, GLsizeiptr size, const void *calls) {
-    const struct call block = {&call_table[CALL_glBeginEnd],
-                               .args = {{mode}, {.i = count}, {.i = size}, {.p = (void *)calls}},
-                               .sizes[3] = size > 0 ? (size_t)size : 0};
+static void begin_and_end(GLenum mode, GLsizei count, GLsizeiptr size, const void *calls,
+                          GLuint list) {
+    const struct call block = {
+        &call_table[CALL_glBeginEnd],
+        .args = {{mode}, {.i = count}, {.i = size}, {.p = (void *)calls}, {list}},
+        .sizes[3] = size > 0 ? (size_t)size : 0};
     if (!block_draw(&block, functions_find))
         raise_error();
 }

@@ -1,6 +1,7 @@
 /* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
 #include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
+#include "core/format/groups.h"
 #include "core/gl/program_interface.h"
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
@@ -104,6 +105,14 @@ static bool adapt(const struct player *player, struct call *call) {
     }
 }
 
+static bool is_error_expected(const struct capture *capture, uint32_t index) {
+    const struct debug_group *groups = ARRAY_OF(struct debug_group, capture->groups);
+    uint32_t group = capture_call(capture, index)->group;
+    while (group && strcmp(groups[group].name, GROUP_WITH_ERROR) != 0)
+        group = groups[group].parent;
+    return group;
+}
+
 /* False if the call raised none. */
 static bool report_error(struct player *player, const struct call *call) {
     GLenum error = gl_take_error();
@@ -111,6 +120,8 @@ static bool report_error(struct player *player, const struct call *call) {
     /* A pop takes effect, here as on the device, though its draw buffer may not suit. */
     if (!error || (call->info->id == CALL_glPopAttrib && error == GL_INVALID_OPERATION))
         return false;
+    if (is_error_expected(player->capture, player->position))
+        return true;
     const char *name = enum_name(NULL, error);
     snprintf(detail, sizeof detail, " raises %s", name ? name : "an error");
     affected_report(player, call, NOTICE_REPLAY_ERROR, detail);
