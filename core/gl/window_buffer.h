@@ -2,6 +2,9 @@
 #pragma once
 #include "core/api/gl.h"
 
+/* A capture has a window's front buffer as a surface whose number is higher by this. */
+#define FRONT_SURFACE_BASE 1000000000u
+
 enum window_side {
     WINDOW_FRONT = 1 << 0,
     WINDOW_BACK = 1 << 1,

@@ -5,6 +5,7 @@
 #include "core/base/bytes.h"
 #include "core/base/map.h"
 #include "core/gl/vertex_input.h"
+#include "core/gl/window_buffer.h"
 #include <EGL/egl.h>
 
 #define MAX_DEBUG_GROUPS 64
@@ -120,14 +121,12 @@ struct surface {
     int32_t width, height;                 /* as announced */
     int32_t queried_width, queried_height; /* set by the thread that has it current */
     GLbitfield unsaved_buffers;
-    /* The front buffer is recorded as a surface of its own; see save/window.c. */
+    /* The front buffer is recorded as a surface of its own; see save/window_sides.c. */
     bool has_announced_front, draws_front, reads_front;
     GLbitfield unsaved_front;
     bool was_swapped; /* and not drawn to since, so it may hold an older frame than replay's does */
     uint64_t swapped_hash; /* of the frame that replay's holds, or 0 if not known */
 };
-
-#define FRONT_SURFACE_BASE 1000000000u
 
 /* The number that a capture has for one of its buffers. */
 static inline uint32_t surface_number(const struct surface *surface, bool is_front) {

@@ -41,9 +41,28 @@ bool frames_watch(const struct call_info *info) {
            (end != FRAME_END_COUNT && (!has_swapped || session.awaits_error));
 }
 
+/* A window with one buffer shows what is drawn once that is flushed, and has nothing to swap. */
+static bool draws_to_single_buffer(void) {
+    const struct surface *surface = this_thread.draw;
+    return surface && surface->x_window && profile_is_desktop(this_thread.context->kind.profile) &&
+           !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) && !gl_integer(GL_DOUBLEBUFFER);
+}
+
+/* Where no end was named, marks or a single buffer's flushes count if they come before any swap. A
+ * flush takes over from glFinish, and a swap from both. */
+static bool takes_over(enum frame_end end) {
+    enum frame_end current = session.settings.frame_end;
+    if (!session.settings.may_take_marks || has_swapped || end == current ||
+        current == FRAME_END_MARK)
+        return false;
+    if (end == FRAME_END_FLUSH || (end == FRAME_END_FINISH && current == FRAME_END_SWAP))
+        return draws_to_single_buffer();
+    return end == FRAME_END_MARK || end == FRAME_END_SWAP;
+}
+
 enum frame_end frames_end_of(const struct call *call) {
     enum frame_end end = this_thread.context ? kind_of_end(call->info) : FRAME_END_COUNT;
-    if (end == FRAME_END_MARK && session.settings.may_take_marks && !has_swapped)
+    if (takes_over(end))
         session.attached->settings.frame_end = session.settings.frame_end = end;
     if (!(call->info->flags & CALL_SWAP))
         return end;

@@ -48,9 +48,10 @@ void recorder_begin_range(void) {
 
 static struct current current_of_thread(void) {
     const struct thread *thread = &this_thread;
-    return (struct current){thread->id, thread->context ? thread->context->id : 0,
-                            thread->draw ? thread->draw->id : 0,
-                            thread->read ? thread->read->id : 0};
+    return (struct current){
+        thread->id, thread->context ? thread->context->id : 0,
+        thread->draw ? surface_number(thread->draw, thread->draw->draws_front) : 0,
+        thread->read ? surface_number(thread->read, thread->read->reads_front) : 0};
 }
 
 static bool is_announced(void) {
@@ -94,6 +95,8 @@ static void read_shown(struct shown *shown, bool is_swap) {
     bool is_window = is_swap || !bindings.read_framebuffer;
     const struct surface *surface = is_swap ? this_thread.draw : this_thread.read;
     if (is_window && surface) {
+        if (save_follow_shown(is_swap))
+            announce_current();
         save_window(NULL);
         image = (struct image){.width = surface->width, .height = surface->height};
     } else if (!is_window) {
@@ -103,7 +106,9 @@ static void read_shown(struct shown *shown, bool is_swap) {
     if (image.width > 0 && image.height > 0 && !session.settings.no_reference &&
         !(is_window && surface->is_gone) && (!is_swap || save_read_from_draw_surface(true))) {
         call_times_await_gpu();
-        if (!picture_read(is_window, image.width, image.height, &shown->reference))
+        if (!(is_window ? picture_read_window(surface->reads_front, image.width, image.height,
+                                              &shown->reference)
+                        : picture_read(false, image.width, image.height, &shown->reference)))
             bytes_finish(&shown->reference);
         if (is_swap)
             save_read_from_draw_surface(false);
@@ -146,6 +151,8 @@ static void prepare(struct call *call) {
     save_context();
     save_named_objects(call);
     save_deferred_bindings(call);
+    if (flags & CALL_USES_FRAMEBUFFER && save_follow_sides(call))
+        announce_current();
     if (flags & CALL_USES_FRAMEBUFFER)
         save_window(call);
     save_accumulation(call);
@@ -304,7 +311,8 @@ static bool unsettles_draws(const struct call *call) {
         return !call->args[0].u;
     case CALL_glEnable:
         return (call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST) &&
-               this_thread.draw && this_thread.draw->unsaved_buffers;
+               this_thread.draw &&
+               (this_thread.draw->draws_front || this_thread.draw->unsaved_buffers);
     default:
         return call_changes_kind(call->info, KIND_BIT(FRAMEBUFFER)) ||
                call_changes(call->info, PIECE_BIT(ENABLED) | PIECE_BIT(ATTRIBUTE_BINDING) |

@@ -20,6 +20,10 @@ void save_all_deferred_bindings(void);
 bool save_may_need_deferred(const struct call *call);
 /* Names that a successful call made need no saving. */
 void save_mark_created(const struct call *call);
+/* Before save_window, for a call or for a frame's picture: these choose between the window's front
+ * and back buffers. True if other surfaces are then current. */
+bool save_follow_sides(const struct call *call);
+bool save_follow_shown(bool is_swap);
 /* Saves those of the window's buffers that `call`, which may be NULL, does not wholly clear. */
 void save_window(const struct call *call);
 /* Just before a swap. `picture` is the draw surface's, or empty. */

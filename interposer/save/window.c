@@ -5,6 +5,7 @@
 #include "core/gl/uses.h"
 #include "core/gl/window_buffer.h"
 #include "interposer/save/objects.h"
+#include "interposer/save/window.h"
 #include "interposer/window_system/window_system.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
@@ -72,6 +73,17 @@ static void ask_format(struct surface *surface) {
     quiet_end();
 }
 
+static GLbitfield *unsaved_of(struct surface *surface, bool is_front) {
+    return is_front ? &surface->unsaved_front : &surface->unsaved_buffers;
+}
+
+void window_announce(struct surface *surface, bool is_front) {
+    *unsaved_of(surface, is_front) = ALL_BUFFERS;
+    emit_jgfxSurface(surface_number(surface, is_front), surface->width, surface->height,
+                     surface->red, surface->green, surface->blue, surface->alpha, surface->depth,
+                     surface->stencil, surface->samples, surface->is_srgb, surface->is_floating);
+}
+
 /* Announces the surface if it is new to the range, or has changed size. */
 static void measure(struct surface *surface) {
     /* The range began after this thread last looked. */
@@ -86,16 +98,16 @@ static void measure(struct surface *surface) {
     surface->announced_epoch = session.epoch;
     surface->width = surface->queried_width;
     surface->height = surface->queried_height;
-    surface->unsaved_buffers = ALL_BUFFERS;
     surface->was_swapped = false;
-    emit_jgfxSurface(surface->id, surface->width, surface->height, surface->red, surface->green,
-                     surface->blue, surface->alpha, surface->depth, surface->stencil,
-                     surface->samples, surface->is_srgb, surface->is_floating);
+    window_announce(surface, false);
+    if (surface->has_announced_front)
+        window_announce(surface, true);
 }
 
 void save_announce_surface(struct surface *surface) {
     if (surface && surface->announced_epoch != session.epoch) {
         surface->measured_frame = UINT32_MAX;
+        surface->has_announced_front = surface->draws_front = surface->reads_front = false;
         measure(surface);
     }
 }
@@ -136,15 +148,14 @@ static GLbitfield wholly_cleared(const struct call *call, const struct surface *
 static GLbitfield touched_by(const struct call *call) {
     if (!call)
         return GL_COLOR_BUFFER_BIT;
-    EACH_EFFECT (effect, call) {
-        if (effect.piece == PIECE_IMAGES)
-            return uses_buffers(&effect);
-    }
-    return 0;
+    GLbitfield buffers = 0;
+    EACH_EFFECT (effect, call)
+        buffers |= effect.piece == PIECE_IMAGES ? uses_buffers(&effect) : 0;
+    return buffers;
 }
 
 /* Reads from the surface that is current for reading. */
-static void save_contents(struct surface *surface, GLbitfield buffers) {
+static void save_contents(struct surface *surface, bool is_front, GLbitfield buffers) {
     struct bindings bindings;
     struct image_reader reader = {0};
     struct image image;
@@ -154,11 +165,12 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
             is_depth ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
         if (!(buffers & part))
             continue;
-        surface->unsaved_buffers &= ~part;
+        *unsaved_of(surface, is_front) &= ~part;
         if (!image_describe_window(&image, is_depth ? GL_DEPTH : GL_BACK, surface->width,
                                    surface->height))
             continue;
-        image.name = surface->id;
+        image.name = surface_number(surface, is_front);
+        image.is_front = is_front;
         if (!save_image(&reader, &image, &image))
             stream_notice(NOTICE_CONTENTS_LOST,
                           is_depth ? "the window's depth and stencil" : "the window");
@@ -171,6 +183,8 @@ static void save_contents(struct surface *surface, GLbitfield buffers) {
 
 void save_window_swapped(const struct bytes *picture) {
     struct surface *surface = this_thread.draw;
+    if (surface)
+        surface->unsaved_front |= GL_COLOR_BUFFER_BIT;
     if (!surface || (!surface->tells_age && (surface->ignores_swaps || !picture->size)))
         return;
     surface->unsaved_buffers |= GL_COLOR_BUFFER_BIT;
@@ -199,19 +213,20 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
     }
     if (surface->is_gone && call)
         stream_notice(NOTICE_CONTENTS_LOST, "a window whose size the X server would not tell");
-    if (surface->is_gone || !surface->unsaved_buffers ||
-        !(surface->unsaved_buffers & touched_by(call)))
+    bool is_front = is_drawn ? surface->draws_front : surface->reads_front;
+    GLbitfield *unsaved = unsaved_of(surface, is_front);
+    if (surface->is_gone || !*unsaved || !(*unsaved & touched_by(call)))
         return;
     quiet_begin();
     if (is_drawn)
-        surface->unsaved_buffers &= ~wholly_cleared(call, surface);
-    GLbitfield buffers = surface->unsaved_buffers & touched_by(call);
+        *unsaved &= ~wholly_cleared(call, surface);
+    GLbitfield buffers = *unsaved & touched_by(call);
     if (buffers && is_drawn && !save_read_from_draw_surface(true)) {
-        surface->unsaved_buffers &= ~buffers;
+        *unsaved &= ~buffers;
     } else if (buffers) {
-        if (buffers & GL_COLOR_BUFFER_BIT && holds_swapped_frame(surface))
-            surface->unsaved_buffers &= ~GL_COLOR_BUFFER_BIT;
-        save_contents(surface, buffers & surface->unsaved_buffers);
+        if (buffers & GL_COLOR_BUFFER_BIT && !is_front && holds_swapped_frame(surface))
+            *unsaved &= ~GL_COLOR_BUFFER_BIT;
+        save_contents(surface, is_front, buffers & *unsaved);
 
         if (is_drawn)
             save_read_from_draw_surface(false);
@@ -219,11 +234,24 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
     quiet_end();
 }
 
+bool window_is_drawn_by(const struct call *call) {
+    return call->info->flags & (CALL_ACTION | CALL_MULTI_DRAW) &&
+           !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+}
+
+bool window_is_read_by(const struct call *call) {
+    if (call->info->flags & (CALL_DRAW | CALL_MULTI_DRAW))
+        return false;
+    EACH_EFFECT (effect, call) {
+        if (effect.piece == PIECE_IMAGES && effect.verb == VERB_READS)
+            return !gl_integer(GL_READ_FRAMEBUFFER_BINDING);
+    }
+    return false;
+}
+
 void save_window(const struct call *call) {
-    bool draws = !call || call->info->flags & (CALL_ACTION | CALL_MULTI_DRAW);
-    bool reads = !call || !draws || call->info->flags & CALL_BLIT;
-    if (this_thread.draw && draws && (!call || !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)))
+    if (this_thread.draw && (!call || window_is_drawn_by(call)))
         save_surface(this_thread.draw, call, true);
-    if (this_thread.read && reads && (!call || !gl_integer(GL_READ_FRAMEBUFFER_BINDING)))
+    if (this_thread.read && (!call || window_is_read_by(call)))
         save_surface(this_thread.read, call, false);
 }

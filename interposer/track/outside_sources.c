@@ -133,8 +133,9 @@ static void after_bind_surface(struct call *call) {
 }
 
 static void after_bind_pixmap(struct call *call) {
-    (void)call;
-    mark_bound(GL_TEXTURE_2D, (struct outside_source){.kind = "pixmap"});
+    const struct surface *pixmap = tracker_find_surface(this_thread.system, call->args[1].p);
+    mark_bound(pixmap && pixmap->texture_target ? pixmap->texture_target : GL_TEXTURE_2D,
+               (struct outside_source){.kind = "pixmap"});
 }
 
 static void after_connect_stream(struct call *call) {

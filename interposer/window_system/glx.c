@@ -116,6 +116,10 @@ static void after_create_pixmap(struct call *call) {
         surface->queried_width = width;
         surface->queried_height = height;
         surface->ignores_swaps = true;
+        if (call->info->id == CALL_glXCreatePixmap &&
+            attributes_find(call->args[3].p, LIST_END, GLX_TEXTURE_TARGET_EXT, 0) ==
+                GLX_TEXTURE_RECTANGLE_EXT)
+            surface->texture_target = GL_TEXTURE_RECTANGLE;
     }
 }
 

@@ -104,9 +104,17 @@ static const char *channels_of(GLenum format) {
     static const struct {
         GLenum format;
         const char *channels;
-    } rows[] = {{GL_RED, "r"},         {GL_RED_INTEGER, "r"}, {GL_RG, "rg"},
-                {GL_RG_INTEGER, "rg"}, {GL_RGB, "rgb"},       {GL_RGB_INTEGER, "rgb"},
-                {GL_SRGB_EXT, "rgb"},  {GL_LUMINANCE, "rgb"}, {GL_ALPHA, "a"}};
+    } rows[] = {{GL_RED, "r"},
+                {GL_RED_INTEGER, "r"},
+                {GL_RG, "rg"},
+                {GL_RG_INTEGER, "rg"},
+                {GL_RGB, "rgb"},
+                {GL_RGB_INTEGER, "rgb"},
+                {GL_SRGB_EXT, "rgb"},
+                {GL_LUMINANCE, "rgb"},
+                {GL_ALPHA, "a"},
+                {GL_ALPHA_INTEGER, "a"},
+                {GL_LUMINANCE_INTEGER_EXT, "rgb"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (rows[i].format == format)
             return rows[i].channels;

@@ -24,11 +24,20 @@ static json_t *describe_buffer(struct player *player, GLuint name) {
 /* Some formats are read back wider than they are stored. */
 static size_t texel_bytes(const struct image *image) {
     switch (image->internal_format) {
+    case GL_R3_G3_B2:
+    case GL_RGBA2:
+    case GL_LUMINANCE4_ALPHA4:
+    case GL_LUMINANCE6_ALPHA2:
+        return 1;
+    case GL_RGB4:
+    case GL_RGB5:
+    case GL_LUMINANCE12_ALPHA4:
     case GL_RGB565:
     case GL_RGBA4:
     case GL_RGB5_A1:
     case GL_DEPTH_COMPONENT16:
         return 2;
+    case GL_RGB10:
     case GL_DEPTH24_STENCIL8:
         return 4;
     default:

@@ -42,6 +42,15 @@ static bool read_target(const struct player *player, GLenum point, struct render
     return true;
 }
 
+/* On desktop OpenGL, any draw buffer can name any attachment. */
+static bool is_chosen(const struct buffer_choices *choices, GLenum point) {
+    for (int i = 0; i < choices->draw_count; i++) {
+        if (choices->draw[i] == point)
+            return true;
+    }
+    return false;
+}
+
 int targets_list(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {
     int count = 0;
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
@@ -50,7 +59,7 @@ int targets_list(struct player *player, struct render_target targets[MAX_RENDER_
     int colors = gl_integer(GL_MAX_COLOR_ATTACHMENTS);
     for (int is_drawn = 1; is_drawn >= 0; is_drawn--) {
         for (int i = 0; i < colors && i < MAX_RENDER_TARGETS - 2; i++) {
-            if ((choices.draw[i] != GL_NONE) == is_drawn)
+            if (is_chosen(&choices, GL_COLOR_ATTACHMENT0 + (GLenum)i) == is_drawn)
                 count += read_target(player, GL_COLOR_ATTACHMENT0 + (GLenum)i, &targets[count]);
         }
         if (is_drawn) {

@@ -48,10 +48,13 @@ static void copy_texture(struct stand_in *stand_in) {
         return;
     gl.GenTextures(1, &stand_in->texture);
     gl.BindTexture(target, stand_in->texture);
-    if (bound->is_layered)
+    if (bound->dimensions == 3)
         gl.TexStorage3D(target, 1, image.internal_format, image.width, image.height, image.layers);
+    else if (bound->dimensions == 2)
+        gl.TexStorage2D(target, 1, image.internal_format, image.width,
+                        bound->is_layered ? image.layers : image.height);
     else
-        gl.TexStorage2D(target, 1, image.internal_format, image.width, image.height);
+        gl.TexStorage1D(target, 1, image.internal_format, image.width);
     gl.TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl.CopyImageSubData(image.name, target, image.level, 0, 0, 0, stand_in->texture, target, 0, 0,

@@ -44,6 +44,7 @@ struct object {
     uint32_t draw_buffers;  /* of a framebuffer: a bit for each color attachment */
     GLenum read_buffer;
     bool was_bound, has_levels, has_level_limits, is_compressed, is_multisample, is_paused;
+    bool makes_mipmaps;    /* it may have GL_GENERATE_MIPMAP on */
     bool is_newly_defined; /* since its mipmaps were last made */
     bool is_outside, is_attached, is_pixel_buffer;
 };

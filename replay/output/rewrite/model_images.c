@@ -66,7 +66,8 @@ void model_read_framebuffer(struct model *model, uint32_t framebuffer, GLbitfiel
 
 static int layer_of(const struct effect *effect) {
     const struct call *call = effect->call;
-    if (call_named_integer(call, "depth", 1) != 1 || !effect->owner.target)
+    if (call_named_integer(call, "depth", 1) != 1 || !effect->owner.target ||
+        (effect->owner.target == GL_TEXTURE_1D_ARRAY && !(call->info->flags & CALL_PSEUDO)))
         return ALL_LAYERS;
     return texture_is_face(effect->owner.target)
                ? (int)(effect->owner.target - GL_TEXTURE_CUBE_MAP_POSITIVE_X)
@@ -145,6 +146,11 @@ static void note_contents(struct model *model, const struct effect *effect, uint
     place.aspect = GL_STENCIL;
     if (format == GL_DEPTH_STENCIL)
         write_aspect(model, effect, place);
+    if (OBJECT(model, owner)->makes_mipmaps) {
+        OBJECT(model, owner)->has_levels = true;
+        model_access(model, ACCESS_READ, OBJECT(model, owner)->whole);
+        model_access(model, ACCESS_WRITE, OBJECT(model, owner)->contents);
+    }
     /* Saving a texture allocates it first, which is no upload. */
     if (model->block && !model->has_source && call->sizes[call->info->arg_count - 1] == NO_DATA)
         return;

@@ -81,6 +81,7 @@ static void note_pixel_store(struct model *model, const struct effect *effect, u
 static void note_parameter(struct model *model, const struct effect *effect, uint32_t owner) {
     OBJECT(model, owner)->has_level_limits |=
         effect->key == GL_TEXTURE_BASE_LEVEL || effect->key == GL_TEXTURE_MAX_LEVEL;
+    OBJECT(model, owner)->makes_mipmaps |= effect->key == GL_GENERATE_MIPMAP;
     model_access(model, ACCESS_READ, OBJECT(model, owner)->existence);
     note_plain(model, effect, owner);
 }

@@ -1,6 +1,7 @@
 /* Stands in for a window's accumulation buffer. */
 #include "core/gl/accumulation.h"
 #include "core/gl/picture.h"
+#include "core/gl/window_buffer.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/run/fixed_calls.h"
 #include <stdlib.h>
@@ -24,14 +25,15 @@ static struct accumulation *buffer_to_change(struct player *player) {
     if (!surface)
         return NULL;
     rewind_barrier(player);
-    struct accumulation *buffer = map_get_pointer(&player->accumulations, surface->id);
+    uint32_t window = surface->id % FRONT_SURFACE_BASE;
+    struct accumulation *buffer = map_get_pointer(&player->accumulations, window);
     if (buffer && buffer->width == surface->width && buffer->height == surface->height)
         return buffer;
     free(buffer);
     struct accumulation shape = {surface->width, surface->height};
     if ((buffer = calloc(1, sizeof shape + value_count(&shape) * sizeof(int16_t))))
         *buffer = shape;
-    if (map_put_pointer(&player->accumulations, surface->id, buffer))
+    if (map_put_pointer(&player->accumulations, window, buffer))
         return buffer;
     free(buffer);
     return NULL;
