@@ -105,6 +105,8 @@ GLenum gl_buffer_binding(GLenum target) {
         {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING},
         {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING},
         {GL_TEXTURE_BUFFER, GL_TEXTURE_BUFFER_BINDING},
+        {GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING},
+        {GL_PARAMETER_BUFFER, GL_PARAMETER_BUFFER_BINDING},
     };
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i][0] == target)

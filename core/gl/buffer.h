@@ -17,7 +17,7 @@ struct buffer_state {
 /* Of the buffer that is bound to `target`. */
 struct buffer_state buffer_state_get(GLenum target);
 
-#define BUFFER_TARGET_COUNT 12
+#define BUFFER_TARGET_COUNT 14
 /* Those whose binding is the context's own, so all but GL_ELEMENT_ARRAY_BUFFER. */
 extern const GLenum buffer_targets[BUFFER_TARGET_COUNT];
 

@@ -35,6 +35,7 @@ bool own_program_borrow(struct borrowed_program *borrowed) {
     if (!own_program_may_borrow())
         return false;
     *borrowed = (struct borrowed_program){.program = (GLuint)gl_integer(GL_CURRENT_PROGRAM)};
+    subroutines_get(&borrowed->subroutines);
     /* A deleted program lives only while it is in use, which being a pipeline's counts as. */
     if (borrowed->program && gl_program_parameter(borrowed->program, GL_DELETE_STATUS)) {
         gl.GenProgramPipelines(1, &borrowed->keeper);
@@ -46,8 +47,10 @@ bool own_program_borrow(struct borrowed_program *borrowed) {
     return true;
 }
 
-void own_program_return(const struct borrowed_program *borrowed) {
+void own_program_return(struct borrowed_program *borrowed) {
     gl.UseProgram(borrowed->program);
+    subroutines_set(&borrowed->subroutines);
+    subroutines_finish(&borrowed->subroutines);
     if (borrowed->keeper)
         gl.DeleteProgramPipelines(1, &borrowed->keeper);
     if (borrowed->paused_feedback)

@@ -1,6 +1,6 @@
 /* Shader programs of jgfx's own, and running them in a context that belongs to a program. */
 #pragma once
-#include "core/api/gl.h"
+#include "core/gl/subroutines.h"
 
 /* With glDrawArrays(GL_TRIANGLES, 0, 3), covers the viewport. */
 #define OWN_COVER_SHADER                                                                           \
@@ -19,10 +19,11 @@ GLuint own_program_create(const struct own_program *sources);
 struct borrowed_program {
     GLuint program, keeper;
     bool paused_feedback;
+    struct subroutine_choices subroutines;
 };
 
 /* False if the current program could not be bound again, because its last link failed. */
 bool own_program_may_borrow(void);
 /* Makes glUseProgram legal, or is false and changes nothing. */
 bool own_program_borrow(struct borrowed_program *borrowed);
-void own_program_return(const struct borrowed_program *borrowed);
+void own_program_return(struct borrowed_program *borrowed);

@@ -13,14 +13,22 @@ struct uniform_type {
     enum call_id setter;   /* the glProgramUniform*v for it */
     GLenum texture_target; /* for samplers and images, else 0 */
     bool is_image;
+    bool is_wide; /* its components have 64 bits */
 };
 
-/* NULL for atomic counters and for types that jgfx does not know. */
+/* Room for any uniform's value. */
+#define UNIFORM_MAX_WORDS 32
+
+/* NULL for atomic counters, for wide types, and for types that jgfx does not know. */
 const struct uniform_type *uniform_type_find(GLenum type);
+const struct uniform_type *uniform_type_find_even_wide(GLenum type);
+/* In OpenGL ES an image's unit is fixed in the shader. */
+bool uniform_type_is_settable(const struct uniform_type *type);
 
 /* 1 unless it is a matrix. */
 static inline int uniform_type_columns(const struct uniform_type *type) {
-    return type->glsl[0] == 'm' ? type->glsl[3] - '0' : 1;
+    const char *name = type->glsl + (type->glsl[0] == 'd');
+    return name[0] == 'm' ? name[3] - '0' : 1;
 }
 
 struct program_resource {
@@ -31,7 +39,8 @@ struct program_resource {
 
 typedef void (*program_visitor)(const struct program_resource *resource, void *data);
 
-/* Each element of an array is visited by itself. Members of blocks are not. */
+/* Each element of an array is visited by itself. Members of blocks are not. What SPIR-V has left
+ * without a name is named after its location. */
 void program_visit_uniforms(GLuint program, program_visitor visit, void *data);
 void program_visit_blocks(GLuint program, program_visitor visit, void *data);
 void program_visit_attributes(GLuint program, program_visitor visit, void *data);

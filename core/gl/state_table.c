@@ -335,7 +335,8 @@ static void read_values(const struct state_row *row, GLuint index, struct state_
         if (row->index_limit && type == VALUE_DOUBLE)
             gl.GetDoublei_v(row->pnames[i], index, doubles + i);
         else if (row->index_limit && type == VALUE_FLOAT)
-            gl.GetFloati_vOES(row->pnames[i], index, floats + i);
+            (gl_is_desktop() ? gl.GetFloati_v : gl.GetFloati_vOES)(row->pnames[i], index,
+                                                                   floats + i);
         else if (row->index_limit)
             gl.GetInteger64i_v(row->pnames[i], index, integers + i);
         else if (type == VALUE_DOUBLE)

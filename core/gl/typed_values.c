@@ -1,4 +1,5 @@
 #include "core/gl/typed_values.h"
+#include "core/api/effects.h"
 #include "core/api/texture_target.h"
 
 /* Where a type is kept. */
@@ -30,8 +31,10 @@ static bool put_type(struct slot slot, enum value_type type) {
     return map_put(slot.map, slot.key, type == VALUE_FLOAT ? 0 : type);
 }
 
-static bool follow_constant(struct set_types types, const struct call *call) {
-    return put_type(constant_slot(types, (GLuint)call->args[0].u), call->info->args[1].type);
+/* The letter after "glVertexAttrib" tells whether the values are kept as they are given. */
+static enum value_type vertex_constant_type(const struct call_info *info) {
+    char form = info->name[sizeof "glVertexAttrib" - 1];
+    return form == 'I' || form == 'L' ? info->args[1].type : VALUE_FLOAT;
 }
 
 static bool follow_border(struct set_types types, const struct call *call, enum value_type type) {
@@ -49,20 +52,10 @@ static bool forget_deleted(struct set_types types, const struct call *call) {
 }
 
 bool set_types_follow(struct set_types types, const struct call *call) {
+    if (call_changes(call->info, PIECE_BIT(CONSTANT)))
+        return put_type(constant_slot(types, (GLuint)call->args[0].u),
+                        vertex_constant_type(call->info));
     switch (call->info->canonical) {
-    case CALL_glVertexAttrib1f:
-    case CALL_glVertexAttrib1fv:
-    case CALL_glVertexAttrib2f:
-    case CALL_glVertexAttrib2fv:
-    case CALL_glVertexAttrib3f:
-    case CALL_glVertexAttrib3fv:
-    case CALL_glVertexAttrib4f:
-    case CALL_glVertexAttrib4fv:
-    case CALL_glVertexAttribI4i:
-    case CALL_glVertexAttribI4iv:
-    case CALL_glVertexAttribI4ui:
-    case CALL_glVertexAttribI4uiv:
-        return follow_constant(types, call);
     /* The plain integer forms convert a colour to floats. */
     case CALL_glTexParameterfv:
     case CALL_glTexParameteriv:
@@ -87,6 +80,8 @@ struct typed_values vertex_constant_get(struct set_types types, GLuint index) {
     struct typed_values constant = {type_in(constant_slot(types, index)), .f = {0, 0, 0, 1}};
     if (constant.type == VALUE_FLOAT)
         gl.GetVertexAttribfv(index, GL_CURRENT_VERTEX_ATTRIB, constant.f);
+    else if (constant.type == VALUE_DOUBLE)
+        gl.GetVertexAttribLdv(index, GL_CURRENT_VERTEX_ATTRIB, constant.d);
     else if (constant.type == VALUE_INT)
         gl.GetVertexAttribIiv(index, GL_CURRENT_VERTEX_ATTRIB, constant.i);
     else
@@ -100,9 +95,10 @@ bool vertex_constant_is_initial(const struct typed_values *constant) {
 }
 
 enum call_id vertex_constant_setter(const struct typed_values *constant) {
-    return constant->type == VALUE_FLOAT ? CALL_glVertexAttrib4fv
-           : constant->type == VALUE_INT ? CALL_glVertexAttribI4iv
-                                         : CALL_glVertexAttribI4uiv;
+    return constant->type == VALUE_FLOAT    ? CALL_glVertexAttrib4fv
+           : constant->type == VALUE_DOUBLE ? CALL_glVertexAttribL4dv
+           : constant->type == VALUE_INT    ? CALL_glVertexAttribI4iv
+                                            : CALL_glVertexAttribI4uiv;
 }
 
 struct typed_values border_color_get(struct set_types types, GLenum target, GLuint sampler) {

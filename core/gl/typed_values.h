@@ -6,15 +6,16 @@
 #include "core/base/map.h"
 
 struct typed_values {
-    enum value_type type; /* VALUE_FLOAT, VALUE_INT or VALUE_UINT */
+    enum value_type type; /* VALUE_FLOAT, VALUE_INT, VALUE_UINT or, for a constant, VALUE_DOUBLE */
     union {
         GLfloat f[4];
         GLint i[4];
         GLuint u[4];
+        GLdouble d[4];
     };
 };
 
-/* Those of the current context and of its share group. Only integers take an entry. */
+/* Those of the current context and of its share group. Floats take no entry. */
 struct set_types {
     struct map *of_context, *of_group;
 };

@@ -24,7 +24,47 @@ struct vertex_attribute vertex_attribute_get(GLuint index) {
         .buffer = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
     };
     gl.GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &attribute.pointer);
+    attribute.is_double =
+        attribute.type == GL_DOUBLE && gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_LONG);
     return attribute;
+}
+
+/* `ids` are for floats, integers and doubles. Only the first takes `normalized`. */
+static struct call format_call(const enum call_id ids[3], GLuint index,
+                               const struct vertex_attribute *attribute) {
+    return (struct call){
+        &call_table[ids[attribute->is_double ? 2 : attribute->is_integer]],
+        .args = {{index}, {.i = attribute->size}, {attribute->type}, {attribute->is_normalized}}};
+}
+
+struct call vertex_pointer_call(GLuint index, const struct vertex_attribute *attribute,
+                                const void *pointer) {
+    static const enum call_id ids[] = {CALL_glVertexAttribPointer, CALL_glVertexAttribIPointer,
+                                       CALL_glVertexAttribLPointer};
+    struct call call = format_call(ids, index, attribute);
+    call.args[call.info->arg_count - 2].i = attribute->stride;
+    call.args[call.info->arg_count - 1].p = (void *)pointer;
+    return call;
+}
+
+struct call vertex_format_call(GLuint index, const struct vertex_attribute *attribute,
+                               GLuint offset) {
+    static const enum call_id ids[] = {CALL_glVertexAttribFormat, CALL_glVertexAttribIFormat,
+                                       CALL_glVertexAttribLFormat};
+    struct call call = format_call(ids, index, attribute);
+    call.args[call.info->arg_count - 1].u = offset;
+    return call;
+}
+
+void vertex_format_set(struct call call) {
+    enum call_id id = call.info->id;
+    call.info->invoke(id == CALL_glVertexAttribPointer    ? (api_function)gl.VertexAttribPointer
+                      : id == CALL_glVertexAttribIPointer ? (api_function)gl.VertexAttribIPointer
+                      : id == CALL_glVertexAttribLPointer ? (api_function)gl.VertexAttribLPointer
+                      : id == CALL_glVertexAttribFormat   ? (api_function)gl.VertexAttribFormat
+                      : id == CALL_glVertexAttribIFormat  ? (api_function)gl.VertexAttribIFormat
+                                                          : (api_function)gl.VertexAttribLFormat,
+                      &call);
 }
 
 struct vertex_input vertex_input_get(GLuint index) {
@@ -105,7 +145,7 @@ uint64_t vertex_client_attributes(void) {
 }
 
 static void add_consumed(const struct program_resource *attribute, void *mask) {
-    const struct uniform_type *type = uniform_type_find(attribute->type);
+    const struct uniform_type *type = uniform_type_find_even_wide(attribute->type);
     int columns = type ? uniform_type_columns(type) : 1;
     if (attribute->slot < MAX_VERTEX_ATTRIBUTES)
         *(uint32_t *)mask |= ((1u << columns) - 1) << attribute->slot;

@@ -32,10 +32,19 @@ struct vertex_attribute {
     GLenum type;
     GLuint buffer;
     void *pointer;
+    bool is_double; /* in the shader too */
 };
 
 int vertex_attribute_count(void);
 struct vertex_attribute vertex_attribute_get(GLuint index);
+
+/* The calls that give a generic attribute this format. */
+struct call vertex_pointer_call(GLuint index, const struct vertex_attribute *attribute,
+                                const void *pointer);
+struct call vertex_format_call(GLuint index, const struct vertex_attribute *attribute,
+                               GLuint offset);
+/* Makes either. */
+void vertex_format_set(struct call call);
 
 /* An attribute with what ES 3.1 adds: the binding that it reads from, and where in each vertex. */
 struct vertex_input {

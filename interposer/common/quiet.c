@@ -1,4 +1,5 @@
 #include "interposer/common/quiet.h"
+#include "core/gl/queries.h"
 #include "interposer/common/loader.h"
 #include "interposer/common/routes.h"
 #include "interposer/common/session.h"
@@ -61,23 +62,28 @@ void quiet_forget(struct context *context) {
         contexts_with_errors--;
 }
 
+static bool is_inverted(const struct condition *condition) {
+    return condition->mode >= GL_QUERY_WAIT_INVERTED &&
+           condition->mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED;
+}
+
 void quiet_decide_condition(void) {
     struct condition *condition = &this_thread.context->condition;
-    GLuint samples = 1;
     if (!condition->query || had_condition)
         return;
     had_condition = true;
-    gl.EndConditionalRenderNV();
+    (gl_is_desktop() ? gl.EndConditionalRender : gl.EndConditionalRenderNV)();
     if (!condition->is_decided)
-        gl.GetQueryObjectuiv(condition->query, GL_QUERY_RESULT, &samples);
-    condition->discards |= !samples;
+        condition->discards =
+            (query_result(condition->query) != 0) == is_inverted(condition) && !gl_take_error();
     condition->is_decided = true;
 }
 
 /* The other modes leave it to the driver whether to heed the query, and this is one such choice. */
 static void reopen_condition(void) {
     struct condition *condition = &this_thread.context->condition;
-    gl.BeginConditionalRenderNV(condition->query, GL_QUERY_WAIT_NV);
+    (gl_is_desktop() ? gl.BeginConditionalRender : gl.BeginConditionalRenderNV)(
+        condition->query, is_inverted(condition) ? GL_QUERY_WAIT_INVERTED : GL_QUERY_WAIT);
     if (gl_take_error())
         *condition = (struct condition){0};
     had_condition = false;

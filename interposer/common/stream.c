@@ -1,4 +1,5 @@
 #include "interposer/common/stream.h"
+#include "core/gl/queries.h"
 #include "core/api/call_size.h"
 #include "core/api/named_calls.h"
 #include "core/base/hash.h"
@@ -136,7 +137,9 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error) {
     for (int i = 0; i < info->arg_count; i++) {
         has_outputs |= info->args[i].is_output;
         if (info->args[i].is_output)
-            call->sizes[i] = failed || !call->args[i].p ? NO_DATA : measure_output(call, i);
+            call->sizes[i] = failed || !call->args[i].p || query_destination_of(call).buffer
+                                 ? NO_DATA
+                                 : measure_output(call, i);
     }
     if (!error && info->flags & CALL_ACTION && this_thread.context->condition.discards)
         error = RESULT_DISCARDED;

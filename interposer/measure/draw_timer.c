@@ -1,4 +1,5 @@
 #include "interposer/measure/draw_timer.h"
+#include "core/gl/queries.h"
 #include "core/base/bytes.h"
 #include "core/format/draw_time.h"
 #include "core/format/event.h"
@@ -40,6 +41,10 @@ static _Thread_local struct thread_timer {
 
 static _Atomic int contexts_holding_disjoint;
 
+static void stamp(GLuint query) {
+    (gl_is_desktop() ? gl.QueryCounter : gl.QueryCounterEXT)(query, GL_TIMESTAMP);
+}
+
 static size_t pending_count(void) {
     return timer.pending.size / sizeof(struct pending_draw);
 }
@@ -50,7 +55,7 @@ static struct pending_draw *pending_at(size_t index) {
 
 /* Reading the flag clears it, so it is kept for the program's own next reading. */
 static bool take_disjoint(void) {
-    bool is_disjoint = gl_integer(GL_GPU_DISJOINT_EXT);
+    bool is_disjoint = !gl_is_desktop() && gl_integer(GL_GPU_DISJOINT_EXT);
     if (is_disjoint && !this_thread.context->holds_disjoint) {
         this_thread.context->holds_disjoint = true;
         contexts_holding_disjoint++;
@@ -84,7 +89,8 @@ static void share_disjoint(const struct call *call) {
 
 static void choose_method(void) {
     GLint bits = 0;
-    if (gl_has_extension("GL_EXT_disjoint_timer_query") && gl.QueryCounterEXT)
+    if (gl_is_desktop() ? gl_has_extension("GL_ARB_timer_query")
+                        : gl_has_extension("GL_EXT_disjoint_timer_query") && gl.QueryCounterEXT)
         gl.GetQueryiv(GL_TIMESTAMP_EXT, GL_QUERY_COUNTER_BITS_EXT, &bits);
     timer.counter_mask = bits > 0 && bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
     if (quirk_is_present(QUIRK_TIMERS_MISLEAD))
@@ -154,7 +160,7 @@ static void write_start(const struct pending_draw *draw, GLuint64 stamp, struct 
 static void write_result(const struct pending_draw *draw, struct clock_pair now) {
     GLuint64 stamps[2] = {0};
     for (int i = 0; i < 2 && !timer.is_disjoint; i++)
-        gl.GetQueryObjectui64vEXT(draw->queries[i], GL_QUERY_RESULT, &stamps[i]);
+        stamps[i] = query_wide_result(draw->queries[i]);
     if (!draw->count || gl_take_error())
         return;
     emit_jgfxDrawTime(stream_distance(draw->first), draw->count,
@@ -213,7 +219,7 @@ void draw_timer_start(void) {
     if (!timer.is_armed)
         return;
     if (timer.method == TIMER_QUERIES) {
-        gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[0], GL_TIMESTAMP_EXT);
+        stamp(pending_at(pending_count() - 1)->queries[0]);
     } else {
         call_times_await_gpu();
         timer.clock = clock_ask();
@@ -222,7 +228,7 @@ void draw_timer_start(void) {
 
 void draw_timer_stop(struct call *call) {
     if (timer.is_armed && timer.method == TIMER_QUERIES) {
-        gl.QueryCounterEXT(pending_at(pending_count() - 1)->queries[1], GL_TIMESTAMP_EXT);
+        stamp(pending_at(pending_count() - 1)->queries[1]);
     } else if (timer.is_armed) {
         call_times_await_gpu();
         timer.clock = clock_ask() - timer.clock;

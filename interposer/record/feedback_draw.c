@@ -1,4 +1,5 @@
 #include "interposer/record/feedback_draw.h"
+#include "core/gl/queries.h"
 #include "core/gl/bindings.h"
 #include "core/gl/own_program.h"
 #include "interposer/common/quiet.h"
@@ -14,7 +15,7 @@ static GLuint counting_program(void) {
 }
 
 /* GL has no query for the count, so the vertices are drawn as points that leave no trace. */
-static bool count_vertices(GLuint feedback, GLuint *count) {
+static bool count_vertices(GLuint feedback, GLuint stream, GLuint *count) {
     struct borrowed_program borrowed;
     struct bindings bindings;
     GLuint program = counting_program(), framebuffer, query;
@@ -33,9 +34,13 @@ static bool count_vertices(GLuint feedback, GLuint *count) {
     gl.UseProgram(program);
     gl.GenQueries(1, &query);
     gl.BeginQuery(GL_PRIMITIVES_GENERATED, query);
-    gl.DrawTransformFeedbackEXT(GL_POINTS, feedback);
+    if (stream)
+        gl.DrawTransformFeedbackStream(GL_POINTS, feedback, stream);
+    else
+        (gl_is_desktop() ? gl.DrawTransformFeedback : gl.DrawTransformFeedbackEXT)(GL_POINTS,
+                                                                                   feedback);
     gl.EndQuery(GL_PRIMITIVES_GENERATED);
-    gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, count);
+    *count = query_result(query);
     bool has_counted = !gl_take_error();
     gl.DeleteQueries(1, &query);
     gl_set_enabled(GL_RASTERIZER_DISCARD, was_discarding);
@@ -46,17 +51,18 @@ static bool count_vertices(GLuint feedback, GLuint *count) {
 }
 
 bool feedback_draw_resolve(const struct call *call, struct call *draw) {
-    bool is_instanced = call->info->canonical == CALL_glDrawTransformFeedbackInstancedEXT;
+    bool is_instanced = call_arg_index(call->info, "instancecount") >= 0;
     GLuint count = 0;
-    if (!is_instanced && call->info->canonical != CALL_glDrawTransformFeedbackEXT)
+    if (call_arg_index(call->info, "id") < 0)
         return false;
     quiet_begin();
-    bool has_counted = count_vertices((GLuint)call->args[1].u, &count);
+    bool has_counted = count_vertices((GLuint)call->args[1].u,
+                                      (GLuint)call_named_integer(call, "stream", 0), &count);
     quiet_end();
     if (!has_counted)
         stream_notice(NOTICE_UNSUPPORTED_CALL, "a draw of feedback that could not be counted");
     *draw = (struct call){
         .info = &call_table[is_instanced ? CALL_glDrawArraysInstanced : CALL_glDrawArrays],
-        .args = {call->args[0], {0}, {count}, {.i = is_instanced ? call->args[2].i : 0}}};
+        .args = {call->args[0], {0}, {count}, {.i = call_named_integer(call, "instancecount", 0)}}};
     return has_counted;
 }

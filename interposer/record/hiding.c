@@ -93,12 +93,15 @@ bool hiding_covers_function(const char *name) {
     if (!is_on() || end - name < 2 || end[-1] < 'A' || end[-1] > 'Z' || end[-2] < 'A' ||
         end[-2] > 'Z')
         return false;
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (!extensions[i].is_for_es || !word_is_among(name, extensions[i].calls))
-            continue;
-        if (!is_hidden[i])
-            return false;
-        is_covered = true;
+    /* Where OpenGL ES has the function, its extensions decide. */
+    for (int for_es = 1; for_es >= 0 && !is_covered; for_es--) {
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            if (extensions[i].is_for_es != for_es || !word_is_among(name, extensions[i].calls))
+                continue;
+            if (!is_hidden[i])
+                return false;
+            is_covered = true;
+        }
     }
     return is_covered;
 }

@@ -14,6 +14,7 @@
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/measure.h"
 #include "interposer/record/memory.h"
+#include "interposer/record/multi_draw.h"
 #include "interposer/common/quiet.h"
 #include "interposer/save/fixed.h"
 #include "interposer/save/maps.h"
@@ -163,11 +164,14 @@ static void prepare(struct call *call) {
 static void record_single_draws(const struct call *multi) {
     struct call draw;
     struct recorded_draws draws = {0};
-    for (; draw_split_multi(multi, draws.count, &draw) ||
+    struct multi_draw resolved;
+    multi_draw_init(&resolved, multi);
+    for (; draw_split_multi(&resolved.call, draws.count, &draw) ||
            (!draws.count && feedback_draw_resolve(multi, &draw));
          draws.count++) {
         draw = *memory_resolve_indirect(&draw, &(struct call){0});
         memory_before_call(&draw);
+        multi_draw_announce(&resolved, draws.count);
         draws.last = stream_put_call(&draw);
         draws.first = draws.count ? draws.first : draws.last;
         stream_put_result(&draw, draws.last, GL_NO_ERROR);
@@ -181,6 +185,7 @@ static void follow_up(struct call *call, uint64_t number, bool was_shifted) {
     save_mark_created(call);
     save_decoded_upload(call);
     memory_after_call(call);
+    save_query_result(call);
     switch (call->info->canonical) {
     case CALL_glLinkProgram:
     case CALL_glProgramBinary:

@@ -1,5 +1,6 @@
 /* Saves buffers and transform feedback objects. */
 #include "core/gl/buffer.h"
+#include "core/gl/queries.h"
 #include "core/gl/program_interface.h"
 #include "interposer/save/maps.h"
 #include "interposer/save/objects.h"
@@ -21,6 +22,27 @@ void save_buffer_contents(GLenum target, GLuint name) {
         }
         emit_jgfxRestoreBuffer(name, at, (GLsizeiptr)data.size, data.data);
     }
+    quiet_end();
+    bytes_finish(&data);
+}
+
+/* Replay runs no queries, so it gets what the device wrote. */
+void save_query_result(const struct call *call) {
+    struct query_destination to = query_destination_of(call);
+    struct bindings bindings;
+    struct bytes data = {0};
+    if (!to.buffer)
+        return;
+    save_context();
+    save_object(OBJECT_BUFFER, to.buffer);
+    quiet_begin();
+    bindings_enter(&bindings);
+    gl.BindBuffer(GL_COPY_READ_BUFFER, to.buffer);
+    if (buffer_read(GL_COPY_READ_BUFFER, to.offset, to.size, &data))
+        emit_jgfxRestoreBuffer(to.buffer, to.offset, (GLsizeiptr)to.size, data.data);
+    else
+        stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, to.buffer);
+    bindings_leave(&bindings);
     quiet_end();
     bytes_finish(&data);
 }
@@ -66,8 +88,24 @@ static GLuint feedback_binding_count(void) {
     return (GLuint)gl_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS);
 }
 
+/* Desktop OpenGL can leave gaps, and interleave into several buffers. */
+static GLint64 declared_stride(GLuint program, GLuint index) {
+    static const GLenum asked[] = {GL_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE};
+    GLint count = 0, stride = 0;
+    gl.GetProgramInterfaceiv(program, GL_TRANSFORM_FEEDBACK_BUFFER, GL_ACTIVE_RESOURCES, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        GLint values[2] = {0};
+        gl.GetProgramResourceiv(program, GL_TRANSFORM_FEEDBACK_BUFFER, i, 2, asked, 2, NULL,
+                                values);
+        stride = (GLuint)values[0] == index ? values[1] : stride;
+    }
+    return stride;
+}
+
 /* Bytes that each vertex writes to the buffer at `index`. */
 static GLint64 feedback_stride(GLuint program, GLuint index) {
+    if (gl_is_desktop() && gl_context_kind().version >= 44)
+        return declared_stride(program, index);
     bool is_interleaved =
         gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_INTERLEAVED_ATTRIBS;
     GLint64 stride = 0;
@@ -113,9 +151,12 @@ static void emit_feedback_bindings(const struct active_feedback *active) {
 static bool count_is_exact(const struct active_feedback *active) {
     const struct tracked_program *program =
         map_get_pointer(&this_thread.context->group->programs, active->program);
+    bool is_plain = program && program->latest.source_count;
     /* With more than a vertex and a fragment shader, a draw's count says nothing of its output. */
-    return !active->count_is_unknown &&
-           (!active->vertices || (program && program->latest.source_count == 2));
+    for (int i = 0; is_plain && i < program->latest.source_count; i++)
+        is_plain = program->latest.sources[i]->stage == GL_VERTEX_SHADER ||
+                   program->latest.sources[i]->stage == GL_FRAGMENT_SHADER;
+    return !active->count_is_unknown && (!active->vertices || is_plain);
 }
 
 void save_feedback(GLuint name) {
@@ -144,6 +185,7 @@ void save_feedback(GLuint name) {
         emit_glBeginTransformFeedback(active->mode);
         emit_glPauseTransformFeedback();
         emit_glUseProgram((GLuint)gl_integer(GL_CURRENT_PROGRAM));
+        save_subroutines();
     }
     save_label(OBJECT_FEEDBACK, name);
     save_end(&bindings);

@@ -1,5 +1,6 @@
 /* Saves a context's own state, after the objects that it has bound. */
 #include "core/gl/attachment.h"
+#include "core/gl/queries.h"
 #include "core/gl/texture_state.h"
 #include "core/gl/vertex_input.h"
 
@@ -190,7 +191,15 @@ static void save_buffer_bindings(void) {
     }
 }
 
+static void emit_open_query(GLenum target, GLuint stream, GLuint query) {
+    if (stream)
+        emit_glBeginQueryIndexed(target, stream, query);
+    else
+        emit_glBeginQuery(target, query);
+}
+
 static void save_open_scopes(void) {
+    query_visit_desktop_open(emit_open_query);
     for (size_t i = 0; i < QUERY_TARGET_COUNT; i++) {
         if (query_open_on(all_query_targets[i]))
             emit_glBeginQuery(all_query_targets[i], query_open_on(all_query_targets[i]));
@@ -221,6 +230,7 @@ static void save_containers(void) {
         emit_glBindProgramPipeline(name);
     if ((name = save_bound(OBJECT_PROGRAM, GL_CURRENT_PROGRAM)))
         emit_glUseProgram(name);
+    save_subroutines();
 }
 
 /* Each feedback object is saved paused, as only a paused one can be unbound. */
@@ -282,6 +292,7 @@ void save_context(void) {
     if (this_thread.context->was_busy)
         save_render_targets_again();
     save_fixed_state();
+    save_named_strings();
     save_default_textures();
     save_texture_units();
     save_image_units();

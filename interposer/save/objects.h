@@ -56,6 +56,12 @@ void save_decoded_image(const struct image *image, const struct image *as,
                         const struct bytes *blocks);
 void save_sampler(GLuint name);
 void save_shader(GLuint name);
+struct source;
+/* Gives a shader of the capture's what `source` holds. */
+void save_compile(GLuint shader, const struct source *source);
+void save_named_strings(void);
+/* After each glUseProgram that is written, since that resets them. */
+void save_subroutines(void);
 void save_program(GLuint name);
 void save_pipeline(GLuint name);
 void save_framebuffer(GLuint name);

@@ -73,12 +73,7 @@ static void probe_end(const struct probe *probe) {
         gl.BeginTransformFeedback(this_thread.context->feedback_mode);
         gl.EndTransformFeedback();
     }
-    if (attribute->is_integer)
-        gl.VertexAttribIFormat(probe->index, attribute->size, attribute->type,
-                               probe->input.relative_offset);
-    else
-        gl.VertexAttribFormat(probe->index, attribute->size, attribute->type,
-                              attribute->is_normalized, probe->input.relative_offset);
+    vertex_format_set(vertex_format_call(probe->index, attribute, probe->input.relative_offset));
     gl.VertexAttribBinding(probe->index, probe->input.binding);
     gl.VertexBindingDivisor(probe->binding, probe->source.divisor);
     for (GLuint index = 0; index < (GLuint)vertex_attribute_count(); index++)

@@ -1,5 +1,6 @@
-/* Saves shaders, programs and pipelines. */
+/* Saves programs and pipelines. */
 #include "core/gl/program_interface.h"
+#include "core/gl/subroutines.h"
 #include "core/format/record.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/programs.h"
@@ -8,30 +9,8 @@
 
 #define MAX_VARYINGS 256
 
-static void emit_source(GLuint shader, const struct source *source) {
-    const char *text = source->text;
-    emit_glShaderSource(shader, 1, &text, (GLint[]){source->size});
-}
-
 static const struct source *compiled_source(GLuint shader) {
     return map_get_pointer(&this_thread.context->group->shaders, shader);
-}
-
-void save_shader(GLuint name) {
-    struct bindings bindings;
-    const struct source *compiled = compiled_source(name);
-    struct source *current = source_create(name);
-    save_begin(&bindings, OBJECT_SHADER, name);
-    emit_glCreateShader((GLenum)gl_shader_parameter(name, GL_SHADER_TYPE), name);
-    if (compiled) {
-        emit_source(name, compiled);
-        emit_glCompileShader(name);
-    }
-    if (current && (!compiled || strcmp(compiled->text, current->text) != 0))
-        emit_source(name, current);
-    source_release(current);
-    save_label(OBJECT_SHADER, name);
-    save_end(&bindings);
 }
 
 /* Attributes come first: to move one, replay must link again. */
@@ -63,13 +42,14 @@ void save_interface(GLuint program) {
 }
 
 static void emit_uniform_value(GLuint program, const struct snapshot_entry *uniform) {
-    static const GLuint zeros[16];
-    const struct uniform_type *type = uniform_type_find(uniform->type);
+    static const GLuint zeros[UNIFORM_MAX_WORDS];
+    const struct uniform_type *type = uniform_type_find_even_wide(uniform->type);
     if (!type)
         stream_object_notice(NOTICE_STATE_LOST, OBJECT_PROGRAM, program);
-    /* An image's unit is fixed in the shader. Numbers start at 0, but a sampler's unit need not. */
-    if (!type || type->is_image ||
-        (!type->texture_target && memcmp(uniform->values, zeros, sizeof zeros) == 0))
+    /* Numbers start at 0, unless desktop GLSL gives them a value. A sampler's unit need not. */
+    if (!type || !uniform_type_is_settable(type) ||
+        (!type->texture_target && !gl_is_desktop() &&
+         memcmp(uniform->values, zeros, sizeof zeros) == 0))
         return;
     struct call call = {.info = &call_table[type->setter],
                         .args = {{.u = program}, {.i = uniform->slot}, {.i = 1}}};
@@ -83,6 +63,8 @@ static void emit_values(GLuint program, const struct program_snapshot *snapshot)
             emit_uniform_value(program, entry);
         else if (entry->interface == GL_UNIFORM_BLOCK)
             emit_glUniformBlockBinding(program, (GLuint)entry->slot, entry->values[0]);
+        else if (entry->interface == GL_SHADER_STORAGE_BLOCK)
+            emit_glShaderStorageBlockBinding(program, (GLuint)entry->slot, entry->values[0]);
     }
 }
 
@@ -132,7 +114,7 @@ static void emit_next_varyings(GLuint name, const struct tracked_program *progra
 }
 
 struct attached {
-    GLuint shaders[MAX_STAGES];
+    GLuint shaders[MAX_SHADERS];
     GLsizei count;
 };
 
@@ -144,21 +126,22 @@ static GLuint shader_for(const struct source *source, const struct attached *att
     }
     GLuint stand_in = save_spare_name();
     emit_glCreateShader(source->stage, stand_in);
-    emit_source(stand_in, source);
-    emit_glCompileShader(stand_in);
+    save_compile(stand_in, source);
     return stand_in;
 }
 
 static void emit_link(GLuint name, const struct link *link, const struct program_snapshot *snapshot,
                       const struct attached *attached) {
-    GLuint shaders[MAX_STAGES];
+    GLuint shaders[MAX_SHADERS];
     if (!link->source_count)
         stream_object_notice(NOTICE_NO_SOURCE, OBJECT_PROGRAM, name);
     if (link->is_separable)
         emit_glProgramParameteri(name, GL_PROGRAM_SEPARABLE, GL_TRUE);
     for (int i = 0; i < link->source_count; i++)
         emit_glAttachShader(name, shaders[i] = shader_for(link->sources[i], attached));
-    emit_linked_varyings(name);
+    /* SPIR-V says in the shader what it records. */
+    if (!link->source_count || !link->sources[0]->is_spirv)
+        emit_linked_varyings(name);
     if (link->binary_format)
         emit_glProgramBinary(name, link->binary_format, link->binary.data,
                              (GLsizei)link->binary.size);
@@ -178,7 +161,7 @@ void save_program(GLuint name) {
     struct bindings bindings;
     if (!program)
         program = &untracked;
-    gl.GetAttachedShaders(name, MAX_STAGES, &attached.count, attached.shaders);
+    gl.GetAttachedShaders(name, MAX_SHADERS, &attached.count, attached.shaders);
     for (GLsizei i = 0; i < attached.count; i++)
         save_object(OBJECT_SHADER, attached.shaders[i]);
     save_begin(&bindings, OBJECT_PROGRAM, name);
@@ -203,6 +186,18 @@ void save_program(GLuint name) {
         emit_glProgramParameteri(name, GL_PROGRAM_SEPARABLE, program->wants_separable);
     save_label(OBJECT_PROGRAM, name);
     save_end(&bindings);
+}
+
+void save_subroutines(void) {
+    struct subroutine_choices choices;
+    subroutines_get(&choices);
+    for (size_t i = 0; i < SUBROUTINE_STAGE_COUNT; i++) {
+        if (choices.indices[i].size)
+            emit_glUniformSubroutinesuiv(subroutine_stages[i].stage,
+                                         (GLsizei)ARRAY_COUNT(GLuint, choices.indices[i]),
+                                         ARRAY_OF(GLuint, choices.indices[i]));
+    }
+    subroutines_finish(&choices);
 }
 
 void save_pipeline(GLuint name) {

@@ -32,6 +32,8 @@ void save_window_swapped(const struct bytes *picture);
  * is no going back to do. */
 bool save_read_from_draw_surface(bool from_draw);
 void save_buffer_contents(GLenum target, GLuint name);
+/* After any call, in case it has written the result of a query to a buffer. */
+void save_query_result(const struct call *call);
 /* With --portable, after a call that may have written compressed blocks: their pixels. */
 void save_decoded_upload(const struct call *call);
 /* The locations that a link gave, so that replay can map them to its own. */

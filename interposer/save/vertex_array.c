@@ -5,12 +5,8 @@
 static void emit_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
                          const void *pointer) {
     emit_glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    if (attribute->is_integer)
-        emit_glVertexAttribIPointer(index, attribute->size, attribute->type, attribute->stride,
-                                    pointer);
-    else
-        emit_glVertexAttribPointer(index, attribute->size, attribute->type,
-                                   attribute->is_normalized, attribute->stride, pointer);
+    struct call call = vertex_pointer_call(index, attribute, pointer);
+    emit_call(&call);
 }
 
 /* Whether glVertexAttribPointer alone gives the attribute and its binding their state. */
@@ -31,14 +27,12 @@ static void emit_separate_format(const struct vertex_array_state *array, GLuint 
     const struct vertex_attribute *attribute = &array->inputs[index].format;
     const struct vertex_binding *binding = &array->bindings[index];
     GLuint offset = array->inputs[index].relative_offset;
+    struct call format = vertex_format_call(index, attribute, offset);
     /* Only glVertexAttribPointer takes every type. */
     if (!offset)
         emit_pointer(index, attribute, 0, NULL);
-    else if (attribute->is_integer)
-        emit_glVertexAttribIFormat(index, attribute->size, attribute->type, offset);
     else
-        emit_glVertexAttribFormat(index, attribute->size, attribute->type, attribute->is_normalized,
-                                  offset);
+        emit_call(&format);
     emit_glVertexAttribBinding(index, array->inputs[index].binding);
     if (index >= array->binding_count)
         return;
@@ -49,8 +43,9 @@ static void emit_separate_format(const struct vertex_array_state *array, GLuint 
 static void emit_attribute(GLuint name, const struct vertex_array_state *array, GLuint index) {
     const struct vertex_attribute *attribute = &array->inputs[index].format;
     const struct vertex_binding *binding = &array->bindings[index];
-    /* The default array has no separate formats, and neither has a context without bindings. */
-    if (name && array->binding_count &&
+    /* In OpenGL ES the default array has no separate formats, nor has a context without bindings.
+     */
+    if ((name || (attribute->buffer && gl_is_desktop())) && array->binding_count &&
         (!is_plain(index, &array->inputs[index], binding) ||
          (!binding->buffer && attribute->pointer))) {
         emit_separate_format(array, index);
@@ -91,7 +86,12 @@ void save_vertex_array(GLuint name) {
     struct bindings bindings;
     bindings_enter(&bindings);
     gl.BindVertexArray(name);
-    vertex_array_get(&array);
+    /* A core context has no default array, though drivers keep an element buffer there. */
+    if (!name && this_thread.context->kind.profile == PROFILE_CORE)
+        array = (struct vertex_array_state){
+            .element_buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING)};
+    else
+        vertex_array_get(&array);
     for (GLuint i = 0; i < array.count; i++)
         array.bindings[i].buffer =
             save_vertex_array_buffer(name, (GLint)i, array.bindings[i].buffer);

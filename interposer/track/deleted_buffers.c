@@ -206,12 +206,14 @@ void deleted_buffers_add(const GLuint *names, int64_t count) {
         sweep(group);
     /* Deleting a buffer takes it out of the bound array only. */
     GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
-    if (bound)
-        gl.BindVertexArray(0);
-    if (bound || context->orphan_count)
+    /* A core context has no default array. */
+    if (context->kind.profile != PROFILE_CORE && (bound || context->orphan_count)) {
+        if (bound)
+            gl.BindVertexArray(0);
         held_count = attribute_buffers(held);
-    if (bound)
-        gl.BindVertexArray(bound);
+        if (bound)
+            gl.BindVertexArray(bound);
+    }
     release_orphans(context, held, held_count);
     GLuint previous = (GLuint)gl_integer(GL_COPY_READ_BUFFER_BINDING);
     for (int64_t i = 0; i < count; i++) {

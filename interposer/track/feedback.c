@@ -66,7 +66,7 @@ static void count_single_draw(const struct call *call) {
     int64_t count = call_named_integer(call, "count", -1);
     int64_t vertices = count < 0 ? -1 : vertices_written((GLenum)call->args[0].u, count);
     bool may_restart = call_arg_index(call->info, "indices") >= 0 &&
-                       gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+                       vertex_restart_index((GLenum)call_named_integer(call, "type", 0)) >= 0;
     if (vertices < 0 || may_restart)
         feedback->count_is_unknown = true;
     else if (feedback->vertices < INT32_MAX)

@@ -194,6 +194,7 @@ const struct hook object_hooks[] = {
     STATE_QUERY(CALL_glGetIntegerv),
     STATE_QUERY(CALL_glGetInteger64v),
     STATE_QUERY(CALL_glGetFloatv),
+    STATE_QUERY(CALL_glGetDoublev),
     STATE_QUERY(CALL_glGetBooleanv),
     {0},
 };

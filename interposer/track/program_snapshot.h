@@ -2,13 +2,14 @@
 #pragma once
 #include "core/gl/block_member.h"
 #include "core/base/bytes.h"
-#include "core/api/gl.h"
+#include "core/gl/program_interface.h"
 
 struct snapshot_entry {
     GLenum interface, type;
     GLint slot;
-    GLuint values[16]; /* a uniform's components, or a block's binding */
-    size_t name;       /* the offset in `names` */
+    _Alignas(GLdouble)
+        GLuint values[UNIFORM_MAX_WORDS]; /* a uniform's components, or a block's binding */
+    size_t name;                          /* the offset in `names` */
 };
 
 struct snapshot_member {
@@ -21,6 +22,6 @@ struct program_snapshot {
     struct bytes entries, members, names;
 };
 
-/* Attributes come first, then uniforms, then blocks. */
+/* Attributes and outputs come first, then uniforms, then blocks and subroutines. */
 void program_snapshot_take(struct program_snapshot *snapshot, GLuint program);
 void program_snapshot_finish(struct program_snapshot *snapshot);

@@ -1,4 +1,5 @@
 #include "interposer/track/programs.h"
+#include "interposer/track/named_strings.h"
 #include "core/base/hash.h"
 #include "core/format/record.h"
 #include "interposer/common/routes.h"
@@ -21,7 +22,7 @@ struct source *source_create(GLuint shader) {
 }
 
 static size_t source_size(const struct source *source) {
-    return sizeof *source + (size_t)source->size + 1;
+    return sizeof *source + (size_t)source->size + 1 + source->tail_size;
 }
 
 void source_release(struct source *source) {
@@ -61,6 +62,7 @@ void programs_finish(struct share_group *group) {
         program_destroy((void *)(uintptr_t)entry->value);
     for (struct map_entry *entry = NULL; (entry = map_next(&group->shaders, entry));)
         source_release((void *)(uintptr_t)entry->value);
+    named_strings_finish(group);
     budget_finish_map(BUDGET_PROGRAMS, &group->programs);
     budget_finish_map(BUDGET_PROGRAMS, &group->shaders);
 }
@@ -112,7 +114,11 @@ static bool take_room(size_t size) {
 static struct source *keep_source(struct source *source) {
     if (!source)
         return NULL;
-    uint64_t hash = hash_bytes(source->text, (size_t)source->size, source->stage) | 1;
+    if (!source->is_spirv && named_strings_count() && strstr(source->text, "include"))
+        source->string_count = named_strings_count();
+    uint64_t hash = hash_bytes(source->text, source_size(source) - sizeof *source,
+                               (uint64_t)source->string_count << 32 | source->stage) |
+                    1;
     struct source *kept = map_get_pointer(&sources, hash);
     if (kept) {
         kept->users++;
@@ -185,6 +191,65 @@ static void after_compile(struct call *call) {
         set_source(call->args[0].u, keep_source(source_create((GLuint)call->args[0].u)));
 }
 
+/* A copy with one user and a tail, which starts `gap` bytes after the text. */
+static struct source *with_tail(const struct source *model, size_t gap, const struct bytes *tail) {
+    struct source *source =
+        model && !tail->failed
+            ? tracker_allocate(sizeof *source + (size_t)model->size + 1 + tail->size)
+            : NULL;
+    if (!source)
+        return NULL;
+    *source = (struct source){.users = 1,
+                              .stage = model->stage,
+                              .is_spirv = model->is_spirv,
+                              .size = model->size,
+                              .tail_size = (uint32_t)tail->size};
+    memcpy(source->text, model->text, (size_t)model->size);
+    if (tail->size)
+        memcpy(source->text + model->size + gap, tail->data, tail->size);
+    return source;
+}
+
+static void after_compile_with_paths(struct call *call) {
+    struct source *plain = source_create((GLuint)call->args[0].u);
+    struct bytes paths = {0};
+    record_join_strings(&paths, call, 2);
+    set_source(call->args[0].u, keep_source(with_tail(plain, 1, &paths)));
+    source_release(plain);
+    bytes_finish(&paths);
+}
+
+static void after_shader_binary(struct call *call) {
+    const GLuint *shaders = call->args[1].p;
+    size_t size = (size_t)call->args[4].i;
+    for (int64_t i = 0; call->args[2].u == GL_SHADER_BINARY_FORMAT_SPIR_V && i < call->args[0].i;
+         i++) {
+        struct source *source = tracker_allocate(sizeof *source + size + 1);
+        if (!source)
+            return;
+        *source = (struct source){.users = 1,
+                                  .stage = (GLenum)gl_shader_parameter(shaders[i], GL_SHADER_TYPE),
+                                  .is_spirv = true,
+                                  .size = (GLint)size};
+        memcpy(source->text, call->args[3].p, size);
+        set_source(shaders[i], keep_source(source));
+    }
+}
+
+static void after_specialize(struct call *call) {
+    const union value *args = call->args;
+    struct bytes tail = {0};
+    bytes_append(&tail, args[3].p, args[2].u * sizeof(GLuint));
+    bytes_append(&tail, args[4].p, args[2].u * sizeof(GLuint));
+    bytes_append(&tail, args[1].p, strlen(args[1].p) + 1);
+    struct source *source =
+        with_tail(map_get_pointer(&this_thread.context->group->shaders, args[0].u), 0, &tail);
+    if (source)
+        source->constant_count = (uint32_t)args[2].u;
+    set_source(args[0].u, keep_source(source));
+    bytes_finish(&tail);
+}
+
 /* A program that is in use outlives a link that fails. */
 static void before_link(struct call *call) {
     struct tracked_program *program = find_program(call->args[0].u);
@@ -221,12 +286,12 @@ static void drop_bindings(struct tracked_program *program, const struct name_bin
 
 static void after_link(struct call *call) {
     struct tracked_program *program = find_program(call->args[0].u);
-    GLuint name = (GLuint)call->args[0].u, shaders[MAX_STAGES];
+    GLuint name = (GLuint)call->args[0].u, shaders[MAX_SHADERS];
     GLsizei count = 0;
     if (!program)
         return;
     link_finish(&program->latest);
-    gl.GetAttachedShaders(name, MAX_STAGES, &count, shaders);
+    gl.GetAttachedShaders(name, MAX_SHADERS, &count, shaders);
     for (GLsizei i = 0; i < count; i++) {
         struct source *source = map_get_pointer(&this_thread.context->group->shaders, shaders[i]);
         if (source) {
@@ -235,7 +300,7 @@ static void after_link(struct call *call) {
         }
     }
     /* Half a program would fail to link at replay, with no word of why. */
-    if (program->latest.source_count < count)
+    if (program->latest.source_count < gl_program_parameter(name, GL_ATTACHED_SHADERS))
         link_finish(&program->latest);
     program->latest.is_separable = program->wants_separable;
     for (struct name_binding *binding = program->bindings; binding; binding = binding->next) {
@@ -306,6 +371,9 @@ const struct hook program_hooks[] = {
     {CALL_glCreateProgram, .after = after_create_program},
     {CALL_glCreateShaderProgramv, .after = after_create_shader_program},
     {CALL_glCompileShader, .after = after_compile},
+    {CALL_glCompileShaderIncludeARB, .after = after_compile_with_paths, .needs_success = true},
+    {CALL_glShaderBinary, .after = after_shader_binary, .needs_success = true},
+    {CALL_glSpecializeShader, .after = after_specialize, .needs_success = true},
     {CALL_glLinkProgram, .before = before_link, .after = after_link, .needs_success = true},
     {CALL_glProgramBinary, .before = before_link, .after = after_program_binary,
      .needs_success = true},
@@ -316,5 +384,6 @@ const struct hook program_hooks[] = {
     {CALL_glTransformFeedbackVaryings, .after = after_varyings, .needs_success = true},
     {CALL_glDeleteShader, .after = after_delete},
     {CALL_glDeleteProgram, .after = after_delete},
+    {CALL_glDeleteObjectARB, .after = after_delete},
     {0},
 };

@@ -4,19 +4,26 @@
 #include "interposer/track/program_snapshot.h"
 #include "interposer/track/tracker.h"
 
-#define MAX_STAGES 6
+/* In one program. Desktop OpenGL takes several for a stage. */
+#define MAX_SHADERS 64
 
 /* Shared by the shaders that were compiled from it, and the links that used those. */
 struct source {
     uint64_t hash; /* 0 for one that is not kept */
     uint32_t users;
     GLenum stage;
+    bool is_spirv;
+    uint32_t string_count;   /* the changes to named strings before it, if it may include one */
+    uint32_t constant_count; /* of SPIR-V's specialization */
     GLint size;
+    /* What follows the text. For GLSL that is, after a NUL, the paths to include from, joined as in
+     * a record. For SPIR-V it is the constants' indices, their values and the entry point. */
+    uint32_t tail_size;
     char text[];
 };
 
 struct link {
-    struct source *sources[MAX_STAGES];
+    struct source *sources[MAX_SHADERS];
     int source_count;
     bool is_separable;
     GLenum binary_format; /* nonzero if it came from glProgramBinary */

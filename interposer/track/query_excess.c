@@ -1,4 +1,5 @@
 #include "interposer/track/query_excess.h"
+#include "core/gl/queries.h"
 #include "interposer/common/routes.h"
 
 static _Atomic size_t query_count;
@@ -43,12 +44,12 @@ void query_excess_add(GLuint points) {
 }
 
 static void after_begin(struct call *call) {
-    set_excess((GLuint)call->args[1].u, 0);
+    set_excess((GLuint)call->args[call->info->arg_count - 1].u, 0);
 }
 
 static void after_get_result(struct call *call) {
     uint64_t excess = map_get(&this_thread.context->query_excess, call->args[0].u);
-    if (call->args[1].u != GL_QUERY_RESULT || !call->args[2].p)
+    if (call->args[1].u != GL_QUERY_RESULT || !call->args[2].p || query_destination_of(call).buffer)
         return;
     if (call->info->args[2].element_size == sizeof(GLuint))
         *(GLuint *)call->args[2].p -= (GLuint)excess;
@@ -61,6 +62,7 @@ static void after_get_result(struct call *call) {
 
 const struct hook query_hooks[] = {
     WHILE_NEEDED(glBeginQuery, after_begin),
+    WHILE_NEEDED(glBeginQueryIndexed, after_begin),
     WHILE_NEEDED(glGetQueryObjectuiv, after_get_result),
     WHILE_NEEDED(glGetQueryObjectivEXT, after_get_result),
     WHILE_NEEDED(glGetQueryObjecti64vEXT, after_get_result),

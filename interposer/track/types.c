@@ -1,4 +1,5 @@
 #include "interposer/track/types.h"
+#include "core/api/effects.h"
 #include "core/gl/vertex_input.h"
 #include "interposer/common/session.h"
 #include "interposer/common/routes.h"
@@ -41,24 +42,29 @@ static void after_integer_parameter(struct call *call) {
 }
 
 /* A float only ever takes an entry out, which cannot fail and so needs no lock. */
-#define FLOAT_CONSTANT(call)                                                                       \
-    { CALL_##call, .after = follow, .is_local = true, .is_needed = watches_constants }
+#define FLOAT_CONSTANTS                                                                            \
+    {                                                                                              \
+        .pieces = PIECE_BIT(CONSTANT), .after = follow, .is_local = true,                          \
+        .is_needed = watches_constants                                                             \
+    }
+#define TYPED(form)                                                                                \
+    { CALL_glVertexAttrib##form, .after = after_integer_constant }
+#define TYPED_OF_SIZE(size)                                                                        \
+    TYPED(I##size##i), TYPED(I##size##iv), TYPED(I##size##ui), TYPED(I##size##uiv),                \
+        TYPED(L##size##d), TYPED(L##size##dv)
 #define FLOAT_PARAMETER(call)                                                                      \
     { CALL_##call, .after = follow, .is_needed = watches_borders }
 
 const struct hook type_hooks[] = {
-    FLOAT_CONSTANT(glVertexAttrib1f),
-    FLOAT_CONSTANT(glVertexAttrib1fv),
-    FLOAT_CONSTANT(glVertexAttrib2f),
-    FLOAT_CONSTANT(glVertexAttrib2fv),
-    FLOAT_CONSTANT(glVertexAttrib3f),
-    FLOAT_CONSTANT(glVertexAttrib3fv),
-    FLOAT_CONSTANT(glVertexAttrib4f),
-    FLOAT_CONSTANT(glVertexAttrib4fv),
-    {CALL_glVertexAttribI4i, .after = after_integer_constant},
-    {CALL_glVertexAttribI4iv, .after = after_integer_constant},
-    {CALL_glVertexAttribI4ui, .after = after_integer_constant},
-    {CALL_glVertexAttribI4uiv, .after = after_integer_constant},
+    FLOAT_CONSTANTS,
+    TYPED_OF_SIZE(1),
+    TYPED_OF_SIZE(2),
+    TYPED_OF_SIZE(3),
+    TYPED_OF_SIZE(4),
+    TYPED(I4bv),
+    TYPED(I4sv),
+    TYPED(I4ubv),
+    TYPED(I4usv),
     FLOAT_PARAMETER(glTexParameterfv),
     FLOAT_PARAMETER(glTexParameteriv),
     FLOAT_PARAMETER(glSamplerParameterfv),

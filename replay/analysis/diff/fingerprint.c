@@ -115,8 +115,8 @@ struct visit {
 
 static void add_uniform(const struct program_resource *uniform, void *data) {
     const struct visit *visit = data;
-    const struct uniform_type *type = uniform_type_find(uniform->type);
-    GLuint values[16] = {0};
+    const struct uniform_type *type = uniform_type_find_even_wide(uniform->type);
+    GLuint64 values[UNIFORM_MAX_WORDS / 2] = {0};
     if (!type || type->texture_target)
         return;
     program_read_uniform(visit->program, uniform->slot, type, values);
@@ -130,8 +130,10 @@ static void add_constant_attribute(const struct program_resource *input, void *d
     if (gl_attribute_parameter((GLuint)input->slot, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
         return;
     struct typed_values constant = vertex_constant_get(visit->types, (GLuint)input->slot);
-    visit->print->facets[FACET_VERTICES] +=
-        hash_text(input->name, hash_bytes(constant.u, sizeof constant.u, 0));
+    visit->print->facets[FACET_VERTICES] += hash_text(
+        input->name,
+        hash_bytes(constant.u,
+                   constant.type == VALUE_DOUBLE ? sizeof constant.d : sizeof constant.u, 0));
 }
 
 bool fingerprint_append_source(struct player *player, GLuint program,

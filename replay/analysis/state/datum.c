@@ -22,6 +22,17 @@ struct datum datum_of_components(enum value_type base, const uint32_t *bits, int
     return list;
 }
 
+struct atom atom_of_wide(enum value_type base, uint64_t bits) {
+    return (struct atom){base, .value.u = bits};
+}
+
+struct datum datum_of_wide(enum value_type base, const void *bits, int count) {
+    struct datum list = {.is_list = true};
+    for (int i = 0; i < count; i++)
+        datum_append(&list, atom_of_wide(base, ((const uint64_t *)bits)[i]));
+    return list;
+}
+
 void datum_append(struct datum *list, struct atom atom) {
     list->is_list = true;
     if (list->count < (int)COUNT_OF(list->atoms))

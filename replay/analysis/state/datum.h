@@ -41,6 +41,9 @@ static inline bool datum_exists(const struct datum *datum) {
 }
 
 struct datum datum_of_components(enum value_type base, const uint32_t *bits, int count);
+/* The same for components of 64 bits. */
+struct atom atom_of_wide(enum value_type base, uint64_t bits);
+struct datum datum_of_wide(enum value_type base, const void *bits, int count);
 /* Makes it a list, if it is none yet. Atoms that do not fit are dropped. */
 void datum_append(struct datum *list, struct atom atom);
 bool datum_equal(const struct datum *a, const struct datum *b);

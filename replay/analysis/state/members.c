@@ -18,17 +18,19 @@ static struct datum read_values(const struct member *member, GLint element,
                                 const struct bytes *contents) {
     const struct uniform_type *type = member->type;
     int columns = uniform_type_columns(type), rows = type->components / columns;
+    int size = type->is_wide ? 8 : 4;
     struct datum values = {.is_list = true};
     for (int i = 0; i < type->components; i++) {
         int major = member->is_row_major ? i % rows : i / rows,
             minor = member->is_row_major ? i / rows : i % rows;
         size_t at = (size_t)member->offset + (size_t)element * (size_t)member->array_stride +
-                    (size_t)(columns > 1 ? major * member->matrix_stride + minor * 4 : i * 4);
-        uint32_t bits;
-        if (at + 4 > contents->size)
+                    (size_t)(columns > 1 ? major * member->matrix_stride + minor * size : i * size);
+        uint64_t bits = 0;
+        if (at + (size_t)size > contents->size)
             break;
-        memcpy(&bits, contents->data + at, 4);
-        datum_append(&values, atom_of_component(type->base, bits));
+        memcpy(&bits, contents->data + at, (size_t)size);
+        datum_append(&values, type->is_wide ? atom_of_wide(type->base, bits)
+                                            : atom_of_component(type->base, (uint32_t)bits));
     }
     return values;
 }
@@ -39,7 +41,7 @@ static void add_member(struct draw_state *state, struct state_block *block, GLui
     GLint length = 0, count = 0;
     GLenum type = 0;
     gl.GetActiveUniform(program, index, sizeof name - 16, &length, &count, &type, name);
-    struct member member = {uniform_type_find(type),
+    struct member member = {uniform_type_find_even_wide(type),
                             member_parameter(program, index, GL_UNIFORM_OFFSET),
                             member_parameter(program, index, GL_UNIFORM_ARRAY_STRIDE),
                             member_parameter(program, index, GL_UNIFORM_MATRIX_STRIDE),

@@ -59,7 +59,9 @@ static void add_attribute(const struct program_resource *resource, void *data) {
         const struct uniform_type *read_as = uniform_type_find(resource->type);
         if (constant.type == VALUE_FLOAT && read_as)
             constant.type = read_as->base;
-        parts[PART_VALUES] = datum_of_components(constant.type, constant.u, 4);
+        parts[PART_VALUES] = constant.type == VALUE_DOUBLE
+                                 ? datum_of_wide(constant.type, constant.d, 4)
+                                 : datum_of_components(constant.type, constant.u, 4);
     }
     ADD(reading, &reading->state->vertices.attributes, &attribute);
 }
@@ -110,14 +112,15 @@ static void add_texture(struct reading *reading, const char *name,
 
 static void add_uniform(const struct program_resource *resource, void *data) {
     struct reading *reading = data;
-    const struct uniform_type *type = uniform_type_find(resource->type);
+    const struct uniform_type *type = uniform_type_find_even_wide(resource->type);
     struct state_uniform uniform = {state_keep_name(reading->state, resource->name), resource->type,
                                     .values.is_list = true};
     struct sampled_texture sampled;
-    uint32_t values[16] = {0};
+    _Alignas(GLdouble) uint32_t values[UNIFORM_MAX_WORDS] = {0};
     if (type) {
         program_read_uniform(reading->program->host_name, resource->slot, type, values);
-        uniform.values = datum_of_components(type->base, values, type->components);
+        uniform.values = type->is_wide ? datum_of_wide(type->base, values, type->components)
+                                       : datum_of_components(type->base, values, type->components);
     }
     ADD(reading, &reading->program->uniforms, &uniform);
     if (programs_find_texture(reading->player, reading->program->host_name, resource, &sampled))

@@ -1,4 +1,5 @@
 #include "replay/analysis/timing/stopwatch.h"
+#include "core/gl/queries.h"
 #include "core/base/clock.h"
 #include "core/gl/own_program.h"
 #include "replay/redraw/redraw.h"
@@ -9,9 +10,7 @@ static double microseconds_now(void) {
 }
 
 static double query_microseconds(GLuint query) {
-    GLuint64 nanoseconds = 0;
-    gl.GetQueryObjectui64vEXT(query, GL_QUERY_RESULT, &nanoseconds);
-    return (double)nanoseconds / 1e3;
+    return (double)query_wide_result(query) / 1e3;
 }
 
 /* Times a long draw and a one-pixel draw after it. Returns the wall time of both. */

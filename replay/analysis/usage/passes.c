@@ -7,7 +7,8 @@
 
 bool call_may_change_target(const struct call_info *info) {
     if (!info || info->flags & CALL_ACTION || info->id == CALL_jgfxClientArray ||
-        info->id == CALL_jgfxDrawTime || info->id == CALL_jgfxCallStack)
+        info->id == CALL_jgfxDrawId || info->id == CALL_jgfxDrawTime ||
+        info->id == CALL_jgfxCallStack)
         return false;
     return info->flags & (CALL_PSEUDO | CALL_TRANSFERS | CALL_DELETES) ||
            call_changes_kind(info, KIND_BIT(FRAMEBUFFER)) ||

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* More than a program has stages. */
-#define ATTACHED_PLACES 8
+/* More than a program has shaders. */
+#define ATTACHED_PLACES 64
 
 /* The units of layout(binding = N). An array takes those that follow too. */
 static uint64_t bound_units(const char *text, size_t size) {
@@ -33,11 +33,8 @@ static void read_source(struct object *object, const struct call *call) {
     static const struct {
         const char *word;
         uint32_t trait;
-    } words[] = {{"sampler", TRAIT_SAMPLERS},
-                 {"image", TRAIT_IMAGES},
-                 {"buffer", TRAIT_STORAGE},
-                 {"atomic", TRAIT_STORAGE},
-                 {"##", UINT32_MAX}};
+    } words[] = {{"sampler", TRAIT_SAMPLERS}, {"image", TRAIT_IMAGES}, {"buffer", TRAIT_STORAGE},
+                 {"atomic", TRAIT_STORAGE},   {"##", UINT32_MAX},      {"include", UINT32_MAX}};
     const char *text = call->args[2].p;
     if (call->sizes[2] == NO_DATA || !text)
         return;
@@ -56,6 +53,11 @@ static void build(struct model *model, const struct effect *effect, uint32_t own
     model_access(model, ACCESS_WRITE, object->state);
     if (effect->piece == PIECE_SOURCE)
         read_source(object, effect->call);
+    /* SPIR-V does not tell what it reaches. */
+    if (effect->call->info->canonical == CALL_glSpecializeShader) {
+        object->traits = UINT32_MAX;
+        object->sampled_units = UINT64_MAX;
+    }
 }
 
 static void note_shaders(struct model *model, const struct effect *effect, uint32_t owner) {
@@ -116,9 +118,9 @@ static void note_units(struct model *model, const struct effect *effect, uint32_
 
 static void note_uniform(struct model *model, const struct effect *effect, uint32_t owner) {
     model_access(model, ACCESS_READ, OBJECT(model, owner)->state);
-    model_access(
-        model, ACCESS_REPLACE,
-        SLOT(model, OBJECT(model, owner)->contents, effect->index, effect->piece, effect->count));
+    model_access(model, ACCESS_REPLACE,
+                 SLOT(model, OBJECT(model, owner)->contents, effect->index, effect->piece,
+                      effect->count, effect->key));
 }
 
 const model_note program_notes[PIECE_COUNT] = {

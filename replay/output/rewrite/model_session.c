@@ -138,7 +138,7 @@ void model_note_pseudo_call(struct model *model, const struct call *call) {
     } else if (id == CALL_jgfxObjectEnd && model->block) {
         model_access(model, ACCESS_FOLLOW, SLOT(model, model->block, CALL_jgfxObject));
         model->block = 0;
-    } else if (id == CALL_jgfxClientArray) {
+    } else if (id == CALL_jgfxClientArray || id == CALL_jgfxDrawId) {
         model->client_arrays =
             model->client_arrays ? model->client_arrays : model_new_slot(model, 0);
         model_access(model, ACCESS_WRITE, model->client_arrays);

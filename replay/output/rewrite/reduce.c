@@ -44,7 +44,8 @@ static bool is_worth_cutting(const struct capture *capture, uint32_t index) {
         info && (info->flags & CALL_CREATES ||
                  call_changes(info, PIECE_BIT(SOURCE) | PIECE_BIT(BUILD) | PIECE_BIT(EXECUTABLE)));
     return !is_step && !is_scaffolding(id) && id != CALL_glAttachShader && id != CALL_jgfxOutside &&
-           id != CALL_jgfxPresent && id != CALL_jgfxClientArray && id != CALL_jgfxDecodedImage;
+           id != CALL_jgfxPresent && id != CALL_jgfxClientArray && id != CALL_jgfxDrawId &&
+           id != CALL_jgfxDecodedImage;
 }
 
 /* A frame stays for the problem's sake, or for a draw or a wished call of the program's. */

@@ -88,12 +88,13 @@ struct place {
     int column, row;
 };
 
-static size_t offset_of(const struct block_member *member, bool is_matrix, struct place place) {
+static size_t offset_of(const struct block_member *member, bool is_matrix, size_t size,
+                        struct place place) {
     bool is_turned = is_matrix && member->is_row_major;
     return (GLuint)member->offset + place.outer * (GLuint)member->outer_stride +
            place.element * (GLuint)member->array_stride +
            (size_t)(is_turned ? place.row : place.column) * (GLuint)member->matrix_stride +
-           (size_t)(is_turned ? place.column : place.row) * 4;
+           (size_t)(is_turned ? place.column : place.row) * size;
 }
 
 /* How many elements both sides have. The buffer bounds it, whatever the capture claims. */
@@ -115,16 +116,17 @@ static bool convert_element(const struct member_pair *pair, const struct uniform
                             struct place place, struct bytes *device, struct bytes *host,
                             bool to_host) {
     int columns = uniform_type_columns(type);
+    size_t size = type->is_wide ? 8 : 4;
     for (place.column = 0; place.column < columns; place.column++) {
         for (place.row = 0; place.row < type->components / columns; place.row++) {
-            size_t there = offset_of(&pair->device, columns > 1, place),
-                   here = offset_of(&pair->host, columns > 1, place);
-            if (there + 4 > device->size)
+            size_t there = offset_of(&pair->device, columns > 1, size, place),
+                   here = offset_of(&pair->host, columns > 1, size, place);
+            if (there + size > device->size)
                 continue;
-            if (!grow(host, here + 4))
+            if (!grow(host, here + size))
                 return false;
             memcpy(to_host ? host->data + here : device->data + there,
-                   to_host ? device->data + there : host->data + here, 4);
+                   to_host ? device->data + there : host->data + here, size);
         }
     }
     return true;
@@ -132,7 +134,7 @@ static bool convert_element(const struct member_pair *pair, const struct uniform
 
 static bool convert_member(const struct member_pair *pair, struct bytes *device, struct bytes *host,
                            bool to_host) {
-    const struct uniform_type *type = uniform_type_find((GLenum)pair->host.type);
+    const struct uniform_type *type = uniform_type_find_even_wide((GLenum)pair->host.type);
     const struct block_member *there = &pair->device, *here = &pair->host;
     size_t outers =
         shared_count(there->outer_size, here->outer_size, there->outer_stride, device->size);

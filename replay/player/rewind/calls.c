@@ -34,7 +34,9 @@ static void note_plain(struct player *player, const struct effect *effect) {
     bool has_row = !key || key == GL_DEBUG_OUTPUT || key == GL_DEBUG_OUTPUT_SYNCHRONOUS;
     for (size_t i = 0; i < state_row_count && !has_row; i++)
         has_row = state_rows[i].selector == key;
-    if (has_row && effect->verb == VERB_SETS)
+    if (effect->call->info->canonical == CALL_glUniformSubroutinesuiv)
+        save_in_context(player, SAVED_BINDINGS, 0);
+    else if (has_row && effect->verb == VERB_SETS)
         save_in_context(player, SAVED_PLAIN, 0);
     else
         rewind_barrier(player);

@@ -1,5 +1,6 @@
 /* Reads the pieces of a context's own state. */
 #include "core/gl/texture_state.h"
+#include "core/gl/subroutines.h"
 #include "replay/player/portable/offsets.h"
 #include "replay/player/rewind/setters.h"
 #include <string.h>
@@ -24,7 +25,7 @@ static void read_constants(const struct player *player, struct bytes *list) {
         struct setter *setter =
             setters_add(list, vertex_constant_setter(&constant), (int64_t[]){index}, 1);
         if (setter)
-            memcpy(setter->data, constant.u, sizeof constant.u);
+            memcpy(setter->data, constant.d, sizeof constant.d);
     }
 }
 
@@ -71,10 +72,30 @@ static void read_indexed_buffer(const struct player *player, GLenum target, GLui
         SET(list, glBindBufferBase, target, index, buffer.name);
 }
 
+/* More locations than a setter holds end the history. */
+static void read_subroutines(struct bytes *list) {
+    struct subroutine_choices choices;
+    subroutines_get(&choices);
+    for (size_t i = 0; gl_is_desktop() && i < SUBROUTINE_STAGE_COUNT; i++) {
+        const struct bytes *indices = &choices.indices[i];
+        struct setter *setter = SET(list, glUniformSubroutinesuiv, subroutine_stages[i].stage, 0);
+        if (!setter || !indices->size)
+            continue;
+        if (indices->size > sizeof setter->data) {
+            list->failed = true;
+            break;
+        }
+        setter->args[1].u = ARRAY_COUNT(GLuint, *indices);
+        memcpy(setter->data, indices->data, indices->size);
+    }
+    subroutines_finish(&choices);
+}
+
 static void read_bindings(struct bytes *list) {
     SET(list, glActiveTexture, bound(GL_ACTIVE_TEXTURE));
     SET(list, glUseProgram, bound(GL_CURRENT_PROGRAM));
     SET(list, glBindProgramPipeline, bound(GL_PROGRAM_PIPELINE_BINDING));
+    read_subroutines(list);
     SET(list, glBindVertexArray, bound(GL_VERTEX_ARRAY_BINDING));
     SET(list, glBindFramebuffer, GL_DRAW_FRAMEBUFFER, bound(GL_DRAW_FRAMEBUFFER_BINDING));
     SET(list, glBindFramebuffer, GL_READ_FRAMEBUFFER, bound(GL_READ_FRAMEBUFFER_BINDING));

@@ -11,10 +11,9 @@ struct program_list {
 
 static void add_uniform(const struct program_resource *uniform, void *data) {
     const struct program_list *to = data;
-    const struct uniform_type *type = uniform_type_find(uniform->type);
-    /* An image's unit is fixed in the shader. */
+    const struct uniform_type *type = uniform_type_find_even_wide(uniform->type);
     struct setter *setter =
-        type && !type->is_image
+        type && uniform_type_is_settable(type)
             ? setters_add(to->list, type->setter, (int64_t[]){to->program, uniform->slot, 1}, 3)
             : NULL;
     if (setter)
@@ -26,6 +25,12 @@ static void read_uniforms(GLuint program, struct bytes *list) {
     for (GLint i = 0; i < gl_program_parameter(program, GL_ACTIVE_UNIFORM_BLOCKS); i++)
         SET(list, glUniformBlockBinding, program, i,
             program_block_get(program, GL_UNIFORM_BLOCK, (GLuint)i).binding);
+    GLint count = 0;
+    if (gl_is_desktop())
+        gl.GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (GLint i = 0; i < count; i++)
+        SET(list, glShaderStorageBlockBinding, program, i,
+            program_block_get(program, GL_SHADER_STORAGE_BLOCK, (GLuint)i).binding);
 }
 
 /* Of `sampler`, or if that is 0 of the texture bound to `target`. */
@@ -43,23 +48,17 @@ static void read_parameters(const struct player *player, GLenum target, GLuint s
 static void read_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
                          struct bytes *list) {
     setters_mark_selector(SET(list, glBindBuffer, GL_ARRAY_BUFFER, buffer));
-    if (attribute->is_integer)
-        SET(list, glVertexAttribIPointer, index, attribute->size, attribute->type,
-            attribute->stride, (intptr_t)attribute->pointer, buffer);
-    else
-        SET(list, glVertexAttribPointer, index, attribute->size, attribute->type,
-            attribute->is_normalized, attribute->stride, (intptr_t)attribute->pointer, buffer);
+    struct call call = vertex_pointer_call(index, attribute, attribute->pointer);
+    struct setter *setter = setters_add(list, call.info->id, NULL, 0);
+    call.args[call.info->arg_count].u = buffer;
+    if (setter)
+        memcpy(setter->args, call.args, sizeof setter->args);
 }
 
 static void read_separate_format(GLuint index, const struct vertex_input *input,
                                  const struct vertex_binding *binding, struct bytes *list) {
-    const struct vertex_attribute *attribute = &input->format;
-    if (attribute->is_integer)
-        SET(list, glVertexAttribIFormat, index, attribute->size, attribute->type,
-            input->relative_offset);
-    else
-        SET(list, glVertexAttribFormat, index, attribute->size, attribute->type,
-            attribute->is_normalized, input->relative_offset);
+    struct call format = vertex_format_call(index, &input->format, input->relative_offset);
+    setters_add_call(list, &format, 0);
     SET(list, glVertexAttribBinding, index, input->binding);
     SET(list, glBindVertexBuffer, index, binding->buffer, binding->offset, binding->stride);
     SET(list, glVertexBindingDivisor, index, binding->divisor);
@@ -75,6 +74,7 @@ static void add_fixed_setter(struct fixed_setter *fixed, void *list) {
         setters_mark_selector(setter);
 }
 
+/* Only the default array of OpenGL ES takes no separate formats. */
 static void read_vertex_array(bool is_default, struct bytes *list) {
     struct vertex_array_state array;
     vertex_array_get(&array);
@@ -136,7 +136,7 @@ void pieces_read_object(struct player *player, const struct piece_place *place,
     if (place->piece == SAVED_UNIFORMS)
         read_uniforms(owner->host, list);
     else if (place->piece == SAVED_VERTEX_ARRAY)
-        read_vertex_array(owner->kind == TRACKED_CONTEXT, list);
+        read_vertex_array(owner->kind == TRACKED_CONTEXT && !gl_is_desktop(), list);
     else if (place->piece == SAVED_FRAMEBUFFER)
         read_framebuffer(player, owner->host, list);
     else

@@ -9,12 +9,8 @@ static void point_at(GLuint index, const struct vertex_attribute *attribute, con
         gl.BindBuffer(GL_ARRAY_BUFFER, 0);
     if (index >= ARRAY_POSITION)
         fixed_array_point(index, attribute, pointer);
-    else if (attribute->is_integer)
-        gl.VertexAttribIPointer(index, attribute->size, attribute->type, attribute->stride,
-                                pointer);
     else
-        gl.VertexAttribPointer(index, attribute->size, attribute->type, attribute->is_normalized,
-                               attribute->stride, pointer);
+        vertex_format_set(vertex_pointer_call(index, attribute, pointer));
     if (bound)
         gl.BindBuffer(GL_ARRAY_BUFFER, bound);
 }

@@ -11,6 +11,7 @@
 #include "replay/player/portability.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
+#include "replay/player/run/desktop.h"
 #include "replay/player/run/fixed_calls.h"
 #include "replay/player/run/image_calls.h"
 #include <stdio.h>
@@ -21,6 +22,10 @@
 
 static void invoke(struct call *call) {
     call->info->invoke(functions_find(call->info), call);
+}
+
+static void invoke_action(struct call *call) {
+    desktop_run_action(call, invoke);
 }
 
 static void map_name_array(struct player *player, struct call *call, int index) {
@@ -56,8 +61,7 @@ static bool map_argument(struct player *player, struct call *call, int index) {
     if (player->has_moved_slots &&
         (arg->type == VALUE_LOCATION || arg->type == VALUE_BLOCK_INDEX)) {
         GLuint program = index ? (GLuint)call->args[0].u : program_for_stage(GL_ACTIVE_PROGRAM);
-        value->i = interface_host_slot(player, program,
-                                       arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
+        value->i = interface_host_slot(player, program, interface_of_argument(call, index),
                                        (GLint)value->i);
         return value->i >= 0;
     }
@@ -135,8 +139,9 @@ static void run_action(struct player *player, struct call *call) {
     if (!player->context)
         return;
     external_bind(player, call, &external);
+    desktop_begin_action(player, call);
     void (*run)(struct call * call) =
-        accumulation_begin(player, call) ? accumulation_return : invoke;
+        accumulation_begin(player, call) ? accumulation_return : invoke_action;
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)
@@ -144,6 +149,7 @@ static void run_action(struct player *player, struct call *call) {
     else
         run(call);
     report_error(player, call);
+    desktop_end_action();
     client_arrays_unbind(&binding);
     external_unbind(&external);
     portable_end_action(player);
@@ -166,7 +172,7 @@ static void follow_layer(struct player_context *context, const struct call *call
 
 static void execute_gl_call(struct player *player, const struct call *recorded) {
     struct call call = *recorded;
-    if (!adapt(player, &call) || image_calls_is_idle(&call))
+    if (!desktop_adapt(&call) || !adapt(player, &call) || image_calls_is_idle(&call))
         return;
     if (!check_call(&call, &player->scratch)) {
         player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
@@ -178,6 +184,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     }
     if (!image_calls_choose_buffers(&call))
         return;
+    if (call.info->canonical == CALL_glUniformSubroutinesuiv)
+        interface_map_subroutines(player, &call, &player->scratch);
     rewind_note_call(player, &call);
     if (!affected_admit_call(player, recorded, &call) || external_intercept(player, &call))
         return;

@@ -1,4 +1,6 @@
 #include "replay/player/shaders/interface.h"
+#include "core/gl/subroutines.h"
+#include "core/gl/program_interface.h"
 #include "core/base/text.h"
 #include "replay/player/shaders/relink.h"
 #include <string.h>
@@ -23,8 +25,12 @@ static uint64_t slot_key(GLenum interface, GLint slot) {
 static void place_attribute(struct player *player, GLuint program, GLint location,
                             const char *name) {
     GLint found = gl.GetAttribLocation(program, name);
+    /* An array's other elements follow its first. */
+    if (strchr(name, '[') && strcmp(strchr(name, '['), "[0]") != 0)
+        return;
     bytes_append_varint(&player->attributes, (GLuint)location);
-    bytes_append(&player->attributes, name, strlen(name) + 1);
+    bytes_append(&player->attributes, name, strcspn(name, "["));
+    bytes_append(&player->attributes, "", 1);
     /* Bindings outlast the link and could clash with the program's own, so none is made in vain. */
     if (found < 0 || found == location || player->attributes.failed)
         return;
@@ -40,6 +46,46 @@ static void place_attribute(struct player *player, GLuint program, GLint locatio
         player_notice(player, NOTICE_NOT_RESTORED, "the location of attribute %s", name);
 }
 
+/* Likewise, so that draw buffers need none. An output that has the place gets this one's. */
+static void place_output(struct player *player, GLuint program, GLint location, const char *name) {
+    GLint found = gl.GetFragDataLocation(program, name), count = 0;
+    char other[PROGRAM_NAME_MAX];
+    if (found < 0 || found == location)
+        return;
+    gl.GetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        gl.GetProgramResourceName(program, GL_PROGRAM_OUTPUT, i, sizeof other, NULL, other);
+        GLint at = strcmp(other, name) == 0 ? location : gl.GetFragDataLocation(program, other);
+        if (at == location && strcmp(other, name) != 0)
+            at = found;
+        GLint index = gl.GetFragDataIndex(program, other);
+        other[strcspn(other, "[")] = '\0';
+        if (at >= 0)
+            gl.BindFragDataLocationIndexed(program, (GLuint)at, (GLuint)index, other);
+    }
+    relink_again(player, program, names_linked_program(player, program));
+    if (gl.GetFragDataLocation(program, name) != location)
+        player_notice(player, NOTICE_NOT_RESTORED, "the location of output %s", name);
+}
+
+static GLint find_slot(GLuint program, GLenum interface, const char *name) {
+    const struct subroutine_stage *stage = subroutine_stage_find(interface);
+    if (stage)
+        return interface == stage->uniforms
+                   ? gl.GetSubroutineUniformLocation(program, stage->stage, name)
+                   : (GLint)gl.GetSubroutineIndex(program, stage->stage, name);
+    if (interface == GL_SHADER_STORAGE_BLOCK)
+        return (GLint)gl.GetProgramResourceIndex(program, interface, name);
+    return interface == GL_UNIFORM ? gl.GetUniformLocation(program, name)
+                                   : (GLint)gl.GetUniformBlockIndex(program, name);
+}
+
+/* Its locations are its own, and drivers need not keep its names. */
+static bool is_spirv(const struct linked_program *program) {
+    return program->running.count && program->running.stages[0].source_call == NO_CALL &&
+           gl_is_desktop();
+}
+
 void interface_add_resource(struct player *player, GLuint name, GLenum interface, GLint slot,
                             const char *resource) {
     GLuint host_name = (GLuint)names_find(player, OBJECT_PROGRAM, name);
@@ -49,11 +95,14 @@ void interface_add_resource(struct player *player, GLuint name, GLenum interface
     struct bytes renamed = {0};
     repair_rename(program->repair, resource, &renamed);
     resource = text_of(&renamed);
-    if (interface == GL_PROGRAM_INPUT) {
+    if (is_spirv(program) && interface == GL_UNIFORM) {
+        map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)slot + 2));
+    } else if (interface == GL_PROGRAM_INPUT) {
         place_attribute(player, host_name, slot, resource);
+    } else if (interface == GL_PROGRAM_OUTPUT) {
+        place_output(player, host_name, slot, resource);
     } else {
-        GLint found = interface == GL_UNIFORM ? gl.GetUniformLocation(host_name, resource)
-                                              : (GLint)gl.GetUniformBlockIndex(host_name, resource);
+        GLint found = find_slot(host_name, interface, resource);
         map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
         player->has_moved_slots |= found != slot;
     }
@@ -64,4 +113,33 @@ GLint interface_host_slot(struct player *player, GLuint name, GLenum interface, 
     const struct linked_program *program = names_linked_program(player, name);
     uint64_t found = program ? map_get(&program->slots, slot_key(interface, slot)) : 0;
     return found ? (GLint)((int64_t)found - 2) : -1;
+}
+
+GLenum interface_of_argument(const struct call *call, int index) {
+    if (call->info->args[index].type == VALUE_LOCATION)
+        return GL_UNIFORM;
+    return call->info->canonical == CALL_glShaderStorageBlockBinding ? GL_SHADER_STORAGE_BLOCK
+                                                                     : GL_UNIFORM_BLOCK;
+}
+
+void interface_map_subroutines(struct player *player, struct call *call, struct bytes *room) {
+    const struct subroutine_stage *stage = subroutine_stage_find((GLenum)call->args[0].u);
+    const GLuint *given = call->args[2].p;
+    struct subroutine_choices now;
+    if (!player->has_moved_slots || !stage || !subroutines_get(&now))
+        return;
+    GLuint program = program_for_stage(stage->stage);
+    const struct bytes *chosen = &now.indices[stage - subroutine_stages];
+    bytes_resize(room, 0);
+    bytes_append(room, chosen->data, chosen->size);
+    size_t count = ARRAY_COUNT(GLuint, *room);
+    for (GLint i = 0; i < call->args[1].i; i++) {
+        GLint location = interface_host_slot(player, program, stage->uniforms, i),
+              index = interface_host_slot(player, program, stage->functions, (GLint)given[i]);
+        if (location >= 0 && (size_t)location < count && index >= 0)
+            ARRAY_OF(GLuint, *room)[location] = (GLuint)index;
+    }
+    call->args[1].u = count;
+    call->args[2].p = room->data;
+    subroutines_finish(&now);
 }

@@ -172,7 +172,9 @@ void relink_after_device(struct player *player, GLuint program, struct linked_pr
     bool links = gl_program_parameter(program, GL_LINK_STATUS);
     if (!links)
         link_read_log(program, log, sizeof log);
-    if (read_program(&target, &original) && (!links || repair_is_forced(&original, &host))) {
+    /* The repairs know only OpenGL ES. */
+    if (read_program(&target, &original) && !gl_is_desktop() &&
+        (!links || repair_is_forced(&original, &host))) {
         repair = find_repair(&target, &original, &host);
         linked->repair = repair && repair->fixed.count ? repair : NULL;
         relink_again(player, program, linked);

@@ -86,7 +86,9 @@ static void follow_link(struct player *player, GLuint name, struct link_inputs i
 static struct link_inputs attached_inputs(struct player *player, GLuint name) {
     struct link_inputs inputs = {0};
     GLuint shaders[COUNT_OF(inputs.stages)];
-    gl.GetAttachedShaders(name, COUNT_OF(shaders), &inputs.count, shaders);
+    /* Better none than a part that passes for the whole. */
+    if ((size_t)gl_program_parameter(name, GL_ATTACHED_SHADERS) <= COUNT_OF(shaders))
+        gl.GetAttachedShaders(name, COUNT_OF(shaders), &inputs.count, shaders);
     for (GLsizei i = 0; i < inputs.count; i++)
         inputs.stages[i] = (struct linked_stage){
             (GLenum)gl_shader_parameter(shaders[i], GL_SHADER_TYPE),
@@ -115,7 +117,11 @@ void names_follow_program_call(struct player *player, const struct call *call) {
         map_put(&group->source_calls, name, player->position + 1);
         break;
     case CALL_glCompileShader:
+    case CALL_glCompileShaderIncludeARB:
         map_put(&group->compiled_calls, name, map_get(&group->source_calls, name));
+        break;
+    case CALL_glSpecializeShader:
+        map_put(&group->compiled_calls, name, 0);
         break;
     case CALL_glTransformFeedbackVaryings:
         if ((program = names_add_program(player, name)))
@@ -123,7 +129,8 @@ void names_follow_program_call(struct player *player, const struct call *call) {
         break;
     case CALL_glBindFragDataLocationEXT:
     case CALL_glBindFragDataLocationIndexedEXT:
-        bind_renamed_output(player, *call);
+        if (!gl_is_desktop())
+            bind_renamed_output(player, *call);
         break;
     case CALL_glLinkProgram:
         follow_link(player, name, attached_inputs(player, name));

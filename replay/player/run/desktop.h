@@ -1,0 +1,13 @@
+/* What executing a call takes on desktop OpenGL alone. */
+#pragma once
+#include "core/gl/subroutines.h"
+#include "replay/player/state/state.h"
+
+/* Rewrites the call, or is false to drop it. */
+bool desktop_adapt(struct call *call);
+
+/* Around the action at the player's position, which desktop_run_action may then make any number of
+ * times, with changed arguments or with another program. */
+void desktop_begin_action(struct player *player, const struct call *call);
+void desktop_run_action(struct call *call, void (*invoke)(struct call *call));
+void desktop_end_action(void);
