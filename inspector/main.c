@@ -1,6 +1,7 @@
 /* jgfx-inspect's command line. */
 #include "core/base/options.h"
 #include "core/base/process.h"
+#include "inspector/model/frame_times.h"
 #include "inspector/client/login.h"
 #include "core/base/message.h"
 
@@ -54,7 +55,7 @@ static void parse_arguments(char **words, struct arguments *arguments) {
     bool wants_help = false, wants_version = false, takes_options = true;
     struct error error;
     const struct option options[] = {
-        {{"--frame", "N", .help = "Open at this frame (default: the first)"},
+        {{"--frame", "N", .help = "Open at this frame (default: the trigger's, or the first)"},
          .most = UINT32_MAX,
          .is_given = &arguments->has_frame,
          .whole = &arguments->frame},
@@ -117,7 +118,13 @@ static bool find_server(char path[PATH_MAX]) {
 static bool go_to_place(struct inspector *inspector, const struct arguments *arguments) {
     if (!arguments->has_frame && !arguments->has_draw)
         return true;
-    int frame = !arguments->has_frame ? 0 : inspector_find_frame(inspector, arguments->frame);
+    if (inspector_has_only_times(inspector)) {
+        message("%s holds the times of frames and none of their calls, so it has none to open at.",
+                inspector->path);
+        return false;
+    }
+    int frame = !arguments->has_frame ? inspector->place.frame
+                                      : inspector_find_frame(inspector, arguments->frame);
     if (frame < 0) {
         message("frame %u is not in %s, whose first is %lld and last is %lld.", arguments->frame,
                 inspector->path, inspector->frames[0].number,

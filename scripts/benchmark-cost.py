@@ -51,6 +51,22 @@ def instructions(_: Path) -> None:
     print(f"An idle call: {idle - bare:.1f} instructions added to {bare:.0f}")
 
 
+def frame_times(_: Path) -> None:
+    timing = [CAPTURE, "--frame-times", "--output", "times.jgfx", "--"]
+
+    def added_us(count: int, pause: int) -> float:
+        """CPU time of the program and jgfx-capture together, less that of starting them."""
+        def cpu(launcher: List[str], frames: int) -> float:
+            return min(load(launcher, f"count={frames} pause={pause}").cpu_seconds
+                       for _ in range(3))
+
+        return (cpu(timing, count) - cpu(timing, 2) - cpu(BARE, count) + cpu(BARE, 2)) / count * 1e6
+
+    for name, cost in (("each swap, with writing its time", added_us(1000000, 0)),
+                       ("a 2 ms frame, with the sensors' threads", added_us(15000, 2000))):
+        print(f"--frame-times adds to {name}: {cost:.2f} us of CPU, {cost / 20:.3f}% of 2 ms")
+
+
 def memory(_: Path) -> None:
     for name, launcher in ("bare", BARE), ("idle", NEVER):
         first, last = load(launcher, "count=1000000 churn=1").program_mib
@@ -110,7 +126,8 @@ def flight(acceptance: Path) -> None:
 
 def main() -> None:
     parts: Dict[str, Callable[[Path], None]] = {
-        part.__name__: part for part in (instructions, memory, scaling, info, flight)}
+        part.__name__: part
+        for part in (instructions, frame_times, memory, scaling, info, flight)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("acceptance", type=Path, help="the folder that holds workloads/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

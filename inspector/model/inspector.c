@@ -30,6 +30,8 @@ struct inspector *inspector_create(const struct worker_options *options) {
 static const char *take_info(struct inspector *inspector, struct reply *info) {
     const json_t *frames = json_object_get(info->result, "frames");
     size_t count = json_array_size(frames);
+    /* A file of frame times alone gets one empty frame. */
+    count += !count && json_is_object(json_object_get(info->result, "frame_times"));
     inspector->frames = count ? calloc(count, sizeof *inspector->frames) : NULL;
     if (!inspector->frames)
         return info->error ? info->error : "It has no frames to show.";
@@ -43,6 +45,8 @@ static const char *take_info(struct inspector *inspector, struct reply *info) {
         };
     }
     inspector_select(inspector, (struct place){0, INT_MAX});
+    inspector_select_frame(
+        inspector, inspector_find_frame(inspector, field_integer(info->result, "focus_frame")));
     marks_restore(inspector);
     return NULL;
 }

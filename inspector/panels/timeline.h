@@ -1,7 +1,9 @@
 /* What the files of the Timeline panel share. Times are microseconds on the device's clock. */
 #pragma once
 #include "inspector/client/times.h"
+#include "inspector/model/frame_times.h"
 #include "inspector/panels/panels.h"
+#include "inspector/ui/scroller.h"
 
 /* The part of time that is in sight, and where. */
 struct axis {
@@ -16,10 +18,54 @@ struct track {
     const struct reply *names;
     const char *meaning;
     uint32_t color;
-    bool is_own; /* jgfx's time, which is not the call's */
+    bool is_own;                            /* jgfx's time, which is not the call's */
+    uint32_t (*color_of)(const char *name); /* for spans that are wide enough; may be NULL */
 };
 
+struct view {
+    struct axis axis;
+    int frame;
+    enum scope {
+        SCOPE_ALL,
+        SCOPE_FRAME, /* the selected one */
+        SCOPE_FREE,
+    } scope;
+    struct scroller scroller;
+    double height; /* of the tracks, in the latest pass */
+    /* The replay's track, and the answers that it was made from. */
+    struct span *replayed;
+    int replayed_count;
+    struct reply *timeline, *profile;
+};
+
+/* What one pass draws from. */
+struct page {
+    struct view *view;
+    struct inspector *inspector;
+    const struct reply *timeline;
+    const json_t *series;
+    struct frame_times times;
+    const struct timed_frame *frame; /* the selected one, or NULL */
+    struct touch touch;
+    double y;
+    long long selected_call;
+    const struct span *selected; /* the longest of that call's spans */
+};
+
+/* timeline.c: brings that frame into sight, or with NULL whichever is selected. */
+void timeline_show_frame(struct panel *panel, const struct timed_frame *frame);
+
+/* timeline_rows.c */
+void page_draw_rows(struct page *page, const struct reply *telemetry);
+
+/* timeline_frames.c: a block for each frame, or with `as_graph` a bar as high as its time. */
+void page_draw_frames(const struct page *page, struct rect area, const struct point *pointer,
+                      bool as_graph);
+
 /* timeline_tracks.c */
+
+float axis_x_of(const struct axis *axis, double time);
+double axis_time_at(const struct axis *axis, float x);
 
 /* In as many digits as tell apart times that differ by `step`. */
 struct phrase axis_phrase(const struct axis *axis, double time, double step);

@@ -8,12 +8,12 @@
 #define NARROW 2.0f
 #define REACH 3.0f
 
-static float x_of(const struct axis *axis, double time) {
+float axis_x_of(const struct axis *axis, double time) {
     double share = (time - axis->from) / (axis->to - axis->from);
     return axis->x + (float)fmax(-REACH, fmin(share * axis->width, axis->width + REACH));
 }
 
-static double time_at(const struct axis *axis, float x) {
+double axis_time_at(const struct axis *axis, float x) {
     return axis->from + (axis->to - axis->from) * (x - axis->x) / axis->width;
 }
 
@@ -33,7 +33,7 @@ void axis_draw_ruler(const struct axis *axis, struct rect ruler, struct rect plo
            first = ceil((axis->from - axis->origin) / step);
     for (int i = 0; (float)i * TICK_SPACING <= axis->width; i++) {
         double time = axis->origin + (first + i) * step;
-        float x = x_of(axis, time);
+        float x = axis_x_of(axis, time);
         struct phrase label = axis_phrase(axis, time, step);
         if (time > axis->to)
             return;
@@ -67,14 +67,14 @@ const struct span *track_find_call(const struct track *track, long long call) {
 }
 
 static struct rect box_of(const struct span *span, const struct axis *axis, struct rect area) {
-    area.x = x_of(axis, span->start);
-    area.width = fmaxf(1, x_of(axis, end_of(span)) - area.x);
+    area.x = axis_x_of(axis, span->start);
+    area.width = fmaxf(1, axis_x_of(axis, end_of(span)) - area.x);
     return area;
 }
 
 static const struct span *find_nearest(const struct track *track, const struct axis *axis,
                                        float x) {
-    double time = time_at(axis, x), nearest = time_at(axis, x + REACH) - time;
+    double time = axis_time_at(axis, x), nearest = axis_time_at(axis, x + REACH) - time;
     const struct span *found = NULL;
     int next = first_ending_after(track, 0, time);
     for (int i = next ? next - 1 : 0; i <= next && i < track->count; i++) {
@@ -88,9 +88,11 @@ static const struct span *find_nearest(const struct track *track, const struct a
 }
 
 static void draw_wide(const struct track *track, const struct span *span, struct rect box) {
-    const char *name = track->is_own ? "jgfx" : rows_text(track->names, span->name);
+    const char *text = track->is_own ? "jgfx" : rows_text(track->names, span->name);
+    struct phrase first_line = phrase_format("%.*s", (int)strcspn(text, "\n"), text);
+    const char *name = first_line.text;
     box.width -= 1;
-    ui_fill(box, track->color, 2);
+    ui_fill(box, track->color_of ? track->color_of(name) : track->color, 2);
     box = rect_inset(box, 4, 0);
     if (box.width < 24)
         return;
@@ -116,7 +118,7 @@ const struct span *track_draw(const struct track *track, const struct axis *axis
             crowd.x = box.x;
         }
         crowd.width = box.x + box.width - crowd.x;
-        i = first_ending_after(track, i + 1, time_at(axis, box.x + box.width));
+        i = first_ending_after(track, i + 1, axis_time_at(axis, box.x + box.width));
     }
     ui_fill(crowd, crowd_color, 0);
     const struct span *span = pointer ? find_nearest(track, axis, pointer->x) : NULL;
@@ -159,7 +161,7 @@ static struct point point_of(const json_t *series, const struct axis *axis, stru
     if (gap != 0)
         value +=
             (sample_field(series, other, "value") - value) * fmax(0, fmin((shown - time) / gap, 1));
-    return (struct point){x_of(axis, shown), y_of(series, area, value)};
+    return (struct point){axis_x_of(axis, shown), y_of(series, area, value)};
 }
 
 static void explain_sample(const json_t *series, const struct axis *axis, int count, double time) {
@@ -182,8 +184,9 @@ void series_draw(const json_t *series, const struct axis *axis, struct rect area
         struct point here = point_of(series, axis, area, sample, sample);
         if (time >= axis->from)
             ui_fill(rect_centered((struct rect){here.x, here.y, 0, 0}, 4, 4), COLOR_KEYWORD, 0);
-        int next = first_sample_after(series, sample + 1, count,
-                                      time < axis->from ? time : time_at(axis, here.x + NARROW));
+        int next =
+            first_sample_after(series, sample + 1, count,
+                               time < axis->from ? time : axis_time_at(axis, here.x + NARROW));
         if (next < count)
             ui_line(point_of(series, axis, area, sample, next),
                     point_of(series, axis, area, next, sample),
@@ -191,5 +194,5 @@ void series_draw(const json_t *series, const struct axis *axis, struct rect area
         sample = next;
     }
     if (pointer && count)
-        explain_sample(series, axis, count, time_at(axis, pointer->x));
+        explain_sample(series, axis, count, axis_time_at(axis, pointer->x));
 }

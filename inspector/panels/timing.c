@@ -1,5 +1,6 @@
 /* The selected frame's draws, debug groups or render passes, in a table of their times. */
 #include "inspector/panels/timing.h"
+#include "inspector/panels/frame_graph.h"
 #include "inspector/client/times.h"
 #include "inspector/ui/scroller.h"
 #include <math.h>
@@ -286,6 +287,7 @@ static void draw(struct panel *panel) {
         return;
     }
     struct rect toolbar = panel_toolbar(panel);
+    frame_graph_draw_verdict(inspector, &panel->body);
     struct layout layout = {
         .has_device = json_is_object(json_object_get(frame->profile->result, "device_timing")),
         .total = draw_times_sum(frame->profile->data, 0, frame->draw_count - 1)};

@@ -2,6 +2,7 @@
 #include "inspector/panels/diff.h"
 #include "inspector/model/preferences.h"
 #include "inspector/ui/file_dialog.h"
+#include "inspector/panels/frame_graph.h"
 #include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <string.h>
@@ -88,6 +89,28 @@ static struct phrase window_title(const struct inspector *inspector) {
     return title;
 }
 
+static void draw_frame_graph(struct desk *desk, struct rect *area) {
+    transcript_set_part("frames");
+    frame_graph_draw(desk, cut_top(area, FRAME_GRAPH_HEIGHT));
+    cut_top(area, GAP);
+}
+
+/* A file of --frame-times has nothing to replay or to select. */
+static void draw_times_alone(struct desk *desk) {
+    struct rect area = rect_inset(ui_window(), GAP, 0);
+    struct panel *timeline = desk->panels[PANEL_timeline];
+    store_collect(desk->inspector->store);
+    transcript_set_part("header");
+    header_draw(desk, cut_top(&area, HEADER_HEIGHT));
+    draw_frame_graph(desk, &area);
+    cut_bottom(&area, GAP);
+    ui_fill(area, COLOR_PANEL, ROUNDING);
+    timeline->body = rect_inset(area, 0, GAP);
+    transcript_set_part(timeline->type->name);
+    timeline->type->draw(timeline);
+    store_dispatch(desk->inspector->store);
+}
+
 static void draw_capture(struct desk *desk) {
     struct inspector *inspector = desk->inspector;
     struct rect area = rect_inset(ui_window(), GAP, 0);
@@ -98,6 +121,7 @@ static void draw_capture(struct desk *desk) {
     status_draw(inspector, cut_bottom(&area, STATUS_HEIGHT));
     transcript_set_part("banners");
     banners_draw(inspector, &area);
+    draw_frame_graph(desk, &area);
     transcript_set_part("docks");
     docks_draw(desk, area);
     inspector_end(inspector);
@@ -108,7 +132,8 @@ static void draw(void) {
     if (application.next)
         continue_opening();
     if (application.current)
-        draw_capture(application.desk);
+        (inspector_has_only_times(application.current) ? draw_times_alone
+                                                       : draw_capture)(application.desk);
     else if (!application.next && !file_dialog_is_open())
         application_ask_for_file(NULL);
     if (file_dialog_is_open())
@@ -149,7 +174,9 @@ static void handle_key(struct window *window, int key) {
             file_dialog_close();
     } else if (report_dialog_is_open()) {
         report_dialog_handle_key(application.current, key);
-    } else if (application.current && key != KEY_LEFT_FIELD) {
+    } else if (application.current && key != KEY_LEFT_FIELD &&
+               (!inspector_has_only_times(application.current) || key == (KEY_CONTROL | 'o') ||
+                key == (KEY_CONTROL | 'q') || key == (KEY_CONTROL | 'c'))) {
         keys_handle(application.desk, key);
     }
 }

@@ -1,4 +1,5 @@
 /* The top line: the file, the verdict and the count of notices. */
+#include "inspector/model/frame_times.h"
 #include "inspector/shell/report_dialog.h"
 #include "inspector/shell/shell.h"
 #include <math.h>
@@ -56,15 +57,21 @@ void header_draw(struct desk *desk, struct rect area) {
     struct phrase origin = phrase_format("%s", program ? program : "Captured");
     if (*field_or_empty(device, "GL_RENDERER"))
         phrase_append(&origin, " on %s", field_or_empty(device, "GL_RENDERER"));
-    draw_notice_count(desk, &area);
-    draw_verdict(inspector, &area);
+    bool has_calls = !inspector_has_only_times(inspector);
+    if (has_calls) {
+        draw_notice_count(desk, &area);
+        draw_verdict(inspector, &area);
+    } else {
+        phrase_append(&origin, ": frame times only%s",
+                      field_is_true(info, "complete") ? "" : ", and cut short");
+    }
     if (inspector->host)
         draw_host(inspector->host, &area);
     cut_left(&area, PADDING);
     widget_label_left(&area, FONT_BOLD, COLOR_ACCENT, "jgfx");
     if (widget_button_left(&area, "open", 0, "Open…", false))
         application_ask_for_file(NULL);
-    if (widget_button_left(&area, "report", 0, "Report…", false))
+    if (has_calls && widget_button_left(&area, "report", 0, "Report…", false))
         report_dialog_open(inspector);
     cut_left(&area, GAP);
     widget_label_left(&area, FONT_BOLD, COLOR_TEXT, inspector->file_name);

@@ -1,8 +1,11 @@
 /* A load of any size, for scripts/benchmark-cost.py. It prints, a tenth of the way through and at
- * the end, its own memory and its parent's in KiB. Settings: count=N     frames draws=N     draws
- * in each frame, which go through the textures in turn textures=N  how many textures, of side=N
- * texels, each with other contents churn=1     make and delete one object of each kind in each
- * frame calls=N     calls that only set state, in each frame */
+ * the end, its own memory and its parent's in KiB. Settings:
+ *   count=N     frames
+ *   draws=N     draws in each frame, which go through the textures in turn
+ *   textures=N  how many textures, of side=N texels, each with other contents
+ *   churn=1     make and delete one object of each kind in each frame
+ *   calls=N     calls that only set state, in each frame
+ *   pause=N     microseconds of sleep in each frame */
 #include "../programs/setting.h"
 #include "../programs/target.h"
 #include <stdio.h>
@@ -94,6 +97,7 @@ int main(int argc, char **argv) {
     struct target target = target_open();
     int count = setting_number("count", 10), draws = setting_number("draws", 0),
         calls = setting_number("calls", 0), texture_count = setting_number("textures", 1);
+    int pause = setting_number("pause", 0);
     bool churns = setting_is("churn", "1");
     GLuint *textures = calloc((size_t)texture_count, sizeof *textures);
     if (!textures)
@@ -113,6 +117,8 @@ int main(int argc, char **argv) {
             if (draw % 256 == 255)
                 glFinish();
         }
+        if (pause)
+            usleep((useconds_t)pause);
         eglSwapBuffers(target.display, target.surface);
         if (frame == count / 10 || frame == count - 1)
             printf("%ld %ld\n", status_field(getpid(), "VmHWM:"),

@@ -51,7 +51,7 @@ bool sample_open_chunks(struct workspace *workspace, const uint8_t *data, size_t
 }
 
 void sample_read(struct workspace *workspace) {
-    static const char *const names[] = {"info", "draws", "calls", "picture"};
+    static const char *const names[] = {"info", "draws", "calls", "picture", "frames", "timeline"};
     json_t *request = json_pack("{s:b,s:b,s:i}", "all", true, "device", true, "count", 300);
     struct decoded_call decoded = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -4,8 +4,8 @@
 
 #define SAMPLE_DATA_SIZE 65536
 
-static const enum chunk_type sample_chunk_types[] = {CHUNK_META, CHUNK_CALLS, CHUNK_DATA,
-                                                     CHUNK_TIMES, CHUNK_SEGMENT};
+static const enum chunk_type sample_chunk_types[] = {CHUNK_META,  CHUNK_CALLS,   CHUNK_DATA,
+                                                     CHUNK_TIMES, CHUNK_SEGMENT, CHUNK_EVENTS};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

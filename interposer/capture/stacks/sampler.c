@@ -170,7 +170,7 @@ static void take_turn(struct gap *gap) {
     }
     if (now >= gap->others_due) {
         sample_others(gap);
-        gap->others_due = now + length / 2;
+        gap->others_due = now + length / 6;
     }
 }
 

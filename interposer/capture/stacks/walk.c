@@ -54,7 +54,7 @@ static bool follows_call(uint64_t address, uint64_t *callee) {
 static enum step arrive(struct walk *walk, struct registers caller) {
     uint64_t callee;
     caller.pc &= ADDRESS_MASK;
-    if (!caller.pc || walk->count == MAX_FRAMES)
+    if (walk->count == MAX_FRAMES)
         return STEP_AT_END;
     if (!follows_call(caller.pc, &callee))
         return STEP_FAILED;
@@ -121,11 +121,26 @@ static bool is_function(uint64_t address) {
     return address && tables_find_rule(address, &rule) && rule.function == address;
 }
 
+/* How much of the stack the function takes for its variables, or less. */
+static uint64_t room_for_variables(uint64_t function) {
+#if defined(__x86_64__)
+    uint8_t start[32];
+    int32_t size;
+    const uint8_t *sub = function && target_read(function, start, sizeof start)
+                             ? memmem(start, sizeof start - sizeof size, "\x48\x81\xec", 3)
+                             : NULL;
+    if (sub && memcpy(&size, sub + 3, sizeof size) && size > 0)
+        return (uint64_t)size;
+#endif
+    (void)function;
+    return 0;
+}
+
 /* A stack is littered with the records of calls that have returned. One is taken if its call is to
  * `function`; or, unless `must_be_sure`, if it is not to another and leads to the stack's end. */
 static bool search_for_record(struct walk *walk, uint64_t function, bool must_be_sure) {
     struct frame_record record;
-    uint64_t start = walk->at.stack_pointer, callee, unused;
+    uint64_t start = walk->at.stack_pointer + room_for_variables(function), callee, unused;
     int trials = 0;
     for (uint64_t at = start;
          at < start + MAX_SEARCH && trials < MAX_TRIALS && target_read(at, &record, sizeof record);

@@ -1,5 +1,6 @@
 /* "findings": the mistakes and the waste in one frame, or in all. */
 #include "replay/analysis/findings/findings.h"
+#include "replay/analysis/findings/slow_frames.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 
@@ -12,6 +13,8 @@ static json_t *query_findings(struct workspace *workspace) {
         findings_collect(workspace->player, frame,
                          is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames),
                          query_is_true(workspace, "shaders"));
+    if (answer)
+        findings_add_slow_frames(workspace, answer);
     if (answer)
         json_object_update_new(answer,
                                json_pack("{s:o,s:o}", "renderer",

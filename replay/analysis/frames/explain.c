@@ -225,6 +225,15 @@ static int compare_places(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static json_t *explain_briefly(const struct explainer *explainer, const struct timed_frame *frame) {
+    static const char *const kept[] = {"frame", "duration_us", "cause", "sentence", "call"};
+    json_t *whole = explain_frame(explainer, frame), *brief = json_object();
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        json_object_set(brief, kept[i], json_object_get(whole, kept[i]));
+    json_decref(whole);
+    return brief;
+}
+
 json_t *explain_slowest(const struct explainer *explainer, size_t most, bool only_chosen) {
     struct bytes slow = {0};
     json_t *list = json_array();
@@ -237,18 +246,21 @@ json_t *explain_slowest(const struct explainer *explainer, size_t most, bool onl
         qsort(slow.data, most, sizeof(void *), compare_places);
         slow.size = most * sizeof(void *);
     }
-    EACH_OF (const struct timed_frame *, frame, slow) {
-        json_t *whole = explain_frame(explainer, *frame);
-        json_array_append_new(list, json_pack("{s:O,s:O,s:O,s:O,s:O?}", "frame",
-                                              json_object_get(whole, "frame"), "duration_us",
-                                              json_object_get(whole, "duration_us"), "cause",
-                                              json_object_get(whole, "cause"), "sentence",
-                                              json_object_get(whole, "sentence"), "call",
-                                              json_object_get(whole, "call")));
-        json_decref(whole);
-    }
+    EACH_OF (const struct timed_frame *, frame, slow)
+        json_array_append_new(list, explain_briefly(explainer, *frame));
     bytes_finish(&slow);
     return list;
+}
+
+json_t *explain_slow_in_request(struct workspace *workspace, const struct explainer *explainer,
+                                size_t most) {
+    if (!query_has(workspace, "frame") && !query_has(workspace, "call"))
+        return explain_slowest(explainer, most, true);
+    const struct frame *calls = query_frame(workspace);
+    const struct timed_frame *frame =
+        calls ? frame_times_find(&explainer->times, calls->number) : NULL;
+    return frame && frame->is_slow ? json_pack("[o]", explain_briefly(explainer, frame))
+                                   : json_array();
 }
 
 json_t *explain_summary(const struct frame_times *times) {

@@ -26,6 +26,9 @@ void explainer_finish(struct explainer *explainer);
 json_t *explain_frame(const struct explainer *explainer, const struct timed_frame *frame);
 /* The slowest few as {"frame", "duration_us", "cause", "sentence", "call"}, by number. */
 json_t *explain_slowest(const struct explainer *explainer, size_t most, bool only_chosen);
+/* The same for the request's "frame" or "call", or else for all that the capture is of. */
+json_t *explain_slow_in_request(struct workspace *workspace, const struct explainer *explainer,
+                                size_t most);
 /* The percentiles, and what counts as slow. */
 json_t *explain_summary(const struct frame_times *times);
 

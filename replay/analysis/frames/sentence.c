@@ -229,6 +229,18 @@ static bool put_slowest_draw(struct sentence *sentence) {
     return true;
 }
 
+static void put_all_draws(struct sentence *sentence) {
+    const struct frame *calls = sentence->frame->calls;
+    double nanoseconds = 0;
+    for (uint32_t i = 0; i < calls->draw_count; i++) {
+        const struct draw *draw =
+            &ARRAY_OF(struct draw, sentence->capture->draws)[calls->first_draw + i];
+        nanoseconds += draw_has_device_time(draw) ? draw->device_nanoseconds : 0;
+    }
+    text_append(&sentence->text, " No draw stands out: its %u took %s in all.", calls->draw_count,
+                duration_text(nanoseconds / 1e3).text);
+}
+
 static void put_wait(struct sentence *sentence, enum part part) {
     text_append(&sentence->text, part == PART_GPU ? "%s waiting for the GPU" : "%s in the swap",
                 in_words(sentence->frame->parts[part]).text);
@@ -241,7 +253,7 @@ static void put_wait(struct sentence *sentence, enum part part) {
     if (!json_is_object(json_object_get(sentence->described, "slowest_draw")))
         text_append(&sentence->text, " Capture with --gpu-times to see each draw's share.");
     else if (part == PART_GPU)
-        text_append(&sentence->text, " No single draw accounts for it.");
+        put_all_draws(sentence);
 }
 
 static void put_clock(struct sentence *sentence, const struct clock_history *clock,
@@ -285,6 +297,7 @@ static void put_duration(struct sentence *sentence) {
 
 /* A view needs a call to go to, and the program's last is the swap. */
 static uint32_t last_program_call(const struct capture *capture, const struct frame *frame) {
+    frame = capture_frame_of(capture, frame->end_call - 1);
     uint32_t call = frame->end_call - 1;
     while (call > frame->first_call && capture_call(capture, call)->is_own)
         call--;

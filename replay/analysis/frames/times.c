@@ -66,7 +66,24 @@ const struct timed_frame *frame_times_find(const struct frame_times *times, uint
                               : NULL;
 }
 
-/* By number, each once. */
+static const struct frame *last_recorded(const struct capture *capture) {
+    size_t count = ARRAY_COUNT(struct frame, capture->frames);
+    return count ? &ARRAY_OF(struct frame, capture->frames)[count - 1] : NULL;
+}
+
+/* It is kept only if it has samples, as when the program hangs while it waits for its input. */
+static void add_unbegun(struct frame_times *times) {
+    const struct frame *last = last_recorded(times->capture);
+    if (!last || !last->is_complete || !capture_fact(times->capture, "ending"))
+        return;
+    times->unbegun =
+        (struct frame){last->number + 1, .first_call = last->end_call, .end_call = last->end_call};
+    bytes_append(&times->frames,
+                 &(struct timed_frame){.calls = &times->unbegun, .number = last->number + 1},
+                 sizeof(struct timed_frame));
+}
+
+/* By number. */
 static void gather(struct frame_times *times) {
     struct map known = {0};
     struct event event;
@@ -89,6 +106,7 @@ static void gather(struct frame_times *times) {
                          sizeof(struct timed_frame));
     }
     map_finish(&known);
+    add_unbegun(times);
     if (times->frames.size)
         qsort(times->frames.data, ARRAY_COUNT(struct timed_frame, times->frames),
               sizeof(struct timed_frame), compare_numbers);
@@ -151,8 +169,7 @@ static void put_in_line(struct frame_times *times) {
         if (frame->calls)
             find_bounds(times->capture, frame, kept);
         if (frame->calls && !frame->calls->is_complete &&
-            frame->calls + 1 ==
-                (struct frame *)(times->capture->frames.data + times->capture->frames.size))
+            (frame->calls == &times->unbegun || frame->calls == last_recorded(times->capture)))
             extend_to_last_sample(times->capture, frame);
         if (frame->end <= frame->start || (kept && frame->start < kept->end))
             continue;

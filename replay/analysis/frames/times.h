@@ -40,6 +40,8 @@ struct frame_times {
     int64_t typical_parts[PART_COUNT];
     int64_t slow_limit;
     size_t slow_count;
+    struct frame
+        unbegun; /* stands for a last frame that the program ended in before its first call */
 };
 
 /* A frame is slow past `slow_limit`; 0 has that chosen. False without memory. */

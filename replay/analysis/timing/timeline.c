@@ -154,11 +154,12 @@ static void add_general_track(struct timeline *timeline, const struct tracks *tr
                                                -1, text_of_span(timeline, tracks, span)},
                          sizeof(struct packed_span));
         json_array_append_new(
-            list, json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:i,s:I}", "kind", "general", "category",
+            list, json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:b,s:i,s:I}", "kind", "general", "category",
                             describe_text(track->kind), "title", track_title(track), "thread",
                             describe_count(track->thread ? (int64_t)track->thread : -1), "tid",
                             describe_count(track->tid ? (int64_t)track->tid : -1), "thread_name",
-                            describe_text(track->thread_name), "row", row, "spans", count));
+                            describe_text(track->thread_name), "idle", track->is_idle, "row", row,
+                            "spans", count));
     }
 }
 

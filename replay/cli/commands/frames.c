@@ -122,8 +122,8 @@ const struct command frames_command = {
     "jgfx frames gl_app-100-102.jgfx",
     (const struct option_row[]){
         ONLY_FRAME_OPTION,
-        {"--slow", "MS", "slow",
-         "call a frame slow past this time (default: by the typical frame)"},
+        {"--slow", "TIME", "slow",
+         "call a frame slow past so many ms (default: by the typical frame)"},
         {"--only-slow", NULL, "only_slow", "leave out the ordinary frames"},
         {"--all", NULL, "all", "list every frame, also of a long run and before the range"},
         SYMBOLS_OPTION,

@@ -1,5 +1,6 @@
 /* jgfx profile. */
 #include "replay/cli/commands/profile.h"
+#include "replay/analysis/frames/explain.h"
 #include "core/base/message.h"
 #include <string.h>
 
@@ -134,7 +135,10 @@ static void print_totals(const json_t *answer, const char *list, const char *cou
 
 static void print_profile(json_t *answer) {
     const json_t *draw;
+    const json_t *frame;
     bool has_device = has_device_times(answer);
+    FOR_EACH (frame, answer, "slow_frames")
+        show(frame, "Slow    {sentence}\n");
     if (has_device)
         print_device_method(json_object_get(answer, "device_timing"));
     show(answer, has_device ? "Replay  {renderer}\n" : "GPU     {renderer}\n");
@@ -164,6 +168,11 @@ static enum exit_code run_profile(struct workspace *workspace, json_t *request) 
         json_decref(answer);
         return EXIT_TROUBLE;
     }
+    /* Draws are all that is timed here, and a frame may have lost its time elsewhere. */
+    const struct explainer *explainer = answer ? explainer_get(workspace) : NULL;
+    if (explainer)
+        json_object_set_new(answer, "slow_frames",
+                            explain_slow_in_request(workspace, explainer, DEFAULT_ROWS));
     bool is_cut = !json_object_get(request, "top") && !field_is_true(request, "json");
     if (answer)
         rank_all(answer, is_cut ? DEFAULT_ROWS : (size_t)field_integer(request, "top"),

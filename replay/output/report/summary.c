@@ -52,6 +52,37 @@ static void put_replay(FILE *out, const json_t *facts) {
         fputs("not compared with the device |\n", out);
 }
 
+static void put_trigger(FILE *out, const json_t *trigger) {
+    static const char *const texts[][2] = {
+        {"user", "| Trigger | The user |\n"},
+        {"timer", "| Trigger | The timer |\n"},
+        {"gl_error", "| Trigger | {|error}, seen in frame {frame} |\n"},
+        {"slow", "| Trigger | Frame {frame} was slow |\n"},
+        {"program", "| Trigger | The program |\n"}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (field_is(trigger, "kind", texts[i][0]))
+            markdown_put(out, trigger, texts[i][1]);
+    }
+}
+
+static void put_slow_frames(FILE *out, const json_t *times) {
+    const json_t *frame;
+    FOR_EACH (frame, times, "slow")
+        markdown_put(out, frame,
+                     frame_index ? "- {sentence}\n" : "\n### Slow frames\n\n- {sentence}\n");
+}
+
+/* A list of the slowest draws would then accuse some that are not to blame. */
+static bool is_slow_for_other_reasons(const json_t *info) {
+    const json_t *frame, *trigger = json_object_get(info, "trigger");
+    FOR_EACH (frame, json_object_get(info, "frame_times"), "slow") {
+        if (field_is(frame, "cause", "gpu") || field_is(frame, "cause", "swap"))
+            return false;
+    }
+    return field_is(trigger, "kind", "slow") &&
+           json_array_size(json_object_get(json_object_get(info, "frame_times"), "slow"));
+}
+
 static void put_run(FILE *out, const json_t *facts) {
     const json_t *info = json_object_get(facts, "info"), *board = json_object_get(info, "board"),
                  *device = json_object_get(info, "device"),
@@ -73,6 +104,7 @@ static void put_run(FILE *out, const json_t *facts) {
         markdown_put(out, json_array_get(frames, count - 1), " to {frame}");
     fprintf(out, " (frames: %zu, draws: %zu) |\n", count,
             json_array_size(json_object_get(facts, "draws")));
+    put_trigger(out, json_object_get(info, "trigger"));
     markdown_put(out, info,
                  field_text(info, "ending") ? "| Ending | The program {ending}"
                  : field_is_true(info, "complete")
@@ -198,20 +230,24 @@ static void put_output(FILE *out, const char *output) {
 
 void summary_write(FILE *out, const json_t *facts) {
     const char *note = field_text(json_object_get(facts, "marks"), "note");
+    const json_t *info = json_object_get(facts, "info");
     fputs("## Graphics bug report\n\n", out);
     if (note) {
         markdown_put_block(out, note);
         fputc('\n', out);
     }
     put_run(out, facts);
+    put_slow_frames(out, json_object_get(info, "frame_times"));
     put_marks(out, facts);
     put_problems(out, facts);
     put_findings(out, json_object_get(facts, "findings"));
     put_notices(out, facts);
-    put_slowest(out, facts, "device_us", "on the device");
-    put_slowest(out, facts, "median_us", "each alone in replay");
+    if (!is_slow_for_other_reasons(info)) {
+        put_slowest(out, facts, "device_us", "on the device");
+        put_slowest(out, facts, "median_us", "each alone in replay");
+    }
     put_redaction(out, json_object_get(facts, "redaction"));
-    put_output(out, field_text(json_object_get(facts, "info"), "output"));
+    put_output(out, field_text(info, "output"));
     markdown_put(out, facts,
                  "\nMade by jgfx {jgfx}. To step through the draws, unpack the zip and open "
                  "`" ARCHIVE_PAGE "` in a browser, or open the zip with `jgfx-inspect`.\n");

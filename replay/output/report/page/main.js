@@ -61,10 +61,11 @@ function selectFrame(frame) {
 
 function goToMarks() {
   Object.assign(viewer, {pixel: facts.marks.pixel, choice: ""});
+  const focus = frames.find(frame => frame.frame === facts.info.focus_frame) ?? frames[0];
   if (facts.selected)
     goTo(facts.selected);
   else
-    select(frames[0].list.at(-1), frames[0]);
+    select(focus.list.at(-1), focus);
 }
 
 function nextBookmark() {

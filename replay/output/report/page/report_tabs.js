@@ -44,16 +44,36 @@ function telemetrySection(telemetry) {
     ".narrow")];
 }
 
+function triggerOf({trigger}) {
+  return trigger && {
+    user: "The user", timer: "The timer", program: "The program", slow: `Frame ${trigger.frame} was slow`,
+    gl_error: `${trigger.error}, seen in frame ${trigger.frame}`,
+  }[trigger.kind];
+}
+
+const slowFrames = () => facts.info.frame_times?.slow ?? [];
+
+function slowSection() {
+  const times = facts.info.frame_times;
+  return slowFrames().length > 0 && [
+    heading("Slow frames", `the median of ${counted(times.count, "frame")} is ${duration(times.p50_us)}`),
+    pairs(slowFrames().map(slow => [
+      button(".link", `Frame ${slow.frame}`, () => selectFrame(frames.find(frame => frame.frame === slow.frame))),
+      slow.sentence]), ".narrow")];
+}
+
 function summaryTab() {
   const {info} = facts, {board, device} = info;
   return [
     marksSection(),
+    slowSection(),
     heading("The run"),
     pairs([
       ["Command", info.command.length ? element("code", info.command.map(quoted).join(" ")) : null],
       ["Board", board.model ?? "not known"], ["L4T", board.l4t],
       ["GPU", device.GL_RENDERER], ["Driver", device.GL_VERSION], ["Vendor", device.GL_VENDOR],
-      ["Captured", info.time], ["Ending", endingOf(info)], ["Replayed on", facts.steps?.renderer],
+      ["Captured", info.time], ["Trigger", triggerOf(info)], ["Ending", endingOf(info)],
+      ["Replayed on", facts.steps?.renderer],
     ], ".narrow"),
     heading("Frames"),
     pairs(frames.map(frame => {
@@ -92,7 +112,9 @@ function timingTab() {
   if (!fields.length)
     return remark(frame.list.length ? "No draw was timed, on the device or in replay." : whyNoState());
   const passes = (profile?.passes ?? []).filter(pass => pass.frame === frame.frame);
+  const slow = slowFrames().find(each => each.frame === frame.frame);
   return [
+    slow ? element("div.card.warning", slow.sentence) : null,
     remark(fields.includes("device_us") && "Device times were taken in the live program. ",
            profile ? `Replay times are of each draw alone on ${profile.renderer}, by ` +
              `${profile.method === "cpu_clock" ? "the CPU's clock" : "timer queries"}. They rank the draws; ` +
