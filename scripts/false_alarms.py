@@ -46,6 +46,8 @@ def judge(path: str, name: str) -> str:
 
 
 def judge_test(command: List[str]) -> str:
+    if not passes(command):
+        return "do not pass alone"
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/a.jgfx"
         if not passes([str(BUILD / "bin/jgfx-capture"), "--frame-end", "exit", "--output", path,

@@ -147,6 +147,25 @@ static void expand_use(struct macros *macros, const struct use *use, struct byte
     bytes_finish(&body);
 }
 
+/* An expansion can end with the name of another macro, whose arguments follow the use. Returns the
+ * last token that is then taken. */
+static const struct token *expand_trailing_name(struct macros *macros, const struct token *expanded,
+                                                const struct token *last, const struct token *end,
+                                                struct bytes *out, size_t first_out, int depth) {
+    while (out->size > first_out && !macros->failed) {
+        const struct token *name = (struct token *)(out->data + out->size) - 1, *close;
+        struct use use = {.name = map_get_pointer(&macros->by_name, key_of(name->text))};
+        if (!use.name || use.name == expanded || !(close = read_use(macros, &use, last, end)) ||
+            close == last)
+            break;
+        out->size -= sizeof *name;
+        expand_use(macros, &use, out, depth);
+        expanded = use.name;
+        last = close;
+    }
+    return last;
+}
+
 static void expand(struct macros *macros, const struct token *at, const struct token *end,
                    struct bytes *out, int depth) {
     macros->failed |= depth > SOURCE_MAX_NESTING;
@@ -165,6 +184,7 @@ static void expand(struct macros *macros, const struct token *at, const struct t
             emit(macros, out, &(struct token){value, .kind = TOKEN_INTEGER});
         } else if (use.name && (last = read_use(macros, &use, at, end))) {
             expand_use(macros, &use, out, depth + 1);
+            last = expand_trailing_name(macros, use.name, last, end, out, first_out, depth + 1);
         } else {
             emit(macros, out, at);
             continue;

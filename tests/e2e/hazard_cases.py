@@ -121,6 +121,12 @@ def count_in_the_last_group_only(fixed):
                    groups=(40, 1), before="shared int count;")
 
 
+@bug("shared_race", E, 5, "invocation 0,0,0 reads shared peak, and invocation ")
+def peak_read_too_early(fixed):
+    return compute("if (t == 0) peak = 0; barrier();", "atomicMax(peak, t);" + "barrier();" * fixed,
+                   "first[t] = float(peak);", before="shared int peak;")
+
+
 @bug("shared_race", E, 2, "shared cells[1].color")
 def race_inside_a_function(fixed):
     return compute("cells[t].color = vec4(t); cells[t].weight = 1.0;", "barrier();" * fixed,
@@ -235,6 +241,15 @@ def one_value_from_everyone():
     return compute("limit = 4; if (t < limit) found = true; parts[t / 4][t % 4] = 1.0; barrier();",
                    "first[t] = found ? parts[t % 4].y : 0.0;",
                    before="shared int limit; shared bool found; shared vec4 parts[4];")
+
+
+@correct
+def reads_beside_atomic_functions():
+    return compute("if (t == 0) { sum = 0; peak = 99; } barrier();",
+                   "atomicMax(peak, t); first[t] = float(peak);",
+                   "int seen = sum, was; do was = seen;",
+                   "while ((seen = atomicCompSwap(sum, was, was + t)) != was);",
+                   before="shared int sum, peak;")
 
 
 @correct

@@ -71,6 +71,7 @@ TEST(macros_expand_their_arguments_and_never_themselves) {
     assert_string_equal(code_of("#define N 4\n#define TWICE(x) (x + x)\nTWICE(f(N, 1)) TWICE"),
                         "( f ( 4 , 1 ) + f ( 4 , 1 ) ) TWICE");
     assert_string_equal(code_of("#define A B + 1\n#define B A\nA"), "A + 1");
+    assert_string_equal(code_of("#define F(x) x + 1\n#define G F\nG(2) G"), "2 + 1 F");
     assert_string_equal(code_of("#define SPACED (x)\nSPACED(1)\n#undef SPACED\nSPACED"),
                         "( x ) ( 1 ) SPACED");
 }

@@ -134,17 +134,11 @@ static void explain(struct bytes *text, const struct checked_stage *checked,
         explain_texel(text, hazard, who.text);
 }
 
-/* A few NaNs on their way to a target go no further. To read what atomic functions update is a
- * common shortcut. */
+/* A few NaNs on their way to a target go no further. */
 static bool is_mild(const struct checked_stage *checked, const struct hazard *hazard) {
-    switch (hazard->kind) {
-    case HAZARD_NAN:
+    if (hazard->kind == HAZARD_NAN)
         return checked->stage != GL_COMPUTE_SHADER && hazard->count < hazard->total / 4;
-    case HAZARD_RACE:
-        return !hazard->deed.writes && hazard->other.is_atomic;
-    default:
-        return hazard->kind == HAZARD_TEXEL || hazard->kind == HAZARD_OVERHANG;
-    }
+    return hazard->kind == HAZARD_TEXEL;
 }
 
 static void report_hazard(const struct checked_stage *checked, const struct hazard *hazard) {

@@ -2,9 +2,6 @@
 #include "replay/analysis/hazards/checklist.h"
 #include "replay/redraw/accesses.h"
 
-/* Real shaders stay far below it, and it keeps what is spelled in step with the text's length. */
-#define MAX_SPELLED_TOKENS 64
-
 static const char declarations[] =
     "highp int jgfx_index(highp int, highp int, highp int);\n"
     "highp int jgfx_texel(highp int, highp int, highp ivec3, highp ivec3, highp int);\n"

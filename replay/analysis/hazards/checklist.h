@@ -9,6 +9,8 @@
 #define MAX_SHARED_INDICES 4
 #define INDEX_OUTSIDE 0xffff
 #define MAX_MUTED 8
+/* Of an expression that a check repeats. It keeps the added text in step with the shader's. */
+#define MAX_SPELLED_TOKENS 64
 
 enum site_kind {
     SITE_NONE, /* the first, so that 0 is no site */
@@ -25,7 +27,8 @@ struct site {
     enum site_kind kind;
     const struct expression *expression;
     struct variable_use use; /* of shared memory */
-    bool logs_value;
+    bool logs_value;         /* for an atomic function, whether it changed anything */
+    bool is_peek;            /* a read that an atomic function goes on to check */
 };
 
 struct checklist {

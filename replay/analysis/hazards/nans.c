@@ -5,7 +5,6 @@
 
 /* By its bits, since a compiler may take isnan to be false. */
 #define NANS "greaterThan(jgfx_bits & 0x7fffffffu, uvec4(0x7f800000u))"
-#define MAX_SPELLED_TOKENS 64
 
 static const char output_body[] =
     "jgfx_origin = jgfx_outlet == 0 && any(" NANS ") ? jgfx_first_nan : jgfx_origin;\n"

@@ -13,10 +13,18 @@
 /* A shader with more different hazards than this has them for one reason. */
 #define MAX_HAZARDS 32
 
-/* The first use of each kind since the last barrier. */
+enum manner {
+    MANNER_READ,
+    MANNER_GLANCE, /* a peek, or an atomic function that changed nothing */
+    MANNER_ATOMIC,
+    MANNER_WRITE,
+    MANNER_OTHER_WRITE, /* of another value than the first write's */
+    MANNER_COUNT
+};
+
+/* The first use in each manner since the last barrier. */
 struct firsts {
-    const struct touch *read, *atomic, *write;
-    const struct touch *differing_write; /* of another value than the first */
+    const struct touch *of[MANNER_COUNT];
 };
 
 /* A variable of one workgroup, or a part of one. */
@@ -123,31 +131,42 @@ static bool write_alike(const struct search *search, const struct touch *a, cons
     return site_of(search, a)->logs_value && site_of(search, b)->logs_value && a->value == b->value;
 }
 
+static enum manner manner_of(const struct search *search, const struct touch *touch) {
+    const struct site *site = site_of(search, touch);
+    if (site->use.is_atomic)
+        return site->logs_value && !touch->value ? MANNER_GLANCE : MANNER_ATOMIC;
+    return site->use.writes ? MANNER_WRITE : site->is_peek ? MANNER_GLANCE : MANNER_READ;
+}
+
+static bool conflict(enum manner a, enum manner b) {
+    return a >= MANNER_WRITE || b >= MANNER_WRITE || (a == MANNER_READ && b == MANNER_ATOMIC) ||
+           (a == MANNER_ATOMIC && b == MANNER_READ);
+}
+
 /* Invocations come one after the other, so if the first use is not another's, none is. A reader is
  * named first, since it is the one that gets a wrong value. */
 static void compare(struct search *search, const struct firsts *firsts, const struct touch *touch) {
-    const struct variable_use *use = &site_of(search, touch)->use;
-    if (use->writes && is_others(firsts->read, touch))
-        tell(search, firsts->read, touch);
-    if (!use->is_atomic && is_others(firsts->atomic, touch))
-        tell(search, touch, firsts->atomic);
-    if (is_others(firsts->write, touch) && !write_alike(search, firsts->write, touch))
-        tell(search, touch, firsts->write);
-    else if (is_others(firsts->differing_write, touch))
-        tell(search, touch, firsts->differing_write);
+    enum manner manner = manner_of(search, touch);
+    for (enum manner other = 0; other < MANNER_COUNT; other++) {
+        const struct touch *first = firsts->of[other];
+        if (!is_others(first, touch) || !conflict(manner, other) ||
+            (manner == MANNER_WRITE && other == MANNER_WRITE && write_alike(search, first, touch)))
+            continue;
+        if (other == MANNER_READ)
+            tell(search, first, touch);
+        else
+            tell(search, touch, first);
+    }
 }
 
 static void remember(const struct search *search, struct firsts *firsts,
                      const struct touch *touch) {
-    const struct variable_use *use = &site_of(search, touch)->use;
-    const struct touch **first = use->is_atomic   ? &firsts->atomic
-                                 : !use->writes   ? &firsts->read
-                                 : !firsts->write ? &firsts->write
-                                 : !write_alike(search, firsts->write, touch)
-                                     ? &firsts->differing_write
-                                     : NULL;
-    if (first && !*first)
-        *first = touch;
+    enum manner manner = manner_of(search, touch);
+    if (manner == MANNER_WRITE && firsts->of[manner] &&
+        !write_alike(search, firsts->of[manner], touch))
+        manner = MANNER_OTHER_WRITE;
+    if (!firsts->of[manner])
+        firsts->of[manner] = touch;
 }
 
 static void follow_path(struct search *search, const struct path *path, const struct touch *touch) {
@@ -220,9 +239,10 @@ static void judge_early_reads(struct search *search, bool is_whole) {
         bool races = false;
         for (int i = 0; i < read->path.count; i++) {
             const struct cell *cell = cell_at(search, read->path.keys[i], read->touch->barriers);
-            races |= is_others(cell->whole.write, read->touch) ||
-                     is_others(cell->last_write, read->touch) ||
-                     (i == read->path.count - 1 && is_others(cell->parts.write, read->touch));
+            races |=
+                is_others(cell->whole.of[MANNER_WRITE], read->touch) ||
+                is_others(cell->last_write, read->touch) ||
+                (i == read->path.count - 1 && is_others(cell->parts.of[MANNER_WRITE], read->touch));
         }
         if (is_whole && !races)
             tell(search, read->touch, NULL);

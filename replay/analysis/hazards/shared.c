@@ -3,6 +3,9 @@
 
 _Static_assert(sizeof(struct touch) == 24 && INDEX_OUTSIDE == 65535, "as the shader has them");
 
+/* In uses of shared memory, from a peek to its atomic function. */
+#define MAX_PEEK_DISTANCE 8
+
 static const char declarations[] =
     "highp uint jgfx_barriers = 0u;\n"
     "highp int jgfx_keep(highp int, highp int, out highp int);\n"
@@ -35,6 +38,22 @@ static const char writing_body[] =
     "jgfx_touch(0, jgfx_s, jgfx_p, ((jgfx_bits.w * 2654435761u + jgfx_bits.z) * 2654435761u +\n"
     "    jgfx_bits.y) * 2654435761u + jgfx_bits.x);";
 
+/* Takes what the function returned, and after the site what the memory holds now. */
+static void weave_atomic(struct checklist *list, const struct variable_use *use, int site) {
+    struct bytes parameters = {0}, place = {0};
+    struct type type = use->whole->type;
+    text_append(&parameters, "highp int jgfx_s, highp ivec4 jgfx_p, highp ");
+    type_spell(&parameters, type);
+    text_append(&parameters, " jgfx_now");
+    source_spell(&place, use->whole->span.first, use->whole->span.last + 1);
+    checklist_define(list, type, "jgfx_updated", text_of(&parameters),
+                     "jgfx_touch(0, jgfx_s, jgfx_p, uint(jgfx_v != jgfx_now));");
+    checklist_wrap(list, use->whole->parent, "jgfx_updated(", ", %d, jgfx_indices%d, %s)", site,
+                   site, text_of(&place));
+    bytes_finish(&parameters);
+    bytes_finish(&place);
+}
+
 /* Has each index keep its value in the site's variable. Returns the last, or NULL. */
 static const struct expression *keep_indices(struct checklist *list, const struct variable_use *use,
                                              int site) {
@@ -61,14 +80,20 @@ static void weave_use(struct checklist *list, const struct variable_use *use) {
     struct type type = use->whole->type;
     bool is_assigned = use->writes && parent->kind != EXPRESSION_CALL && type_is_numeric(type) &&
                        type.base != TYPE_DOUBLE && type.columns == 1;
+    bool is_compared = use->is_atomic && type_is_numeric(type) && type.base != TYPE_DOUBLE &&
+                       !use->whole->has_effects &&
+                       use->whole->span.last - use->whole->span.first < MAX_SPELLED_TOKENS;
     int site = checklist_add(
-        list, (struct site){SITE_SHARED, use->whole, *use, is_assigned && !use->reads});
+        list, (struct site){SITE_SHARED, use->whole, *use,
+                            .logs_value = is_compared || (is_assigned && !use->reads)});
     text_append(&list->declarations, "highp ivec4 jgfx_indices%d = ivec4(0);\n", site);
     const struct expression *last_index = keep_indices(list, use, site);
     if (is_assigned) {
         checklist_define(list, type, "jgfx_wrote", "highp int jgfx_s, highp ivec4 jgfx_p",
                          writing_body);
         checklist_wrap(list, parent, "jgfx_wrote(", ", %d, jgfx_indices%d)", site, site);
+    } else if (is_compared) {
+        weave_atomic(list, use, site);
     } else if (last_index) {
         checklist_wrap(list, last_index, "jgfx_touch(", ", %d, jgfx_indices%d, 0u)", site, site);
     } else {
@@ -85,6 +110,18 @@ static bool is_shared(const struct checklist *list, const struct expression *nam
            (use->reads || use->writes) && strcmp(expression_storage(name), "shared") == 0;
 }
 
+/* To read a value and then compare-and-swap it, or to test before taking a maximum, is safe
+ * whatever was read. Such a read lies among the sites since `first`, the last barrier's. */
+static void mark_peeks(struct checklist *list, const struct variable_use *use, size_t first) {
+    if (!use->is_atomic ||
+        !token_is_among(use->whole->parent->sign, "atomicCompSwap atomicMin atomicMax"))
+        return;
+    for (size_t i = checklist_site_count(list), left = MAX_PEEK_DISTANCE; i-- > first && left--;) {
+        struct site *site = &ARRAY_OF(struct site, list->sites)[i];
+        site->is_peek |= !site->use.writes && site->use.name->symbol == use->name->symbol;
+    }
+}
+
 void shared_weave(struct checklist *list) {
     struct variable_use use;
     EACH_EXPRESSION (each, *list->syntax)
@@ -95,12 +132,16 @@ void shared_weave(struct checklist *list) {
         list->shared_gap = "its use of shared memory may span several shader objects";
     text_append(&list->declarations, "%s", declarations);
     text_append(&list->code, "%s", code);
+    size_t since_barrier = checklist_site_count(list);
     EACH_EXPRESSION (each, *list->syntax) {
-        if (is_shared(list, each, &use))
+        if (is_shared(list, each, &use)) {
+            mark_peeks(list, &use, since_barrier);
             weave_use(list, &use);
-        else if (expression_calls(each, "barrier"))
+        } else if (expression_calls(each, "barrier")) {
             checklist_wrap(list, each, "(jgfx_barriers++,", ")");
-        else if (expression_calls(each, "subgroupBarrier"))
+            since_barrier = checklist_site_count(list);
+        } else if (expression_calls(each, "subgroupBarrier")) {
             list->shared_gap = "it orders shared memory within subgroups";
+        }
     }
 }
