@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Runs `jgfx findings --shaders` on correct programs, and lists what it says about their shaders.
 
-usage: scripts/false_alarms.py FILE...     Captures, such as those of scripts/real_programs.py.
+usage: scripts/false_alarms.py FILE...     Captures (see real_programs.py) or shader tests.
        scripts/false_alarms.py             piglit's compute tests; of the generated ones, a sample.
 """
 import json
@@ -20,14 +20,10 @@ CODES = {"missing_barrier", "partial_dispatch", "shared_race", "unwritten_shared
 GENERATED_STEP = 40
 
 
-def compute_tests() -> Iterator[List[str]]:
+def compute_tests() -> Iterator[str]:
     for folder, step in ("tests", 1), ("generated_tests", GENERATED_STEP):
-        paths = [path for path in sorted((PIGLIT / folder).rglob("*.shader_test"))
-                 if re.search(rb"^compute ", path.read_bytes(), re.MULTILINE)]
-        for path in paths[::step]:
-            is_es = re.search(rb"^GL(SL)? ES", path.read_bytes(), re.MULTILINE)
-            yield [str(PIGLIT / "bin" / ("shader_runner_gles3" if is_es else "shader_runner")),
-                   str(path)]
+        yield from [str(path) for path in sorted((PIGLIT / folder).rglob("*.shader_test"))
+                    if re.search(rb"^compute ", path.read_bytes(), re.MULTILINE)][::step]
 
 
 def judge(path: str, name: str) -> str:
@@ -45,7 +41,9 @@ def judge(path: str, name: str) -> str:
         if answer["shaders"]["gaps"] or not answer["shaders"]["checked"] else "are quiet"
 
 
-def judge_test(command: List[str]) -> str:
+def judge_test(test: str) -> str:
+    is_es = re.search(rb"^GL(SL)? ES", Path(test).read_bytes(), re.MULTILINE)
+    command = [str(PIGLIT / "bin" / ("shader_runner_gles3" if is_es else "shader_runner")), test]
     if not passes(command):
         return "do not pass alone"
     with tempfile.TemporaryDirectory() as folder:
@@ -53,11 +51,12 @@ def judge_test(command: List[str]) -> str:
         if not passes([str(BUILD / "bin/jgfx-capture"), "--frame-end", "exit", "--output", path,
                        "--", *command]) or not Path(path).exists():
             return "do not pass under capture"
-        return judge(path, str(Path(command[1]).relative_to(PIGLIT)))
+        return judge(path, test.replace(f"{PIGLIT}/", ""))
 
 
 def main(paths: List[str]) -> int:
-    counts = Counter([judge(path, path) for path in paths] or map(judge_test, compute_tests()))
+    counts = Counter(judge_test(path) if path.endswith(".shader_test") else judge(path, path)
+                     for path in paths or compute_tests())
     for outcome, count in counts.most_common():
         print(f"{count:6} {outcome}")
     return int(counts["fail"] + counts["raise an alarm"] > 0)
