@@ -256,7 +256,9 @@ size_t call_arg_size(const struct call *call, int index) {
     case SHAPE_PIXELS:
     case SHAPE_UNPACK_BYTES:
     case SHAPE_PACK_POINTER:
-        return image_size(call, arg, count);
+        /* A pixel map's values have a type, and are no image. */
+        return arg->element_size > 1 ? times(count_of(count), arg->element_size)
+                                     : image_size(call, arg, count);
     case SHAPE_INDICES:
         return times(count_of(call_named_integer(call, "count", 0)),
                      index_type_size((GLenum)call_named_integer(call, "type", 0)));

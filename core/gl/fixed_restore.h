@@ -16,9 +16,10 @@ void fixed_restore_parameters(const struct fixed_output *output);
 /* Pops all that has been pushed onto the matrix stacks. */
 void fixed_empty_stacks(void);
 
-/* The polygon stipple, pixel maps and evaluators. Pixel transfers must be plain, both here and
- * where the calls run. False without memory. */
+/* The polygon stipple and the pixel maps. Pixel transfers must be plain, both here and where the
+ * calls run. Both of these give false without memory. */
 bool fixed_restore_tables(const struct fixed_output *output);
+bool fixed_restore_evaluators(const struct fixed_output *output);
 /* The first `limit` local parameters of the ARB program that is bound to `target`. */
 void fixed_restore_locals(const struct fixed_output *output, GLenum target, GLint limit);
 

@@ -89,11 +89,21 @@ bool fixed_restore_tables(const struct fixed_output *output) {
     put_stipple(output);
     for (GLenum map = GL_PIXEL_MAP_I_TO_I; map <= GL_PIXEL_MAP_A_TO_A; map++)
         put_pixel_map(output, map, &room);
+    bool is_whole = !room.failed;
+    bytes_finish(&room);
+    return is_whole;
+}
+
+bool fixed_restore_evaluators(const struct fixed_output *output) {
+    struct bytes room = {0};
+    /* They can be set only while the first unit is active. */
+    FIXED_PUT(output, glActiveTexture, {.u = GL_TEXTURE0});
     for (GLenum curve = GL_MAP1_COLOR_4; curve <= GL_MAP1_VERTEX_4; curve++) {
         put_evaluator(output, curve, curve, &room);
         put_evaluator(output, curve - GL_MAP1_COLOR_4 + GL_MAP2_COLOR_4, curve, &room);
     }
     put_grids(output);
+    FIXED_PUT(output, glActiveTexture, {.u = (GLenum)gl_integer(GL_ACTIVE_TEXTURE)});
     bool is_whole = !room.failed;
     bytes_finish(&room);
     return is_whole;

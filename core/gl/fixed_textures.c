@@ -94,8 +94,9 @@ int fixed_textures(struct fixed_texture textures[FIXED_MAX_TEXTURES]) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         size_t row = unit < stages ? enabled_row() : rows[unit];
         if (row < COUNT_OF(targets))
-            textures[count++] = (struct fixed_texture){
-                unit, (GLuint)gl_integer(targets[row].binding), targets[row].target};
+            textures[count++] =
+                (struct fixed_texture){unit, (GLuint)gl_integer(targets[row].binding),
+                                       targets[row].target, (GLuint)gl_integer(GL_SAMPLER_BINDING)};
     }
     gl.ActiveTexture(active);
     bytes_finish(&text);

@@ -7,6 +7,7 @@
 struct fixed_texture {
     GLuint unit, name;
     GLenum target;
+    GLuint sampler;
 };
 
 /* The one that counts among the targets that are enabled on the active unit, or 0. */

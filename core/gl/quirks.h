@@ -9,7 +9,8 @@
 enum quirk {
     /* Told by the driver's name, in quirks.c. */
 
-    /* Mesa accumulates in 16-bit integers, and drops the fractions. Replay does the same. */
+    /* Mesa accumulates in 16-bit integers, and drops the fractions. It converts the colours of a
+     * window that can hold sRGB, even with GL_FRAMEBUFFER_SRGB off. Replay does the same. */
     QUIRK_ACCUMULATES_IN_SHORTS,
     /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
      * until it is specified anew. */

@@ -60,6 +60,15 @@ const json_t *panel_state(struct panel *panel) {
     return reply_result(state);
 }
 
+static bool has_fixed_function(const json_t *state) {
+    const json_t *entry;
+    FOR_EACH (entry, state, "state") {
+        if (json_object_get(entry, "words"))
+            return true;
+    }
+    return false;
+}
+
 const json_t *panel_program_state(struct panel *panel) {
     const json_t *state = panel_state(panel);
     if (!state)
@@ -67,6 +76,9 @@ const json_t *panel_program_state(struct panel *panel) {
     if (!state_uses_program(state))
         widget_message(panel->body, COLOR_FAINT,
                        phrase_format("A %s runs no program.", field_or_empty(state, "kind")).text);
+    else if (!json_array_size(json_object_get(state, "programs")) && has_fixed_function(state))
+        widget_message(panel->body, COLOR_FAINT,
+                       "No GLSL program is in use. The State panel shows what does its work.");
     else if (!json_array_size(json_object_get(state, "programs")))
         widget_message(panel->body, COLOR_WARNING, "No program is in use.");
     else

@@ -11,6 +11,7 @@ struct listing {
     const json_t *state;
     float link_width; /* of the links' column */
     bool shows_all;
+    const char *group; /* of the latest fixed-function entry */
 };
 
 static bool starts_with_any(const char *name, const char *const *prefixes) {
@@ -25,13 +26,15 @@ static bool bears_on(const json_t *state, const json_t *entry) {
         "GL_COLOR_WRITEMASK",    "GL_DEPTH_WRITEMASK", "GL_STENCIL_WRITEMASK",
         "GL_RASTERIZER_DISCARD", "GL_DITHER",          NULL};
     const char *name = field_or_empty(entry, "name");
+    if (json_object_get(entry, "words"))
+        return true;
     /* glClearBuffer* brings its own values. */
     if (field_is(entry, "group", "Clear"))
         return field_is(state, "name", "glClear");
     if (!*field_or_empty(state, "kind"))
         return true;
-    if (field_is(state, "kind", "draw"))
-        return !field_is(entry, "group", "Pixel store");
+    if (field_is(state, "kind", "draw") || field_is(state, "kind", "raster"))
+        return field_is(state, "kind", "raster") || !field_is(entry, "group", "Pixel store");
     if (field_is(state, "kind", "dispatch"))
         return false;
     return starts_with_any(name, blit_state) ||
@@ -61,7 +64,52 @@ static void draw_row(struct listing *listing, const char *name, const char *valu
 }
 
 static bool is_worth_showing(const struct listing *listing, const json_t *entry) {
-    return listing->shows_all || !field_is_true(entry, "initial") || field_integer(entry, "set_by");
+    return listing->shows_all ||
+           (!json_is_false(json_object_get(entry, "in_effect")) &&
+            (!field_is_true(entry, "initial") || field_integer(entry, "set_by") ||
+             json_object_get(entry, "meaning") || json_object_get(entry, "source")));
+}
+
+/* Its rows are as in mathematics, though its values come column by column. */
+static void draw_matrix(struct sheet *sheet, const json_t *values) {
+    for (size_t row = 0; row < 4; row++) {
+        struct rect line;
+        if (!sheet_take(sheet, LINE, &line))
+            continue;
+        widget_offer_copy(line, phrase_value(values).text);
+        cut_left(&line, 2 * GAP);
+        float width = line.width / 4;
+        for (size_t column = 0; column < 4; column++) {
+            const json_t *value = json_array_get(values, 4 * column + row);
+            struct rect cell = cut_left(&line, width);
+            widget_label_right(&cell, FONT_CODE, json_is_number(value) ? COLOR_TEXT : COLOR_BAD,
+                               json_is_number(value)
+                                   ? phrase_format("%.4g", json_number_value(value) + 0).text
+                                   : phrase_value(value).text);
+        }
+    }
+}
+
+/* Fixed-function state goes by its words, under its group. */
+static void draw_fixed_entry(struct listing *listing, const json_t *entry) {
+    struct sheet *sheet = &listing->sheet;
+    const json_t *value = json_object_get(entry, "value");
+    bool is_matrix = json_array_size(value) == 16;
+    struct rect line;
+    if (!field_is(entry, "group", listing->group) && sheet_take(sheet, LINE + 4, &line))
+        widget_label(line, FONT_BOLD, COLOR_TEXT, field_or_empty(entry, "group"));
+    listing->group = field_or_empty(entry, "group");
+    line = (struct rect){sheet->content.x, sheet->y, sheet->content.width / 2, ROW_HEIGHT - 1};
+    if (rect_overlaps(line, sheet->area) && ui_is_hovered(line))
+        ui_tooltip(field_or_empty(entry, "name"));
+    draw_row(listing, field_or_empty(entry, "words"), is_matrix ? "" : phrase_value(value).text,
+             entry);
+    if (json_object_get(entry, "meaning"))
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_KEYWORD, field_or_empty(entry, "meaning"));
+    if (json_object_get(entry, "source"))
+        sheet_paragraph(sheet, FONT_CODE, COLOR_TEXT, field_or_empty(entry, "source"));
+    if (is_matrix && !field_is_true(entry, "initial"))
+        draw_matrix(sheet, value);
 }
 
 static void draw_entry(struct listing *listing, const json_t *entry) {
@@ -83,6 +131,13 @@ static void draw_change(struct listing *listing, const json_t *change) {
     struct phrase old = describe_labelled(change, "old", "old_label"),
                   new = describe_labelled(change, "new", "new_label"),
                   whole = phrase_format("%s: %s → %s", name, old.text, new.text);
+    if (json_object_get(change, "new_meaning")) {
+        draw_linked_row(listing, name, "", COLOR_TEXT, change, "set_by");
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_FAINT, field_or_empty(change, "old_meaning"));
+        sheet_paragraph(sheet, FONT_SMALL, COLOR_WARNING,
+                        phrase_format("→ %s", field_or_empty(change, "new_meaning")).text);
+        return;
+    }
     float new_width = text_width(FONT_CODE, new.text),
           values_width =
               text_width(FONT_CODE, old.text) + text_width(FONT_SMALL, "→") + new_width + 3 * GAP;
@@ -231,7 +286,7 @@ static void draw_stage(struct listing *listing, const char *stage,
         if (!has_heading)
             sheet_heading(&listing->sheet, stage, "");
         has_heading = true;
-        draw_entry(listing, entry);
+        (json_object_get(entry, "words") ? draw_fixed_entry : draw_entry)(listing, entry);
     }
 }
 
@@ -272,7 +327,10 @@ static void draw_sections(struct listing *listing) {
     draw_stage(listing, "Vertex input",
                field_is(state, "kind", "draw") || !*field_or_empty(state, "kind") ? draw_vertices
                                                                                   : NULL);
+    draw_stage(listing, "Transform and lighting", NULL);
+    draw_stage(listing, "Pixels", NULL);
     draw_stage(listing, "Shaders", state_uses_program(state) ? draw_shaders : NULL);
+    draw_stage(listing, "Texturing and fog", NULL);
     draw_stage(listing, "Rasterizer", NULL);
     draw_stage(listing, "Depth and stencil", NULL);
     draw_stage(listing, "Output", field_is(state, "kind", "dispatch") ? NULL : draw_framebuffer);
@@ -293,7 +351,8 @@ static void draw(struct panel *panel) {
         state,
         text_width(FONT_SMALL, phrase_format("call %lld", field_integer(state, "call")).text) +
             PADDING,
-        *shows_all};
+        *shows_all,
+        ""};
     if (state)
         draw_sections(&listing);
     sheet_end(&listing.sheet);

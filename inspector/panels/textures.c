@@ -116,8 +116,11 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
 }
 
 static void draw(struct panel *panel) {
-    const json_t *state = panel_program_state(panel),
-                 *textures = json_object_get(state, "textures");
+    const json_t *state = reply_result(panel->inspector->state.reply);
+    /* Texture stages sample without a program. */
+    bool samples = state_uses_program(state) && json_array_size(json_object_get(state, "textures"));
+    state = samples ? panel_state(panel) : panel_program_state(panel);
+    const json_t *textures = json_object_get(state, "textures");
     size_t count = json_array_size(textures);
     if (count)
         widget_label(panel->bar, FONT_SMALL, COLOR_FAINT, phrase_format("%zu", count).text);

@@ -3,12 +3,13 @@
 #include "core/gl/accumulation.h"
 #include "core/gl/picture.h"
 #include "core/gl/quirks.h"
+#include "core/gl/window_buffer.h"
 #include "interposer/save/fixed.h"
 #include "interposer/save/objects.h"
 
 /* The scale doubles until one step of the window is one of the buffer. */
 #define OCTAVES 8
-/* Exact values take some 600 returns, which for more pixels would hold the program too long. */
+/* Exact values take up to 1,000 returns, which for more pixels would hold the program too long. */
 #define MAX_EXACT_PIXELS (1280 * 800)
 
 struct range {
@@ -18,25 +19,31 @@ struct range {
 struct probe {
     const struct surface *surface;
     struct bytes ranges, colors;
-    bool is_exact;
+    bool is_srgb, is_exact;
 };
+
+/* What each byte can have come from. */
+static void find_ranges(struct range ranges[UINT8_MAX + 1], float scale, bool is_srgb) {
+    for (int byte = 0; byte <= UINT8_MAX; byte++)
+        ranges[byte] = (struct range){INT16_MAX, INT16_MIN};
+    for (int held = INT16_MIN; held <= INT16_MAX; held++) {
+        struct range *range = &ranges[accumulation_to_byte((int16_t)held, scale, is_srgb)];
+        *range = (struct range){held < range->low ? (int16_t)held : range->low, (int16_t)held};
+    }
+}
 
 /* False if the window cannot be read. */
 static bool narrow(struct probe *probe, float scale) {
-    struct range shown_by[UINT8_MAX + 1];
-    for (int byte = 0; byte <= UINT8_MAX; byte++)
-        shown_by[byte] = (struct range){INT16_MAX, INT16_MIN};
-    for (int held = INT16_MIN; held <= INT16_MAX; held++) {
-        struct range *range = &shown_by[accumulation_to_byte((int16_t)held, scale)];
-        *range = (struct range){held < range->low ? (int16_t)held : range->low, (int16_t)held};
-    }
+    struct range colors[UINT8_MAX + 1], alphas[UINT8_MAX + 1];
+    find_ranges(colors, scale, probe->is_srgb);
+    find_ranges(alphas, scale, false);
     gl.Accum(GL_RETURN, scale);
     if (gl_take_error() ||
         !picture_read(false, probe->surface->width, probe->surface->height, &probe->colors))
         return false;
     for (size_t at = 0; at < probe->colors.size; at++) {
         struct range *range = &ARRAY_OF(struct range, probe->ranges)[at];
-        struct range shown = shown_by[probe->colors.data[at]];
+        struct range shown = (at % 4 < 3 ? colors : alphas)[probe->colors.data[at]];
         if (shown.low > range->high || shown.high < range->low)
             continue;
         range->low = shown.low > range->low ? shown.low : range->low;
@@ -69,7 +76,7 @@ static bool read_buffer(struct probe *probe) {
         int sign = turn % 2 ? -1 : 1, octave = turn / 2;
         /* No step may pass over a value, and together they must move half the size by a byte. */
         float step = 0.9f * (float)(1 << octave) / ACCUMULATION_ONE;
-        for (int i = 1; is_read && i <= 2 + (300 >> octave) && has_doubt(probe, sign, octave); i++)
+        for (int i = 1; is_read && i <= 2 + (500 >> octave) && has_doubt(probe, sign, octave); i++)
             is_read = narrow(probe, (float)(sign * (1 << octave)) * (1 - (float)i * step));
     }
     return is_read;
@@ -83,7 +90,7 @@ static void emit_buffer(struct probe *probe) {
         probe->is_exact &= range.low == range.high;
         values[at] = (int16_t)((range.low + range.high) / 2);
     }
-    emit_jgfxRestoreAccumulation(probe->surface->width, probe->surface->height,
+    emit_jgfxRestoreAccumulation(probe->surface->width, probe->surface->height, probe->is_srgb,
                                  (GLsizeiptr)(count * sizeof *values), values);
 }
 
@@ -99,7 +106,7 @@ static bool copy_colors(const struct surface *surface, GLuint from, GLuint to) {
 /* The window's colours wait in a renderbuffer meanwhile. */
 static bool borrow_window(struct probe *probe) {
     const struct surface *surface = probe->surface;
-    GLenum buffer = gl_integer(GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
+    GLenum buffer = window_color_buffer(GL_DRAW_FRAMEBUFFER);
     GLuint renderbuffer, framebuffer;
     gl.PushAttrib(GL_COLOR_BUFFER_BIT | GL_SCISSOR_BIT | GL_PIXEL_MODE_BIT);
     if (gl_take_error())
@@ -128,10 +135,11 @@ static bool borrow_window(struct probe *probe) {
     return is_read;
 }
 
-static void save_contents(const struct surface *surface) {
+static void save_contents(const struct surface *surface, bool is_srgb) {
     size_t pixels = (size_t)surface->width * (size_t)surface->height;
-    struct probe probe = {surface, .is_exact = pixels <= MAX_EXACT_PIXELS &&
-                                               quirk_is_present(QUIRK_ACCUMULATES_IN_SHORTS)};
+    struct probe probe = {surface, .is_srgb = is_srgb,
+                          .is_exact = pixels <= MAX_EXACT_PIXELS &&
+                                      quirk_is_present(QUIRK_ACCUMULATES_IN_SHORTS)};
     struct bindings bindings;
     bindings_enter(&bindings);
     bool is_read =
@@ -172,7 +180,13 @@ void save_accumulation(const struct call *call) {
         return;
     tracker_put(saved, key, size);
     quiet_begin();
+    bool is_srgb =
+        quirk_is_present(QUIRK_ACCUMULATES_IN_SHORTS) &&
+        gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, window_color_buffer(GL_DRAW_FRAMEBUFFER),
+                                GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
     if (is_accum && (call->args[0].u != GL_LOAD || is_scissored(surface)))
-        save_contents(surface);
+        save_contents(surface, is_srgb);
+    else
+        emit_jgfxRestoreAccumulation(surface->width, surface->height, is_srgb, 0, NULL);
     quiet_end();
 }

@@ -59,9 +59,10 @@ static void save_tables(const struct fixed_output *output) {
     save_begin(&bindings, OBJECT_NONE, 0);
     /* glMap is refused on any other unit. */
     emit_glActiveTexture(GL_TEXTURE0);
-    if (!fixed_restore_tables(output))
-        stream_notice(NOTICE_STATE_LOST, "a pixel map or an evaluator");
+    bool is_whole = fixed_restore_tables(output);
     save_end(&bindings);
+    if (!is_whole || !fixed_restore_evaluators(output))
+        stream_notice(NOTICE_STATE_LOST, "a pixel map or an evaluator");
 }
 
 /* The context's `saved` map holds how many levels of each stack are from before the range. */

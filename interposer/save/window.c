@@ -134,6 +134,10 @@ static GLbitfield wholly_cleared(const struct call *call, const struct surface *
         gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || gl.IsEnabled(GL_RASTERIZER_DISCARD) ||
         !scissor_covers(surface) || this_thread.context->condition.discards)
         return 0;
+    /* Selection and feedback leave the window be. */
+    if (this_thread.context->kind.profile == PROFILE_COMPATIBILITY &&
+        gl_integer(GL_RENDER_MODE) != GL_RENDER)
+        return 0;
     GLboolean color[4];
     gl.GetBooleanv(GL_COLOR_WRITEMASK, color);
     bool writes_color =

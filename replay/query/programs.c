@@ -1,5 +1,6 @@
 /* Programs in the "state" query, and the "shader" query. */
 #include "replay/query/programs.h"
+#include "core/gl/fixed_textures.h"
 #include "replay/glsl/repair.h"
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
@@ -111,6 +112,25 @@ const struct texture_target *programs_bind_texture(const struct sampled_texture 
         return texture_bind(texture->name);
     gl.BindTexture(texture->type->texture_target, 0);
     return texture_target_find(texture->type->texture_target);
+}
+
+void programs_visit_fixed_textures(void (*visit)(const char *name,
+                                                 const struct sampled_texture *texture, void *data),
+                                   void *data) {
+    static const GLenum samplers[] = {GL_SAMPLER_1D, GL_SAMPLER_2D, GL_SAMPLER_3D, GL_SAMPLER_CUBE,
+                                      GL_SAMPLER_2D_RECT};
+    struct fixed_texture fixed[FIXED_MAX_TEXTURES];
+    for (int i = 0, count = fixed_textures(fixed); i < count; i++) {
+        struct sampled_texture texture = {NULL, fixed[i].unit, fixed[i].name,
+                                          .sampler = fixed[i].sampler};
+        char name[32];
+        snprintf(name, sizeof name, "texture[%u]", texture.unit);
+        for (size_t kind = 0; kind < COUNT_OF(samplers); kind++) {
+            if ((texture.type = uniform_type_find(samplers[kind])) &&
+                texture.type->texture_target == fixed[i].target)
+                visit(name, &texture, data);
+        }
+    }
 }
 
 json_t *query_shader(struct workspace *workspace) {

@@ -20,3 +20,7 @@ bool programs_find_texture(struct player *player, GLuint program,
                            const struct program_resource *uniform, struct sampled_texture *texture);
 /* Binds it and gives the target that it has here, or NULL. Needs bindings_enter. */
 const struct texture_target *programs_bind_texture(const struct sampled_texture *texture);
+/* The textures that no GLSL shader samples, under names such as "texture[1]". */
+void programs_visit_fixed_textures(void (*visit)(const char *name,
+                                                 const struct sampled_texture *texture, void *data),
+                                   void *data);

@@ -1,4 +1,4 @@
-/* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE] | all PROFILE
+/* usage: table_program --list | state [PROFILE] | FORMAT [PROFILE] | all|fixed PROFILE
  * Prepares in frame 0 and draws in frame 1. PROFILE is core or compatibility; the default is ES. */
 #include "core/api/enum_names.h"
 #include "tests/tables/tables.h"
@@ -53,6 +53,15 @@ int main(int argc, char **argv) {
         for (size_t i = 0, formats = desktop_formats_prepare();
              eglSwapBuffers(display, surface) && i < formats; i++)
             desktop_formats_draw(i);
+        return 0;
+    }
+    if (strcmp(argv[1], "fixed") == 0) {
+        for (int round = 0; round < 2; round++) {
+            gl.Clear(GL_COLOR_BUFFER_BIT);
+            fixed_change_all(lookup, round);
+            gl.Clear(GL_COLOR_BUFFER_BIT);
+            eglSwapBuffers(display, surface);
+        }
         return 0;
     }
     bool is_state = strcmp(argv[1], "state") == 0;

@@ -20,3 +20,5 @@ void desktop_formats_draw(size_t index);
 /* Moves every piece of state off its initial value, and prints "NAME VALUE" for each. */
 void state_prepare(api_function (*lookup)(const char *));
 void state_draw(void);
+/* Likewise for fixed-function state. Round 0 prints each row, and round 1 changes it again. */
+void fixed_change_all(api_function (*lookup)(const char *), int round);

@@ -87,17 +87,20 @@ static void add_bound_texture(const struct listing *listing, const struct sample
     add(listing, content, name);
 }
 
+static void add_sampled(const char *name, const struct sampled_texture *texture, void *listing) {
+    struct bindings bindings;
+    bindings_enter(&bindings);
+    const struct texture_target *target = programs_bind_texture(texture);
+    if (target)
+        add_bound_texture(listing, texture, target->target, name);
+    bindings_leave(&bindings);
+}
+
 static void add_texture(const struct program_resource *uniform, void *data) {
     const struct listing *listing = data;
     struct sampled_texture texture;
-    struct bindings bindings;
-    if (!programs_find_texture(listing->player, listing->program, uniform, &texture))
-        return;
-    bindings_enter(&bindings);
-    const struct texture_target *target = programs_bind_texture(&texture);
-    if (target)
-        add_bound_texture(listing, &texture, target->target, uniform->name);
-    bindings_leave(&bindings);
+    if (programs_find_texture(listing->player, listing->program, uniform, &texture))
+        add_sampled(uniform->name, &texture, data);
 }
 
 static void add_blocks(const struct listing *listing, GLenum interface, GLenum target) {
@@ -246,6 +249,8 @@ static bool list_contents(struct side *side, int32_t draw, bool is_before, struc
     uint32_t flags = listing.call->info->flags;
     if (flags & (CALL_DRAW | CALL_DISPATCH))
         add_programs(&listing, flags & CALL_DISPATCH);
+    if (flags & (CALL_DRAW | CALL_RASTER))
+        programs_visit_fixed_textures(add_sampled, &listing);
     if (flags & CALL_DRAW && is_before)
         add_vertices(&listing);
     if (flags & CALL_DRAW)

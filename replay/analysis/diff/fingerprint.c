@@ -1,5 +1,8 @@
 #include "replay/analysis/diff/fingerprint.h"
 #include "core/base/hash.h"
+#include "core/gl/fixed_restore.h"
+#include "core/gl/fixed_textures.h"
+#include "replay/analysis/state/fixed.h"
 #include "core/gl/program_interface.h"
 #include "replay/player/activity.h"
 #include "replay/analysis/diff/contents.h"
@@ -187,7 +190,7 @@ bool fingerprint_has_state(const struct state_row *row, uint32_t flags) {
         return true;
     if (name == GL_SCISSOR_BOX)
         return gl.IsEnabled(GL_SCISSOR_TEST);
-    if (!(flags & CALL_DRAW) || is_group(row, "Clear"))
+    if (!(flags & (CALL_DRAW | CALL_RASTER)) || is_group(row, "Clear"))
         return flags & CALL_CLEAR && (is_mask || is_group(row, "Clear"));
     if (row->setter == CALL_glEnable || row->setter == CALL_glEnablei)
         return true;
@@ -196,6 +199,33 @@ bool fingerprint_has_state(const struct state_row *row, uint32_t flags) {
     if (is_group(row, "Blend") && !is_mask && !row->index_limit)
         return gl.IsEnabled(GL_BLEND);
     return name != GL_CULL_FACE_MODE || gl.IsEnabled(GL_CULL_FACE);
+}
+
+static void add_local(struct call *call, size_t size, void *hash) {
+    *(uint64_t *)hash = hash_bytes(call->args[2].p, size, *(uint64_t *)hash + call->args[1].u);
+}
+
+/* Matrices and current values are to a fixed-function draw what uniforms are to others. */
+static void add_fixed_value(const struct fixed_value *value, void *data) {
+    struct fingerprint *print = data;
+    const struct fixed_row *row = value->row;
+    if (!fixed_bears_on(value, print->kind) ||
+        (value->is_initial && row->setter != CALL_glBindProgramARB))
+        return;
+    uint64_t hash = HASH(0, row->setter, row->target, row->pnames[0], value->index);
+    if (row->setter != CALL_glBindProgramARB) {
+        hash = hash_bytes(value->numbers, (size_t)row->count * sizeof(double), hash);
+        print->facets[value->group->part == FIXED_SETTINGS ? FACET_STATE : FACET_UNIFORMS] += hash;
+        print->sketch ^= (uint64_t)1 << (hash & 63);
+    } else if (gl.IsEnabled(row->target)) {
+        struct bytes text = {0};
+        assembly_read(row->target, &text);
+        print->facets[FACET_PROGRAM] += hash_bytes(text.data, text.size, hash);
+        fixed_restore_locals(
+            &(struct fixed_output){add_local, &print->facets[FACET_UNIFORMS], true}, row->target,
+            INT32_MAX);
+        bytes_finish(&text);
+    }
 }
 
 static uint64_t hash_state(uint32_t flags) {
@@ -260,6 +290,7 @@ static void take_fingerprint(struct side *side, int32_t draw, struct fingerprint
             hash_call(&side->decoded.call, !capture_call(side->capture, call)->error &&
                                                !player_skips(side->player, call));
         print->facets[FACET_STATE] = hash_state(print->kind);
+        fixed_visit(FIXED_ALL, add_fixed_value, print);
         if (print->kind & (CALL_DRAW | CALL_DISPATCH))
             add_programs(side, print);
         add_contents(side, call, print);

@@ -192,8 +192,14 @@ void settings_read(struct side *side, int32_t draw, struct settings *settings) {
         if (entry->row && fingerprint_has_state(entry->row, flags))
             PUT(&listing, strchr(entry->name, '[') ? ALWAYS : IF_SHARED, "state", entry->value,
                 entry->set_by, "%s", entry->name);
+        else if (entry->is_input && entry->source)
+            PUT(&listing, ALWAYS, "shader", text(KEEP(&listing, "%s", entry->source)),
+                entry->set_by, "%s", entry->group);
+        else if (entry->is_input && !strstr(entry->name, "_BINDING_"))
+            PUT(&listing, strstr(entry->name, "_ARB.") ? ALWAYS : IF_SHARED, "state", entry->value,
+                entry->set_by, "%s", entry->name);
     }
-    if (flags & (CALL_DRAW | CALL_DISPATCH)) {
+    if (flags & (CALL_DRAW | CALL_DISPATCH | CALL_RASTER)) {
         EACH_OF (const struct state_program, program, state.programs)
             put_program(&listing, program);
         EACH_OF (const struct state_texture, texture, state.textures)

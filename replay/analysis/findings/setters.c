@@ -69,8 +69,10 @@ static bool is_worth_telling(const struct call_info *info) {
 }
 
 static void after_call(struct audit *audit, const struct call *call) {
-    /* Deleting unbinds, and linking resets uniforms, so the same call may be needed again. */
-    if (call->info->flags & CALL_DELETES || call_changes(call->info, PIECE_BIT(EXECUTABLE)))
+    /* Deleting unbinds, linking resets uniforms and a pop goes back, so the same call may be needed
+     * again. */
+    if (call->info->flags & CALL_DELETES ||
+        call_changes(call->info, PIECE_BIT(EXECUTABLE) | PIECE_BIT(ATTRIBUTE_STACK)))
         map_put(&audit->notes, KEY("reset", 0), audit->call);
     uint32_t earlier = view_now(audit).origins->replaced;
     if (audit->is_wanted && is_worth_telling(call->info) &&

@@ -1,6 +1,6 @@
 /* What differs from the previous draw, in the pipeline's order. Where another object is bound, that
  * is the change, and the object's own state is listed only if a call has set it since. */
-#include "replay/analysis/state/state.h"
+#include "replay/analysis/state/fixed.h"
 #include <stdarg.h>
 
 struct contrast {
@@ -85,8 +85,12 @@ static void compare_entries(const struct contrast *contrast) {
         const struct state_entry *old = strcmp(new->stage, contrast->stage) == 0
                                             ? find_entry(contrast->before, place, new->name)
                                             : NULL;
-        if (old)
-            compare(contrast, "state", old->value, new->value, new->set_by, "%s", new->name);
+        json_t *change =
+            old ? compare(contrast, "state", old->value, new->value, new->set_by, "%s", new->name)
+                : NULL;
+        if (change && old->meaning && new->meaning &&new->value.count == FIXED_MAX_VALUES)
+            json_object_update_new(change, json_pack("{s:s,s:s}", "old_meaning", old->meaning,
+                                                     "new_meaning", new->meaning));
         place++;
     }
     EACH_OF (const struct state_entry, old, contrast->before->entries) {
@@ -313,11 +317,12 @@ json_t *state_list_changes(const struct origin_view *view, const struct draw_sta
     static const struct {
         const char *stage;
         void (*compare)(const struct contrast *contrast);
-    } steps[] = {{STAGE_VERTEX_INPUT, compare_vertices}, {STAGE_VERTEX_INPUT, compare_entries},
-                 {STAGE_SHADERS, compare_shaders},       {STAGE_SHADERS, compare_uniforms},
-                 {STAGE_RASTERIZER, compare_entries},    {STAGE_DEPTH_STENCIL, compare_entries},
-                 {STAGE_OUTPUT, compare_framebuffers},   {STAGE_OUTPUT, compare_entries},
-                 {STAGE_OTHER, compare_entries}};
+    } steps[] = {{STAGE_VERTEX_INPUT, compare_vertices},   {STAGE_VERTEX_INPUT, compare_entries},
+                 {STAGE_FIXED_VERTICES, compare_entries},  {STAGE_PIXELS, compare_entries},
+                 {STAGE_SHADERS, compare_shaders},         {STAGE_SHADERS, compare_uniforms},
+                 {STAGE_FIXED_FRAGMENTS, compare_entries}, {STAGE_RASTERIZER, compare_entries},
+                 {STAGE_DEPTH_STENCIL, compare_entries},   {STAGE_OUTPUT, compare_framebuffers},
+                 {STAGE_OUTPUT, compare_entries},          {STAGE_OTHER, compare_entries}};
     json_t *changes = json_array();
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         steps[i].compare(&(struct contrast){view, before, state, changes, steps[i].stage});

@@ -14,12 +14,18 @@ static json_t *merged(json_t *object, json_t *more) {
 
 static json_t *describe_entries(const struct draw_state *state) {
     json_t *list = json_array();
-    EACH_OF (const struct state_entry, entry, state->entries)
-        add(list,
-            json_pack("{s:s,s:s,s:s,s:o,s:b}", "stage", entry->stage, "group", entry->group, "name",
-                      entry->name, "value", datum_describe(&entry->value), "initial",
-                      entry->is_initial),
-            entry->set_by);
+    EACH_OF (const struct state_entry, entry, state->entries) {
+        if (entry->is_idle)
+            continue;
+        json_t *item = json_pack("{s:s,s:s,s:s,s:o,s:b}", "stage", entry->stage, "group",
+                                 entry->group, "name", entry->name, "value",
+                                 datum_describe(&entry->value), "initial", entry->is_initial);
+        if (entry->words)
+            merged(item, json_pack("{s:s,s:b,s:s*,s:o*}", "words", entry->words, "in_effect",
+                                   entry->is_in_effect, "meaning", entry->meaning, "source",
+                                   entry->source ? describe_text(entry->source) : NULL));
+        add(list, item, entry->set_by);
+    }
     return list;
 }
 

@@ -1,5 +1,5 @@
 /* The context's plain state: the rows of the state table, and the render condition. */
-#include "replay/analysis/state/state.h"
+#include "replay/analysis/state/fixed.h"
 
 struct listing {
     const struct origin_view *view;
@@ -14,6 +14,7 @@ static const char *stage_of(const struct state_row *row) {
                                             {"Multisample", STAGE_RASTERIZER},
                                             {"Depth", STAGE_DEPTH_STENCIL},
                                             {"Stencil", STAGE_DEPTH_STENCIL},
+                                            {"Alpha test", STAGE_DEPTH_STENCIL},
                                             {"Blend", STAGE_OUTPUT},
                                             {"Logic op", STAGE_OUTPUT},
                                             {"Clamping", STAGE_OUTPUT},
@@ -29,8 +30,9 @@ static uint32_t row_setter(const struct origin_view *view, const struct state_ro
                            GLuint index) {
     bool is_face =
         row->selector == GL_FRONT || row->selector == GL_BACK || row->selector == GL_FRONT_AND_BACK;
-    return origin_of_index(view, row->setter, is_face ? 0 : row->selector,
-                           is_face ? row->selector == GL_BACK : index);
+    uint32_t setter = origin_of_index(view, row->setter, is_face ? 0 : row->selector,
+                                      is_face ? row->selector == GL_BACK : index);
+    return fixed_unless_row_popped(view, setter, row);
 }
 
 /* `index` is negative for a name without one. */
@@ -116,6 +118,7 @@ void state_read_entries(const struct origin_view *view, struct draw_state *state
     struct decoded_call decoded = {0};
     uint32_t opener = condition_opener(view);
     state_visit(add_row, &(struct listing){view, state});
+    fixed_read_entries(view, state);
     if (opener && capture_decode(view->capture, opener, 0, &decoded)) {
         struct state_entry entry = {"Render condition", STAGE_RASTERIZER, "Rasterizer",
                                     .set_by = state_programs_call(view, opener)};

@@ -10,10 +10,15 @@
 /* One value of the context's plain state. */
 struct state_entry {
     const char *name, *stage, *group;
-    const struct state_row *row; /* NULL for the render condition */
+    const struct state_row *row; /* NULL for the render condition and fixed-function state */
     struct datum value;
     bool is_initial;
     uint32_t set_by;
+    /* Only fixed-function state has the rest. The last two texts may still be NULL. */
+    const char *words, *meaning, *source;
+    bool is_input;     /* to the call's result */
+    bool is_in_effect; /* that, or a switch that is on */
+    bool is_idle;      /* a light or a unit that nobody has touched, which answers leave out */
 };
 
 /* A constant has only the first, and an array has the others. */

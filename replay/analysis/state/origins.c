@@ -1,5 +1,6 @@
 #include "replay/analysis/state/origins.h"
 #include "core/base/hash.h"
+#include "replay/analysis/state/fixed.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,6 +137,16 @@ static uint32_t record(const struct origin_view *view, uint64_t key, uint64_t va
     return count ? ARRAY_OF(struct origin, *history)[count - 1].call : 0;
 }
 
+struct origin origin_latest(const struct origin_view *view, uint64_t subject, GLuint owner,
+                            uint64_t which) {
+    return latest(view, key_of(view, subject, OBJECT_NONE, owner, which));
+}
+
+uint32_t origin_record(const struct origin_view *view, uint64_t subject, GLuint owner,
+                       uint64_t which, uint64_t value) {
+    return record(view, key_of(view, subject, OBJECT_NONE, owner, which), value);
+}
+
 static GLuint active_unit(const struct origin_view *view) {
     return origin_find(view, CALL_glActiveTexture, 0, 0).value;
 }
@@ -198,12 +209,19 @@ static uint32_t follow_element(const struct origin_view *view, const struct effe
 /* Returns the one call that had set all that this one sets, or 0. */
 static uint32_t follow_effects(const struct origin_view *view, const struct call *call) {
     uint32_t earlier = 0, count = 0;
+    bool can_repeat = true;
     EACH_EFFECT (effect, call) {
+        /* Such a call gives something else when what it reads has changed. */
+        can_repeat &= effect.verb != VERB_READS ||
+                      (effect.piece != PIECE_MATRIX && effect.piece != PIECE_STATE);
         if (effect.verb == VERB_READS || !(FOLLOWED >> effect.piece & 1) ||
             (effect.piece == PIECE_CONTENTS && effect.owner.kind != OBJECT_BUFFER) ||
             (effect.piece == PIECE_MAPPING && effect.verb == VERB_BEGINS) ||
             (effect.piece == PIECE_UNIFORM && (GLint)effect.index < 0))
             continue;
+        uint32_t on_unit;
+        if (fixed_follow_effect(view, &effect, &on_unit))
+            return can_repeat ? on_unit : 0;
         GLuint owner = name_of(view, effect.owner);
         uint64_t elements = effect.piece == PIECE_CONTENTS ? 1 : effect.count;
         for (uint32_t i = 0; i < elements && i < MAX_ELEMENTS; i++) {
@@ -211,7 +229,7 @@ static uint32_t follow_effects(const struct origin_view *view, const struct call
             earlier = !count++ || before == earlier ? before : 0;
         }
     }
-    return earlier;
+    return can_repeat ? earlier : 0;
 }
 
 /* A deleted program or shader stays in use. */

@@ -48,6 +48,13 @@ struct origin origin_of_binding(const struct origin_view *view, enum call_id set
 enum object_kind origin_owner_kind(enum call_id setter);
 struct origin origin_of_uniform(const struct origin_view *view, GLuint program, const char *name);
 
+/* A history of the context's own. `subject` is a piece, with a setter above its low 16 bits.
+ * Recording returns the call that had set it. */
+struct origin origin_latest(const struct origin_view *view, uint64_t subject, GLuint owner,
+                            uint64_t which);
+uint32_t origin_record(const struct origin_view *view, uint64_t subject, GLuint owner,
+                       uint64_t which, uint64_t value);
+
 static inline uint32_t later_call(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }

@@ -157,6 +157,11 @@ static void read_programs(struct reading *reading) {
     }
 }
 
+static void add_fixed_texture(const char *name, const struct sampled_texture *texture, void *data) {
+    struct reading *reading = data;
+    add_texture(reading, texts_keep(&reading->state->texts, "%s", name), texture);
+}
+
 static void read_framebuffer(struct reading *reading) {
     struct state_framebuffer *framebuffer = &reading->state->framebuffer;
     struct render_target targets[MAX_RENDER_TARGETS];
@@ -181,6 +186,7 @@ bool state_read_objects(struct player *player, struct draw_state *state) {
     read_vertices(&reading);
     read_buffers(&reading);
     read_programs(&reading);
+    programs_visit_fixed_textures(add_fixed_texture, &reading);
     read_framebuffer(&reading);
     gl_take_error();
     return !reading.has_failed;

@@ -4,7 +4,10 @@
 #include "replay/analysis/state/origins.h"
 
 #define STAGE_VERTEX_INPUT "Vertex input"
+#define STAGE_FIXED_VERTICES "Transform and lighting"
+#define STAGE_PIXELS "Pixels"
 #define STAGE_SHADERS "Shaders"
+#define STAGE_FIXED_FRAGMENTS "Texturing and fog"
 #define STAGE_RASTERIZER "Rasterizer"
 #define STAGE_DEPTH_STENCIL "Depth and stencil"
 #define STAGE_OUTPUT "Output"

@@ -1,5 +1,6 @@
 /* jgfx state. */
 #include "replay/cli/edit_options.h"
+#include "core/base/message.h"
 #include "replay/analysis/state/state.h"
 #include <string.h>
 
@@ -21,6 +22,10 @@ static void print_changes(const json_t *answer) {
     FOR_EACH (change, answer, "changes") {
         print_line(change, strcmp(field_text(change, "kind"), "uniform") == 0 ? "  uniform {name}: "
                                                                               : "  {name}: ");
+        if (field_text(change, "new_meaning")) {
+            show(change, "{old_meaning} -> {new_meaning}\n");
+            continue;
+        }
         show(change, field_text(change, "old_label") ? "{old} \"{old_label}\" -> " : "{old} -> ");
         show(change, field_text(change, "new_label") ? "{new} \"{new_label}\"\n" : "{new}\n");
     }
@@ -67,7 +72,36 @@ static void print_programs(const json_t *answer) {
 }
 
 static bool is_worth_showing(const json_t *entry) {
-    return !field_is_true(entry, "initial") || field_integer(entry, "set_by");
+    return !json_is_false(json_object_get(entry, "in_effect")) &&
+           (!field_is_true(entry, "initial") || field_integer(entry, "set_by") ||
+            field_text(entry, "meaning") || field_text(entry, "source"));
+}
+
+/* Fixed-function state goes by its words, under its group, and GL's name for it comes last. */
+static void print_entry(const json_t *entry, const char **group) {
+    const char *name = field_text(entry, "name"), *source = field_text(entry, "source");
+    if (!field_text(entry, "words")) {
+        print_line(entry, "  {name} = {value}\n");
+        return;
+    }
+    if (strcmp(*group, field_text(entry, "group")) != 0)
+        printf("%16s%s\n", "", *group = field_text(entry, "group"));
+    bool is_matrix = json_array_size(json_object_get(entry, "value")) == 16;
+    print_line(entry, !field_text(entry, "meaning") ? "    {words} = {value}"
+                      : is_matrix                   ? "    {words}: {meaning}"
+                                                    : "    {words} = {value}: {meaning}");
+    printf("  (%s)\n",
+           strrchr(name, '.') && !strstr(name, "_ARB.") ? strrchr(name, '.') + 1 : name);
+    if (is_matrix && field_text(entry, "meaning") && !field_is_true(entry, "initial")) {
+        printf("%20s", "");
+        show(entry, "by column: {value}\n");
+    }
+    for (size_t length; source && *source; source += length + (source[length] != '\0')) {
+        length = strcspn(source, "\n");
+        printf("%20s", "");
+        message_put_text(stdout, source, length - (length && source[length - 1] == '\r'), false);
+        putchar('\n');
+    }
 }
 
 static void print_shaders(const json_t *answer, bool shows_all) {
@@ -134,12 +168,16 @@ static void print_state(json_t *answer, bool shows_all) {
         const char *name;
         void (*print_objects)(const json_t *answer, bool shows_all);
     } stages[] = {{STAGE_VERTEX_INPUT, print_vertices},
+                  {STAGE_FIXED_VERTICES, NULL},
+                  {STAGE_PIXELS, NULL},
                   {STAGE_SHADERS, print_shaders},
+                  {STAGE_FIXED_FRAGMENTS, NULL},
                   {STAGE_RASTERIZER, NULL},
                   {STAGE_DEPTH_STENCIL, NULL},
                   {STAGE_OUTPUT, print_framebuffer},
                   {STAGE_OTHER, NULL}};
     const json_t *entry;
+    bool has_fixed_state = false;
     show(answer, json_is_integer(json_object_get(answer, "draw"))
                      ? "Frame {frame}, draw {draw}: {text}\n"
                  : field_text(answer, "text") ? "Frame {frame}, call {call}: {text}\n"
@@ -151,6 +189,7 @@ static void print_state(json_t *answer, bool shows_all) {
     print_changes(answer);
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         bool has_heading = stages[i].print_objects;
+        const char *group = "";
         if (has_heading) {
             printf("\n%s\n", stages[i].name);
             stages[i].print_objects(answer, shows_all);
@@ -162,11 +201,13 @@ static void print_state(json_t *answer, bool shows_all) {
             if (!has_heading)
                 printf("\n%s\n", stages[i].name);
             has_heading = true;
-            print_line(entry, "  {name} = {value}\n");
+            has_fixed_state |= json_object_get(entry, "words") != NULL;
+            print_entry(entry, &group);
         }
     }
     if (!shows_all)
-        puts("\nThe rest is at GL's initial values; --all shows it.");
+        printf("\nThe rest is at GL's initial values%s; --all shows it.\n",
+               has_fixed_state ? " or has no effect here" : "");
 }
 
 static void print_changed_state(json_t *answer) {

@@ -51,6 +51,8 @@ static void note_effect(struct model *model, const struct effect *effect) {
     static const model_note *const tables[] = {binding_notes, state_notes, program_notes,
                                                image_notes,   draw_notes,  session_notes,
                                                buffer_notes};
+    if (model_note_fixed(model, effect))
+        return;
     model_note note = effect->owner.kind == OBJECT_BUFFER ? buffer_notes[effect->piece] : NULL;
     for (size_t i = 0; !note && i < COUNT_OF(tables); i++)
         note = tables[i][effect->piece];

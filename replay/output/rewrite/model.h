@@ -47,7 +47,8 @@ struct model_context {
     uint32_t debug_group;   /* the innermost one's slot */
     uint32_t latest_action; /* a slot that only that call writes */
     uint32_t switches;
-    int64_t scissor[4]; /* a width of 0 if unknown */
+    int64_t scissor[4];   /* a width of 0 if unknown */
+    uint64_t fixed_units; /* those that may be sampled with no shader, modulo 64 */
     bool had_surface;
 };
 
@@ -118,6 +119,10 @@ struct image_place model_attachment(struct model *model, uint32_t framebuffer, G
 /* Reads, and for some roles writes, all of an object and whatever holds its memory. */
 void model_use(struct model *model, uint32_t object, enum use_role role);
 void model_read_framebuffer(struct model *model, uint32_t framebuffer, GLbitfield buffers);
+
+/* model_fixed.c. False if the effect still needs noting. */
+
+bool model_note_fixed(struct model *model, const struct effect *effect);
 
 /* model_session.c */
 

@@ -75,6 +75,7 @@ static void use_image_unit(struct model *model, uint32_t slot) {
 static void use_resources(struct model *model, const struct effect *effect, uint32_t owner) {
     struct reach reach = use_programs(model);
     (void)effect, (void)owner;
+    reach.units |= model->context->fixed_units;
     if (reach.units)
         use_textures(model, reach.units);
     FOR_EACH_SLOT (slot, model, model->context->parts[PART_IMAGES]) {
@@ -144,7 +145,7 @@ static void draw_to(struct model *model, const struct call *call, uint32_t frame
     uint32_t image = model_image(model, place, &is_exact);
     bool may_fill = is_exact && !is_masked && reaches_all_of(model, framebuffer, place);
     enum access_mode mode = drawn_mode(model, image);
-    if (call->info->flags & CALL_DRAW && place.aspect != GL_COLOR) {
+    if (call->info->flags & (CALL_DRAW | CALL_RASTER) && place.aspect != GL_COLOR) {
         model_access(model, ACCESS_READ, image);
         mode = is_masked && place.aspect == GL_DEPTH ? ACCESS_READ : ACCESS_WRITE;
     } else if (!may_fill) {

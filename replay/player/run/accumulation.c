@@ -12,6 +12,7 @@
 
 struct accumulation {
     int width, height;
+    bool is_srgb;
     int16_t values[]; /* RGBA, bottom row first */
 };
 
@@ -30,7 +31,7 @@ static struct accumulation *buffer_to_change(struct player *player) {
     if (buffer && buffer->width == surface->width && buffer->height == surface->height)
         return buffer;
     free(buffer);
-    struct accumulation shape = {surface->width, surface->height};
+    struct accumulation shape = {surface->width, surface->height, false};
     if ((buffer = calloc(1, sizeof shape + value_count(&shape) * sizeof(int16_t))))
         *buffer = shape;
     if (map_put_pointer(&player->accumulations, window, buffer))
@@ -45,12 +46,25 @@ void accumulation_forget(struct player *player) {
     map_finish(&player->accumulations);
 }
 
+/* Many programs clear a buffer that they never use. */
+static bool is_used(const struct capture *capture) {
+    EACH_OF (const struct signature, signature, capture->signatures) {
+        if (signature->info && signature->info->id == CALL_glAccum)
+            return true;
+    }
+    return false;
+}
+
 bool accumulation_restore(struct player *player, const struct call *call) {
+    if (!is_used(player->capture))
+        return true;
     struct accumulation *buffer = buffer_to_change(player);
-    if (!buffer || buffer->width != call->args[0].i || buffer->height != call->args[1].i ||
-        call->sizes[3] != value_count(buffer) * sizeof(int16_t) || !call->args[3].p)
+    if (!buffer || buffer->width != call->args[0].i || buffer->height != call->args[1].i)
         return false;
-    memcpy(buffer->values, call->args[3].p, call->sizes[3]);
+    buffer->is_srgb = call->args[2].u;
+    if (call->sizes[4] != value_count(buffer) * sizeof(int16_t) || !call->args[4].p)
+        return call->sizes[4] == NO_DATA;
+    memcpy(buffer->values, call->args[4].p, call->sizes[4]);
     return true;
 }
 
@@ -60,8 +74,8 @@ static int16_t to_short(float number) {
 }
 
 /* With GL_NONE, it clears to `value`. */
-static int16_t operate(GLenum operation, float value, int16_t held, uint8_t color) {
-    float scale = value * ACCUMULATION_ONE, fraction = (float)color * (1.0f / UINT8_MAX);
+static int16_t operate(GLenum operation, float value, int16_t held, float fraction) {
+    float scale = value * ACCUMULATION_ONE;
     switch (operation) {
     case GL_LOAD:
         return to_short(fraction * scale);
@@ -96,21 +110,15 @@ static bool change(struct accumulation *buffer, GLenum operation, const GLfloat 
         for (int64_t x = box[0] > 0 ? box[0] : 0; x < buffer->width && x - box[0] < box[2]; x++) {
             size_t at = (size_t)(y * buffer->width + x) * 4;
             for (int channel = 0; channel < 4; channel++, at++)
-                buffer->values[at] = operate(operation, values[channel], buffer->values[at],
-                                             colors.data ? colors.data[at] : 0);
+                buffer->values[at] =
+                    operate(operation, values[channel], buffer->values[at],
+                            colors.data ? accumulation_from_byte(colors.data[at],
+                                                                 buffer->is_srgb && channel < 3)
+                                        : 0);
         }
     }
     bytes_finish(&colors);
     return has_colors;
-}
-
-/* Many programs clear a buffer that they never use. */
-static bool is_used(const struct capture *capture) {
-    EACH_OF (const struct signature, signature, capture->signatures) {
-        if (signature->info && signature->info->id == CALL_glAccum)
-            return true;
-    }
-    return false;
 }
 
 bool accumulation_begin(struct player *player, struct call *call) {
@@ -161,7 +169,8 @@ void accumulation_return(struct call *call) {
     if (buffer && !gl.IsEnabled(GL_RASTERIZER_DISCARD) && read_colors(buffer, &colors)) {
         for (size_t at = 0; at < value_count(buffer); at++) {
             if (is_written[at % 4])
-                colors.data[at] = accumulation_to_byte(buffer->values[at], call->args[1].f);
+                colors.data[at] = accumulation_to_byte(buffer->values[at], call->args[1].f,
+                                                       buffer->is_srgb && at % 4 < 3);
         }
         write_colors(buffer, &colors);
     }

@@ -64,7 +64,7 @@ function linkData() {
     framesByNumber.get(checked.frame).check = checked;
 }
 
-const usesProgram = draw => draw.kind === "draw" || draw.kind === "dispatch";
+const usesProgram = draw => ["draw", "dispatch", "raster"].includes(draw.kind);
 const replayedState = draw => draw?.state && !draw.state.problem ? draw.state : null;
 
 // `draw` is undefined in a frame without draws.

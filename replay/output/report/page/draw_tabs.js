@@ -33,6 +33,18 @@ function attributeText(attribute) {
 
 const settingRow = ({name, value, initial}) => ({name, text: valueText(value), isInitial: initial});
 
+// Fixed-function state goes by its words, and counts as initial where it has no effect.
+function fixedRow({name, words, value, initial, in_effect, meaning, source}) {
+  const showsMatrix = value.length === 16 && !(initial && meaning);
+  return {
+    name: words, text: [valueText(value), meaning, source].filter(Boolean).join("\n"),
+    isInitial: !in_effect || (initial && !meaning && !source),
+    view: () => withProperties(element("div",
+      value.length !== 16 && element("div", valueText(value)), meaning && element("div", meaning),
+      showsMatrix && matrixView(value, 4), source && sourceView(source)), {title: name}),
+  };
+}
+
 function programSections(state) {
   const {vertices} = state;
   return [
@@ -71,7 +83,7 @@ function dispatchSection({groups, local_size, global_size, invocations, image}) 
 function stateSections(state, withProgram) {
   const {framebuffer} = state, groups = new Map();
   for (const setting of state.state)
-    groups.set(setting.group, [...groups.get(setting.group) ?? [], settingRow(setting)]);
+    groups.set(setting.group, [...groups.get(setting.group) ?? [], (setting.words ? fixedRow : settingRow)(setting)]);
   return [
     state.dispatch ? dispatchSection(state.dispatch) :
     {title: "Render target", detail: named("framebuffer", framebuffer), rows: [
