@@ -67,6 +67,20 @@ def frame_times(_: Path) -> None:
         print(f"--frame-times adds to {name}: {cost:.2f} us of CPU, {cost / 20:.3f}% of 2 ms")
 
 
+def immediate(_: Path) -> None:
+    program = str(BIN.resolve() / "immediate_load")
+    launchers = {"bare": BARE, "idle": NEVER, "recording": saving("1-39")}
+    for title, settings in [("blocks of 4", "block=4"), ("blocks of 1,000", "block=1000"),
+                            ("a list compiled in each frame", "block=1000 list=1")]:
+        medians: Dict[str, List[float]] = {name: [] for name in launchers}
+        for name in [*launchers] * 5:
+            times = run(*launchers[name], program, "count=40", *settings.split()).stdout.split()
+            medians[name].append(statistics.median(map(int, times[5:])) / 1e3)
+        bare, idle, recording = (min(times) for times in medians.values())
+        print(f"100,000 vertices, {title}: {bare:.1f} ms of CPU a frame; idle {idle / bare:.2f} "
+              f"times that, and recording {recording / bare:.2f}")
+
+
 def memory(_: Path) -> None:
     for name, launcher in ("bare", BARE), ("idle", NEVER):
         first, last = load(launcher, "count=1000000 churn=1").program_mib
@@ -127,7 +141,7 @@ def flight(acceptance: Path) -> None:
 def main() -> None:
     parts: Dict[str, Callable[[Path], None]] = {
         part.__name__: part
-        for part in (instructions, frame_times, memory, scaling, info, flight)}
+        for part in (instructions, immediate, frame_times, memory, scaling, info, flight)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("acceptance", type=Path, help="the folder that holds workloads/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

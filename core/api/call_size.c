@@ -188,7 +188,7 @@ static size_t image_size(const struct call *call, const struct arg_info *arg, in
     if (texture_is_proxy((uint64_t)call_named_integer(call, "target", 0)))
         return 0;
     return arg->shape == SHAPE_UNPACK_BYTES
-               ? compressed_size(call, count_of(count))
+               ? compressed_size(call, times(count_of(count), arg->element_size))
                : call_pixel_layout(call, arg->shape == SHAPE_PACK_POINTER).total;
 }
 

@@ -165,7 +165,9 @@ const struct call_info *vertex_call_for(GLuint array, const struct vertex_attrib
     bool is_fraction =
         format->is_normalized && (type->kind == VALUE_INT || type->kind == VALUE_UINT);
     snprintf(name, sizeof name, "%s%s%s%s%sv", family_for(array)->name,
-             format->is_integer ? "I" : "",
+             format->is_double    ? "L"
+             : format->is_integer ? "I"
+                                  : "",
              array == ARRAY_FOG || array == ARRAY_COLOR_INDEX ? "" : count,
              is_generic && is_fraction ? "N" : "", type->suffix);
     const struct call_info *info = call_find(name);

@@ -21,7 +21,8 @@ struct calling {
     bool is_in_block;       /* at this point of the walk */
     bool has_changed_state; /* so the context no longer tells what a later call will reach */
     bool has_saved_all;
-    GLuint block_list; /* holds all of the open block so far, or is 0 */
+    GLuint block_list;     /* holds all of the open block so far, or is 0 */
+    struct call condition; /* that a list has begun and not ended; it has no `info` otherwise */
     struct unpacker unpacker;
     struct recorded_draws draws;
     uint64_t groups; /* a bit for each open list, set if it began a group */
@@ -181,13 +182,25 @@ static void record_outside_block(struct calling *calling, struct call *call) {
     }
 }
 
+/* Its hook asks the driver about the condition, so that must still be open. True if the call begins
+ * one, or ends that one. */
+static bool follow_condition(struct calling *calling, const struct call *call) {
+    bool ends = call->info->canonical == CALL_glEndConditionalRenderNV && calling->condition.info;
+    if (call->info->canonical != CALL_glBeginConditionalRenderNV && !ends)
+        return false;
+    calling->condition = ends ? (struct call){0} : *call;
+    if (calling->is_recorded)
+        stream_notice(NOTICE_STATE_LOST, "a render condition in a display list");
+    return true;
+}
+
 static void after_call(struct list_walk *walk, struct call *call) {
     struct calling *calling = (struct calling *)walk;
     const struct hook *hook = hook_of(call);
     bool was_in_block = calling->is_in_block, is_allowed = follow_block(calling, call);
     if (calling->is_recorded)
         (was_in_block ? record_in_block : record_outside_block)(calling, call);
-    if (is_allowed && hook && hook->after &&
+    if (is_allowed && hook && hook->after && !follow_condition(calling, call) &&
         (call->info->flags & CALL_IN_BLOCK || !this_thread.context->is_in_block))
         hook->after(call);
 }
@@ -247,6 +260,10 @@ void called_lists_make(struct call *call) {
         emit_glPushGroupMarkerEXT(0, error ? GROUP_WITH_ERROR : "lists");
     lists_walk(&after.walk, call);
     unpacker_finish(&after.unpacker);
+    if (after.condition.info && !context->is_in_block)
+        hook_of(&after.condition)->after(&after.condition);
+    if (context->feedbacks.count && !context->is_in_block && may_make_own_calls())
+        feedback_count_draw(&draw);
     if (has_outer_group)
         emit_glPopGroupMarkerEXT();
     context->list_base = after.walk.base;

@@ -236,6 +236,9 @@ bool compile_take(struct call *call) {
     bool is_in_block = this_thread.context->is_in_block;
     if (list->first_element && !is_in_block && !(info->flags & CALL_IN_BLOCK))
         resolve_elements();
+    /* What compiling has raised must not count against a call that is recorded. */
+    if (session.is_recording && info->flags & CALL_UNLISTED && info->id != CALL_glEndList)
+        quiet_collect_error();
     if (!is_in_block && (info->id == CALL_glEndList || info->id == CALL_glNewList)) {
         (info->id == CALL_glEndList ? end_list : refuse_new_list)(call);
         return true;

@@ -109,6 +109,8 @@ static void make_hands_off(struct call *call) {
     enum frame_end end = frames_end_of(call);
     bool is_gl = !(call->info->flags & CALL_WINDOW_SYSTEM);
     session_lock();
+    if (call->info->flags & CALL_UNSUPPORTED && session.is_recording)
+        stream_notice(NOTICE_UNSUPPORTED_CALL, call->info->name);
     if (is_gl ? !(call->info->flags & CALL_NOT_REPLAYED) || call->info->flags & CALL_MULTI_DRAW
               : end != FRAME_END_COUNT)
         note_unrecorded();
@@ -129,8 +131,9 @@ static void make_hands_off(struct call *call) {
  * program's own call is about to raise the same; a swap does by its glFlush. */
 static bool is_truly_in_block(const struct call *call) {
     uint32_t flags = call->info->flags;
-    if (flags & CALL_IN_BLOCK || call->info->id == CALL_glEnd || calls_lists(call) ||
-        (flags & (CALL_WINDOW_SYSTEM | CALL_PSEUDO) && !(flags & CALL_SWAP)))
+    /* Some extensions' calls are allowed there. */
+    if (flags & (CALL_IN_BLOCK | CALL_UNSUPPORTED) || call->info->id == CALL_glEnd ||
+        calls_lists(call) || (flags & (CALL_WINDOW_SYSTEM | CALL_PSEUDO) && !(flags & CALL_SWAP)))
         return true;
     return !gl.GetString(GL_VERSION);
 }

@@ -1,6 +1,7 @@
 /* Saves vertex array objects. */
 #include "core/gl/fixed_arrays.h"
 #include "interposer/save/objects.h"
+#include "interposer/track/deleted_buffers.h"
 
 static void emit_pointer(GLuint index, const struct vertex_attribute *attribute, GLuint buffer,
                          const void *pointer) {
@@ -59,12 +60,17 @@ static void emit_attribute(GLuint name, const struct vertex_array_state *array, 
 }
 
 /* Such a buffer cannot be read through its array once it has lost its name. */
-static void save_fixed_buffers(void) {
+static void save_fixed_buffers(GLuint name) {
+    const struct context *context = this_thread.context;
     EACH_ARRAY (index, fixed_arrays_offered()) {
         GLuint buffer = fixed_array_get(index).buffer;
+        const struct deleted_buffer *deleted =
+            map_get_pointer(&context->group->deleted_buffers, buffer);
         save_object(OBJECT_BUFFER, buffer);
         if (buffer && !gl.IsBuffer(buffer))
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, buffer);
+        else if (name && deleted && deleted->deletion >= map_get(&context->vertex_arrays, name))
+            stream_object_notice(NOTICE_STATE_LOST, OBJECT_VERTEX_ARRAY, name);
     }
 }
 
@@ -96,7 +102,7 @@ void save_vertex_array(GLuint name) {
         array.bindings[i].buffer =
             save_vertex_array_buffer(name, (GLint)i, array.bindings[i].buffer);
     GLuint elements = save_vertex_array_buffer(name, -1, array.element_buffer);
-    save_fixed_buffers();
+    save_fixed_buffers(name);
     emit_jgfxObject(GL_VERTEX_ARRAY, name);
     emit_glBindVertexArray(name);
     for (GLuint i = 0; i < array.count; i++)

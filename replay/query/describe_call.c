@@ -9,7 +9,7 @@
 #define MAX_ELEMENTS 64
 #define MAX_DATA_SHOWN ((size_t)1 << 20)
 #define MAX_TEXT_IN_LINE 60
-#define MAX_BLOCK_CALLS_IN_LINE 8
+#define MAX_BLOCK_CALLS_IN_LINE 4
 
 static json_t *describe_elements(const struct call_info *info, const struct arg_info *arg,
                                  const uint8_t *data, size_t size) {

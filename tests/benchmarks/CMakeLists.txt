@@ -7,3 +7,10 @@ target_link_libraries(honest_timers PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(load load.c ../programs/load_linked.c)
 target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2)
+
+if(NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(BENCHMARK_GL REQUIRED IMPORTED_TARGET egl gl)
+    add_executable(immediate_load immediate_load.c ../programs/setting.c)
+    target_compile_definitions(immediate_load PRIVATE _GNU_SOURCE EGL_NO_X11)
+    target_link_libraries(immediate_load PRIVATE PkgConfig::BENCHMARK_GL)
+endif()

@@ -53,3 +53,6 @@ target_link_libraries(extension_lister painter_parts PkgConfig::PROGRAM_GLES)
 add_executable(lookups lookups.c)
 add_executable(plugin_host plugin_host.c)
 add_library(layer MODULE layer.c)
+
+add_executable(list_limits list_limits.c)
+target_link_libraries(list_limits PkgConfig::PROGRAM_GLX PkgConfig::PROGRAM_X11)

@@ -10,6 +10,7 @@
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
 /* Each returns how many tests failed. */
+int run_block_tests(void);
 int run_bytes_tests(void);
 int run_container_tests(void);
 int run_effects_tests(void);

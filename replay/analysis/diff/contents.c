@@ -2,6 +2,7 @@
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
 #include "core/gl/draw_input.h"
+#include "core/gl/fixed_arrays.h"
 #include "replay/player/external.h"
 #include "replay/player/portability.h"
 #include "replay/glsl/repair.h"
@@ -201,11 +202,15 @@ static bool find_extent(struct listing *listing) {
 }
 
 static void add_vertices(struct listing *listing) {
+    if (!call_reaches_bound(listing->call->info, KIND_BIT(VERTEX_ARRAY)))
+        return;
     GLuint program = program_for_stage(GL_VERTEX_SHADER);
     listing->knows_extent = find_extent(listing);
     add_indices(listing);
     if (program)
         program_visit_attributes(program, add_attribute, listing);
+    EACH_ARRAY (index, fixed_arrays_enabled())
+        add_array(listing, index, fixed_array_name(index));
 }
 
 static void add_feedback(const struct listing *listing) {

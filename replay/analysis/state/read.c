@@ -1,5 +1,6 @@
 /* Reads the objects that a draw runs with. */
 #include "replay/analysis/state/state.h"
+#include "core/gl/fixed_arrays.h"
 #include "replay/glsl/repair.h"
 #include "replay/player/names.h"
 #include "replay/player/portability.h"
@@ -47,7 +48,7 @@ static void add_attribute(const struct program_resource *resource, void *data) {
             datum_of(VALUE_INT, names_in_capture(reading->player, OBJECT_BUFFER, format->buffer));
         parts[PART_OFFSET] = datum_of(VALUE_INT, binding.offset + input.relative_offset);
         parts[PART_STRIDE] = datum_of(VALUE_INT, binding.stride);
-        parts[PART_SIZE] = datum_of(VALUE_INT, format->size);
+        parts[PART_SIZE] = datum_of(format->size == GL_BGRA ? VALUE_ENUM : VALUE_INT, format->size);
         parts[PART_TYPE] = datum_of(VALUE_ENUM, format->type);
         parts[PART_NORMALIZED] = datum_of(FORM_TRUTH, format->is_normalized);
         parts[PART_INTEGER] = datum_of(FORM_TRUTH, format->is_integer);
@@ -75,6 +76,11 @@ static void read_vertices(struct reading *reading) {
         reading->player, OBJECT_BUFFER, (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
     if (program)
         program_visit_attributes(program, add_attribute, reading);
+    EACH_ARRAY (index, fixed_arrays_enabled()) {
+        struct program_resource array = {.slot = (GLint)index};
+        snprintf(array.name, sizeof array.name, "%s", fixed_array_name(index));
+        add_attribute(&array, reading);
+    }
 }
 
 static void read_buffers(struct reading *reading) {

@@ -1,0 +1,112 @@
+/* usage: list_limits CASE. Eight frames through GLX, of what is hard to keep of blocks and lists.
+ * It prints the GL error that is pending at its end. */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glx.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SIDE 96
+
+static Display *display;
+
+/* With state that would hide a glyph from whoever drew it carelessly. */
+static void text(int frame) {
+    char line[32];
+    if (frame == 0) {
+        glXUseXFont(XLoadFont(display, "fixed"), ' ', 96, 1000 + ' ');
+        glListBase(1000);
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(0, 0, SIDE, SIDE);
+        glColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_TRUE);
+    }
+    glColor3f(0, 1, (float)frame / 8);
+    glRasterPos2f(-0.9f, 0.1f);
+    glCallLists(snprintf(line, sizeof line, "jgfx_%d, Qy", frame), GL_UNSIGNED_BYTE, line);
+}
+
+/* List 2 has 72 MiB of pixels, and is called only in frame 6. */
+static void large(int frame) {
+    void *pixels = frame ? NULL : calloc((size_t)1024 * 1024, 4);
+    for (GLuint list = 1; pixels && list <= 2; list++) {
+        glNewList(list, GL_COMPILE);
+        for (int i = 0; list == 2 && i < 18; i++)
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1024, 1024, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                         pixels);
+        glRectf(0, 0, 0.4f * (float)list, 0.5f);
+        glEndList();
+    }
+    free(pixels);
+    glCallList(frame == 6 ? 2 : 1);
+}
+
+static void never_ended(int frame) {
+    glRectf(0, 0, 0.5f, 0.5f);
+    if (frame == 4)
+        glBegin(GL_POINTS);
+}
+
+static void named_call(int frame) {
+    if (frame == 0) {
+        glNewList(1, GL_COMPILE);
+        ((PFNGLMATRIXTRANSLATEFEXTPROC)glXGetProcAddress((const GLubyte *)"glMatrixTranslatefEXT"))(
+            GL_MODELVIEW, 0.05f, 0, 0);
+        glEndList();
+    }
+    glCallList(1);
+    glRectf(0, 0, 0.5f, 0.5f);
+}
+
+/* The last rectangle is drawn only if the list leaves no condition open. */
+static void condition(int frame) {
+    if (frame == 0) {
+        GLuint query;
+        glGenQueries(1, &query);
+        glBeginQuery(GL_SAMPLES_PASSED, query);
+        glEndQuery(GL_SAMPLES_PASSED);
+        glNewList(1, GL_COMPILE);
+        glBeginConditionalRender(query, GL_QUERY_WAIT);
+        glRectf(-1, -1, 0, 0);
+        glEndConditionalRender();
+        glEndList();
+    }
+    GLubyte pixel[4];
+    glCallList(1);
+    glRectf(0, 0, 1, 1);
+    glReadPixels(SIDE - 1, SIDE - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    printf("%d ", pixel[0]);
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*draw)(int frame);
+    } cases[] = {{"text", text},
+                 {"large", large},
+                 {"never_ended", never_ended},
+                 {"named_call", named_call},
+                 {"condition", condition}};
+    if (argc < 2 || !(display = XOpenDisplay(NULL)))
+        return 2;
+    XVisualInfo *visual =
+        glXChooseVisual(display, DefaultScreen(display),
+                        (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});
+    Window root = DefaultRootWindow(display);
+    XSetWindowAttributes attributes = {
+        .colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
+    Window window = XCreateWindow(display, root, 0, 0, SIDE, SIDE, 0, visual->depth, InputOutput,
+                                  visual->visual, CWColormap | CWBorderPixel, &attributes);
+    XMapWindow(display, window);
+    glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+    XFree(visual);
+    for (int frame = 0; frame < 8; frame++) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+            if (strcmp(cases[i].name, argv[1]) == 0)
+                cases[i].draw(frame);
+        }
+        glXSwapBuffers(display, window);
+    }
+    printf("%#x\n", glGetError());
+    return 0;
+}
