@@ -5,6 +5,7 @@
 #include "replay/player/portability.h"
 #include "replay/redraw/feedback.h"
 #include "replay/redraw/stand_ins.h"
+#include "replay/redraw/variant_desktop.h"
 
 /* Replay never reads the results of the program's queries, so they can end and start again. */
 static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
@@ -175,6 +176,7 @@ static bool run_variant(const struct action *action, const struct redraw *how) {
     if (!own_program_borrow(&borrowed))
         return false;
     gl.UseProgram(variant->program);
+    variant_choose_subroutines(action->shaders, variant->program, &borrowed.subroutines);
     if (how->ask)
         gl.Uniform4iv(gl.GetUniformLocation(variant->program, "jgfx_ask"), REDRAW_ASK_VECTORS,
                       how->ask[0]);

@@ -3,46 +3,30 @@
 #include "core/gl/own_program.h"
 #include "replay/glsl/link.h"
 #include "replay/player/portability.h"
-#include <stdio.h>
+#include "replay/redraw/variant_desktop.h"
 
 /* Each takes about a megabyte in the driver. */
 #define MAX_VARIANTS 128
 
-struct copying {
-    GLuint from, to;
-    const struct repair *renaming;
-    int owner; /* as in struct respelling */
-};
-
-/* What the variant calls one of the program's resources. */
-static struct program_resource renamed(const struct copying *copying,
-                                       const struct program_resource *resource) {
-    struct program_resource copy = *resource;
-    struct bytes name = {0};
-    for (int i = 0; i < copying->owner; i++)
-        text_append(&name, RENAMED_PREFIX);
-    repair_rename(copying->renaming, resource->name, &name);
-    snprintf(copy.name, sizeof copy.name, "%s", text_of(&name));
-    bytes_finish(&name);
-    return copy;
-}
-
 static void bind_attribute(const struct program_resource *attribute, void *data) {
     const struct copying *copying = data;
-    gl.BindAttribLocation(copying->to, (GLuint)attribute->slot, renamed(copying, attribute).name);
+    gl.BindAttribLocation(copying->to, (GLuint)attribute->slot,
+                          copying_rename(copying, attribute).name);
 }
 
-static void hash_attribute(const struct program_resource *attribute, void *hash) {
-    *(uint64_t *)hash = hash_bytes(attribute->name, strlen(attribute->name),
-                                   *(uint64_t *)hash + (GLuint)attribute->slot);
+static void hash_resource(const struct program_resource *attribute, void *hash) {
+    *(uint64_t *)hash =
+        hash_bytes(attribute->name, strlen(attribute->name),
+                   *(uint64_t *)hash + (GLuint)attribute->slot + ((uint64_t)attribute->type << 32));
 }
 
 static void copy_uniform(const struct program_resource *uniform, void *data) {
     const struct copying *copying = data;
-    const struct uniform_type *type = uniform_type_find(uniform->type);
-    GLuint values[16];
-    GLint location = gl.GetUniformLocation(copying->to, renamed(copying, uniform).name);
-    if (!type || type->is_image || location < 0 || !functions_find(&call_table[type->setter]))
+    const struct uniform_type *type = uniform_type_find_even_wide(uniform->type);
+    uint64_t values[UNIFORM_MAX_WORDS / 2];
+    GLint location = gl.GetUniformLocation(copying->to, copying_rename(copying, uniform).name);
+    if (!type || !uniform_type_is_settable(type) || location < 0 ||
+        !functions_find(&call_table[type->setter]))
         return;
     program_read_uniform(copying->from, uniform->slot, type, values);
     struct call call = {.info = &call_table[type->setter],
@@ -53,7 +37,7 @@ static void copy_uniform(const struct program_resource *uniform, void *data) {
 
 static void copy_block_binding(const struct program_resource *block, void *data) {
     const struct copying *copying = data;
-    GLuint index = gl.GetUniformBlockIndex(copying->to, renamed(copying, block).name);
+    GLuint index = gl.GetUniformBlockIndex(copying->to, copying_rename(copying, block).name);
     GLint binding = 0;
     gl.GetActiveUniformBlockiv(copying->from, (GLuint)block->slot, GL_UNIFORM_BLOCK_BINDING,
                                &binding);
@@ -68,7 +52,8 @@ static uint64_t hash_variant(const struct variant_source *variant, GLuint vertex
                           hash + variant->text->stages[i].stage);
     for (int i = 0; i < variant->varying_count; i++)
         hash = hash_bytes(variant->varyings[i], strlen(variant->varyings[i]), hash);
-    program_visit_attributes(vertex_program, hash_attribute, &hash);
+    program_visit_attributes(vertex_program, hash_resource, &hash);
+    variant_visit_outputs(program_for_stage(GL_FRAGMENT_SHADER), hash_resource, &hash);
     return hash;
 }
 
@@ -109,6 +94,9 @@ static GLuint link_anew(const struct action *action, const struct variant_source
     GLuint program = gl.CreateProgram(), first = action->shaders->programs[0];
     program_visit_attributes(first, bind_attribute,
                              &(struct copying){first, program, variant->renaming, 0});
+    GLuint last = program_for_stage(GL_FRAGMENT_SHADER);
+    variant_visit_outputs(last, variant_bind_output,
+                          &(struct copying){last, program, variant->renaming, 0});
     if (variant->varying_count)
         name_varyings(action->player, variant, program);
     if (link_text(program, variant->text))
@@ -137,6 +125,7 @@ GLuint variant_link(const struct action *action, const struct variant_source *va
         struct copying copying = {shaders->programs[i], program, variant->renaming, i};
         program_visit_uniforms(copying.from, copy_uniform, &copying);
         program_visit_blocks(copying.from, copy_block_binding, &copying);
+        variant_copy_storage_bindings(&copying);
     }
     gl_take_error();
     return program;

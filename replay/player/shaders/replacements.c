@@ -80,7 +80,7 @@ void replacements_finish(struct bytes *replacements) {
 
 /* So that the driver counts lines as an editor does. */
 static void blank_line_directives(struct bytes *text, GLenum stage, const char *extensions) {
-    struct source source = {stage, .text = *text};
+    struct source source = {stage, *text, .is_for_desktop = gl_is_desktop()};
     if (text->data && source_read(&source, extensions)) {
         EACH_OF (const struct directive, directive, source.directives) {
             for (const struct token *at = directive->name - 1;
@@ -152,7 +152,11 @@ const struct repair *replacements_try(struct player *player, GLuint program,
     struct replacement *by_stage[REPAIR_MAX_STAGES], *chosen[REPAIR_MAX_STAGES];
     int count = 0;
     for (int i = 0; i < stages->count; i++) {
-        if ((by_stage[i] = find(player, program, stages->stages[i].stage)))
+        /* Of a stage that is made of several shaders, the first is the one that is shown. */
+        bool is_first = true;
+        for (int earlier = 0; earlier < i; earlier++)
+            is_first &= stages->stages[earlier].stage != stages->stages[i].stage;
+        if ((by_stage[i] = is_first ? find(player, program, stages->stages[i].stage) : NULL))
             chosen[count++] = by_stage[i];
     }
     if (!(*was_tried = count))
