@@ -17,6 +17,7 @@ from board import HOST, PATIENCE, Board, read_until, wait_for, write_script
 from test_inspector import LAST_DRAW, paint
 from test_painter import exact, replayed
 from test_report import entry, needs_reports
+from stepped import COMPUTE, record
 from tools import BIN, ask, capture, environment, run
 from window import Window, needs_inspector, process_fields
 
@@ -387,6 +388,14 @@ def test_profile_runs_there_on_a_copy_that_is_sent_once(board, tmp_path):
         capture(path, frame, "painter")
         assert ask("profile", path, "--on", HOST, "--rounds", 1)["draws"][0]["frame"] == frame
     assert len(names(board.cache / "copies")) == 4
+
+
+def test_step_runs_there(board, tmp_path):
+    path = record(tmp_path, compute=COMPUTE)
+    here, there = (ask("step", path, "--draw", 1, "--invocation", "5,2", "--line", 8, *where)
+                   for where in ((), ("--on", HOST)))
+    assert here["listed"] == [2] and board.bytes_up > 0
+    assert (there["steps"], there["listed"]) == (here["steps"], here["listed"])
 
 
 def test_check_there(board, tmp_path):

@@ -86,7 +86,7 @@ static bool describe_log(struct probe *probe, const struct record *record) {
     if (!decode_chosen(stepping, record))
         return false;
     json_t *log = stepping->decoded.log;
-    texels_locate(&probe->action, probe->stage, log);
+    texels_locate(&probe->action, probe->stage, probe->recording.variant.program, log);
     FOR_EACH (step, log, "steps") {
         if (first_not_finite < 0 && step_not_finite(step))
             first_not_finite = (int64_t)step_index;

@@ -151,18 +151,20 @@ static void locate_all(const struct finding *finding, const json_t *step, const 
         uint64_t uniform =
             json_object_get(read, "coordinate") ? fix_hash(field_or_empty(read, "name")) : 0;
         EACH_OF (const struct bound_texture, texture, finding->textures) {
-            if (texture->uniform == uniform)
+            if (texture->uniform == uniform && !json_object_get(read, "texture"))
                 locate(texture, read);
         }
     }
 }
 
-void texels_locate(const struct action *action, GLenum stage, json_t *log) {
+void texels_locate(const struct action *action, GLenum stage, GLuint variant, json_t *log) {
     struct finding finding = {action->player, .program = program_for_stage(stage)};
     struct bindings bindings;
     const json_t *step;
     bindings_enter(&bindings);
     program_visit_uniforms(finding.program, note_uniform, &finding);
+    /* The logging can revive a sampler that the compiler had dropped. */
+    program_visit_uniforms(finding.program = variant, note_uniform, &finding);
     bindings_leave(&bindings);
     FOR_EACH (step, log, "steps") {
         locate_all(&finding, step, "reads");

@@ -5,4 +5,4 @@
 
 /* Adds "texture", "level", "layer", "x" and "y" to those in the log, as far as they can be told.
  * It needs the action's state. */
-void texels_locate(const struct action *action, GLenum stage, json_t *log);
+void texels_locate(const struct action *action, GLenum stage, GLuint variant, json_t *log);

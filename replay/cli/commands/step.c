@@ -8,6 +8,7 @@
 #include "replay/cli/commands/step_views.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/invocation_options.h"
+#include "replay/cli/step_grids.h"
 
 static int line_of(const json_t *request, const char *field) {
     return field_integer(request, field) < INT32_MAX ? (int)field_integer(request, field)
@@ -117,6 +118,14 @@ static void print_doubts(const json_t *answer) {
     show_notices(answer);
 }
 
+static void print_loops(const json_t *answer) {
+    const json_t *table;
+    FOR_EACH (table, answer, "tables") {
+        show(table, "\nThe loop on line {line}, from step {first_step}; turns: {turns}\n");
+        print_loop_table(stdout, table);
+    }
+}
+
 static void print_log(const struct step_log *log, const json_t *request) {
     const json_t *answer = log->answer, *first = json_object_get(answer, "first_not_finite");
     size_t step = (size_t)json_integer_value(first);
@@ -128,11 +137,11 @@ static void print_log(const struct step_log *log, const json_t *request) {
     puts(field_is_true(request, "nan") && json_is_null(first) ? " None has a NaN or an infinity."
                                                               : "");
     if (json_object_get(answer, "tables"))
-        print_loop_tables(log);
+        print_loops(answer);
     else if (json_object_get(answer, "stop"))
         print_stop(log);
     else if (field_is_true(request, "shared"))
-        print_shared(log);
+        print_shared(stdout, log);
     else if (!field_is_true(request, "nan"))
         print_steps(log);
     print_doubts(answer);
@@ -140,9 +149,8 @@ static void print_log(const struct step_log *log, const json_t *request) {
 
 static void print_grid(json_t *answer) {
     print_invocation(answer);
-    print_across(answer);
-    if (field_is_true(answer, "is_cut"))
-        puts("\nSome of the logs were cut before that step, so more may have got there.");
+    putchar('\n');
+    print_across(stdout, answer);
     print_check(answer);
 }
 

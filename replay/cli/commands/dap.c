@@ -1,0 +1,17 @@
+/* jgfx dap. */
+#include "replay/cli/command.h"
+#include "replay/cli/dap/adapter.h"
+
+static enum exit_code run_dap(struct workspace *workspace, json_t *request) {
+    struct error error;
+    (void)workspace, (void)request;
+    return adapter_serve(stdin, stdout, &error) ? EXIT_FINE : command_fail(&error);
+}
+
+const struct command dap_command = {
+    "dap",
+    "Lets an editor step a shader: speaks the Debug Adapter Protocol on standard input and output.",
+    "jgfx dap",
+    (const struct option_row[]){NO_FILE, {0}},
+    run_dap,
+};
