@@ -72,10 +72,11 @@ static GLuint sampling_program(struct image_reader *reader, const struct image *
     image_reader_finish(reader);
     bool needs_32 = image->target == GL_TEXTURE_CUBE_MAP_ARRAY ||
                     image->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+    const char *version = !needs_32 ? "310 es" : gl_is_desktop() ? "430" : "320 es";
     bool is_decoded =
         is_srgb && (image->samples || !gl_has_extension("GL_EXT_texture_sRGB_decode"));
     char source[sizeof shader_template + 256];
-    snprintf(source, sizeof source, shader_template, "#version ", needs_32 ? "320 es" : "310 es",
+    snprintf(source, sizeof source, shader_template, "#version ", version,
              class == TEXEL_FLOAT ? ""
              : class == TEXEL_INT ? "i"
                                   : "u",

@@ -1,11 +1,22 @@
 #include "core/gl/own_program.h"
 #include <stddef.h>
+#include <string.h>
+
+/* Desktop GLSL 4.30 takes what these shaders use of GLSL ES 3.10, and gives it the same meaning. */
+static void set_source(GLuint shader, const char *source) {
+    static const char es[] = "#version 310 es";
+    if (strncmp(source, es, strlen(es)) == 0 && gl_is_desktop() &&
+        !gl_has_extension("GL_ARB_ES3_1_compatibility"))
+        gl.ShaderSource(shader, 2, (const char *[]){"#version 430", source + strlen(es)}, NULL);
+    else
+        gl.ShaderSource(shader, 1, &source, NULL);
+}
 
 static void attach(GLuint program, GLenum stage, const char *source) {
     if (!source)
         return;
     GLuint shader = gl.CreateShader(stage);
-    gl.ShaderSource(shader, 1, &source, NULL);
+    set_source(shader, source);
     gl.CompileShader(shader);
     gl.AttachShader(program, shader);
     gl.DeleteShader(shader);

@@ -215,11 +215,18 @@ static struct request texture_request(const struct inspector *inspector, struct 
     return request;
 }
 
+/* Each target has a texture 0 of its own. */
+static void name_target(struct request *request, long long texture, const char *target) {
+    if (!texture && *target)
+        request_add(request, "{s:s}", "target", target);
+}
+
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request) {
     *request = texture_request(inspector, place, field_integer(texture, "name"),
                                texture_used_level(texture),
                                (int)field_integer(texture, "bound_layer"), 0, &thumbnail_digest);
+    name_target(request, field_integer(texture, "name"), field_or_empty(texture, "target"));
     return field_integer(texture, "levels") > 0;
 }
 
@@ -260,6 +267,7 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
     if (subject->kind == SUBJECT_TEXTURE) {
         *request = texture_request(inspector, place, subject->texture, subject->level,
                                    subject->layer, subject->sample, &image_digest);
+        name_target(request, subject->texture, subject->target);
         return NULL;
     }
     if (field_is(state, "kind", "dispatch"))

@@ -22,6 +22,7 @@ struct subject {
     } kind;
     char attachment[16]; /* the preferred one, used by the draws that have it */
     long long texture;
+    char target[40]; /* which tells the textures named 0 apart */
     int level, layer, sample;
 };
 

@@ -85,8 +85,9 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     struct subject subject = inspector->subject;
     struct rect whole = card;
     bool has_image = field_integer(texture, "levels") > 0,
-         is_shown =
-             subject.kind == SUBJECT_TEXTURE && subject.texture == field_integer(texture, "name");
+         is_shown = subject.kind == SUBJECT_TEXTURE &&
+                    subject.texture == field_integer(texture, "name") &&
+                    (subject.texture || field_is(texture, "target", subject.target));
     if (is_shown || ui_is_hovered(card))
         ui_fill(card, is_shown ? COLOR_SELECTION : COLOR_HOVER, 4);
     card = rect_inset(card, 4, (CARD_HEIGHT - THUMBNAIL_SIDE) / 2);
@@ -108,6 +109,7 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     if (touch.is_clicked && has_image && !inspector->state.is_loading) {
         subject.kind = is_shown ? SUBJECT_TARGET : SUBJECT_TEXTURE;
         subject.texture = field_integer(texture, "name");
+        snprintf(subject.target, sizeof subject.target, "%s", field_or_empty(texture, "target"));
         subject.level = texture_used_level(texture);
         subject.layer = (int)field_integer(texture, "bound_layer");
         subject.sample = 0;

@@ -15,13 +15,33 @@ static int small_number(const struct workspace *workspace, const char *field, in
     return number < INT32_MAX ? (int)number : INT32_MAX;
 }
 
+/* As GL names it, with or without "GL_TEXTURE_". */
+static bool is_named(GLenum target, const char *wanted) {
+    const char *name = enum_name(NULL, target);
+    return strcasecmp(wanted, name) == 0 || strcasecmp(wanted, name + strlen("GL_TEXTURE_")) == 0;
+}
+
+/* Each target has one. Binds it. */
+static const struct texture_target *find_default_texture(const char *wanted) {
+    for (size_t i = 0; i < texture_target_count(); i++) {
+        struct image image;
+        bool has_image = image_describe_texture(&image, texture_targets[i].target, 0, 0, 0);
+        if (wanted ? is_named(texture_targets[i].target, wanted) : has_image)
+            return &texture_targets[i];
+    }
+    return wanted ? NULL : texture_target_find(GL_TEXTURE_2D);
+}
+
 static bool find_texture(struct workspace *workspace, struct image *image, json_t *answer) {
     GLuint name = 0;
     if (query_number(workspace, "texture", 0) &&
         !query_object(workspace, "texture", OBJECT_TEXTURE, &name))
         return false;
     const struct texture_target *target =
-        name ? texture_bind(name) : texture_target_find(GL_TEXTURE_2D);
+        name ? texture_bind(name) : find_default_texture(query_text(workspace, "target"));
+    if (!name && !target)
+        return query_fail(workspace, "the context has no texture target of that name. Try 1D, 2D, "
+                                     "3D, cube_map or rectangle.");
     json_t *texture = target ? describe_texture(workspace->player, target, name) : NULL;
     int level = small_number(workspace, "level", (int)field_integer(texture, "first_level"));
     int layer = small_number(workspace, "layer", 0);

@@ -9,7 +9,7 @@ static const struct query basic_queries[] = {
     {"info", .run = query_info},
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
-    {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment",
+    {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment target",
      "device difference"},
     {"buffer", query_buffer, .numbers = "buffer offset size"},
     {"shader", query_shader, .texts = "stage", .switches = "fixed"},

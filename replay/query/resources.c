@@ -124,6 +124,16 @@ static json_t *list_resources(struct player *player, enum object_kind kind) {
             list,
             resources_describe(player, kind, (GLuint)ARRAY_OF(struct map_entry, sorted)[i].value));
     bytes_finish(&sorted);
+    /* OpenGL 1.0 had no other textures, and programs still use them. */
+    bool lists_defaults = kind == OBJECT_TEXTURE && (gl_is_desktop() || gl_has_fixed_function());
+    for (size_t i = 0; lists_defaults && i < texture_target_count(); i++) {
+        const struct texture_target *target = &texture_targets[i];
+        json_int_t bytes = target->target == GL_TEXTURE_EXTERNAL_OES
+                               ? 0
+                               : texture_bytes(player, target->target, 0);
+        if (bytes)
+            json_array_append_new(list, with_bytes(describe_texture(player, target, 0), bytes));
+    }
     return list;
 }
 

@@ -58,9 +58,9 @@ static void print_name(const struct state_row *row, GLenum pname, GLuint index) 
 }
 
 static bool is_store_switch(GLenum pname) {
-    return pname == GL_PACK_REVERSE_ROW_ORDER_ANGLE || pname == GL_PACK_SWAP_BYTES ||
-           pname == GL_UNPACK_SWAP_BYTES || pname == GL_PACK_LSB_FIRST ||
-           pname == GL_UNPACK_LSB_FIRST;
+    return pname == 0x8758 /* GL_PACK_INVERT_MESA */ || pname == GL_PACK_REVERSE_ROW_ORDER_ANGLE ||
+           pname == GL_PACK_SWAP_BYTES || pname == GL_UNPACK_SWAP_BYTES ||
+           pname == GL_PACK_LSB_FIRST || pname == GL_UNPACK_LSB_FIRST;
 }
 
 static void change_value(const struct state_row *row, const struct arg_info *arg, int which,

@@ -1,3 +1,4 @@
+#include "core/api/call_size.h"
 #include "core/api/pixel_codec.h"
 #include "core/gl/pixel_format.h"
 #include "unit.h"
@@ -10,6 +11,9 @@ TEST(known_pixels_convert_both_ways) {
         uint64_t pixel;
         union texel texel;
     } rows[] = {
+        {GL_RGB, GL_UNSIGNED_BYTE_3_3_2, 1, 0xe3, {.f = {1, 0, 1, 1}}},
+        {GL_BGRA, GL_UNSIGNED_INT_8_8_8_8, 4, 0xff0000ff, {.f = {0, 0, 1, 1}}},
+        {GL_ABGR_EXT, GL_UNSIGNED_BYTE, 4, 0xff0000ff, {.f = {1, 0, 0, 1}}},
         {GL_RGBA, GL_UNSIGNED_BYTE, 4, 0xff3300ff, {.f = {1, 0, 0.2f, 1}}},
         {GL_BGRA_EXT, GL_UNSIGNED_BYTE, 4, 0xff3300ff, {.f = {0.2f, 0, 1, 1}}},
         {GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, 2, 0x33ff, {.f = {1, 1, 1, 0.2f}}},
@@ -75,11 +79,29 @@ TEST(the_codec_knows_every_row_of_the_format_table) {
     }
 }
 
+TEST(bitmaps_and_single_rows_have_their_sizes) {
+    const struct pixel_store skipping = {.alignment = 4, .skip_rows = 2, .skip_pixels = 11};
+    const struct call bitmap = {&call_table[CALL_glBitmap], .args = {{.i = 14}, {.i = 3}}};
+    struct call row = {&call_table[CALL_glTexSubImage1D],
+                       .args = {[3] = {.i = 5}, {.u = GL_BGR}, {.u = GL_SHORT}}};
+    /* Four rows of 4 bytes, and then bits 11 to 24. */
+    assert_int_equal(call_pixel_layout_under(&bitmap, &skipping).total, 4 * 4 + 4);
+    assert_int_equal(
+        call_pixel_layout_under(&(struct call){.info = &call_table[CALL_glPolygonStipple]},
+                                &(struct pixel_store){.alignment = 8})
+            .total,
+        31 * 8 + 4);
+    assert_int_equal(call_pixel_layout_under(&row, &skipping).total, 2 * 32 + 16 * 6);
+    row.args[5].u = GL_BITMAP;
+    assert_false(call_has_known_format(&row));
+}
+
 int run_pixel_codec_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_pixels_convert_both_ways),
         cmocka_unit_test(every_16_bit_pixel_comes_back),
         cmocka_unit_test(values_out_of_range_and_unknown_pairs_are_refused),
+        cmocka_unit_test(bitmaps_and_single_rows_have_their_sizes),
         cmocka_unit_test(the_codec_knows_every_row_of_the_format_table),
     };
     return cmocka_run_group_tests_name("pixel_codec", tests, NULL, NULL);

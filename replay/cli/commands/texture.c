@@ -112,6 +112,7 @@ const struct command texture_command = {
         DRAW_OPTION,
         CALL_OPTION,
         {"--id", "N", "texture", "the texture, by the program's name for it"},
+        {"--target", "NAME", "target", "which texture 0: 1D, 2D, 3D, cube_map, rectangle..."},
         {"--renderbuffer", "N", "renderbuffer", "a renderbuffer instead"},
         {"--attachment", "NAME", "attachment",
          "a render target instead: color0, color1..., depth or stencil"},

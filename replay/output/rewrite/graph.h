@@ -41,7 +41,8 @@ struct object {
     uint64_t size;          /* of a buffer */
     uint32_t traits;        /* of a shader or program: bits of enum shader_trait */
     uint64_t sampled_units; /* of a program, modulo 64 */
-    uint32_t draw_buffers;  /* of a framebuffer: a bit for each color attachment */
+    /* Of a framebuffer: the bit of the colour attachment that each names. No driver has more. */
+    uint32_t draw_buffers[8];
     GLenum read_buffer;
     bool was_bound, has_levels, has_level_limits, is_compressed, is_multisample, is_paused;
     bool makes_mipmaps;    /* it may have GL_GENERATE_MIPMAP on */

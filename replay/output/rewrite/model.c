@@ -59,7 +59,7 @@ uint32_t model_new_object(struct model *model, enum object_kind kind, GLuint nam
                             name,
                             model->context ? model->context->group : 0,
                             .whole = model_new_slot(model, 0),
-                            .draw_buffers = 1,
+                            .draw_buffers = {1},
                             .read_buffer = GL_COLOR_ATTACHMENT0};
     object.existence = model_new_slot(model, object.whole);
     object.state = model_new_slot(model, object.whole);

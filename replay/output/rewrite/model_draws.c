@@ -157,10 +157,17 @@ static void draw_to(struct model *model, const struct call *call, uint32_t frame
     model_touch(model, place.object, USE_DRAWN);
 }
 
+/* The bits of the attachments that one draw buffer names, or all do. */
+static uint32_t drawn_colors(const struct object *framebuffer, uint64_t index) {
+    uint32_t colors = 0;
+    for (size_t i = 0; i < COUNT_OF(framebuffer->draw_buffers); i++)
+        colors |= index == EVERY_INDEX || index == i ? framebuffer->draw_buffers[i] : 0;
+    return colors;
+}
+
 static void note_images(struct model *model, const struct effect *effect, uint32_t owner) {
     const struct call *call = effect->call;
-    uint32_t switches = model->context->switches,
-             colors = effect->index == EVERY_INDEX ? UINT32_MAX : 1u << effect->index % 32;
+    uint32_t switches = model->context->switches;
     GLbitfield buffers = effect->key;
     model->has_source = true;
     if (effect->verb == VERB_READS)
@@ -171,7 +178,8 @@ static void note_images(struct model *model, const struct effect *effect, uint32
     if (call->info->flags & CALL_DRAW)
         buffers = GL_COLOR_BUFFER_BIT | (switches & SWITCH_DEPTH_TEST ? GL_DEPTH_BUFFER_BIT : 0) |
                   (switches & SWITCH_STENCIL_TEST ? GL_STENCIL_BUFFER_BIT : 0);
-    colors &= buffers & GL_COLOR_BUFFER_BIT ? OBJECT(model, owner)->draw_buffers : 0;
+    uint32_t colors =
+        buffers & GL_COLOR_BUFFER_BIT ? drawn_colors(OBJECT(model, owner), effect->index) : 0;
     model_attachment(model, owner, GL_NONE, false);
     for (; colors; colors &= colors - 1)
         draw_to(model, call, owner, GL_COLOR_ATTACHMENT0 + (GLenum)__builtin_ctz(colors),

@@ -120,19 +120,29 @@ static void attach(struct model *model, const struct effect *effect, uint32_t ow
     model_access(model, ACCESS_READ, OBJECT(model, object)->state);
 }
 
+/* All that a window draws to counts as its first attachment. */
+static uint32_t attachment_bit(GLenum buffer) {
+    return buffer - GL_COLOR_ATTACHMENT0 < 32 ? 1u << (buffer - GL_COLOR_ATTACHMENT0)
+                                              : buffer != GL_NONE;
+}
+
+static void choose_draw_buffers(struct object *framebuffer, const struct call *call) {
+    int last = call->info->arg_count - 1;
+    GLenum single = (GLenum)call->args[last].u;
+    bool is_single = call->info->args[last].shape == SHAPE_SCALAR;
+    const GLenum *buffers = is_single ? &single : call->args[last].p;
+    size_t count = is_single                                  ? 1
+                   : call->sizes[last] == NO_DATA || !buffers ? 0
+                                                              : call->sizes[last] / sizeof *buffers;
+    for (size_t i = 0; i < COUNT_OF(framebuffer->draw_buffers); i++)
+        framebuffer->draw_buffers[i] = i < count ? attachment_bit(buffers[i]) : 0;
+}
+
 static void choose_buffers(struct model *model, const struct effect *effect, uint32_t owner) {
-    const struct call *call = effect->call;
-    struct object *framebuffer = OBJECT(model, owner);
-    if (effect->piece == PIECE_READ_BUFFER) {
-        framebuffer->read_buffer = (GLenum)effect->value.name;
-    } else {
-        int last = call->info->arg_count - 1;
-        const GLenum *buffers = call->sizes[last] == NO_DATA ? NULL : call->args[last].p;
-        framebuffer->draw_buffers =
-            call->info->args[last].shape == SHAPE_SCALAR && call->args[last].u != GL_NONE;
-        for (size_t i = 0; buffers && i < call->sizes[last] / sizeof *buffers && i < 32; i++)
-            framebuffer->draw_buffers |= (uint32_t)(buffers[i] != GL_NONE) << i;
-    }
+    if (effect->piece == PIECE_READ_BUFFER)
+        OBJECT(model, owner)->read_buffer = (GLenum)effect->value.name;
+    else
+        choose_draw_buffers(OBJECT(model, owner), effect->call);
     note_plain(model, effect, owner);
 }
 

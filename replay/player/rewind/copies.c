@@ -57,6 +57,8 @@ static bool read_window(const struct image *stored) {
     gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     gl.BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)stored->width * stored->height * 4, NULL,
                   GL_STREAM_COPY);
+    /* It stays off, since this is the spare context. */
+    image_lift_srgb();
     gl.ReadPixels(0, 0, stored->width, stored->height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     gl.BindTexture(GL_TEXTURE_2D, stored->name);
@@ -87,12 +89,17 @@ static bool blit_window(const struct slice *slice, bool is_saving) {
     return was_copied;
 }
 
+/* On desktop OpenGL, Mesa calls every window of 8 bits sRGB. */
+static bool holds_bytes(const struct image *image) {
+    return image->internal_format == GL_RGBA8 ||
+           (image->internal_format == GL_SRGB8_ALPHA8 && gl_is_desktop());
+}
+
 static bool move_slice(const struct slice *slice, bool is_saving) {
     const struct image *from = is_saving ? &slice->image : &slice->stored,
                        *to = is_saving ? &slice->stored : &slice->image;
     if (slice->image.target == GL_FRAMEBUFFER_DEFAULT)
-        return is_saving && to->internal_format == GL_RGBA8 ? read_window(to)
-                                                            : blit_window(slice, is_saving);
+        return is_saving && holds_bytes(to) ? read_window(to) : blit_window(slice, is_saving);
     return image_copy(from, to);
 }
 
