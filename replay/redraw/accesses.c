@@ -39,11 +39,17 @@ static struct extent extent_of(const struct block_member *member, bool is_plain_
         is_plain_array ? member->array_stride : member->outer_stride};
 }
 
+static struct extent *find_extent(const struct collecting *collecting, uint64_t key) {
+    uint64_t number = map_get(&collecting->extent_numbers, key);
+    struct extent *extents = ARRAY_OF(struct extent, collecting->extents);
+    return number && extents ? &extents[number - 1] : NULL;
+}
+
 static void add_extent(struct collecting *collecting, const char *name, size_t length,
                        struct extent extent) {
-    uint64_t key = hash_bytes(name, length, 0), number = map_get(&collecting->extent_numbers, key);
-    if (number) {
-        struct extent *known = &ARRAY_OF(struct extent, collecting->extents)[number - 1];
+    uint64_t key = hash_bytes(name, length, 0);
+    struct extent *known = find_extent(collecting, key);
+    if (known) {
         known->start = extent.start < known->start ? extent.start : known->start;
         known->end = extent.end > known->end ? extent.end : known->end;
         return;
@@ -147,10 +153,10 @@ static void add_member(struct collecting *collecting, const struct variable_use 
     bool has_instance = member != use->name;
     snprintf(name, sizeof name, "%s%s%s", has_instance ? block : "", has_instance ? "." : "",
              member->symbol->name->text);
-    uint64_t number = map_get(&collecting->extent_numbers, hash_bytes(name, strlen(name), 0));
-    if (!number)
+    const struct extent *known = find_extent(collecting, hash_bytes(name, strlen(name), 0));
+    if (!known)
         return;
-    struct extent extent = ARRAY_OF(struct extent, collecting->extents)[number - 1];
+    struct extent extent = *known;
     if (extent.stride && constant_index(member) >= 0) {
         extent.start += constant_index(member) * extent.stride;
         extent = (struct extent){extent.start, extent.start + extent.stride, 0};

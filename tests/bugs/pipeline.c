@@ -5,6 +5,7 @@
  * bindings 0 and 1 hold 256 floats of 1, and image units 0 and 1 hold RGBA8 textures of 32x24. The
  * second texture is also on texture unit 0, and the first on unit 1. */
 #include "setup.h"
+#include <EGL/egl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,19 @@ static void map(char **words) {
     glUnmapBuffer(GL_COPY_READ_BUFFER);
 }
 
+/* Before "start". */
+static void choose_desktop(char **words) {
+    (void)words;
+    eglBindAPI(EGL_OPENGL_API);
+}
+
+static void download(char **words) {
+    GLfloat value;
+    glBindBuffer(GL_COPY_READ_BUFFER, buffers[0]);
+    ((void (*)(GLenum, GLintptr, GLsizeiptr, void *))eglGetProcAddress("glGetBufferSubData"))(
+        GL_COPY_READ_BUFFER, number(words[0]), sizeof value, &value);
+}
+
 static void read_image(char **words) {
     GLuint framebuffer;
     GLubyte pixel[4];
@@ -117,7 +131,8 @@ int main(int argc, char **argv) {
                  {"set", 3, set_pair},      {"barrier", 1, barrier},
                  {"draw", 2, draw},         {"vertices", 1, use_as_vertices},
                  {"map", 1, map},           {"read", 0, read_image},
-                 {"swap", 0, swap},         {0}};
+                 {"swap", 0, swap},         {"desktop", 0, choose_desktop},
+                 {"download", 1, download}, {0}};
     for (int i = 1; i < argc;) {
         const struct step *step = steps;
         while (step->name && strcmp(step->name, argv[i]) != 0)

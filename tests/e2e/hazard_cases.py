@@ -202,6 +202,14 @@ def mean_of_nothing(fixed):
                    "other.second[t] = 2.0 * means[15 - t];", before="shared float means[16];")
 
 
+@bug("nan_origin", E, 4, "it goes out on line 5")
+def nan_in_a_stored_struct(fixed):
+    return compute("Point point = points[t];",
+                   f"point.speed = normalize(point.place - {1 + fixed}.0);", "points[t] = point;",
+                   resources="struct Point { vec2 place, speed; int age; }; "
+                             "layout(std430, binding = 0) buffer B { Point points[]; };")
+
+
 @correct
 def members_that_do_not_meet():
     block = "layout(std430, binding = 0) buffer B { float sum; vec4 parts[8]; float rest[]; } b;"

@@ -77,6 +77,15 @@ def test_a_barrier_that_is_missing_between_frames_is_a_warning(tmp_path):
     assert (finding["code"], finding["severity"]) == ("missing_barrier", "warning")
 
 
+def test_desktop_opengl_is_checked_too(tmp_path):
+    steps = [str(step).replace("320 es", "430") for step in STEPS["transposed_tile", 0] +
+             STEPS["fetch_in_a_fragment_shader", 0] + ["barrier", STORAGE] +
+             compute("first[t] = 2.0;")]
+    capture(tmp_path / "a.jgfx", "0", "pipeline", "desktop", "start", *steps, "download", 0, "swap")
+    assert [(each["code"], each["line"]) for each in hazards(tmp_path / "a.jgfx")] == \
+        [("shared_race", 5), ("missing_barrier", 3), ("out_of_bounds", 3)]
+
+
 def test_the_checks_leave_no_trace(cases):
     with Server(cases("mean_of_nothing")) as server:
         before = server.ask("buffer", buffer=2, draw=1)

@@ -18,9 +18,8 @@ static bool is_float(const struct expression *expression) {
     return expression->type.base == TYPE_FLOAT && !expression->type.dimensions;
 }
 
-static int add_output(struct checklist *list, const struct expression *value,
-                      const struct expression *shown) {
-    checklist_define(list, value->type, "jgfx_put_out", "highp int jgfx_s", output_body);
+static int add_output(struct checklist *list, struct type type, const struct expression *shown) {
+    checklist_define(list, type, "jgfx_put_out", "highp int jgfx_s", output_body);
     return checklist_add(list, (struct site){SITE_OUTPUT, .expression = shown});
 }
 
@@ -52,39 +51,78 @@ static void add_final_check(struct checklist *list, const struct variable_use *u
     uint64_t key = hash_bytes(place.data, place.size, 0), site = map_get(&list->defined, key);
     if (site) {
         ARRAY_OF(struct site, list->sites)[site].expression = use->whole;
-    } else if ((site = (uint64_t)add_output(list, use->whole, use->whole)) && !list->sites.failed) {
+    } else if ((site = (uint64_t)add_output(list, use->whole->type, use->whole)) &&
+               !list->sites.failed) {
         map_put(&list->defined, key, site);
         text_append(checks, "jgfx_put_out(%s, %d);\n", text_of(&place), (int)site);
     }
     bytes_finish(&place);
 }
 
-void nans_weave_outputs(struct checklist *list) {
+static void watch_output(struct checklist *list, const struct expression *value,
+                         const struct expression *shown) {
+    if (value && is_float(value))
+        checklist_wrap(list, value, "jgfx_put_out(", ", %d)", add_output(list, value->type, shown));
+}
+
+/* The floats among the members of a struct that is assigned. */
+static void watch_members(struct checklist *list, const struct expression *assignment) {
+    const struct expression *target = assignment->operands, *value = target->next;
+    struct bytes opening = {0};
+    if (value && value->kind == EXPRESSION_CONSTRUCTOR) {
+        for (value = value->operands; value; value = value->next)
+            watch_output(list, value, target);
+        return;
+    }
+    if (!value || value->has_effects || value->span.last - value->span.first >= MAX_SPELLED_TOKENS)
+        return;
+    text_append(&opening, "(");
+    for (const struct symbol *member = target->type.structure->children; member;
+         member = member->next) {
+        if (member->type.base != TYPE_FLOAT || member->type.dimensions)
+            continue;
+        text_append(&opening, "jgfx_put_out((");
+        source_spell(&opening, value->span.first, value->span.last + 1);
+        text_append(&opening, ").%s, %d), ", member->name->text,
+                    add_output(list, member->type, target));
+    }
+    weave_around(&list->weave, assignment->span, text_of(&opening), ")");
+    bytes_finish(&opening);
+}
+
+static void watch_write(struct checklist *list, const struct variable_use *use,
+                        struct bytes *final_checks) {
     GLenum stage = list->source->stage;
-    bool keeps_outputs = stage != GL_GEOMETRY_SHADER && stage != GL_TESS_CONTROL_SHADER;
+    const struct expression *whole = use->whole;
+    bool is_output = is_stage_output(list, use->name);
+    if (is_output && stage != GL_GEOMETRY_SHADER && stage != GL_TESS_CONTROL_SHADER &&
+        is_float(whole) && has_fixed_place(use))
+        add_final_check(list, use, final_checks);
+    else if (whole->parent->kind != EXPRESSION_ASSIGNMENT ||
+             (!is_output && !word_is_among(expression_storage(use->name), "buffer shared")))
+        return;
+    else if (whole->type.structure && !whole->type.dimensions)
+        watch_members(list, whole->parent);
+    else
+        watch_output(list, whole->parent, whole);
+}
+
+void nans_weave_outputs(struct checklist *list) {
     struct bytes checks = {0};
     struct variable_use use;
     text_append(&checks, "void jgfx_check_outputs() {\n");
     EACH_EXPRESSION (each, *list->syntax) {
-        const struct expression *value = each->operands;
+        const struct expression *last = each->operands;
         if (!checklist_runs(list, each))
             continue;
-        if (expression_calls(each, "imageStore")) {
-            while (value && value->next)
-                value = value->next;
-            if (value && is_float(value))
-                checklist_wrap(list, value, "jgfx_put_out(", ", %d)",
-                               add_output(list, value, each));
+        /* What is packed is on its way out as an integer. */
+        if (expression_calls(each, "imageStore") || expression_calls(each, "pack")) {
+            while (last && last->next)
+                last = last->next;
+            watch_output(list, last, each);
+        } else if (variable_use_of(each, &use) && use.writes) {
+            watch_write(list, &use, &checks);
         }
-        if (!variable_use_of(each, &use) || !use.writes || !is_float(use.whole))
-            continue;
-        bool is_output = is_stage_output(list, each);
-        if (is_output && keeps_outputs && has_fixed_place(&use))
-            add_final_check(list, &use, &checks);
-        else if (use.whole->parent->kind == EXPRESSION_ASSIGNMENT &&
-                 (is_output || word_is_among(expression_storage(each), "buffer shared")))
-            checklist_wrap(list, use.whole->parent, "jgfx_put_out(", ", %d)",
-                           add_output(list, use.whole, use.whole));
     }
     text_append(&checks, "}\n");
     weave_at_end(&list->weave, list->source, text_of(&checks));
