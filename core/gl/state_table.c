@@ -158,6 +158,7 @@ const struct state_row state_rows[] = {
              GL_UPPER_LEFT),
     SWITCH_IN(IN_DESKTOP_AND_ES1, "Rasterizer", GL_LINE_SMOOTH, 0),
     SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_POLYGON_SMOOTH, 0),
+    SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_CONSERVATIVE_RASTERIZATION_NV, 0),
     SWITCH_IN(IN_DESKTOP, "Rasterizer", GL_TEXTURE_CUBE_MAP_SEAMLESS, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_FILL, 0),
     SWITCH("Rasterizer", GL_POLYGON_OFFSET_LINE_NV, 0),

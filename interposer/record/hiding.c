@@ -48,11 +48,11 @@ static bool is_named(const char *extension) {
     return false;
 }
 
-/* OpenGL ES has no direct state access and no 1D textures, though the registry lists such calls. */
-static bool is_lost_call(const char *name, bool is_for_es) {
+/* The registry lists some calls under an extension that only another extension brings. */
+static bool is_lost_call(const char *name, const struct extension *extension) {
     const struct call_info *info = call_find(name);
     if (strncmp(name, "glGet", 5) == 0 || strncmp(name, "glIs", 4) == 0 ||
-        (is_for_es && (strstr(name, "Storage1D") || strncmp(name, "glTextureStorage", 16) == 0)))
+        (strncmp(extension->name, "GL_ARB_", 7) == 0 && strcmp(name + strlen(name) - 2, "NV") == 0))
         return false;
     return !info || info->flags & CALL_UNSUPPORTED;
 }
@@ -63,7 +63,7 @@ static void choose_extensions(void) {
         is_hidden[i] = is_named(extensions[i].name);
         for (const char *at = extensions[i].calls;
              session.settings.hides_unrecorded && take_word(&at, call);)
-            is_hidden[i] |= is_lost_call(call, extensions[i].is_for_es);
+            is_hidden[i] |= is_lost_call(call, &extensions[i]);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "interposer/common/session.h"
 #include "interposer/record/recorder.h"
 #include "interposer/record/selection.h"
+#include "interposer/save/save.h"
 
 /* More than any driver has of one kind of binding. */
 #define MAX_BINDINGS 512
@@ -106,6 +107,16 @@ static void write_bindings(const struct bindings_run *run) {
                               {(GLuint)gl_integer(gl_buffer_binding(run->target))}));
 }
 
+/* Beforehand, so that nothing comes between the call and its bindings. */
+static void save_objects(const struct bindings_run *run) {
+    struct call twin = {.info = &call_table[run->twin]};
+    for (GLuint i = 0; i < run->count; i++) {
+        for (int arg = 0; arg < twin.info->arg_count; arg++)
+            twin.args[arg].u = name_at(run, i);
+        save_named_objects(&twin);
+    }
+}
+
 void multi_bind_record(struct call *call, int first_arg) {
     const union value *args = call->args + first_arg;
     bool is_single = call->info->id == CALL_glBindTextureUnit;
@@ -123,6 +134,7 @@ void multi_bind_record(struct call *call, int first_arg) {
     if (run.twin == CALL_glBindTexture)
         note_emptied(&run);
     quiet_end();
+    save_objects(&run);
     recorder_record(call);
     if (!run.count || !session.is_recording || session.epoch != epoch)
         return;

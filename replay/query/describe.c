@@ -115,7 +115,9 @@ json_t *describe_value(const struct call_info *info, const struct arg_info *arg,
     case VALUE_FLOAT:
         return describe_float(value.f);
     case VALUE_DOUBLE:
-        return describe_float((float)value.d);
+        /* A float that was given as a double is shown as short as any other. */
+        return isfinite(value.d) && value.d != (float)value.d ? json_real(value.d)
+                                                              : describe_float((float)value.d);
     case VALUE_HANDLE:
         return value.u ? json_sprintf("0x%llx", (unsigned long long)value.u) : json_null();
     case VALUE_UINT:

@@ -1,4 +1,5 @@
 #include "replay/analysis/state/origins.h"
+#include "core/api/named_calls.h"
 #include "core/base/hash.h"
 #include "replay/analysis/state/fixed.h"
 #include <stdlib.h>
@@ -14,6 +15,12 @@
 #define FOLLOWED                                                                                   \
     ~(PIECE_BIT(QUERY) | PIECE_BIT(DEBUG_GROUP) | PIECE_BIT(BARRIER) | PIECE_BIT(RESOURCES) |      \
       PIECE_BIT(IMAGES) | PIECE_BIT(OUTPUTS) | PIECE_BIT(SAMPLER_UNITS))
+
+/* The call to blame need not be the one that made the change. */
+struct change {
+    uint32_t at;
+    struct origin origin;
+};
 
 /* What tells one history from another, besides its owner. */
 static uint64_t subject_of(const struct effect *effect) {
@@ -50,14 +57,14 @@ static uint64_t key_of(const struct origin_view *view, uint64_t subject, enum ob
 }
 
 /* The history up to the view's call. */
-static const struct origin *history_of(const struct origin_view *view, uint64_t key,
+static const struct change *history_of(const struct origin_view *view, uint64_t key,
                                        size_t *count) {
     const struct bytes *history = map_get_pointer(&view->origins->histories, key);
-    const struct origin *list = history ? ARRAY_OF(struct origin, *history) : NULL;
+    const struct change *list = history ? ARRAY_OF(struct change, *history) : NULL;
     *count = 0;
-    for (size_t high = list ? ARRAY_COUNT(struct origin, *history) : 0; *count < high;) {
+    for (size_t high = list ? ARRAY_COUNT(struct change, *history) : 0; *count < high;) {
         size_t middle = *count + (high - *count) / 2;
-        if (list[middle].call <= view->call)
+        if (list[middle].at <= view->call)
             *count = middle + 1;
         else
             high = middle;
@@ -67,8 +74,8 @@ static const struct origin *history_of(const struct origin_view *view, uint64_t 
 
 static struct origin latest(const struct origin_view *view, uint64_t key) {
     size_t count;
-    const struct origin *list = history_of(view, key, &count);
-    return count ? list[count - 1] : (struct origin){0};
+    const struct change *list = history_of(view, key, &count);
+    return count ? list[count - 1].origin : (struct origin){0};
 }
 
 static struct origin find_living(const struct origin_view *view, uint64_t subject,
@@ -88,11 +95,12 @@ uint32_t origin_of_index(const struct origin_view *view, enum call_id setter, GL
                          uint32_t index) {
     struct effect effect = first_change(setter);
     size_t count;
-    const struct origin *list =
+    const struct change *list =
         history_of(view, key_of(view, subject_of(&effect), OBJECT_NONE, 0, which), &count);
-    while (count && list[count - 1].value != EVERY_INDEX && list[count - 1].value != index)
+    while (count && list[count - 1].origin.value != EVERY_INDEX &&
+           list[count - 1].origin.value != index)
         count--;
-    return count ? list[count - 1].call : 0;
+    return count ? list[count - 1].origin.call : 0;
 }
 
 static struct origin unless_deleted(const struct origin_view *view, struct origin bound,
@@ -120,7 +128,7 @@ struct origin origin_of_uniform(const struct origin_view *view, GLuint program, 
 }
 
 /* Returns the call that had set it. */
-static uint32_t record(const struct origin_view *view, uint64_t key, uint64_t value) {
+static uint32_t record_as(const struct origin_view *view, uint64_t key, struct origin origin) {
     struct origins *origins = view->origins;
     struct bytes *history = map_get_pointer(&origins->histories, key);
     if (!history && (!(history = calloc(1, sizeof *history)) ||
@@ -129,12 +137,31 @@ static uint32_t record(const struct origin_view *view, uint64_t key, uint64_t va
         origins->is_out_of_memory = true;
         return 0;
     }
-    size_t count = ARRAY_COUNT(struct origin, *history);
-    bytes_append(history, &(struct origin){view->call, (uint32_t)value}, sizeof(struct origin));
+    size_t count = ARRAY_COUNT(struct change, *history);
+    bytes_append(history, &(struct change){view->call, origin}, sizeof(struct change));
     origins->is_out_of_memory |= history->failed;
-    while (count && ARRAY_OF(struct origin, *history)[count - 1].call == view->call)
+    while (count && ARRAY_OF(struct change, *history)[count - 1].at == view->call)
         count--;
-    return count ? ARRAY_OF(struct origin, *history)[count - 1].call : 0;
+    return count ? ARRAY_OF(struct change, *history)[count - 1].origin.call : 0;
+}
+
+static uint32_t record(const struct origin_view *view, uint64_t key, uint64_t value) {
+    uint32_t blamed = view->origins->multi_bind ? view->origins->multi_bind : view->call;
+    return record_as(view, key, (struct origin){blamed, (uint32_t)value});
+}
+
+/* When jgfx binds back after a named call, the program's last binding holds again. */
+static uint32_t record_binding(const struct origin_view *view, uint64_t key, uint64_t value) {
+    size_t count;
+    const struct change *list = history_of(view, key, &count);
+    if (!capture_call(view->capture, view->call)->is_own)
+        return record(view, key, value);
+    while (count && capture_call(view->capture, list[count - 1].at)->is_own &&
+           list[count - 1].origin.value != value)
+        count--;
+    bool is_back = count && list[count - 1].origin.value == value;
+    return record_as(
+        view, key, is_back ? list[count - 1].origin : (struct origin){view->call, (uint32_t)value});
 }
 
 struct origin origin_latest(const struct origin_view *view, uint64_t subject, GLuint owner,
@@ -203,7 +230,9 @@ static uint32_t follow_element(const struct origin_view *view, const struct effe
         owner = active_unit(view);
     else if (effect->piece == PIECE_INDEXED_BINDING)
         kind = owner = 0;
-    return record(view, key_of(view, subject, kind, owner, which), value);
+    bool selects = effect->piece == PIECE_BINDING || effect->piece == PIECE_ACTIVE_UNIT;
+    return (selects ? record_binding : record)(view, key_of(view, subject, kind, owner, which),
+                                               value);
 }
 
 /* Returns the one call that had set all that this one sets, or 0. */
@@ -288,6 +317,8 @@ struct origin_view origins_at(struct origins *origins, const struct player *play
         const struct stored_call *stored = capture_call(capture, origins->next);
         const struct call_info *info = capture_signature(capture, origins->next)->info;
         origins->replaced = 0;
+        if (!stored->is_own || !info || info->flags & CALL_PSEUDO)
+            origins->multi_bind = info && named_calls[info->id].binds_each ? origins->next : 0;
         if (info && !stored->error && !player_skips(player, origins->next))
             follow(&(struct origin_view){origins, capture, stored->context, origins->next}, info);
     }

@@ -16,7 +16,8 @@ struct origins {
     struct map locations; /* a program and a uniform's name, to 1 + its location */
     struct decoded_call decoded;
     uint32_t start, next;
-    uint32_t restoring; /* the jgfxObject that has not ended, or 0 */
+    uint32_t restoring;  /* the jgfxObject that has not ended, or 0 */
+    uint32_t multi_bind; /* the call that the single bindings being read stand for, or 0 */
     /* The one call that had set all that the last call read sets, or 0. */
     uint32_t replaced;
     bool is_out_of_memory;

@@ -155,6 +155,8 @@ bool model_note_setting(struct model *model, const struct call *call) {
         model->frame++;
     else if (id == CALL_jgfxContext)
         add_context(model, call);
+    else if (id == CALL_jgfxContextKind)
+        model_access(model, ACCESS_FOLLOW, model->range);
     else if (id == CALL_jgfxSurface)
         set_surface(model, call);
     else if (id == CALL_jgfxCurrent)
