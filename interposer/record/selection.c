@@ -1,6 +1,6 @@
 #include "interposer/record/selection.h"
 #include "core/gl/uses.h"
-#include "core/api/texture_target.h"
+#include "core/gl/bindings.h"
 #include "emit.h"
 #include "interposer/common/loader.h"
 #include "interposer/common/quiet.h"
@@ -93,10 +93,18 @@ static bool bind_texture(struct selection *selection, GLenum target, GLuint name
 }
 
 GLenum selection_texture_target(GLuint texture) {
+    struct bindings bindings;
     GLint target = 0;
-    if (gl.IsTexture(texture))
-        gl.GetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
-    return (GLenum)target;
+    if (!gl.IsTexture(texture))
+        return 0;
+    gl.GetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
+    if (target)
+        return (GLenum)target;
+    /* A buffer texture has no parameters, not even that one. */
+    bindings_enter(&bindings);
+    const struct texture_target *row = texture_bind(texture);
+    bindings_leave(&bindings);
+    return row ? row->target : 0;
 }
 
 /* Only a paused one can be unbound, and binding a buffer to one also sets the plain binding. */

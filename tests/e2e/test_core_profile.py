@@ -41,8 +41,9 @@ def test_named_calls_are_listed_as_the_program_made_them(captured):
 
 
 def test_a_named_call_keeps_its_error(captured):
-    assert [(call["name"], call["error"]) for call in calls_of(captured("named_buffers"), 5).values()
-            if call["error"]] == [("glNamedBufferSubData", "GL_INVALID_OPERATION")]
+    calls = calls_of(captured("named_buffers"), 5).values()
+    assert [(call["name"], call["error"]) for call in calls if call["error"]] == [
+        ("glNamedBufferSubData", "GL_INVALID_OPERATION")]
 
 
 def test_bindings_are_blamed_on_the_programs_calls(captured):

@@ -81,6 +81,55 @@ static void named_cube_faces(int frame) {
     quad_draw(program, cell(0));
 }
 
+static void named_buffer_textures(int frame) {
+    static GLuint program, buffers[2];
+    GLuint texture;
+    if (frame == 0) {
+        program = quad_program(FRAGMENT("layout(binding = 1) uniform samplerBuffer row;",
+                                        "texelFetch(row, int(uv.x * 64))"));
+        buffers[0] = created_buffer(1, 0);
+        buffers[1] = created_buffer(2, 0);
+    }
+    glCreateTextures(GL_TEXTURE_BUFFER, 1, &texture);
+    glTextureBuffer(texture, GL_RGBA8, buffers[frame % 2]);
+    glBindTextureUnit(1, texture);
+    quad_draw(program, WHOLE);
+    glDeleteTextures(1, &texture);
+}
+
+// The matrices and arrays are not the selected ones.
+static void named_fixed_function(int frame) {
+    static GLuint array, buffer, texture;
+    if (frame == 0) {
+        texture = noise_texture(8, 1);
+        glBindTexture(GL_TEXTURE_2D, 0);
+        buffer = buffer_create(GL_COPY_READ_BUFFER, 24, (float[]){0, 0, 1, 0, 0, 1});
+        glGenVertexArrays(1, &array);
+        glVertexArrayVertexOffsetEXT(array, buffer, 2, GL_FLOAT, 0, 0);
+        glVertexArrayMultiTexCoordOffsetEXT(array, buffer, GL_TEXTURE1, 2, GL_FLOAT, 0, 0);
+        glEnableVertexArrayEXT(array, GL_VERTEX_ARRAY);
+        glEnableVertexArrayEXT(array, GL_TEXTURE1);
+        glBindMultiTextureEXT(GL_TEXTURE1, GL_TEXTURE_2D, texture);
+        glEnableIndexedEXT(GL_TEXTURE_2D, 1);
+        glBindVertexArray(array);
+    }
+    glMatrixPushEXT(GL_PROJECTION);
+    glMatrixOrthoEXT(GL_PROJECTION, -0.1, 1 + frame * 0.1, -0.1, 1, -1, 1);
+    glMatrixRotatefEXT(GL_TEXTURE1, 10, 0, 0, 1);
+    glMultiTexEnviEXT(GL_TEXTURE1, GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE,
+                      frame % 2 ? GL_ADD : GL_MODULATE);
+    glColor3f(0.5f, 0.2f, 0.7f);
+    glScalef(0.99f, 1, 1);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisableClientStateiEXT(GL_TEXTURE_COORD_ARRAY, 1);
+    glDisableIndexedEXT(GL_TEXTURE_2D, 1);
+    glMatrixTranslatefEXT(GL_PROJECTION, 0.5f, 0.5f, 0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glEnableIndexedEXT(GL_TEXTURE_2D, 1);
+    glEnableClientStateIndexedEXT(GL_TEXTURE_COORD_ARRAY, 1);
+    glMatrixPopEXT(GL_PROJECTION);
+}
+
 static void named_framebuffers(int frame) {
     static GLuint framebuffer, texture, depth;
     if (frame == 0) {
@@ -191,6 +240,8 @@ static void older_named_calls(int frame) {
 static const struct scenario scenarios[] = {
     {"named_buffers", .draw = named_buffers},
     {"named_cube_faces", .draw = named_cube_faces},
+    {"named_buffer_textures", .draw = named_buffer_textures},
+    {"named_fixed_function", .draw = named_fixed_function, .context = CONTEXT_COMPATIBILITY},
     {"named_framebuffers", .draw = named_framebuffers},
     {"named_vertex_arrays", .draw = named_vertex_arrays},
     {"many_bindings_at_once", .draw = many_bindings_at_once},
