@@ -56,6 +56,7 @@ bool block_visit_vertices(const struct call *block,
 typedef api_function (*function_finder)(const struct call_info *info);
 /* Makes the block's calls, in the call's mode. False if the driver lacks one. */
 bool block_play(const struct call *block, function_finder find);
-/* The same, in a list if it was in one, and then puts back the current values and materials that
- * it changed. It is for replay, which has no other use for lists. */
+/* The same, in a list if it was in one. It is for replay, which has no other use for lists. */
 bool block_draw(const struct call *block, function_finder find);
+/* Runs a block by `run`, and then puts back the current values and materials that it changed. */
+void block_run_and_undo(struct call *block, void (*run)(struct call *call), function_finder find);

@@ -133,10 +133,14 @@ static bool play_in_list(const struct call *block, function_finder find) {
 }
 
 bool block_draw(const struct call *block, function_finder find) {
+    return (block->args[4].u ? play_in_list : block_play)(block, find);
+}
+
+void block_run_and_undo(struct call *block, void (*run)(struct call *call), function_finder find) {
     struct kept_values kept = {0};
     block_visit_last_setters(block, keep, &kept);
     each_material(&kept, false);
-    bool is_whole = (block->args[4].u ? play_in_list : block_play)(block, find);
+    run(block);
     each_material(&kept, true);
     EACH_ARRAY (array, kept.arrays) {
         struct call call = {
@@ -145,5 +149,4 @@ bool block_draw(const struct call *block, function_finder find) {
         call.args[call.info->arg_count - 1].p = kept.values[array].f;
         make(&call, find);
     }
-    return is_whole;
 }

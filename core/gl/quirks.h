@@ -36,6 +36,10 @@ enum quirk {
     QUIRK_DELETES_BY_NAME,
     /* Mesa 22.3's textureSize gives an external texture's height as 0. */
     QUIRK_EXTERNAL_HEIGHT_ZERO,
+    /* Mesa gathers blocks into batches, whose vertices hold each value at the greatest size that
+     * any call has given it. What a block draws can depend on that, if it gives only some vertices
+     * a value. */
+    QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS,
     /* Mesa's glArrayElement, which its lists use too, does not swap the channels of GL_BGRA. */
     QUIRK_ELEMENT_IGNORES_BGRA,
     /* Mesa keeps one transform feedback mode for the whole context. */

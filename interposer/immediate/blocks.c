@@ -60,8 +60,8 @@ struct writing {
     struct recorded_draws *draws;
 };
 
-/* A block leaves no values behind at replay. The calls that follow it do, so that it can be drawn
- * again or left out like any other draw. */
+/* The block is followed by calls that set the values which it leaves, so that it can be left out
+ * like any other draw. */
 static void write_block(struct element_sink *sink) {
     struct writing *writing = (struct writing *)sink;
     struct call block = block_call(writing->writer, writing->mode, writing->list);

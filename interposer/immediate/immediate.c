@@ -69,10 +69,14 @@ static void note_unrecorded(void) {
 }
 
 bool enter_recorder(const struct call *call) {
+    const struct surface *draw = this_thread.draw;
     bool may_record = session.is_recording && may_make_own_calls();
     if (may_record && !this_thread.context->is_in_block) {
         measure_enter(call);
-        save_query_surfaces(call);
+        /* It can end the driver's batch of blocks; see QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS. */
+        if (draw &&
+            (draw->announced_epoch != session.epoch || draw->measured_frame != session.frame))
+            save_query_surfaces(call);
     }
     session_lock();
     if (!may_make_own_calls())

@@ -1,5 +1,6 @@
 /* Keeps what it takes to undo each effect of a call. One that cannot be undone is a barrier. */
 #include "core/api/texture_target.h"
+#include "core/gl/block.h"
 #include "core/gl/buffer.h"
 #include "core/gl/state_table.h"
 #include "replay/player/state/state.h"
@@ -234,12 +235,18 @@ static void note_effects(struct player *player, const struct call *call) {
     }
 }
 
+static void note_setter(struct call *setter, void *player) {
+    note_effects(player, setter);
+}
+
 void rewind_note_call(struct player *player, const struct call *call) {
     struct history *history = player->history;
     const struct call_info *info = call->info;
     if (!history || !player->context || history->is_broken)
         return;
     fixed_note_call(player);
+    if (info->id == CALL_glBeginEnd)
+        block_visit_last_setters(call, note_setter, player);
     if (info->flags & CALL_ACTION) {
         writes_note_action(player, call);
         return;

@@ -2,6 +2,7 @@
 #include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
 #include "core/format/groups.h"
+#include "core/gl/block.h"
 #include "core/gl/program_interface.h"
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
@@ -132,6 +133,17 @@ static bool report_error(struct player *player, const struct call *call) {
     return true;
 }
 
+static void invoke_block_and_undo(struct call *call) {
+    block_run_and_undo(call, invoke_action, functions_find);
+}
+
+/* The calls after a block set the values that it leaves, so putting them back matters only to one
+ * who looks in between. It is avoided otherwise, for QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS. */
+static bool undoes_block(const struct player *player, const struct call *call) {
+    return call->info->id == CALL_glBeginEnd &&
+           (player->wrap_action || player->position + 1 == player->destination);
+}
+
 static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
     struct external_binding external;
@@ -140,8 +152,9 @@ static void run_action(struct player *player, struct call *call) {
         return;
     external_bind(player, call, &external);
     desktop_begin_action(player, call);
-    void (*run)(struct call * call) =
-        accumulation_begin(player, call) ? accumulation_return : invoke_action;
+    void (*run)(struct call * call) = accumulation_begin(player, call) ? accumulation_return
+                                      : undoes_block(player, call)     ? invoke_block_and_undo
+                                                                       : invoke_action;
     if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)

@@ -72,6 +72,7 @@ void player_seek(struct player *player, uint32_t end) {
     bool goes_back = is_in_range &&
                      (player->position > end || (player->has_lent_targets && !player->wrap_action));
     player->keeps_history |= goes_back;
+    player->destination = end;
     if (!is_in_range || (goes_back && !rewind_go_back(player, end)))
         restart(player, frame, player->keeps_history);
     if (!rewind_go_forward(player, end)) {

@@ -62,7 +62,8 @@ struct player_hooks {
 struct player {
     struct capture *capture;
     const struct host *host;
-    uint32_t position; /* the next call, or NO_CALL if nothing has run */
+    uint32_t position;    /* the next call, or NO_CALL if nothing has run */
+    uint32_t destination; /* where the latest seek ends */
     struct notices notices;
     struct portable portable;
     struct player_group groups[PLAYER_MAX_CONTEXTS];
