@@ -76,6 +76,10 @@ def test_text_from_an_x_font(limits, tmp_path):
         [["lists", f"list {1000 + ord(letter)}"] for letter in "jgfx_5, Qy"]
 
 
+def test_recording_leaves_the_drivers_batches_of_blocks_whole(limits):
+    assert verdicts(limits("batched", "2-6")) == ["matches"] * 5
+
+
 def test_a_list_past_the_bound_has_a_notice_where_it_is_called(limits):
     replay = ask("replay", limits("large", "4-5"))
     assert not replay["notices"] and replay["frames"][0]["verdict"] == "matches"

@@ -77,6 +77,25 @@ static void condition(int frame) {
     printf("%d ", pixel[0]);
 }
 
+/* Mesa interpolates the second block's colour only if the first is in the same batch, and these
+ * channels lie halfway between two values. */
+static void batched(int frame) {
+    static GLubyte pixels[SIDE * SIDE * 4];
+    unsigned hash = 0;
+    glColor3f(0.7f, 0.5f, 0.3f);
+    for (int block = 0; block < 2; block++) {
+        glBegin(GL_TRIANGLES);
+        glVertex4f((float)block - 1, -1, 0, 1);
+        glVertex4f((float)block * 3, -3, 0, 3);
+        glVertex4f(0, 1.7f, 0, 1.7f + (float)frame / 8);
+        glEnd();
+    }
+    glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (size_t i = 0; i < sizeof pixels; i++)
+        hash = hash * 31 + pixels[i];
+    printf("%x ", hash);
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -85,7 +104,8 @@ int main(int argc, char **argv) {
                  {"large", large},
                  {"never_ended", never_ended},
                  {"named_call", named_call},
-                 {"condition", condition}};
+                 {"condition", condition},
+                 {"batched", batched}};
     if (argc < 2 || !(display = XOpenDisplay(NULL)))
         return 2;
     XVisualInfo *visual =

@@ -260,6 +260,20 @@ static void list_sets_integer_constant(int frame) {
     square(frame, WHITE);
 }
 
+static void list_takes_in_a_pixel_map(int frame) {
+    if (frame == 0) {
+        glNewList(1, GL_COMPILE);
+        glPixelMapfv(GL_PIXEL_MAP_R_TO_R, 4, (GLfloat[]){1, 0.2f, 0.8f, 0.4f});
+        glPixelTransferi(GL_MAP_COLOR, 1);
+        glDrawPixels(16, 16, GL_RGB, GL_UNSIGNED_BYTE, noise(1));
+        glPixelTransferi(GL_MAP_COLOR, 0);
+        glPixelMapfv(GL_PIXEL_MAP_R_TO_R, 1, (GLfloat[]){0});
+        glEndList();
+    }
+    glWindowPos2i(frame, 3);
+    glCallList(1);
+}
+
 static void list_with_a_failing_call(int frame) {
     if (frame == 0) {
         use_pixels();
@@ -286,6 +300,7 @@ static const struct scenario scenarios[] = {
     {"list_open_across_swaps", list_open_across_swaps, true, .context = CONTEXT_COMPATIBILITY},
     ROW(list_from_another_context),
     ROW(list_sets_integer_constant),
+    ROW(list_takes_in_a_pixel_map),
     ROW(list_with_a_failing_call),
     {0},
 };
