@@ -116,7 +116,7 @@ static void draw_words(const struct graph *graph, const struct timed_frame *fram
     struct phrase parts =
         frame ? frame_phrase(frame) : phrase_format("The time of this frame is not known.");
     const char *text = verdict ? field_or_empty(verdict, "sentence") : parts.text;
-    if (verdict && frame->first_call >= 0 &&
+    if (frame && verdict && frame->first_call >= 0 &&
         widget_link_right(&first, "slow frame", 0, "Show on the timeline")) {
         go_to(graph, frame);
         inspector_select_call(graph->desk->inspector, field_integer(verdict, "call"));

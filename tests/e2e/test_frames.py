@@ -118,6 +118,7 @@ def test_a_refusal_to_sample_is_told(tmp_path):
 
 @pytest.mark.parametrize("trouble, options, cause, words", [
     ("read", [], "gpu", "glReadPixels(0, 0, 1, 1,"),
+    ("read", ["--gpu-times"], "gpu", "glReadPixels(0, 0, 1, 1,"),
     ("gpu", [], "gpu", "Capture with --gpu-times"),
     ("gpu", ["--no-reference"], "swap", "in the swap"),
     ("camera", [], "program", "blocked outside GL. Capture with --stacks")])

@@ -47,14 +47,13 @@ void history_store(struct writer *writer, struct history_place *place) {
     pthread_mutex_lock(&lock);
     struct cursor in =
         from_offset(&events, place->events > dropped_bytes ? place->events - dropped_bytes : 0);
-    for (const uint8_t *start = in.at; event_next(&in, &event); start = in.at) {
+    for (const uint8_t *start = in.at; start && event_next(&in, &event); start = in.at) {
         if (event.end >= place->since)
             bytes_append(&taken, start, (size_t)(in.at - start));
     }
     place->events = dropped_bytes + events.size;
-    if (taken.size) {
-        in = from_offset(&modules, place->modules);
-        bytes_append(&taken, in.at, cursor_left(&in));
+    if (taken.size && modules.data) {
+        bytes_append(&taken, modules.data + place->modules, modules.size - place->modules);
         place->modules = modules.size;
     }
     pthread_mutex_unlock(&lock);

@@ -47,6 +47,9 @@ void sampler_add(struct sample sample) {
 static int64_t interval_us(int64_t now) {
     if (!is_capturing)
         return now - launched_us < 200000 ? 20000 : 200000;
+    /* Timing a whole run must cost it next to nothing. */
+    if (watched_channel->settings.frame_times)
+        return now - begun_us < 600000000 ? 200000 : 1000000;
     return now - begun_us < 2000000 ? 20000 : now - begun_us < 60000000 ? 100000 : 1000000;
 }
 

@@ -36,9 +36,10 @@ static json_t *describe_finding(struct capture *capture, const json_t *slow) {
 
 void findings_add_slow_frames(struct workspace *workspace, json_t *answer) {
     const struct explainer *explainer = explainer_get(workspace);
+    if (!explainer)
+        return;
     json_t *list = json_object_get(answer, "findings"),
-           *all = explainer ? explain_slow_in_request(workspace, explainer, MAX_SLOW_FRAMES) : NULL,
-           *slow;
+           *all = explain_slow_in_request(workspace, explainer, MAX_SLOW_FRAMES), *slow;
     size_t place = 0, index;
     /* What was measured goes before what may only be slow. */
     while (place < json_array_size(list) &&

@@ -1,32 +1,9 @@
 #include "replay/analysis/frames/explain.h"
-#include "replay/analysis/telemetry/series.h"
 #include "replay/query/describe.h"
 #include <errno.h>
 #include <stdlib.h>
 
 #define SLOWEST_CALLS 3
-
-static int compare_values(const void *left, const void *right) {
-    double a = ((const struct reading *)left)->value, b = ((const struct reading *)right)->value;
-    return (a > b) - (a < b);
-}
-
-static int compare_moments(const void *left, const void *right) {
-    int64_t a = ((const struct reading *)left)->time_us,
-            b = ((const struct reading *)right)->time_us;
-    return (a > b) - (a < b);
-}
-
-static void read_clock(const struct capture *capture, const char *kind,
-                       struct clock_history *clock) {
-    telemetry_readings(capture, kind, &clock->readings);
-    size_t count = ARRAY_COUNT(struct reading, clock->readings);
-    if (!count)
-        return;
-    qsort(clock->readings.data, count, sizeof(struct reading), compare_values);
-    clock->usual = ARRAY_OF(struct reading, clock->readings)[count / 2].value;
-    qsort(clock->readings.data, count, sizeof(struct reading), compare_moments);
-}
 
 static bool learn_usual_calls(struct explainer *explainer) {
     const struct capture *capture = explainer->times.capture;
@@ -54,8 +31,8 @@ bool explainer_init(struct explainer *explainer, struct capture *capture, struct
         return false;
     if (!explainer->times.slow_count)
         return true;
-    read_clock(capture, "gpu_clock", &explainer->clocks[0]);
-    read_clock(capture, "memory_clock", &explainer->clocks[1]);
+    clock_history_init(&explainer->clocks[0], capture, "gpu_clock");
+    clock_history_init(&explainer->clocks[1], capture, "memory_clock");
     return learn_usual_calls(explainer);
 }
 

@@ -1,17 +1,15 @@
 /* Frames as JSON, with a sentence for each slow one. Every view of a slow frame comes from here. */
 #pragma once
+#include "replay/analysis/frames/clocks.h"
 #include "replay/analysis/frames/samples.h"
 #include "replay/query/query.h"
 
 struct explainer {
     struct frame_times times;
     struct samples samples;
-    struct map usual;       /* by signature: its calls' time in all ordinary frames */
-    int64_t ordinary_count; /* of those frames */
-    struct clock_history {
-        struct bytes readings; /* struct reading */
-        double usual;
-    } clocks[2];
+    struct map usual;               /* by signature: its calls' time in all ordinary frames */
+    int64_t ordinary_count;         /* of those frames */
+    struct clock_history clocks[2]; /* the GPU's and the memory's */
 };
 
 /* With the request's "symbols" and "slow_us", if it has them. NULL with the error set. It lasts

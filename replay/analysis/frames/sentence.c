@@ -2,15 +2,12 @@
 #include "core/base/duration.h"
 #include "core/base/text.h"
 #include "replay/analysis/frames/explain.h"
-#include "replay/analysis/telemetry/series.h"
 #include "replay/query/describe.h"
 
 #define MAX_CALL_TEXT 110
 #define MAX_PLACE_TEXT 200
 /* A clock below this share of its usual rate has dropped. */
 #define DROPPED 0.8
-/* The sensors are read at least this often. */
-#define READING_LASTS_US 1100000
 
 struct sentence {
     const struct explainer *explainer;
@@ -76,6 +73,8 @@ static void find_culprits(const struct sentence *sentence, enum part part,
                 !map_put(&numbers, signature, ARRAY_COUNT(struct kind_of_call, kinds)))
                 break;
         }
+        if (!kinds.data)
+            break;
         struct kind_of_call *kind =
             &ARRAY_OF(struct kind_of_call, kinds)[map_get(&numbers, signature) - 1];
         /* Only a damaged file's calls overlap. */
@@ -241,41 +240,38 @@ static void put_all_draws(struct sentence *sentence) {
                 duration_text(nanoseconds / 1e3).text);
 }
 
+/* Timing each draw has moved the wait away from the call that would have had it. */
+static void put_next_waiting_call(struct sentence *sentence) {
+    for (uint32_t call = sentence->call; call < sentence->frame->calls->end_call; call++) {
+        if (frame_share_of_call(sentence->capture, sentence->frame, call) &&
+            part_of_call(sentence->capture, call) == PART_GPU) {
+            text_append(&sentence->text, " The program waits for that in ");
+            put_call(sentence, call);
+            text_append(&sentence->text, ".");
+            return;
+        }
+    }
+}
+
 static void put_wait(struct sentence *sentence, enum part part) {
     text_append(&sentence->text, part == PART_GPU ? "%s waiting for the GPU" : "%s in the swap",
                 in_words(sentence->frame->parts[part]).text);
-    if (part == PART_GPU)
-        put_culprits(sentence, part);
+    bool names_call = part != PART_GPU || put_culprits(sentence, part);
     text_append(&sentence->text,
                 part == PART_GPU ? "." : ", which waits for the display or for earlier drawing.");
-    if (put_slowest_draw(sentence))
-        return;
-    if (!json_is_object(json_object_get(sentence->described, "slowest_draw")))
+    if (put_slowest_draw(sentence)) {
+        if (!names_call)
+            put_next_waiting_call(sentence);
+    } else if (!json_is_object(json_object_get(sentence->described, "slowest_draw"))) {
         text_append(&sentence->text, " Capture with --gpu-times to see each draw's share.");
-    else if (part == PART_GPU)
+    } else if (part == PART_GPU) {
         put_all_draws(sentence);
+    }
 }
 
 static void put_clock(struct sentence *sentence, const struct clock_history *clock,
                       const char *name) {
-    const struct reading *readings = ARRAY_OF(struct reading, clock->readings);
-    int64_t start = sentence->frame->start / TICKS_IN_MICROSECOND,
-            end = sentence->frame->end / TICKS_IN_MICROSECOND;
-    size_t low = 0, count = ARRAY_COUNT(struct reading, clock->readings);
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (readings[middle].time_us <= end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    double lowest = clock->usual;
-    /* Those inside the frame, and the last before it. */
-    while (low-- && readings[low].time_us > start - READING_LASTS_US) {
-        lowest = readings[low].value < lowest ? readings[low].value : lowest;
-        if (readings[low].time_us <= start)
-            break;
-    }
+    double lowest = clock_history_lowest(clock, sentence->frame);
     if (lowest < DROPPED * clock->usual)
         text_append(&sentence->text, " The %s clock was down to %.0f MHz from a usual %.0f.", name,
                     lowest, clock->usual);

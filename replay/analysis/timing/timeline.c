@@ -166,7 +166,8 @@ static void add_general_track(struct timeline *timeline, const struct tracks *tr
 static void add_general_tracks(struct timeline *timeline, const struct explainer *explainer,
                                struct stretch stretch, json_t *answer, struct bytes *payload) {
     const struct frame *all = ARRAY_OF(struct frame, timeline->capture->frames);
-    bool is_whole = stretch.frame_count == ARRAY_COUNT(struct frame, timeline->capture->frames);
+    bool is_whole = !stretch.frames ||
+                    stretch.frame_count == ARRAY_COUNT(struct frame, timeline->capture->frames);
     const struct timed_frame *first =
                                  is_whole || stretch.frames == all
                                      ? NULL

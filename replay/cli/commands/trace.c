@@ -1,40 +1,15 @@
 /* jgfx trace: Chrome's Trace Event Format, written an event at a time. */
+#include "replay/cli/commands/trace.h"
 #include "core/base/message.h"
-#include "replay/analysis/frames/explain.h"
-#include "replay/analysis/frames/tracks.h"
 #include "replay/query/describe.h"
 #include "replay/cli/commands/print_frames.h"
 #include "replay/cli/commands/profile.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/spans.h"
 #include "core/base/whole_file.h"
-#include <math.h>
 #include <sys/stat.h>
 
-/* Viewers group tracks by process, so each place of measurement is one. */
-enum process {
-    PROCESS_CPU = 1,
-    PROCESS_DEVICE_GPU,
-    PROCESS_REPLAY,
-    PROCESS_BOARD,
-    PROCESS_FRAMES,
-    PROCESS_OTHER_WORK,
-    PROCESS_COUNT
-};
-
-/* Above those of the threads. */
-#define FIRST_GENERAL_TRACK 1000000
-
-struct trace {
-    struct capture *capture;
-    FILE *out;
-    json_int_t events;
-    bool has_failed;
-    const struct frame *frame;
-};
-
-/* Takes the reference. */
-static void put(struct trace *trace, json_t *event) {
+void trace_put(struct trace *trace, json_t *event) {
     fputs(trace->events++ ? ",\n" : "\n", trace->out);
     trace->has_failed |=
         json_dumpf(event, trace->out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)) !=
@@ -47,32 +22,33 @@ static json_int_t track_of_thread(uint32_t thread) {
     return PROCESS_COUNT + (json_int_t)thread;
 }
 
-static void name_track(struct trace *trace, const char *what, enum process process,
-                       json_int_t track, json_t *name) {
-    put(trace, json_pack("{s:s,s:s,s:i,s:I,s:{s:o}}", "ph", "M", "name", what, "pid", process,
-                         "tid", track, "args", "name", name));
+void trace_name_track(struct trace *trace, const char *what, enum process process, json_int_t track,
+                      json_t *name) {
+    trace_put(trace, json_pack("{s:s,s:s,s:i,s:I,s:{s:o}}", "ph", "M", "name", what, "pid", process,
+                               "tid", track, "args", "name", name));
 }
 
 static void name_gpu(struct trace *trace, enum process process, const char *title,
                      const json_t *timing, const char *starts) {
     const char *renderer = field_text(timing, "renderer");
-    name_track(trace, "process_name", process, process,
-               json_sprintf("%s: %s, by %s", title, renderer ? renderer : "unknown",
-                            field_text(timing, "method")));
-    name_track(trace, "thread_name", process, process,
-               json_sprintf("Draws (lengths measured, starts %s)", starts ? starts : "inferred"));
+    trace_name_track(trace, "process_name", process, process,
+                     json_sprintf("%s: %s, by %s", title, renderer ? renderer : "unknown",
+                                  field_text(timing, "method")));
+    trace_name_track(
+        trace, "thread_name", process, process,
+        json_sprintf("Draws (lengths measured, starts %s)", starts ? starts : "inferred"));
 }
 
 static void name_threads(struct trace *trace) {
     json_t *threads = describe_threads(trace->capture), *thread;
     size_t index;
-    name_track(trace, "process_name", PROCESS_CPU, PROCESS_CPU,
-               json_string("Device CPU, in the live program"));
+    trace_name_track(trace, "process_name", PROCESS_CPU, PROCESS_CPU,
+                     json_string("Device CPU, in the live program"));
     json_array_foreach(threads, index, thread) {
-        name_track(trace, "thread_name", PROCESS_CPU,
-                   track_of_thread((uint32_t)field_integer(thread, "thread")),
-                   json_sprintf("%s (tid %lld)", field_text(thread, "name"),
-                                (long long)field_integer(thread, "tid")));
+        trace_name_track(trace, "thread_name", PROCESS_CPU,
+                         track_of_thread((uint32_t)field_integer(thread, "thread")),
+                         json_sprintf("%s (tid %lld)", field_text(thread, "name"),
+                                      (long long)field_integer(thread, "tid")));
     }
     json_decref(threads);
 }
@@ -105,7 +81,8 @@ static void put_span(const struct span *span, void *data) {
     bool is_own = span->kind == SPAN_JGFX;
     if (trace->has_failed)
         return;
-    put(trace,
+    trace_put(
+        trace,
         json_pack("{s:s,s:s,s:o,s:i,s:I,s:f,s:f,s:o*}", "ph", "X", "cat",
                   kinds[span->kind].category, "name",
                   describe_text(is_own ? "jgfx's own time"
@@ -127,108 +104,18 @@ static const char *put_calls(struct trace *trace, struct stretch stretch,
     return span_walk_gpu_starts(&walk);
 }
 
-/* Takes the last three references. One of no length is a mark. */
-static void put_slice(struct trace *trace, enum process process, json_int_t track, int64_t start,
-                      int64_t end, json_t *category, json_t *name, json_t *arguments) {
-    json_t *event = json_pack("{s:s,s:o,s:o,s:i,s:I,s:f,s:o*}", "ph", end > start ? "X" : "i",
-                              "cat", category, "name", name, "pid", process, "tid", track, "ts",
-                              microseconds_of(start), "args", arguments);
-    json_object_set_new(event, end > start ? "dur" : "s",
-                        end > start ? json_real(microseconds_of(end - start)) : json_string("t"));
-    put(trace, event);
-}
-
-static void put_frame(struct trace *trace, const struct explainer *explainer,
-                      const struct timed_frame *frame) {
-    static const char *const left_out[] = {"start_us",     "duration_us", "slowest_calls",
-                                           "slowest_draw", "stack",       "other_threads"};
-    json_t *described = explain_frame(explainer, frame), *value;
-    const char *key;
-    void *next;
-    for (size_t i = 0; i < COUNT_OF(left_out); i++)
-        json_object_del(described, left_out[i]);
-    json_object_foreach_safe(described, next, key, value) {
-        if (json_is_null(value))
-            json_object_del(described, key);
-    }
-    json_t *sentence = json_incref(json_object_get(described, "sentence"));
-    put_slice(trace, PROCESS_FRAMES, PROCESS_FRAMES, frame->start, frame->end,
-              json_string(frame_is_chosen(trace->capture, frame) ? "frame" : "earlier_frame"),
-              json_sprintf("Frame %u", frame->number), described);
-    if (sentence)
-        put_slice(trace, PROCESS_FRAMES, FIRST_GENERAL_TRACK - 1, frame->start, frame->end,
-                  json_string("slow_frame"), sentence, NULL);
-}
-
-/* `only` may be NULL, for all. */
-static void put_frames(struct trace *trace, const struct explainer *explainer,
-                       const struct frame *only) {
-    name_track(trace, "process_name", PROCESS_FRAMES, PROCESS_FRAMES,
-               json_string("Frames, on the device"));
-    name_track(trace, "thread_name", PROCESS_FRAMES, PROCESS_FRAMES, json_string("Swap to swap"));
-    name_track(trace, "thread_name", PROCESS_FRAMES, FIRST_GENERAL_TRACK - 1,
-               json_string("Slow frames"));
-    EACH_OF (const struct timed_frame, frame, explainer->times.frames) {
-        if (!trace->has_failed && (!only || frame->calls == only))
-            put_frame(trace, explainer, frame);
-    }
-}
-
-static json_t *name_general_track(const struct general_track *track) {
-    json_t *title = track_title(track),
-           *thread = describe_text(track->thread_name ? track->thread_name : "thread"),
-           *name = track->tid ? json_sprintf("%s (tid %u): %s", json_string_value(thread),
-                                             track->tid, json_string_value(title))
-                              : json_incref(title);
-    json_decref(title);
-    json_decref(thread);
-    return name;
-}
-
-/* Viewers drop a slice that overlaps another without nesting in it, so each lane is a track. */
-static void put_general_tracks(struct trace *trace, const struct explainer *explainer,
-                               const struct frame *only) {
-    const struct timed_frame *frame =
-        only ? frame_times_find(&explainer->times, only->number) : NULL;
-    json_int_t first_lane = FIRST_GENERAL_TRACK;
-    bool has_other_work = false;
-    struct tracks tracks;
-    trace->has_failed |= !tracks_init(&tracks, &explainer->samples, frame ? frame->start + 1 : 0,
-                                      frame ? frame->end : INT64_MAX);
-    EACH_OF (const struct general_track, track, tracks.list) {
-        enum process process = track->tid ? PROCESS_CPU : PROCESS_OTHER_WORK;
-        has_other_work |= !track->tid;
-        for (int lane = 0; lane < track->lane_count; lane++)
-            name_track(trace, "thread_name", process, first_lane + lane, name_general_track(track));
-        for (size_t i = 0; i < track->span_count && !trace->has_failed; i++) {
-            const struct track_span *span =
-                &ARRAY_OF(struct track_span, tracks.spans)[track->first_span + i];
-            put_slice(trace, process, first_lane + span->lane, span->start, span->end,
-                      describe_text(track->kind), describe_text(span->name),
-                      track_span_details(&tracks, span));
-        }
-        first_lane += track->lane_count;
-    }
-    if (has_other_work)
-        name_track(trace, "process_name", PROCESS_OTHER_WORK, PROCESS_OTHER_WORK,
-                   json_string("Other work on the device"));
-    if (tracks.left_out)
-        message("%zu spans are left out, for having too many tracks or overlapping too much.",
-                tracks.left_out);
-    tracks_finish(&tracks);
-}
-
 static void put_telemetry(struct trace *trace, const json_t *telemetry) {
     const json_t *series, *sample;
     FOR_EACH (series, telemetry, "series") {
         if (!series_index)
-            name_track(trace, "process_name", PROCESS_BOARD, PROCESS_BOARD,
-                       json_string("Device telemetry, sampled by jgfx-capture"));
+            trace_name_track(trace, "process_name", PROCESS_BOARD, PROCESS_BOARD,
+                             json_string("Device telemetry, sampled by jgfx-capture"));
         FOR_EACH (sample, series, "samples") {
-            put(trace, json_pack("{s:s,s:s,s:O,s:i,s:O,s:{s:O}}", "ph", "C", "cat", "telemetry",
-                                 "name", json_object_get(series, "name"), "pid", PROCESS_BOARD,
-                                 "ts", json_object_get(sample, "time_us"), "args",
-                                 field_text(series, "unit"), json_object_get(sample, "value")));
+            trace_put(trace,
+                      json_pack("{s:s,s:s,s:O,s:i,s:O,s:{s:O}}", "ph", "C", "cat", "telemetry",
+                                "name", json_object_get(series, "name"), "pid", PROCESS_BOARD, "ts",
+                                json_object_get(sample, "time_us"), "args",
+                                field_text(series, "unit"), json_object_get(sample, "value")));
         }
     }
 }
@@ -262,8 +149,8 @@ static json_t *write_trace(struct workspace *workspace, struct trace *trace, jso
         name_gpu(trace, PROCESS_DEVICE_GPU, "Device GPU, in the live program", device, starts);
     if (replays)
         name_gpu(trace, PROCESS_REPLAY, "Replay, each draw alone", replay, NULL);
-    put_frames(trace, explainer, is_one ? stretch.frames : NULL);
-    put_general_tracks(trace, explainer, is_one ? stretch.frames : NULL);
+    trace_put_frames(trace, explainer, is_one ? stretch.frames : NULL);
+    trace_put_general_tracks(trace, explainer, is_one ? stretch.frames : NULL);
     put_telemetry(trace, telemetry);
     fputs("\n]}\n", trace->out);
     json_decref(telemetry);
