@@ -26,6 +26,8 @@ enum quirk {
 
     /* ANGLE counts a texture's base level twice. */
     QUIRK_BASE_LEVEL_COUNTED_TWICE,
+    /* Mesa holds small bitmaps back, and draws them under the state of the last of them. */
+    QUIRK_BITMAPS_HELD_BACK,
     /* For a blit, llvmpipe compiles a shader, which is a quarter of the time to open a capture. */
     QUIRK_BLIT_COMPILES,
     /* llvmpipe clips by all the distances that a shader writes, enabled or not. */
@@ -59,6 +61,8 @@ enum quirk {
     QUIRK_SCISSOR_LEAKS_SAMPLES,
     /* Mesa crashes if a renderbuffer gets new storage after a context that drew to it is gone. */
     QUIRK_STORAGE_NEEDS_OLD_CONTEXT,
+    /* Mesa 22 records gl_Position for a built-in varying that no fragment shader reads. */
+    QUIRK_UNREAD_BUILT_INS_DROPPED,
     /* Mesa sets no program's varyings in a context whose feedback is active, even if paused. */
     QUIRK_VARYINGS_REFUSED_IN_FEEDBACK,
     /* Mesa keeps a window upside down, and turns depths over with a shader that rounds them. */

@@ -11,10 +11,14 @@
 
 static struct phrase outcome_of(const json_t *verdict) {
     static const char *const rows[][2] = {{"written", "Written"},
+                                          {"clipping", "Clipped"},
                                           {"culling", "Culled"},
+                                          {"polygon_mode", "Not filled"},
+                                          {"stipple", "Stippled out"},
                                           {"scissor", "Scissored"},
                                           {"discard", "Discarded"},
                                           {"coverage", "Sample missed"},
+                                          {"alpha_test", "Failed alpha test"},
                                           {"stencil", "Failed stencil"},
                                           {"depth", "Failed depth"},
                                           {"mask", "Masked"},
@@ -155,7 +159,8 @@ void history_draw_details(struct sheet *sheet, const json_t *event) {
     sheet->y += 2;
     draw_values(sheet, "Before", json_object_get(event, "before"), "color");
     FOR_EACH (fragment, event, "fragments") {
-        draw_values(sheet, "Shader", fragment, "output");
+        draw_values(sheet, field_is(event, "fragment_stage", "shader") ? "Shader" : "Output",
+                    fragment, "output");
         draw_verdict(sheet, fragment, json_array_size(fragments) > 1);
     }
     if (!json_array_size(fragments))

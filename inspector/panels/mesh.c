@@ -10,10 +10,19 @@
 #define LEGEND_HEIGHT 17.0f
 #define MAX_INPUTS 32
 
+enum side {
+    SIDE_AFTER,
+    SIDE_BEFORE,
+    SIDE_GENERATED,
+    SIDE_COUNT
+};
+
 struct mesh {
-    bool is_before, is_wire;
-    struct phrase position; /* the input that the user chose to see, if the draw has it */
-    struct mesh_view views[2];
+    enum side side;
+    bool is_wire;
+    bool has_generated, is_fixed; /* as the latest answer said of its draw */
+    struct phrase position;       /* the input that the user chose to see, if the draw has it */
+    struct mesh_view views[SIDE_COUNT];
     struct value_table table;
 };
 
@@ -21,7 +30,8 @@ struct mesh {
 static struct request request_for(struct mesh *mesh, const struct inspector *inspector,
                                   const char *query, const struct digest *digest) {
     struct request request = inspector_request_at(inspector, query, inspector->place, digest);
-    request_add(&request, "{s:s}", "side", mesh->is_before ? "before" : "after");
+    request_add(&request, "{s:s}", "side",
+                (const char *[]){"after", "before", "generated"}[mesh->side]);
     request.lane = LANE_EXPLAINING;
     request.activity = "Reading the vertices";
     return request;
@@ -30,7 +40,7 @@ static struct request request_for(struct mesh *mesh, const struct inspector *ins
 static struct request shape_request(struct mesh *mesh, const struct inspector *inspector,
                                     const json_t *columns) {
     struct request request = request_for(mesh, inspector, "mesh_shape", &shape_digest);
-    for (size_t i = 0; mesh->is_before && i < json_array_size(columns); i++) {
+    for (size_t i = 0; mesh->side == SIDE_BEFORE && i < json_array_size(columns); i++) {
         if (field_is(json_array_get(columns, i), "name", mesh->position.text))
             request_add(&request, "{s:s}", "position", mesh->position.text);
     }
@@ -54,7 +64,7 @@ static void draw_position_choice(struct mesh *mesh, struct rect *bar, const json
 }
 
 static void draw_view_buttons(struct mesh *mesh, struct rect *bar, const struct shape *shape) {
-    struct mesh_view *view = &mesh->views[mesh->is_before];
+    struct mesh_view *view = &mesh->views[mesh->side];
     if (widget_button_right(bar, "fit", "Fit", false))
         mesh_view_frame(view, FRAMING_MESH);
     if (shape->has_frustum && widget_button_right(bar, "frustum", "Fit frustum", false))
@@ -122,7 +132,7 @@ static void draw_view(struct mesh *mesh, struct reply *reply, struct rect area,
               start = period && (long long)shape->point_count == period && table->has_selection
                           ? table->selected / period * period
                           : 0;
-    long long picked = mesh_view_draw(&mesh->views[mesh->is_before], reply, area, mesh->is_wire,
+    long long picked = mesh_view_draw(&mesh->views[mesh->side], reply, area, mesh->is_wire,
                                       table->has_selection ? table->selected - start : -1);
     if (picked >= 0) {
         table->selected = start + picked;
@@ -179,16 +189,25 @@ static void draw_notes(struct rect *area, const json_t *rows, const json_t *shap
     widget_label_or_tip(line, FONT_SMALL, COLOR_WARNING, all.text);
 }
 
+static void draw_side_buttons(struct mesh *mesh, struct rect *bar) {
+    if (widget_button_left(bar, "side", 0, "Before", mesh->side == SIDE_BEFORE))
+        mesh->side = SIDE_BEFORE;
+    if (widget_button_left(bar, "side", 1,
+                           mesh->is_fixed ? "After the matrices" : "After the shader",
+                           mesh->side == SIDE_AFTER))
+        mesh->side = SIDE_AFTER;
+    if ((mesh->has_generated || mesh->side == SIDE_GENERATED) &&
+        widget_button_left(bar, "side", 2, "Generated", mesh->side == SIDE_GENERATED))
+        mesh->side = SIDE_GENERATED;
+    cut_left(bar, GAP);
+}
+
 static void draw(struct panel *panel) {
     struct inspector *inspector = panel->inspector;
     struct mesh *mesh = panel->state;
     static const char *const leading[] = {"instance", "vertex", "index", NULL};
     struct rect area = panel->body;
-    if (widget_button_left(&panel->bar, "side", 0, "Before", mesh->is_before))
-        mesh->is_before = true;
-    if (widget_button_left(&panel->bar, "side", 1, "After the shader", !mesh->is_before))
-        mesh->is_before = false;
-    cut_left(&panel->bar, GAP);
+    draw_side_buttons(mesh, &panel->bar);
     if (inspector->place.draw == NO_DRAW && inspector->call == NO_CALL) {
         widget_message(area, COLOR_FAINT, "This frame has no draws.");
         return;
@@ -205,6 +224,12 @@ static void draw(struct panel *panel) {
     if (!rows)
         return;
     const json_t *columns = json_object_get(rows->result, "columns");
+    bool has_generated = field_is_true(rows->result, "has_generated"),
+         is_fixed = field_is(rows->result, "vertex_stage", "fixed_function");
+    if (has_generated != mesh->has_generated || is_fixed != mesh->is_fixed)
+        ui_wake_after(0);
+    mesh->has_generated = has_generated;
+    mesh->is_fixed = is_fixed;
     struct request wanted = shape_request(mesh, inspector, columns);
     struct rect view = cut_top(
         &area, roundf(area.height * preferences_number("mesh_share", VIEW_SHARE, 0.1f, 0.9f)));
@@ -212,7 +237,7 @@ static void draw(struct panel *panel) {
     struct reply *shape = panel_ask(inspector, &wanted, view);
     if (shape) {
         draw_view_buttons(mesh, &panel->bar, shape->data);
-        if (mesh->is_before)
+        if (mesh->side == SIDE_BEFORE)
             draw_position_choice(mesh, &panel->bar, columns, shape->result);
         draw_view(mesh, shape, view, rows->result);
     }
@@ -228,7 +253,9 @@ static void draw(struct panel *panel) {
 static void switch_side(struct panel *panel, int key) {
     struct mesh *mesh = panel->state;
     (void)key;
-    mesh->is_before = !mesh->is_before;
+    mesh->side = mesh->side == SIDE_BEFORE                         ? SIDE_AFTER
+                 : mesh->side == SIDE_AFTER && mesh->has_generated ? SIDE_GENERATED
+                                                                   : SIDE_BEFORE;
     panel_raise(panel);
 }
 
@@ -240,7 +267,7 @@ static void finish(void *state) {
 }
 
 static const struct shortcut shortcuts[] = {
-    {KEY_SHIFT | 'm', "The mesh before or after the vertex shader", switch_side},
+    {KEY_SHIFT | 'm', "The mesh before the vertex shader, after it, or as generated", switch_side},
     {0},
 };
 

@@ -15,6 +15,21 @@ void canvas_init(struct canvas *canvas, int width, int height) {
     bindings_leave(&bindings);
 }
 
+void canvas_add_colors(struct canvas *canvas, int buffer) {
+    GLenum buffers[RULES_MAX_BUFFERS] = {GL_NONE};
+    struct bindings bindings;
+    buffers[buffer] = GL_COLOR_ATTACHMENT0;
+    bindings_enter(&bindings);
+    gl.GenRenderbuffers(1, &canvas->colors);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, canvas->colors);
+    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, canvas->image.width, canvas->image.height);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
+    gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                               canvas->colors);
+    gl.DrawBuffers(buffer + 1, buffers);
+    bindings_leave(&bindings);
+}
+
 void canvas_clear(const struct canvas *canvas, const struct action *action) {
     GLint zero = 0;
     struct call clear = {&call_table[CALL_glClearBufferiv],
@@ -37,6 +52,7 @@ const uint8_t *canvas_read(struct canvas *canvas) {
 void canvas_finish(struct canvas *canvas) {
     gl.DeleteFramebuffers(1, &canvas->framebuffer);
     gl.DeleteTextures(1, &canvas->image.name);
+    gl.DeleteRenderbuffers(1, &canvas->colors);
     image_reader_finish(&canvas->reader);
     bytes_finish(&canvas->texels);
     *canvas = (struct canvas){0};

@@ -6,11 +6,13 @@
 struct canvas {
     struct image image; /* its name is 0 until canvas_init */
     struct image_reader reader;
-    GLuint framebuffer;
+    GLuint framebuffer, colors;
     struct bytes texels;
 };
 
 void canvas_init(struct canvas *canvas, int width, int height);
+/* Gives it an image of floats that takes one draw buffer's colours. Only on the desktop. */
+void canvas_add_colors(struct canvas *canvas, int buffer);
 void canvas_clear(const struct canvas *canvas, const struct action *action);
 /* The marks of each pixel, bottom row first, or NULL. */
 const uint8_t *canvas_read(struct canvas *canvas);

@@ -16,6 +16,21 @@ static void write_opening(const struct writing *writing, GLenum stage, struct by
                 is_chosen && instrument->declarations ? instrument->declarations : "");
 }
 
+/* For QUIRK_UNREAD_BUILT_INS_DROPPED. */
+static void read_built_in_varyings(const struct instrument *instrument, struct bytes *text) {
+    const char *sign = "=";
+    for (int i = 0; i < instrument->varying_count; i++) {
+        const char *name = instrument->varyings[i];
+        if (strncmp(name, "gl_", 3) != 0 || word_is_among(name, "gl_Position gl_PointSize"))
+            continue;
+        text_append(text, "gl_FragColor %s vec4(%s);\n", sign,
+                    strstr(name, "SecondaryColor") ? "gl_SecondaryColor"
+                    : strstr(name, "Color")        ? "gl_Color"
+                                                   : name);
+        sign = "+=";
+    }
+}
+
 static void write_ending(const struct writing *writing, GLenum stage, const struct source *source,
                          struct bytes *text) {
     bool is_chosen = writing->instrument->code && stage == writing->instrument->stage;
@@ -39,9 +54,11 @@ static void write_ending(const struct writing *writing, GLenum stage, const stru
                               ? RESPELLED_FETCH " = " RESPELLED_OUTPUT ";\n"
                               : RESPELLED_FETCH "[0] = " RESPELLED_OUTPUT "[0];\n");
     text_append(text, "}\n");
-    if (!source)
-        text_append(text, "void main() { jgfx_start(); %s }\n",
-                    is_chosen ? "jgfx_leave(false);" : "");
+    if (source)
+        return;
+    text_append(text, "void main() { jgfx_start(); %s\n", is_chosen ? "jgfx_leave(false);" : "");
+    read_built_in_varyings(writing->instrument, text);
+    text_append(text, "}\n");
 }
 
 /* Of a stage that is made of several shaders, the one that gets jgfx's code. */
@@ -102,7 +119,7 @@ static bool write_stages(const struct writing *writing, struct program_text *mad
     bool needs_fragments =
         !shaders->traits.has_fragment_stage && (writing->dialect.profile == PROFILE_ES ||
                                                 writing->instrument->stage == GL_FRAGMENT_SHADER);
-    if (writing->action->call->info->flags & CALL_DRAW && made->count < REPAIR_MAX_STAGES &&
+    if (writing->action->call->info->flags & CALL_RASTERIZES && made->count < REPAIR_MAX_STAGES &&
         (ending != ENDING_OWN || needs_fragments))
         write_stage(writing, -1, made);
     for (int i = 0; i < made->count; i++)
@@ -156,7 +173,8 @@ static GLuint find_free_binding(void) {
 static struct dialect choose_dialect(const struct shaders *shaders, bool is_verbatim) {
     struct context_kind kind = gl_context_kind();
     struct dialect dialect = {shaders->sources[0].version,
-                              source_is_es(shaders->sources) ? PROFILE_ES : kind.profile};
+                              shaders->text.count && source_is_es(shaders->sources) ? PROFILE_ES
+                                                                                    : kind.profile};
     if (is_verbatim)
         return dialect;
     if (dialect.profile == PROFILE_ES)

@@ -37,6 +37,7 @@ enum {
     RECORD_FRONT = 1,
     RECORD_DISCARDED = 2,
     RECORD_KEEPS_SAMPLE = 4, /* it covers one of `samples`, and gl_SampleMask leaves it that */
+    RECORD_LACKS_OUTPUT = 8, /* never from the shader: the colour of a fixed stage is not known */
 };
 
 /* For `turn`: the one slot holds the second source of blending. */

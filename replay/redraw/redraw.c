@@ -1,14 +1,17 @@
 #include "replay/redraw/redraw.h"
 #include "core/gl/buffer.h"
 #include "core/gl/own_program.h"
+#include "core/gl/queries.h"
 #include "core/gl/state_table.h"
 #include "replay/player/portability.h"
 #include "replay/redraw/feedback.h"
+#include "replay/redraw/fixed_stages.h"
 #include "replay/redraw/stand_ins.h"
 #include "replay/redraw/variant_desktop.h"
 
 /* Replay never reads the results of the program's queries, so they can end and start again. */
 static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
+                                       GL_PRIMITIVES_GENERATED,
                                        GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN};
 
 struct kept_value {
@@ -16,14 +19,25 @@ struct kept_value {
     struct state_value value;
 };
 
+bool call_makes_fragments(const struct call *call) {
+    if (!(call->info->flags & CALL_RASTER))
+        return call->info->flags & CALL_DRAW;
+    GLenum held = (GLenum)call_named_integer(call, "format", call_named_integer(call, "type", 0));
+    return call->info->canonical != CALL_glAccum && held != GL_STENCIL_INDEX &&
+           held != GL_STENCIL && held != GL_DEPTH_STENCIL;
+}
+
 void action_init(struct action *action, struct player *player, struct shader_notes *notes,
                  struct call *call, void (*run)(struct call *call)) {
     uint32_t flags = call->info->flags;
     *action = (struct action){player, call, .run = run};
-    if (flags & (CALL_DRAW | CALL_DISPATCH) &&
+    if (flags & (CALL_RASTERIZES | CALL_DISPATCH) &&
         (action->shaders = shaders_find(notes, player, flags & CALL_DISPATCH)))
         action->traits = action->shaders->traits;
     rules_read(&action->rules, action->traits.picks_viewport);
+    if (flags & CALL_RASTERIZES && action->shaders &&
+        profile_has_fixed_function(action->rules.profile))
+        fixed_stages_read(action);
 }
 
 static void invoke(struct call *call) {
@@ -51,6 +65,12 @@ static bool keep(struct bytes *kept, GLenum name) {
     return kept->size > size && !kept->failed;
 }
 
+static bool is_selected(const struct state_row *row, GLenum selector) {
+    return !row->selector || row->selector == selector ||
+           (selector == GL_FRONT_AND_BACK &&
+            (row->selector == GL_FRONT || row->selector == GL_BACK));
+}
+
 static void change(struct bytes *kept, struct setting setting) {
     enum call_id setter = setting.setter == CALL_glDisable ? CALL_glEnable : setting.setter;
     struct call call = {.info = &call_table[setting.setter]};
@@ -61,7 +81,7 @@ static void change(struct bytes *kept, struct setting setting) {
             call.args[i].i = setting.args[i];
     }
     for (const struct state_row *row = state_rows; row < state_rows + state_row_count; row++) {
-        if (row->setter == setter && (!row->selector || row->selector == call.args[0].u) &&
+        if (row->setter == setter && is_selected(row, (GLenum)call.args[0].u) &&
             keep(kept, row->pnames[0]))
             invoke(&call);
     }
@@ -85,7 +105,9 @@ static bool is_in_force(const struct action *action, const struct redraw *how, e
 
 static void lift_rules(struct bytes *kept, const struct action *action, const struct redraw *how) {
     const struct rules *rules = &action->rules;
-    for (enum rule rule = RULE_RASTERIZER_DISCARD; rule < RULE_COUNT; rule++) {
+    if (rules->is_on[RULE_POLYGON_MODE] && how->lifted & RULE_BIT(RULE_POLYGON_MODE))
+        CHANGE(kept, glPolygonModeNV, GL_FRONT_AND_BACK, GL_FILL);
+    for (enum rule rule = RULE_POLYGON_STIPPLE; rule < RULE_COUNT; rule++) {
         if (rule_switches[rule] && rules->is_on[rule] && how->lifted & RULE_BIT(rule))
             CHANGE(kept, glDisable, (GLint)rule_switches[rule]);
     }
@@ -117,8 +139,10 @@ static void direct_writes(struct bytes *kept, const struct action *action,
     CHANGE(kept, glColorMask, is_own, is_own, is_own, is_own);
     /* Also since GL refuses an advanced equation with a fragment shader that does not ask for it.
      */
-    if (action->rules.blends)
+    if (action->rules.blends || action->rules.logic_op)
         CHANGE(kept, glDisable, GL_BLEND);
+    if (action->rules.logic_op)
+        CHANGE(kept, glDisable, GL_COLOR_LOGIC_OP);
     if (!is_own && is_in_force(action, how, RULE_DEPTH))
         CHANGE(kept, glDepthMask, GL_FALSE);
     if (marks)
@@ -147,25 +171,38 @@ static void change_state(struct bytes *kept, const struct action *action,
         change(kept, how->settings[i]);
 }
 
-static GLuint begin_query(void) {
+static GLuint begin_query(GLenum target) {
     GLuint query;
     gl.GenQueries(1, &query);
-    gl.BeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    gl.BeginQuery(target, query);
     return query;
+}
+
+/* For QUIRK_BITMAPS_HELD_BACK. Any other kind of draw lets them out by itself. */
+static void await_bitmaps(const struct action *action) {
+    if (action->call->info->canonical == CALL_glBitmap)
+        gl.Flush();
 }
 
 static bool run(const struct action *action, const struct redraw *how) {
     struct feedback feedback;
+    struct call call = how->call ? *how->call : *action->call;
+    GLenum counted = how->counted ? how->counted : GL_ANY_SAMPLES_PASSED;
+    /* The raster position stays for the real call. */
+    if (call.info->canonical == CALL_glBitmap)
+        call.args[4].f = call.args[5].f = 0;
     gl_take_error();
-    bool can_run = !how->vertices || feedback_begin(&feedback, how->vertex_size, how->vertex_room);
+    bool can_run = !how->vertices ||
+                   feedback_begin(&feedback, how->primitive, how->vertex_size, how->vertex_room);
     if (how->query)
-        *how->query = begin_query();
+        *how->query = begin_query(counted);
     if (can_run && how->draw)
         how->draw(how->data);
     else if (can_run)
-        action->run(how->call ? how->call : action->call);
+        action->run(&call);
+    await_bitmaps(action);
     if (how->query)
-        gl.EndQuery(GL_ANY_SAMPLES_PASSED);
+        gl.EndQuery(counted);
     return how->vertices ? feedback_end(&feedback, how->vertices) : !gl_take_error();
 }
 
@@ -200,6 +237,7 @@ bool redraw(const struct action *action, const struct redraw *how) {
     GLuint framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     bool feeds_back = gl_feedback_is_recording(),
          has_fragments = !how->vertices && !(how->box && !how->box->width);
+    await_bitmaps(action);
     if (feeds_back)
         gl.PauseTransformFeedback();
     for (size_t i = 0; i < COUNT_OF(query_targets); i++) {
@@ -237,16 +275,24 @@ bool redraw_passes(const struct action *action, struct redraw how) {
     return query && redraw_take_passed(query);
 }
 
+int64_t redraw_count(const struct action *action, struct redraw how, GLenum target) {
+    GLuint query = 0;
+    how.query = &query;
+    how.counted = target;
+    int64_t count = redraw(action, &how) ? (int64_t)query_result(query) : -1;
+    gl.DeleteQueries(1, &query);
+    return count;
+}
+
 GLuint action_run_counted(const struct action *action) {
-    GLuint query = begin_query();
+    GLuint query = begin_query(GL_ANY_SAMPLES_PASSED);
     action->run(action->call);
     gl.EndQuery(GL_ANY_SAMPLES_PASSED);
     return query;
 }
 
 bool redraw_take_passed(GLuint query) {
-    GLuint has_passed = GL_TRUE;
-    gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &has_passed);
+    bool has_passed = !gl.IsQuery(query) || query_result(query);
     gl.DeleteQueries(1, &query);
     return has_passed;
 }

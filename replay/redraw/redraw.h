@@ -4,13 +4,32 @@
 #include "replay/redraw/rules.h"
 #include "replay/redraw/shaders.h"
 
+#define CALL_RASTERIZES (CALL_DRAW | CALL_RASTER)
+
+/* Most of those do, but not glAccum, or an image with stencil values. */
+bool call_makes_fragments(const struct call *call);
+
+/* What a draw runs for its vertices, or for its fragments. */
+enum stage_kind {
+    STAGE_SHADER,
+    STAGE_ARB_PROGRAM,
+    STAGE_FIXED,
+};
+
+/* As answers give it. */
+static inline const char *stage_kind_name(enum stage_kind kind) {
+    return kind == STAGE_SHADER ? "shader" : kind == STAGE_FIXED ? "fixed_function" : "arb_program";
+}
+
 /* The call that an action wrapper is about to run, and what it would run under. */
 struct action {
     struct player *player;
     struct call *call;
     void (*run)(struct call *call);
-    struct shaders *shaders; /* NULL if it runs none */
-    struct shader_traits traits;
+    /* NULL if it cannot run for want of a program. With fixed functions, they may be none. */
+    struct shaders *shaders;
+    struct shader_traits traits; /* of ARB programs too */
+    enum stage_kind vertex_stage, fragment_stage;
     struct rules rules;
 };
 
@@ -23,7 +42,7 @@ struct setting {
     GLint args[5];
 };
 
-#define REDRAW_MAX_SETTINGS 3
+#define REDRAW_MAX_SETTINGS 8
 
 /* A program that runs in place of the action's. */
 struct variant {
@@ -54,17 +73,21 @@ struct redraw {
     void *data;
 
     GLuint *query; /* gets an occlusion query, for redraw_take_passed */
-    /* Gets the variant's varyings for up to `vertex_room` points, which are not rasterized. */
+    /* Gets the variant's varyings for up to `vertex_room` vertices, which are not rasterized. */
     struct bytes *vertices;
     size_t vertex_size, vertex_room;
+    GLenum primitive; /* what those make: GL_POINTS, GL_LINES or GL_TRIANGLES */
+    GLenum counted;   /* the query's target, if it is not GL_ANY_SAMPLES_PASSED */
 };
 
 #define REDRAW_ASK_VECTORS 6
 
-/* False if GL refused any of it. */
+/* False if GL refused any of it. A raster call that makes no fragments always writes. */
 bool redraw(const struct action *action, const struct redraw *how);
 /* Whether any fragment gets through. */
 bool redraw_passes(const struct action *action, struct redraw how);
+/* The result of a query on `target`, such as GL_PRIMITIVES_GENERATED, or -1. */
+int64_t redraw_count(const struct action *action, struct redraw how, GLenum target);
 /* Runs the action for good, inside an occlusion query. The program must have none running. */
 GLuint action_run_counted(const struct action *action);
 /* Waits for an occlusion query, and deletes it. */

@@ -1,16 +1,25 @@
 #include "replay/redraw/rules.h"
 #include "core/gl/program_interface.h"
+#include "core/gl/window_buffer.h"
 
-const GLenum rule_switches[RULE_COUNT] = {GL_CLIP_DISTANCE0_EXT,
-                                          GL_RASTERIZER_DISCARD,
-                                          GL_CULL_FACE,
-                                          GL_SCISSOR_TEST,
-                                          0,
-                                          GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                          GL_SAMPLE_COVERAGE,
-                                          GL_SAMPLE_MASK,
-                                          GL_STENCIL_TEST,
-                                          GL_DEPTH_TEST};
+const GLenum rule_switches[RULE_COUNT] = {
+    [RULE_CLIP_DISTANCES] = GL_CLIP_DISTANCE0_EXT,
+    [RULE_POLYGON_STIPPLE] = GL_POLYGON_STIPPLE,
+    [RULE_LINE_STIPPLE] = GL_LINE_STIPPLE,
+    [RULE_RASTERIZER_DISCARD] = GL_RASTERIZER_DISCARD,
+    [RULE_CULLING] = GL_CULL_FACE,
+    [RULE_SCISSOR] = GL_SCISSOR_TEST,
+    [RULE_ALPHA_TO_COVERAGE] = GL_SAMPLE_ALPHA_TO_COVERAGE,
+    [RULE_SAMPLE_COVERAGE] = GL_SAMPLE_COVERAGE,
+    [RULE_SAMPLE_MASK] = GL_SAMPLE_MASK,
+    [RULE_ALPHA_TEST] = GL_ALPHA_TEST,
+    [RULE_DEPTH_BOUNDS] = GL_DEPTH_BOUNDS_TEST_EXT,
+    [RULE_STENCIL] = GL_STENCIL_TEST,
+    [RULE_DEPTH] = GL_DEPTH_TEST,
+};
+
+#define FIXED_FUNCTION_RULES                                                                       \
+    (RULE_BIT(RULE_POLYGON_STIPPLE) | RULE_BIT(RULE_LINE_STIPPLE) | RULE_BIT(RULE_ALPHA_TEST))
 
 static struct stencil_face read_stencil(bool is_back) {
     return (struct stencil_face){
@@ -41,8 +50,26 @@ static void read_scissors(struct rules *rules, int count) {
     }
 }
 
+static void read_desktop_rules(struct rules *rules) {
+    GLint modes[2] = {GL_FILL, 0};
+    gl.GetIntegerv(GL_POLYGON_MODE, modes);
+    /* A core profile may give one mode for both faces. */
+    rules->polygon_modes[0] = (GLenum)modes[0];
+    rules->polygon_modes[1] = (GLenum)modes[modes[1] != 0];
+    rules->is_on[RULE_POLYGON_MODE] =
+        rules->polygon_modes[0] != GL_FILL || rules->polygon_modes[1] != GL_FILL;
+    if (gl.IsEnabled(GL_COLOR_LOGIC_OP))
+        rules->logic_op = (GLenum)gl_integer(GL_LOGIC_OP_MODE);
+    if (rules->is_on[RULE_ALPHA_TEST]) {
+        rules->alpha_function = (GLenum)gl_integer(GL_ALPHA_TEST_FUNC);
+        gl.GetFloatv(GL_ALPHA_TEST_REF, &rules->alpha_reference);
+        rules->is_on[RULE_ALPHA_TEST] = rules->alpha_function != GL_ALWAYS;
+    }
+}
+
 void rules_read(struct rules *rules, bool reads_all_viewports) {
     *rules = (struct rules){
+        .profile = gl_context_kind().profile,
         .clamps_depth = gl.IsEnabled(GL_DEPTH_CLAMP_EXT),
         .is_depth_from_zero = gl_integer(GL_CLIP_DEPTH_MODE_EXT) == GL_ZERO_TO_ONE_EXT,
         .cull_mode = (GLenum)gl_integer(GL_CULL_FACE_MODE),
@@ -53,8 +80,13 @@ void rules_read(struct rules *rules, bool reads_all_viewports) {
         .stencil = {read_stencil(false), read_stencil(true)},
         .writes_depth = gl_integer(GL_DEPTH_WRITEMASK),
     };
-    for (int i = RULE_RASTERIZER_DISCARD; i < RULE_COUNT; i++)
-        rules->is_on[i] = rule_switches[i] && gl.IsEnabled(rule_switches[i]);
+    unsigned absent = (profile_has_fixed_function(rules->profile) ? 0 : FIXED_FUNCTION_RULES) |
+                      (rules->profile == PROFILE_ES ? RULE_BIT(RULE_DEPTH_BOUNDS) : 0);
+    for (int i = RULE_POLYGON_MODE; i < RULE_COUNT; i++)
+        rules->is_on[i] =
+            rule_switches[i] && !(absent & RULE_BIT(i)) && gl.IsEnabled(rule_switches[i]);
+    if (rules->profile != PROFILE_ES)
+        read_desktop_rules(rules);
     for (int count = gl_integer(GL_MAX_CLIP_DISTANCES_EXT), i = 0; i < count && i < 8; i++)
         rules->clip_distances |= gl.IsEnabled(GL_CLIP_DISTANCE0_EXT + (GLenum)i) ? 1u << i : 0;
     rules->is_on[RULE_CLIP_DISTANCES] = rules->clip_distances;
@@ -67,7 +99,7 @@ void rules_read(struct rules *rules, bool reads_all_viewports) {
     for (int count = gl_integer(GL_MAX_DRAW_BUFFERS), i = 0; i < count && i < RULES_MAX_BUFFERS;
          i++) {
         gl.GetBooleani_v(GL_COLOR_WRITEMASK, (GLuint)i, rules->color_masks[rules->buffer_count++]);
-        rules->blends |= gl.IsEnabledi(GL_BLEND, (GLuint)i) ? 1u << i : 0;
+        rules->blends |= !rules->logic_op && gl.IsEnabledi(GL_BLEND, (GLuint)i) ? 1u << i : 0;
     }
     gl_take_error();
 }
@@ -80,6 +112,31 @@ struct blending rules_blending(int buffer) {
                              (GLenum)gl_indexed_integer(GL_BLEND_EQUATION_ALPHA, i),
                              (GLenum)gl_indexed_integer(GL_BLEND_SRC_ALPHA, i),
                              (GLenum)gl_indexed_integer(GL_BLEND_DST_ALPHA, i)};
+}
+
+GLint target_parameter(GLenum attachment, GLenum pname) {
+    bool is_window = !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    if (is_window && (attachment == GL_DEPTH_ATTACHMENT || attachment == GL_STENCIL_ATTACHMENT))
+        attachment = attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH : GL_STENCIL;
+    else if (is_window && gl_is_desktop())
+        attachment = window_color_buffer(GL_DRAW_FRAMEBUFFER);
+    return gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, attachment, pname);
+}
+
+/* A core profile lacks the plain query. */
+static bool has_bits(GLenum plain, GLenum attachment, GLenum size) {
+    if (!gl_is_desktop())
+        return gl_integer(plain);
+    return target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) &&
+           target_parameter(attachment, size);
+}
+
+bool target_has_depth(void) {
+    return has_bits(GL_DEPTH_BITS, GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
+}
+
+bool target_has_stencil(void) {
+    return has_bits(GL_STENCIL_BITS, GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE);
 }
 
 bool rules_exclude(const struct rules *rules, int x, int y) {
@@ -105,7 +162,8 @@ GLenum rules_primitive(const struct call *draw) {
     GLuint geometry = program_for_stage(GL_GEOMETRY_SHADER),
            evaluation = program_for_stage(GL_TESS_EVALUATION_SHADER);
     GLenum mode = (GLenum)draw->args[0].u;
-
+    if (!(draw->info->flags & CALL_DRAW))
+        return GL_POINTS;
     if (gl_program_parameter(geometry, GL_GEOMETRY_VERTICES_OUT))
         mode = (GLenum)gl_program_parameter(geometry, GL_GEOMETRY_OUTPUT_TYPE);
     else if (mode == GL_PATCHES && gl_program_parameter(evaluation, GL_TESS_GEN_POINT_MODE))
@@ -118,6 +176,17 @@ GLenum rules_primitive(const struct call *draw) {
         mode == GL_LINE_STRIP_ADJACENCY)
         return GL_LINES;
     return mode == GL_POINTS || mode == GL_LINES ? mode : GL_TRIANGLES;
+}
+
+unsigned rules_shaping(const struct rules *rules, const struct call *draw) {
+    unsigned shaping = 0;
+    if (rules->profile == PROFILE_ES || !(draw->info->flags & CALL_DRAW))
+        return 0;
+    for (enum rule rule = 0; rule < RULE_RASTERIZER_DISCARD; rule++)
+        shaping |= rules->is_on[rule] ? RULE_BIT(rule) : 0;
+    if (shaping && rules_primitive(draw) != GL_TRIANGLES)
+        shaping &= ~(RULE_BIT(RULE_POLYGON_MODE) | RULE_BIT(RULE_POLYGON_STIPPLE));
+    return shaping;
 }
 
 bool rules_cull(const struct rules *rules, GLenum primitive, bool is_front) {

@@ -155,8 +155,9 @@ struct shaders *shaders_find(struct shader_notes *notes, struct player *player, 
     /* A pipeline can take other stages from the same programs. */
     for (size_t i = 0; i < COUNT_OF(stages) && !gl_integer(GL_CURRENT_PROGRAM); i++)
         key = hash_bytes(&(GLuint){program_for_stage(stages[i])}, sizeof(GLuint), key);
-    struct shaders *shaders = count ? map_get_pointer(&notes->shaders, key) : NULL;
-    if (shaders || !count || !(shaders = calloc(1, sizeof *shaders)))
+    bool can_run = count || (!is_dispatch && gl_has_fixed_function());
+    struct shaders *shaders = can_run ? map_get_pointer(&notes->shaders, key) : NULL;
+    if (shaders || !can_run || !(shaders = calloc(1, sizeof *shaders)))
         return shaders;
     if (!map_put_pointer(&notes->shaders, key, shaders)) {
         free(shaders);

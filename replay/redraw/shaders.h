@@ -41,7 +41,7 @@ struct shader_notes {
     struct map shaders;
 };
 
-/* Those that would run now. NULL if no program is in use. */
+/* Those that would run now. NULL if no program is in use, unless fixed functions can do without. */
 struct shaders *shaders_find(struct shader_notes *notes, struct player *player, bool is_dispatch);
 /* False if they have no source, or are past the limits of the front end. */
 bool shaders_parse(struct shaders *shaders);

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from hazard_cases import BUGS
+from test_desktop_answers import FAULTS
 from tools import ROOT, Server, ask, capture, run
 from window import Window, needs_inspector
 
@@ -169,7 +170,8 @@ def test_text_shows_labels_as_text(cases):
 def test_every_code_is_tested_and_documented():
     listed = (ROOT / "replay/analysis/findings/codes.h").read_text()
     codes = set(re.findall(r'"(\w+)", [A-Z]+\)', listed))
-    assert codes == {case[0] for case in CASES.values()} | {case[1] for case in BUGS.values()}
+    assert codes == {case[0] for case in [*CASES.values(), *FAULTS.values()]} | \
+        {case[1] for case in BUGS.values()}
     assert codes <= set(re.findall(r"`(\w+)`", (ROOT / "docs/findings.md").read_text()))
 
 

@@ -132,6 +132,13 @@ def test_output_blocks_before_a_geometry_shader(server):
     assert answer(server, "mesh_shape", GEOMETRY)["view"] is None
 
 
+def test_what_a_geometry_shader_makes(server):
+    table = answer(server, "mesh", GEOMETRY, side="generated")
+    assert columns(table) == {"gl_Position": [[*corner, 0, 3] for corner in CORNERS[4:]]}
+    assert (table["mode"], table["check"]["verdict"], table["notes"]) == ("GL_POINTS", "passed", [])
+    assert answer(server, "mesh_shape", GEOMETRY, side="generated")["view"] is not None
+
+
 def test_looking_leaves_no_trace(server):
     assert columns(answer(server, "mesh", BLOCKS))["gl_Position"] == \
         [[6, 7, 1, 16], [10, 15, 1, 16], [11, 16, 1, 16]]
@@ -188,7 +195,7 @@ def test_typed_layouts(server):
     ("mesh", dict(draw=FAILED), "raised GL_INVALID_VALUE"),
     ("mesh", dict(draw=INSTANCED, first=15), "no row 15"),
     ("mesh", dict(draw=INSTANCED, instance=5), "no instance 5"),
-    ("mesh", dict(draw=INSTANCED, side="left"), "before or after"),
+    ("mesh", dict(draw=INSTANCED, side="left"), "before, after or generated"),
     ("mesh_shape", dict(draw=INSTANCED, position="x"), "named x"),
     ("buffer_table", dict(buffer=1, layout="vec5 a"), "'vec5' is no type"),
     ("buffer_table", dict(buffer=1, layout="vec2 a vec2 b"), "Put commas"),

@@ -17,7 +17,7 @@
 struct audit {
     struct player *player;
     const struct frame *frame;
-    uint32_t call;
+    uint32_t call, last_draw;
     bool is_explaining; /* this is the second walk */
     bool is_wanted;     /* the frame was asked about, and does not just lead up to one */
     bool checks_shaders;
@@ -30,6 +30,7 @@ struct audit {
     struct bytes queries;       /* whose results are due */
     struct bytes shader_writes; /* that a barrier has yet to settle */
     json_t *shader_gaps;        /* what the checks of shaders had to leave out */
+    struct bytes stack_uses;    /* of this frame */
     struct bytes scratch, pixels;
     struct bytes findings; /* struct finding */
     struct map finding_numbers;
@@ -75,10 +76,12 @@ void programs_forget(struct audit *audit);
 struct audited_draw {
     struct action action;
     struct pipeline state;
-    struct program_facts *programs[PROGRAM_MAX_STAGES], *vertex, *fragment;
+    struct program_facts *programs[PROGRAM_MAX_STAGES], *vertex, *fragment; /* NULL for no shader */
     int program_count;
+    bool can_run;          /* it has a vertex shader, or fixed functions in its place */
+    bool has_colors;       /* its fragment stage gives some */
     bool has_side_effects; /* it stores, or records transform feedback */
-    bool is_measured;      /* one of the program's queries counts what it does */
+    bool is_measured; /* one of the program's queries counts what it does, or it only selects */
     /* From vertex_range.c. The vertices are known only if `has_range`. */
     int64_t count, instances, first_vertex, last_vertex, base_instance;
     bool has_range;
@@ -90,13 +93,16 @@ struct family {
     void (*after_call)(struct audit *audit, const struct call *call);
     void (*before_draw)(struct audit *audit, struct audited_draw *draw);
     void (*before_dispatch)(struct audit *audit, const struct action *action);
+    /* For a bitmap or an image, which is a draw without vertices. */
+    void (*before_raster)(struct audit *audit, struct audited_draw *draw);
+    void (*after_frame)(struct audit *audit);
     bool walks_twice; /* else it sees only the first walk */
 };
 
 extern const struct family barriers_family, colors_family, coverage_family, depth_stencil_family,
-    errors_family, framebuffers_family, masks_family, programs_family, samplers_family,
-    setters_family, shaders_family, stalls_family, undefined_family, uniforms_family,
-    vertex_range_family, vertices_family;
+    desktop_family, errors_family, framebuffers_family, lighting_family, masks_family,
+    programs_family, samplers_family, setters_family, shaders_family, stacks_family, stalls_family,
+    texturing_family, undefined_family, uniforms_family, vertex_range_family, vertices_family;
 
 /* report.c */
 struct report {
@@ -155,11 +161,18 @@ struct phrase phrase_enum(GLenum value);
 
 /* setters.c: the latest call that set a piece of state, or 0, as origin_find gives it. */
 uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint64_t which);
+uint32_t setter_of_unit_switch(struct audit *audit, GLuint unit, GLenum name);
+/* Whether the program has set an array's current value since the latest draw that was noted. */
+bool audit_was_just_given(const struct audit *audit, GLuint array);
+void audit_note_draw(struct audit *audit, const struct call *draw);
 uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name);
 /* On the active unit; `target` may be a cube map's face. */
 /* For what an effect of a recorded call refers to. */
 GLuint audit_host_name(struct audit *audit, struct reference object);
 GLuint texture_bound_to(uint64_t target);
+
+/* desktop.c: whether draws now feed a query that replay leaves out, selection or feedback. */
+bool desktop_is_measuring(const struct audit *audit);
 
 /* errors.c: adds the replaying driver's words to each GL error, after the walks. */
 void errors_ask_driver(struct audit *audit);
@@ -172,7 +185,6 @@ struct target {
 };
 
 struct target target_describe(struct audit *audit);
-GLint target_parameter(GLenum attachment, GLenum pname);
 /* Tells the image at GL_DEPTH_ATTACHMENT or GL_STENCIL_ATTACHMENT from all others. */
 uint64_t target_identity(struct audit *audit, GLenum attachment);
 
@@ -190,10 +202,10 @@ void masks_note_sampled(struct audit *audit, GLuint depth_texture);
 void empty_run_draw(struct audit *audit, struct audited_draw *draw);
 /* Before the context changes, and at a frame's end. */
 void empty_collect_results(struct audit *audit);
-/* Whether any fragment passes the tests with one piece of state set otherwise. */
-bool draw_shows_with(const struct audited_draw *draw, struct setting setting);
 /* Whether other draws of this frame left pixels, so that a hidden one is no surprise. */
 bool frame_shows_something(const struct audit *audit);
+/* The same, of draws that cull the same faces. */
+bool frame_shows_with_culling(const struct audit *audit, const struct rules *rules);
 /* A report about the draw's program. */
 struct report draw_report(const struct audited_draw *draw, enum finding_code code, uint32_t blame,
                           bool is_mild);
@@ -201,7 +213,11 @@ struct report draw_report(const struct audited_draw *draw, enum finding_code cod
 /* depth_stencil.c: once the draw has been checked and explained. */
 void depth_stencil_note_draw(struct audit *audit, const struct audited_draw *draw);
 
+/* causes.c: whether any fragment passes the tests with one piece of state set otherwise. */
+bool draw_shows_with(const struct audited_draw *draw, struct setting setting);
+
 /* Each reports why a draw left no pixel, and returns what `report` does. */
+uint32_t causes_explain(struct audit *audit, struct audited_draw *draw);
 uint32_t depth_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause);
 uint32_t stencil_explain(struct audit *audit, struct audited_draw *draw, bool is_only_cause);
 /* For a draw that shows nothing even with every test off. */

@@ -56,6 +56,18 @@ enum severity {
     FINDING(UNWRITTEN_SHARED, "unwritten_shared", ERROR)                                           \
     FINDING(OUT_OF_BOUNDS, "out_of_bounds", ERROR)                                                 \
     FINDING(NAN_ORIGIN, "nan_origin", ERROR)                                                       \
+    FINDING(ALPHA_TEST, "alpha_test", WARNING)                                                     \
+    FINDING(UNFILLED, "unfilled", WARNING)                                                         \
+    FINDING(NO_VERTEX_ARRAY, "no_vertex_array", ERROR)                                             \
+    FINDING(RASTER_POSITION, "raster_position", WARNING)                                           \
+    FINDING(STACK_OVERFLOW, "stack_overflow", ERROR)                                               \
+    FINDING(STACK_UNDERFLOW, "stack_underflow", ERROR)                                             \
+    FINDING(STACK_LEAK, "stack_leak", WARNING)                                                     \
+    FINDING(SCALED_NORMALS, "scaled_normals", WARNING)                                             \
+    FINDING(NO_NORMALS, "no_normals", WARNING)                                                     \
+    FINDING(NO_LIGHT, "no_light", WARNING)                                                         \
+    FINDING(COLOR_IGNORED, "color_ignored", WARNING)                                               \
+    FINDING(TEXTURING_LEFT_ON, "texturing_left_on", WARNING)                                       \
     FINDING(STALL, "stall", PERFORMANCE)                                                           \
     FINDING(COMPILE_IN_FRAME, "compile_in_frame", PERFORMANCE)                                     \
     FINDING(REDUNDANT_STATE, "redundant_state", PERFORMANCE)

@@ -61,10 +61,13 @@ static void report_nan(struct audit *audit, struct audited_draw *draw, const str
            draw_report(draw, FINDING_NAN_OUTPUT, blame,
                        !*uniform.text && ((!is_float && census->nan * 4 < census->covered) ||
                                           (output->has_hidden && census->nan < census->covered))),
-           "the fragment shader of %s puts out NaN at %zu of the draw's %zu pixels, such as %d,%d, "
+           "%s puts out NaN at %zu of the draw's %zu pixels, such as %d,%d, "
            "which %s. %s.",
-           phrase_object(audit, OBJECT_PROGRAM, draw->fragment->name).text, census->nan,
-           census->covered, output->left + (int)(census->first_nan % width),
+           draw->fragment ? phrase("the fragment shader of %s",
+                                   phrase_object(audit, OBJECT_PROGRAM, draw->fragment->name).text)
+                                .text
+                          : "the fragment stage",
+           census->nan, census->covered, output->left + (int)(census->first_nan % width),
            output->target_height - 1 - output->bottom - (int)(census->first_nan / width),
            is_float ? "spreads to whatever reads them" : "most GPUs store as black",
            *uniform.text ? phrase("Mend uniform \"%s\", which is not finite", uniform.text).text
@@ -95,10 +98,10 @@ static void check_alpha(struct audit *audit, struct audited_draw *draw, struct b
             report(audit,
                    draw_report(draw, FINDING_ZERO_ALPHA, blame,
                                !census->colored && frame_shows_something(audit)),
-                   "the draw changes no colour: its shader puts out alpha 0 at all %zu pixels, and "
+                   "the draw changes no colour: %s alpha 0 at all %zu pixels, and "
                    "blending makes that invisible. Check where the alpha comes from, or turn "
                    "blending off.",
-                   census->covered);
+                   draw->fragment ? "its shader puts out" : "its fragments have", census->covered);
     } else if (is_over && blending.source == GL_ONE && !is_float && census->visible &&
                census->too_bright >= ENOUGH_PIXELS &&
                census->too_bright * 4 > census->translucent) {
@@ -119,7 +122,8 @@ static bool is_affordable(struct audit *audit, const struct audited_draw *draw) 
     struct blending blending =
         draw->state.buffers[0].blends ? rules_blending(0) : (struct blending){0};
     uint64_t frame = audit->frame->number,
-             program = audit_object(audit, OBJECT_PROGRAM, draw->fragment->name);
+             program =
+                 audit_object(audit, OBJECT_PROGRAM, draw->fragment ? draw->fragment->name : 0);
     return !audit_count(audit, KEY("outputs of", frame, program, blending.source, blending.target),
                         1) ||
            (audit_count(audit, KEY("outputs", frame), 1) < DRAWS_PER_FRAME &&
@@ -128,7 +132,9 @@ static bool is_affordable(struct audit *audit, const struct audited_draw *draw) 
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     bool was_examined = false;
-    if (!audit->is_wanted || !draw->fragment || !is_affordable(audit, draw))
+    /* The fixed stage makes no NaN of its own. */
+    bool is_doubtful = draw->action.fragment_stage != STAGE_FIXED || draw->action.rules.blends;
+    if (!audit->is_wanted || !draw->has_colors || !is_doubtful || !is_affordable(audit, draw))
         return;
     for (int i = 0; i < draw->state.buffer_count; i++) {
         const struct color_buffer *buffer = &draw->state.buffers[i];

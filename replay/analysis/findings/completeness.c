@@ -27,10 +27,15 @@ uint32_t sampling_setter(struct audit *audit, const struct sampling *sampling, G
 
 static struct level read_level(GLenum target, int face, GLint level) {
     GLenum image = texture_face_target(target, face);
-    return (struct level){gl_level_parameter(image, level, GL_TEXTURE_WIDTH),
-                          gl_level_parameter(image, level, GL_TEXTURE_HEIGHT),
-                          gl_level_parameter(image, level, GL_TEXTURE_DEPTH),
-                          gl_level_parameter(image, level, GL_TEXTURE_INTERNAL_FORMAT)};
+    /* Levels halve without their borders. */
+    GLint border =
+              gl_has_fixed_function() ? 2 * gl_level_parameter(image, level, GL_TEXTURE_BORDER) : 0,
+          height = gl_level_parameter(image, level, GL_TEXTURE_HEIGHT);
+    return (struct level){
+        gl_level_parameter(image, level, GL_TEXTURE_WIDTH) - border,
+        height - (target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY ? 0 : border),
+        gl_level_parameter(image, level, GL_TEXTURE_DEPTH) - (target == GL_TEXTURE_3D ? border : 0),
+        gl_level_parameter(image, level, GL_TEXTURE_INTERNAL_FORMAT)};
 }
 
 static GLint halve(GLint size) {
@@ -89,12 +94,14 @@ static bool check_filters(struct audit *audit, const struct sampling *sampling, 
         return true;
     bool is_depth = pixel_has_depth(sampling->format);
     bool is_unfilterable =
-        is_depth ? sampling->format != sampling->internal_format &&
-                       !sampling_parameter(sampling, GL_TEXTURE_COMPARE_MODE)
-                 : pixel_class(sampling->format, sampling->type) != TEXEL_FLOAT ||
-                       (sampling->type == GL_FLOAT &&
-                        !pixel_format_find(sampling->internal_format)->block_size &&
-                        device_lacks(player_capture(audit->player), "GL_OES_texture_float_linear"));
+        gl_is_desktop() ? !is_depth && pixel_class(sampling->format, sampling->type) != TEXEL_FLOAT
+        : is_depth
+            ? sampling->format != sampling->internal_format &&
+                  !sampling_parameter(sampling, GL_TEXTURE_COMPARE_MODE)
+            : pixel_class(sampling->format, sampling->type) != TEXEL_FLOAT ||
+                  (sampling->type == GL_FLOAT &&
+                   !pixel_format_find(sampling->internal_format)->block_size &&
+                   device_lacks(player_capture(audit->player), "GL_OES_texture_float_linear"));
     if (!is_unfilterable)
         return true;
     *flaw = (struct flaw){
@@ -108,14 +115,15 @@ static bool check_filters(struct audit *audit, const struct sampling *sampling, 
 
 static bool check_levels(struct audit *audit, struct sampling *sampling, struct level level,
                          GLint limit, struct flaw *flaw) {
-    bool is_deep = sampling->target == GL_TEXTURE_3D;
+    bool is_deep = sampling->target == GL_TEXTURE_3D,
+         is_tall = sampling->target != GL_TEXTURE_1D_ARRAY;
     for (GLint number = sampling->first_level; check_level(sampling, number, level, flaw);
          number++) {
         sampling->last_level = number;
         if (number >= limit ||
-            (level.width == 1 && level.height == 1 && (!is_deep || level.depth == 1)))
+            (level.width == 1 && (!is_tall || level.height == 1) && (!is_deep || level.depth == 1)))
             return true;
-        level = (struct level){halve(level.width), halve(level.height),
+        level = (struct level){halve(level.width), is_tall ? halve(level.height) : level.height,
                                is_deep ? halve(level.depth) : level.depth, level.format};
     }
     flaw->is_mild = false;

@@ -49,7 +49,9 @@ static void after_call(struct audit *audit, const struct call *call) {
     GLfloat depth = 1;
     if (id == CALL_glClear && args[0].u & GL_DEPTH_BUFFER_BIT) {
         gl.GetFloatv(GL_DEPTH_CLEAR_VALUE, &depth);
-        note_clear(audit, GL_DEPTH_ATTACHMENT, depth, setter_of(audit, CALL_glClearDepthf, 0, 0));
+        note_clear(audit, GL_DEPTH_ATTACHMENT, depth,
+                   later_call(setter_of(audit, CALL_glClearDepthf, 0, 0),
+                              setter_of(audit, CALL_glClearDepth, 0, 0)));
     }
     if (id == CALL_glClear && args[0].u & GL_STENCIL_BUFFER_BIT)
         note_clear(audit, GL_STENCIL_ATTACHMENT, (float)gl_integer(GL_STENCIL_CLEAR_VALUE), 0);
@@ -71,7 +73,7 @@ static bool check_masked_clear(struct audit *audit, const struct audited_draw *d
     bool is_depth = attachment == GL_DEPTH_ATTACHMENT;
     uint64_t key = KEY("masked clear", target_identity(audit, attachment));
     uint32_t blame = (uint32_t)map_get(&audit->notes, key);
-    if (!blame || !gl_integer(is_depth ? GL_DEPTH_BITS : GL_STENCIL_BITS) ||
+    if (!blame || !(is_depth ? target_has_depth() : target_has_stencil()) ||
         gl_integer(is_depth ? GL_DEPTH_FUNC : GL_STENCIL_FUNC) == GL_ALWAYS)
         return false;
     report(audit,

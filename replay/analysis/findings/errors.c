@@ -8,8 +8,8 @@
 static const char *meaning_of(GLenum error) {
     switch (error) {
     case GL_INVALID_ENUM:
-        return "It does not take one of these enums there; check them against the ES version and "
-               "extensions";
+        return "It does not take one of these enums there; check them against the context's "
+               "version and extensions";
     case GL_INVALID_VALUE:
         return "A number is out of range; check sizes, offsets, indices and names";
     case GL_INVALID_OPERATION:

@@ -4,12 +4,6 @@
 #include "replay/analysis/findings/audit.h"
 #include "replay/query/targets.h"
 
-GLint target_parameter(GLenum attachment, GLenum pname) {
-    if (attachment >= GL_DEPTH_ATTACHMENT && !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
-        attachment = attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH : GL_STENCIL;
-    return gl_attachment_parameter(GL_DRAW_FRAMEBUFFER, attachment, pname);
-}
-
 uint64_t target_identity(struct audit *audit, GLenum attachment) {
     if (!gl_integer(GL_DRAW_FRAMEBUFFER_BINDING))
         return KEY("window",

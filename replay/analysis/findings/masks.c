@@ -32,7 +32,7 @@ static bool writes_color(const struct pipeline *state) {
 static bool is_depth_pass(const struct audited_draw *draw) {
     if (!draw->state.writes_depth)
         return false;
-    return !draw->fragment || !draw->fragment->has_outputs ||
+    return !draw->has_colors ||
            !target_parameter(draw->state.framebuffer ? GL_COLOR_ATTACHMENT0 : GL_BACK,
                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) ||
            (!draw->state.buffer_count &&
@@ -50,7 +50,7 @@ static uint64_t shown_name(struct audit *audit, enum object_kind kind, GLuint na
 
 static uint64_t program_key(struct audit *audit, const struct audited_draw *draw) {
     return KEY("program in colour", audit->frame->number,
-               shown_name(audit, OBJECT_PROGRAM, draw->vertex->name));
+               shown_name(audit, OBJECT_PROGRAM, draw->vertex ? draw->vertex->name : 0));
 }
 
 static uint64_t redraw_key(const struct audit *audit, const struct audited_draw *draw,
@@ -88,7 +88,13 @@ void masks_explain(struct audit *audit, struct audited_draw *draw) {
         return;
     for (int i = 0; i < state->buffer_count; i++)
         is_masked &= !has_channel(&state->buffers[i]);
-    if (!state->buffer_count)
+    if (!state->buffer_count && !state->framebuffer && draw->action.rules.profile != PROFILE_ES)
+        report(audit,
+               (struct report){FINDING_NO_DRAW_BUFFER, OBJECT_FRAMEBUFFER,
+                               .blame = setter_of(audit, CALL_glDrawBuffers, 0, 0)},
+               "the draw %s: the window's draw buffer is GL_NONE. Choose one with glDrawBuffer.",
+               effect);
+    else if (!state->buffer_count)
         report(audit,
                (struct report){
                    FINDING_NO_DRAW_BUFFER, OBJECT_FRAMEBUFFER, state->framebuffer,
@@ -134,7 +140,7 @@ static void check_channels(struct audit *audit, const struct audited_draw *draw)
 
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     GLenum function = draw->action.rules.depth_function;
-    if (!audit->is_wanted || !draw->vertex || !writes_color(&draw->state))
+    if (!audit->is_wanted || !draw->can_run || !writes_color(&draw->state))
         return;
     check_channels(audit, draw);
     uint64_t program = program_key(audit, draw);

@@ -1,9 +1,14 @@
 #include "replay/analysis/findings/output.h"
+#include <math.h>
 #include <string.h>
 
 /* 4096x4096: 256 MiB of floats. */
 #define MAX_PIXELS (1 << 24)
 #define DEPENDENCE_TESTS 8
+/* For each switch, in a frame. */
+#define SWITCH_TESTS 32
+/* Of a colour's range, on average. */
+#define VISIBLE_CHANGE 0.02
 
 /* No shader gives just this. */
 static const union texel untouched = {{0.4142135f, 0.7320508f, 0.2360679f, 0.6457513f}};
@@ -84,9 +89,8 @@ bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
     GLint type = attachment ? target_parameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)
                             : GL_NONE;
     /* A shader that fetches would work on other colours there than it really does. */
-    if (!type || type == GL_INT || type == GL_UNSIGNED_INT || !draw->fragment ||
-        !draw->fragment->has_outputs || action->traits.fetches ||
-        action->rules.is_on[RULE_RASTERIZER_DISCARD])
+    if (!type || type == GL_INT || type == GL_UNSIGNED_INT || !draw->has_colors ||
+        action->traits.fetches || action->rules.is_on[RULE_RASTERIZER_DISCARD])
         return false;
     struct target target = target_describe(audit);
     struct box area = {0, 0, target.width, target.height};
@@ -153,6 +157,8 @@ static bool try_other_texture(struct audit *audit, struct audited_draw *draw,
 
 bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
                           const struct sampling *sampling) {
+    if (!sampling->uniform)
+        return true;
     const char *glsl = sampling->uniform->type->glsl;
     uint64_t key = KEY("dependence tests", audit_object(audit, OBJECT_PROGRAM, sampling->program),
                        sampling->unit, audit->frame->number);
@@ -164,4 +170,37 @@ bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
         return false;
     map_put(&audit->notes, KEY("needed", key), true);
     return true;
+}
+
+/* Of the first draw buffer. False if the draw leaves no colour there. */
+static bool find_mean(struct audit *audit, struct audited_draw *draw, double mean[4]) {
+    const GLboolean *mask = draw->state.buffers[0].mask;
+    struct output output;
+    size_t covered = 0;
+    if (!(mask[0] || mask[1] || mask[2]) || !output_render(audit, draw, 0, &output))
+        return false;
+    memset(mean, 0, 4 * sizeof *mean);
+    for (size_t i = 0; i < output.count; i++) {
+        if (!output_is_covered(&output.texels[i]))
+            continue;
+        covered++;
+        for (int channel = 0; channel < 4; channel++)
+            mean[channel] +=
+                (fminf(output.texels[i].f[channel], 1) - mean[channel]) / (double)covered;
+    }
+    return covered;
+}
+
+bool output_changes_with(struct audit *audit, struct audited_draw *draw, GLenum name) {
+    uint64_t key = KEY("switch tests", audit->frame->number, name);
+    double means[2][4];
+    if (audit_count(audit, key, 1) >= SWITCH_TESTS || !find_mean(audit, draw, means[0]))
+        return false;
+    bool is_on = gl.IsEnabled(name), differs = false;
+    gl_set_enabled(name, !is_on);
+    bool has_mean = find_mean(audit, draw, means[1]);
+    gl_set_enabled(name, is_on);
+    for (int channel = 0; has_mean && channel < 3 + draw->state.buffers[0].blends; channel++)
+        differs |= fabs(means[0][channel] - means[1][channel]) > VISIBLE_CHANGE;
+    return differs;
 }

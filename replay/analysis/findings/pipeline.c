@@ -17,9 +17,9 @@ static void read_buffers(struct pipeline *state, const struct rules *rules) {
 void pipeline_read(struct pipeline *state, const struct rules *rules) {
     *state = (struct pipeline){.framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
                                .writes_depth = rules->is_on[RULE_DEPTH] && rules->writes_depth &&
-                                               gl_integer(GL_DEPTH_BITS)};
+                                               target_has_depth()};
     read_buffers(state, rules);
-    for (int i = 0; i < 2 && rules->is_on[RULE_STENCIL] && gl_integer(GL_STENCIL_BITS); i++) {
+    for (int i = 0; i < 2 && rules->is_on[RULE_STENCIL] && target_has_stencil(); i++) {
         const struct stencil_face *face = &rules->stencil[i];
         if (!face->write_mask)
             continue;

@@ -1,6 +1,8 @@
 /* Why a draw shows nothing with every test off: its shader discards, or its vertices lie wrong. */
 #include "replay/analysis/findings/audit.h"
+#include "replay/redraw/fixed_stages.h"
 #include "replay/redraw/instrument.h"
+#include "replay/redraw/relay.h"
 #include <math.h>
 #include <string.h>
 
@@ -42,19 +44,12 @@ static void measure(struct spread *spread, const struct rules *rules, const floa
 /* Draws the vertices as points into transform feedback, which keeps as many as fit. */
 static void record_positions(struct audited_draw *draw, const struct variant *variant,
                              struct spread *spread) {
-    int64_t room = draw->count < MAX_VERTICES && draw->instances < MAX_VERTICES
+    int64_t room = draw->count >= 0 && draw->count < MAX_VERTICES && draw->instances < MAX_VERTICES
                        ? draw->count * draw->instances
                        : MAX_VERTICES;
-    struct call points = *draw->action.call;
     struct bytes positions = {0};
-    points.args[0].u = GL_POINTS;
-    if (redraw(
-            &draw->action,
-            &(struct redraw){.variant = variant,
-                             .call = &points,
-                             .vertices = &positions,
-                             .vertex_size = sizeof spread->first,
-                             .vertex_room = room < MAX_VERTICES ? (size_t)room : MAX_VERTICES}) &&
+    if (relay_record(&draw->action, variant, sizeof spread->first,
+                     room < MAX_VERTICES ? (size_t)room : MAX_VERTICES, &positions) &&
         positions.size)
         measure(spread, &draw->action.rules, (const void *)positions.data,
                 positions.size / sizeof spread->first);
@@ -75,8 +70,9 @@ static uint32_t report_spread(struct audit *audit, struct audited_draw *draw,
             "the draw drew nothing: gl_Position is NaN or infinite for %zu of its %zu vertices. "
             "%s.",
             spread->not_finite, spread->count,
-            *uniform.text ? phrase("Mend uniform \"%s\", which is not finite", uniform.text).text
-                          : "Check the vertex data, and the vertex shader's divisions");
+            *uniform.text  ? phrase("Mend uniform \"%s\", which is not finite", uniform.text).text
+            : draw->vertex ? "Check the vertex data, and the vertex shader's divisions"
+                           : "Check the vertex data, and the matrices");
     }
     if (spread->without_w == spread->count ||
         (!spread->differs && draw->action.call->args[0].u != GL_POINTS))
@@ -148,12 +144,18 @@ uint32_t positions_explain(struct audit *audit, struct audited_draw *draw) {
     struct variant variant;
     struct spread spread = {0};
     bool is_discarded = false;
-    if (instrument_link(action, &(struct instrument){ENDING_BLANK, varyings, .varying_count = 1},
+    bool is_shaded = action->vertex_stage == STAGE_SHADER;
+    if (instrument_link(action,
+                        &(struct instrument){ENDING_BLANK, varyings, .varying_count = is_shaded},
                         &variant, NULL)) {
         is_discarded =
             redraw_passes(action, (struct redraw){RULES_FROM(RULE_CULLING), .variant = &variant});
         /* Later stages would not take points. */
-        if (!is_discarded && !traits_have_middle_stages(&action->traits))
+        if (!is_discarded && !traits_have_middle_stages(&action->traits) &&
+            (is_shaded ||
+             (fixed_stages_transform(action) &&
+              relay_link(action, &(struct relayed){"vec4", .expression = "ftransform()"}, 1,
+                         &variant, NULL))))
             record_positions(draw, &variant, &spread);
     }
     const char *distance = is_discarded ? NULL : find_distance_to_blame(action);
@@ -164,8 +166,10 @@ uint32_t positions_explain(struct audit *audit, struct audited_draw *draw) {
                       distance);
     if (is_discarded)
         return report(audit, draw_report(draw, FINDING_DISCARDED, 0, false),
-                      "the draw drew nothing: its fragment shader discards every fragment. Check "
-                      "the condition before discard, and the texture or uniform that it tests.");
+                      "the draw drew nothing: its %s discards every fragment. Check "
+                      "the condition before %s, and the texture or uniform that it tests.",
+                      draw->fragment ? "fragment shader" : "ARB fragment program",
+                      draw->fragment ? "discard" : "KIL");
     if (spread.count)
         return report_spread(audit, draw, &spread);
     struct report what = draw_report(draw, FINDING_OFF_SCREEN, 0, frame_shows_something(audit));

@@ -105,17 +105,22 @@ static void check_loop(struct audit *audit, struct audited_draw *draw,
                  later_call(binder(audit, sampling), setter_of(audit, CALL_glFramebufferTexture,
                                                                draw->state.framebuffer, point)),
                  !is_sure),
-           "the draw writes level %d of %s at %s while sampler \"%s\" %s it: a feedback loop, "
+           "the draw writes level %d of %s at %s while %s %s it: a feedback loop, "
            "whose result is undefined. Draw to a second texture and swap the two%s.",
            level, phrase_object(audit, OBJECT_TEXTURE, sampling->texture).text,
-           phrase_enum(point).text, sampling->uniform->name, is_sure ? "reads" : "can read",
+           phrase_enum(point).text,
+           sampling->uniform ? phrase("sampler \"%s\"", sampling->uniform->name).text
+                             : phrase("texture unit %u", sampling->unit).text,
+           is_sure ? "reads" : "can read",
            sampling->last_level > sampling->first_level
                ? ", or shut that level out with GL_TEXTURE_BASE_LEVEL and GL_TEXTURE_MAX_LEVEL"
                : "");
 }
 
-static void check_loops(struct audit *audit, struct audited_draw *draw,
-                        const struct sampling *sampling) {
+void samplers_check_loops(struct audit *audit, struct audited_draw *draw,
+                          const struct sampling *sampling) {
+    if (!draw->state.framebuffer)
+        return;
     for (int i = 0; i < draw->state.buffer_count; i++) {
         const GLboolean *mask = draw->state.buffers[i].mask;
         if (mask[0] || mask[1] || mask[2] || mask[3])
@@ -138,8 +143,7 @@ static void check_texture(struct audit *audit, struct audited_draw *draw,
             check_type(audit, draw, sampling);
         if (pixel_has_depth(sampling->format))
             masks_note_sampled(audit, sampling->texture);
-        if (draw->state.framebuffer)
-            check_loops(audit, draw, sampling);
+        samplers_check_loops(audit, draw, sampling);
     } else if (sampling->texture || sampling->internal_format) {
         report(audit,
                about(sampling, FINDING_INCOMPLETE_TEXTURE, flaw.blame,

@@ -1,6 +1,8 @@
 /* Finds the call that set a piece of state, and notices calls that change nothing. */
+#include "core/gl/block.h"
 #include "core/gl/uses.h"
 #include "replay/analysis/findings/audit.h"
+#include "replay/analysis/state/fixed.h"
 #include "replay/player/names.h"
 #include "replay/glsl/repair.h"
 #include <string.h>
@@ -22,6 +24,31 @@ uint32_t setter_of(struct audit *audit, enum call_id setter, GLuint owner, uint6
     return origin_find(&view, setter, kind ? names_in_capture(audit->player, kind, owner) : owner,
                        which)
         .call;
+}
+
+uint32_t setter_of_unit_switch(struct audit *audit, GLuint unit, GLenum name) {
+    struct origin_view view = view_now(audit);
+    return fixed_switch_setter(&view, unit, name);
+}
+
+static uint64_t given_key(const struct audit *audit, GLuint array) {
+    return KEY("given", audit_context(audit), array);
+}
+
+bool audit_was_just_given(const struct audit *audit, GLuint array) {
+    return map_get(&audit->notes, given_key(audit, array)) > audit->last_draw;
+}
+
+static void count_call(struct call *call, void *count) {
+    (void)call;
+    ++*(uint32_t *)count;
+}
+
+void audit_note_draw(struct audit *audit, const struct call *draw) {
+    audit->last_draw = audit->call;
+    /* What a block leaves current follows it as calls of their own. */
+    if (draw->info->id == CALL_glBeginEnd)
+        block_visit_last_setters(draw, count_call, &audit->last_draw);
 }
 
 uint32_t setter_of_uniform(struct audit *audit, GLuint program, const char *name) {
@@ -75,6 +102,13 @@ static void after_call(struct audit *audit, const struct call *call) {
         call_changes(call->info, PIECE_BIT(EXECUTABLE) | PIECE_BIT(ATTRIBUTE_STACK)))
         map_put(&audit->notes, KEY("reset", 0), audit->call);
     uint32_t earlier = view_now(audit).origins->replaced;
+    /* A draw leaves the current values undefined, so giving them again is no waste. */
+    if (call->info->flags & (CALL_IN_BLOCK | CALL_RASTER)) {
+        if (call->info->flags & CALL_IN_BLOCK &&
+            !capture_call(player_capture(audit->player), audit->call)->is_own)
+            map_put(&audit->notes, given_key(audit, vertex_call_gives(call)), audit->call);
+        return;
+    }
     if (audit->is_wanted && is_worth_telling(call->info) &&
         earlier > map_get(&audit->notes, KEY("reset", 0)) &&
         !capture_call(player_capture(audit->player), earlier)->is_own &&

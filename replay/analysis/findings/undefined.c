@@ -21,7 +21,9 @@ static const char *reading_of(const struct pipeline *state, GLenum point) {
         return gl_integer(GL_DEPTH_FUNC) == GL_ALWAYS ? NULL : "tests depth against";
     if (point == GL_STENCIL_ATTACHMENT)
         return gl_integer(GL_STENCIL_FUNC) == GL_ALWAYS ? NULL : "tests stencil against";
-    int buffer = (int)(point - GL_COLOR_ATTACHMENT0);
+    int buffer = 0;
+    while (buffer < state->buffer_count && state->buffers[buffer].attachment != point)
+        buffer++;
     return buffer < state->buffer_count && state->buffers[buffer].blends &&
                    rules_blending(buffer).target != GL_ZERO
                ? "blends onto"
@@ -104,7 +106,7 @@ static void after_call(struct audit *audit, const struct call *call) {
     /* What was saved from before the frames has contents. */
     if (capture_call(player_capture(audit->player), audit->call)->is_own)
         return;
-    if (info->flags & (CALL_CLEAR | CALL_BLIT | CALL_DISPATCH | CALL_TRANSFERS) &&
+    if (info->flags & (CALL_CLEAR | CALL_BLIT | CALL_RASTER | CALL_DISPATCH | CALL_TRANSFERS) &&
         (!call_changes(info, PIECE_BIT(SIZE)) || has_pixels(call)))
         follow_uses(audit, call, NULL);
     EACH_EFFECT (effect, call)

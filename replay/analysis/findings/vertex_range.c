@@ -1,6 +1,7 @@
 /* Works out which vertices a draw reads, and finds indices past their buffer's end. */
 #include "core/api/call_size.h"
 #include "replay/analysis/findings/audit.h"
+#include "replay/redraw/relay.h"
 #include <string.h>
 
 static void scan_indices(struct audited_draw *draw, const struct draw_command *command,
@@ -47,10 +48,11 @@ static void read_indices(struct audit *audit, struct audited_draw *draw,
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     struct draw_command command;
     draw_command_read(draw->action.call, &command);
-    draw->count = command.count;
+    draw->count = draw_takes_points(draw->action.call) ? command.count : -1;
     draw->instances = command.instances;
     draw->base_instance = command.base_instance;
-    if (draw->count <= 0 || draw->instances <= 0 || audit->is_explaining || !audit->is_wanted)
+    if (draw->count <= 0 || draw->instances <= 0 || audit->is_explaining || !audit->is_wanted ||
+        draw->action.call->info->id == CALL_glBeginEnd)
         return;
     if (command.index_type) {
         read_indices(audit, draw, &command);

@@ -1,6 +1,7 @@
 /* Attributes that run past their buffer's end, or whose layout cannot be right. */
 #include "replay/analysis/findings/audit.h"
 #include "replay/player/names.h"
+#include "replay/redraw/fixed_stages.h"
 
 #define VERTICES_COMPARED 64
 
@@ -144,7 +145,8 @@ static bool check_stream(struct audit *audit, struct stream *stream, GLuint loca
         check_disabled(audit, stream, location);
         return false;
     }
-    if (stream->format.is_integer != (stream->variable->type->base != VALUE_FLOAT))
+    enum value_type base = stream->variable->type->base;
+    if (stream->format.is_integer != (base == VALUE_INT || base == VALUE_UINT))
         report(audit, about(stream, FINDING_ATTRIBUTE_TYPE),
                "attribute \"%s\" is declared as %s but is given %s, so its values are undefined. "
                "Set it with %s.",
@@ -156,12 +158,35 @@ static bool check_stream(struct audit *audit, struct stream *stream, GLuint loca
     return check_own_layout(audit, stream) && stream->format.buffer;
 }
 
+/* Returns how many it has put in `streams`, whose variables lie in `variables`. */
+static int check_fixed_arrays(struct audit *audit, struct audited_draw *draw,
+                              struct stream *streams,
+                              struct variable variables[FIXED_INPUT_COUNT]) {
+    uint64_t read = fixed_inputs_read(&draw->action) & draw_inputs_given(draw->action.call);
+    int count = 0;
+    for (size_t i = 0; i < FIXED_INPUT_COUNT; i++) {
+        GLuint array = fixed_inputs[i].array;
+        if (!(read >> array & 1))
+            continue;
+        variables[i] =
+            (struct variable){.location = (GLint)array, uniform_type_find(GL_FLOAT_VEC4)};
+        snprintf(variables[i].name, sizeof variables[i].name, "%s", fixed_inputs[i].name);
+        streams[count] = read_stream(audit, draw, &variables[i], array);
+        count += check_stream(audit, &streams[count], array);
+    }
+    return count;
+}
+
 static void before_draw(struct audit *audit, struct audited_draw *draw) {
     struct stream streams[MAX_VERTEX_ATTRIBUTES];
-    int count = 0;
-    if (!draw->has_range || !draw->vertex)
+    struct variable fixed[FIXED_INPUT_COUNT];
+    if (!draw->has_range || !draw->can_run)
         return;
-    for (size_t i = 0; i < ARRAY_COUNT(struct variable, draw->vertex->attributes); i++) {
+    int count = profile_has_fixed_function(draw->action.rules.profile)
+                    ? check_fixed_arrays(audit, draw, streams, fixed)
+                    : 0;
+    for (size_t i = 0; draw->vertex && i < ARRAY_COUNT(struct variable, draw->vertex->attributes);
+         i++) {
         const struct variable *variable = &ARRAY_OF(struct variable, draw->vertex->attributes)[i];
         int columns = uniform_type_columns(variable->type);
         for (int column = 0; column < columns && count < MAX_VERTEX_ATTRIBUTES; column++) {

@@ -12,7 +12,8 @@ static const struct family *const families[] = {
     &programs_family,     &errors_family,   &framebuffers_family, &stalls_family,
     &vertex_range_family, &vertices_family, &samplers_family,     &uniforms_family,
     &undefined_family,    &masks_family,    &colors_family,       &depth_stencil_family,
-    &setters_family,      &barriers_family, &coverage_family,     &shaders_family};
+    &setters_family,      &barriers_family, &coverage_family,     &shaders_family,
+    &desktop_family,      &stacks_family,   &lighting_family,     &texturing_family};
 
 uint64_t audit_object(const struct audit *audit, enum object_kind kind, GLuint name) {
     return KEY("object",
@@ -45,19 +46,26 @@ static bool has_query(GLenum target) {
 static void describe_draw_state(struct audit *audit, struct audited_draw *draw) {
     GLuint programs[PROGRAM_MAX_STAGES], vertex = program_for_stage(GL_VERTEX_SHADER),
                                          fragment = program_for_stage(GL_FRAGMENT_SHADER);
-    pipeline_read(&draw->state, &draw->action.rules);
+    const struct action *action = &draw->action;
+    pipeline_read(&draw->state, &action->rules);
     for (int i = 0, count = programs_running(false, programs); i < count; i++) {
         struct program_facts *program = program_facts(audit, programs[i]);
         if (!program)
             continue;
         draw->programs[draw->program_count++] = program;
-        draw->vertex = programs[i] == vertex ? program : draw->vertex;
-        draw->fragment = programs[i] == fragment ? program : draw->fragment;
+        draw->vertex =
+            programs[i] == vertex && action->vertex_stage == STAGE_SHADER ? program : draw->vertex;
+        draw->fragment = programs[i] == fragment && action->fragment_stage == STAGE_SHADER
+                             ? program
+                             : draw->fragment;
     }
-    draw->has_side_effects = draw->action.traits.stores || gl_feedback_is_recording();
+    draw->can_run = draw->vertex || action->vertex_stage != STAGE_SHADER;
+    draw->has_colors =
+        draw->fragment ? draw->fragment->has_outputs : action->fragment_stage != STAGE_SHADER;
+    draw->has_side_effects = action->traits.stores || gl_feedback_is_recording();
     draw->is_measured = has_query(GL_ANY_SAMPLES_PASSED) ||
                         has_query(GL_ANY_SAMPLES_PASSED_CONSERVATIVE) ||
-                        has_query(GL_PRIMITIVES_GENERATED);
+                        has_query(GL_PRIMITIVES_GENERATED) || desktop_is_measuring(audit);
 }
 
 static void audit_dispatch(struct audit *audit, const struct action *action) {
@@ -68,10 +76,30 @@ static void audit_dispatch(struct audit *audit, const struct action *action) {
     action->run(action->call);
 }
 
+static void audit_raster(struct audit *audit, struct audited_draw *draw) {
+    draw->count = -1;
+    for (size_t i = 0; i < COUNT_OF(families) && call_makes_fragments(draw->action.call); i++) {
+        if (families[i]->before_raster && takes_part(audit, families[i]))
+            families[i]->before_raster(audit, draw);
+    }
+    gl_take_error();
+    draw->action.run(draw->action.call);
+}
+
+static void audit_draw(struct audit *audit, struct audited_draw *draw) {
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (families[i]->before_draw && takes_part(audit, families[i]))
+            families[i]->before_draw(audit, draw);
+    }
+    audit->draw_count += audit->is_wanted && !audit->is_explaining;
+    empty_run_draw(audit, draw);
+    audit_note_draw(audit, draw->action.call);
+}
+
 static void audit_action(void *data, uint32_t index, struct call *call,
                          void (*run)(struct call *call)) {
     struct audit *audit = data;
-    if (!(call->info->flags & (CALL_DRAW | CALL_DISPATCH)) || index != audit->call ||
+    if (!(call->info->flags & (CALL_RASTERIZES | CALL_DISPATCH)) || index != audit->call ||
         capture_call(player_capture(audit->player), index)->is_own) {
         run(call);
         return;
@@ -83,12 +111,7 @@ static void audit_action(void *data, uint32_t index, struct call *call,
         return;
     }
     describe_draw_state(audit, &draw);
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (families[i]->before_draw && takes_part(audit, families[i]))
-            families[i]->before_draw(audit, &draw);
-    }
-    audit->draw_count += audit->is_wanted && !audit->is_explaining;
-    empty_run_draw(audit, &draw);
+    (call->info->flags & CALL_DRAW ? audit_draw : audit_raster)(audit, &draw);
     depth_stencil_note_draw(audit, &draw);
 }
 
@@ -122,11 +145,16 @@ static void walk_frame(struct audit *audit, struct decoded_call *decoded) {
             show_call(audit, &decoded->call, true);
     }
     empty_collect_results(audit);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (families[i]->after_frame && takes_part(audit, families[i]))
+            families[i]->after_frame(audit);
+    }
 }
 
 static void forget_contexts(struct audit *audit) {
     player_reset(audit->player);
     map_finish(&audit->notes);
+    audit->last_draw = 0;
     bytes_finish(&audit->shader_writes);
     programs_forget(audit);
     shader_notes_finish(&audit->shaders);

@@ -73,6 +73,7 @@ static json_t *describe_field_component(const struct buffer_field *field, const 
                      format == GL_INT_2_10_10_10_REV;
     size_t size = vertex_attribute_size(&(struct vertex_attribute){.size = 1, .type = format});
     union texel stored = {0}, value;
+    double wide;
     memcpy(&stored,
            start + (is_packed ? 0 : (size_t)i * (field->step ? (size_t)field->step : size)), size);
     if (field->is_hex)
@@ -83,6 +84,9 @@ static json_t *describe_field_component(const struct buffer_field *field, const 
     switch (format) {
     case GL_FLOAT:
         return describe_float(stored.f[0]);
+    case GL_DOUBLE:
+        memcpy(&wide, &stored, sizeof wide);
+        return isfinite(wide) ? json_real(wide) : describe_float((float)wide);
     case GL_HALF_FLOAT:
         pixel_unpack(GL_RED, format, &stored, 1, &value);
         return describe_float(value.f[0]);

@@ -4,6 +4,7 @@
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
+#include "replay/redraw/fixed_stages.h"
 #include <stdarg.h>
 
 /* Twice the components that any driver lets a shader give. */
@@ -18,26 +19,38 @@ void mesh_note(struct mesh *mesh, const char *format, ...) {
     json_array_append_new(json_object_get(mesh->answer, "notes"), describe_text(text));
 }
 
+void mesh_add_input(struct mesh *mesh, struct mesh_column column) {
+    const struct call *call = mesh->action->call;
+    const struct vertex_attribute *format = &column.stream.format;
+    if (call->info->id == CALL_glBeginEnd)
+        column.is_in_block = draw_inputs_given(call) >> column.location & 1;
+    else
+        column.stream = vertex_stream_get((GLuint)column.location);
+    column.held = format->is_enabled && format->buffer ? buffer_size(format->buffer) : -1;
+    bytes_append(&mesh->columns, &column, sizeof column);
+}
+
 static void add_input(const struct program_resource *input, void *data) {
     struct mesh *mesh = data;
-    const struct uniform_type *type = uniform_type_find(input->type);
-    int columns = type ? uniform_type_columns(type) : 0;
+    const struct uniform_type *type = uniform_type_find_even_wide(input->type);
+    int columns =
+        type && (!type->is_wide || type->base == VALUE_DOUBLE) ? uniform_type_columns(type) : 0;
     for (int i = 0; i < columns; i++) {
-        struct mesh_column column = {.base = type->base,
+        struct mesh_column column = {.base = type->base == VALUE_DOUBLE ? VALUE_FLOAT : type->base,
+                                     .is_double = type->base == VALUE_DOUBLE,
                                      .components = type->components / columns,
-                                     .location = input->slot + i,
-                                     .stream = vertex_stream_get((GLuint)(input->slot + i))};
-        const struct vertex_attribute *format = &column.stream.format;
-        column.held = format->is_enabled && format->buffer ? buffer_size(format->buffer) : -1;
-        if (columns > 1) {
-            snprintf(column.name, sizeof column.name, "%.200s[%d]", input->name, i);
+                                     .location = input->slot + i};
+        snprintf(column.name, sizeof column.name, columns > 1 ? "%.200s[%d]" : "%.200s",
+                 input->name, i);
+        if ((columns > 1 || column.is_double) && column.components > 1)
             snprintf(column.type, sizeof column.type, "vec%c", '0' + column.components);
-        } else {
-            snprintf(column.name, sizeof column.name, "%.200s", input->name);
-            snprintf(column.type, sizeof column.type, "%s", type->glsl);
-        }
-        bytes_append(&mesh->columns, &column, sizeof column);
+        else
+            snprintf(column.type, sizeof column.type, "%s",
+                     column.is_double ? "float" : type->glsl);
+        mesh_add_input(mesh, column);
     }
+    if (type && type->base == VALUE_DOUBLE)
+        mesh_note(mesh, "%.200s has doubles, which are shown rounded to floats.", input->name);
 }
 
 static int compare_locations(const void *a, const void *b) {
@@ -62,11 +75,13 @@ static void add_output(struct mesh *mesh, const char *name, struct type type, in
         }
     } else if (!type.dimensions && type.structure) {
         add_members(mesh, name, type.structure, budget);
-    } else if (!type.dimensions && type.base >= TYPE_INT && strlen(name) < MESH_MAX_NAME) {
+    } else if (!type.dimensions && type.base >= TYPE_INT && type.base <= TYPE_FLOAT &&
+               strlen(name) < MESH_MAX_NAME) {
         struct mesh_column column = {.base = type.base == TYPE_FLOAT ? VALUE_FLOAT
                                              : type.base == TYPE_INT ? VALUE_INT
                                                                      : VALUE_UINT,
                                      .components = type.rows * type.columns,
+                                     .means = BY_SHADER,
                                      .location = -1,
                                      .held = -1};
         type_spell(&text, type);
@@ -75,7 +90,8 @@ static void add_output(struct mesh *mesh, const char *name, struct type type, in
                  type.rows == type.columns && type.rows > 1 ? 4 : 7, text_of(&text));
         bytes_append(&mesh->columns, &column, sizeof column);
     } else {
-        mesh_note(mesh, "The output %.200s is left out: jgfx cannot tell its size.", name);
+        mesh_note(mesh, "The output %.200s is left out: %s.", name,
+                  type.base > TYPE_FLOAT ? "it has doubles" : "jgfx cannot tell its size");
     }
     bytes_finish(&text);
 }
@@ -108,12 +124,34 @@ static bool is_mentioned(const struct symbol *symbol) {
     return false;
 }
 
+static void add_built_in_outputs(struct mesh *mesh, const struct source *source, int *budget) {
+    static const char *const outputs[][2] = {
+        {"gl_PointSize", "float"},         {"gl_FrontColor", "vec4"},
+        {"gl_BackColor", "vec4"},          {"gl_FrontSecondaryColor", "vec4"},
+        {"gl_BackSecondaryColor", "vec4"}, {"gl_FogFragCoord", "float"}};
+    unsigned coordinates = 0;
+    add_output(mesh, "gl_Position", type_named("vec4"), budget);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (source_find(source, outputs[i][0]))
+            add_output(mesh, outputs[i][0], type_named(outputs[i][1]), budget);
+    }
+    for (const struct token *at = source->code; at->kind != TOKEN_END; at++) {
+        if (token_is(at, "gl_TexCoord") && token_is(at + 1, "[") && !token_is(at - 1, "vec4") &&
+            token_is_among(at + 2, "0 1 2 3 4 5 6 7"))
+            coordinates |= 1u << (at[2].text[0] - '0');
+    }
+    for (int i = 0; coordinates >> i; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "gl_TexCoord[%d]", i);
+        if (coordinates >> i & 1)
+            add_output(mesh, name, type_named("vec4"), budget);
+    }
+}
+
 static void add_outputs(struct mesh *mesh, const struct source *source,
                         const struct syntax *syntax) {
     int budget = MAX_COLUMNS;
-    add_output(mesh, "gl_Position", type_named("vec4"), &budget);
-    if (source_find(source, "gl_PointSize"))
-        add_output(mesh, "gl_PointSize", type_named("float"), &budget);
+    add_built_in_outputs(mesh, source, &budget);
     EACH_SYMBOL (symbol, *syntax) {
         const struct symbol *block =
             symbol->type.structure && symbol->type.structure->kind == SYMBOL_BLOCK
@@ -138,43 +176,65 @@ static void add_outputs(struct mesh *mesh, const struct source *source,
         mesh_note(mesh, "The outputs after the first %d are left out.", MAX_COLUMNS);
 }
 
+static void list_inputs(struct mesh *mesh) {
+    if (profile_has_fixed_function(mesh->action->rules.profile))
+        mesh_list_fixed_inputs(mesh);
+    size_t first = ARRAY_COUNT(struct mesh_column, mesh->columns);
+    if (mesh->action->vertex_stage == STAGE_SHADER)
+        program_visit_attributes(program_for_stage(GL_VERTEX_SHADER), add_input, mesh);
+    if (mesh->columns.size)
+        qsort(ARRAY_OF(struct mesh_column, mesh->columns) + first,
+              ARRAY_COUNT(struct mesh_column, mesh->columns) - first, sizeof(struct mesh_column),
+              compare_locations);
+}
+
 void mesh_list_columns(struct mesh *mesh) {
     struct shaders *shaders = mesh->action->shaders;
     const struct shader_traits *traits = &shaders->traits;
-    int vertex = shaders_stage(shaders, GL_VERTEX_SHADER);
-    program_visit_attributes(program_for_stage(GL_VERTEX_SHADER), add_input, mesh);
-    if (mesh->columns.size)
-        qsort(mesh->columns.data, ARRAY_COUNT(struct mesh_column, mesh->columns),
-              sizeof(struct mesh_column), compare_locations);
-    if (traits_have_middle_stages(traits))
+    GLenum stage = !mesh->is_generated          ? GL_VERTEX_SHADER
+                   : traits->has_geometry_stage ? GL_GEOMETRY_SHADER
+                                                : GL_TESS_EVALUATION_SHADER;
+    int index = shaders_stage(shaders, stage);
+    if (!mesh->is_generated)
+        list_inputs(mesh);
+    if (!mesh_is_final(mesh))
         mesh_note(mesh,
                   "These are the vertex shader's outputs. What %s of them, which is what gets "
-                  "drawn, is not shown.",
+                  "drawn, is on the side \"generated\".",
                   !traits->has_geometry_stage ? "tessellation makes"
                   : !traits->has_tessellation ? "the geometry shader makes"
                                               : "tessellation and the geometry shader make");
     if (traits->has_views)
         mesh_note(mesh, "The draw has several views, and these are the outputs for the first.");
-    if (vertex >= 0 && shaders_parse(shaders))
-        add_outputs(mesh, &shaders->sources[vertex], &shaders->syntaxes[vertex]);
-    else
+    if (mesh->action->vertex_stage != STAGE_SHADER && !mesh->is_generated) {
+        mesh_list_fixed_outputs(mesh);
+    } else if (index >= 0 && shaders_parse(shaders)) {
+        index = shaders_main(shaders, stage);
+        add_outputs(mesh, &shaders->sources[index], &shaders->syntaxes[index]);
+    } else {
         mesh_note(mesh, "The outputs are left out: %s.",
-                  vertex >= 0 && shaders->text.stages[vertex].text.size
+                  index >= 0 && shaders->text.stages[index].text.size
                       ? "the shaders are too large to read"
                       : "the capture has no source for the program");
+    }
 }
 
 json_t *mesh_describe_column(const struct mesh *mesh, const struct mesh_column *column) {
     const struct vertex_attribute *format = &column->stream.format;
     json_t *described = json_pack("{s:o,s:s,s:i,s:s}", "name", programs_describe_name(column->name),
                                   "type", column->type, "components", column->components, "side",
-                                  column->location < 0 ? "after" : "before");
+                                  mesh->is_generated     ? "generated"
+                                  : column->location < 0 ? "after"
+                                                         : "before");
     if (column->location < 0)
         return described;
-    json_object_update_new(described, json_pack("{s:i,s:s}", "location", column->location, "source",
-                                                !format->is_enabled ? "constant"
-                                                : format->buffer    ? "buffer"
-                                                                    : "client"));
+    json_object_update_new(
+        described, json_pack("{s:o,s:s}", "location",
+                             describe_count(column->expression ? -1 : column->location), "source",
+                             column->is_in_block   ? "block"
+                             : !format->is_enabled ? "constant"
+                             : format->buffer      ? "buffer"
+                                                   : "client"));
     if (format->is_enabled)
         json_object_update_new(
             described,

@@ -5,6 +5,7 @@
 #include "core/gl/program_interface.h"
 #include "replay/analysis/mesh/layout.h"
 #include "replay/glsl/repair.h"
+#include "replay/redraw/fixed_stages.h"
 
 struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const char *kind,
                                  const char *name) {
@@ -22,12 +23,13 @@ struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const cha
 }
 
 static void add_attribute(const struct program_resource *input, void *layouts) {
-    const struct uniform_type *type = uniform_type_find(input->type);
+    const struct uniform_type *type = uniform_type_find_even_wide(input->type);
     for (int i = 0; type && i < uniform_type_columns(type); i++) {
         struct vertex_stream stream = vertex_stream_get((GLuint)(input->slot + i));
         GLenum format =
             stream.format.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : stream.format.type;
-        bool is_real = format == GL_FLOAT || format == GL_HALF_FLOAT || format == GL_FIXED;
+        bool is_real = format == GL_FLOAT || format == GL_HALF_FLOAT || format == GL_FIXED ||
+                       format == GL_DOUBLE;
         struct buffer_field field = {
             .format = format,
             .components =
@@ -51,6 +53,15 @@ static void add_attribute(const struct program_resource *input, void *layouts) {
                                                   stream.format.divisor ? "instances" : "vertices");
         if (layout)
             layout_add_field(layout, &field);
+    }
+}
+
+static void add_fixed_arrays(struct bytes *layouts) {
+    struct program_resource input = {.type = GL_FLOAT_VEC4};
+    for (size_t i = 0; i < FIXED_INPUT_COUNT; i++) {
+        snprintf(input.name, sizeof input.name, "%s", fixed_inputs[i].name);
+        input.slot = (GLint)fixed_inputs[i].array;
+        add_attribute(&input, layouts);
     }
 }
 
@@ -156,9 +167,12 @@ void layouts_in_use(struct player *player, const struct call *call, struct bytes
     uint32_t kind = call ? call->info->flags & CALL_ACTION : 0;
     struct draw_command command;
     GLuint programs[PROGRAM_MAX_STAGES], vertex = program_for_stage(GL_VERTEX_SHADER);
-    if (kind & (CALL_CLEAR | CALL_BLIT))
+    if (kind & (CALL_CLEAR | CALL_BLIT | CALL_RASTER))
         return;
-    if (kind != CALL_DISPATCH && vertex)
+    bool reads_arrays = kind != CALL_DISPATCH && !(call && call->info->id == CALL_glBeginEnd);
+    if (reads_arrays && gl_has_fixed_function())
+        add_fixed_arrays(layouts);
+    if (reads_arrays && vertex)
         program_visit_attributes(vertex, add_attribute, layouts);
     if (kind == CALL_DRAW && draw_command_read(call, &command) && command.index_buffer &&
         index_type_size(command.index_type))

@@ -15,6 +15,7 @@ static const struct scalar {
     {"int2_10_10_10", NULL, GL_INT_2_10_10_10_REV},
     {"uint2_10_10_10", NULL, GL_UNSIGNED_INT_2_10_10_10_REV},
     {"float", "vec", GL_FLOAT},
+    {"double", "dvec", GL_DOUBLE},
     {"int", "ivec", GL_INT},
     {"uint", "uvec", GL_UNSIGNED_INT},
     {"bool", "bvec", GL_BOOL},
@@ -83,7 +84,8 @@ static int parse_type(const char *word, struct buffer_field *field) {
         if (!is_packed(format) && (*rest == '1' || is_side(*rest)))
             field->components = *rest++ - '0';
         field->is_normalized = tolower(*rest) == 'n' && !field->is_hex && format != GL_FLOAT &&
-                               format != GL_HALF_FLOAT && format != GL_FIXED && format != GL_BOOL;
+                               format != GL_DOUBLE && format != GL_HALF_FLOAT &&
+                               format != GL_FIXED && format != GL_BOOL;
         return !rest[field->is_normalized];
     }
     return 0;

@@ -4,6 +4,7 @@
 #include "replay/analysis/mesh/table.h"
 #include "replay/query/describe.h"
 #include "replay/query/programs.h"
+#include "replay/redraw/relay.h"
 
 struct visit {
     struct mesh mesh;
@@ -16,25 +17,68 @@ static int64_t within_int(int64_t count) {
     return count < 0 ? 0 : count < INT32_MAX ? count : INT32_MAX;
 }
 
+static bool read_side(struct mesh *mesh) {
+    const char *side = query_text(mesh->workspace, "side");
+    mesh->is_generated = side && strcasecmp(side, "generated") == 0;
+    if (side && !mesh->is_generated && strcasecmp(side, "before") != 0 &&
+        strcasecmp(side, "after") != 0)
+        return query_fail(mesh->workspace, "the side is before, after or generated, not '%.80s'.",
+                          side);
+    return !mesh->is_generated || traits_have_middle_stages(&mesh->action->traits) ||
+           query_fail(mesh->workspace, "the draw has no geometry or tessellation shader with its "
+                                       "source, so it has no side \"generated\".");
+}
+
+/* For vertices that only the driver can count. Patches cannot be drawn as points. */
+static bool count_vertices(struct mesh *mesh) {
+    const struct action *action = mesh->action;
+    struct call call = *action->call;
+    bool is_points = !mesh->is_generated && draw_takes_points(&call);
+    GLenum primitive = is_points ? GL_POINTS : rules_primitive(&call);
+    if (!mesh->is_generated && traits_have_middle_stages(&action->traits))
+        return query_fail(mesh->workspace,
+                          "GL does not tell how many vertices the draw has before its "
+                          "later stages. Ask for the side \"generated\".");
+    mesh->command =
+        (struct draw_command){is_points ? mesh->command.mode : primitive, .instances = 1};
+    if (is_points)
+        call.args[0].u = GL_POINTS;
+    int64_t count = redraw_count(action, (struct redraw){.box = &(struct box){0}, .call = &call},
+                                 GL_PRIMITIVES_GENERATED);
+    mesh->command.count = count * primitive_corners(primitive);
+    return count >= 0 ||
+           query_fail(mesh->workspace, "this driver will not count the draw's vertices.");
+}
+
 static bool open_mesh(struct mesh *mesh, const struct call *call) {
+    const struct action *action = mesh->action;
     struct draw_command *command = &mesh->command;
     GLuint program = program_for_stage(GL_VERTEX_SHADER);
-    if (!program || !mesh->action->shaders)
+    if (!action->shaders || (!program && action->vertex_stage == STAGE_SHADER))
         return query_fail(mesh->workspace, "the draw has no vertex shader.");
-    if (!gl_program_parameter(program, GL_LINK_STATUS))
+    if (program && !gl_program_parameter(program, GL_LINK_STATUS))
         return query_fail(mesh->workspace, "the latest link of the draw's program failed, so GL "
                                            "does not tell its attributes.");
     if (!draw_command_read(call, command))
         return query_fail(mesh->workspace, "the draw's indirect command cannot be read.");
+    if (!read_side(mesh))
+        return false;
+    bool needs_counting = mesh->is_generated || command->count < 0 || !draw_takes_points(call);
+    mesh->is_in_order = needs_counting || call->info->id == CALL_glBeginEnd;
+    if (needs_counting && !count_vertices(mesh))
+        return false;
     command->count = within_int(command->count);
     command->instances = within_int(command->instances);
+    const struct call_info *arrays = &call_table[CALL_glDrawArrays];
     mesh->row_count = command->count * command->instances;
     json_object_update_new(
         mesh->answer,
         json_pack(
-            "{s:o,s:I,s:I,s:o,s:I,s:I,s:[]}", "mode",
-            describe_value(call->info, call->info->args, call->args[0]), "vertices",
-            (json_int_t)command->count, "instances", (json_int_t)command->instances, "index_type",
+            "{s:o,s:s,s:b,s:I,s:I,s:o,s:I,s:I,s:[]}", "mode",
+            describe_value(arrays, arrays->args, (union value){command->mode}), "vertex_stage",
+            stage_kind_name(action->vertex_stage), "has_generated",
+            traits_have_middle_stages(&action->traits), "vertices", (json_int_t)command->count,
+            "instances", (json_int_t)command->instances, "index_type",
             command->index_type ? describe_enum(command->index_type) : json_null(), "base_vertex",
             (json_int_t)command->base_vertex, "row_count", (json_int_t)mesh->row_count, "notes"));
     mesh_list_columns(mesh);
@@ -143,8 +187,6 @@ static bool list_rows(struct mesh *mesh) {
     struct workspace *workspace = mesh->workspace;
     const char *side = query_text(workspace, "side");
     int64_t instance = query_number(workspace, "instance", -1), start = 0, rows = mesh->row_count;
-    if (side && strcasecmp(side, "before") != 0 && strcasecmp(side, "after") != 0)
-        return query_fail(workspace, "the side is before or after, not '%.80s'.", side);
     if (instance >= mesh->command.instances)
         return query_fail(workspace,
                           "the draw's instance count is %lld, so it has no instance %lld.",
@@ -155,7 +197,7 @@ static bool list_rows(struct mesh *mesh) {
     }
     int values = 0;
     EACH_OF (struct mesh_column, column, mesh->columns) {
-        column->word = !side || (column->location < 0) == !strcasecmp(side, "after") ? 0 : -1;
+        column->word = !side || (column->location >= 0) == !strcasecmp(side, "before") ? 0 : -1;
         values += column->word < 0 ? 0 : column->components;
     }
     struct page page;

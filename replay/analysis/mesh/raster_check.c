@@ -3,8 +3,8 @@
 #include "core/gl/buffer.h"
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/redraw/canvas.h"
+#include "replay/redraw/relay.h"
 #include "replay/redraw/storage.h"
-#include "replay/redraw/variant.h"
 
 #define SIDE 256
 /* A sliver can turn over when its corners are snapped to the rasterizer's grid. */
@@ -15,11 +15,6 @@ enum {
     MARK_REAL = 1,
     MARK_SHAPE = 4
 };
-
-static const char vertex_shader[] =
-    "#version 300 es\nlayout(location = 0) in vec4 jgfx_position;\n"
-    "void main() { gl_Position = jgfx_position; gl_PointSize = 1.0; }\n";
-static const char fragment_shader[] = "#version 300 es\nvoid main() {}\n";
 
 static struct redraw onto(const struct canvas *canvas, int front, int back) {
     return (struct redraw){RULES_FROM(0),
@@ -52,15 +47,10 @@ static bool draw_faces(const struct action *action, const struct shape *shape, e
 
 static bool draw_shape(const struct action *action, const struct shape *shape,
                        const struct canvas *canvas) {
-    const struct program_text text = {
-        {{GL_VERTEX_SHADER, {(uint8_t *)vertex_shader, .size = sizeof vertex_shader - 1}},
-         {GL_FRAGMENT_SHADER, {(uint8_t *)fragment_shader, .size = sizeof fragment_shader - 1}}},
-        2};
-    struct variant variant = {
-        .program = variant_link(action, &(struct variant_source){.text = &text}, NULL)};
+    struct variant variant;
     struct bindings bindings;
     GLuint array, buffer = storage_create(shape->positions, shape->row_count * sizeof(float[4]));
-    bool is_drawn = variant.program;
+    bool is_drawn = relay_link(action, &(struct relayed){.type = "vec4"}, 1, &variant, NULL);
     bindings_enter(&bindings);
     gl.GenVertexArrays(1, &array);
     gl.BindVertexArray(array);
@@ -70,6 +60,8 @@ static bool draw_shape(const struct action *action, const struct shape *shape,
     for (enum facing facing = FACING_FRONT; is_drawn && facing <= FACING_BACK; facing++) {
         struct redraw how = onto(canvas, MARK_SHAPE << facing, MARK_SHAPE << facing);
         how.variant = &variant;
+        how.settings[how.setting_count++] =
+            (struct setting){CALL_glDisable, {GL_PRIMITIVE_RESTART}};
         is_drawn = draw_faces(action, shape, facing, how);
     }
     bindings_leave(&bindings);

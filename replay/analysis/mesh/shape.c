@@ -12,18 +12,22 @@
 static const struct topology {
     GLenum mode;
     int size, step, reach, corners[3];
+    int other_half[3]; /* of a quad */
 } topologies[] = {
-    {GL_POINTS, 1, 1, 1, {0}},
-    {GL_LINES, 2, 2, 2, {0, 1}},
-    {GL_LINE_STRIP, 2, 1, 2, {0, 1}},
-    {GL_LINE_LOOP, 2, 1, 2, {0, 1}},
-    {GL_LINES_ADJACENCY, 2, 4, 4, {1, 2}},
-    {GL_LINE_STRIP_ADJACENCY, 2, 1, 4, {1, 2}},
-    {GL_TRIANGLES, 3, 3, 3, {0, 1, 2}},
-    {GL_TRIANGLE_STRIP, 3, 1, 3, {0, 1, 2}},
-    {GL_TRIANGLE_FAN, 3, 1, 3, {0, 1, 2}},
-    {GL_TRIANGLES_ADJACENCY, 3, 6, 6, {0, 2, 4}},
-    {GL_TRIANGLE_STRIP_ADJACENCY, 3, 2, 6, {0, 2, 4}},
+    {GL_POINTS, 1, 1, 1, .corners = {0}},
+    {GL_LINES, 2, 2, 2, .corners = {0, 1}},
+    {GL_LINE_STRIP, 2, 1, 2, .corners = {0, 1}},
+    {GL_LINE_LOOP, 2, 1, 2, .corners = {0, 1}},
+    {GL_LINES_ADJACENCY, 2, 4, 4, .corners = {1, 2}},
+    {GL_LINE_STRIP_ADJACENCY, 2, 1, 4, .corners = {1, 2}},
+    {GL_TRIANGLES, 3, 3, 3, .corners = {0, 1, 2}},
+    {GL_TRIANGLE_STRIP, 3, 1, 3, .corners = {0, 1, 2}},
+    {GL_TRIANGLE_FAN, 3, 1, 3, .corners = {0, 1, 2}},
+    {GL_TRIANGLES_ADJACENCY, 3, 6, 6, .corners = {0, 2, 4}},
+    {GL_TRIANGLE_STRIP_ADJACENCY, 3, 2, 6, .corners = {0, 2, 4}},
+    {GL_QUADS, 3, 4, 4, {0, 1, 3}, {1, 2, 3}},
+    {GL_QUAD_STRIP, 3, 2, 4, {2, 0, 3}, {0, 1, 3}},
+    {GL_POLYGON, 3, 1, 3, .corners = {0, 1, 2}},
 };
 
 /* Patches show as their points. */
@@ -45,9 +49,12 @@ static void assemble_run(const struct topology *topology, uint32_t from, uint32_
         uint32_t rows[3] = {at + (uint32_t)topology->corners[is_turned],
                             at + (uint32_t)topology->corners[!is_turned],
                             at + (uint32_t)topology->corners[2]};
-        if (topology->mode == GL_TRIANGLE_FAN)
+        if (topology->mode == GL_TRIANGLE_FAN || topology->mode == GL_POLYGON)
             rows[0] = from;
         bytes_append(corners, rows, (size_t)topology->size * sizeof *rows);
+        for (int corner = 0; topology->other_half[2] && corner < 3; corner++)
+            bytes_append(corners, &(uint32_t){at + (uint32_t)topology->other_half[corner]},
+                         sizeof(uint32_t));
     }
     if (topology->mode == GL_LINE_LOOP && to - from > 1 && !is_cut_short)
         bytes_append(corners, (uint32_t[]){to - 1, from}, 2 * sizeof(uint32_t));
@@ -68,7 +75,8 @@ static void assemble(const struct mesh *mesh, const struct topology *topology,
 
 static int likeness_to_position(const struct mesh_column *column) {
     const struct vertex_attribute *format = &column->stream.format;
-    return 8 * (column->components > 1 && format->is_enabled) + 4 * !format->divisor +
+    return 8 * (column->components > 1 && (format->is_enabled || column->is_in_block)) +
+           4 * !format->divisor +
            (strcasestr(column->name, "pos") ? 2 : strcasestr(column->name, "vert") != NULL);
 }
 
@@ -77,10 +85,6 @@ static struct mesh_column *choose_position(struct mesh *mesh) {
     const char *side = field_text(request, "side"), *wanted = field_text(request, "position");
     struct mesh_column *best = NULL;
     bool is_before = side && strcasecmp(side, "before") == 0;
-    if (side && !is_before && strcasecmp(side, "after") != 0) {
-        query_fail(mesh->workspace, "the side is before or after, not '%.80s'.", side);
-        return NULL;
-    }
     wanted = wanted || is_before ? wanted : "gl_Position";
     EACH_OF (struct mesh_column, column, mesh->columns) {
         char name[MESH_MAX_NAME];
@@ -92,7 +96,11 @@ static struct mesh_column *choose_position(struct mesh *mesh) {
             best = column;
     }
     if (!best && wanted)
-        query_fail(mesh->workspace, "the vertex shader has no known vector named %.200s.", wanted);
+        query_fail(mesh->workspace, "the %s has no known vector named %.200s.",
+                   mesh->is_generated                           ? "last stage"
+                   : mesh->action->vertex_stage == STAGE_SHADER ? "vertex shader"
+                                                                : "draw",
+                   wanted);
     else if (!best)
         query_fail(mesh->workspace,
                    "the vertex shader takes no attributes, so there is a shape only after it.");
@@ -170,14 +178,14 @@ static void judge(struct mesh *mesh, const struct shape *shape) {
 }
 
 static void check(struct mesh *mesh, const struct mesh_column *column, const struct shape *shape) {
-    const char *obstacle =
-        strcmp(column->name, "gl_Position") != 0 ? "only gl_Position can be held against the draw"
-        : traits_have_middle_stages(&mesh->action->traits) ? "later stages make what is drawn"
-        : mesh->action->traits.has_views                   ? "the draw has several views"
-        : mesh->count < mesh->row_count                    ? "the shape is cut short"
-        : field_integer(mesh->answer, "undefined")
-            ? "some vertices have no defined, finite position"
-            : NULL;
+    const char *obstacle = strcmp(column->name, "gl_Position") != 0
+                               ? "only gl_Position can be held against the draw"
+                           : !mesh_is_final(mesh)           ? "later stages make what is drawn"
+                           : mesh->action->traits.has_views ? "the draw has several views"
+                           : mesh->count < mesh->row_count  ? "the shape is cut short"
+                           : field_integer(mesh->answer, "undefined")
+                               ? "some vertices have no defined, finite position"
+                               : NULL;
     if (obstacle)
         self_check_add(&mesh->check, CHECK_UNCHECKED, "%s", obstacle);
     else
@@ -211,9 +219,12 @@ static bool write_shape(struct mesh *mesh, const struct mesh_column *column,
                   topology->size, "front_face", describe_enum(rules->front_face), "cull_face",
                   rules->is_on[RULE_CULLING] ? describe_enum(rules->cull_mode) : json_null(),
                   "view"));
+    if (topology->mode >= GL_QUADS && topology->mode <= GL_POLYGON)
+        mesh_note(
+            mesh,
+            "Quads and polygons are shown, and counted, as the triangles that they split into.");
     write_positions(mesh, column, shape.positions);
-    if (strcmp(column->name, "gl_Position") == 0 &&
-        !traits_have_middle_stages(&mesh->action->traits))
+    if (strcmp(column->name, "gl_Position") == 0 && mesh_is_final(mesh))
         judge(mesh, &shape);
     check(mesh, column, &shape);
     return true;
@@ -257,7 +268,8 @@ void mesh_check_rows(struct mesh *mesh) {
                               : "only gl_Position can be held against the draw");
         return;
     }
-    struct mesh whole = {mesh->workspace, mesh->action, mesh->command, mesh->row_count,
+    struct mesh whole = {mesh->workspace,        mesh->action,       mesh->command,
+                         mesh->is_in_order,      mesh->is_generated, mesh->row_count,
                          .answer = json_object()};
     bytes_append(&whole.columns, listed, sizeof *listed);
     if (whole.columns.size &&

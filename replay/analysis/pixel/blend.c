@@ -14,7 +14,8 @@ json_t *blend_describe(const struct event *event) {
     GLuint buffer = (GLuint)event->view.draw_buffer;
     union texel constant;
     if (event->view.draw_buffer < 0 || event->subject->plane != PLANE_COLOR ||
-        event->before.color_class != TEXEL_FLOAT || !gl.IsEnabledi(GL_BLEND, buffer))
+        event->before.color_class != TEXEL_FLOAT || !gl.IsEnabledi(GL_BLEND, buffer) ||
+        (gl_is_desktop() && gl.IsEnabled(GL_COLOR_LOGIC_OP)))
         return json_null();
     json_t *blend = json_object();
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

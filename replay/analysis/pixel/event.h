@@ -9,14 +9,26 @@
 /* In the order in which GL decides. */
 enum outcome {
     OUTCOME_RASTERIZER_DISCARD,
+    OUTCOME_CLIPPING,
     OUTCOME_CULLING,
+    OUTCOME_POLYGON_MODE,
+    OUTCOME_STIPPLE,
     OUTCOME_SCISSOR,
     OUTCOME_DISCARD,
     OUTCOME_COVERAGE,
+    OUTCOME_ALPHA_TEST,
     OUTCOME_STENCIL,
     OUTCOME_DEPTH,
     OUTCOME_MASK,
     OUTCOME_WRITTEN,
+};
+
+/* What one of the rules before RULE_RASTERIZER_DISCARD kept a primitive from making. */
+struct unmade_fragment {
+    enum rule rule;
+    float depth;
+    int32_t instance, primitive;
+    bool is_front;
 };
 
 struct event {
@@ -33,6 +45,7 @@ struct event {
     struct recording recording;
     struct bytes fragments; /* struct record *, in order */
     struct bytes unders;    /* union texel: what each found by fetching, if its shader does */
+    struct bytes unmade;    /* struct unmade_fragment */
     struct forecast forecast;
 };
 
@@ -42,10 +55,11 @@ void event_examine_draw(struct event *event, const struct action *action);
 void event_check(struct event *event, const struct values *after);
 void event_finish(struct event *event);
 
-/* These four are action wrappers, whose data is the event. */
+/* These five are action wrappers, whose data is the event. */
 void event_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 void event_clear(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 void event_blit(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
+void event_raster(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 void event_store(void *data, uint32_t index, struct call *call, void (*run)(struct call *));
 /* Whether a shader of the call, which is about to run, could store to the subject. */
 bool event_may_store(const struct event *event, const struct call *call);
@@ -72,6 +86,17 @@ void fragments_judge(struct event *event, const struct action *action);
 enum outcome fragment_first_hurdle(const struct action *action, const struct record *fragment);
 /* A redraw under only these rules, of only these samples; 0 is without multisampling. */
 struct redraw redraw_under(const struct rules *rules, unsigned kept, uint32_t samples);
+
+/* peel.c, for the desktop. Gives the event's fragments the colours of a stage that is no shader. */
+bool peel_colors(struct event *event, const struct action *action, struct error *error);
+/* Finds the fragments too, but not their primitives or those that are discarded. The recording is
+ * left without a variant. */
+bool peel_fragments(struct event *event, const struct action *action, struct error *error);
+
+/* unmade.c. Needs the event's fragments. */
+void unmade_find(struct event *event, const struct action *action);
+enum outcome unmade_outcome(enum rule rule);
+json_t *unmade_verdict(const struct action *action, enum rule rule, bool is_front);
 
 /* blend.c. Null if the colour plane is not blended. */
 json_t *blend_describe(const struct event *event);

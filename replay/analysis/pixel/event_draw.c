@@ -23,6 +23,8 @@ static enum outcome find_last_hurdle(const struct event *event, const struct act
                  {RULE_CULLING, OUTCOME_CULLING},
                  {RULE_WINDOW_RECTANGLES, OUTCOME_SCISSOR},
                  {RULE_SAMPLE_MASK, OUTCOME_COVERAGE},
+                 {RULE_ALPHA_TEST, OUTCOME_ALPHA_TEST},
+                 {RULE_DEPTH_BOUNDS, OUTCOME_DEPTH},
                  {RULE_STENCIL, OUTCOME_STENCIL},
                  {RULE_DEPTH, OUTCOME_DEPTH}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
@@ -36,13 +38,30 @@ static enum outcome find_last_hurdle(const struct event *event, const struct act
     return OUTCOME_WRITTEN;
 }
 
+/* For a draw with no fragment here: the rule without which it has one, or RULE_COUNT. */
+static enum rule find_shaping_rule(const struct event *event, const struct action *action) {
+    unsigned shaping = rules_shaping(&action->rules, action->call);
+    for (int rule = RULE_RASTERIZER_DISCARD - 1; rule >= 0; rule--) {
+        if (shaping & RULE_BIT(rule) &&
+            redraw_passes(action, (struct redraw){RULES_FROM(rule), .box = &event->recording.box}))
+            return rule;
+    }
+    return RULE_COUNT;
+}
+
 static void judge_whole_draw(struct event *event, const struct action *action, const char *why) {
     event->outcome = find_last_hurdle(event, action);
-    if (event->outcome == OUTCOME_SCISSOR && !action->traits.picks_viewport)
+    enum rule rule =
+        event->outcome == OUTCOME_DISCARD ? find_shaping_rule(event, action) : RULE_COUNT;
+    if (rule != RULE_COUNT) {
+        event->outcome = unmade_outcome(rule);
+        event->fields = unmade_verdict(action, rule, true);
+    } else if (event->outcome == OUTCOME_SCISSOR && !action->traits.picks_viewport) {
         event->fields = verdict_scissor(&action->rules, 0, event->spot);
-    else if (event->outcome == OUTCOME_WRITTEN &&
-             (event->fields = verdict_mask(event, &action->rules, true, false)))
+    } else if (event->outcome == OUTCOME_WRITTEN &&
+               (event->fields = verdict_mask(event, &action->rules, true, false))) {
         event->outcome = OUTCOME_MASK;
+    }
     if (!event->fields)
         event->fields = verdict_describe(event->outcome,
                                          json_string(event->outcome == OUTCOME_WRITTEN
@@ -54,7 +73,8 @@ static void judge_whole_draw(struct event *event, const struct action *action, c
     json_object_set_new(event->fields, "note", describe_text(event->check.reason));
 }
 
-static bool list_fragments(struct event *event, const struct action *action, struct error *error) {
+static bool record_fragments(struct event *event, const struct action *action,
+                             struct error *error) {
     const struct call_info *info = action->call->info;
     struct recording *recording = &event->recording;
     if (!recording_link(
@@ -73,6 +93,21 @@ static bool list_fragments(struct event *event, const struct action *action, str
         return error_set(error, "there are %u, and the limit is %d",
                          recording_tally(recording)->records, MAX_FRAGMENTS);
     recording_sort(recording, &event->fragments);
+    return true;
+}
+
+static bool list_fragments(struct event *event, const struct action *action, struct error *error) {
+    const struct shader_traits *traits = &action->traits;
+    /* A shader of jgfx's in its place would not have the same fragments. */
+    bool is_opaque = action->fragment_stage == STAGE_ARB_PROGRAM &&
+                     (traits->may_drop_fragments || traits->writes_depth);
+    if (action->rules.profile != PROFILE_ES && (is_opaque || !traits->has_source))
+        return peel_fragments(event, action, error) &&
+               (event->fragments.size || error_set(error, "none is left for jgfx to look at"));
+    if (!record_fragments(event, action, error) ||
+        (action->fragment_stage != STAGE_SHADER && !peel_colors(event, action, error)))
+        return false;
+    unmade_find(event, action);
     return true;
 }
 
@@ -104,7 +139,10 @@ void event_examine_draw(struct event *event, const struct action *action) {
     else
         judge_whole_draw(event, action, error.text);
     recording->position = NULL;
-    if (is_resolved && event->fields && !error_is_set(&error))
+    if (event->fields)
+        json_object_set_new(event->fields, "fragment_stage",
+                            json_string(stage_kind_name(action->fragment_stage)));
+    if (is_resolved && event->fields && !json_object_get(event->fields, "note"))
         json_object_set_new(
             event->fields, "note",
             json_sprintf(
@@ -143,4 +181,5 @@ void event_finish(struct event *event) {
     bytes_finish(&event->recording.results);
     bytes_finish(&event->fragments);
     bytes_finish(&event->unders);
+    bytes_finish(&event->unmade);
 }

@@ -70,6 +70,50 @@ void event_clear(void *data, uint32_t index, struct call *call, void (*run)(stru
     run(call);
 }
 
+/* For a call that only the scissor and the write masks can stop. */
+static void judge_plain_write(struct event *event, enum plane plane, const char *reason) {
+    struct rules rules;
+    rules_read(&rules, false);
+    if (rules.is_on[RULE_RASTERIZER_DISCARD])
+        conclude(event, OUTCOME_RASTERIZER_DISCARD, verdict_rasterizer_discard());
+    else if ((event->fields = verdict_scissor(&rules, 0, event->spot)))
+        event->outcome = OUTCOME_SCISSOR;
+    else if (plane == event->subject->plane &&
+             (event->fields = verdict_mask(event, &rules, true, true)))
+        event->outcome = OUTCOME_MASK;
+    else
+        conclude_written(event, json_string(reason));
+}
+
+static bool image_covers(const struct call *call, struct spot spot) {
+    float start[4], zoom[2];
+    gl.GetFloatv(GL_CURRENT_RASTER_POSITION, start);
+    gl.GetFloatv(GL_ZOOM_X, &zoom[0]);
+    gl.GetFloatv(GL_ZOOM_Y, &zoom[1]);
+    float column = ((float)spot.x + 0.5f - start[0]) / zoom[0],
+          row = ((float)spot.y + 0.5f - start[1]) / zoom[1];
+    return gl_integer(GL_CURRENT_RASTER_POSITION_VALID) && column >= 0 && row >= 0 &&
+           column < (float)call_named_integer(call, "width", 0) &&
+           row < (float)call_named_integer(call, "height", 0);
+}
+
+void event_raster(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
+    struct event *event = data;
+    if (call_makes_fragments(call)) {
+        event_draw(event, index, call, run);
+        return;
+    }
+    if (call->info->canonical != CALL_glAccum) {
+        if (image_covers(call, event->spot))
+            judge_plain_write(event, PLANE_STENCIL,
+                              "set from an image with stencil values, which takes no test");
+    } else if (call->args[0].u == GL_RETURN) {
+        judge_plain_write(event, PLANE_COLOR, "copied from the accumulation buffer");
+    }
+    gl_take_error();
+    run(call);
+}
+
 /* As in: texture 3, pixel 10, 20 */
 static json_t *describe_blit_source(const struct event *event, const struct call *call,
                                     GLbitfield bits) {

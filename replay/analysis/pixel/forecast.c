@@ -16,21 +16,22 @@ static bool is_enabled(GLenum name, bool otherwise) {
 
 void forecast_begin(struct forecast *forecast, const struct rules *rules, int buffer,
                     const struct values *before) {
-    const GLenum target = GL_DRAW_FRAMEBUFFER;
     *forecast = (struct forecast){true, .values = *before};
     if (buffer < 0)
         return;
     GLenum point = (GLenum)gl_integer(GL_DRAW_BUFFER0 + (GLenum)buffer);
     for (GLenum i = 0; i < 4; i++)
-        forecast->bits[i] =
-            gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + i);
-    forecast->component_type =
-        gl_attachment_parameter(target, point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
-    forecast->is_srgb = gl_attachment_parameter(
-                            target, point, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB &&
-                        is_enabled(GL_FRAMEBUFFER_SRGB_EXT, true);
+        forecast->bits[i] = target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + i);
+    forecast->component_type = target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
+    forecast->is_srgb =
+        target_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB &&
+        is_enabled(GL_FRAMEBUFFER_SRGB_EXT, true);
     forecast->sets_alpha_to_one =
         gl_integer(GL_SAMPLES) > 1 && is_enabled(GL_SAMPLE_ALPHA_TO_ONE_EXT, false);
+    forecast->clamps =
+        rules->profile == PROFILE_COMPATIBILITY && gl_integer(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE;
+    if (forecast->component_type != GL_FLOAT && !forecast->is_srgb)
+        forecast->logic_op = rules->logic_op;
     forecast->blends = rules->blends >> buffer & 1;
     forecast->blending = rules_blending(buffer);
     memcpy(forecast->mask, rules->color_masks[buffer], sizeof forecast->mask);
@@ -89,7 +90,8 @@ static void write_floats(struct forecast *forecast, const union texel *output, i
     struct blend_inputs inputs;
     union texel results[COUNT_OF(shifts)];
     for (int i = 0; i < 4; i++) {
-        inputs.source[i] = is_float ? output->f[i] : in_range(forecast, i, output->f[i]);
+        float given = forecast->clamps ? fminf(fmaxf(output->f[i], 0), 1) : output->f[i];
+        inputs.source[i] = is_float ? given : in_range(forecast, i, given);
         inputs.second[i] = is_float ? second->f[i] : in_range(forecast, i, second->f[i]);
         inputs.constant[i] =
             is_float ? forecast->constant[i] : in_range(forecast, i, forecast->constant[i]);
@@ -121,9 +123,42 @@ static void write_floats(struct forecast *forecast, const union texel *output, i
     }
 }
 
+/* The operations' low bits say what comes of a source and a target bit: 11, 10, 01 and 00. */
+static uint32_t combine(GLenum operation, uint32_t source, uint32_t target) {
+    return (operation & 1 ? source & target : 0) | (operation & 2 ? source & ~target : 0) |
+           (operation & 4 ? ~source & target : 0) | (operation & 8 ? ~source & ~target : 0);
+}
+
+/* One step more or less changes any number of bits, so only a value near a step is foreseen. */
+static void write_combined(struct forecast *forecast, const union texel *output, int components) {
+    union texel *color = &forecast->values.color;
+    bool is_normalized = forecast->component_type == GL_UNSIGNED_NORMALIZED;
+    for (int i = 0; i < 4; i++) {
+        if (!forecast->mask[i] || !forecast->bits[i])
+            continue;
+        uint32_t most = UINT32_MAX >> (32 - forecast->bits[i]);
+        float steps = is_normalized ? in_range(forecast, i, output->f[i]) * (float)most : 0;
+        bool is_sure = i < components && forecast->slack[i] < 0.5f / (float)most &&
+                       (is_normalized ? fabsf(steps - rintf(steps)) < 0.4f
+                                      : forecast->component_type == GL_UNSIGNED_INT);
+        if (is_normalized)
+            color->f[i] = (float)(combine(forecast->logic_op, (uint32_t)lrintf(steps),
+                                          (uint32_t)lrintf(color->f[i] * (float)most)) &
+                                  most) /
+                          (float)most;
+        else
+            color->u[i] = combine(forecast->logic_op, output->u[i], color->u[i]) & most;
+        forecast->slack[i] = !is_sure ? INFINITY : is_normalized ? 0.4f / (float)most : 0;
+    }
+}
+
 void forecast_write(struct forecast *forecast, const union texel *output, int components,
                     const union texel *second) {
     enum texel_class class = forecast->values.color_class;
+    if (forecast->logic_op) {
+        write_combined(forecast, output, components);
+        return;
+    }
     if (class == TEXEL_FLOAT)
         write_floats(forecast, output, components, second);
     for (int i = 0; i < 4 && class != TEXEL_FLOAT; i++) {

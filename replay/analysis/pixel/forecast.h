@@ -11,7 +11,8 @@ struct forecast {
     float slack[4], depth_slack; /* infinite where GL leaves the value undefined */
     /* Of the colour image. */
     GLint bits[4], component_type;
-    bool is_srgb, blends, sets_alpha_to_one;
+    bool is_srgb, blends, sets_alpha_to_one, clamps;
+    GLenum logic_op; /* 0 also where the image's format makes it do nothing */
     GLboolean mask[4];
     struct blending blending;
     float constant[4];

@@ -1,162 +1,23 @@
 /* Takes a draw's fragments through GL's tests, one after another. */
 #include "core/base/text.h"
-#include "replay/analysis/pixel/event.h"
+#include "replay/analysis/pixel/judging.h"
 #include "replay/query/describe.h"
 #include <math.h>
 
-/* Each waits for the GPU. Past this many for one draw, jgfx goes by its own arithmetic. */
-#define MAX_REDRAWS 128
-/* The depth at a sample comes from a slope, and that at a pixel from another compilation. */
-#define SAMPLE_DEPTH_SLACK 1e-3f
-#define DEPTH_SLACK 1e-6f
-
-struct judging {
-    struct event *event;
-    const struct action *action;
-    const struct rules *rules;
-    struct values *now; /* the pixel, as the fragments so far have left it */
-    json_t *blend;
-    bool has_depth, has_stencil, is_resolved;
-    float depth_range[2];
-    uint32_t depth_samples; /* those whose depth the draw has written */
-    bool has_written_color;
-    int redraws;
-    enum outcome outcome; /* of the latest fragment */
-};
-
-static const char *name_of(GLenum value) {
-    const char *name = enum_name(NULL, value);
-    return name ? name : "?";
-}
-
-static json_t *reject(struct judging *judging, enum outcome outcome, json_t *reason,
-                      json_t *decided_by) {
-    judging->outcome = outcome;
-    return verdict_describe(outcome, reason, decided_by);
-}
-
-static bool is_covering(const struct judging *judging, const struct record *fragment) {
-    return !judging->event->recording.samples || fragment->flags & RECORD_KEEPS_SAMPLE;
-}
-
-/* The driver's word on whether a fragment passes these rules against the pixel as it was before
- * the draw, or else `guess`. */
-static bool ask_driver(struct judging *judging, const struct record *fragment, unsigned rules,
-                       bool guess) {
-    const struct recording *recording = &judging->event->recording;
-    if (judging->action->traits.tests_early || judging->redraws++ >= MAX_REDRAWS)
-        return guess;
-    return recording_passes(recording, judging->action, fragment,
-                            redraw_under(judging->rules, rules, recording->samples));
-}
-
-static void update_stencil(struct judging *judging, const struct stencil_face *face,
-                           GLenum operation) {
-    GLuint old = judging->now->stencil, reference = (GLuint)face->reference,
-           next = operation == GL_ZERO        ? 0
-                  : operation == GL_REPLACE   ? (reference < 255 ? reference : 255)
-                  : operation == GL_INCR      ? old + (old < 255)
-                  : operation == GL_DECR      ? old - (old > 0)
-                  : operation == GL_INCR_WRAP ? old + 1
-                  : operation == GL_DECR_WRAP ? old - 1
-                  : operation == GL_INVERT    ? ~old
-                                              : old;
-    if (judging->rules->is_on[RULE_STENCIL])
-        judging->now->stencil = (old & ~face->write_mask) | (next & face->write_mask);
-}
-
-static json_t *test_stencil(struct judging *judging, const struct stencil_face *face,
-                            const struct record *fragment) {
-    GLuint stored = judging->now->stencil, mask = face->value_mask,
-           reference = (GLuint)(face->reference < 0     ? 0
-                                : face->reference < 255 ? face->reference
-                                                        : 255);
-    bool is_known = judging->now->has[PLANE_STENCIL],
-         passes = rules_compare(face->function, reference & mask, stored & mask);
-    if (!judging->rules->is_on[RULE_STENCIL] || !judging->has_stencil)
+/* Why the colour that is blended may not be the fragment's output, or NULL. */
+static const char *doubt_about_color(const struct judging *judging, const struct record *fragment) {
+    static const GLenum smoothings[] = {GL_POINT_SMOOTH, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH};
+    const struct action *action = judging->action;
+    if (fragment->flags & RECORD_LACKS_OUTPUT)
+        return "without a fragment shader, jgfx finds colours by drawing into an image of its own, "
+               "where a primitive that only grazes the pixel misses it";
+    if (action->rules.profile == PROFILE_ES || action->fragment_stage != STAGE_SHADER ||
+        judging->event->recording.samples)
         return NULL;
-    if (!is_known || (judging->is_resolved && stored == judging->event->before.stencil))
-        passes = ask_driver(judging, fragment, RULE_BIT(RULE_STENCIL), passes);
-    if (passes)
-        return NULL;
-    update_stencil(judging, face, face->on_fail);
-    return reject(
-        judging, OUTCOME_STENCIL,
-        is_known ? json_sprintf("the reference %u is not %s the stored %u, under mask 0x%02x",
-                                reference, name_of(face->function), stored, mask)
-                 : json_sprintf("the reference %u is not %s what is stored, which cannot be read",
-                                reference, name_of(face->function)),
-        json_pack("{s:s,s:i,s:i,s:o}", "function", name_of(face->function), "reference",
-                  (int)reference, "mask", (int)mask, "stored",
-                  describe_count(is_known ? (int64_t)stored : -1)));
-}
-
-static float depth_slack(const struct judging *judging) {
-    double steps = rules_depth_steps(&judging->event->view.planes[PLANE_DEPTH]);
-    return (judging->event->recording.samples ? SAMPLE_DEPTH_SLACK : DEPTH_SLACK) +
-           (steps ? (float)(2 / steps) : 0);
-}
-
-/* The driver has the last word on a close call, since it rounds in its own way. */
-static bool passes_depth(struct judging *judging, const struct record *fragment, float depth) {
-    double steps = rules_depth_steps(&judging->event->view.planes[PLANE_DEPTH]);
-    float stored = judging->now->depth;
-    GLenum function = judging->rules->depth_function;
-    bool passes = steps ? rules_compare(function, rint(depth * steps), rint(stored * steps))
-                        : rules_compare(function, depth, stored),
-         is_close = !judging->now->has[PLANE_DEPTH] || judging->is_resolved ||
-                    fabsf(depth - stored) <= depth_slack(judging);
-    if (is_close && !(judging->depth_samples & (judging->is_resolved ? fragment->samples : ~0u)))
-        return ask_driver(judging, fragment, RULE_BIT(RULE_DEPTH), passes);
-    return passes;
-}
-
-static json_t *test_depth(struct judging *judging, const struct stencil_face *face,
-                          const struct record *fragment) {
-    const char *function = name_of(judging->rules->depth_function);
-    float depth = fminf(fmaxf(fragment->depth, judging->depth_range[0]), judging->depth_range[1]),
-          stored = judging->now->depth;
-    bool is_tested = judging->rules->is_on[RULE_DEPTH] && judging->has_depth;
-    if (!is_tested || passes_depth(judging, fragment, depth)) {
-        update_stencil(judging, face, face->on_pass);
-        if (is_tested && judging->rules->writes_depth) {
-            judging->now->depth = depth;
-            judging->depth_samples |= judging->is_resolved ? fragment->samples : ~0u;
-            judging->event->forecast.depth_slack = depth_slack(judging);
-        }
-        return NULL;
-    }
-    update_stencil(judging, face, face->on_depth_fail);
-    bool is_known = judging->now->has[PLANE_DEPTH] || judging->depth_samples;
-    int digits = fabsf(depth - stored) < 1e-4f ? 8 : 5;
-    return reject(judging, OUTCOME_DEPTH,
-                  is_known ? json_sprintf("%.*g is not %s the stored %.*g", digits, depth, function,
-                                          digits, stored)
-                           : json_sprintf("%.5g is not %s what is stored, which cannot be read",
-                                          depth, function),
-                  json_pack("{s:s,s:o,s:o}", "function", function, "depth", describe_float(depth),
-                            "stored", is_known ? describe_float(stored) : json_null()));
-}
-
-static json_t *test_shader(struct judging *judging, const struct record *fragment) {
-    const bool *is_on = judging->rules->is_on;
-    uint32_t samples = judging->event->recording.samples;
-    const char *reason = NULL;
-    if (fragment->flags & RECORD_DISCARDED)
-        return reject(judging, OUTCOME_DISCARD, json_string("the fragment shader reached discard"),
-                      NULL);
-    if (!is_covering(judging, fragment))
-        reason = fragment->samples & samples
-                     ? "gl_SampleMask leaves this sample out"
-                     : "the primitive covers other samples of the pixel, and not this one";
-    else if (samples &&
-             (is_on[RULE_ALPHA_TO_COVERAGE] || is_on[RULE_SAMPLE_COVERAGE] ||
-              is_on[RULE_SAMPLE_MASK]) &&
-             !ask_driver(judging, fragment,
-                         RULES_FROM(RULE_ALPHA_TO_COVERAGE) & ~RULES_FROM(RULE_STENCIL),
-                         !is_on[RULE_SAMPLE_MASK] || judging->rules->sample_mask & samples))
-        reason = "alpha to coverage, glSampleCoverage or glSampleMaski leaves this sample out";
-    return reason ? reject(judging, OUTCOME_COVERAGE, json_string(reason), NULL) : NULL;
+    bool is_smooth = gl.IsEnabled(smoothings[primitive_corners(rules_primitive(action->call)) - 1]);
+    gl_take_error();
+    return is_smooth ? "smoothing multiplies the output's alpha by a coverage that GL does not tell"
+                     : NULL;
 }
 
 static json_t *write_fragment(struct judging *judging, const struct record *fragment) {
@@ -167,8 +28,13 @@ static json_t *write_fragment(struct judging *judging, const struct record *frag
     union texel output = fragment->output;
     bool is_color = event->subject->plane == PLANE_COLOR, has_nan = false, has_infinity = false;
     char kept[64];
-    forecast_write(&event->forecast, &fragment->output, variant->output_components,
+    const char *doubt = doubt_about_color(judging, fragment);
+    forecast_write(&event->forecast, &fragment->output, doubt ? 0 : variant->output_components,
                    fragment->slots);
+    if (doubt && is_color && !verdict) {
+        self_check_add(&event->check, CHECK_UNCHECKED, "%s", doubt);
+        judging->note = doubt;
+    }
     judging->has_written_color = true;
     judging->outcome = verdict ? OUTCOME_MASK : OUTCOME_WRITTEN;
     if (verdict)
@@ -183,7 +49,10 @@ static json_t *write_fragment(struct judging *judging, const struct record *frag
         text_append(&text, "the shader's output is %s; ", has_nan ? "NaN" : "infinite");
     else if (is_color && variant->output_type == VALUE_VOID)
         text_append(&text, "the shader has no output for this image; ");
-    if (json_is_object(judging->blend))
+    if (is_color && event->forecast.logic_op)
+        text_append(&text, "combined with the pixel's bits by glLogicOp(%s)",
+                    name_of(event->forecast.logic_op));
+    else if (json_is_object(judging->blend))
         blend_append_text(&text, judging->blend, output.f);
     else
         text_append(&text, is_color ? "stored without blending" : "passed every test");
@@ -208,6 +77,17 @@ enum outcome fragment_first_hurdle(const struct action *action, const struct rec
     return OUTCOME_WRITTEN;
 }
 
+static json_t *verdict_culling(const struct rules *rules, bool is_front) {
+    return verdict_describe(
+        OUTCOME_CULLING,
+        json_sprintf("it winds %s, a %s face under glFrontFace(%s), and glCullFace is %s",
+                     (rules->front_face == GL_CCW) == is_front ? "counter-clockwise" : "clockwise",
+                     is_front ? "front" : "back", name_of(rules->front_face),
+                     name_of(rules->cull_mode)),
+        json_pack("{s:s,s:s}", "front_face", name_of(rules->front_face), "cull_face",
+                  name_of(rules->cull_mode)));
+}
+
 static json_t *judge(struct judging *judging, const struct record *fragment) {
     const struct rules *rules = judging->rules;
     bool is_front = fragment->flags & RECORD_FRONT,
@@ -220,17 +100,11 @@ static json_t *judge(struct judging *judging, const struct record *fragment) {
     if (judging->outcome == OUTCOME_SCISSOR)
         return verdict_scissor(rules, fragment->flags >> 4, judging->event->spot);
     if (judging->outcome == OUTCOME_CULLING)
-        return verdict_describe(
-            OUTCOME_CULLING,
-            json_sprintf(
-                "it winds %s, a %s face under glFrontFace(%s), and glCullFace is %s",
-                (rules->front_face == GL_CCW) == is_front ? "counter-clockwise" : "clockwise",
-                is_front ? "front" : "back", name_of(rules->front_face), name_of(rules->cull_mode)),
-            json_pack("{s:s,s:s}", "front_face", name_of(rules->front_face), "cull_face",
-                      name_of(rules->cull_mode)));
+        return verdict_culling(rules, is_front);
     uint32_t samples = judging->event->recording.samples;
     if (!tests_early || (samples && !(fragment->samples & samples)))
         verdict = test_shader(judging, fragment);
+    verdict = verdict ? verdict : test_depth_bounds(judging, fragment);
     verdict = verdict ? verdict : test_stencil(judging, face, fragment);
     verdict = verdict ? verdict : test_depth(judging, face, fragment);
     if (!verdict && tests_early)
@@ -240,12 +114,14 @@ static json_t *judge(struct judging *judging, const struct record *fragment) {
 
 static json_t *describe_fragment(const struct judging *judging, const struct record *fragment) {
     bool is_discarded = fragment->flags & RECORD_DISCARDED;
-    enum value_type type =
-        is_discarded ? VALUE_VOID : judging->event->recording.variant.output_type;
+    enum value_type type = fragment->flags & (RECORD_DISCARDED | RECORD_LACKS_OUTPUT)
+                               ? VALUE_VOID
+                               : judging->event->recording.variant.output_type;
     return json_pack(
-        "{s:o,s:o,s:b,s:o,s:o}", "primitive", describe_count(fragment->primitive), "instance",
-        describe_count(fragment->instance), "front_facing", fragment->flags & RECORD_FRONT,
-        "output",
+        "{s:o,s:o,s:b,s:o,s:o}", "primitive",
+        describe_count(judging->action->call->info->flags & CALL_DRAW ? fragment->primitive : -1),
+        "instance", describe_count(fragment->instance), "front_facing",
+        fragment->flags & RECORD_FRONT, "output",
         type == VALUE_VOID
             ? json_null()
             : values_describe_color(&fragment->output, type == VALUE_FLOAT ? TEXEL_FLOAT
@@ -289,15 +165,51 @@ static void begin_judging(struct judging *judging, struct event *event,
                          &action->rules,
                          &event->forecast.values,
                          blend_describe(event),
-                         gl_integer(GL_DEPTH_BITS),
-                         gl_integer(GL_STENCIL_BITS),
+                         json_array(),
+                         NULL,
+                         target_has_depth(),
+                         target_has_stencil(),
                          event->recording.samples == ~0u,
                          .depth_range = {fminf(range[0], range[1]), fmaxf(range[0], range[1])}};
 }
 
+/* The draw goes by the last of the fragments that got furthest. */
+static void add_fragment(struct judging *judging, const struct record *fragment, json_t *verdict) {
+    struct event *event = judging->event;
+    json_t *described = describe_fragment(judging, fragment);
+    if (!event->fields)
+        event->fields = json_pack("{s:O,s:O}", "fragments", judging->list, "blend", judging->blend);
+    if (judging->outcome >= event->outcome) {
+        event->outcome = judging->outcome;
+        json_object_update(event->fields, verdict);
+    }
+    json_object_update_new(described, verdict);
+    json_array_append_new(judging->list, described);
+}
+
+/* Lists those that come before `next`, or without that all that are left. */
+static void add_unmade(struct judging *judging, const struct record *next) {
+    const struct action *action = judging->action;
+    EACH_OF (struct unmade_fragment, unmade, judging->event->unmade) {
+        struct record fragment = {.depth = unmade->depth,
+                                  unmade->instance,
+                                  unmade->primitive,
+                                  RECORD_LACKS_OUTPUT | (unmade->is_front ? RECORD_FRONT : 0)};
+        if (unmade->rule == RULE_COUNT || (next && record_compare(&fragment, next) > 0))
+            continue;
+        bool is_culled =
+            unmade->rule != RULE_CLIP_DISTANCES &&
+            rules_cull(judging->rules, rules_primitive(action->call), unmade->is_front);
+        judging->outcome = is_culled ? OUTCOME_CULLING : unmade_outcome(unmade->rule);
+        add_fragment(judging, &fragment,
+                     is_culled ? verdict_culling(judging->rules, unmade->is_front)
+                               : unmade_verdict(action, unmade->rule, unmade->is_front));
+        unmade->rule = RULE_COUNT;
+    }
+}
+
 void fragments_judge(struct event *event, const struct action *action) {
     struct judging judging;
-    json_t *list = json_array();
     size_t count = ARRAY_COUNT(struct record *, event->fragments);
     union texel *unders =
         action->traits.fetches ? bytes_resize(&event->unders, count * sizeof *unders) : NULL;
@@ -310,19 +222,13 @@ void fragments_judge(struct event *event, const struct action *action) {
             continue;
         if (unders && judging.has_written_color && judging.now->has[PLANE_COLOR])
             shade_again(&judging, i);
-        json_t *verdict = judge(&judging, fragment),
-               *described = describe_fragment(&judging, fragment);
-        /* The draw goes by the last of the fragments that got furthest. */
-        if (!event->fields)
-            event->fields = json_pack("{s:O,s:O}", "fragments", list, "blend", judging.blend);
-        if (judging.outcome >= event->outcome) {
-            event->outcome = judging.outcome;
-            json_object_update(event->fields, verdict);
-        }
-        json_object_update_new(described, verdict);
-        json_array_append_new(list, described);
+        add_unmade(&judging, fragment);
+        add_fragment(&judging, fragment, judge(&judging, fragment));
     }
+    add_unmade(&judging, NULL);
+    if (judging.note)
+        json_object_set_new(event->fields, "note", json_string(judging.note));
     event->recording.under = NULL;
-    json_decref(list);
+    json_decref(judging.list);
     json_decref(judging.blend);
 }

@@ -86,9 +86,10 @@ static void follow_action(struct pixel_history *history, struct event *event, ui
         return;
     read_values(history, event, &event->before);
     player_wrap_call(history->player, index,
-                     flags & CALL_DRAW    ? event_draw
-                     : flags & CALL_CLEAR ? event_clear
-                                          : event_blit,
+                     flags & CALL_DRAW     ? event_draw
+                     : flags & CALL_CLEAR  ? event_clear
+                     : flags & CALL_RASTER ? event_raster
+                                           : event_blit,
                      event);
     if (event->fields) {
         read_values(history, event, &after);
@@ -229,10 +230,10 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         follow_restore(history, &event, index);
     else if (info->flags & CALL_DELETES)
         follow_deletion(history, index);
-    else if (info->flags & (CALL_DRAW | CALL_CLEAR | CALL_BLIT) &&
+    else if (info->flags & (CALL_RASTERIZES | CALL_CLEAR | CALL_BLIT) &&
              subject_view_drawn(&history->subject, player, &event.view))
         follow_action(history, &event, index, info->flags);
-    else if (!(info->flags & (CALL_CLEAR | CALL_BLIT)))
+    else if (!(info->flags & (CALL_CLEAR | CALL_BLIT | CALL_RASTER)))
         follow_other(history, &event, index, info->flags);
     note_check(history, &event.check, index);
     event_finish(&event);

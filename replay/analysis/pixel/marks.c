@@ -71,12 +71,24 @@ static GLuint create_with_depths(const struct marks *marks) {
     return buffer;
 }
 
+/* On the desktop, GL draws the edges, and those of quads and polygons as they are. */
+static struct redraw redraw_for(const struct marks *marks, const struct action *action) {
+    bool has_edges =
+             marks->marking == MARKING_EDGES && rules_primitive(action->call) == GL_TRIANGLES,
+         is_desktop = action->rules.profile != PROFILE_ES;
+    return (struct redraw){
+        RULES_FROM(has_edges && is_desktop ? RULE_POLYGON_MODE : RULE_RASTERIZER_DISCARD),
+        .settings = {{CALL_glLineWidth, {1}}, {CALL_glPolygonModeNV, {GL_FRONT_AND_BACK, GL_LINE}}},
+        .setting_count = has_edges ? 1 + is_desktop : 0};
+}
+
 /* `kept` is the rules that the driver applies. Culling is the shader's, which can mark it. */
 static bool mark(struct marks *marks, const struct action *action, GLint options, unsigned kept) {
     const struct rules *rules = &action->rules;
     GLenum primitive = rules_primitive(action->call);
     bool outlines = marks->marking == MARKING_EDGES && primitive == GL_TRIANGLES &&
-                    !action->traits.has_geometry_stage && !action->traits.has_views;
+                    rules->profile == PROFILE_ES && !action->traits.has_geometry_stage &&
+                    !action->traits.has_views;
     struct variant variant;
     struct error error;
     if (!instrument_link(action,
@@ -102,11 +114,12 @@ static bool mark(struct marks *marks, const struct action *action, GLint options
                             ? create_with_depths(marks)
                             : storage_create(NULL, pixel_count(marks) * sizeof(GLuint));
     marks->group = player_group_id(marks->player);
-    bool is_marked = marks->buffer &&
-                     redraw(action, &(struct redraw){RULES_FROM(RULE_RASTERIZER_DISCARD) & ~kept,
-                                                     .settings = {{CALL_glLineWidth, {1}}},
-                                                     .setting_count = outlines, .variant = &variant,
-                                                     .ask = ask, .storage = marks->buffer});
+    struct redraw how = redraw_for(marks, action);
+    how.lifted &= ~kept;
+    how.variant = &variant;
+    how.ask = ask;
+    how.storage = marks->buffer;
+    bool is_marked = marks->buffer && redraw(action, &how);
     if (!is_marked)
         set_note(marks, "a draw's fragments cannot be shown: ", "the driver refused to run it");
     return is_marked;
@@ -115,10 +128,13 @@ static bool mark(struct marks *marks, const struct action *action, GLint options
 static void mark_test(struct marks *marks, const struct action *action) {
     bool is_depth = marks->marking == MARKING_DEPTH;
     enum rule rule = is_depth ? RULE_DEPTH : RULE_STENCIL;
-    if (!action->rules.is_on[rule] || !gl_integer(is_depth ? GL_DEPTH_BITS : GL_STENCIL_BITS)) {
+    if (!action->rules.is_on[rule] || !(is_depth ? target_has_depth() : target_has_stencil())) {
         set_note(marks, is_depth ? "this draw has no depth test" : "this draw has no stencil test",
                  ", so every fragment passes");
         mark(marks, action, OPTION_PASSED, SCISSORS);
+    } else if (is_depth && action->traits.writes_depth && action->fragment_stage != STAGE_SHADER) {
+        set_note(marks,
+                 "a draw's fragments cannot be shown: ", "their depth comes from an ARB program");
     } else if (is_depth && action->traits.writes_depth) {
         /* A test before the shader would not see the depth that the shader gives. */
         mark(marks, action, OPTION_COMPARE, SCISSORS);
@@ -129,7 +145,8 @@ static void mark_test(struct marks *marks, const struct action *action) {
 
 static void mark_fate(struct marks *marks, const struct action *action) {
     const bool *is_on = action->rules.is_on;
-    if (marks->marking == MARKING_EDGES && rules_primitive(action->call) == GL_TRIANGLES) {
+    if (marks->marking == MARKING_EDGES && rules_primitive(action->call) == GL_TRIANGLES &&
+        action->rules.profile == PROFILE_ES) {
         if (action->traits.has_geometry_stage)
             set_note(marks, "a geometry shader's triangles are shown filled", "");
         else if (action->traits.has_views)
@@ -139,6 +156,32 @@ static void mark_fate(struct marks *marks, const struct action *action) {
     }
     if (mark(marks, action, 0, SCISSORS) && (is_on[RULE_SCISSOR] || is_on[RULE_WINDOW_RECTANGLES]))
         mark(marks, action, OPTION_OUTSIDE, 0);
+}
+
+static void mark_fragments(struct marks *marks, const struct action *action) {
+    bool is_test = marks->marking == MARKING_DEPTH || marks->marking == MARKING_STENCIL,
+         is_opaque = !action->traits.has_source && action->rules.profile != PROFILE_ES && !is_test,
+         has_unseen_drops =
+             action->rules.is_on[RULE_ALPHA_TEST] ||
+             (action->fragment_stage != STAGE_SHADER && action->traits.may_drop_fragments),
+         is_whole = true;
+    if (is_opaque || (has_unseen_drops && marks->marking == MARKING_COUNT)) {
+        is_whole = marks_add_from_canvas(marks, action, redraw_for(marks, action));
+    } else {
+        if (is_test)
+            mark_test(marks, action);
+        else if (marks->marking == MARKING_COUNT)
+            mark(marks, action, OPTION_COUNT, SCISSORS);
+        else
+            mark_fate(marks, action);
+        is_whole = !has_unseen_drops || marks_find_drops(marks, action, redraw_for(marks, action));
+    }
+    if (!is_whole)
+        set_note(marks, "a draw's fragments may be wrong: ",
+                 "the driver will not draw it into an image of jgfx's own");
+    else if (marks->wants_outputs && (is_opaque || action->fragment_stage != STAGE_SHADER))
+        set_note(marks, "only what the image holds is marked, ",
+                 "since the draw has no fragment shader with its source");
 }
 
 static void mark_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {
@@ -151,15 +194,14 @@ static void mark_draw(void *data, uint32_t index, struct call *call, void (*run)
                  "each is shaded as if the earlier ones had written nothing");
     if (!action.shaders) {
         set_note(marks, "a draw has no program in use", "");
+    } else if (!call_makes_fragments(call)) {
+        if (marks->marking != MARKING_COUNT)
+            set_note(marks, "this call writes pixels without fragments", "");
     } else if (action.rules.is_on[RULE_RASTERIZER_DISCARD]) {
         if (marks->marking != MARKING_COUNT)
             set_note(marks, "GL_RASTERIZER_DISCARD is on, so this draw has no fragments", "");
-    } else if (marks->marking == MARKING_DEPTH || marks->marking == MARKING_STENCIL) {
-        mark_test(marks, &action);
-    } else if (marks->marking == MARKING_COUNT) {
-        mark(marks, &action, OPTION_COUNT, SCISSORS);
     } else {
-        mark_fate(marks, &action);
+        mark_fragments(marks, &action);
     }
     run(call);
 }
@@ -175,6 +217,7 @@ static void mark_clear(void *data, uint32_t index, struct call *call, void (*run
         box_holds(rules.scissors[0], subject->width - 1, subject->height - 1)) {
         gl.DeleteBuffers(1, &marks->buffer);
         marks->buffer = 0;
+        bytes_finish(&marks->canvas_words);
     }
     gl_take_error();
     run(call);
@@ -184,21 +227,20 @@ void marks_play_call(struct marks *marks, uint32_t index) {
     struct player *player = marks->player;
     uint32_t flags = capture_signature(player_capture(player), index)->info->flags;
     player_seek(player, index);
-    bool is_drawn = flags & (CALL_DRAW | CALL_CLEAR) && player_has_context(player) &&
+    bool is_drawn = flags & (CALL_RASTERIZES | CALL_CLEAR) && player_has_context(player) &&
                     subject_view_drawn(marks->subject, player, &marks->view);
     if (is_drawn && marks->buffer && marks->group != player_group_id(player)) {
         set_note(marks, "draws from contexts that share no objects are left out", "");
         is_drawn = false;
     }
     player_wrap_call(player, index,
-                     !is_drawn           ? NULL
-                     : flags & CALL_DRAW ? mark_draw
-                                         : mark_clear,
+                     !is_drawn                 ? NULL
+                     : flags & CALL_RASTERIZES ? mark_draw
+                                               : mark_clear,
                      marks);
 }
 
-bool marks_take(struct marks *marks, struct bytes *words) {
-    shader_notes_finish(&marks->notes);
+static bool take_shaded(struct marks *marks, struct bytes *words) {
     if (marks->buffer)
         return player_has_context(marks->player) &&
                player_group_id(marks->player) == marks->group &&
@@ -207,4 +249,19 @@ bool marks_take(struct marks *marks, struct bytes *words) {
         return false;
     memset(words->data, 0, words->size);
     return true;
+}
+
+bool marks_take(struct marks *marks, struct bytes *words) {
+    bool is_taken = take_shaded(marks, words);
+    for (size_t i = 0; is_taken && i < ARRAY_COUNT(GLuint, marks->canvas_words); i++) {
+        GLuint *word = &ARRAY_OF(GLuint, *words)[i],
+               added = ARRAY_OF(GLuint, marks->canvas_words)[i];
+        if (!marks->has_unseen_drops)
+            *word += added;
+        else if (added && *word & MARK_DRAWN)
+            *word = (*word & ~(GLuint)(MARK_DRAWN | MARK_PASSED)) | MARK_DISCARDED;
+    }
+    shader_notes_finish(&marks->notes);
+    bytes_finish(&marks->canvas_words);
+    return is_taken;
 }

@@ -22,21 +22,30 @@ enum marking {
     MARKING_STENCIL,
 };
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 struct marks {
     struct player *player;
     const struct subject *subject;
     enum marking marking;
     const struct bytes *depths; /* for MARKING_DEPTH: an "image" payload from before the draw */
+    bool wants_outputs;         /* MARK_NAN and MARK_INFINITE are what is asked for */
     struct shader_notes notes;
     struct view view;
     GLuint buffer;
-    uint32_t group; /* the buffer's */
-    char note[640]; /* what the marks leave out, or how else to read them */
+    struct bytes canvas_words; /* from marks_canvas.c, if any */
+    bool has_unseen_drops;     /* those words say where only the real fragment stage drops all */
+    uint32_t group;            /* the buffer's */
+    char note[640];            /* what the marks leave out, or how else to read them */
 };
 
 /* Replays through the call. If that is a draw into the subject, its fragments leave their marks;
  * if it clears the whole subject, the marks so far go. */
 void marks_play_call(struct marks *marks, uint32_t index);
+/* marks_canvas.c: for draws whose fragments no shader of jgfx's can follow. `how` has the lifted
+ * rules and the settings that all of the draw's marks share. */
+bool marks_add_from_canvas(struct marks *marks, const struct action *action, struct redraw how);
+/* Finds the pixels where the alpha test or an ARB program leaves none of the draw's fragments. */
+bool marks_find_drops(struct marks *marks, const struct action *action, struct redraw how);
+
 /* Gives the words, bottom row first, and finishes. */
 bool marks_take(struct marks *marks, struct bytes *words);

@@ -181,7 +181,7 @@ static bool make_marks(struct workspace *workspace, const struct kind *kind,
     if (kind->shades == box_shades)
         mark_boxes(marks, words);
     else if (!kind->takes_pass &&
-             !(capture_signature(workspace->capture, call)->info->flags & CALL_DRAW))
+             !(capture_signature(workspace->capture, call)->info->flags & CALL_RASTERIZES))
         snprintf(marks->note, sizeof marks->note, "a call of %s has no fragments",
                  capture_signature(workspace->capture, call)->info->name);
     else if (player_skips(workspace->player, call) || capture_call(workspace->capture, call)->error)
@@ -211,7 +211,8 @@ json_t *query_overlay(struct workspace *workspace) {
         return NULL;
     uint32_t call = ARRAY_OF(struct draw, workspace->capture->draws)[frame->first_draw + draw].call;
     struct subject subject = {0};
-    struct marks marks = {workspace->player, &subject, .marking = kind->marking};
+    struct marks marks = {workspace->player, &subject, .marking = kind->marking,
+                          .wants_outputs = kind->shades == nan_shades};
     struct bytes words = {0};
     json_t *answer =
         json_pack("{s:I,s:I,s:s,s:s,s:s}", "frame", (json_int_t)frame->number, "draw",

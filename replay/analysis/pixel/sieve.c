@@ -16,10 +16,22 @@ GLuint sieve_cover(const struct action *action, struct box pixel) {
     struct variant blank;
     GLuint query = 0;
     bool needs_blank = action->traits.may_drop_fragments;
-    if (!needs_blank ||
-        instrument_link(action, &(struct instrument){.ending = ENDING_BLANK}, &blank, NULL))
-        redraw(action, &(struct redraw){RULES_FROM(RULE_RASTERIZER_DISCARD), &pixel,
-                                        .variant = needs_blank ? &blank : NULL, .query = &query});
+    struct redraw how = {RULES_FROM(RULE_RASTERIZER_DISCARD), &pixel,
+                         .variant = needs_blank ? &blank : NULL};
+    if (needs_blank &&
+        !instrument_link(action, &(struct instrument){.ending = ENDING_BLANK}, &blank, NULL))
+        return 0;
+    /* Lifting one of these can also take a pixel away, as filling does to an edge. */
+    unsigned shaping = rules_shaping(&action->rules, action->call);
+    for (int rule = RULE_RASTERIZER_DISCARD - 1; rule >= 0; rule--) {
+        if (!(shaping & RULE_BIT(rule)))
+            continue;
+        if (redraw_passes(action, how))
+            break;
+        how.lifted = RULES_FROM(rule);
+    }
+    how.query = &query;
+    redraw(action, &how);
     return query;
 }
 

@@ -5,6 +5,9 @@
 #include "replay/query/describe.h"
 #include "replay/query/image.h"
 #include "replay/query/targets.h"
+#include "replay/redraw/rules.h"
+#include "core/gl/attachment.h"
+#include "core/gl/window_buffer.h"
 #include <string.h>
 
 static struct subject identify(struct player *player, const struct image *image,
@@ -95,8 +98,14 @@ static GLenum point_of(const struct render_target *target) {
 }
 
 static int draw_buffer_of(const struct render_target *target) {
-    int index = (int)(point_of(target) - GL_COLOR_ATTACHMENT0);
-    return gl_integer(GL_DRAW_BUFFER0 + (GLenum)index) == GL_NONE ? -1 : index;
+    struct buffer_choices choices = buffer_choices_get();
+    for (int i = 0; i < choices.draw_count && i < RULES_MAX_BUFFERS; i++) {
+        if (target->image.target == GL_FRAMEBUFFER_DEFAULT
+                ? window_sides_of(choices.draw[i]) & (WINDOW_FRONT | WINDOW_BACK)
+                : choices.draw[i] == point_of(target))
+            return i;
+    }
+    return -1;
 }
 
 static int list_targets(struct player *player, struct render_target targets[MAX_RENDER_TARGETS]) {

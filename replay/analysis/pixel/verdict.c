@@ -4,10 +4,14 @@
 
 json_t *verdict_describe(enum outcome outcome, json_t *reason, json_t *decided_by) {
     static const char *const names[] = {"rasterizer_discard",
+                                        "clipping",
                                         "culling",
+                                        "polygon_mode",
+                                        "stipple",
                                         "scissor",
                                         "discard",
                                         "coverage",
+                                        "alpha_test",
                                         "stencil",
                                         "depth",
                                         "mask",
@@ -53,7 +57,9 @@ static const char *why_masked(const struct event *event, const struct rules *rul
     const GLboolean *mask = rules->color_masks[buffer < 0 ? 0 : buffer];
     switch (event->subject->plane) {
     case PLANE_COLOR:
-        return buffer < 0 ? "glDrawBuffers leads nothing to this image"
+        return buffer < 0                                 ? (rules->profile == PROFILE_ES
+                                                                 ? "glDrawBuffers leads nothing to this image"
+                                                                 : "glDrawBuffer or glDrawBuffers leads nothing to this image")
                : mask[0] || mask[1] || mask[2] || mask[3] ? NULL
                                                           : "glColorMask is off for every channel";
     case PLANE_DEPTH:

@@ -17,6 +17,8 @@ void fixed_explain(const struct fixed_value *value, struct bytes *text);
 bool fixed_follow_effect(const struct origin_view *view, const struct effect *effect,
                          uint32_t *earlier);
 uint32_t fixed_setter_call(const struct origin_view *view, const struct fixed_value *value);
+/* Of one of a texture unit's switches. */
+uint32_t fixed_switch_setter(const struct origin_view *view, GLuint unit, GLenum name);
 /* Of the bound ARB program's local parameter, or with EVERY_INDEX of its text. */
 uint32_t fixed_assembly_setter(const struct origin_view *view, GLenum target, uint32_t index);
 /* The pop that has undone `setter` since, if there is one; else `setter`. */

@@ -198,3 +198,14 @@ uint32_t fixed_setter_call(const struct origin_view *view, const struct fixed_va
     }
     return 0;
 }
+
+uint32_t fixed_switch_setter(const struct origin_view *view, GLuint unit, GLenum name) {
+    const struct call enable = {&call_table[CALL_glEnable], .args = {{name}}};
+    EACH_EFFECT (effect, &enable) {
+        if (effect.verb == VERB_SETS)
+            return fixed_unless_popped(
+                view, origin_latest(view, unit_subject(&effect), unit, unit_place(&effect)).call,
+                GL_ENABLE_BIT | GL_TEXTURE_BIT);
+    }
+    return 0;
+}

@@ -72,13 +72,17 @@ static void time_small_setups(void *data) {
     struct experiment *experiment = data;
     const struct action *action = &experiment->action;
     struct call smallest = *action->call;
-    limit_argument(&smallest, "count", 3);
+    /* A block's count only tells its size, and the count of an indirect draw lies in a buffer. */
+    bool can_shrink = smallest.info->id == CALL_glBeginEnd
+                          ? call_named_integer(&smallest, "count", 0) <= 4
+                          : call_arg_index(smallest.info, "count") >= 0;
+    limit_argument(&smallest, "count",
+                   smallest.args[0].u == GL_QUADS || smallest.args[0].u == GL_QUAD_STRIP ? 4 : 3);
     limit_argument(&smallest, "instancecount", 1);
     limit_argument(&smallest, "primcount", 1);
     /* The first run pays for what is loaded or cached once. */
     action->run(action->call);
-    take_sample(experiment, SETUP_ONE_PRIMITIVE, &smallest,
-                call_arg_index(smallest.info, "indirect") < 0 ? action->run : run_nothing);
+    take_sample(experiment, SETUP_ONE_PRIMITIVE, &smallest, can_shrink ? action->run : run_nothing);
     take_sample(experiment, SETUP_ONE_PIXEL, action->call, action->run);
 }
 

@@ -112,8 +112,10 @@ static void count_action(void *data, uint32_t index, struct call *call,
         activity_note_done((double)row, table->stretch.draw_count);
         if (call->info->flags & CALL_DISPATCH)
             counter->column[row] = NO_PIXELS;
-        else if (call->info->flags & CALL_DRAW)
+        else if (call_makes_fragments(call))
             count_draw(counter, row, target_size(table, row), &action);
+        else if (call->info->flags & CALL_RASTER && call->info->canonical != CALL_glAccum)
+            counter->column[row] = NAN;
         else
             counter->column[row] = rectangle_pixels(&action, target_size(table, row));
     }

@@ -105,9 +105,15 @@ static void warm_up(struct stopwatch *stopwatch, struct call *call,
     action_init(&action, stopwatch->player, stopwatch->notes, call, run);
     for (int i = 0; call->info->canonical == CALL_glDispatchCompute && i < 3; i++)
         smallest.args[i].u = call->args[i].u != 0;
-    redraw(&action, &(struct redraw){.box = call->info->flags & CALL_DRAW ? &(struct box){0} : NULL,
-                                     .writes = true,
-                                     .call = &smallest});
+    redraw(&action,
+           &(struct redraw){.box = call->info->flags & CALL_RASTERIZES ? &(struct box){0} : NULL,
+                            .writes = true,
+                            .call = &smallest});
+}
+
+/* Reading the flag clears it. The desktop's timers have none. */
+static bool take_disjoint(void) {
+    return !gl_is_desktop() && gl_integer(GL_GPU_DISJOINT_EXT);
 }
 
 double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
@@ -121,13 +127,13 @@ double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
         return microseconds_now() - start;
     }
     GLuint query;
-    gl_integer(GL_GPU_DISJOINT_EXT); /* reading the flag clears it */
+    take_disjoint();
     gl.GenQueries(1, &query);
     gl.BeginQuery(GL_TIME_ELAPSED_EXT, query);
     run(call);
     gl.EndQuery(GL_TIME_ELAPSED_EXT);
     double time = query_microseconds(query);
-    stopwatch->is_disjoint |= gl_integer(GL_GPU_DISJOINT_EXT) != 0;
+    stopwatch->is_disjoint |= take_disjoint();
     gl.DeleteQueries(1, &query);
     return time;
 }

@@ -1,6 +1,7 @@
 #include "replay/analysis/timing/tiny_textures.h"
 #include "core/gl/bindings.h"
 #include "core/base/map.h"
+#include "core/gl/fixed_textures.h"
 #include "core/gl/program_interface.h"
 #include <stdio.h>
 #include <string.h>
@@ -45,29 +46,32 @@ static void note_sampler(const struct program_resource *uniform, void *data) {
         map_put(&samplers->kept, (GLuint)unit, true);
 }
 
-static GLuint create_texel(const struct uniform_type *sampler) {
+/* `glsl` is the type of the sampler that is to read it. */
+static GLuint create_texel(GLenum target, const char *glsl) {
     uint8_t white[CUBE_FACES * 4];
     struct bindings bindings;
     GLuint texture;
-    GLenum target = sampler->texture_target, stored = GL_RGBA8, format = GL_RGBA,
-           type = GL_UNSIGNED_BYTE;
-    bool is_shadow = strstr(sampler->glsl, "Shadow");
+    GLenum stored = GL_RGBA8, format = GL_RGBA, type = GL_UNSIGNED_BYTE;
+    bool is_shadow = strstr(glsl, "Shadow");
     if (is_shadow) {
         stored = GL_DEPTH_COMPONENT16;
         format = GL_DEPTH_COMPONENT;
         type = GL_UNSIGNED_SHORT;
-    } else if (*sampler->glsl != 's') {
-        stored = *sampler->glsl == 'u' ? GL_RGBA8UI : GL_RGBA8I;
+    } else if (*glsl != 's') {
+        stored = *glsl == 'u' ? GL_RGBA8UI : GL_RGBA8I;
         format = GL_RGBA_INTEGER;
-        type = *sampler->glsl == 'u' ? GL_UNSIGNED_BYTE : GL_BYTE;
+        type = *glsl == 'u' ? GL_UNSIGNED_BYTE : GL_BYTE;
     }
     /* An integer may well be a count or an index. */
     memset(white, format == GL_RGBA_INTEGER ? 1 : 0xff, sizeof white);
     bindings_enter(&bindings);
     gl.GenTextures(1, &texture);
     gl.BindTexture(target, texture);
-    if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP) {
-        for (int face = 0; face < (target == GL_TEXTURE_2D ? 1 : CUBE_FACES); face++)
+    if (target == GL_TEXTURE_1D) {
+        gl.TexImage1D(target, 0, (GLint)stored, 1, 0, format, type, white);
+    } else if (target != GL_TEXTURE_3D && target != GL_TEXTURE_2D_ARRAY &&
+               target != GL_TEXTURE_CUBE_MAP_ARRAY) {
+        for (int face = 0; face < (target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1); face++)
             gl.TexImage2D(texture_face_target(target, face), 0, (GLint)stored, 1, 1, 0, format,
                           type, white);
     } else {
@@ -82,20 +86,27 @@ static GLuint create_texel(const struct uniform_type *sampler) {
     return texture;
 }
 
+static void replace(GLuint unit, GLenum target, const char *glsl) {
+    GLuint texture = create_texel(target, glsl);
+    gl.ActiveTexture(GL_TEXTURE0 + unit);
+    gl.BindTexture(target, texture);
+    gl.BindSampler(unit, 0);
+}
+
 int tiny_textures_bind(void) {
     struct samplers samplers = {0};
+    struct fixed_texture fixed[FIXED_MAX_TEXTURES];
     GLuint programs[PROGRAM_MAX_STAGES];
-    int replaced = 0;
+    int replaced = fixed_textures(fixed);
+    for (int i = 0; i < replaced; i++)
+        replace(fixed[i].unit, fixed[i].target, "sampler");
     for (int i = 0, count = programs_running(false, programs); i < count; i++)
         program_visit_uniforms(samplers.program = programs[i], note_sampler, &samplers);
     for (struct map_entry *entry = NULL; (entry = map_next(&samplers.types, entry));) {
         const struct uniform_type *type = (const void *)(uintptr_t)entry->value;
         if (map_get(&samplers.kept, entry->key))
             continue;
-        GLuint texture = create_texel(type);
-        gl.ActiveTexture(GL_TEXTURE0 + (GLenum)entry->key);
-        gl.BindTexture(type->texture_target, texture);
-        gl.BindSampler((GLuint)entry->key, 0);
+        replace((GLuint)entry->key, type->texture_target, type->glsl);
         replaced++;
     }
     map_finish(&samplers.types);

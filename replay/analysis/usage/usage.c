@@ -91,8 +91,9 @@ static uint32_t collect_uses(struct walk *walk, uint32_t index) {
         bytes_append(&walk->uses,
                      &(struct use){OBJECT_BUFFER, (GLuint)call.args[0].u, .role = USE_UPLOADED},
                      sizeof(struct use));
-    int count =
-        flags & (CALL_DRAW | CALL_DISPATCH) ? programs_running(flags & CALL_DISPATCH, programs) : 0;
+    int count = flags & (CALL_DRAW | CALL_RASTER | CALL_DISPATCH)
+                    ? programs_running(flags & CALL_DISPATCH, programs)
+                    : 0;
     for (int i = 0; i < count; i++) {
         program = usage_meet(walk->usage, player, OBJECT_PROGRAM, walk->program = programs[i]);
         add_use(walk, index, runs ? program : NO_RESOURCE, USE_PROGRAM);

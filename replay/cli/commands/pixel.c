@@ -39,8 +39,8 @@ static void print_verdict(const json_t *object) {
                      : "REJECTED by {outcome}: {reason}\n");
 }
 
-static void print_fragment(const json_t *fragment) {
-    fputs("    shader   ", stdout);
+static void print_fragment(const json_t *fragment, bool is_shaded) {
+    fputs(is_shaded ? "    shader   " : "    fragment ", stdout);
     if (json_is_array(json_object_get(fragment, "output")))
         print_color(json_object_get(fragment, "output"));
     else
@@ -63,7 +63,7 @@ static void print_event(const json_t *event) {
                                                                 : "\ncall {call}: {text}\n");
     print_values("before", before);
     FOR_EACH (fragment, event, "fragments")
-        print_fragment(fragment);
+        print_fragment(fragment, field_is(event, "fragment_stage", "shader"));
     if (!json_array_size(json_object_get(event, "fragments"))) {
         fputs("             ", stdout);
         print_verdict(event);

@@ -1,0 +1,5 @@
+if(NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(DESKTOP_CASE_DEPS REQUIRED IMPORTED_TARGET egl gl)
+    add_executable(desktop_case case.c faults.c meshes.c pixels.c)
+    target_link_libraries(desktop_case PRIVATE PkgConfig::DESKTOP_CASE_DEPS m)
+endif()
