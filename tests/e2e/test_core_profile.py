@@ -72,6 +72,23 @@ def test_restoring_calls_have_desktop_names(captured):
     assert [name for name in names if re.search("(EXT|OES|NV)$", name)] == []
 
 
+@pytest.mark.parametrize("name", ["subroutines_chosen_once", "units_and_blocks_chosen_by_calls",
+                                  "outputs_placed_by_the_driver"])
+def test_replay_where_slots_have_other_numbers(name, captured):
+    replay = ask("replay", captured(name), "--check",
+                 LD_PRELOAD=BIN.parent / "lib/tests/librenumbering_driver.so")
+    assert (replay["notices"], {frame["verdict"] for frame in replay["frames"]}) == \
+        ([], {"matches"})
+
+
+@pytest.mark.parametrize("name, at, draws", [("multi_draws_with_draw_id", "52,8", [0, 13]),
+                                             ("query_results_in_buffers", "52,60", [0, 3])])
+def test_pixel_history(name, at, draws, captured):
+    events = ask("pixel", captured(name, "5"), "--at", at)["events"]
+    assert [event["draw"] for event in events] == draws
+    assert events[-1]["fragments"]
+
+
 @pytest.mark.parametrize("name", ["named_buffers", "many_bindings_at_once", "spirv_with_a_constant",
                                   "multi_draws_with_draw_id", "subroutines_chosen_once"])
 def test_trim(name, captured, tmp_path):

@@ -33,4 +33,10 @@ if(NOT CMAKE_CROSSCOMPILING)
     target_compile_definitions(desktop_scenario PRIVATE SCENARIO_DESKTOP)
     target_include_directories(desktop_scenario PRIVATE .)
     target_link_libraries(desktop_scenario PRIVATE PkgConfig::DESKTOP_SCENARIO_DEPS Threads::Threads m)
+
+    add_library(renumbering_driver MODULE renumbering_driver.c)
+    target_compile_definitions(renumbering_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
+    target_link_libraries(renumbering_driver PRIVATE ${CMAKE_DL_LIBS})
+    set_target_properties(renumbering_driver PROPERTIES
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
 endif()

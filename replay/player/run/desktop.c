@@ -4,7 +4,7 @@
 
 /* A wrapper's `run` takes only the call. */
 static struct {
-    GLuint draw_id, program, parameter_buffer;
+    GLuint draw_id, program, parameter_buffer, query_buffer;
     bool has_subroutines;
     struct subroutine_choices subroutines;
 } action;
@@ -50,14 +50,21 @@ static GLuint draw_id_at(struct player *player, uint32_t position) {
     return id;
 }
 
+static GLuint unbind(GLenum target) {
+    GLuint buffer = gl_is_desktop() ? (GLuint)gl_integer(gl_buffer_binding(target)) : 0;
+    if (buffer)
+        gl.BindBuffer(target, 0);
+    gl_take_error();
+    return buffer;
+}
+
 void desktop_begin_action(struct player *player, const struct call *call) {
     /* Mesa takes a count from that buffer for every indirect draw. */
-    if (call->info->flags & CALL_DRAW && call_arg_index(call->info, "indirect") >= 0 &&
-        gl_is_desktop()) {
-        if ((action.parameter_buffer = (GLuint)gl_integer(GL_PARAMETER_BUFFER_BINDING)))
-            gl.BindBuffer(GL_PARAMETER_BUFFER, 0);
-        gl_take_error();
-    }
+    if (call->info->flags & CALL_DRAW && call_arg_index(call->info, "indirect") >= 0)
+        action.parameter_buffer = unbind(GL_PARAMETER_BUFFER);
+    /* It would take the results of a wrapper's own queries. */
+    if (player->wrap_action)
+        action.query_buffer = unbind(GL_QUERY_BUFFER);
     action.draw_id = draw_id_at(player, player->position);
     action.has_subroutines = player->wrap_action && subroutines_get(&action.subroutines);
     if (action.has_subroutines)
@@ -99,5 +106,7 @@ void desktop_end_action(void) {
     action.has_subroutines = false;
     if (action.parameter_buffer)
         gl.BindBuffer(GL_PARAMETER_BUFFER, action.parameter_buffer);
-    action.draw_id = action.parameter_buffer = 0;
+    if (action.query_buffer)
+        gl.BindBuffer(GL_QUERY_BUFFER, action.query_buffer);
+    action.draw_id = action.parameter_buffer = action.query_buffer = 0;
 }

@@ -77,6 +77,15 @@ static void units_and_blocks_chosen_by_calls(int frame) {
     quad_draw(program, cell(1));
 }
 
+static void outputs_placed_by_the_driver(int frame) {
+    static GLuint program;
+    if (frame == 0) {
+        program = quad_program(GLSL "in vec2 uv;\nout vec4 first, second;\n"
+                                    "void main() { first = uv.xyxy; second = uv.yxxy; }\n");
+    }
+    quad_draw(program, bar(frame));
+}
+
 static void many_shaders_to_a_stage(int frame) {
     static GLuint program;
     if (frame == 0) {
@@ -205,6 +214,7 @@ static const struct scenario scenarios[] = {
     {"wide_uniforms_and_initial_values", .draw = wide_uniforms_and_initial_values},
     {"subroutines_chosen_once", .draw = subroutines_chosen_once},
     {"units_and_blocks_chosen_by_calls", .draw = units_and_blocks_chosen_by_calls},
+    {"outputs_placed_by_the_driver", .draw = outputs_placed_by_the_driver},
     {"many_shaders_to_a_stage", .draw = many_shaders_to_a_stage},
     {"included_strings_change", .draw = included_strings_change},
     {"spirv_with_a_constant", .draw = spirv_with_a_constant},
