@@ -192,7 +192,7 @@ json_t *query_image(struct workspace *workspace) {
         return query_draw_result(workspace, encode);
     json_t *answer = query_seek(workspace);
     struct bindings bindings;
-    struct image image;
+    struct image image = {0};
     struct bytes pixels = {0};
     if (!answer)
         return NULL;
