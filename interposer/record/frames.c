@@ -62,8 +62,11 @@ static bool takes_over(enum frame_end end) {
 
 enum frame_end frames_end_of(const struct call *call) {
     enum frame_end end = this_thread.context ? kind_of_end(call->info) : FRAME_END_COUNT;
-    if (takes_over(end))
+    if (takes_over(end)) {
         session.attached->settings.frame_end = session.settings.frame_end = end;
+        /* That count is what jgfx-capture gives as the number of frames. */
+        ends_seen[end] = session.frame;
+    }
     if (!(call->info->flags & CALL_SWAP))
         return end;
     if (!surface_has_name(this_thread.draw, call->args[1].p)) {

@@ -39,3 +39,10 @@ def test_window(mode, options, third, fourth, tmp_path, display):
         seek_about(path, places=4, seeks=8)
         run("jgfx", "trim", path, "--frames", "4", "--output", tmp_path / "b.jgfx")
         assert columns(tmp_path / "b.jgfx", tmp_path) == {4: fourth}
+
+
+def test_a_single_buffer_counts_its_frames_without_being_told(tmp_path, display):
+    done = capture(tmp_path / "a.jgfx", "9", "window_buffers", "single", DISPLAY=display, status=1)
+    assert "ended after 6 frames" in done.stderr
+    capture(tmp_path / "a.jgfx", "2", "window_buffers", "single", DISPLAY=display)
+    assert ask("info", tmp_path / "a.jgfx")["frame_end"] == "flush"
