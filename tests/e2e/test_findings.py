@@ -104,7 +104,9 @@ def server(cases):
 
 
 def findings(server, frame):
-    return server.ask("findings", frame=frame)[0]["result"]["findings"]
+    """Without slow frames, which depend on the machine's load. test_frames.py has those."""
+    return [each for each in server.ask("findings", frame=frame)[0]["result"]["findings"]
+            if each["code"] != "slow_frame"]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -164,7 +166,7 @@ def test_text_shows_labels_as_text(cases):
     lines = run("jgfx", "findings", cases, "--frame", frame).stdout.splitlines()
     assert lines[0].startswith(f'error: frame {frame}, draw 2: texture 7 "%s\\x1b[2J" is incompl')
     assert re.match(r"    blame  call \d+: glTexImage2D\(", lines[2])
-    assert lines[-1].startswith("1 error, 0 warnings and 0 performance findings.")
+    assert re.match(r"1 error, 0 warnings and \d performance finding", lines[-1])
 
 
 def test_every_code_is_tested_and_documented():
