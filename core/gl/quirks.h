@@ -15,6 +15,8 @@ enum quirk {
     /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
      * until it is specified anew. */
     QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,
+    /* llvmpipe divides a fixed-point attribute by 65535, not 65536. */
+    QUIRK_FIXED_SCALED_UP,
     /* Zink's EXT_multisampled_render_to_texture crashes when a pass begins without a clear. */
     QUIRK_IMPLICIT_SAMPLES_CRASH,
     /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */

@@ -1,4 +1,5 @@
 #include "interposer/common/loader.h"
+#include "core/gl/es1.h"
 #include "interposer/common/quiet.h"
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -100,5 +101,8 @@ void loader_load_gl(void) {
     void *library = loader_real(CALL_glClear) ? NULL : dlopen("libGLESv2.so.2", RTLD_LAZY);
     if (library)
         (void)dlsym(library, "glClear");
+    bool has_met_es1 = gl_is_adapted_to_es1();
     gl_load(function_by_name);
+    if (has_met_es1)
+        gl_adapt_to_es1();
 }

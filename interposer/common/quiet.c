@@ -92,7 +92,11 @@ static void reopen_condition(void) {
 void quiet_begin(void) {
     if (nesting++)
         return;
-    quiet_collect_error();
+    /* In a range, the program's errors are taken after each call. So any other is from asking an
+     * old context for state that it lacks. */
+    const struct context *context = this_thread.context;
+    if (!context->is_old || !session.is_recording || context->saved_epoch != session.epoch)
+        quiet_collect_error();
     if (this_thread.context->set_list_aside)
         this_thread.context->set_list_aside();
     had_debug_output = gl.IsEnabled(GL_DEBUG_OUTPUT);

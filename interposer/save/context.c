@@ -68,7 +68,7 @@ void save_announce_context(void) {
                              kind->is_forward_compatible);
     emit_jgfxContext(context->id, context->group->id, context->had_surface);
     context->is_old = kind->version < (profile_is_desktop(kind->profile) ? 32 : 31);
-    if (context->is_old)
+    if (context->is_old && kind->profile != PROFILE_ES1)
         stream_notice(NOTICE_OLD_CONTEXT, "a context");
     quiet_end();
 }

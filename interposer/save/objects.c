@@ -77,7 +77,7 @@ void save_object(enum object_kind kind, GLuint name) {
     if (!savers[kind] || !meet(kind, name))
         return;
     quiet_begin();
-    if (exists(kind, name))
+    if (exists(kind, name) && !save_outside_es1(kind, name, savers[kind]))
         savers[kind](name);
     quiet_end();
 }

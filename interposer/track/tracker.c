@@ -1,4 +1,5 @@
 #include "interposer/track/tracker.h"
+#include "core/gl/es1.h"
 #include "interposer/common/loader.h"
 #include "interposer/track/query_excess.h"
 #include "interposer/common/quiet.h"
@@ -243,6 +244,8 @@ void tracker_make_current(const struct window_system *system, const void *contex
     /* A context that is current for the first time is not between glBegin and glEnd. */
     if (followed && !followed->kind.version)
         followed->kind = gl_context_kind();
+    if (followed && followed->kind.profile == PROFILE_ES1)
+        gl_adapt_to_es1();
 }
 
 bool tracker_has_one_thread(void) {

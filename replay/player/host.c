@@ -84,6 +84,13 @@ static EGLContext create_context(const struct host *host, EGLConfig config, EGLC
                                  struct context_kind kind) {
     if (profile_is_desktop(kind.profile))
         return create_desktop_context(host, config, share, kind);
+    /* See run/es1.h. */
+    const struct context_kind stand_in = {PROFILE_COMPATIBILITY, 46, false};
+    EGLContext context = kind.profile == PROFILE_ES1
+                             ? create_desktop_context(host, config, share, stand_in)
+                             : EGL_NO_CONTEXT;
+    if (context)
+        return context;
     return eglCreateContext(
         host->display, config, share,
         (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, kind.profile == PROFILE_ES1 ? 1 : 3, EGL_NONE});

@@ -13,6 +13,7 @@
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/run/desktop.h"
+#include "replay/player/run/es1.h"
 #include "replay/player/run/fixed_calls.h"
 #include "replay/player/run/image_calls.h"
 #include <stdio.h>
@@ -147,6 +148,8 @@ static bool undoes_block(const struct player *player, const struct call *call) {
 static void run_action(struct player *player, struct call *call) {
     struct client_binding binding = {0};
     struct external_binding external;
+    struct es1_arrays es1;
+    es1.converted = 0;
     portable_begin_action(player, call);
     if (!player->context)
         return;
@@ -155,7 +158,8 @@ static void run_action(struct player *player, struct call *call) {
     void (*run)(struct call * call) = accumulation_begin(player, call) ? accumulation_return
                                       : undoes_block(player, call)     ? invoke_block_and_undo
                                                                        : invoke_action;
-    if (call->info->flags & CALL_DRAW && !client_arrays_bind(player, call, &binding))
+    if (call->info->flags & CALL_DRAW &&
+        (!es1_convert_arrays(player, call, &es1) || !client_arrays_bind(player, call, &binding)))
         player_notice(player, NOTICE_BAD_CALL, "%s", call->info->name);
     else if (player->wrap_action)
         player->wrap_action(player->wrap_data, player->position, call, run);
@@ -164,6 +168,7 @@ static void run_action(struct player *player, struct call *call) {
     report_error(player, call);
     desktop_end_action();
     client_arrays_unbind(&binding);
+    es1_restore_arrays(&es1);
     external_unbind(&external);
     portable_end_action(player);
 }
@@ -191,6 +196,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
         return;
     }
+    union es1_room room;
+    es1_translate(player, &call, &room);
     for (int i = 0; i < call.info->arg_count; i++) {
         if (!map_argument(player, &call, i))
             return;

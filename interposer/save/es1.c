@@ -1,0 +1,43 @@
+/* ES 1 cannot tell a texture's size, or read a buffer. An ES 3 context that shares them can. */
+#include "interposer/save/fixed.h"
+#include "interposer/save/objects.h"
+#include "interposer/window_system/window_system.h"
+
+struct saving {
+    void (*save)(GLuint name);
+    GLuint name;
+};
+
+static bool save_there(void *data) {
+    const struct saving *saving = data;
+    saving->save(saving->name);
+    gl.Finish();
+    return true;
+}
+
+/* Only ES 1 knows of this parameter. */
+static void save_automatic_mipmaps(GLuint name) {
+    struct bindings bindings;
+    bindings_enter(&bindings);
+    const struct texture_target *target = texture_bind(name);
+    if (target && gl_texture_parameter(target->target, GL_GENERATE_MIPMAP)) {
+        emit_jgfxObject(GL_TEXTURE, name);
+        emit_glBindTexture(target->target, name);
+        emit_glTexParameteri(target->target, GL_GENERATE_MIPMAP, GL_TRUE);
+        emit_jgfxObjectEnd();
+    }
+    bindings_leave(&bindings);
+}
+
+bool save_outside_es1(enum object_kind kind, GLuint name, void (*save)(GLuint name)) {
+    const struct context *context = this_thread.context;
+    if (!object_is_shared(kind) || gl_context_kind().profile != PROFILE_ES1)
+        return false;
+    gl.Finish();
+    if (context->is_destroyed || (this_thread.draw && this_thread.draw->is_destroyed) ||
+        !context->native.system->run_in_spare_context(save_there, &(struct saving){save, name}))
+        stream_object_notice(NOTICE_CONTENTS_LOST, kind, name);
+    else if (kind == OBJECT_TEXTURE)
+        save_automatic_mipmaps(name);
+    return true;
+}
