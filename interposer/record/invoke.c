@@ -7,6 +7,7 @@
 #include "interposer/record/hiding.h"
 #include "interposer/track/feedback.h"
 #include "interposer/track/named_strings.h"
+#include "interposer/track/programs.h"
 
 const struct hook *invoke_hooks[CALL_COUNT];
 _Atomic bool invoke_may_call_back;
@@ -31,9 +32,9 @@ static void install(const struct hook *hook) {
 
 void invoke_init(void) {
     const struct hook *const tables[] = {
-        egl_hooks,      glx_hooks,     object_hooks,      attachment_hooks, program_hooks,
-        feedback_hooks, outside_hooks, query_hooks,       debug_hooks,      condition_hooks,
-        type_hooks,     map_hooks,     named_string_hooks};
+        egl_hooks,      glx_hooks,     object_hooks,       attachment_hooks,    program_hooks,
+        feedback_hooks, outside_hooks, query_hooks,        debug_hooks,         condition_hooks,
+        type_hooks,     map_hooks,     named_string_hooks, desktop_shader_hooks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct hook *hook = tables[i]; hook->before || hook->after; hook++)
             install(hook);

@@ -1,6 +1,7 @@
 /* Keeps what went into each compile and link: the program may change or delete it afterwards. */
 #pragma once
 #include "core/base/bytes.h"
+#include "interposer/common/routes.h"
 #include "interposer/track/program_snapshot.h"
 #include "interposer/track/tracker.h"
 
@@ -53,4 +54,8 @@ struct tracked_program {
 /* The shader's source as it is now, with one user; NULL if it has none. */
 struct source *source_create(GLuint shader);
 void source_release(struct source *source);
+/* Notes what a shader was compiled from, and takes over the use of it. Takes NULL. */
+void source_keep_for(uint64_t shader, struct source *source);
 void programs_finish(struct share_group *group);
+
+extern const struct hook desktop_shader_hooks[];

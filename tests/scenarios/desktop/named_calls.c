@@ -34,6 +34,7 @@ static void named_buffers(int frame) {
         glNamedBufferData(buffers[2], PALETTE_BYTES, noise(3), GL_DYNAMIC_DRAW);
         bystander = buffer_create(GL_COPY_WRITE_BUFFER, PALETTE_BYTES, noise(4));
     }
+    require(map != NULL, "a persistent map");
     GLint flags;
     glGetNamedBufferParameteriv(buffers[1], GL_BUFFER_STORAGE_FLAGS, &flags);
     observe("storage flags", flags);
