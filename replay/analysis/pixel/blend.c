@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "replay/analysis/pixel/event.h"
 #include "replay/query/describe.h"
+#include <math.h>
 #include <string.h>
 
 json_t *blend_describe(const struct event *event) {
@@ -36,6 +37,8 @@ static const char *field_of(const json_t *blend, const char *field) {
 
 static void append_term(struct bytes *text, const char *color, const char *factor, float alpha) {
     text_append(text, "%s × %s", color, factor);
+    if (isnan(alpha))
+        return;
     if (strcmp(factor, "GL_SRC_ALPHA") == 0)
         text_append(text, " (%.4g)", alpha);
     else if (strcmp(factor, "GL_ONE_MINUS_SRC_ALPHA") == 0)
@@ -64,7 +67,7 @@ void blend_append_text(struct bytes *text, const json_t *blend, const float outp
     for (int i = 0; i <= is_separate; i++) {
         text_append(text, i ? "; alpha: " : "blended: ");
         append_equation(text, field_of(blend, fields[i][0]), field_of(blend, fields[i][1]),
-                        field_of(blend, fields[i][2]), output[3]);
+                        field_of(blend, fields[i][2]), output ? output[3] : NAN);
     }
     if (strstr(text_of(text), "CONSTANT")) {
         text_append(text, "; glBlendColor is");

@@ -100,5 +100,5 @@ json_t *unmade_verdict(const struct action *action, enum rule rule, bool is_fron
 
 /* blend.c. Null if the colour plane is not blended. */
 json_t *blend_describe(const struct event *event);
-/* In words, with the factors' values where the shader's output decides them. */
+/* In words, with the factors' values where the output decides them, unless that is NULL. */
 void blend_append_text(struct bytes *text, const json_t *blend, const float output[4]);

@@ -53,7 +53,7 @@ static json_t *write_fragment(struct judging *judging, const struct record *frag
         text_append(&text, "combined with the pixel's bits by glLogicOp(%s)",
                     name_of(event->forecast.logic_op));
     else if (json_is_object(judging->blend))
-        blend_append_text(&text, judging->blend, output.f);
+        blend_append_text(&text, judging->blend, doubt ? NULL : output.f);
     else
         text_append(&text, is_color ? "stored without blending" : "passed every test");
     verdict = verdict_describe(

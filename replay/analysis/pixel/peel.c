@@ -6,6 +6,8 @@
 
 /* A back face inverts the count, which must then stay above every count of front faces. */
 #define MAX_LAYERS 127
+/* As a record's mask has. */
+#define MAX_SAMPLES 32
 /* Between the depths that a fragment has on two framebuffers, and at two places in its pixel. */
 #define SAME_DEPTH 1e-5f
 #define NEAR_DEPTH 1e-2f
@@ -84,87 +86,98 @@ static void note_outputs(struct event *event) {
     event->recording.variant.output_components = 4;
 }
 
-/* Where the fragment stands that has this layer's depth, or `count`. It covers one of the samples,
- * or with all of them it has no colour yet. */
+static float distance_between(const struct record *fragment, const struct layer *layer) {
+    return fabsf(fminf(fmaxf(fragment->depth, 0), 1) - layer->depth);
+}
+
+static void give_color(struct record *fragment, const struct layer *layer) {
+    fragment->output = layer->color;
+    fragment->flags &= (uint8_t)~RECORD_LACKS_OUTPUT;
+}
+
+/* Where the fragment stands that has this layer's depth and no colour yet, or `count`. */
 static size_t find_fragment(struct record *const *fragments, size_t count,
-                            const struct layer *layer, uint32_t samples) {
+                            const struct layer *layer) {
     size_t best = count;
     float least = NEAR_DEPTH;
     for (size_t i = 0; i < count && least > SAME_DEPTH; i++) {
-        float distance = fabsf(fminf(fmaxf(fragments[i]->depth, 0), 1) - layer->depth);
-        bool may_be = samples == ~0u ? fragments[i]->flags & RECORD_LACKS_OUTPUT
-                                     : fragments[i]->samples & samples;
-        if (may_be && distance < least) {
-            least = distance;
+        if (fragments[i]->flags & RECORD_LACKS_OUTPUT &&
+            distance_between(fragments[i], layer) < least) {
+            least = distance_between(fragments[i], layer);
             best = i;
         }
     }
     return best;
 }
 
-/* For the fragments that cover any of `samples`. */
-static bool give_colors(struct event *event, const struct action *action, uint32_t samples,
-                        struct error *error) {
+static void share_out(struct event *event, const struct bytes *layers) {
     struct record **fragments = ARRAY_OF(struct record *, event->fragments);
     size_t count = ARRAY_COUNT(struct record *, event->fragments), placed = 0;
-    struct bytes layers = {0};
-    bool is_taken = take_layers(event, action, &layers, error),
-         has_all = samples == ~0u && ARRAY_COUNT(struct layer, layers) == count;
-    for (size_t i = 0; is_taken && i < ARRAY_COUNT(struct layer, layers); i++) {
-        const struct layer *layer = &ARRAY_OF(struct layer, layers)[i];
-        size_t at = find_fragment(fragments, count, layer, samples);
-        if (at == count || !(fragments[at]->flags & RECORD_LACKS_OUTPUT))
+    EACH_OF (const struct layer, layer, *layers) {
+        size_t at = find_fragment(fragments, count, layer);
+        if (at == count)
             continue;
         struct record *fragment = fragments[at];
-        fragment->output = layer->color;
-        fragment->flags &= (uint8_t)~RECORD_LACKS_OUTPUT;
+        give_color(fragment, layer);
         /* The layers have GL's order, also where a driver numbers a long block's parts anew. */
-        if (has_all) {
+        if (ARRAY_COUNT(struct layer, *layers) == count) {
             memmove(fragments + placed + 1, fragments + placed,
                     (at - placed) * sizeof(struct record *));
             fragments[placed++] = fragment;
         }
     }
-    bytes_finish(&layers);
-    return is_taken;
 }
 
-static bool lacks_color_at(const struct event *event, uint32_t sample) {
-    bool is_needed = false;
-    EACH_OF (struct record *, fragment, event->fragments)
-        is_needed |= (*fragment)->samples & sample && (*fragment)->flags & RECORD_LACKS_OUTPUT;
-    return is_needed;
-}
-
-/* Moves the picture so that one sample after another comes to lie on the pixel's centre. */
-static bool give_colors_at_samples(struct event *event, const struct action *action,
-                                   struct error *error) {
-    float viewport[4], position[2];
-    bool is_taken = true;
+/* Moves the picture so that a sample lies on the pixel's centre. A line is widened, since with one
+ * sample it is thinner along a diagonal. */
+static void take_layers_at(const struct event *event, const struct action *action, GLuint sample,
+                           struct bytes *layers) {
+    float viewport[4], position[2], width;
     gl.GetFloati_v(GL_VIEWPORT, 0, viewport);
-    for (GLuint i = 0, count = (GLuint)gl_integer(GL_SAMPLES); is_taken && i < count && i < 32;
-         i++) {
-        if (!lacks_color_at(event, 1u << i))
-            continue;
-        gl.GetMultisamplefv(GL_SAMPLE_POSITION, i, position);
-        gl.ViewportIndexedf(0, viewport[0] + 0.5f - position[0], viewport[1] + 0.5f - position[1],
-                            viewport[2], viewport[3]);
-        is_taken = give_colors(event, action, 1u << i, error);
-        gl.ViewportIndexedfv(0, viewport);
+    gl.GetFloatv(GL_LINE_WIDTH, &width);
+    gl.GetMultisamplefv(GL_SAMPLE_POSITION, sample, position);
+    gl.ViewportIndexedf(0, viewport[0] + 0.5f - position[0], viewport[1] + 0.5f - position[1],
+                        viewport[2], viewport[3]);
+    gl.LineWidth(ceilf(width * 1.5f));
+    if (!take_layers(event, action, layers, NULL))
+        bytes_resize(layers, 0);
+    gl.LineWidth(width);
+    gl.ViewportIndexedfv(0, viewport);
+}
+
+static void find_color_at_sample(const struct event *event, const struct action *action,
+                                 struct record *fragment, struct bytes layers[MAX_SAMPLES]) {
+    GLuint sample = (GLuint)__builtin_ctz(fragment->samples);
+    float least = NEAR_DEPTH;
+    if (!layers[sample].size)
+        take_layers_at(event, action, sample, &layers[sample]);
+    EACH_OF (const struct layer, layer, layers[sample]) {
+        if (distance_between(fragment, layer) < least) {
+            least = distance_between(fragment, layer);
+            give_color(fragment, layer);
+        }
     }
-    return is_taken;
 }
 
 bool peel_colors(struct event *event, const struct action *action, struct error *error) {
+    struct bytes layers = {0}, by_sample[MAX_SAMPLES] = {0};
+    bool is_taken = !event->fragments.size || take_layers(event, action, &layers, error);
     EACH_OF (struct record *, fragment, event->fragments)
         (*fragment)->flags |= RECORD_LACKS_OUTPUT;
-    note_outputs(event);
-    if (!event->fragments.size)
-        return true;
+    if (is_taken)
+        share_out(event, &layers);
     /* GL shades at the centre, so the colour at a sample is near enough only for a resolved pixel.
      */
-    return give_colors(event, action, ~0u, error) &&
-           (event->recording.samples != ~0u || give_colors_at_samples(event, action, error));
+    EACH_OF (struct record *, fragment, event->fragments) {
+        if (is_taken && event->recording.samples == ~0u && (*fragment)->samples &&
+            (*fragment)->flags & RECORD_LACKS_OUTPUT)
+            find_color_at_sample(event, action, *fragment, by_sample);
+    }
+    note_outputs(event);
+    bytes_finish(&layers);
+    for (int i = 0; i < MAX_SAMPLES; i++)
+        bytes_finish(&by_sample[i]);
+    return is_taken;
 }
 
 /* A canvas has one sample, and need not break ties at edges as a window does. */

@@ -44,7 +44,7 @@ static void print_fragment(const json_t *fragment, bool is_shaded) {
     if (json_is_array(json_object_get(fragment, "output")))
         print_color(json_object_get(fragment, "output"));
     else
-        fputs("no output", stdout);
+        fputs(is_shaded ? "no output" : "no known colour", stdout);
     for (const char *const *field = (const char *const[]){"depth", "instance", "primitive", NULL};
          *field; field++) {
         if (json_is_null(json_object_get(fragment, *field)))
