@@ -61,6 +61,8 @@ enum quirk {
     QUIRK_NO_MULTISAMPLED_COPY,
     /* With several samples, llvmpipe's scissor lets some of the neighbouring pixels' through. */
     QUIRK_SCISSOR_LEAKS_SAMPLES,
+    /* Mesa lays a new stipple pattern out for the first framebuffer that is drawn to, for good. */
+    QUIRK_STIPPLE_KEEPS_FIRST_TARGET,
     /* Mesa crashes if a renderbuffer gets new storage after a context that drew to it is gone. */
     QUIRK_STORAGE_NEEDS_OLD_CONTEXT,
     /* Mesa 22 records gl_Position for a built-in varying that no fragment shader reads. */

@@ -190,7 +190,7 @@ static void draw(struct panel *panel) {
     widget_label_left(
         &heading, FONT_CODE, COLOR_ACCENT,
         phrase_format("%lld, %lld", field_integer(answer, "x"), field_integer(answer, "y")).text);
-    widget_label_right(&heading, FONT_SMALL, COLOR_FAINT, "squares: before, shader, after");
+    widget_label_right(&heading, FONT_SMALL, COLOR_FAINT, "squares: before, output, after");
     widget_label(heading, FONT_SMALL, COLOR_MUTED, subject.text);
     const char *doubt = field_text(json_object_get(answer, "check"), "reason");
     if (!panel_draw_check(&panel->body, answer) && doubt)

@@ -15,6 +15,24 @@ void canvas_init(struct canvas *canvas, int width, int height) {
     bindings_leave(&bindings);
 }
 
+/* Mesa keeps a window upside down, which moves lines, stipples and the nearest of two texels. */
+void canvas_imitate_target(struct canvas *canvas) {
+    if (gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) || !gl_has_extension("GL_MESA_framebuffer_flip_y"))
+        return;
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
+    gl.FramebufferParameteri(GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    canvas->is_flipped = !gl_take_error();
+}
+
+static void flip_rows(uint8_t *marks, size_t width, size_t height) {
+    for (size_t i = 0; i < height / 2 * width; i++) {
+        uint8_t *other = &marks[(height - 1 - i / width) * width + i % width], kept = *other;
+        *other = marks[i];
+        marks[i] = kept;
+    }
+}
+
 void canvas_add_colors(struct canvas *canvas, int buffer) {
     GLenum buffers[RULES_MAX_BUFFERS] = {GL_NONE};
     struct bindings bindings;
@@ -46,6 +64,8 @@ const uint8_t *canvas_read(struct canvas *canvas) {
     bindings_leave(&bindings);
     for (size_t i = 0; was_read && i < ARRAY_COUNT(uint32_t, *texels); i++)
         texels->data[i] = (uint8_t)ARRAY_OF(uint32_t, *texels)[i];
+    if (was_read && canvas->is_flipped)
+        flip_rows(texels->data, (size_t)canvas->image.width, (size_t)canvas->image.height);
     return was_read ? texels->data : NULL;
 }
 

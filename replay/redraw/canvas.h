@@ -7,10 +7,14 @@ struct canvas {
     struct image image; /* its name is 0 until canvas_init */
     struct image_reader reader;
     GLuint framebuffer, colors;
+    bool is_flipped;
     struct bytes texels;
 };
 
 void canvas_init(struct canvas *canvas, int width, int height);
+/* Has it break ties as the draw framebuffer does, where the driver offers that. It must be of that
+ * framebuffer's size. */
+void canvas_imitate_target(struct canvas *canvas);
 /* Gives it an image of floats that takes one draw buffer's colours. Only on the desktop. */
 void canvas_add_colors(struct canvas *canvas, int buffer);
 void canvas_clear(const struct canvas *canvas, const struct action *action);

@@ -158,8 +158,31 @@ static void direct_writes(struct bytes *kept, const struct action *action,
     }
 }
 
+/* The same test, in the plain state that the other changes know. */
+static void enter_plain_stencil(struct bytes *kept, const struct rules *rules) {
+    const struct stencil_face *back = &rules->stencil[1];
+    if (rules->selects_back_stencil)
+        gl.ActiveStencilFaceEXT(GL_FRONT);
+    if (!rules->has_own_back_stencil)
+        return;
+    gl.Disable(GL_STENCIL_TEST_TWO_SIDE_EXT);
+    CHANGE(kept, glStencilFuncSeparate, GL_BACK, (GLint)back->function, back->reference,
+           (GLint)back->value_mask);
+    CHANGE(kept, glStencilOpSeparate, GL_BACK, (GLint)back->on_fail, (GLint)back->on_depth_fail,
+           (GLint)back->on_pass);
+    CHANGE(kept, glStencilMaskSeparate, GL_BACK, (GLint)back->write_mask);
+}
+
+static void leave_plain_stencil(const struct rules *rules) {
+    if (rules->has_own_back_stencil)
+        gl.Enable(GL_STENCIL_TEST_TWO_SIDE_EXT);
+    if (rules->selects_back_stencil)
+        gl.ActiveStencilFaceEXT(GL_BACK);
+}
+
 static void change_state(struct bytes *kept, const struct action *action,
                          const struct redraw *how) {
+    enter_plain_stencil(kept, &action->rules);
     lift_rules(kept, action, how);
     if (how->box)
         limit_to_box(kept, action, how);
@@ -238,6 +261,10 @@ bool redraw(const struct action *action, const struct redraw *how) {
     bool feeds_back = gl_feedback_is_recording(),
          has_fragments = !how->vertices && !(how->box && !how->box->width);
     await_bitmaps(action);
+    /* For QUIRK_STIPPLE_KEEPS_FIRST_TARGET. */
+    if (how->framebuffer && action->rules.is_on[RULE_POLYGON_STIPPLE] &&
+        call_makes_fragments(action->call))
+        redraw(action, &(struct redraw){.box = &(struct box){0}});
     if (feeds_back)
         gl.PauseTransformFeedback();
     for (size_t i = 0; i < COUNT_OF(query_targets); i++) {
@@ -255,6 +282,7 @@ bool redraw(const struct action *action, const struct redraw *how) {
     bool has_run = !kept.failed && (how->variant ? run_variant : run)(action, how);
 
     restore(&kept);
+    leave_plain_stencil(&action->rules);
     if (how->framebuffer)
         gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     stand_ins_unbind(&stand_ins);

@@ -50,6 +50,18 @@ static void read_scissors(struct rules *rules, int count) {
     }
 }
 
+static void read_two_sided_stencil(struct rules *rules) {
+    rules->has_own_back_stencil = gl.IsEnabled(GL_STENCIL_TEST_TWO_SIDE_EXT);
+    rules->selects_back_stencil = gl_integer(GL_ACTIVE_STENCIL_FACE_EXT) == GL_BACK;
+    if (!rules->has_own_back_stencil && !rules->selects_back_stencil)
+        return;
+    for (int i = 0; i <= rules->has_own_back_stencil; i++) {
+        gl.ActiveStencilFaceEXT(i ? GL_BACK : GL_FRONT);
+        rules->stencil[i] = read_stencil(false);
+    }
+    gl.ActiveStencilFaceEXT(rules->selects_back_stencil ? GL_BACK : GL_FRONT);
+}
+
 static void read_desktop_rules(struct rules *rules) {
     GLint modes[2] = {GL_FILL, 0};
     gl.GetIntegerv(GL_POLYGON_MODE, modes);
@@ -58,6 +70,8 @@ static void read_desktop_rules(struct rules *rules) {
     rules->polygon_modes[1] = (GLenum)modes[modes[1] != 0];
     rules->is_on[RULE_POLYGON_MODE] =
         rules->polygon_modes[0] != GL_FILL || rules->polygon_modes[1] != GL_FILL;
+    if (rules->profile == PROFILE_COMPATIBILITY)
+        read_two_sided_stencil(rules);
     if (gl.IsEnabled(GL_COLOR_LOGIC_OP))
         rules->logic_op = (GLenum)gl_integer(GL_LOGIC_OP_MODE);
     if (rules->is_on[RULE_ALPHA_TEST]) {

@@ -65,6 +65,8 @@ struct rules {
     struct box scissors[RULES_MAX_VIEWPORTS]; /* BOX_EVERYWHERE where the test is off */
     GLbitfield sample_mask;
     struct stencil_face stencil[2]; /* front, back */
+    /* EXT_stencil_two_side gives the second, and may have sent the plain queries to it. */
+    bool has_own_back_stencil, selects_back_stencil;
     bool writes_depth;
     int buffer_count;
     GLboolean color_masks[RULES_MAX_BUFFERS][4];

@@ -91,12 +91,24 @@ static void later_stages(void) {
     glDrawArrays(GL_PATCHES, 0, 1);
 }
 
+static void second_of_two_draws(void) {
+    GLuint array;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    use_program(GL_VERTEX_SHADER,
+                "#version 450\n#extension GL_ARB_shader_draw_parameters : require\n"
+                "void main() { gl_Position = vec4(0.5 * gl_DrawIDARB, 0, 0, 1); }",
+                0);
+    glMultiDrawArrays(GL_POINTS, (const GLint[]){0, 0}, (const GLsizei[]){1, 1}, 2);
+}
+
 const struct desktop_case mesh_cases[] = {
     CASE(lit_quad_strip),
     CASE(indexed_arrays),
     CASE(arb_vertices),
     CASE(built_ins),
     CASE(evaluated),
+    CASE(second_of_two_draws),
     CASE(later_stages, .is_core = true),
     {0},
 };

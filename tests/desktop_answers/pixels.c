@@ -1,5 +1,6 @@
 /* Cases for pixel histories and overlays. */
 #include "case.h"
+#include <EGL/egl.h>
 
 /* Red in front, then a back face of green behind it, then half-transparent blue in front. */
 static void layers_of_one_block(void) {
@@ -75,7 +76,7 @@ static void clip_plane(void) {
 static void stipples(void) {
     GLubyte pattern[128];
     for (size_t i = 0; i < sizeof pattern; i++)
-        pattern[i] = i % 4 < 2 ? 0xff : 0;
+        pattern[i] = i % 4 < 2 && i / 4 != 9 ? 0xff : 0;
     glPolygonStipple(pattern);
     glEnable(GL_POLYGON_STIPPLE);
     quad(0, 0, SIZE, SIZE, 0);
@@ -135,6 +136,28 @@ static void raster_calls(void) {
     glBitmap(1, 1, 3, 0, 0, 0, bits);
     glWindowPos2i(2, 2);
     glCopyPixels(16, 16, 8, 8, GL_COLOR);
+}
+
+/* The centres of the row at 6 lie between two texels, where a driver may take either. */
+static void between_texels(void) {
+    use_texture();
+    glMatrixMode(GL_TEXTURE);
+    glLoadMatrixf(
+        (const GLfloat[]){0, 0, 0, 0, 32.0f / 14, 0, 0, 0, 0, 0, 1, 0, 0.5f - 6.5f / 14, 0, 0, 1});
+    textured_quad();
+}
+
+/* Back faces fail and count, by settings that the plain queries are left pointing to. */
+static void two_sided_stencil(void) {
+    PFNGLACTIVESTENCILFACEEXTPROC select_face =
+        (PFNGLACTIVESTENCILFACEEXTPROC)eglGetProcAddress("glActiveStencilFaceEXT");
+    glEnable(GL_STENCIL_TEST);
+    glEnable(GL_STENCIL_TEST_TWO_SIDE_EXT);
+    select_face(GL_BACK);
+    glStencilFunc(GL_NEVER, 3, 0xff);
+    glStencilOp(GL_INCR, GL_KEEP, GL_KEEP);
+    quad(0, 0, 8, 8, 0);
+    quad(8, 0, 0, 8, 0);
 }
 
 static void many_samples(void) {
@@ -208,6 +231,8 @@ const struct desktop_case pixel_cases[] = {
     CASE(no_draw_buffer),
     CASE(wide_point_in_fog),
     CASE(raster_calls),
+    CASE(between_texels),
+    CASE(two_sided_stencil),
     CASE(spirv),
     CASE(many_samples, .samples = 4),
     CASE(core_shaders, .is_core = true),

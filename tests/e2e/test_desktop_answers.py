@@ -39,9 +39,9 @@ LEGAL = ["rescaled_normals", "normals_scaled_to_suit", "ambient_light_alone", "l
 PIXELS = ["layers_of_one_block", "lit_list", "alpha_tested", "alpha_tested_shader",
           "one_stage_each", "arb_kill", "clip_plane", "stipples", "outline", "exclusive_or",
           "no_draw_buffer", "wide_point_in_fog", "raster_calls", "many_samples", "core_shaders",
-          "spirv"]
+          "spirv", "between_texels", "two_sided_stencil"]
 MESHES = ["lit_quad_strip", "indexed_arrays", "arb_vertices", "built_ins", "evaluated",
-          "later_stages"]
+          "later_stages", "second_of_two_draws"]
 NAMES = [*PIXELS, *MESHES, *LEGAL, *FAULTS]
 
 
@@ -119,6 +119,9 @@ def test_colours_without_a_whole_program(server, name, outputs):
     ("stipples", (24, 20), "stipple", "glPolygonStipple"),
     ("stipples", (24, 6), "stipple", "glLineStipple(2, 0x00ff)"),
     ("stipples", (4, 7), "written", "without blending"),
+    ("stipples", (4, 9), "stipple", "glPolygonStipple"),
+    ("between_texels", (4, 6), "written", "without blending"),
+    ("two_sided_stencil", (4, 6), "stencil", "the reference 3 is not GL_NEVER"),
     ("outline", (16, 6), "polygon_mode", "GL_LINE"),
     ("outline", (28, 6), "written", "without blending"),
     ("exclusive_or", (4, 6), "written", "glLogicOp(GL_XOR)"),
@@ -223,6 +226,12 @@ def test_the_meshes_of_programs_and_evaluators(server):
     assert [8, 8, 0, 1] in values["position"]
 
 
+def test_a_mesh_has_its_draw_id_and_needs_no_pixels(server):
+    second = result(server, "mesh", "second_of_two_draws", draw=2, side="after")
+    assert second["rows"][0]["values"] == [[0.5, 0, 0, 1]]
+    assert mesh(server, "picking", count=1)[0]["gl_Position"] == [[-1, -1, 0, 1]]
+
+
 def test_what_tessellation_makes(server):
     assert mesh(server, "later_stages", side="before")[0] == {"corner": [[0.25, 0.5]]}
     values, answer = mesh(server, "later_stages", side="generated")
@@ -235,7 +244,8 @@ def test_what_tessellation_makes(server):
 
 
 def test_questions_leave_no_trace(server):
-    for name, draw in ("lit_list", 1), ("raster_calls", 4), ("arb_vertices", 1), ("outline", 1):
+    for name, draw in [("lit_list", 1), ("raster_calls", 4), ("arb_vertices", 1), ("outline", 1),
+                       ("stipples", 1), ("two_sided_stencil", 2)]:
         place = {"frame": frame_of(name), "draw": draw}
         before = server.ask("state", **place), server.ask("image", **place)
         for query, fields in [("mesh", {}), ("pixel", {"x": 4, "y": 25}),

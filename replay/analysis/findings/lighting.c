@@ -8,7 +8,7 @@
 /* Each waits for the GPU. */
 #define RECORDINGS_PER_FRAME 200
 #define MAX_VERTICES 4096
-#define LENGTH_SLACK 0.1f
+#define LENGTH_SLACK 0.15f
 
 struct lit_vertex {
     float position[4], color[4], normal[3], eye_normal[3];

@@ -130,7 +130,8 @@ static void add_built_in_outputs(struct mesh *mesh, const struct source *source,
         {"gl_BackColor", "vec4"},          {"gl_FrontSecondaryColor", "vec4"},
         {"gl_BackSecondaryColor", "vec4"}, {"gl_FogFragCoord", "float"}};
     unsigned coordinates = 0;
-    add_output(mesh, "gl_Position", type_named("vec4"), budget);
+    if (mesh_is_final(mesh) || source_find(source, "gl_Position"))
+        add_output(mesh, "gl_Position", type_named("vec4"), budget);
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         if (source_find(source, outputs[i][0]))
             add_output(mesh, outputs[i][0], type_named(outputs[i][1]), budget);

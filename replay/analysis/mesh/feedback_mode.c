@@ -125,7 +125,6 @@ bool mesh_feed_back(const struct action *action, struct redraw how, enum means m
     struct feeding feeding = {.how = how};
     gl_take_error();
     bool is_whole = count <= INT32_MAX / sizeof(struct fed_point) &&
-                    gl_integer(GL_RENDER_MODE) == GL_RENDER &&
                     bytes_resize(&feeding.points, count * sizeof(struct fed_point)) &&
                     feed_from_centre(action, &feeding, means == BY_FEEDBACK_POSITION) &&
                     feeding.value_count == (GLint)ARRAY_COUNT(float, feeding.points);

@@ -95,7 +95,13 @@ static void wrap_draw(void *data, uint32_t index, struct call *call, void (*run)
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     action_init(&action, visit->mesh.workspace->player, &notes, call, run);
     visit->mesh.action = &action;
+    /* Replay has no use for what selection or feedback has gathered so far. */
+    GLenum render_mode = gl_has_fixed_function() ? (GLenum)gl_integer(GL_RENDER_MODE) : GL_RENDER;
+    if (render_mode != GL_RENDER)
+        gl.RenderMode(GL_RENDER);
     visit->is_fine = open_mesh(&visit->mesh, call) && visit->look(&visit->mesh);
+    if (render_mode != GL_RENDER)
+        gl.RenderMode(render_mode);
     visit->mesh.action = NULL;
     shader_notes_finish(&notes);
     gl_take_error();

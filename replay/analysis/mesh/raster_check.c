@@ -60,6 +60,7 @@ static bool draw_shape(const struct action *action, const struct shape *shape,
     for (enum facing facing = FACING_FRONT; is_drawn && facing <= FACING_BACK; facing++) {
         struct redraw how = onto(canvas, MARK_SHAPE << facing, MARK_SHAPE << facing);
         how.variant = &variant;
+        how.settings[how.setting_count++] = (struct setting){CALL_glPointSize, {1}};
         how.settings[how.setting_count++] =
             (struct setting){CALL_glDisable, {GL_PRIMITIVE_RESTART}};
         is_drawn = draw_faces(action, shape, facing, how);

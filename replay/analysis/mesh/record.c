@@ -48,11 +48,10 @@ static void draw_points(const struct mesh *mesh, int64_t first, int64_t count, i
                                  {.i = count},
                                  {.i = instances},
                                  {.i = mesh->command.base_instance}}};
-    api_function with_base = mesh->command.base_instance ? functions_find(call.info) : NULL;
-    if (with_base)
-        call.info->invoke(with_base, &call);
-    else
-        gl.DrawArraysInstanced(GL_POINTS, (GLint)first, (GLsizei)count, (GLsizei)instances);
+    if (!mesh->command.base_instance || !functions_find(call.info))
+        call.info = &call_table[CALL_glDrawArraysInstanced];
+    /* That way it has the draw's gl_DrawID. */
+    mesh->action->run(&call);
 }
 
 static void draw_plan(void *data) {

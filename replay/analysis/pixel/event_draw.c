@@ -101,14 +101,17 @@ static bool list_fragments(struct event *event, const struct action *action, str
     /* A shader of jgfx's in its place would not have the same fragments. */
     bool is_opaque = action->fragment_stage == STAGE_ARB_PROGRAM &&
                      (traits->may_drop_fragments || traits->writes_depth);
-    if (action->rules.profile != PROFILE_ES && (is_opaque || !traits->has_source))
-        return peel_fragments(event, action, error) &&
-               (event->fragments.size || error_set(error, "none is left for jgfx to look at"));
-    if (!record_fragments(event, action, error) ||
-        (action->fragment_stage != STAGE_SHADER && !peel_colors(event, action, error)))
+    if (!is_opaque && record_fragments(event, action, error)) {
+        if (action->fragment_stage != STAGE_SHADER && !peel_colors(event, action, error))
+            return false;
+        unmade_find(event, action);
+        return true;
+    }
+    if (action->rules.profile == PROFILE_ES || event->recording.variant.program)
         return false;
-    unmade_find(event, action);
-    return true;
+    return peel_fragments(event, action, error) &&
+           (event->fragments.size ||
+            error_set(error, "no shader can report those that never reach a test"));
 }
 
 void event_examine_draw(struct event *event, const struct action *action) {

@@ -82,22 +82,28 @@ static struct redraw redraw_for(const struct marks *marks, const struct action *
         .setting_count = has_edges ? 1 + is_desktop : 0};
 }
 
+static bool link_marking(const struct marks *marks, const struct action *action, GLint options,
+                         struct variant *variant, struct error *error) {
+    bool outlines = marks->marking == MARKING_EDGES &&
+                    rules_primitive(action->call) == GL_TRIANGLES &&
+                    action->rules.profile == PROFILE_ES && !action->traits.has_geometry_stage &&
+                    !action->traits.has_views;
+    return instrument_link(action,
+                           &(struct instrument){outlines ? ENDING_OUTLINES : ENDING_OWN,
+                                                .stage = GL_FRAGMENT_SHADER, .code = marking_code,
+                                                .output = marks->view.draw_buffer,
+                                                .tests_early = options & OPTION_PASSED,
+                                                .tells_layer = marks->view.is_layered},
+                           variant, error);
+}
+
 /* `kept` is the rules that the driver applies. Culling is the shader's, which can mark it. */
 static bool mark(struct marks *marks, const struct action *action, GLint options, unsigned kept) {
     const struct rules *rules = &action->rules;
     GLenum primitive = rules_primitive(action->call);
-    bool outlines = marks->marking == MARKING_EDGES && primitive == GL_TRIANGLES &&
-                    rules->profile == PROFILE_ES && !action->traits.has_geometry_stage &&
-                    !action->traits.has_views;
     struct variant variant;
     struct error error;
-    if (!instrument_link(action,
-                         &(struct instrument){outlines ? ENDING_OUTLINES : ENDING_OWN,
-                                              .stage = GL_FRAGMENT_SHADER, .code = marking_code,
-                                              .output = marks->view.draw_buffer,
-                                              .tests_early = options & OPTION_PASSED,
-                                              .tells_layer = marks->view.is_layered},
-                         &variant, &error)) {
+    if (!link_marking(marks, action, options, &variant, &error)) {
         set_note(marks, "a draw's fragments cannot be shown: ", error.text);
         return false;
     }
@@ -160,28 +166,29 @@ static void mark_fate(struct marks *marks, const struct action *action) {
 
 static void mark_fragments(struct marks *marks, const struct action *action) {
     bool is_test = marks->marking == MARKING_DEPTH || marks->marking == MARKING_STENCIL,
-         is_opaque = !action->traits.has_source && action->rules.profile != PROFILE_ES && !is_test,
          has_unseen_drops =
              action->rules.is_on[RULE_ALPHA_TEST] ||
              (action->fragment_stage != STAGE_SHADER && action->traits.may_drop_fragments),
+         needs_canvas = action->rules.profile != PROFILE_ES && !is_test &&
+                        ((has_unseen_drops && marks->marking == MARKING_COUNT) ||
+                         !link_marking(marks, action, 0, &(struct variant){0}, NULL)),
          is_whole = true;
-    if (is_opaque || (has_unseen_drops && marks->marking == MARKING_COUNT)) {
+    if (needs_canvas)
         is_whole = marks_add_from_canvas(marks, action, redraw_for(marks, action));
-    } else {
-        if (is_test)
-            mark_test(marks, action);
-        else if (marks->marking == MARKING_COUNT)
-            mark(marks, action, OPTION_COUNT, SCISSORS);
-        else
-            mark_fate(marks, action);
-        is_whole = !has_unseen_drops || marks_find_drops(marks, action, redraw_for(marks, action));
-    }
+    else if (is_test)
+        mark_test(marks, action);
+    else if (marks->marking == MARKING_COUNT)
+        mark(marks, action, OPTION_COUNT, SCISSORS);
+    else
+        mark_fate(marks, action);
+    if (!needs_canvas && has_unseen_drops && marks->buffer)
+        is_whole = marks_find_drops(marks, action, redraw_for(marks, action));
     if (!is_whole)
         set_note(marks, "a draw's fragments may be wrong: ",
                  "the driver will not draw it into an image of jgfx's own");
-    else if (marks->wants_outputs && (is_opaque || action->fragment_stage != STAGE_SHADER))
+    else if (marks->wants_outputs && (needs_canvas || action->fragment_stage != STAGE_SHADER))
         set_note(marks, "only what the image holds is marked, ",
-                 "since the draw has no fragment shader with its source");
+                 "since the draw has no fragment shader that jgfx can add to");
 }
 
 static void mark_draw(void *data, uint32_t index, struct call *call, void (*run)(struct call *)) {

@@ -9,6 +9,7 @@
 static void open_canvas(const struct marks *marks, const struct action *action,
                         struct canvas *canvas) {
     canvas_init(canvas, marks->subject->width, marks->subject->height);
+    canvas_imitate_target(canvas);
     /* Without a colour buffer, a driver need not work out the alpha that is tested. */
     if (action->rules.is_on[RULE_ALPHA_TEST])
         canvas_add_colors(canvas, 0);

@@ -63,6 +63,7 @@ static bool take_layers(const struct event *event, const struct action *action,
         (event->before.has[PLANE_COLOR] && event->before.color_class != TEXEL_FLOAT))
         return error_set(error, "for this kind of target, that takes a shader with its source");
     canvas_init(&canvas, target->width, target->height);
+    canvas_imitate_target(&canvas);
     canvas_add_colors(&canvas, event->view.draw_buffer < 0 ? 0 : event->view.draw_buffer);
     struct redraw how = {RULES_FROM(RULE_RASTERIZER_DISCARD), &event->recording.box,
                          .framebuffer = canvas.framebuffer, .marks = {0xff, 0xff}};
