@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define LINE 17.0f
+#define CELL_WIDTH 90.0f
 
 struct listing {
     struct sheet sheet;
@@ -78,7 +79,7 @@ static void draw_matrix(struct sheet *sheet, const json_t *values) {
             continue;
         widget_offer_copy(line, phrase_value(values).text);
         cut_left(&line, 2 * GAP);
-        float width = line.width / 4;
+        float width = line.width < 4 * CELL_WIDTH ? line.width / 4 : CELL_WIDTH;
         for (size_t column = 0; column < 4; column++) {
             const json_t *value = json_array_get(values, 4 * column + row);
             struct rect cell = cut_left(&line, width);

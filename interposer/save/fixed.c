@@ -172,7 +172,7 @@ void save_popped_state(const struct call *call, GLenum error) {
     enum call_id id = call->info->canonical;
     bool calls_list = id == CALL_glCallList || id == CALL_glCallLists;
     if ((id != CALL_glPopAttrib && id != CALL_glPopClientAttrib && !calls_list) ||
-        !is_compatibility())
+        !is_compatibility() || this_thread.context->is_in_block)
         return;
     /* Its draw buffer did not suit the bound framebuffer, but all else has been popped. */
     if (id == CALL_glPopAttrib && error == GL_INVALID_OPERATION)

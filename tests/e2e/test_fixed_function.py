@@ -3,9 +3,12 @@ import re
 
 import pytest
 
+from browser import Browser, needs_browser
+from test_report import page_of
 from test_seeking import seek_about
 from test_tables import words
 from tools import ask, capture, run
+from window import Window, needs_inspector
 
 
 def entries(path, *place):
@@ -79,6 +82,8 @@ def test_state_is_told_in_words(scenario):
     assert (exponent["group"], exponent["words"], exponent["value"]) == \
         ("Light 3", "spot exponent", 5)
     assert calls_by_index(path)[exponent["set_by"]]["name"] == "glLightf"
+    assert calls_by_index(path)[state["GL_FRONT.GL_AMBIENT"]["set_by"]]["name"] == "glColor3ub"
+    assert state["GL_CLIP_PLANE2.equation"]["value"][3] == pytest.approx(45.07, abs=0.01)
     assert "GL_LIGHT4.GL_DIFFUSE" not in state and not state["GL_FOG_COLOR"]["in_effect"]
     text = run("jgfx", "state", path, "--frame", 5, "--draw", 11).stdout
     assert re.search(r"\nTransform and lighting\n(.*\n)* +Light 3\n(.*\n)*  call \d+ +"
@@ -102,6 +107,32 @@ def test_texture_stages_are_told_in_words(scenario):
             if change["set_by"] and "CURRENT" not in change["name"]} == \
         {"GL_TEXTURE1.GL_TEXTURE_MATRIX": "glRotatef", "GL_TEXTURE1.GL_TEXTURE_2D": "glEnable"}
     assert state["GL_TEXTURE0.GL_TEXTURE_2D"]["set_by"] is None
+    assert [change["old_meaning"] for change in answer["changes"] if "old_meaning" in change] == \
+        ["turns 60° about (0, 0, 1)"]
+
+
+def test_a_line_stipple_has_sixteen_bits(scenario):
+    assert entries(scenario("stipples_and_sprites"))["GL_LINE_STIPPLE_PATTERN"]["value"] == "0xf0cd"
+
+
+@needs_inspector
+def test_the_window_shows_words_and_textures(scenario, display):
+    path = scenario("combiners_fog_and_alpha_test")
+    with Window(display, path, "--frame", 6, "--draw", 2) as window:
+        window.find("→ turns 70° about (0, 0, 1)", "State")
+        window.find("Transform and lighting", "State")
+        window.find("texture[1]", "Textures")
+
+
+@needs_browser
+def test_the_report_shows_words(scenario, tmp_path):
+    ask("report", scenario("lights_and_planes_in_eye_space"), "--output", tmp_path / "a.zip")
+    with Browser(tmp_path) as browser:
+        browser.open(page_of(tmp_path / "a.zip"))
+        browser.press("u")
+        text = browser.text("#tab")
+    assert "Light 3" in text and "a spotlight at (25.4, 35.7, 49.4)" in text and "Fog" not in text
+    assert re.search(r"spot exponent\s+5\s+set by call \d+", text), text
 
 
 def test_a_pop_is_blamed_only_for_what_it_brought_back(scenario):
@@ -130,11 +161,12 @@ def test_arb_programs_are_shown(scenario):
             ask("state", scenario("arb_programs"), "--frame", 6, "--draw", 1)["textures"]] == [9]
 
 
-@pytest.mark.parametrize("name, cause", [
-    ("combiners_fog_and_alpha_test", "GL_TEXTURE1.GL_TEXTURE_MATRIX"),
-    ("raster_position_set_long_ago", "GL_CURRENT_RASTER_POSITION")])
-def test_diff_names_fixed_state(name, cause, scenario):
-    assert cause in run("jgfx", "diff", scenario(name, "5"), scenario(name, "7"), status=1).stdout
+@pytest.mark.parametrize("name, draw, cause", [
+    ("combiners_fog_and_alpha_test", "1: glBeginEnd", "GL_TEXTURE1.GL_TEXTURE_MATRIX"),
+    ("raster_position_set_long_ago", "2: glBitmap", "GL_CURRENT_RASTER_POSITION")])
+def test_diff_names_fixed_state(name, draw, cause, scenario):
+    text = run("jgfx", "diff", scenario(name, "5"), scenario(name, "7"), status=1).stdout
+    assert f"whose output differs:\n  A: frame 5, draw {draw}" in text and cause in text, text
 
 
 @pytest.mark.parametrize("name", [
@@ -151,6 +183,19 @@ def test_trim_keeps_what_the_last_frame_needs(name, scenario, tmp_path):
                                   "lights_and_planes_in_eye_space"])
 def test_seeking_back_needs_no_reset(name, scenario):
     assert seeks_without_reset(scenario(name))
+
+
+def test_es1_is_answered_as_the_compatibility_profile_is(scenario):
+    path = scenario("es1_fixed_point")
+    state = entries(path, "--frame", 6, "--draw", 1)
+    assert state["GL_PROJECTION_MATRIX"]["meaning"] == \
+        "a perspective 90° high, with aspect ratio 1, from depth 1 to 9"
+    assert state["GL_MODELVIEW_MATRIX"]["meaning"] == \
+        "turns 9° about (0, 0.4472, 0.8944), then moves by (0, 0, -2); 2 more on its stack"
+    assert calls_by_index(path)[state["GL_FOG_MODE"]["set_by"]]["name"] == "glFogx"
+    assert state["GL_FOG_MODE"]["value"] == "GL_EXP2"
+    history = run("jgfx", "pixel", path, "--frame", 6, "--at", "28,38").stdout
+    assert "draw 1: glDrawArrays" in history
 
 
 def test_accumulation_buffer(tmp_path, display):

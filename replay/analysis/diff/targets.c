@@ -1,5 +1,6 @@
 /* The attachments among a draw's contents. */
 #include "replay/query/targets.h"
+#include "core/gl/uses.h"
 #include "replay/analysis/diff/contents.h"
 #include <stdio.h>
 
@@ -14,6 +15,11 @@ static bool touches(const struct call *call, GLenum point) {
         return false;
     if (call->info->flags & CALL_DRAW)
         return is_color || gl.IsEnabled(is_depth ? GL_DEPTH_TEST : GL_STENCIL_TEST);
+    EACH_EFFECT (effect, call) {
+        if (call->info->flags & CALL_RASTER && effect.piece == PIECE_IMAGES &&
+            effect.verb == VERB_WRITES)
+            return uses_buffers(&effect) & bit;
+    }
     if (call_arg_index(call->info, "mask") >= 0)
         return (GLbitfield)call_named_integer(call, "mask", 0) & bit;
     GLenum buffer = (GLenum)call->args[0].u;

@@ -79,6 +79,10 @@ static const struct state_entry *find_entry(const struct draw_state *state, size
     return entry ? entry : find_named(&state->entries, size, 0, name, strcspn(name, "["));
 }
 
+static const char *matrix_meaning(const struct state_entry *matrix) {
+    return matrix->meaning ? matrix->meaning : "the identity";
+}
+
 static void compare_entries(const struct contrast *contrast) {
     size_t place = 0;
     EACH_OF (const struct state_entry, new, contrast->state->entries) {
@@ -88,9 +92,10 @@ static void compare_entries(const struct contrast *contrast) {
         json_t *change =
             old ? compare(contrast, "state", old->value, new->value, new->set_by, "%s", new->name)
                 : NULL;
-        if (change && old->meaning && new->meaning &&new->value.count == FIXED_MAX_VALUES)
-            json_object_update_new(change, json_pack("{s:s,s:s}", "old_meaning", old->meaning,
-                                                     "new_meaning", new->meaning));
+        if (change && new->words &&new->value.count == FIXED_MAX_VALUES)
+            json_object_update_new(change,
+                                   json_pack("{s:s,s:s}", "old_meaning", matrix_meaning(old),
+                                             "new_meaning", matrix_meaning(new)));
         place++;
     }
     EACH_OF (const struct state_entry, old, contrast->before->entries) {

@@ -51,7 +51,8 @@ static struct atom atom_at(const struct state_row *row, const struct state_value
     if ((arg->type != VALUE_UINT && arg->type != VALUE_BITS) ||
         row->setter == CALL_glPrimitiveRestartIndex)
         return atom_of_argument(arg, number);
-    return (struct atom){FORM_MASK, .value.u = number.u & (row->index_limit ? ~0u : 0xffu)};
+    bool is_wide = row->index_limit || row->setter == CALL_glLineStipple;
+    return (struct atom){FORM_MASK, .value.u = number.u & (is_wide ? ~0u : 0xffu)};
 }
 
 static void add_row(const struct state_row *row, GLuint index, struct state_value *value,

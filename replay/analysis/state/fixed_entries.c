@@ -47,7 +47,7 @@ static const char *name_of(const struct listing *listing, const struct fixed_val
         parts[count++] = row->pnames[0];
     /* The plane's own name is that of its switch. */
     if (row->setter == CALL_glClipPlane)
-        return texts_keep(texts, "GL_CLIP_PLANE%u", value->index);
+        return texts_keep(texts, "GL_CLIP_PLANE%u.equation", value->index);
     if (count == 1)
         return enum_name(NULL, parts[0]);
     return texts_keep(texts, count == 2 ? "%s.%s" : "%s.%s.%s", enum_name(NULL, parts[0]),
@@ -132,7 +132,8 @@ static void add_value(const struct fixed_value *value, void *data) {
         .is_input = fixed_bears_on(value, listing->flags),
         .is_in_effect = is_reached && (value->is_in_effect || is_on)};
     bytes_resize(&listing->text, 0);
-    if (entry.is_in_effect)
+    /* The next draw's changes tell of a matrix in words, whatever this call is. */
+    if (entry.is_in_effect || (row->setter == CALL_glLoadMatrixf && !entry.is_initial))
         fixed_explain(value, &listing->text);
     if (listing->text.size)
         entry.meaning = texts_keep(texts, "%s", text_of(&listing->text));

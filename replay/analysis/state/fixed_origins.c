@@ -187,10 +187,23 @@ static uint32_t latest_setter(const struct origin_view *view, const struct fixed
         is_paired ? origin_of_index(view, setter, GL_AMBIENT_AND_DIFFUSE, value->index) : 0);
 }
 
+static bool follows_color(const struct fixed_value *material) {
+    GLenum face = (GLenum)gl_integer(GL_COLOR_MATERIAL_FACE), pname = material->row->pnames[0],
+           part = (GLenum)gl_integer(GL_COLOR_MATERIAL_PARAMETER);
+    return gl.IsEnabled(GL_COLOR_MATERIAL) &&
+           (face == GL_FRONT_AND_BACK || face == fixed_place_name(material)) &&
+           (part == pname ||
+            (part == GL_AMBIENT_AND_DIFFUSE && (pname == GL_AMBIENT || pname == GL_DIFFUSE)));
+}
+
 uint32_t fixed_setter_call(const struct origin_view *view, const struct fixed_value *value) {
     struct fixed_call setter;
     GLbitfield bits =
         value->group->attribute_bit | (value->row->setter == CALL_glEnable ? GL_ENABLE_BIT : 0);
+    if (value->row->setter == CALL_glMaterialfv && follows_color(value))
+        return later_call(
+            fixed_unless_popped(view, origin_of_index(view, CALL_glColor4fv, 0, 0), GL_CURRENT_BIT),
+            origin_of_index(view, CALL_glEnable, GL_COLOR_MATERIAL, 0));
     fixed_setter_of(value, &setter);
     EACH_EFFECT (effect, &setter.call) {
         if (effect.verb == VERB_SETS)

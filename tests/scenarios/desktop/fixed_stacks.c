@@ -96,6 +96,33 @@ static void attributes_pushed_around_draws(int frame) {
     fixed_box(cell(8));
 }
 
+// One list pushes and another pops, and a pop within a block does nothing.
+static void stacks_in_lists_and_blocks(int frame) {
+    if (frame == 0) {
+        fixed_begin();
+        glNewList(1, GL_COMPILE);
+        glPushAttrib(GL_CURRENT_BIT);
+        glPushMatrix();
+        glTranslatef(9, 3, 0);
+        fixed_color(RED);
+        glEndList();
+        glNewList(2, GL_COMPILE);
+        glPopMatrix();
+        glPopAttrib();
+        glEndList();
+        glPushAttrib(GL_ALL_ATTRIB_BITS);
+    }
+    fixed_color(frame_color(frame));
+    glCallList(1);
+    glBegin(GL_POINTS);
+    glPopAttrib();
+    glEnd();
+    expect_error(GL_INVALID_OPERATION);
+    fixed_box(cell(0));
+    glCallList(2);
+    fixed_box(cell(frame));
+}
+
 static void client_attributes_left_pushed(int frame) {
     static const GLshort corners[] = {2, 2, 30, 2, 2, 30, 34, 34, 60, 34, 60, 60};
     if (frame == 0) {
@@ -139,7 +166,7 @@ static void raster_position_set_long_ago(int frame) {
     }
     fixed_box((struct box){0, 0, SIZE, 26, 0});
     for (int i = 0; i < 3; i++) {
-        glBitmap(2, 12, 0, 0, 2.25f, 0.5f, noise(frame + i));
+        glBitmap(2, 12, 0, 0, 2.25f, 0.5f, noise(i));
     }
     glEnable(GL_TEXTURE_2D);
     glDrawPixels(4, 9, GL_RGBA, GL_UNSIGNED_BYTE, noise(2));
@@ -190,9 +217,14 @@ static void pixel_transfers_and_copies(int frame) {
 }
 
 static const struct scenario scenarios[] = {
-    FIXED_SCENARIO(matrices_left_pushed),           FIXED_SCENARIO(attributes_left_pushed),
-    FIXED_SCENARIO(attributes_pushed_around_draws), FIXED_SCENARIO(client_attributes_left_pushed),
-    FIXED_SCENARIO(raster_position_set_long_ago),   FIXED_SCENARIO(raster_position_left_invalid),
-    FIXED_SCENARIO(pixel_transfers_and_copies),     {0},
+    FIXED_SCENARIO(matrices_left_pushed),
+    FIXED_SCENARIO(attributes_left_pushed),
+    FIXED_SCENARIO(attributes_pushed_around_draws),
+    FIXED_SCENARIO(stacks_in_lists_and_blocks),
+    FIXED_SCENARIO(client_attributes_left_pushed),
+    FIXED_SCENARIO(raster_position_set_long_ago),
+    FIXED_SCENARIO(raster_position_left_invalid),
+    FIXED_SCENARIO(pixel_transfers_and_copies),
+    {0},
 };
 DESKTOP_THEME(scenarios)

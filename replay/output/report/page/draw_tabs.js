@@ -34,14 +34,15 @@ function attributeText(attribute) {
 const settingRow = ({name, value, initial}) => ({name, text: valueText(value), isInitial: initial});
 
 // Fixed-function state goes by its words, and counts as initial where it has no effect.
-function fixedRow({name, words, value, initial, in_effect, meaning, source}) {
+function fixedRow({name, words, value, initial, in_effect, meaning, source, set_by}) {
   const showsMatrix = value.length === 16 && !(initial && meaning);
   return {
     name: words, text: [valueText(value), meaning, source].filter(Boolean).join("\n"),
     isInitial: !in_effect || (initial && !meaning && !source),
     view: () => withProperties(element("div",
       value.length !== 16 && element("div", valueText(value)), meaning && element("div", meaning),
-      showsMatrix && matrixView(value, 4), source && sourceView(source)), {title: name}),
+      showsMatrix && matrixView(value, 4), source && sourceView(source),
+      set_by && element("span.muted", `set by call ${set_by}`)), {title: name}),
   };
 }
 
