@@ -1,10 +1,10 @@
 /* The state that bears on the selected draw, by stage and in GL's names. What has changed comes
  * first. */
 #include "inspector/panels/links.h"
+#include "inspector/panels/state_fixed.h"
 #include <string.h>
 
 #define LINE 17.0f
-#define CELL_WIDTH 90.0f
 
 struct listing {
     struct sheet sheet;
@@ -71,46 +71,10 @@ static bool is_worth_showing(const struct listing *listing, const json_t *entry)
              json_object_get(entry, "meaning") || json_object_get(entry, "source")));
 }
 
-/* Its rows are as in mathematics, though its values come column by column. */
-static void draw_matrix(struct sheet *sheet, const json_t *values) {
-    for (size_t row = 0; row < 4; row++) {
-        struct rect line;
-        if (!sheet_take(sheet, LINE, &line))
-            continue;
-        widget_offer_copy(line, phrase_value(values).text);
-        cut_left(&line, 2 * GAP);
-        float width = line.width < 4 * CELL_WIDTH ? line.width / 4 : CELL_WIDTH;
-        for (size_t column = 0; column < 4; column++) {
-            const json_t *value = json_array_get(values, 4 * column + row);
-            struct rect cell = cut_left(&line, width);
-            widget_label_right(&cell, FONT_CODE, json_is_number(value) ? COLOR_TEXT : COLOR_BAD,
-                               json_is_number(value)
-                                   ? phrase_format("%.4g", json_number_value(value) + 0).text
-                                   : phrase_value(value).text);
-        }
-    }
-}
-
-/* Fixed-function state goes by its words, under its group. */
 static void draw_fixed_entry(struct listing *listing, const json_t *entry) {
-    struct sheet *sheet = &listing->sheet;
-    const json_t *value = json_object_get(entry, "value");
-    bool is_matrix = json_array_size(value) == 16;
-    struct rect line;
-    if (!field_is(entry, "group", listing->group) && sheet_take(sheet, LINE + 4, &line))
-        widget_label(line, FONT_BOLD, COLOR_TEXT, field_or_empty(entry, "group"));
-    listing->group = field_or_empty(entry, "group");
-    line = (struct rect){sheet->content.x, sheet->y, sheet->content.width / 2, ROW_HEIGHT - 1};
-    if (rect_overlaps(line, sheet->area) && ui_is_hovered(line))
-        ui_tooltip(field_or_empty(entry, "name"));
-    draw_row(listing, field_or_empty(entry, "words"), is_matrix ? "" : phrase_value(value).text,
-             entry);
-    if (json_object_get(entry, "meaning"))
-        sheet_paragraph(sheet, FONT_SMALL, COLOR_KEYWORD, field_or_empty(entry, "meaning"));
-    if (json_object_get(entry, "source"))
-        sheet_paragraph(sheet, FONT_CODE, COLOR_TEXT, field_or_empty(entry, "source"));
-    if (is_matrix && !field_is_true(entry, "initial"))
-        draw_matrix(sheet, value);
+    struct phrase value = fixed_entry_begin(&listing->sheet, entry, &listing->group);
+    draw_row(listing, field_or_empty(entry, "words"), value.text, entry);
+    fixed_entry_end(&listing->sheet, entry);
 }
 
 static void draw_entry(struct listing *listing, const json_t *entry) {

@@ -33,7 +33,7 @@ bool fixed_bears_on(const struct fixed_value *value, uint32_t flags) {
 static const char *name_of(const struct listing *listing, const struct fixed_value *value) {
     const struct fixed_row *row = value->row;
     struct bytes *texts = &listing->state->texts;
-    GLenum place = fixed_place_name(value), parts[3];
+    GLenum place = fixed_place_name(value), parts[3] = {0};
     size_t count = 0;
     if (value->group->place == FIXED_BY_PARAMETER)
         return texts_keep(texts, "%s.env%u", enum_name(NULL, row->target), value->index);

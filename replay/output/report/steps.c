@@ -157,7 +157,7 @@ static json_t *describe_step(struct walk *walk, uint32_t call) {
     }
     if (walk->picture_size)
         (flags & CALL_DISPATCH ? view_written_image : view_targets)(walk, state, call);
-    if (walk->picture_size && flags & (CALL_DRAW | CALL_DISPATCH))
+    if (walk->picture_size && flags & (CALL_DRAW | CALL_DISPATCH | CALL_RASTER))
         view_textures(walk, state, call);
     return state;
 }

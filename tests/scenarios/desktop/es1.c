@@ -3,7 +3,7 @@
 
 #define X(number) ((GLint)((number)*65536))
 #define FIXEDS(...) ((const GLint[]){__VA_ARGS__})
-#define CALL(function, parameters) ((void(*) parameters)harness_load(#function))
+#define CALL(function, parameters) ((void(*) parameters)harness_load(#function)) // NOLINT
 
 static void fixed_point_calls_and_arrays(int frame) {
     static const GLint corners[] = {X(-1), X(-1), X(1), X(-1), X(-1), X(1), X(1.25), X(1)};
