@@ -22,6 +22,7 @@ from typing import Any, Dict, Iterator, List, Tuple
 from piglit import BUILD, PIGLIT, passes
 
 Json = Dict[str, Any]
+USUAL_PIXEL: Json = {"x": 140, "y": 100}
 EQUAL = "equal the plain draw"
 # From the best to the worst.
 OUTCOMES = {"passed": EQUAL, "unchecked": "say that they are unchecked",
@@ -77,10 +78,12 @@ def step_stages(server: Server) -> Iterator[Tuple[str, str]]:
         stages = [stage for stage in stages
                   if "source" in server.ask("shader", draw=draw["draw"], stage=stage)[0]]
         for stage in stages:
-            place = covered_pixel(server, draw["draw"]) if stage == "fragment" else {}
-            if stage == "fragment" and not place:
-                continue
+            place = USUAL_PIXEL if stage == "fragment" else {}
             log = server.ask("step", draw=draw["draw"], stage=stage, **place)[0]
+            if place and "error" in log:
+                if not (place := covered_pixel(server, draw["draw"])):
+                    continue
+                log = server.ask("step", draw=draw["draw"], **place)[0]
             if "error" not in log:
                 yield log["check"]["verdict"], f"{stage}: {log['check']['reason']}"
             elif "shader for no" not in log["error"]:
@@ -113,6 +116,8 @@ def main(count: str = "1000", word: str = "") -> int:
             counts[OUTCOMES[verdict]] += 1
         if verdict and verdict != "passed":
             print(f"{Path(command[1]).relative_to(PIGLIT)}: {verdict}: {reason}", flush=True)
+        if verdict and sum(counts.values()) % 100 == 0:
+            print(dict(counts), file=sys.stderr)
         if sum(counts.values()) == int(count):
             break
     for outcome, number in counts.most_common():

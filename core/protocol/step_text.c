@@ -1,6 +1,7 @@
 /* A log's values as text. */
 #include "core/protocol/step_values.h"
 #include <math.h>
+#include <stdlib.h>
 
 /* A step can write a whole array. */
 #define MAX_EFFECTS 8
@@ -53,15 +54,18 @@ void step_append_values(struct bytes *text, const json_t *leaf) {
     text_append(text, columns > 1 ? ")" : "");
 }
 
-/* In the order of a plain swizzle's letters, or else in their own. */
+/* In the order of a swizzle's letters, or else in their own. */
 static void append_part(struct bytes *text, const json_t *leaf) {
     static const char sets[] = "xyzwrgbastpq";
-    const char *part = field_or_empty(leaf, "part");
+    const json_t *values = json_object_get(leaf, "values");
+    const char *part = field_or_empty(leaf, "part"), *letters = strchr(part, '.');
     json_t *picked = json_array(), *value;
-    bool is_swizzle = *part == '.' && !part[1 + strspn(part + 1, sets)];
-    for (const char *at = part + 1; is_swizzle && *at; at++)
-        json_array_append(picked, json_array_get(json_object_get(leaf, "values"),
-                                                 (size_t)(strchr(sets, *at) - sets) % 4));
+    bool is_swizzle = letters && !letters[1 + strspn(letters + 1, sets)];
+    size_t column = *part == '[' ? strtoul(part + 1, NULL, 10) : 0,
+           first = column * (json_array_size(values) / count_columns(leaf));
+    while (is_swizzle && *++letters)
+        json_array_append(picked,
+                          json_array_get(values, first + (size_t)(strchr(sets, *letters) - sets) % 4));
     FOR_EACH (value, leaf, "values") {
         if (!is_swizzle && step_has_changed(leaf, value_index))
             json_array_append(picked, value);

@@ -27,6 +27,15 @@ static bool list_fragments(struct probe *probe, struct bytes *fragments) {
     return !fragments->failed;
 }
 
+/* Only the first sample's colour can be given to a shader that fetches, so that one is preferred.
+ */
+static bool is_better(const struct probe *probe, const struct record *later,
+                      const struct record *earlier) {
+    if (probe->action.traits.fetches && (later->samples ^ earlier->samples) & 1)
+        return later->samples & 1;
+    return record_hides(&probe->action.rules, later, earlier, true);
+}
+
 /* Its index among all, or SIZE_MAX. The request counts only those that are shaded. */
 static size_t choose_fragment(struct probe *probe, const struct bytes *fragments) {
     struct record **records = ARRAY_OF(struct record *, *fragments);
@@ -35,9 +44,8 @@ static size_t choose_fragment(struct probe *probe, const struct bytes *fragments
     for (size_t i = 0; i < ARRAY_COUNT(struct record *, *fragments); i++) {
         if (fragment_first_hurdle(&probe->action, records[i]) != OUTCOME_WRITTEN)
             continue;
-        if (wanted < 0
-                ? !count || record_hides(&probe->action.rules, records[i], records[chosen], true)
-                : count == wanted) {
+        if (wanted < 0 ? !count || is_better(probe, records[i], records[chosen])
+                       : count == wanted) {
             chosen = i;
             number = count;
         }

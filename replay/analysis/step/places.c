@@ -100,6 +100,18 @@ static void pick_element(struct place *place, json_int_t index, int size) {
             (size_t)place->count);
 }
 
+/* Selections within selections come out as one column and one swizzle. */
+static void simplify_part(struct place *place) {
+    int rows = place->type.rows;
+    if (!place->count || strchr(text_of(&place->part), '.') == strrchr(text_of(&place->part), '.'))
+        return;
+    place->part.size = 0;
+    if (place->type.columns > 1)
+        text_append(&place->part, "[%d]", place->components[0] / rows);
+    for (int i = 0; i < place->count; i++)
+        text_append(&place->part, "%s%c", i ? "" : ".", "xyzw"[place->components[i] % rows]);
+}
+
 static void select_part(struct decoder *decoder, struct place *place,
                         const struct expression *selection) {
     const struct expression *whole = selection->operands, *index = whole->next;
@@ -138,6 +150,7 @@ struct place place_of(struct decoder *decoder, const struct expression *chain) {
     struct place place = place_of_variable(decoder, root->sign->text, root->symbol, root->type);
     while (count--)
         select_part(decoder, &place, selections[count]);
+    simplify_part(&place);
     return place;
 }
 

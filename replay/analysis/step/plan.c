@@ -104,6 +104,10 @@ static void plan_local(const struct survey *survey, const struct symbol *symbol)
         weave_around(&survey->plan->weave, value->span, text_of(&opening), ")");
         plan_note(survey->plan, value->span, site);
         point->has_event = true;
+    } else if (!symbol->declaration.is_const && !token_is(value->sign, "{")) {
+        site.kind = SITE_FORGET;
+        plan_mark(survey->plan, value->span, site);
+        point->has_event = true;
     }
     bytes_finish(&opening);
 }
