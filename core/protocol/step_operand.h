@@ -1,7 +1,7 @@
 /* The values that a watch computes with, and GLSL's operators and functions on them. */
 #pragma once
 #include "core/base/error.h"
-#include <stdint.h>
+#include <jansson.h>
 
 struct operand {
     /* Each converts to those after it. */
@@ -20,6 +20,10 @@ struct operand {
 /* Goes by a type's name, such as "ivec2". False if it names none. */
 bool operand_init(struct operand *operand, const char *type);
 void operand_spell_type(const struct operand *operand, char name[8]);
+
+void operand_load(const json_t *leaf, struct operand *result);
+/* A new leaf. */
+json_t *operand_describe(const struct operand *operand, const char *name);
 
 /* These leave their result in the first operand. `sign` is as in GLSL. */
 bool operand_apply_unary(struct operand *operand, char sign, struct error *error);

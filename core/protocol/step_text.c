@@ -64,8 +64,8 @@ static void append_part(struct bytes *text, const json_t *leaf) {
     size_t column = *part == '[' ? strtoul(part + 1, NULL, 10) : 0,
            first = column * (json_array_size(values) / count_columns(leaf));
     while (is_swizzle && *++letters)
-        json_array_append(picked,
-                          json_array_get(values, first + (size_t)(strchr(sets, *letters) - sets) % 4));
+        json_array_append(
+            picked, json_array_get(values, first + (size_t)(strchr(sets, *letters) - sets) % 4));
     FOR_EACH (value, leaf, "values") {
         if (!is_swizzle && step_has_changed(leaf, value_index))
             json_array_append(picked, value);

@@ -102,25 +102,27 @@ json_t *step_variables(const struct step_log *log, struct step_place place) {
     return list;
 }
 
-/* What an earlier turn or call left on the lines from here on is out of date. A loop's head goes
- * between two turns, and keeps the last one in view. */
-static bool is_ahead(const struct step_log *log, size_t own, size_t earlier) {
-    const json_t *mine = step_at(log, own), *other = step_at(log, earlier);
-    return field_integer(other, "point") >= field_integer(mine, "point") &&
-           json_equal(json_object_get(other, "function"), json_object_get(mine, "function")) &&
-           earlier < own && !field_is(mine, "kind", "resume") &&
-           !field_is(mine, "kind", "condition") && !field_is(mine, "kind", "next");
+/* What an earlier call of the function left is out of date, and so is what an earlier turn left on
+ * the lines from here on. A loop's head goes between two turns, and keeps the last one in view. */
+static bool is_out_of_date(const struct step_log *log, size_t now, size_t earlier) {
+    struct step_place place = step_place(log, now, 0);
+    const json_t *mine = step_at(log, place.step), *other = step_at(log, earlier);
+    if (!json_equal(json_object_get(other, "function"), json_object_get(mine, "function")))
+        return false;
+    if (step_depth(log, place.step) && earlier <= step_place(log, now, 1).step)
+        return true;
+    return field_integer(other, "point") >= field_integer(mine, "point") && earlier < place.step &&
+           !word_is_among(field_or_empty(mine, "kind"), "resume condition next");
 }
 
 json_t *step_margin(const struct step_log *log, size_t now) {
     json_t *margin = json_object();
     struct map seen = {0};
-    struct step_place place = step_place(log, now, 0);
     for (size_t step = now < log->count ? now : log->count; step--;) {
         int line = step_line(log, step);
         char key[16];
         if (map_get(&seen, (uint64_t)line) || !map_put(&seen, (uint64_t)line, true) ||
-            is_ahead(log, place.step, step))
+            is_out_of_date(log, now, step))
             continue;
         snprintf(key, sizeof key, "%d", line);
         json_object_set_new(margin, key, json_integer((json_int_t)step));

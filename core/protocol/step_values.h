@@ -13,7 +13,7 @@ json_t *step_variables(const struct step_log *log, struct step_place place);
 /* A new list of the known leaves within a name such as `lights` or `lights[1].color`. */
 json_t *step_leaves(const struct step_log *log, struct step_place place, const char *name);
 /* A new object: for each line that has run, by its number as text, its latest step before `now`. In
- * the innermost function, the lines that are still to come have none. */
+ * the innermost function, only this call counts, and the lines that are still to come have none. */
 json_t *step_margin(const struct step_log *log, size_t now);
 /* A new table for the entry of "loops" with that index: "columns", which are names, and "rows",
  * each with "turn", "step" and "cells". A cell is the leaf that the turn last wrote, or null. */

@@ -2,7 +2,6 @@
 #include "core/protocol/step_operand.h"
 #include "core/protocol/step_values.h"
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -91,16 +90,6 @@ static bool read_selections(struct watch *watch, struct operand *value, int orig
     }
 }
 
-static void load_leaf(const json_t *leaf, struct operand *result) {
-    operand_init(result, field_or_empty(leaf, "type"));
-    for (int i = 0; i < result->rows * result->columns; i++) {
-        const json_t *value = json_array_get(json_object_get(leaf, "values"), (size_t)i);
-        result->values[i] =
-            result->base == OPERAND_FLOAT ? (float)step_number(value) : step_number(value);
-        result->unknown |= (unsigned)(!value || json_is_null(value)) << i;
-    }
-}
-
 /* Takes members and indices until they name a leaf. */
 static bool read_variable(struct watch *watch, struct bytes *path, struct operand *result) {
     int64_t variable = step_find_variable(watch->log, watch->place, text_of(path));
@@ -126,7 +115,7 @@ static bool read_variable(struct watch *watch, struct bytes *path, struct operan
     }
     const struct step_version *version = step_history_at(history, watch->place.now);
     if (version)
-        load_leaf(version->leaf, result);
+        operand_load(version->leaf, result);
     return version || error_set(watch->error, "the log has no value for %s there", text_of(path));
 }
 
@@ -266,33 +255,6 @@ static bool read_expression(struct watch *watch, struct operand *result) {
     return is_read;
 }
 
-/* With the fewest digits that give the same float. */
-static json_t *describe_component(const struct operand *operand, int index) {
-    double value = operand->values[index];
-    char text[32];
-    if (operand->unknown >> index & 1)
-        return json_null();
-    if (!isfinite(value))
-        return json_string(isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
-    if (operand->base < OPERAND_FLOAT)
-        return operand->base ? json_integer((json_int_t)value) : json_boolean(value != 0);
-    for (int digits = 6; operand->base == OPERAND_FLOAT && digits <= 9; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtof(text, NULL) == (float)value)
-            return json_real(strtod(text, NULL));
-    }
-    return json_real(value);
-}
-
-static json_t *describe_operand(const struct operand *operand, const char *name) {
-    json_t *values = json_array();
-    char type[8];
-    operand_spell_type(operand, type);
-    for (int i = 0; i < operand->rows * operand->columns; i++)
-        json_array_append_new(values, describe_component(operand, i));
-    return json_pack("{s:s,s:s,s:o}", "name", name, "type", type, "values", values);
-}
-
 json_t *step_watch(const struct step_log *log, struct step_place place, const char *expression,
                    struct error *error) {
     struct error why = {""};
@@ -301,7 +263,7 @@ json_t *step_watch(const struct step_log *log, struct step_place place, const ch
     json_t *result = NULL;
     if (read_expression(&watch, &value) && take(&watch, "") &&
         (!*watch.at || error_set(&why, "it makes no sense at %.20s", watch.at)))
-        result = describe_operand(&value, expression);
+        result = operand_describe(&value, expression);
     json_t *leaves = watch.is_aggregate ? step_leaves(log, place, text_of(&watch.path)) : NULL;
     if (json_array_size(leaves))
         result = json_pack("{s:s,s:O}", "name", text_of(&watch.path), "leaves", leaves);

@@ -49,6 +49,20 @@ void parse_dimensions(struct parser *parser, struct type *type) {
     }
 }
 
+/* At the end of a declaration with no initializer. Of the arrays with no length, those in buffers
+ * and those with an element for each vertex get one from elsewhere. */
+static void note_missing_length(const struct parser *parser, struct symbol *symbol) {
+    const char *storage = (symbol->owner ? symbol->owner : symbol)->declaration.storage;
+    GLenum stage = parser->source->stage;
+    bool has_vertices = stage != GL_VERTEX_SHADER && stage != GL_FRAGMENT_SHADER &&
+                        word_is_among(storage, stage == GL_TESS_CONTROL_SHADER ? "in out" : "in");
+    const struct token *bracket =
+        token_is(symbol->name + 1, "[") ? symbol->name + 1 : symbol->declaration.type + 1;
+    symbol->type.is_sized_by_use = symbol->type.dimensions && token_is(bracket, "[") &&
+                                   token_is(bracket + 1, "]") && strcmp(storage, "buffer") != 0 &&
+                                   (symbol->owner || !has_vertices);
+}
+
 static uint64_t precision_key(struct type type) {
     return type.name ? key_of(NULL, type.name) : type.base == TYPE_UINT ? TYPE_INT : type.base;
 }
@@ -99,6 +113,7 @@ static void parse_members(struct parser *parser, struct symbol *owner) {
             parse_dimensions(parser, &member->type);
             member->end = parser->at;
             member->owner = owner;
+            note_missing_length(parser, member);
             bring_into_scope(parser, owner, member);
             link = &member->next;
             if (previous)
@@ -200,6 +215,8 @@ static void parse_names(struct parser *parser, const struct declaration *declara
         parse_dimensions(parser, &symbol->type);
         if (token_is(parser->at, "="))
             parse_initializer(parser, symbol);
+        else
+            note_missing_length(parser, symbol);
         is_constant &= symbol->has_constant_initializer;
         symbol->end = parser->at;
         bring_into_scope(parser, NULL, symbol);

@@ -100,7 +100,14 @@ static void parse_index(struct parser *parser, struct value *value, const struct
     }
     value->is_variable |= index.is_variable;
     value->has_effects |= index.has_effects;
+    if (type->is_sized_by_use && value->node && value->node->symbol && index.has_number) {
+        struct symbol *array =
+            &parser->syntax->symbols[value->node->symbol - parser->syntax->symbols];
+        if (index.number >= array->type.length && index.number < INT32_MAX)
+            array->type.length = index.number + 1;
+    }
     type->length = 0;
+    type->is_sized_by_use = false;
     if (type->dimensions)
         type->dimensions--;
     else if (type->columns > 1)

@@ -20,6 +20,7 @@ struct type {
     int32_t length;                 /* of the outermost dimension; 0 if unknown */
     const char *name;               /* of a sampler or an image */
     const struct symbol *structure; /* a struct or a block */
+    bool is_sized_by_use;           /* the desktop's `a[]`, which only constants may index */
 };
 
 enum precision {

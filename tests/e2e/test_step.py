@@ -192,6 +192,29 @@ def test_stages_before_the_fragments(tmp_path):
         (0, [0, 1, 1, 2]), (1, [1, 1, 1, 2])]
 
 
+def test_writes_within_other_expressions(tmp_path):
+    path = record(tmp_path, vertex=VERTEX, fragment="""#version 320 es
+        precision highp float;
+        struct S { float a; };
+        out vec4 c;
+        float[2] pair(float x) { return float[2](x, -x); }
+        void main() {
+            int n = 0; S a = S(1.0), b; c = vec4(0);
+            while (bool goes = n < 1) n++; // declared
+            if (n == 0) n = 7; else if ((n += 1) == 2) a = b = S(2.0); // chained
+            float q[2][2]; q[n - 1] = pair(3.0); // array
+            c.zyx.xy = vec2(0.5, 1); // swizzled
+            if (n == 2 && (b = S(4.0)).a > 0.0); // unknown
+        }\n""")
+    log = ask("step", path, *PIXEL)
+    assert on(log, "declared") == [("goes", [True]), ("n", [1]), ("goes", [False])]
+    assert on(log, "chained") == [("n", [2]), ("b.a", [2]), ("a.a", [2])]
+    assert on(log, "array") == [("q[1][0]", [3]), ("q[1][1]", [-3])]
+    assert on(log, "unknown") == [("b.a", [None])] and log["check"] == PASSED
+    swizzled = log["steps"][-3]["writes"][0]
+    assert (swizzled["part"], swizzled["values"]) == (".zy", [0, 1, 0.5, 0])
+
+
 def test_mediump_is_the_drivers_and_lines_are_the_authors(tmp_path):
     source = ("precision mediump float;\r\n#line 100\r\nuniform vec4 tint;\r\n"
               "uniform sampler2D texture;\r\nvoid main() {\r\n"
@@ -211,10 +234,12 @@ def test_the_compatibility_profile_and_a_stage_of_two_shaders(tmp_path):
             gl_FragColor = vec4(gl_TexCoord[1].st, round, sample);
         }\n"""
     path = record(tmp_path, "compatibility", fragment=fragment, vertex="""#version 120
+        varying float unsized[];
         void main() {
             gl_Position = ftransform();
             gl_FrontColor = gl_Color / 2;
             gl_TexCoord[1] = gl_ModelViewMatrix[1];
+            unsized[2] = 7;
         }\n""", fragment2="""#version 120
         float shade(float a, out float b) { b = 1; return a / 2; } // other
         """)
@@ -225,6 +250,7 @@ def test_the_compatibility_profile_and_a_stage_of_two_shaders(tmp_path):
         assert on(log, "called") == [("sample", [1]), ("round", [0.25])]
         assert values(log["outputs"]) == {"gl_FragColor": [0, 1, 0.25, 1]}
         assert values(vertex["outputs"])["gl_TexCoord[1]"] == [0, 1, 0, 0]
+        assert values(vertex["outputs"])["unsized[2]"] == [7]
         assert values(step(server, "probe", x=4, y=3)["variables"])["round"] == [0.25]
         edit = {"draw": 1, "stage": "fragment", "source": fragment.replace(".g,", ".g * 4.0,")}
         assert server.ask("edits", shaders=[edit])[0]["result"]["shaders"][0]["applied"]

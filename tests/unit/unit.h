@@ -19,4 +19,5 @@ int run_glsl_tests(void);
 int run_map_tests(void);
 int run_pixel_codec_tests(void);
 int run_record_tests(void);
+int run_step_log_tests(void);
 int run_timing_tests(void);

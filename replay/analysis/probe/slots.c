@@ -30,6 +30,7 @@ static bool is_readable(const struct symbol *member) {
 static struct type element_of(struct type type) {
     type.dimensions--;
     type.length = 0;
+    type.is_sized_by_use = false;
     return type;
 }
 
@@ -38,7 +39,7 @@ static void write_value(struct walk *walk, struct type type, bool needs_constant
 static void write_array(struct walk *walk, struct type type, bool needs_constant_index) {
     size_t size = walk->path.size;
     int depth = walk->depth;
-    if (needs_constant_index) {
+    if (needs_constant_index || type.is_sized_by_use) {
         text_append(walk->code, "jgfx_length(%d, 0);\n", type.length);
         for (int i = 0; i < type.length && i < walk->most_elements; i++) {
             text_append(&walk->path, "[%d]", i);

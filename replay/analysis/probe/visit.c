@@ -32,11 +32,19 @@ int probe_parse(struct probe *probe) {
     if (!shaders_parse(shaders)) {
         query_fail(probe->workspace,
                    shaders->text.count && shaders->text.stages[0].text.size
-                       ? "that draw's shaders are too large or too deeply nested to probe."
+                       ? "that draw's shaders are too large or too deeply nested for jgfx to read."
                        : "the capture has no source for that draw's shaders.");
         return -1;
     }
-    if (index < 0)
+    enum stage_kind kind = probe->stage == GL_VERTEX_SHADER     ? probe->action.vertex_stage
+                           : probe->stage == GL_FRAGMENT_SHADER ? probe->action.fragment_stage
+                                                                : STAGE_SHADER;
+    if (index < 0 && kind != STAGE_SHADER)
+        query_fail(probe->workspace,
+                   "that draw has no %s shader: %s does that work. Its state shows how.",
+                   stage_name(probe->stage),
+                   kind == STAGE_FIXED ? "the fixed-function pipeline" : "an ARB program");
+    else if (index < 0)
         query_fail(probe->workspace, "that draw has no %s shader.", stage_name(probe->stage));
     return index;
 }
