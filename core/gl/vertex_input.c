@@ -79,7 +79,7 @@ struct vertex_input vertex_input_get(GLuint index) {
 struct vertex_binding vertex_binding_get(GLuint index) {
     if (index >= ARRAY_POSITION) {
         struct vertex_attribute array = vertex_attribute_get(index);
-        return (struct vertex_binding){array.buffer, 0, (intptr_t)array.pointer,
+        return (struct vertex_binding){array.buffer, 0, array.buffer ? (intptr_t)array.pointer : 0,
                                        array.stride ? array.stride
                                                     : (GLint)vertex_attribute_size(&array)};
     }

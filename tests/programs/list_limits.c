@@ -82,9 +82,10 @@ static void condition(int frame) {
 static void batched(int frame) {
     static GLubyte pixels[SIDE * SIDE * 4];
     unsigned hash = 0;
-    glColor3f(0.7f, 0.5f, 0.3f);
     for (int block = 0; block < 2; block++) {
         glBegin(GL_TRIANGLES);
+        if (block == 0)
+            glColor3f(0.7f, 0.1f, 0.9f);
         glVertex4f((float)block - 1, -1, 0, 1);
         glVertex4f((float)block * 3, -3, 0, 3);
         glVertex4f(0, 1.7f, 0, 1.7f + (float)frame / 8);
