@@ -52,12 +52,12 @@ static bool narrow(struct probe *probe, float scale) {
     return true;
 }
 
-/* Whether a value whose size is in this octave is still in doubt. */
+/* Whether a value whose size is in this octave is still in doubt. The last has all the rest. */
 static bool has_doubt(const struct probe *probe, int sign, int octave) {
-    int most = ACCUMULATION_ONE >> octave;
+    int most = ACCUMULATION_ONE >> octave, below = octave + 1 < OCTAVES ? most / 2 : 0;
     EACH_OF (const struct range, range, probe->ranges) {
         int low = sign > 0 ? range->low : -range->high, high = sign > 0 ? range->high : -range->low;
-        if (low < high && low <= most && high > most / 2)
+        if (low < high && low <= most && high > below)
             return true;
     }
     return false;

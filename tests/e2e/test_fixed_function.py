@@ -201,6 +201,6 @@ def test_es1_is_answered_as_the_compatibility_profile_is(scenario):
 def test_accumulation_buffer(tmp_path, display):
     path = tmp_path / "a.jgfx"
     alone = run("accumulator", DISPLAY=display).stdout
-    assert capture(path, "0-1,5-7", "accumulator", DISPLAY=display).stdout == alone
+    assert capture(path, "0,7-8", "accumulator", DISPLAY=display).stdout == alone
     assert is_exact(path)
     seek_about(path, places=4, seeks=8)

@@ -3,7 +3,7 @@
 #include <GL/glx.h>
 #include <stdio.h>
 
-#define SIDE 32
+#define SIDE 300
 
 static void draw(int frame) {
     glClear(GL_COLOR_BUFFER_BIT);
@@ -36,7 +36,8 @@ int main(void) {
     Display *display = XOpenDisplay(NULL);
     XVisualInfo *visual =
         display ? glXChooseVisual(display, DefaultScreen(display),
-                                  (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ACCUM_RED_SIZE, 16, None})
+                                  (int[]){GLX_RGBA, GLX_DEPTH_SIZE, 24, GLX_DOUBLEBUFFER,
+                                          GLX_ACCUM_RED_SIZE, 16, None})
                 : NULL;
     if (!visual)
         return 1;
@@ -50,7 +51,7 @@ int main(void) {
     glClearAccum(0.3f, 0.01f, 0.7f, 1);
     glClear(GL_ACCUM_BUFFER_BIT);
     for (int frame = 0; frame < 10; frame++) {
-        GLubyte pixels[SIDE * SIDE * 4];
+        static GLubyte pixels[SIDE * SIDE * 4];
         unsigned hash = 0;
         draw(frame);
         glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
