@@ -15,7 +15,8 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from itertools import chain, zip_longest
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, Dict, Iterator, List, Tuple
 
@@ -33,9 +34,9 @@ def choose_tests(word: str) -> Iterator[List[str]]:
     groups: Dict[str, List[List[str]]] = {"es": [], "tests": [], "generated_tests": []}
     for path in sorted(PIGLIT.rglob("*.shader_test")):
         text = path.read_bytes() if word in str(path) else b""
-        needs = re.search(rb"^GL(?:SL)? ES >= (\d)", text, re.MULTILINE)
+        needs = re.search(rb" ES >= (\d)", text)
         runner = f"shader_runner_gles{3 if needs[1] == b'3' else 2}" if needs else "shader_runner"
-        if re.search(rb"^\s*(draw|compute) ", text, re.MULTILINE):
+        if b"\ndraw " in text or b"\ncompute " in text:
             groups["es" if needs else path.relative_to(PIGLIT).parts[0]].append(
                 [str(PIGLIT / "bin" / runner), str(path)])
     for group in groups.values():
@@ -110,16 +111,15 @@ def check(command: List[str]) -> Tuple[str, str]:
 
 def main(count: str = "1000", word: str = "") -> int:
     counts: Counter[str] = Counter()
-    for command in choose_tests(word):
-        verdict, reason = check(command)
-        if verdict:
-            counts[OUTCOMES[verdict]] += 1
-        if verdict and verdict != "passed":
-            print(f"{Path(command[1]).relative_to(PIGLIT)}: {verdict}: {reason}", flush=True)
-        if verdict and sum(counts.values()) % 100 == 0:
-            print(dict(counts), file=sys.stderr)
-        if sum(counts.values()) == int(count):
-            break
+    tests = choose_tests(word)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        while batch := list(islice(tests, min(100, int(count) - sum(counts.values())))):
+            for command, (verdict, reason) in zip(batch, pool.map(check, batch)):
+                counts.update([OUTCOMES[verdict]] if verdict else [])
+                if verdict and verdict != "passed":
+                    name = Path(command[1]).relative_to(PIGLIT)
+                    print(f"{name}: {verdict}: {reason}", flush=True)
+            print(f"{sum(counts.values())} so far", file=sys.stderr)
     for outcome, number in counts.most_common():
         print(f"{number:6} {outcome}")
     return int(counts[EQUAL] < 0.99 * sum(counts.values()) or OUTCOMES["crashed"] in counts)

@@ -87,6 +87,11 @@ def test_shaded_samples(case):
     assert values(case("probe", draw=2, x=5, y=5, fragment=2))["gl_SampleID"] == [2]
 
 
+def test_fetch_from_samples(case):
+    assert values(case("probe", draw=2, x=5, y=5))["gl_SampleID"] == [0]
+    assert case("step", draw=2, x=5, y=5)["steps"][1]["writes"][0]["values"][0] == approx(0.325)
+
+
 def test_alpha_to_coverage(case):
     assert column(fragments(case, 2), "outcome") == ["written", "coverage"]
 

@@ -233,6 +233,15 @@ static void fetch(void) {
     cover(3);
 }
 
+static void fetch_from_samples(void) {
+    attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, 4);
+    clear();
+    use(COVER,
+        SHADER(REQUIRE("EXT_shader_framebuffer_fetch"),
+               "inout vec4 color;\nvoid main() { color.r += float(gl_SampleID + 1) / 8.0; }"));
+    cover(1);
+}
+
 static void advanced_blending(void) {
     static const GLenum equations[] = {
         GL_MULTIPLY,   GL_SCREEN,    GL_OVERLAY,   GL_DARKEN,         GL_LIGHTEN,
@@ -419,6 +428,7 @@ static const struct {
              CASE(views),
              CASE(old_fetch),
              CASE(fetch),
+             CASE(fetch_from_samples),
              CASE(advanced_blending),
              CASE(second_source),
              CASE(srgb),
