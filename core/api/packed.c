@@ -28,7 +28,7 @@ void packed_put(struct bytes *out, const struct call *call) {
 static union value take_number(struct cursor *in, const struct arg_info *arg) {
     union value value = {0};
     const void *at = cursor_take(in, arg->element_size);
-    if (at)
+    if (!in->failed)
         memcpy(&value, at, arg->element_size);
     uint64_t sign = (uint64_t)1 << (arg->element_size * 8 - 1);
     if (arg->type == VALUE_INT || arg->type == VALUE_MAYBE_ENUM || arg->type == VALUE_LOCATION)
@@ -49,7 +49,7 @@ bool packed_take(struct cursor *in, const struct call_info *info, struct unpacke
         }
         size_t size = call->sizes[i] = cursor_varint(in) - 1;
         call->args[i].p = size == NO_DATA ? NULL : (void *)cursor_take(in, size);
-        if (call->args[i].p && has_room && size <= sizeof into->room) {
+        if (!in->failed && has_room && size <= sizeof into->room) {
             call->args[i].p = memcpy(into->room, call->args[i].p, size);
             has_room = false;
         }

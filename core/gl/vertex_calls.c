@@ -31,9 +31,9 @@ static const struct family {
 
 static const struct type {
     GLenum name;
-    const char *suffix;
+    char suffix[4];
     enum value_type kind;
-    size_t size;
+    uint32_t size;
 } types[] = {
     {GL_BYTE, "b", VALUE_INT, 1},    {GL_UNSIGNED_BYTE, "ub", VALUE_UINT, 1},
     {GL_SHORT, "s", VALUE_INT, 2},   {GL_UNSIGNED_SHORT, "us", VALUE_UINT, 2},
