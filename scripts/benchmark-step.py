@@ -1,14 +1,17 @@
 #!/usr/bin/python3
 """Times selecting a draw and getting its picture, through jgfx serve and in RenderDoc.
 
-usage: xvfb-run -a scripts/benchmark-step.py ACCEPTANCE_FOLDER
+usage: xvfb-run -a scripts/benchmark-step.py ACCEPTANCE_FOLDER [--program NAME]
 The folder holds workloads/draws.c, case.h and renderdoc_driver.py. Needs python3-renderdoc.
 Exits with 1 if jgfx misses a target.
 """
 import argparse
+import importlib
 import json
 import os
 import random
+import shlex
+import signal
 import statistics
 import subprocess
 import sys
@@ -17,7 +20,9 @@ import time
 from pathlib import Path
 from typing import Any, Dict, List
 
-BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).resolve().parents[1] / "build")) / "bin"
+import real_programs
+
+BIN = real_programs.BUILD / "bin"
 FRAME = 100
 STEPS = 30
 # The most that jgfx may take, as a share of RenderDoc's time.
@@ -71,6 +76,36 @@ def time_renderdoc(driver: Path, path: Path) -> Times:
     return {words[0]: float(words[1]) for words in map(str.split, lines) if words[0] in TARGETS}
 
 
+def capture_workload(acceptance: Path, capture: Path) -> None:
+    folder = capture.parent
+    run("cc", "-O2", f"-I{acceptance}", acceptance / "workloads/draws.c", "-o", folder / "draws",
+        "-lEGL", "-lGLESv2", "-lX11", "-lm", "-lpthread")
+    run(BIN / "jgfx-capture", folder / "draws", "--frames", f"{FRAME}-{FRAME + 2}", "--output",
+        capture)
+    run(sys.executable, acceptance / "renderdoc_driver.py", "capture", folder / "draws", FRAME, 1,
+        folder, CASE_WAIT_FOR=folder / "go")
+
+
+def capture_kart(capture: Path) -> None:
+    """The two tools run the game once each, so their frames are alike but not the same."""
+    real_programs.write_inputs()
+    if not real_programs.capture(real_programs.KART, capture):
+        sys.exit(capture.with_suffix(".log").read_text())
+    os.environ.update(real_programs.OWN_SETTINGS)
+    program, *arguments = shlex.split(real_programs.KART.command)
+    renderdoc = importlib.import_module("renderdoc")
+    started = renderdoc.ExecuteAndInject(
+        program, "", shlex.join(arguments), [], str(capture.with_suffix("")),
+        renderdoc.GetDefaultCaptureOptions(), False)
+    target = renderdoc.CreateTargetControl("", started.ident, "benchmark", True)
+    target.QueueCapture(FRAME, 1)
+    while target.ReceiveMessage(None).type != renderdoc.TargetControlMessageType.NewCapture:
+        if not target.Connected():
+            sys.exit("The game ended before RenderDoc had its frame.")
+        time.sleep(0.05)
+    os.kill(target.GetPID(), signal.SIGKILL)
+
+
 def median_of(rounds: List[Times], name: str) -> float:
     return statistics.median(times[name] for times in rounds)
 
@@ -79,18 +114,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("acceptance", type=Path)
+    parser.add_argument("--program", choices=("draws", "supertuxkart"), default="draws")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     driver = options.acceptance / "renderdoc_driver.py"
     ours, theirs = [], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        program, capture = folder / "draws", folder / "draws.jgfx"
-        run("cc", "-O2", f"-I{options.acceptance}", options.acceptance / "workloads/draws.c", "-o",
-            program, "-lEGL", "-lGLESv2", "-lX11", "-lm", "-lpthread")
-        run(BIN / "jgfx-capture", program, "--frames", f"{FRAME}-{FRAME + 2}", "--output", capture)
-        run(sys.executable, driver, "capture", program, FRAME, 1, folder,
-            CASE_WAIT_FOR=folder / "go")
+        capture = folder / "frames.jgfx"
+        if options.program == "supertuxkart":
+            capture_kart(capture)
+        else:
+            capture_workload(options.acceptance, capture)
         for _ in range(options.rounds):
             theirs.append(time_renderdoc(driver, next(folder.glob("*.rdc"))))
             ours.append(time_jgfx(capture, FRAME))
