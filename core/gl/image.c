@@ -193,6 +193,14 @@ bool image_describe_window(struct image *image, GLenum attachment, int width, in
     return image->row && width > 0 && height > 0;
 }
 
+bool image_describe_window_samples(struct image *image, int samples) {
+    if (samples < 2 || !gl_is_desktop())
+        return false;
+    image->samples = samples;
+    set_format(image, image->internal_format);
+    return true;
+}
+
 GLenum image_allocated_format(const struct image *image) {
     bool is_named_by_format = image->row->flags & FORMAT_DECODE ||
                               (image->row->flags & FORMAT_UNSIZED && !gl_is_desktop());

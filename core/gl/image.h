@@ -31,6 +31,9 @@ bool image_describe_texture(struct image *image, GLenum target, GLuint name, int
 bool image_describe_renderbuffer(struct image *image, GLuint name);
 /* `attachment` is GL_BACK, or GL_DEPTH for depth and stencil together. */
 bool image_describe_window(struct image *image, GLenum attachment, int width, int height);
+/* Makes a window's image stand for its separate samples, not their average. False on OpenGL ES,
+ * which can only resolve them. */
+bool image_describe_window_samples(struct image *image, int samples);
 /* What a framebuffer object bound to `target` has attached. False if that was deleted. */
 bool image_describe_attachment(struct image *image, GLenum target, GLenum attachment);
 
@@ -44,6 +47,7 @@ void image_attach(const struct image *image, GLenum framebuffer_target);
 bool image_create_scratch(const struct image *like, struct image *scratch);
 /* Blits the whole of the bound read framebuffer to the draw one, whatever the scissor. */
 bool image_blit(const struct image *image);
+bool image_blit_upside_down(const struct image *image);
 /* Copies one layer with its samples to an image like it. */
 bool image_copy(const struct image *from, const struct image *to);
 /* Turns desktop OpenGL's GL_FRAMEBUFFER_SRGB off. True if it has to be turned on again. */

@@ -42,14 +42,14 @@ bool image_lift_srgb(void) {
     return converts;
 }
 
-bool image_blit(const struct image *image) {
+static bool blit(const struct image *image, int bottom, int top) {
     bool is_scissored = gl.IsEnabled(GL_SCISSOR_TEST), converts = image_lift_srgb();
     struct state_value rectangles;
     if (is_scissored)
         set_first_scissor(false);
     gl_await_stores();
     window_rectangles_lift(&rectangles);
-    gl.BlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
+    gl.BlitFramebuffer(0, 0, image->width, image->height, 0, bottom, image->width, top,
                        image_buffer_bits(image), GL_NEAREST);
     bool copied = !gl_take_error();
     window_rectangles_restore(&rectangles);
@@ -58,6 +58,14 @@ bool image_blit(const struct image *image) {
     if (converts)
         gl.Enable(GL_FRAMEBUFFER_SRGB);
     return copied;
+}
+
+bool image_blit(const struct image *image) {
+    return blit(image, 0, image->height);
+}
+
+bool image_blit_upside_down(const struct image *image) {
+    return blit(image, image->height, 0);
 }
 
 static bool blit_between(const struct image *from, const struct image *to) {

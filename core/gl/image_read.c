@@ -97,20 +97,41 @@ static bool read_renderbuffer(struct image_reader *reader, const struct image *i
     return was_read;
 }
 
+static void turn_over(struct bytes *pixels, int rows) {
+    size_t row_size = pixels->size / (size_t)rows;
+    for (uint8_t *low = pixels->data, *high = low + pixels->size - row_size; low < high;
+         low += row_size, high -= row_size) {
+        for (size_t i = 0; i < row_size; i++) {
+            uint8_t held = low[i];
+            low[i] = high[i];
+            high[i] = held;
+        }
+    }
+}
+
+/* A copy of depth samples lies upside down, for QUIRK_WINDOW_DEPTH_ROUNDED. */
+static bool read_window_copy(struct image_reader *reader, const struct image *image,
+                             struct bytes *pixels) {
+    bool is_turned = image->samples && pixel_has_depth(image->format), was_read = false;
+    struct image copy;
+    if (image_create_scratch(image, &copy)) {
+        GLuint framebuffer = attach_to_new_framebuffer(&copy, GL_DRAW_FRAMEBUFFER);
+        was_read = (is_turned ? image_blit_upside_down : image_blit)(image) &&
+                   read_texture(reader, &copy, pixels);
+        gl.DeleteFramebuffers(1, &framebuffer);
+    }
+    gl.DeleteTextures(1, &copy.name);
+    if (was_read && is_turned)
+        turn_over(pixels, image->height);
+    return was_read;
+}
+
 static bool read_window(struct image_reader *reader, const struct image *image,
                         struct bytes *pixels) {
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     GLenum chosen = window_read_begin(image->is_front);
-    bool was_read = image_read_framebuffer(image, pixels);
-    if (!was_read) {
-        struct image copy;
-        if (image_create_scratch(image, &copy)) {
-            GLuint framebuffer = attach_to_new_framebuffer(&copy, GL_DRAW_FRAMEBUFFER);
-            was_read = image_blit(image) && read_texture(reader, &copy, pixels);
-            gl.DeleteFramebuffers(1, &framebuffer);
-        }
-        gl.DeleteTextures(1, &copy.name);
-    }
+    bool was_read = (!image->samples && image_read_framebuffer(image, pixels)) ||
+                    read_window_copy(reader, image, pixels);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     window_read_end(chosen);
     return was_read;

@@ -158,6 +158,13 @@ static GLbitfield touched_by(const struct call *call) {
     return buffers;
 }
 
+static bool save_samples(struct image_reader *reader, struct image image, int count) {
+    bool was_saved = image_describe_window_samples(&image, count);
+    for (; was_saved && image.sample < count; image.sample++)
+        was_saved = save_image(reader, &image, &image);
+    return was_saved;
+}
+
 /* Reads from the surface that is current for reading. */
 static void save_contents(struct surface *surface, bool is_front, GLbitfield buffers) {
     struct bindings bindings;
@@ -175,6 +182,8 @@ static void save_contents(struct surface *surface, bool is_front, GLbitfield buf
             continue;
         image.name = surface_number(surface, is_front);
         image.is_front = is_front;
+        if (save_samples(&reader, image, surface->samples))
+            continue;
         if (!save_image(&reader, &image, &image))
             stream_notice(NOTICE_CONTENTS_LOST,
                           is_depth ? "the window's depth and stencil" : "the window");

@@ -160,10 +160,25 @@ static bool nudge_depths(struct bytes *written, const float *wanted, const struc
     for (size_t i = 0; i < written->size / sizeof(float) && i < found->size / sizeof(float);
          i += step) {
         float error = wanted[i] - ((const float *)found->data)[i];
-        ((float *)written->data)[i] += error > 0 ? 0x1p-24f : error < 0 ? -0x1p-24f : 0;
+        float *depth = (float *)written->data + i;
+        /* Whole steps can all fall on ties that round to even, so halve them where a float can. */
+        float nudge = *depth < 0.5f ? 0x1p-25f : 0x1p-24f;
+        *depth += error > 0 ? nudge : error < 0 ? -nudge : 0;
         is_off |= error != 0;
     }
     return is_off;
+}
+
+/* False for a window whose samples cannot be read. */
+static bool describe_stored(const struct image *image, struct image *stored) {
+    if (image->target == GL_RENDERBUFFER)
+        return image_describe_renderbuffer(stored, image->name);
+    if (image->target != GL_FRAMEBUFFER_DEFAULT)
+        return image_describe_texture(stored, image->target, image->name, 0, image->layer);
+    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    return image_describe_window(stored, pixel_has_depth(image->format) ? GL_DEPTH : GL_BACK,
+                                 image->width, image->height) &&
+           image_describe_window_samples(stored, gl_integer(GL_SAMPLES));
 }
 
 /* A 24-bit depth that a shader reads and writes back can come out a step or two away, so the
@@ -171,15 +186,14 @@ static bool nudge_depths(struct bytes *written, const float *wanted, const struc
 static bool correct_depths(const struct image *image, GLbitfield samples, const void *data,
                            size_t size) {
     enum {
-        ATTEMPTS = 4
+        ATTEMPTS = 6
     };
     struct image stored;
     struct image_reader reader = {0};
     struct bytes written = {0}, found = {0};
-    bool is_sound =
-        image->target == GL_RENDERBUFFER
-            ? image_describe_renderbuffer(&stored, image->name)
-            : image_describe_texture(&stored, image->target, image->name, 0, image->layer);
+    if (!describe_stored(image, &stored))
+        return image->target == GL_FRAMEBUFFER_DEFAULT;
+    bool is_sound = true;
     stored.sample = __builtin_ctz(samples);
     bytes_append(&written, data, size);
     for (int attempt = 0;
@@ -199,10 +213,7 @@ static bool correct_depths(const struct image *image, GLbitfield samples, const 
 
 int image_write_sample_count(const struct image *image) {
     struct image stored = {0};
-    if (image->target == GL_RENDERBUFFER)
-        image_describe_renderbuffer(&stored, image->name);
-    else if (image->target != GL_FRAMEBUFFER_DEFAULT)
-        image_describe_texture(&stored, image->target, image->name, 0, 0);
+    describe_stored(image, &stored);
     return stored.samples ? stored.samples : 1;
 }
 

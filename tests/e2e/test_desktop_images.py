@@ -3,6 +3,7 @@ import struct
 
 import pytest
 
+from test_seeking import seek_about
 from tools import ask, capture, run
 
 
@@ -61,3 +62,8 @@ def test_own_shaders_need_no_es_compatibility(tmp_path):
                  MESA_GLSL_VERSION_OVERRIDE="450", MESA_EXTENSION_OVERRIDE=" ".join(
                      f"-GL_ARB_ES3_{minor}_compatibility" for minor in (1, 2)))
     assert (replay["notices"], replay["frames"][0]["verdict"]) == ([], "matches")
+
+
+def test_seeking_back_keeps_a_windows_samples_with_no_fresh_start(scenario):
+    seeks = seek_about(scenario("window_samples_kept"), seed=1, places=6, seeks=12)
+    assert not any(seek["resets"] for seek in seeks[1:])

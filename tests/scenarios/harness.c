@@ -164,13 +164,13 @@ void harness_recreate_surface(int width, int height) {
     harness_make_current(harness.surface, harness.context);
 }
 
-static EGLConfig choose_config(void) {
+static EGLConfig choose_config(int samples) {
     // clang-format off
     const EGLint wanted[] = {
         EGL_SURFACE_TYPE, EGL_PBUFFER_BIT | (x_display ? EGL_WINDOW_BIT : 0),
         EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
         EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE, 8, EGL_ALPHA_SIZE, 8,
-        EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE};
+        EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_SAMPLES, samples, EGL_NONE};
     // clang-format on
     EGLConfig configs[64];
     EGLint count = 0;
@@ -184,7 +184,7 @@ static EGLConfig choose_config(void) {
     return configs[chosen];
 }
 
-static void open_display(void) {
+static void open_display(int samples) {
     const char *use_x11 = getenv("SCENARIO_X11");
     if (use_x11 && strcmp(use_x11, "1") == 0) {
         XInitThreads();
@@ -201,7 +201,7 @@ static void open_display(void) {
         harness.display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     }
     require(eglInitialize(harness.display, NULL, NULL), "an EGL display");
-    harness.config = choose_config();
+    harness.config = choose_config(samples);
     harness.context = harness_create_context(EGL_NO_CONTEXT);
     harness_recreate_surface(SIZE, SIZE);
     if (is_desktop() && requested == CONTEXT_DEFAULT) {
@@ -291,7 +291,7 @@ static int run(const struct scenario *scenario) {
     const char *dump_folder = getenv("SCENARIO_DUMP");
     int count = frame_count();
     requested = scenario->context;
-    open_display();
+    open_display(scenario->samples);
     glClearColor(0.1f, 0.1f, 0.2f, 1);
     for (current_frame = 0; current_frame < count; current_frame++) {
         if (current_frame == 0 || !scenario->keeps_pixels) {

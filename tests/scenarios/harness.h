@@ -42,6 +42,7 @@ struct scenario {
     bool keeps_pixels; // the harness calls glClear before frame 0 only, not before every frame
     bool keeps_errors; // the harness does not call glGetError after each frame
     enum context_request context;
+    int samples; // of the window
 };
 
 // One table for each theme, ended by a row with no name.

@@ -60,6 +60,9 @@ GLbitfield samples_mask(const struct player *player, const struct image *image, 
     uint64_t on_device = map_get(&player->context->group->portable.samples,
                                  object_key(object_kind_of(image->target), image->name));
     GLbitfield mask = 0;
+    /* A window that has fewer samples here has its notice already. */
+    if (image->target == GL_FRAMEBUFFER_DEFAULT)
+        on_device = (uint64_t)count;
     /* Sample 0 comes first, and is all that there is of an image that was saved resolved. */
     if (!image->sample)
         return ~0u;

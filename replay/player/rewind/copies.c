@@ -99,7 +99,8 @@ static bool move_slice(const struct slice *slice, bool is_saving) {
     const struct image *from = is_saving ? &slice->image : &slice->stored,
                        *to = is_saving ? &slice->stored : &slice->image;
     if (slice->image.target == GL_FRAMEBUFFER_DEFAULT)
-        return is_saving && holds_bytes(to) ? read_window(to) : blit_window(slice, is_saving);
+        return is_saving && holds_bytes(to) && !to->samples ? read_window(to)
+                                                            : blit_window(slice, is_saving);
     return image_copy(from, to);
 }
 
@@ -160,13 +161,12 @@ static bool plan_slice(struct copy *copy, const struct image *image, size_t room
 static bool plan_window(struct copy *copy, const struct copy_source *source, size_t room) {
     struct image image;
     gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
-    /* Nothing can be blitted to a multisampled window. */
-    if (gl_integer(GL_SAMPLE_BUFFERS))
-        return false;
     if (!image_describe_window(&image, source->target, source->surface->width,
                                source->surface->height))
         return true;
-    return plan_slice(copy, &image, room);
+    return (!gl_integer(GL_SAMPLE_BUFFERS) ||
+            image_describe_window_samples(&image, gl_integer(GL_SAMPLES))) &&
+           plan_slice(copy, &image, room);
 }
 
 static bool plan_slices(struct copy *copy, const struct copy_source *source, size_t room) {
