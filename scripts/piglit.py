@@ -95,6 +95,9 @@ class Sweep:
         digest = hashlib.sha1(title([*command, *options]).encode()).hexdigest()
         path = FOLDER / f"{Path(command[0]).name}-{digest[:6]}.jgfx"
         path.unlink(missing_ok=True)
+        # Such a test skips itself where it sees no binary format.
+        if "program_binary" in title(command):
+            options += ("--keep-binaries",)
         done = run([str(BUILD / "bin/jgfx-capture"), *options, "--output", str(path), "--",
                     *command], platform=self.platform)
         if not has_passed(done):
