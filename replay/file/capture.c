@@ -4,6 +4,7 @@
 #include "replay/file/capture_events.h"
 #include "replay/file/capture_index.h"
 #include "replay/file/archive.h"
+#include "replay/file/data_cache.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -185,8 +186,7 @@ void capture_destroy(struct capture *capture) {
                               &capture->blocks,     &capture->events};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         bytes_finish(arrays[i]);
-    for (size_t i = 0; i < CAPTURE_CACHED_CHUNKS; i++)
-        bytes_finish(&capture->cache[i].contents);
+    data_cache_destroy(capture->data_cache);
     measures_finish(&capture->measures);
     notices_finish(&capture->notices);
     if (capture->fd >= 0)
@@ -245,31 +245,13 @@ struct draw *capture_draw_of(const struct capture *capture, uint32_t call) {
                : NULL;
 }
 
-static const struct bytes *load_data_chunk(struct capture *capture, uint32_t number) {
-    const struct data_chunk *chunk = &ARRAY_OF(struct data_chunk, capture->data_chunks)[number];
-    struct bytes *contents = &capture->cache[number % CAPTURE_CACHED_CHUNKS].contents;
-    uint32_t *cached = &capture->cache[number % CAPTURE_CACHED_CHUNKS].number;
-    if (*cached == number + 1)
-        return contents;
-    *cached = 0;
-    if (!bytes_resize(contents, chunk->header.size) ||
-        container_read_chunk(capture->fd, chunk->offset, &chunk->header, contents->data) !=
-            CONTAINER_OK) {
-        notices_add(&capture->notices, NOTICE_DAMAGED_FILE, NO_CALL,
-                    "the file is damaged at byte %llu,", (unsigned long long)chunk->offset);
-        return NULL;
-    }
-    *cached = number + 1;
-    return contents;
-}
-
 /* Passes over `size` bytes of pieces, and copies them if `out` is set. */
 static bool take_pieces(struct capture *capture, uint32_t *next, uint32_t end, size_t size,
                         uint8_t *out) {
     while (size && *next < end) {
         struct stored_piece piece = ARRAY_OF(struct stored_piece, capture->pieces)[(*next)++];
         const struct bytes *chunk =
-            out && piece.size <= size ? load_data_chunk(capture, piece.chunk) : NULL;
+            out && piece.size <= size ? data_cache_get(capture, piece.chunk) : NULL;
         if (piece.size > size || (out && !chunk))
             return false;
         if (out)

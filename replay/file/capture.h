@@ -14,7 +14,6 @@
 /* Several times what a heavy frame range needs. */
 #define CAPTURE_MAX_CALL_BYTES ((size_t)1 << 30)
 #define CAPTURE_MAX_CALLS 20000000
-#define CAPTURE_CACHED_CHUNKS 8
 #define NO_CALL UINT32_MAX
 
 struct signature {
@@ -93,10 +92,7 @@ struct capture {
     struct map context_kinds; /* see capture_context_kind */
     struct notices notices;
     struct measures measures;
-    struct {
-        uint32_t number;
-        struct bytes contents;
-    } cache[CAPTURE_CACHED_CHUNKS];
+    struct data_cache *data_cache;
 };
 
 /* NULL, with the error set, if nothing in the file can be used. `path` must outlive it.
