@@ -46,7 +46,7 @@ static bool take_word(struct watch *watch, char word[MAX_WORD]) {
 static bool read_expression(struct watch *watch, struct operand *result);
 
 static bool read_index(struct watch *watch, long long *index) {
-    struct operand value;
+    struct operand value = {0};
     if (!read_expression(watch, &value) || !expect(watch, "]"))
         return false;
     if (value.rows > 1 || value.base >= OPERAND_FLOAT || value.unknown)
@@ -61,7 +61,7 @@ static bool read_selections(struct watch *watch, struct operand *value, int orig
     for (char letters[MAX_WORD];;) {
         struct operand whole = *value;
         int picks[4], count = 0, from[16];
-        long long index;
+        long long index = 0;
         if (take(watch, "[")) {
             if (!read_index(watch, &index))
                 return false;
@@ -95,7 +95,7 @@ static bool read_variable(struct watch *watch, struct bytes *path, struct operan
     int64_t variable = step_find_variable(watch->log, watch->place, text_of(path));
     const struct step_history *history;
     char member[MAX_WORD];
-    long long index;
+    long long index = 0;
     if (variable < 0)
         return error_set(watch->error, "the log has no %s in scope there", text_of(path));
     while (
@@ -230,7 +230,7 @@ static bool skip_decided(struct watch *watch, const struct sign *sign, const str
 }
 
 static bool read_binary(struct watch *watch, int lowest, struct operand *result) {
-    struct operand right;
+    struct operand right = {0};
     bool is_read = read_unary(watch, result);
     for (const struct sign *sign; is_read && (sign = take_sign(watch, lowest));)
         is_read = skip_decided(watch, sign, result) ||
@@ -240,7 +240,8 @@ static bool read_binary(struct watch *watch, int lowest, struct operand *result)
 }
 
 static bool read_expression(struct watch *watch, struct operand *result) {
-    struct operand yes, no;
+    struct operand yes = {0}, no = {0};
+    *result = (struct operand){0};
     if (++watch->depth > MAX_NESTING)
         return error_set(watch->error, "it is nested too deeply");
     bool is_read = read_binary(watch, 1, result);

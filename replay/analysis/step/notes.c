@@ -78,7 +78,8 @@ static void add_notes(struct plan *plan) {
     text_append(&plan->code,
                 "int jgfx_mark(int jgfx_site) { jgfx_store(uvec4(jgfx_site)); return 0; }\n");
     for (unsigned base = TYPE_BOOL; base <= last; base++) {
-        for (uint8_t columns = 1; columns <= (base < TYPE_FLOAT ? 1 : 4); columns++) {
+        uint8_t most_columns = base < TYPE_FLOAT ? 1 : 4;
+        for (uint8_t columns = 1; columns <= most_columns; columns++) {
             for (uint8_t rows = columns > 1 ? 2 : 1; rows <= 4; rows++)
                 add_note(plan, (struct type){(uint8_t)base, rows, .columns = columns});
         }

@@ -23,7 +23,7 @@ static void spell(struct bytes *text, const struct expression *expression) {
 /* Logs the indices that it takes to tell which part of a variable this is. A control shader's
  * outputs take no other index than the word gl_InvocationID, whose value is known anyway. */
 static void note_indices(const struct planning *at, const struct expression *chain) {
-    for (; expression_selects(chain); chain = chain->operands) {
+    for (; chain->operands && expression_selects(chain); chain = chain->operands) {
         const struct expression *index = chain->operands->next;
         if (index && index->is_variable && !token_is(index->sign, "gl_InvocationID"))
             plan_note(at->plan, index->span, site_of(at, SITE_OPERAND, index));

@@ -11,7 +11,8 @@ static enum exit_code run_dap(struct workspace *workspace, json_t *request) {
 const struct command dap_command = {
     "dap",
     "Lets an editor step a shader: speaks the Debug Adapter Protocol on standard input and output.",
-    "jgfx dap",
+    "printf 'Content-Length: "
+    "49\\r\\n\\r\\n{\"seq\":1,\"type\":\"request\",\"command\":\"initialize\"}' | jgfx dap",
     (const struct option_row[]){NO_FILE, {0}},
     run_dap,
 };

@@ -81,9 +81,8 @@ static json_t *pause_here(struct adapter *adapter, json_t *arguments) {
 static const struct command_row {
     const char *name;
     adapter_handler handle; /* NULL for a move */
-    bool needs_no_log;
     enum step_move move;
-    bool is_backwards;
+    bool is_backwards, needs_no_log;
 } commands[] = {
     {"initialize", initialize, .needs_no_log = true},
     {"launch", dap_launch, .needs_no_log = true},

@@ -93,7 +93,7 @@ json_t *dap_move(struct adapter *adapter, enum step_move move, bool is_backwards
                      : is_backwards                         ? "The start of the shader"
                      : field_is_true(log->answer, "is_cut") ? "The log is cut here"
                                                             : "The end of the shader");
-    if (nan > stop.step && error_is_set(&stop.error))
+    if (nan > stop.step && stop.breakpoint && error_is_set(&stop.error))
         adapter_say(adapter, "The breakpoint on line %d: %s", stop.breakpoint->line,
                     stop.error.text);
     return json_object();
