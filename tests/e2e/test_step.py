@@ -215,6 +215,24 @@ def test_writes_within_other_expressions(tmp_path):
     assert (swizzled["part"], swizzled["values"]) == (".zy", [0, 1, 0.5, 0])
 
 
+def test_a_loop_over_all_of_an_array_keeps_its_last_turn(tmp_path):
+    path = record(tmp_path, vertex=VERTEX, fragment="""#version 320 es
+        precision highp float;
+        precision highp int;
+        uniform vec4 tint;
+        out vec4 c;
+        void main() {
+            vec4 shades[4];
+            shades[0] = vec4(0.1); shades[1] = vec4(0.2); shades[2] = tint; shades[3] = vec4(0.5);
+            int count = int(tint.w * 4.0);
+            vec4 last = vec4(1);
+            for (int i = 0; i < count; i++) last = shades[i];
+            c = last;
+        }\n""")
+    log = ask("step", path, *PIXEL)
+    assert (values(log["outputs"]), log["check"]) == ({"c": [0.5] * 4}, PASSED)
+
+
 def test_mediump_is_the_drivers_and_lines_are_the_authors(tmp_path):
     source = ("precision mediump float;\r\n#line 100\r\nuniform vec4 tint;\r\n"
               "uniform sampler2D texture;\r\nvoid main() {\r\n"

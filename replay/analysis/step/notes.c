@@ -127,7 +127,9 @@ static size_t add_listing(struct plan *plan, enum site_kind kind, const struct m
 void plan_add_functions(struct plan *plan, const struct map *active) {
     struct bytes *code = &plan->code;
     add_notes(plan);
-    text_append(&plan->declarations, "void jgfx_outputs(); void jgfx_shared();\n");
+    text_append(&plan->declarations,
+                "void jgfx_outputs(); void jgfx_shared(); bool jgfx_always();\n");
+    text_append(code, "bool jgfx_always() { return jgfx_ask[0].y >= 0; }\n");
     text_append(code, "void jgfx_entered() {\nif (jgfx_room == 0u) return;\n");
     if (!plan->logs_only_outputs)
         add_listing(plan, SITE_INPUT, active);
