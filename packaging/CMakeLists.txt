@@ -34,7 +34,7 @@ endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The jgfx developers")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "frame capture and replay debugger for OpenGL ES on EGL and GLX")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "frame capture and replay debugger for OpenGL and OpenGL ES")
 set(CPACK_PACKAGE_DESCRIPTION "Saves chosen frames of an unmodified program, replays them with no display,
 and steps through their draws with state, textures, shaders and timings.")
 set(CPACK_STRIP_FILES ON)

@@ -1,6 +1,7 @@
 /* "info": what a capture holds. It needs no replay. */
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,54 @@ static json_t *describe_trigger(const struct capture *capture) {
                      time ? json_integer(strtoll(time, NULL, 10)) : json_null());
 }
 
+/* A capture has the version of an OpenGL ES 2 or 3 context only in the device's own words. */
+static int es_version(const json_t *device) {
+    static const char prefix[] = "OpenGL ES ";
+    const char *text = field_text(device, "GL_VERSION"), *number = text;
+    if (!text || strncmp(text, prefix, strlen(prefix)) != 0)
+        return 0;
+    number += strlen(prefix);
+    return isdigit((unsigned char)number[0]) && number[1] == '.' &&
+                   isdigit((unsigned char)number[2])
+               ? (number[0] - '0') * 10 + number[2] - '0'
+               : 0;
+}
+
+static json_t *describe_api(struct context_kind kind) {
+    const char *api = profile_is_desktop(kind.profile) ? "OpenGL" : "OpenGL ES",
+               *profile = kind.profile == PROFILE_CORE            ? "core"
+                          : kind.profile == PROFILE_COMPATIBILITY ? "compatibility"
+                                                                  : NULL;
+    json_t *version =
+        kind.version ? json_sprintf("%d.%d", kind.version / 10, kind.version % 10) : NULL;
+    json_t *text = !version ? json_sprintf("%s 2 or 3", api)
+                   : profile
+                       ? json_sprintf("%s %s, %s profile", api, json_string_value(version), profile)
+                       : json_sprintf("%s %s", api, json_string_value(version));
+    return json_pack("{s:s,s:o?,s:s?,s:o}", "api", api, "version", version, "profile", profile,
+                     "text", text);
+}
+
+/* One for each kind of context, in the order of their first use. */
+static json_t *describe_apis(struct capture *capture, const json_t *device) {
+    json_t *apis = json_array();
+    struct decoded_call decoded = {0};
+    struct map seen = {0};
+    for (uint32_t index = 0; index < ARRAY_COUNT(struct stored_call, capture->calls); index++) {
+        const struct call_info *info = capture_signature(capture, index)->info;
+        if (!info || info->id != CALL_jgfxContext || !capture_decode(capture, index, 0, &decoded))
+            continue;
+        struct context_kind kind = capture_context_kind(capture, (uint32_t)decoded.call.args[0].u);
+        kind.version = kind.profile == PROFILE_ES ? es_version(device) : kind.version;
+        uint64_t key = (uint64_t)kind.version * PROFILE_COUNT + kind.profile + 1;
+        if (!map_get(&seen, key) && map_put(&seen, key, true))
+            json_array_append_new(apis, describe_api(kind));
+    }
+    decoded_call_finish(&decoded);
+    map_finish(&seen);
+    return apis;
+}
+
 static json_t *describe_run(const struct capture *capture) {
     return json_pack("{s:o,s:{s:o,s:o,s:o},s:o}", "trigger", describe_trigger(capture), "board",
                      "model", describe_fact(capture, "board"), "compatible",
@@ -90,6 +139,7 @@ json_t *query_info(struct workspace *workspace) {
         "ending", describe_text(capture_fact(capture, "ending")), "fatal_call",
         describe_fatal_call(capture), "device", device, "frames", describe_frames(capture),
         "saved_objects", objects, "notices", query_notices(workspace));
+    json_object_set_new(info, "apis", describe_apis(capture, device));
     json_object_set_new(info, "threads", describe_threads(capture));
     json_object_update_new(info, describe_run(capture));
     query_add_features_to_info(capture, info);

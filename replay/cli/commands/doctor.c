@@ -13,6 +13,9 @@
     "On a PC, install libegl-mesa0 and libgl1-mesa-dri. On a Jetson, install nvidia-l4t-3d-core "  \
     "and join the group video."
 
+/* Drivers of this version offer most of what 4.6 adds as extensions. */
+#define RECENT_DESKTOP_VERSION 45
+
 struct examination {
     json_t *checks;
     char home[PATH_MAX]; /* holds bin/ and lib/ */
@@ -82,6 +85,19 @@ static void check_features(struct examination *examination, const json_t *driver
            has_enough ? NULL : "A capture that has more replays with other edges.");
 }
 
+static void check_profile(struct examination *examination, const json_t *driver, const char *check,
+                          enum gl_profile profile) {
+    int version = (int)field_integer(driver, check);
+    bool is_recent = version >= RECENT_DESKTOP_VERSION;
+    report(examination, check, is_recent ? "ok" : "limited",
+           version ? json_sprintf("%s, up to version %d.%d", profile_name(profile), version / 10,
+                                  version % 10)
+                   : json_sprintf("the driver lacks %s", profile_name(profile)),
+           is_recent ? NULL
+           : version ? "Calls and shaders of later versions are left out. " INSTALL_DRIVER
+                     : "Captures of such contexts do not replay here. " INSTALL_DRIVER);
+}
+
 static void check_capture(struct examination *examination) {
     struct path jgfx = own_path(examination, "bin/jgfx"),
                 capturer = own_path(examination, "bin/jgfx-capture");
@@ -128,6 +144,8 @@ static void check_driver(struct examination *examination) {
             examination, "replay", is_old ? "limited" : "ok",
             json_sprintf("%s; %s", field_text(driver, "renderer"), field_text(driver, "version")),
             is_old ? "Calls of later ES versions are left out. " INSTALL_DRIVER : NULL);
+        check_profile(examination, driver, "core_profile", PROFILE_CORE);
+        check_profile(examination, driver, "compatibility_profile", PROFILE_COMPATIBILITY);
         check_capture(examination);
         check_features(examination, driver);
     }
@@ -175,7 +193,7 @@ static void print(json_t *answer) {
     const json_t *check;
     show(answer, "jgfx {version}\n\n");
     FOR_EACH (check, answer, "checks") {
-        printf("%-8s %-14s ", field_text(check, "result"), field_text(check, "check"));
+        printf("%-8s %-22s ", field_text(check, "result"), field_text(check, "check"));
         show(check, field_text(check, "remedy") ? "{detail}. {remedy}\n" : "{detail}\n");
     }
 }

@@ -1,6 +1,6 @@
 #include "replay/cli/commands/doctor_round_trip.h"
 #include "core/gl/own_program.h"
-#include "replay/player/host.h"
+#include "replay/player/host_profile.h"
 
 #define SIDE 64
 
@@ -37,9 +37,16 @@ json_t *round_trip_draw(void) {
     if (!surface || !eglMakeCurrent(host->display, surface, surface, context))
         return NULL;
     draw_frames(host, surface);
-    return json_pack("{s:s,s:s,s:i,s:i,s:s++}", "renderer", host->renderer, "version",
-                     host->version, "es",
-                     gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION), "samples",
-                     gl_integer(GL_MAX_SAMPLES), "extensions", " ",
-                     (const char *)gl.GetString(GL_EXTENSIONS), " ");
+    json_t *driver =
+        json_pack("{s:s,s:s,s:i,s:i,s:s++}", "renderer", host->renderer, "version", host->version,
+                  "es", gl_integer(GL_MAJOR_VERSION) * 10 + gl_integer(GL_MINOR_VERSION), "samples",
+                  gl_integer(GL_MAX_SAMPLES), "extensions", " ",
+                  (const char *)gl.GetString(GL_EXTENSIONS), " ");
+    struct bytes unused = {0};
+    json_object_set_new(driver, "core_profile",
+                        json_integer(host_profile_version(host, PROFILE_CORE, &unused)));
+    json_object_set_new(driver, "compatibility_profile",
+                        json_integer(host_profile_version(host, PROFILE_COMPATIBILITY, &unused)));
+    bytes_finish(&unused);
+    return driver;
 }

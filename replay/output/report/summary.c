@@ -87,7 +87,7 @@ static void put_run(FILE *out, const json_t *facts) {
     const json_t *info = json_object_get(facts, "info"), *board = json_object_get(info, "board"),
                  *device = json_object_get(info, "device"),
                  *frames = json_object_get(info, "frames"),
-                 *fatal = json_object_get(info, "fatal_call");
+                 *fatal = json_object_get(info, "fatal_call"), *api;
     size_t count = json_array_size(frames);
     fputs("| | |\n|---|---|\n", out);
     markdown_put(out, board,
@@ -96,6 +96,8 @@ static void put_run(FILE *out, const json_t *facts) {
         markdown_put(out, board, "| L4T | {|l4t} |\n");
     if (field_text(device, "GL_RENDERER"))
         markdown_put(out, device, "| GPU | {|GL_RENDERER} |\n| Driver | {|GL_VERSION} |\n");
+    FOR_EACH (api, info, "apis")
+        markdown_put(out, api, "| API | {text} |\n");
     put_command(out, info);
     if (field_text(info, "time"))
         markdown_put(out, info, "| Captured | {time} |\n");

@@ -72,6 +72,7 @@ function summaryTab() {
       ["Command", info.command.length ? element("code", info.command.map(quoted).join(" ")) : null],
       ["Board", board.model ?? "not known"], ["L4T", board.l4t],
       ["GPU", device.GL_RENDERER], ["Driver", device.GL_VERSION], ["Vendor", device.GL_VENDOR],
+      ["API", info.apis?.map(api => api.text).join("; ") || null],
       ["Captured", info.time], ["Trigger", triggerOf(info)], ["Ending", endingOf(info)],
       ["Replayed on", facts.steps?.renderer],
     ], ".narrow"),
