@@ -1,19 +1,20 @@
 /* Only a multi-draw gives gl_DrawID a value, so a single draw gets its own by coming last in one
  * whose other draws are empty. */
 #pragma once
-#include "core/api/gl.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 /* Far more draws than a program gives to one call. */
 #define MAX_DRAW_ID (1 << 20)
 
+/* Exported programs see this beside GL's own prototypes, so it goes without core/api/gl.h. */
 struct numbered_draw {
-    GLuint id;
-    GLenum mode, index_type; /* 0 without indices */
+    uint32_t id;
+    uint32_t mode, index_type; /* 0 without indices */
     bool is_indirect;
     const void *pointer; /* to the command, or to the indices */
-    GLint first, base_vertex;
-    GLsizei count, instances;
-    GLuint base_instance;
+    int32_t first, base_vertex, count, instances;
+    uint32_t base_instance;
 };
 
 /* Raises GL_INVALID_ENUM if it cannot be drawn. */

@@ -1,13 +1,6 @@
-#include "core/gl/fixed_arrays.h"
+#include "core/gl/fixed_array_row.h"
 
 #define BIT(index) ((uint64_t)1 << (index))
-
-struct row {
-    const char *name;
-    enum call_id setter;
-    GLenum is_enabled, stride, buffer, pointer, type, size; /* pnames; the last two may be 0 */
-    GLint initial_size;
-};
 
 #define ROW(name, setter, prefix, type, size, initial_size)                                        \
     {                                                                                              \
@@ -21,7 +14,7 @@ struct row {
 #define UNIT(number) SIZED("gl_MultiTexCoord" #number, glTexCoordPointer, TEXTURE_COORD_ARRAY, 4)
 
 /* In the order of their indices. */
-static const struct row rows[VERTEX_ARRAY_COUNT - ARRAY_POSITION] = {
+static const struct fixed_array_row rows[VERTEX_ARRAY_COUNT - ARRAY_POSITION] = {
     SIZED("gl_Vertex", glVertexPointer, VERTEX_ARRAY, 4),
     TYPED("gl_Normal", glNormalPointer, NORMAL_ARRAY, 3),
     SIZED("gl_Color", glColorPointer, COLOR_ARRAY, 4),
@@ -42,16 +35,16 @@ static const struct row rows[VERTEX_ARRAY_COUNT - ARRAY_POSITION] = {
     UNIT(7),
 };
 
-static const struct row *row_of(GLuint index) {
+const struct fixed_array_row *fixed_array_row(GLuint index) {
     return &rows[index - ARRAY_POSITION];
 }
 
 const char *fixed_array_name(GLuint index) {
-    return row_of(index)->name;
+    return fixed_array_row(index)->name;
 }
 
 GLenum fixed_array_switch(GLuint index) {
-    return row_of(index)->is_enabled;
+    return fixed_array_row(index)->is_enabled;
 }
 
 bool fixed_array_is_normalized(GLuint index) {
@@ -92,14 +85,14 @@ uint64_t fixed_arrays_enabled(void) {
     EACH_ARRAY (index, offered) {
         if (index >= ARRAY_TEXCOORD0)
             gl.ClientActiveTexture(GL_TEXTURE0 + index - ARRAY_TEXCOORD0);
-        enabled |= gl.IsEnabled(row_of(index)->is_enabled) ? BIT(index) : 0;
+        enabled |= gl.IsEnabled(fixed_array_row(index)->is_enabled) ? BIT(index) : 0;
     }
     leave_unit(active);
     return enabled;
 }
 
 struct vertex_attribute fixed_array_get(GLuint index) {
-    const struct row *row = row_of(index);
+    const struct fixed_array_row *row = fixed_array_row(index);
     GLenum active = enter_unit(index);
     struct vertex_attribute attribute = {
         .is_enabled = gl.IsEnabled(row->is_enabled),
@@ -116,58 +109,25 @@ struct vertex_attribute fixed_array_get(GLuint index) {
 
 void fixed_array_enable(GLuint index, bool is_enabled) {
     GLenum active = enter_unit(index);
-    (is_enabled ? gl.EnableClientState : gl.DisableClientState)(row_of(index)->is_enabled);
+    (is_enabled ? gl.EnableClientState : gl.DisableClientState)(fixed_array_row(index)->is_enabled);
     leave_unit(active);
-}
-
-static struct call pointer_call(GLuint index, const struct vertex_attribute *format,
-                                const void *pointer) {
-    const struct row *row = row_of(index);
-    struct call call = {.info = &call_table[row->setter]};
-    union value *arg = call.args;
-    if (row->size)
-        arg++->i = format->size;
-    if (row->type)
-        arg++->u = format->type;
-    arg++->i = format->stride;
-    arg->p = (void *)pointer;
-    return call;
 }
 
 void fixed_array_point(GLuint index, const struct vertex_attribute *format, const void *pointer) {
-    const api_function setters[] = {
-        (api_function)gl.VertexPointer,   (api_function)gl.NormalPointer,
-        (api_function)gl.ColorPointer,    (api_function)gl.SecondaryColorPointer,
-        (api_function)gl.FogCoordPointer, (api_function)gl.IndexPointer,
-        (api_function)gl.EdgeFlagPointer, (api_function)gl.PointSizePointerOES};
-    struct call call = pointer_call(index, format, pointer);
     GLenum active = enter_unit(index);
-    call.info->invoke(active ? (api_function)gl.TexCoordPointer : setters[index - ARRAY_POSITION],
-                      &call);
+    if (index == ARRAY_EDGE_FLAG)
+        gl.EdgeFlagPointer(format->stride, pointer);
+    else if (fixed_array_row(index)->size)
+        (index == ARRAY_POSITION ? gl.VertexPointer
+         : index == ARRAY_COLOR  ? gl.ColorPointer
+         : index == ARRAY_SECONDARY_COLOR
+             ? gl.SecondaryColorPointer
+             : gl.TexCoordPointer)(format->size, format->type, format->stride, pointer);
+    else
+        (index == ARRAY_NORMAL ? gl.NormalPointer
+         : index == ARRAY_FOG  ? gl.FogCoordPointer
+         : index == ARRAY_COLOR_INDEX
+             ? gl.IndexPointer
+             : gl.PointSizePointerOES)(format->type, format->stride, pointer);
     leave_unit(active);
-}
-
-static struct call plain_call(enum call_id id, uint64_t first, uint64_t second) {
-    return (struct call){&call_table[id], .args = {{first}, {second}}};
-}
-
-void fixed_arrays_visit_setters(void (*visit)(struct fixed_setter *setter, void *data),
-                                void *data) {
-    EACH_ARRAY (index, fixed_arrays_offered()) {
-        const struct row *row = row_of(index);
-        struct vertex_attribute array = fixed_array_get(index);
-        bool is_initial = !array.buffer && !array.pointer && !array.stride &&
-                          array.size == row->initial_size && (!row->type || array.type == GL_FLOAT);
-        struct fixed_setter setters[] = {
-            {plain_call(CALL_glClientActiveTexture, GL_TEXTURE0 + index - ARRAY_TEXCOORD0, 0), true,
-             is_initial && !array.is_enabled, 0},
-            {plain_call(CALL_glBindBuffer, GL_ARRAY_BUFFER, array.buffer), true, is_initial, 0},
-            {pointer_call(index, &array, array.pointer), false, is_initial, array.buffer},
-            {plain_call(array.is_enabled ? CALL_glEnableClientState : CALL_glDisableClientState,
-                        row->is_enabled, 0),
-             false, !array.is_enabled, 0},
-        };
-        for (size_t i = index < ARRAY_TEXCOORD0; i < COUNT_OF(setters); i++)
-            visit(&setters[i], data);
-    }
 }

@@ -37,6 +37,28 @@ GLenum window_color_buffer(GLenum target) {
                : GL_FRONT_LEFT;
 }
 
+static bool is_left(GLenum buffer) {
+    return window_sides_of(buffer) & (WINDOW_FRONT | WINDOW_BACK);
+}
+
+/* Of several buffers, the recorder follows the back one. */
+static void keep_one(GLenum *buffers, size_t count, GLenum host_buffer) {
+    size_t kept = count;
+    for (size_t i = 0; i < count; i++) {
+        if (is_left(buffers[i]) && (kept == count || window_sides_of(buffers[i]) == WINDOW_BACK))
+            kept = i;
+    }
+    for (size_t i = 0; i < count; i++)
+        buffers[i] = i == kept ? host_buffer : GL_NONE;
+}
+
+bool window_choose_only(bool is_read, GLenum *buffers, size_t count) {
+    keep_one(buffers, count,
+             window_color_buffer(is_read ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER));
+    return count != 1 || !*buffers ||
+           !is_left((GLenum)gl_integer(is_read ? GL_READ_BUFFER : GL_DRAW_BUFFER0));
+}
+
 GLenum window_read_begin(bool is_front) {
     GLenum previous = (GLenum)gl_integer(GL_READ_BUFFER);
     GLenum wanted = is_front ? GL_FRONT_LEFT : window_color_buffer(GL_READ_FRAMEBUFFER);

@@ -18,6 +18,9 @@ unsigned window_sides_drawn(void);
 /* For the window that is bound to `target`: the back buffer's name, or if there is none the
  * front's. Attachment queries and glReadBuffer take it. */
 GLenum window_color_buffer(GLenum target);
+/* A pbuffer that stands for the window is bound. Turns a choice among the window's buffers into
+ * that of its only one. False if that is chosen already. */
+bool window_choose_only(bool is_read, GLenum *buffers, size_t count);
 /* The window is bound for reading. Has that buffer read, or the front one, and returns the choice
  * to put back. */
 GLenum window_read_begin(bool is_front);

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from tools import BIN, ask, capture, environment, pixels, run
+from tools import BIN, ROOT, ask, capture, environment, pixels, run
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 
@@ -20,6 +20,9 @@ SPREAD = ["window_never_cleared", "renderbuffers_kept", "multisampled_textures",
           "second_surface_as_read_surface", "compressed_updates"]
 # JGFX_EXPORT_ALL=1 takes every scenario.
 NAMES = run("scenario", "--list").stdout.split() if "JGFX_EXPORT_ALL" in os.environ else SPREAD
+DESKTOP = run("desktop_scenario", "--list").stdout.split() if "JGFX_EXPORT_ALL" in os.environ else [
+    "multi_draws_with_draw_id", "subroutines_chosen_once", "spirv_with_a_constant",
+    "es1_fixed_point", "arrays_in_client_memory", "errors_inside_blocks", "list_takes_in_pixels"]
 STRICT = "CFLAGS=-O0 -Wall -Wextra -Werror -Wmissing-prototypes -trigraphs"
 
 
@@ -48,6 +51,13 @@ def build(path, folder, awkward):
     return answer
 
 
+def expect_same_pictures(folder, *frames):
+    done = run(folder / "repro/repro", cwd=folder)
+    assert done.stderr == ""
+    assert done.stdout.splitlines()[1:] == [f"frame-{frame}.ppm: the same as on the device"
+                                            for frame in frames]
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_scenario_with_a_gap(name, awkward, tmp_path):
     run("scenario", name, SCENARIO_DUMP=tmp_path)
@@ -57,6 +67,36 @@ def test_scenario_with_a_gap(name, awkward, tmp_path):
     assert run(tmp_path / "repro/repro", cwd=tmp_path).stderr == ""
     for frame in answer["frames"]:
         assert pixels(tmp_path / f"frame-{frame}.ppm") == pixels(tmp_path / f"{frame}.ppm")
+
+
+@pytest.mark.parametrize("name", DESKTOP)
+def test_desktop_scenario(name, awkward, tmp_path):
+    capture(tmp_path / "a.jgfx", "0,5-6", "desktop_scenario", name)
+    answer = build(tmp_path / "a.jgfx", tmp_path / "repro", awkward)
+    assert (answer["frames"], answer["left_out"], answer["notices"]) == ([0, 5, 6], [], [])
+    expect_same_pictures(tmp_path, 0, 5, 6)
+
+
+@pytest.mark.parametrize("command, options", [
+    (["accumulator"], []), (["window_buffers", "read_front"], []),
+    (["window_buffers", "shared_depth"], ["--frame-end", "flush"])])
+def test_buffers_that_a_pbuffer_lacks(command, options, awkward, tmp_path, display):
+    capture(tmp_path / "a.jgfx", "3-4", *command, options=options, DISPLAY=display)
+    assert build(tmp_path / "a.jgfx", tmp_path / "repro", awkward)["left_out"] == []
+    expect_same_pictures(tmp_path, 3, 4)
+
+
+def test_desktop_source_is_readable_and_says_what_a_driver_lacks(awkward, tmp_path):
+    build(ROOT / "captures/v1-compatibility-lists.jgfx", tmp_path / "repro", awkward)
+    source = (tmp_path / "repro/calls.c").read_text()
+    for wanted in ["COMPATIBILITY_PROFILE, 45);", "    glNewList(1, GL_COMPILE);\n",
+                   "    glBegin(GL_QUADS); /* draw 1 */\n        glTexCoord2f(0, 0);\n",
+                   "\nvoid frame_5_in_list_1(void) {\n"]:
+        assert wanted in source
+    build(ROOT / "captures/v1-core-subroutines.jgfx", tmp_path / "core", awkward)
+    done = run(tmp_path / "core/repro", cwd=tmp_path, status=1, MESA_GL_VERSION_OVERRIDE="2.1")
+    assert re.search(r"gl\w+: it needs GL_VERSION_\d_\d.* has only OpenGL 2.1|core profile: the",
+                     done.stderr)
 
 
 def test_on_a_driver_whose_contexts_need_a_config(awkward, tmp_path):

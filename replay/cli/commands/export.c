@@ -35,7 +35,7 @@ static enum exit_code run_export(struct workspace *workspace, json_t *request) {
 
 const struct command export_c_command = {
     "export-c",
-    "Writes the frames as a C program that needs only EGL and OpenGL ES.",
+    "Writes the frames as a C program that needs no display and no jgfx.",
     "jgfx export-c gl_app-100-102.jgfx --output repro",
     (const struct option_row[]){
         {"--output", "FOLDER", "output", "the folder to make"}, JSON_OPTION, {0}},

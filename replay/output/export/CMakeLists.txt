@@ -1,11 +1,15 @@
-set(support contents.c contexts.c programs.c run.c)
+set(support contents.c contexts.c desktop.c programs.c run.c)
 # jgfx's own files that the support code uses. They may include only each other, libc, EGL and GLES.
 set(shared
     core/base/bytes core/gl/bindings core/gl/buffer core/api/gl core/gl/image core/gl/image_sample
     core/gl/own_program core/gl/picture core/api/pixel_codec core/gl/pixel_format
     core/gl/attachment core/gl/quirks core/gl/image_get core/gl/image_override
     core/gl/window_buffer core/gl/subroutines
-    core/api/texture_target replay/player/buffer_write replay/player/host replay/player/image_write)
+    core/gl/accumulation core/gl/draw_id core/gl/fixed_arrays
+    core/api/texture_target replay/player/buffer_write replay/player/host replay/player/image_write
+    replay/player/accumulator replay/player/es1_arrays replay/player/host_profile
+    replay/player/render_mode replay/player/slots)
+set(generated_headers call_ids.h gl_enums.h gl_functions.h)
 
 set(embedded)
 set(embedded_paths)
@@ -14,11 +18,15 @@ macro(embed name path)
     list(APPEND embedded_paths ${path})
 endmacro()
 embed(Makefile ${CMAKE_CURRENT_SOURCE_DIR}/support/Makefile)
-embed(support/gl_functions.h ${JGFX_GENERATED}/gl_functions.h)
-embed(support/gl_enums.h ${JGFX_GENERATED}/gl_enums.h)
-embed(support/core/api/gl_kind.c ${PROJECT_SOURCE_DIR}/core/api/gl_kind.c)
-embed(support/core/gl/image_copy.c ${PROJECT_SOURCE_DIR}/core/gl/image_copy.c)
-embed(support/core/gl/image_read.c ${PROJECT_SOURCE_DIR}/core/gl/image_read.c)
+foreach(file ${generated_headers})
+    embed(support/${file} ${JGFX_GENERATED}/${file})
+    # It is generated in another folder, so its sources stand for it.
+    list(REMOVE_ITEM embedded_paths ${JGFX_GENERATED}/${file})
+endforeach()
+foreach(file core/api/call.h core/api/enum_names.h core/api/gl_kind.c core/gl/fixed_array_row.h
+             core/gl/image_copy.c core/gl/image_read.c core/gl/vertex_input.h)
+    embed(support/${file} ${PROJECT_SOURCE_DIR}/${file})
+endforeach()
 embed(support/core/gl/state_table.h ${CMAKE_CURRENT_SOURCE_DIR}/support/state_table.h)
 foreach(file ${support} checksum.h private.h support.h)
     embed(support/${file} ${CMAKE_CURRENT_SOURCE_DIR}/support/${file})
@@ -27,8 +35,6 @@ foreach(module ${shared})
     embed(support/${module}.c ${PROJECT_SOURCE_DIR}/${module}.c)
     embed(support/${module}.h ${PROJECT_SOURCE_DIR}/${module}.h)
 endforeach()
-# They are generated in another folder, so their sources stand for them.
-list(REMOVE_ITEM embedded_paths ${JGFX_GENERATED}/gl_functions.h ${JGFX_GENERATED}/gl_enums.h)
 add_custom_command(
     OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded.c
     COMMAND ${JGFX_PYTHON} -B embed.py ${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${embedded}

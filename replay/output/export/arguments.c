@@ -1,8 +1,10 @@
 /* A call's arguments as C expressions. */
 #include "core/api/call_size.h"
+#include "core/api/effects.h"
 #include "core/base/hash.h"
 #include "core/format/record.h"
 #include "replay/output/export/export.h"
+#include "replay/player/call_forms.h"
 #include <math.h>
 
 /* Longer arrays go to data.bin. */
@@ -22,12 +24,13 @@ void arguments_put_data(struct export *export, const void *data, size_t size) {
     text_append(&export->line, "data(%llu, %zu)", (unsigned long long)place - 1, size);
 }
 
-/* The receiver's headers may be too old for an extension's names, so objects.h has them too. */
+/* The receiver's headers may be too old for an extension's names, so objects.h has them too.
+ * Nor do they have those of desktop OpenGL. */
 static void put_name(struct export *export, const char *name, uint32_t value) {
     static const char vendors[] =
         "_AMD_ANGLE_APPLE_ARM_DMP_EXT_FJ_IMG_INTEL_KHR_MESA_NV_NVX_OES_OVR_QCOM_VIV_";
     const char *suffix = strrchr(name, '_'), *found = strstr(vendors, suffix);
-    if (found && found[strlen(suffix)] == '_')
+    if ((found && found[strlen(suffix)] == '_') || export_is_on_desktop(export))
         map_put(&export->enums, (uintptr_t)name, (uint64_t)value + 1);
     c_put(&export->line, name);
 }
@@ -57,12 +60,18 @@ static void put_bits(struct export *export, const struct enum_group *group, uint
         text_append(&export->line, "%s%#x", separator, bits);
 }
 
-/* The other parameters of textures and samplers take enums. */
 static bool takes_number(const struct call *call) {
     GLenum name = (GLenum)call_named_integer(call, "pname", 0);
+    if (!call_changes(call->info, PIECE_BIT(PARAMETER)))
+        return !call_forms_takes_choice(call);
+    /* The other parameters of textures and samplers take enums. */
     return !name || name == GL_TEXTURE_BASE_LEVEL || name == GL_TEXTURE_MAX_LEVEL ||
            name == GL_TEXTURE_MIN_LOD || name == GL_TEXTURE_MAX_LOD ||
            name == GL_TEXTURE_BORDER_COLOR || name == GL_TEXTURE_MAX_ANISOTROPY_EXT;
+}
+
+static bool is_nan(const struct arg_info *arg, union value value) {
+    return arg->type == VALUE_FLOAT ? isnan(value.f) : arg->type == VALUE_DOUBLE && isnan(value.d);
 }
 
 static void put_number(struct export *export, const struct call *call, const struct arg_info *arg,
@@ -70,8 +79,12 @@ static void put_number(struct export *export, const struct call *call, const str
     struct bytes *line = &export->line;
     bool is_wide = arg->element_size == sizeof(uint64_t);
     uint64_t word = is_wide ? value.u : value.u & ((1ull << 8 * arg->element_size) - 1);
-    if (arg->type == VALUE_FLOAT && isnan(value.f))
-        text_append(line, "float_from_bits(0x%x)", (uint32_t)word);
+    uint64_t sign = 1ull << (8 * arg->element_size - 1);
+    if (is_nan(arg, value))
+        text_append(line, "%s_from_bits(0x%llx)", is_wide ? "double" : "float",
+                    (unsigned long long)word);
+    else if (arg->type == VALUE_DOUBLE)
+        c_double(line, value.d);
     else if (arg->type == VALUE_FLOAT && value.f >= GL_NEVER && value.f <= UINT16_MAX &&
              value.f == floorf(value.f) && !takes_number(call))
         arguments_put_enum(export, NULL, (uint32_t)value.f);
@@ -90,7 +103,7 @@ static void put_number(struct export *export, const struct call *call, const str
     else if (is_wide && value.i == INT64_MIN)
         c_put(line, "INT64_MIN");
     else
-        text_append(line, "%lld", is_wide ? (long long)value.i : (int32_t)word);
+        text_append(line, "%lld", (long long)((word ^ sign) - sign));
 }
 
 static void put_object(struct export *export, enum object_kind kind, uint64_t name) {
@@ -108,8 +121,7 @@ static void put_scalar(struct export *export, const struct call *call, int index
             index ? variables_find(export, OBJECT_PROGRAM, call->args[0].u)
             : context->program || !context->pipeline ? context->program
                                                      : context->pipeline->active_program;
-        slot = variables_find_slot(export, program,
-                                   arg->type == VALUE_LOCATION ? GL_UNIFORM : GL_UNIFORM_BLOCK,
+        slot = variables_find_slot(export, program, call_forms_interface_of(call, index),
                                    (GLint)value.i);
     }
     if (slot)
@@ -123,36 +135,54 @@ static void put_scalar(struct export *export, const struct call *call, int index
         put_number(export, call, arg, value);
 }
 
+static union value element_of(const struct call *call, int index, size_t at) {
+    size_t size = call->info->args[index].element_size;
+    union value value = {0};
+    memcpy(&value, (const uint8_t *)call->args[index].p + at * size, size);
+    return value;
+}
+
 /* A constant cannot give a NaN its bits. */
-static bool has_nan(const float *values, size_t count) {
+static bool can_be_listed(const struct call *call, int index, size_t count) {
+    const struct arg_info *arg = &call->info->args[index];
+    if (arg->type == VALUE_BYTES || arg->shape == SHAPE_PIXELS || count > MAX_ELEMENTS)
+        return false;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(values[i]))
-            return true;
+        if (is_nan(arg, element_of(call, index, i)))
+            return false;
     }
-    return false;
+    return true;
+}
+
+static void open_list(struct bytes *line, const struct arg_info *arg) {
+    if (arg->element_size == sizeof(GLint))
+        c_put(line, arg->type == VALUE_FLOAT ? "FLOATS("
+                    : arg->type == VALUE_INT ? "INTS("
+                                             : "UINTS(");
+    else if (arg->type == VALUE_DOUBLE)
+        c_put(line, "DOUBLES(");
+    else
+        text_append(line, "ARRAY(%s, ", c_number_type(arg));
 }
 
 static void put_array(struct export *export, const struct call *call, int index, size_t size) {
     const struct arg_info *arg = &call->info->args[index];
     enum object_kind kind = call_object_kind(call, index);
-    const uint32_t *words = call->args[index].p;
-    size_t count = size / sizeof *words;
-    if (!count || (kind == OBJECT_NONE &&
-                   (arg->element_size != sizeof *words || count > MAX_ELEMENTS ||
-                    (arg->type == VALUE_FLOAT && has_nan(call->args[index].p, count))))) {
-        arguments_put_data(export, words, size);
+    size_t count = size / arg->element_size;
+    if (!count || (kind == OBJECT_NONE && !can_be_listed(call, index, count))) {
+        arguments_put_data(export, call->args[index].p, size);
         return;
     }
-    c_put(&export->line, kind != OBJECT_NONE        ? "(const GLuint[]){"
-                         : arg->type == VALUE_FLOAT ? "FLOATS("
-                         : arg->type == VALUE_INT   ? "INTS("
-                                                    : "UINTS(");
+    if (kind != OBJECT_NONE)
+        c_put(&export->line, "(const GLuint[]){");
+    else
+        open_list(&export->line, arg);
     for (size_t i = 0; i < count; i++) {
         c_put(&export->line, !i ? "" : i % 16 ? ", " : ",\n" INDENT);
         if (kind != OBJECT_NONE)
-            put_object(export, kind, words[i]);
+            put_object(export, kind, element_of(call, index, i).u);
         else
-            put_number(export, call, arg, (union value){.u = words[i]});
+            put_number(export, call, arg, element_of(call, index, i));
     }
     c_put(&export->line, kind != OBJECT_NONE ? "}" : ")");
 }
@@ -204,7 +234,7 @@ static uint32_t offset_of(union value pointer) {
 static bool put_pointer(struct export *export, const struct call *call, int index) {
     const struct arg_info *arg = &call->info->args[index];
     union value pointer = call->args[index];
-    if (arg->shape == SHAPE_PACK_POINTER) {
+    if (arg->shape == SHAPE_PACK_POINTER && call->info->flags & CALL_USES_FRAMEBUFFER) {
         c_put(&export->line, "read_target(");
         for (int i = 2; i < 6; i++) {
             put_scalar(export, call, i);
@@ -245,7 +275,8 @@ bool arguments_put(struct export *export, const struct call *call, int index) {
     if (arg->shape != SHAPE_PIXELS && call_arg_size(call, index) > size)
         return false;
     if (arg->shape == SHAPE_STRING)
-        c_string(&export->line, call->args[index].p, size, NULL);
+        c_string(&export->line, call->args[index].p, size,
+                 strcmp(arg->name, "string") == 0 ? INDENT : NULL);
     else
         put_array(export, call, index, size);
     return true;

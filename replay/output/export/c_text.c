@@ -71,3 +71,33 @@ void c_float(struct bytes *out, float value) {
     c_put(out, text);
     c_put(out, strpbrk(text, ".e") ? "f" : strcmp(text, "-0") == 0 ? ".0f" : "");
 }
+
+void c_double(struct bytes *out, double value) {
+    char text[32];
+    if (isinf(value) || value == 0) {
+        c_float(out, (float)value);
+        return;
+    }
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    c_put(out, text);
+    /* As an integer it could be too wide to convert without a warning. */
+    c_put(out, !strpbrk(text, ".e") && fabs(value) > INT32_MAX ? ".0" : "");
+}
+
+const char *c_number_type(const struct arg_info *arg) {
+    static const char *const integers[][2] = {[1] = {"GLbyte", "GLubyte"},
+                                              [2] = {"GLshort", "GLushort"},
+                                              [4] = {"GLint", "GLuint"},
+                                              [8] = {"GLint64", "GLuint64"}};
+    static const char *const others[VALUE_BYTES + 1] = {
+        [VALUE_VOID] = "void",          [VALUE_ENUM] = "GLenum",   [VALUE_BITS] = "GLbitfield",
+        [VALUE_BOOL] = "GLboolean",     [VALUE_FLOAT] = "GLfloat", [VALUE_DOUBLE] = "GLdouble",
+        [VALUE_HANDLE] = "const void *"};
+    return others[arg->type] ? others[arg->type]
+                             : integers[arg->element_size]
+                                       [arg->type == VALUE_UINT || arg->type == VALUE_BLOCK_INDEX];
+}

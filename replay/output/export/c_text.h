@@ -1,5 +1,6 @@
 /* Values and users' text as C source, in printable ASCII. */
 #pragma once
+#include "core/api/call.h"
 #include "core/base/bytes.h"
 #include "core/base/text.h"
 
@@ -12,3 +13,6 @@ void c_comment_text(struct bytes *out, const char *text);
 void c_words(struct bytes *out, const char *text);
 /* A constant that reads back as the same number, which must not be a NaN. */
 void c_float(struct bytes *out, float value);
+void c_double(struct bytes *out, double value);
+/* GL's name for the type of a scalar, or of an array's elements. */
+const char *c_number_type(const struct arg_info *arg);

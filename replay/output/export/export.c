@@ -1,21 +1,11 @@
 /* Walks the capture, and writes the files around its calls. */
 #include "replay/output/export/export.h"
 #include "core/api/call_size.h"
-#include "core/api/providers.h"
 #include "replay/output/export/embedded.h"
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #define MAX_LEFT_OUT 100
-
-const char *export_extension_of(const struct call_info *info) {
-    for (size_t i = 0; i < provider_count && providers[i].api == API_GLES2; i++) {
-        if (providers[i].id == info->id)
-            return providers[i].version ? NULL : providers[i].name;
-    }
-    return NULL;
-}
 
 void export_leave_out(struct export *export, const char *format, ...) {
     char text[256];
@@ -83,7 +73,7 @@ static void choose_function(struct export *export, const struct call_info *info)
     if (id == CALL_glPushDebugGroup && !stored->is_own && info_at(export, export->position + 1))
         outline_enter_group(export, stored[1].group);
     else if (!stored->is_own || info->flags & CALL_DRAW || id == CALL_jgfxClientArray ||
-             id == CALL_jgfxMappedWrite || id == CALL_jgfxPresent)
+             id == CALL_jgfxMappedWrite || id == CALL_jgfxPresent || id == CALL_jgfxDrawId)
         outline_enter_group(export, stored->group);
     else if (!(info->flags & CALL_PSEUDO))
         outline_enter_state(export);
@@ -110,6 +100,8 @@ static void write_call(struct export *export) {
         else if (export->context)
             gl_calls_write(export, &export->decoded.call);
     }
+    if (id_at(export, export->position) != CALL_jgfxDrawId)
+        export->draw_id = 0;
 }
 
 static void write_frame(struct export *export, const struct frame *frame) {
@@ -144,7 +136,7 @@ static void put_facts(struct bytes *text, const char *title, const struct bytes 
 
 static void put_introduction(struct bytes *text, const struct export *export) {
     const struct capture *capture = export->capture;
-    c_put(text, "/* The OpenGL ES calls of a program, as captured by jgfx " JGFX_VERSION ".\n *\n"
+    c_put(text, "/* The OpenGL calls of a program, as captured by jgfx " JGFX_VERSION ".\n *\n"
                 " *     make && ./repro\n *\n"
                 " * needs no display, and writes frame-N.ppm for each frame. The calls are in "
                 "calls*.c, and their\n"
@@ -172,22 +164,7 @@ static void write_main(struct export *export) {
     put_introduction(&text, export);
     c_put(&text,
           "#include \"objects.h\"\n\nint main(int argc, char **argv) {\n    start(argc, argv);\n");
-    for (int id = 0; id < CALL_COUNT; id++) {
-        const char *name = call_table[id].name,
-                   *extension = export->is_called[id] ? export_extension_of(&call_table[id]) : NULL;
-        char type[128];
-        if (!extension)
-            continue;
-        snprintf(type, sizeof type, "PFN%sPROC", name);
-        for (char *at = type; *at; at++)
-            *at = (char)toupper((unsigned char)*at);
-        /* Some libGLESv2 have a function of the same name. */
-        text_append(&export->header, "#define %s pointer_to_%s\nextern %s %s;\n", name, name, type,
-                    name);
-        text_append(&export->definitions, "%s %s;\n", type, name);
-        text_append(&text, "    %s = (%s)extension_function(\"%s\", \"%s\");\n", name, type, name,
-                    extension);
-    }
+    entry_points_declare(export, &text);
     for (size_t i = 0; i < ARRAY_COUNT(struct frame, export->capture->frames); i++)
         text_append(&text, "    frame_%u();\n",
                     ARRAY_OF(struct frame, export->capture->frames)[i].number);

@@ -5,6 +5,7 @@
 #include "replay/file/capture.h"
 #include "replay/output/export/c_text.h"
 #include "replay/output/export/whole_folder.h"
+#include "core/gl/subroutines.h"
 #include <jansson.h>
 
 /* What a C variable stands for: an object, a uniform's location or a block's index. */
@@ -13,15 +14,20 @@ struct variable {
     uint64_t key;
     uint32_t range; /* that in which the object exists, or 0 */
     bool is_restored;
+    bool is_spirv; /* a shader's or a program's, whose locations are its own */
     char *label;
     uint32_t times_made, times_labelled;
     uint32_t link;                   /* a program's latest, of all the links so far */
-    struct variable *active_program; /* a pipeline's */
+    struct variable *active_program; /* a pipeline's, like the next */
+    struct variable *stage_programs[SUBROUTINE_STAGE_COUNT];
 };
 
 struct context {
     uint32_t id, group;
     struct variable *program, *pipeline;
+    struct context_kind kind;
+    /* It has had these at some time. */
+    bool has_es1_arrays, has_parameter_buffer, has_framebuffer;
 };
 
 /* One whose statements are still coming. */
@@ -45,6 +51,7 @@ struct export {
     struct capture *capture;
     const struct frame *frame;
     uint32_t position, range, links, syncs;
+    GLuint draw_id; /* of the next call */
     struct decoded_call decoded;
     struct bytes line; /* the statement being written */
     json_t *left_out;  /* its keys say what the program lacks */
@@ -56,8 +63,9 @@ struct export {
 
     struct map variables, slots, identifiers;
     struct map enums; /* an extension's, by the name's address, to 1 + its value */
-    bool is_called[CALL_COUNT];
-    struct bytes header, definitions, prototypes; /* of objects.h and objects.c */
+    bool is_called[CALL_COUNT], is_called_on_desktop[CALL_COUNT];
+    const struct call_info *desktop_names[CALL_COUNT]; /* by canonical call, once chosen */
+    struct bytes header, definitions, prototypes;      /* of objects.h and objects.c */
 
     struct function functions[MAX_GROUP_FUNCTIONS + 3];
     int depth, file_count;
@@ -70,11 +78,25 @@ struct export {
 
 /* Into the open whole_folder. Returns the summary. */
 json_t *export_write(struct capture *capture);
-/* NULL for a call of OpenGL ES 3.2. */
-const char *export_extension_of(const struct call_info *info);
 /* Notes what the program lacks, for the summary, main.c and the place where it would have been. */
 void export_leave_out(struct export *export, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* ES 1 counts, since it runs on a compatibility context. */
+static inline bool export_is_on_desktop(const struct export *export) {
+    return export->context->kind.profile != PROFILE_ES;
+}
+
+/* entry_points.c. These go by the current context. */
+
+/* The call under the name that the most drivers know, or NULL if the API has none for it. */
+const struct call_info *entry_points_choose(struct export *export, const struct call_info *info);
+/* Whether every driver of the context's version has a call that was chosen so. */
+bool entry_points_is_core(const struct export *export, const struct call_info *chosen);
+/* Chooses, and notes that the program makes the call. */
+const char *entry_points_use(struct export *export, const struct call_info *info);
+/* Declares those that are not linked, and appends the statements that look them up. */
+void entry_points_declare(struct export *export, struct bytes *lookups);
 
 /* outline.c: statements into functions, and functions into files. */
 
@@ -105,7 +127,7 @@ struct variable *variables_create(struct export *export, enum object_kind kind, 
 struct variable *variables_find(struct export *export, enum object_kind kind, uint64_t name);
 /* For the first pass, which finds the labels that variables are named after. */
 void variables_note_call(struct export *export, const struct call *call);
-/* `interface` is GL_UNIFORM or GL_UNIFORM_BLOCK, and `slot` the device's number. */
+/* `slot` is the device's number in the program interface. */
 const char *variables_add_slot(struct export *export, const struct variable *program,
                                GLuint program_name, GLenum interface, GLint slot, const char *name);
 const char *variables_find_slot(const struct export *export, const struct variable *program,
@@ -119,7 +141,19 @@ bool arguments_put(struct export *export, const struct call *call, int index);
 void arguments_put_enum(struct export *export, const struct enum_group *group, uint32_t value);
 void arguments_put_data(struct export *export, const void *data, size_t size);
 
+/* gl_calls.c */
+
 void gl_calls_write(struct export *export, struct call *call);
+/* Appends the call to export->line, as an expression. False if it cannot be made. */
+bool gl_calls_put(struct export *export, const struct call *call);
+/* Ends export->line as the statement for the capture's current call, and adds it. */
+void gl_calls_end_line(struct export *export);
+
+/* desktop_calls.c. False if the call is to be written as it is. */
+bool desktop_calls_write(struct export *export, struct call *call);
+
+/* pseudo_calls.c */
+
 void pseudo_calls_write(struct export *export, const struct call *call);
 /* Keeps export->context in step. */
 void pseudo_calls_follow_context(struct export *export, const struct call *call);

@@ -1,6 +1,8 @@
 /* The pseudo-calls as calls of support/support.h. */
+#include "core/gl/fixed_arrays.h"
 #include "replay/output/export/export.h"
 #include "replay/output/export/support/checksum.h"
+#include "replay/player/call_forms.h"
 #include "replay/player/player.h"
 
 static bool is_done_with(const struct export *export, enum numbered kind, uint64_t number) {
@@ -56,7 +58,8 @@ void pseudo_calls_follow_context(struct export *export, const struct call *call)
         memset(export->current, 0, sizeof export->current);
     } else if (call->info->id == CALL_jgfxContext && export->context_count < MAX_CONTEXTS) {
         export->contexts[export->context_count++] =
-            (struct context){(uint32_t)args[0].u, .group = (uint32_t)args[1].u};
+            (struct context){(uint32_t)args[0].u, .group = (uint32_t)args[1].u,
+                             .kind = capture_context_kind(export->capture, (uint32_t)args[0].u)};
         if (!export->first_context.id)
             export->first_context = export->contexts[0];
     } else if (call->info->id == CALL_jgfxCurrent && args[1].u) {
@@ -68,6 +71,20 @@ void pseudo_calls_follow_context(struct export *export, const struct call *call)
                 export->context = &export->contexts[i];
         }
     }
+}
+
+static void write_context(struct export *export, const union value *args) {
+    static const char *const profiles[] = {[PROFILE_ES1] = "ES_1",
+                                           [PROFILE_CORE] = "CORE_PROFILE",
+                                           [PROFILE_COMPATIBILITY] = "COMPATIBILITY_PROFILE"};
+    struct context_kind kind = capture_context_kind(export->capture, (uint32_t)args[0].u);
+    const char *had_surface = args[2].u ? "true" : "false";
+    if (kind.profile == PROFILE_ES)
+        outline_add(export, "create_context(%u, %u, %s);", (GLuint)args[0].u, (GLuint)args[1].u,
+                    had_surface);
+    else
+        outline_add(export, "create_desktop_context(%u, %u, %s, %s, %d);", (GLuint)args[0].u,
+                    (GLuint)args[1].u, had_surface, profiles[kind.profile], kind.version);
 }
 
 static void write_surface(struct export *export, const union value *args) {
@@ -140,7 +157,32 @@ static void write_contents(struct export *export, const struct call *call, const
     }
     arguments_put_data(export, call->args[last].p, call->sizes[last]);
     c_put(&export->line, ");");
+    if (call->info->id == CALL_jgfxClientArray && call->args[0].u >= ARRAY_POSITION &&
+        call->args[0].u < VERTEX_ARRAY_COUNT)
+        text_append(&export->line, " /* %s */", fixed_array_name((GLuint)call->args[0].u));
     outline_add_line(export);
+}
+
+static void write_accumulation(struct export *export, const struct call *call) {
+    if (!call_forms_accumulates(export->capture))
+        return;
+    if (call->sizes[4] != NO_DATA)
+        write_contents(export, call, "restore_accumulation", 4);
+    else
+        outline_add(export, "restore_accumulation(%d, %d, %s, 0, NULL);", (int)call->args[0].i,
+                    (int)call->args[1].i, call->args[2].u ? "true" : "false");
+}
+
+static void put_lookup(struct export *export, const char *program, GLenum interface) {
+    if (interface == GL_UNIFORM || interface == GL_UNIFORM_BLOCK) {
+        enum call_id id =
+            interface == GL_UNIFORM ? CALL_glGetUniformLocation : CALL_glGetUniformBlockIndex;
+        text_append(&export->line, "%s(%s, ", entry_points_use(export, &call_table[id]), program);
+        return;
+    }
+    text_append(&export->line, "find_slot(%s, ", program);
+    arguments_put_enum(export, NULL, interface);
+    c_put(&export->line, ", ");
 }
 
 static void write_interface(struct export *export, const struct call *call) {
@@ -157,14 +199,17 @@ static void write_interface(struct export *export, const struct call *call) {
     GLenum interface = (GLenum)call->args[1].u;
     GLint slot = (GLint)call->args[2].i;
     const char *name = call_text(call, 3);
-    if (interface == GL_PROGRAM_INPUT)
-        text_append(&export->line, "place_attribute(%s, %d, ", program->name, slot);
-    else
+    if (program->is_spirv)
+        return;
+    if (interface == GL_PROGRAM_INPUT || interface == GL_PROGRAM_OUTPUT) {
+        text_append(&export->line, "place_%s(%s, %d, ",
+                    interface == GL_PROGRAM_INPUT ? "attribute" : "output", program->name, slot);
+    } else {
         text_append(
-            &export->line, "%s = %s(%s, ",
-            variables_add_slot(export, program, (GLuint)call->args[0].u, interface, slot, name),
-            interface == GL_UNIFORM ? "glGetUniformLocation" : "glGetUniformBlockIndex",
-            program->name);
+            &export->line, "%s = ",
+            variables_add_slot(export, program, (GLuint)call->args[0].u, interface, slot, name));
+        put_lookup(export, program->name, interface);
+    }
     c_string(&export->line, name, strlen(name), NULL);
     c_put(&export->line, ");");
     outline_add_line(export);
@@ -191,7 +236,13 @@ static void write_in_context(struct export *export, const struct call *call) {
         write_contents(export, call, "write_mapped", 3);
         break;
     case CALL_jgfxClientArray:
-        write_contents(export, call, "use_client_array", 2);
+        write_contents(export, call, "use_client_array", 3);
+        break;
+    case CALL_jgfxRestoreAccumulation:
+        write_accumulation(export, call);
+        break;
+    case CALL_jgfxDrawId:
+        export->draw_id = (GLuint)call->args[0].u;
         break;
     case CALL_jgfxLinked:
     case CALL_jgfxInterface:
@@ -211,8 +262,7 @@ void pseudo_calls_write(struct export *export, const struct call *call) {
         drop_finished_contexts(export, true);
     pseudo_calls_follow_context(export, call);
     if (call->info->id == CALL_jgfxContext)
-        outline_add(export, "create_context(%u, %u, %s);", (GLuint)args[0].u, (GLuint)args[1].u,
-                    args[2].u ? "true" : "false");
+        write_context(export, args);
     else if (call->info->id == CALL_jgfxSurface)
         write_surface(export, args);
     else if (call->info->id == CALL_jgfxCurrent)

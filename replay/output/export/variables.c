@@ -83,7 +83,9 @@ struct variable *variables_create(struct export *export, enum object_kind kind, 
     variable->range = export->range;
     variable->is_restored = capture_call(export->capture, export->position)->is_own;
     variable->link = 0;
+    variable->is_spirv = false;
     variable->active_program = NULL;
+    memset(variable->stage_programs, 0, sizeof variable->stage_programs);
     return variable;
 }
 
@@ -122,9 +124,15 @@ const char *variables_add_slot(struct export *export, const struct variable *pro
         find_or_add(export, key_of(program->key, interface, hash_bytes(name, strlen(name), 0)));
     if (!variable->name) {
         struct bytes identifier = {0};
-        text_append(&identifier, interface == GL_UNIFORM ? "uniform_%u" : "block_%u", program_name);
+        const struct subroutine_stage *stage = subroutine_stage_find(interface);
+        bool is_uniform = interface == (stage ? stage->uniforms : GL_UNIFORM);
+        text_append(&identifier, "%s_%u",
+                    is_uniform ? "uniform"
+                    : stage    ? "subroutine"
+                               : "block",
+                    program_name);
         c_words(&identifier, name);
-        declare(export, variable, interface == GL_UNIFORM ? "GLint" : "GLuint", identifier);
+        declare(export, variable, is_uniform ? "GLint" : "GLuint", identifier);
     }
     put(&export->slots, key_of(program->link, interface, (GLuint)slot), (uintptr_t)variable->name);
     return variable->name ? variable->name : "0";

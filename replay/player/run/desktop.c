@@ -1,6 +1,6 @@
 #include "replay/player/run/desktop.h"
-#include "core/gl/draw_id.h"
-#include "core/gl/state_table.h"
+#include "replay/player/call_forms.h"
+#include <string.h>
 
 /* A wrapper's `run` takes only the call. */
 static struct {
@@ -9,34 +9,30 @@ static struct {
     struct subroutine_choices subroutines;
 } action;
 
-static bool is_in_es(GLenum target) {
-    for (size_t i = 0; i < QUERY_TARGET_COUNT; i++) {
-        if (all_query_targets[i] == target)
+static bool may_need_later_version(const struct stored_notice *notice) {
+    static const enum notice signs[] = {NOTICE_MISSING_CALL, NOTICE_LINK_FAILED,
+                                        NOTICE_REPLAY_ERROR};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strcmp(notice->code, notice_code(signs[i])) == 0)
             return true;
     }
     return false;
 }
 
-/* Replay reads no query's result, so it leaves out the kinds that only desktop OpenGL has. Then
- * neither seeking nor redrawing has to allow for them. */
-bool desktop_adapt(struct call *call) {
-    union value *args = call->args;
-    switch (call->info->canonical) {
-    case CALL_glBeginQueryIndexed:
-    case CALL_glEndQueryIndexed:
-        if (args[1].u)
-            return false;
-        args[1] = args[2];
-        call->info = &call_table[call->info->arg_count == 3 ? CALL_glBeginQuery : CALL_glEndQuery];
-        return is_in_es((GLenum)args[0].u);
-    case CALL_glBeginQuery:
-    case CALL_glEndQuery:
-        return is_in_es((GLenum)args[0].u) || !gl_is_desktop();
-    case CALL_glObjectLabel:
-        return args[0].u != GL_QUERY || !gl_is_desktop();
-    default:
-        return true;
-    }
+/* A driver gives a program its latest version, however little the program needs. So an older one
+ * here is worth a word only once something fails. */
+void desktop_explain_notices(struct player *player, size_t first) {
+    bool has_failure = false;
+    for (size_t i = first; i < ARRAY_COUNT(struct stored_notice, player->notices.list); i++)
+        has_failure |=
+            may_need_later_version(&ARRAY_OF(struct stored_notice, player->notices.list)[i]);
+    if (!has_failure || !player->context)
+        return;
+    struct context_kind device = capture_context_kind(player->capture, player->context->id);
+    int version = gl_context_kind().version;
+    if (profile_is_desktop(device.profile) && version < device.version)
+        player_notice(player, NOTICE_MISSING_CALL, "what OpenGL %d.%d adds to %d.%d",
+                      device.version / 10, device.version % 10, version / 10, version % 10);
 }
 
 static GLuint draw_id_at(struct player *player, uint32_t position) {
@@ -78,26 +74,12 @@ static void restore_subroutines(void) {
 }
 
 void desktop_run_action(struct call *call, void (*invoke)(struct call *call)) {
-    int indirect = action.draw_id ? call_arg_index(call->info, "indirect") : -1;
+    struct numbered_draw draw;
     restore_subroutines();
-    if (!action.draw_id || !(call->info->flags & CALL_DRAW) ||
-        (indirect < 0 && call_arg_index(call->info, "first") < 0 &&
-         call_arg_index(call->info, "indices") < 0)) {
+    if (call_forms_number_draw(call, action.draw_id, &draw))
+        draw_numbered(&draw);
+    else
         invoke(call);
-        return;
-    }
-    int pointer = indirect < 0 ? call_arg_index(call->info, "indices") : indirect;
-    draw_numbered(&(struct numbered_draw){
-        .id = action.draw_id,
-        .mode = (GLenum)call->args[0].u,
-        .index_type = (GLenum)call_named_integer(call, "type", 0),
-        .is_indirect = indirect >= 0,
-        .pointer = pointer < 0 ? NULL : call->args[pointer].p,
-        .first = (GLint)call_named_integer(call, "first", 0),
-        .base_vertex = (GLint)call_named_integer(call, "basevertex", 0),
-        .count = (GLsizei)call_named_integer(call, "count", 0),
-        .instances = (GLsizei)call_named_integer(call, "instancecount", 1),
-        .base_instance = (GLuint)call_named_integer(call, "baseinstance", 0)});
 }
 
 void desktop_end_action(void) {

@@ -3,8 +3,8 @@
 #include "core/gl/subroutines.h"
 #include "replay/player/state/state.h"
 
-/* Rewrites the call, or is false to drop it. */
-bool desktop_adapt(struct call *call);
+/* If one of the notices from `first` on may be due to the host's older version, says so. */
+void desktop_explain_notices(struct player *player, size_t first);
 
 /* Around the action at the player's position, which desktop_run_action may then make any number of
  * times, with changed arguments or with another program. */

@@ -1,12 +1,7 @@
 /* Replays OpenGL ES 1 on a compatibility context, which has all that the analyses need. */
 #pragma once
+#include "replay/player/call_forms.h"
 #include "replay/player/state/state.h"
-
-/* Backs the array of a call that has been given its desktop form. */
-union es1_room {
-    GLfloat floats[16];
-    GLdouble doubles[16];
-};
 
 /* After check_call. */
 void es1_translate(const struct player *player, struct call *call, union es1_room *room);

@@ -1,16 +1,17 @@
 /* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
 #include "replay/player/run/execute.h"
 #include "core/api/call_size.h"
-#include "core/format/groups.h"
 #include "core/gl/block.h"
 #include "core/gl/program_interface.h"
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
+#include "replay/player/call_forms.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
 #include "replay/player/portable/affected.h"
 #include "replay/player/portability.h"
 #include "replay/player/portable/portable.h"
+#include "replay/player/render_mode.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/run/desktop.h"
 #include "replay/player/run/es1.h"
@@ -63,7 +64,7 @@ static bool map_argument(struct player *player, struct call *call, int index) {
     if (player->has_moved_slots &&
         (arg->type == VALUE_LOCATION || arg->type == VALUE_BLOCK_INDEX)) {
         GLuint program = index ? (GLuint)call->args[0].u : program_for_stage(GL_ACTIVE_PROGRAM);
-        value->i = interface_host_slot(player, program, interface_of_argument(call, index),
+        value->i = interface_host_slot(player, program, call_forms_interface_of(call, index),
                                        (GLint)value->i);
         return value->i >= 0;
     }
@@ -99,7 +100,7 @@ static bool adapt(const struct player *player, struct call *call) {
     case CALL_glEndQuery:
         return !player->wrap_action || call->args[0].u != GL_TIME_ELAPSED_EXT;
     case CALL_glRenderMode:
-        fixed_calls_give_buffers();
+        render_mode_give_buffers();
         return true;
     case CALL_glProgramStringARB:
         return call->args[2].i >= 0;
@@ -111,14 +112,6 @@ static bool adapt(const struct player *player, struct call *call) {
     }
 }
 
-static bool is_error_expected(const struct capture *capture, uint32_t index) {
-    const struct debug_group *groups = ARRAY_OF(struct debug_group, capture->groups);
-    uint32_t group = capture_call(capture, index)->group;
-    while (group && strcmp(groups[group].name, GROUP_WITH_ERROR) != 0)
-        group = groups[group].parent;
-    return group;
-}
-
 /* False if the call raised none. */
 static bool report_error(struct player *player, const struct call *call) {
     GLenum error = gl_take_error();
@@ -126,7 +119,7 @@ static bool report_error(struct player *player, const struct call *call) {
     /* A pop takes effect, here as on the device, though its draw buffer may not suit. */
     if (!error || (call->info->id == CALL_glPopAttrib && error == GL_INVALID_OPERATION))
         return false;
-    if (is_error_expected(player->capture, player->position))
+    if (call_forms_expects_error(player->capture, player->position))
         return true;
     const char *name = enum_name(NULL, error);
     snprintf(detail, sizeof detail, " raises %s", name ? name : "an error");
@@ -188,9 +181,15 @@ static void follow_layer(struct player_context *context, const struct call *call
     }
 }
 
+/* It matters to few calls, and only those pay for the question. */
+static bool is_on_desktop(const struct call *call) {
+    return call_changes(call->info, PIECE_BIT(QUERY) | PIECE_BIT(LABEL)) && gl_is_desktop();
+}
+
 static void execute_gl_call(struct player *player, const struct call *recorded) {
     struct call call = *recorded;
-    if (!desktop_adapt(&call) || !adapt(player, &call) || image_calls_is_idle(&call))
+    if (!call_forms_keep_query(&call, is_on_desktop(&call)) || !adapt(player, &call) ||
+        image_calls_is_idle(&call))
         return;
     if (!check_call(&call, &player->scratch)) {
         player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
@@ -270,8 +269,11 @@ static void decode_and_execute(struct player *player, const struct call_info *in
 
 void execute_call(struct player *player) {
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
+    size_t known = ARRAY_COUNT(struct stored_notice, player->notices.list);
     affected_begin_call(player);
     decode_and_execute(player, info);
+    if (ARRAY_COUNT(struct stored_notice, player->notices.list) > known)
+        desktop_explain_notices(player, known);
     affected_end_call(player, info);
     /* Client arrays come for one draw, whether or not it ran. */
     for (int i = 0; info && info->flags & CALL_DRAW && i < VERTEX_ARRAY_COUNT; i++)

@@ -2,10 +2,6 @@
 #pragma once
 #include "replay/player/state/state.h"
 
-/* Before glRenderMode. Nothing reads what selection and feedback write, so all that they get is a
- * little room to overflow. */
-void fixed_calls_give_buffers(void);
-
 /* Does to the accumulation buffer what an action does to it. True for glAccum, which is then made
  * by accumulation_return, as often as one likes. */
 bool accumulation_begin(struct player *player, struct call *call);

@@ -1,16 +1,15 @@
 #include "replay/player/run/image_calls.h"
 #include "core/api/call_size.h"
-#include "core/api/texture_target.h"
 #include "core/gl/pixel_format.h"
 #include "core/gl/uses.h"
 #include "core/gl/window_buffer.h"
+#include "replay/player/call_forms.h"
 
 bool image_calls_is_idle(const struct call *call) {
     int last = call->info->arg_count - 1;
     if (last >= 0 && call->info->args[last].shape == SHAPE_PACK_POINTER)
         return !(call->info->flags & CALL_USES_FRAMEBUFFER) && !call_arg_is_offset(call, last);
-    return call_changes(call->info, PIECE_BIT(SIZE) | PIECE_BIT(STORAGE)) &&
-           texture_is_proxy((uint64_t)call_named_integer(call, "target", 0));
+    return call_forms_is_proxy(call);
 }
 
 bool image_calls_blocks_agree(const struct call *call) {
@@ -22,36 +21,16 @@ bool image_calls_blocks_agree(const struct call *call) {
                            (!store.height || store.height == row->block_height));
 }
 
-static bool is_left(GLenum buffer) {
-    return window_sides_of(buffer) & (WINDOW_FRONT | WINDOW_BACK);
-}
-
-/* Of several buffers, the recorder follows the back one. */
-static void keep_one(GLenum *buffers, size_t count, GLenum host_buffer) {
-    size_t kept = count;
-    for (size_t i = 0; i < count; i++) {
-        if (is_left(buffers[i]) && (kept == count || window_sides_of(buffers[i]) == WINDOW_BACK))
-            kept = i;
-    }
-    for (size_t i = 0; i < count; i++)
-        buffers[i] = i == kept ? host_buffer : GL_NONE;
-}
-
 static bool choose(struct call *call, const struct effect *effect) {
     bool is_read = effect->piece == PIECE_READ_BUFFER;
-    GLenum target = is_read ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER;
-    bool is_bound = !uses_name((struct reference){OBJECT_FRAMEBUFFER, true, target, 0});
-    GLenum host_buffer = is_bound ? window_color_buffer(target) : GL_BACK_LEFT, first = GL_NONE;
     int last = call->info->arg_count - 1;
-    size_t count = 1;
-    if (call->info->args[last].shape == SHAPE_SCALAR) {
-        call->args[last].u = first = is_left((GLenum)call->args[last].u) ? host_buffer : GL_NONE;
-    } else if ((count = call_arg_size(call, last) / sizeof(GLenum))) {
-        keep_one(call->args[last].p, count, host_buffer);
-        first = *(const GLenum *)call->args[last].p;
-    }
-    return !is_bound || count != 1 || !first ||
-           !is_left((GLenum)gl_integer(is_read ? GL_READ_BUFFER : GL_DRAW_BUFFER0));
+    if (call->info->args[last].shape != SHAPE_SCALAR)
+        return window_choose_only(is_read, call->args[last].p,
+                                  call_arg_size(call, last) / sizeof(GLenum));
+    GLenum buffer = (GLenum)call->args[last].u;
+    bool is_needed = window_choose_only(is_read, &buffer, 1);
+    call->args[last].u = buffer;
+    return is_needed;
 }
 
 bool image_calls_choose_buffers(struct call *call) {

@@ -3,6 +3,7 @@
 #include "core/gl/program_interface.h"
 #include "core/base/text.h"
 #include "replay/player/shaders/relink.h"
+#include "replay/player/slots.h"
 #include <string.h>
 
 void interface_begin(struct player *player, GLuint name) {
@@ -46,38 +47,13 @@ static void place_attribute(struct player *player, GLuint program, GLint locatio
         player_notice(player, NOTICE_NOT_RESTORED, "the location of attribute %s", name);
 }
 
-/* Likewise, so that draw buffers need none. An output that has the place gets this one's. */
+/* Likewise, so that draw buffers need none. */
 static void place_output(struct player *player, GLuint program, GLint location, const char *name) {
-    GLint found = gl.GetFragDataLocation(program, name), count = 0;
-    char other[PROGRAM_NAME_MAX];
-    if (found < 0 || found == location)
+    if (!slots_bind_output(program, location, name))
         return;
-    gl.GetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
-    for (GLuint i = 0; i < (GLuint)count; i++) {
-        gl.GetProgramResourceName(program, GL_PROGRAM_OUTPUT, i, sizeof other, NULL, other);
-        GLint at = strcmp(other, name) == 0 ? location : gl.GetFragDataLocation(program, other);
-        if (at == location && strcmp(other, name) != 0)
-            at = found;
-        GLint index = gl.GetFragDataIndex(program, other);
-        other[strcspn(other, "[")] = '\0';
-        if (at >= 0)
-            gl.BindFragDataLocationIndexed(program, (GLuint)at, (GLuint)index, other);
-    }
     relink_again(player, program, names_linked_program(player, program));
     if (gl.GetFragDataLocation(program, name) != location)
         player_notice(player, NOTICE_NOT_RESTORED, "the location of output %s", name);
-}
-
-static GLint find_slot(GLuint program, GLenum interface, const char *name) {
-    const struct subroutine_stage *stage = subroutine_stage_find(interface);
-    if (stage)
-        return interface == stage->uniforms
-                   ? gl.GetSubroutineUniformLocation(program, stage->stage, name)
-                   : (GLint)gl.GetSubroutineIndex(program, stage->stage, name);
-    if (interface == GL_SHADER_STORAGE_BLOCK)
-        return (GLint)gl.GetProgramResourceIndex(program, interface, name);
-    return interface == GL_UNIFORM ? gl.GetUniformLocation(program, name)
-                                   : (GLint)gl.GetUniformBlockIndex(program, name);
 }
 
 /* Its locations are its own, and drivers need not keep its names. */
@@ -102,7 +78,7 @@ void interface_add_resource(struct player *player, GLuint name, GLenum interface
     } else if (interface == GL_PROGRAM_OUTPUT) {
         place_output(player, host_name, slot, resource);
     } else {
-        GLint found = find_slot(host_name, interface, resource);
+        GLint found = slots_find(host_name, interface, resource);
         map_put(&program->slots, slot_key(interface, slot), (uint64_t)((int64_t)found + 2));
         player->has_moved_slots |= found != slot;
     }
@@ -113,13 +89,6 @@ GLint interface_host_slot(struct player *player, GLuint name, GLenum interface, 
     const struct linked_program *program = names_linked_program(player, name);
     uint64_t found = program ? map_get(&program->slots, slot_key(interface, slot)) : 0;
     return found ? (GLint)((int64_t)found - 2) : -1;
-}
-
-GLenum interface_of_argument(const struct call *call, int index) {
-    if (call->info->args[index].type == VALUE_LOCATION)
-        return GL_UNIFORM;
-    return call->info->canonical == CALL_glShaderStorageBlockBinding ? GL_SHADER_STORAGE_BLOCK
-                                                                     : GL_UNIFORM_BLOCK;
 }
 
 void interface_map_subroutines(struct player *player, struct call *call, struct bytes *room) {

@@ -8,7 +8,5 @@ void interface_add_resource(struct player *player, GLuint program, GLenum interf
                             const char *name);
 /* The host's location or block index in a host program, or -1. */
 GLint interface_host_slot(struct player *player, GLuint program, GLenum interface, GLint slot);
-/* Of the call's location or block index at `index`. */
-GLenum interface_of_argument(const struct call *call, int index);
 /* Puts the host's locations and indices into a glUniformSubroutinesuiv, with `room` behind them. */
 void interface_map_subroutines(struct player *player, struct call *call, struct bytes *room);

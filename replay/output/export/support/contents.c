@@ -3,6 +3,7 @@
 
 #include "core/gl/bindings.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/vertex_input.h"
 #include "replay/player/buffer_write.h"
 #include "replay/player/image_write.h"
 #include <EGL/eglext.h>
@@ -108,7 +109,11 @@ void write_mapped(GLuint buffer, GLintptr offset, size_t size, const void *bytes
     write_buffer(buffer, offset, size, bytes, true);
 }
 
-void use_client_array(GLuint attribute, GLintptr offset, const void *bytes) {
+void use_client_array(GLuint attribute, GLintptr offset, size_t length, const void *bytes) {
+    if (attribute >= ARRAY_POSITION) {
+        use_fixed_array(attribute, offset, length, bytes);
+        return;
+    }
     const void *start = (const void *)((uintptr_t)bytes - (uintptr_t)offset);
     GLuint bound = (GLuint)gl_integer(GL_ARRAY_BUFFER_BINDING);
     GLint size = gl_attribute_parameter(attribute, GL_VERTEX_ATTRIB_ARRAY_SIZE),
@@ -118,6 +123,8 @@ void use_client_array(GLuint attribute, GLintptr offset, const void *bytes) {
         gl.BindBuffer(GL_ARRAY_BUFFER, 0);
     if (gl_attribute_parameter(attribute, GL_VERTEX_ATTRIB_ARRAY_INTEGER))
         gl.VertexAttribIPointer(attribute, size, type, stride, start);
+    else if (type == GL_DOUBLE && gl_attribute_parameter(attribute, GL_VERTEX_ATTRIB_ARRAY_LONG))
+        gl.VertexAttribLPointer(attribute, size, type, stride, start);
     else
         gl.VertexAttribPointer(
             attribute, size, type,

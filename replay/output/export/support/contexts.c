@@ -7,9 +7,11 @@ struct handles {
     struct handle {
         unsigned number;
         void *egl;
-        EGLContext spare;             /* of a context's share group */
-        bool had_surface, is_used;    /* of a context */
+        EGLContext spare;          /* of a context's share group */
+        bool had_surface, is_used; /* of a context */
+        struct context_kind kind;
         struct surface_format format; /* of a surface */
+        int width, height;
     } list[MAX_HANDLES];
     int count;
 };
@@ -35,6 +37,16 @@ static struct handle *add(struct handles *handles, struct handle handle) {
 
 bool has_context(void) {
     return context;
+}
+
+bool is_es1_context(void) {
+    return context && context->kind.profile == PROFILE_ES1;
+}
+
+bool draw_surface_size(int *width, int *height) {
+    *width = drawn_to ? drawn_to->width : 0;
+    *height = drawn_to ? drawn_to->height : 0;
+    return drawn_to;
 }
 
 unsigned draw_surface(void) {
@@ -77,16 +89,34 @@ void leave_spare(void) {
     bind_current();
 }
 
-void create_context(unsigned number, unsigned share_group, bool had_surface) {
+static bool add_context(unsigned number, unsigned share_group, bool had_surface,
+                        struct context_kind kind) {
+    static const struct surface_format rgba8 = {8, 8, 8, .alpha = 8};
     const struct host *host = host_get();
-    const struct handle *group = find(&groups, share_group), *made = NULL;
+    const struct handle *group = find(&groups, share_group);
     if (!group)
-        group = add(&groups, (struct handle){share_group, .egl = host_create_context(host, NULL)});
-    if (group)
-        made = add(&contexts, (struct handle){number, host_create_context(host, group->egl),
-                                              group->egl, .had_surface = had_surface});
-    if (!made)
+        group =
+            add(&groups, (struct handle){share_group,
+                                         .egl = host_create_context_for(host, NULL, &rgba8, kind)});
+    return group &&
+           add(&contexts,
+               (struct handle){number, host_create_context_for(host, group->egl, &rgba8, kind),
+                               group->egl, .had_surface = had_surface, .kind = kind});
+}
+
+void create_context(unsigned number, unsigned share_group, bool had_surface) {
+    if (!add_context(number, share_group, had_surface, (struct context_kind){PROFILE_ES}))
         complain("cannot make context %u.", number);
+}
+
+void create_desktop_context(unsigned number, unsigned share_group, bool had_surface,
+                            enum desktop_api api, int version) {
+    _Static_assert((int)ES_1 == PROFILE_ES1 && (int)CORE_PROFILE == PROFILE_CORE &&
+                       (int)COMPATIBILITY_PROFILE == PROFILE_COMPATIBILITY,
+                   "the numbers are those of captures");
+    struct context_kind kind = {(enum gl_profile)api, version, false};
+    if (!add_context(number, share_group, had_surface, kind))
+        give_up(profile_name(kind.profile), "the calls need such a context, and none can be made");
 }
 
 /* Only now is it known what the context draws to. */
@@ -95,8 +125,8 @@ static void prepare_context(void) {
     context->is_used = true;
     if (host->needs_config && drawn_to) {
         eglDestroyContext(host->display, context->egl);
-        context->egl = host_create_context_for(host, context->spare, &drawn_to->format,
-                                               (struct context_kind){PROFILE_ES});
+        context->egl =
+            host_create_context_for(host, context->spare, &drawn_to->format, context->kind);
     }
     if (eglGetCurrentContext())
         gl.Finish();
@@ -121,6 +151,8 @@ void create_surface(unsigned number, struct surface wanted) {
         complain("surface %u has another format than on the device.", number);
     surface->egl = made;
     surface->format = format;
+    surface->width = wanted.width;
+    surface->height = wanted.height;
     /* A new surface holds whatever was in its memory, which no two runs would agree on. */
     if (groups.count && switch_to_spare(groups.list[0].egl, made)) {
         gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -173,6 +205,7 @@ void destroy_surface(unsigned number) {
 void destroy_contexts(void) {
     EGLDisplay display = host_get()->display;
     make_current(0, 0, 0);
+    forget_accumulation();
     while (contexts.count)
         eglDestroyContext(display, contexts.list[--contexts.count].egl);
     while (surfaces.count)

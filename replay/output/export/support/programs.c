@@ -1,6 +1,9 @@
 /* Makes each program's interface what it was on the device. */
 #include "private.h"
 
+#include "core/gl/subroutines.h"
+#include "replay/player/slots.h"
+
 /* Those of the latest link, so far. */
 static struct {
     GLint location;
@@ -52,4 +55,30 @@ void set_varyings(GLuint program, GLsizei count, const GLchar *const *varyings, 
         gl.TransformFeedbackVaryings(program, count, varyings, mode);
     if (needs_spare)
         leave_spare();
+}
+
+void place_output(GLuint program, GLint location, const char *name) {
+    if (!gl_program_parameter(program, GL_LINK_STATUS) ||
+        !slots_bind_output(program, location, name))
+        return;
+    if (gl_program_parameter(program, GL_ATTACHED_SHADERS))
+        gl.LinkProgram(program);
+    if (gl.GetFragDataLocation(program, name) != location)
+        complain("cannot move an output to location %d, where it was on the device.", location);
+}
+
+GLint find_slot(GLuint program, GLenum interface, const char *name) {
+    return slots_find(program, interface, name);
+}
+
+void choose_subroutine(GLenum stage, GLint location, GLuint index) {
+    struct subroutine_choices choices;
+    check_errors();
+    subroutines_get(&choices);
+    struct bytes *chosen = &choices.indices[subroutine_stage_find(stage) - subroutine_stages];
+    if ((size_t)location < ARRAY_COUNT(GLuint, *chosen) && index != GL_INVALID_INDEX) {
+        ARRAY_OF(GLuint, *chosen)[location] = index;
+        subroutines_set(&choices);
+    }
+    subroutines_finish(&choices);
 }

@@ -23,7 +23,7 @@ static struct {
     bool makes_failed_calls, lacks_picture;
 } run;
 
-_Noreturn static void give_up(const char *what, const char *why) {
+_Noreturn void give_up(const char *what, const char *why) {
     fprintf(stderr, "repro: %s: %s.\n", what, why);
     exit(EXIT_FAILURE);
 }
@@ -46,8 +46,9 @@ void check_errors(void) {
 }
 
 void host_load_functions(api_function (*lookup)(const char *name), enum gl_profile profile) {
-    (void)profile;
     gl_load(lookup);
+    if (profile != PROFILE_ES)
+        return;
     free(run.extensions);
     run.extensions = strdup(gl_extensions());
 }
@@ -87,6 +88,12 @@ GLfloat float_from_bits(uint32_t bits) {
     return value;
 }
 
+GLdouble double_from_bits(uint64_t bits) {
+    GLdouble value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 void start(int argc, char **argv) {
     run.makes_failed_calls = argc == 2 && strcmp(argv[1], "--failed-calls") == 0;
     if (argc > 1 && !run.makes_failed_calls)
@@ -109,6 +116,14 @@ void begin_frame(unsigned number) {
     check_errors();
     run.frame = number;
     run.reported_error = GL_NO_ERROR;
+}
+
+void allow_errors(void) {
+    check_errors();
+}
+
+void forbid_errors(void) {
+    gl_take_error();
 }
 
 bool begin_failed_call(void) {

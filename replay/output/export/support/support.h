@@ -1,4 +1,4 @@
-/* What the exported calls need besides OpenGL ES. These functions put back the state that they
+/* What the exported calls need besides GL. These functions put back the state that they
  * change, and print what goes wrong. */
 #pragma once
 #include <GLES3/gl32.h>
@@ -8,9 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifndef GL_NV_texture_barrier
-typedef void(GL_APIENTRYP PFNGLTEXTUREBARRIERNVPROC)(void);
-#endif
+#include "core/gl/draw_id.h"
+#include "replay/player/render_mode.h"
+
+typedef double GLdouble;
 
 /* Arrays in place. Static ones compile several times faster than compound literals. */
 #define ARRAY(type, ...)                                                                           \
@@ -19,6 +20,7 @@ typedef void(GL_APIENTRYP PFNGLTEXTUREBARRIERNVPROC)(void);
         array;                                                                                     \
     })
 #define FLOATS(...) ARRAY(GLfloat, __VA_ARGS__)
+#define DOUBLES(...) ARRAY(GLdouble, __VA_ARGS__)
 #define INTS(...) ARRAY(GLint, __VA_ARGS__)
 #define UINTS(...) ARRAY(GLuint, __VA_ARGS__)
 #define STRINGS(...) ARRAY(const GLchar *, __VA_ARGS__)
@@ -26,6 +28,8 @@ typedef void(GL_APIENTRYP PFNGLTEXTUREBARRIERNVPROC)(void);
 /* The call did nothing on the device, so it is made only under ./repro --failed-calls. */
 #define FAILED_ON_DEVICE(error, call)                                                              \
     (begin_failed_call() ? (void)(call), end_failed_call(#error) : (void)0)
+
+#define LOOK_UP(how, name, needs) ((name) = (__typeof__(name))how(#name, needs))
 
 /* run.c */
 
@@ -35,9 +39,13 @@ int finish(void);
 /* `size` bytes of data.bin. */
 const void *data(size_t offset, size_t size);
 GLfloat float_from_bits(uint32_t bits);
+GLdouble double_from_bits(uint64_t bits);
 /* Ends the program if the driver lacks the extension. */
 void (*extension_function(const char *name, const char *extension))(void);
 void begin_frame(unsigned number);
+/* Around calls of which one raised an error on the device. GL does not tell which. */
+void allow_errors(void);
+void forbid_errors(void);
 bool begin_failed_call(void);
 void end_failed_call(const char *error_on_device);
 
@@ -59,6 +67,16 @@ struct surface {
 
 /* The first surface of a context sets its viewport, so `had_surface` gives it one at once. */
 void create_context(unsigned context, unsigned share_group, bool had_surface);
+
+enum desktop_api {
+    ES_1 = 1, /* runs on the compatibility profile */
+    CORE_PROFILE,
+    COMPATIBILITY_PROFILE
+};
+
+/* `version` is the device's, as 45 for 4.5. An earlier one serves if the driver has no other. */
+void create_desktop_context(unsigned context, unsigned share_group, bool had_surface,
+                            enum desktop_api api, int version);
 /* A pbuffer. It replaces one with the same number. */
 void create_surface(unsigned surface, struct surface description);
 /* First waits for the context that was current. Surface 0 is none. */
@@ -84,8 +102,9 @@ void restore_image(GLenum target, GLuint name, GLint level, GLint layer, GLint s
 void restore_buffer(GLuint buffer, GLintptr offset, size_t size, const void *bytes);
 /* What the program wrote through the buffer's open map. */
 void write_mapped(GLuint buffer, GLintptr offset, size_t size, const void *bytes);
-/* Points an attribute at a client array, of which the next draw reads from `offset` on. */
-void use_client_array(GLuint attribute, GLintptr offset, const void *bytes);
+/* Points an attribute at a client array, of which the next draw reads from `offset` on. The
+ * fixed-function arrays are attributes from 32 on. */
+void use_client_array(GLuint attribute, GLintptr offset, size_t size, const void *bytes);
 /* For glReadPixels: `offset` if a pack buffer is bound, else memory of the right size. */
 void *read_target(GLsizei width, GLsizei height, GLenum format, GLenum type, size_t offset);
 
@@ -97,3 +116,29 @@ void check_link(GLuint program, const char *name);
 void place_attribute(GLuint program, GLint location, const char *name);
 /* glTransformFeedbackVaryings, allowing for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
 void set_varyings(GLuint program, GLsizei count, const GLchar *const *varyings, GLenum mode);
+/* The same as place_attribute, for a fragment shader's output. */
+void place_output(GLuint program, GLint location, const char *name);
+/* The index of a storage block or a subroutine, or the location of a subroutine uniform. */
+GLint find_slot(GLuint program, GLenum interface, const char *name);
+/* glUniformSubroutinesuiv, for one location. */
+void choose_subroutine(GLenum stage, GLint location, GLuint index);
+
+/* desktop.c */
+
+/* Ends the program unless the driver has one of the versions and extensions that offer it. */
+void (*desktop_function(const char *name, const char *offered_by))(void);
+/* A pbuffer has one colour buffer, and a window's front buffer is a surface of its own. So these
+ * stand for glDrawBuffer, glDrawBuffers and glReadBuffer on a window, and choose that one. */
+void choose_draw_buffer(GLenum buffer);
+void choose_draw_buffers(GLsizei count, const GLenum *buffers);
+void choose_read_buffer(GLenum buffer);
+/* Nor has it an accumulation buffer. These stand for glAccum and glClear, on one in memory. */
+void accumulate(GLenum operation, GLfloat value);
+void clear_accumulation(void);
+void restore_accumulation(GLsizei width, GLsizei height, bool is_srgb, size_t size,
+                          const void *values);
+bool has_pack_buffer(void);
+/* Around a draw. Desktop OpenGL lacks ES 1's arrays of GL_FIXED and GL_BYTE, so they go by GL_INT
+ * and GL_DOUBLE, and are turned into floats here. GL_PARAMETER_BUFFER is unbound meanwhile. */
+void begin_draw(void);
+void end_draw(void);

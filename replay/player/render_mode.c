@@ -1,6 +1,7 @@
-#include "replay/player/run/fixed_calls.h"
+#include "replay/player/render_mode.h"
+#include "core/api/gl.h"
 
-void fixed_calls_give_buffers(void) {
+void render_mode_give_buffers(void) {
     static GLuint hits[4];
     static GLfloat vertices[4];
     gl.RenderMode(GL_RENDER);
