@@ -53,6 +53,23 @@ static void edit_client_data(struct redaction *redaction, uint32_t index, struct
                              .name = is_indices ? REMNANT_INDICES : (GLuint)call->args[0].u});
 }
 
+static void edit_block(struct redaction *redaction, uint32_t index, struct call *call, int arg) {
+    bool goes = redaction->plan.scope == REDACT_EVERYTHING;
+    redaction->tallies[goes ? TALLY_REMOVED_BLOCKS : TALLY_BLOCKS]++;
+    if (goes)
+        values_replace_in_block(call, &redaction->block);
+    else
+        note_remnant(redaction, call, (struct remnant){index, .arg = arg, .name = REMNANT_BLOCKS});
+    redaction->is_out_of_memory |= redaction->block.failed;
+}
+
+/* These belong to no object, so nothing can vouch for them. */
+static void edit_loose_pixels(struct redaction *redaction, uint32_t index, struct call *call,
+                              int arg) {
+    redaction->tallies[call->info->flags & CALL_PSEUDO ? TALLY_ACCUMULATION : TALLY_DRAWN_PIXELS]++;
+    pattern_fill_image(call, arg, pattern_layout(redaction, index, call, arg));
+}
+
 /* What the driver answered can repeat a label or a shader. */
 static void edit_text(struct redaction *redaction, struct call *call, int index) {
     const struct arg_info *arg = &call->info->args[index];
@@ -60,8 +77,14 @@ static void edit_text(struct redaction *redaction, struct call *call, int index)
     bool is_shader = id == CALL_glShaderSource || id == CALL_glCreateShaderProgramv;
     bool is_label = strcmp(arg->name, "label") == 0 || strcmp(arg->name, "message") == 0 ||
                     strcmp(arg->name, "buf") == 0 || strcmp(arg->name, "marker") == 0;
+    bool is_whole_shader = (id == CALL_glProgramStringARB || id == CALL_glNamedStringARB) &&
+                           strcmp(arg->name, "string") == 0;
     uint8_t *data = call->args[index].p;
-    redaction->tallies[TALLY_SHADERS] += is_shader;
+    redaction->tallies[TALLY_SHADERS] += is_shader || is_whole_shader;
+    /* An ARB program has slashes only in its comments. */
+    if (is_whole_shader)
+        redaction->tallies[TALLY_PATHS] +=
+            paths_hide((char *)data, call->sizes[index], id == CALL_glNamedStringARB);
     redaction->tallies[TALLY_LABELS] += is_label;
     if (is_label || arg->is_output)
         redaction->tallies[TALLY_PATHS] += paths_hide((char *)data, call->sizes[index], false);
@@ -80,7 +103,12 @@ static void edit_argument(struct redaction *redaction, uint32_t index, struct ca
         redaction->tallies[TALLY_SHADERS] += arg->type == VALUE_BYTES;
     else if (arg->shape == SHAPE_INDICES || id == CALL_jgfxClientArray)
         edit_client_data(redaction, index, call, i);
-    else if (arg->type == VALUE_BYTES && arg->shape != SHAPE_ONE_PIXEL)
+    else if (id == CALL_glBeginEnd)
+        edit_block(redaction, index, call, i);
+    else if (id == CALL_glDrawPixels || id == CALL_glBitmap || id == CALL_glPolygonStipple ||
+             id == CALL_jgfxRestoreAccumulation)
+        edit_loose_pixels(redaction, index, call, i);
+    else if (arg->type == VALUE_BYTES && arg->shape != SHAPE_ONE_PIXEL && id != CALL_glCallLists)
         edit_contents(redaction, index, call, i);
 }
 
@@ -110,9 +138,18 @@ static enum tally tally_of(const struct redaction *redaction, const struct call 
     }
 }
 
+static void edit_values(struct redaction *redaction, struct call *call, enum secret secret) {
+    bool is_fixed = values_are_fixed_function(call->info);
+    if (!secret_goes(secret)) {
+        redaction->tallies[is_fixed ? TALLY_FIXED_VALUES : TALLY_VALUES]++;
+        return;
+    }
+    redaction->tallies[is_fixed ? TALLY_REMOVED_FIXED_VALUES : TALLY_REMOVED_VALUES]++;
+    redaction->tallies[TALLY_UNITS] += values_replace(call, secret != SECRET_UNIFORM_ARRAY);
+}
+
 bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *call) {
     enum tally tally = tally_of(redaction, call);
-    enum secret secret = redaction->secrets[index];
     if (tally != TALLY_COUNT)
         redaction->tallies[tally]++;
     if ((tally > TALLY_REFERENCES && tally < TALLY_CALLS) || call->info->id == CALL_jgfxStack)
@@ -121,12 +158,8 @@ bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *ca
     if (call->info->id == CALL_jgfxPresent)
         return true;
     pattern_follow_store(redaction, index, call);
-    if (pattern_first_value(call->info) >= 0) {
-        redaction->tallies[secret_goes(secret) ? TALLY_REMOVED_VALUES : TALLY_VALUES]++;
-        if (secret_goes(secret))
-            redaction->tallies[TALLY_UNITS] +=
-                pattern_fill_values(call, secret != SECRET_UNIFORM_ARRAY);
-    }
+    if (values_first(call->info) >= 0)
+        edit_values(redaction, call, redaction->secrets[index]);
     for (int i = 0; i < call->info->arg_count; i++) {
         if (call->sizes[i] != NO_DATA && call->sizes[i])
             edit_argument(redaction, index, call, i);
@@ -168,6 +201,7 @@ void redaction_finish(struct redaction *redaction) {
     free(redaction->secrets);
     free(redaction->fates);
     bytes_finish(&redaction->remnants);
+    bytes_finish(&redaction->block);
     map_finish(&redaction->seen);
     map_finish(&redaction->pixel_stores);
 }

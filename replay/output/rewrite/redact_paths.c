@@ -16,6 +16,20 @@ static bool is_path(const char *word, size_t length) {
            (slashes && memchr(word, '.', length - 1) && isalpha((unsigned char)word[length - 1]));
 }
 
+/* Its path is the name of a string that GL holds, which the shader needs to compile. */
+static size_t include_length(const char *text, size_t size) {
+    size_t at = 1;
+    if (*text != '#')
+        return 0;
+    while (at < size && isblank((unsigned char)text[at]))
+        at++;
+    if (size - at < strlen("include") || memcmp(text + at, "include", strlen("include")) != 0)
+        return 0;
+    for (int marks = 0; at < size && marks < 2 && text[at] != '\n'; at++)
+        marks += text[at] == '"' || text[at] == '<' || text[at] == '>';
+    return at;
+}
+
 /* In a shader a slash divides, so there only comments and quotes are searched. */
 uint64_t paths_hide(char *text, size_t size, bool is_shader) {
     uint64_t count = 0;
@@ -26,7 +40,8 @@ uint64_t paths_hide(char *text, size_t size, bool is_shader) {
             until = (char)(is_comment        ? (text[at + 1] == '/' ? '\n' : '*')
                            : text[at] == '"' ? '\n'
                                              : '\0');
-            at += is_comment ? 2 : 1;
+            size_t include = include_length(text + at, size - at);
+            at += include ? include : is_comment ? 2 : 1;
             continue;
         }
         size_t length = 0;

@@ -1,11 +1,9 @@
 /* What takes the place of secret data. */
 #include "core/api/pixel_codec.h"
 #include "replay/output/rewrite/redaction.h"
-#include <fnmatch.h>
+#include <math.h>
 
 #define CHECK_SIDE 16
-/* NVIDIA's count of texture units. */
-#define MAX_UNITS 192
 #define OBJECT_STORE UINT32_MAX
 
 /* The store of a context, or of the object that is being restored. */
@@ -14,25 +12,51 @@ static uint64_t store_key(const struct redaction *redaction, uint32_t index, GLe
     return (uint64_t)(redaction->is_in_object ? OBJECT_STORE : context) << 32 | name;
 }
 
+static const GLenum store_names[] = {GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
+                                     GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_PIXELS,
+                                     GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
+
+static void put(struct redaction *redaction, uint64_t key, uint64_t value) {
+    redaction->is_out_of_memory |= !map_put(&redaction->pixel_stores, key, value);
+}
+
 static void forget_store(struct redaction *redaction, uint64_t context) {
-    static const GLenum names[] = {GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
-                                   GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_PIXELS,
-                                   GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        map_put(&redaction->pixel_stores, context << 32 | names[i], 0);
+    put(redaction, context << 32 | GL_CLIENT_ATTRIB_STACK_DEPTH, 0);
+    for (size_t i = 0; i < COUNT_OF(store_names); i++)
+        put(redaction, context << 32 | store_names[i], 0);
+}
+
+/* A level of glPushClientAttrib's stack has its number above the names, which have 16 bits. */
+static void follow_stack(struct redaction *redaction, uint32_t index, const struct call *call) {
+    const struct map *stores = &redaction->pixel_stores;
+    bool is_push = call->info->canonical == CALL_glPushClientAttrib;
+    uint64_t depth_key = store_key(redaction, index, GL_CLIENT_ATTRIB_STACK_DEPTH),
+             depth = map_get(stores, depth_key) + is_push, level = (depth & UINT16_MAX) << 16;
+    if (!depth)
+        return;
+    put(redaction, depth_key, depth - !is_push);
+    if (is_push)
+        put(redaction, depth_key | level, call->args[0].u & GL_CLIENT_PIXEL_STORE_BIT);
+    for (size_t i = 0; map_get(stores, depth_key | level) && i < COUNT_OF(store_names); i++) {
+        uint64_t key = store_key(redaction, index, store_names[i]);
+        put(redaction, is_push ? key | level : key, map_get(stores, is_push ? key : key | level));
+    }
 }
 
 void pattern_follow_store(struct redaction *redaction, uint32_t index, const struct call *call) {
     enum call_id id = call->info->canonical;
+    if (capture_call(redaction->graph->capture, index)->error)
+        return;
     if (id == CALL_jgfxObject || id == CALL_jgfxObjectEnd) {
         redaction->is_in_object = id == CALL_jgfxObject;
         forget_store(redaction, OBJECT_STORE);
     } else if (id == CALL_jgfxContext) {
         forget_store(redaction, call->args[0].u);
-    } else if (id == CALL_glPixelStorei && !capture_call(redaction->graph->capture, index)->error) {
-        redaction->is_out_of_memory |=
-            !map_put(&redaction->pixel_stores, store_key(redaction, index, (GLenum)call->args[0].u),
-                     (uint32_t)call->args[1].u);
+    } else if (id == CALL_glPixelStorei || id == CALL_glPixelStoref) {
+        put(redaction, store_key(redaction, index, (GLenum)call->args[0].u),
+            (uint32_t)(id == CALL_glPixelStorei ? call->args[1].i : llrintf(call->args[1].f)));
+    } else if (id == CALL_glPushClientAttrib || id == CALL_glPopClientAttrib) {
+        follow_stack(redaction, index, call);
     }
 }
 
@@ -66,14 +90,14 @@ static size_t row_count(const struct call *call, struct pixel_layout layout) {
                         : 0;
 }
 
-/* White and blue checks, or the far plane. Compressed blocks become zeros. */
+/* White and blue checks, or the far plane. Compressed blocks become zeros, and bitmaps stripes. */
 void pattern_fill_image(struct call *call, int arg, struct pixel_layout layout) {
     GLenum format = (GLenum)call_named_integer(call, "format", GL_RGBA),
            type = (GLenum)call_named_integer(call, "type", 0);
     size_t pixel = pixel_size(format, type), rows = row_count(call, layout);
     union texel texels[2] = {{.f = {1, 1, 1, 1}}, {.f = {0, 0, 1, 1}}};
     uint8_t colors[2 * sizeof(union texel)], *data = call->args[arg].p;
-    memset(data, 0, call->sizes[arg]);
+    memset(data, rows && !pixel ? 0x33 : 0, call->sizes[arg]);
     if (!rows || !pixel)
         return;
     if (pixel_has_depth(format) || pixel_has_stencil(format)) {
@@ -105,40 +129,4 @@ void pattern_fill_buffer(struct call *call, int arg, bool holds_pixels) {
     uint8_t *data = call->args[arg].p;
     for (size_t i = 0; i < call->sizes[arg]; i++)
         data[i] = !holds_pixels ? 0 : i / 64 % 2 ? 0x40 : 0xc0;
-}
-
-int pattern_first_value(const struct call_info *info) {
-    for (int i = 0; i + 1 < info->arg_count; i++) {
-        if (info->args[i].type != VALUE_LOCATION)
-            continue;
-        /* A count, and more, can stand between a location and its array. */
-        return info->args[info->arg_count - 1].shape == SHAPE_SCALAR ? i + 1 : info->arg_count - 1;
-    }
-    if (info->arg_count < 2 || strcmp(info->args[0].name, "index") != 0)
-        return -1;
-    return fnmatch("glVertexAttrib?(I)[1-4]*", info->name, FNM_EXTMATCH) == 0 ? 1 : -1;
-}
-
-static uint32_t stand_in(uint32_t value, enum value_type type, bool keeps_units, bool *has_kept) {
-    static const union texel one = {.f = {1}};
-    bool stays = keeps_units && value < MAX_UNITS;
-    *has_kept |= stays;
-    return stays ? value : type == VALUE_FLOAT ? one.u[0] : 1;
-}
-
-/* Ones, since a shader may divide by a uniform or step by it. Samplers of two types on one unit
- * would make every draw fail. */
-bool pattern_fill_values(struct call *call, bool keeps_units) {
-    bool has_kept = false;
-    keeps_units &= call_changes(call->info, PIECE_BIT(SAMPLER_UNITS));
-    for (int i = pattern_first_value(call->info); i < call->info->arg_count; i++) {
-        const struct arg_info *arg = &call->info->args[i];
-        uint32_t *values = call->args[i].p;
-        if (arg->shape == SHAPE_SCALAR)
-            call->args[i].u =
-                stand_in((uint32_t)call->args[i].u, arg->type, keeps_units, &has_kept);
-        for (size_t at = 0; call->sizes[i] != NO_DATA && at < call->sizes[i] / sizeof *values; at++)
-            values[at] = stand_in(values[at], arg->type, keeps_units, &has_kept);
-    }
-    return has_kept;
 }

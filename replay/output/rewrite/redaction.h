@@ -34,6 +34,10 @@ enum tally {
     TALLY_PATHS,
     TALLY_REMOVED_CLIENT_ARRAYS,
     TALLY_REMOVED_VALUES,
+    TALLY_REMOVED_FIXED_VALUES,
+    TALLY_REMOVED_BLOCKS,
+    TALLY_DRAWN_PIXELS,
+    TALLY_ACCUMULATION,
     TALLY_SKIPPED_BYTES,
     TALLY_FAILED_DATA,
     TALLY_ARGUMENTS,
@@ -42,6 +46,8 @@ enum tally {
     /* These remain. */
     TALLY_CALLS,
     TALLY_VALUES,
+    TALLY_FIXED_VALUES,
+    TALLY_BLOCKS,
     TALLY_UNITS,
     TALLY_SHADERS,
     TALLY_CLIENT_ARRAYS,
@@ -63,6 +69,7 @@ struct remnant {
 };
 
 #define REMNANT_INDICES UINT32_MAX
+#define REMNANT_BLOCKS (UINT32_MAX - 1)
 
 struct redaction {
     const struct graph *graph;
@@ -73,7 +80,8 @@ struct redaction {
     uint64_t tallies[TALLY_COUNT];
     struct bytes remnants; /* struct remnant, without repeats */
     struct map seen, pixel_stores;
-    bool is_in_object; /* after a jgfxObject, where transfers start out tight */
+    struct bytes block; /* the data of one whose values have gone */
+    bool is_in_object;  /* after a jgfxObject, where transfers start out tight */
     bool is_out_of_memory;
 };
 
@@ -99,10 +107,17 @@ void pattern_fill_image(struct call *call, int arg, struct pixel_layout layout);
 /* Zeroes the bytes before and between the rows. Returns whether there were any. */
 bool pattern_clear_gaps(struct call *call, int arg, struct pixel_layout layout);
 void pattern_fill_buffer(struct call *call, int arg, bool holds_pixels);
-/* Of a uniform or a constant attribute. Returns whether one stayed, as a texture unit. */
-bool pattern_fill_values(struct call *call, bool keeps_units);
-/* The argument at which those values start, or -1 if the call sets or gets none. */
-int pattern_first_value(const struct call_info *info);
+
+/* redact_values.c */
+
+/* The argument at which the call's values start, or -1 if it sets or gets none. They are those of a
+ * uniform or a constant attribute, or what fixed function has in their place. */
+int values_first(const struct call_info *info);
+bool values_are_fixed_function(const struct call_info *info);
+/* Returns whether one stayed, as a texture unit. */
+bool values_replace(struct call *call, bool keeps_units);
+/* Those of each call in a glBeginEnd, whose data is then `room`. */
+void values_replace_in_block(struct call *block, struct bytes *room);
 
 /* redact_paths.c: crosses them out, which keeps every length right. Returns how many. */
 uint64_t paths_hide(char *text, size_t size, bool is_shader);

@@ -7,6 +7,7 @@
 
 /* More than anyone checks by eye; the rest are counted. */
 #define MAX_NAMED 24
+#define FIXED_VALUES "fixed-function colours, positions, matrices and program parameters"
 
 static const struct {
     const char *kind, *text;
@@ -21,12 +22,18 @@ static const struct {
     [TALLY_PATHS] = {"paths", "paths of modules, and in labels and comments"},
     [TALLY_REMOVED_CLIENT_ARRAYS] = {"client_arrays", "vertices and indices in client arrays"},
     [TALLY_REMOVED_VALUES] = {"values", "values of uniforms and constant attributes"},
+    [TALLY_REMOVED_FIXED_VALUES] = {"fixed_values", FIXED_VALUES},
+    [TALLY_REMOVED_BLOCKS] = {"blocks", "vertices between glBegin and glEnd"},
+    [TALLY_DRAWN_PIXELS] = {"drawn_pixels", "pixels of glDrawPixels, bitmaps and stipples"},
+    [TALLY_ACCUMULATION] = {"accumulation", "saved contents of accumulation buffers"},
     [TALLY_SKIPPED_BYTES] = {"skipped_bytes", "what lies between the rows of kept uploads"},
     [TALLY_ARGUMENTS] = {"arguments", "words of the program's command"},
     [TALLY_OUTPUT] = {"output", "the program's output"},
     [TALLY_OTHER_FACTS] = {"other_facts", "facts that this jgfx does not know"},
     [TALLY_CALLS] = {"calls", "GL and EGL calls, with their other arguments, answers and times"},
     [TALLY_VALUES] = {"values", "values of uniforms and constant attributes"},
+    [TALLY_FIXED_VALUES] = {"fixed_values", FIXED_VALUES},
+    [TALLY_BLOCKS] = {"blocks", "vertices between glBegin and glEnd"},
     [TALLY_UNITS] = {"units", "integer uniforms below 192, which may name texture units"},
     [TALLY_SHADERS] = {"shaders", "shaders"},
     [TALLY_CLIENT_ARRAYS] = {"client_arrays", "vertices and indices in client arrays"},

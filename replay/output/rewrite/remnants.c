@@ -1,6 +1,7 @@
 /* Turns the data that a redaction left into images. They come from the bytes that were written, and
  * not from a replay, which would miss whatever is overwritten or never bound. */
 #include "core/base/hash.h"
+#include "core/gl/block.h"
 #include "core/gl/image.h"
 #include "replay/output/rewrite/contact_sheet.h"
 #include "replay/output/rewrite/redaction.h"
@@ -21,13 +22,22 @@ static bool is_image(const struct remnant *remnant) {
     return remnant->kind == OBJECT_TEXTURE || remnant->kind == OBJECT_RENDERBUFFER;
 }
 
+static bool is_block(const struct remnant *remnant) {
+    return !remnant->kind && remnant->name == REMNANT_BLOCKS;
+}
+
+/* Rows of bits, which desktop OpenGL takes, cannot be shown as pixels. */
+static bool has_whole_pixels(const struct remnant *remnant, const struct call *call) {
+    return remnant->layout.total && call_named_integer(call, "type", 0) != GL_BITMAP;
+}
+
 /* Without GL_UNPACK_ROW_LENGTH, a camera's padded picture is sent a row at a time. */
 uint64_t remnant_strip(const struct remnant *remnant, const struct call *call) {
     int64_t width = call_named_integer(call, "width", 0),
             height = call_named_integer(call, "height", 0);
     int64_t shape[] = {remnant->kind, remnant->name, width, call_named_integer(call, "format", 0),
                        call_named_integer(call, "type", 0)};
-    return is_image(remnant) && remnant->layout.total && remnant->layers == 1 &&
+    return is_image(remnant) && has_whole_pixels(remnant, call) && height && remnant->layers == 1 &&
                    height <= MAX_STRIP_ROWS && width >= 4 * height
                ? hash_bytes(shape, sizeof shape, 0) | 1
                : 0;
@@ -136,10 +146,10 @@ static bool show_layers(struct contact_sheet *sheet, const struct remnant *remna
                                         layer * remnant->layout.image_stride,
                                     remnant->layout.row_stride,
                                     (int)call_named_integer(call, "width", 0),
-                                    (int)call_named_integer(call, "height", 0),
+                                    (int)call_named_integer(call, "height", 1),
                                     format,
                                     (GLenum)call_named_integer(call, "type", 0)};
-        if (!remnant->layout.total &&
+        if (!has_whole_pixels(remnant, call) &&
             !decode((GLenum)call_named_integer(call, "internalformat", format), data + layer * size,
                     size, &image, room))
             return false;
@@ -177,9 +187,19 @@ static void show_strip(struct contact_sheet *sheet, const struct remnant *remnan
 static void name_owner(const struct remnant *remnant, char name[32]) {
     if (!remnant->kind && remnant->name == REMNANT_INDICES)
         snprintf(name, 32, "client indices");
+    else if (is_block(remnant))
+        snprintf(name, 32, "vertex colours");
     else
         snprintf(name, 32, "%s %u",
                  remnant->kind ? object_kind_name(remnant->kind) : "client array", remnant->name);
+}
+
+static void add_color(const struct block_vertex *vertex, void *pixels) {
+    for (int i = 0; vertex->given >> ARRAY_COLOR & 1 && i < 4; i++)
+        bytes_append(pixels,
+                     &(uint8_t){(uint8_t)lrint(fmin(1, fmax(0, vertex->values[ARRAY_COLOR][i])) *
+                                               UINT8_MAX)},
+                     1);
 }
 
 /* Bytes usually bring a second image, of what would be their alpha. */
@@ -220,7 +240,10 @@ void remnants_show(struct redaction *redaction, struct contact_sheet *sheet) {
         if (is_image(remnant) && show_layers(sheet, remnant, call, name, &room))
             continue;
         /* A picture may come a row at a time. */
-        bytes_append(&joined, call->args[remnant->arg].p, call->sizes[remnant->arg]);
+        if (is_block(remnant))
+            block_visit_vertices(call, add_color, &joined);
+        else
+            bytes_append(&joined, call->args[remnant->arg].p, call->sizes[remnant->arg]);
         if (!is_image(remnant) && i + 1 < count && joined.size < MAX_JOINED &&
             owner_order(remnant + 1) == owner_order(remnant))
             continue;

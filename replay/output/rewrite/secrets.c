@@ -66,9 +66,13 @@ struct run {
 static void judge_values(struct search *search, struct run *run, uint32_t index,
                          const struct call *call) {
     const struct redact_plan *plan = &search->redaction->plan;
-    int first = pattern_first_value(call->info), location = call_arg_index(call->info, "location");
-    if (first < 0 || plan->spares_uniforms)
+    int first = values_first(call->info), location = call_arg_index(call->info, "location");
+    /* A rectangle is vertices, and the rest stand where a shader would have uniforms. */
+    if (first < 0 || (plan->spares_uniforms && !(call->info->flags & CALL_MULTI_DRAW)))
         return;
+    /* An ARB program's parameters are one array. */
+    if (location < 0 && call_arg_index(call->info, "target") >= 0)
+        location = call_arg_index(call->info, "index");
     if (plan->scope == REDACT_EVERYTHING)
         search->redaction->secrets[index] = SECRET_GEOMETRY;
     if (location < 0 || call->info->flags & CALL_NOT_REPLAYED ||
@@ -78,9 +82,13 @@ static void judge_values(struct search *search, struct run *run, uint32_t index,
         *run = (struct run){call->info->id, index, 0, 0};
     run->location = call->args[location].u + (uint64_t)call_named_integer(call, "count", 1);
     run->bytes += call->sizes[first] != NO_DATA ? call->sizes[first]
-                                                : 4 * (size_t)(call->info->arg_count - first);
+                                                : call->info->args[first].element_size *
+                                                      (size_t)(call->info->arg_count - first);
     for (; run->bytes >= PICTURE_BYTES && run->first <= index; run->first++) {
-        if (capture_call_id(search->graph->capture, run->first) == call->info->canonical)
+        /* The record of a named call has its twin's values too. */
+        enum call_id id = capture_call_id(search->graph->capture, run->first);
+        if (id == call->info->canonical || id == CALL_glNamedProgramLocalParameter4fEXT ||
+            id == CALL_glNamedProgramLocalParameter4dEXT)
             search->redaction->secrets[run->first] = SECRET_UNIFORM_ARRAY;
     }
 }
