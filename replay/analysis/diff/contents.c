@@ -1,6 +1,7 @@
 #include "replay/analysis/diff/contents.h"
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
+#include "core/gl/block.h"
 #include "core/gl/draw_input.h"
 #include "core/gl/fixed_arrays.h"
 #include "replay/player/external.h"
@@ -213,6 +214,81 @@ static void add_vertices(struct listing *listing) {
         add_array(listing, index, fixed_array_name(index));
 }
 
+static void note_given(const struct block_vertex *vertex, void *arrays) {
+    *(uint64_t *)arrays |= vertex->given;
+}
+
+struct gathering {
+    uint64_t arrays;
+    struct bytes *values;
+};
+
+static void gather_vertex(const struct block_vertex *vertex, void *data) {
+    const struct gathering *gathering = data;
+    EACH_ARRAY (index, gathering->arrays) {
+        for (int i = 0; i < 4; i++)
+            bytes_append(&gathering->values[index], &(GLfloat){(GLfloat)vertex->values[index][i]},
+                         sizeof(GLfloat));
+    }
+}
+
+static void add_data(const struct listing *listing, int index, const char *name) {
+    const struct call *call = listing->call;
+    if (call->sizes[index] != NO_DATA && call->sizes[index])
+        add(listing,
+            (struct content){CONTENT_BUFFER, .is_read = true, .memory = call->args[index].p,
+                             .count = call->sizes[index], .stride = 1, .element_size = 1},
+            name);
+}
+
+static bool sets_materials(const struct call *block) {
+    struct block_reader reader;
+    for (block_open(&reader, block); block_next(&reader);) {
+        if (reader.gives == GIVES_MATERIAL)
+            return true;
+    }
+    return false;
+}
+
+/* As if its vertices were in arrays, whichever calls gave them. */
+static void add_block(const struct listing *listing, struct bytes *values) {
+    struct gathering gathering = {0, values};
+    if (!block_visit_vertices(listing->call, note_given, &gathering.arrays) ||
+        sets_materials(listing->call))
+        add_data(listing, call_arg_index(listing->call->info, "calls"), "the block's calls");
+    /* Attribute 0 is the position. */
+    gathering.arrays &= ~(uint64_t)1;
+    EACH_ARRAY (index, gathering.arrays)
+        bytes_resize(&values[index], 0);
+    block_visit_vertices(listing->call, gather_vertex, &gathering);
+    EACH_ARRAY (index, gathering.arrays) {
+        const size_t size = 4 * sizeof(GLfloat);
+        char name[32];
+        snprintf(name, sizeof name, "attribute %u", index);
+        listing->list->failed |= values[index].failed;
+        add(listing,
+            (struct content){CONTENT_VERTICES, .is_read = true, .memory = values[index].data,
+                             .count = values[index].size / size, .stride = size,
+                             .element_size = size, .type = GL_FLOAT},
+            index < ARRAY_POSITION ? name : fixed_array_name(index));
+    }
+}
+
+/* Those of glDrawPixels and glBitmap. */
+static void add_pixels(const struct listing *listing) {
+    const struct call *call = listing->call;
+    int last = call->info->arg_count - 1;
+    if (call->info->args[last].shape != SHAPE_PIXELS)
+        return;
+    if (!call_arg_is_offset(call, last))
+        add_data(listing, last, "the pixels");
+    else if (call_arg_size(call, last))
+        add_range(listing, CONTENT_BUFFER, "the pixels",
+                  (struct indexed_buffer){(GLuint)gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING),
+                                          call->args[last].i, (GLint64)call_arg_size(call, last)},
+                  true, false);
+}
+
 static void add_feedback(const struct listing *listing) {
     if (!gl_feedback_is_recording())
         return;
@@ -258,6 +334,10 @@ static bool list_contents(struct side *side, int32_t draw, bool is_before, struc
         programs_visit_fixed_textures(add_sampled, &listing);
     if (flags & CALL_DRAW && is_before)
         add_vertices(&listing);
+    if (listing.call->info->id == CALL_glBeginEnd && is_before)
+        add_block(&listing, side->block_values);
+    if (flags & CALL_RASTER && is_before)
+        add_pixels(&listing);
     if (flags & CALL_DRAW)
         add_feedback(&listing);
     if (!(flags & CALL_DISPATCH))

@@ -253,8 +253,9 @@ static uint64_t hash_state(uint32_t flags) {
 }
 
 bool fingerprint_skips_argument(const struct arg_info *arg) {
-    static const char *const names[] = {"first",    "indices", "basevertex",
-                                        "indirect", "start",   "end"};
+    static const char *const names[] = {"first", "indices", "basevertex", "indirect",
+                                        "start", "end",     "size",       "calls",
+                                        "list",  "pixels",  "bitmap"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strcmp(arg->name, names[i]) == 0)
             return true;

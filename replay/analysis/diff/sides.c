@@ -25,6 +25,8 @@ static void finish_diff(void *kept) {
     side_enter(&diff->sides[SIDE_A]);
     for (int i = 0; i < SIDE_COUNT; i++) {
         decoded_call_finish(&diff->sides[i].decoded);
+        for (int array = 0; array < VERTEX_ARRAY_COUNT; array++)
+            bytes_finish(&diff->sides[i].block_values[array]);
         fingerprints_destroy(diff->sides[i].fingerprints);
     }
     free(diff->other_path);

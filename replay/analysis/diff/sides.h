@@ -1,6 +1,7 @@
 /* The two captures of a comparison, each with a player of its own. Only one has its context
  * current, so whatever touches GL enters its side first. */
 #pragma once
+#include "core/gl/vertex_input.h"
 #include "replay/analysis/usage/usage.h"
 
 enum {
@@ -14,8 +15,9 @@ struct side {
     struct workspace *workspace;
     struct capture *capture;
     struct player *player;
-    const struct frame *frame;   /* being compared */
-    struct decoded_call decoded; /* the draw whose contents were last listed */
+    const struct frame *frame;                     /* being compared */
+    struct decoded_call decoded;                   /* the draw whose contents were last listed */
+    struct bytes block_values[VERTEX_ARRAY_COUNT]; /* of that draw, if it is a block */
     struct fingerprints *fingerprints;
 };
 
