@@ -9,7 +9,7 @@ STAND_IN = {"LD_LIBRARY_PATH": BIN.parent / "tegra"}
 # tests/e2e/test_portable.py has the multisampling ones.
 PROGRAMS = [(executable, name)
             for executable in ["tegra-gl", "tegra-cuda", "tegra-cudart-shared",
-                               "tegra-cudart-static"]
+                               "tegra-cudart-static", "tegra-desktop"]
             for name in run(executable, "--list", **STAND_IN).stdout.split()
             if name not in ("describe", "hidden_writer", "render_to_texture", "eight_samples")]
 NO_EXTERNAL_TEXTURES = {
@@ -62,7 +62,8 @@ def test_other_cuda_runtimes(executable, variables, name, tmp_path):
 
 @pytest.mark.parametrize("executable, name", [
     ("tegra-cudart-static", "cuda_in_place"), ("tegra-cudart-static", "cuda_worker"),
-    ("tegra-cudart-static", "cuda_kept_pointer"), ("tegra-cuda", "cuda_legacy")])
+    ("tegra-cudart-static", "cuda_kept_pointer"), ("tegra-cuda", "cuda_legacy"),
+    ("tegra-desktop", "cuda_display")])
 def test_cuda_under_the_flight_recorder(executable, name, tmp_path):
     (tmp_path / "alone").mkdir()
     run(executable, name, 10, tmp_path / "alone", **STAND_IN)

@@ -197,6 +197,14 @@ def test_program_that_needs_a_display(board, tmp_path, display):
     assert replayed(tmp_path / "painter-4.jgfx") == exact(4)
 
 
+def test_desktop_program_is_captured_and_replayed_there(board, display):
+    board.put("glx_viewer")
+    capture_on("./glx_viewer", "4", "--frames", "2", "--display", display)
+    assert ask("info", "glx_viewer-2.jgfx")["apis"][0]["profile"] == "compatibility"
+    replay = ask("replay", "glx_viewer-2.jgfx", "--check", "--on", HOST)
+    assert replay["notices"] == [] and replay["frames"][0]["verdict"] == "matches"
+
+
 def test_output_whose_reader_has_gone_ends_the_program(board):
     with started("yes", "--frames", "4") as process:
         read_until(process.stdout.fileno(), b"y")

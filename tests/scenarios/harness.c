@@ -307,7 +307,9 @@ static int run(const struct scenario *scenario) {
         observe("swapped", eglSwapBuffers(harness.display, harness.surface));
     }
     close_display();
-    return saw_unexpected_error;
+    // --last saves only when a program fails.
+    const char *status = getenv("SCENARIO_EXIT");
+    return status ? (int)strtol(status, NULL, 10) : saw_unexpected_error;
 }
 
 int main(int argc, char **argv) {

@@ -37,6 +37,10 @@
 #   cuda_read_only        CUDA only reads what GL has just drawn
 #   cuda_kept_pointer     A buffer that is mapped once, and written ever after (2)
 #   cuda_buffer_object    The runtime's buffer object calls (2)
+# tegra-desktop, which links the CUDA runtime and uses desktop OpenGL
+#   cuda_display          A pixel buffer from CUDA, shown by glBegin and by glDrawPixels (2)
+#   cuda_fixed_arrays     A vertex buffer and a texture from CUDA, with fixed-function arrays
+#   cuda_core             A vertex buffer from CUDA in the core profile (2)
 # tegra-extensions has a program for each of NVIDIA's GL extensions that jgfx records.
 # tegra-rules checks the stand-in's own errors and state, and dumps nothing.
 #
@@ -75,7 +79,7 @@ endfunction()
 set(driver_sources
     back_door.c displays.c driver.c formats.c groups.c images.c implicit_resolve.c memory_objects.c
     mirrors.c names.c objects.c samples.c shaders.c stream_consumers.c streams.c strings.c windows.c)
-list(APPEND driver_sources cuda_door.c extensions.c stream_attributes.c)
+list(APPEND driver_sources cuda_door.c desktop.c extensions.c stream_attributes.c)
 list(APPEND driver_sources external_wraps.c maps.c stores.c types.c undefined.c)
 list(TRANSFORM driver_sources PREPEND driver/)
 add_custom_command(
@@ -120,11 +124,13 @@ add_executable(tegra-cudart-shared programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-shared PRIVATE tegra-harness tegra-libcudart)
 add_executable(tegra-cudart-static programs/cuda_runtime.c)
 target_link_libraries(tegra-cudart-static PRIVATE tegra-harness tegra-libcudart-static)
+add_executable(tegra-desktop programs/desktop.c)
+target_link_libraries(tegra-desktop PRIVATE tegra-harness tegra-libcudart)
 add_executable(tegra-extensions programs/extensions.c)
 target_link_libraries(tegra-extensions PRIVATE tegra-harness)
 add_executable(tegra-rules programs/rules.c)
 target_link_libraries(tegra-rules PRIVATE tegra-harness tegra-libcudart)
 
 add_custom_target(tegra)
-add_dependencies(tegra tegra-extensions)
+add_dependencies(tegra tegra-desktop tegra-extensions)
 add_dependencies(tegra tegra-rules tegra-gles tegra-gl tegra-cuda tegra-cudart-shared tegra-cudart-static)

@@ -31,7 +31,7 @@ function hook_eglGetProcAddress(const char *name) {
     for (const struct entry *entry = entries; name && entry->name; entry++)
         if (strcmp(entry->name, name) == 0)
             return entry->is_always_offered || *entry->mesa ? entry->own : NULL;
-    return mesa.eglGetProcAddress(name);
+    return desktop_lookup(name);
 }
 
 void driver_lock(void) {

@@ -151,6 +151,12 @@ void stream_disconnect(EGLStreamKHR handle);
 /* The caller frees the result. */
 char *shader_source(GLuint shader);
 
+/* desktop.c */
+/* NULL if Mesa's GL_VERSION is not that of desktop OpenGL. */
+const char *desktop_version(const char *mesas);
+/* For a function that OpenGL ES lacks. */
+function desktop_lookup(const char *name);
+
 /* cuda_door.c */
 void cuda_before_gl_work(void);
 void cuda_after_gl_work(void);

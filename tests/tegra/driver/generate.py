@@ -148,7 +148,8 @@ def main() -> None:
     header += [f"    {prototype(c, f'(*{name})')};" for name, c in commands.items()]
     header += ["};", *(f"{prototype(commands[name], 'hook_' + name)};" for name in sorted(hooks))]
 
-    states = {enum.value for enum in gl.enums() if NAME_STATE.fullmatch(enum.name)}
+    states = {enum.value for enum in Registry(sys.argv[1], ["gles2", "gl"]).enums()
+              if NAME_STATE.fullmatch(enum.name)}
     source = ['#include "driver.h"', "static bool holds_name(GLenum state) {",
               f"    return {' || '.join(f'state == {value}' for value in sorted(states))};", "}"]
     for name, command in commands.items():

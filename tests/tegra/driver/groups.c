@@ -49,12 +49,15 @@ struct group *group_current(void) {
 static void add_helper(struct group *group, EGLContext member) {
     /* Contexts that share objects must agree on what a reset does. */
     static const EGLint strategies[] = {EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET};
+    EGLenum api = mesa.eglQueryAPI();
+    mesa.eglBindAPI(EGL_OPENGL_ES_API);
     for (int i = 0; i < COUNT(strategies) && !group->helper; i++)
         group->helper =
             mesa.eglCreateContext(group->display, EGL_NO_CONFIG_KHR, member,
                                   (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3,
                                              EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                                              strategies[i], EGL_NONE});
+    mesa.eglBindAPI(api);
 }
 
 struct group *group_with_helper(void) {

@@ -78,7 +78,7 @@ const GLubyte *hook_glGetString(GLenum name) {
     else if (text && name == GL_RENDERER)
         text = "NVIDIA Tegra stand-in (nvgpu)/integrated";
     else if (text && name == GL_VERSION)
-        text = "OpenGL ES 3.2 NVIDIA stand-in";
+        text = desktop_version(text) ? desktop_version(text) : "OpenGL ES 3.2 NVIDIA stand-in";
     else if (text && name == GL_EXTENSIONS)
         text = extended(text, gl_extensions, COUNT(gl_extensions));
     return (const GLubyte *)text;

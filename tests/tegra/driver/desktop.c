@@ -1,0 +1,56 @@
+/* Desktop OpenGL. The calls that it shares with OpenGL ES are the stand-in's anyway. Of the others,
+ * those below wait for CUDA and other writers as a draw does, and the rest are Mesa's own. Those
+ * know no scrambled names, so direct state access needs TEGRA_SCRAMBLE=0. */
+#include "driver.h"
+
+const char *desktop_version(const char *mesas) {
+    return strncmp(mesas, "4.5", strlen("4.5")) == 0 ? "4.5.0 NVIDIA stand-in"
+           : *mesas >= '0' && *mesas <= '9'          ? mesas
+                                                     : NULL;
+}
+
+static void begin_work(void) {
+    mirrors_refresh();
+    maps_copy_changes();
+    cuda_before_gl_work();
+}
+
+#define MESA(name, parameters) ((void(*) parameters)mesa.eglGetProcAddress(#name))
+#define WORK(name, parameters, arguments)                                                          \
+    static void own_##name parameters {                                                            \
+        begin_work();                                                                              \
+        MESA(name, parameters) arguments;                                                          \
+        cuda_after_gl_work();                                                                      \
+    }
+
+WORK(glDrawPixels, (GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels),
+     (width, height, format, type, pixels))
+WORK(glGetTexImage, (GLenum target, GLint level, GLenum format, GLenum type, void *pixels),
+     (target, level, format, type, pixels))
+WORK(glGetBufferSubData, (GLenum target, GLintptr offset, GLsizeiptr size, void *bytes),
+     (target, offset, size, bytes))
+
+static void own_glBegin(GLenum mode) {
+    begin_work();
+    MESA(glBegin, (GLenum))(mode);
+}
+
+static void own_glEnd(void) {
+    MESA(glEnd, (void))();
+    cuda_after_gl_work();
+}
+
+function desktop_lookup(const char *name) {
+#define ROW(name)                                                                                  \
+    { #name, (function)own_##name }
+    static const struct {
+        const char *name;
+        function own;
+    } rows[] = {ROW(glBegin), ROW(glEnd), ROW(glDrawPixels), ROW(glGetTexImage),
+                ROW(glGetBufferSubData)};
+    for (int i = 0; name && i < COUNT(rows); i++) {
+        if (strcmp(rows[i].name, name) == 0)
+            return rows[i].own;
+    }
+    return mesa.eglGetProcAddress(name);
+}
