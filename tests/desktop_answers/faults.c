@@ -136,6 +136,36 @@ static void far_side(void) {
     quad(0, 0, 8, 8, 0);
 }
 
+static void draw_with_array_off(const char *fragment) {
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, 24, (const GLfloat[]){0, 0, 8, 0, 0, 8}, GL_STATIC_DRAW);
+    glVertexPointer(2, GL_FLOAT, 0, NULL);
+    glVertexAttribPointer(5, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    use_program(GL_VERTEX_SHADER,
+                "#version 330 compatibility\nlayout(location = 5) in vec2 given;\nout vec2 place;\n"
+                "void main() { place = given; gl_Position = ftransform(); }",
+                GL_FRAGMENT_SHADER, fragment, 0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void needed_array_off(void) {
+    draw_with_array_off("varying vec2 place; void main() { gl_FragColor = vec4(place, 0, 1); }");
+}
+
+static void tiny_cut_out(void) {
+    quad(0, 0, 8, 8, 0);
+    use_arb_program(GL_FRAGMENT_PROGRAM_ARB, "!!ARBfp1.0\nKIL -fragment.color;\nEND");
+    quad(0, 0, 8, 8, 0);
+}
+
+static void idle_array_off(void) {
+    draw_with_array_off("varying vec2 place;\n"
+                        "void main() { gl_FragColor = vec4(step(place.x, 9.0)); }");
+}
+
 static void rescaled_normals(void) {
     glEnable(GL_RESCALE_NORMAL);
     scaled_normals();
@@ -243,6 +273,9 @@ const struct desktop_case fault_cases[] = {
     CASE(three_corners),
     CASE(invisible_color),
     CASE(far_side),
+    CASE(needed_array_off),
+    CASE(tiny_cut_out),
+    CASE(idle_array_off),
     CASE(leaking_push),
     CASE(rescaled_normals),
     CASE(normals_scaled_to_suit),

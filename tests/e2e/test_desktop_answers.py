@@ -1,10 +1,12 @@
 """Histories, overlays, meshes, timing and findings on the cases of tests/desktop_answers."""
+import re
 import struct
 
 import pytest
 from pytest import approx
 
 from tools import Server, capture, run
+from window import Window, needs_inspector
 
 E, W, P = "error", "warning", "performance"
 # The case: code, severity, the start of the call to blame, and words of the message.
@@ -30,12 +32,14 @@ FAULTS = {
     "three_corners": ("no_vertices", W, "glBegin", "its count is 3"),
     "invisible_color": ("zero_alpha", W, "glBlendFunc(", "alpha 0 at all 1024 pixels"),
     "far_side": ("culled", P, "glEnable(GL_CULL_FACE)", "they wind clockwise"),
+    "needed_array_off": ("attribute_disabled", W, "glVertexAttribPointer(5", '"given" points'),
+    "tiny_cut_out": ("discarded", P, None, "the condition before KIL"),
     # This one has more frames, so it comes last.
     "leaking_push": ("stack_leak", W, "glPushMatrix()", "modelview matrix stack go from 1 to 2"),
 }
 LEGAL = ["rescaled_normals", "normals_scaled_to_suit", "ambient_light_alone", "light_under_a_decal",
          "palette_and_no_texture", "filtered_depth", "picking", "counted_proxy",
-         "same_calls_again"]
+         "same_calls_again", "idle_array_off"]
 PIXELS = ["layers_of_one_block", "lit_list", "alpha_tested", "alpha_tested_shader",
           "one_stage_each", "arb_kill", "clip_plane", "stipples", "outline", "exclusive_or",
           "no_draw_buffer", "wide_point_in_fog", "raster_calls", "many_samples", "core_shaders",
@@ -260,9 +264,22 @@ def test_timing(server):
     assert result(server, "experiment", "alpha_tested", draw=1, rounds=3)["replaced_textures"] == 1
 
 
-def test_fixed_stages_use_their_textures(cases):
-    uses = run("jgfx", "resources", cases, "--frame", frame_of("alpha_tested")).stdout
-    assert "texture 1" in uses
+def test_text(cases):
+    place = cases, "--frame", frame_of("alpha_tested")
+    assert "from texture 1" in run("jgfx", "draws", *place).stdout
+    assert "    fragment 0 1 0 0  depth 0.5" in run("jgfx", "pixel", *place, "--at", "24,25").stdout
+    assert "  in  vec4 texture coordinate 0: between glBegin and glEnd\n" in \
+        run("jgfx", "mesh", *place, "--draw", 1).stdout
+
+
+@needs_inspector
+def test_the_panel_shows_generated_vertices(display, cases):
+    with Window(display, cases, "--frame", frame_of("later_stages"), "--draw", 1) as window:
+        window.press("m")
+        window.find(re.compile("GL_PATCHES, 1 vertex"), "Mesh")
+        window.click_text("Generated")
+        window.find(re.compile("GL_TRIANGLES, 24 vertices"), "Mesh")
+        window.find("height", "Mesh")
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -273,7 +290,7 @@ def test_a_fault_is_named(server, name):
     finding, = (each for each in found if each["code"] == code)
     assert finding["severity"] == severity and words in finding["message"]
     assert finding["blame_text"].startswith(blame) if blame else finding["blame"] is None
-    assert {each["code"] for each in found} <= {code, "gl_error"}
+    assert {each["code"] for each in found} <= {code, "gl_error", "compile_in_frame"}
 
 
 @pytest.mark.parametrize("name", [name for name in LEGAL + PIXELS + MESHES

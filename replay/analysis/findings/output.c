@@ -172,6 +172,22 @@ bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
     return true;
 }
 
+bool output_needs_attribute(struct audit *audit, struct audited_draw *draw, GLuint location) {
+    uint64_t key = KEY("attribute tests", audit_object(audit, OBJECT_PROGRAM, draw->vertex->name),
+                       location, audit->frame->number);
+    bool covers = false;
+    if (map_get(&audit->notes, KEY("needed", key)))
+        return true;
+    if (audit_count(audit, key, 1) >= DEPENDENCE_TESTS)
+        return false;
+    uint64_t before = hash_outputs(audit, draw, &covers);
+    gl.VertexAttrib4f(location, 0.37f, 0.61f, 0.29f, 0.83f);
+    bool is_needed = !covers || hash_outputs(audit, draw, &covers) != before;
+    gl.VertexAttrib4f(location, 0, 0, 0, 1);
+    map_put(&audit->notes, KEY("needed", key), is_needed);
+    return is_needed;
+}
+
 /* Of the first draw buffer. False if the draw leaves no colour there. */
 static bool find_mean(struct audit *audit, struct audited_draw *draw, double mean[4]) {
     const GLboolean *mask = draw->state.buffers[0].mask;

@@ -19,5 +19,7 @@ bool output_is_covered(const union texel *texel);
 /* False only if redraws show that the shader's output does not depend on this sampler's texture. */
 bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
                           const struct sampling *sampling);
+/* The same for a constant attribute of floats that has its initial value. */
+bool output_needs_attribute(struct audit *audit, struct audited_draw *draw, GLuint location);
 /* True only if redraws show that the draw's colour changes visibly with this switch turned over. */
 bool output_changes_with(struct audit *audit, struct audited_draw *draw, GLenum name);

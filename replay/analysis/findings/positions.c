@@ -8,6 +8,8 @@
 
 #define MAX_VERTICES (1 << 20)
 #define PLANE_COUNT 7
+/* A cut-out this small can well have only its clear texels in view. */
+#define FEW_SAMPLES 256
 
 struct spread {
     size_t count, not_finite, without_w;
@@ -143,13 +145,18 @@ uint32_t positions_explain(struct audit *audit, struct audited_draw *draw) {
     const struct action *action = &draw->action;
     struct variant variant;
     struct spread spread = {0};
-    bool is_discarded = false;
+    bool is_discarded = false, is_tiny = false;
     bool is_shaded = action->vertex_stage == STAGE_SHADER;
     if (instrument_link(action,
                         &(struct instrument){ENDING_BLANK, varyings, .varying_count = is_shaded},
                         &variant, NULL)) {
         is_discarded =
             redraw_passes(action, (struct redraw){RULES_FROM(RULE_CULLING), .variant = &variant});
+        /* ES has no query that counts samples. */
+        is_tiny =
+            is_discarded && action->rules.profile != PROFILE_ES &&
+            redraw_count(action, (struct redraw){RULES_FROM(RULE_CULLING), .variant = &variant},
+                         GL_SAMPLES_PASSED) < FEW_SAMPLES;
         /* Later stages would not take points. */
         if (!is_discarded && !traits_have_middle_stages(&action->traits) &&
             (is_shaded ||
@@ -165,11 +172,12 @@ uint32_t positions_explain(struct audit *audit, struct audited_draw *draw) {
                       "should show, check the plane that the distance is measured from.",
                       distance);
     if (is_discarded)
-        return report(audit, draw_report(draw, FINDING_DISCARDED, 0, false),
-                      "the draw drew nothing: its %s discards every fragment. Check "
-                      "the condition before %s, and the texture or uniform that it tests.",
-                      draw->fragment ? "fragment shader" : "ARB fragment program",
-                      draw->fragment ? "discard" : "KIL");
+        return report(
+            audit, draw_report(draw, FINDING_DISCARDED, 0, is_tiny && frame_shows_something(audit)),
+            "the draw drew nothing: its %s discards every fragment. Check "
+            "the condition before %s, and the texture or uniform that it tests.",
+            draw->fragment ? "fragment shader" : "ARB fragment program",
+            draw->fragment ? "discard" : "KIL");
     if (spread.count)
         return report_spread(audit, draw, &spread);
     struct report what = draw_report(draw, FINDING_OFF_SCREEN, 0, frame_shows_something(audit));

@@ -1,5 +1,5 @@
 /* Attributes that run past their buffer's end, or whose layout cannot be right. */
-#include "replay/analysis/findings/audit.h"
+#include "replay/analysis/findings/output.h"
 #include "replay/player/names.h"
 #include "replay/redraw/fixed_stages.h"
 
@@ -125,9 +125,16 @@ static void check_overlaps(struct audit *audit, const struct stream *streams, in
     }
 }
 
-static void check_disabled(struct audit *audit, struct stream *stream, GLuint location) {
+static void check_disabled(struct audit *audit, struct audited_draw *draw, struct stream *stream,
+                           GLuint location) {
     struct typed_values constant = vertex_constant_get(player_set_types(audit->player), location);
     if (!stream->format.buffer || !vertex_constant_is_initial(&constant))
+        return;
+    /* Desktop programs switch arrays off and leave their pointers, as for a shape with no texture.
+     */
+    if (draw->action.rules.profile != PROFILE_ES && location &&
+        stream->variable->type->base == VALUE_FLOAT &&
+        !output_needs_attribute(audit, draw, location))
         return;
     stream->setter = later_call(stream->setter,
                                 setter_of(audit, CALL_glEnableVertexAttribArray,
@@ -140,9 +147,10 @@ static void check_disabled(struct audit *audit, struct stream *stream, GLuint lo
 }
 
 /* True if the stream is one to compare with the others. */
-static bool check_stream(struct audit *audit, struct stream *stream, GLuint location) {
+static bool check_stream(struct audit *audit, struct audited_draw *draw, struct stream *stream,
+                         GLuint location) {
     if (!stream->format.is_enabled) {
-        check_disabled(audit, stream, location);
+        check_disabled(audit, draw, stream, location);
         return false;
     }
     enum value_type base = stream->variable->type->base;
@@ -172,7 +180,7 @@ static int check_fixed_arrays(struct audit *audit, struct audited_draw *draw,
             (struct variable){.location = (GLint)array, uniform_type_find(GL_FLOAT_VEC4)};
         snprintf(variables[i].name, sizeof variables[i].name, "%s", fixed_inputs[i].name);
         streams[count] = read_stream(audit, draw, &variables[i], array);
-        count += check_stream(audit, &streams[count], array);
+        count += check_stream(audit, draw, &streams[count], array);
     }
     return count;
 }
@@ -192,7 +200,7 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
         for (int column = 0; column < columns && count < MAX_VERTEX_ATTRIBUTES; column++) {
             GLuint location = (GLuint)(variable->location + column);
             streams[count] = read_stream(audit, draw, variable, location);
-            count += check_stream(audit, &streams[count], location);
+            count += check_stream(audit, draw, &streams[count], location);
         }
     }
     check_overlaps(audit, streams, count);
