@@ -19,10 +19,19 @@ struct kept_value {
     struct state_value value;
 };
 
+static GLenum image_content(const struct call *call) {
+    return (GLenum)call_named_integer(call, "format", call_named_integer(call, "type", 0));
+}
+
+bool call_gives_depths(const struct call *call) {
+    return call->info->flags & CALL_RASTER &&
+           (image_content(call) == GL_DEPTH_COMPONENT || image_content(call) == GL_DEPTH);
+}
+
 bool call_makes_fragments(const struct call *call) {
     if (!(call->info->flags & CALL_RASTER))
         return call->info->flags & CALL_DRAW;
-    GLenum held = (GLenum)call_named_integer(call, "format", call_named_integer(call, "type", 0));
+    GLenum held = image_content(call);
     return call->info->canonical != CALL_glAccum && held != GL_STENCIL_INDEX &&
            held != GL_STENCIL && held != GL_DEPTH_STENCIL;
 }

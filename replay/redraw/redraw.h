@@ -8,6 +8,8 @@
 
 /* Most of those do, but not glAccum, or an image with stencil values. */
 bool call_makes_fragments(const struct call *call);
+/* An image of depths. Mesa draws it without the fragment shader that is in use. */
+bool call_gives_depths(const struct call *call);
 
 /* What a draw runs for its vertices, or for its fragments. */
 enum stage_kind {

@@ -160,6 +160,13 @@ static void two_sided_stencil(void) {
     quad(8, 0, 0, 8, 0);
 }
 
+static void image_of_depths(void) {
+    glEnable(GL_DEPTH_TEST);
+    glColor3f(1, 0, 0);
+    glWindowPos2i(4, 6);
+    glDrawPixels(2, 1, GL_DEPTH_COMPONENT, GL_FLOAT, (const GLfloat[]){0.25f, 1});
+}
+
 static void many_samples(void) {
     glColor3f(1, 0, 0);
     quad(0, 0, 20.25f, SIZE, 0);
@@ -231,6 +238,7 @@ const struct desktop_case pixel_cases[] = {
     CASE(no_draw_buffer),
     CASE(wide_point_in_fog),
     CASE(raster_calls),
+    CASE(image_of_depths),
     CASE(between_texels),
     CASE(two_sided_stencil),
     CASE(spirv),

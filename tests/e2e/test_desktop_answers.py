@@ -43,7 +43,7 @@ LEGAL = ["rescaled_normals", "normals_scaled_to_suit", "ambient_light_alone", "l
 PIXELS = ["layers_of_one_block", "lit_list", "alpha_tested", "alpha_tested_shader",
           "one_stage_each", "arb_kill", "clip_plane", "stipples", "outline", "exclusive_or",
           "no_draw_buffer", "wide_point_in_fog", "raster_calls", "many_samples", "core_shaders",
-          "spirv", "between_texels", "two_sided_stencil"]
+          "spirv", "between_texels", "two_sided_stencil", "image_of_depths"]
 MESHES = ["lit_quad_strip", "indexed_arrays", "arb_vertices", "built_ins", "evaluated",
           "later_stages", "second_of_two_draws"]
 NAMES = [*PIXELS, *MESHES, *LEGAL, *FAULTS]
@@ -126,6 +126,8 @@ def test_colours_without_a_whole_program(server, name, outputs):
     ("stipples", (4, 9), "stipple", "glPolygonStipple"),
     ("between_texels", (4, 6), "written", "without blending"),
     ("two_sided_stencil", (4, 6), "stencil", "the reference 3 is not GL_NEVER"),
+    ("image_of_depths", (4, 6), "written", "without blending"),
+    ("image_of_depths", (5, 6), "depth", "1 is not GL_LESS the stored 1"),
     ("outline", (16, 6), "polygon_mode", "GL_LINE"),
     ("outline", (28, 6), "written", "without blending"),
     ("exclusive_or", (4, 6), "written", "glLogicOp(GL_XOR)"),
@@ -168,6 +170,7 @@ def test_images_and_bitmaps(server):
     ("arb_kill", "coverage", 1, {"drawn": 512, "discard": 512}),
     ("spirv", "coverage", 1, {"drawn": 512}),
     ("spirv", "overdraw", 1, {"1": 512}),
+    ("image_of_depths", "coverage", 1, {"drawn": 2}),
     ("clip_plane", "coverage", 1, {"drawn": 512}),
     ("outline", "wireframe", 1, {"drawn": 2 * (24 + 28)}),
     ("wide_point_in_fog", "coverage", 1, {"drawn": 64}),

@@ -19,8 +19,9 @@ enum {
 static struct redraw onto(const struct canvas *canvas, int front, int back) {
     return (struct redraw){RULES_FROM(0),
                            .settings = {{CALL_glViewport, {0, 0, SIDE, SIDE}},
-                                        {CALL_glPolygonModeNV, {GL_FRONT_AND_BACK, GL_FILL_NV}}},
-                           .setting_count = 2, .framebuffer = canvas->framebuffer,
+                                        {CALL_glPolygonModeNV, {GL_FRONT_AND_BACK, GL_FILL_NV}},
+                                        {CALL_glDisable, {GL_POINT_SMOOTH}}},
+                           .setting_count = 3, .framebuffer = canvas->framebuffer,
                            .marks = {(uint8_t)front, (uint8_t)back}};
 }
 

@@ -99,8 +99,9 @@ static bool record_fragments(struct event *event, const struct action *action,
 static bool list_fragments(struct event *event, const struct action *action, struct error *error) {
     const struct shader_traits *traits = &action->traits;
     /* A shader of jgfx's in its place would not have the same fragments. */
-    bool is_opaque = action->fragment_stage == STAGE_ARB_PROGRAM &&
-                     (traits->may_drop_fragments || traits->writes_depth);
+    bool is_opaque =
+        call_gives_depths(action->call) || (action->fragment_stage == STAGE_ARB_PROGRAM &&
+                                            (traits->may_drop_fragments || traits->writes_depth));
     if (!is_opaque && record_fragments(event, action, error)) {
         if (action->fragment_stage != STAGE_SHADER && !peel_colors(event, action, error))
             return false;

@@ -134,7 +134,10 @@ static bool mark(struct marks *marks, const struct action *action, GLint options
 static void mark_test(struct marks *marks, const struct action *action) {
     bool is_depth = marks->marking == MARKING_DEPTH;
     enum rule rule = is_depth ? RULE_DEPTH : RULE_STENCIL;
-    if (!action->rules.is_on[rule] || !(is_depth ? target_has_depth() : target_has_stencil())) {
+    if (call_gives_depths(action->call)) {
+        set_note(marks, "a draw's fragments cannot be shown: ", "their depth comes from an image");
+    } else if (!action->rules.is_on[rule] ||
+               !(is_depth ? target_has_depth() : target_has_stencil())) {
         set_note(marks, is_depth ? "this draw has no depth test" : "this draw has no stencil test",
                  ", so every fragment passes");
         mark(marks, action, OPTION_PASSED, SCISSORS);
@@ -170,7 +173,8 @@ static void mark_fragments(struct marks *marks, const struct action *action) {
              action->rules.is_on[RULE_ALPHA_TEST] ||
              (action->fragment_stage != STAGE_SHADER && action->traits.may_drop_fragments),
          needs_canvas = action->rules.profile != PROFILE_ES && !is_test &&
-                        ((has_unseen_drops && marks->marking == MARKING_COUNT) ||
+                        (call_gives_depths(action->call) ||
+                         (has_unseen_drops && marks->marking == MARKING_COUNT) ||
                          !link_marking(marks, action, 0, &(struct variant){0}, NULL)),
          is_whole = true;
     if (needs_canvas)
