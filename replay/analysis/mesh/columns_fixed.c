@@ -52,8 +52,7 @@ static void add_output(struct mesh *mesh, struct mesh_column column, enum means 
 
 void mesh_list_fixed_outputs(struct mesh *mesh) {
     bool is_fixed = mesh->action->vertex_stage == STAGE_FIXED,
-         is_lit = is_fixed && gl.IsEnabled(GL_LIGHTING), has_coordinate = !is_fixed,
-         has_color = is_lit;
+         is_lit = is_fixed && gl.IsEnabled(GL_LIGHTING), has_coordinate, has_color = is_lit;
     struct bytes text = {0};
     if (is_fixed) {
         has_coordinate = fixed_inputs_read(mesh->action) >> ARRAY_TEXCOORD0 & 1 ||
