@@ -35,6 +35,9 @@ static void indexed_arrays(void) {
     glMatrixMode(GL_TEXTURE);
     glScalef(0.5f, 0.25f, 1);
     glDrawElements(GL_POLYGON, 4, GL_UNSIGNED_BYTE, indices);
+    glVertexPointer(2, GL_FLOAT, 0, (const void *)8);
+    glTexCoordPointer(2, GL_FLOAT, 0, (const void *)8);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 static void arb_vertices(void) {

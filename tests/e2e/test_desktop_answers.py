@@ -222,6 +222,12 @@ def test_the_mesh_of_fixed_arrays(server):
     assert [column["name"] for column in table["columns"]] == ["position", "texture coordinate 0"]
 
 
+def test_a_changed_fixed_array_has_its_name(server):
+    changes = result(server, "state", "indexed_arrays", draw=2)["changes"]
+    assert [(each["name"], each["new"]) for each in changes] == \
+        [(f"GL_VERTEX_BINDING_OFFSET[{name}]", 8) for name in ("gl_Vertex", "gl_MultiTexCoord0")]
+
+
 def test_the_meshes_of_programs_and_evaluators(server):
     values, _ = mesh(server, "arb_vertices", first=2, count=1)
     assert values == {"position": [[16, 2, 0, 1]], "vertex.attrib[6]": [[0.25, 0.5, 0.75, 1]],

@@ -1,5 +1,6 @@
 /* What differs from the previous draw, in the pipeline's order. Where another object is bound, that
  * is the change, and the object's own state is listed only if a call has set it since. */
+#include "core/gl/fixed_arrays.h"
 #include "replay/analysis/state/fixed.h"
 #include <stdarg.h>
 
@@ -112,12 +113,17 @@ static void compare_attribute(const struct contrast *contrast, bool is_same_arra
                               const struct state_attribute *old,
                               const struct state_attribute *new) {
     GLuint array = contrast->state->vertices.array.name, location = new->location;
+    char place[24];
+    if (location < ARRAY_POSITION)
+        snprintf(place, sizeof place, "%u", location);
+    else
+        snprintf(place, sizeof place, "%s", fixed_array_name(location));
     uint32_t setter =
         state_attribute_setter(contrast->view, array, location, CALL_glEnableVertexAttribArray);
     if (is_same_array || is_recent(contrast, setter))
         compare(contrast, "state", datum_of(VALUE_BOOL, old->is_enabled),
-                datum_of(VALUE_BOOL, new->is_enabled), setter, "GL_VERTEX_ATTRIB_ARRAY_ENABLED[%u]",
-                location);
+                datum_of(VALUE_BOOL, new->is_enabled), setter, "GL_VERTEX_ATTRIB_ARRAY_ENABLED[%s]",
+                place);
     for (int i = 0; i < PART_COUNT; i++) {
         const struct attribute_part_row *part = &attribute_parts[i];
         if (datum_equal(&old->parts[i], &new->parts[i]))
@@ -126,8 +132,8 @@ static void compare_attribute(const struct contrast *contrast, bool is_same_arra
         if (part->setter == CALL_glBindVertexBuffer && !is_recent(contrast, setter))
             setter = new->set_by;
         if (is_same_array || if_recent(contrast, setter))
-            compare(contrast, "state", old->parts[i], new->parts[i], setter, "%s[%u]",
-                    enum_name(NULL, part->pname), location);
+            compare(contrast, "state", old->parts[i], new->parts[i], setter, "%s[%s]",
+                    enum_name(NULL, part->pname), place);
     }
 }
 
