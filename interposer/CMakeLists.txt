@@ -18,7 +18,7 @@ add_library(jgfx_walkable INTERFACE)
 target_compile_options(jgfx_walkable INTERFACE -funwind-tables -fno-omit-frame-pointer)
 
 add_library(jgfx-interposer MODULE ${JGFX_GENERATED}/wrappers.c)
-add_folders(jgfx-interposer MATCHING "^interposer/" EXCEPT "/interposer/capture/"
+add_folders(jgfx-interposer MATCHING "^interposer/" EXCEPT "/interposer/(capture|injection)/"
             USING jgfx_walkable)
 target_link_libraries(jgfx-interposer PRIVATE jgfx_core jgfx_walkable ${CMAKE_DL_LIBS} pthread)
 target_link_options(jgfx-interposer PRIVATE
@@ -28,6 +28,14 @@ set_target_properties(jgfx-interposer PROPERTIES
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/jgfx)
 
+add_library(jgfx-injection MODULE)
+add_folders(jgfx-injection MATCHING "^interposer/injection$")
+target_link_libraries(jgfx-injection PRIVATE jgfx_core ${CMAKE_DL_LIBS} pthread)
+# CUPTI keeps its callbacks, whoever closes the library.
+target_link_options(jgfx-injection PRIVATE LINKER:--as-needed LINKER:-z,nodelete)
+set_target_properties(jgfx-injection PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/jgfx)
+
 add_library(jgfx_capture_parts STATIC common/channel.c common/launch.c)
 add_folders(jgfx_capture_parts MATCHING "^interposer/capture" EXCEPT "/main\\.c$"
             USING PkgConfig::ZSTD)
@@ -35,4 +43,4 @@ target_link_libraries(jgfx_capture_parts PUBLIC jgfx_core PkgConfig::ZSTD ${CMAK
 
 add_executable(jgfx-capture capture/run/main.c)
 target_link_libraries(jgfx-capture PRIVATE jgfx_capture_parts)
-add_dependencies(jgfx-capture jgfx-interposer jgfx-agent)
+add_dependencies(jgfx-capture jgfx-interposer jgfx-injection jgfx-agent)

@@ -1,6 +1,6 @@
 # The programs find each other from their own place, so the folders are fixed: bin/ and lib/jgfx/.
 install(TARGETS jgfx jgfx-capture DESTINATION bin)
-install(TARGETS jgfx-agent jgfx-interposer DESTINATION lib/jgfx)
+install(TARGETS jgfx-agent jgfx-interposer jgfx-injection DESTINATION lib/jgfx)
 install(FILES ${PROJECT_BINARY_DIR}/lib/jgfx/jetson-bundle.tar.gz DESTINATION lib/jgfx OPTIONAL)
 install(FILES ../interposer/include/jgfx.h DESTINATION include)
 install(FILES ../README.md DESTINATION share/doc/jgfx)

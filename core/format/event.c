@@ -33,7 +33,7 @@ static void put_body(struct bytes *out, const struct event *event) {
         bytes_append_varint(out, event->frame.number);
         put_time(out, event->frame.own);
         put_time(out, event->frame.gpu_wait);
-    } else if (event->kind == EVENT_SPAN) {
+    } else if (event->kind == EVENT_SPAN || event->kind == EVENT_OPEN_SPAN) {
         put_span(out, &event->span);
     } else if (event->kind == EVENT_MODULE) {
         bytes_append_varint(out, event->module.number);
@@ -43,6 +43,8 @@ static void put_body(struct bytes *out, const struct event *event) {
         bytes_append_varint(out, event->stack.state);
         put_text(out, event->stack.thread_name);
         bytes_append(out, event->stack.places.at, cursor_left(&event->stack.places));
+    } else if (event->kind == EVENT_THREAD_NAME) {
+        put_text(out, event->thread_name);
     }
 }
 
@@ -89,7 +91,7 @@ static void take_body(struct cursor *in, struct event *event) {
         event->frame.number = (uint32_t)cursor_varint(in);
         event->frame.own = take_time(in);
         event->frame.gpu_wait = take_time(in);
-    } else if (event->kind == EVENT_SPAN) {
+    } else if (event->kind == EVENT_SPAN || event->kind == EVENT_OPEN_SPAN) {
         event->span = (struct span_event){0};
         take_span(in, &event->span);
     } else if (event->kind == EVENT_MODULE) {
@@ -101,6 +103,8 @@ static void take_body(struct cursor *in, struct event *event) {
         event->stack.state = state < THREAD_STATE_COUNT ? (enum thread_state)state : THREAD_BLOCKED;
         event->stack.thread_name = take_text(in);
         event->stack.places = *in;
+    } else if (event->kind == EVENT_THREAD_NAME) {
+        event->thread_name = take_text(in);
     }
 }
 

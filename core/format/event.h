@@ -12,6 +12,11 @@
 /* jgfx's own tracks. */
 #define TRACK_THREAD_STATE "thread_state"
 #define TRACK_GPU_WAIT "gpu_wait"
+#define TRACK_HANDOVER "handover"
+/* The program's. */
+#define TRACK_NVTX "nvtx"
+#define TRACK_RANGE "range"
+#define TRACK_CUDA "cuda"
 
 /* The numbers of both are stored in captures. */
 enum event_kind {
@@ -20,6 +25,10 @@ enum event_kind {
     EVENT_DRAW_START, /* `start` is that of the draw's call, and `end` when the GPU began on it */
     EVENT_MODULE,
     EVENT_STACK, /* seen at `end`, and stands for the time since `start` */
+    /* A span that was still open at `end`, or with no length one that has just begun. A later event
+     * with the same start, thread and texts takes its place. */
+    EVENT_OPEN_SPAN,
+    EVENT_THREAD_NAME, /* as the program gave it to NVTX */
     EVENT_KIND_COUNT,
 };
 
@@ -70,6 +79,7 @@ struct event {
         struct span_event span;
         struct module_event module;
         struct stack_event stack;
+        const char *thread_name;
     };
 };
 

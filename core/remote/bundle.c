@@ -11,8 +11,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-static const char *const own_files[] = {"./bin/jgfx", "./bin/jgfx-capture", "./lib/jgfx/jgfx-agent",
-                                        "./lib/jgfx/libjgfx-interposer.so", NULL};
+static const char *const own_files[] = {"./bin/jgfx",
+                                        "./bin/jgfx-capture",
+                                        "./lib/jgfx/jgfx-agent",
+                                        "./lib/jgfx/libjgfx-interposer.so",
+                                        "./lib/jgfx/libjgfx-injection.so",
+                                        NULL};
 
 bool hash_file(int fd, uint64_t *hash) {
     char chunk[LINK_CHUNK];

@@ -114,11 +114,13 @@ static enum home home_of(const json_t *track) {
                                           : HOME_NO_THREAD;
 }
 
-static struct phrase name_general_track(const json_t *track) {
+/* Only the first track of a thread names it. */
+static struct phrase name_general_track(const json_t *track, const json_t *previous) {
     const char *title = field_or_empty(track, "title"), *thread = field_text(track, "thread_name");
     if (field_integer(track, "row"))
         return phrase_format("%s", "");
-    if (home_of(track) == HOME_CALLING_THREAD || home_of(track) == HOME_NO_THREAD)
+    if (home_of(track) == HOME_CALLING_THREAD || home_of(track) == HOME_NO_THREAD ||
+        field_integer(track, "tid") == field_integer(previous, "tid"))
         return phrase_format("%s%s", home_of(track) == HOME_NO_THREAD ? "" : "   ", title);
     struct phrase name = thread ? phrase_format("%s", thread)
                                 : phrase_format("tid %lld", field_integer(track, "tid"));
@@ -130,7 +132,7 @@ static struct phrase name_general_track(const json_t *track) {
 /* The first of them begins a section, if that has a title. */
 static void draw_general_tracks(struct page *page, enum home home, long long thread,
                                 const char *title, const char *place) {
-    const json_t *item;
+    const json_t *item, *previous = NULL;
     struct track track = {(const void *)page->timeline->payload, .names = page->timeline};
     FOR_EACH (item, page->timeline->result, "tracks") {
         track.spans += track.count;
@@ -145,8 +147,10 @@ static void draw_general_tracks(struct page *page, enum home home, long long thr
         track.color = track.color_of                           ? COLOR_MUTED
                       : field_is(item, "category", "gpu_wait") ? part_color(PART_GPU)
                       : field_is(item, "category", "stack")    ? part_color(PART_PROGRAM)
+                      : field_is(item, "category", "cuda")     ? COLOR_GOOD
                                                                : COLOR_GENERAL;
-        draw_track(page, &track, name_general_track(item).text, NULL);
+        draw_track(page, &track, name_general_track(item, previous).text, NULL);
+        previous = item;
     }
 }
 
@@ -244,6 +248,12 @@ static void draw_frames(struct page *page, bool as_graph) {
     ui_pop_clip();
 }
 
+static void draw_track_problems(struct page *page) {
+    const json_t *problem;
+    FOR_EACH (problem, page->timeline->result, "track_problems")
+        draw_section(page, "Not recorded", json_string_value(problem));
+}
+
 static void draw_calls(struct page *page) {
     const json_t *device = json_object_get(page->timeline->result, "device_timing");
     struct phrase gpu = name_gpu("live", device);
@@ -257,8 +267,10 @@ static void draw_calls(struct page *page) {
     draw_device_tracks(page, true);
     draw_general_tracks(page, HOME_NO_THREAD, 0, "Other work",
                         "on the device, in the live program");
-    draw_general_tracks(page, HOME_OTHER_THREAD, 0, "Other threads",
-                        "their stacks are sampled while the drawing thread is long outside GL");
+    draw_general_tracks(
+        page, HOME_OTHER_THREAD, 0, "Other threads",
+        "their ranges, and their stacks while the drawing thread is long outside GL");
+    draw_track_problems(page);
     draw_replay(page);
 }
 

@@ -134,6 +134,7 @@ static bool check_frame_times(struct options *options, struct error *error) {
                         : settings->exit_after                  ? "--exit"
                         : settings->gpu_times                   ? "--gpu-times"
                         : settings->stacks                      ? "--stacks"
+                        : settings->cuda                        ? "--cuda"
                         : settings->reference_draws             ? "--reference-draws"
                         : settings->frame_end == FRAME_END_EXIT ? "--frame-end exit"
                                                                 : NULL;
@@ -302,6 +303,8 @@ int options_parse(int argc, char **argv, struct options *options) {
         {ROW("--stacks", NULL,
              "store the call stack of each draw and GL error, and in long gaps between calls"),
          .is_given = &settings->stacks},
+        {ROW("--cuda", NULL, "store CUDA's kernels and copies, by the machine's own CUPTI"),
+         .is_given = &settings->cuda},
         {.row = {0}}};
     const struct option local[] = {
         {ROW("--output", "FILE",

@@ -50,7 +50,7 @@ struct capture_settings {
     bool may_take_marks; /* no frame end was named, so marks count if one comes before any swap */
     uint32_t surface;    /* count only this surface's swaps; 0 for all */
     bool exit_after, no_reference, all_resources, keep_binaries;
-    bool reread, portable, reference_draws, gpu_times, stacks;
+    bool reread, portable, reference_draws, gpu_times, stacks, cuda;
     bool frame_times; /* no frame is recorded, but the time of each is */
     char process[256];
     bool hides_unrecorded;
@@ -73,6 +73,20 @@ struct obstacle_report {
     char program[NAME_MAX + 1];
 };
 
+enum track_source {
+    SOURCE_NVTX,
+    SOURCE_CUDA,
+    SOURCE_COUNT,
+};
+
+#define TRACK_PROBLEM_SIZE 400
+
+/* Why a capture lacks a source's spans. The sentence names no folder, so redaction can keep it. */
+struct track_problem {
+    _Atomic bool is_taken, is_set;
+    char sentence[TRACK_PROBLEM_SIZE];
+};
+
 struct channel {
     uint32_t magic, capturer_pid;
     struct capture_settings settings;
@@ -83,6 +97,8 @@ struct channel {
     _Atomic uint32_t drawing_pid;                   /* the latest to end its first frame */
     _Atomic uint32_t first_error, error_frame;      /* under --on-error */
     _Atomic uint32_t slow_frame, slow_microseconds; /* under --on-slow */
+    struct track_problem track_problems[SOURCE_COUNT];
+    _Atomic uint32_t lost_spans, has_cuda_spans;
 
     _Atomic uint32_t has_exited;   /* the owner has run its exit handlers */
     _Atomic uint32_t trigger;      /* taken, and cleared, at the next frame end outside a capture */

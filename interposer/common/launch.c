@@ -1,5 +1,6 @@
 #include "interposer/common/launch.h"
 #include "interposer/common/channel.h"
+#include "interposer/common/injection.h"
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -109,11 +110,14 @@ enum variable {
     SANITIZER,
     CHANNEL,
     PUT_BACK,
+    NVTX_TOOL,
+    CUDA_TOOL,
     VARIABLE_COUNT
 };
 
 static const char *const prefixes[VARIABLE_COUNT] = {
-    "LD_PRELOAD=", "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", (CHANNEL_VARIABLE "="), "JGFX_PUT_BACK="};
+    "LD_PRELOAD=",    "LD_LIBRARY_PATH=",  "ASAN_OPTIONS=",    (CHANNEL_VARIABLE "="),
+    "JGFX_PUT_BACK=", (NVTX_VARIABLE "="), (CUDA_VARIABLE "=")};
 
 static enum variable kind_of(const char *variable) {
     enum variable kind = 0;
@@ -162,11 +166,14 @@ static int start_without_library(const struct launch *launch, const char *preloa
                       (const char *[VARIABLE_COUNT]){""});
 }
 
-static int start_with_library(const struct launch *launch, const char *const *values) {
+static int start_with_library(const struct launch *launch, const char *const *values,
+                              bool traces_cuda) {
     char channel[16], folder[strlen(launch->library) + 1];
     snprintf(channel, sizeof channel, "%d", launch->channel_id);
     snprintf(folder, sizeof folder, "%.*s", (int)(sizeof folder - sizeof "/" LIBRARY_NAME),
              launch->library);
+    char injection[sizeof folder + sizeof INJECTION_NAME];
+    stpcpy(stpcpy(injection, folder), "/" INJECTION_NAME);
     /* LD_PRELOAD splits at spaces and has no quoting; the search path does not split there. */
     bool has_space = strchr(folder, ' ');
     bool is_listed = find_in_list(values[PRELOAD], LIBRARY_NAME);
@@ -179,6 +186,9 @@ static int start_with_library(const struct launch *launch, const char *const *va
         [SANITIZER] = strstr(values[SANITIZER], ASAN_OPTION) ? NULL : ASAN_OPTION,
         /* Another number is that of a jgfx-capture which the program has started. */
         [CHANNEL] = *values[CHANNEL] ? NULL : channel,
+        /* Each takes one tool, and the user's own comes first. */
+        [NVTX_TOOL] = *values[NVTX_TOOL] ? NULL : injection,
+        [CUDA_TOOL] = *values[CUDA_TOOL] || !traces_cuda ? NULL : injection,
     };
     return start_with(launch, values, additions);
 }
@@ -205,7 +215,7 @@ void launch_restore_preloads(void) {
 }
 
 int launch_run(const struct launch *launch) {
-    const char *values[VARIABLE_COUNT + 1] = {"", "", "", "", ""};
+    const char *values[VARIABLE_COUNT + 1] = {"", "", "", "", "", "", ""};
     int saved_errno = errno;
     for (char *const *next = launch->variables; next && *next; next++) {
         enum variable kind = kind_of(*next);
@@ -216,6 +226,7 @@ int launch_run(const struct launch *launch) {
         obstacle = OBSTACLE_OUT_OF_REACH;
     struct channel *channel = channel_attach(launch->channel_id);
     bool is_wanted = channel ? !channel->is_abandoned : errno == EACCES;
+    bool traces_cuda = channel && channel->settings.cuda;
     if (channel && obstacle)
         channel_report_obstacle(channel, obstacle, launch->program);
     if (channel)
@@ -224,6 +235,6 @@ int launch_run(const struct launch *launch) {
     if (obstacle == OBSTACLE_OTHER_LIBC || obstacle == OBSTACLE_OUT_OF_REACH)
         return start_without_library(launch, values[PRELOAD]);
     return is_wanted || find_in_list(values[PRELOAD], LIBRARY_NAME)
-               ? start_with_library(launch, values)
+               ? start_with_library(launch, values, traces_cuda)
                : launch->start(launch, launch->variables);
 }

@@ -15,6 +15,10 @@ void session_lock(void) {
     pthread_mutex_lock(&lock);
 }
 
+bool session_try_lock(void) {
+    return pthread_mutex_trylock(&lock) == 0;
+}
+
 void session_unlock(void) {
     pthread_mutex_unlock(&lock);
 }

@@ -20,6 +20,7 @@ extern struct session session;
 
 /* One lock guards the session, the tracker and the ring. */
 void session_lock(void);
+bool session_try_lock(void);
 void session_unlock(void);
 /* Joins the capture, once. */
 void session_attach(void);

@@ -6,6 +6,7 @@
 #include "interposer/immediate/immediate.h"
 #include "interposer/measure/draw_timer.h"
 #include "interposer/measure/measure.h"
+#include "interposer/pipeline/pipeline.h"
 #include "interposer/record/frames.h"
 #include "interposer/record/hiding.h"
 #include "interposer/record/invoke.h"
@@ -172,8 +173,10 @@ void dispatch_call(struct call *call) {
     pthread_once(&joined, join_session);
     /* Under GLVND, what GLX looks up works on an EGL context too, and programs use it so. */
     bool is_glx_lookup = call->info->flags & CALL_LOOKUP && call->info->flags & CALL_GLX;
-    if (call->info->flags & CALL_WINDOW_SYSTEM && !is_glx_lookup)
+    if (call->info->flags & CALL_WINDOW_SYSTEM && !is_glx_lookup) {
         session_note_window_system();
+        pipeline_start();
+    }
     if (is_glx_lookup)
         invoke_call(call);
     else if (is_wanted(call->info))

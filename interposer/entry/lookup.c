@@ -6,6 +6,7 @@
 #include "interposer/record/hiding.h"
 #include "interposer/entry/redirect.h"
 #include "interposer/outside/outside.h"
+#include "interposer/pipeline/pipeline.h"
 #include "interposer/track/tracker.h"
 #include <dlfcn.h>
 #include <errno.h>
@@ -81,8 +82,10 @@ static void take_program_request(int request, unsigned value) {
 }
 
 static void *find_program_entry(void *handle, const char *name) {
-    return strcmp(name, "jgfx_program_request") == 0 ? (void *)take_program_request
-                                                     : loader_dlsym(handle, name);
+    return strcmp(name, "jgfx_program_request") == 0  ? (void *)take_program_request
+           : strcmp(name, "jgfx_program_range") == 0  ? (void *)pipeline_take_range
+           : strcmp(name, INJECTION_HOST_SYMBOL) == 0 ? (void *)&pipeline_host
+                                                      : loader_dlsym(handle, name);
 }
 
 static dlsym_function route_gl_lookup(void *handle, const char *name, void *caller) {

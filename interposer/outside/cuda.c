@@ -23,8 +23,10 @@ enum cuda_effect {
     REGISTERS_IMAGE,  /* resource, name, target, flags */
     REGISTERS_OBJECT, /* buffer */
     MAPS,
-    ENDS_WORK, /* what CUDA was to write may be there now */
-    LOOKS_UP,  /* name, where to put the function, ... */
+    ENDS_WORK,     /* what CUDA was to write may be there now */
+    UNMAPS,        /* count, resources; ends work too, as does the next */
+    UNMAPS_OBJECT, /* buffer */
+    LOOKS_UP,      /* name, where to put the function, ... */
 };
 
 #define WATCHED_FUNCTIONS(WATCH)                                                                   \
@@ -45,13 +47,13 @@ enum cuda_effect {
     WATCH(cuGLMapBufferObjectAsync_v2_ptsz, MAPS)                                                  \
     WATCH(cudaGLMapBufferObject, MAPS)                                                             \
     WATCH(cudaGLMapBufferObjectAsync, MAPS)                                                        \
-    WATCH(cuGraphicsUnmapResources, ENDS_WORK)                                                     \
-    WATCH(cuGraphicsUnmapResources_ptsz, ENDS_WORK)                                                \
-    WATCH(cudaGraphicsUnmapResources, ENDS_WORK)                                                   \
-    WATCH(cuGLUnmapBufferObject, ENDS_WORK)                                                        \
-    WATCH(cuGLUnmapBufferObjectAsync, ENDS_WORK)                                                   \
-    WATCH(cudaGLUnmapBufferObject, ENDS_WORK)                                                      \
-    WATCH(cudaGLUnmapBufferObjectAsync, ENDS_WORK)                                                 \
+    WATCH(cuGraphicsUnmapResources, UNMAPS)                                                        \
+    WATCH(cuGraphicsUnmapResources_ptsz, UNMAPS)                                                   \
+    WATCH(cudaGraphicsUnmapResources, UNMAPS)                                                      \
+    WATCH(cuGLUnmapBufferObject, UNMAPS_OBJECT)                                                    \
+    WATCH(cuGLUnmapBufferObjectAsync, UNMAPS_OBJECT)                                               \
+    WATCH(cudaGLUnmapBufferObject, UNMAPS_OBJECT)                                                  \
+    WATCH(cudaGLUnmapBufferObjectAsync, UNMAPS_OBJECT)                                             \
     WATCH(cuGraphicsUnregisterResource, ENDS_WORK)                                                 \
     WATCH(cuGLUnregisterBufferObject, ENDS_WORK)                                                   \
     WATCH(cuCtxSynchronize, ENDS_WORK)                                                             \
@@ -102,7 +104,10 @@ bool cuda_is_watched(const char *name) {
     return find_watched(name);
 }
 
-static void mark(enum object_kind kind, GLuint name) {
+/* `resource` is where CUDA has put its handle, if it has one. */
+static void mark(enum object_kind kind, GLuint name, const void *const *resource) {
+    if (resource)
+        handover_register(*resource, kind, name);
     if (!session.channel || !this_thread.context)
         return;
     session_lock();
@@ -140,14 +145,21 @@ static int call_watched(cuda_function real, enum cuda_effect effect, PARAMETERS)
     this_thread.depth--;
     if (status)
         return status;
-    if (effect == ENDS_WORK)
+    if (effect == ENDS_WORK || effect == UNMAPS || effect == UNMAPS_OBJECT)
         ended_work_count++;
+    if (is_programs && effect == UNMAPS)
+        handover_note_resources((const void *const *)b, (int)a);
+    else if (is_programs && effect == UNMAPS_OBJECT)
+        handover_note_object(OBJECT_BUFFER, (GLuint)a);
     else if (effect == LOOKS_UP && b)
         *(void **)b = substitute((const char *)a, *(void **)b);
     else if (is_programs && effect == REGISTERS_IMAGE)
-        mark((GLenum)c == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE, (GLuint)b);
-    else if (is_programs && (effect == REGISTERS_BUFFER || effect == REGISTERS_OBJECT))
-        mark(OBJECT_BUFFER, (GLuint)(effect == REGISTERS_OBJECT ? a : b));
+        mark((GLenum)c == GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE, (GLuint)b,
+             (const void *const *)a);
+    else if (is_programs && effect == REGISTERS_BUFFER)
+        mark(OBJECT_BUFFER, (GLuint)b, (const void *const *)a);
+    else if (is_programs && effect == REGISTERS_OBJECT)
+        mark(OBJECT_BUFFER, (GLuint)a, NULL);
     return status;
 }
 

@@ -24,6 +24,12 @@ struct image;
 bool outside_read_external(const struct use *use, const struct outside_source *source,
                            struct image *image, struct bytes *pixels);
 
+/* handover.c. These need no lock. A resource is CUDA's handle of an object. */
+
+void handover_register(const void *resource, enum object_kind kind, GLuint name);
+void handover_note_resources(const void *const *resources, int count);
+void handover_note_object(enum object_kind kind, GLuint name);
+
 /* cuda.c. These need no lock. */
 
 /* How many times CUDA has taken resources from GL, on any thread. */

@@ -6,6 +6,7 @@
 #include "interposer/common/session.h"
 #include "interposer/common/stream.h"
 #include "interposer/measure/frame_times.h"
+#include "interposer/pipeline/pipeline.h"
 #include "interposer/record/flight.h"
 #include "interposer/record/recorder.h"
 #include "interposer/track/tracker.h"
@@ -144,6 +145,7 @@ static void begin_range(void) {
     emit_jgfxRange(session.frame);
     emit_jgfxFrame(session.frame);
     recorder_begin_range();
+    pipeline_begin_range();
 }
 
 static void finish_capture(enum trigger saves_for) {
@@ -191,9 +193,12 @@ static void advance_frame(void) {
     if (session.is_recording)
         emit_jgfxFrameEnd(session.frame);
     enum trigger saves_for = TRIGGER_NONE;
-    if (session.is_recording &&
-        (is_in_flight() ? flight_end_frame(session.attached, time, &saves_for)
-                        : session.frame == frames->ranges[range_index].last)) {
+    bool ends_range = session.is_recording &&
+                      (is_in_flight() ? flight_end_frame(session.attached, time, &saves_for)
+                                      : session.frame == frames->ranges[range_index].last);
+    if (session.is_recording)
+        pipeline_end_frame(saves_for, !ends_range || is_in_flight());
+    if (ends_range) {
         session.is_recording = false;
         tracker_forget_range();
         if (++range_index == frames->count)

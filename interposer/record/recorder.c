@@ -256,9 +256,10 @@ static void record(struct call *call) {
         if (is_gl)
             save_popped_state(call, error);
         /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
-         * old value back would look like no change. */
-        if (this_thread.context &&
-            (call->info->flags & CALL_WAITS || call->info->canonical == CALL_glGetSynciv))
+         * old value back would look like no change. At a frame's end, it tells which frame wrote.
+         */
+        if (this_thread.context && (ends_frame || call->info->flags & CALL_WAITS ||
+                                    call->info->canonical == CALL_glGetSynciv))
             maps_poll();
         if (ends_frame)
             emit_shown(&shown);

@@ -9,6 +9,7 @@
 #include "interposer/capture/stacks/sampler.h"
 #include "interposer/capture/writing/backlog.h"
 #include "interposer/capture/writing/segments_file.h"
+#include "interposer/capture/writing/track_problems.h"
 
 #include "interposer/capture/remote/remote.h"
 #include "interposer/capture/trigger.h"
@@ -179,6 +180,7 @@ static void follow_program(struct capture *capture) {
         uint32_t heard = channel->doorbell;
         child_poll(&capture->child, channel);
         explain_obstacles(channel);
+        track_problems_tell(channel);
         /* Read before draining, so that nothing written ahead of them is left in the ring. */
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;

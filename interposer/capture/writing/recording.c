@@ -6,6 +6,7 @@
 #include "interposer/capture/console/console.h"
 #include "interposer/capture/device/device.h"
 #include "interposer/capture/stacks/sampler.h"
+#include "interposer/capture/writing/track_problems.h"
 #include "core/base/frame_list.h"
 #include <errno.h>
 #include <string.h>
@@ -205,6 +206,7 @@ void recording_conclude(struct recording *recording, const char *ending) {
     sampler_store(writer, &recording->next_sample);
     history_store(writer, &recording->history);
     stack_sampler_describe(writer);
+    track_problems_describe(recording->channel, writer);
     const char *output = console_last_output();
     if (*output)
         writer_add_fact(writer, "output", output);

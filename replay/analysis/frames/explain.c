@@ -33,12 +33,13 @@ bool explainer_init(struct explainer *explainer, struct capture *capture, struct
         return true;
     clock_history_init(&explainer->clocks[0], capture, "gpu_clock");
     clock_history_init(&explainer->clocks[1], capture, "memory_clock");
-    return learn_usual_calls(explainer);
+    return learn_usual_calls(explainer) && suspects_init(&explainer->suspects, &explainer->times);
 }
 
 void explainer_finish(struct explainer *explainer) {
     frame_times_finish(&explainer->times);
     samples_finish(&explainer->samples);
+    suspects_finish(&explainer->suspects);
     map_finish(&explainer->usual);
     for (size_t i = 0; i < COUNT_OF(explainer->clocks); i++)
         bytes_finish(&explainer->clocks[i].readings);
@@ -163,6 +164,14 @@ static void add_samples(const struct explainer *explainer, const struct timed_fr
         json_array_remove(json_object_get(described, "other_threads"), 0);
 }
 
+static void add_suspects(const struct explainer *explainer, const struct timed_frame *frame,
+                         json_t *described) {
+    static const char *const fields[SUSPECT_KIND_COUNT] = {"range", "other_range", "cuda"};
+    for (enum suspect_kind kind = 0; kind < SUSPECT_KIND_COUNT; kind++)
+        json_object_set_new(described, fields[kind],
+                            suspects_describe(&explainer->suspects, frame, kind));
+}
+
 json_t *explain_frame(const struct explainer *explainer, const struct timed_frame *frame) {
     struct capture *capture = explainer->times.capture;
     json_t *described = json_pack(
@@ -181,6 +190,7 @@ json_t *explain_frame(const struct explainer *explainer, const struct timed_fram
                       "slowest_calls", describe_slowest_calls(capture, frame), "slowest_draw",
                       describe_slowest_draw(capture, frame->calls)));
         add_samples(explainer, frame, described);
+        add_suspects(explainer, frame, described);
     }
     if (frame->is_slow)
         sentence_add(explainer, frame, described);

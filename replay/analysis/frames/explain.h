@@ -2,11 +2,13 @@
 #pragma once
 #include "replay/analysis/frames/clocks.h"
 #include "replay/analysis/frames/samples.h"
+#include "replay/analysis/frames/suspects.h"
 #include "replay/query/query.h"
 
 struct explainer {
     struct frame_times times;
     struct samples samples;
+    struct suspects suspects;
     struct map usual;               /* by signature: its calls' time in all ordinary frames */
     int64_t ordinary_count;         /* of those frames */
     struct clock_history clocks[2]; /* the GPU's and the memory's */

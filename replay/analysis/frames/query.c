@@ -1,6 +1,7 @@
 /* "frames": how long each frame took on the device, and why the slow ones did. It needs no replay.
  */
 #include "replay/analysis/frames/explain.h"
+#include "replay/analysis/frames/tracks.h"
 #include "replay/query/describe.h"
 #include <stdlib.h>
 
@@ -73,10 +74,11 @@ static json_t *query_frames(struct workspace *workspace) {
     if (answer)
         json_object_update_new(
             answer,
-            json_pack("{s:o,s:b,s:o,s:o}", "summary", explain_summary(&explainer->times), "sampled",
-                      sampling != NULL, "sampling_problem",
+            json_pack("{s:o,s:b,s:o,s:o,s:o}", "summary", explain_summary(&explainer->times),
+                      "sampled", sampling != NULL, "sampling_problem",
                       describe_text(sampling && strcmp(sampling, "yes") != 0 ? sampling : NULL),
-                      "notices", query_notices(workspace)));
+                      "track_problems", tracks_describe_problems(workspace->capture), "notices",
+                      query_notices(workspace)));
     return answer;
 }
 

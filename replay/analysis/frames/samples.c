@@ -1,5 +1,6 @@
 #include "replay/analysis/frames/samples.h"
 #include "core/protocol/fields.h"
+#include "replay/analysis/frames/whole_spans.h"
 #include "replay/query/describe.h"
 #include <stdlib.h>
 
@@ -15,13 +16,18 @@ static int compare_ends(const void *left, const void *right) {
 void samples_init(struct samples *samples, struct capture *capture, struct symbols *symbols) {
     struct event event;
     *samples = (struct samples){capture, .symbols = symbols};
+    struct map names = {0};
+    whole_spans_name_threads(capture, &names);
     for (struct event_walk walk = {.capture = capture}; event_walk_next(&walk, &event);) {
+        if (event.kind == EVENT_STACK && map_get(&names, event.tid))
+            event.stack.thread_name = map_get_pointer(&names, event.tid);
         if (event.kind == EVENT_STACK)
             bytes_append(&samples->events,
                          &(struct sample){ticks_of(event.start), ticks_of(event.end), event.tid,
                                           event.stack},
                          sizeof(struct sample));
     }
+    map_finish(&names);
     if (samples->events.size)
         qsort(samples->events.data, ARRAY_COUNT(struct sample, samples->events),
               sizeof(struct sample), compare_ends);

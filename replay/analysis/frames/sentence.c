@@ -269,6 +269,40 @@ static void put_wait(struct sentence *sentence, enum part part) {
     }
 }
 
+static void put_suspect(struct sentence *sentence, const json_t *suspect, const char *kind) {
+    text_append(&sentence->text, " %s in %s\"",
+                duration_text(field_number(suspect, "time_us")).text, kind);
+    put_cut(sentence, field_or_empty(suspect, "name"), MAX_CALL_TEXT);
+    text_append(&sentence->text, "\"");
+    if (field_integer(suspect, "count") > 1)
+        text_append(&sentence->text, ", %lld times", (long long)field_integer(suspect, "count"));
+    text_append(&sentence->text, ".");
+}
+
+static void put_suspects(struct sentence *sentence) {
+    const json_t *own = json_object_get(sentence->described, "range"),
+                 *other = json_object_get(sentence->described, "other_range"),
+                 *cuda = json_object_get(sentence->described, "cuda");
+    if (json_is_object(own)) {
+        text_append(&sentence->text, " The drawing thread spent");
+        put_suspect(sentence, own, "the range ");
+    }
+    /* Where the driver or the GPU was slow, other threads have only waited for this one. */
+    if (json_is_object(other) && sentence->frame->cause == PART_PROGRAM) {
+        if (field_text(other, "thread_name"))
+            text_append(&sentence->text, " Thread \"%.64s\" spent",
+                        field_text(other, "thread_name"));
+        else
+            text_append(&sentence->text, " Thread %lld spent",
+                        (long long)field_integer(other, "tid"));
+        put_suspect(sentence, other, "the range ");
+    }
+    if (json_is_object(cuda)) {
+        text_append(&sentence->text, " Meanwhile %.64s spent", field_or_empty(cuda, "track"));
+        put_suspect(sentence, cuda, "");
+    }
+}
+
 static void put_clock(struct sentence *sentence, const struct clock_history *clock,
                       const char *name) {
     double lowest = clock_history_lowest(clock, sentence->frame);
@@ -313,6 +347,7 @@ void sentence_add(const struct explainer *explainer, const struct timed_frame *f
     } else if (frame->cause != PART_NONE) {
         put_wait(&sentence, frame->cause);
     }
+    put_suspects(&sentence);
     put_clock(&sentence, &explainer->clocks[0], "GPU's");
     put_clock(&sentence, &explainer->clocks[1], "memory's");
     json_object_set_new(described, "sentence", describe_text(text_of(&sentence.text)));

@@ -1,6 +1,7 @@
 #include "replay/analysis/frames/tracks.h"
 #include "core/base/hash.h"
 #include "core/protocol/fields.h"
+#include "replay/analysis/frames/whole_spans.h"
 #include "replay/analysis/telemetry/series.h"
 #include "replay/query/describe.h"
 #include <stdlib.h>
@@ -57,17 +58,18 @@ static void gather(struct tracks *tracks, int64_t from, int64_t to) {
     struct map numbers = {0};
     struct event event;
     struct general_track *track;
-    for (struct event_walk walk = {.capture = tracks->samples->capture};
-         event_walk_next(&walk, &event);) {
-        if (event.kind == EVENT_SPAN && ticks_of(event.end) >= from &&
-            ticks_of(event.start) <= to &&
+    struct whole_spans spans;
+    for (whole_spans_init(&spans, tracks->samples->capture); whole_spans_next(&spans, &event);) {
+        if (ticks_of(event.end) >= from && ticks_of(event.start) <= to &&
             (track = find_track(
                  tracks, &numbers,
                  (struct general_track){event.span.track, event.span.label, .tid = event.tid})))
             add_span(tracks, track,
                      (struct track_span){ticks_of(event.start), ticks_of(event.end),
-                                         event.span.name, .event = walk.latest});
+                                         event.span.name, .event = spans.walk.latest});
     }
+    tracks->spans.failed |= spans.has_failed;
+    whole_spans_finish(&spans);
     EACH_OF (const struct sample, sample, tracks->samples->events) {
         if (sample->end >= from && sample->start <= to &&
             (track = find_track(tracks, &numbers,
@@ -135,7 +137,8 @@ static void lay_out(struct tracks *tracks) {
 
 static void name_threads(struct tracks *tracks) {
     const struct capture *capture = tracks->samples->capture;
-    struct map threads = {0}, names = {0};
+    struct map threads = {0}, names = {0}, given = {0};
+    whole_spans_name_threads(capture, &given);
     telemetry_thread_names(capture, &names);
     EACH_OF (const struct capture_thread, thread, capture->measures.threads)
         map_put_pointer(&threads, thread->tid, thread);
@@ -143,11 +146,14 @@ static void name_threads(struct tracks *tracks) {
         const struct capture_thread *thread =
             track->tid ? map_get_pointer(&threads, track->tid) : NULL;
         track->thread = thread ? thread->id : 0;
-        if (!track->thread_name)
+        if (track->tid && map_get(&given, track->tid))
+            track->thread_name = map_get_pointer(&given, track->tid);
+        else if (!track->thread_name)
             track->thread_name = thread ? thread->name : map_get_pointer(&names, track->tid);
     }
     map_finish(&threads);
     map_finish(&names);
+    map_finish(&given);
 }
 
 /* Threads that make calls, then those that do not, then what belongs to none, then idle threads. */
@@ -202,8 +208,10 @@ json_t *track_title(const struct general_track *track) {
                                                                     : track->kind);
 }
 
-static json_t *describe_values(const struct span_event *span) {
-    json_t *values = json_object();
+static json_t *describe_values(const struct event *event) {
+    const struct span_event *span = &event->span;
+    json_t *values =
+        event->kind == EVENT_OPEN_SPAN ? json_pack("{s:b}", "unfinished", true) : json_object();
     for (const struct span_value *value = span->values;
          value < span->values + EVENT_MAX_VALUES && value->name; value++) {
         size_t length = strlen(value->name);
@@ -224,7 +232,7 @@ json_t *track_span_details(const struct tracks *tracks, const struct track_span 
     struct cursor in = span->event;
     struct event event;
     if (!span->sample)
-        return event_next(&in, &event) ? describe_values(&event.span) : NULL;
+        return event_next(&in, &event) ? describe_values(&event) : NULL;
     json_t *described = sample_describe(tracks->samples, span->sample), *texts = json_array();
     const json_t *frame;
     FOR_EACH (frame, described, "stack")
@@ -232,4 +240,13 @@ json_t *track_span_details(const struct tracks *tracks, const struct track_span 
     json_decref(described);
     return json_pack("{s:s,s:o}", "state", sample_state_name(span->sample->stack.state), "stack",
                      texts);
+}
+
+json_t *tracks_describe_problems(const struct capture *capture) {
+    json_t *list = json_array();
+    EACH_OF (const struct fact, fact, capture->facts) {
+        if (strcmp(fact->key, "track_problem") == 0)
+            json_array_append_new(list, describe_text(fact->value));
+    }
+    return list;
 }

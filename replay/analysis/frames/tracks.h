@@ -37,3 +37,5 @@ void tracks_finish(struct tracks *tracks);
 json_t *track_span_details(const struct tracks *tracks, const struct track_span *span);
 /* What to call the track, without its thread. */
 json_t *track_title(const struct general_track *track);
+/* Sentences that say why the capture lacks ranges or CUDA's work. */
+json_t *tracks_describe_problems(const struct capture *capture);

@@ -103,6 +103,8 @@ static void append_details(struct bytes *text, json_t *details) {
         else if (json_is_integer(value))
             text_append(text, "\n%s: %lld", key, (long long)json_integer_value(value));
     }
+    if (field_is_true(details, "unfinished"))
+        text_append(text, "\nIt had not ended when the recording did.");
     if (field_text(details, "state"))
         text_append(text,
                     field_is(details, "state", "running") ? "\nRunning in:" : "\nBlocked in:");
@@ -185,8 +187,9 @@ static void add_general_tracks(struct timeline *timeline, const struct explainer
     } else {
         payload->failed = true;
     }
-    json_object_update_new(answer, json_pack("{s:b,s:I}", "whole", is_whole, "spans_left_out",
-                                             (json_int_t)tracks.left_out));
+    json_object_update_new(answer, json_pack("{s:b,s:o,s:I}", "whole", is_whole, "track_problems",
+                                             tracks_describe_problems(timeline->capture),
+                                             "spans_left_out", (json_int_t)tracks.left_out));
     json_decref(timeline->text_numbers);
     tracks_finish(&tracks);
 }

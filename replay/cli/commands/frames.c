@@ -95,6 +95,8 @@ static void print_frames(json_t *answer) {
     fflush(stdout);
     if (field_text(answer, "sampling_problem"))
         message("on the device, %s", field_text(answer, "sampling_problem"));
+    FOR_EACH (frame, answer, "track_problems")
+        message("on the device, %s", json_string_value(frame));
 }
 
 static enum exit_code run_frames(struct workspace *workspace, json_t *request) {

@@ -96,5 +96,9 @@ void trace_put_general_tracks(struct trace *trace, const struct explainer *expla
     if (tracks.left_out)
         message("%zu spans are left out, for having too many tracks or overlapping too much.",
                 tracks.left_out);
+    json_t *problems = tracks_describe_problems(trace->capture);
+    for (size_t i = 0; i < json_array_size(problems); i++)
+        message("on the device, %s", json_string_value(json_array_get(problems, i)));
+    json_decref(problems);
     tracks_finish(&tracks);
 }

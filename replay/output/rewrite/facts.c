@@ -1,9 +1,10 @@
 /* Carries over the facts and events that still hold for a rewritten capture. */
 #include "core/format/record.h"
 #include "core/format/writer.h"
-#include "replay/file/capture_events.h"
+#include "replay/analysis/frames/whole_spans.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/rewrite.h"
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,11 +65,41 @@ static bool is(const struct fact *fact, const char *key) {
     return strcmp(fact->key, key) == 0;
 }
 
+static bool touches(const struct event *event, struct period period, bool keeps_end) {
+    return (double)event->end / 1e3 >= period.start &&
+           (keeps_end || (double)event->start / 1e3 <= period.end);
+}
+
 /* Stacks and the names of ranges tell of the program's code, and jgfx's own tracks do not. */
 static bool is_harmless(const struct event *event) {
     return event->kind == EVENT_FRAME || event->kind == EVENT_DRAW_START ||
            (event->kind == EVENT_SPAN && (strcmp(event->span.track, TRACK_THREAD_STATE) == 0 ||
-                                          strcmp(event->span.track, TRACK_GPU_WAIT) == 0));
+                                          strcmp(event->span.track, TRACK_GPU_WAIT) == 0 ||
+                                          strcmp(event->span.track, TRACK_HANDOVER) == 0));
+}
+
+/* A range has an event for its beginning too, which is needed only if it has none for its end. */
+static void add_spans(const struct selection *selection, struct period period, bool keeps_end,
+                      struct writer *writer) {
+    struct whole_spans spans;
+    whole_spans_init(&spans, selection->capture);
+    for (struct event event; whole_spans_next(&spans, &event);) {
+        if (!touches(&event, period, keeps_end))
+            continue;
+        if (!selection->redaction || is_harmless(&event))
+            writer_add_events(writer, spans.walk.latest);
+        else
+            selection->redaction->tallies[TALLY_SPANS]++;
+    }
+    if (spans.has_failed)
+        writer->error = ENOMEM;
+    whole_spans_finish(&spans);
+}
+
+static void count_dropped(struct redaction *redaction, const struct event *event) {
+    redaction->tallies[TALLY_SAMPLED_STACKS] += event->kind == EVENT_STACK;
+    redaction->tallies[TALLY_PATHS] += event->kind == EVENT_MODULE;
+    redaction->tallies[TALLY_GIVEN_THREAD_NAMES] += event->kind == EVENT_THREAD_NAME;
 }
 
 /* A frame begins where the one before it ends, which can be long before its first call. */
@@ -85,11 +116,15 @@ static void add_events(const struct selection *selection, struct period period,
     }
     for (struct event_walk walk = {.capture = capture}; event_walk_next(&walk, &event);) {
         bool is_wanted = event.kind == EVENT_FRAME || event.kind == EVENT_MODULE ||
-                         ((double)event.end / 1e3 >= period.start &&
-                          (keeps_end || (double)event.start / 1e3 <= period.end));
+                         event.kind == EVENT_THREAD_NAME || touches(&event, period, keeps_end);
+        if (event.kind == EVENT_SPAN || event.kind == EVENT_OPEN_SPAN)
+            continue;
         if (is_wanted && (!selection->redaction || is_harmless(&event)))
             writer_add_events(writer, walk.latest);
+        else if (is_wanted)
+            count_dropped(selection->redaction, &event);
     }
+    add_spans(selection, period, keeps_end, writer);
 }
 
 void rewrite_facts(const struct selection *selection, struct writer *writer) {

@@ -170,9 +170,10 @@ bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *ca
 /* A fact from a later jgfx may hold anything. */
 bool redaction_keeps_fact(struct redaction *redaction, const struct fact *fact) {
     static const char *const harmless[] = {
-        "jgfx",           "time",    "board",         "board_compatible", "l4t",        "frame_end",
-        "sample",         "trigger", "trigger_error", "trigger_frame",    "trigger_us", "ending",
-        "unwritten_call", "slow_us", "frames_after",  "sampling"};
+        "jgfx",       "time",         "board",          "board_compatible", "l4t",
+        "frame_end",  "sample",       "trigger",        "trigger_error",    "trigger_frame",
+        "trigger_us", "ending",       "unwritten_call", "slow_us",          "frames_after",
+        "sampling",   "track_problem"};
     redaction->tallies[TALLY_SAMPLES] += strcmp(fact->key, "sample") == 0;
     for (size_t i = 0; i < COUNT_OF(harmless); i++) {
         if (strcmp(fact->key, harmless[i]) == 0)
