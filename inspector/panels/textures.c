@@ -1,8 +1,10 @@
 /* The textures that the draw's program can sample. A click shows one in the picture panel. */
 #include "inspector/model/image.h"
 #include "inspector/panels/panels.h"
+#include <math.h>
 
-#define CARD_HEIGHT 54.0f
+#define CARD_HEIGHT 70.0f
+#define LINE_HEIGHT_IN_CARD 16.0f
 #define THUMBNAIL_SIDE 48.0f
 
 static void draw_thumbnail(struct inspector *inspector, const json_t *texture, struct rect area) {
@@ -80,6 +82,48 @@ static bool draw_writer(struct inspector *inspector, const json_t *texture, int 
     return true;
 }
 
+/* NULL while it loads, and for an image that is not sampled. */
+static const json_t *find_age(struct inspector *inspector, const json_t *texture) {
+    const json_t *age;
+    if (inspector->state.is_loading || inspector->state.place.draw == NO_DRAW)
+        return NULL;
+    struct request request = inspector_request_at(inspector, "ages", inspector->state.place, NULL);
+    request.lane = navigation_lane(inspector, LANE_STEPPING);
+    request.place.draw = NO_DRAW;
+    const struct reply *reply =
+        (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
+    FOR_EACH (age, reply_result(reply), "textures") {
+        if (field_is(age, "kind", "texture") &&
+            field_integer(age, "name") == field_integer(texture, "name"))
+            return age;
+    }
+    return NULL;
+}
+
+/* Returns whether the pointer is on it. A click goes to the call that the contents began with. */
+static bool draw_age(struct inspector *inspector, const json_t *texture, int index,
+                     struct rect line) {
+    const json_t *age = find_age(inspector, texture), *steps = json_object_get(age, "steps"),
+                 *origin = json_array_get(steps, json_array_size(steps) - 1);
+    if (!age)
+        return false;
+    bool is_settled = field_is(json_array_get(steps, 0), "how", "earlier");
+    const char *text = field_or_empty(age, "summary");
+    line.width = fminf(line.width, text_width(FONT_SMALL, text) + 1);
+    widget_label(line, FONT_SMALL,
+                 is_settled                          ? COLOR_FAINT
+                 : field_integer(age, "frames_late") ? COLOR_WARNING
+                                                     : COLOR_MUTED,
+                 text);
+    if (!ui_is_hovered(line))
+        return false;
+    widget_offer_copy(line, field_or_empty(age, "sentence"));
+    ui_tooltip(field_or_empty(age, "sentence"));
+    if (ui_touch("age", index, line).is_clicked && json_is_object(json_object_get(origin, "by")))
+        inspector_select_located(inspector, json_object_get(origin, "by"));
+    return true;
+}
+
 static void draw_card(struct inspector *inspector, const json_t *texture, int index,
                       struct rect card) {
     struct subject subject = inspector->subject;
@@ -90,19 +134,21 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
                     (subject.texture || field_is(texture, "target", subject.target));
     if (is_shown || ui_is_hovered(card))
         ui_fill(card, is_shown ? COLOR_SELECTION : COLOR_HOVER, 4);
-    card = rect_inset(card, 4, (CARD_HEIGHT - THUMBNAIL_SIDE) / 2);
-    draw_thumbnail(inspector, texture, cut_left(&card, THUMBNAIL_SIDE));
+    card = rect_inset(card, 4, (CARD_HEIGHT - 4 * LINE_HEIGHT_IN_CARD) / 2);
+    draw_thumbnail(inspector, texture,
+                   rect_centered(cut_left(&card, THUMBNAIL_SIDE), THUMBNAIL_SIDE, THUMBNAIL_SIDE));
     cut_left(&card, PADDING);
-    struct rect line = cut_top(&card, THUMBNAIL_SIDE / 3);
+    struct rect line = cut_top(&card, LINE_HEIGHT_IN_CARD);
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_format("unit %lld", field_integer(texture, "unit")).text);
     widget_label(line, FONT_CODE, COLOR_TEXT, field_or_empty(texture, "uniform"));
-    line = cut_top(&card, THUMBNAIL_SIDE / 3);
+    line = cut_top(&card, LINE_HEIGHT_IN_CARD);
     bool is_on_link = draw_writer(inspector, texture, index, &line);
-
+    struct rect image_line = cut_top(&card, LINE_HEIGHT_IN_CARD);
+    is_on_link |= draw_age(inspector, texture, index, card);
     struct touch touch = is_on_link ? (struct touch){0} : ui_touch("texture", index, whole);
     widget_label(line, FONT_SMALL, COLOR_MUTED, phrase_object("texture", texture).text);
-    widget_label(card, FONT_SMALL, has_image ? COLOR_FAINT : COLOR_WARNING,
+    widget_label(image_line, FONT_SMALL, has_image ? COLOR_FAINT : COLOR_WARNING,
                  has_image ? phrase_image(texture).text : "It has no image");
     if (touch.is_hovered)
         explain_texture(texture);

@@ -6,6 +6,7 @@
     FEATURE(state)                                                                                 \
     FEATURE(findings)                                                                              \
     FEATURE(usage)                                                                                 \
+    FEATURE(ages)                                                                                  \
     FEATURE(frames)                                                                                \
     FEATURE(timing)                                                                                \
     FEATURE(pixel)                                                                                 \
