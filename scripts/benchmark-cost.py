@@ -67,6 +67,17 @@ def frame_times(_: Path) -> None:
         print(f"--frame-times adds to {name}: {cost:.2f} us of CPU, {cost / 20:.3f}% of 2 ms")
 
 
+def ranges(_: Path) -> None:
+    count = 10000000
+
+    def cpu(launcher: List[str], each_frame: int) -> float:
+        return min(load(launcher, f"count=2 ranges={each_frame}").cpu_seconds for _ in range(3))
+
+    cost = (cpu(NEVER, count // 2) - cpu(NEVER, 0) - cpu(BARE, count // 2) + cpu(BARE, 0)) / count
+    print(f"An idle NVTX range, pushed and popped: {cost * 1e9:.0f} ns of CPU, "
+          f"{cost / 2e-5:.4f}% of 2 ms; {2e-5 / cost:.0f} of them make 1%")
+
+
 def immediate(_: Path) -> None:
     program = str(BIN.resolve() / "immediate_load")
     launchers = {"bare": BARE, "idle": NEVER, "recording": saving("1-39")}
@@ -141,7 +152,7 @@ def flight(acceptance: Path) -> None:
 def main() -> None:
     parts: Dict[str, Callable[[Path], None]] = {
         part.__name__: part
-        for part in (instructions, immediate, frame_times, memory, scaling, info, flight)}
+        for part in (instructions, immediate, frame_times, ranges, memory, scaling, info, flight)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("acceptance", type=Path, help="the folder that holds workloads/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -5,8 +5,8 @@ add_library(honest_timers MODULE honest_timers.c)
 target_compile_definitions(honest_timers PRIVATE _GNU_SOURCE EGL_NO_X11)
 target_link_libraries(honest_timers PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(load load.c ../programs/load_linked.c)
-target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2)
+add_executable(load load.c ../programs/load_linked.c ../pipeline/own_nvtx.c)
+target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2 ${CMAKE_DL_LIBS} pthread)
 
 if(NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(BENCHMARK_GL REQUIRED IMPORTED_TARGET egl gl)

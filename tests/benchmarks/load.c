@@ -5,7 +5,9 @@
  *   textures=N  how many textures, of side=N texels, each with other contents
  *   churn=1     make and delete one object of each kind in each frame
  *   calls=N     calls that only set state, in each frame
+ *   ranges=N    NVTX ranges in each frame
  *   pause=N     microseconds of sleep in each frame */
+#include "../pipeline/own_nvtx.h"
 #include "../programs/setting.h"
 #include "../programs/target.h"
 #include <stdio.h>
@@ -97,7 +99,7 @@ int main(int argc, char **argv) {
     struct target target = target_open();
     int count = setting_number("count", 10), draws = setting_number("draws", 0),
         calls = setting_number("calls", 0), texture_count = setting_number("textures", 1);
-    int pause = setting_number("pause", 0);
+    int pause = setting_number("pause", 0), ranges = setting_number("ranges", 0);
     bool churns = setting_is("churn", "1");
     GLuint *textures = calloc((size_t)texture_count, sizeof *textures);
     if (!textures)
@@ -116,6 +118,10 @@ int main(int argc, char **argv) {
             /* llvmpipe's own queue would otherwise be most of the memory. */
             if (draw % 256 == 255)
                 glFinish();
+        }
+        for (int range = 0; range < ranges; range++) {
+            nvtxRangePushA("a layer of a network, by its name");
+            nvtxRangePop();
         }
         if (pause)
             usleep((useconds_t)pause);

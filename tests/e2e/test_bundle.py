@@ -14,7 +14,7 @@ from tools import BIN, ROOT, ask, capture, pixels, run
 
 RIGS = BIN.parent / "rigs"
 PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent"]
-LIBRARY = "lib/jgfx/libjgfx-interposer.so"
+LIBRARIES = ["lib/jgfx/libjgfx-interposer.so", "lib/jgfx/libjgfx-injection.so"]
 SLOW = 900
 # Each takes some seconds under qemu, so all of them run only when asked for.
 SCENARIOS = run("scenario", "--list").stdout.split()[::1 if os.getenv("JGFX_QEMU_ALL") else 40]
@@ -92,7 +92,7 @@ def capture_emulated(bundle, root, path, frames, *command, options=(), **argumen
 
 
 def test_needs_only_an_old_glibc_and_egl(bundle):
-    for program in (*PROGRAMS, LIBRARY):
+    for program in (*PROGRAMS, *LIBRARIES):
         headers = run("aarch64-linux-gnu-objdump", "-p", bundle / program).stdout
         versions = re.findall(r"^ +0x\S+ 0x\S+ \d+ (\S+)$", headers, re.M)
         assert versions and all(int(name.removeprefix("GLIBC_2.")) <= 23 for name in versions)
@@ -211,11 +211,11 @@ def programs_built(folder):
 def test_native_build_of_the_command_line_alone(tmp_path):
     done = configure(tmp_path, "-DJGFX_INSPECTOR=OFF", "-DJGFX_EXAMPLES=OFF", "-DJGFX_TESTS=OFF")
     assert "Leaving out" not in done.stderr
-    assert programs_built(tmp_path) == {*PROGRAMS, LIBRARY}
+    assert programs_built(tmp_path) == {*PROGRAMS, *LIBRARIES}
 
 
 def test_plain_cmake_leaves_out_what_it_cannot_build(tmp_path):
     errors = configure(tmp_path, also_missing="*lib[dz][wi]*").stderr
     assert "does not find libdw" in errors and "does not find libzip" in errors
     assert "Leaving out jgfx-inspect: pkg-config does not find sdl2, imgui." in errors
-    assert programs_built(tmp_path) == {*PROGRAMS, LIBRARY}
+    assert programs_built(tmp_path) == {*PROGRAMS, *LIBRARIES}

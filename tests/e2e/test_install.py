@@ -62,7 +62,8 @@ def test_debian_package(tmp_path):
     assert {"libegl1", "libgles2", "libzstd1", "libjansson4", "libgl1-mesa-dri"} <= needs
     listed = run("dpkg-deb", "-c", package).stdout
     for name in ("bin/jgfx-capture", "lib/jgfx/libjgfx-interposer.so", "include/jgfx.h",
-                 "share/man/man1/jgfx.1.gz", "share/mime/packages/jgfx.xml"):
+                 "lib/jgfx/libjgfx-injection.so", "share/man/man1/jgfx.1.gz",
+                 "share/mime/packages/jgfx.xml"):
         assert f" ./usr/{name}\n" in listed
 
 

@@ -332,7 +332,8 @@ def test_launcher_keeps_its_own_variables_and_their_order(tmp_path):
     done = capture(tmp_path / "a.jgfx", "0", "env", "-i", "B=1", "LD_PRELOAD=libm.so.6", "A=2",
                    "env", status=1)
     assert re.fullmatch("B=1\nA=2\nLD_PRELOAD=libm.so.6\n"
-                        "ASAN_OPTIONS=verify_asan_link_order=0\nJGFX_CHANNEL=\\d+\n", done.stdout)
+                        "ASAN_OPTIONS=verify_asan_link_order=0\nJGFX_CHANNEL=\\d+\n"
+                        r"NVTX_INJECTION64_PATH=/.*/libjgfx-injection\.so\n", done.stdout)
 
 
 @pytest.mark.parametrize("shell, check", [

@@ -21,7 +21,8 @@ from stepped import COMPUTE, record
 from tools import BIN, ask, capture, environment, run
 from window import Window, needs_inspector, process_fields
 
-PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent", "lib/jgfx/libjgfx-interposer.so"]
+PROGRAMS = ["bin/jgfx", "bin/jgfx-capture", "lib/jgfx/jgfx-agent", "lib/jgfx/libjgfx-interposer.so",
+            "lib/jgfx/libjgfx-injection.so"]
 AWKWARD = ["two words", "it's", '"quoted"', "$HOME", "$(touch x)", "`id`", "a\nb", "back\\slash",
            "", "*", "; exit 3", "!!", "é\t", "--frames", "%h", "~"]
 
@@ -62,6 +63,16 @@ def fetch_command(errors):
 
 def names(folder):
     return sorted(path.name for path in folder.iterdir())
+
+
+def test_ranges_and_kernels_come_back(board, tmp_path):
+    board.put("kernels")
+    capture_on("--cuda", "--env", f"LD_LIBRARY_PATH={BIN.parent}/lib/cupti", "--frames", "1",
+               "./kernels", 2)
+    run("jgfx", "trace", "kernels-1.jgfx", "--no-replay", "--output", "t.json")
+    events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
+    assert [each["cat"] for each in events if each.get("cat") in ("range", "cuda")] == \
+        ["range", "cuda", "cuda", "cuda"]
 
 
 def test_capture_installs_once_and_leaves_nothing_behind(board, tmp_path):

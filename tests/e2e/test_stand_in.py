@@ -92,6 +92,7 @@ GL_TILES = {
 CUDA_TILES = {
     "sink_cuda": lambda n: {0: picture(held(n))},
     "cuda_unpack": lambda n: {0: picture(n)},
+    "cuda_late": lambda n: {0: picture(n)},
     "cuda_egl_image": lambda n: twice(picture, n),
     "cuda_legacy": lambda n: twice(triangle, n),
 }

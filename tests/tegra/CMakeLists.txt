@@ -28,6 +28,7 @@
 # tegra-cuda, which links the CUDA driver
 #   sink_cuda             nveglglessink: a registered texture (=)
 #   cuda_unpack           A registered unpack buffer
+#   cuda_late             Two of them, so that each picture is filled a frame before it is shown
 #   cuda_egl_image        A registered EGLImage (2)
 #   cuda_legacy           The buffer object calls of CUDA 2, linked and by dlsym (2)
 # tegra-cudart-shared and tegra-cudart-static, which link the CUDA runtime

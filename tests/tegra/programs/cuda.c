@@ -66,6 +66,34 @@ static void run_cuda_unpack(void) {
     require_cuda(cuGraphicsUnregisterResource(resource));
 }
 
+/* The same with two buffers: GL uploads from the one that CUDA filled in the frame before. */
+static void run_cuda_late(void) {
+    harness_open_pbuffer(3);
+    start_cuda();
+    make_texture_program(GL_TEXTURE_2D);
+    make_rgba_texture();
+    CUgraphicsResource resources[2];
+    GLuint buffers[2];
+    for (int i = 0; i < 2; i++) {
+        buffers[i] = make_buffer(GL_PIXEL_UNPACK_BUFFER, PICTURE_SIZE, picture_rgba(0));
+        require_cuda(cuGraphicsGLRegisterBuffer(&resources[i], buffers[i], 0));
+    }
+    while (harness_next_frame()) {
+        CUgraphicsResource *next = &resources[harness.frame % 2];
+        CUdeviceptr pixels;
+        size_t size;
+        require_cuda(cuGraphicsMapResources(1, next, NULL));
+        require_cuda(cuGraphicsResourceGetMappedPointer_v2(&pixels, &size, *next));
+        require_cuda(cuMemcpyHtoD_v2(pixels, picture_rgba(harness.frame + 1), PICTURE_SIZE));
+        require_cuda(cuGraphicsUnmapResources(1, next, NULL));
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffers[(harness.frame + 1) % 2]);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        clear_window();
+        draw_tile(0);
+        harness_swap();
+    }
+}
+
 /* Twice a frame, with no map or unmap, into an image that was bound once. */
 static void run_cuda_egl_image(void) {
     harness_open_window(2);
@@ -143,6 +171,7 @@ static void run_cuda_legacy(void) {
 const struct program programs[] = {
     {"sink_cuda", run_sink_cuda, .has_own_thread = true, .is_portable = true},
     {"cuda_unpack", run_cuda_unpack, .is_portable = true},
+    {"cuda_late", run_cuda_late, .is_portable = true},
     {"cuda_egl_image", run_cuda_egl_image, .is_portable = false},
     {"cuda_legacy", run_cuda_legacy, .is_portable = true},
     {0},
