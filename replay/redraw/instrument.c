@@ -69,6 +69,16 @@ static const struct source *find_home(const struct writing *writing, GLenum stag
     return &shaders->sources[shaders_main(shaders, stage)];
 }
 
+/* The desktop links shaders of different versions, and a later one can change what an old fragment
+ * shader's texture lookups give. */
+static bool stays_as_written(const struct writing *writing, const struct source *source) {
+    const struct shaders *shaders = writing->action->shaders;
+    return writing->is_verbatim ||
+           (source->stage == GL_FRAGMENT_SHADER && writing->instrument->stage != source->stage &&
+            writing->dialect.profile != PROFILE_ES && shaders->program_count == 1 &&
+            !shaders->renaming.renamed.count);
+}
+
 /* `index` is -1 for a fragment shader of jgfx's own. */
 static void write_stage(const struct writing *writing, int index, struct program_text *made) {
     const struct shaders *shaders = writing->action->shaders;
@@ -77,7 +87,7 @@ static void write_stage(const struct writing *writing, int index, struct program
     struct stage_text *stage = &made->stages[made->count++];
     struct bytes opening = {0};
     stage->stage = source ? source->stage : GL_FRAGMENT_SHADER;
-    if (source && writing->is_verbatim) {
+    if (source && stays_as_written(writing, source)) {
         bytes_append(&stage->text, source->text.data, source->text.size);
         return;
     }
@@ -190,6 +200,16 @@ static struct dialect choose_dialect(const struct shaders *shaders, bool is_verb
     return dialect;
 }
 
+static bool has_includes(const struct shaders *shaders) {
+    for (int i = 0; i < shaders->text.count; i++) {
+        EACH_OF (const struct directive, directive, shaders->sources[i].directives) {
+            if (directive->is_active && token_is(directive->name, "include"))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool instrument_link(const struct action *action, const struct instrument *instrument,
                      struct variant *variant, struct error *error) {
     struct shaders *shaders = action->shaders;
@@ -200,6 +220,8 @@ bool instrument_link(const struct action *action, const struct instrument *instr
                                         : "no program is in use");
     bool is_verbatim =
         !instrument->code && shaders->program_count == 1 && !shaders->traits.has_views;
+    if (!is_verbatim && has_includes(shaders))
+        return error_set(error, "jgfx cannot add code to a program that uses #include");
     struct writing writing = {action, instrument, variant, choose_dialect(shaders, is_verbatim),
                               .is_verbatim = is_verbatim};
     *variant = (struct variant){.binding = instrument->code ? find_free_binding() : 0};

@@ -275,6 +275,15 @@ def test_the_compatibility_profile_and_a_stage_of_two_shaders(tmp_path):
         assert on(step(server, x=4, y=3), "called") == [("sample", [1]), ("round", [1])]
 
 
+def test_a_shader_with_no_colour_and_a_call_that_a_constant_rules_out(tmp_path):
+    vertex = "attribute vec2 position;\nvoid main() { gl_Position = vec4(position, 0, 1); }\n"
+    path = record(tmp_path, "compatibility", vertex=vertex,
+                  fragment="void absent();\nvoid main() { if (1 > 2) absent(); }")
+    assert ask("step", path, "--draw", 1, "--vertex", 1)["check"] == PASSED
+    assert [each["kind"] for each in ask("step", path, *PIXEL)["steps"]] == \
+        ["enter", "condition", "leave"]
+
+
 def test_doubles_subroutines_and_bindings_of_the_core_profile(tmp_path):
     path = record(tmp_path, "core", vertex="""#version 130
         attribute vec2 position;

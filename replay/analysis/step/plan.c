@@ -116,32 +116,14 @@ static bool needs_mark(const struct point *point) {
     return point->has_calls || !point->has_event;
 }
 
-/* Whether it names anything but constants and what its loop's head declares. */
-static bool has_outside_bound(const struct statement *loop, const struct expression *condition,
-                              const struct expression *first_of_all) {
-    for (const struct expression *each = condition;
-         each >= first_of_all && each->span.first >= condition->span.first; each--) {
-        if (each->kind == EXPRESSION_NAME && each->is_variable &&
-            (!each->symbol || each->symbol->name < loop->span.first))
-            return true;
-    }
-    return false;
-}
-
 /* For the parts of a head. Of several declarations in one, the first has the mark. */
 static void plan_root(const struct survey *survey, const struct expression *root, uint32_t number) {
     struct point *point = plan_point(survey->plan, number);
     if (point->statement->kind != STATEMENT_LOOP && point->statement->kind != STATEMENT_BRANCH)
         return;
     if (point->kind == POINT_CONDITION) {
-        plan_note(survey->plan, root->span, (struct site){SITE_CONDITION, .point = number});
+        plan_condition(survey->plan, root, number);
         point->has_event = true;
-        /* Where a compiler guesses a loop's length from the arrays in it, it unrolls the logging
-         * many times over, and Mesa 22 then loses the last turn. This leaves it nothing to guess.
-         */
-        if (point->statement->kind == STATEMENT_LOOP &&
-            has_outside_bound(point->statement, root, survey->unit->syntax->expressions))
-            weave_around(&survey->plan->weave, root->span, "(", " == jgfx_always())");
     }
     if (needs_mark(point) && (root->role != ROLE_INITIALIZER || root->is_variable) &&
         !token_is(root->sign, "{")) {

@@ -119,6 +119,7 @@ void plan_add_functions(struct plan *plan, const struct map *active);
 
 /* plan_expressions.c. Adds the sites that are the expression's own, and not its operands'. */
 void plan_expression(struct plan *plan, const struct expression *expression, uint32_t point);
+void plan_condition(struct plan *plan, const struct expression *condition, uint32_t number);
 /* Of a call that reads a texel, those arguments, or NULL. The level can be a sample's number. */
 const struct expression *call_offset(const struct expression *call);
 const struct expression *call_level(const struct expression *call);

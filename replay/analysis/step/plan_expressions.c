@@ -42,18 +42,21 @@ static bool may_copy(const struct expression *expression) {
            expression->span.last - expression->span.first < MAX_COPIED_TOKENS;
 }
 
-/* Where precision is at stake, the shader goes on with a second, untouched copy. */
-static void note_read(const struct planning *at, const struct expression *expression,
-                      const struct expression *variable, struct site site) {
+/* Once the expression has been logged, the shader goes on with a second, untouched copy. */
+static void go_on_with_copy(struct plan *plan, const struct expression *expression) {
     struct bytes closing = {0};
-    plan_note(at->plan, expression->span, site);
-    if (!is_imprecise(at, variable) || !may_copy(expression))
-        return;
     text_append(&closing, ", ");
     spell(&closing, expression);
     text_append(&closing, ")");
-    weave_around(&at->plan->weave, expression->span, "(", text_of(&closing));
+    weave_around(&plan->weave, expression->span, "(", text_of(&closing));
     bytes_finish(&closing);
+}
+
+static void note_read(const struct planning *at, const struct expression *expression,
+                      const struct expression *variable, struct site site) {
+    plan_note(at->plan, expression->span, site);
+    if (is_imprecise(at, variable) && may_copy(expression))
+        go_on_with_copy(at->plan, expression);
 }
 
 static bool is_in_memory(const struct expression *chain) {
@@ -250,4 +253,29 @@ void plan_expression(struct plan *plan, const struct expression *expression, uin
         note_indices(&at, expression);
         note_read(&at, expression, expression, site_of(&at, SITE_READ, expression));
     }
+}
+
+/* Whether it names anything but constants and what its loop's head declares. */
+static bool has_outside_bound(const struct statement *loop, const struct expression *condition,
+                              const struct expression *first_of_all) {
+    for (const struct expression *each = condition;
+         each >= first_of_all && each->span.first >= condition->span.first; each--) {
+        if (each->kind == EXPRESSION_NAME && each->is_variable &&
+            (!each->symbol || each->symbol->name < loop->span.first))
+            return true;
+    }
+    return false;
+}
+
+void plan_condition(struct plan *plan, const struct expression *condition, uint32_t number) {
+    const struct point *point = plan_point(plan, number);
+    plan_note(plan, condition->span, (struct site){SITE_CONDITION, .point = number});
+    /* What a constant rules out need not even link, so the compiler must still see that. */
+    if (!condition->is_variable && may_copy(condition))
+        go_on_with_copy(plan, condition);
+    /* Where a compiler guesses a loop's length from the arrays in it, it unrolls the logging many
+     * times over, and Mesa 22 then loses the last turn. This leaves it nothing to guess. */
+    if (point->statement->kind == STATEMENT_LOOP &&
+        has_outside_bound(point->statement, condition, point->unit->syntax->expressions))
+        weave_around(&plan->weave, condition->span, "(", " == jgfx_always())");
 }

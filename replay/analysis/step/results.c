@@ -113,11 +113,27 @@ static void make_picture(struct results *results, const struct probe *probe) {
     bindings_leave(&bindings);
 }
 
+/* Otherwise its picture is undefined. */
+static bool makes_colors(const struct action *action) {
+    const struct shaders *shaders = action->shaders;
+    bool has_output = action->fragment_stage != STAGE_SHADER;
+    for (int i = 0; i < shaders->text.count; i++) {
+        if (shaders->sources[i].stage != GL_FRAGMENT_SHADER)
+            continue;
+        has_output |= source_find(&shaders->sources[i], "gl_FragColor gl_FragData") != NULL;
+        EACH_SYMBOL (symbol, shaders->syntaxes[i])
+            has_output |= symbol->kind == SYMBOL_GLOBAL &&
+                          word_is_among(symbol->declaration.storage, "out inout");
+    }
+    return has_output;
+}
+
 void results_init(struct results *results, const struct probe *probe) {
     const struct action *action = &probe->action;
     *results = (struct results){.action = action};
-    if (probe->stage != GL_COMPUTE_SHADER && !action->rules.is_on[RULE_RASTERIZER_DISCARD] &&
-        !action->traits.has_views && probe->width && probe->height)
+    if (probe->stage != GL_COMPUTE_SHADER && makes_colors(action) &&
+        !action->rules.is_on[RULE_RASTERIZER_DISCARD] && !action->traits.has_views &&
+        probe->width && probe->height)
         make_picture(results, probe);
     /* What fragments store can depend on their order, and is not this stage's doing. */
     if (action->traits.stores_per_vertex)
