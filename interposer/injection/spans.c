@@ -52,7 +52,8 @@ static struct event span_on_stream(uint64_t start, uint64_t end, uint32_t device
         snprintf(label, sizeof label, "GPU %u, stream %u", device, stream);
     else
         snprintf(label, sizeof label, "CUDA stream %u", stream);
-    return (struct event){EVENT_SPAN, (int64_t)start, (int64_t)end, .span = {TRACK_CUDA, label}};
+    return (struct event){EVENT_SPAN, (int64_t)start, (int64_t)end,
+                          .span = {TRACK_CUDA, .label = label}};
 }
 
 static int64_t volume(const int32_t sides[3]) {

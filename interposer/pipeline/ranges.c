@@ -83,7 +83,7 @@ static void copy_name(char *to, size_t size, const char *name) {
 static void queue(enum event_kind kind, const struct range *range, int64_t end) {
     const struct range_facts *facts = &range->facts;
     struct event event = {kind, range->start, end, range->tid,
-                          .span = {facts->track, facts->domain, range->name}};
+                          .span = {facts->track, facts->domain, .name = range->name}};
     struct span_value *value = event.span.values;
     if (facts->category)
         *value++ = (struct span_value){"category", facts->category};

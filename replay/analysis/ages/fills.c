@@ -2,15 +2,10 @@
 #include "replay/analysis/ages/fills.h"
 #include "core/api/call_size.h"
 #include "core/base/hash.h"
+#include "replay/analysis/ages/extent.h"
 
 /* How many writes to other parts of a buffer are looked past. */
 #define MAX_LOOK_BACK 4096
-
-struct extent {
-    uint64_t start, end;
-};
-
-static const struct extent whole = {0, UINT64_MAX};
 
 /* Under --last each segment has its own resources, so an object is known by its name. */
 struct object {
@@ -46,7 +41,8 @@ static struct object *object_named(struct walk *walk, uint32_t index) {
     uint64_t key = hash_bytes(&resource->name, sizeof resource->name,
                               (uint64_t)resource->group << 8 | resource->kind);
     if (!map_get(&walk->numbers, key)) {
-        bytes_append(&walk->objects, &(struct object){index, .mapped = whole}, sizeof walk->spare);
+        bytes_append(&walk->objects, &(struct object){index, .mapped = WHOLE_EXTENT},
+                     sizeof walk->spare);
         walk->objects.failed |=
             !map_put(&walk->numbers, key, ARRAY_COUNT(struct object, walk->objects));
     }
@@ -56,7 +52,7 @@ static struct object *object_named(struct walk *walk, uint32_t index) {
         &ARRAY_OF(struct object, walk->objects)[map_get(&walk->numbers, key) - 1];
     if (object->resource != index &&
         usage_resource(walk->fills->usage, object->resource)->last_call != NO_CALL)
-        *object = (struct object){.mapped = whole};
+        *object = (struct object){.mapped = WHOLE_EXTENT};
     object->resource = index;
     return object;
 }
@@ -84,7 +80,7 @@ static struct fill fill_now(const struct walk *walk, enum fill_kind kind, uint32
                          .frame = walk->frame->number,
                          .time = time_of_call(walk),
                          .is_exact = true,
-                         .end = whole.end};
+                         .end = UINT64_MAX};
 }
 
 static uint32_t add_fill(struct walk *walk, struct fill fill) {
@@ -121,30 +117,9 @@ static uint32_t find_fill(struct walk *walk, uint32_t resource, struct extent ex
     number = add_fill(
         walk, (struct fill){FILL_EARLIER, resource, walk->first_frame->first_call,
                             .frame = walk->first_frame->number - !!walk->first_frame->number,
-                            .time = first ? first->start : 0, .end = whole.end});
+                            .time = first ? first->start : 0, .end = UINT64_MAX});
     object->fill = object->fill ? object->fill : number;
     return number;
-}
-
-static struct extent extent_from(uint64_t start, uint64_t size) {
-    return (struct extent){start, size < UINT64_MAX - start ? start + size : UINT64_MAX};
-}
-
-/* The bytes of a buffer that the call reads or writes. Pixels are taken to lie tight. */
-static struct extent extent_in_buffer(const struct call *call, bool writes) {
-    int pixels = call_arg_index(call->info, "pixels"), data = call_arg_index(call->info, "data");
-    int64_t offset = call_named_integer(call, writes ? "writeOffset" : "readOffset",
-                                        call_named_integer(call, "offset", -1));
-    if (offset >= 0)
-        return extent_from(
-            (uint64_t)offset,
-            (uint64_t)call_named_integer(call, "size", call_named_integer(call, "length", -1)));
-    if (data >= 0 && call_arg_index(call->info, "imageSize") >= 0)
-        return extent_from(call->args[data].u, (uint64_t)call_named_integer(call, "imageSize", -1));
-    if (pixels < 0 || call_arg_index(call->info, "width") < 0 || !call_has_known_format(call))
-        return whole;
-    return extent_from(call->args[pixels].u,
-                       call_pixel_layout_under(call, &(struct pixel_store){.alignment = 1}).total);
 }
 
 static struct extent extent_of(struct walk *walk, uint32_t resource, bool writes) {
@@ -152,7 +127,7 @@ static struct extent extent_of(struct walk *walk, uint32_t resource, bool writes
     return is_transfer && usage_resource(walk->fills->usage, resource)->kind == OBJECT_BUFFER &&
                    capture_decode(walk->capture, walk->call, 0, &walk->decoded)
                ? extent_in_buffer(&walk->decoded.call, writes)
-               : whole;
+               : WHOLE_EXTENT;
 }
 
 static void note_map(struct walk *walk, uint32_t resource) {
@@ -161,7 +136,7 @@ static void note_map(struct walk *walk, uint32_t resource) {
     const struct call *call = &walk->decoded.call;
     int64_t access = call->info ? call_named_integer(call, "access", 0) : 0;
     object->mapped = extent;
-    object->unmap_is_idle = extent.end == whole.end
+    object->unmap_is_idle = extent.end == UINT64_MAX
                                 ? access == GL_READ_ONLY
                                 : (access & (GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT |
                                              GL_MAP_PERSISTENT_BIT_EXT)) != GL_MAP_WRITE_BIT;
@@ -201,7 +176,7 @@ static void visit_uses(struct walk *walk) {
         else if (use->role == USE_SAMPLED)
             bytes_append(&walk->fills->samplings,
                          &(struct sampling){walk->call, use->resource,
-                                            find_fill(walk, use->resource, whole)},
+                                            find_fill(walk, use->resource, WHOLE_EXTENT)},
                          sizeof(struct sampling));
     }
     for (const struct resource_use *use = first; use < end; use++) {
@@ -240,7 +215,7 @@ static void note_outside_write(struct walk *walk, const struct effect *effect) {
                                    : NULL)
         fill.frame = earlier->number;
     fill.time = fill.is_exact ? handed : fill.time;
-    note_fill(walk, fill, whole);
+    note_fill(walk, fill, WHOLE_EXTENT);
 }
 
 /* What the uses do not tell: views, and contents that jgfx read again outside any saved state. */
