@@ -27,7 +27,8 @@ def test_the_window_opens_at_the_trigger_and_leads_to_its_cause(display, flight,
     with Window(display, path) as window:
         window.find(re.compile("Replay of frame 6"), "header")
         words = window.find(re.compile("Frame 6 took"), "frames")
-        window.expect_copy(words, frame["sentence"])
+        window.expect_copy(words, frame["sentence"]
+                           + ' Meanwhile stream 7 spent 900 ms in "infer".')
         window.click_text("Show on the timeline", "frames")
         window.expect_selected("glClear(GL_COLOR_BUFFER_BIT)")
         window.press("z")
