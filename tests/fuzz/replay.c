@@ -1,5 +1,7 @@
 /* Fuzzes a whole player, for its pseudo-calls and client arrays. A real driver holds the state,
  * but the strict one looks first at each upload, and takes the draws in its place. */
+#include "core/gl/block.h"
+#include "replay/player/host.h"
 #include "tests/fuzz/sample.h"
 #include "tests/fuzz/strict_driver.h"
 
@@ -26,13 +28,33 @@ static struct map list_slow_calls(struct capture *capture) {
     return slow;
 }
 
+static bool has_mesh(const struct call *block) {
+    struct block_reader reader;
+    for (block_open(&reader, block); block_next(&reader);) {
+        if (reader.gives == GIVES_MESH)
+            return true;
+    }
+    return false;
+}
+
+/* Blocks and glAccum are made, since much of their work is the player's own. */
 static void take_action(void *data, uint32_t index, struct call *call,
                         void (*run)(struct call *call)) {
     (void)data;
     (void)index;
-    (void)run;
     if (call->info->flags & CALL_DRAW)
         strict_driver_draw(call);
+    if (call->info->id == CALL_glBeginEnd ? !has_mesh(call) : call->info->id == CALL_glAccum)
+        run(call);
+}
+
+/* The linker puts the second in the first one's place, since each profile has its own `gl`. */
+__typeof__(host_load_functions) load_functions __asm__("__real_host_load_functions"), load_and_watch
+    __asm__("__wrap_host_load_functions");
+
+void load_and_watch(api_function (*lookup)(const char *name), enum gl_profile profile) {
+    load_functions(lookup, profile);
+    strict_driver_watch_uploads();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -41,7 +63,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         struct player *player = query_player(&workspace);
         if (!player)
             abort();
-        strict_driver_watch_uploads();
         player_set_skipped(player, list_slow_calls(workspace.capture));
         player_wrap_actions(player, take_action, NULL);
         EACH_OF (const struct frame, frame, workspace.capture->frames) {

@@ -1,6 +1,8 @@
 #include "tests/fuzz/strict_driver.h"
 #include "core/base/map.h"
 #include "core/api/pixel_codec.h"
+#include "core/api/texture_target.h"
+#include "core/gl/block.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,25 +33,42 @@ static void touch(const void *data, wide size) {
 
 /* Written from the specification's formulas, apart from the code under test. */
 static wide image_size(const struct call *call, bool is_pack) {
-    wide width = call_named_integer(call, "width", 0),
-         height = call_named_integer(call, "height", 0);
+    bool is_stipple = call->info->canonical == CALL_glPolygonStipple;
+    wide width = call_named_integer(call, "width", is_stipple ? 32 : 0),
+         height = call_named_integer(call, "height", is_stipple ? 32 : 1);
     wide depth = call_named_integer(call, "depth", 1);
-    wide pixel = pixel_size((GLenum)call_named_integer(call, "format", 0),
-                            (GLenum)call_named_integer(call, "type", 0));
+    GLenum type = (GLenum)call_named_integer(call, "type", GL_BITMAP);
+    wide pixel = pixel_size((GLenum)call_named_integer(call, "format", 0), type);
+    wide bits = type == GL_BITMAP ? 1 : 8 * (pixel ? pixel : 1);
     if (width <= 0 || height <= 0 || depth <= 0)
         return 0;
     wide length = gl_integer(is_pack ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH);
     wide alignment = gl_integer(is_pack ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT);
     wide stride =
-        ((length ? length : width) * (pixel ? pixel : 1) + alignment - 1) / alignment * alignment;
+        (((length ? length : width) * bits + 7) / 8 + alignment - 1) / alignment * alignment;
     wide last_row = gl_integer(is_pack ? GL_PACK_SKIP_ROWS : GL_UNPACK_SKIP_ROWS) + height - 1;
     if (call_arg_index(call->info, "depth") >= 0)
         last_row +=
             (gl_integer(GL_UNPACK_SKIP_IMAGES) + depth - 1) *
             (gl_integer(GL_UNPACK_IMAGE_HEIGHT) ? gl_integer(GL_UNPACK_IMAGE_HEIGHT) : height);
     return last_row * stride +
-           (gl_integer(is_pack ? GL_PACK_SKIP_PIXELS : GL_UNPACK_SKIP_PIXELS) + width) *
-               (pixel ? pixel : 1);
+           ((gl_integer(is_pack ? GL_PACK_SKIP_PIXELS : GL_UNPACK_SKIP_PIXELS) + width) * bits +
+            7) /
+               8;
+}
+
+/* To the start of an evaluator's last control point, and one number more. */
+static wide control_point_size(const struct call *call, wide element) {
+    wide stride = call_named_integer(call, "stride", call_named_integer(call, "ustride", 0)),
+         order = call_named_integer(call, "order", call_named_integer(call, "uorder", 0)),
+         v_stride = call_named_integer(call, "vstride", 1),
+         v_order = call_named_integer(call, "vorder", 1);
+    GLenum kind = (GLenum)call->args[0].u -
+                  (call_arg_index(call->info, "vorder") < 0 ? GL_MAP1_COLOR_4 : GL_MAP2_COLOR_4);
+    if (stride < 1 || order < 1 || v_stride < 1 || v_order < 1 ||
+        kind > GL_MAP1_VERTEX_4 - GL_MAP1_COLOR_4)
+        return 0;
+    return ((order - 1) * stride + (v_order - 1) * v_stride + 1) * element;
 }
 
 static void touch_strings(const struct call *call, const struct arg_info *arg,
@@ -66,11 +85,14 @@ static void touch_argument(const struct call *call, int index) {
     const void *data = call->args[index].p;
     wide count = arg->count_index < 0 ? 1 : call->args[arg->count_index].i;
     GLenum type = (GLenum)call_named_integer(call, "type", 0);
-    bool is_unpacked =
-        !gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING) && (data || strstr(call->info->name, "Sub"));
+    bool is_unpacked = !gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING) &&
+                       !texture_is_proxy((uint64_t)call_named_integer(call, "target", 0)) &&
+                       (data || !strstr(call->info->name, "TexImage"));
     if (arg->shape == SHAPE_ARRAY && (data || (!strstr(call->info->name, "BufferData") &&
                                                !strstr(call->info->name, "BufferStorage"))))
         touch(data, count * arg->factor * arg->element_size);
+    else if (strcmp(arg->name, "points") == 0)
+        touch(data, control_point_size(call, arg->element_size));
     else if (arg->shape == SHAPE_BY_PNAME || (arg->shape == SHAPE_ONE_PIXEL && data))
         touch(data, 16);
     else if (arg->shape == SHAPE_STRING && (data || !strstr(call->info->name, "Label")))
@@ -81,7 +103,7 @@ static void touch_argument(const struct call *call, int index) {
     else if (arg->shape == SHAPE_PIXELS && is_unpacked)
         touch(data, image_size(call, false));
     else if (arg->shape == SHAPE_UNPACK_BYTES && is_unpacked)
-        touch(data, count);
+        touch(data, count * arg->element_size);
     else if (arg->shape == SHAPE_PACK_POINTER && !gl_integer(GL_PIXEL_PACK_BUFFER_BINDING))
         touch(data, image_size(call, true));
     else if (arg->shape == SHAPE_INDICES && !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
@@ -95,7 +117,23 @@ static void touch_argument(const struct call *call, int index) {
         abort();
 }
 
+/* A call in a block has no padding after its data, and the registry gives its length. */
+static void touch_block(const struct call *block) {
+    struct block_reader reader;
+    const struct call *call = &reader.item.call;
+    for (block_open(&reader, block); block_next(&reader);) {
+        if (reader.gives == GIVES_ELEMENT)
+            abort();
+        for (int i = 0; i < call->info->arg_count; i++) {
+            if (call->info->args[i].shape == SHAPE_ARRAY)
+                touch_argument(call, i);
+        }
+    }
+}
+
 void strict_driver_run(const struct call *call) {
+    if (call->info->id == CALL_glBeginEnd && call->args[2].i)
+        touch_block(call);
     for (int i = 0; i < call->info->arg_count; i++)
         touch_argument(call, i);
     GLenum name = (GLenum)call->args[0].u;
@@ -156,7 +194,8 @@ static size_t component_size(GLenum type) {
            : type == GL_SHORT || type == GL_UNSIGNED_SHORT || type == GL_HALF_FLOAT ||
                    type == GL_HALF_FLOAT_OES
                ? 2
-               : 4;
+           : type == GL_DOUBLE ? 8
+                               : 4;
 }
 
 /* False if the draw takes no vertex, or finds them through a buffer. */
@@ -175,7 +214,10 @@ static bool vertex_range(const struct call *call, wide *least, wide *most) {
     for (wide i = 0; i < count; i++) {
         uint64_t index = 0;
         memcpy(&index, (const uint8_t *)call->args[at].p + i * size, size);
-        if (index == (1ull << 8 * size) - 1 && gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
+        if (gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)
+                ? index == (1ull << 8 * size) - 1
+                : gl_is_desktop() && gl.IsEnabled(GL_PRIMITIVE_RESTART) &&
+                      index == (GLuint)gl_integer(GL_PRIMITIVE_RESTART_INDEX))
             continue;
         wide vertex = (wide)index + call_named_integer(call, "basevertex", 0);
         *least = vertex < *least ? vertex : *least;
@@ -184,33 +226,35 @@ static bool vertex_range(const struct call *call, wide *least, wide *most) {
     return *least <= *most;
 }
 
-static void touch_client_array(const struct call *call, GLuint index, wide least, wide most) {
-    GLenum type = (GLenum)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    bool is_packed = type == GL_INT_2_10_10_10_REV || type == GL_UNSIGNED_INT_2_10_10_10_REV;
-    wide size = component_size(type) *
-                (is_packed ? 1 : gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_SIZE));
-    wide stride = gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE);
-    wide divisor = (GLuint)gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR);
-    void *pointer = NULL;
-    gl.GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+static void touch_client_array(const struct call *call, const struct vertex_attribute *array,
+                               wide least, wide most) {
+    bool is_packed = array->type == GL_INT_2_10_10_10_REV ||
+                     array->type == GL_UNSIGNED_INT_2_10_10_10_REV ||
+                     array->type == GL_UNSIGNED_INT_10F_11F_11F_REV;
+    wide size = (wide)component_size(array->type) * (is_packed                ? 1
+                                                     : array->size == GL_BGRA ? 4
+                                                                              : array->size);
+    wide stride = array->stride, divisor = (GLuint)array->divisor;
     stride = stride ? stride : size;
     if (divisor) {
         least = call_named_integer(call, "baseinstance", 0);
         most = least + (call_named_integer(call, "instancecount", 1) - 1) / divisor;
     }
-    touch((const void *)(uintptr_t)((uintptr_t)pointer + least * stride),
+    touch((const void *)(uintptr_t)((uintptr_t)array->pointer + least * stride),
           (most - least) * stride + size);
 }
 
 void strict_driver_draw(const struct call *call) {
     GLenum type = (GLenum)call_named_integer(call, "type", GL_UNSIGNED_INT);
     wide least, most;
-    if ((type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT) ||
+    if (call->info->id == CALL_glBeginEnd ||
+        (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT) ||
         call_named_integer(call, "instancecount", 1) <= 0 || !vertex_range(call, &least, &most))
         return;
-    for (GLuint index = 0; index < (GLuint)gl_integer(GL_MAX_VERTEX_ATTRIBS); index++) {
-        if (gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
-            !gl_attribute_parameter(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
-            touch_client_array(call, index, least, most);
+    EACH_ARRAY (index, vertex_enabled_attributes()) {
+        struct vertex_attribute array = vertex_attribute_get(index);
+        if (!array.buffer)
+            touch_client_array(call, &array, least, most);
     }
+    gl_take_error();
 }
