@@ -159,6 +159,13 @@ def test_source_is_readable(awkward):
     assert max(body.count(";\n") for body in source.split("\n}\n")) <= 400
 
 
+def test_long_runs_of_calls_that_repeat_are_written_once(awkward):
+    source = (awkward[1] / "calls.c").read_text()
+    parts = re.findall(r"^void (\w+_part\w*)\(void\) {\n(.*?)^}", source, re.M | re.S)
+    assert len({body for _, body in parts}) == len(parts) > 1
+    assert max(source.count(f"    {name}();") for name, _ in parts) > 1
+
+
 def test_failed_calls_are_made_on_request(awkward, tmp_path):
     done = run(awkward[1] / "repro", "--failed-calls", cwd=tmp_path)
     assert done.stderr.count("raised GL_INVALID_ENUM on the device gives 0x0500 here") == 3

@@ -232,6 +232,8 @@ json_t *export_write(struct capture *capture) {
     decoded_call_finish(&export.decoded);
     bytes_finish(&export.line);
     bytes_finish(&export.prototypes);
+    bytes_finish(&export.part_names);
+    map_finish(&export.parts);
     map_finish(&export.enums);
     map_finish(&export.stored_data);
     return json_pack("{s:o,s:I,s:I,s:o}", "frames", frames, "calls", (json_int_t) export.call_count,

@@ -68,6 +68,8 @@ struct export {
     struct bytes header, definitions, prototypes;      /* of objects.h and objects.c */
 
     struct function functions[MAX_GROUP_FUNCTIONS + 3];
+    struct map parts; /* by the hash of a body, to 1 + the place of its name in `part_names` */
+    struct bytes part_names;
     int depth, file_count;
     FILE *code, *data;
     uint64_t code_size, data_size;

@@ -1,4 +1,5 @@
 /* Statements into functions, and functions into files. */
+#include "core/base/hash.h"
 #include "replay/output/export/export.h"
 #include <errno.h>
 #include <stdarg.h>
@@ -44,15 +45,28 @@ static void write_function(struct export *export, const struct bytes *name,
     bytes_finish(&text);
 }
 
+/* A display list gives the same thousands of vertices each time, so equal parts are written once.
+ */
 static void move_into_part(struct export *export, struct function *function) {
-    struct bytes name = {0};
-    text_append(&name, "%.*s_part", (int)function->name.size, function->name.data);
-    variables_make_unique(export, &name);
-    write_function(export, &name, &(struct bytes){0}, &function->body);
-    text_append(&function->parts, "    %.*s();\n", (int)name.size, name.data);
+    struct bytes *names = &export->part_names;
+    uint64_t hash = hash_bytes(function->body.data, function->body.size, 0),
+             place = map_get(&export->parts, hash);
+    if (!place) {
+        struct bytes name = {0};
+        text_append(&name, "%.*s_part", (int)function->name.size, function->name.data);
+        variables_make_unique(export, &name);
+        write_function(export, &name, &(struct bytes){0}, &function->body);
+        place = names->size + 1;
+        bytes_append(names, name.data, name.size);
+        bytes_append(names, "", 1);
+        if (names->failed || !map_put(&export->parts, hash, place))
+            whole_folder_fail(ENOMEM);
+        bytes_finish(&name);
+    }
+    text_append(&function->parts, "    %s();\n",
+                names->failed ? "" : (const char *)names->data + place - 1);
     function->body.size = 0;
     function->statements = 0;
-    bytes_finish(&name);
 }
 
 static void add_statement(struct export *export, const struct bytes *statement) {

@@ -26,12 +26,12 @@ static int first_number(const struct call_info *info) {
 /* A program can place each of a depth camera's points with a matrix, a raster position or a
  * rectangle. A projection with ones would be an error, and holds no picture. */
 static int find_first(const struct call_info *info) {
-    static const char *const patterns[] = {"gl@(Load|Mult)?(Transpose)Matrix[fdx]",
-                                           "gl?(Matrix)@(Rotate|Scale|Translate)[fdx]?(EXT)",
-                                           "gl@(Raster|Window)Pos[234]*",
-                                           "glRect[dfis]?(v)",
-                                           "glMaterialx?(v)",
-                                           "gl?(Named)Program@(Env|Local)Parameter*"};
+    static const char *const patterns[] = {
+        "gl@(Load|Mult)?(Transpose)Matrix[fdx]", "gl?(Matrix)@(Rotate|Scale|Translate)[fdx]?(EXT)",
+        "gl@(Raster|Window)Pos[234]*", "glRect[dfis]?(v)", "glMaterialx?(v)",
+        "gl?(Named)Program@(Env|Local)Parameter*",
+        /* Vendors' forms, which are listed though they are not supported. */
+        "gl@(Vertex?(Attrib?([IL]))|Normal|?(Secondary)Color|?(Multi)TexCoord)[1-4]*"};
     for (int i = 0; i + 1 < info->arg_count; i++) {
         /* A count, and more, can stand between a location and its array. */
         if (info->args[i].type == VALUE_LOCATION)
