@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Iterator
 
 PROGRAMS = {"jgfx": "replay and examine a frame capture",
-            "jgfx-capture": "save chosen frames of an OpenGL ES program",
+            "jgfx-capture": "save chosen frames of an OpenGL or OpenGL ES program",
             "jgfx-inspect": "step through the draws of a frame capture"}
 
 

@@ -16,7 +16,7 @@ const char *const frame_end_names[FRAME_END_COUNT] = {"swap",       "finish", "f
                                                       "readpixels", "exit",   "mark"};
 
 static const char usage[] =
-    "Runs an OpenGL ES program, on EGL or GLX, and saves the chosen frames.\n\n"
+    "Runs an OpenGL or OpenGL ES program, on EGL or GLX, and saves the chosen frames.\n\n"
     "usage: jgfx-capture PROGRAM [ARGUMENTS] --frames LIST [OPTIONS]\n"
     "       jgfx-capture --frames LIST [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
     "       jgfx-capture PROGRAM [ARGUMENTS] --wait|--after SECONDS|--on-error [OPTIONS]\n"

@@ -122,7 +122,7 @@ def test_runs_on_glibc_2_17(bundle, old_glibc, tmp_path):
     # The only EGL program at hand for this glibc is jgfx. Its calls go through the library.
     done = capture_emulated(bundle, old_glibc, "b.jgfx", "0", bundle / "bin/jgfx", "replay",
                             "a.jgfx", "--check", status=2, **old)
-    assert re.search(r"^jgfx-capture: .*made no OpenGL ES context", done.stderr, re.M)
+    assert re.search(r"^jgfx-capture: .*made no OpenGL context", done.stderr, re.M)
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +140,18 @@ def test_capture_from_aarch64_replays_here(name, bundle, arm64, scenario, tmp_pa
     assert [frame["frame"] for frame in answer["frames"]] == [5, 6, 7]
     assert max(frame["largest_difference"] for frame in answer["frames"]) <= 2
     assert answer["notices"] == []
+
+
+def test_desktop_capture_from_aarch64_replays_here(bundle, arm64, tmp_path):
+    scenarios = ROOT / "tests/scenarios"
+    program = compile_for(arm64, tmp_path / "desktop", "-DSCENARIO_DESKTOP", f"-I{scenarios}",
+                          *(scenarios / name for name in ("draw.c", "harness.c")),
+                          scenarios / "desktop/display_lists.c", "-Wl,--no-as-needed",
+                          arm64 / "usr/lib/aarch64-linux-gnu/libGL.so.1")
+    capture_emulated(bundle, arm64, tmp_path / "a.jgfx", "5-6", program, "list_takes_in_arrays")
+    answer = ask("replay", tmp_path / "a.jgfx", "--check", status=None)
+    assert [frame["frame"] for frame in answer["frames"]] == [5, 6] and answer["notices"] == []
+    assert max(frame["largest_difference"] for frame in answer["frames"]) <= 2
 
 
 @pytest.mark.parametrize("way", ["linked", "dlopen"])

@@ -192,7 +192,7 @@ NEVER_SWAPPED = "painter never swapped; nothing was saved. "
     ("painter --process other", 1,
      "no process named other used EGL or GLX, but another did; nothing was saved. Check "
      "--process."),
-    ("lookups", 1, "lookups made no OpenGL ES context; nothing was saved."),
+    ("lookups", 1, "lookups made no OpenGL context; nothing was saved."),
     ("env -i /bin/true", 1, "env never used EGL or GLX; nothing was saved. If another process "
      "draws for it, such as a service or an earlier instance, start that one with jgfx-capture.")],
     ids=lambda value: str(value)[:30])

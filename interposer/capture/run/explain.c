@@ -153,7 +153,7 @@ void explain_nothing_saved(const struct options *options, const struct channel *
                 "--process.",
                 settings->process);
     else if (seen & SAW_WINDOW_SYSTEM)
-        message("%s%s made no OpenGL ES context; nothing was saved.", program, how);
+        message("%s%s made no OpenGL context; nothing was saved.", program, how);
     else if (obstacle)
         message("%s%s has ended, and %.*s %s; nothing was saved.", program, how, NAME_MAX,
                 channel->obstacles[0].program, obstacles[obstacle].cause);
