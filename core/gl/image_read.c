@@ -69,11 +69,27 @@ static bool read_attached(const struct image *image, struct bytes *pixels) {
     return was_read;
 }
 
+/* Whether its size does not follow from the base level's, for QUIRK_STRAY_LEVEL_READS_EMPTY. */
+static bool is_stray_level(const struct image *image) {
+    if (!image->level || !gl_is_desktop())
+        return false;
+    image_bind_texture(image->target, image->name);
+    GLint base = gl_texture_parameter(image->target, GL_TEXTURE_BASE_LEVEL);
+    if (base < 0 || base >= 32 || image->level >= 32 || image->border)
+        return false;
+    GLint width = gl_level_parameter(texture_face_target(image->target, image->layer), base,
+                                     GL_TEXTURE_WIDTH);
+    GLint halved = base < image->level ? width >> (image->level - base)
+                                       : image->width >> (base - image->level);
+    return width && (halved ? halved : 1) != (base < image->level ? image->width : width);
+}
+
 static bool read_texture(struct image_reader *reader, const struct image *image,
                          struct bytes *pixels) {
     struct override saved;
     /* Compressed pixels are wanted as a shader sees them, and Mesa gets depths through floats. */
-    bool gets_last = image->row->block_size || image->internal_format == GL_DEPTH_COMPONENT32;
+    bool gets_last = image->row->block_size || image->internal_format == GL_DEPTH_COMPONENT32 ||
+                     is_stray_level(image);
     if ((!gets_last && image_get(reader, image, false, pixels)) || read_attached(image, pixels))
         return true;
     struct override_plan plan = override_plan(image);

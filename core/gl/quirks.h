@@ -65,6 +65,9 @@ enum quirk {
     QUIRK_STIPPLE_KEEPS_FIRST_TARGET,
     /* Mesa crashes if a renderbuffer gets new storage after a context that drew to it is gone. */
     QUIRK_STORAGE_NEEDS_OLD_CONTEXT,
+    /* Mesa's glGetTexImage gives zeros for a level that it left behind in the texture's earlier
+     * storage, because its size did not fit the base level's. */
+    QUIRK_STRAY_LEVEL_READS_EMPTY,
     /* Mesa 22 records gl_Position for a built-in varying that no fragment shader reads. */
     QUIRK_UNREAD_BUILT_INS_DROPPED,
     /* Mesa sets no program's varyings in a context whose feedback is active, even if paused. */

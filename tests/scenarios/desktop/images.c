@@ -193,7 +193,24 @@ static void framebuffer_object_extension(int frame) {
     glDrawBuffer(GL_BACK);
 }
 
+// Each level is larger than the one before, and is the base level in turn.
+static void levels_that_grow(int frame) {
+    static GLuint texture;
+    if (frame == 0) {
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        for (int level = 4; level >= 0; level--) {
+            glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, 1 << level, 1 << level, 0, GL_RGBA,
+                         GL_UNSIGNED_BYTE, noise(level));
+        }
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, frame < 8 ? frame * 4 / 7 : 0);
+    show_texture(texture, WHOLE);
+}
+
 static const struct scenario scenarios[] = {
+    {"levels_that_grow", .draw = levels_that_grow},
     {"one_dimension_and_rectangles", .draw = one_dimension_and_rectangles},
     {"mutable_samples_and_proxies", .draw = mutable_samples_and_proxies},
     {"pixel_store_left_set", .draw = pixel_store_left_set},
