@@ -120,6 +120,40 @@ static bool add_shader(json_t *edits, const char *text, long long frame) {
     return source;
 }
 
+static json_t *trimmed(const char *start, const char *end) {
+    start += strspn(start, BLANKS);
+    while (end > start && strchr(BLANKS, end[-1]))
+        end--;
+    return describe_bytes_as_text(start, end > start ? (size_t)(end - start) : 0);
+}
+
+static bool add_value(json_t *edits, const char *text, long long frame) {
+    const char *at = text + strspn(text, BLANKS), *value = strchr(text, '='),
+               *colon = value ? memrchr(text, ':', (size_t)(value - text)) : NULL;
+    bool has_draws = colon || isdigit((unsigned char)*at), is_fine = value && (colon || !has_draws);
+    uint32_t first = 0, last = 0;
+    char draws[64];
+    if (colon) {
+        snprintf(draws, sizeof draws, "%.*s", (int)(colon - text), text);
+        at = draws;
+        take_frame(&at, &frame);
+        is_fine = frame_list_take_range(&at, &first, &last, NULL) && !*at;
+        at = colon + 1;
+    }
+    if (!is_fine || at + strspn(at, BLANKS) >= value) {
+        message("--set takes [[FRAME:]DRAW[-LAST]:]NAME=VALUE, as in tint=1,0,0,1 or "
+                "12:GL_DEPTH_FUNC=GL_ALWAYS; not '%s'.",
+                text);
+        return false;
+    }
+    add_item(edits, "set", frame,
+             json_pack("{s:o,s:o,s:o*,s:o*}", "name", trimmed(at, value), "value",
+                       trimmed(value + 1, value + strlen(value)), "draw",
+                       has_draws ? json_integer(first) : NULL, "last",
+                       has_draws ? json_integer(last) : NULL));
+    return true;
+}
+
 static json_t *parse_edits(const json_t *request) {
     json_error_t error;
     const char *text = field_text(request, "edits");
@@ -139,6 +173,8 @@ bool edit_options_gather(json_t *request) {
         is_fine = is_fine && add_skips(edits, json_string_value(option), given_frame(request));
     FOR_EACH (option, request, "replace_shader")
         is_fine = is_fine && add_shader(edits, json_string_value(option), given_frame(request));
+    FOR_EACH (option, request, "set")
+        is_fine = is_fine && add_value(edits, json_string_value(option), given_frame(request));
     char *text = is_fine && json_object_size(edits) ? json_dumps(edits, JSON_COMPACT) : NULL;
     if (text && field_text(request, "on") && strlen(text) > MAX_REMOTE_BYTES) {
         message("the edits have %zu bytes, and --on takes %d. Run jgfx on that machine instead.",
@@ -149,6 +185,7 @@ bool edit_options_gather(json_t *request) {
         json_object_set_new(request, "edits", json_string(text));
     json_object_del(request, "skip_draw");
     json_object_del(request, "replace_shader");
+    json_object_del(request, "set");
     free(text);
     json_decref(edits);
     return is_fine;
@@ -176,11 +213,16 @@ static bool report_shader(const json_t *shader) {
 bool edit_options_apply(struct workspace *workspace, json_t *request) {
     if (!field_text(request, "edits"))
         return true;
-    json_t *edits = parse_edits(request), *shader,
+    json_t *edits = parse_edits(request), *item,
            *answer = edits ? command_ask(workspace, "edits", edits) : NULL;
     bool is_fine = answer;
-    FOR_EACH (shader, answer, "shaders")
-        is_fine &= report_shader(shader);
+    FOR_EACH (item, answer, "shaders")
+        is_fine &= report_shader(item);
+    FOR_EACH (item, answer, "set") {
+        if (field_text(item, "error"))
+            message("%s", field_text(item, "error"));
+        is_fine &= field_is_true(item, "applied");
+    }
     json_decref(answer);
     json_decref(edits);
     return is_fine;

@@ -6,6 +6,8 @@
     {"--skip-draw", "DRAWS...", "skip_draw", "leave out draws, as in 3,7-9; in one frame, 101:3"}, \
         {"--replace-shader", "DRAW=FILE...", "replace_shader",                                     \
          "run FILE in that draw's program; in full, [FRAME:]DRAW[:STAGE]=FILE"},                   \
+        {"--set", "NAME=VALUE...", "set",                                                          \
+         "change a uniform or state; in some draws only, [FRAME:]DRAW[-LAST]:NAME=VALUE"},         \
     {                                                                                              \
         "--edits", "JSON", "edits", "any edits, as the fields of the edits query"                  \
     }

@@ -1,5 +1,6 @@
 /* "edits": changes to the capture that hold for all later queries. */
 #include "replay/query/shader_edits.h"
+#include "replay/query/value_edits.h"
 
 static bool take_skipped(struct workspace *workspace, struct map *skipped) {
     const json_t *calls = json_object_get(workspace->request, "skip"), *call;
@@ -57,8 +58,10 @@ static bool take_skipped_draws(struct workspace *workspace, struct map *skipped)
 json_t *query_edits(struct workspace *workspace) {
     struct player *player = query_player(workspace);
     struct map skipped = {0};
+    struct bytes overrides = {0};
     if (!player || !take_skipped(workspace, &skipped) || !take_skipped_draws(workspace, &skipped) ||
-        !shader_edits_check(workspace)) {
+        !shader_edits_check(workspace) || !value_edits_read(workspace, &overrides)) {
+        overrides_finish(&overrides);
         map_finish(&skipped);
         return NULL;
     }
@@ -67,9 +70,10 @@ json_t *query_edits(struct workspace *workspace) {
     /* What went wrong under other edits need not any more. */
     notices_finish(player_notices(player));
     player_set_skipped(player, skipped);
+    overrides_set(player, overrides);
     player_set_careful(player, query_is_true(workspace, "careful"));
     json_t *shaders = shader_edits_apply(workspace);
-    return shaders
-               ? json_pack("{s:I,s:o}", "skipped", (json_int_t)skipped.count, "shaders", shaders)
-               : NULL;
+    return shaders ? json_pack("{s:I,s:o,s:o}", "skipped", (json_int_t)skipped.count, "shaders",
+                               shaders, "set", value_edits_try(player, overrides))
+                   : NULL;
 }

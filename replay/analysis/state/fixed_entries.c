@@ -1,5 +1,6 @@
 /* The rows of the fixed-function table, and the ARB programs that are switched on. */
 #include "core/base/text.h"
+#include "core/gl/fixed_name.h"
 #include "core/gl/fixed_restore.h"
 #include "core/gl/fixed_textures.h"
 #include "replay/analysis/state/fixed.h"
@@ -27,31 +28,6 @@ struct listing {
 
 bool fixed_bears_on(const struct fixed_value *value, uint32_t flags) {
     return value->is_in_effect && flags & stages[value->group->stage].actions;
-}
-
-/* As in GL_TEXTURE1.GL_S.GL_EYE_PLANE. */
-static const char *name_of(const struct listing *listing, const struct fixed_value *value) {
-    const struct fixed_row *row = value->row;
-    struct bytes *texts = &listing->state->texts;
-    GLenum place = fixed_place_name(value), parts[3] = {0};
-    size_t count = 0;
-    if (value->group->place == FIXED_BY_PARAMETER)
-        return texts_keep(texts, "%s.env%u", enum_name(NULL, row->target), value->index);
-    if (row->setter == CALL_glBindProgramARB)
-        return texts_keep(texts, "%s.GL_PROGRAM_BINDING_ARB", enum_name(NULL, row->target));
-    if (place)
-        parts[count++] = place;
-    if (row->setter == CALL_glTexGeni || row->setter == CALL_glTexGenfv)
-        parts[count++] = row->target;
-    if (row->pnames[0] && row->pnames[0] != GL_LIGHT0)
-        parts[count++] = row->pnames[0];
-    /* The plane's own name is that of its switch. */
-    if (row->setter == CALL_glClipPlane)
-        return texts_keep(texts, "GL_CLIP_PLANE%u.equation", value->index);
-    if (count == 1)
-        return enum_name(NULL, parts[0]);
-    return texts_keep(texts, count == 2 ? "%s.%s" : "%s.%s.%s", enum_name(NULL, parts[0]),
-                      enum_name(NULL, parts[1]), count == 2 ? "" : enum_name(NULL, parts[2]));
 }
 
 static const char *group_of(const struct listing *listing, const struct fixed_value *value) {
@@ -122,7 +98,7 @@ static void add_value(const struct fixed_value *value, void *data) {
     bool is_reached =
         !(listing->flags & CALL_ACTION) || listing->flags & stages[value->group->stage].actions;
     struct state_entry entry = {
-        name_of(listing, value),
+        texts_keep(texts, "%s", fixed_name_of(value).text),
         stages[value->group->stage].name,
         group_of(listing, value),
         .value = datum_of_value(value),

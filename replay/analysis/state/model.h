@@ -120,6 +120,7 @@ struct draw_state {
     struct state_vertices vertices;
     struct state_framebuffer framebuffer;
     struct bytes texts;
+    struct bytes edited; /* as overrides_names gives them */
 };
 
 struct workspace;

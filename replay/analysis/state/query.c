@@ -1,5 +1,6 @@
 /* "state": all that a draw ran with, and what has changed since the draw before. */
 #include "replay/analysis/state/state.h"
+#include "replay/player/overrides.h"
 #include "replay/query/dispatches.h"
 #include "replay/query/query.h"
 
@@ -30,10 +31,14 @@ bool state_take(struct workspace *workspace, uint32_t call, struct draw_state *s
     if (!memory)
         return false;
     struct origin_view view = origins_at(&memory->origins, workspace->player, call);
+    overrides_enter(workspace->player, call);
+    const struct bytes *edited = overrides_names(workspace->player);
+    bytes_append(&state->edited, edited->data, edited->size);
     state_read_entries(&view, state);
     bool is_whole = state_read_objects(workspace->player, state) && !state->entries.failed &&
                     !state->texts.failed && !memory->origins.is_out_of_memory;
     state_annotate(&view, state);
+    overrides_leave(workspace->player);
     state->call = is_whole ? call : 0;
     return is_whole;
 }
@@ -109,6 +114,7 @@ static json_t *query_state(struct workspace *workspace) {
                   previous ? state_list_changes(&view, &memory->previous, &state) : json_array(),
                   "notices", query_notices(workspace)));
     json_object_update_new(answer, state_describe(player, &state));
+    state_mark_edited(&state, answer);
     json_object_set_new(answer, "dispatch", dispatches_describe(player));
     if (capture_draw_of(workspace->capture, call))
         move(&memory->latest, &state);

@@ -211,6 +211,7 @@ void state_finish(struct draw_state *state) {
     bytes_finish(&state->textures);
     bytes_finish(&state->vertices.attributes);
     bytes_finish(&state->framebuffer.attachments);
+    bytes_finish(&state->edited);
     texts_finish(&state->texts);
     *state = (struct draw_state){0};
 }

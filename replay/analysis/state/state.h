@@ -50,6 +50,9 @@ struct datum state_old_uniform(const struct origin_view *view, uint32_t previous
 /* describe.c. The player must be where the state was read. */
 json_t *state_describe(struct player *player, const struct draw_state *state);
 
+/* edited.c: gives "edited" to the items of an answer that an edit has set, in place of a setter. */
+void state_mark_edited(const struct draw_state *state, json_t *answer);
+
 static inline json_t *state_describe_setter(uint32_t call) {
     return call ? json_integer(call) : json_null();
 }

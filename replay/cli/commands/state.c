@@ -6,7 +6,9 @@
 
 /* Each line starts with the call that set what it shows. */
 static void print_line(const json_t *item, const char *format) {
-    if (field_integer(item, "set_by"))
+    if (field_is_true(item, "edited"))
+        printf("  %-12s", "EDITED");
+    else if (field_integer(item, "set_by"))
         printf("  call %-6lld ", (long long)field_integer(item, "set_by"));
     else
         printf("%14s", "");
@@ -72,6 +74,8 @@ static void print_programs(const json_t *answer) {
 }
 
 static bool is_worth_showing(const json_t *entry) {
+    if (field_is_true(entry, "edited"))
+        return true;
     return !json_is_false(json_object_get(entry, "in_effect")) &&
            (!field_is_true(entry, "initial") || field_integer(entry, "set_by") ||
             field_text(entry, "meaning") || field_text(entry, "source"));

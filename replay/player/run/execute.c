@@ -6,6 +6,7 @@
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
 #include "replay/player/call_forms.h"
+#include "replay/player/overrides.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
 #include "replay/player/portable/affected.h"
@@ -166,6 +167,12 @@ static void run_action(struct player *player, struct call *call) {
     portable_end_action(player);
 }
 
+static void run_edited_action(struct player *player, struct call *call) {
+    overrides_enter(player, player->position);
+    run_action(player, call);
+    overrides_leave(player);
+}
+
 /* In the spare context, for QUIRK_VARYINGS_REFUSED_IN_FEEDBACK. */
 static void run_in_spare(struct player *player, struct call *call) {
     if (player_enter_spare(player, NULL))
@@ -217,7 +224,7 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         return;
     }
     if (call.info->flags & CALL_ACTION)
-        run_action(player, &call);
+        run_edited_action(player, &call);
     else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
              gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
         run_in_spare(player, &call);

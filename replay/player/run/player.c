@@ -1,5 +1,6 @@
 /* Makes a player, and seeks. */
 #include "replay/player/state/state.h"
+#include "replay/player/overrides.h"
 #include "replay/player/run/execute.h"
 #include "replay/player/run/fixed_calls.h"
 #include "replay/player/portable/portable.h"
@@ -53,6 +54,7 @@ void player_destroy(struct player *player) {
     notices_finish(&player->notices);
     map_finish(&player->skipped_calls);
     replacements_finish(&player->replacements);
+    overrides_set(player, (struct bytes){0});
     free(player);
 }
 

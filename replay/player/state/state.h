@@ -97,6 +97,9 @@ struct player {
     struct player_counts counts;
     struct map skipped_calls;  /* by index */
     struct bytes replacements; /* struct replacement */
+    struct bytes overrides;    /* struct override */
+    /* While those are entered: what puts each thing back, and the names of the things. */
+    struct bytes undoing, overridden;
     /* Waits after each draw, so that a crash or a hang comes in the call to blame. */
     bool is_careful;
 };
