@@ -53,6 +53,14 @@ static bool add_versions(struct step_log *log, const json_t *owner, const char *
     return true;
 }
 
+static bool list_positions(struct step_log *log) {
+    struct step_position *positions = bytes_resize(&log->positions, log->count * sizeof *positions);
+    for (size_t i = 0; positions && i < log->count; i++)
+        positions[i] = (struct step_position){(int)field_integer(step_at(log, i), "line"),
+                                              (int)field_integer(step_at(log, i), "depth")};
+    return positions;
+}
+
 static bool find_calls(struct step_log *log) {
     size_t *calls = bytes_resize(&log->calls, log->count * sizeof *calls);
     for (size_t step = 0, call = 0; calls && step < log->count; calls[step++] = call) {
@@ -68,7 +76,7 @@ static bool find_calls(struct step_log *log) {
 bool step_log_open(struct step_log *log, json_t *answer) {
     *log = (struct step_log){json_incref(answer),
                              .count = json_array_size(json_object_get(answer, "steps"))};
-    bool is_whole = log->count && find_calls(log) &&
+    bool is_whole = log->count && list_positions(log) && find_calls(log) &&
                     add_versions(log, answer, "inputs", (struct step_version){.step = NO_STEP});
     for (size_t i = 0; is_whole && i < log->count; i++) {
         const json_t *step = step_at(log, i);
@@ -88,6 +96,7 @@ void step_log_close(struct step_log *log) {
     EACH_OF (struct step_history, history, log->histories)
         bytes_finish(&history->versions);
     bytes_finish(&log->histories);
+    bytes_finish(&log->positions);
     bytes_finish(&log->calls);
     map_finish(&log->by_leaf);
     map_finish(&log->by_variable);

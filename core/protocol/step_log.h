@@ -13,10 +13,16 @@
 /* In place of a step's index. */
 #define NO_STEP SIZE_MAX
 
+/* Kept apart from the answer, since a move may look at those of every step. */
+struct step_position {
+    int line, depth;
+};
+
 struct step_log {
     json_t *answer;
     size_t count; /* of steps; at least 1 */
     /* Private. */
+    struct bytes positions; /* struct step_position */
     struct bytes calls;     /* size_t: for each step, the step that entered its function */
     struct bytes histories; /* struct step_history */
     struct map by_leaf, by_variable;
@@ -34,11 +40,11 @@ static inline const json_t *step_at(const struct step_log *log, size_t step) {
 }
 
 static inline int step_line(const struct step_log *log, size_t step) {
-    return (int)field_integer(step_at(log, step), "line");
+    return step < log->count ? ARRAY_OF(struct step_position, log->positions)[step].line : 0;
 }
 
 static inline int step_depth(const struct step_log *log, size_t step) {
-    return (int)field_integer(step_at(log, step), "depth");
+    return step < log->count ? ARRAY_OF(struct step_position, log->positions)[step].depth : 0;
 }
 
 /* One function of the call stack. */
