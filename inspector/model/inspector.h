@@ -49,6 +49,20 @@ struct other {
     bool is_new, wants_jump; /* to the first difference */
 };
 
+/* A uniform or a piece of state that is being edited; see value_edits.h. */
+struct value_draft {
+    bool is_open, wants_focus;
+    struct phrase name, problem;
+    char value[512];
+    struct place place;
+    long long program; /* 0 if the draw has none */
+    enum reach {
+        REACH_DRAW,
+        REACH_ALL,
+        REACH_PROGRAM
+    } reach;
+};
+
 struct inspector {
     char *path;
     const char *file_name;
@@ -73,6 +87,7 @@ struct inspector {
     const char *no_picture; /* why the selection has none, or NULL */
     uint64_t prefetched;    /* the store's version when there was last nothing to prefetch */
     struct other other;
+    struct value_draft draft;
     struct navigation navigation;
     struct watch *watches; /* a list of the files that shaders follow */
     struct phrase remark;  /* in the bottom line, until the next key */

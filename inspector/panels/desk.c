@@ -51,6 +51,7 @@ void panel_bring_forward(struct panel *panel) {
 
 void panel_raise(struct panel *panel) {
     panel_bring_forward(panel);
+    panel->desk->raised = panel->type->dock;
     panel->desk->has_large &= panel->desk->large == panel->type->dock;
 }
 

@@ -105,6 +105,14 @@ static void run_key(struct panel *panel, int key) {
     }
 }
 
+static void search(struct panel *panel, int key) {
+    const struct draws *draws = panel->state;
+    if (key == SDLK_F3 && navigation_search(panel->inspector))
+        navigation_find_match(panel->inspector, draws->shows_calls ? STRIDE_CALL : STRIDE_DRAW);
+    else
+        run_key(panel, '/');
+}
+
 static const struct shortcut shortcuts[] = {
     {SDLK_LEFT, "The previous or next call", step_by_key},
     {SDLK_RIGHT, NULL, step_by_key},
@@ -119,8 +127,7 @@ static const struct shortcut shortcuts[] = {
     {'b', "Set or clear a bookmark", run_key},
     {' ', "Play, or stop", run_key},
     {'c', "All calls, or the tree of draws", run_key},
-    {'/', "Search", run_key},
-    {KEY_CONTROL | 'f', NULL, run_key},
+    {'/', "Search the draws and calls", run_key},
     {0},
 };
 
@@ -131,5 +138,11 @@ static void finish(void *state) {
     reply_release(draws->details.reply);
 }
 
-const struct panel_type draws_panel = {
-    "Draws", DOCK_LEFT, 0, draw, sizeof(struct draws), .finish = finish, .shortcuts = shortcuts};
+const struct panel_type draws_panel = {"Draws",
+                                       DOCK_LEFT,
+                                       0,
+                                       draw,
+                                       sizeof(struct draws),
+                                       .finish = finish,
+                                       .shortcuts = shortcuts,
+                                       .search = search};

@@ -1,4 +1,5 @@
 /* Mistakes and waste, each with links to where it shows and to the call to blame. */
+#include "inspector/panels/debugger.h"
 #include "inspector/panels/links.h"
 #include <string.h>
 
@@ -93,11 +94,16 @@ static void draw_blame(struct links *links, struct sheet *sheet, const json_t *f
     widget_label(line, FONT_CODE, COLOR_MUTED, text);
 }
 
-static void draw_source_line(struct sheet *sheet, const json_t *finding) {
+static void draw_source_line(struct desk *desk, struct sheet *sheet, const json_t *finding,
+                             int index) {
     const char *text = field_or_empty(finding, "line_text");
     struct rect line;
-    if (!field_integer(finding, "line") || !sheet_take(sheet, ROW_HEIGHT - 2, &line))
+    if (!field_integer(finding, "line") || !sheet_take(sheet, ROW_HEIGHT + 4, &line))
         return;
+    if (json_is_object(json_object_get(finding, "step")) &&
+        widget_button_left(&line, "debug", index, "Debug", false))
+        debugger_start_at_finding(desk, finding);
+    cut_left(&line, GAP);
     widget_label_left(&line, FONT_SMALL, COLOR_FAINT,
                       phrase_format("Line %lld", field_integer(finding, "line")).text);
     widget_offer_copy(line, text);
@@ -118,8 +124,8 @@ static void draw_gaps(struct sheet *sheet, const json_t *checks) {
                 .text);
 }
 
-static void draw_finding(struct links *links, struct sheet *sheet, const json_t *finding,
-                         int index) {
+static void draw_finding(struct desk *desk, struct links *links, struct sheet *sheet,
+                         const json_t *finding, int index) {
     const char *message = field_or_empty(finding, "message"),
                *field = json_is_integer(json_object_get(finding, "draw")) ? "draw" : "call";
     struct phrase start = phrase_sentence(message);
@@ -146,7 +152,7 @@ static void draw_finding(struct links *links, struct sheet *sheet, const json_t 
         widget_label_right(&line, FONT_SMALL, COLOR_FAINT, field_or_empty(finding, "code"));
     }
     sheet_paragraph(sheet, FONT_TEXT, COLOR_TEXT, message);
-    draw_source_line(sheet, finding);
+    draw_source_line(desk, sheet, finding, index);
     draw_blame(links, sheet, finding);
     link_places(links, sheet, "Again in", json_object_get(finding, "further"),
                 field_integer(finding, "count") - 1);
@@ -196,7 +202,7 @@ static void draw(struct panel *panel) {
     struct sheet sheet = sheet_begin("finding list", panel->body, 0);
     cut_left(&sheet.content, MARK_WIDTH);
     for (size_t i = 0; i < json_array_size(findings); i++)
-        draw_finding(&links, &sheet, json_array_get(findings, i), (int)i);
+        draw_finding(panel->desk, &links, &sheet, json_array_get(findings, i), (int)i);
     draw_gaps(&sheet, json_object_get(reply->result, "shaders"));
     sheet_end(&sheet);
 }

@@ -1,6 +1,7 @@
 /* The history of the pixel that was clicked in the picture. */
 #include "inspector/panels/history.h"
 #include "inspector/client/draw_list.h"
+#include "inspector/panels/debugger.h"
 #include <string.h>
 
 /* The question stays as it is while the picture shows the same image, so that stepping along the
@@ -126,8 +127,22 @@ static const char *title_of(const struct draw_list *list, const json_t *event) {
     return field_or_empty(event, "name");
 }
 
-static void draw_events(struct asked *asked, struct inspector *inspector, struct rect area,
-                        const json_t *answer) {
+/* Takes the reference to `step`. */
+static void debug(struct panel *panel, json_t *step, const json_t *answer, const json_t *event) {
+    struct asked *asked = panel->state;
+    asked->chosen_call = field_integer(event, "call");
+    json_object_set(step, "frame", json_object_get(asked->request.fields, "frame"));
+    json_object_set(step, "draw", json_object_get(event, "draw"));
+    if (field_is(step, "stage", "fragment")) {
+        json_object_set(step, "x", json_object_get(answer, "x"));
+        json_object_set(step, "y", json_object_get(answer, "y"));
+    }
+    debugger_start(panel->desk, step, (int)field_integer(event, "line"));
+}
+
+static void draw_events(struct panel *panel, struct rect area, const json_t *answer) {
+    struct inspector *inspector = panel->inspector;
+    struct asked *asked = panel->state;
     const json_t *events = json_object_get(answer, "events"), *event;
     const char *attachment = field_or_empty(json_object_get(answer, "image"), "attachment"),
                *plane = strcmp(attachment, "depth") == 0 || strcmp(attachment, "stencil") == 0
@@ -154,7 +169,9 @@ static void draw_events(struct asked *asked, struct inspector *inspector, struct
         }
         if (index != open)
             continue;
-        history_draw_details(&sheet, event);
+        json_t *step = history_draw_details(&sheet, event);
+        if (step)
+            debug(panel, step, answer, event);
         if (asked->followed_call != field_integer(event, "call") &&
             (top < area.y || sheet.y > area.y + area.height)) {
             float bottom_aligned = sheet.y + GAP - area.height;
@@ -197,7 +214,7 @@ static void draw(struct panel *panel) {
         widget_label_or_tip(rect_inset(cut_top(&panel->body, ROW_HEIGHT), PADDING, 0), FONT_SMALL,
                             COLOR_FAINT, phrase_format("Not checked: %s.", doubt).text);
     if (json_array_size(json_object_get(answer, "events")))
-        draw_events(asked, inspector, panel->body, answer);
+        draw_events(panel, panel->body, answer);
     else
         widget_message(panel->body, COLOR_FAINT, "No call of this frame touched the pixel.");
 }

@@ -1,4 +1,5 @@
 #include "inspector/panels/history.h"
+#include "core/base/text.h"
 #include <math.h>
 #include <string.h>
 
@@ -154,13 +155,50 @@ static void draw_verdict(struct sheet *sheet, const json_t *verdict, bool names_
                                                : phrase_sentence(reason).text);
 }
 
-void history_draw_details(struct sheet *sheet, const json_t *event) {
+/* All of the next line takes the click. Its word is cut off the sheet's right. */
+static bool offer_debugger(struct sheet *sheet, int index) {
+    struct rect line = {sheet->content.x, sheet->y, sheet->content.width, DETAIL_LINE};
+    struct touch touch =
+        rect_overlaps(line, sheet->area) ? ui_touch("fragment", index, line) : (struct touch){0};
+    if (touch.is_hovered)
+        ui_fill(line, COLOR_HOVER, 4);
+    cut_right(&line, GAP);
+    widget_label_right(&line, FONT_SMALL, COLOR_ACCENT, "Debug");
+    sheet->content.width = line.width;
+    return touch.is_clicked;
+}
+
+static json_t *draw_invocation(struct sheet *sheet, const json_t *event) {
+    json_t *invocation = json_object_get(event, "invocation");
+    bool is_clicked = offer_debugger(sheet, 0);
+    struct rect line;
+    sheet_take(sheet, DETAIL_LINE, &line);
+    cut_left(&line, NUMBER_WIDTH + 2 * GAP);
+    widget_label(cut_left(&line, TITLE_WIDTH + SQUARE + GAP), FONT_SMALL, COLOR_FAINT,
+                 "Invocation");
+    widget_label(line, FONT_CODE, COLOR_TEXT, phrase_value(invocation).text);
+    return is_clicked ? json_pack("{s:s,s:O}", "stage", "compute", "invocation", invocation) : NULL;
+}
+
+json_t *history_draw_details(struct sheet *sheet, const json_t *event) {
     const json_t *fragments = json_object_get(event, "fragments"), *fragment;
+    bool has_shader = field_is(event, "fragment_stage", "shader");
+    json_t *step = NULL;
+    int shaded = 0;
+    float width = sheet->content.width;
     sheet->y += 2;
     draw_values(sheet, "Before", json_object_get(event, "before"), "color");
+    if (json_is_array(json_object_get(event, "invocation")))
+        step = draw_invocation(sheet, event);
+    sheet->content.width = width;
     FOR_EACH (fragment, event, "fragments") {
-        draw_values(sheet, field_is(event, "fragment_stage", "shader") ? "Shader" : "Output",
-                    fragment, "output");
+        /* A request counts only the fragments that get as far as the shader. */
+        bool is_shaded = has_shader && !word_is_among(field_or_empty(fragment, "outcome"),
+                                                      "rasterizer_discard culling scissor");
+        if (is_shaded && offer_debugger(sheet, shaded++) && !step)
+            step = json_pack("{s:s,s:i}", "stage", "fragment", "fragment", shaded - 1);
+        draw_values(sheet, has_shader ? "Shader" : "Output", fragment, "output");
+        sheet->content.width = width;
         draw_verdict(sheet, fragment, json_array_size(fragments) > 1);
     }
     if (!json_array_size(fragments))
@@ -169,4 +207,5 @@ void history_draw_details(struct sheet *sheet, const json_t *event) {
     if (*field_or_empty(event, "note"))
         draw_words(sheet, COLOR_WARNING, phrase_sentence(field_or_empty(event, "note")).text);
     sheet->y += 3;
+    return step;
 }

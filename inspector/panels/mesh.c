@@ -1,4 +1,5 @@
 /* The selected draw's vertices, before or after the vertex shader: in space, and as a table. */
+#include "inspector/panels/debugger.h"
 #include "inspector/panels/mesh_view.h"
 #include "inspector/panels/value_table.h"
 #include "inspector/model/preferences.h"
@@ -202,6 +203,25 @@ static void draw_side_buttons(struct mesh *mesh, struct rect *bar) {
     cut_left(bar, GAP);
 }
 
+/* Cuts a button for the selected vertex off the right. */
+static void offer_debugger(struct panel *panel, struct rect *line, const struct request *request,
+                           const json_t *rows) {
+    struct mesh *mesh = panel->state;
+    const json_t *row = value_table_selected(&mesh->table, panel->inspector, request);
+    json_t *index = json_object_get(row, "index");
+    if (mesh->side == SIDE_GENERATED || !field_is(rows, "vertex_stage", "shader") ||
+        !json_is_integer(index))
+        return;
+    cut_right(line, PADDING);
+    if (widget_button_right(line, "debug",
+                            phrase_format("Debug vertex %s", phrase_value(index).text).text, true))
+        debugger_start(panel->desk,
+                       json_pack("{s:O,s:O,s:s,s:O,s:O}", "frame", json_object_get(rows, "frame"),
+                                 "draw", json_object_get(rows, "draw"), "stage", "vertex", "vertex",
+                                 index, "instance", json_object_get(row, "instance")),
+                       0);
+}
+
 static void draw(struct panel *panel) {
     struct inspector *inspector = panel->inspector;
     struct mesh *mesh = panel->state;
@@ -241,8 +261,9 @@ static void draw(struct panel *panel) {
             draw_position_choice(mesh, &panel->bar, columns, shape->result);
         draw_view(mesh, shape, view, rows->result);
     }
-    draw_divider(cut_top(&area, ROW_HEIGHT + 2), panel->body,
-                 describe_draw(rows->result, reply_result(shape)).text);
+    struct rect divider = cut_top(&area, ROW_HEIGHT + 2);
+    offer_debugger(panel, &divider, &request, rows->result);
+    draw_divider(divider, panel->body, describe_draw(rows->result, reply_result(shape)).text);
     if (!panel_draw_check(&area, reply_result(shape)))
         panel_draw_check(&area, rows->result);
     draw_notes(&area, rows->result, reply_result(shape));

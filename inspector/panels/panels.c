@@ -1,4 +1,5 @@
 #include "inspector/panels/panels.h"
+#include <math.h>
 
 #define TOOLBAR_HEIGHT 28.0f
 
@@ -94,6 +95,33 @@ void panel_draw_number(struct rect cell, const json_t *value, int digits, uint32
             break;
     }
     widget_label_right(&cell, FONT_CODE, color, text.text);
+}
+
+void panel_choose_number(struct rect *line, const char *id, long long shown, long long last,
+                         int *chosen) {
+    char text[12];
+    snprintf(text, sizeof text, "%lld", shown);
+    widget_label_left(line, FONT_SMALL, COLOR_MUTED, id);
+    struct rect field = cut_left(line, fmaxf(30, text_width(FONT_TEXT, text) + 3 * GAP));
+    cut_left(line, 3);
+    if (ui_text_field(phrase_format("%s field", id).text,
+                      rect_centered(field, field.width, ROW_HEIGHT + 2), text, 10,
+                      "") != UI_UNCHANGED)
+        *chosen = abs((int)strtol(text, NULL, 10));
+    if (widget_button_left(line, id, 0, "−", false) && shown > 0)
+        *chosen = (int)shown - 1;
+    if (widget_button_left(line, id, 1, "+", false) && shown < last)
+        *chosen = (int)shown + 1;
+    cut_left(line, GAP);
+}
+
+bool panel_draw_editable(const json_t *item, int index, struct rect area) {
+    struct touch touch = ui_touch("value", index, area);
+    if (field_is_true(item, "edited"))
+        ui_fill(rect_inset(area, -3, 0), COLOR_WITH_ALPHA(COLOR_KEYWORD, 36), 4);
+    if (touch.is_hovered)
+        ui_outline(rect_inset(area, -3, 0), COLOR_KEYWORD, 4);
+    return touch.is_clicked;
 }
 
 void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area) {

@@ -49,6 +49,7 @@ struct panel_type {
     void (*init)(void *state), (*finish)(void *state);
     struct badge (*update)(struct panel *panel); /* in every pass, also while it is hidden */
     const struct shortcut *shortcuts; /* ends with an empty row; they work while it is hidden too */
+    void (*search)(struct panel *panel, int key); /* takes Ctrl+F and F3 while it is in use */
 };
 
 #define PANEL(name) extern const struct panel_type name##_panel;
@@ -70,7 +71,7 @@ struct desk {
     struct inspector *inspector;
     struct panel *panels[PANEL_COUNT], *front[DOCK_COUNT];
     bool was_chosen[DOCK_COUNT];
-    enum dock hovered, large;
+    enum dock hovered, raised, large;
     bool has_large; /* that dock has the whole window */
 };
 
@@ -103,6 +104,12 @@ void panel_draw_selection(struct panel *panel);
 
 /* At the right, with up to that many digits where the cell has room. */
 void panel_draw_number(struct rect cell, const json_t *value, int digits, uint32_t color);
+/* Cuts a number to type or to step off the left. It starts from `shown`, and sets `chosen` if it is
+ * changed. */
+void panel_choose_number(struct rect *line, const char *id, long long shown, long long last,
+                         int *chosen);
+/* The ground for one of the state's values, which a click edits. Gives whether it was clicked. */
+bool panel_draw_editable(const json_t *item, int index, struct rect area);
 /* After viewer_draw: a click chooses the pixel, and the chosen one is marked. */
 void panel_pick_pixel(struct inspector *inspector, const struct viewer *viewer, struct rect area);
 

@@ -29,6 +29,7 @@ struct probe {
     int shown_line;
     struct reply *last; /* stays, faded, until the next answer has come */
     struct probe_view view;
+    struct source_search search;
 };
 
 static bool can_probe(const char *stage) {
@@ -63,43 +64,25 @@ void probe_choose_line(struct panel *panel, const json_t *program, const char *s
     probe->turn = 0;
 }
 
-/* A number to type or to step. It starts from `shown`, and sets `chosen` if it is changed. */
-static void draw_number(struct rect *line, const char *id, long long shown, long long last,
-                        int *chosen) {
-    char text[12];
-    snprintf(text, sizeof text, "%lld", shown);
-    widget_label_left(line, FONT_SMALL, COLOR_MUTED, id);
-    struct rect field = cut_left(line, fmaxf(30, text_width(FONT_TEXT, text) + 3 * GAP));
-    cut_left(line, 3);
-    if (ui_text_field(phrase_format("%s field", id).text,
-                      rect_centered(field, field.width, ROW_HEIGHT + 2), text, 10,
-                      "") != UI_UNCHANGED)
-        *chosen = abs((int)strtol(text, NULL, 10));
-    if (widget_button_left(line, id, 0, "−", false) && shown > 0)
-        *chosen = (int)shown - 1;
-    if (widget_button_left(line, id, 1, "+", false) && shown < last)
-        *chosen = (int)shown + 1;
-    cut_left(line, GAP);
-}
-
 static void draw_subject(struct probe *probe, const struct inspector *inspector, struct rect *line,
                          const json_t *answer) {
     long long fragments = field_integer(answer, "fragments"),
               instances = field_integer(answer, "instances");
     if (probe->mode == MODE_VERTEX) {
-        draw_number(line, "vertex",
-                    probe->vertex == UNCHOSEN ? field_integer(answer, "vertex") : probe->vertex,
-                    answer ? field_integer(answer, "last_vertex") : INT_MAX, &probe->vertex);
+        panel_choose_number(
+            line, "vertex",
+            probe->vertex == UNCHOSEN ? field_integer(answer, "vertex") : probe->vertex,
+            answer ? field_integer(answer, "last_vertex") : INT_MAX, &probe->vertex);
         if (instances > 1 || probe->instance)
-            draw_number(line, "instance", probe->instance, instances - 1, &probe->instance);
+            panel_choose_number(line, "instance", probe->instance, instances - 1, &probe->instance);
     } else if (probe->mode == MODE_PIXEL && inspector->pixel.clicks) {
         widget_label_left(line, FONT_SMALL, COLOR_TEXT,
                           phrase_format("%d, %d", inspector->pixel.x, inspector->pixel.y).text);
         if (fragments > 1 || probe->fragment != UNCHOSEN)
-            draw_number(line, "fragment",
-                        probe->fragment == UNCHOSEN ? field_integer(answer, "fragment")
-                                                    : probe->fragment,
-                        fragments - 1, &probe->fragment);
+            panel_choose_number(line, "fragment",
+                                probe->fragment == UNCHOSEN ? field_integer(answer, "fragment")
+                                                            : probe->fragment,
+                                fragments - 1, &probe->fragment);
         if (fragments > 1)
             widget_label_left(line, FONT_SMALL, COLOR_FAINT,
                               phrase_format("%lld here", fragments).text);
@@ -161,7 +144,7 @@ static void draw_runs(struct probe *probe, struct rect line, const json_t *answe
     widget_label_left(&line, FONT_SMALL, runs > probe->turn ? COLOR_GOOD : COLOR_WARNING,
                       text.text);
     if (runs > 1 || probe->turn)
-        draw_number(&line, "turn", probe->turn, runs - 1, &probe->turn);
+        panel_choose_number(&line, "turn", probe->turn, runs - 1, &probe->turn);
 }
 
 static void draw_answer(struct probe *probe, struct inspector *inspector, struct rect area,
@@ -228,7 +211,8 @@ static void draw(struct panel *panel) {
         return;
     }
     struct source_view view = {shader_running_source(shader),
-                               .chosen_line = probe_line(panel, program, stage), .wraps = true};
+                               .chosen_line = probe_line(panel, program, stage), .wraps = true,
+                               .search = &probe->search};
     if (!view.chosen_line && probe->last)
         view.chosen_line = (int)field_integer(probe->last->result, "line");
     view.sought_line = view.chosen_line != probe->shown_line ? view.chosen_line : 0;
@@ -239,6 +223,11 @@ static void draw(struct panel *panel) {
         probe_choose_line(panel, program, stage, view.clicked_line);
     if (!inspector->state.is_loading)
         draw_answer(probe, inspector, panel->body, probe_line(panel, program, stage));
+}
+
+static void search(struct panel *panel, int key) {
+    struct probe *probe = panel->state;
+    source_search_take_key(&probe->search, key);
 }
 
 static void init(void *state) {
@@ -252,4 +241,5 @@ static void finish(void *state) {
 }
 
 const struct panel_type probe_panel = {
-    "Probe", DOCK_BOTTOM, 'g', draw, sizeof(struct probe), .init = init, .finish = finish};
+    "Probe",          DOCK_BOTTOM,     'g', draw, sizeof(struct probe), .init = init,
+    .finish = finish, .search = search};

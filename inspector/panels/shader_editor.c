@@ -1,4 +1,5 @@
 #include "inspector/panels/shader_editor.h"
+#include "inspector/panels/source_view.h"
 #include <math.h>
 #include <string.h>
 
@@ -80,8 +81,38 @@ static void draw_gutter(struct editor *editor, struct rect gutter, float top,
     ui_pop_clip();
 }
 
+/* From the text's corner. */
+static struct point place_of(const char *text, const char *at) {
+    const char *line = text;
+    int lines = 0;
+    for (const char *end; (end = memchr(line, '\n', (size_t)(at - line))); line = end + 1)
+        lines++;
+    return (struct point){ui_text_width(FONT_CODE, line, (size_t)(at - line)),
+                          (float)lines * ui_line_height(FONT_CODE)};
+}
+
+static void draw_text(const struct editor *editor, const struct ui_editor_view *view,
+                      struct source_search *search, struct rect area) {
+    float height = ui_line_height(FONT_CODE);
+    if (search->wants_sight && search->found) {
+        float y = place_of(editor->text, search->found).y;
+        if (view->corner.y + y < area.y || view->corner.y + y + height > area.y + area.height)
+            ui_editor_scroll_to(y - area.height / 2);
+    }
+    search->wants_sight = false;
+    ui_fill(area, COLOR_WELL, 4);
+    ui_push_clip(area);
+    source_view_draw_text(editor->text, view->corner, area, search);
+    if (view->caret) {
+        struct point caret = place_of(editor->text, view->caret);
+        ui_fill((struct rect){view->corner.x + caret.x, view->corner.y + caret.y, 1, height},
+                COLOR_TEXT, 0);
+    }
+    ui_pop_clip();
+}
+
 void shader_editor_draw(struct editor *editor, const struct unedited *unedited,
-                        struct panel *panel) {
+                        struct source_search *search, struct panel *panel) {
     struct inspector *inspector = panel->inspector;
 
     const json_t *outcome = shader_edits_outcome(inspector, &editor->name),
@@ -89,14 +120,17 @@ void shader_editor_draw(struct editor *editor, const struct unedited *unedited,
     draw_buttons(editor, inspector, panel_toolbar(panel));
     shader_outcome_draw(unedited, panel, outcome);
     list_errors(&panel->body, errors);
+    source_search_draw(search, &panel->body, editor->text);
+    struct ui_editor_view view;
     struct rect area = rect_inset(panel->body, GAP, 2),
                 gutter = cut_left(&area, text_width(FONT_CODE, "0000") + 2 * GAP);
     if (editor->wants_focus)
         ui_focus_next();
     editor->wants_focus = false;
     editor->has_changes |=
-        ui_text_editor("editor", area, editor->text, sizeof editor->text) == UI_CHANGED;
-    draw_gutter(editor, gutter, ui_editor_top(), errors);
+        ui_text_editor("editor", area, editor->text, sizeof editor->text, &view) == UI_CHANGED;
+    draw_text(editor, &view, search, area);
+    draw_gutter(editor, gutter, view.corner.y, errors);
     ui_outline(rect_inset(area, -1, -1),
                ui_typing() == UI_TYPING_TEXT ? COLOR_ACCENT : COLOR_BORDER, 4);
 }

@@ -1,6 +1,6 @@
 /* Editing a shader in the Shaders panel, and what came of an edit. */
 #pragma once
-#include "inspector/panels/panels.h"
+#include "inspector/panels/source_search.h"
 #include "inspector/model/shader_edits.h"
 
 /* The latest times of a frame without edits. */
@@ -21,7 +21,7 @@ bool shader_editor_open(struct editor *editor, const struct shader_name *name, c
                         const json_t *source);
 void shader_editor_apply(struct editor *editor, struct inspector *inspector);
 void shader_editor_draw(struct editor *editor, const struct unedited *unedited,
-                        struct panel *panel);
+                        struct source_search *search, struct panel *panel);
 
 /* shader_outcome.c */
 

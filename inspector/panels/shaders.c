@@ -1,4 +1,5 @@
 /* The source of the draw's shaders, and the ways to edit it. */
+#include "inspector/panels/debugger.h"
 #include "inspector/panels/probe.h"
 #include "inspector/panels/shader_editor.h"
 #include "inspector/panels/source_view.h"
@@ -13,6 +14,7 @@ struct shading {
     struct shader_name asked_name;
     json_t *asked_source;
     struct unedited unedited;
+    struct source_search search;
     struct editor editor;
 };
 
@@ -140,11 +142,14 @@ static void draw_shader(struct panel *panel, const json_t *state, const json_t *
     struct panel *probe = panel->desk->panels[PANEL_probe];
     const json_t *edit = json_object_get(shader, "edit");
     const char *stage = field_or_empty(shader, "stage");
-    struct source_view view = {.errors = json_object_get(edit, "errors")};
+    struct source_view view = {.errors = json_object_get(edit, "errors"),
+                               .search = &shading->search};
     int chosen = probe_line(probe, program, stage);
     struct rect line = panel_toolbar(panel);
     draw_tabs(shading, &line, json_object_get(state, "programs"), shader);
     draw_edit_buttons(panel, &line, state, shader);
+    if (widget_button_right(&line, "debug", "Debug", false))
+        debugger_start_selected(panel->desk, stage);
     if (chosen &&
         widget_button_right(&line, "probe", phrase_format("Probe line %d", chosen).text, false))
         panel_raise(probe);
@@ -170,7 +175,7 @@ static void draw(struct panel *panel) {
 
     struct shading *shading = panel->state;
     if (shading->editor.is_open) {
-        shader_editor_draw(&shading->editor, &shading->unedited, panel);
+        shader_editor_draw(&shading->editor, &shading->unedited, &shading->search, panel);
         return;
     }
     const json_t *state = panel_program_state(panel), *program = NULL,
@@ -200,6 +205,11 @@ static struct badge update(struct panel *panel) {
     return badge;
 }
 
+static void search(struct panel *panel, int key) {
+    struct shading *shading = panel->state;
+    source_search_take_key(&shading->search, key);
+}
+
 static void init(void *state) {
     struct shading *shading = state;
     snprintf(shading->preferred_stage, sizeof shading->preferred_stage, "fragment");
@@ -226,4 +236,5 @@ const struct panel_type shaders_panel = {"Shaders",
                                          .init = init,
                                          .finish = finish,
                                          .update = update,
-                                         .shortcuts = shortcuts};
+                                         .shortcuts = shortcuts,
+                                         .search = search};

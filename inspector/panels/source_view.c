@@ -5,6 +5,9 @@
 
 #define LINE 17.0f
 #define TAB_COLUMNS 4
+#define MARK_WIDTH 18.0f
+/* A wrapped view that is narrower has its indentation shortened. */
+#define ROOMY_WIDTH 520.0f
 /* Darker than a selection, so that comments can be read on it. */
 #define COLOR_CHOSEN_LINE 0x223554ffu
 
@@ -72,12 +75,29 @@ static const char *scan_token(const char *at, const char *end, bool *is_in_comme
 struct pen {
     float x, y, right, wrap_to;
     bool wraps;
+    struct source_view *view;
 };
+
+static float draw_piece(struct pen pen, const char *line, const char *at, size_t length,
+                        uint32_t color) {
+    struct rect box = {pen.x, pen.y, 0, ui_line_height(FONT_CODE)};
+    source_search_mark(pen.view->search, line, at, length, box);
+    box.width = ui_text((struct point){pen.x, pen.y}, FONT_CODE, color, at, length);
+    if (color == COLOR_TEXT && is_word_part(*at) && ui_is_hovered(box)) {
+        const char *start = at;
+        while (start > line && (is_word_part(start[-1]) || start[-1] == '.'))
+            start--;
+        snprintf(pen.view->hovered_word, sizeof pen.view->hovered_word, "%.*s",
+                 (int)(at + length - start), start);
+    }
+    return box.width;
+}
 
 /* Lines out of sight are scanned too, for the comments that they open and the rows that they take.
  * Returns how many that is. */
 static int draw_line(const char *at, const char *end, struct pen pen, bool is_visible,
                      bool *is_in_comment) {
+    const char *line = at;
     int rows = 1;
     while (at < end) {
         uint32_t color;
@@ -94,7 +114,7 @@ static int draw_line(const char *at, const char *end, struct pen pen, bool is_vi
                 rows++;
             }
             if (is_visible && pen.x < pen.right)
-                width = ui_text((struct point){pen.x, pen.y}, FONT_CODE, color, at, length);
+                width = draw_piece(pen, line, at, length, color);
             pen.x += width;
         }
     }
@@ -104,9 +124,9 @@ static int draw_line(const char *at, const char *end, struct pen pen, bool is_vi
 /* Where room is short, each four columns of indentation become one. */
 static const char *shorten_indentation(const char *at, const char *end, struct pen *pen,
                                        float letter) {
-    float start = pen->x;
+    float start = pen->x, blank = pen->right - start < ROOMY_WIDTH ? letter / TAB_COLUMNS : letter;
     for (; at < end && (*at == ' ' || *at == '\t'); at++)
-        pen->x += *at == ' ' ? letter / TAB_COLUMNS : letter;
+        pen->x += *at == ' ' ? blank : blank * TAB_COLUMNS;
     pen->x = fminf(roundf(pen->x), (start + pen->right) / 2);
     pen->wrap_to = pen->x + 2 * letter;
     return at;
@@ -146,6 +166,14 @@ static void draw_row(struct source_view *view, int line, struct rect row, float 
     if (touch.is_clicked)
         view->clicked_line = line;
     view->is_double_clicked |= touch.is_double_clicked;
+    view->is_mark_clicked |= touch.is_clicked && view->decorate && touch.pointer.x < row.x + gutter;
+    struct source_line parts = {
+        row,
+        {row.x + 2, row.y, MARK_WIDTH - 2, LINE},
+        {row.x + row.width - view->margin_width, row.y, view->margin_width, LINE}};
+    parts.margin = rect_inset(parts.margin, GAP, 0);
+    if (view->decorate)
+        view->decorate(view->data, line, &parts);
     row.width = gutter;
     row.height = LINE;
     widget_label_right(&row, FONT_CODE, is_chosen ? COLOR_ACCENT : COLOR_FAINT,
@@ -154,10 +182,20 @@ static void draw_row(struct source_view *view, int line, struct rect row, float 
 
 void source_view_draw(struct source_view *view, struct rect area) {
     const char *at = json_string_value(view->source), *end = at + json_string_length(view->source);
+    if (!at)
+        return;
+    source_search_draw(view->search, &area, at);
+    const char *found = view->search->wants_sight ? view->search->found : NULL;
+    view->search->wants_sight = false;
     struct rect content = ui_begin_pane("source", area);
     struct rect row = {content.x, content.y, content.width + area.x - content.x, LINE};
-    float letter = ui_text_width(FONT_CODE, "0", 1), gutter = (view->wraps ? 4 : 5) * letter,
-          indent = (view->wraps ? 5 : 7) * letter;
+    float letter = ui_text_width(FONT_CODE, "0", 1),
+          gutter = (view->wraps ? 4 : 5) * letter + (view->decorate ? MARK_WIDTH : 0),
+          indent = gutter + (view->wraps ? 1 : 2) * letter;
+    if (view->decorate)
+        ui_fill((struct rect){row.x + row.width - view->margin_width, area.y, view->margin_width,
+                              area.height},
+                COLOR_WELL, 0);
     float widest = draw_errors(view->errors, 0, &row, indent);
     bool is_in_comment = false;
     /* An error can lie on the empty line at the end. */
@@ -165,8 +203,8 @@ void source_view_draw(struct source_view *view, struct rect area) {
         const char *line_end = memchr(at, '\n', (size_t)(end - at));
         line_end = line_end ? line_end : end;
         struct pen pen = {row.x + indent, row.y + (LINE - ui_line_height(FONT_CODE)) / 2,
-                          area.x + (view->wraps ? content.width : area.width),
-                          .wraps = view->wraps};
+                          area.x + (view->wraps ? content.width - view->margin_width : area.width),
+                          .wraps = view->wraps, .view = view};
         const char *text = view->wraps ? shorten_indentation(at, line_end, &pen, letter) : at;
         bool was_in_comment = is_in_comment;
         struct rect rows = row;
@@ -175,8 +213,13 @@ void source_view_draw(struct source_view *view, struct rect area) {
             draw_row(view, line, rows, gutter);
             draw_line(text, line_end, pen, true, &was_in_comment);
         }
-        if (line == view->sought_line &&
-            (row.y < area.y || row.y + rows.height + LINE > area.y + area.height))
+        bool has_match = found && found >= at && found <= line_end;
+        if (has_match && !view->wraps)
+            ui_scroll_sideways_to(indent + (float)count_columns(at, found) * letter -
+                                  area.width * 0.7f);
+        if ((line == view->sought_line || has_match) &&
+            (row.y < area.y ||
+             row.y + rows.height + fmaxf(LINE, area.height / 5) > area.y + area.height))
             ui_scroll_to(row.y - content.y - area.height / 2);
         row.y += rows.height;
         if (!view->wraps)
@@ -185,6 +228,19 @@ void source_view_draw(struct source_view *view, struct rect area) {
         at = line_end + 1;
     }
     ui_end_pane(widest, row.y - content.y);
+}
+
+void source_view_draw_text(const char *text, struct point corner, struct rect area,
+                           struct source_search *search) {
+    struct source_view view = {.search = search};
+    struct pen pen = {corner.x, corner.y, area.x + area.width, .view = &view};
+    float height = ui_line_height(FONT_CODE);
+    bool is_in_comment = false;
+    for (const char *end; *text && pen.y < area.y + area.height; text = end + (*end != '\0')) {
+        end = text + strcspn(text, "\n");
+        draw_line(text, end, pen, pen.y + height > area.y, &is_in_comment);
+        pen.y += height;
+    }
 }
 
 const json_t *shader_choose(const json_t *programs, const char *stage, const json_t **program) {

@@ -1,5 +1,8 @@
 /* The state that bears on the selected draw, by stage and in GL's names. What has changed comes
  * first. */
+#include "core/protocol/edit_names.h"
+#include "inspector/model/value_edits.h"
+#include "inspector/panels/debugger.h"
 #include "inspector/panels/links.h"
 #include "inspector/panels/state_fixed.h"
 #include <string.h>
@@ -13,6 +16,7 @@ struct listing {
     float link_width; /* of the links' column */
     bool shows_all;
     const char *group; /* of the latest fixed-function entry */
+    struct desk *desk;
 };
 
 static bool starts_with_any(const char *name, const char *const *prefixes) {
@@ -50,9 +54,12 @@ static void draw_linked_row(struct listing *listing, const char *name, const cha
     float width = line.width, room = width - listing->link_width;
     if (rect_overlaps(line, sheet->area))
         link_call_right(&listing->links, &line, item, field, "");
+    if (field_is_true(item, "edited"))
+        widget_label_right(&line, FONT_SMALL, COLOR_KEYWORD, "edited");
     /* A value that goes below its name has the whole width there. */
     float needed = text_width(FONT_CODE, name) + text_width(FONT_CODE, value) + PADDING;
-    if (needed <= room || (field_integer(item, field) && needed <= width + PADDING))
+    if (needed <= room || ((field_integer(item, field) || field_is_true(item, "edited")) &&
+                           needed <= width + PADDING))
         sheet->content.width = room;
     sheet_row(sheet, name, value, color);
     sheet->content.width = width;
@@ -60,12 +67,25 @@ static void draw_linked_row(struct listing *listing, const char *name, const cha
 
 static void draw_row(struct listing *listing, const char *name, const char *value,
                      const json_t *item) {
-    draw_linked_row(listing, name, value, field_is_true(item, "initial") ? COLOR_FAINT : COLOR_TEXT,
+    draw_linked_row(listing, name, value,
+                    field_is_true(item, "edited")    ? COLOR_KEYWORD
+                    : field_is_true(item, "initial") ? COLOR_FAINT
+                                                     : COLOR_TEXT,
                     item, "set_by");
 }
 
+/* A click on the row that comes next, but for its link, edits the entry under that name. */
+static void offer_edit(struct listing *listing, const char *name, const json_t *entry) {
+    const struct sheet *sheet = &listing->sheet;
+    struct rect line = {sheet->content.x, sheet->y, sheet->content.width - listing->link_width,
+                        ROW_HEIGHT - 1};
+    if (rect_overlaps(line, sheet->area) &&
+        panel_draw_editable(entry, listing->links.count++, line))
+        value_edits_open(listing->links.inspector, name, json_object_get(entry, "value"), NULL);
+}
+
 static bool is_worth_showing(const struct listing *listing, const json_t *entry) {
-    return listing->shows_all ||
+    return listing->shows_all || field_is_true(entry, "edited") ||
            (!json_is_false(json_object_get(entry, "in_effect")) &&
             (!field_is_true(entry, "initial") || field_integer(entry, "set_by") ||
              json_object_get(entry, "meaning") || json_object_get(entry, "source")));
@@ -73,11 +93,13 @@ static bool is_worth_showing(const struct listing *listing, const json_t *entry)
 
 static void draw_fixed_entry(struct listing *listing, const json_t *entry) {
     struct phrase value = fixed_entry_begin(&listing->sheet, entry, &listing->group);
+    offer_edit(listing, field_or_empty(entry, "name"), entry);
     draw_row(listing, field_or_empty(entry, "words"), value.text, entry);
     fixed_entry_end(&listing->sheet, entry);
 }
 
-static void draw_entry(struct listing *listing, const json_t *entry) {
+static void draw_entry(struct listing *listing, const char *edited_as, const json_t *entry) {
+    offer_edit(listing, edited_as, entry);
     draw_row(listing, field_or_empty(entry, "name"),
              phrase_value(json_object_get(entry, "value")).text, entry);
 }
@@ -206,16 +228,19 @@ static void draw_vertices(struct listing *listing) {
 
 static void draw_texture(struct listing *listing, const json_t *texture) {
     const json_t *parameters = json_object_get(texture, "parameters");
+    struct bytes name = {0};
     draw_row(listing,
              phrase_format("%s, unit %lld", field_or_empty(texture, "uniform"),
                            field_integer(texture, "unit"))
                  .text,
              phrase_object("texture", texture).text, texture);
     for (size_t i = 0; !texture_is_image_uniform(texture) && i < json_array_size(parameters); i++) {
+        edit_name_parameter(&name, texture, json_array_get(parameters, i));
         /* The filters are always worth seeing. */
         if (i < 2 || is_worth_showing(listing, json_array_get(parameters, i)))
-            draw_entry(listing, json_array_get(parameters, i));
+            draw_entry(listing, text_of(&name), json_array_get(parameters, i));
     }
+    bytes_finish(&name);
 }
 
 static void draw_shaders(struct listing *listing) {
@@ -251,7 +276,10 @@ static void draw_stage(struct listing *listing, const char *stage,
         if (!has_heading)
             sheet_heading(&listing->sheet, stage, "");
         has_heading = true;
-        (json_object_get(entry, "words") ? draw_fixed_entry : draw_entry)(listing, entry);
+        if (json_object_get(entry, "words"))
+            draw_fixed_entry(listing, entry);
+        else
+            draw_entry(listing, field_or_empty(entry, "name"), entry);
     }
 }
 
@@ -264,9 +292,14 @@ static struct phrase phrase_triple(const json_t *object, const char *field) {
     return text;
 }
 
-static void draw_dispatch(struct sheet *sheet, const json_t *dispatch) {
+static void draw_dispatch(struct listing *listing, const json_t *dispatch) {
+    struct sheet *sheet = &listing->sheet;
+    struct rect line;
     const json_t *image = json_object_get(dispatch, "image");
     sheet_heading(sheet, "Dispatch", "");
+    if (sheet_take(sheet, ROW_HEIGHT + GAP, &line) &&
+        widget_button_left(&line, "debug", 0, "Debug an invocation", false))
+        debugger_start_selected(listing->desk, NULL);
     sheet_row(sheet, "Workgroups", phrase_triple(dispatch, "groups").text, COLOR_TEXT);
     sheet_row(sheet, "Local size", phrase_triple(dispatch, "local_size").text, COLOR_TEXT);
     sheet_row(sheet, "Invocations",
@@ -287,7 +320,7 @@ static void draw_sections(struct listing *listing) {
     if (*field_or_empty(state, "error"))
         sheet_row(&listing->sheet, "This call failed", field_or_empty(state, "error"), COLOR_BAD);
     if (json_is_object(json_object_get(state, "dispatch")))
-        draw_dispatch(&listing->sheet, json_object_get(state, "dispatch"));
+        draw_dispatch(listing, json_object_get(state, "dispatch"));
     draw_changes(listing);
     draw_stage(listing, "Vertex input",
                field_is(state, "kind", "draw") || !*field_or_empty(state, "kind") ? draw_vertices
@@ -317,7 +350,8 @@ static void draw(struct panel *panel) {
         text_width(FONT_SMALL, phrase_format("call %lld", field_integer(state, "call")).text) +
             PADDING,
         *shows_all,
-        ""};
+        "",
+        panel->desk};
     if (state)
         draw_sections(&listing);
     sheet_end(&listing.sheet);

@@ -26,6 +26,14 @@ struct request value_table_request(const struct request *request) {
     return page_request(request, 0);
 }
 
+const json_t *value_table_selected(const struct value_table *table, struct inspector *inspector,
+                                   const struct request *request) {
+    struct request page = page_request(request, table->selected);
+    const struct reply *reply = table->has_selection ? store_ask(inspector->store, &page) : NULL;
+    return json_array_get(json_object_get(reply_result(reply), "rows"),
+                          (size_t)(table->selected % PAGE_ROWS));
+}
+
 /* NULL for a leading one. */
 static const json_t *column_at(const struct pass *pass, int index) {
     return index < pass->leading_count

@@ -18,8 +18,11 @@ struct value_table {
 void value_table_finish(struct value_table *table);
 /* The request for the first page, whose answer tells the columns. */
 struct request value_table_request(const struct request *request);
-/* `answer` is that page. `leading` names the fields of a row that come before its values, and ends
- * with NULL. */
+/* The selected row, or NULL if there is none or it has not come. */
+const json_t *value_table_selected(const struct value_table *table, struct inspector *inspector,
+                                   const struct request *request);
+/* `answer` is the first page. `leading` names the fields of a row that come before its values, and
+ * ends with NULL. */
 void value_table_draw(struct value_table *table, struct inspector *inspector,
                       const struct request *request, const json_t *answer,
                       const char *const *leading, struct rect area);

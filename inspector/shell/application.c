@@ -174,7 +174,9 @@ static void handle_key(struct window *window, int key) {
             file_dialog_close();
     } else if (report_dialog_is_open()) {
         report_dialog_handle_key(application.current, key);
-    } else if (application.current && key != KEY_LEFT_FIELD &&
+    } else if (application.current && key == KEY_LEFT_FIELD) {
+        application.current->draft.is_open = false;
+    } else if (application.current &&
                (!inspector_has_only_times(application.current) || key == (KEY_CONTROL | 'o') ||
                 key == (KEY_CONTROL | 'q') || key == (KEY_CONTROL | 'c'))) {
         keys_handle(application.desk, key);

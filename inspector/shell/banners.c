@@ -1,6 +1,9 @@
 /* News that must not be missed: a capture that was cut short, edits, and workers that failed. */
+#include "inspector/model/value_edits.h"
 #include "inspector/shell/shell.h"
 #include <string.h>
+
+#define MAX_NAMED_VALUES 3
 
 /* Returns the number of the button that was clicked, from 1, or 0. Either may be NULL. */
 static int draw_banner(struct rect *area, uint32_t color, const char *text, const char *first,
@@ -50,7 +53,8 @@ static void draw_note(struct inspector *inspector, struct rect *area) {
 }
 
 static void draw_edits(struct inspector *inspector, struct rect *area) {
-    const json_t *edits = edits_current(inspector);
+    const json_t *edits = edits_current(inspector), *set = json_object_get(edits, "set");
+    size_t values = json_array_size(set);
     long long skipped = (long long)json_array_size(json_object_get(edits, "skip")),
               shaders = (long long)json_array_size(json_object_get(edits, "shaders"));
     struct phrase text = phrase_format("You are looking at an edited replay:");
@@ -58,9 +62,20 @@ static void draw_edits(struct inspector *inspector, struct rect *area) {
         return;
     if (skipped)
         phrase_append(&text, " %s switched off%s", phrase_count(skipped, "call").text,
-                      shaders ? "," : ".");
+                      shaders || values ? "," : ".");
     if (shaders)
-        phrase_append(&text, " %s changed.", phrase_count(shaders, "shader").text);
+        phrase_append(&text, " %s changed%s", phrase_count(shaders, "shader").text,
+                      values ? "," : ".");
+    if (values > MAX_NAMED_VALUES)
+        phrase_append(&text, " %s set.", phrase_count((long long)values, "value").text);
+    for (size_t i = 0; values <= MAX_NAMED_VALUES && i < values; i++)
+        phrase_append(&text, " %s%s", value_edits_describe(json_array_get(set, i)).text,
+                      i + 1 < values ? ";" : ".");
+    const json_t *outcome, *answer = reply_result(store_edits_reply(inspector->store));
+    FOR_EACH (outcome, answer, "set") {
+        if (!field_is_true(outcome, "applied"))
+            phrase_append(&text, " The edit of %s has no effect.", field_or_empty(outcome, "name"));
+    }
     phrase_append(&text, " The file, and its verdict above, stay as they were.");
     int clicked = draw_banner(area, COLOR_KEYWORD, text.text, "Undo", "Undo all");
     if (clicked)
@@ -89,6 +104,7 @@ static void draw_failure(struct inspector *inspector, struct rect *area) {
 void banners_draw(struct inspector *inspector, struct rect *area) {
     draw_note(inspector, area);
     draw_ending(inspector->info->result, area);
+    what_if_draw(inspector, area);
     draw_edits(inspector, area);
     draw_failure(inspector, area);
 }

@@ -102,7 +102,9 @@ static void draw_dock(struct desk *desk, enum dock dock, struct rect area) {
     if (desk->has_large && widget_button_right(&panel->bar, "all panels", "All panels", false))
         desk->has_large = false;
     transcript_set_part(panel->type->name);
+    ui_begin_scope(panel->type->name);
     panel->type->draw(panel);
+    ui_end_scope();
     transcript_set_part("docks");
     ui_set_opacity(1);
 }

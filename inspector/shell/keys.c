@@ -17,6 +17,17 @@ static void copy(struct inspector *inspector) {
     inspector_say(inspector, phrase_format("Copied: %s", text).text);
 }
 
+/* In the panel under the pointer, or else in the one that was raised last, or else in Draws. */
+static void search(struct desk *desk, int key) {
+    struct panel *hovered = desk->front[desk->has_large ? desk->large : desk->hovered],
+                 *raised = desk->front[desk->raised], *panel = desk->panels[PANEL_draws];
+    if (hovered->type->search && ui_typing() != UI_TYPING_TEXT)
+        panel = hovered;
+    else if (raised->type->search)
+        panel = raised;
+    panel->type->search(panel, key);
+}
+
 /* The keys of the two lists below, which belong to no panel. */
 static void run_own(struct desk *desk, int key) {
     struct inspector *inspector = desk->inspector;
@@ -33,6 +44,10 @@ static void run_own(struct desk *desk, int key) {
         edits_undo(inspector, false);
     else if (key == (KEY_CONTROL | 'c'))
         copy(inspector);
+    else if (key == (KEY_CONTROL | 'f') || (key & ~KEY_SHIFT) == SDLK_F3)
+        search(desk, key);
+    else if (key == SDLK_ESCAPE && inspector->draft.is_open)
+        inspector->draft.is_open = false;
     else if (key == 'z' || (key == SDLK_ESCAPE && desk->has_large))
         docks_toggle_large(desk);
     else if (key == SDLK_ESCAPE)
@@ -61,6 +76,9 @@ static const struct shortcut general[] = {
     {'x', "Switch the draw off, or on again", NULL},
     {KEY_CONTROL | 'z', "Undo the last edit", NULL},
     {KEY_CONTROL | 'c', "Copy what the pointer is on, or the call", NULL},
+    {KEY_CONTROL | 'f', "Search the shader in use, or else the draws", NULL},
+    {SDLK_F3, "The next or previous match", NULL},
+    {KEY_SHIFT | SDLK_F3, NULL, NULL},
     {'z', "Enlarge the panel under the pointer, or back", NULL},
     {SDLK_ESCAPE, "Back to all panels, and to the render target", NULL},
     {KEY_CONTROL | '0', "Give the panels their first sizes", NULL},

@@ -146,7 +146,7 @@ static void draw_question(struct inspector *inspector, struct rect area) {
         ui_focus_next();
     dialog.wants_focus = false;
     /* Escape puts the field's first text back, and closes the dialog before this sees it. */
-    if (ui_text_editor("note", area, dialog.note, sizeof dialog.note) == UI_CHANGED)
+    if (ui_text_editor("note", area, dialog.note, sizeof dialog.note, NULL) == UI_CHANGED)
         json_object_set_new(inspector->report, "note", json_string(dialog.note));
     ui_outline(rect_inset(area, -1, -1),
                ui_typing() == UI_TYPING_TEXT ? COLOR_ACCENT : COLOR_BORDER, 4);

@@ -12,6 +12,8 @@ void docks_forget_sizes(void);
 void header_draw(struct desk *desk, struct rect area);
 /* Cuts a banner off the top for each piece of news that must not be missed. */
 void banners_draw(struct inspector *inspector, struct rect *area);
+/* Cuts the line for editing a value off the top, if it is open. */
+void what_if_draw(struct inspector *inspector, struct rect *area);
 void status_draw(struct inspector *inspector, struct rect area);
 
 void keys_handle(struct desk *desk, int key);

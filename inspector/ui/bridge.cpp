@@ -270,6 +270,14 @@ void ui_end_layer(void) {
     ImGui::End();
 }
 
+void ui_begin_scope(const char *id) {
+    ImGui::PushID(id);
+}
+
+void ui_end_scope(void) {
+    ImGui::PopID();
+}
+
 rect ui_begin_pane(const char *id, rect area) {
     ImGui::SetCursorScreenPos(top_left(area));
     ImGui::BeginChild(id, size_of(area), false,
@@ -289,6 +297,10 @@ void ui_end_pane(float content_width, float content_height) {
 
 void ui_scroll_to(float y) {
     ImGui::SetScrollY(std::fmax(0.0f, y * ui.scale));
+}
+
+void ui_scroll_sideways_to(float x) {
+    ImGui::SetScrollX(std::fmax(0.0f, x * ui.scale));
 }
 
 void ui_push_clip(rect area) {
@@ -378,24 +390,39 @@ ui_edit ui_text_field(const char *id, rect area, char *text, size_t size, const 
     return is_entered ? UI_ENTERED : ImGui::IsItemEdited() ? UI_CHANGED : UI_UNCHANGED;
 }
 
-ui_edit ui_text_editor(const char *id, rect area, char *text, size_t size) {
+ui_edit ui_text_editor(const char *id, rect area, char *text, size_t size, ui_editor_view *view) {
+    int caret = -1;
     ImGui::SetCursorScreenPos(top_left(area));
     ImGui::PushID(id);
     ImGui::PushFont(atlas_font(FONT_CODE, text, std::strlen(text)));
-    bool has_changed = ImGui::InputTextMultiline("##", text, size, size_of(area),
-                                                 ImGuiInputTextFlags_AllowTabInput);
+    ImGui::PushStyleColor(ImGuiCol_Text, view ? 0u : to_color(COLOR_TEXT));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, view ? 0u : to_color(COLOR_WELL));
+    ImGui::PushStyleColor(ImGuiCol_TextSelectedBg, to_color(COLOR_WITH_ALPHA(COLOR_ACCENT, 64)));
+    bool has_changed = ImGui::InputTextMultiline(
+        "##", text, size, size_of(area),
+        ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackAlways,
+        [](ImGuiInputTextCallbackData *data) {
+            *static_cast<int *>(data->UserData) = data->CursorPos;
+            return 0;
+        },
+        &caret);
+    ImGui::PopStyleColor(3);
     ImGui::PopFont();
     ImGui::PopID();
     note_typing(UI_TYPING_TEXT, text, area);
+    const ImVector<ImGuiWindow *> &children = ImGui::GetCurrentWindow()->DC.ChildWindows;
+    ImVec2 corner = top_left(area), padding = ImGui::GetStyle().FramePadding;
+    corner.x += padding.x - (caret < 0 ? 0 : ImGui::GetCurrentContext()->InputTextState.ScrollX);
+    corner.y += padding.y - (children.empty() ? 0 : children.back()->Scroll.y);
+    if (view)
+        *view = {to_points(corner), caret < 0 ? nullptr : text + strnlen(text, caret)};
     return has_changed ? UI_CHANGED : UI_UNCHANGED;
 }
 
-float ui_editor_top(void) {
+void ui_editor_scroll_to(float y) {
     const ImVector<ImGuiWindow *> &children = ImGui::GetCurrentWindow()->DC.ChildWindows;
-    if (children.empty())
-        return 0;
-    return (children.back()->Pos.y - children.back()->Scroll.y + ImGui::GetStyle().FramePadding.y) /
-           ui.scale;
+    if (!children.empty())
+        ImGui::SetScrollY(children.back(), std::fmax(0.0f, y * ui.scale));
 }
 
 void ui_focus_next(void) {

@@ -86,11 +86,16 @@ double ui_longest_sleep(void);
 void ui_begin_layer(const char *id);
 void ui_end_layer(void);
 
+/* Between these, ids do not clash with those of other scopes. */
+void ui_begin_scope(const char *id);
+void ui_end_scope(void);
+
 /* A pane clips and scrolls. Returns its content's scrolled corner and the size left by its bars. */
 struct rect ui_begin_pane(const char *id, struct rect area);
 void ui_end_pane(float content_width, float content_height);
-/* Takes effect in the next pass. */
+/* These take effect in the next pass. */
 void ui_scroll_to(float y);
+void ui_scroll_sideways_to(float x);
 void ui_push_clip(struct rect area);
 void ui_pop_clip(void);
 
@@ -123,12 +128,19 @@ enum ui_typing {
     UI_TYPING_TEXT
 };
 
+struct ui_editor_view {
+    struct point corner; /* of the first line, as scrolled */
+    const char *caret;   /* within the text; NULL without the keyboard */
+};
+
 /* Both edit the NUL-terminated `text`, which has room for `size` bytes. */
 enum ui_edit ui_text_field(const char *id, struct rect area, char *text, size_t size,
                            const char *hint);
-enum ui_edit ui_text_editor(const char *id, struct rect area, char *text, size_t size);
-/* Just after ui_text_editor: where its first line is, as scrolled. */
-float ui_editor_top(void);
+/* With a `view`, it shows only its selection, and the caller draws the text and the caret. */
+enum ui_edit ui_text_editor(const char *id, struct rect area, char *text, size_t size,
+                            struct ui_editor_view *view);
+/* Just after ui_text_editor. */
+void ui_editor_scroll_to(float y);
 /* Gives the keyboard to the field or editor that is drawn next. */
 void ui_focus_next(void);
 enum ui_typing ui_typing(void);

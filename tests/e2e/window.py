@@ -144,6 +144,10 @@ class Window:
         self.press("ctrl+a")
         self.type(new)
 
+    def enter(self, new, old=""):
+        self.replace_text(new, old)
+        self.press("Return")
+
     def point_at(self, box):
         self.xdotool("mousemove", *middle(box))
 
