@@ -12,6 +12,7 @@ struct grid {
     size_t first, count, columns;
     size_t marked;        /* or SIZE_MAX */
     const json_t *before; /* the same leaves, earlier; may be NULL */
+    int component;        /* the only one to show, from 1; 0 for all */
     double low, high;
 };
 
@@ -23,18 +24,39 @@ static const json_t *leaf_at(const struct grid *grid, size_t index) {
     return json_array_get(grid->leaves, grid->first + index);
 }
 
-/* A vector is shaded by the sum of its components. */
-static double level_of(const json_t *leaf) {
-    const json_t *value;
+/* A whole vector is shaded by the sum of its components. */
+static double level_of(const struct grid *grid, size_t index) {
+    const json_t *leaf = leaf_at(grid, index), *value;
     double sum = json_is_array(json_object_get(leaf, "values")) ? 0 : NAN;
-    FOR_EACH (value, leaf, "values")
-        sum += step_number(value);
+    FOR_EACH (value, leaf, "values") {
+        if (!grid->component || value_index + 1 == (size_t)grid->component)
+            sum += step_number(value);
+    }
     return sum;
+}
+
+static void append_shown(struct bytes *text, const struct grid *grid, const json_t *leaf) {
+    json_t *one = json_array_get(json_object_get(leaf, "values"), (size_t)grid->component - 1),
+           *part = one ? json_pack("{s:[O]}", "values", one) : NULL;
+    step_append_values(text, part ? part : leaf);
+    json_decref(part);
+}
+
+/* Cuts a menu off the right, if the cells are vectors. */
+static int choose_component(struct grids *grids, struct rect *bar, const json_t *type_owner) {
+    static const char *const names[] = {"All components", "x", "y", "z", "w"};
+    const char *vector = strstr(field_or_empty(type_owner, "type"), "vec");
+    int count = vector && vector[3] >= '2' && vector[3] <= '4' ? vector[3] - '0' + 1 : 1;
+    grids->component = grids->component < count ? grids->component : 0;
+    if (count > 1)
+        widget_choice(cut_right(bar, choice_width(names[0])), "component", names, count,
+                      &grids->component, grids->component);
+    return grids->component;
 }
 
 static void draw_cell(const struct grid *grid, size_t index, struct rect cell) {
     const json_t *leaf = leaf_at(grid, index), *values = json_object_get(leaf, "values");
-    double level = level_of(leaf),
+    double level = level_of(grid, index),
            share = grid->high > grid->low ? (level - grid->low) / (grid->high - grid->low) : 0;
     bool has_changed =
         grid->before &&
@@ -48,12 +70,15 @@ static void draw_cell(const struct grid *grid, size_t index, struct rect cell) {
             2);
     if (index == grid->marked)
         ui_outline(cell, COLOR_WARNING, 2);
-    for (int digits = 5; json_is_array(values) && digits > 1; digits--) {
-        struct bytes exact = {0};
+    struct bytes exact = {0};
+    if (json_is_array(values) && ui_is_hovered(cell)) {
+        text_append(&exact, "%s = ", field_or_empty(leaf, "name"));
         step_append_values(&exact, leaf);
-        if (digits == 5 && ui_is_hovered(cell))
-            ui_tooltip(
-                phrase_format("%s = %s", field_or_empty(leaf, "name"), text_of(&exact)).text);
+        ui_tooltip(text_of(&exact));
+        bytes_finish(&exact);
+    }
+    for (int digits = 5; json_is_array(values) && digits > 1; digits--) {
+        append_shown(&exact, grid, leaf);
         text = debugger_take_rounded(&exact, digits);
         if (text_width(FONT_CODE, text.text) <= cell.width - 4)
             break;
@@ -75,7 +100,7 @@ static size_t draw_grid(struct scroller *scroller, struct grid grid, struct rect
     grid.low = INFINITY;
     grid.high = -INFINITY;
     for (size_t i = 0; i < grid.count; i++) {
-        double level = level_of(leaf_at(&grid, i));
+        double level = level_of(&grid, i);
         grid.low = isfinite(level) ? fmin(grid.low, level) : grid.low;
         grid.high = isfinite(level) ? fmax(grid.high, level) : grid.high;
     }
@@ -152,6 +177,7 @@ static void draw_across(struct debugger *debugger, struct rect bar, struct rect 
     struct grids *grids = &debugger->grids;
     const json_t *answer = grids->across->result;
     size_t count = json_array_size(grids->cells), own = 0;
+    int component = choose_component(grids, &bar, answer);
     struct phrase text =
         phrase_format("Before line %lld; %lld of %zu got there.", field_integer(answer, "line"),
                       field_integer(answer, "reached"), count);
@@ -163,9 +189,10 @@ static void draw_across(struct debugger *debugger, struct rect bar, struct rect 
     for (size_t axis = 3; axis--;)
         own = own * (size_t)size_along(answer, "local_size", axis) +
               (size_t)size_along(answer, "local_invocation", axis);
-    size_t clicked = draw_grid(
-        &grids->scroller,
-        (struct grid){grids->cells, 0, count, columns_for(answer, count), .marked = own}, area);
+    size_t clicked = draw_grid(&grids->scroller,
+                               (struct grid){grids->cells, 0, count, columns_for(answer, count),
+                                             .marked = own, .component = component},
+                               area);
     if (clicked != SIZE_MAX && clicked != own)
         debugging_change(&debugger->debugging, "invocation", invocation_at(answer, clicked, true));
 }
@@ -241,6 +268,7 @@ void debugger_draw_shared(struct debugger *debugger, struct rect bar, struct rec
         shown++;
     struct grid grid = choose_variable(
         debugger, &bar, json_object_get(step_at(&log->steps, barriers[shown]), "shared"));
+    grid.component = choose_component(&debugger->grids, &bar, leaf_at(&grid, 0));
     grid.before =
         shown ? json_object_get(step_at(&log->steps, barriers[shown - 1]), "shared") : NULL;
     if (widget_button_left(&bar, "barrier", 0, "←", false))

@@ -26,7 +26,8 @@ struct grids {
     char typed[128], expression[128];
     struct reply *across; /* stays, faded, until the next answer has come */
     json_t *cells;        /* its values, as leaves */
-    int variable;         /* among the shared ones */
+    int component;
+    int variable; /* among the shared ones */
     struct scroller scroller;
 };
 

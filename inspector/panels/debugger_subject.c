@@ -99,6 +99,8 @@ static bool choose_pixel(struct debugging *debugging, struct inspector *inspecto
     size_t span = json_array_size(json_object_get(answer, "spans")) / 4 * 2;
     long long width = field_integer(answer, "width"),
               index = element(answer, "spans", span) + element(answer, "spans", span + 1) / 2;
+    if (width > 0 && element(answer, "spans", span + 1) >= 2 * width)
+        index += width / 2 - index % width;
     if (reply) {
         debugging_change(debugging, "x", json_integer(width > 0 ? index % width : 0));
         debugging_change(debugging, "y", json_integer(width > 0 ? index / width : 0));
@@ -138,9 +140,8 @@ static struct rect cut_note(struct rect *area) {
 }
 
 static void draw_cut(struct debugging *debugging, struct rect line, const json_t *answer) {
-    struct phrase text =
-        phrase_format("The log is cut after %zu steps: the shader went on after that.",
-                      json_array_size(json_object_get(answer, "steps")));
+    struct phrase text = phrase_format("The log is cut at step %zu: the shader went on after that.",
+                                       json_array_size(json_object_get(answer, "steps")) - 1);
     widget_label_left(&line, FONT_SMALL, COLOR_WARNING, text.text);
     text = phrase_format("Allow %d steps", STEP_HIGHEST_LIMIT);
     line = cut_left(&line, text_width(FONT_SMALL, text.text));

@@ -2,6 +2,7 @@
 #include "inspector/panels/debugger_parts.h"
 
 #define INDENT 12.0f
+#define NAME_SHARE 0.3f
 
 struct listing {
     struct debugger *debugger;
@@ -65,6 +66,7 @@ static struct rect draw_row(struct listing *listing, const char *name, const cha
     if (link.width > 0 && rect_overlaps(whole, sheet->area) && draw_setter(listing, link, name))
         color = COLOR_WARNING;
     sheet->content.width = line.width;
+    sheet->name_share = line.width > 0 ? NAME_SHARE * whole.width / line.width : 0;
     sheet_row(sheet, name, text, debugger_color_of(leaf, color));
     sheet->content.width = whole.width;
     if (rect_overlaps(whole, sheet->area) && ui_is_hovered(whole))
@@ -142,7 +144,7 @@ void debugger_draw_variables(struct debugger *debugger, struct rect area) {
         {"Globals", "global"},         {"Memory, as last seen", "shared buffer"},
         {"Inputs", "input"},           {"Uniforms and constants", "uniform constant"}};
     struct debugging *debugging = &debugger->debugging;
-    struct listing listing = {debugger, sheet_begin("variables", area, 0.3f),
+    struct listing listing = {debugger, sheet_begin("variables", area, NAME_SHARE),
                               text_width(FONT_SMALL, "line 0000"), .chosen_step = NO_STEP};
     const json_t *variables = debugging_variables(debugging), *variable;
     draw_watches(&listing);
