@@ -103,7 +103,8 @@ EGLContext host_create_context_for(const struct host *host, EGLContext share,
 }
 
 EGLContext host_create_context(const struct host *host, EGLContext share) {
-    return host_create_context_for(host, share, &rgba8, (struct context_kind){PROFILE_ES});
+    return host_create_context_for(host, share, &rgba8,
+                                   (struct context_kind){.profile = PROFILE_ES});
 }
 
 bool host_make_current(const struct host *host, EGLSurface draw, EGLSurface read,

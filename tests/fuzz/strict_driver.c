@@ -215,7 +215,7 @@ static bool vertex_range(const struct call *call, wide *least, wide *most) {
         uint64_t index = 0;
         memcpy(&index, (const uint8_t *)call->args[at].p + i * size, size);
         if (gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)
-                ? index == (1ull << 8 * size) - 1
+                ? index == UINT64_MAX >> (64 - 8 * size)
                 : gl_is_desktop() && gl.IsEnabled(GL_PRIMITIVE_RESTART) &&
                       index == (GLuint)gl_integer(GL_PRIMITIVE_RESTART_INDEX))
             continue;

@@ -15,28 +15,36 @@ static void begin_work(void) {
     cuda_before_gl_work();
 }
 
-#define MESA(name, parameters) ((void(*) parameters)mesa.eglGetProcAddress(#name))
-#define WORK(name, parameters, arguments)                                                          \
-    static void own_##name parameters {                                                            \
-        begin_work();                                                                              \
-        MESA(name, parameters) arguments;                                                          \
-        cuda_after_gl_work();                                                                      \
-    }
+/* Mesa's function of that name, which has the type of the stand-in's own. */
+#define MESA(name) ((__typeof__(own_##name) *)mesa.eglGetProcAddress(#name))
 
-WORK(glDrawPixels, (GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels),
-     (width, height, format, type, pixels))
-WORK(glGetTexImage, (GLenum target, GLint level, GLenum format, GLenum type, void *pixels),
-     (target, level, format, type, pixels))
-WORK(glGetBufferSubData, (GLenum target, GLintptr offset, GLsizeiptr size, void *bytes),
-     (target, offset, size, bytes))
+static void own_glDrawPixels(GLsizei width, GLsizei height, GLenum format, GLenum type,
+                             const void *pixels) {
+    begin_work();
+    MESA(glDrawPixels)(width, height, format, type, pixels);
+    cuda_after_gl_work();
+}
+
+static void own_glGetTexImage(GLenum target, GLint level, GLenum format, GLenum type,
+                              void *pixels) {
+    begin_work();
+    MESA(glGetTexImage)(target, level, format, type, pixels);
+    cuda_after_gl_work();
+}
+
+static void own_glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void *bytes) {
+    begin_work();
+    MESA(glGetBufferSubData)(target, offset, size, bytes);
+    cuda_after_gl_work();
+}
 
 static void own_glBegin(GLenum mode) {
     begin_work();
-    MESA(glBegin, (GLenum))(mode);
+    MESA(glBegin)(mode);
 }
 
 static void own_glEnd(void) {
-    MESA(glEnd, (void))();
+    MESA(glEnd)();
     cuda_after_gl_work();
 }
 

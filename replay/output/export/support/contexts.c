@@ -105,7 +105,8 @@ static bool add_context(unsigned number, unsigned share_group, bool had_surface,
 }
 
 void create_context(unsigned number, unsigned share_group, bool had_surface) {
-    if (!add_context(number, share_group, had_surface, (struct context_kind){PROFILE_ES}))
+    if (!add_context(number, share_group, had_surface,
+                     (struct context_kind){.profile = PROFILE_ES}))
         complain("cannot make context %u.", number);
 }
 
