@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Far more draws than a program gives to one call. */
-#define MAX_DRAW_ID (1 << 20)
+/* The empty draws make the time for a whole multi-draw grow with the square of this. */
+#define MAX_DRAW_ID 65535
+#define MAX_DRAW_ID_TEXT "65,535"
 
 /* Exported programs see this beside GL's own prototypes, so it goes without core/api/gl.h. */
 struct numbered_draw {

@@ -1,5 +1,6 @@
 #include "interposer/record/multi_draw.h"
 #include "core/gl/buffer.h"
+#include "core/gl/draw_id.h"
 #include "core/gl/program_interface.h"
 #include "emit.h"
 #include "interposer/common/quiet.h"
@@ -46,6 +47,8 @@ void multi_draw_init(struct multi_draw *multi, const struct call *call) {
 }
 
 void multi_draw_announce(const struct multi_draw *multi, uint32_t index) {
-    if (multi->tells_draw_id && index)
+    if (multi->tells_draw_id && index == MAX_DRAW_ID + 1)
+        stream_notice(NOTICE_STATE_LOST, "a gl_DrawID above " MAX_DRAW_ID_TEXT);
+    if (multi->tells_draw_id && index && index <= MAX_DRAW_ID)
         emit_jgfxDrawId(index);
 }

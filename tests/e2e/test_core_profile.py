@@ -89,6 +89,17 @@ def test_pixel_history(name, at, draws, captured):
     assert events[-1]["fragments"]
 
 
+@pytest.mark.parametrize("draws, verdict, notices", [
+    (65536, "matches", []),
+    (65538, "differs", ["a gl_DrawID above 65,535 could not be saved exactly"])])
+def test_the_limit_on_draw_ids(draws, verdict, notices, tmp_path):
+    capture(tmp_path / "a.jgfx", "1", "desktop_scenario", "many_draws_with_draw_id",
+            options=["--exit"], SCENARIO_DRAWS=draws)
+    replay = ask("replay", tmp_path / "a.jgfx")
+    assert [frame["verdict"] for frame in replay["frames"]] == [verdict]
+    assert [notice["message"] for notice in replay["notices"]] == notices
+
+
 @pytest.mark.parametrize("name", ["named_buffers", "many_bindings_at_once", "spirv_with_a_constant",
                                   "multi_draws_with_draw_id", "subroutines_chosen_once"])
 def test_trim(name, captured, tmp_path):

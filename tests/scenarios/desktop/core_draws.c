@@ -1,5 +1,6 @@
 // Draws, vertex inputs and queries that OpenGL ES lacks.
 #include "draw.h"
+#include <stdlib.h>
 
 // Each draw is a square, placed by its gl_DrawID.
 static void multi_draws_with_draw_id(int frame) {
@@ -31,6 +32,42 @@ static void multi_draws_with_draw_id(int frame) {
     glMultiDrawElementsIndirectCountARB(GL_TRIANGLE_STRIP, GL_UNSIGNED_BYTE, NULL, frame % 3 * 4, 4,
                                         0);
     glBindBuffer(GL_PARAMETER_BUFFER, 0);
+}
+
+#define POINTS_BY_DRAW_ID                                                                          \
+    GLSL "#extension GL_ARB_shader_draw_parameters : require\n"                                    \
+         "layout(location = 0) in float height;\nout vec2 uv;\n"                                   \
+         "void main() {\n"                                                                         \
+         "    uv = vec2(height, 1);\n"                                                             \
+         "    gl_Position = vec4(gl_DrawIDARB % 8 / 4.0 - 0.875, height, 0, 1);\n"                 \
+         "}\n"
+
+// One vertex is a whole primitive, and neither the vertices nor the indices are in a buffer.
+static void points_with_draw_id(int frame) {
+    if (frame == 0) {
+        glUseProgram(program_create(POINTS_BY_DRAW_ID, FRAGMENT("", "vec4(uv, 1, 1)")));
+        glPointSize(4);
+        glEnableVertexAttribArray(0);
+    }
+    const float heights[] = {-0.75f, -0.5f, -0.25f, 0.25f, 0.5f, (float)frame / 8};
+    glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, heights);
+    glMultiDrawArrays(GL_POINTS, (GLint[]){0, 1, 0, 2}, (GLsizei[]){1, 2, 0, 1}, 4);
+    glMultiDrawElements(GL_POINTS, (GLsizei[]){1, 2, 1}, GL_UNSIGNED_SHORT,
+                        (const void *[]){(GLushort[]){3}, (GLushort[]){5, 4}, (GLushort[]){4}}, 3);
+}
+
+// Of SCENARIO_DRAWS draws, only the first and the last have a vertex.
+static void many_draws_with_draw_id(int frame) {
+    static GLint firsts[1 << 17];
+    static GLsizei counts[COUNT(firsts)];
+    int count = getenv("SCENARIO_DRAWS") ? atoi(getenv("SCENARIO_DRAWS")) : 100;
+    require(count > 0 && count <= COUNT(counts), "fewer draws");
+    if (frame == 0) {
+        glUseProgram(program_create(POINTS_BY_DRAW_ID, FRAGMENT("", "vec4(uv, 1, 1)")));
+        glPointSize(4);
+    }
+    counts[0] = counts[count - 1] = 1;
+    glMultiDrawArrays(GL_POINTS, firsts, counts, count);
 }
 
 // The results are shown as colours. jgfx's own queries must not write to that buffer.
@@ -177,6 +214,8 @@ static void viewport_arrays(int frame) {
 
 static const struct scenario scenarios[] = {
     {"multi_draws_with_draw_id", .draw = multi_draws_with_draw_id},
+    {"points_with_draw_id", .draw = points_with_draw_id, .context = CONTEXT_COMPATIBILITY},
+    {"many_draws_with_draw_id", .draw = many_draws_with_draw_id},
     {"query_results_in_buffers", .draw = query_results_in_buffers},
     {"feedback_of_two_streams", .draw = feedback_of_two_streams},
     {"double_attributes", .draw = double_attributes},
