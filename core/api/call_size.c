@@ -1,4 +1,5 @@
 #include "core/api/call_size.h"
+#include "core/api/gl_feature.h"
 #include "core/api/fixed_size.h"
 #include "core/base/hash.h"
 #include "core/api/pixel_codec.h"
@@ -138,9 +139,7 @@ struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
 }
 
 struct block_store call_block_store(void) {
-    if (!gl.GetString || !gl_is_desktop() ||
-        (gl_context_kind().version < 42 &&
-         !gl_has_extension("GL_ARB_compressed_texture_pixel_storage")))
+    if (!gl.GetString || !gl_has_desktop_feature(42, "GL_ARB_compressed_texture_pixel_storage"))
         return (struct block_store){0};
     return (struct block_store){count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_SIZE)),
                                 count_of(gl_integer(GL_UNPACK_COMPRESSED_BLOCK_WIDTH)),

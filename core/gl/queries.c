@@ -1,9 +1,9 @@
 #include "core/gl/queries.h"
+#include "core/api/gl_feature.h"
 
 /* Raises no error, and hides none from a caller who checks afterwards. */
 static GLuint bound_buffer(void) {
-    if (!gl_is_desktop() ||
-        (gl_context_kind().version < 44 && !gl_has_extension("GL_ARB_query_buffer_object")))
+    if (!gl_has_desktop_feature(44, "GL_ARB_query_buffer_object"))
         return 0;
     return (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING);
 }

@@ -1,4 +1,5 @@
 #include "core/gl/vertex_input.h"
+#include "core/api/gl_feature.h"
 #include "core/gl/buffer.h"
 #include "core/api/call_size.h"
 #include "core/gl/fixed_arrays.h"
@@ -167,7 +168,7 @@ uint64_t vertex_consumed_attributes(void) {
 int64_t vertex_restart_index(GLenum index_type) {
     struct context_kind kind = gl_context_kind();
     bool is_desktop = profile_is_desktop(kind.profile);
-    if (index_type && (!is_desktop || kind.version >= 43) &&
+    if (index_type && (!is_desktop || gl_has_desktop_feature(43, "GL_ARB_ES3_compatibility")) &&
         gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
         return (1LL << index_type_size(index_type) * 8) - 1;
     GLint64 index = -1;

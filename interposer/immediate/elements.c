@@ -1,5 +1,6 @@
 /* Turns elements of the enabled vertex arrays into the calls that give the same values. */
 #include "core/api/call_size.h"
+#include "core/api/gl_feature.h"
 #include "core/gl/draw_input.h"
 #include "core/gl/fixed_arrays.h"
 #include "core/gl/quirks.h"
@@ -40,7 +41,7 @@ static bool add_source(struct elements *elements, GLuint array) {
     int64_t offset = (intptr_t)format.pointer;
     *source = (struct source){array, format, vertex_call_for(array, &format),
                               .stride = format.stride ? (size_t)format.stride : size};
-    if (format.buffer && this_thread.context->kind.version >= 43) {
+    if (format.buffer && gl_has_desktop_feature(43, "GL_ARB_vertex_attrib_binding")) {
         struct vertex_stream stream = vertex_stream_get(array);
         offset = stream.offset;
         source->stride = (size_t)stream.stride;

@@ -1,5 +1,6 @@
 /* Saves buffers and transform feedback objects. */
 #include "core/gl/buffer.h"
+#include "core/api/gl_feature.h"
 #include "core/gl/queries.h"
 #include "core/gl/program_interface.h"
 #include "interposer/save/maps.h"
@@ -104,7 +105,7 @@ static GLint64 declared_stride(GLuint program, GLuint index) {
 
 /* Bytes that each vertex writes to the buffer at `index`. */
 static GLint64 feedback_stride(GLuint program, GLuint index) {
-    if (gl_is_desktop() && gl_context_kind().version >= 44)
+    if (gl_has_desktop_feature(44, "GL_ARB_enhanced_layouts"))
         return declared_stride(program, index);
     bool is_interleaved =
         gl_program_parameter(program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_INTERLEAVED_ATTRIBS;

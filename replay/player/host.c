@@ -54,18 +54,18 @@ static EGLConfig config_with_id(const struct host *host, EGLint id) {
     return config;
 }
 
+/* NVIDIA's driver gives the very version that is asked for. Each holds all of the earlier ones, and
+ * jgfx's own shaders and calls may need more than the program's did, so the latest comes first. */
 static EGLContext create_desktop_context(const struct host *host, EGLConfig config,
-                                         EGLContext share, struct context_kind kind) {
-    static const int versions[] = {46, 45, 44, 43, 42, 41, 40, 33, 32, 31, 30, 21, 10};
-    bool is_core = kind.profile == PROFILE_CORE;
-    int wanted = is_core && kind.version < 32 ? 32 : kind.version;
+                                         EGLContext share, bool is_core) {
+    /* A context of 3.1 need not have the old calls. */
+    static const int versions[] = {46, 45, 44, 43, 42, 41, 40, 33, 32, 30, 21, 10};
     EGLContext context = EGL_NO_CONTEXT;
     eglBindAPI(EGL_OPENGL_API);
     for (size_t i = 0; i < COUNT_OF(versions) && !context; i++) {
         int version = versions[i];
-        /* A context of 3.1 need not have the old calls. */
-        if ((version > wanted && version > 10) || version == 31 || (is_core && version < 32))
-            continue;
+        if (is_core && version < 32)
+            break;
         const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
                                      version / 10,
                                      EGL_CONTEXT_MINOR_VERSION,
@@ -83,11 +83,10 @@ static EGLContext create_desktop_context(const struct host *host, EGLConfig conf
 static EGLContext create_context(const struct host *host, EGLConfig config, EGLContext share,
                                  struct context_kind kind) {
     if (profile_is_desktop(kind.profile))
-        return create_desktop_context(host, config, share, kind);
+        return create_desktop_context(host, config, share, kind.profile == PROFILE_CORE);
     /* See run/es1.h. */
-    const struct context_kind stand_in = {PROFILE_COMPATIBILITY, 46, false};
     EGLContext context = kind.profile == PROFILE_ES1
-                             ? create_desktop_context(host, config, share, stand_in)
+                             ? create_desktop_context(host, config, share, false)
                              : EGL_NO_CONTEXT;
     if (context)
         return context;

@@ -25,7 +25,7 @@ void host_load_functions(api_function (*lookup)(const char *name), enum gl_profi
 bool host_make_current(const struct host *host, EGLSurface draw, EGLSurface read,
                        EGLContext context);
 /* The context works with surfaces of `format`, and where the host can, with those of any other.
- * Its version is that of `kind` or later, or else the latest that the host has of the profile. */
+ * Its version is the latest that the host has of the profile. */
 EGLContext host_create_context_for(const struct host *host, EGLContext share,
                                    const struct surface_format *format, struct context_kind kind);
 /* The same for RGBA8 and OpenGL ES 3. */

@@ -1,13 +1,11 @@
 #include "replay/player/host_profile.h"
 #include <string.h>
 
-#define LATEST_VERSION 46
-
 int host_profile_version(const struct host *host, enum gl_profile profile,
                          struct bytes *extensions) {
     EGLContext context =
         host_create_context_for(host, EGL_NO_CONTEXT, &(struct surface_format){8, 8, 8, .alpha = 8},
-                                (struct context_kind){profile, LATEST_VERSION, false});
+                                (struct context_kind){.profile = profile});
     int version = 0;
     if (context && host_make_current(host, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
         gl_context_kind().profile == profile) {

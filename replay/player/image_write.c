@@ -123,10 +123,13 @@ static bool transfer(const struct image *source, const struct image *image, GLbi
         image_attach(source, GL_READ_FRAMEBUFFER);
         was_moved = image_blit(source);
     }
-    if (is_raw)
+    /* Only what sampling decodes is encoded again. NVIDIA's driver calls an sRGB window linear. */
+    if (is_raw && source->row->flags & FORMAT_SRGB)
         gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
     if (!was_moved)
         was_moved = draw_samples(source, is_multisample ? samples : ~0u);
+    if (is_raw)
+        gl.Enable(GL_FRAMEBUFFER_SRGB_EXT);
     gl.DeleteFramebuffers(2, framebuffers);
     return was_moved;
 }

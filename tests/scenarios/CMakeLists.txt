@@ -34,9 +34,11 @@ if(NOT CMAKE_CROSSCOMPILING)
     target_include_directories(desktop_scenario PRIVATE .)
     target_link_libraries(desktop_scenario PRIVATE PkgConfig::DESKTOP_SCENARIO_DEPS Threads::Threads m)
 
-    add_library(renumbering_driver MODULE renumbering_driver.c)
-    target_compile_definitions(renumbering_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
-    target_link_libraries(renumbering_driver PRIVATE ${CMAKE_DL_LIBS})
-    set_target_properties(renumbering_driver PROPERTIES
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+    foreach(driver literal_driver renumbering_driver)
+        add_library(${driver} MODULE ${driver}.c)
+        target_compile_definitions(${driver} PRIVATE _GNU_SOURCE EGL_NO_X11)
+        target_link_libraries(${driver} PRIVATE ${CMAKE_DL_LIBS})
+        set_target_properties(${driver} PROPERTIES
+            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+    endforeach()
 endif()

@@ -95,8 +95,11 @@ EGLContext harness_create_context(EGLContext share) {
     // clang-format off
     const EGLint es1[] = {EGL_CONTEXT_MAJOR_VERSION, 1, EGL_NONE};
     const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
+    // Under SCENARIO_ASKS_3_3, all that is later comes from extensions.
+    bool asks_little = getenv("SCENARIO_ASKS_3_3");
     const EGLint desktop[] = {
-        EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_MAJOR_VERSION, asks_little ? 3 : 4, EGL_CONTEXT_MINOR_VERSION, asks_little ? 3 : 5,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK,
         requested == CONTEXT_COMPATIBILITY ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
                                            : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     // clang-format on

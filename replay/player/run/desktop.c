@@ -19,8 +19,8 @@ static bool may_need_later_version(const struct stored_notice *notice) {
     return false;
 }
 
-/* A driver gives a program its latest version, however little the program needs. So an older one
- * here is worth a word only once something fails. */
+/* Many drivers give a program their latest version, however little it needs. So an older one here
+ * is worth a word only once something fails. */
 void desktop_explain_notices(struct player *player, size_t first) {
     bool has_failure = false;
     for (size_t i = first; i < ARRAY_COUNT(struct stored_notice, player->notices.list); i++)

@@ -30,8 +30,23 @@ static void window_samples_kept(int frame) {
     }
 }
 
+// Its colours are never converted, since GL_FRAMEBUFFER_SRGB stays off.
+static void srgb_window_samples_kept(int frame) {
+    if (frame == 0) {
+        const EGLint attributes[] = {
+            EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_SRGB, EGL_NONE};
+        harness.surface = eglCreatePbufferSurface(harness.display, harness.config, attributes);
+        require(harness.surface != EGL_NO_SURFACE, "an sRGB pbuffer");
+        harness_make_current(harness.surface, harness.context);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    slanted_triangle(frame, frame_color(frame));
+}
+
 static const struct scenario scenarios[] = {
     {"window_samples_kept", .draw = window_samples_kept, .keeps_pixels = true,
+     .context = CONTEXT_COMPATIBILITY, .samples = 4},
+    {"srgb_window_samples_kept", .draw = srgb_window_samples_kept, .keeps_pixels = true,
      .context = CONTEXT_COMPATIBILITY, .samples = 4},
     {0},
 };
