@@ -171,12 +171,12 @@ int64_t vertex_restart_index(GLenum index_type) {
     if (index_type && (!is_desktop || gl_has_desktop_feature(43, "GL_ARB_ES3_compatibility")) &&
         gl.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
         return (1LL << index_type_size(index_type) * 8) - 1;
-    GLint64 index = -1;
-    if (is_desktop && kind.version >= 32 && gl.IsEnabled(GL_PRIMITIVE_RESTART)) {
-        gl.GetInteger64v(GL_PRIMITIVE_RESTART_INDEX, &index);
-        index &= UINT32_MAX;
-    }
-    return index;
+    if (!is_desktop || kind.version < 31 || !gl.IsEnabled(GL_PRIMITIVE_RESTART))
+        return -1;
+    /* A GLint may be clamped, and version 3.1 has no query of 64 bits. */
+    GLdouble index = 0;
+    gl.GetDoublev(GL_PRIMITIVE_RESTART_INDEX, &index);
+    return (int64_t)index & UINT32_MAX;
 }
 
 static void scan_indices(const uint8_t *indices, size_t count, GLenum type,

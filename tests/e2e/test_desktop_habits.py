@@ -6,7 +6,7 @@ import pytest
 from tools import BIN, ask, capture, over_driver, run
 
 # The version that was asked for, with all that is later as extensions.
-EXACTLY_3_3 = {"SCENARIO_ASKS_3_3": 1, "MESA_GL_VERSION_OVERRIDE": "3.3"}
+EXACTLY_3_3 = {"SCENARIO_VERSION": 33, "MESA_GL_VERSION_OVERRIDE": "3.3"}
 
 
 def check_replay(path):
@@ -21,6 +21,14 @@ def check_replay(path):
 def test_an_old_version_with_later_extensions(name, tmp_path):
     capture(tmp_path / "a.jgfx", "5", "desktop_scenario", name, **EXACTLY_3_3)
     check_replay(tmp_path / "a.jgfx")
+
+
+def test_restart_in_version_3_1(tmp_path):
+    capture(tmp_path / "a.jgfx", "5", "desktop_scenario", "restart_in_client_arrays",
+            SCENARIO_VERSION=31, MESA_GL_VERSION_OVERRIDE="3.1COMPAT")
+    replay = ask("replay", tmp_path / "a.jgfx")
+    assert [notice["code"] for notice in replay["notices"]] == ["old_context"]
+    assert [frame["verdict"] for frame in replay["frames"]] == ["matches"]
 
 
 def test_replay_asks_for_the_latest_version(tmp_path):

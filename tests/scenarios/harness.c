@@ -95,10 +95,10 @@ EGLContext harness_create_context(EGLContext share) {
     // clang-format off
     const EGLint es1[] = {EGL_CONTEXT_MAJOR_VERSION, 1, EGL_NONE};
     const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
-    // Under SCENARIO_ASKS_3_3, all that is later comes from extensions.
-    bool asks_little = getenv("SCENARIO_ASKS_3_3");
+    // Such as 33. All that is later then comes from extensions.
+    int version = getenv("SCENARIO_VERSION") ? atoi(getenv("SCENARIO_VERSION")) : 45;
     const EGLint desktop[] = {
-        EGL_CONTEXT_MAJOR_VERSION, asks_little ? 3 : 4, EGL_CONTEXT_MINOR_VERSION, asks_little ? 3 : 5,
+        EGL_CONTEXT_MAJOR_VERSION, version / 10, EGL_CONTEXT_MINOR_VERSION, version % 10,
         EGL_CONTEXT_OPENGL_PROFILE_MASK,
         requested == CONTEXT_COMPATIBILITY ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
                                            : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};

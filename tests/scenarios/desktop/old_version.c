@@ -1,4 +1,4 @@
-// Features that a context of version 3.3 has only as extensions; see SCENARIO_ASKS_3_3.
+// Features that a context of version 3.3 has only as extensions; see SCENARIO_VERSION.
 #include "draw.h"
 
 static void fixed_restart_in_client_arrays(int frame) {
