@@ -1,6 +1,10 @@
 /* The rows that fixed_state.h describes. Within a part, they are restored in this order. */
 #include "core/gl/fixed_state.h"
 
+/* Of NV_fog_distance. */
+#define FOG_DISTANCE_MODE 0x855A
+#define EYE_PLANE_ABSOLUTE 0x855C
+
 #define SWITCH(words, name)                                                                        \
     { words, CALL_glEnable, name, {name}, VALUE_BOOL, .count = 1 }
 #define NUMBERS(words, setter, target, name, count, ...)                                           \
@@ -147,6 +151,7 @@ const struct fixed_group fixed_groups[] = {
           NUMBER("density", glFogfv, 0, GL_FOG_DENSITY, 1),
           NUMBER("start", glFogfv, 0, GL_FOG_START, 0), NUMBER("end", glFogfv, 0, GL_FOG_END, 1),
           NUMBER("color index", glFogfv, 0, GL_FOG_INDEX, 0),
+          CHOICE("depth is measured as", glFogi, 0, FOG_DISTANCE_MODE, EYE_PLANE_ABSOLUTE),
           CHOICE("goes by", glFogi, 0, GL_FOG_COORD_SRC, GL_FRAGMENT_DEPTH))},
     {"ARB fragment program", FIXED_SETTINGS, FIXED_FOR_FRAGMENTS, .needs = GL_FRAGMENT_PROGRAM_ARB,
      ROWS(SWITCH("on", GL_FRAGMENT_PROGRAM_ARB),

@@ -20,6 +20,7 @@ static GLenum other_choice(const struct fixed_row *row, GLenum now) {
         {GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR},
         {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA},
         {GL_EXP, GL_EXP2},
+        {0x855C, 0x855B}, /* GL_EYE_PLANE_ABSOLUTE_NV, GL_EYE_RADIAL_NV */
         {GL_FRAGMENT_DEPTH, GL_FOG_COORD},
         {GL_DONT_CARE, GL_NICEST},
         {GL_ALWAYS, GL_LESS},
