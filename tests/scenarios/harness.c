@@ -96,7 +96,8 @@ EGLContext harness_create_context(EGLContext share) {
     const EGLint es1[] = {EGL_CONTEXT_MAJOR_VERSION, 1, EGL_NONE};
     const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
     // Such as 33. All that is later then comes from extensions.
-    int version = getenv("SCENARIO_VERSION") ? atoi(getenv("SCENARIO_VERSION")) : 45;
+    const char *asked = getenv("SCENARIO_VERSION");
+    int version = asked ? atoi(asked) : 45;
     const EGLint desktop[] = {
         EGL_CONTEXT_MAJOR_VERSION, version / 10, EGL_CONTEXT_MINOR_VERSION, version % 10,
         EGL_CONTEXT_OPENGL_PROFILE_MASK,

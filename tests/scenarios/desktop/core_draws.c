@@ -60,7 +60,8 @@ static void points_with_draw_id(int frame) {
 static void many_draws_with_draw_id(int frame) {
     static GLint firsts[1 << 17];
     static GLsizei counts[COUNT(firsts)];
-    int count = getenv("SCENARIO_DRAWS") ? atoi(getenv("SCENARIO_DRAWS")) : 100;
+    const char *asked = getenv("SCENARIO_DRAWS");
+    int count = asked ? atoi(asked) : 100;
     require(count > 0 && count <= COUNT(counts), "fewer draws");
     if (frame == 0) {
         glUseProgram(program_create(POINTS_BY_DRAW_ID, FRAGMENT("", "vec4(uv, 1, 1)")));
