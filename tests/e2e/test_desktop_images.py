@@ -4,7 +4,7 @@ import struct
 import pytest
 
 from test_seeking import seek_about
-from tools import ask, capture, run
+from tools import Server, ask, capture, run
 
 
 @pytest.fixture
@@ -67,3 +67,11 @@ def test_own_shaders_need_no_es_compatibility(tmp_path):
 def test_seeking_back_keeps_a_windows_samples_with_no_fresh_start(scenario):
     seeks = seek_about(scenario("window_samples_kept"), seed=1, places=6, seeks=12)
     assert not any(seek["resets"] for seek in seeks[1:])
+
+
+def test_seeking_back_takes_away_what_texture_0_was_given(scenario):
+    with Server(scenario("default_texture_given_late")) as server:
+        widths = [[texture["width"] for texture in
+                   server.ask("resources", frame=frame)[0]["result"]["textures"]]
+                  for frame in (5, 6, 5)]
+    assert widths == [[], [8], []]

@@ -55,6 +55,9 @@ void contents_note_write(struct player *player, struct tracked *object, bool is_
     struct history *history = player->history;
     if (!object)
         return;
+    /* Making the context anew would not take it back, by QUIRK_TEXTURE_0_SHARED. */
+    if (object->kind == TRACKED_CONTEXT && !history->block)
+        rewind_barrier(player);
     blocks_note_change(history, object);
     if (history->block && is_derived)
         history->block->is_reusable = false;

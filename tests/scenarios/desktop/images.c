@@ -209,7 +209,18 @@ static void levels_that_grow(int frame) {
     show_texture(texture, WHOLE);
 }
 
+// Until then it has no image, and samples black.
+static void default_texture_given_late(int frame) {
+    if (frame == 0) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    } else if (frame == RANGE_FIRST + 1) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise(1));
+    }
+    show_texture(0, WHOLE);
+}
+
 static const struct scenario scenarios[] = {
+    {"default_texture_given_late", .draw = default_texture_given_late},
     {"levels_that_grow", .draw = levels_that_grow},
     {"one_dimension_and_rectangles", .draw = one_dimension_and_rectangles},
     {"mutable_samples_and_proxies", .draw = mutable_samples_and_proxies},
