@@ -56,7 +56,15 @@ bool block_visit_vertices(const struct call *block,
 typedef api_function (*function_finder)(const struct call_info *info);
 /* Makes the block's calls, in the call's mode. False if the driver lacks one. */
 bool block_play(const struct call *block, function_finder find);
-/* The same, in a list if it was in one. It is for replay, which has no other use for lists. */
+/* Draws it with glDrawArrays. False, with nothing done, unless each vertex has the same calls, and
+ * those are the ones that vertex_call_for gives. */
+bool block_play_as_arrays(const struct call *block);
+/* The list that replay compiles anew at any time. */
+#define BLOCK_LIST 1
+/* As block_play, but through BLOCK_LIST if it was in a list. */
 bool block_draw(const struct call *block, function_finder find);
+/* Appends the current values and materials of fixed function, and makes them current again. */
+void block_keep_values(struct bytes *out);
+void block_restore_values(const void *kept, function_finder find);
 /* Runs a block by `run`, and then puts back the current values and materials that it changed. */
 void block_run_and_undo(struct call *block, void (*run)(struct call *call), function_finder find);

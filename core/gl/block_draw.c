@@ -1,5 +1,6 @@
 /* Gives a block to the driver. */
 #include "core/gl/block.h"
+#include "core/gl/fixed_arrays.h"
 
 static bool make(struct call *call, function_finder find) {
     api_function function = find(call->info);
@@ -124,11 +125,10 @@ static void each_material(struct kept_values *kept, bool restores) {
 
 /* A driver takes another way with a list's vertices, and may split its polygons differently. */
 static bool play_in_list(const struct call *block, function_finder find) {
-    const GLuint list = 1;
-    gl.NewList(list, GL_COMPILE);
+    gl.NewList(BLOCK_LIST, GL_COMPILE);
     bool is_whole = block_play(block, find);
     gl.EndList();
-    gl.CallList(list);
+    gl.CallList(BLOCK_LIST);
     return is_whole;
 }
 
@@ -136,11 +136,18 @@ bool block_draw(const struct call *block, function_finder find) {
     return (block->args[4].u ? play_in_list : block_play)(block, find);
 }
 
-void block_run_and_undo(struct call *block, void (*run)(struct call *call), function_finder find) {
-    struct kept_values kept = {0};
-    block_visit_last_setters(block, keep, &kept);
+void block_keep_values(struct bytes *out) {
+    struct kept_values kept = {
+        fixed_arrays_offered() & ~((uint64_t)1 << ARRAY_POSITION | (uint64_t)1 << ARRAY_POINT_SIZE),
+        .has_materials = true};
+    EACH_ARRAY (array, kept.arrays)
+        keep_current(array, &kept.values[array]);
     each_material(&kept, false);
-    run(block);
+    bytes_append(out, &kept, sizeof kept);
+}
+
+void block_restore_values(const void *values, function_finder find) {
+    struct kept_values kept = *(const struct kept_values *)values;
     each_material(&kept, true);
     EACH_ARRAY (array, kept.arrays) {
         struct call call = {
@@ -149,4 +156,12 @@ void block_run_and_undo(struct call *block, void (*run)(struct call *call), func
         call.args[call.info->arg_count - 1].p = kept.values[array].f;
         make(&call, find);
     }
+}
+
+void block_run_and_undo(struct call *block, void (*run)(struct call *call), function_finder find) {
+    struct kept_values kept = {0};
+    block_visit_last_setters(block, keep, &kept);
+    each_material(&kept, false);
+    run(block);
+    block_restore_values(&kept, find);
 }

@@ -115,7 +115,9 @@ void vertex_decode(const struct vertex_attribute *format, const void *element, d
     }
 }
 
-void vertex_call_values(const struct call *call, double values[4]) {
+#define MAX_ELEMENT (4 * sizeof(double))
+
+static struct vertex_attribute read_element(const struct call *call, uint8_t element[MAX_ELEMENT]) {
     const struct call_info *info = call->info;
     const struct family *family = family_of(info);
     const char *suffix = info->name + strlen(family->name);
@@ -123,7 +125,6 @@ void vertex_call_values(const struct call *call, double values[4]) {
     struct vertex_attribute format = {.is_normalized = fixed_array_is_normalized(family->gives) ||
                                                        (*suffix && suffix[1] == 'N'),
                                       .type = GL_UNSIGNED_BYTE};
-    uint8_t element[4 * sizeof(double)] = {0};
     size_t size = 0;
     if (*suffix == 'P') {
         format.type = (GLenum)call->args[first].u;
@@ -133,7 +134,7 @@ void vertex_call_values(const struct call *call, double values[4]) {
     for (int i = first; i < info->arg_count; i++) {
         bool is_number = info->args[i].shape == SHAPE_SCALAR;
         size_t more = is_number ? info->args[i].element_size : call->sizes[i];
-        if (more <= sizeof element - size) {
+        if (more <= MAX_ELEMENT - size) {
             memcpy(element + size, is_number ? &call->args[i] : call->args[i].p, more);
             size += more;
         }
@@ -144,6 +145,19 @@ void vertex_call_values(const struct call *call, double values[4]) {
         if (types[i].kind == arg->type && types[i].size == arg->element_size)
             format.type = types[i].name;
     }
+    format.is_integer = family->gives == 0 && *suffix == 'I';
+    format.is_double = family->gives == 0 && *suffix == 'L';
+    return format;
+}
+
+struct vertex_attribute vertex_call_format(const struct call *call) {
+    uint8_t element[MAX_ELEMENT];
+    return read_element(call, element);
+}
+
+void vertex_call_values(const struct call *call, double values[4]) {
+    uint8_t element[MAX_ELEMENT] = {0};
+    struct vertex_attribute format = read_element(call, element);
     vertex_decode(&format, element, values);
 }
 

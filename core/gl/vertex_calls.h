@@ -23,6 +23,8 @@ static inline bool gives_vertex(GLuint gives) {
 
 /* For a call that gives an array's value, or a rectangle's corners. */
 void vertex_call_values(const struct call *call, double values[4]);
+/* How such a call gives it. */
+struct vertex_attribute vertex_call_format(const struct call *call);
 /* One element of an array. Missing components are 0, 0, 0, 1. */
 void vertex_decode(const struct vertex_attribute *format, const void *element, double values[4]);
 

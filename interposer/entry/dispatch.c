@@ -166,7 +166,7 @@ void dispatch_call(struct call *call) {
         return;
     }
     this_thread.depth++;
-    if (!immediate_is_busy() && record_plain(call)) {
+    if (immediate_is_busy() ? immediate_compile_quickly(call) : record_plain(call)) {
         this_thread.depth--;
         return;
     }

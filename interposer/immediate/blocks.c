@@ -22,6 +22,12 @@ bool blocks_is_recording(void) {
     return block && block->epoch && block->epoch == session.epoch && session.is_recording;
 }
 
+/* A block reaches the ring only at its end, so its name is left in sight in case of a crash. */
+static void show_as_unwritten(bool is_unwritten) {
+    atomic_store_explicit(&session.attached->call_being_copied,
+                          is_unwritten ? CALL_glBeginEnd + 1 : 0, memory_order_relaxed);
+}
+
 void blocks_open(GLenum mode) {
     struct context *context = this_thread.context;
     if (!context->block && !(context->block = tracker_allocate(sizeof *context->block)))
@@ -149,6 +155,7 @@ static void close_block(GLenum error, GLuint list, bool is_timed, struct recorde
 
 void blocks_close(GLuint list, struct recorded_draws *draws) {
     close_block(GL_NO_ERROR, list, false, draws);
+    show_as_unwritten(false);
 }
 
 static void prepare(GLenum mode) {
@@ -162,6 +169,7 @@ static void prepare(GLenum mode) {
         recorder_prepare(&draw);
         context->list_base = (GLuint)gl_integer(GL_LIST_BASE);
         blocks_open(mode);
+        show_as_unwritten(true);
         if (session.settings.gpu_times && is_primitive_mode(mode)) {
             draw_timer_collect();
             draw_timer_arm();
@@ -172,6 +180,15 @@ static void prepare(GLenum mode) {
     leave_recorder();
     if (session.settings.gpu_times)
         draw_timer_start();
+}
+
+/* Under GL_COMPILE_AND_EXECUTE, a driver may draw what it has compiled. */
+static GLuint executing_list(void) {
+    struct open_list *list = this_thread.context->list;
+    if (!list || list->is_set_aside)
+        return 0;
+    list->may_hold_back = true;
+    return list->name;
 }
 
 /* `last` is the call that has the driver draw, or NULL. */
@@ -191,9 +208,10 @@ static void finish(struct call *last) {
         return;
     session_lock();
     GLenum error = quiet_collect_error();
+    show_as_unwritten(false);
     if (blocks_is_recording()) {
         recorder_announce();
-        close_block(error, 0, true, &draws);
+        close_block(error, executing_list(), true, &draws);
         if (draws.count && may_make_own_calls()) {
             memory_after_call(&draw);
             measure_after_draws(&draw, draws);
@@ -239,6 +257,7 @@ void blocks_continue(struct call *call) {
         return;
     }
     if (is_allowed && blocks_is_recording()) {
+        show_as_unwritten(true); /* another thread's call has hidden it, if there was one */
         blocks_add(call);
     } else if (!is_allowed && session.is_recording) {
         session_lock();

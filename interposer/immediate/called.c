@@ -3,6 +3,7 @@
  * that the calls could reach. */
 #include "core/api/effects.h"
 #include "core/format/groups.h"
+#include "core/gl/quirks.h"
 #include "emit.h"
 #include "interposer/immediate/parts.h"
 #include "interposer/measure/measure.h"
@@ -20,7 +21,7 @@ struct calling {
     bool is_recorded;
     bool is_in_block;       /* at this point of the walk */
     bool has_changed_state; /* so the context no longer tells what a later call will reach */
-    bool has_saved_all;
+    bool has_saved_all, is_on_mesa;
     GLuint block_list;     /* holds all of the open block so far, or is 0 */
     struct call condition; /* that a list has begun and not ended; it has no `info` otherwise */
     struct unpacker unpacker;
@@ -50,6 +51,8 @@ static void before_list(struct list_walk *walk, GLuint name) {
                   name);
     else if (traits & LIST_IS_NOT_WHOLE)
         note_list(NOTICE_STATE_LOST, "display list %u", name);
+    else if (((struct calling *)walk)->is_on_mesa && unsteady_may_differ(name))
+        note_list(NOTICE_STATE_LOST, "the way that Mesa has compiled display list %u", name);
 }
 
 /* False for a call that a block does not allow. */
@@ -149,6 +152,12 @@ static void leave_group(struct list_walk *walk) {
     calling->block_list = 0;
 }
 
+/* The call parts the blocks on either side of it all the same. */
+static void miss_group(struct list_walk *walk, GLuint name) {
+    enter_group(walk, name);
+    leave_group(walk);
+}
+
 static void record_in_block(struct calling *calling, struct call *call) {
     if (!blocks_is_recording())
         return;
@@ -227,6 +236,8 @@ void called_lists_make(struct call *call) {
     if (context->feedbacks.count && !was_in_block && may_make_own_calls())
         feedback_count_draw(&draw);
     struct calling before = begin_walk(is_recorded, was_in_block);
+    before.is_on_mesa =
+        is_recorded && !was_in_block && quirk_is_present(QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS);
     before.walk.enter = before_list;
     before.walk.visit = before_call;
     lists_walk(&before.walk, call);
@@ -254,6 +265,7 @@ void called_lists_make(struct call *call) {
     after.walk.visit = after_call;
     after.walk.enter = enter_group;
     after.walk.leave = leave_group;
+    after.walk.miss = miss_group;
     bool has_outer_group =
         is_recorded && !was_in_block && (error || call->info->id == CALL_glCallLists);
     if (has_outer_group)

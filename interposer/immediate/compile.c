@@ -1,6 +1,8 @@
 /* Keeps the calls between glNewList and glEndList, with the data that they take in. */
 #include "core/api/call_size.h"
 #include "core/api/named_calls.h"
+#include "interposer/common/loader.h"
+#include "interposer/immediate/immediate.h"
 #include "interposer/immediate/parts.h"
 #include "interposer/record/invoke.h"
 #include "interposer/record/recorder.h"
@@ -198,9 +200,11 @@ static void end_list(struct call *call) {
         reissue_calls(list->name, list->calls.data, list->calls.size);
     make_bare(call);
     session_lock();
-    if (session.channel)
+    if (session.channel) {
         lists_define(list->name, list->traits | (list->is_in_block ? LIST_IS_LIVELY : 0),
                      &list->calls);
+        unsteady_follow_definition(list->name);
+    }
     lists_close();
     record_list_call(call, true);
     session_unlock();
@@ -230,6 +234,42 @@ static void meet_named_call(const struct call_info *info) {
     session_unlock();
 }
 
+/* Mesa draws an executed list's blocks only at the next call that it compiles, so one that it does
+ * not compile would overtake them. This one calls nothing, and stays in the list. */
+static void draw_held_blocks(void) {
+    struct call nothing = {&call_table[CALL_glCallLists], .args = {{0}, {GL_BYTE}},
+                           .sizes = {NO_DATA, NO_DATA, NO_DATA}};
+    open_list()->may_hold_back = false;
+    if (open_list()->is_set_aside)
+        return;
+    append(&nothing);
+    make_bare(&nothing);
+}
+
+static bool may_overtake(const struct call_info *info) {
+    return info->flags & CALL_WINDOW_SYSTEM ||
+           (info->flags & (CALL_UNLISTED | CALL_NOT_REPLAYED)) == CALL_UNLISTED;
+}
+
+/* The driver's function for each call that immediate_compile_quickly may take, once it has been
+ * made. */
+static _Atomic api_function quick_functions[CALL_COUNT];
+
+bool immediate_compile_quickly(struct call *call) {
+    const struct context *context = this_thread.context;
+    struct open_list *list = context->list;
+    api_function real =
+        atomic_load_explicit(&quick_functions[call->info->id], memory_order_relaxed);
+    if (!real || !list || list->mode != GL_COMPILE || list->is_set_aside || list->first_element ||
+        list->traits & LIST_IS_LOST || list->calls.size > LISTS_BOUND - sizeof *call ||
+        context->is_in_block)
+        return false;
+    packed_measure(call);
+    lists_append(&list->calls, call);
+    call->info->invoke(real, call);
+    return true;
+}
+
 bool compile_take(struct call *call) {
     struct open_list *list = open_list();
     const struct call_info *info = call->info;
@@ -243,6 +283,8 @@ bool compile_take(struct call *call) {
         (info->id == CALL_glEndList ? end_list : refuse_new_list)(call);
         return true;
     }
+    if (list->may_hold_back && !is_in_block && may_overtake(info))
+        draw_held_blocks();
     if (named_calls[info->id].is_named) {
         meet_named_call(info);
         return false;
@@ -256,6 +298,15 @@ bool compile_take(struct call *call) {
         return false;
     }
     keep(call);
+    if (info->flags & CALL_IN_BLOCK && info->canonical != CALL_glArrayElement &&
+        !invoke_hooks[info->canonical])
+        quick_functions[info->id] = loader_real(info->id);
+    /* It is recorded as an array draw, which a driver may draw otherwise than a compiled one. */
+    if (list->mode != GL_COMPILE && session.is_recording && draws_arrays(call)) {
+        session_lock();
+        reissue_set_aside();
+        session_unlock();
+    }
     if (list->mode == GL_COMPILE && !list->is_set_aside)
         make_bare(call);
     return list->mode == GL_COMPILE;

@@ -13,5 +13,7 @@ static inline bool immediate_is_busy(void) {
     return this_thread.context && (this_thread.context->is_in_block || this_thread.context->list);
 }
 
+/* The short way of a vertex's calls into an open list. False, with nothing done, for any other. */
+bool immediate_compile_quickly(struct call *call);
 /* Without the lock. `make` is the way of any other call. */
 void immediate_dispatch(struct call *call, void (*make)(struct call *call));

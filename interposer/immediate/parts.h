@@ -110,6 +110,12 @@ void reissue_set_aside(void);
 /* Has the driver compile kept calls, and leaves its list open. */
 void reissue_calls(GLuint name, const uint8_t *calls, size_t size);
 
+/* unsteady.c. These need the lock, and a list that is kept. */
+
+void unsteady_follow_definition(GLuint name);
+/* Whether Mesa may draw the list's blocks otherwise than replay has it draw them. */
+bool unsteady_may_differ(GLuint name);
+
 /* called.c. Takes the lock as it needs it. */
 void called_lists_make(struct call *call);
 

@@ -7,19 +7,24 @@ static api_function find_real(const struct call_info *info) {
     return loader_real(info->id);
 }
 
+/* It must leave the current values as they are. */
+static void reissue_array_draw(const struct call *block) {
+    if (block_play_as_arrays(block))
+        return;
+    gl.PushAttrib(GL_CURRENT_BIT);
+    block_play(block, find_real);
+    gl.PopAttrib();
+}
+
 void reissue_calls(GLuint name, const uint8_t *calls, size_t size) {
     struct unpacker unpacker = {0};
     struct unpacked_call item;
     gl.NewList(name, GL_COMPILE);
     for (struct cursor in = {calls, size ? calls + size : calls, false}; lists_take(&in, &item);) {
-        if (item.call.info->id == CALL_glBeginEnd) {
-            /* It stands for an array draw, which leaves the current values as they are. */
-            gl.PushAttrib(GL_CURRENT_BIT);
-            block_play(&item.call, find_real);
-            gl.PopAttrib();
-        } else if (!unpacker_take(&unpacker, &item.call)) {
+        if (item.call.info->id == CALL_glBeginEnd)
+            reissue_array_draw(&item.call);
+        else if (!unpacker_take(&unpacker, &item.call))
             make_bare(&item.call);
-        }
     }
     unpacker_finish(&unpacker);
 }

@@ -21,6 +21,9 @@ bool lists_open(GLuint name, GLenum mode) {
     if (!(context->list = tracker_allocate(sizeof *context->list)))
         return false;
     *context->list = (struct open_list){.name = name, .mode = mode};
+    /* A list that is compiled again tends to be as long as before. */
+    if (lists_find(name) && bytes_resize(&context->list->calls, lists_find(name)->size))
+        context->list->calls.size = 0;
     open_count++;
     routes_reset(0);
     return true;
@@ -97,6 +100,12 @@ void lists_define(GLuint name, uint32_t traits, const struct bytes *calls) {
         routes_reset(CALL_MULTI_DRAW);
 }
 
+void lists_add_traits(GLuint name, uint32_t traits) {
+    struct kept_list *list = map_get_pointer(&this_thread.context->group->lists, name);
+    if (list)
+        list->traits |= traits;
+}
+
 void lists_delete(GLuint first, int64_t count) {
     const struct map *lists = &this_thread.context->group->lists;
     if (count <= (int64_t)lists->capacity) {
@@ -162,8 +171,11 @@ static void walk_list(struct list_walk *walk, GLuint name) {
     const struct kept_list *list = lists_find(name);
     struct unpacked_call item;
     if (!list || (walk->wanted && !(list->traits & walk->wanted)) ||
-        walk->depth >= this_thread.context->max_list_depth)
+        list->traits & walk->unwanted || walk->depth >= this_thread.context->max_list_depth) {
+        if (walk->miss && walk->depth)
+            walk->miss(walk, name);
         return;
+    }
     if (walk->enter) {
         walk->enter(walk, name);
         list = lists_find(name);
@@ -192,6 +204,8 @@ void lists_walk(struct list_walk *walk, const struct call *call) {
     } else if (call->info->id == CALL_glCallLists) {
         size_t size = args[2].p ? lists_name_size((GLenum)args[1].u) : 0;
         GLuint base = walk->base;
+        if (!args[0].i && walk->miss && walk->depth)
+            walk->miss(walk, 0);
         for (int64_t i = 0; size && i < args[0].i; i++)
             walk_list(walk,
                       base + name_at((GLenum)args[1].u, (uint8_t *)args[2].p + (size_t)i * size));

@@ -10,6 +10,11 @@ enum list_trait {
     LIST_IS_GLYPH = 1 << 2,   /* glXUseXFont made it, and its bitmap has not been read */
     LIST_IS_LIVELY = 1 << 3,  /* it holds a call that has a hook, or half a block */
     LIST_CALLS_LISTS = 1 << 4, /* or changes which lists they call */
+    /* These are for immediate/unsteady.c. The last two are known once it is surveyed. */
+    LIST_IS_SWAYED = 1 << 5, /* by a list that calls it */
+    LIST_IS_SURVEYED = 1 << 6,
+    LIST_IS_UNSTEADY = 1 << 7,
+    LIST_HAS_BLOCK = 1 << 8,
 };
 
 #define LIST_IS_NOT_WHOLE (LIST_IS_LOST | LIST_IS_PARTIAL | LIST_IS_GLYPH)
@@ -34,6 +39,7 @@ struct open_list {
     /* The driver is not compiling, so that jgfx can make calls of its own. It is given the list's
      * calls again at glEndList. */
     bool is_set_aside;
+    bool may_hold_back; /* the driver may not have drawn a block that it is to execute */
 };
 
 /* The block that is being recorded, which may come from called lists too. */
@@ -57,6 +63,7 @@ bool lists_take(struct cursor *calls, struct unpacked_call *into);
 /* Of the current share group. */
 const struct kept_list *lists_find(GLuint name);
 void lists_define(GLuint name, uint32_t traits, const struct bytes *calls);
+void lists_add_traits(GLuint name, uint32_t traits);
 void lists_delete(GLuint first, int64_t count);
 
 void lists_forget_context(struct context *context);
@@ -69,7 +76,9 @@ struct list_walk {
     /* These may be NULL. `enter` may define the list anew. */
     void (*enter)(struct list_walk *walk, GLuint name);
     void (*leave)(struct list_walk *walk);
-    uint32_t wanted; /* passes over lists that have none of these traits, unless it is 0 */
+    void (*miss)(struct list_walk *walk, GLuint name); /* a list calls one that does nothing */
+    uint32_t wanted;   /* passes over lists that have none of these traits, unless it is 0 */
+    uint32_t unwanted; /* and over those that have any of these */
     GLuint base;
     GLuint name; /* of the innermost list */
     int depth, pushed;

@@ -43,6 +43,14 @@ void player_destroy(struct player *player);
 void player_reset(struct player *player);
 /* Leaves GL as it was once the calls before `end` had run. `end` lies in a frame or ends it. */
 void player_seek(struct player *player, uint32_t end);
+/* The same for one who stops at draw after draw. A stop inside a run of a display list has its
+ * blocks made one by one, which can change pixels; player_seek goes back to mend that once it is
+ * past the run, and this does not. */
+void player_walk(struct player *player, uint32_t end);
+/* Whether there is anything of the kind to mend. */
+bool player_has_split_list(const struct player *player);
+/* Seeks past a draw, and if it is the last of such a run, past the run's other calls too. */
+void player_seek_drawn(struct player *player, uint32_t draw_call);
 /* Replays through a call, with the wrapper around that call alone. */
 void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data);
 /* Call this before changing the contents of the current draw framebuffer's images, and put all

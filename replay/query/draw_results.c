@@ -90,7 +90,7 @@ void draw_results_check(struct player *player, const struct frame *frame, uint32
     struct stored_result result = {0};
     bool differs = false, is_over = false, is_unread = false, was_compared = false;
     if (draw->result_count)
-        player_seek(player, draw->call + 1);
+        player_seek_drawn(player, draw->call);
     for (uint32_t i = 0; i < draw->result_count; i++) {
         struct comparison comparison = {.tolerance = check->tolerance};
         load(player_capture(player), draw->first_result + i, &result);

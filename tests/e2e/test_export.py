@@ -22,7 +22,8 @@ SPREAD = ["window_never_cleared", "renderbuffers_kept", "multisampled_textures",
 NAMES = run("scenario", "--list").stdout.split() if "JGFX_EXPORT_ALL" in os.environ else SPREAD
 DESKTOP = run("desktop_scenario", "--list").stdout.split() if "JGFX_EXPORT_ALL" in os.environ else [
     "multi_draws_with_draw_id", "subroutines_chosen_once", "spirv_with_a_constant",
-    "es1_fixed_point", "arrays_in_client_memory", "errors_inside_blocks", "list_takes_in_pixels"]
+    "es1_fixed_point", "arrays_in_client_memory", "errors_inside_blocks", "list_takes_in_pixels",
+    "lists_merge_blocks", "list_draws_a_color_array"]
 STRICT = "CFLAGS=-O0 -Wall -Wextra -Werror -Wmissing-prototypes -trigraphs"
 
 

@@ -1,8 +1,14 @@
 """Blocks, fixed-function arrays and display lists: how they are shown, and where keeping them ends.
 test_desktop_scenarios.py has the programs that must simply replay."""
+import signal
+import subprocess
+import time
+from pathlib import Path
+
 import pytest
 
-from tools import ask, capture, notice_codes, pixels, run
+from test_triggers import next_file, next_line
+from tools import BIN, Server, ask, capture, environment, notice_codes, pixels, run
 
 
 def scenario(name, tmp_path, frames="5-7", options=()):
@@ -91,3 +97,69 @@ def test_a_list_past_the_bound_has_a_notice_where_it_is_called(limits):
                                           ("named_call", "5"), ("condition", "5")])
 def test_what_cannot_be_kept_has_a_notice(case, frames, limits):
     assert "state_lost" in notice_codes(ask("replay", limits(case, frames)))
+
+
+def test_a_frame_is_exact_after_stops_inside_its_lists(tmp_path):
+    path = scenario("lists_merge_blocks", tmp_path, "5", ["--reference-draws"])
+    frame, = ask("replay", path)["frames"]
+    assert frame["verdict"] == "matches" and frame["draws"] and not frame["differing_draws"]
+    last = len(ask("draws", path)["draws"]) - 1
+    with Server(path) as server:
+        exact = server.ask("image", frame=5, draw=last)[1]
+        for stops in [3, 4, 20], [30, 12], [12, 13]:
+            for draw in stops:
+                server.ask("image", frame=5, draw=draw)
+            assert server.ask("image", frame=5, draw=last)[1] == exact
+
+
+def test_lists_that_mesa_compiles_in_another_way(limits):
+    replay = ask("replay", limits("late_value", "5"))
+    assert not replay["notices"] and replay["frames"][0]["verdict"] == "matches"
+    for frame, names in ("6", [1]), ("7", [2, 1]):
+        assert [notice["message"] for notice in
+                ask("info", limits("late_value", frame))["notices"]] == \
+            [f"the way that Mesa has compiled display list {name} could not be saved exactly"
+             for name in names]
+
+
+@pytest.mark.parametrize("case, status, name", [("crash_in_block", 139, "glBeginEnd"),
+                                                ("crash_after_block", 134, None)])
+def test_a_crash_names_the_open_block(case, status, name, tmp_path, display):
+    capture(tmp_path / "a.jgfx", "4-7", "list_limits", case, status=status, DISPLAY=display)
+    fatal = ask("info", tmp_path / "a.jgfx")["fatal_call"]
+    assert (fatal and fatal["name"]) == name
+    assert verdicts(tmp_path / "a.jgfx") == ["matches", "unfinished"]
+
+
+def wait_until_taken(pid):
+    """Until the process has no signal pending, and sleeps again."""
+    while not all(text in Path(f"/proc/{pid}/status").read_text()
+                  for text in ("ShdPnd:\t" + "0" * 16, "State:\tS")):
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("options, frames", [(["--wait"], [4]), (["--last", "2"], [1, 2, 3])])
+def test_a_signal_during_a_block(options, frames, tmp_path, display):
+    with subprocess.Popen([BIN / "jgfx-capture", *options, "list_limits", "wait_in_block"],
+                          cwd=tmp_path, env=environment(DISPLAY=display), text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE) as process:
+        next_line(process.stdout, "in a block")
+        process.send_signal(signal.SIGUSR1)
+        wait_until_taken(process.pid)
+        process.stdin.close()
+        replay = ask("replay", tmp_path / next_file(process))
+        assert process.stdout.read() == "0\n"
+    assert process.returncode == 0 and not replay["notices"]
+    assert [(frame["frame"], frame["verdict"]) for frame in replay["frames"]] == \
+        [(frame, "matches") for frame in frames]
+
+
+def test_each_units_coordinate_array_has_its_setter(limits):
+    path = limits("coordinate_arrays", "5")
+    calls = {call["call"]: call for call in ask("calls", path)["calls"]}
+    arrays = ask("state", path, "--draw", 1)["vertices"]["attributes"]
+    assert [(a["name"], calls[a["set_by"]]["name"], calls[a["set_by"]]["arguments"].get("size"))
+            for a in arrays] == [("gl_Vertex", "glInterleavedArrays", None),
+                                 ("gl_MultiTexCoord0", "glTexCoordPointer", 1),
+                                 ("gl_MultiTexCoord2", "glTexCoordPointer", 3)]

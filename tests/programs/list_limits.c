@@ -97,6 +97,78 @@ static void batched(int frame) {
     printf("%x ", hash);
 }
 
+static void triangle(float shift, void (*between)(void)) {
+    glBegin(GL_TRIANGLES);
+    glVertex2f(shift - 1, -1);
+    between();
+    glVertex2f(shift, -1);
+    glVertex2f(shift, 1);
+    glEnd();
+}
+
+static void do_nothing(void) {
+}
+
+static void turn_green(void) {
+    glColor3f(0, 1, 0);
+}
+
+/* Lists 2 and 3 give a colour after a vertex, but only 3 has set one before. List 2 calls 1. */
+static void late_value(int frame) {
+    for (GLuint list = 1; frame == 0 && list <= 3; list++) {
+        glNewList(list, GL_COMPILE);
+        if (list == 3)
+            glColor3f(0, 0, 1);
+        triangle(0, list == 1 ? do_nothing : turn_green);
+        if (list == 2)
+            glCallList(1);
+        triangle(1, do_nothing);
+        glEndList();
+    }
+    glColor3f(1, 0, 0);
+    glCallList(frame == 6 ? 1 : frame == 7 ? 2 : 3);
+}
+
+static void give_bad_pointer(void) {
+    glVertex3fv((const GLfloat *)8);
+}
+
+static void crash_in_block(int frame) {
+    triangle(0, frame == 5 ? give_bad_pointer : do_nothing);
+}
+
+static void crash_after_block(int frame) {
+    triangle(0, do_nothing);
+    if (frame == 5)
+        abort();
+}
+
+static void wait_for_test(void) {
+    puts("in a block");
+    fflush(stdout);
+    getchar();
+}
+
+static void wait_in_block(int frame) {
+    triangle((float)frame / 8, frame == 3 ? wait_for_test : do_nothing);
+}
+
+/* The test sees the calls that point each unit's array. */
+static void coordinate_arrays(int frame) {
+    static const GLfloat values[] = {0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 1, 0};
+    (void)frame;
+    glInterleavedArrays(GL_T2F_V3F, 0, values);
+    glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+    glClientActiveTexture(GL_TEXTURE3);
+    glPopClientAttrib();
+    glTexCoordPointer(1, GL_FLOAT, 0, values);
+    glClientActiveTexture(GL_TEXTURE2);
+    glTexCoordPointer(3, GL_FLOAT, 0, values);
+    glEnableClientState(GL_TEXTURE_COORD_ARRAY);
+    glClientActiveTexture(GL_TEXTURE0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -106,7 +178,12 @@ int main(int argc, char **argv) {
                  {"never_ended", never_ended},
                  {"named_call", named_call},
                  {"condition", condition},
-                 {"batched", batched}};
+                 {"batched", batched},
+                 {"late_value", late_value},
+                 {"crash_in_block", crash_in_block},
+                 {"crash_after_block", crash_after_block},
+                 {"wait_in_block", wait_in_block},
+                 {"coordinate_arrays", coordinate_arrays}};
     if (argc < 2 || !(display = XOpenDisplay(NULL)))
         return 2;
     XVisualInfo *visual =

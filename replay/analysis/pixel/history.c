@@ -21,6 +21,7 @@ struct pixel_history {
     uint32_t resumes_at;  /* the calls before it have been followed */
     struct values latest; /* after the last event */
     struct decoded_call decoded;
+    bool has_split_list; /* see player_walk */
     json_t *events;
     struct self_check check;
 };
@@ -39,6 +40,12 @@ static void note_check(struct pixel_history *history, const struct self_check *c
                    check->reason);
 }
 
+static const char *explain_change(const struct pixel_history *history) {
+    return history->has_split_list ? "the pixel is not what a display list's blocks give one by "
+                                     "one; a driver can draw them differently together"
+                                   : "something that jgfx does not follow changed the pixel";
+}
+
 static void add_event(struct pixel_history *history, struct event *event, uint32_t index,
                       const struct values *left) {
     struct capture *capture = player_capture(history->player);
@@ -46,8 +53,7 @@ static void add_event(struct pixel_history *history, struct event *event, uint32
     struct values before = values_as_subject(event->before, &history->subject),
                   after = values_as_subject(*left, &history->subject);
     if (values_differ(&history->latest, &before, plane))
-        self_check_add(&event->check, CHECK_FAILED,
-                       "before it, something that jgfx does not follow changed the pixel");
+        self_check_add(&event->check, CHECK_FAILED, "before it, %s", explain_change(history));
     event_check(event, left);
     json_t *entry = capture_draw_of(capture, index)
                         ? describe_draw(capture, history->frame,
@@ -169,7 +175,7 @@ static void follow_restore(struct pixel_history *history, struct event *event, u
         if (info && info->id == CALL_jgfxObjectEnd)
             break;
     }
-    player_seek(player, history->resumes_at = end);
+    player_walk(player, history->resumes_at = end);
     if (!player_has_context(player) || !subject_view_alone(subject, player, &event->view))
         return;
     read_values(history, event, &after);
@@ -223,7 +229,7 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         (!restores &&
          (!(info->flags & (CALL_ACTION | CALL_TRANSFERS | CALL_DELETES)) || stored->is_own)))
         return;
-    player_seek(player, index);
+    player_walk(player, index);
     if (!player_has_context(player))
         return;
     if (restores)
@@ -235,6 +241,7 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
         follow_action(history, &event, index, info->flags);
     else if (!(info->flags & (CALL_CLEAR | CALL_BLIT | CALL_RASTER)))
         follow_other(history, &event, index, info->flags);
+    history->has_split_list |= player_has_split_list(player);
     note_check(history, &event.check, index);
     event_finish(&event);
     if (player_has_context(player))
@@ -251,9 +258,8 @@ static void check_gap(struct pixel_history *history, uint32_t call) {
         return;
     read_values(history, &event, &now);
     if (values_differ(&history->latest, &now, history->subject.plane))
-        self_check_add(&history->check, CHECK_FAILED,
-                       "after the calls listed, something that jgfx does not follow changed the "
-                       "pixel");
+        self_check_add(&history->check, CHECK_FAILED, "after the calls listed, %s",
+                       explain_change(history));
     history->latest = now;
 }
 

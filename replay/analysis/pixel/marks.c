@@ -237,7 +237,7 @@ static void mark_clear(void *data, uint32_t index, struct call *call, void (*run
 void marks_play_call(struct marks *marks, uint32_t index) {
     struct player *player = marks->player;
     uint32_t flags = capture_signature(player_capture(player), index)->info->flags;
-    player_seek(player, index);
+    player_walk(player, index);
     bool is_drawn = flags & (CALL_RASTERIZES | CALL_CLEAR) && player_has_context(player) &&
                     subject_view_drawn(marks->subject, player, &marks->view);
     if (is_drawn && marks->buffer && marks->group != player_group_id(player)) {

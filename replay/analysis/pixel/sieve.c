@@ -80,7 +80,7 @@ void sieve_calls(struct sieve *sieve, uint32_t first, uint32_t end) {
         }
     }
     collect(sieve);
-    player_seek(sieve->player, end);
+    player_walk(sieve->player, end);
 }
 
 void sieve_finish(struct sieve *sieve) {

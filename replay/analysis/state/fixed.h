@@ -16,6 +16,8 @@ void fixed_explain(const struct fixed_value *value, struct bytes *text);
 /* True if the effect needs no other following. `earlier` gets the call that had set the same. */
 bool fixed_follow_effect(const struct origin_view *view, const struct effect *effect,
                          uint32_t *earlier);
+/* A bit for each fixed-function array that an effect on "some array" changes; else 0. */
+uint64_t fixed_arrays_changed(const struct origin_view *view, const struct effect *effect);
 uint32_t fixed_setter_call(const struct origin_view *view, const struct fixed_value *value);
 /* Of one of a texture unit's switches. */
 uint32_t fixed_switch_setter(const struct origin_view *view, GLuint unit, GLenum name);

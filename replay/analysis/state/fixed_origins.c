@@ -1,5 +1,6 @@
 /* Which call set fixed-function state, where that depends on what is selected, or on a stack. */
 #include "replay/analysis/state/fixed.h"
+#include "core/gl/fixed_arrays.h"
 #include <string.h>
 
 /* The most units, on any known driver, that a pop is worth following on. */
@@ -11,7 +12,7 @@ enum {
     STACK_MASK, /* of a push */
     STACK_POP,  /* the push that a pop undoes */
 };
-/* The histories of PIECE_MATRIX and PIECE_ASSEMBLY that tell what is selected. */
+/* The histories of PIECE_MATRIX, PIECE_ASSEMBLY and PIECE_FORMAT that tell what is selected. */
 #define SELECTED UINT64_MAX
 
 static struct origin_view view_at(const struct origin_view *view, uint32_t call) {
@@ -53,6 +54,8 @@ static void follow_pop(const struct origin_view *view, GLuint is_client) {
                   origin_latest(&before, PIECE_ATTRIBUTE_STACK, is_client, STACK_TOP).value);
     if (!is_client && mask & GL_TRANSFORM_BIT)
         bring_back(view, push, PIECE_MATRIX, 0, SELECTED);
+    if (is_client && mask & GL_CLIENT_VERTEX_ARRAY_BIT)
+        bring_back(view, push, PIECE_FORMAT, 0, SELECTED);
     if (is_client || !(mask & GL_TEXTURE_BIT))
         return;
     bring_back(view, push, PIECE_ACTIVE_UNIT, 0, 0);
@@ -96,12 +99,40 @@ bool fixed_follow_effect(const struct origin_view *view, const struct effect *ef
         *earlier =
             origin_record(view, unit_subject(effect), active_unit(view), unit_place(effect), 0);
     } else {
+        if (effect->call->info->canonical == CALL_glClientActiveTexture &&
+            effect->piece == PIECE_STATE)
+            origin_record(view, PIECE_FORMAT, 0, SELECTED, effect->call->args[0].u - GL_TEXTURE0);
         if (effect->setter == CALL_glMatrixMode || effect->setter == CALL_glBindProgramARB)
             origin_record(view, effect->key ? PIECE_ASSEMBLY : PIECE_MATRIX, effect->key, SELECTED,
                           value);
         return false;
     }
     return true;
+}
+
+uint64_t fixed_arrays_changed(const struct origin_view *view, const struct effect *effect) {
+    enum call_id id = effect->call->info->canonical;
+    GLenum chosen = (GLenum)effect->call->args[0].u;
+    if (effect->owner.kind != OBJECT_VERTEX_ARRAY || effect->index != VERTEX_ARRAY_COUNT ||
+        id == CALL_glClientActiveTexture)
+        return 0;
+    GLuint unit = origin_latest(view, PIECE_FORMAT, 0, SELECTED).value;
+    uint64_t coordinates =
+        unit < ARRAY_TEXCOORD_COUNT ? (uint64_t)1 << (ARRAY_TEXCOORD0 + unit) : 0;
+    if (id == CALL_glInterleavedArrays) {
+        /* Its formats have names such as GL_T2F_C4F_N3F_V3F. */
+        const char *name = enum_name(NULL, chosen);
+        return !name ? 0
+                     : (uint64_t)1 << ARRAY_POSITION | (strstr(name, "_T") ? coordinates : 0) |
+                           (uint64_t) !!strstr(name, "_C") << ARRAY_COLOR |
+                           (uint64_t) !!strstr(name, "_N") << ARRAY_NORMAL;
+    }
+    for (GLuint array = ARRAY_POSITION; effect->piece == PIECE_ENABLED && array < ARRAY_TEXCOORD0;
+         array++) {
+        if (fixed_array_switch(array) == chosen)
+            return (uint64_t)1 << array;
+    }
+    return coordinates;
 }
 
 uint32_t fixed_assembly_setter(const struct origin_view *view, GLenum target, uint32_t index) {

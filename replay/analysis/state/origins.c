@@ -252,6 +252,13 @@ static uint32_t follow_effects(const struct origin_view *view, const struct call
         if (fixed_follow_effect(view, &effect, &on_unit))
             return can_repeat ? on_unit : 0;
         GLuint owner = name_of(view, effect.owner);
+        uint64_t arrays = fixed_arrays_changed(view, &effect);
+        can_repeat &= !arrays;
+        EACH_ARRAY (array, arrays) {
+            struct effect on_array = effect;
+            on_array.index = array;
+            follow_element(view, &on_array, owner, 0);
+        }
         uint64_t elements = effect.piece == PIECE_CONTENTS ? 1 : effect.count;
         for (uint32_t i = 0; i < elements && i < MAX_ELEMENTS; i++) {
             uint32_t before = follow_element(view, &effect, owner, i);

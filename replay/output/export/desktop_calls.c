@@ -40,24 +40,18 @@ static void write_block_calls(struct export *export, const struct call *block) {
     outline_add(export, "%s();", name_of(export, CALL_glEnd));
 }
 
-/* A block that was in a list goes through one again, as in block_draw. */
 static void write_block(struct export *export, const struct call *block) {
-    GLuint list = (GLuint)block->args[4].u;
     if (!can_make_block(export, block)) {
         export_leave_out(export, "a glBegin and its vertices, whose data is damaged");
         return;
     }
-    if (list) {
-        text_append(&export->line, "%s(%u, ", name_of(export, CALL_glNewList), list);
-        arguments_put_enum(export, NULL, GL_COMPILE);
-        c_put(&export->line, ");");
-        outline_add_line(export);
-    }
+    bool keeps_values = runs_block_leaves_no_values(export);
+    if (keeps_values)
+        outline_add(export, "%s(%#x); /* GL_CURRENT_BIT */", name_of(export, CALL_glPushAttrib),
+                    GL_CURRENT_BIT);
     write_block_calls(export, block);
-    if (list) {
-        outline_add(export, "%s();", name_of(export, CALL_glEndList));
-        outline_add(export, "%s(%u);", name_of(export, CALL_glCallList), list);
-    }
+    if (keeps_values)
+        outline_add(export, "%s();", name_of(export, CALL_glPopAttrib));
 }
 
 /* `function` takes the call's own arguments. */

@@ -97,9 +97,10 @@ static void write_call(struct export *export) {
         choose_function(export, info);
         if (info->flags & CALL_PSEUDO)
             pseudo_calls_write(export, &export->decoded.call);
-        else if (export->context)
+        else if (export->context && runs_begin_call(export, &export->decoded.call))
             gl_calls_write(export, &export->decoded.call);
     }
+    runs_end_call(export);
     if (id_at(export, export->position) != CALL_jgfxDrawId)
         export->draw_id = 0;
 }
@@ -217,6 +218,7 @@ json_t *export_write(struct capture *capture) {
                           "*/\n#pragma once\n#include \"support.h\"\n\n");
     c_put(&export.definitions, "#include \"objects.h\"\n\n");
     find_labels(&export);
+    list_runs_find(capture, &export.list_runs);
     for (size_t i = 0; i < ARRAY_COUNT(struct frame, capture->frames); i++) {
         write_frame(&export, &ARRAY_OF(struct frame, capture->frames)[i]);
         json_array_append_new(frames, json_integer(export.frame->number));
@@ -231,6 +233,8 @@ json_t *export_write(struct capture *capture) {
     variables_finish(&export);
     decoded_call_finish(&export.decoded);
     bytes_finish(&export.line);
+    bytes_finish(&export.list_runs);
+    list_calls_finish(&export.listed);
     bytes_finish(&export.prototypes);
     bytes_finish(&export.part_names);
     map_finish(&export.parts);

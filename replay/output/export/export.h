@@ -2,7 +2,8 @@
  * too, and nothing of this driver gets into the program. The pseudo-calls become calls of
  * support/support.h. */
 #pragma once
-#include "replay/file/capture.h"
+#include "core/gl/list_calls.h"
+#include "replay/file/list_runs.h"
 #include "replay/output/export/c_text.h"
 #include "replay/output/export/whole_folder.h"
 #include "core/gl/subroutines.h"
@@ -56,6 +57,10 @@ struct export {
     struct bytes line; /* the statement being written */
     json_t *left_out;  /* its keys say what the program lacks */
     uint64_t call_count;
+
+    struct bytes list_runs;
+    struct list_calls listed; /* since the latest glNewList that was written */
+    bool is_list_open;
 
     struct context contexts[MAX_CONTEXTS], *context, first_context;
     int context_count;
@@ -153,6 +158,15 @@ void gl_calls_end_line(struct export *export);
 
 /* desktop_calls.c. False if the call is to be written as it is. */
 bool desktop_calls_write(struct export *export, struct call *call);
+
+/* runs.c */
+
+/* Before a GL call is written. False if it is to be left out. */
+bool runs_begin_call(struct export *export, const struct call *call);
+/* Whether the block being written stands for an array draw in a list. */
+bool runs_block_leaves_no_values(struct export *export);
+/* After any call. */
+void runs_end_call(struct export *export);
 
 /* pseudo_calls.c */
 

@@ -47,6 +47,14 @@ void damage_inherit(struct player *player, uint64_t heir, uint64_t from) {
     }
 }
 
+bool damage_has_any(const struct player *player, int kind) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&player->portable.damage, entry));) {
+        if (entry->key >> 56 == (uint64_t)kind)
+            return true;
+    }
+    return false;
+}
+
 void damage_count_draw(struct player *player, struct notices *notices, uint32_t index) {
     const struct frame *frame = capture_frame_of(player->capture, player->position);
     if (frame)

@@ -1,5 +1,7 @@
-/* Decides where checkpoints go. None lies inside a block, a mapping or active feedback. */
+/* Decides where checkpoints go. None lies inside a block, a list's run, a mapping or active
+ * feedback. */
 #include "replay/player/rewind/history.h"
+#include "replay/player/portability.h"
 
 void checkpoints_enter(struct history *history, size_t segment) {
     history->segment = segment;
@@ -44,9 +46,21 @@ void checkpoints_add(struct player *player) {
     contents_save(player);
     struct checkpoint checkpoint = {
         player->position, player->context_count, player->surface_count, player->context,
-        player->draw,     player->read,          history->needs_draws};
+        player->draw,     player->read,          history->needs_draws,  0};
+    if (player->lists.runs.size && player->context && gl_has_fixed_function()) {
+        checkpoint.values = 1 + history->values.size;
+        block_keep_values(&history->values);
+        history->is_broken |= history->values.failed;
+    }
     history_append(history, &history->checkpoints, &checkpoint, sizeof checkpoint);
     checkpoints_enter(history, checkpoint_count(history) - 1);
+}
+
+void checkpoints_restore_values(struct player *player) {
+    const struct history *history = player->history;
+    size_t values = checkpoint_at(history, history->segment)->values;
+    if (values && player->context)
+        block_restore_values(history->values.data + values - 1, functions_find);
 }
 
 /* Copying must not take much longer than the draws that it saves, but each frame may have one. */
@@ -84,6 +98,7 @@ void rewind_barrier(struct player *player) {
     history->is_broken |= checkpoint_count(history) && !history_is_exploring(history);
     contents_forget(player);
     history->checkpoints.size = history->journal.size = history->setters.size = 0;
+    history->values.size = 0;
     history->reshaped = NULL;
     if (history->block)
         history->block->is_reusable = false;

@@ -55,6 +55,7 @@ struct checkpoint {
     struct player_context *context;
     struct player_surface *draw, *read;
     bool needs_draws; /* copies cannot stand in for the draws of the segment that ends here */
+    size_t values;    /* 1 + where its current values lie in `values`, or 0 */
 };
 
 /* State is saved in pieces, and restored in this order. */
@@ -95,6 +96,7 @@ struct history {
     uint32_t draws;           /* since the last checkpoint, as are the next two */
     size_t earned_bytes;
     bool needs_draws;
+    struct bytes values; /* see checkpoints_restore_values */
     struct bytes scopes;
     uint32_t doubted_from; /* where a wrapper or a borrower first had a hand in, or NO_CALL */
 
@@ -234,6 +236,9 @@ void fixed_undo(struct player *player, uint32_t position);
 void checkpoints_add(struct player *player);
 void checkpoints_after_action(struct player *player, bool is_destination);
 void checkpoints_enter(struct history *history, size_t segment);
+/* What a list leaves current can differ, on Mesa, from what its recorded setters give. So a seek
+ * that leaves out its blocks takes the values of the checkpoint that it has just entered. */
+void checkpoints_restore_values(struct player *player);
 /* The last at or before `position`. False if there is none. */
 bool checkpoints_find(const struct history *history, uint32_t position, size_t *index);
 void scopes_open(struct player *player, enum object_kind kind, GLuint host);

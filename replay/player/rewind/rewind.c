@@ -30,6 +30,7 @@ void rewind_end(struct player *player) {
     objects_finish(history);
     blocks_finish(history);
     bytes_finish(&history->checkpoints);
+    bytes_finish(&history->values);
     bytes_finish(&history->scopes);
     bytes_finish(&history->openings);
     bytes_finish(&history->journal);
@@ -94,6 +95,7 @@ bool rewind_go_back(struct player *player, uint32_t end) {
     player_keep_only(player, goal->context_count, goal->surface_count);
     player->position = goal->position;
     player->has_unfinished_work = true;
+    player->lists.split_end = 0;
     history->doubted_from = NO_CALL;
     checkpoints_enter(history, index);
     return is_current;
@@ -140,11 +142,12 @@ static void execute_host_call(struct player *player, enum call_id id) {
     player->history->knows_targets = false;
 }
 
-static void step(struct player *player, uint32_t end, bool skips_draws) {
+static void step(struct player *player, uint32_t end) {
     struct history *history = player->history;
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
     enum call_id id = info ? info->id : CALL_COUNT;
     bool is_action = info && info->flags & CALL_ACTION;
+    const struct list_run *run = list_runs_at(&player->lists.runs, player->position);
     if (id == CALL_jgfxObject && !history->block && blocks_reuse(player, end))
         return;
     /* Making room moves the contexts and surfaces that the history knows by their places. */
@@ -153,22 +156,29 @@ static void step(struct player *player, uint32_t end, bool skips_draws) {
         return;
     }
     /* A bitmap also moves the raster position. */
-    if (is_action && skips_draws && id != CALL_glBitmap)
+    if (is_action && player->skips_draws && id != CALL_glBitmap)
         player_drop_client_arrays(player);
     else if (id == CALL_jgfxContext || id == CALL_jgfxSurface || id == CALL_jgfxCurrent)
         execute_host_call(player, id);
     else
         player->hooks->execute(player);
+    if (player->lists.split_end)
+        doubt(player);
     if (history->reshaped)
         writes_note_reshape(player);
     player->position++;
     if (history->block && !player->is_restoring)
         blocks_end(history, player->position, id == CALL_jgfxObjectEnd);
     if (history->segment + 1 < checkpoint_count(history) &&
-        checkpoint_at(history, history->segment + 1)->position == player->position)
+        checkpoint_at(history, history->segment + 1)->position == player->position) {
         checkpoints_enter(history, history->segment + 1);
-    else if (is_action && !history->is_broken)
+        if (player->skips_draws)
+            checkpoints_restore_values(player);
+    } else if (run && player->position < run->end) {
+        history->draws += is_action;
+    } else if ((is_action || run) && !history->is_broken) {
         checkpoints_after_action(player, player->position == end);
+    }
 }
 
 /* The furthest checkpoint, up to `end`, that can be reached without drawing; else 0. */
@@ -190,11 +200,13 @@ bool rewind_go_forward(struct player *player, uint32_t end) {
     while (history && !history->is_broken && player->position < end) {
         uint32_t start = player->position, until = skippable_until(history, end);
         if (!until) {
-            step(player, end, false);
+            step(player, end);
             continue;
         }
+        player->skips_draws = true;
         while (player->position < until && !history->is_broken)
-            step(player, until, true);
+            step(player, until);
+        player->skips_draws = false;
         if (history->is_broken || !contents_catch_up(player, start))
             return false;
     }

@@ -79,13 +79,16 @@ void writes_note_action(struct player *player, const struct call *call) {
         BYTES_PER_DRAW + (size_t)(GLuint)call_named_integer(call, "count", 0) * BYTES_PER_VERTEX;
     if (!checkpoint_count(history) || (call->info->flags & CALL_DRAW && history->knows_targets))
         return;
+    /* GL has not seen a list's gathered calls yet. */
+    GLbitfield tested = player->lists.is_gathering ? player->lists.tested_buffers : 0;
     EACH_EFFECT (effect, call) {
         if (effect.piece == PIECE_RESOURCES)
             note_storage(player);
         else if (effect.piece == PIECE_OUTPUTS)
             note_outputs(player, &effect);
         else if (effect.piece == PIECE_IMAGES && effect.verb == VERB_WRITES)
-            writes_note_framebuffer(player, effect.owner.target, uses_buffers(&effect), false);
+            writes_note_framebuffer(player, effect.owner.target, uses_buffers(&effect) | tested,
+                                    false);
     }
     history->knows_targets |= (call->info->flags & CALL_DRAW) != 0;
     gl_take_error();

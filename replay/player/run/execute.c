@@ -18,6 +18,7 @@
 #include "replay/player/run/es1.h"
 #include "replay/player/run/fixed_calls.h"
 #include "replay/player/run/image_calls.h"
+#include "replay/player/run/lists.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -133,10 +134,11 @@ static void invoke_block_and_undo(struct call *call) {
 }
 
 /* The calls after a block set the values that it leaves, so putting them back matters only to one
- * who looks in between. It is avoided otherwise, for QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS. */
+ * who looks in between, or for a list's array draw, which has no such calls. It is avoided
+ * otherwise, for QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS. */
 static bool undoes_block(const struct player *player, const struct call *call) {
     return call->info->id == CALL_glBeginEnd &&
-           (player->wrap_action || player->position + 1 == player->destination);
+           (player->wrap_action || call->args[4].u || player->position + 1 == player->destination);
 }
 
 static void run_action(struct player *player, struct call *call) {
@@ -178,6 +180,30 @@ static void run_in_spare(struct player *player, struct call *call) {
     if (player_enter_spare(player, NULL))
         invoke(call);
     player_leave_spare(player);
+}
+
+static void run_call(struct player *player, struct call *call) {
+    if (call->info->flags & CALL_ACTION)
+        run_edited_action(player, call);
+    else if (call->info->canonical == CALL_glTransformFeedbackVaryings &&
+             gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
+        run_in_spare(player, call);
+    else
+        invoke(call);
+}
+
+static void run_gathered(struct player *player) {
+    const struct call draw = {.info = &call_table[CALL_glBeginEnd]},
+                      list = {.info = &call_table[CALL_glCallList]};
+    activity_note_call(list_runs_at(&player->lists.runs, player->position)->last_block);
+    portable_begin_action(player, &draw);
+    if (player->context) {
+        if (!lists_call_gathered(player))
+            affected_report(player, &list, NOTICE_MISSING_CALL, "'s contents");
+        report_error(player, &list);
+        portable_end_action(player);
+    }
+    activity_note_call(NO_CALL);
 }
 
 static void follow_layer(struct player_context *context, const struct call *call) {
@@ -223,13 +249,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         affected_report(player, &call, NOTICE_MISSING_CALL, "");
         return;
     }
-    if (call.info->flags & CALL_ACTION)
-        run_edited_action(player, &call);
-    else if (call.info->canonical == CALL_glTransformFeedbackVaryings &&
-             gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))
-        run_in_spare(player, &call);
-    else
-        invoke(&call);
+    if (!lists_gather(player, &call))
+        run_call(player, &call);
     player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;
     if (!player->context || report_error(player, &call))
         return;
@@ -278,7 +299,10 @@ void execute_call(struct player *player) {
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
     size_t known = ARRAY_COUNT(struct stored_notice, player->notices.list);
     affected_begin_call(player);
+    lists_begin_call(player);
     decode_and_execute(player, info);
+    if (lists_is_due(player))
+        run_gathered(player);
     if (ARRAY_COUNT(struct stored_notice, player->notices.list) > known)
         desktop_explain_notices(player, known);
     affected_end_call(player, info);

@@ -25,6 +25,7 @@ struct player *player_create(struct capture *capture) {
         player->keeps_history = expects_seeks;
         player->copy_budget = REWIND_DEFAULT_BUDGET;
         player->position = player->wanted_picture = player->picture.call = NO_CALL;
+        list_runs_find(capture, &player->lists.runs);
     }
     return player;
 }
@@ -35,7 +36,8 @@ void player_reset(struct player *player) {
     portable_reset(player);
     accumulation_forget(player);
     player_drop_contexts(player);
-    player->has_moved_slots = false;
+    player->has_moved_slots = player->lists.is_gathering = false;
+    player->lists.split_end = 0;
     player->position = player->picture.call = NO_CALL;
     player->counts.resets++;
 }
@@ -48,6 +50,8 @@ void player_destroy(struct player *player) {
         bytes_finish(&player->client_arrays[i].data);
     decoded_call_finish(&player->decoded);
     bytes_finish(&player->scratch);
+    bytes_finish(&player->lists.runs);
+    list_calls_finish(&player->lists.gathered);
     bytes_finish(&player->attributes);
     relink_forget_repairs(player);
     bytes_finish(&player->picture.pixels);
@@ -65,14 +69,16 @@ static void restart(struct player *player, const struct frame *frame, bool keeps
         rewind_begin(player);
 }
 
-void player_seek(struct player *player, uint32_t end) {
+static void seek(struct player *player, uint32_t end, bool mends_lists) {
     const struct frame *frame = capture_frame_of(player->capture, end - 1);
     if (!frame)
         return;
     const struct frame *now = capture_frame_of(player->capture, player->position - 1);
     bool is_in_range = now && now->range_start == frame->range_start;
-    bool goes_back = is_in_range &&
-                     (player->position > end || (player->has_lent_targets && !player->wrap_action));
+    bool needs_mending = player->has_lent_targets ||
+                         (mends_lists && player->lists.split_end && player->lists.split_end <= end);
+    bool goes_back =
+        is_in_range && (player->position > end || (needs_mending && !player->wrap_action));
     player->keeps_history |= goes_back;
     player->destination = end;
     if (!is_in_range || (goes_back && !rewind_go_back(player, end)))
@@ -84,10 +90,27 @@ void player_seek(struct player *player, uint32_t end) {
     portable_settle(player);
 }
 
+void player_seek(struct player *player, uint32_t end) {
+    seek(player, end, true);
+}
+
+void player_walk(struct player *player, uint32_t end) {
+    seek(player, end, false);
+}
+
+bool player_has_split_list(const struct player *player) {
+    return player->lists.split_end;
+}
+
+void player_seek_drawn(struct player *player, uint32_t draw_call) {
+    const struct list_run *run = list_runs_at(&player->lists.runs, draw_call);
+    player_seek(player, run && run->last_block == draw_call ? run->end : draw_call + 1);
+}
+
 void player_wrap_call(struct player *player, uint32_t index, action_wrapper wrapper, void *data) {
-    player_seek(player, index);
+    player_walk(player, index);
     player_wrap_actions(player, wrapper, data);
-    player_seek(player, index + 1);
+    player_walk(player, index + 1);
     player_wrap_actions(player, NULL, NULL);
 }
 

@@ -28,6 +28,7 @@ static void finish_group(const struct player *player, struct player_group *group
     names_finish(&group->names);
     external_finish(player, group);
     map_finish(&group->variants);
+    map_finish(&group->lists);
     map_finish(&group->set_types);
     eglDestroyContext(player->host->display, group->spare);
 }

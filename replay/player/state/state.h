@@ -1,5 +1,7 @@
 /* What a player holds. Only the folders under replay/player/ see this. */
 #pragma once
+#include "core/gl/list_calls.h"
+#include "replay/file/list_runs.h"
 #include "replay/player/player.h"
 #include "replay/player/state/portable_state.h"
 
@@ -27,6 +29,8 @@ struct player_group {
     struct portable_group portable;
     struct map outside;  /* from `object_key`; see external.h */
     struct map variants; /* programs, by a hash of what they were linked from; see variant.h */
+    struct map lists;    /* display lists, by a hash of their calls */
+    size_t listed_bytes;
 };
 
 struct player_context {
@@ -46,6 +50,15 @@ struct client_array {
     struct bytes data;
     size_t offset;
     bool is_set;
+};
+
+/* See run/lists.h. */
+struct player_lists {
+    struct bytes runs; /* struct list_run */
+    struct list_calls gathered;
+    bool is_gathering;
+    GLbitfield tested_buffers; /* whose tests the gathered calls enable */
+    uint32_t split_end;        /* of the first run that has been made call by call, or 0 */
 };
 
 struct history;
@@ -77,6 +90,8 @@ struct player {
     struct player_context *context; /* current, or NULL */
     struct player_surface *draw, *read;
     bool is_restoring, has_moved_slots, has_unfinished_work, has_lent_targets;
+    bool skips_draws; /* a forward seek is leaving them out */
+    struct player_lists lists;
     struct bindings bindings; /* while restoring an object */
     struct client_array client_arrays[VERTEX_ARRAY_COUNT];
     struct map accumulations; /* by surface; see run/accumulation.c */

@@ -286,6 +286,67 @@ static void list_with_a_failing_call(int frame) {
     expect_error(GL_INVALID_VALUE);
 }
 
+// A driver merges neighbouring blocks, and what it draws of these then depends on each other.
+static void awkward_blocks(int seed) {
+    const GLubyte *at = noise(seed);
+    glShadeModel(GL_SMOOTH);
+    for (int block = 0; block < 12; block++) {
+        glBegin((GLenum)(seed + block / 2) % GL_POLYGON + 1);
+        for (int i = 0; i < 4 + block % 4; i++, at += 5) {
+            if (block % 3 == 0)
+                glColor3ubv(at);
+            glVertex2f(at[3] / 4.0f, at[4] / 4.0f);
+        }
+        glEnd();
+        if (block % 5 == 4)
+            glShadeModel(GL_SMOOTH);
+    }
+}
+
+static void lists_merge_blocks(int frame) {
+    use_pixels();
+    for (GLuint list = 1; frame == 0 && list <= 3; list++) {
+        glNewList(list, GL_COMPILE);
+        glEnable(GL_DEPTH_TEST);
+        glDepthFunc(GL_LEQUAL);
+        awkward_blocks((int)list);
+        glCallList(list == 3 ? 1 : 99);
+        awkward_blocks((int)list + 3);
+        glDisable(GL_DEPTH_TEST);
+        glEndList();
+    }
+    glCallLists(2, GL_INT, (GLint[]){1 + frame % 3, 1 + frame / 3});
+    glRecti(0, 0, 4, 4);
+}
+
+static void executed_list_merges_blocks(int frame) {
+    use_pixels();
+    glCallList(1);
+    glNewList(1, GL_COMPILE_AND_EXECUTE);
+    awkward_blocks(frame);
+    glEndList();
+}
+
+// Drivers leave the current colour as it was, which only an array draw does.
+static void list_draws_a_color_array(int frame) {
+    if (frame == 0) {
+        use_pixels();
+        glInterleavedArrays(
+            GL_C4UB_V2F, 0, (struct {
+                GLubyte color[4];
+                GLfloat x, y;
+            }[]){{{255, 0, 0, 255}, 9, 9}, {{0, 255, 0, 255}, 60, 9}, {{0, 0, 255, 255}, 9, 60}});
+        glNewList(1, GL_COMPILE);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glEndList();
+        glDisableClientState(GL_COLOR_ARRAY);
+        glDisableClientState(GL_VERTEX_ARRAY);
+    }
+    glColor3f(1, 1, (float)frame / 8);
+    glCallList(1);
+    glRecti(0, 0, 8, 8);
+}
+
 #define ROW(name)                                                                                  \
     { #name, name, .context = CONTEXT_COMPATIBILITY }
 
@@ -302,6 +363,9 @@ static const struct scenario scenarios[] = {
     ROW(list_sets_integer_constant),
     ROW(list_takes_in_a_pixel_map),
     ROW(list_with_a_failing_call),
+    ROW(lists_merge_blocks),
+    ROW(executed_list_merges_blocks),
+    ROW(list_draws_a_color_array),
     {0},
 };
 DESKTOP_THEME(scenarios)
