@@ -3,6 +3,9 @@
 #include <signal.h>
 #include <string.h>
 
+/* With logging in it, the scaler of a video player takes llvmpipe over 20 seconds. */
+#define PATIENCE_TO_COMPILE 15
+
 /* `jgfx` exits with this after it has said why it cannot go on. */
 #define EXIT_EXPLAINED 2
 
@@ -85,17 +88,18 @@ static enum lane_event take_end(struct lane_state *lane, const struct worker_opt
 static enum lane_event check_for_hang(struct lane_state *lane,
                                       const struct worker_options *options) {
     struct server_progress progress = worker_progress(lane->worker);
+    double patience = options->patience * (lane->sent.compiles_long ? PATIENCE_TO_COMPILE : 1);
     bool waits_for_driver =
         progress.call >= 0 || (!lane->is_careful && lane->sent.lane == LANE_STEPPING);
     if (!progress.was_reported || !waits_for_driver ||
-        clock_now_seconds() - progress.changed < options->patience)
+        clock_now_seconds() - progress.changed < patience)
         return LANE_QUIET;
     lane_stop(lane);
     if (!lane->is_careful)
         return LANE_NEEDS_CARE;
     fail(lane,
          phrase_format("The driver did not return from call %lld, %s, in %g seconds.",
-                       progress.call, progress.name, options->patience),
+                       progress.call, progress.name, patience),
          progress.call);
     return LANE_FAILED;
 }

@@ -29,6 +29,7 @@ struct request {
     enum lane lane;
     struct place place;
     const char *activity; /* for the bottom line, as in "Timing the draws"; NULL for plain replay */
+    bool compiles_long;   /* the driver may rightly take minutes over one of its calls */
 };
 
 /* Adds fields. `format` is an object in json_pack's notation, as in "{s:i}". */

@@ -78,6 +78,7 @@ struct request debugging_request(const struct debugging *debugging,
         request_add(&request, "{s:O}", field, value);
     request.lane = LANE_EXPLAINING;
     request.activity = "Running the shader";
+    request.compiles_long = true;
     return request;
 }
 

@@ -5,6 +5,8 @@
 #define CELL_HEIGHT 20.0f
 #define WIDEST_CELL 220.0f
 #define ROW_NUMBER_WIDTH 40.0f
+#define FOLDED_COLUMNS 8
+#define MAX_COLUMNS 256
 #define MAX_SHARED_NAMES 32
 
 struct grid {
@@ -131,7 +133,7 @@ static size_t columns_for(const json_t *answer, size_t count) {
               height = size_along(answer, "local_size", 1);
     if (width > 0 && height > 1 && count % (size_t)(width * height) == 0)
         return (size_t)width;
-    return count > 64 ? 16 : 8;
+    return FOLDED_COLUMNS;
 }
 
 void debugger_show_across(struct debugger *debugger, const char *expression) {
@@ -268,6 +270,11 @@ void debugger_draw_shared(struct debugger *debugger, struct rect bar, struct rec
         shown++;
     struct grid grid = choose_variable(
         debugger, &bar, json_object_get(step_at(&log->steps, barriers[shown]), "shared"));
+    /* A flat array often holds a tile, whose width only the user knows. */
+    int *columns = &debugger->grids.columns;
+    if (*columns > 0 && *columns <= MAX_COLUMNS)
+        grid.columns = (size_t)*columns;
+    panel_choose_number(&bar, "columns", (long long)grid.columns, MAX_COLUMNS, columns);
     grid.component = choose_component(&debugger->grids, &bar, leaf_at(&grid, 0));
     grid.before =
         shown ? json_object_get(step_at(&log->steps, barriers[shown - 1]), "shared") : NULL;

@@ -24,10 +24,10 @@ struct loop_table {
 
 struct grids {
     char typed[128], expression[128];
-    struct reply *across; /* stays, faded, until the next answer has come */
-    json_t *cells;        /* its values, as leaves */
-    int component;
-    int variable; /* among the shared ones */
+    struct reply *across;   /* stays, faded, until the next answer has come */
+    json_t *cells;          /* its values, as leaves */
+    int component, columns; /* 0 unless the user has chosen */
+    int variable;           /* among the shared ones */
     struct scroller scroller;
 };
 

@@ -10,7 +10,9 @@
 #define WIDTH_FOR_MARGIN 560.0f
 #define MARGIN_DIGITS 4
 /* A loop's head, or a line with calls, has several steps. */
-#define MARGIN_STEPS 3
+#define MARGIN_STEPS 6
+/* Calls that take more steps hide what came before them on the line. */
+#define LONGEST_CALL 4096
 
 struct phrase debugger_take_rounded(struct bytes *text, int digits) {
     struct phrase rounded = {""};
@@ -46,22 +48,35 @@ static void append_effects(struct bytes *text, const json_t *step) {
     bytes_finish(&own);
 }
 
+/* The step before this one on its line, if the line has not been left since but for calls. */
+static size_t earlier_on_line(const struct step_log *log, size_t step) {
+    const json_t *own = step_at(log, step);
+    if (field_is(own, "kind", "next") || field_is(own, "kind", "enter"))
+        return NO_STEP;
+    for (size_t earlier = step; earlier-- && step - earlier < LONGEST_CALL;) {
+        if (step_depth(log, earlier) <= step_depth(log, step))
+            return step_line(log, earlier) == step_line(log, step) ? earlier : NO_STEP;
+    }
+    return NO_STEP;
+}
+
 /* The step that is about to run shows, faintly, what it will give. */
 static void draw_margin(struct debugger *debugger, int line, struct rect margin) {
     const struct step_log *log = debugger_steps(debugger);
     size_t now = debugger->debugging.now;
     bool is_ahead = line == step_line(log, now);
-    size_t last = is_ahead ? now : debugger_margin_step(debugger, line), first = last;
+    size_t last = is_ahead ? now : debugger_margin_step(debugger, line), steps[MARGIN_STEPS],
+           count = 0;
     uint32_t color = is_ahead ? COLOR_FAINT : last + 1 == now ? COLOR_WARNING : COLOR_GOOD;
     struct bytes text = {0};
     if (last == NO_STEP || margin.width <= 0)
         return;
-    while (!is_ahead && first && last - first < MARGIN_STEPS - 1 &&
-           step_line(log, first - 1) == line && !field_is(step_at(log, first), "kind", "next"))
-        first--;
-    for (size_t step = first; step <= last; step++) {
-        append_effects(&text, step_at(log, step));
-        color = step_not_finite(step_at(log, step)) ? COLOR_BAD : color;
+    for (size_t step = last; step != NO_STEP && count < (is_ahead ? 1 : MARGIN_STEPS);
+         step = earlier_on_line(log, step))
+        steps[count++] = step;
+    while (count--) {
+        append_effects(&text, step_at(log, steps[count]));
+        color = step_not_finite(step_at(log, steps[count])) ? COLOR_BAD : color;
     }
     if (text.size && ui_is_hovered(margin))
         ui_tooltip(text_of(&text));

@@ -2,8 +2,6 @@
 #include "inspector/panels/debugger_parts.h"
 #include <limits.h>
 
-#define MAX_STAGES 6
-
 /* A number that chooses the invocation, in the stages that have it. */
 static const struct chooser {
     const char *stages, *field;
@@ -46,7 +44,7 @@ static void draw_chooser(struct debugging *debugging, struct rect *line,
 static void draw_invocation(struct debugging *debugging, struct rect *line, const json_t *answer,
                             size_t count) {
     static const char *const axes[] = {"x", "y", "z"};
-    for (size_t axis = 0; axis < count; axis++) {
+    for (size_t axis = 0; axis < count && axis < COUNT_OF(axes); axis++) {
         long long extent = count == 1 ? field_integer(answer, "invocations")
                                       : element(answer, "local_size", axis) *
                                             element(answer, "workgroups", axis),
@@ -80,7 +78,7 @@ static void draw_stages(struct debugging *debugging, struct rect *line, const js
             const char *stage = field_or_empty(shader, "stage");
             bool is_chosen = field_is(debugging->invocation, "stage", stage);
             if (field_is(state, "kind", "dispatch") == (strcmp(stage, "compute") == 0) &&
-                count < MAX_STAGES &&
+
                 widget_button_left(line, "stage", count++, stage, is_chosen) && !is_chosen)
                 debugging_start(debugging, debugging->place, json_pack("{s:s}", "stage", stage));
         }

@@ -5,6 +5,7 @@
 
 #define LINE 17.0f
 #define TAB_COLUMNS 4
+#define CLOSING_WIDTH 22.0f
 #define MARK_WIDTH 18.0f
 /* A wrapped view that is narrower has its indentation shortened. */
 #define ROOMY_WIDTH 520.0f
@@ -108,7 +109,9 @@ static int draw_line(const char *at, const char *end, struct pen pen, bool is_vi
             const char *blank = pen.wraps ? memchr(at, ' ', (size_t)(next - at)) : NULL;
             length = (size_t)((!blank ? next : blank == at ? at + 1 : blank) - at);
             float width = pen.wraps ? ui_text_width(FONT_CODE, at, length) : 0;
-            if (pen.wraps && *at != ' ' && pen.x > pen.wrap_to && pen.x + width > pen.right) {
+            /* Room is kept for what closes a term, which should not start a row. */
+            float right = pen.right - (strchr(",;)]", *at) ? 0 : CLOSING_WIDTH);
+            if (pen.wraps && *at != ' ' && pen.x > pen.wrap_to && pen.x + width > right) {
                 pen.x = pen.wrap_to;
                 pen.y += LINE;
                 rows++;

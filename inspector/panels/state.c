@@ -153,7 +153,7 @@ static void draw_change(struct listing *listing, const json_t *change) {
 /* Uniforms are only counted here, since their own panel marks them. */
 static void draw_changes(struct listing *listing) {
     const json_t *previous = json_object_get(listing->state, "previous"),
-                 *changes = json_object_get(listing->state, "changes"), *change;
+                 *changes = json_object_get(listing->state, "changes"), *change, *entry;
     struct phrase title = phrase_format("Changed since draw %lld", field_integer(previous, "draw")),
                   detail = {""};
     long long uniforms = 0;
@@ -169,6 +169,10 @@ static void draw_changes(struct listing *listing) {
                           phrase_count(uniforms, "uniform").text);
     sheet_heading(&listing->sheet, title.text, json_array_size(changes) ? detail.text : "nothing");
     FOR_EACH (change, listing->state, "changes") {
+        FOR_EACH (entry, listing->state, "state") {
+            if (field_is(entry, "name", field_or_empty(change, "name")))
+                offer_edit(listing, field_or_empty(entry, "name"), entry);
+        }
         if (!field_is(change, "kind", "uniform"))
             draw_change(listing, change);
     }

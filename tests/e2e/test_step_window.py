@@ -63,6 +63,7 @@ def test_a_fragment_is_stepped_from_the_pixel_history(tmp_path, display):
         window.find(f"The breakpoint on line {line('summed')}", PART)
         expect_value(window, "column", "1.5")
         window.find("column = 1.5", PART)
+        window.find("i = 3; true", PART)
         window.find(f"Line {line('loop')}, 5 turns", PART)
         window.click(window.find("", PART, "field"))
         window.enter("total * 2.0")
@@ -123,3 +124,28 @@ def test_a_finding_opens_the_debugger_at_its_line(tmp_path, display):
         window.click_text("Debug", "Findings")
         expect_line(window, number)
         expect_value(window, "p", "(255, 0)")
+
+
+def test_it_says_when_the_outputs_differ_from_the_plain_draw(tmp_path, display):
+    counting = """#version 320 es
+layout(std430, binding = 2) buffer Numbers { highp uint count; };
+out highp vec4 color;
+void main() { color = vec4(float(atomicAdd(count, 1u)) / 2048.0); }
+"""
+    with Window(display, record(tmp_path, vertex=VERTEX, fragment=counting)) as window:
+        window.click_text("Debug", "Shaders")
+        window.find(re.compile("Check failed, so do not trust this"), PART)
+
+
+def test_it_says_when_the_log_is_cut(tmp_path, display):
+    endless = """#version 320 es
+layout(local_size_x = 1) in;
+layout(std430, binding = 2) buffer Numbers { uint count; };
+void idle() {}
+void main() { for (uint i = 0u; i < 20000u + count; i++) { idle(); idle(); idle(); } }
+"""
+    with Window(display, record(tmp_path, compute=endless)) as window:
+        window.click_text("Debug", "Shaders")
+        window.find(re.compile("The log is cut at step 200000"), PART)
+        window.press("F5")
+        window.find("The log is cut here", PART)

@@ -28,8 +28,8 @@ void main() {
 }
 """
 TINT = [64, 128, 191]
-FIXED_NAMES = re.compile("GL_(UN)?PACK_|.*WINDOW_RECT|.*GL_CURRENT_RASTER|.*GL_PROGRAM_BINDING|"
-                         "GL_(RENDER|MATRIX)_MODE|GL_LIST_BASE|GL_(CLIENT_)?ACTIVE_")
+UNSETTABLE = re.compile("GL_(UN)?PACK_|.*WINDOW_RECT|.*GL_CURRENT_RASTER|.*GL_PROGRAM_BINDING|"
+                        "GL_(RENDER|MATRIX)_MODE|GL_LIST_BASE|GL_(CLIENT_)?ACTIVE_")
 
 
 @pytest.fixture(scope="module")
@@ -116,9 +116,11 @@ def test_every_row_is_set_for_one_draw_and_put_back(tmp_path, table):
     capture(tmp_path / "b.jgfx", "1", "table_program", table, "compatibility")
     with Server(tmp_path / "b.jgfx") as server:
         own, at_end = values(server, draw=0), values(server)
+        assert "as in GL_LIGHT0.GL_POSITION" in \
+            set_values(server, {"name": "GL_POSITION", "value": 1})["GL_POSITION"]
         for source in (own, initial):
             wanted = {name: source[name] for name in own
-                      if name in source and not FIXED_NAMES.match(name)}
+                      if name in source and not UNSETTABLE.match(name)}
             assert set_values(server, *({"name": name, "value": value, "draw": 0}
                                         for name, value in wanted.items())) == {}
             now = values(server, draw=0)

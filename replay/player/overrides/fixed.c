@@ -7,6 +7,7 @@
 struct finding {
     const char *name;
     struct fixed_value value;
+    struct fixed_name longer; /* the first that ends with it */
 };
 
 /* GL would multiply these by the modelview matrix. */
@@ -51,9 +52,14 @@ static void put_back(const struct undo *undo) {
 
 static void find(const struct fixed_value *value, void *data) {
     struct finding *finding = data;
-    if (!finding->value.row &&
-        setting_is_named(finding->name, strlen(finding->name), fixed_name_of(value).text))
+    if (finding->value.row)
+        return;
+    struct fixed_name name = fixed_name_of(value);
+    const char *dot = strrchr(name.text, '.');
+    if (setting_is_named(finding->name, strlen(finding->name), name.text))
         finding->value = *value;
+    else if (dot && !*finding->longer.text && strcasecmp(dot + 1, finding->name) == 0)
+        finding->longer = name;
 }
 
 static void keep_material(const struct fixed_value *value, void *setting) {
@@ -113,6 +119,9 @@ bool setting_apply_fixed(struct setting *setting) {
                     find, &finding);
     }
     const struct fixed_row *row = value->row;
+    if (!row && *finding.longer.text)
+        return error_set(&setting->error, "say whose %s you mean, as in %s.", finding.name,
+                         finding.longer.text);
     if (!row)
         return false;
     if (value->group->part == FIXED_RASTER || value->group->stage == FIXED_FOR_CALLS ||
