@@ -69,16 +69,6 @@ static const struct source *find_home(const struct writing *writing, GLenum stag
     return &shaders->sources[shaders_main(shaders, stage)];
 }
 
-/* The desktop links shaders of different versions, and a later one can change what an old fragment
- * shader's texture lookups give. */
-static bool stays_as_written(const struct writing *writing, const struct source *source) {
-    const struct shaders *shaders = writing->action->shaders;
-    return writing->is_verbatim ||
-           (source->stage == GL_FRAGMENT_SHADER && writing->instrument->stage != source->stage &&
-            writing->dialect.profile != PROFILE_ES && shaders->program_count == 1 &&
-            !shaders->renaming.renamed.count);
-}
-
 /* `index` is -1 for a fragment shader of jgfx's own. */
 static void write_stage(const struct writing *writing, int index, struct program_text *made) {
     const struct shaders *shaders = writing->action->shaders;
@@ -87,7 +77,7 @@ static void write_stage(const struct writing *writing, int index, struct program
     struct stage_text *stage = &made->stages[made->count++];
     struct bytes opening = {0};
     stage->stage = source ? source->stage : GL_FRAGMENT_SHADER;
-    if (source && stays_as_written(writing, source)) {
+    if (source && writing->is_verbatim) {
         bytes_append(&stage->text, source->text.data, source->text.size);
         return;
     }
