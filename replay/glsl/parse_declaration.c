@@ -60,7 +60,7 @@ static void note_missing_length(const struct parser *parser, struct symbol *symb
         token_is(symbol->name + 1, "[") ? symbol->name + 1 : symbol->declaration.type + 1;
     symbol->type.is_sized_by_use = symbol->type.dimensions && token_is(bracket, "[") &&
                                    token_is(bracket + 1, "]") && strcmp(storage, "buffer") != 0 &&
-                                   (symbol->owner || !has_vertices);
+                                   (symbol->owner || !has_vertices || !parser->counts_vertices);
 }
 
 static uint64_t precision_key(struct type type) {

@@ -139,6 +139,9 @@ bool syntax_read(struct syntax *syntax, struct source *source) {
                                   malloc((source->code_count + 1) * sizeof(struct expression))};
     struct parser parser = {source, syntax, source->code,
                             .failed = !syntax->symbols || !syntax->expressions};
+    parser.counts_vertices =
+        source->stage != GL_GEOMETRY_SHADER ||
+        source_find(source, "points lines triangles lines_adjacency triangles_adjacency");
     while (!parser.failed && parser.at->kind != TOKEN_END)
         parse_statement(&parser);
     parser.failed |= parser.in_scope.failed || syntax->conversions.failed ||

@@ -13,6 +13,7 @@ struct parser {
     const struct symbol *function;
     size_t statement; /* 1 + the index of the innermost open one in the outline */
     int depth;
+    bool counts_vertices; /* false if another shader of a geometry stage names its primitive */
     bool failed;
 };
 

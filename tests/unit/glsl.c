@@ -140,6 +140,12 @@ TEST(declarations_have_their_types_storage_and_precision) {
     assert_int_equal(symbol_named("uv")->declaration.precision, PRECISION_MEDIUM);
 }
 
+TEST(an_array_with_no_length_is_as_long_as_its_uses) {
+    parse("#version 150\nin float used[]; void main() { float a = used[4] + used[1]; }");
+    assert_true(symbol_named("used")->type.is_sized_by_use);
+    assert_int_equal(symbol_named("used")->type.length, 5);
+}
+
 TEST(structs_blocks_and_functions_have_children) {
     parse(ES3 "struct Light { vec3 at; }; uniform Scene { Light sun; } scene;\n"
               "float shade(out int count) { float local; return local; }");
@@ -192,6 +198,7 @@ int run_glsl_tests(void) {
         cmocka_unit_test(a_macro_that_doubles_forty_times_is_refused),
         cmocka_unit_test(edits_keep_every_line_in_its_place),
         cmocka_unit_test(declarations_have_their_types_storage_and_precision),
+        cmocka_unit_test(an_array_with_no_length_is_as_long_as_its_uses),
         cmocka_unit_test(structs_blocks_and_functions_have_children),
         cmocka_unit_test(an_implicit_conversion_is_found_by_the_innermost_name),
         cmocka_unit_test(the_outline_nests_statements),
