@@ -68,8 +68,9 @@ def test_the_viewer_replays(viewer, tmp_path):
         assert GREEN in {color for _, color in picture.convert("RGB").getcolors(1 << 16)}
 
 
-@pytest.mark.parametrize("name", ["multi_draws_with_draw_id", "lists_nested_redefined_and_deleted",
-                                  "arrays_in_client_memory", "es1_framebuffers_and_stencil"])
+@pytest.mark.parametrize("name", [
+    "multi_draws_with_draw_id", "list_with_a_failing_call", "arrays_in_client_memory",
+    "selection_and_feedback", "two_sided_stencil", "es1_framebuffers_and_stencil"])
 def test_trim(name, tmp_path):
     capture(tmp_path / "a.jgfx", "0,4-7", "desktop_scenario", name, **CHEAP)
     check_trim(tmp_path / "a.jgfx", [7], tmp_path)

@@ -23,6 +23,7 @@ enum model_switch {
     SWITCH_MASKS_DEPTH = 1 << 5,
     SWITCH_MASKS_STENCIL = 1 << 6,
     SWITCH_RECTANGLES = 1 << 7,
+    SWITCH_SELECTION = 1 << 8, /* or feedback, under which nothing is drawn or cleared */
 };
 
 /* The slots that hold a context's. */
@@ -49,7 +50,7 @@ struct model_context {
     uint32_t switches;
     int64_t scissor[4];   /* a width of 0 if unknown */
     uint64_t fixed_units; /* those that may be sampled with no shader, modulo 64 */
-    bool had_surface;
+    bool had_surface, has_stencil_faces;
 };
 
 struct model {

@@ -131,7 +131,8 @@ static bool reaches_all_of(struct model *model, uint32_t framebuffer, struct ima
                             level_side(other->height, slot->level) < height))
             return false;
     }
-    return object->width && !(model->context->switches & (SWITCH_DISCARD | SWITCH_RECTANGLES)) &&
+    return object->width &&
+           !(model->context->switches & (SWITCH_DISCARD | SWITCH_RECTANGLES | SWITCH_SELECTION)) &&
            (!(model->context->switches & SWITCH_SCISSOR) ||
             (box[0] <= 0 && box[1] <= 0 && box[0] + box[2] >= width && box[1] + box[3] >= height));
 }

@@ -129,8 +129,18 @@ static void note_unit_state(struct model *model, const struct effect *effect) {
                       unit, effect->index));
 }
 
+/* Under EXT_stencil_two_side, a setter may mean another face than the one before it did. */
+static void follow_stencil_faces(struct model *model, enum call_id setter) {
+    model->context->has_stencil_faces |= setter == CALL_glActiveStencilFaceEXT;
+    if (model->context->has_stencil_faces &&
+        (setter == CALL_glStencilFuncSeparate || setter == CALL_glStencilOpSeparate ||
+         setter == CALL_glStencilMaskSeparate))
+        model_access(model, ACCESS_READ, part(model, PART_STATE));
+}
+
 static bool note_state(struct model *model, const struct effect *effect) {
     uint32_t state = part(model, PART_STATE);
+    follow_stencil_faces(model, effect->setter);
     if (effect->verb == VERB_READS) {
         model_access(model, ACCESS_READ, state);
     } else if (effect->verb == VERB_WRITES && effect->setter == CALL_glWindowPos3fv) {

@@ -87,6 +87,8 @@ static void note_debug_group(struct model *model, const struct effect *effect, u
         model_access(model, ACCESS_FOLLOW, open);
         model->context->debug_group = open ? SLOT_AT(model, open)->value : 0;
     } else {
+        /* Replay goes by jgfx's own groups, which may lie around one another. */
+        model_access(model, ACCESS_READ, open);
         model->context->debug_group = model_new_slot(model, 0);
         model_set(model, model->context->debug_group, open);
     }

@@ -51,6 +51,9 @@ static void follow_switches(struct model *model, const struct effect *effect) {
         set_switch(model, effect, SWITCH_RECTANGLES,
                    call->args[0].u != GL_EXCLUSIVE_EXT || call->args[1].i);
         break;
+    case CALL_glRenderMode:
+        set_switch(model, effect, SWITCH_SELECTION, last->u != GL_RENDER);
+        break;
     case CALL_glScissor:
         for (int i = 0; i < 4; i++)
             model->context->scissor[i] = effect->index == EVERY_INDEX ? call->args[i].i : 0;
