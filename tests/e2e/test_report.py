@@ -332,11 +332,14 @@ def test_the_page_keeps_text_as_text(browser, report):
 @needs_browser
 def test_the_page_says_what_replay_lacks(browser, faulted, unreplayed):
     browser.open(page_of(faulted[0]))
+    # The page opens at a slow frame, which on a busy machine can be the second.
+    browser.press("PageUp")
     assert browser.canvas("#picture").tobytes() == tiles(0, [1, 2, 4, 5]).tobytes()
     browser.click(".banner.bad button")
     browser.press("u")
     assert "vec3 paint\t3, 0, 0" in browser.text("#tab")
     browser.open(page_of(unreplayed[0]))
+    browser.press("PageUp")
     assert "Nothing was replayed" in browser.text("#banners")
     assert browser.canvas("#picture").tobytes() == tiles(0, range(1, 6)).tobytes()
     assert browser.text("#caption").startswith("What the device showed")
