@@ -163,3 +163,9 @@ def test_each_units_coordinate_array_has_its_setter(limits):
             for a in arrays] == [("gl_Vertex", "glInterleavedArrays", None),
                                  ("gl_MultiTexCoord0", "glTexCoordPointer", 1),
                                  ("gl_MultiTexCoord2", "glTexCoordPointer", 3)]
+
+
+def test_the_tree_names_each_blocks_primitive(tmp_path):
+    with Server(scenario("list_draws_a_color_array", tmp_path, "5")) as server:
+        texts = server.ask("tree", frame=5)[0]["result"]["texts"]
+    assert {"list 1", "glBegin(GL_TRIANGLES)", "glBegin(GL_POLYGON)"} <= set(texts)

@@ -128,6 +128,21 @@ static void add_details(struct builder *builder, uint32_t index, struct tree_row
     row->texture = intern_resource(builder, use < end ? use->resource : NO_RESOURCE);
 }
 
+/* A list's blocks are many, and their primitives are what tells them apart. */
+static int32_t intern_name(struct builder *builder, uint32_t call) {
+    struct capture *capture = builder->workspace->capture;
+    const struct signature *signature = capture_signature(capture, call);
+    const struct call *block = &builder->decoded.call;
+    char text[64];
+    const char *mode = signature->info == &call_table[CALL_glBeginEnd] &&
+                               capture_decode(capture, call, 0, &builder->decoded)
+                           ? enum_name(block->info->args[0].group, (GLenum)block->args[0].u)
+                           : NULL;
+    if (mode)
+        snprintf(text, sizeof text, "glBegin(%s)", mode);
+    return intern(builder, mode ? text : signature->name);
+}
+
 static void add_draw(struct builder *builder, uint32_t index) {
     struct capture *capture = builder->workspace->capture;
     struct bytes *rows = &builder->workspace->payload;
@@ -147,7 +162,7 @@ static void add_draw(struct builder *builder, uint32_t index) {
     for (int i = 0; i < count && !rows->failed; i++)
         ARRAY_OF(struct tree_row, *rows)[builder->open_rows[i]].last_draw = row.draw;
     row.depth = count;
-    row.name = intern(builder, capture_signature(capture, call)->name);
+    row.name = intern_name(builder, call);
     if (capture_gl_error(capture, call)) {
         json_t *error = describe_enum(capture_call(capture, call)->error);
         row.error = intern(builder, json_string_value(error));
