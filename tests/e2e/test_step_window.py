@@ -114,6 +114,12 @@ def test_a_dispatch_shows_its_workgroup_and_shared_memory(tmp_path, display):
         window.find("(2, 1, 0) of workgroup (0, 0, 0)", PART)
         expect_value(window, "t", "6")
 
+        window.press("Escape", "i")
+        window.click(window.find_pixel(5, 6, 8, 8))
+        window.click_text("Debug", "Pixel")
+        expect_line(window, line("stored", COMPUTE))
+        window.find("(1, 1, 0) of workgroup (1, 0, 0)", PART)
+
 
 def test_a_finding_opens_the_debugger_at_its_line(tmp_path, display):
     case, _, _, number, _ = BUGS["past_a_buffer"]
