@@ -10,6 +10,7 @@
 #include <GLES3/gl32.h>
 #include <GLES2/gl2ext.h>
 
+#include "log.h"
 #include "random.h"
 
 enum {
@@ -175,7 +176,6 @@ struct context {
 
 extern struct context *current;
 
-_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // Zeroed memory that lasts until the program ends.
 void *model_allocate(size_t size);
 // Usually a generated name, sometimes one that is merely unused. Bind it at once.

@@ -4,17 +4,7 @@
 #define RANDOM_OPERATIONS_H
 
 #include "model.h"
-
-struct operation {
-    int weight;
-    const char *name;
-    void (*run)(void);
-};
-
-#define OPERATION(weight, function)                                                                \
-    { weight, #function, function }
-#define OPERATIONS_END                                                                             \
-    { 0 }
+#include "operation.h"
 
 extern const struct operation buffer_operations[], buffer_map_operations[], context_operations[],
     draw_operations[], error_operations[], feedback_operations[], framebuffer_operations[],

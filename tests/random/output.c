@@ -6,13 +6,6 @@
 
 #include "operations.h"
 
-void output_hash(const char *what, const void *data, size_t size) {
-    uint32_t hash = 2166136261u; // FNV-1a
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)data)[i]) * 16777619u;
-    printf("  %s: %zu bytes, hash %08x\n", what, size, hash);
-}
-
 static void write_file(const char *directory, const char *name, const char *header,
                        const void *data, size_t size) {
     char path[4096];

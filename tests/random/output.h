@@ -2,12 +2,11 @@
 #ifndef RANDOM_OUTPUT_H
 #define RANDOM_OUTPUT_H
 
-#include <stddef.h>
+#include "log.h"
 
 // Writes <frame>.ppm.
 void output_picture(const char *directory, int frame);
 // Writes <frame>-buffer-<GL name>.bin for one or two buffers.
 void output_buffers(const char *directory, int frame);
-void output_hash(const char *what, const void *data, size_t size);
 
 #endif
