@@ -1,4 +1,5 @@
 #include "core/gl/bindings.h"
+#include "core/gl/borrowed_unit.h"
 #include <stddef.h>
 
 /* The pixel buffers come first, since entering unbinds them. */
@@ -68,7 +69,7 @@ void bindings_enter(struct bindings *saved) {
     saved->target_count = texture_target_count();
     saved->store_count = profile_is_desktop(profile) ? BINDINGS_STORE_COUNT : ES_STORE_COUNT;
     lift_transfer(saved, profile);
-    saved->unit = gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1;
+    saved->unit = (GLint)borrowed_unit();
     saved->active_texture = gl_integer(GL_ACTIVE_TEXTURE);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)saved->unit);
     for (size_t i = 0; i < saved->target_count; i++)

@@ -17,6 +17,9 @@ enum quirk {
     QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,
     /* llvmpipe divides a fixed-point attribute by 65535, not 65536. */
     QUIRK_FIXED_SCALED_UP,
+    /* With no depth or stencil, llvmpipe takes a quicker way that rounds otherwise, but not until
+     * it has finished a context's first drawing. */
+    QUIRK_FIRST_SCENE_ROUNDS_OTHERWISE,
     /* Zink's EXT_multisampled_render_to_texture crashes when a pass begins without a clear. */
     QUIRK_IMPLICIT_SAMPLES_CRASH,
     /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */
@@ -32,8 +35,15 @@ enum quirk {
     QUIRK_BITMAPS_HELD_BACK,
     /* For a blit, llvmpipe compiles a shader, which is a quarter of the time to open a capture. */
     QUIRK_BLIT_COMPILES,
+    /* On a desktop surface with one buffer, Mesa's glClearBuffer does nothing under GL_BACK. */
+    QUIRK_CLEAR_BUFFER_MISSES_BACK,
+    /* Mesa 22 reads glClearBufferData's value under the pixel store, and so past its end. */
+    QUIRK_CLEAR_VALUE_UNPACKED,
     /* llvmpipe clips by all the distances that a shader writes, enabled or not. */
     QUIRK_CLIPS_BY_EVERY_DISTANCE,
+    /* Under GL_COMPILE_AND_EXECUTE, Mesa may run only the start of a block until another kind of
+     * call is compiled. Meanwhile it refuses every query. */
+    QUIRK_COMPILED_BLOCK_LEFT_OPEN,
     /* Mesa 22 remembers that a copy found one level, and glGenerateMipmap then fills no others. */
     QUIRK_COMPLETENESS_REMEMBERED,
     /* Deleting a buffer, ANGLE takes an earlier one of the same name out of the bound array. */
@@ -59,6 +69,10 @@ enum quirk {
     QUIRK_MAX_LEVEL_CLAMPED,
     /* ANGLE copies no multisampled renderbuffer to a texture, but it does resolve one. */
     QUIRK_NO_MULTISAMPLED_COPY,
+    /* Mesa crashes if it is told to choose no subroutines. */
+    QUIRK_NO_SUBROUTINES_CRASH,
+    /* Once a texture has been bound past unit 31, Mesa's glPushAttrib overwrites what it saves. */
+    QUIRK_PUSH_OVERRUN_BY_HIGH_UNITS,
     /* With several samples, llvmpipe's scissor lets some of the neighbouring pixels' through. */
     QUIRK_SCISSOR_LEAKS_SAMPLES,
     /* Mesa lays a new stipple pattern out for the first framebuffer that is drawn to, for good. */
@@ -68,6 +82,8 @@ enum quirk {
     /* Mesa's glGetTexImage gives zeros for a level that it left behind in the texture's earlier
      * storage, because its size did not fit the base level's. */
     QUIRK_STRAY_LEVEL_READS_EMPTY,
+    /* In Mesa, the contexts that share objects also share each target's texture 0. */
+    QUIRK_TEXTURE_0_SHARED,
     /* Mesa 22 records gl_Position for a built-in varying that no fragment shader reads. */
     QUIRK_UNREAD_BUILT_INS_DROPPED,
     /* Mesa sets no program's varyings in a context whose feedback is active, even if paused. */

@@ -206,6 +206,11 @@ static void finish(struct call *last) {
         draw_timer_stop(&draw);
     if (!is_recorded)
         return;
+    /* This calls nothing; see QUIRK_COMPILED_BLOCK_LEFT_OPEN. */
+    if (executing_list() && !gl.GetString(GL_VERSION)) {
+        gl.CallLists(0, GL_BYTE, NULL);
+        gl_take_error();
+    }
     session_lock();
     GLenum error = quiet_collect_error();
     show_as_unwritten(false);

@@ -1,6 +1,7 @@
 #include "interposer/record/selection.h"
 #include "core/gl/uses.h"
 #include "core/gl/bindings.h"
+#include "core/gl/borrowed_unit.h"
 #include "emit.h"
 #include "interposer/common/loader.h"
 #include "interposer/common/quiet.h"
@@ -86,7 +87,7 @@ static bool bind_texture(struct selection *selection, GLenum target, GLuint name
     const struct texture_target *row = texture_target_find(texture_target_of(target));
     if (!row)
         return !name; /* a proxy */
-    GLenum last = GL_TEXTURE0 + (GLenum)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1;
+    GLenum last = GL_TEXTURE0 + borrowed_unit();
     return (GLuint)gl_integer(row->binding) == name ||
            (choose(selection, CALL_glActiveTexture, GL_ACTIVE_TEXTURE, last) &&
             bind_to(selection, CALL_glBindTexture, row->target, name));

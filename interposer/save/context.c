@@ -285,8 +285,14 @@ static void save_render_targets_again(void) {
 }
 
 void save_context(void) {
-    if (this_thread.context->saved_epoch == session.epoch)
+    static uint32_t latest;
+    bool has_switched = latest != this_thread.context->id;
+    latest = this_thread.context->id;
+    if (this_thread.context->saved_epoch == session.epoch) {
+        if (has_switched)
+            save_shared_framebuffers();
         return;
+    }
     this_thread.context->saved_epoch = session.epoch;
     quiet_begin();
     if (this_thread.context->was_busy)
@@ -294,6 +300,7 @@ void save_context(void) {
     save_fixed_state();
     save_named_strings();
     save_default_textures();
+    save_es1_default_textures();
     save_texture_units();
     save_image_units();
     save_containers();

@@ -1,5 +1,6 @@
 /* Saves framebuffer objects. */
 #include "core/gl/attachment.h"
+#include "interposer/save/fixed.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/attachments.h"
 
@@ -186,7 +187,7 @@ static void emit_parameters(void) {
     }
 }
 
-void save_framebuffer(GLuint name) {
+static void save_onto(GLuint name, bool is_fresh) {
     GLenum points[MAX_COLOR_BUFFERS + 2];
     struct stand_in stand_ins[COUNT_OF(points)];
     struct bindings bindings;
@@ -197,11 +198,44 @@ void save_framebuffer(GLuint name) {
         stand_ins[i] = save_attached(name, points[i]);
     emit_jgfxObject(GL_FRAMEBUFFER, name);
     emit_glBindFramebuffer(GL_FRAMEBUFFER, name);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        if (!is_fresh && attachment_get(GL_READ_FRAMEBUFFER, points[i]).type == GL_NONE)
+            emit_glFramebufferRenderbuffer(GL_FRAMEBUFFER, points[i], GL_RENDERBUFFER, 0);
         emit_attachment(name, points[i], stand_ins[i]);
+    }
     emit_buffer_choices(name);
     if (name)
         emit_parameters();
     save_label(OBJECT_FRAMEBUFFER, name);
     save_end(&bindings);
+}
+
+void save_framebuffer(GLuint name) {
+    save_onto(name, true);
+}
+
+static bool is_saved_by_another(uint64_t key) {
+    const struct context *own = this_thread.context;
+    for (const struct context *other = tracked_contexts; other; other = other->next) {
+        if (other != own && other->group == own->group && other->saved_epoch == session.epoch &&
+            map_get(&other->saved, key))
+            return true;
+    }
+    return false;
+}
+
+/* In replay, each context has its own copy of one from EXT_framebuffer_object. */
+void save_shared_framebuffers(void) {
+    struct context *own = this_thread.context;
+    if (own->kind.profile != PROFILE_COMPATIBILITY || own->group->users == 1)
+        return;
+    for (struct map_entry *entry = NULL; (entry = map_next(&own->saved, entry));) {
+        GLuint name = (GLuint)entry->key;
+        if (entry->key != object_key(OBJECT_FRAMEBUFFER, name) || !is_saved_by_another(entry->key))
+            continue;
+        quiet_begin();
+        if (gl.IsFramebuffer(name))
+            save_onto(name, false);
+        quiet_end();
+    }
 }

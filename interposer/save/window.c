@@ -262,9 +262,21 @@ bool window_is_read_by(const struct call *call) {
     return false;
 }
 
+/* See QUIRK_CLEAR_BUFFER_MISSES_BACK. */
+static bool may_miss_window(const struct call *call) {
+    return call && call->info->canonical == CALL_glClearBufferfv && call->args[0].u == GL_COLOR &&
+           gl_is_desktop() && !this_thread.draw->has_two_buffers && window_is_drawn_by(call) &&
+           gl_integer(GL_DRAW_BUFFER0) == GL_BACK;
+}
+
 void save_window(const struct call *call) {
     if (this_thread.draw && (!call || window_is_drawn_by(call)))
         save_surface(this_thread.draw, call, true);
     if (this_thread.read && (!call || window_is_read_by(call)))
         save_surface(this_thread.read, call, false);
+    /* What comes of it is saved at the window's next use. */
+    if (this_thread.draw && may_miss_window(call)) {
+        this_thread.draw->unsaved_buffers |= GL_COLOR_BUFFER_BIT;
+        this_thread.draw->was_swapped = false;
+    }
 }

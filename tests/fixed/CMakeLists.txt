@@ -1,3 +1,5 @@
 pkg_check_modules(FIXED_DEPS REQUIRED IMPORTED_TARGET gl x11)
 add_executable(accumulator accumulator.c)
 target_link_libraries(accumulator PRIVATE PkgConfig::FIXED_DEPS)
+add_executable(no_depth no_depth.c)
+target_link_libraries(no_depth PRIVATE PkgConfig::FIXED_DEPS)

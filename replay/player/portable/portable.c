@@ -1,7 +1,9 @@
 #include "replay/player/portable/portable.h"
 #include "core/gl/program_interface.h"
 #include "replay/player/portable/affected.h"
+#include "replay/player/portable/clear_data.h"
 #include "replay/player/portable/compressed.h"
+#include "replay/player/portable/encoding.h"
 #include "replay/player/portable/implicit_samples.h"
 #include "replay/player/portable/lacking.h"
 #include "replay/player/portable/layouts.h"
@@ -35,7 +37,7 @@ bool portable_adapt(struct player *player, struct call *call) {
         forget_deleted(player, call);
     samples_adapt(player, call);
     offsets_adapt(player, call);
-    return !lacking_stand_in_for(call) && compressed_adapt(player, call);
+    return !lacking_stand_in_for(call) && !clear_data_make(call) && compressed_adapt(player, call);
 }
 
 bool portable_adapt_pseudo_call(struct player *player, const struct call *call) {
@@ -52,9 +54,11 @@ void portable_begin_action(struct player *player, const struct call *call) {
         staging_begin(player, call);
     if (call->info->flags & (CALL_DRAW | CALL_CLEAR))
         implicit_begin_draw(player);
+    encoding_begin_action(player, call);
 }
 
 void portable_end_action(struct player *player) {
+    encoding_end_action();
     implicit_end_draw(player);
     staging_end(player);
 }

@@ -1,6 +1,7 @@
 /* Keeps the shared objects that the capture restores, so that a texture is uploaded and a program
  * linked only once. */
 #include "replay/player/state/name_tables.h"
+#include "core/gl/borrowed_unit.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>
 
@@ -19,8 +20,7 @@ void blocks_begin(struct player *player) {
     }
     /* What bindings_enter changes. */
     journal_save(player, SAVED_PLAIN, context, 0);
-    journal_save(player, SAVED_UNIT, context,
-                 (GLuint)gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1);
+    journal_save(player, SAVED_UNIT, context, borrowed_unit());
     struct block *block = map_get_pointer(&history->blocks, player->position);
     if (!block && (!(block = calloc(1, sizeof *block)) ||
                    !map_put_pointer(&history->blocks, player->position, block))) {

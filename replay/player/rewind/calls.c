@@ -91,7 +91,9 @@ static void note_parameter(struct player *player, const struct effect *effect,
     bool has_row = effect->key == GL_TEXTURE_BORDER_COLOR;
     for (size_t i = 0; i < PARAMETER_ROW_COUNT && !has_row; i++)
         has_row = parameter_rows[i].pname == effect->key;
-    if (is_emulated(effect->owner.target))
+    /* It outlives a context that is made anew, by QUIRK_TEXTURE_0_SHARED. */
+    bool is_texture_0 = owner == context_of(player) && !player->history->block;
+    if (is_emulated(effect->owner.target) || is_texture_0)
         rewind_barrier(player);
     else if (has_row && effect->owner.kind == OBJECT_SAMPLER)
         journal_save(player, SAVED_SAMPLER, owner, 0);

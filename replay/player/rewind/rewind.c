@@ -80,6 +80,8 @@ bool rewind_go_back(struct player *player, uint32_t end) {
         return false;
     if (history->block)
         blocks_end(history, player->position, false);
+    /* A checkpoint just after a block holds the values that the block left, which come later. */
+    end -= end && capture_signature(player->capture, end - 1)->info == &call_table[CALL_glBeginEnd];
     if (!choose_checkpoint(player, end < history->doubted_from ? end : history->doubted_from,
                            &index))
         return false;

@@ -77,7 +77,8 @@ static void run(struct player *player, const struct piece_place *place,
         call.info->args[last].shape != SHAPE_OFFSET)
         call.args[last].p = (void *)setter->data;
     api_function function = functions_find(call.info);
-    if (function)
+    /* A stage with no subroutines only holds its place; see QUIRK_NO_SUBROUTINES_CRASH. */
+    if (function && (setter->id != CALL_glUniformSubroutinesuiv || call.args[1].u))
         call.info->invoke(function, &call);
     set_types_follow(player_set_types(player), &call);
     if (setter->id == CALL_glFramebufferTextureLayer || setter->id == CALL_glFramebufferTexture)

@@ -1,4 +1,5 @@
 /* Keeps the host's contexts and surfaces in step with the capture's. */
+#include "core/gl/quirks.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/state/formats.h"
 #include "replay/player/state/name_tables.h"
@@ -206,6 +207,18 @@ static struct player_group *group_for(struct player *player, uint32_t id,
     return &player->groups[player->group_count++];
 }
 
+/* A context from before the range has most likely drawn. A masked clear counts as a draw. */
+static void pass_first_scene(const struct player *player, const struct surface_format *format) {
+    const struct frame *frame = capture_frame_of(player->capture, player->position);
+    if (format->depth || format->stencil || player->context_count > 1 || !frame || !frame->number ||
+        !quirk_is_present(QUIRK_FIRST_SCENE_ROUNDS_OTHERWISE))
+        return;
+    gl.ColorMask(GL_TRUE, GL_FALSE, GL_TRUE, GL_TRUE);
+    gl.Clear(GL_COLOR_BUFFER_BIT);
+    gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl.Finish();
+}
+
 void player_add_context(struct player *player, uint32_t id, uint32_t group_id, bool had_surface) {
     struct surface_format format = formats_for_context(player, id);
     struct context_kind kind = capture_context_kind(player->capture, id);
@@ -232,6 +245,7 @@ void player_add_context(struct player *player, uint32_t id, uint32_t group_id, b
      * one here too, or a later surface would overwrite the restored viewport. */
     if (had_surface) {
         host_give_first_surface(player->host, handle);
+        pass_first_scene(player, &format);
         bind_current(player);
     }
 }

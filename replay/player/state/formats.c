@@ -20,8 +20,7 @@ struct surface_format formats_for_context(struct player *player, uint32_t contex
     const union value *args = decoded.call.args;
     uint32_t index = player->position;
     uint64_t surface = 0;
-    while (player->host->needs_config && !surface &&
-           ++index < ARRAY_COUNT(struct stored_call, capture->calls)) {
+    while (!surface && ++index < ARRAY_COUNT(struct stored_call, capture->calls)) {
         if (decode_if(capture, index, CALL_jgfxCurrent, &decoded) && args[1].u == context_id)
             surface = args[2].u;
     }

@@ -1,0 +1,34 @@
+"""Differences that a driver's quirk once made in silence. Each is now exact, or has a notice."""
+from tools import Server, ask, capture, over_driver
+
+
+def verdicts(path):
+    replay = ask("replay", path)
+    assert replay["notices"] == []
+    return [frame["verdict"] for frame in replay["frames"]]
+
+
+def test_the_first_frame_of_a_window_with_no_depth(tmp_path, display):
+    capture(tmp_path / "a.jgfx", "0,3,5,7", "no_depth", DISPLAY=display)
+    assert verdicts(tmp_path / "a.jgfx") == ["matches"] * 4
+
+
+def test_a_window_that_cannot_encode_srgb(tmp_path):
+    capture(tmp_path / "a.jgfx", "0-1", *over_driver("linear_window_driver"), "desktop_scenario",
+            "window_encodes_srgb")
+    assert verdicts(tmp_path / "a.jgfx") == ["matches"] * 2
+
+
+def test_es1_says_that_texture_0_is_lost(tmp_path):
+    capture(tmp_path / "a.jgfx", "5", "desktop_scenario", "es1_texture_0", SCENARIO_IMAGE=1)
+    notice, = ask("info", tmp_path / "a.jgfx")["notices"]
+    assert notice["code"] == "contents_lost" and notice["message"].startswith("texture 0 of")
+
+
+def test_seeking_back_over_a_deletion_restores_texture_0(tmp_path):
+    capture(tmp_path / "a.jgfx", "5-7", "desktop_scenario", "parameters_of_texture_0")
+    with Server(tmp_path / "a.jgfx") as server:
+        def least_level(frame):
+            texture, = server.ask("state", frame=frame, draw=2)[0]["result"]["textures"]
+            return {row["name"]: row["value"] for row in texture["parameters"]}["GL_TEXTURE_MIN_LOD"]
+        assert [least_level(frame) for frame in (7, 5, 6, 5)] == [7, 5, 6, 5]
