@@ -27,8 +27,6 @@ enum {
 };
 
 extern bool is_compatibility;
-// Whether shaders choose a viewport. Indirect draws then differ from run to run on llvmpipe.
-extern bool has_viewports;
 
 // The tables whose names end in `settings` can go into a display list, and draw nothing.
 extern const struct operation array_operations[], assembly_operations[], assembly_settings[],

@@ -73,10 +73,6 @@ static void draw_instances(void) {
 // The commands and their count are written by the draw before, so they are older than the range.
 static void draw_indirect(void) {
     static GLuint buffer;
-    if (has_viewports) {
-        draw_many();
-        return;
-    }
     struct {
         GLuint commands[MULTI_COUNT][8], count;
     } next = {.count = random_between(1, MULTI_COUNT)};

@@ -50,6 +50,10 @@ static void set_pixel_store(void) {
         {GL_PACK_SKIP_ROWS, 0, 1, 2},     {GL_PACK_SWAP_BYTES, 0, 1, 1}};
     const GLenum *row = rows[random_below(LENGTH(rows))];
     GLint value = row[random_between(1, 3)];
+    // Mesa 22 swaps bytes into a copy that is too small for anything skipped, and reads past it.
+    for (int i = 0; row[0] == GL_UNPACK_SWAP_BYTES && rows[i] != row; i++)
+        glPixelStorei(rows[i][0], rows[i][1]);
+    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
     if (random_chance(80))
         glPixelStorei(row[0], value);
     else

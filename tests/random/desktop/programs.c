@@ -15,23 +15,19 @@ enum {
     BLOCK_ALIGNMENT = 256,
 };
 
-bool has_viewports;
-
 static const char core_vertex[] =
-    "#extension GL_ARB_shader_draw_parameters : require\n"
-    "#extension GL_ARB_shader_viewport_layer_array : require\n"
-    "layout(location = 0) in vec4 position; layout(location = 6) in vec4 color;\n"
-    "layout(location = 7) in dvec2 wide; layout(location = 2) uniform dvec2 scale;\n"
-    "layout(std140, binding = 1) uniform Block { vec4 shift; };\n"
-    "out vec4 shade;\n"
-    "void main() {\n"
-    "    shade = color + position + shift + vec4(wide * (scale + 1), gl_DrawIDARB * .3, 0);\n"
-    "    gl_Position = vec4(fract(position.xyz * 37 + gl_InstanceID * .2) * 2.4 - 1.2, 1);\n"
-    "#ifdef VIEWPORTS\n"
-    "    gl_ViewportIndex = gl_DrawIDARB + int(scale.x * 4);\n"
-    "#endif\n"
-    "    gl_PointSize = 5;\n"
-    "}\n";
+    CORE "#extension GL_ARB_shader_draw_parameters : require\n"
+         "#extension GL_ARB_shader_viewport_layer_array : require\n"
+         "layout(location = 0) in vec4 position; layout(location = 6) in vec4 color;\n"
+         "layout(location = 7) in dvec2 wide; layout(location = 2) uniform dvec2 scale;\n"
+         "layout(std140, binding = 1) uniform Block { vec4 shift; };\n"
+         "out vec4 shade;\n"
+         "void main() {\n"
+         "    shade = color + position + shift + vec4(wide * (scale + 1), gl_DrawIDARB * .3, 0);\n"
+         "    gl_Position = vec4(fract(position.xyz * 37 + gl_InstanceID * .2) * 2.4 - 1.2, 1);\n"
+         "    gl_ViewportIndex = gl_DrawIDARB + int(scale.x * 4);\n"
+         "    gl_PointSize = 5;\n"
+         "}\n";
 
 static const struct sources {
     const char *vertex, *fragment;
@@ -92,9 +88,7 @@ static void attach(GLuint program, GLenum stage, const char *source) {
     if (!source)
         return;
     GLuint shader = glCreateShader(stage);
-    const char *strings[] = {has_viewports ? CORE "#define VIEWPORTS\n" : CORE, source};
-    bool has_version = source != core_vertex;
-    glShaderSource(shader, 2 - has_version, strings + has_version, NULL);
+    glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
@@ -148,7 +142,6 @@ static void bind_blocks(void) {
 }
 
 void programs_init(void) {
-    has_viewports = random_chance(40);
     for (int i = 0; i < LENGTH(programs); i++)
         programs[i].sources = is_compatibility ? &compatibility_sources[i]
                                                : &core_sources[random_below(LENGTH(core_sources))];
