@@ -30,5 +30,6 @@ def test_seeking_back_over_a_deletion_restores_texture_0(tmp_path):
     with Server(tmp_path / "a.jgfx") as server:
         def least_level(frame):
             texture, = server.ask("state", frame=frame, draw=2)[0]["result"]["textures"]
-            return {row["name"]: row["value"] for row in texture["parameters"]}["GL_TEXTURE_MIN_LOD"]
+            values = {row["name"]: row["value"] for row in texture["parameters"]}
+            return values["GL_TEXTURE_MIN_LOD"]
         assert [least_level(frame) for frame in (7, 5, 6, 5)] == [7, 5, 6, 5]
