@@ -302,7 +302,8 @@ bool compile_take(struct call *call) {
         !invoke_hooks[info->canonical])
         quick_functions[info->id] = loader_real(info->id);
     /* It is recorded as an array draw, which a driver may draw otherwise than a compiled one. */
-    if (list->mode != GL_COMPILE && session.is_recording && draws_arrays(call)) {
+    if (list->mode != GL_COMPILE && session.is_recording && draws_arrays(call) &&
+        !list->is_in_block && !is_in_block) {
         session_lock();
         reissue_set_aside();
         session_unlock();

@@ -350,7 +350,23 @@ static void list_draws_a_color_array(int frame) {
 #define ROW(name)                                                                                  \
     { #name, name, .context = CONTEXT_COMPATIBILITY }
 
+// The draw must fail each time, though jgfx sets such a list aside for one outside a block.
+static void array_draw_in_executed_block(int frame) {
+    glNewList(1, GL_COMPILE_AND_EXECUTE);
+    glBegin(GL_POINTS);
+    glDrawArrays(GL_POINTS, 0, 0);
+    glEnd();
+    glEndList();
+    expect_error(GL_INVALID_OPERATION);
+    glCallList(1);
+    expect_error(GL_INVALID_OPERATION);
+    paint(bar(frame), GREEN);
+    glUseProgram(0);
+}
+
 static const struct scenario scenarios[] = {
+    {"array_draw_in_executed_block", .draw = array_draw_in_executed_block,
+     .context = CONTEXT_COMPATIBILITY},
     ROW(lists_nested_redefined_and_deleted),
     ROW(lists_by_base),
     ROW(list_takes_in_arrays),
