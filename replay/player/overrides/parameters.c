@@ -68,7 +68,7 @@ static bool set_parameter(struct setting *setting, struct fixed_texture texture,
 
 bool setting_apply_parameter(struct setting *setting) {
     const char *name = setting->override->name, *dot = strrchr(name, '.');
-    struct fixed_texture texture;
+    struct fixed_texture texture = {0};
     struct uniform uniform;
     for (size_t i = 0; dot && i < PARAMETER_ROW_COUNT; i++) {
         const char *parameter = enum_name(NULL, parameter_rows[i].pname);
