@@ -24,7 +24,7 @@ def test_every_format_replays_bit_for_bit(profile, some, tmp_path):
     ("GL_RGBA", "compatibility", "multisample_renderbuffer"),
     ("GL_DEPTH_COMPONENT", "compatibility", "multisample_renderbuffer"),
     ("GL_COMPRESSED_RGB8_ETC2", "core", "array"),
-    ("GL_COMPRESSED_RGBA_ASTC_5x4", "compatibility", "array")])
+    ("GL_COMPRESSED_RGBA_ASTC_5x4_KHR", "compatibility", "array")])
 def test_format_samples_the_same(name, profile, kind, tmp_path):
     kinds = capture(tmp_path / "a.jgfx", "1", "table_program", name, profile).stdout.split()
     assert kind in kinds
