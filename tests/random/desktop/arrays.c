@@ -132,14 +132,18 @@ static void change_named_array(void) {
 }
 
 static void point_attribute(void) {
-    if (random_chance(40)) {
+    if (!is_compatibility && random_chance(40)) {
         glVertexAttribLPointer(ATTRIBUTE_DOUBLE, 2, GL_DOUBLE, 0, pick_source(GL_DOUBLE));
         glEnableVertexAttribArray(ATTRIBUTE_DOUBLE);
         return;
     }
     GLenum type = ONE_OF(GL_UNSIGNED_BYTE, GL_INT_2_10_10_10_REV);
     const void *pointer = pick_source(type);
-    glVertexAttribPointer(ATTRIBUTE_COLOR, ONE_OF(4, GL_BGRA), type, GL_TRUE, 0, pointer);
+    // Mesa's lists misread the other forms, so a list that jgfx sets aside would draw otherwise.
+    if (is_compatibility)
+        glVertexAttribPointer(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, pointer);
+    else
+        glVertexAttribPointer(ATTRIBUTE_COLOR, ONE_OF(4, GL_BGRA), type, GL_TRUE, 0, pointer);
     glEnableVertexAttribArray(ATTRIBUTE_COLOR);
 }
 

@@ -1,10 +1,12 @@
 // Lighting, texture stages, fog and the rest of the fixed-function settings.
+#include <string.h>
+
 #include "desktop.h"
 
 // A name, and the values that it may have. With none it takes numbers from 0 to 1.
 typedef GLenum setting[8];
 
-#define PICK(rows, values) pick(rows[random_below(LENGTH(rows))], values)
+#define PICK(rows, values) pick((rows)[random_below(LENGTH(rows))], values)
 
 static GLenum pick(const setting row, GLfloat values[4]) {
     random_floats(values, 4);
@@ -112,6 +114,13 @@ static void set_clip_plane(void) {
                 (GLdouble[]){plane[0], plane[1], plane[2], 0.7});
 }
 
+// Its rows are alike, since Mesa turns them over for the first framebuffer that uses them only.
+static void set_stipple(void) {
+    GLubyte pattern[1024];
+    memset(pattern, random_between(1, 254), sizeof(pattern));
+    glPolygonStipple(pattern);
+}
+
 static void set_coverage(void) {
     if (random_chance(25))
         glAlphaFunc(GL_GREATER, random_float() / 3);
@@ -121,8 +130,8 @@ static void set_coverage(void) {
         glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, random_vector(0.1f, 0.4f));
     else if (random_chance(50))
         glClampColor(GL_CLAMP_VERTEX_COLOR, random_chance(50));
-    else if (!get_integer(GL_UNPACK_ROW_LENGTH))
-        glPolygonStipple(pixels_pick());
+    else if (!get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING))
+        set_stipple();
 }
 
 const struct operation fixed_settings[] = {
