@@ -23,8 +23,9 @@ foreach(file ${generated_headers})
     # It is generated in another folder, so its sources stand for it.
     list(REMOVE_ITEM embedded_paths ${JGFX_GENERATED}/${file})
 endforeach()
-foreach(file core/api/call.h core/api/enum_names.h core/api/gl_kind.c core/gl/fixed_array_row.h
-             core/gl/image_copy.c core/gl/image_read.c core/gl/vertex_input.h)
+foreach(file core/api/call.h core/api/enum_names.h core/api/gl_kind.c core/gl/borrowed_unit.h
+             core/gl/fixed_array_row.h core/gl/image_copy.c core/gl/image_read.c
+             core/gl/vertex_input.h)
     embed(support/${file} ${PROJECT_SOURCE_DIR}/${file})
 endforeach()
 embed(support/core/gl/state_table.h ${CMAKE_CURRENT_SOURCE_DIR}/support/state_table.h)
