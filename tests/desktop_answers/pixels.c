@@ -24,8 +24,8 @@ static void lit_list(void) {
     glBegin(GL_POLYGON);
     glNormal3f(0.6f, 0, 0.8f);
     corners(0, 0, SIZE, SIZE, 0);
-    glColor3f(0, 1, 0);
     glEnd();
+    glColor3f(0, 1, 0);
     glEndList();
     glEnable(GL_LIGHTING);
     glEnable(GL_LIGHT0);

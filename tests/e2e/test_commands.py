@@ -214,7 +214,7 @@ def test_check_measures_a_difference(tmp_path):
     ("texture FILE --id 5 --output no/x.png", "cannot write no/x.png: No such file or directory."),
     ("texture FILE --id 5 --output ./FILE", "./FILE is the capture itself; choose another"),
     ("buffer FILE --id 7 --offset 41", "the buffer has 40 bytes, so offset 41 is past its end."),
-    ("buffer FILE --id 7 --as double", "'double' is no type"),
+    ("buffer FILE --id 7 --as quad", "'quad' is no type"),
     ("buffer FILE --output x", "choose the buffer to write with --id"),
     ("shader FILE --stage compute", "no compute shader"),
     ("profile FILE --rounds 0", "the number of rounds goes from 1 to 1000.")])
