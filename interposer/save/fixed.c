@@ -93,12 +93,20 @@ void save_fixed_state(void) {
         emit_glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
 }
 
+/* What glPushClientAttrib keeps. Primitive restart belongs to the arrays. */
+static bool is_client_row(const struct state_row *row) {
+    return row->setter == CALL_glPixelStorei || row->setter == CALL_glPrimitiveRestartIndex ||
+           row->pnames[0] == GL_PRIMITIVE_RESTART ||
+           row->pnames[0] == GL_PRIMITIVE_RESTART_FIXED_INDEX;
+}
+
 static void emit_row(const struct state_row *row, GLuint index, struct state_value *value,
                      void *is_client) {
     struct call setter = state_value_setter(value);
     (void)index;
-    if ((row->setter == CALL_glPixelStorei) == *(const bool *)is_client &&
-        !state_repeats_first_buffer(row, value))
+    bool is_popped =
+        *(const bool *)is_client ? is_client_row(row) : row->setter != CALL_glPixelStorei;
+    if (is_popped && !state_repeats_first_buffer(row, value))
         emit_call(&setter);
 }
 

@@ -152,6 +152,24 @@ static void client_attributes_left_pushed(int frame) {
     observe_integer("depth", GL_CLIENT_ATTRIB_STACK_DEPTH);
 }
 
+static void primitive_restart_left_pushed(int frame) {
+    static const GLshort corners[] = {2, 2, 30, 2, 2, 30, 34, 34, 60, 34, 60, 60, 5, 60};
+    if (frame == 0) {
+        fixed_begin();
+        glVertexPointer(2, GL_SHORT, 0, corners);
+        glEnableClientState(GL_VERTEX_ARRAY);
+        glEnable(GL_PRIMITIVE_RESTART);
+        glPrimitiveRestartIndex(6);
+        glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+        glPrimitiveRestartIndex(1);
+    }
+    if (frame == 6) {
+        glPopClientAttrib();
+    }
+    fixed_color(frame_color(frame));
+    glDrawElements(GL_TRIANGLE_STRIP, 7, GL_UNSIGNED_BYTE, (const GLubyte[]){0, 1, 2, 6, 3, 4, 5});
+}
+
 // The position keeps the colour, the depth and the coordinates that it was given, and moves on.
 static void raster_position_set_long_ago(int frame) {
     if (frame == 0) {
@@ -217,14 +235,10 @@ static void pixel_transfers_and_copies(int frame) {
 }
 
 static const struct scenario scenarios[] = {
-    FIXED_SCENARIO(matrices_left_pushed),
-    FIXED_SCENARIO(attributes_left_pushed),
-    FIXED_SCENARIO(attributes_pushed_around_draws),
-    FIXED_SCENARIO(stacks_in_lists_and_blocks),
-    FIXED_SCENARIO(client_attributes_left_pushed),
-    FIXED_SCENARIO(raster_position_set_long_ago),
-    FIXED_SCENARIO(raster_position_left_invalid),
-    FIXED_SCENARIO(pixel_transfers_and_copies),
-    {0},
+    FIXED_SCENARIO(matrices_left_pushed),           FIXED_SCENARIO(attributes_left_pushed),
+    FIXED_SCENARIO(attributes_pushed_around_draws), FIXED_SCENARIO(stacks_in_lists_and_blocks),
+    FIXED_SCENARIO(client_attributes_left_pushed),  FIXED_SCENARIO(primitive_restart_left_pushed),
+    FIXED_SCENARIO(raster_position_set_long_ago),   FIXED_SCENARIO(raster_position_left_invalid),
+    FIXED_SCENARIO(pixel_transfers_and_copies),     {0},
 };
 DESKTOP_THEME(scenarios)
