@@ -71,6 +71,9 @@ enum quirk {
     QUIRK_NO_MULTISAMPLED_COPY,
     /* Mesa crashes if it is told to choose no subroutines. */
     QUIRK_NO_SUBROUTINES_CRASH,
+    /* Mesa 22's glPopAttrib fails to bring back a current value that was set since its last batch
+     * of blocks ended, unless a query has asked for one. */
+    QUIRK_POP_MISSES_LOOSE_VALUES,
     /* Once a texture has been bound past unit 31, Mesa's glPushAttrib overwrites what it saves. */
     QUIRK_PUSH_OVERRUN_BY_HIGH_UNITS,
     /* With several samples, llvmpipe's scissor lets some of the neighbouring pixels' through. */

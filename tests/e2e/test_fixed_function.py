@@ -7,7 +7,7 @@ from browser import Browser, needs_browser
 from test_report import page_of
 from test_seeking import seek_about
 from test_tables import words
-from tools import ask, capture, run
+from tools import Server, ask, capture, run
 from window import Window, needs_inspector
 
 
@@ -66,6 +66,14 @@ def test_every_row_is_restored_blamed_and_undone(tmp_path):
     assert len({after[key]["set_by"] for key in wanted}) == len(wanted)
     assert is_exact(path)
     assert seeks_without_reset(path)
+
+
+def test_checkpoint_after_a_block_does_not_spoil_a_pop(scenario):
+    with Server(scenario("color_popped_after_block")) as server:
+        state = server.ask("state", frame=5, draw=1)[0]["result"]["state"]
+        frames = server.ask("check")[0]["result"]["frames"]
+    assert {entry["name"]: entry["value"] for entry in state}["GL_CURRENT_COLOR"] == [0, 1, 0, 1]
+    assert [frame["verdict"] for frame in frames] == ["matches"] * 3
 
 
 def test_state_is_told_in_words(scenario):

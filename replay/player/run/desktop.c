@@ -92,3 +92,14 @@ void desktop_end_action(void) {
         gl.BindBuffer(GL_QUERY_BUFFER, action.query_buffer);
     action.draw_id = action.parameter_buffer = action.query_buffer = 0;
 }
+
+/* The values that a block leaves are set again after it, and a checkpoint or a stop may have ended
+ * the driver's batch in between. So this asks for one, for QUIRK_POP_MISSES_LOOSE_VALUES. */
+void desktop_follow_setter(const struct player *player, const struct call *call) {
+    GLfloat color[4];
+    if (player->keeps_history && call->info->flags & CALL_IN_BLOCK &&
+        capture_signature(player->capture, player->position - 1)->info ==
+            &call_table[CALL_glBeginEnd] &&
+        gl_has_fixed_function())
+        gl.GetFloatv(GL_CURRENT_COLOR, color);
+}

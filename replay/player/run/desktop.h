@@ -11,3 +11,5 @@ void desktop_explain_notices(struct player *player, size_t first);
 void desktop_begin_action(struct player *player, const struct call *call);
 void desktop_run_action(struct call *call, void (*invoke)(struct call *call));
 void desktop_end_action(void);
+/* After a call that has gone to the driver. */
+void desktop_follow_setter(const struct player *player, const struct call *call);

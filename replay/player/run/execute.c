@@ -249,8 +249,10 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         affected_report(player, &call, NOTICE_MISSING_CALL, "");
         return;
     }
-    if (!lists_gather(player, &call))
+    if (!lists_gather(player, &call)) {
         run_call(player, &call);
+        desktop_follow_setter(player, &call);
+    }
     player->has_unfinished_work |= (call.info->flags & (CALL_READS_BUFFERS | CALL_ACTION)) != 0;
     if (!player->context || report_error(player, &call))
         return;

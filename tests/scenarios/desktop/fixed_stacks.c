@@ -96,6 +96,23 @@ static void attributes_pushed_around_draws(int frame) {
     fixed_box(cell(8));
 }
 
+// The rectangle relies on the colour that the pop brings back.
+static void color_popped_after_block(int frame) {
+    if (frame == 0) {
+        fixed_begin();
+    }
+    glColor3f(0, 1, 0);
+    glPushAttrib(GL_CURRENT_BIT);
+    glBegin(GL_TRIANGLES);
+    glColor3f(1, 0, 0);
+    glVertex2i(2, 40);
+    glVertex2i(30 + frame, 40);
+    glVertex2i(2, 60);
+    glEnd();
+    glPopAttrib();
+    glRecti(2, 2, 30, 30);
+}
+
 // One list pushes and another pops, and a pop within a block does nothing.
 static void stacks_in_lists_and_blocks(int frame) {
     if (frame == 0) {
@@ -235,10 +252,16 @@ static void pixel_transfers_and_copies(int frame) {
 }
 
 static const struct scenario scenarios[] = {
-    FIXED_SCENARIO(matrices_left_pushed),           FIXED_SCENARIO(attributes_left_pushed),
-    FIXED_SCENARIO(attributes_pushed_around_draws), FIXED_SCENARIO(stacks_in_lists_and_blocks),
-    FIXED_SCENARIO(client_attributes_left_pushed),  FIXED_SCENARIO(primitive_restart_left_pushed),
-    FIXED_SCENARIO(raster_position_set_long_ago),   FIXED_SCENARIO(raster_position_left_invalid),
-    FIXED_SCENARIO(pixel_transfers_and_copies),     {0},
+    FIXED_SCENARIO(matrices_left_pushed),
+    FIXED_SCENARIO(attributes_left_pushed),
+    FIXED_SCENARIO(attributes_pushed_around_draws),
+    FIXED_SCENARIO(color_popped_after_block),
+    FIXED_SCENARIO(stacks_in_lists_and_blocks),
+    FIXED_SCENARIO(client_attributes_left_pushed),
+    FIXED_SCENARIO(primitive_restart_left_pushed),
+    FIXED_SCENARIO(raster_position_set_long_ago),
+    FIXED_SCENARIO(raster_position_left_invalid),
+    FIXED_SCENARIO(pixel_transfers_and_copies),
+    {0},
 };
 DESKTOP_THEME(scenarios)
