@@ -9,6 +9,7 @@ static const struct {
     const char *pattern;
 } signs[] = {
     {QUIRK_ACCUMULATES_IN_SHORTS, GL_VERSION, "*Mesa*"},
+    {QUIRK_BITMAP_TEXTURED_BY_BATCH, GL_VERSION, "*Mesa*"},
     {QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS, GL_VERSION, "*Mesa*"},
     {QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL, GL_VERSION, "*Mesa 22.*"},
     {QUIRK_ELEMENT_IGNORES_BGRA, GL_VERSION, "*Mesa*"},

@@ -12,6 +12,9 @@ enum quirk {
     /* Mesa accumulates in 16-bit integers, and drops the fractions. It converts the colours of a
      * window that can hold sRGB, even with GL_FRAMEBUFFER_SRGB off. Replay does the same. */
     QUIRK_ACCUMULATES_IN_SHORTS,
+    /* Mesa may texture a bitmap by its place in the batch that holds it back, instead of by the
+     * raster position's coordinates. Lists, earlier draws and any flush change that place. */
+    QUIRK_BITMAP_TEXTURED_BY_BATCH,
     /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
      * until it is specified anew. */
     QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,

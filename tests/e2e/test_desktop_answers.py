@@ -17,7 +17,6 @@ FAULTS = {
     "no_light": ("no_light", W, "glEnable(GL_LIGHTING)", "Enable GL_LIGHT0"),
     "color_without_material": ("color_ignored", W, "glEnable(GL_LIGHTING)", "colour (1, 0, 0)"),
     "texturing_left_on": ("texturing_left_on", W, "glEnable(GL_TEXTURE_2D)", "of texture 1"),
-    "text_with_texturing_on": ("texturing_left_on", W, "glEnable(GL_TEXTURE_2D)", "unit 0"),
     "fixed_without_mipmaps": ("incomplete_texture", E, "glTexParameteri(", "texturing were off"),
     "full_stack": ("stack_overflow", E, "glPushAttrib(", "the attribute stack is full"),
     "pop_in_other_mode": ("stack_underflow", E, "glPopMatrix()", "the projection matrix stack"),
@@ -300,6 +299,17 @@ def test_a_fault_is_named(server, name):
     assert finding["severity"] == severity and words in finding["message"]
     assert finding["blame_text"].startswith(blame) if blame else finding["blame"] is None
     assert {each["code"] for each in found} <= {code, "gl_error", "compile_in_frame"}
+
+
+def test_textured_bitmap_gets_a_finding_and_on_mesa_a_notice(tmp_path):
+    capture(tmp_path / "a.jgfx", "1", "desktop_case", "text_with_texturing_on", "picking")
+    with Server(tmp_path / "a.jgfx") as server:
+        found = server.ask("findings", frame=1)[0]["result"]
+    finding, = (each for each in found["findings"] if each["code"] != "compile_in_frame")
+    assert (finding["code"], finding["severity"]) == ("texturing_left_on", W)
+    assert finding["blame_text"] == "glEnable(GL_TEXTURE_2D)" and "unit 0" in finding["message"]
+    notice, = found["notices"]
+    assert notice["code"] == "not_restored" and "glBitmap" in notice["message"]
 
 
 @pytest.mark.parametrize("name", [name for name in LEGAL + PIXELS + MESHES

@@ -1,4 +1,6 @@
 #include "replay/player/run/desktop.h"
+#include "core/gl/fixed_textures.h"
+#include "core/gl/quirks.h"
 #include "replay/player/call_forms.h"
 #include <string.h>
 
@@ -54,7 +56,16 @@ static GLuint unbind(GLenum target) {
     return buffer;
 }
 
+static bool is_unsteady_bitmap(const struct call *call) {
+    struct fixed_texture textures[FIXED_MAX_TEXTURES];
+    return call->info->canonical == CALL_glBitmap && call->args[0].i && call->args[1].i &&
+           quirk_is_present(QUIRK_BITMAP_TEXTURED_BY_BATCH) &&
+           (gl_integer(GL_CURRENT_PROGRAM) || fixed_textures(textures));
+}
+
 void desktop_begin_action(struct player *player, const struct call *call) {
+    if (is_unsteady_bitmap(call))
+        player_notice(player, NOTICE_NOT_RESTORED, "the texturing or shading of a glBitmap");
     /* Mesa takes a count from that buffer for every indirect draw. */
     if (call->info->flags & CALL_DRAW && call_arg_index(call->info, "indirect") >= 0)
         action.parameter_buffer = unbind(GL_PARAMETER_BUFFER);
