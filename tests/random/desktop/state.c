@@ -52,7 +52,10 @@ static void set_tests(void) {
 static void set_rasterization(void) {
     switch (random_below(8)) {
     case 0:
-        glPolygonMode(GL_FRONT_AND_BACK, ONE_OF(GL_FILL, GL_FILL, GL_FILL, GL_LINE, GL_POINT));
+        // The core shaders set gl_ViewportIndex, and for an unfilled polygon that it has clipped,
+        // Mesa 22 reads that from memory which it has not written.
+        if (is_compatibility)
+            glPolygonMode(GL_FRONT_AND_BACK, ONE_OF(GL_FILL, GL_FILL, GL_FILL, GL_LINE, GL_POINT));
         break;
     case 1:
         glPointSize(random_between(1, 6));
