@@ -332,4 +332,10 @@ def test_a_probe_says_so_if_its_shader_fetched_another_sample(tmp_path):
     tally = answers.Tally()
     answers.question_seed(322, tmp_path, tally)
     assert tally.total(answers.SILENT) == 0
-    assert any("covers only other samples" in complaint for complaint in tally.complaints)
+    with Server(tmp_path / "322.jgfx") as server:
+        draw = [each for each in server.ask("draws", frame=5)[0]["result"]["draws"]
+                if each["kind"] == "draw"][1]
+        source = server.ask("shader", call=draw["call"], stage="fragment")[0]["result"]["source"]
+        assert answers.edit_shader(server, draw, source, answers.EDITS[-1])
+        probe = server.ask("probe", call=draw["call"], x=9, y=0)[0]["result"]
+    assert "covers only other samples" in str(probe["check"])

@@ -128,7 +128,8 @@ def test_runs_on_glibc_2_17(bundle, old_glibc, tmp_path):
 @pytest.fixture(scope="module")
 def scenario(arm64, tmp_path_factory):
     return compile_for(arm64, tmp_path_factory.mktemp("arm64") / "scenario",
-                       *(ROOT / "tests/scenarios").glob("*.c"), f"-I{ROOT}", f"-I{ROOT}/tests",
+                       *(path for path in (ROOT / "tests/scenarios").glob("*.c")
+                         if not path.stem.endswith("_driver")), f"-I{ROOT}", f"-I{ROOT}/tests",
                        *(ROOT / f"tests/portable/{name}.c"
                          for name in ("blocks", "images", "scenarios")))
 
@@ -230,4 +231,4 @@ def test_plain_cmake_leaves_out_what_it_cannot_build(tmp_path):
     errors = configure(tmp_path, also_missing="*lib[dz][wi]*").stderr
     assert "does not find libdw" in errors and "does not find libzip" in errors
     assert "Leaving out jgfx-inspect: pkg-config does not find sdl2, imgui." in errors
-    assert programs_built(tmp_path) == {*PROGRAMS, *LIBRARIES}
+    assert programs_built(tmp_path) == {*PROGRAMS, *LIBRARIES, "bin/glx_viewer"}

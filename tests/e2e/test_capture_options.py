@@ -149,7 +149,7 @@ def test_unsupported_call_leaves_a_notice_unless_it_comes_after_the_frames(tmp_p
     assert notice_codes(ask("info", tmp_path / "a.jgfx")) == {"unsupported_earlier"}
     done = capture(tmp_path / "a.jgfx", "3-5", *command)
     assert said(done)[1] == "1 thing could not be captured exactly; jgfx info lists them."
-    text = "glMatrixLoadIdentityEXT is not supported, so replay leaves it out"
+    text = "glCoverageModulationNV is not supported, so replay leaves it out"
     assert text in run("jgfx", "info", tmp_path / "a.jgfx").stdout
     assert said(run("jgfx", "replay", tmp_path / "a.jgfx")) == \
         [f"frame 4: {text}. Capture with --hide-extensions if the program can do without it. "

@@ -172,15 +172,22 @@ def test_ways_to_bind(flags, tmp_path):
     check_painting(tmp_path, build(tmp_path / "program", *flags, *GLES), cwd=tmp_path)
 
 
-@pytest.mark.parametrize("flags", [["-lGL"], ["-lGL", BIND_NOW], ["-lOpenGL"]], ids=" ".join)
+@pytest.mark.parametrize("flags", [["-lGL"], ["-lGL", BIND_NOW]], ids=" ".join)
 def test_linked_names_beyond_opengl_es_are_recorded_or_noticed(flags, tmp_path):
-    alias = "glBindBufferARB" if "-lGL" in flags else "glBindBuffer"
+    alias = "glBindBufferARB"
     check_painting(tmp_path, build(tmp_path / "program", f"-DEXTRA={alias}(GL_ARRAY_BUFFER, 0), "
-                                   "glPointSize(1)", "-lEGL", *flags), messages=2)
+                                   "glResetMinmax(0)", "-lEGL", *flags), messages=2)
     assert len(program_calls(tmp_path / "a.jgfx", alias)) == 1
     notices = ask("info", tmp_path / "a.jgfx")["notices"]
     assert {notice["code"] for notice in notices} == {"unsupported_call", "unsupported_earlier"}
-    assert all(re.search("glPointSize .*--hide-extensions", str(notice)) for notice in notices)
+    assert all(re.search("glResetMinmax .*--hide-extensions", str(notice)) for notice in notices)
+
+
+def test_names_linked_from_libopengl_are_recorded(tmp_path):
+    check_painting(tmp_path, build(tmp_path / "program", "-DEXTRA=glBindBuffer(GL_ARRAY_BUFFER, 0),"
+                                   " glLogicOp(0x1503)", "-lEGL", "-lOpenGL"))
+    for name in "glBindBuffer", "glLogicOp":
+        assert len(program_calls(tmp_path / "a.jgfx", name)) == 1
 
 
 # Mesa opens its driver with RTLD_GLOBAL, at which glibc crashes in any namespace but the first.

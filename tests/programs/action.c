@@ -101,8 +101,7 @@ static void close_descriptors(void) {
 }
 
 static void call_unsupported(void) {
-    ((PFNGLMATRIXLOADIDENTITYEXTPROC)egl.GetProcAddress("glMatrixLoadIdentityEXT"))(
-        GL_PATH_MODELVIEW_NV);
+    ((PFNGLCOVERAGEMODULATIONNVPROC)egl.GetProcAddress("glCoverageModulationNV"))(GL_NONE);
 }
 
 /* The registry lacks this name, so jgfx has no row for it. libglvnd gives a function for any. */
