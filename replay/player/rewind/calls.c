@@ -3,6 +3,7 @@
 #include "core/gl/block.h"
 #include "core/gl/buffer.h"
 #include "core/gl/state_table.h"
+#include "core/gl/subroutines.h"
 #include "replay/player/state/state.h"
 #include "replay/player/rewind/history.h"
 
@@ -241,14 +242,59 @@ static void note_setter(struct call *setter, void *player) {
     note_effects(player, setter);
 }
 
+/* The seek starts again with no history. A wrapper must not see earlier draws, so it goes on. */
+static void ask_for_fresh_replay(struct player *player) {
+    if (!player->wrap_action)
+        player->history->needs_fresh_replay = player->history->is_broken = true;
+}
+
+/* Mesa leaves in each evaluated attribute's current value whatever its vertex buffer last held,
+ * and putting back current values or materials changes that. */
+static void note_evaluators(struct player *player, const struct call *block) {
+    struct block_reader reader;
+    block_open(&reader, block);
+    while (block_next(&reader)) {
+        if (reader.gives == GIVES_EVALUATED || reader.gives == GIVES_MESH) {
+            ask_for_fresh_replay(player);
+            return;
+        }
+    }
+}
+
+static bool has_subroutines(void) {
+    struct subroutine_choices choices;
+    bool has_any = subroutines_get(&choices);
+    subroutines_finish(&choices);
+    return has_any;
+}
+
+/* Binding a program again resets its subroutines, but Mesa draws with the old ones until something
+ * else makes it send the stage's uniforms. A rewind, a draw left out and a query all do that. */
+static void note_subroutines(struct player *player, const struct call *call) {
+    struct history *history = player->history;
+    enum call_id id = call->info->canonical;
+    if (id == CALL_glUseProgram || id == CALL_glBindProgramPipeline) {
+        GLenum binding = id == CALL_glUseProgram ? GL_CURRENT_PROGRAM : GL_PROGRAM_PIPELINE_BINDING;
+        history->has_reset_subroutines =
+            gl_is_desktop() && call->args[0].u == (GLuint)gl_integer(binding) && has_subroutines();
+    } else if (id == CALL_glUniformSubroutinesuiv) {
+        history->has_reset_subroutines = false;
+    } else if (history->has_reset_subroutines && call->info->flags & CALL_DRAW) {
+        ask_for_fresh_replay(player);
+    }
+}
+
 void rewind_note_call(struct player *player, const struct call *call) {
     struct history *history = player->history;
     const struct call_info *info = call->info;
     if (!history || !player->context || history->is_broken)
         return;
+    note_subroutines(player, call);
     fixed_note_call(player);
-    if (info->id == CALL_glBeginEnd)
+    if (info->id == CALL_glBeginEnd) {
+        note_evaluators(player, call);
         block_visit_last_setters(call, note_setter, player);
+    }
     if (info->flags & CALL_ACTION) {
         writes_note_action(player, call);
         return;

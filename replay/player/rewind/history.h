@@ -111,6 +111,8 @@ struct history {
     GLuint storage_slots;     /* past the highest image unit or buffer index bound */
     struct tracked *reshaped; /* the texture that the current call may give other levels */
     uint64_t shape;
+    bool has_reset_subroutines; /* the program in use was bound again, and none chosen since */
+    bool needs_fresh_replay;    /* a draw depends on driver state that any seek disturbs */
     bool is_muted, is_broken;
 };
 

@@ -212,6 +212,8 @@ bool rewind_go_forward(struct player *player, uint32_t end) {
         if (history->is_broken || !contents_catch_up(player, start))
             return false;
     }
+    if (history && history->needs_fresh_replay)
+        return false;
     if (history && history->is_broken)
         rewind_end(player);
     for (; player->position < end; player->position++)
