@@ -30,6 +30,8 @@ def pytest_addoption(parser):
                      help="run only the first case of each test that has several")
     parser.addoption("--quick", action="store_true",
                      help="the same, and only tests that need no window and no download")
+    parser.addoption("--every", type=int, default=1, metavar="N",
+                     help="of the tests that are left, run only each Nth")
 
 
 def is_quick(item):
@@ -45,3 +47,4 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             first.setdefault(item.function, item)
         items[:] = first.values()
+    items[:] = items[::config.getoption("--every")]
