@@ -21,6 +21,12 @@
         NO_SOURCE, "no_source",                                                                    \
         "has no shader source in the capture, so it replays only on the same driver, if at all")   \
     NOTICE(STATE_LOST, "state_lost", "could not be saved exactly")                                 \
+    NOTICE(NOT_SAVED, "not_saved",                                                                 \
+           "is not in the capture, since the captured frames never read it. Capture with "         \
+           "--all-resources to keep it")                                                           \
+    NOTICE(MAP_UNREAD, "map_unread",                                                               \
+           "is mapped persistently, so bytes that no call has read since the program wrote them "  \
+           "can be out of date")                                                                   \
     NOTICE(DATA_TOO_BIG, "data_too_big", "passes more than 2 GiB, which was not recorded")         \
     NOTICE(TABLE_FULL, "table_full",                                                               \
            "ran out of room in the program, so replay may lack some of what it held")              \

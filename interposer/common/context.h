@@ -42,6 +42,7 @@ struct share_group {
     /* For the range being recorded. */
     struct map saved;
     struct map mappings;       /* by buffer name, owned: struct mapping */
+    struct map unsaved;        /* owned; see save/unsaved.c */
     struct map outside_hashes; /* see outside/reread.c */
     struct map
         new_storage; /* saved objects whose storage something outside GL has since replaced */

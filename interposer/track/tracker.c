@@ -80,6 +80,7 @@ static void forget_range_of_group(struct share_group *group) {
     budget_finish_map(BUDGET_RANGE, &group->outside_hashes);
     budget_finish_map(BUDGET_RANGE, &group->new_storage);
     tracker_finish_owned(&group->mappings);
+    tracker_finish_owned(&group->unsaved);
 }
 
 void tracker_forget_range(void) {
