@@ -54,6 +54,26 @@ bool frame_list_take_range(const char **at, uint32_t *first, uint32_t *last, str
     return *first <= *last || error_set(error, "a range must name its first frame first");
 }
 
+/* Nobody writes a number of its own as 050, so these are the thousands of the one before. */
+static bool starts_thousands(const char *at) {
+    return at[0] == '0' && strspn(at, "0123456789") == 3;
+}
+
+bool frame_list_check_commas(const char *flag, const char *text, struct error *error) {
+    for (const char *at = text; (at = strpbrk(at, "0123456789"));) {
+        at += strspn(at, "0123456789");
+        skip_spaces(&at);
+        take(&at, commas);
+        skip_spaces(&at);
+        if (starts_thousands(at))
+            return error_set(error,
+                             "cannot use %s '%.80s': a comma separates numbers, so write large "
+                             "numbers without one.",
+                             flag, text);
+    }
+    return true;
+}
+
 static int compare_first(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);
@@ -75,7 +95,7 @@ static bool parse(const char *at, struct frame_list *list, struct error *error) 
     list->count = 0;
     do {
         uint32_t first = 0, last = 0;
-        if (list->count && at[0] == '0' && strspn(at, "0123456789") == 3)
+        if (list->count && starts_thousands(at))
             return error_set(error, "a comma separates frames, so write large numbers without one");
         if (!frame_list_take_range(&at, &first, &last, error))
             return false;

@@ -18,6 +18,8 @@ struct frame_list {
 bool frame_list_add(const char *text, struct frame_list *list, struct error *error);
 /* Moves past one number or range, and the separator after it. */
 bool frame_list_take_range(const char **at, uint32_t *first, uint32_t *last, struct error *error);
+/* For the option's list of any other numbers: refuses "1,000" in it, as --frames does. */
+bool frame_list_check_commas(const char *flag, const char *text, struct error *error);
 /* Whether the shell split one list into `text` and `next`, as it does with: --frames 100, 102 */
 bool frame_list_continues(const char *text, const char *next);
 void frame_list_format(const struct frame_list *list, char separator, char *text, size_t size);

@@ -52,6 +52,11 @@ static bool continues_objects(const char *text, const char *next) {
     return strncmp(next, "--", 2) != 0 && !strpbrk(next, "./") && access(next, F_OK) != 0;
 }
 
+/* As in --ignore masked_clear, shared_unit. */
+static bool continues_words(const char *text, const char *next) {
+    return (text[strlen(text) - 1] == ',' || *next == ',') && continues_objects(text, next);
+}
+
 static const struct value_type {
     const char *name;
     bool is_whole;
@@ -67,10 +72,13 @@ static const struct value_type {
     {"SIZE", .units = sizes, .plain_unit = 1},
     {"FACTOR", .plain_unit = 1},
     {"LIST", .continues = frame_list_continues, .glue = ""},
+    {"DRAWS...", .continues = frame_list_continues, .glue = ""},
+    {"CALL...", .continues = frame_list_continues, .glue = ""},
     {"X,Y,W,H", .continues = frame_list_continues, .glue = ""},
     {"X,Y", .continues = continues_pair, .glue = " "},
     {"X,Y,Z", .continues = continues_triple, .glue = " "},
     {"OBJECT...", .continues = continues_objects, .glue = " "},
+    {"CODE...", .continues = continues_words, .glue = " "},
     {0},
 };
 

@@ -1,4 +1,5 @@
 #include "replay/cli/command.h"
+#include "core/base/frame_list.h"
 #include "core/base/message.h"
 #include <ctype.h>
 #include <errno.h>
@@ -20,6 +21,7 @@ enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_
     if (!answer)
         return EXIT_TROUBLE;
     if (field_is_true(request, "json")) {
+        json_object_set(answer, "unknown_fields", json_object_get(request, "unknown_fields"));
         show_json(answer, JSON_INDENT(2));
         putchar('\n');
     } else {
@@ -58,7 +60,17 @@ json_t *command_read_coordinates(const char *text, size_t most) {
     return NULL;
 }
 
+bool command_check_commas(const char *flag, const char *text) {
+    struct error error;
+    if (frame_list_check_commas(flag, text, &error))
+        return true;
+    command_fail(&error);
+    return false;
+}
+
 bool command_read_pixel(const char *text, json_t *request, struct error *error) {
+    if (!frame_list_check_commas("--at", text, error))
+        return false;
     json_t *numbers = command_read_coordinates(text, 2);
     bool is_read = json_object_set(request, "y", json_array_get(numbers, 1)) == 0 &&
                    json_object_set(request, "x", json_array_get(numbers, 0)) == 0;

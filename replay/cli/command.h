@@ -65,6 +65,8 @@ bool command_names_object(const json_t *request);
 /* A list of one to `most` whole numbers, up to three, with anything that people put around and
  * between them. NULL if the text is something else. */
 json_t *command_read_coordinates(const char *text, size_t most);
+/* False, and says why, if a list of numbers has one such as 1,000. */
+bool command_check_commas(const char *flag, const char *text);
 /* Both put the value of --at into "x" and "y". The second says why if it fails. */
 bool command_read_pixel(const char *text, json_t *request, struct error *error);
 bool command_parse_pixel(const char *text, json_t *request);

@@ -2,6 +2,7 @@
 #include "core/base/frame_list.h"
 #include "core/base/message.h"
 #include "replay/query/describe.h"
+#include "replay/query/unknown_fields.h"
 #include "replay/glsl/repair.h"
 #include "replay/glsl/source.h"
 #include <ctype.h>
@@ -48,6 +49,8 @@ static void add_item(json_t *edits, const char *field, long long frame, json_t *
 
 static bool add_skips(json_t *edits, const char *text, long long frame) {
     const char *at = text;
+    if (!command_check_commas("--skip-draw", text))
+        return false;
     do {
         uint32_t first, last;
         take_frame(&at, &frame);
@@ -133,6 +136,8 @@ static bool add_value(json_t *edits, const char *text, long long frame) {
     bool has_draws = colon || isdigit((unsigned char)*at), is_fine = value && (colon || !has_draws);
     uint32_t first = 0, last = 0;
     char draws[64];
+    if (!command_check_commas("--set", text))
+        return false;
     if (colon) {
         snprintf(draws, sizeof draws, "%.*s", (int)(colon - text), text);
         at = draws;
@@ -213,8 +218,9 @@ static bool report_shader(const json_t *shader) {
 bool edit_options_apply(struct workspace *workspace, json_t *request) {
     if (!field_text(request, "edits"))
         return true;
-    json_t *edits = parse_edits(request), *item,
-           *answer = edits ? command_ask(workspace, "edits", edits) : NULL;
+    json_t *edits = parse_edits(request), *item;
+    json_object_set_new(request, "unknown_fields", unknown_fields_name("edits", edits));
+    json_t *answer = edits ? command_ask(workspace, "edits", edits) : NULL;
     bool is_fine = answer;
     FOR_EACH (item, answer, "shaders")
         is_fine &= report_shader(item);

@@ -1,4 +1,5 @@
 #include "replay/cli/invocation_options.h"
+#include "core/base/frame_list.h"
 
 bool invocation_options_are_given(const json_t *request) {
     static const char *const fields[] = {"at",         "vertex", "instance",
@@ -17,6 +18,8 @@ bool invocation_options_read(json_t *request, struct error *error) {
         return false;
     if (!invocation)
         return true;
+    if (!frame_list_check_commas("--invocation", invocation, error))
+        return false;
     json_t *numbers = command_read_coordinates(invocation, 3);
     if (!numbers)
         return error_set(error,

@@ -62,6 +62,8 @@ static bool parse_range(const char *text, struct display_range *range) {
         dots[0] = dots[1] = ':';
     for (char *comma = copy; strpbrk(copy, ":;") && (comma = strchr(comma, ','));)
         *comma = '.';
+    if (!strpbrk(copy, ":;") && !command_check_commas("--range", text))
+        return false;
     range->black = strtod(copy, &rest);
     bool has_first = rest != copy && strspn(rest, " ,:;");
     rest += strspn(rest, " ,:;");

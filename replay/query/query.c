@@ -1,4 +1,5 @@
 #include "replay/query/query.h"
+#include "core/base/nearest.h"
 #include "core/base/text.h"
 #include "replay/file/capture_events.h"
 #include "replay/player/names.h"
@@ -10,19 +11,22 @@ static const struct query basic_queries[] = {
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
     {"image", query_image, "texture renderbuffer level layer sample tolerance", "attachment target",
-     "device difference"},
+     .switches = "device difference"},
     {"buffer", query_buffer, .numbers = "buffer offset size"},
     {"shader", query_shader, .texts = "stage", .switches = "fixed"},
     {"resources", .run = query_resources},
     {"locate", .run = query_locate},
-    {"edits", query_edits, .switches = "careful"},
+    {"edits", query_edits, .switches = "careful",
+     .others = "skip skip_draws.frame skip_draws.draw skip_draws.last shaders.frame shaders.draw "
+               "shaders.call shaders.stage shaders.source shaders.file set.name set.value "
+               "set.frame set.draw set.last set.program"},
     {0},
 };
 
 static const struct feature *const *features;
 
-static const struct query common_fields = {.numbers = "frame draw call",
-                                           .switches = "histogram progress"};
+static const struct query common_fields = {
+    .numbers = "frame draw call", .switches = "histogram progress", .others = "query id"};
 
 static bool is_listed(const char *list, const char *word) {
     return list && !strchr(word, ' ') && word_is_among(word, list);
@@ -67,6 +71,39 @@ static const struct query *find_query(const char *name) {
     return query;
 }
 
+static void append_fields(const struct query *query, struct bytes *fields) {
+    const char *const lists[] = {query->numbers, query->texts, query->switches, query->others};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        text_append(fields, " %s", lists[i] ? lists[i] : "");
+}
+
+bool query_list_fields(const char *name, struct bytes *fields) {
+    const struct query *query = find_query(name);
+    if (!query)
+        return false;
+    append_fields(query, fields);
+    append_fields(&common_fields, fields);
+    return !fields->failed;
+}
+
+static void append_names(const struct query *query, struct bytes *names) {
+    for (; query->name; query++)
+        text_append(names, " %s", query->name);
+}
+
+static json_t *refuse_name(struct workspace *workspace, const char *name) {
+    struct bytes names = {0};
+    append_names(basic_queries, &names);
+    for (const struct feature *const *feature = features; feature && *feature; feature++)
+        append_names((*feature)->queries, &names);
+    struct name nearest = nearest_name(name, text_of(&names));
+    bytes_finish(&names);
+    return *nearest.text
+               ? query_fail(workspace, "there is no query named \"%s\". Did you mean \"%s\"?", name,
+                            nearest.text)
+               : query_fail(workspace, "there is no query named \"%s\".", name);
+}
+
 static bool needs_calls(const char *name) {
     for (const struct feature *const *feature = features; feature && *feature; feature++) {
         if (is_listed((*feature)->need_no_calls, name))
@@ -81,7 +118,7 @@ json_t *query_run(struct workspace *workspace, const char *name, json_t *request
     query_fail(workspace, "out of memory.");
     const struct query *query = find_query(name);
     if (!query)
-        return query_fail(workspace, "there is no query named \"%s\".", name);
+        return refuse_name(workspace, name);
     if (!check_fields(workspace, &common_fields) || !check_fields(workspace, query))
         return NULL;
     if (needs_calls(name) && !capture_has_calls(workspace->capture, &workspace->error))

@@ -22,6 +22,8 @@ struct query {
     json_t *(*run)(struct workspace *workspace);
     /* Its request's fields by type, with spaces between them. Those of a place need no listing. */
     const char *numbers, *texts, *switches;
+    /* Those whose type it checks itself. "set.name" is a field of each item of the list "set". */
+    const char *others;
 };
 
 /* What a folder adds to the queries. */
@@ -35,6 +37,8 @@ struct feature {
 void query_use_features(const struct feature *const *features);
 /* Returns a new reference, or NULL with workspace->error set. */
 json_t *query_run(struct workspace *workspace, const char *name, json_t *request);
+/* Appends all the fields that its request may have. False if there is no such query. */
+bool query_list_fields(const char *name, struct bytes *fields);
 /* Drops what the features keep from one query to the next, which an edit makes stale. */
 void workspace_forget(struct workspace *workspace);
 void workspace_finish(struct workspace *workspace);

@@ -213,7 +213,7 @@ def test_a_bad_zip_is_refused(scene, tmp_path, expected):
     (["--draw", 999], "frame 0 has draws 0 to 70, and no draw 999"),
     (["--bookmark", 99999], "bookmark 99999 is not a call in a frame"),
     (["--bookmark", "five"], "--bookmark takes the numbers of calls"),
-    (["--at", "1,99999"], "a pixel needs an x and a y from 0 to 16383")])
+    (["--at", "1,99999"], "pixel 1,99999 is outside the")])
 def test_bad_marks_leave_no_file(scene, tmp_path, options, expected):
     done = run("jgfx", "report", scene, "--output", tmp_path / "a.zip", *options, status=2)
     assert expected in done.stderr and not os.listdir(tmp_path)

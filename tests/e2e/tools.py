@@ -8,6 +8,8 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("JGFX_BUILD", ROOT / "build")).resolve() / "bin"
+# What a request with a field that its query lacks brings on. None of jgfx's own may have one.
+UNKNOWN_FIELD = "query has no field"
 
 
 def environment(**extra):
@@ -28,6 +30,7 @@ def run(*command, status=0, cwd=None, timeout=120, **variables):
                           stdin=subprocess.DEVNULL)
     assert status is None or done.returncode == status, \
         f"{command} gave status {done.returncode}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
+    assert UNKNOWN_FIELD not in done.stderr or "--edits" in command, done.stderr
     return done
 
 

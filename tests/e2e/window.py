@@ -5,6 +5,7 @@ A `part` is a panel's name, or header, banners, docks, status or dialog. A patte
 or a compiled expression for its start. Boxes are left, top, right and bottom on the screen.
 """
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -14,7 +15,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageChops, ImageGrab
 
-from tools import BIN, environment, run
+from tools import BIN, UNKNOWN_FIELD, environment, run
 
 # An inspector that cmake left out by itself is a failure.
 needs_inspector = pytest.mark.skipif(
@@ -73,9 +74,19 @@ class Window:
         return self
 
     def __exit__(self, *_):
+        said = self.workers_errors()
         self.process.kill()
         self.process.wait(PATIENCE)
         self.folder.cleanup()
+        assert UNKNOWN_FIELD not in said
+
+    def workers_errors(self):
+        try:
+            return "".join(fd.read_text(errors="replace")
+                           for fd in Path(f"/proc/{self.process.pid}/fd").iterdir()
+                           if os.path.realpath(fd).startswith("/memfd:errors"))
+        except OSError:
+            return ""
 
     def is_running(self):
         assert self.process.poll() is None, "jgfx-inspect has ended"

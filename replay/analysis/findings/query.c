@@ -1,5 +1,6 @@
 /* "findings": the mistakes and the waste in one frame, or in all. */
 #include "replay/analysis/findings/findings.h"
+#include "replay/analysis/findings/ignoring.h"
 #include "replay/analysis/findings/slow_frames.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
@@ -7,14 +8,19 @@
 static json_t *query_findings(struct workspace *workspace) {
     const struct frame *frame = query_frame(workspace);
     bool is_one = query_has(workspace, "frame") || query_has(workspace, "call");
-    if (!frame || !query_player(workspace))
+    struct bytes ignored = {0};
+    if (!frame || !ignoring_read(workspace, &ignored) || !query_player(workspace)) {
+        bytes_finish(&ignored);
         return NULL;
+    }
     json_t *answer =
         findings_collect(workspace->player, frame,
                          is_one ? 1 : ARRAY_COUNT(struct frame, workspace->capture->frames),
                          query_is_true(workspace, "shaders"));
     if (answer)
         findings_add_slow_frames(workspace, answer);
+    ignoring_apply(&ignored, answer);
+    bytes_finish(&ignored);
     if (answer)
         json_object_update_new(answer,
                                json_pack("{s:o,s:o}", "renderer",
@@ -24,7 +30,7 @@ static json_t *query_findings(struct workspace *workspace) {
 }
 
 static const struct query queries[] = {
-    {"findings", query_findings, .switches = "shaders"},
+    {"findings", query_findings, .switches = "shaders", .others = "ignore"},
     {0},
 };
 

@@ -115,7 +115,7 @@ static void add_to_info(struct capture *capture, json_t *info) {
 }
 
 static const struct query queries[] = {
-    {"frames", query_frames, "slow_us", "symbols", "packed only_slow"},
+    {"frames", query_frames, "slow_us", "symbols", .switches = "packed only_slow"},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 static const struct query queries[] = {
     {"pixel", query_pixel, "x y texture renderbuffer level layer sample", "attachment",
-     "whole_frame"},
+     "whole_frame", "target"},
     {"overlay", query_overlay, .texts = "kind attachment"},
     {0},
 };

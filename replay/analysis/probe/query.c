@@ -24,7 +24,8 @@ static json_t *query_probe_image(struct workspace *workspace) {
 }
 
 static const struct query queries[] = {
-    {"probe", query_probe, "line turn " PROBE_NUMBERS, .texts = "stage variable"},
+    {"probe", query_probe, "line turn " PROBE_NUMBERS, .texts = "stage variable",
+     .others = "invocation"},
     {"probe_image", query_probe_image, "line turn", .texts = "variable"},
     {0},
 };

@@ -146,8 +146,9 @@ static json_t *query_step_across(struct workspace *workspace) {
 }
 
 static const struct query queries[] = {
-    {"step", query_step, "limit " PROBE_NUMBERS, .texts = "stage"},
-    {"step_across", query_step_across, "limit step", .texts = "stage watch"},
+    {"step", query_step, "limit " PROBE_NUMBERS, .texts = "stage", .others = "invocation"},
+    {"step_across", query_step_across, "limit step", .texts = "stage watch",
+     .others = "invocation " PROBE_NUMBERS},
     {0},
 };
 

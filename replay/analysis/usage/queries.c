@@ -5,11 +5,11 @@
 
 static const struct query queries[] = {
     {"draws", .run = query_draws},
-    {"calls", query_calls, "first count", "symbols search", "all stacks"},
+    {"calls", query_calls, "first count", "symbols search", .switches = "all stacks"},
     {"tree", query_tree, .texts = "search", .switches = "plain"},
     {"survey", query_survey, "first count", .texts = "search"},
     {"search", query_search, .texts = "search"},
-    {"find", query_find, "count " OBJECT_FIELDS, "to search", "backward wrap"},
+    {"find", query_find, "count " OBJECT_FIELDS, "to search", .switches = "backward wrap"},
     {"inventory", .run = query_inventory},
     {"uses", query_uses, .numbers = "first count " OBJECT_FIELDS},
     {"thumbnails", query_thumbnails, .numbers = "first count size"},

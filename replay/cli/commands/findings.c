@@ -1,6 +1,8 @@
 /* jgfx findings. */
+#include "core/base/message.h"
 #include "replay/cli/edit_options.h"
 #include <string.h>
+#include <strings.h>
 
 static void print_place(const json_t *place) {
     show(place, json_is_integer(json_object_get(place, "draw")) ? "frame {frame}, draw {draw}"
@@ -76,24 +78,55 @@ static void print_findings(json_t *answer) {
     show(answer, "Draws checked: {draws_checked}; for NaN and alpha: {outputs_checked}.\n");
     if (json_object_get(answer, "shaders"))
         print_shader_checks(json_object_get(answer, "shaders"));
+    if (field_integer(answer, "ignored"))
+        show(answer, "Ignored: {ignored}.\n");
     if (field_integer(answer, "omitted"))
         show(answer, "Left out: {omitted} more, of codes that already have 100 findings.\n");
 }
 
+/* 0 for the worst, and -1 if it is none. */
+static int rank_severity(const char *name) {
+    static const char *const names[][2] = {
+        {"error", "errors"}, {"warning", "warnings"}, {"performance", "performance"}};
+    char word[16], more;
+    bool is_one_word = name && sscanf(name, " %15s %c", word, &more) == 1;
+    for (size_t i = 0; is_one_word && i < COUNT_OF(names); i++) {
+        if (strcasecmp(word, names[i][0]) == 0 || strcasecmp(word, names[i][1]) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
 static enum exit_code run_findings(struct workspace *workspace, json_t *request) {
-    return command_show(request, command_ask(workspace, "findings", request), print_findings);
+    const char *fail_on = field_text(request, "fail_on");
+    int failing_rank = rank_severity(fail_on);
+    if (fail_on && failing_rank < 0) {
+        message("--fail-on takes error, warning or performance, not '%s'.", fail_on);
+        return EXIT_TROUBLE;
+    }
+    json_t *answer = command_ask(workspace, "findings", request), *finding;
+    bool fails = false;
+    FOR_EACH (finding, answer, "findings")
+        fails |= rank_severity(field_text(finding, "severity")) <= failing_rank;
+    enum exit_code code = command_show(request, answer, print_findings);
+    return fails ? EXIT_DIFFERENCE : code;
 }
 
 const struct command findings_command = {
     "findings",
     "Lists mistakes and waste, each with its cause and the call to blame.",
     "jgfx findings gl_app-100-102.jgfx --frame 101",
-    (const struct option_row[]){ONLY_FRAME_OPTION,
-                                {"--shaders", NULL, "shaders",
-                                 "also run the shaders with checks for races, bounds and NaN"},
-                                EDIT_OPTIONS,
-                                ON_OPTION,
-                                JSON_OPTION,
-                                {0}},
+    (const struct option_row[]){
+        ONLY_FRAME_OPTION,
+        {"--shaders", NULL, "shaders",
+         "also run the shaders with checks for races, bounds and NaN"},
+        {"--fail-on", "SEVERITY", "fail_on",
+         "exit with 1 if one is this bad or worse: error, warning or performance"},
+        {"--ignore", "CODE...", "ignore",
+         "leave out the findings with these codes, as in masked_clear,shared_unit"},
+        EDIT_OPTIONS,
+        ON_OPTION,
+        JSON_OPTION,
+        {0}},
     run_findings,
 };

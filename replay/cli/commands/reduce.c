@@ -24,6 +24,8 @@ static json_t *parse_rectangle(const char *text) {
     long numbers[4] = {0, 0, 1, 1};
     int count = 0;
     const char *at = text + strspn(text, filling);
+    if (!command_check_commas("--pixels", text))
+        return NULL;
     for (char *end; count < 4 && isdigit((unsigned char)*at) &&
                     (numbers[count] = strtol(at, &end, 10)) <= PLAYER_MAX_SIDE;
          count++)

@@ -1,6 +1,7 @@
 /* jgfx report. */
 #include "replay/cli/commands/redact_options.h"
 #include "core/base/message.h"
+#include "core/protocol/server.h"
 #include "core/remote/meter.h"
 #include "replay/player/activity.h"
 #include "replay/output/report/report.h"
@@ -8,6 +9,8 @@
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>
+
+#define MEASURING_PATIENCE 60
 
 static void show_progress(void) {
     fprintf(stderr, "jgfx: making the report: %2.0f%%\r", activity.done * 100);
@@ -21,6 +24,10 @@ static bool parse_bookmarks(json_t *request) {
     json_t *calls = json_array();
     FOR_EACH (word, request, "bookmarks") {
         char *at = (char *)json_string_value(word);
+        if (!command_check_commas("--bookmark", at)) {
+            json_decref(calls);
+            return false;
+        }
         while (isdigit((unsigned char)*(at += strspn(at, separators))))
             json_array_append_new(calls, json_integer(strtoll(at, &at, 10)));
         if (*at) {
@@ -58,6 +65,47 @@ static void print_report(json_t *answer) {
         message("%s", field_text(answer, "advice"));
 }
 
+/* Its "width" and "height", or NULL if they cannot be had. A report is often of a crash in the
+ * driver, so a draw is replayed in another process. */
+static json_t *measure_picture(struct workspace *workspace, json_t *request) {
+    if (json_object_get(request, "draw") || json_object_get(request, "call")) {
+        char program[PATH_MAX];
+        double patience = field_number(request, "patience");
+        struct server server = {
+            .setup = {program, workspace->capture->path, .process.errors = PROCESS_NOWHERE,
+                      .patience = patience > 0 ? patience : MEASURING_PATIENCE}};
+        process_own_path(program);
+        json_t *place =
+            json_pack("{s:s,s:b,s:O*,s:O*,s:O*}", "query", "image", "histogram", true, "frame",
+                      json_object_get(request, "frame"), "draw", json_object_get(request, "draw"),
+                      "call", json_object_get(request, "call"));
+        json_t *image = server_ask(&server, place, NULL, NULL);
+        server_stop(&server);
+        return image;
+    }
+    int width = 0, height = 0;
+    EACH_OF (const struct frame, frame, workspace->capture->frames) {
+        if (json_object_get(request, "frame") && field_integer(request, "frame") != frame->number)
+            continue;
+        width = frame->width > width ? frame->width : width;
+        height = frame->height > height ? frame->height : height;
+    }
+    return width ? json_pack("{s:i,s:i}", "width", width, "height", height) : NULL;
+}
+
+static bool is_in_picture(struct workspace *workspace, json_t *request) {
+    json_t *picture = measure_picture(workspace, request);
+    long long x = field_integer(request, "x"), y = field_integer(request, "y"),
+              width = field_integer(picture, "width"), height = field_integer(picture, "height");
+    bool is_inside = !picture || (x < width && y < height);
+    if (!is_inside)
+        message("pixel %lld,%lld is outside the %lldx%lld picture there. Pixels count from 0,0 at "
+                "the top left.",
+                x, y, width, height);
+    json_decref(picture);
+    return is_inside;
+}
+
 static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     const char *at = field_text(request, "at");
     bool shows_progress = isatty(STDERR_FILENO);
@@ -65,7 +113,8 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
         message("report needs a file to write, as in --output bug.zip.");
         return EXIT_TROUBLE;
     }
-    if (!parse_bookmarks(request) || (at && !command_parse_pixel(at, request)))
+    if (!parse_bookmarks(request) ||
+        (at && !(command_parse_pixel(at, request) && is_in_picture(workspace, request))))
         return EXIT_TROUBLE;
     const char *output = field_text(request, "output");
     FILE *out = redact_options_check(request, workspace->capture->path, output, &workspace->error)

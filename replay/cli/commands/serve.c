@@ -4,6 +4,7 @@
 #include "replay/cli/command.h"
 #include "replay/query/progress.h"
 #include "replay/query/describe.h"
+#include "replay/query/unknown_fields.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +44,8 @@ static bool answer_line(struct workspace *workspace, const char *line, size_t le
     size_t mark = strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
     json_t *request =
         length <= MAX_REQUEST ? json_loadb(line + mark, length - mark, 0, &error) : NULL;
-    json_t *result = NULL;
+    json_t *result = NULL,
+           *unknown = unknown_fields_name(field_or_empty(request, "query"), request);
     if (length > MAX_REQUEST)
         query_fail(workspace, "the request is longer than 1 MiB.");
     else if (!request)
@@ -52,7 +54,8 @@ static bool answer_line(struct workspace *workspace, const char *line, size_t le
         query_fail(workspace, "the request needs a \"query\" field.");
     else
         result = run_query(workspace, request, out);
-    json_t *reply = json_pack("{s:O?}", "id", json_object_get(request, "id"));
+    json_t *reply =
+        json_pack("{s:O?,s:o*}", "id", json_object_get(request, "id"), "unknown_fields", unknown);
     if (result)
         json_object_update_new(reply, json_pack("{s:o,s:I}", "result", result, "payload",
                                                 (json_int_t)workspace->payload.size));

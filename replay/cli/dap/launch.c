@@ -28,10 +28,13 @@ static json_t *make_request(const json_t *launch, struct error *error) {
         json_object_set(request, others[i], json_object_get(launch, others[i]));
     json_object_set(request, "x", json_array_get(at, 0));
     json_object_set(request, "y", json_array_get(at, 1));
-    if (is_fine && (json_object_get(request, "draw")
-                        ? invocation_options_read(request, error)
-                        : error_set(error, "the launch needs a \"draw\". jgfx draws lists them.")))
+    if (is_fine &&
+        (json_object_get(request, "draw")
+             ? invocation_options_read(request, error)
+             : error_set(error, "the launch needs a \"draw\". jgfx draws lists them."))) {
+        json_object_del(request, "at");
         return request;
+    }
     json_decref(request);
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "replay/cli/remote/run.h"
 #include "core/base/hash.h"
 #include "core/base/message.h"
+#include "core/base/text.h"
 #include "core/remote/bundle.h"
 #include "core/remote/client.h"
 #include <errno.h>
@@ -44,6 +45,26 @@ static bool open_capture(struct replay *replay) {
     return true;
 }
 
+/* `texts` keeps what the words point into. */
+static void add_option(struct bytes *words, const char *flag, const json_t *value, json_t *texts) {
+    const json_t *item;
+    size_t index;
+    json_array_foreach(value, index, item) add_option(words, flag, item, texts);
+    if (json_is_array(value))
+        return;
+    struct bytes word = {0};
+    if (json_is_integer(value))
+        text_append(&word, "%s=%lld", flag, (long long)json_integer_value(value));
+    else if (json_is_string(value))
+        text_append(&word, "%s=%s", flag, json_string_value(value));
+    else
+        text_append(&word, "%s", flag);
+    json_t *text = json_string_nocheck(text_of(&word));
+    words->failed |= word.failed || json_array_append_new(texts, text) != 0;
+    words_add(words, words->failed ? "" : json_string_value(text));
+    bytes_finish(&word);
+}
+
 static void start_job(struct replay *replay, json_t *request) {
     const char *name = basename(replay->path);
     struct bytes words = {0};
@@ -53,16 +74,8 @@ static void start_job(struct replay *replay, json_t *request) {
     words_add(&words, replay->command->name);
     for (const struct option_row *option = replay->command->options; option->flag; option++) {
         const json_t *value = json_object_get(request, option->field);
-        if (!value || *option->flag != '-' || strcmp(option->field, "on") == 0)
-            continue;
-        words_add(&words, option->flag);
-        if (json_is_integer(value)) {
-            json_t *text = json_sprintf("%lld", (long long)json_integer_value(value));
-            json_array_append_new(texts, text);
-            value = text;
-        }
-        if (json_is_string(value))
-            words_add(&words, json_string_value(value));
+        if (value && *option->flag == '-' && strcmp(option->field, "on") != 0)
+            add_option(&words, option->flag, value, texts);
     }
     words_add(&words, "--");
     words_add(&words, name);

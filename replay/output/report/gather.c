@@ -90,9 +90,11 @@ static void gather_answer(struct gathering *gathering, const char *query, double
     gathering->to = until;
     json_t *answer =
         send_edits(gathering, false)
-            ? server_ask(&gathering->server,
-                         json_pack("{s:s,s:i}", "query", query, "rounds", PROFILE_ROUNDS), NULL,
-                         &gathering->error)
+            ? server_ask(
+                  &gathering->server,
+                  json_pack("{s:s,s:o*}", "query", query, "rounds",
+                            strcmp(query, "profile") == 0 ? json_integer(PROFILE_ROUNDS) : NULL),
+                  NULL, &gathering->error)
             : NULL;
     if (answer)
         json_object_set_new(gathering->facts, query, answer);

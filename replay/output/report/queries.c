@@ -30,7 +30,8 @@ static void add_to_info(struct capture *capture, json_t *info) {
 }
 
 static const struct query queries[] = {
-    {"report", query_report, "x y picture_size patience", "output note host redact", "sheet"},
+    {"report", query_report, "x y picture_size patience", "output note host redact", "sheet",
+     "bookmarks keep"},
     {"steps", query_steps, .numbers = "picture_size last_call"},
     {0},
 };

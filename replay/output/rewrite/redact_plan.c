@@ -1,5 +1,6 @@
 /* Reads what to redact, and the list of what to keep as people type it. */
 #include "replay/output/rewrite/redact.h"
+#include "core/base/frame_list.h"
 #include "core/protocol/fields.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -99,6 +100,8 @@ static bool read_keep(struct redact_plan *plan, const json_t *list, struct error
     const char *text = json_string_value(list);
     if (!text)
         return error_set(error, "\"keep\" must be a string, or a list of them.");
+    if (!frame_list_check_commas("--keep", text, error))
+        return false;
     const char *problem = parse_keep(plan, text);
     if (problem)
         return error_set(error, "cannot keep '%.80s': %s. Example: texture:3,buffer:5", text,
