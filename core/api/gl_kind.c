@@ -1,5 +1,6 @@
 /* What kind of context is current, and which extensions it has. */
 #include "core/api/gl.h"
+#include "core/base/text.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,15 +53,6 @@ static const char *joined_extensions(void) {
     return (const char *)list->names.data;
 }
 
-static bool is_listed(const char *name, const char *list) {
-    size_t length = strlen(name);
-    for (const char *at = list; (at = strstr(at, name)); at += length) {
-        if (at[length] == ' ' || at[length] == '\0')
-            return true;
-    }
-    return false;
-}
-
 struct context_kind gl_context_kind(void) {
     const char *text = string_of(GL_VERSION), *number = text + strcspn(text, "0123456789");
     struct context_kind kind = {PROFILE_ES, 0, false};
@@ -77,7 +69,7 @@ struct context_kind gl_context_kind(void) {
     bool is_core =
         kind.version >= 32
             ? gl_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT
-            : kind.version == 31 && !is_listed("GL_ARB_compatibility", joined_extensions());
+            : kind.version == 31 && !word_is_among("GL_ARB_compatibility", joined_extensions());
     kind.profile = is_core || kind.is_forward_compatible ? PROFILE_CORE : PROFILE_COMPATIBILITY;
     return kind;
 }
@@ -97,5 +89,5 @@ const char *gl_extensions(void) {
 }
 
 bool gl_has_extension(const char *name) {
-    return is_listed(name, gl_extensions());
+    return word_is_among(name, gl_extensions());
 }

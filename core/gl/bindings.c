@@ -50,6 +50,8 @@ static void lift_transfer(struct bindings *saved, enum gl_profile profile) {
         if (saved->transfer[i] != plain)
             gl.PixelTransferf(transfer_names[i], plain);
     }
+    saved->imaging = profile == PROFILE_COMPATIBILITY ? imaging_get() : (struct imaging){0};
+    imaging_apply(&saved->imaging, false);
     saved->clamps_reads = profile_is_desktop(profile) && gl_integer(GL_CLAMP_READ_COLOR) == GL_TRUE;
     if (saved->clamps_reads)
         gl.ClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
@@ -60,6 +62,7 @@ static void restore_transfer(const struct bindings *saved) {
         if (saved->transfer[i] != (i < SCALE_COUNT ? 1 : 0))
             gl.PixelTransferf(transfer_names[i], saved->transfer[i]);
     }
+    imaging_apply(&saved->imaging, true);
     if (saved->clamps_reads)
         gl.ClampColor(GL_CLAMP_READ_COLOR, GL_TRUE);
 }

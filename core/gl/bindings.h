@@ -1,6 +1,7 @@
 /* Lets jgfx bind and transfer objects in a context that is not its own, and then put it back. */
 #pragma once
 #include "core/api/texture_target.h"
+#include "core/gl/imaging.h"
 
 #define BINDINGS_BUFFER_COUNT 7
 #define BINDINGS_STORE_COUNT 20
@@ -12,6 +13,7 @@ struct bindings {
     GLint buffers[BINDINGS_BUFFER_COUNT], pixel_store[BINDINGS_STORE_COUNT];
     size_t target_count, store_count, transfer_count; /* that the context has */
     GLfloat transfer[BINDINGS_TRANSFER_COUNT];
+    struct imaging imaging;
     bool clamps_reads;
     GLint read_framebuffer, draw_framebuffer, renderbuffer, vertex_array, feedback;
 };

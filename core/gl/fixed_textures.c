@@ -1,18 +1,16 @@
 #include "core/gl/fixed_textures.h"
+#include "core/api/texture_target.h"
 #include "core/gl/program_interface.h"
 #include <stdlib.h>
 #include <string.h>
 
 /* Of those that are enabled, the first wins. */
 static const struct {
-    GLenum target, binding;
+    GLenum target;
     const char *word; /* in an ARB program */
 } targets[] = {
-    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, "CUBE"},
-    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, "3D"},
-    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, "RECT"},
-    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, "2D"},
-    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, "1D"},
+    {GL_TEXTURE_CUBE_MAP, "CUBE"}, {GL_TEXTURE_3D, "3D"}, {GL_TEXTURE_RECTANGLE, "RECT"},
+    {GL_TEXTURE_2D, "2D"},         {GL_TEXTURE_1D, "1D"},
 };
 
 static size_t enabled_row(void) {
@@ -93,10 +91,12 @@ int fixed_textures(struct fixed_texture textures[FIXED_MAX_TEXTURES]) {
             continue;
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         size_t row = unit < stages ? enabled_row() : rows[unit];
-        if (row < COUNT_OF(targets))
-            textures[count++] =
-                (struct fixed_texture){unit, (GLuint)gl_integer(targets[row].binding),
-                                       targets[row].target, (GLuint)gl_integer(GL_SAMPLER_BINDING)};
+        if (row == COUNT_OF(targets))
+            continue;
+        GLenum target = targets[row].target;
+        GLuint name = (GLuint)gl_integer(texture_target_find(target)->binding);
+        textures[count++] =
+            (struct fixed_texture){unit, name, target, (GLuint)gl_integer(GL_SAMPLER_BINDING)};
     }
     gl.ActiveTexture(active);
     bytes_finish(&text);

@@ -82,6 +82,8 @@ void save_fixed_state(void) {
     fixed_restore_rows(&onto_fresh, true);
     if (!is_compatibility())
         return;
+    if (imaging_get().enabled)
+        stream_notice(NOTICE_STATE_LOST, "an enabled colour table, filter or histogram");
     fixed_restore_parameters(&onto_fresh);
     save_assembly(GL_VERTEX_PROGRAM_ARB, bound_assembly(GL_VERTEX_PROGRAM_ARB));
     save_assembly(GL_FRAGMENT_PROGRAM_ARB, bound_assembly(GL_FRAGMENT_PROGRAM_ARB));

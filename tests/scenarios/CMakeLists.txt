@@ -34,7 +34,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     target_include_directories(desktop_scenario PRIVATE .)
     target_link_libraries(desktop_scenario PRIVATE PkgConfig::DESKTOP_SCENARIO_DEPS Threads::Threads m)
 
-    foreach(driver linear_window_driver literal_driver renumbering_driver)
+    foreach(driver imaging_driver linear_window_driver literal_driver renumbering_driver)
         add_library(${driver} MODULE ${driver}.c)
         target_compile_definitions(${driver} PRIVATE _GNU_SOURCE EGL_NO_X11)
         target_link_libraries(${driver} PRIVATE ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 set(support contents.c contexts.c desktop.c programs.c run.c)
 # jgfx's own files that the support code uses. They may include only each other, libc, EGL and GLES.
 set(shared
+    core/base/text core/gl/imaging
     core/base/bytes core/gl/bindings core/gl/buffer core/api/gl core/gl/image core/gl/image_sample
     core/gl/own_program core/gl/picture core/api/pixel_codec core/gl/pixel_format
     core/gl/attachment core/gl/quirks core/gl/image_get core/gl/image_override

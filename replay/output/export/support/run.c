@@ -4,6 +4,7 @@
 #include "checksum.h"
 #include "core/gl/bindings.h"
 #include "core/gl/picture.h"
+#include "core/base/text.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -54,11 +55,8 @@ void host_load_functions(api_function (*lookup)(const char *name), enum gl_profi
 }
 
 api_function extension_function(const char *name, const char *extension) {
-    size_t length = strlen(extension);
-    for (const char *at = run.extensions; at && (at = strstr(at, extension)); at += length) {
-        if (at[length] == ' ' || !at[length])
-            return host_get()->lookup(name);
-    }
+    if (run.extensions && word_is_among(extension, run.extensions))
+        return host_get()->lookup(name);
     give_up(extension, "the calls need this extension, and the driver lacks it");
 }
 
