@@ -5,6 +5,7 @@ option(JGFX_INSPECTOR "Build jgfx-inspect, which needs SDL2 and Dear ImGui" ON)
 option(JGFX_EXAMPLES "Build gl_app, which needs GLFW, and glx_viewer" ON)
 option(JGFX_SYMBOLS "Resolve call stacks, which needs libdw" ON)
 option(JGFX_REPORTS "Write and open report zips, which needs libzip" ON)
+option(JGFX_ASTC "Decode ASTC textures where the driver cannot, which needs libastcenc" ON)
 option(JGFX_TESTS "Build the test programs" ON)
 option(JGFX_FUZZ "Build the fuzz targets, which needs Clang" OFF)
 option(JGFX_WERROR "Treat warnings as errors" OFF)
@@ -63,6 +64,22 @@ leave_out_unless_found(JGFX_SYMBOLS libdw libdw-dev "names in call stacks")
 leave_out_unless_found(JGFX_REPORTS libzip libzip-dev "report zips")
 if(JGFX_REPORTS)
     pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+endif()
+
+if(JGFX_ASTC)
+    # It has no pkg-config file, and its header is C++.
+    include(CheckLanguage)
+    check_language(CXX)
+    find_package(astcenc CONFIG QUIET)
+    if(astcenc_FOUND AND CMAKE_CXX_COMPILER)
+        enable_language(CXX)
+        # The one file that calls it uses nothing of C++, so programs are still linked as C.
+        set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+    else()
+        message(NOTICE "Building without an ASTC decoder: it needs libastcenc-dev and a C++ "
+                       "compiler. Install them and run cmake again, or pass -DJGFX_ASTC=OFF.")
+        set(JGFX_ASTC OFF)
+    endif()
 endif()
 
 add_custom_target(jgfx_version

@@ -15,6 +15,12 @@ else()
     list(APPEND left_out "/file/archive_(read|write)"
          "/report/(gather|make|markdown|page|redacted|summary)")
 endif()
+if(JGFX_ASTC)
+    list(APPEND libraries astcenc::astcenc)
+    list(APPEND left_out /portable/astc_none)
+else()
+    list(APPEND left_out /portable/astc_library)
+endif()
 list(JOIN left_out | left_out)
 
 # The assembler reads the page's files into page.c.

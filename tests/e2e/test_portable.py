@@ -4,7 +4,7 @@ import os
 import sys
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from board import write_script
 from tools import BIN, ROOT, Server, ask, capture, notice_codes, run
@@ -55,6 +55,14 @@ def affected(answer):
 def color_at(path, x, y):
     with Image.open(path) as image:
         return image.convert("RGB").getpixel((x, image.height - 1 - y))
+
+
+def largest_difference(path, frame, folder, box):
+    """Between the frame's picture in the folder, and its replay with every format."""
+    ask("replay", path, "--png", path.parent)
+    with Image.open(path.parent / f"frame-{frame}.png") as native, \
+            Image.open(folder / f"frame-{frame}.png") as other:
+        return max(high for _, high in ImageChops.difference(native, other).crop(box).getextrema())
 
 
 @pytest.mark.parametrize("other", ["softpipe", "zink", "angle"])
@@ -127,14 +135,33 @@ def test_portable_capture_shows_the_devices_decoded_pixels(frames, tmp_path):
     assert (texture["format"], texture["levels"]) == ("GL_COMPRESSED_RGBA_ASTC_4x4", 2)
 
 
-def test_missing_format_asks_for_a_portable_capture(tmp_path):
-    answer = ask("replay", record(tmp_path, "compressed_updates", "5"), "--png", tmp_path,
-                 **NO_FORMATS)
-    assert all("--portable" in message for message in affected(answer))
+@pytest.mark.parametrize("frames", ["0", "5"])
+def test_astc_is_decoded_and_another_missing_format_asks_for_a_portable_capture(frames, tmp_path):
+    path, frame = record(tmp_path, "compressed_updates", frames), int(frames)
+    answer = ask("replay", path, "--png", tmp_path / "lacking", **NO_FORMATS)
+    assert all(("--portable" in message) == (code == "missing_format")
+               for message, (code, _) in affected(answer).items())
     assert sorted(affected(answer).values()) == [
-        ("missing_format", draws) for draws in ([(5, 1), (5, 2)], [(5, 3)], [(5, 4)])]
-    assert color_at(tmp_path / "frame-5.png", 8, 8) == MAGENTA
-    assert color_at(tmp_path / "frame-5.png", 8, 24) == (255, 255, 255)
+        ("emulated", [(frame, 1), (frame, 2)]), ("emulated", [(frame, 3)]),
+        ("missing_format", [(frame, 4)])]
+    assert color_at(tmp_path / f"lacking/frame-{frame}.png", 56, 8) == MAGENTA
+    assert largest_difference(path, frame, tmp_path / "lacking", (0, 48, 48, 64)) <= 1
+
+
+def test_astc_blocks_of_every_size_decode_as_on_a_driver(tmp_path):
+    path = record(tmp_path, "astc_sizes", "5")
+    assert notice_codes(ask("replay", path, "--png", tmp_path / "lacking", **NO_FORMATS)) == \
+        {"emulated"}
+    assert largest_difference(path, 5, tmp_path / "lacking", (0, 0, 64, 64)) <= 1
+    with Image.open(tmp_path / "lacking/frame-5.png") as image:
+        assert len(set(image.getdata())) > 1000
+
+
+def test_hdr_astc_is_not_magenta_in_silence(tmp_path):
+    path = record(tmp_path, "astc_hdr", "5",
+                  MESA_EXTENSION_OVERRIDE="+GL_KHR_texture_compression_astc_hdr")
+    assert sorted(affected(ask("replay", path)).values()) == [
+        ("emulated", [(5, 1)]), ("missing_format", [(5, 2)])]
 
 
 def test_etc1_replays_as_etc2(tmp_path):

@@ -72,6 +72,41 @@ static const GLubyte *astc_blocks(int seed) {
     return blocks[0];
 }
 
+// Every block size, linear and sRGB in turn, with sides that are no multiple of most.
+void astc_sizes(int frame) {
+    static const int sides[][2] = {{4, 4}, {5, 4},  {5, 5},  {6, 5},  {6, 6},   {8, 5},   {8, 6},
+                                   {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}};
+    for (int i = 0; i < COUNT(sides); i++) {
+        GLubyte blocks[16][16];
+        memcpy(blocks, noise(frame + i), sizeof blocks);
+        // A 4x4 grid of 2-bit weights between two RGB colours, which are noise like the weights.
+        for (int block = 0; block < COUNT(blocks); block++) {
+            blocks[block][0] = 0x42;
+            blocks[block][1] = 0;
+            blocks[block][2] |= 1;
+        }
+        int count = (15 / sides[i][0] + 1) * (15 / sides[i][1] + 1);
+        GLenum first = i % 2 ? GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 : GL_COMPRESSED_RGBA_ASTC_4x4;
+        GLuint texture = texture_create(GL_TEXTURE_2D);
+        glCompressedTexImage2D(GL_TEXTURE_2D, 0, first + i, 16, 16, 0, 16 * count, blocks);
+        show_texture(texture, cell(i));
+        glDeleteTextures(1, &texture);
+    }
+}
+
+// The second texture's one block is HDR.
+void astc_hdr(int frame) {
+    GLuint textures[2];
+    for (int i = 0; i < 2; i++) {
+        GLubyte block[16] = {0xfc, i ? 0xff : 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff};
+        memset(block + 8, 0x40 + frame, 8);
+        textures[i] = texture_create(GL_TEXTURE_2D);
+        glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RGBA_ASTC_4x4, 4, 4, 0, 16, block);
+        show_texture(textures[i], cell(i));
+    }
+    glDeleteTextures(2, textures);
+}
+
 void compressed_updates(int frame) {
     const GLenum astc = GL_COMPRESSED_RGBA_ASTC_4x4, srgb = GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4,
                  bptc = GL_COMPRESSED_RGBA_BPTC_UNORM_EXT;

@@ -24,6 +24,8 @@ const struct scenario portable_scenarios[] = {
     {.name = "shared_storage_block", .draw = shared_storage_block},
     {.name = "most_samples", .draw = most_samples},
     {.name = "render_to_texture", .draw = render_to_texture},
+    {.name = "astc_hdr", .draw = astc_hdr},
+    {.name = "astc_sizes", .draw = astc_sizes},
     {.name = "compressed_updates", .draw = compressed_updates},
     {.name = "optional_features", .draw = optional_features},
     {0},

@@ -67,7 +67,9 @@ static void check_features(struct examination *examination, const json_t *driver
     const char *const features[][3] = {
         {"camera_images", " GL_OES_EGL_image_external_essl3 ",
          "Replay rewrites the samplers of such shaders."},
-        {"astc", " GL_KHR_texture_compression_astc_ldr ", decoded},
+        {"astc", " GL_KHR_texture_compression_astc_ldr ",
+         "Replay decodes such textures, if jgfx was built with libastcenc. Capture with --portable "
+         "to see the device's own pixels."},
         {"s3tc", " GL_EXT_texture_compression_s3tc ", decoded},
         {"bptc", " GL_EXT_texture_compression_bptc ", decoded},
         {"timer_queries", " GL_EXT_disjoint_timer_query ", "Draws are timed by the CPU's clock."},

@@ -1,7 +1,10 @@
 #include "replay/player/portable/compressed.h"
+#include "core/base/text.h"
+#include "core/gl/buffer.h"
 #include "core/gl/decoded_format.h"
 #include "core/api/pixel_codec.h"
 #include "replay/player/state/name_tables.h"
+#include "replay/player/portable/astc.h"
 #include "replay/player/portable/portable.h"
 
 struct region {
@@ -18,8 +21,24 @@ GLenum compressed_substitute(GLenum format) {
                                         : 0;
 }
 
+static const char astc_hdr[] = "GL_KHR_texture_compression_astc_hdr";
+
+static bool is_astc(GLenum format) {
+    return (format >= GL_COMPRESSED_RGBA_ASTC_4x4 && format <= GL_COMPRESSED_RGBA_ASTC_12x12) ||
+           (format >= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 &&
+            format <= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12);
+}
+
+/* HDR blocks have no format of their own, and a driver without them draws magenta in silence. */
+static bool may_hold_hdr(const struct player *player, GLenum format) {
+    if (!is_astc(format) || pixel_format_find(format)->flags & FORMAT_SRGB)
+        return false;
+    const char *extensions = capture_device_fact(player->capture, "GL_EXTENSIONS");
+    return extensions && word_is_among(astc_hdr, extensions);
+}
+
 /* Tried rather than looked up: extension lists overlap, and 3D textures take fewer formats. */
-static bool is_lacking(GLenum format, GLenum target) {
+static bool is_lacking(const struct player *player, GLenum format, GLenum target) {
     static uint8_t answers[2][512]; /* 1 + the answer, by the format's row */
     const struct pixel_format *row = pixel_format_find(format);
     bool is_3d = target == GL_TEXTURE_3D;
@@ -27,6 +46,8 @@ static bool is_lacking(GLenum format, GLenum target) {
     GLuint texture;
     if (!compressed_substitute(format))
         return false;
+    if (astc_can_decode() && may_hold_hdr(player, format) && !gl_has_extension(astc_hdr))
+        return true;
     uint8_t *answer = &answers[is_3d][(row - pixel_formats) % COUNT_OF(answers[0])];
     if (!*answer) {
         static const uint8_t block[16];
@@ -89,13 +110,17 @@ static bool has_sound_size(struct region region) {
            region.height <= PLAYER_MAX_SIDE;
 }
 
+static void report(struct player *player, enum notice notice, GLuint texture, GLenum format) {
+    player_notice(player, notice, "texture %u (%s)",
+                  names_in_capture(player, OBJECT_TEXTURE, texture), enum_name(NULL, format));
+}
+
 /* In place of blocks that cannot be uploaded. In a portable capture their pixels come next. */
 static void leave_out_blocks(struct player *player, struct region region, GLenum format) {
     const struct pixel_format *decoded = decoded_format(format);
     bool is_portable = has_decoded_pixels(player->capture);
-    player_notice(player, is_portable ? NOTICE_DECODED_FORMAT : NOTICE_MISSING_FORMAT,
-                  "texture %u (%s)", names_in_capture(player, OBJECT_TEXTURE, region.texture),
-                  enum_name(NULL, format));
+    report(player, is_portable ? NOTICE_DECODED_FORMAT : NOTICE_MISSING_FORMAT, region.texture,
+           format);
     size_t size = pixel_size(GL_RGBA, decoded->type),
            count = (size_t)region.width * (size_t)region.height;
     struct bytes pixels = {0};
@@ -106,6 +131,61 @@ static void leave_out_blocks(struct player *player, struct region region, GLenum
         pixels.data[i] = pixels.data[i - size];
     upload(region, decoded->type, pixels.data);
     bytes_finish(&pixels);
+}
+
+/* The device's own pixels are better still, where the capture has them. */
+static bool is_decoded_here(const struct player *player, GLenum format) {
+    return is_astc(format) && astc_can_decode() && !has_decoded_pixels(player->capture);
+}
+
+/* False if the blocks, which are `size` bytes for all layers, do not fill the region. */
+static bool upload_decoded(struct player *player, struct region region, GLenum format,
+                           const uint8_t *blocks, size_t size) {
+    const struct pixel_format *row = pixel_format_find(format);
+    if (!has_sound_size(region) || region.layers <= 0)
+        return false;
+    struct astc_image image = {.blocks = blocks,
+                               .size =
+                                   pixel_format_compressed_size(row, region.width, region.height),
+                               .width = (unsigned)region.width,
+                               .height = (unsigned)region.height,
+                               .block_width = row->block_width,
+                               .block_height = row->block_height,
+                               .is_srgb = row->flags & FORMAT_SRGB};
+    struct region layer = region;
+    struct bytes pixels = {0};
+    bool has_hdr = false, is_done = size / image.size >= (size_t)region.layers &&
+                                    bytes_resize(&pixels, (size_t)image.width * image.height * 4);
+    layer.layers = 1;
+    for (GLint i = 0; is_done && i < region.layers; i++, image.blocks += image.size) {
+        layer.layer = (GLint)((GLuint)region.layer + (GLuint)i);
+        is_done = astc_decode(&image, pixels.data) && upload(layer, GL_UNSIGNED_BYTE, pixels.data);
+        has_hdr = has_hdr || (may_hold_hdr(player, format) && astc_has_hdr_blocks(&image));
+    }
+    bytes_finish(&pixels);
+    if (is_done)
+        report(player, has_hdr ? NOTICE_MISSING_FORMAT : NOTICE_EMULATED, region.texture, format);
+    return is_done;
+}
+
+/* The blocks of an upload lie in its last argument, or in the unpack buffer. */
+static void replace_upload(struct player *player, const struct call *call, struct region region,
+                           GLenum format) {
+    const uint8_t *blocks = call->args[call->info->arg_count - 1].p;
+    size_t size = (size_t)call_named_integer(call, "imageSize", 0);
+    bool is_in_buffer = gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING);
+    if (!blocks && !is_in_buffer)
+        return;
+    struct bytes buffered = {0};
+    /* With a block size, desktop GL takes the blocks out of a larger image. */
+    bool can_decode = is_decoded_here(player, format) &&
+                      !(gl_is_desktop() && gl_integer(GL_UNPACK_COMPRESSED_BLOCK_SIZE)) &&
+                      (!is_in_buffer || buffer_read(GL_PIXEL_UNPACK_BUFFER,
+                                                    (GLint64)(uintptr_t)blocks, size, &buffered));
+    if (!can_decode ||
+        !upload_decoded(player, region, format, is_in_buffer ? buffered.data : blocks, size))
+        leave_out_blocks(player, region, format);
+    bytes_finish(&buffered);
 }
 
 static void allocate(GLenum face, struct region region, const struct pixel_format *decoded) {
@@ -131,12 +211,12 @@ static bool adapt_format(struct player *player, struct call *call, bool is_uploa
     union value *argument =
         &call->args[defining >= 0 ? defining : call_arg_index(call->info, "format")];
     GLenum face = (GLenum)call->args[is_view].u, format = (GLenum)argument->u;
-    if (!is_lacking(format, face) && !formats(player)->count)
+    if (!is_lacking(player, format, face) && !formats(player)->count)
         return true;
     struct use texture = portable_bound_object(face);
     if (is_view)
         texture.name = (GLuint)call->args[0].u;
-    bool is_replaced = texture.kind == OBJECT_TEXTURE && is_lacking(format, face);
+    bool is_replaced = texture.kind == OBJECT_TEXTURE && is_lacking(player, format, face);
     if (defining >= 0 && (is_replaced || !named(call, "level", 0)))
         map_put(formats(player), object_key(OBJECT_TEXTURE, texture.name),
                 is_replaced ? format : 0);
@@ -157,8 +237,7 @@ static bool adapt_format(struct player *player, struct call *call, bool is_uploa
                             named(call, "depth", 1)};
     if (defining >= 0)
         allocate(face, region, decoded_format(format));
-    if (call->args[call->info->arg_count - 1].p || gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING))
-        leave_out_blocks(player, region, format);
+    replace_upload(player, call, region, format);
     return false;
 }
 
@@ -221,12 +300,15 @@ bool compressed_adapt_pseudo_call(struct player *player, const struct call *call
     const struct pixel_format *decoded = decoded_format(format);
     if (!decoded || (!is_decoded && named(call, "format", 0)))
         return true;
-    if (!is_decoded)
-        leave_out_blocks(player, region, format);
-    else if (!has_sound_size(region) || call->sizes[10] == NO_DATA || args[8].u != decoded->type ||
-             call->sizes[10] < (size_t)region.width * (size_t)region.height *
-                                   pixel_size(GL_RGBA, decoded->type) ||
-             !upload(region, decoded->type, args[10].p))
+    if (!is_decoded) {
+        if (!is_decoded_here(player, format) || call->sizes[11] == NO_DATA ||
+            !upload_decoded(player, region, format, args[11].p, call->sizes[11]))
+            leave_out_blocks(player, region, format);
+    } else if (!has_sound_size(region) || call->sizes[10] == NO_DATA ||
+               args[8].u != decoded->type ||
+               call->sizes[10] < (size_t)region.width * (size_t)region.height *
+                                     pixel_size(GL_RGBA, decoded->type) ||
+               !upload(region, decoded->type, args[10].p))
         player_notice(player, NOTICE_NOT_RESTORED, "the decoded pixels of texture %u",
                       (GLuint)args[1].u);
     return false;

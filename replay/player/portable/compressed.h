@@ -1,5 +1,5 @@
 /* Stands in for compressed formats that this driver lacks, with the pixels that the device decoded
- * if the capture has them, and otherwise with magenta. */
+ * if the capture has them. Otherwise ASTC is decoded here, and the rest is magenta. */
 #pragma once
 #include "replay/player/state/state.h"
 
