@@ -23,11 +23,9 @@ def test_the_imaging_subset_does_not_tint_the_devices_picture(tmp_path):
     done = capture(tmp_path / "a.jgfx", "5", *over_driver("imaging_driver"), "desktop_scenario",
                    "attributes_left_pushed")
     assert "table 1, red to blue 1" in done.stdout
-    capture(tmp_path / "plain.jgfx", "5", "desktop_scenario", "attributes_left_pushed")
-    with Server(tmp_path / "a.jgfx") as tinted, Server(tmp_path / "plain.jgfx") as plain:
-        assert tinted.ask("image", frame=5, device=True)[1] == \
-            plain.ask("image", frame=5, device=True)[1] != b""
-    notice, = ask("info", tmp_path / "a.jgfx")["notices"]
+    replay = ask("replay", tmp_path / "a.jgfx")
+    assert [frame["verdict"] for frame in replay["frames"]] == ["matches"]
+    notice, = replay["notices"]
     assert notice["code"] == "state_lost" and "colour table" in notice["message"]
 
 
