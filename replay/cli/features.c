@@ -13,6 +13,7 @@
     FEATURE(probe)                                                                                 \
     FEATURE(step)                                                                                  \
     FEATURE(mesh)                                                                                  \
+    FEATURE(data)                                                                                  \
     FEATURE(diff)                                                                                  \
     FEATURE(report)                                                                                \
     FEATURE(telemetry)

@@ -2,6 +2,7 @@
 #include "core/api/named_calls.h"
 #include "core/format/record.h"
 #include "core/gl/block.h"
+#include "replay/query/call_data.h"
 #include "replay/query/describe.h"
 #include <string.h>
 
@@ -152,11 +153,22 @@ static void describe_named(json_t *into, struct capture *capture, uint32_t index
     decoded_call_finish(&decoded);
 }
 
+static void append_block_call(struct bytes *text, const struct block_reader *reader) {
+    append_word(text, reader->item.call.info->name);
+    describe_decoded(NULL, &reader->item.call, false, text);
+}
+
+void describe_block_calls(const struct call *block, struct bytes *text) {
+    struct block_reader reader;
+    for (block_open(&reader, block); block_next(&reader); append_word(text, "\n"))
+        append_block_call(text, &reader);
+}
+
 /* As the program wrote it. The line has the first few calls, and "calls" has more. */
 static void describe_block(json_t *into, const struct call *block, struct bytes *line) {
     struct block_reader reader;
     struct bytes text = {0};
-    json_t *texts = json_array(), *unused = json_object();
+    json_t *texts = json_array();
     describe_decoded(into, block, false, &text);
     append_word(line, "(");
     describe_append(line, json_object_get(json_object_get(into, "arguments"), "mode"));
@@ -167,8 +179,7 @@ static void describe_block(json_t *into, const struct call *block, struct bytes 
          json_array_size(texts) < MAX_ELEMENTS && block_next(&reader);) {
         size_t count = json_array_size(texts);
         text.size = 0;
-        append_word(&text, reader.item.call.info->name);
-        describe_decoded(unused, &reader.item.call, false, &text);
+        append_block_call(&text, &reader);
         json_array_append_new(texts, describe_bytes_as_text((const char *)text.data, text.size));
         append_word(line, count > MAX_BLOCK_CALLS_IN_LINE ? "" : count ? "; " : ": ");
         if (count < MAX_BLOCK_CALLS_IN_LINE)
@@ -176,7 +187,6 @@ static void describe_block(json_t *into, const struct call *block, struct bytes 
         append_word(line, count == MAX_BLOCK_CALLS_IN_LINE ? "..." : "");
     }
     json_object_set_new(into, "calls", texts);
-    json_decref(unused);
     bytes_finish(&text);
 }
 

@@ -7,6 +7,7 @@
 #include "replay/query/draw_results.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
+#include "replay/query/yuv.h"
 #include <string.h>
 #include <strings.h>
 
@@ -162,8 +163,8 @@ static void append_row(struct bytes *payload, const struct image *image, const u
         pixel_pack(GL_RGBA, GL_UNSIGNED_BYTE, texels, width, out);
 }
 
-static bool encode(struct workspace *workspace, const struct image *image,
-                   const struct bytes *pixels, json_t *answer) {
+bool query_encode_image(struct workspace *workspace, const struct image *image,
+                        const struct bytes *pixels, json_t *answer) {
     static const char *const encodings[] = {
         [TEXEL_FLOAT] = "float32", [TEXEL_INT] = "int32", [TEXEL_UINT] = "uint32"};
     const char *attachment = field_text(answer, "attachment");
@@ -188,8 +189,10 @@ static bool encode(struct workspace *workspace, const struct image *image,
 }
 
 json_t *query_image(struct workspace *workspace) {
+    if (query_has(workspace, "yuv"))
+        return query_yuv_image(workspace);
     if (query_is_true(workspace, "device") || query_is_true(workspace, "difference"))
-        return query_draw_result(workspace, encode);
+        return query_draw_result(workspace, query_encode_image);
     json_t *answer = query_seek(workspace);
     struct bindings bindings;
     struct image image = {0};
@@ -204,7 +207,7 @@ json_t *query_image(struct workspace *workspace) {
         is_ready = query_fail(workspace, "the image has no sample %d.", image.sample);
     if (is_ready && !query_read_image(workspace->player, &image, &pixels))
         is_ready = query_fail(workspace, "this driver cannot read that image.");
-    is_ready = is_ready && encode(workspace, &image, &pixels, answer);
+    is_ready = is_ready && query_encode_image(workspace, &image, &pixels, answer);
     bytes_finish(&pixels);
     if (is_ready) {
         json_object_set_new(answer, "notices", query_notices(workspace));

@@ -7,3 +7,6 @@
 bool query_find_image(struct workspace *workspace, struct image *image, json_t *answer);
 /* As image_read, but leaves the program's context as it is. */
 bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels);
+/* Puts what query_read_image gave into the payload, and describes it in `answer`. */
+bool query_encode_image(struct workspace *workspace, const struct image *image,
+                        const struct bytes *pixels, json_t *answer);

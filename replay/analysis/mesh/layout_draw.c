@@ -22,33 +22,36 @@ struct buffer_layout *layout_for(struct bytes *layouts, GLuint buffer, const cha
     return room;
 }
 
+struct buffer_field layout_field_of(const struct vertex_stream *stream, const char *name) {
+    GLenum format = stream->format.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : stream->format.type;
+    bool is_real = format == GL_FLOAT || format == GL_HALF_FLOAT || format == GL_FIXED ||
+                   format == GL_DOUBLE,
+         is_hex = format == GL_INT_10_10_10_2_OES || format == GL_UNSIGNED_INT_10_10_10_2_OES;
+    int size = stream->format.size;
+    struct buffer_field field = {.format = is_hex ? GL_UNSIGNED_BYTE : format,
+                                 .components = !is_hex && size >= 1 && size <= 4 ? size : 4,
+                                 .is_normalized =
+                                     stream->format.is_normalized && !is_real && !is_hex,
+                                 .is_hex = is_hex,
+                                 .offset = stream->offset,
+                                 .stride = stream->stride};
+    snprintf(field.name, sizeof field.name, "%s", name);
+    repair_restore_name(field.name);
+    layout_name_type(&field);
+    return field;
+}
+
 static void add_attribute(const struct program_resource *input, void *layouts) {
     const struct uniform_type *type = uniform_type_find_even_wide(input->type);
     for (int i = 0; type && i < uniform_type_columns(type); i++) {
         struct vertex_stream stream = vertex_stream_get((GLuint)(input->slot + i));
-        GLenum format =
-            stream.format.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : stream.format.type;
-        bool is_real = format == GL_FLOAT || format == GL_HALF_FLOAT || format == GL_FIXED ||
-                       format == GL_DOUBLE;
-        struct buffer_field field = {
-            .format = format,
-            .components =
-                stream.format.size >= 1 && stream.format.size <= 4 ? stream.format.size : 4,
-            .is_normalized = stream.format.is_normalized && !is_real,
-            .offset = stream.offset,
-            .stride = stream.stride};
-        if (format == GL_INT_10_10_10_2_OES || format == GL_UNSIGNED_INT_10_10_10_2_OES)
-            field = (struct buffer_field){.format = GL_UNSIGNED_BYTE,
-                                          .components = 4,
-                                          .is_hex = true,
-                                          .offset = stream.offset,
-                                          .stride = stream.stride};
+        char name[120];
         if (!stream.format.is_enabled || !stream.format.buffer)
             continue;
-        snprintf(field.name, sizeof field.name,
-                 uniform_type_columns(type) > 1 ? "%.100s[%d]" : "%.100s", input->name, i);
-        repair_restore_name(field.name);
-        layout_name_type(&field);
+        snprintf(name, sizeof name, uniform_type_columns(type) > 1 ? "%.100s[%d]" : "%.100s",
+                 input->name, i);
+        struct buffer_field field = layout_field_of(&stream, name);
+        field.divisor = (GLuint)stream.format.divisor;
         struct buffer_layout *layout = layout_for(layouts, stream.format.buffer, "attributes",
                                                   stream.format.divisor ? "instances" : "vertices");
         if (layout)
@@ -163,7 +166,47 @@ static void add_feedback(struct bytes *layouts) {
     }
 }
 
-void layouts_in_use(struct player *player, const struct call *call, struct bytes *layouts) {
+/* An indirect draw has its numbers in a buffer, so this asks about the plain draw that it stands
+ * for. */
+static bool find_extent(const struct draw_command *command, struct draw_extent *extent) {
+    struct call plain = {&call_table[CALL_glDrawArrays],
+                         .args = {{0}, {.i = command->first}, {.i = command->count}}};
+    if (command->index_type)
+        plain = (struct call){&call_table[CALL_glDrawElementsBaseVertex],
+                              .args = {{0},
+                                       {.i = command->count},
+                                       {.u = command->index_type},
+                                       command->indices,
+                                       {.i = command->base_vertex}}};
+    return command->instances > 0 && draw_extent_of(&plain, extent) && !extent->is_empty &&
+           extent->first_vertex >= 0;
+}
+
+/* The file may hold fewer indices than its call counts. */
+static bool has_its_indices(const struct call *call, const struct draw_command *command) {
+    int index = call_arg_index(call->info, "indices");
+    return !command->index_type || command->index_buffer ||
+           (index >= 0 && call->sizes[index] != NO_DATA &&
+            call->sizes[index] >= call_arg_size(call, index));
+}
+
+static void mark_drawn_rows(const struct draw_command *command, struct bytes *layouts) {
+    struct draw_extent extent;
+    if (!find_extent(command, &extent))
+        return;
+    EACH_OF (struct buffer_layout, layout, *layouts) {
+        if (strcmp(layout->kind, "attributes") != 0)
+            continue;
+        EACH_OF (struct buffer_field, field, layout->fields) {
+            int64_t count = field->divisor ? (command->instances - 1) / field->divisor + 1
+                                           : extent.last_vertex - extent.first_vertex + 1;
+            layout->drawn.first = field->divisor ? command->base_instance : extent.first_vertex;
+            layout->drawn.count = count > layout->drawn.count ? count : layout->drawn.count;
+        }
+    }
+}
+
+static void layouts_in_use(struct player *player, const struct call *call, struct bytes *layouts) {
     uint32_t kind = call ? call->info->flags & CALL_ACTION : 0;
     struct draw_command command;
     GLuint programs[PROGRAM_MAX_STAGES], vertex = program_for_stage(GL_VERTEX_SHADER);
@@ -174,8 +217,10 @@ void layouts_in_use(struct player *player, const struct call *call, struct bytes
         add_fixed_arrays(layouts);
     if (reads_arrays && vertex)
         program_visit_attributes(vertex, add_attribute, layouts);
-    if (kind == CALL_DRAW && draw_command_read(call, &command) && command.index_buffer &&
-        index_type_size(command.index_type))
+    bool has_command = kind == CALL_DRAW && draw_command_read(call, &command);
+    if (has_command && layouts->size && has_its_indices(call, &command))
+        mark_drawn_rows(&command, layouts);
+    if (has_command && command.index_buffer && index_type_size(command.index_type))
         add_indices(&command, layouts);
     if (kind && call_arg_index(call->info, "indirect") >= 0)
         add_command(call, layouts);
@@ -189,4 +234,20 @@ void layouts_in_use(struct player *player, const struct call *call, struct bytes
                   sizeof(struct buffer_field), compare_offsets);
     }
     gl_take_error();
+}
+
+void buffer_layouts_of_call(struct player *player, uint32_t index, struct bytes *layouts) {
+    struct capture *capture = player_capture(player);
+    struct decoded_call decoded = {0};
+    bool is_draw = index != NO_CALL && capture_draw_of(capture, index) &&
+                   capture_decode(capture, index, SIZE_MAX, &decoded);
+    layouts_in_use(player, is_draw ? &decoded.call : NULL, layouts);
+    decoded_call_finish(&decoded);
+}
+
+void buffer_layouts_finish(struct bytes *layouts) {
+    EACH_OF (struct buffer_layout, layout, *layouts) {
+        bytes_finish(&layout->fields);
+    }
+    bytes_finish(layouts);
 }

@@ -1,5 +1,6 @@
 /* "draws" and "calls", which need no replay unless they search. */
 #include "replay/analysis/usage/usage.h"
+#include "replay/query/call_data.h"
 #include "replay/query/describe.h"
 #include "replay/query/query.h"
 #include "replay/query/stacks.h"
@@ -41,6 +42,7 @@ static json_t *describe_placed_call(struct workspace *workspace, const struct fr
         draw ? json_integer(draw - ARRAY_OF(struct draw, capture->draws) - frame->first_draw)
              : json_null());
     json_object_update_new(call, describe_call(capture, index));
+    call_data_describe(call, capture, index, query_is_true(workspace, "data"));
     if (with_stack)
         json_object_set_new(call, "stack",
                             symbols_describe_stack(workspace->symbols, capture, index));

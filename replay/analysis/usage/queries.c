@@ -5,7 +5,7 @@
 
 static const struct query queries[] = {
     {"draws", .run = query_draws},
-    {"calls", query_calls, "first count", "symbols search", .switches = "all stacks"},
+    {"calls", query_calls, "first count", "symbols search", .switches = "all stacks data"},
     {"tree", query_tree, .texts = "search", .switches = "plain"},
     {"survey", query_survey, "first count", .texts = "search"},
     {"search", query_search, .texts = "search"},

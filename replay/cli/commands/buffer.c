@@ -111,9 +111,9 @@ static void print_table(json_t *answer) {
     show_named("buffer", answer);
     show(answer, ": {bytes} bytes, rows: {row_count}");
     show(layout, *field_text(layout, "name") ? ", as {name}\n" : "\n");
-    table_print(answer, field_is_true(answer, "is_record")
-                            ? (const char *[]){"offset", "type", "name", NULL}
-                            : (const char *[]){"row", "offset", NULL});
+    if (json_object_get(layout, "first_row"))
+        show(layout, "The draw reads rows {first_row} to {last_row}.\n");
+    table_print_buffer(answer);
 }
 
 static enum exit_code run_table(struct workspace *workspace, json_t *request) {

@@ -3,6 +3,8 @@
 #include "replay/cli/command.h"
 #include <string.h>
 
+#define BYTES_IN_LINE 32
+
 struct listing {
     json_int_t frame, thread, context;
     size_t count;
@@ -50,6 +52,25 @@ static void print_stack(const json_t *call) {
             show(frame, field_text(frame, "module") ? "{module}+" : "");
             printf("0x%llx\n", (unsigned long long)field_integer(frame, "offset"));
         }
+    }
+}
+
+static void print_data(const json_t *call) {
+    const json_t *piece;
+    FOR_EACH (piece, call, "data") {
+        const char *hex = field_or_empty(piece, "hex");
+        size_t count = strlen(hex) / 2;
+        if (!count)
+            continue;
+        printf("%20s", "");
+        show(piece, "{name}, {bytes} bytes");
+        if ((json_int_t)count < field_integer(piece, "bytes"))
+            printf("; for all of them: jgfx data --call %lld --piece %zu",
+                   (long long)field_integer(call, "call"), piece_index);
+        for (size_t i = 0; i < count; i++)
+            printf("%s%*s%.2s", i % BYTES_IN_LINE ? "" : "\n", i % BYTES_IN_LINE ? i % 4 == 0 : 22,
+                   "", hex + 2 * i);
+        putchar('\n');
     }
 }
 
@@ -101,6 +122,7 @@ static void print_call(const json_t *call, struct listing *listing) {
     show(call, field_text(call, "error")         ? "{text}  <- {error}\n"
                : field_is_true(call, "returned") ? "{text}\n"
                                                  : "{text}  <- never returned\n");
+    print_data(call);
     print_stack(call);
     listing->frame = field_integer(call, "frame");
     listing->thread = field_integer(call, "thread");
@@ -176,6 +198,7 @@ const struct command calls_command = {
         ONLY_FRAME_OPTION,
         {"--draws", NULL, "draws", "only draws, clears, blits and dispatches"},
         {"--all", NULL, "all", "also the calls that restore earlier state"},
+        {"--data", NULL, "data", "the first bytes of the data that each carries; see jgfx data"},
         {"--times", NULL, "times", "when each call began, and what the driver and jgfx took"},
         {"--stacks", NULL, "stacks", "the stacks of draws and errors; needs --stacks at capture"},
         {"--symbols", "FOLDER", "symbols",

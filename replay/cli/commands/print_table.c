@@ -91,3 +91,9 @@ void table_print(const json_t *answer, const char *const *leading) {
         message("there are more rows; go on with --first %lld, or raise --count.",
                 (long long)field_integer(answer, "next"));
 }
+
+void table_print_buffer(const json_t *answer) {
+    table_print(answer, field_is_true(answer, "is_record")
+                            ? (const char *[]){"offset", "type", "name", NULL}
+                            : (const char *[]){"row", "offset", NULL});
+}

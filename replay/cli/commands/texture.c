@@ -24,8 +24,21 @@ static void print_list(json_t *answer) {
         puts("No textures or renderbuffers are in use there.");
 }
 
+static void print_format(json_t *answer) {
+    const json_t *yuv = json_object_get(answer, "yuv"), *plane;
+    if (!yuv) {
+        show(answer, "{format}");
+        return;
+    }
+    show(yuv, field_is_true(yuv, "full_range") ? "{layout}, {matrix}, full range"
+                                               : "{layout}, {matrix}, limited range");
+    FOR_EACH (plane, yuv, "planes")
+        show(plane, plane_index ? ", {name}" : ", from textures {name}");
+}
+
 static void print_written(json_t *answer) {
-    show(answer, "Wrote {png}: {width}x{height} {format}");
+    show(answer, "Wrote {png}: {width}x{height} ");
+    print_format(answer);
     show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
 }
 
@@ -72,12 +85,16 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
         message("choose one of --id, --renderbuffer and --attachment.");
         return EXIT_TROUBLE;
     }
+    if (!field_text(request, "yuv") &&
+        (json_object_get(request, "plane1") || json_object_get(request, "plane2") ||
+         json_object_get(request, "matrix") || json_object_get(request, "full_range")))
+        json_object_set_new(request, "yuv", json_string("auto"));
     struct png_options options;
     if (!png_parse_options(request, &options))
         return EXIT_TROUBLE;
     if (field_is_true(request, "histogram"))
         return command_show(request, command_ask(workspace, "image", request), print_histogram);
-    if (!choices && !path && !field_is_true(request, "device")) {
+    if (!choices && !path && !field_is_true(request, "device") && !field_text(request, "yuv")) {
         json_t *resources = command_ask(workspace, "resources", request);
         json_object_del(resources, "buffers");
         return command_show(request, resources, print_list);
@@ -90,7 +107,7 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
                  ending);
     else
         snprintf(default_path, sizeof default_path, "%s-%lld.%s",
-                 json_object_get(request, "texture") ? "texture" : "renderbuffer",
+                 json_object_get(request, "renderbuffer") ? "renderbuffer" : "texture",
                  (long long)field_integer(answer, "name"), ending);
     path = path ? path : default_path;
     if (field_is_true(request, "raw"))
@@ -120,6 +137,12 @@ const struct command texture_command = {
         {"--layer", "N", "layer", "the layer, or the cube map's face"},
         {"--sample", "N", "sample", "the sample of a multisampled image"},
         {"--device", NULL, "device", "as the device drew it; needs --reference-draws at capture"},
+        {"--yuv", "LAYOUT", "yuv",
+         "join a video's planes in colour: auto, nv12, nv21, i420 or yv12"},
+        {"--plane1", "N", "plane1", "its first colour plane (default: from what the draw samples)"},
+        {"--plane2", "N", "plane2", "its second, in i420 and yv12"},
+        {"--matrix", "NAME", "matrix", "its colours: bt601 (default), bt709 or bt2020"},
+        {"--full-range", NULL, "full_range", "its values go from 0 to 255, and not from 16 to 235"},
         {"--flip", NULL, "flip", "put GL's row 0 at the top, as most image files have it"},
         {"--opaque", NULL, "opaque", "leave out alpha"},
         {"--channel", "NAME", "channel", "r, g, b or a alone, in grey"},

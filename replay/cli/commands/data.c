@@ -1,0 +1,102 @@
+/* jgfx data. */
+#include "core/base/message.h"
+#include "replay/cli/commands/print_table.h"
+#include "replay/cli/png.h"
+#include "replay/cli/command.h"
+#include "replay/query/describe.h"
+#include <strings.h>
+
+static void print_pieces(json_t *answer) {
+    const json_t *piece;
+    show(answer, "call {call}: {text}\n");
+    FOR_EACH (piece, answer, "data") {
+        printf("%c piece %zu: ",
+               (json_int_t)piece_index == field_integer(answer, "piece") ? '*' : ' ', piece_index);
+        show(piece, "{name}, {bytes} bytes");
+        show(piece, json_object_get(piece, "from_buffer") ? ", from buffer {from_buffer}" : "");
+        show(piece, json_object_get(piece, "buffer") ? ", to buffer {buffer} at {buffer_offset}\n"
+                    : json_object_get(piece, "texture") ? ", to texture {texture}\n"
+                                                        : "\n");
+    }
+}
+
+static void print_table(json_t *answer) {
+    print_pieces(answer);
+    if (json_object_get(answer, "layout_draw")) {
+        show(json_object_get(answer, "layout"), "As {name}");
+        show(answer, " in draw {layout_draw}:\n");
+    }
+    table_print_buffer(answer);
+}
+
+static void print_text(json_t *answer) {
+    const json_t *text = json_object_get(answer, "contents");
+    print_pieces(answer);
+    message_put_text(stdout, json_string_value(text), json_string_length(text), true);
+}
+
+static void print_written(json_t *answer) {
+    show(answer, json_object_get(answer, "encoding") ? "Wrote {output}: {width}x{height} {format}\n"
+                                                     : "Wrote {size} bytes to {output}\n");
+}
+
+static enum exit_code write_piece(struct workspace *workspace, json_t *request, const char *path) {
+    const char *ending = strrchr(path, '.');
+    bool is_png = ending && strcasecmp(ending, ".png") == 0;
+    struct png_options options;
+    if (!png_parse_options(request, &options))
+        return EXIT_TROUBLE;
+    json_t *answer = command_ask(workspace, is_png ? "data_image" : "data", request);
+    if (answer && !(is_png ? png_write_answer(path, answer, &workspace->payload, options)
+                           : command_write_file(path, &workspace->payload))) {
+        json_decref(answer);
+        return EXIT_TROUBLE;
+    }
+    json_object_set_new(answer, "output", describe_text(path));
+    return command_show(request, answer, print_written);
+}
+
+static enum exit_code run_data(struct workspace *workspace, json_t *request) {
+    json_int_t chosen = field_integer(request, "piece");
+    json_object_set_new(request, "piece", json_integer(chosen));
+    if (field_text(request, "output"))
+        return write_piece(workspace, request, field_text(request, "output"));
+    json_t *answer = command_ask(workspace, "data", request);
+    if (!answer)
+        return EXIT_TROUBLE;
+    if (!field_text(request, "layout") &&
+        field_is(json_array_get(json_object_get(answer, "data"), (size_t)chosen), "kind", "text")) {
+        json_object_set_new(
+            answer, "contents",
+            describe_bytes_as_text((const char *)workspace->payload.data, workspace->payload.size));
+        return command_show(request, answer, print_text);
+    }
+    json_decref(answer);
+    return command_show(request, command_ask(workspace, "data_table", request), print_table);
+}
+
+const struct command data_command = {
+    "data",
+    "Prints or writes the data that a call carries, such as an upload or a client array.",
+    "jgfx data gl_app-100-102.jgfx --call 812 --as 'mat4 model, vec4 tint'",
+    (const struct option_row[]){
+        {"--call", "N", "call", "the call, as jgfx calls numbers them"},
+        FRAME_OPTION,
+        {"--draw", "N", "draw", "a draw instead, counted from 0"},
+        {"--piece", "N", "piece", "which of the call's pieces of data (default: 0)"},
+        {"--as", "LAYOUT", "layout",
+         "fields, as in 'vec3 position, ubyte4n color' (default: as GL reads it, or hex)"},
+        {"--offset", "N", "offset", "the first byte"},
+        {"--size", "N", "size", "how many bytes (default: all)"},
+        {"--stride", "N", "stride",
+         "bytes from one row of fields to the next (default: their size)"},
+        {"--first", "N", "first", "the first row"},
+        {"--count", "N", "count", "how many rows (default: 100)"},
+        {"--output", "FILE", "output", "write the bytes there, or to a .png an upload's picture"},
+        {"--layer", "N", "layer", "the picture's layer"},
+        {"--flip", NULL, "flip", "put the picture's first row at the top"},
+        ON_OPTION,
+        JSON_OPTION,
+        {0}},
+    run_data,
+};
