@@ -93,12 +93,39 @@ struct texture *image_texture(struct image *image) {
     return &image->texture;
 }
 
-void image_draw_fitted(struct image *image, struct rect area) {
+void image_draw_fitted(struct image *image, struct rect area, bool is_flipped) {
     float width = (float)image->pixels.width, height = (float)image->pixels.height,
           zoom = fminf(area.width / width, area.height / height);
     struct texture *texture = image_texture(image);
     texture_prepare(texture, CHANNELS_RGB, zoom * ui_scale());
-    ui_image(rect_centered(area, fmaxf(2, width * zoom), fmaxf(2, height * zoom)), texture->name);
+    ui_image(rect_centered(area, fmaxf(2, width * zoom), fmaxf(2, height * zoom)), texture->name,
+             is_flipped);
+}
+
+bool image_view(struct image *image, struct viewer *viewer, struct rect area, bool is_flipped) {
+    struct texture *texture = image_texture(image);
+    viewer_set_flip(viewer, is_flipped);
+    viewer->has_pixel = false;
+    if (texture->name)
+        viewer_draw(viewer, area, texture, image->pixels.width, image->pixels.height);
+    else
+        widget_message(area, COLOR_WARNING, "This image is too large for this window's GPU.");
+    return texture->name;
+}
+
+bool image_draw_readout(const struct image *image, const struct viewer *viewer, struct rect line) {
+    if (!viewer->has_pixel)
+        return false;
+    struct phrase place = phrase_format("%d, %d", viewer->pixel_x, viewer->pixel_y),
+                  value = image_describe_pixel(image, viewer->pixel_x, viewer->pixel_y);
+    widget_offer_copy(viewer->box, phrase_format("%s: %s", place.text, value.text).text);
+    widget_label_left(&line, FONT_CODE, COLOR_ACCENT, place.text);
+    if (viewer->is_flipped)
+        widget_label_left(&line, FONT_SMALL, COLOR_MUTED,
+                          phrase_format("GL's row %d", viewer->height - 1 - viewer->pixel_y).text);
+    if (!widget_label(line, FONT_CODE, COLOR_TEXT, value.text))
+        ui_tooltip(value.text);
+    return true;
 }
 
 /* With the fewest digits that give the same float back. */

@@ -84,6 +84,22 @@ void inspector_say(struct inspector *inspector, const char *remark) {
     inspector->remark = phrase_format("%s", remark);
 }
 
+const char *const video_layouts[VIDEO_LAYOUT_COUNT] = {"Auto", "NV12", "NV21", "I420", "YV12"};
+
+struct subject subject_of_texture(const struct inspector *inspector, const json_t *texture) {
+    struct subject subject = inspector->subject;
+    subject.kind = SUBJECT_TEXTURE;
+    if (subject.texture != field_integer(texture, "name"))
+        subject.video.planes[0] = subject.video.planes[1] = 0;
+    subject.texture = field_integer(texture, "name");
+    snprintf(subject.target, sizeof subject.target, "%s", field_or_empty(texture, "target"));
+    subject.level = texture_used_level(texture);
+    subject.layer = (int)field_integer(texture, "bound_layer");
+    subject.sample = 0;
+    subject.video.is_joined = false;
+    return subject;
+}
+
 bool subject_is_whole_frame(const struct subject *subject) {
     return subject->kind == SUBJECT_DEVICE || subject->kind == SUBJECT_COMPARISON;
 }
@@ -221,6 +237,14 @@ static void name_target(struct request *request, long long texture, const char *
         request_add(request, "{s:s}", "target", target);
 }
 
+static void join_planes(struct request *request, const struct video *video) {
+    static const char *const matrices[] = {"bt601", "bt709", "bt2020"};
+    request_add(request, "{s:i,s:s,s:s,s:b,s:o*,s:o*}", "level", 0, "yuv",
+                video_layouts[video->layout], "matrix", matrices[video->matrix], "full_range",
+                video->range, "plane1", video->planes[0] ? json_integer(video->planes[0]) : NULL,
+                "plane2", video->planes[1] ? json_integer(video->planes[1]) : NULL);
+}
+
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request) {
     *request = texture_request(inspector, place, field_integer(texture, "name"),
@@ -268,6 +292,8 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
         *request = texture_request(inspector, place, subject->texture, subject->level,
                                    subject->layer, subject->sample, &image_digest);
         name_target(request, subject->texture, subject->target);
+        if (subject->video.is_joined)
+            join_planes(request, &subject->video);
         return NULL;
     }
     if (field_is(state, "kind", "dispatch"))

@@ -11,6 +11,17 @@ struct frame {
     struct reply *check, *profile; /* NULL until they have come */
 };
 
+#define VIDEO_LAYOUT_COUNT 5
+/* As the "image" query takes them. The first leaves the choice to it. */
+extern const char *const video_layouts[VIDEO_LAYOUT_COUNT];
+
+/* How a texture is shown in colour, together with the other planes of its video. */
+struct video {
+    bool is_joined;
+    int layout, matrix, range; /* 0 for the usual one */
+    long long planes[2];       /* the colour planes, or 0 for those that the draw samples */
+};
+
 /* What the picture panel shows. */
 struct subject {
     enum {
@@ -18,12 +29,12 @@ struct subject {
         SUBJECT_TEXTURE,
         SUBJECT_DEVICE,
         SUBJECT_COMPARISON, /* the device's picture, the replay's, and their difference */
-
     } kind;
     char attachment[16]; /* the preferred one, used by the draws that have it */
     long long texture;
     char target[40]; /* which tells the textures named 0 apart */
     int level, layer, sample;
+    struct video video;
 };
 
 #define NO_CALL (-1)
@@ -79,6 +90,8 @@ struct inspector {
                        or the first */
     long long sought_call; /* to be selected once its place is known, or NO_CALL */
     struct pixel pixel;
+    /* Apart, because programs upload pictures top row first and then draw them upright. */
+    bool flips_targets, flips_textures;
     json_t *edits;     /* an array: the fields of each "edits" query so far, for undoing */
     json_t *bookmarks; /* an array of calls, in rising order */
     json_t *report;    /* an object: the "note", and what else "info" says of a zip */
@@ -145,6 +158,8 @@ const char *inspector_picture_request(const struct inspector *inspector, struct 
 bool inspector_thumbnail_request(const struct inspector *inspector, struct place place,
                                  const json_t *texture, struct request *request);
 
+/* For one of the state's textures or of the resources, with the settings that outlast a subject. */
+struct subject subject_of_texture(const struct inspector *inspector, const json_t *texture);
 bool subject_is_whole_frame(const struct subject *subject);
 const json_t *state_attachments(const json_t *state);
 /* False for clears and blits, whose state still lists whatever program was current. */

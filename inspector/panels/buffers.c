@@ -1,19 +1,18 @@
 /* Any buffer as typed columns, just after the selected draw or call. */
+#include "inspector/panels/layout_field.h"
 #include "inspector/panels/value_table.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define LIST_SHARE 0.27f
 #define WIDEST_LIST 260.0f
 #define NAME_WIDTH 24.0f
-#define LONGEST_LAYOUT 500
 
 struct choice {
     long long buffer;     /* the user's choice, or 0 */
     struct phrase layout; /* and the name of its layout */
     bool keeps_unused;    /* it stays chosen also where the draw does not use it */
-    char typed[LONGEST_LAYOUT + 1], entered[LONGEST_LAYOUT + 1];
+    struct layout_field typed;
     long long typed_for;
     struct scroller list;
     struct value_table table;
@@ -84,7 +83,7 @@ static void draw_entry(struct choice *choice, struct entry entry, bool is_chosen
         choice->buffer = field_integer(entry.buffer, "name");
         choice->layout = phrase_format("%s", use);
         choice->keeps_unused = !entry.layout;
-        *choice->typed = *choice->entered = '\0';
+        choice->typed = (struct layout_field){0};
         ui_wake_after(0);
     }
 }
@@ -105,46 +104,31 @@ static void draw_list(struct choice *choice, const struct entry *entries, int co
 static void draw_layout_field(struct choice *choice, struct entry entry, struct rect line) {
     long long name = field_integer(entry.buffer, "name");
     if (choice->typed_for != name)
-        *choice->typed = *choice->entered = '\0';
+        choice->typed = (struct layout_field){0};
     choice->typed_for = name;
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_count(field_integer(entry.buffer, "bytes"), "byte").text);
-    enum ui_edit edit = ui_text_field("layout", line, choice->typed, sizeof choice->typed,
-                                      "Another layout: vec3 position, ubyte4n color");
-    if (edit == UI_ENTERED || !*choice->typed)
-        memcpy(choice->entered, choice->typed, sizeof choice->entered);
-    if (edit == UI_ENTERED) {
+    if (json_object_get(entry.layout, "first_row") && !*choice->typed.entered)
+        widget_label_right(&line, FONT_SMALL, COLOR_MUTED,
+                           phrase_format("It draws rows %lld to %lld",
+                                         field_integer(entry.layout, "first_row"),
+                                         field_integer(entry.layout, "last_row"))
+                               .text);
+    if (layout_field_draw(&choice->typed, line)) {
         choice->buffer = name;
         choice->layout = phrase_format("%s", field_or_empty(entry.layout, "name"));
         choice->keeps_unused = true;
     }
-    if (ui_is_hovered(line) && !*choice->typed && ui_typing() == UI_TYPING_NOTHING)
-        ui_tooltip("Type fields with commas between them, and press Enter.\n"
-                   "Types: GLSL's, or float, half, fixed, int, uint, short, ushort, byte, ubyte "
-                   "and hex, with a count up to 4 and n for normalized. "
-                   "skip 4 passes over 4 bytes.");
 }
 
 static void draw_contents(struct choice *choice, struct inspector *inspector, struct entry entry,
                           struct rect area) {
-    static const char *const of_rows[] = {"row", "offset", NULL}, *const of_record[] = {
-                                                                      "offset", "name", NULL};
     draw_layout_field(choice, entry, rect_inset(cut_top(&area, 26), GAP, 2));
     struct request request =
         inspector_request_at(inspector, "buffer_table", inspector->place, NULL);
     request_add(&request, "{s:I,s:s*}", "buffer", field_integer(entry.buffer, "name"), "layout",
-                *choice->entered ? choice->entered : field_text(entry.layout, "name"));
-    struct request first = value_table_request(&request);
-    const struct reply *reply = panel_ask(inspector, &first, area);
-    if (!reply)
-        return;
-    const char *note =
-        json_string_value(json_array_get(json_object_get(reply->result, "notes"), 0));
-    if (note)
-        widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
-                     note);
-    value_table_draw(&choice->table, inspector, &request, reply->result,
-                     field_is_true(reply->result, "is_record") ? of_record : of_rows, area);
+                *choice->typed.entered ? choice->typed.entered : field_text(entry.layout, "name"));
+    value_table_draw_bytes(&choice->table, inspector, &request, area);
 }
 
 static void draw(struct panel *panel) {
@@ -165,7 +149,7 @@ static void draw(struct panel *panel) {
     } else if (reply) {
         widget_message(area, COLOR_FAINT,
                        "The frames have used no buffer up to here. Vertices that come from the "
-                       "program's own memory are in the Mesh panel.");
+                       "program's own memory are in the Mesh and Data panels.");
     }
     free(entries);
 }

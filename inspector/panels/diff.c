@@ -140,10 +140,8 @@ static void draw_picture(struct view *view, struct inspector *inspector, struct 
     request_add(&request, "{s:s}", "show", show);
     const struct reply *reply = panel_ask(inspector, &request, area);
     struct image *image = reply ? reply->data : NULL;
-    if (!image)
+    if (!image || !image_view(image, &view->viewer, area, inspector->flips_targets))
         return;
-    viewer_draw(&view->viewer, area, image_texture(image), image->pixels.width,
-                image->pixels.height);
     /* The pointer may be over a picture that is drawn later, so this is the last pass's pixel. */
     if (values && view->viewer.pixel_x < image->pixels.width &&
         view->viewer.pixel_y < image->pixels.height)

@@ -69,7 +69,7 @@ static void draw(struct panel *panel) {
     draw_transport(draws, inspector, panel_toolbar(panel));
     if (draws->shows_calls || inspector->call != NO_CALL)
         details_draw(
-            &draws->details, inspector,
+            &draws->details, panel->desk,
             cut_bottom(&panel->body, roundf(fminf(DETAILS_HEIGHT, panel->body.height * 0.4f))));
     if (draws->shows_calls)
         calls_draw(&draws->calls, inspector, panel->body);

@@ -79,4 +79,4 @@ void calls_draw(struct calls *calls, struct inspector *inspector, struct rect ar
 
 /* draws_details.c: the selected call's arguments, thread, context, error and stack. */
 
-void details_draw(struct shown *shown, struct inspector *inspector, struct rect area);
+void details_draw(struct shown *shown, struct desk *desk, struct rect area);

@@ -1,4 +1,5 @@
 /* All that the capture holds about the selected call. */
+#include "inspector/panels/data.h"
 #include "inspector/panels/draws.h"
 #include <string.h>
 
@@ -40,7 +41,23 @@ static void draw_stack(struct sheet *sheet, const json_t *stack) {
     }
 }
 
-static void draw_call(struct sheet *sheet, const json_t *call, const json_t *threads) {
+static void draw_pieces(struct desk *desk, struct sheet *sheet, const json_t *call) {
+    const json_t *piece;
+    FOR_EACH (piece, call, "data") {
+        struct rect line;
+        if (!sheet_take(sheet, ROW_HEIGHT - 1, &line))
+            continue;
+        if (widget_link_right(
+                &line, "data", (int)piece_index,
+                phrase_format("Open %s", phrase_count(field_integer(piece, "bytes"), "byte").text)
+                    .text))
+            data_open(desk, (int)piece_index);
+        widget_label(line, FONT_CODE, COLOR_MUTED, field_or_empty(piece, "name"));
+    }
+}
+
+static void draw_call(struct desk *desk, struct sheet *sheet, const json_t *call,
+                      const json_t *threads) {
     const char *name;
     const json_t *value;
     sheet_heading(sheet, field_or_empty(call, "name"),
@@ -55,15 +72,18 @@ static void draw_call(struct sheet *sheet, const json_t *call, const json_t *thr
                                   describe_thread(threads, field_integer(call, "thread")).text,
                                   field_integer(call, "context"))
                         .text);
+    draw_pieces(desk, sheet, call);
     json_object_foreach(json_object_get(call, "arguments"), name, value) {
-        draw_value(sheet, name, value);
+        if (!json_is_object(value) || !json_object_get(call, "data"))
+            draw_value(sheet, name, value);
     }
     if (json_object_get(call, "result"))
         draw_value(sheet, "result", json_object_get(call, "result"));
     draw_stack(sheet, json_object_get(call, "stack"));
 }
 
-void details_draw(struct shown *shown, struct inspector *inspector, struct rect area) {
+void details_draw(struct shown *shown, struct desk *desk, struct rect area) {
+    struct inspector *inspector = desk->inspector;
     long long selected = inspector_selected_call(inspector);
     struct request request = inspector_frame_request(inspector, "calls", NULL);
     request_add(&request, "{s:I,s:i,s:b,s:b}", "first", selected, "count", 1, "all", true, "stacks",
@@ -80,7 +100,7 @@ void details_draw(struct shown *shown, struct inspector *inspector, struct rect 
     }
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
     struct sheet sheet = sheet_begin("details", area, 0.35f);
-    draw_call(&sheet, call, json_object_get(answer, "threads"));
+    draw_call(desk, &sheet, call, json_object_get(answer, "threads"));
     sheet_end(&sheet);
     ui_set_opacity(1);
 }

@@ -48,11 +48,11 @@ static struct draw_thumbnail *find_thumbnail(const struct tree_view *view, int d
     return reply && reply->data ? (struct draw_thumbnail *)reply->data + (draw - first) : NULL;
 }
 
-static void draw_thumbnail(struct draw_thumbnail *thumbnail, struct rect area) {
+static void draw_thumbnail(struct draw_thumbnail *thumbnail, struct rect area, bool is_flipped) {
     area = rect_centered(area, area.width, THUMBNAIL_HEIGHT);
     ui_fill(area, COLOR_WELL, 2);
     if (thumbnail && thumbnail->image.pixels.width)
-        image_draw_fitted(&thumbnail->image, area);
+        image_draw_fitted(&thumbnail->image, area, is_flipped);
 }
 
 static const struct draw_time *time_of(const struct tree_view *view, int draw) {
@@ -140,7 +140,7 @@ void tree_draw_row(const struct tree_view *view, const struct draw_row *row, str
     struct rect number = indent(view, row, &line);
     widget_label_right(&number, FONT_SMALL, is_selected ? COLOR_TEXT : COLOR_FAINT,
                        phrase_format("%d", row->draw).text);
-    draw_thumbnail(thumbnail, cut_left(&line, THUMBNAIL_WIDTH));
+    draw_thumbnail(thumbnail, cut_left(&line, THUMBNAIL_WIDTH), view->inspector->flips_targets);
     cut_left(&line, 7);
     bool has_two_lines =
         row->program >= 0 || row->vertices >= 0 || row->error >= 0 || row->texture >= 0;

@@ -216,7 +216,7 @@ long long mesh_view_draw(struct mesh_view *view, struct reply *reply, struct rec
     if (view->texture.name)
         ui_image(
             (struct rect){area.x, area.y, (float)width / ui_scale(), (float)height / ui_scale()},
-            view->texture.name);
+            view->texture.name, false);
     if (shape->has_frustum)
         draw_frustum(shape, &camera);
     else

@@ -6,11 +6,18 @@
 #define FOOTER_HEIGHT 24.0f
 #define HISTOGRAM_HEIGHT 64.0f
 
+static bool *flip_of(struct inspector *inspector) {
+    return inspector->subject.kind == SUBJECT_TEXTURE ? &inspector->flips_textures
+                                                      : &inspector->flips_targets;
+}
+
 static void handle_key(struct panel *panel, int key) {
     struct inspector *inspector = panel->inspector;
     struct picture *picture = panel->state;
     if (key == 'f')
         viewer_fit(&picture->viewer);
+    else if (key == (KEY_SHIFT | 'f'))
+        *flip_of(inspector) = !*flip_of(inspector);
     else if (key == '1')
         viewer_set_zoom(&picture->viewer, 1);
     else if (key == 'h')
@@ -26,6 +33,8 @@ static const struct shortcut shortcuts[] = {
     {KEY_SHIFT | 'd', NULL, subject_next_source},
     {'f', "Fit the picture; show it pixel for pixel", handle_key},
     {'1', NULL, handle_key},
+    {KEY_SHIFT | 'f', "Flip the picture upside down, or back", handle_key},
+    {'y', "A video's planes in colour, or apart", video_toggle},
     {'o', "The next overlay, or the one before", overlay_handle_key},
     {KEY_SHIFT | 'o', NULL, overlay_handle_key},
     {'h', "The histogram and the range", handle_key},
@@ -43,6 +52,8 @@ static void draw_view_tools(struct panel *panel, const struct image *image, stru
         handle_key(panel, KEY_CONTROL | 's');
     if (widget_button_right(line, "zoom", picture->viewer.is_zoomed ? "Fit" : "1:1", false))
         handle_key(panel, picture->viewer.is_zoomed ? 'f' : '1');
+    if (widget_button_right(line, "flip", "Flip", *flip_of(panel->inspector)))
+        handle_key(panel, KEY_SHIFT | 'f');
     if (widget_button_right(line, "range", "Range",
                             picture->shows_histogram || picture->range.kind != RANGE_USUAL))
         picture->shows_histogram = !picture->shows_histogram;
@@ -73,17 +84,10 @@ static void draw_footer(struct picture *picture, const json_t *answer, const str
     const struct viewer *viewer = &picture->viewer;
     widget_label_right(&line, FONT_SMALL, COLOR_FAINT,
                        phrase_format("%.0f%%", viewer->zoom * 100).text);
-    if (viewer->has_pixel) {
-        widget_label_left(&line, FONT_CODE, COLOR_ACCENT,
-                          phrase_format("%d, %d", viewer->pixel_x, viewer->pixel_y).text);
-        struct phrase value = image_describe_pixel(image, viewer->pixel_x, viewer->pixel_y);
-        widget_offer_copy(
-            viewer->box,
-            phrase_format("%d, %d: %s", viewer->pixel_x, viewer->pixel_y, value.text).text);
-        if (!widget_label(line, FONT_CODE, COLOR_TEXT, value.text))
-            ui_tooltip(value.text);
+    if (viewer->is_flipped)
+        widget_label_right(&line, FONT_SMALL, COLOR_WARNING, "flipped");
+    if (image_draw_readout(image, viewer, line))
         return;
-    }
     const char *kind =
         json_object_get(answer, "target") ? "texture" : field_or_empty(answer, "object");
     if (image->pixels.encoding != ENCODING_RGBA8 || picture->range.kind != RANGE_USUAL)
@@ -106,14 +110,11 @@ static void draw_image(struct picture *picture, struct inspector *inspector, str
     const struct shown *shown = &inspector->picture;
     struct image *image = shown->reply->data;
     image_set_range(image, picture->range);
-    struct texture *texture = image_texture(image);
-    if (!texture->name) {
-        widget_message(view, COLOR_WARNING, "This image is too large for this window's GPU.");
-        return;
-    }
     ui_set_opacity(shown->is_loading ? STALE_OPACITY : 1);
-    viewer_draw(&picture->viewer, view, texture, image->pixels.width, image->pixels.height);
+    bool is_drawn = image_view(image, &picture->viewer, view, *flip_of(inspector));
     ui_set_opacity(1);
+    if (!is_drawn)
+        return;
     overlay_draw(picture, inspector, view);
     panel_pick_pixel(inspector, &picture->viewer, view);
     if (!shown->is_loading)
@@ -142,9 +143,8 @@ static void draw_comparison(struct picture *picture, struct inspector *inspector
             continue;
         images[i] = reply->data;
         image_set_range(images[i], i < 2 ? picture->range : (struct display_range){0});
-        viewer_draw(&picture->viewer, area, image_texture(images[i]), images[i]->pixels.width,
-                    images[i]->pixels.height);
-        panel_pick_pixel(inspector, &picture->viewer, area);
+        if (image_view(images[i], &picture->viewer, area, inspector->flips_targets))
+            panel_pick_pixel(inspector, &picture->viewer, area);
         hovered = picture->viewer.has_pixel ? picture->viewer : hovered;
     }
     struct phrase text = panel_verdict(inspector, inspector_frame(inspector)).detail;
@@ -177,6 +177,7 @@ static void draw(struct panel *panel) {
     struct rect tools = panel_toolbar(panel),
                 footer = rect_inset(cut_bottom(&panel->body, FOOTER_HEIGHT), PADDING, 0);
     draw_subtitle(inspector, panel);
+    video_draw_tools(panel);
     if (picture->shows_histogram && image)
         range_draw(picture, inspector, image,
                    rect_inset(cut_top(&panel->body, HISTOGRAM_HEIGHT), PADDING, 1));
@@ -192,9 +193,9 @@ static void draw(struct panel *panel) {
     else if (shown->reply && shown->reply->error)
         widget_message(panel->body, COLOR_WARNING, phrase_sentence(shown->reply->error).text);
     draw_view_tools(panel, image, &tools);
-    if (inspector->subject.kind != SUBJECT_COMPARISON)
+    if (inspector->subject.kind == SUBJECT_TARGET)
         overlay_draw_menu(picture, &tools);
-    subject_draw_tools(inspector, tools);
+    subject_draw_tools(panel, tools);
 }
 
 const struct panel_type picture_panel = {

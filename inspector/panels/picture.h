@@ -12,9 +12,16 @@ struct picture {
 };
 
 /* picture_subject.c: which image is shown. */
-void subject_draw_tools(struct inspector *inspector, struct rect line);
+void subject_draw_tools(struct panel *panel, struct rect line);
 void subject_next_attachment(struct panel *panel, int key);
 void subject_next_source(struct panel *panel, int key);
+
+/* picture_video.c: the planes of a video as one colour picture. */
+void video_toggle(struct panel *panel, int key);
+/* Cuts the switch off the left, where the texture can be a plane. */
+void video_draw_button(struct panel *panel, struct rect *line);
+/* Takes a toolbar of its own while the planes are joined. */
+void video_draw_tools(struct panel *panel);
 
 /* picture_range.c: the histogram, with handles for black and white. */
 void range_draw(struct picture *picture, struct inspector *inspector, const struct image *image,

@@ -6,7 +6,8 @@
 #include <png.h>
 #include <string.h>
 
-static bool write_png(struct image *image, enum channels channels, FILE *file) {
+static bool write_png(struct image *image, const struct viewer *viewer, FILE *file) {
+    enum channels channels = viewer->channels;
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)image->pixels.width,
                      .height = (png_uint_32)image->pixels.height,
@@ -19,9 +20,22 @@ static bool write_png(struct image *image, enum channels channels, FILE *file) {
             memset(colors + at, colors[at + channels - CHANNELS_RED], 3);
         colors[at + 3] = 255;
     }
-    bool was_written = colors && png_image_write_to_stdio(&png, file, 0, colors, 0, NULL);
+    png_int_32 stride = (png_int_32)PNG_IMAGE_ROW_STRIDE(png);
+    bool was_written =
+        colors && png_image_write_to_stdio(&png, file, 0, colors,
+                                           viewer->is_flipped ? -stride : stride, NULL);
     free(colors);
     return was_written;
+}
+
+static bool write_raw(const struct pixels *pixels, bool is_flipped, FILE *file) {
+    size_t size = (size_t)pixels->width * pixels_item_size(pixels), height = (size_t)pixels->height;
+    for (size_t y = 0; y < height; y++) {
+        if (fwrite((const uint8_t *)pixels->values + (is_flipped ? height - 1 - y : y) * size, size,
+                   1, file) != 1)
+            return false;
+    }
+    return true;
 }
 
 static bool write_image(void *context, const char *path, struct error *error) {
@@ -42,10 +56,9 @@ static bool write_image(void *context, const char *path, struct error *error) {
                    "values.");
     if (!image)
         return error_set(error, "No image is shown.");
-    size_t size = pixels_count(&image->pixels) * pixels_item_size(&image->pixels);
     FILE *file = whole_file_open(path, error);
-    if (file && (is_png ? !write_png(image, picture->viewer.channels, file)
-                        : fwrite(image->pixels.values, size, 1, file) != 1)) {
+    if (file && (is_png ? !write_png(image, &picture->viewer, file)
+                        : !write_raw(&image->pixels, picture->viewer.is_flipped, file))) {
         error_set(error, "Cannot write %s: %s.", path, strerror(errno));
         whole_file_discard(file);
         return false;
@@ -56,6 +69,8 @@ static bool write_image(void *context, const char *path, struct error *error) {
     if (!is_png)
         phrase_append(&outcome, ": %d × %d × %d %s, top row first", image->pixels.width,
                       image->pixels.height, image->pixels.stride, types[image->pixels.encoding]);
+    if (picture->viewer.is_flipped)
+        phrase_append(&outcome, ", flipped");
     inspector_say(inspector, outcome.text);
     return true;
 }

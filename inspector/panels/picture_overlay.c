@@ -87,7 +87,7 @@ static void draw_answer(const struct reply *reply, const struct viewer *viewer, 
         return;
     }
     texture_prepare(texture, CHANNELS_RGBA, viewer->zoom);
-    ui_image(viewer->box, texture->name);
+    ui_image(viewer->box, texture->name, viewer->is_flipped);
     json_t *legend = json_array(), *entry;
     FOR_EACH (entry, reply->result, "legend") {
         if (field_integer(entry, "pixels"))

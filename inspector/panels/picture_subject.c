@@ -60,9 +60,10 @@ static void draw_steppers(struct inspector *inspector, const json_t *image, stru
     struct subject subject = inspector->subject;
     bool has_changed = false;
     if (subject.kind == SUBJECT_TEXTURE) {
-        has_changed = widget_stepper(line, "level", "Level", &subject.level,
-                                     (int)field_integer(image, "first_level"),
-                                     (int)field_integer(image, "levels") - 1);
+        has_changed =
+            !subject.video.is_joined && widget_stepper(line, "level", "Level", &subject.level,
+                                                       (int)field_integer(image, "first_level"),
+                                                       (int)field_integer(image, "levels") - 1);
         has_changed |= field_is(image, "target", "GL_TEXTURE_CUBE_MAP")
                            ? draw_face_choice(line, &subject.layer)
                            : widget_stepper(line, "layer", "Layer", &subject.layer, 0,
@@ -88,7 +89,8 @@ static void draw_attachments(struct inspector *inspector, struct rect *line) {
         show_attachment(inspector, attachments, (size_t)chosen);
 }
 
-void subject_draw_tools(struct inspector *inspector, struct rect line) {
+void subject_draw_tools(struct panel *panel, struct rect line) {
+    struct inspector *inspector = panel->inspector;
     static const char *const sources[] = {"Replay", "Device", "Side by side"};
     static const unsigned kinds[] = {SUBJECT_TARGET, SUBJECT_DEVICE, SUBJECT_COMPARISON};
     struct subject subject = inspector->subject;
@@ -104,6 +106,7 @@ void subject_draw_tools(struct inspector *inspector, struct rect line) {
     cut_left(&line, 2);
     if (inspector->subject.kind == SUBJECT_TARGET)
         draw_attachments(inspector, &line);
+    video_draw_button(panel, &line);
     if (!subject_is_whole_frame(&inspector->subject) && inspector->picture.reply)
         draw_steppers(inspector, inspector->picture.reply->result, &line);
 }

@@ -107,7 +107,8 @@ void probe_draw_image(struct probe_view *view, struct inspector *inspector,
                      unset.text);
     image_set_range(image,
                     (struct display_range){.kind = view->is_fitted ? RANGE_FITTED : RANGE_USUAL});
-    viewer_draw(viewer, area, image_texture(image), image->pixels.width, image->pixels.height);
+    if (!image_view(image, viewer, area, inspector->flips_targets))
+        return;
     panel_pick_pixel(inspector, viewer, area);
     if (viewer->has_pixel) {
         struct phrase text = describe_pixel(reply, viewer->pixel_x, viewer->pixel_y);

@@ -41,14 +41,12 @@ static void draw_use(struct inspector *inspector, const json_t *use, struct rect
 }
 
 static void draw_title(struct inspector *inspector, const json_t *item, struct rect line) {
-    struct subject subject = {SUBJECT_TEXTURE, .texture = field_integer(item, "name"),
-                              .level = (int)field_integer(item, "first_level")};
     line = rect_inset(line, PADDING, 0);
     if (widget_link_right(&line, "uses", 0, "Close"))
         navigation_follow(inspector, "", 0);
     if (field_is(item, "kind", "texture") && field_integer(item, "levels") &&
         widget_link_right(&line, "uses", 1, "Show"))
-        inspector_show(inspector, subject);
+        inspector_show(inspector, subject_of_texture(inspector, item));
     widget_label(
         line, FONT_SMALL, COLOR_TEXT,
         phrase_format("Uses of %s", phrase_object(field_or_empty(item, "kind"), item).text).text);

@@ -24,7 +24,7 @@ void source_search_draw(struct source_search *search, struct rect *area, const c
     if (search->wants_focus)
         ui_focus_next();
     enum ui_edit edit = ui_text_field("find", rect_centered(field, field.width, ROW_HEIGHT + 2),
-                                      search->text, sizeof search->text, "Find in the shader");
+                                      search->text, sizeof search->text, "Find");
     cut_left(&line, GAP);
     int steps = widget_button_left(&line, "match", 0, "←", false) ? -1 : edit == UI_ENTERED;
     steps += widget_button_left(&line, "match", 1, "→", false);

@@ -21,7 +21,7 @@ static void draw_thumbnail(struct inspector *inspector, const json_t *texture, s
                      COLOR_FAINT, sign);
         return;
     }
-    image_draw_fitted(image, area);
+    image_draw_fitted(image, area, inspector->flips_textures);
 }
 
 static void explain_texture(const json_t *texture) {
@@ -153,12 +153,8 @@ static void draw_card(struct inspector *inspector, const json_t *texture, int in
     if (touch.is_hovered)
         explain_texture(texture);
     if (touch.is_clicked && has_image && !inspector->state.is_loading) {
+        subject = subject_of_texture(inspector, texture);
         subject.kind = is_shown ? SUBJECT_TARGET : SUBJECT_TEXTURE;
-        subject.texture = field_integer(texture, "name");
-        snprintf(subject.target, sizeof subject.target, "%s", field_or_empty(texture, "target"));
-        subject.level = texture_used_level(texture);
-        subject.layer = (int)field_integer(texture, "bound_layer");
-        subject.sample = 0;
         inspector_show(inspector, subject);
     }
 }

@@ -8,6 +8,7 @@
 #define COLUMN_GAP 14.0f
 #define SHIFT_BAR_HEIGHT 9.0f
 #define SCROLLER_MARGIN 14.0f
+#define UNDRAWN_OPACITY 0.55f
 
 struct pass {
     struct value_table *table;
@@ -217,6 +218,7 @@ static void draw_rows(const struct pass *pass, struct inspector *inspector,
         }
         if (table->has_selection && table->selected == i)
             ui_fill(line, COLOR_SELECTION, 4);
+        ui_set_opacity(i < table->first_drawn || i > table->last_drawn ? UNDRAWN_OPACITY : 1);
         if (row)
             draw_line(pass, row, line);
         else
@@ -224,6 +226,7 @@ static void draw_rows(const struct pass *pass, struct inspector *inspector,
                 rect_inset(line, GAP, 0), FONT_CODE,
                 page && page->error ? COLOR_WARNING : COLOR_FAINT,
                 phrase_format("%lld  %s", i, page && page->error ? page->error : "…").text);
+        ui_set_opacity(1);
         if (row && touch.is_hovered)
             offer_row(pass, row, line);
     }
@@ -240,6 +243,14 @@ static void follow_subject(struct value_table *table, const struct request *requ
         value_table_finish(table);
         table->row_count = field_integer(answer, "row_count");
     }
+    const json_t *layout = json_object_get(answer, "layout");
+    bool is_drawn = json_object_get(layout, "first_row");
+    long long first = field_integer(layout, "first_row"),
+              last = is_drawn ? field_integer(layout, "last_row") : table->row_count - 1;
+    if (is_drawn && (first != table->first_drawn || last != table->last_drawn))
+        table->scroller.offset = (double)first * LINE_HEIGHT;
+    table->first_drawn = first;
+    table->last_drawn = last;
     if (!request_equals(&table->subject, request))
         memset(table->widths, 0, sizeof table->widths);
     request_keep(&table->subject, request);
@@ -277,4 +288,20 @@ void value_table_draw(struct value_table *table, struct inspector *inspector,
     scroller_begin(&table->scroller, "values", area, (double)table->row_count * LINE_HEIGHT);
     draw_rows(&pass, inspector, request);
     scroller_end();
+}
+
+const json_t *value_table_draw_bytes(struct value_table *table, struct inspector *inspector,
+                                     const struct request *request, struct rect area) {
+    static const char *const of_rows[] = {"row", "offset", NULL};
+    static const char *const of_record[] = {"offset", "name", NULL};
+    struct request first = value_table_request(request);
+    const json_t *answer = reply_result(panel_ask(inspector, &first, area));
+    const char *note = json_string_value(json_array_get(json_object_get(answer, "notes"), 0));
+    if (note)
+        widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
+                     note);
+    if (answer)
+        value_table_draw(table, inspector, request, answer,
+                         field_is_true(answer, "is_record") ? of_record : of_rows, area);
+    return answer;
 }

@@ -1,4 +1,4 @@
-/* The answers of "mesh" and "buffer_table" as a table. Only the pages in sight are fetched. */
+/* The answers of "mesh", "buffer_table" and "data_table". Only the pages in sight are fetched. */
 #pragma once
 #include "inspector/panels/panels.h"
 #include "inspector/ui/scroller.h"
@@ -10,6 +10,7 @@ struct value_table {
     struct scroller scroller;
     float shift; /* to the left */
     long long row_count, selected;
+    long long first_drawn, last_drawn; /* the rows that the draw reads */
     bool has_selection, reveals_selection;
     struct request subject;          /* that the widths are for */
     float widths[TABLE_MAX_COLUMNS]; /* of one component: the widest so far */
@@ -26,3 +27,7 @@ const json_t *value_table_selected(const struct value_table *table, struct inspe
 void value_table_draw(struct value_table *table, struct inspector *inspector,
                       const struct request *request, const json_t *answer,
                       const char *const *leading, struct rect area);
+/* Asks a "buffer_table" or a "data_table", and draws it with its note. Gives its first page, or
+ * NULL. */
+const json_t *value_table_draw_bytes(struct value_table *table, struct inspector *inspector,
+                                     const struct request *request, struct rect area);

@@ -28,7 +28,7 @@ static void draw_cell(struct rect cell, const struct texture *texture, const jso
     struct rect well = cut_top(&cell, SIDE);
     ui_fill(well, COLOR_WELL, 0);
     if (texture->name)
-        ui_image(rect_centered(well, width * zoom, height * zoom), texture->name);
+        ui_image(rect_centered(well, width * zoom, height * zoom), texture->name, false);
     else
         widget_message(well, COLOR_BAD, "It cannot be shown.");
     widget_label(cut_top(&cell, ROW_HEIGHT), FONT_SMALL, COLOR_TEXT, field_or_empty(image, "name"));

@@ -448,11 +448,11 @@ void ui_outline(rect area, uint32_t color, float rounding) {
                                         rounding * ui.scale, 0, std::ceil(ui.scale - 0.5f));
 }
 
-void ui_image(rect area, unsigned texture) {
+void ui_image(rect area, unsigned texture, bool is_flipped) {
     transcribe("image", "", 0, area);
     ImGui::GetWindowDrawList()->AddImage((ImTextureID)(uintptr_t)texture, top_left(area),
-                                         bottom_right(area), ImVec2(0, 0), ImVec2(1, 1),
-                                         to_color(0xffffffffu));
+                                         bottom_right(area), ImVec2(0, is_flipped),
+                                         ImVec2(1, !is_flipped), to_color(0xffffffffu));
 }
 
 void ui_line(point from, point to, uint32_t color, float thickness) {

@@ -148,7 +148,7 @@ void ui_copy(const char *text);
 
 void ui_fill(struct rect area, uint32_t color, float rounding);
 void ui_outline(struct rect area, uint32_t color, float rounding);
-void ui_image(struct rect area, unsigned texture);
+void ui_image(struct rect area, unsigned texture, bool is_flipped);
 void ui_line(struct point from, struct point to, uint32_t color, float thickness);
 /* Both take a text of `length` bytes with no newline. ui_text returns its width. */
 float ui_text(struct point corner, enum font font, uint32_t color, const char *text, size_t length);

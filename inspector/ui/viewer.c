@@ -19,6 +19,17 @@ void viewer_set_zoom(struct viewer *viewer, float zoom) {
     viewer->zoom = fmaxf(MIN_ZOOM, fminf(zoom, MAX_ZOOM));
 }
 
+void viewer_set_flip(struct viewer *viewer, bool is_flipped) {
+    if (is_flipped != viewer->is_flipped)
+        viewer->offset.y = -viewer->offset.y;
+    viewer->is_flipped = is_flipped;
+}
+
+/* From the image's row to the screen's, and back. */
+static int turn_row(const struct viewer *viewer, int y) {
+    return viewer->is_flipped ? viewer->height - 1 - y : y;
+}
+
 static float snap(float points) {
     return roundf(points * ui_scale()) / ui_scale();
 }
@@ -70,7 +81,7 @@ static void find_pixel(struct viewer *viewer, struct point pointer, struct rect 
     if (!viewer->has_pixel)
         return;
     viewer->pixel_x = (int)x;
-    viewer->pixel_y = (int)y;
+    viewer->pixel_y = turn_row(viewer, (int)y);
     ui_set_cursor(UI_CURSOR_CROSS);
     if (viewer->zoom >= OUTLINE_ZOOM) {
         struct rect pixel = {box.x + x * size.x, box.y + y * size.y, size.x, size.y};
@@ -93,7 +104,7 @@ void viewer_draw(struct viewer *viewer, struct rect area, struct texture *textur
     ui_outline(rect_inset(box, -1, -1), COLOR_BORDER, 0);
     if (viewer->channels == CHANNELS_RGBA)
         draw_checkers(area, box);
-    ui_image(box, texture->name);
+    ui_image(box, texture->name, viewer->is_flipped);
     viewer->box = box;
     viewer->width = width;
     viewer->height = height;
@@ -107,8 +118,8 @@ void viewer_draw(struct viewer *viewer, struct rect area, struct texture *textur
 void viewer_mark_pixel(const struct viewer *viewer, struct rect area, int x, int y) {
     struct point size = {viewer->box.width / (float)viewer->width,
                          viewer->box.height / (float)viewer->height};
-    struct rect pixel = {viewer->box.x + (float)x * size.x, viewer->box.y + (float)y * size.y,
-                         size.x, size.y};
+    struct rect pixel = {viewer->box.x + (float)x * size.x,
+                         viewer->box.y + (float)turn_row(viewer, y) * size.y, size.x, size.y};
     if (x >= viewer->width || y >= viewer->height)
         return;
     pixel = rect_centered(pixel, fmaxf(size.x + 4, 11), fmaxf(size.y + 4, 11));

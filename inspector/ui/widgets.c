@@ -155,12 +155,17 @@ float choice_width(const char *text) {
 
 bool widget_choice(struct rect area, const char *id, const char *const *items, int count,
                    int *chosen, bool is_on) {
+    return widget_titled_choice(area, id, items[*chosen], items, count, chosen, is_on);
+}
+
+bool widget_titled_choice(struct rect area, const char *id, const char *title,
+                          const char *const *items, int count, int *chosen, bool is_on) {
     area = rect_centered(area, area.width, BUTTON_HEIGHT);
     bool opens = widget_button(id, 0, area, "", is_on);
     struct rect line = rect_inset(area, 8, 0), arrow = rect_centered(cut_right(&line, 7), 7, 3.5f);
     struct point tip = {arrow.x + arrow.width / 2, arrow.y + arrow.height};
     uint32_t color = is_on ? COLOR_TEXT : COLOR_MUTED;
-    widget_label(line, FONT_SMALL, color, items[*chosen]);
+    widget_label(line, FONT_SMALL, color, title);
     ui_line((struct point){arrow.x, arrow.y}, tip, color, 1.2f);
     ui_line((struct point){arrow.x + arrow.width, arrow.y}, tip, color, 1.2f);
     int clicked = ui_menu(id, area, opens, items, count, *chosen);

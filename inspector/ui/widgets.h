@@ -39,6 +39,9 @@ bool widget_stepper(struct rect *line, const char *id, const char *name, int *va
 /* A button that shows `items[*chosen]` and drops the list. Returns whether one was clicked. */
 bool widget_choice(struct rect area, const char *id, const char *const *items, int count,
                    int *chosen, bool is_on);
+/* The same, but the button shows `title`. */
+bool widget_titled_choice(struct rect area, const char *id, const char *title,
+                          const char *const *items, int count, int *chosen, bool is_on);
 float choice_width(const char *text);
 /* Cuts text that can be clicked off the right. Returns whether it was. */
 bool widget_link_right(struct rect *line, const char *id, int index, const char *text);

@@ -4,11 +4,10 @@ pkg_check_modules(COLORED_DRAWS_DEPS REQUIRED IMPORTED_TARGET egl glesv2)
 add_executable(colored_draws colored_draws.c)
 target_link_libraries(colored_draws PRIVATE PkgConfig::COLORED_DRAWS_DEPS)
 
-add_executable(tiles tiles.c)
-target_link_libraries(tiles PRIVATE bugs_setup)
-
-add_executable(depth_ramp depth_ramp.c)
-target_link_libraries(depth_ramp PRIVATE bugs_setup)
+foreach(program tiles depth_ramp video_planes carried_data)
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE bugs_setup)
+endforeach()
 
 add_library(faulty_driver MODULE faulty_driver.c)
 target_compile_definitions(faulty_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
