@@ -12,7 +12,6 @@
 /* A buffer is held back while any of its work is running, so a small one holds back little. */
 #define BUFFER_SIZE ((size_t)64 << 10)
 #define CLOCK_TRIES 3
-#define LACKS ", so the capture has no kernels or copies. "
 
 /* CUPTI's own version numbers. */
 #define CUDA_9_0 10

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #define NAME "libcupti.so"
-#define LACKS ", so the capture has no kernels or copies. "
 
 static const char usual_folders[] =
     "/usr/local/cuda/lib64:/usr/local/cuda/extras/CUPTI/lib64:/usr/local/cuda/lib:"

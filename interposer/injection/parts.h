@@ -3,6 +3,9 @@
 #pragma once
 #include "interposer/common/injection.h"
 
+/* Goes between a problem and its remedy. */
+#define LACKS ", so the capture has no kernels or copies. "
+
 /* activity.c. Call it once. It tells the host if it fails. */
 void activity_start(const struct injection_host *host);
 

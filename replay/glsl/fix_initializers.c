@@ -1,5 +1,6 @@
 /* Fixes the initializers that GLSL ES does not allow. */
 #include "replay/glsl/fix.h"
+#include "replay/glsl/main_function.h"
 
 /* Replay works the values out from `constants`, and sets them after each link. */
 void fix_uniform_initializers(struct fixing *fixing) {
@@ -30,15 +31,6 @@ void fix_uniform_initializers(struct fixing *fixing) {
     }
 }
 
-static const struct symbol *find_main(const struct syntax *syntax) {
-    EACH_SYMBOL (symbol, *syntax) {
-        if (symbol->kind == SYMBOL_FUNCTION && token_is(symbol->name, "main") &&
-            token_is(symbol->end, "{"))
-            return symbol;
-    }
-    return NULL;
-}
-
 /* The expression stays where it is, in a function, so its names and macros keep their meaning. */
 static void assign_in_main(struct source *source, const struct symbol *symbol,
                            const struct symbol *entry) {
@@ -58,7 +50,8 @@ static void assign_in_main(struct source *source, const struct symbol *symbol,
 }
 
 void fix_variable_initializers(struct fixing *fixing) {
-    const struct symbol *entry = find_main(fixing->syntax), *assigned = NULL;
+    const struct statement *body = main_body(fixing->syntax);
+    const struct symbol *entry = body ? body->function : NULL, *assigned = NULL;
     EACH_SYMBOL (symbol, *fixing->syntax) {
         const char *name = symbol->name->text;
         bool is_global = symbol->kind == SYMBOL_GLOBAL, is_const = symbol->declaration.is_const;

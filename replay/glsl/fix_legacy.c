@@ -1,34 +1,14 @@
 /* Replaces the words of GLSL ES 1.00 in a shader of a later version. */
 #include "replay/glsl/fix.h"
+#include "replay/glsl/old_words.h"
 #include <stdlib.h>
-
-static const char *successor_of(const struct token *word, GLenum stage) {
-    static const char *const successors[][2] = {
-        {"in", "attribute"},
-        {"texture", "texture2D texture3D textureCube shadow2DEXT"},
-        {"textureProj", "texture2DProj texture3DProj shadow2DProjEXT"},
-        {"textureLod",
-         "texture2DLod texture3DLod textureCubeLod texture2DLodEXT textureCubeLodEXT"},
-        {"textureProjLod", "texture2DProjLod texture2DProjLodEXT"},
-        {"textureGrad", "texture2DGradEXT textureCubeGradEXT"},
-        {"textureProjGrad", "texture2DProjGradEXT"},
-    };
-    if (token_is(word, "gl_FragDepthEXT"))
-        return "gl_FragDepth";
-    if (word->is_keyword && token_is(word, "varying"))
-        return stage == GL_FRAGMENT_SHADER ? "in" : "out";
-    for (size_t i = 0; word->is_keyword && i < COUNT_OF(successors); i++) {
-        if (token_is_among(word, successors[i][1]))
-            return successors[i][0];
-    }
-    return NULL;
-}
 
 void fix_legacy_words(struct fixing *fixing) {
     struct source *source = fixing->source;
     for (const struct token *at = source->code; source->version != 100 && at->kind != TOKEN_END;
          at++) {
-        const char *successor = successor_of(at, source->stage);
+        bool is_built_in = at->is_keyword || token_is(at, "gl_FragDepthEXT");
+        const char *successor = is_built_in ? old_word_successor(at, source->stage) : NULL;
         if (successor && fix_wanted(fixing, at->text, at, "%s became %s", at->text, successor))
             source_replace(source, at, at, successor);
     }

@@ -1,7 +1,5 @@
 #include "replay/glsl/variable_use.h"
 
-#define MAX_QUOTED_TOKENS 40
-
 bool expression_calls(const struct expression *expression, const char *start) {
     return expression && expression->kind == EXPRESSION_CALL && !expression->symbol &&
            strncmp(expression->sign->text, start, strlen(start)) == 0;
@@ -52,19 +50,4 @@ void expressions_find_running(const struct syntax *syntax, struct bytes *are_run
         runs[i] = parent ? runs[parent - syntax->expressions] && parent->kind != EXPRESSION_LENGTH
                          : each->role != ROLE_NONE && each->statement;
     }
-}
-
-static bool has_space_before(const struct token *at, const struct token *first) {
-    if (at == first || token_is_among(at, ") ] , . [ ++ --") || token_is_among(at - 1, "( [ . !"))
-        return false;
-    if (token_is(at - 1, "-"))
-        return at - 1 > first && (at[-2].kind != TOKEN_SYMBOL || token_is_among(at - 2, ") ]"));
-    return !token_is(at, "(") || at[-1].kind != TOKEN_WORD;
-}
-
-void expression_quote(struct bytes *text, const struct expression *expression) {
-    const struct token *first = expression->span.first, *at = first;
-    for (; at <= expression->span.last && at - first < MAX_QUOTED_TOKENS; at++)
-        text_append(text, "%s%s", has_space_before(at, first) ? " " : "", at->text);
-    text_append(text, "%s", at <= expression->span.last ? " ..." : "");
 }

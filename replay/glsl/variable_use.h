@@ -17,5 +17,3 @@ bool variable_use_of(const struct expression *name, struct variable_use *use);
 void expressions_find_running(const struct syntax *syntax, struct bytes *are_running);
 /* Whether it calls a built-in function whose name begins so. */
 bool expression_calls(const struct expression *expression, const char *start);
-/* Appends its text, spaced as people write it. */
-void expression_quote(struct bytes *text, const struct expression *expression);

@@ -1,27 +1,20 @@
 #include "replay/redraw/respell.h"
 #include "replay/glsl/fix.h"
+#include "replay/glsl/main_function.h"
+#include "replay/glsl/old_words.h"
 
 /* Words that early versions leave free, beside later types and qualifiers. */
 static const char later_words[] =
     "active case common filter noperspective partition resource subroutine texture textureProj "
-    "textureLod textureProjLod textureGrad textureProjGrad case default row_major superp";
+    "textureLod textureProjLod textureGrad textureProjGrad default row_major superp";
 
 static const char absorbed_extensions[] =
     "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers "
     "GL_NV_draw_buffers GL_EXT_shadow_samplers GL_OES_texture_3D GL_EXT_separate_shader_objects";
 
 static const struct {
-    const char *successor, *words;
-} successors[] = {
-    {"in", "attribute"},
-    {"texture", "texture2D textureCube texture3D shadow2DEXT texture1D texture2DRect"},
-    {"textureProj", "texture2DProj texture3DProj shadow2DProjEXT texture1DProj texture2DRectProj"},
-    {"textureLod",
-     "texture2DLod textureCubeLod texture3DLod texture2DLodEXT textureCubeLodEXT texture1DLod"},
-    {"textureProjLod", "texture2DProjLod texture2DProjLodEXT texture3DProjLod texture1DProjLod"},
-    {"textureGrad", "texture2DGradEXT textureCubeGradEXT texture2DGradARB textureCubeGradARB"},
-    {"textureProjGrad", "texture2DProjGradEXT"},
-    {"gl_FragDepth", "gl_FragDepthEXT"},
+    const char *successor, *word;
+} outputs[] = {
     {RESPELLED_OUTPUT "[0]", "gl_FragColor"},
     {RESPELLED_OUTPUT, "gl_FragData"},
     {RESPELLED_FETCH, "gl_LastFragData"},
@@ -96,13 +89,12 @@ static void declare_outputs(const struct source *source, struct bytes *text) {
 }
 
 static const char *successor_of(const struct source *source, const struct token *word) {
-    if (token_is(word, "varying"))
-        return source->stage == GL_FRAGMENT_SHADER ? "in" : "out";
-    for (size_t i = 0; i < COUNT_OF(successors); i++) {
-        if (token_is_among(word, successors[i].words))
-            return successors[i].successor;
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (token_is(word, outputs[i].word))
+            return outputs[i].successor;
     }
-    return word->text;
+    const char *successor = old_word_successor(word, source->stage);
+    return successor ? successor : word->text;
 }
 
 static const struct token *statement_end(const struct token *at) {
@@ -203,21 +195,15 @@ static bool spell_insertions(struct speller *speller, const struct token *at) {
     return is_replaced;
 }
 
-/* Some calls, such as a control shader's barrier, may stand nowhere else, so main stays main. */
-static struct span find_main(const struct syntax *syntax) {
-    EACH_OF (const struct statement, each, syntax->outline) {
-        if (!each->parent && token_is(each->function->name, "main"))
-            return each->span;
-    }
-    return (struct span){0};
-}
-
 void respell(const struct source *source, const struct syntax *syntax,
              const struct respelling *respelling, struct bytes *text) {
     struct speller speller = {source, respelling, .text = text};
     bool is_old_fragment =
         loses_old_words(source, respelling) && source->stage == GL_FRAGMENT_SHADER;
-    struct span body = find_main(syntax);
+    /* Some calls, such as a control shader's barrier, may stand nowhere else, so main stays main.
+     */
+    const struct statement *entry = main_body(syntax);
+    struct span body = entry ? entry->span : (struct span){0};
     if (respelling->owner)
         find_uniforms(&speller, syntax);
     dialect_append(respelling->dialect, text);

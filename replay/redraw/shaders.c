@@ -1,5 +1,6 @@
 #include "replay/redraw/shaders.h"
 #include "core/base/hash.h"
+#include "replay/glsl/main_function.h"
 #include "replay/player/names.h"
 #include "replay/player/replacements.h"
 #include "replay/redraw/respell.h"
@@ -201,11 +202,8 @@ int shaders_stage(const struct shaders *shaders, GLenum stage) {
 
 int shaders_main(const struct shaders *shaders, GLenum stage) {
     for (int i = 0; i < shaders->text.count; i++) {
-        EACH_SYMBOL (symbol, shaders->syntaxes[i]) {
-            if (shaders->sources[i].stage == stage && symbol->kind == SYMBOL_FUNCTION &&
-                token_is(symbol->name, "main") && token_is(symbol->end, "{"))
-                return i;
-        }
+        if (shaders->sources[i].stage == stage && main_body(&shaders->syntaxes[i]))
+            return i;
     }
     return shaders_stage(shaders, stage);
 }

@@ -1,4 +1,5 @@
 #include "replay/redraw/stores.h"
+#include "replay/glsl/expression_text.h"
 #include "replay/glsl/variable_use.h"
 #include "replay/redraw/instrument.h"
 #include "replay/redraw/storage.h"
@@ -58,7 +59,7 @@ static void append_unit(GLuint program, const struct expression *image, struct b
     text_append(code, "%d", unit);
     if (unit >= 0 && index) {
         text_append(code, " + int(");
-        source_spell(code, index->span.first, index->span.last + 1);
+        expression_spell(code, index);
         text_append(code, ")");
     }
 }

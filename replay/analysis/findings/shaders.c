@@ -1,6 +1,7 @@
 /* What running the shaders with checks shows, if that was asked for. */
 #include "replay/analysis/findings/audit.h"
 #include "replay/analysis/hazards/hazards.h"
+#include "replay/glsl/expression_text.h"
 #include "replay/glsl/variable_use.h"
 #include "replay/query/describe.h"
 

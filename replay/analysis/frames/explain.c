@@ -9,7 +9,7 @@ static bool learn_usual_calls(struct explainer *explainer) {
     const struct capture *capture = explainer->times.capture;
     bool is_whole = true;
     EACH_OF (const struct timed_frame, frame, explainer->times.frames) {
-        if (!frame->calls || !frame_is_judged(frame) || frame->is_slow)
+        if (!frame_is_ordinary(frame))
             continue;
         explainer->ordinary_count++;
         for (uint32_t call = frame->calls->first_call; call < frame->calls->end_call; call++) {

@@ -84,7 +84,7 @@ bool frame_times_judge(struct frame_times *times) {
     for (enum part part = 0; part < PART_COUNT; part++) {
         scratch.size = 0;
         EACH_OF (const struct timed_frame, frame, times->frames) {
-            if (frame->calls && frame_is_judged(frame) && !frame->is_slow)
+            if (frame_is_ordinary(frame))
                 add(&scratch, frame->parts[part]);
         }
         times->typical_parts[part] = sort_for_median(&scratch);

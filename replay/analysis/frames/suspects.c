@@ -22,10 +22,6 @@ struct search {
     bool has_failed;
 };
 
-static bool is_ordinary(const struct timed_frame *frame) {
-    return frame->calls && frame_is_judged(frame) && !frame->is_slow;
-}
-
 /* The first that ends after that time, or NULL. */
 static const struct timed_frame *frame_at(const struct frame_times *times, int64_t time) {
     const struct timed_frame *frames = ARRAY_OF(struct timed_frame, times->frames);
@@ -64,7 +60,7 @@ static void count_in(struct search *search, const struct timed_frame *frame,
                              : event->tid == frame->tid ? SUSPECT_OWN_RANGE
                                                         : SUSPECT_OTHER_RANGE;
     uint64_t key = span_kind_key(&event->span, event->tid);
-    if (is_ordinary(frame))
+    if (frame_is_ordinary(frame))
         search->has_failed |=
             !map_put(&search->usual, key, map_get(&search->usual, key) + (uint64_t)time);
     struct suspect *suspect =
@@ -138,7 +134,7 @@ static void choose(struct search *search) {
     struct suspects *suspects = search->suspects;
     uint64_t ordinary_count = 0, number = 0;
     EACH_OF (const struct timed_frame, frame, search->times->frames)
-        ordinary_count += is_ordinary(frame);
+        ordinary_count += frame_is_ordinary(frame);
     EACH_OF (struct suspect, suspect, suspects->list) {
         const struct suspect *rival = chosen_for(suspects, suspect->frame, suspect->kind);
         uint64_t usual =

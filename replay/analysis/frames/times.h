@@ -71,6 +71,11 @@ static inline bool frame_is_judged(const struct timed_frame *frame) {
     return frame->number && (!frame->calls || frame->calls->is_complete);
 }
 
+/* One whose calls tell what is usual. */
+static inline bool frame_is_ordinary(const struct timed_frame *frame) {
+    return frame->calls && frame_is_judged(frame) && !frame->is_slow;
+}
+
 /* As opposed to one before the capture's range, or between two of them. */
 static inline bool frame_is_chosen(const struct capture *capture, const struct timed_frame *frame) {
     return frame->calls || !capture->frames.size;

@@ -1,5 +1,6 @@
 /* Weaves in the checks of indices and texel coordinates. */
 #include "replay/analysis/hazards/checklist.h"
+#include "replay/glsl/expression_text.h"
 #include "replay/redraw/accesses.h"
 
 static const char declarations[] =
@@ -41,15 +42,6 @@ static const char compute_overhang[] =
     "        ivec3(equal(jgfx_at / 2, jgfx_id)) | ivec3(equal(jgfx_at / 4, jgfx_id)));\n"
     "}\n";
 
-static bool can_repeat(const struct expression *expression) {
-    return !expression->has_effects &&
-           expression->span.last - expression->span.first < MAX_SPELLED_TOKENS;
-}
-
-static void spell(struct bytes *text, const struct expression *expression) {
-    source_spell(text, expression->span.first, expression->span.last + 1);
-}
-
 static bool is_block(struct type type) {
     return type.structure && type.structure->kind == SYMBOL_BLOCK;
 }
@@ -57,7 +49,7 @@ static bool is_block(struct type type) {
 /* Elements of an array are alike, so the first stands for all. Blocks have buffers of their own. */
 static bool spell_like(struct bytes *text, const struct expression *array, int depth) {
     if (array->kind == EXPRESSION_NAME) {
-        spell(text, array);
+        expression_spell(text, array);
         return true;
     }
     if (depth > MAX_SPELLED_TOKENS || !expression_selects(array) ||
@@ -69,8 +61,8 @@ static bool spell_like(struct bytes *text, const struct expression *array, int d
         return true;
     const struct expression *index = expression_operand(array, 1);
     text_append(text, "[");
-    if (is_block(array->type) && index && can_repeat(index))
-        spell(text, index);
+    if (is_block(array->type) && index && expression_can_repeat(index, MAX_SPELLED_TOKENS))
+        expression_spell(text, index);
     else
         text_append(text, "0");
     text_append(text, "]");
@@ -146,10 +138,10 @@ static void spell_size(struct bytes *text, const struct expression *image,
     int rows =
         strstr(type, "3D") ? 3 : 2 + is_array - (strstr(type, "1D") || strstr(type, "Buffer"));
     text_append(text, "ivec3(%s(", strstr(type, "image") ? "imageSize" : "textureSize");
-    spell(text, image);
+    expression_spell(text, image);
     if (level) {
         text_append(text, ",");
-        spell(text, level);
+        expression_spell(text, level);
     }
     text_append(text, ")%s)%s",
                 rows == 1   ? ", 1, 1"
@@ -160,7 +152,8 @@ static void spell_size(struct bytes *text, const struct expression *image,
 
 static void weave_texel(struct checklist *list, const struct expression *call) {
     const struct expression *image = call->operands, *place = expression_operand(call, 1);
-    if (!place || !image->type.name || !can_repeat(image) || type_is_external(image->type))
+    if (!place || !image->type.name || !expression_can_repeat(image, MAX_SPELLED_TOKENS) ||
+        type_is_external(image->type))
         return;
     const char *type = image->type.name;
     bool has_levels = !strstr(type, "image") && !strstr(type, "MS") && !strstr(type, "Rect") &&
@@ -170,19 +163,19 @@ static void weave_texel(struct checklist *list, const struct expression *call) {
                                           ? expression_operand(call, 2 + has_levels)
                                           : NULL;
     struct bytes rest = {0};
-    if (has_levels && (!level || !can_repeat(level)))
+    if (has_levels && (!level || !expression_can_repeat(level, MAX_SPELLED_TOKENS)))
         return;
     spell_size(&rest, image, level);
     text_append(&rest, ", ivec3(");
     if (offset)
-        spell(&rest, offset);
+        expression_spell(&rest, offset);
     text_append(&rest, "%s), ",
                 !offset                  ? "0"
                 : offset->type.rows == 1 ? ", 0, 0"
                 : offset->type.rows == 2 ? ", 0"
                                          : "");
     if (level)
-        spell(&rest, level);
+        expression_spell(&rest, level);
     checklist_wrap(list, place, "jgfx_texel(", ", %d, %s%s)",
                    checklist_add(list, (struct site){SITE_TEXEL, .expression = call}),
                    text_of(&rest), level ? "" : "0");

@@ -2,6 +2,7 @@
 #include "core/base/hash.h"
 #include "replay/analysis/hazards/checklist.h"
 #include "replay/glsl/builtins.h"
+#include "replay/glsl/expression_text.h"
 
 /* By its bits, since a compiler may take isnan to be false. */
 #define NANS "greaterThan(jgfx_bits & 0x7fffffffu, uvec4(0x7f800000u))"
@@ -47,7 +48,7 @@ static bool has_fixed_place(const struct variable_use *use) {
 static void add_final_check(struct checklist *list, const struct variable_use *use,
                             struct bytes *checks) {
     struct bytes place = {0};
-    source_spell(&place, use->whole->span.first, use->whole->span.last + 1);
+    expression_spell(&place, use->whole);
     uint64_t key = hash_bytes(place.data, place.size, 0), site = map_get(&list->defined, key);
     if (site) {
         ARRAY_OF(struct site, list->sites)[site].expression = use->whole;
@@ -74,7 +75,7 @@ static void watch_members(struct checklist *list, const struct expression *assig
             watch_output(list, value, target);
         return;
     }
-    if (!value || value->has_effects || value->span.last - value->span.first >= MAX_SPELLED_TOKENS)
+    if (!value || !expression_can_repeat(value, MAX_SPELLED_TOKENS))
         return;
     text_append(&opening, "(");
     for (const struct symbol *member = target->type.structure->children; member;
@@ -82,7 +83,7 @@ static void watch_members(struct checklist *list, const struct expression *assig
         if (member->type.base != TYPE_FLOAT || member->type.dimensions)
             continue;
         text_append(&opening, "jgfx_put_out((");
-        source_spell(&opening, value->span.first, value->span.last + 1);
+        expression_spell(&opening, value);
         text_append(&opening, ").%s, %d), ", member->name->text,
                     add_output(list, member->type, target));
     }
@@ -138,10 +139,9 @@ static void watch_value(struct checklist *list, enum site_kind kind, const struc
 
 /* `a /= b` becomes `a = jgfx_made(a /= b)`, so that `a` can be mended. */
 static void watch_update(struct checklist *list, const struct expression *update) {
-    struct span target = update->operands->span;
     struct bytes opening = {0};
-    if (!update->operands->has_effects && target.last - target.first < MAX_SPELLED_TOKENS) {
-        source_spell(&opening, target.first, target.last + 1);
+    if (expression_can_repeat(update->operands, MAX_SPELLED_TOKENS)) {
+        expression_spell(&opening, update->operands);
         text_append(&opening, " = ");
     }
     text_append(&opening, "jgfx_made(");

@@ -1,5 +1,6 @@
 /* Weaves in a log of each use of shared memory, with the number of barriers passed before it. */
 #include "replay/analysis/hazards/checklist.h"
+#include "replay/glsl/expression_text.h"
 
 _Static_assert(sizeof(struct touch) == 24 && INDEX_OUTSIDE == 65535, "as the shader has them");
 
@@ -45,7 +46,7 @@ static void weave_atomic(struct checklist *list, const struct variable_use *use,
     text_append(&parameters, "highp int jgfx_s, highp ivec4 jgfx_p, highp ");
     type_spell(&parameters, type);
     text_append(&parameters, " jgfx_now");
-    source_spell(&place, use->whole->span.first, use->whole->span.last + 1);
+    expression_spell(&place, use->whole);
     checklist_define(list, type, "jgfx_updated", text_of(&parameters),
                      "jgfx_touch(0, jgfx_s, jgfx_p, uint(jgfx_v != jgfx_now));");
     checklist_wrap(list, use->whole->parent, "jgfx_updated(", ", %d, jgfx_indices%d, %s)", site,
@@ -81,8 +82,7 @@ static void weave_use(struct checklist *list, const struct variable_use *use) {
     bool is_assigned = use->writes && parent->kind != EXPRESSION_CALL && type_is_numeric(type) &&
                        type.base != TYPE_DOUBLE && type.columns == 1;
     bool is_compared = use->is_atomic && type_is_numeric(type) && type.base != TYPE_DOUBLE &&
-                       !use->whole->has_effects &&
-                       use->whole->span.last - use->whole->span.first < MAX_SPELLED_TOKENS;
+                       expression_can_repeat(use->whole, MAX_SPELLED_TOKENS);
     int site = checklist_add(
         list, (struct site){SITE_SHARED, use->whole, *use,
                             .logs_value = is_compared || (is_assigned && !use->reads)});

@@ -1,4 +1,5 @@
 #include "replay/analysis/probe/stop.h"
+#include "replay/glsl/main_function.h"
 
 static const struct statement *parent_of(const struct syntax *syntax,
                                          const struct statement *child) {
@@ -102,13 +103,10 @@ bool stop_find(const struct syntax *syntax, uint32_t line, struct stop *stop) {
 }
 
 bool stop_at_end(const struct syntax *syntax, struct stop *stop) {
-    EACH_OF (const struct statement, each, syntax->outline) {
-        if (!each->parent && token_is(each->function->name, "main")) {
-            *stop = stop_at(syntax, each, STOP_LEAVING);
-            return true;
-        }
-    }
-    return false;
+    const struct statement *body = main_body(syntax);
+    if (body)
+        *stop = stop_at(syntax, body, STOP_LEAVING);
+    return body;
 }
 
 uint32_t stop_next_line(const struct syntax *syntax, uint32_t line) {

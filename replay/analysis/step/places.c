@@ -1,6 +1,7 @@
 /* Works out which part of which variable an expression stood for. */
 #include "replay/analysis/step/decoder.h"
 #include "replay/glsl/builtins.h"
+#include "replay/glsl/expression_text.h"
 #include "replay/glsl/fix.h"
 #include <stdio.h>
 
@@ -124,7 +125,7 @@ static void select_part(struct decoder *decoder, struct place *place,
         text_append(text, "[%lld]", (long long)json_integer_value(json_array_get(values, 0)));
     } else if (index) {
         text_append(text, "[");
-        source_spell(text, index->span.first, index->span.last + 1);
+        expression_spell(text, index);
         text_append(text, "]");
     }
     if (!is_in_leaf)
@@ -144,7 +145,7 @@ struct place place_of(struct decoder *decoder, const struct expression *chain) {
         selections[count++] = root;
     if (root->kind != EXPRESSION_NAME) {
         struct place place = {.variable = -1, .type = chain->type};
-        source_spell(&place.name, chain->span.first, chain->span.last + 1);
+        expression_spell(&place.name, chain);
         return place;
     }
     struct place place = place_of_variable(decoder, root->sign->text, root->symbol, root->type);

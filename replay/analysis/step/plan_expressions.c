@@ -1,6 +1,7 @@
 /* Makes expressions log what they write, and what they read from memory and textures. */
 #include "replay/analysis/step/plan.h"
 #include "replay/glsl/builtins.h"
+#include "replay/glsl/expression_text.h"
 
 /* Of an expression that is written out twice, so that nested ones do not multiply. */
 #define MAX_COPIED_TOKENS 128
@@ -14,10 +15,6 @@ struct planning {
 static struct site site_of(const struct planning *at, enum site_kind kind,
                            const struct expression *expression) {
     return (struct site){kind, at->number, .expression = expression};
-}
-
-static void spell(struct bytes *text, const struct expression *expression) {
-    source_spell(text, expression->span.first, expression->span.last + 1);
 }
 
 /* Logs the indices that it takes to tell which part of a variable this is. A control shader's
@@ -37,16 +34,11 @@ static bool is_imprecise(const struct planning *at, const struct expression *var
     return source_is_es(at->point->unit->source) && precision && precision != PRECISION_HIGH;
 }
 
-static bool may_copy(const struct expression *expression) {
-    return !expression->has_effects &&
-           expression->span.last - expression->span.first < MAX_COPIED_TOKENS;
-}
-
 /* Once the expression has been logged, the shader goes on with a second, untouched copy. */
 static void go_on_with_copy(struct plan *plan, const struct expression *expression) {
     struct bytes closing = {0};
     text_append(&closing, ", ");
-    spell(&closing, expression);
+    expression_spell(&closing, expression);
     text_append(&closing, ")");
     weave_around(&plan->weave, expression->span, "(", text_of(&closing));
     bytes_finish(&closing);
@@ -55,7 +47,7 @@ static void go_on_with_copy(struct plan *plan, const struct expression *expressi
 static void note_read(const struct planning *at, const struct expression *expression,
                       const struct expression *variable, struct site site) {
     plan_note(at->plan, expression->span, site);
-    if (is_imprecise(at, variable) && may_copy(expression))
+    if (is_imprecise(at, variable) && expression_can_repeat(expression, MAX_COPIED_TOKENS))
         go_on_with_copy(at->plan, expression);
 }
 
@@ -89,7 +81,7 @@ static void read_back(const struct planning *at, const struct expression *writer
         return;
     }
     site.variable = (struct variable){root->sign->text, .type = target->type};
-    spell(&glsl, target);
+    expression_spell(&glsl, target);
     plan_log(at->plan, site, text_of(&glsl), NULL, &at->point->after);
     bytes_finish(&glsl);
 }
@@ -123,12 +115,13 @@ static void plan_write(const struct planning *at, const struct expression *write
     if (!type_is_numeric(target->type)) {
         if (!copy_struct(at, write))
             read_back(at, write, target);
-    } else if (is_unused && is_imprecise(at, target) && may_copy(target) && !is_in_memory(target) &&
+    } else if (is_unused && is_imprecise(at, target) &&
+               expression_can_repeat(target, MAX_COPIED_TOKENS) && !is_in_memory(target) &&
                (!target->next || !target->next->has_effects)) {
         /* The variable may hold less than the assignment's value has. */
         struct bytes closing = {0};
         text_append(&closing, ", jgfx_note(%u, ", plan_add_site(at->plan, site));
-        spell(&closing, target);
+        expression_spell(&closing, target);
         text_append(&closing, "))");
         weave_around(&at->plan->weave, write->span, "(", text_of(&closing));
         bytes_finish(&closing);
@@ -164,7 +157,10 @@ const struct expression *call_offset(const struct expression *call) {
         if (each->type.base == TYPE_INT && !(offset && strstr(function, "Gather")))
             offset = each;
     }
-    return offset && type_is_numeric(offset->type) && may_copy(offset) ? offset : NULL;
+    return offset && type_is_numeric(offset->type) &&
+                   expression_can_repeat(offset, MAX_COPIED_TOKENS)
+               ? offset
+               : NULL;
 }
 
 const struct expression *call_level(const struct expression *call) {
@@ -182,7 +178,7 @@ static void note_offset(const struct planning *at, const struct expression *coor
     struct bytes opening = {0};
     text_append(&opening, "(jgfx_note(%u, ",
                 plan_add_site(at->plan, site_of(at, SITE_OPERAND, offset)));
-    spell(&opening, offset);
+    expression_spell(&opening, offset);
     text_append(&opening, "), ");
     weave_around(&at->plan->weave, coordinate->span, text_of(&opening), ")");
     bytes_finish(&opening);
@@ -271,7 +267,7 @@ void plan_condition(struct plan *plan, const struct expression *condition, uint3
     const struct point *point = plan_point(plan, number);
     plan_note(plan, condition->span, (struct site){SITE_CONDITION, .point = number});
     /* What a constant rules out need not even link, so the compiler must still see that. */
-    if (!condition->is_variable && may_copy(condition))
+    if (!condition->is_variable && expression_can_repeat(condition, MAX_COPIED_TOKENS))
         go_on_with_copy(plan, condition);
     /* Where a compiler guesses a loop's length from the arrays in it, it unrolls the logging many
      * times over, and Mesa 22 then loses the last turn. This leaves it nothing to guess. */

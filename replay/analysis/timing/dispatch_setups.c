@@ -3,6 +3,7 @@
 #include "replay/analysis/timing/dispatch_setups.h"
 #include "core/gl/dispatch.h"
 #include "replay/glsl/builtins.h"
+#include "replay/glsl/main_function.h"
 #include "replay/glsl/variable_use.h"
 #include "replay/redraw/instrument.h"
 #include "replay/redraw/weave.h"
@@ -61,12 +62,10 @@ static bool link_confined(const struct action *action, struct variant *variant,
                      strcmp(expression_storage(each), "buffer") == 0)
                 confine_element(&weave, &use);
         }
-        EACH_SYMBOL (symbol, shaders->syntaxes[i]) {
-            if (symbol->kind == SYMBOL_FUNCTION && token_is(symbol->name, "main") &&
-                token_is(symbol->end, "{"))
-                weave_around(&weave, (struct span){symbol->end, symbol->end}, NULL,
-                             "if (jgfx_corner().z != 0) return;");
-        }
+        const struct statement *body = main_body(&shaders->syntaxes[i]);
+        if (body)
+            weave_around(&weave, (struct span){body->span.first, body->span.first}, NULL,
+                         "if (jgfx_corner().z != 0) return;");
     }
     bool is_linked =
         (weave_order(&weave) || error_set(error, "out of memory")) &&
