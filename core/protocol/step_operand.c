@@ -149,14 +149,19 @@ bool operand_apply(struct operand *left, const char *sign, const struct operand 
     bool is_whole = result.base < OPERAND_FLOAT, is_any = false, is_all = true;
     if (!is_whole && word_is_among(sign, "% << >> & | ^"))
         return error_set(error, "%s takes whole numbers", sign);
-    /* So that 0.1 is the float that a variable would hold. */
-    for (int i = 0; i < 2 && !is_whole; i++) {
+    if (word_is_among(sign, "<< >>") && left->base != OPERAND_BOOL)
+        result.base = left->base;
+    /* So that 0.1 is the float that a variable would hold, and -1 beside a uint is the highest. */
+    for (int i = 0; i < 2; i++) {
         both[i].base = result.base;
         settle(&both[i]);
     }
     for (int i = 0; i < size_of(&result); i++) {
         result.values[i] =
             apply_to_numbers(sign, component(&both[0], i), component(&both[1], i), is_whole);
+        /* GLSL leaves that undefined. */
+        if (is_whole && word_is_among(sign, "/ %") && component(&both[1], i) == 0)
+            result.unknown |= 1u << i;
         is_any |= result.values[i] != 0;
         is_all &= result.values[i] != 0;
     }
@@ -205,7 +210,7 @@ static double modulo(double x, double y) {
 static const struct function {
     const char *name;
     double (*of_one)(double), (*of_two)(double, double);
-    int base; /* of the result, or -1 for that of the arguments */
+    int base; /* of the result, unless that is a number and the arguments' is higher; or -1 */
 } functions[] = {
     {"abs", fabs, NULL, -1},
     {"min", NULL, fmin, -1},
@@ -263,7 +268,8 @@ static bool call_function(const char *name, const struct operand *arguments, int
             result->values[i] = each->of_one ? each->of_one(component(arguments, i))
                                              : each->of_two(component(&arguments[0], i),
                                                             component(&arguments[1], i));
-        result->base = each->base < 0 ? result->base : (enum operand_base)each->base;
+        if (each->base == OPERAND_BOOL || each->base > (int)result->base)
+            result->base = (enum operand_base)each->base;
         return true;
     }
     return reduce(name, arguments, count, result) ||

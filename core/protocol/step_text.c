@@ -1,6 +1,7 @@
 /* A log's values as text. */
 #include "core/protocol/step_values.h"
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* A step can write a whole array. */
@@ -18,12 +19,23 @@ bool step_has_changed(const json_t *leaf, size_t component) {
            (component < 16 && field_integer(leaf, "changed") >> component & 1);
 }
 
-/* A float comes with no more digits than it has. */
+/* A float comes with no more digits than it has, but a double can need 17. */
+static int count_digits(double value) {
+    char text[32];
+    int digits = 15;
+    for (; digits < 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    return digits;
+}
+
 static void append_component(struct bytes *text, const json_t *value) {
     if (json_is_integer(value))
         text_append(text, "%lld", (long long)json_integer_value(value));
     else if (json_is_real(value))
-        text_append(text, "%.15g", json_real_value(value));
+        text_append(text, "%.*g", count_digits(json_real_value(value)), json_real_value(value));
     else if (json_is_string(value))
         text_append(text, "%g", step_number(value));
     else

@@ -1,4 +1,5 @@
 #include "core/protocol/step_values.h"
+#include "core/base/hash.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -81,12 +82,32 @@ json_t *step_leaves(const struct step_log *log, struct step_place place, const c
     return variable < 0 ? json_array() : list_leaves(log, place, (size_t)variable, name);
 }
 
+static uint64_t name_key(const json_t *variable) {
+    const char *name = field_or_empty(variable, "name");
+    return hash_bytes(name, strlen(name), 0);
+}
+
+/* As find_variable does, but for every name in one pass. */
+static void find_innermost(const struct step_log *log, struct step_place place,
+                           struct map *by_name) {
+    json_int_t point = field_integer(step_at(log, place.step), "point");
+    const json_t *variable;
+    FOR_EACH (variable, log->answer, "variables") {
+        const json_t *rival = map_get_pointer(by_name, name_key(variable));
+        if (is_visible(variable, point) &&
+            (!rival || field_integer(variable, "from") > field_integer(rival, "from")))
+            map_put_pointer(by_name, name_key(variable), variable);
+    }
+}
+
 json_t *step_variables(const struct step_log *log, struct step_place place) {
     json_t *found = json_array(), *variable;
     struct bytes ranks = {0};
+    struct map innermost = {0};
+    find_innermost(log, place, &innermost);
     FOR_EACH (variable, log->answer, "variables") {
         const char *name = field_or_empty(variable, "name");
-        if (step_find_variable(log, place, name) != (int64_t)variable_index)
+        if (map_get_pointer(&innermost, name_key(variable)) != variable)
             continue;
         json_t *leaves = list_leaves(log, place, variable_index, name), *copy = json_copy(variable);
         json_int_t rank = json_object_get(variable, "from") ? -field_integer(variable, "from")
@@ -99,6 +120,7 @@ json_t *step_variables(const struct step_log *log, struct step_place place) {
     }
     json_t *list = list_in_order(&ranks);
     json_decref(found);
+    map_finish(&innermost);
     return list;
 }
 

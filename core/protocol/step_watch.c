@@ -149,7 +149,11 @@ static bool read_number(struct watch *watch, struct operand *result) {
         snprintf(text, sizeof text, "0%.*s%.*se%ld", (int)(whole < 40 ? whole : 40), start,
                  (int)(digits < 40 ? digits : 40), fraction,
                  (exponent < -999 ? -999 : exponent) - (long)(digits < 40 ? digits : 40));
-        *result = (struct operand){OPERAND_FLOAT, 1, 1, {strtod(text, NULL)}, 0};
+        *result = (struct operand){*end == 'l' || *end == 'L' ? OPERAND_DOUBLE : OPERAND_FLOAT,
+                                   1,
+                                   1,
+                                   {strtod(text, NULL)},
+                                   0};
     }
     result->base = *end == 'u' || *end == 'U' ? OPERAND_UINT : result->base;
     watch->at = end + strspn(end, "uUfFlL");

@@ -1,5 +1,6 @@
 #include "core/protocol/step_moves.h"
 #include "core/protocol/step_values.h"
+#include "core/protocol/step_watch.h"
 #include "unit.h"
 #include <stdlib.h>
 
@@ -63,11 +64,59 @@ TEST(a_breakpoint_stops_a_step_over_and_a_line_is_sought_round_the_end) {
     step_log_close(&log);
 }
 
+static void assert_watch(const struct step_log *log, const char *expression, const char *expected) {
+    struct bytes text = {0};
+    json_t *leaf = step_watch(log, step_place(log, 0, 0), expression, NULL);
+    text_append(&text, "%s ", field_or_empty(leaf, "type"));
+    step_append_values(&text, leaf);
+    assert_string_equal(text_of(&text), expected);
+    bytes_finish(&text);
+    json_decref(leaf);
+}
+
+TEST(a_watch_converts_its_numbers_as_glsl_does) {
+    struct step_log log = open_two_calls();
+    assert_watch(&log, "0xffffffffu == -1", "bool true");
+    assert_watch(&log, "0xffffffff < 0", "bool true");
+    assert_watch(&log, "-2 / 2u", "uint 2147483647");
+    assert_watch(&log, "-8 >> 1u", "int -4");
+    assert_watch(&log, "ivec2(7) / ivec2(2, 0)", "ivec2 (3, ?)");
+    assert_watch(&log, "0.1 + 0.2", "float 0.3");
+    assert_watch(&log, "0.1lf + 0.2lf", "double 0.30000000000000004");
+    assert_watch(&log, "sqrt(double(2))", "double 1.4142135623730951");
+    assert_watch(&log, "sqrt(4)", "float 2");
+    assert_watch(&log, "isnan(double(2))", "bool false");
+    step_log_close(&log);
+}
+
+TEST(an_inner_variable_hides_those_of_its_name_while_it_is_in_scope) {
+    json_t *answer = json_loads(
+        "{\"variables\": [{\"name\": \"a\"}, {\"name\": \"a\", \"from\": 3, \"until\": 4},"
+        "{\"name\": \"a\", \"from\": 1, \"until\": 5}],"
+        "\"steps\": [{\"point\": 1}, {\"point\": 2}, {\"point\": 4}, {\"point\": 5}],"
+        "\"inputs\": [{\"name\": \"a\", \"variable\": 0}, {\"name\": \"a\", \"variable\": 1},"
+        "{\"name\": \"a\", \"variable\": 2}]}",
+        0, NULL);
+    static const int declared_at[] = {0, 1, 3, 1};
+    struct step_log log;
+    assert_true(step_log_open(&log, answer));
+    for (size_t step = 0; step < COUNT_OF(declared_at); step++) {
+        json_t *variables = step_variables(&log, step_place(&log, step, 0));
+        assert_int_equal(json_array_size(variables), 1);
+        assert_int_equal(field_integer(json_array_get(variables, 0), "from"), declared_at[step]);
+        json_decref(variables);
+    }
+    step_log_close(&log);
+    json_decref(answer);
+}
+
 int run_step_log_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_margin_leaves_out_an_earlier_call_of_the_same_function),
         cmocka_unit_test(each_move_has_its_reverse),
         cmocka_unit_test(a_breakpoint_stops_a_step_over_and_a_line_is_sought_round_the_end),
+        cmocka_unit_test(a_watch_converts_its_numbers_as_glsl_does),
+        cmocka_unit_test(an_inner_variable_hides_those_of_its_name_while_it_is_in_scope),
     };
     return cmocka_run_group_tests_name("step_log", tests, NULL, NULL);
 }
