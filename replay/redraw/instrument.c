@@ -1,4 +1,5 @@
 #include "core/base/hash.h"
+#include "replay/glsl/includes.h"
 #include "replay/redraw/writing.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -192,10 +193,8 @@ static struct dialect choose_dialect(const struct shaders *shaders, bool is_verb
 
 static bool has_includes(const struct shaders *shaders) {
     for (int i = 0; i < shaders->text.count; i++) {
-        EACH_OF (const struct directive, directive, shaders->sources[i].directives) {
-            if (directive->is_active && token_is(directive->name, "include"))
-                return true;
-        }
+        if (source_has_includes(&shaders->sources[i]))
+            return true;
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "replay/redraw/shaders.h"
 #include "core/base/hash.h"
+#include "replay/glsl/includes.h"
 #include "replay/glsl/main_function.h"
 #include "replay/player/names.h"
 #include "replay/player/replacements.h"
@@ -23,8 +24,10 @@ static bool read_stages(struct shaders *shaders, struct player *player, int owne
     bool is_whole = linked && linked->running.count;
     for (int i = 0; is_whole && i < linked->running.count; i++) {
         GLenum stage = linked->running.stages[i].stage;
-        if (program_for_stage(stage) != program || text->count == REPAIR_MAX_STAGES)
+        if (program_for_stage(stage) != program)
             continue;
+        if (text->count == REPAIR_MAX_STAGES)
+            return false;
         shaders->owners[text->count] = owner;
         struct stage_text *copy = &text->stages[text->count++];
         copy->stage = stage;
@@ -98,8 +101,10 @@ static bool declares(const struct source *source, const char *qualifier, const c
 }
 
 static void study_stage(struct shader_traits *traits, const struct source *source) {
+    /* What is included is not seen, and may store. */
     bool stores = (source->version >= 310 || !source_is_es(source)) &&
-                  (source_find(source, storing_words) || declares(source, "buffer", "readonly"));
+                  (source_find(source, storing_words) || declares(source, "buffer", "readonly") ||
+                   source_has_includes(source));
     traits->stores |= stores;
     if (source->stage == GL_FRAGMENT_SHADER) {
         traits->has_fragment_stage = true;

@@ -1,5 +1,6 @@
 """Steps through shaders whose every value can be worked out by hand."""
 import json
+import struct
 
 import pytest
 
@@ -9,6 +10,11 @@ from tools import Server, ask, pixels, run
 PASSED = {"verdict": "passed", "reason": None}
 PIXEL = "--draw", 1, "--at", "4,3"
 BLANK = "#version 320 es\nout highp vec4 c;\nvoid main() { c = vec4(gl_FragCoord.x / 32.0); }\n"
+VERTEX_430 = """#version 430
+in vec2 position;
+out gl_PerVertex { vec4 gl_Position; };
+void main() { gl_Position = vec4(position, 0, 1); }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -311,3 +317,79 @@ def test_doubles_subroutines_and_bindings_of_the_core_profile(tmp_path):
         assert on(log, "wide") == [("grid", [pytest.approx(1 + 2 ** -40, abs=1e-14), 2, 3, 3.5])]
         probed = step(server, "probe", x=4, y=3, variable="grid[1]")
         assert values(probed["variables"]) == {"grid[1]": [3, 3.5]} and probed["check"] == PASSED
+
+
+def test_a_read_leads_to_the_texel_that_the_sampler_chose(tmp_path):
+    path = record(tmp_path, "core", vertex=VERTEX_430, fragment="""#version 430
+        layout(binding = 2) uniform sampler2D mirrored;
+        layout(binding = 3) uniform sampler2D unfiltered;
+        layout(binding = 4) uniform sampler2D limited;
+        layout(binding = 5) uniform sampler2D biased;
+        layout(binding = 6) uniform sampler1DArray rows;
+        out vec4 shown;
+        void main() {
+            shown = textureLod(mirrored, vec2(-0.3, 0.1), 0) + textureLod(mirrored, vec2(0.7), 3) +
+                textureLod(unfiltered, vec2(0.7), 2) + textureLod(limited, vec2(0.7), 0) +
+                textureLod(biased, vec2(0.7), 1);
+            shown += texture(rows, vec2(0.7, 2)) + texelFetch(rows, ivec2(3, 1), 0);
+            shown += texelFetch(rows, ivec2(3, 3), 0);
+        }\n""")
+    flat, layered, outside = [each["reads"] for each in ask("step", path, *PIXEL)["steps"][1:4]]
+    assert [[read["x"], (8 >> read["level"]) - 1 - read["y"], read["level"]] for read in flat] == \
+        [read["values"][:3] for read in flat] == \
+        [[2, 0, 0], [1, 1, 2], [5, 5, 0], [2, 2, 1], [1, 1, 2]]
+    assert [[read["x"], read["layer"], read["y"]] for read in layered] == \
+        [read["values"][:3] for read in layered] == [[5, 2, 0], [3, 1, 0]]
+    assert outside[0]["is_outside"]
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_a_probe_counts_lines_as_a_log_does(tmp_path, ending):
+    fragment = "#version 320 es\nout highp vec4 c;\nvoid main() {\n c = vec4(0.5);\n c.r = 1.0;\n}"
+    with Server(record(tmp_path, vertex=VERTEX, fragment=fragment.replace("\n", ending))) as server:
+        probe, last = step(server, "probe", x=4, y=3, line=4), step(server, "probe", x=4, y=3)
+        assert (probe["text"], values(probe["variables"])["c"]) == ("c = vec4(0.5);", [0.5] * 4)
+        assert (last["line"], last["text"]) == (6, "}")
+        assert [each["line"] for each in step(server, x=4, y=3)["steps"]] == [3, 4, 5, 6]
+
+
+def test_a_probe_says_that_main_is_in_another_shader(tmp_path):
+    path = record(tmp_path, "core", vertex=VERTEX_430,
+                  fragment="#version 430\nfloat twice(float a) {\nreturn 2 * a; }\n",
+                  fragment2="#version 430\nfloat twice(float);\nout vec4 shown;\n"
+                  "void main() { shown = vec4(twice(0.25)); }\n")
+    with Server(path) as server:
+        assert "main is in another" in step(server, "probe", x=4, y=3)
+        assert values(step(server, "probe", x=4, y=3, line=3)["variables"])["a"] == [0.25]
+
+
+def counts_before_and_after_a_redraw(path):
+    """The first float of stage_case's storage after the draw, from a fresh replay each."""
+    def count(server):
+        return struct.unpack("f", server.ask("buffer", draw=1, buffer=1, size=4)[1])[0]
+    with Server(path) as plain, Server(path) as redrawn:
+        assert "result" in redrawn.ask("pixel", draw=1, x=4, y=3)[0]
+        return count(plain), count(redrawn)
+
+
+COUNTING = """layout(std430, binding = 2) buffer Numbers { float count; };
+void add() { if (ivec2(gl_FragCoord.xy) == ivec2(4, 28)) count += 1; }
+"""
+ADDING = "out vec4 shown;\nvoid main() { add(); shown = vec4(1); }\n"
+
+
+def test_a_redraw_leaves_storage_alone_that_an_included_string_writes(tmp_path):
+    path = record(tmp_path, "core", vertex=VERTEX_430, included=COUNTING,
+                  fragment="#version 430\n#extension GL_ARB_shading_language_include : require\n"
+                  '#include "/included"\n' + ADDING)
+    assert counts_before_and_after_a_redraw(path) == (2, 2)
+
+
+def test_a_pipeline_of_too_many_shaders_is_not_taken_for_a_part_of_them(tmp_path):
+    idle = {f"{name}{digit}": f"#version 430\nvoid {name}_{digit}() {{}}\n"
+            for name, digit in [("vertex", 2), ("vertex", 3), ("vertex", 4), ("fragment", 2)]}
+    path = record(tmp_path, "core", pipeline="", vertex=VERTEX_430, **idle,
+                  fragment="#version 430\nvoid add();\n" + ADDING,
+                  fragment3="#version 430\n" + COUNTING)
+    assert counts_before_and_after_a_redraw(path) == (2, 2)
+    assert "too large" in run("jgfx", "step", path, *PIXEL, status=2).stderr

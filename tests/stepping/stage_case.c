@@ -1,10 +1,13 @@
 /* usage: stage_case FOLDER es|core|compatibility
  * Runs a program that has a shader for each file in FOLDER that is named after a stage, or after a
- * stage and a 2. Frame 1's draw 1 is a dispatch of 2x2 groups, or else two instances of a strip or
+ * stage and a digit. The file `included` is the named string /included. If there is a file
+ * `pipeline`, the vertex shaders make a program of their own.
+ *
+ * Frame 1's draw 1 is a dispatch of 2x2 groups, or else two instances of a strip or
  * a patch on 32x32 pixels, whose `position` runs over the corners.
  *
  * Texture unit 0 has 4x4 texels with (x, y, 0, 3) / 3 in them, and image unit 1 has 8x8 of RGBA32F.
- * Storage binding 2 has the floats from 0 to 63. */
+ * Storage binding 2 has the floats from 0 to 63. See also make_labelled_textures. */
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -23,16 +26,25 @@ static void require(bool is_true, const char *what) {
     }
 }
 
-static bool attach(GLuint program, GLenum stage, const char *name) {
-    static char text[1 << 20];
+static char text[1 << 20];
+
+/* Into `text`. Returns its size, or -1. */
+static GLint read_file(const char *name) {
     char path[4096];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "rb");
     if (!file)
-        return false;
-    GLint size = (GLint)fread(text, 1, sizeof text, file), is_compiled;
-    GLuint shader = glCreateShader(stage);
+        return -1;
+    GLint size = (GLint)fread(text, 1, sizeof text, file);
     fclose(file);
+    return size;
+}
+
+static bool attach(GLuint program, GLenum stage, const char *name) {
+    GLint size = read_file(name), is_compiled;
+    if (size < 0)
+        return false;
+    GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &(const char *){text}, &size);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
@@ -40,6 +52,85 @@ static bool attach(GLuint program, GLenum stage, const char *name) {
     require(is_compiled, text);
     glAttachShader(program, shader);
     return true;
+}
+
+static void attach_all(GLuint program, GLenum stage, const char *name) {
+    char numbered[32];
+    attach(program, stage, name);
+    for (int digit = 2; digit <= 9; digit++) {
+        snprintf(numbered, sizeof numbered, "%s%d", name, digit);
+        attach(program, stage, numbered);
+    }
+}
+
+static void name_string(void) {
+    PFNGLNAMEDSTRINGARBPROC named_string =
+        (PFNGLNAMEDSTRINGARBPROC)eglGetProcAddress("glNamedStringARB");
+    GLint size = read_file("included");
+    if (size >= 0)
+        named_string(GL_SHADER_INCLUDE_ARB, -1, "/included", size, text);
+}
+
+static void link_program(GLuint program) {
+    GLint is_linked;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    glGetProgramInfoLog(program, sizeof text, NULL, text);
+    require(is_linked, text);
+}
+
+static void use_pipeline(GLuint vertex, GLuint rest) {
+    GLuint pipeline;
+    glProgramParameteri(vertex, GL_PROGRAM_SEPARABLE, GL_TRUE);
+    glProgramParameteri(rest, GL_PROGRAM_SEPARABLE, GL_TRUE);
+    link_program(vertex);
+    link_program(rest);
+    glGenProgramPipelines(1, &pipeline);
+    glUseProgramStages(pipeline, GL_ALL_SHADER_BITS, rest);
+    glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, vertex);
+    glActiveShaderProgram(pipeline, rest);
+    glBindProgramPipeline(pipeline);
+}
+
+/* For a desktop program with the uniform `mirrored`. Each texel holds its x, its y and its level.
+ * Units 2 to 5 have 8x8 texels that mirror once, up to level 2: as they are, with no mipmap filter,
+ * with a lowest level of 1, and with a bias of 1. Unit 6 has three layers of 1D. */
+static void make_labelled_textures(void) {
+    GLuint textures[2], samplers[3];
+    GLfloat texels[4][64][3];
+    for (int level = 0; level < 4; level++) {
+        for (int side = 8 >> level, i = 0; i < side * side; i++) {
+            int y = i / side;
+            memcpy(texels[level][i], (GLfloat[]){(GLfloat)(i % side), (GLfloat)y, (GLfloat)level},
+                   sizeof texels[level][i]);
+        }
+    }
+    glGenTextures(2, textures);
+    glGenSamplers(3, samplers);
+    for (GLenum unit = GL_TEXTURE2; unit <= GL_TEXTURE5; unit++) {
+        glActiveTexture(unit);
+        glBindTexture(GL_TEXTURE_2D, textures[0]);
+    }
+    for (int level = 0; level < 4; level++)
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA32F, 8 >> level, 8 >> level, 0, GL_RGB, GL_FLOAT,
+                     texels[level]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 2);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRROR_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    for (GLuint i = 0; i < 3; i++) {
+        glBindSampler(3 + i, samplers[i]);
+        glSamplerParameteri(samplers[i], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glSamplerParameteri(samplers[i], GL_TEXTURE_MIN_FILTER,
+                            i ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+    }
+    glSamplerParameterf(samplers[1], GL_TEXTURE_MIN_LOD, 1);
+    glSamplerParameterf(samplers[2], GL_TEXTURE_LOD_BIAS, 1);
+    glActiveTexture(GL_TEXTURE6);
+    glBindTexture(GL_TEXTURE_1D_ARRAY, textures[1]);
+    glTexImage2D(GL_TEXTURE_1D_ARRAY, 0, GL_RGBA32F, 8, 3, 0, GL_RGB, GL_FLOAT, texels[0]);
+    glTexParameteri(GL_TEXTURE_1D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_1D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 /* What only the desktop lets a program choose from outside its shaders. */
@@ -116,31 +207,33 @@ int main(int count, char **words) {
     folder = words[1];
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     EGLSurface surface = open_context(display, words[2]);
-    GLuint program = glCreateProgram();
+    GLuint program = glCreateProgram(),
+           vertex = read_file("pipeline") < 0 ? program : glCreateProgram();
+    name_string();
     bool is_desktop = strcmp(words[2], "es") != 0,
          is_compute = attach(program, GL_COMPUTE_SHADER, "compute"),
          has_patches = attach(program, GL_TESS_EVALUATION_SHADER, "evaluation");
-    char log[1024] = "";
-    GLint is_linked;
-    attach(program, GL_VERTEX_SHADER, "vertex");
+    attach_all(vertex, GL_VERTEX_SHADER, "vertex");
     attach(program, GL_TESS_CONTROL_SHADER, "control");
     attach(program, GL_GEOMETRY_SHADER, "geometry");
-    attach(program, GL_FRAGMENT_SHADER, "fragment");
-    attach(program, GL_FRAGMENT_SHADER, "fragment2");
-    glBindAttribLocation(program, 0, "position");
+    attach_all(program, GL_FRAGMENT_SHADER, "fragment");
+    glBindAttribLocation(vertex, 0, "position");
     if (is_desktop) {
         glBindFragDataLocation(program, 0, "shown");
         glBindFragDataLocation(program, 1, "hidden");
     }
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    require(is_linked, log);
-    glUseProgram(program);
+    if (vertex == program) {
+        link_program(program);
+        glUseProgram(program);
+    } else {
+        use_pipeline(vertex, program);
+    }
     glUniform4f(glGetUniformLocation(program, "tint"), 0.25f, 0.5f, 0.75f, 1);
     if (is_desktop)
         set_desktop_inputs(program);
     make_objects();
+    if (glGetUniformLocation(program, "mirrored") >= 0)
+        make_labelled_textures();
     glPatchParameteri(GL_PATCH_VERTICES, 4);
     for (int frame = 0; frame < 2; frame++) {
         glClear(GL_COLOR_BUFFER_BIT);

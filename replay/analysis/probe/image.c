@@ -13,7 +13,7 @@ struct painting {
     const struct record **tops; /* for the band in hand */
     uint32_t type, most_runs;
     int64_t covered, reached;
-    bool has_overlaps;
+    bool has_overlaps, has_strays;
 };
 
 static void paint(struct painting *painting, const struct record *record) {
@@ -35,6 +35,11 @@ static void paint_band(const struct probe *probe, struct painting *painting, str
     memset(painting->tops, 0, count * sizeof *painting->tops);
     for (size_t i = 0; i < recording_tally(&probe->recording)->records; i++) {
         const struct record *record = recording_at(&probe->recording, i), **top;
+        /* A shader that writes out of bounds, or ends unseen, can leave anything in a record. */
+        if (!box_holds(band, record->x, record->y)) {
+            painting->has_strays = true;
+            continue;
+        }
         top = &painting->tops[(record->y - band.y) * band.width + record->x];
         painting->has_overlaps |= *top != NULL;
         if (!*top ||
@@ -132,6 +137,9 @@ bool probe_image(struct probe *probe) {
         self_check_add(&probe->check, CHECK_FAILED,
                        "the shader fetches from the framebuffer, and where its fragments overlap, "
                        "the image shows them as if the earlier ones had written nothing");
+    if (painting.has_strays)
+        self_check_add(&probe->check, CHECK_FAILED,
+                       "some fragments left no record that can be read");
     self_check_add(&probe->check, CHECK_UNCHECKED, "only the probe of one pixel is checked");
     free(painting.tops);
     free(painting.has_value);

@@ -1,6 +1,7 @@
 /* Chooses the point and the variables, and links shaders that log them there. */
 #include "replay/analysis/probe/probe.h"
 #include "replay/analysis/probe/stop.h"
+#include "replay/glsl/lines.h"
 #include "replay/query/describe.h"
 #include "replay/glsl/link.h"
 #include "replay/player/replacements.h"
@@ -9,21 +10,11 @@
 /* About what a driver compiles in a few seconds. */
 #define MAX_STATEMENTS 4096
 
-static int64_t count_lines(const struct bytes *text) {
-    int64_t count = 1;
-    for (size_t i = 0; i < text->size; i++)
-        count += text->data[i] == '\n';
-    return count;
-}
-
-static json_t *describe_line(const struct bytes *text, int64_t line) {
-    const char *at = text_of(text), *end = at + text->size, *next;
-    for (; (next = memchr(at, '\n', (size_t)(end - at))) && line > 1; line--)
-        at = next + 1;
-    end = next ? next : end;
-    while (at < end && (*at == ' ' || *at == '\t'))
-        at++;
-    return describe_bytes_as_text(at, (size_t)(end - at) - (end > at && end[-1] == '\r'));
+static json_t *describe_line(const struct bytes *text, int64_t number) {
+    struct cursor line = lines_find(text, number);
+    while (cursor_left(&line) && (*line.at == ' ' || *line.at == '\t'))
+        line.at++;
+    return describe_bytes_as_text((const char *)line.at, cursor_left(&line));
 }
 
 /* Lines are those of the source as it was written. A fix may have added some above the code. */
@@ -32,7 +23,8 @@ static bool choose_stop(struct probe *probe, const struct source *source,
     static const char *const moments[] = {"before", "after", "entering", "leaving"};
     struct bytes written = {0};
     replacement_append_source(probe->workspace->player, probe->stage, &written);
-    int64_t lines = count_lines(&written), added = count_lines(&source->text) - lines,
+    int64_t lines = lines_count_breaks(&written) + 1,
+            added = lines_count_breaks(&source->text) + 1 - lines,
             line = query_number(probe->workspace, "line", -1);
     bool is_found = line < 0 ? stop_at_end(syntax, stop)
                              : line <= lines && stop_find(syntax, (uint32_t)(line + added), stop);
@@ -43,6 +35,11 @@ static bool choose_stop(struct probe *probe, const struct source *source,
             json_pack("{s:I,s:o,s:s,s:o}", "line", (json_int_t)line, "text",
                       describe_line(&written, line), "moment", moments[stop->moment], "function",
                       slots_describe_name(stop->statement->function->name->text)));
+    } else if (line < 0) {
+        query_fail(probe->workspace,
+                   "only the first %s shader can be probed, and main is in another. Name a line of "
+                   "the first, or step through them all.",
+                   stage_name(probe->stage));
     } else {
         uint32_t next = line > lines ? 0 : stop_next_line(syntax, (uint32_t)(line + added));
         query_fail(probe->workspace,

@@ -2,20 +2,13 @@
 #include "core/protocol/step_log.h"
 #include "replay/analysis/step/stepping.h"
 #include "replay/analysis/step/texels.h"
+#include "replay/glsl/lines.h"
 #include "replay/glsl/link.h"
 #include "replay/player/replacements.h"
 #include "replay/query/describe.h"
 
 /* Few steps take more, and a log that needs more than this on average is cut early. */
 #define SLOTS_PER_STEP 16
-
-static int64_t count_breaks(const struct bytes *text) {
-    int64_t count = 0;
-    for (size_t i = 0; i < text->size; i++)
-        count += text->data[i] == '\n' ||
-                 (text->data[i] == '\r' && (i + 1 == text->size || text->data[i + 1] != '\n'));
-    return count;
-}
 
 /* Lines are those of the source as it was written. A fix may have added some above the code. */
 static void gather_units(struct stepping *stepping, struct plan *plan) {
@@ -35,8 +28,9 @@ static void gather_units(struct stepping *stepping, struct plan *plan) {
             bytes_append(text, source->text.data, source->text.size);
         else
             replacement_append_source(probe->workspace->player, probe->stage, text);
-        plan->units[plan->unit_count++] = (struct unit){
-            source, &shaders->syntaxes[i], count_breaks(text) - count_breaks(&source->text), order};
+        plan->units[plan->unit_count++] =
+            (struct unit){source, &shaders->syntaxes[i],
+                          lines_count_breaks(text) - lines_count_breaks(&source->text), order};
         order += (uint32_t)source->code_count + 1;
     }
 }

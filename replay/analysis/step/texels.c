@@ -13,6 +13,7 @@ struct bound_texture {
     int level, layer; /* the base level; an image's layer, or -1 if the shader picks that */
     int size[3];      /* of that level */
     int last_level;
+    float lod_bias, min_lod, max_lod; /* all 0 unless the filter takes mipmaps */
     GLint wraps[3];
 };
 
@@ -22,12 +23,35 @@ struct finding {
     struct bytes textures;
 };
 
+static float find_float(const struct parameters *parameters, GLenum pname) {
+    for (size_t i = 0; i < PARAMETER_ROW_COUNT; i++) {
+        if (parameter_rows[i].pname == pname && parameters->has[i])
+            return parameters->values[i].f;
+    }
+    return 0;
+}
+
+static void note_levels(struct bound_texture *texture, const struct parameters *parameters,
+                        GLenum target, GLuint name) {
+    GLint filter = parameters_find(parameters, GL_TEXTURE_MIN_FILTER),
+          max_level = parameters_find(parameters, GL_TEXTURE_MAX_LEVEL);
+    struct image further;
+    while (texture->last_level < 16 && texture->last_level < max_level &&
+           image_describe_texture(&further, target, name, texture->last_level + 1, 0))
+        texture->last_level++;
+    if (filter == GL_NEAREST || filter == GL_LINEAR)
+        return;
+    texture->lod_bias = find_float(parameters, GL_TEXTURE_LOD_BIAS);
+    texture->min_lod = find_float(parameters, GL_TEXTURE_MIN_LOD);
+    texture->max_lod = find_float(parameters, GL_TEXTURE_MAX_LOD);
+}
+
 static void note_uniform(const struct program_resource *uniform, void *data) {
     static const GLenum wraps[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     struct finding *finding = data;
     struct program_resource written = *uniform;
     struct sampled_texture sampled;
-    struct image image, further;
+    struct image image;
     if (!programs_find_texture(finding->player, finding->program, uniform, &sampled) ||
         !sampled.name)
         return;
@@ -48,10 +72,8 @@ static void note_uniform(const struct program_resource *uniform, void *data) {
         if (image_describe_texture(&image, target->target, sampled.name, texture.level, 0))
             memcpy(texture.size, (int[]){image.width, image.height, image.layers},
                    sizeof texture.size);
-        while (!is_image && texture.last_level < 16 &&
-               image_describe_texture(&further, target->target, sampled.name,
-                                      texture.last_level + 1, 0))
-            texture.last_level++;
+        if (!is_image)
+            note_levels(&texture, &parameters, target->target, sampled.name);
     }
     bytes_append(&finding->textures, &texture, sizeof texture);
 }
@@ -62,7 +84,10 @@ static double wrap(double texel, int size, GLint mode) {
            within = texel - period * floor(texel / period);
     if (mode == GL_REPEAT || mode == GL_MIRRORED_REPEAT)
         return within < size ? within : period - 1 - within;
-    if (mode == GL_CLAMP_TO_BORDER)
+    if (mode == GL_MIRROR_CLAMP_TO_EDGE || mode == GL_MIRROR_CLAMP_EXT ||
+        mode == GL_MIRROR_CLAMP_TO_BORDER_EXT)
+        texel = texel < 0 ? -1 - texel : texel;
+    if (mode == GL_CLAMP_TO_BORDER || mode == GL_MIRROR_CLAMP_TO_BORDER_EXT)
         return texel >= 0 && texel < size ? texel : -1;
     return fmin(fmax(texel, 0), size - 1);
 }
@@ -78,8 +103,23 @@ static void project_on_cube(double at[4]) {
     at[2] = face + 6 * floor(at[3] + 0.5);
 }
 
-static bool is_flat(GLenum target) {
-    return target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY;
+/* The sides that shrink from level to level. */
+static int count_axes(GLenum target) {
+    return target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY ? 1
+           : target == GL_TEXTURE_3D                                ? 3
+                                                                    : 2;
+}
+
+/* From the base level, and before it is held to the levels that there are. */
+static double find_lod(const struct bound_texture *texture, const json_t *read, bool is_exact) {
+    const json_t *named = json_object_get(read, "lod");
+    if (texture->target == GL_TEXTURE_2D_MULTISAMPLE ||
+        texture->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+        return 0;
+    if (is_exact || !named)
+        return step_number(named);
+    double biased = step_number(named) + texture->lod_bias;
+    return floor(fmin(fmax(biased, texture->min_lod), texture->max_lod) + 0.5);
 }
 
 /* The texel under a coordinate; a filter also takes those around it. */
@@ -89,7 +129,7 @@ static void find_sampled(const struct bound_texture *texture, const int size[3],
     size_t count = json_array_size(json_object_get(read, "coordinate"));
     GLenum target = texture->target;
     bool is_cube = target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY;
-    int axes = is_flat(target) ? 1 : target == GL_TEXTURE_3D ? 3 : 2;
+    int axes = count_axes(target);
     for (size_t i = 0; strstr(field_or_empty(read, "function"), "Proj") && i + 1 < count; i++)
         at[i] /= at[count - 1];
     if (target == GL_TEXTURE_CUBE_MAP)
@@ -109,27 +149,25 @@ static void find_sampled(const struct bound_texture *texture, const int size[3],
 static void locate(const struct bound_texture *texture, json_t *read) {
     const char *function = field_or_empty(read, "function");
     const json_t *value;
-    bool is_exact = strstr(function, "Fetch") || strncmp(function, "image", 5) == 0,
-         has_samples = texture->target == GL_TEXTURE_2D_MULTISAMPLE ||
-                       texture->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
-    double at[4] = {0}, lod = has_samples ? 0 : floor(field_number(read, "lod") + 0.5),
+    bool is_exact = strstr(function, "Fetch") || strncmp(function, "image", 5) == 0;
+    double at[4] = {0}, lod = find_lod(texture, read, is_exact),
            most = texture->last_level - texture->level;
     int shift = (int)fmin(fmax(lod, 0), most), size[3];
     bool is_inside = texture->size[0] && (!is_exact || shift == lod);
     json_object_set_new(read, "texture", json_integer(texture->name));
     for (int i = 0; i < 3; i++) {
-        bool shrinks = i < (is_flat(texture->target)           ? 1
-                            : texture->target == GL_TEXTURE_3D ? 3
-                                                               : 2);
-        size[i] = !shrinks                    ? texture->size[i]
-                  : texture->size[i] >> shift ? texture->size[i] >> shift
-                                              : 1;
+        int shrunk = texture->size[i] >> shift;
+        size[i] = i >= count_axes(texture->target) ? texture->size[i] : shrunk ? shrunk : 1;
     }
     FOR_EACH (value, read, "coordinate") {
         is_inside &= isfinite(at[value_index % 4] = step_number(value));
         if (is_exact)
             at[value_index % 4] +=
                 json_number_value(json_array_get(json_object_get(read, "offset"), value_index));
+    }
+    if (texture->target == GL_TEXTURE_1D_ARRAY) {
+        at[2] = at[1];
+        at[1] = 0;
     }
     if (is_inside && !is_exact)
         find_sampled(texture, size, read, at);
