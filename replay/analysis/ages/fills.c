@@ -26,6 +26,7 @@ struct walk {
     struct capture *capture;
     const struct frame *frame, *first_frame; /* the second of those that follow one another */
     uint32_t call;
+    uint32_t timed_call; /* the last that time_of_call came to, so that a run is walked once */
     struct decoded_call decoded;
     struct bytes objects, handovers;
     struct map numbers;     /* by group, kind and name: 1 + the object */
@@ -63,8 +64,10 @@ static struct object *object_of(struct walk *walk, uint32_t resource) {
 }
 
 /* jgfx's own calls have no time, and stand just before the call that they are for. */
-static int64_t time_of_call(const struct walk *walk) {
-    for (uint32_t call = walk->call; call < walk->frame->end_call; call++) {
+static int64_t time_of_call(struct walk *walk) {
+    for (uint32_t call = walk->timed_call > walk->call ? walk->timed_call : walk->call;
+         call < walk->frame->end_call; call++) {
+        walk->timed_call = call;
         const struct call_time *time = measures_time_of(&walk->capture->measures, call);
         if (time || !capture_call(walk->capture, call)->is_own)
             return time ? time->start : 0;
@@ -73,7 +76,7 @@ static int64_t time_of_call(const struct walk *walk) {
     return timed ? timed->end : 0;
 }
 
-static struct fill fill_now(const struct walk *walk, enum fill_kind kind, uint32_t resource) {
+static struct fill fill_now(struct walk *walk, enum fill_kind kind, uint32_t resource) {
     return (struct fill){kind,
                          resource,
                          walk->call,
