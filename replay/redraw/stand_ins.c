@@ -9,7 +9,8 @@ struct stand_in {
     struct use use;
     struct indexed_buffer range;
     struct image_unit unit;
-    GLuint buffer, texture; /* the copies */
+    GLuint buffer, texture; /* the copies, which several may share */
+    bool has_whole_buffer;
 };
 
 static GLenum target_of(const struct use *use) {
@@ -66,10 +67,47 @@ static void bind_image(const struct stand_in *stand_in, GLuint texture, GLint le
                         stand_in->unit.layer, stand_in->unit.access, stand_in->unit.format);
 }
 
-static void replace_image(struct stand_in *stand_in) {
+/* What is written through one unit can be read through another, so they share a copy. */
+static void replace_image(const struct bytes *earlier, struct stand_in *stand_in) {
     stand_in->unit = image_unit_get(stand_in->use.unit);
-    copy_texture(stand_in);
+    EACH_OF (const struct stand_in, other, *earlier) {
+        if (other->use.role == USE_IMAGE && other->use.name == stand_in->use.name &&
+            other->unit.level == stand_in->unit.level)
+            stand_in->texture = other->texture;
+    }
+    if (!stand_in->texture)
+        copy_texture(stand_in);
     bind_image(stand_in, stand_in->texture, 0);
+}
+
+static bool starts_before_end(struct indexed_buffer range, struct indexed_buffer other) {
+    return !other.size || range.start - other.start < other.size;
+}
+
+static bool overlaps_another(const struct bytes *stand_ins, const struct stand_in *own) {
+    EACH_OF (const struct stand_in, other, *stand_ins) {
+        if (other != own && other->range.name == own->range.name &&
+            starts_before_end(own->range, other->range) &&
+            starts_before_end(other->range, own->range))
+            return true;
+    }
+    return false;
+}
+
+/* Likewise, ranges that overlap share a copy of their whole buffer. */
+static void replace_buffer(const struct bytes *stand_ins, struct stand_in *stand_in) {
+    struct indexed_buffer whole = {.name = stand_in->range.name}, bound = {0};
+    EACH_OF (const struct stand_in, other, *stand_ins) {
+        if (other->has_whole_buffer && other->range.name == whole.name)
+            stand_in->buffer = other->buffer;
+    }
+    stand_in->has_whole_buffer = stand_in->buffer || overlaps_another(stand_ins, stand_in);
+    if (stand_in->has_whole_buffer)
+        bound = stand_in->range;
+    if (!stand_in->buffer)
+        stand_in->buffer = copy_buffer(stand_in->has_whole_buffer ? whole : stand_in->range);
+    bound.name = stand_in->buffer;
+    indexed_buffer_bind_alone(target_of(&stand_in->use), stand_in->use.unit, bound);
 }
 
 static bool needs_stand_in(const struct bytes *stand_ins, const struct use *use) {
@@ -92,15 +130,15 @@ void stand_ins_bind(struct bytes *stand_ins, const struct call *draw) {
         struct stand_in stand_in = {.use = *use};
         if (!needs_stand_in(stand_ins, use))
             continue;
-        if (use->role == USE_IMAGE) {
-            replace_image(&stand_in);
-        } else {
+        if (use->role == USE_IMAGE)
+            replace_image(stand_ins, &stand_in);
+        else
             stand_in.range = indexed_buffer_get(target_of(use), use->unit);
-            stand_in.buffer = copy_buffer(stand_in.range);
-            indexed_buffer_bind_alone(target_of(use), use->unit,
-                                      (struct indexed_buffer){.name = stand_in.buffer});
-        }
         bytes_append(stand_ins, &stand_in, sizeof stand_in);
+    }
+    EACH_OF (struct stand_in, stand_in, *stand_ins) {
+        if (stand_in->use.role != USE_IMAGE)
+            replace_buffer(stand_ins, stand_in);
     }
     bindings_leave(&bindings);
     bytes_finish(&uses);

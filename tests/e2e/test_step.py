@@ -393,3 +393,23 @@ def test_a_pipeline_of_too_many_shaders_is_not_taken_for_a_part_of_them(tmp_path
                   fragment3="#version 430\n" + COUNTING)
     assert counts_before_and_after_a_redraw(path) == (2, 2)
     assert "too large" in run("jgfx", "step", path, *PIXEL, status=2).stderr
+
+
+def test_what_is_written_through_one_binding_is_read_through_another(tmp_path):
+    path = record(tmp_path, compute="""#version 320 es
+        layout(local_size_x = 1) in;
+        layout(std430, binding = 2) coherent buffer All { float all_of[]; };
+        layout(std430, binding = 3) coherent buffer Half { float half_of[]; };
+        layout(rgba32f, binding = 1) coherent writeonly uniform highp image2D target;
+        layout(rgba32f, binding = 2) coherent readonly uniform highp image2D source;
+        void main() {
+            if (gl_GlobalInvocationID != uvec3(0)) return;
+            all_of[5] = 100.0;
+            imageStore(target, ivec2(1), vec4(7));
+            memoryBarrier();
+            all_of[9] = half_of[5] + imageLoad(source, ivec2(1)).r + float(half_of.length()); // sum
+        }\n""")
+    with Server(path) as server:
+        log = step(server)
+        assert (on(log, "sum"), log["check"]) == ([("all_of[9]", [139])], PASSED)
+        assert server.ask("buffer", draw=1, buffer=1, offset=36, size=4)[1] == struct.pack("f", 139)

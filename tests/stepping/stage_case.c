@@ -7,7 +7,8 @@
  * a patch on 32x32 pixels, whose `position` runs over the corners.
  *
  * Texture unit 0 has 4x4 texels with (x, y, 0, 3) / 3 in them, and image unit 1 has 8x8 of RGBA32F.
- * Storage binding 2 has the floats from 0 to 63. See also make_labelled_textures. */
+ * Storage binding 2 has the floats from 0 to 63. Image unit 2 reads that same image, and binding 3
+ * has the first half of that same buffer. See also make_labelled_textures. */
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -167,6 +168,8 @@ static void make_objects(void) {
     glGenBuffers(2, buffers);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, buffers[0]);
     glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof numbers, numbers, GL_DYNAMIC_COPY);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 3, buffers[0], 0, sizeof numbers / 2);
+    glBindImageTexture(2, textures[1], 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA32F);
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
     glBindBuffer(GL_ARRAY_BUFFER, buffers[1]);
