@@ -8,6 +8,23 @@ install(DIRECTORY ../docs DESTINATION share/doc/jgfx)
 install(DIRECTORY vscode DESTINATION share/jgfx)
 install(FILES jgfx-mime.xml DESTINATION share/mime/packages RENAME jgfx.xml)
 
+# The Python module finds bin/jgfx from its own place too, so the build folder has it in the same.
+set(modules lib/python3/dist-packages)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${modules})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/jgfx ${PROJECT_BINARY_DIR}/${modules}/jgfx SYMBOLIC)
+install(DIRECTORY ../python/jgfx DESTINATION ${modules} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../examples/python DESTINATION share/jgfx/examples USE_SOURCE_PERMISSIONS
+        FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE)
+# Under /usr, Debian's Python looks there. Under any other prefix a .pth file leads it there.
+install(CODE "
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+    if(NOT prefix MATCHES \"/usr$\")
+        execute_process(
+            COMMAND \"${JGFX_PYTHON}\" -B \"${CMAKE_CURRENT_SOURCE_DIR}/python_site.py\" \"\${prefix}\"
+            OUTPUT_VARIABLE site)
+        file(INSTALL \"${CMAKE_CURRENT_SOURCE_DIR}/jgfx.pth\" DESTINATION \"\${site}\")
+    endif()")
+
 set(programs jgfx jgfx-capture)
 if(TARGET jgfx-inspect)
     list(APPEND programs jgfx-inspect)
@@ -43,6 +60,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgles2, libegl-mesa0, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgles2, libegl-mesa0, libgl1-mesa-dri, python3, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-dejavu-core, openssh-client")
 include(CPack)

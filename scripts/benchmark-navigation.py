@@ -4,7 +4,6 @@
 Run scripts/test first, and then:  xvfb-run -a -s "-screen 0 1400x820x24" THIS_SCRIPT [DRAWS...]
 Times are CPU time, so that a busy machine changes them little.
 """
-import json
 import os
 import subprocess
 import sys
@@ -12,7 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).parents[1] / "build")).resolve() / "bin"
+from built import BIN, open_capture
+
 STEPS = 60
 # More than the window needs to draw a step and come to rest.
 PAUSE = 0.15
@@ -39,21 +39,15 @@ def wait_until_idle(pid: int) -> None:
 
 
 def measure_queries(path: Path) -> dict[str, float]:
-    requests = {"tree, with the survey (ms)": {"query": "tree"},
-                "tree again (ms)": {"query": "tree"},
-                "search of all calls (ms)": {"query": "search", "search": "uniform3f 255"}}
+    requests = {"tree, with the survey (ms)": ("tree", None), "tree again (ms)": ("tree", None),
+                "search of all calls (ms)": ("search", "uniform3f 255")}
     figures = {}
-    with subprocess.Popen([BIN / "jgfx", "serve", path], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE) as server:
-        assert server.stdin and server.stdout
-        server.stdout.readline()
-        for name, request in requests.items():
-            before = cpu_ms(server.pid)
-            server.stdin.write(json.dumps(request).encode() + b"\n")
-            server.stdin.flush()
-            reply = json.loads(server.stdout.readline())
-            assert server.stdout.read(reply["payload"])
-            figures[name] = cpu_ms(server.pid) - before
+    with open_capture(path) as capture:
+        assert capture.process_id
+        for name, (query, search) in requests.items():
+            before = cpu_ms(capture.process_id)
+            assert capture.query(query, search=search).payload
+            figures[name] = cpu_ms(capture.process_id) - before
     return figures
 
 

@@ -7,23 +7,21 @@ It takes all the tests for OpenGL ES, and then by turns handwritten and generate
 desktop, in a fixed random order. Those that fail alone or run no shader do not count.
 Exits with 1 if fewer than 99% equal the plain draw in every stage.
 """
-import json
 import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, Dict, Iterator, List, Tuple
+from typing import Dict, Iterator, List, Tuple
 
+from built import covered_pixel, jgfx, open_capture, shader_source
 from piglit import BUILD, PIGLIT, passes
 
-Json = Dict[str, Any]
-USUAL_PIXEL: Json = {"x": 140, "y": 100}
+USUAL_PIXEL = {"x": 140, "y": 100}
 EQUAL = "equal the plain draw"
 # From the best to the worst.
 OUTCOMES = {"passed": EQUAL, "unchecked": "say that they are unchecked",
@@ -45,50 +43,32 @@ def choose_tests(word: str) -> Iterator[List[str]]:
                                                          groups["generated_tests"])))
 
 
-class Server:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdin and process.stdout
-        self.requests, self.replies = process.stdin, process.stdout
-        self.replies.readline()
-
-    def ask(self, query: str, **fields: object) -> Tuple[Json, bytes]:
-        """The result or an "error", and the payload. Raises ValueError if the server has died."""
-        self.requests.write(json.dumps({"query": query, **fields}).encode() + b"\n")
-        self.requests.flush()
-        reply = json.loads(self.replies.readline())
-        return reply.get("result", reply), self.replies.read(reply.get("payload", 0))
+def step(draw: jgfx.Draw, stage: str) -> jgfx.Reply | None:
+    """None for a fragment shader that runs nowhere."""
+    if stage != "fragment":
+        return draw.query("step", stage=stage)
+    try:
+        return draw.query("step", **USUAL_PIXEL)
+    except jgfx.QueryError:
+        pixel = covered_pixel(draw, 4 / 7)
+        return draw.query("step", **pixel) if pixel else None
 
 
-def covered_pixel(server: Server, draw: int) -> Json:
-    overlay, pixels = server.ask("overlay", draw=draw, kind="overdraw")
-    covered = [index for index, alpha in enumerate(pixels[3::4]) if alpha and any(
-        pixels[4 * index:4 * index + 3])]
-    if not covered:
-        return {}
-    y, x = divmod(covered[len(covered) * 4 // 7], overlay["width"])
-    return {"x": x, "y": y}
-
-
-def step_stages(server: Server) -> Iterator[Tuple[str, str]]:
+def step_stages(capture: jgfx.Capture) -> Iterator[Tuple[str, str]]:
     """A verdict and its reason for each stage that runs."""
-    for draw in reversed(server.ask("draws")[0]["draws"]):
-        if draw["kind"] not in ("draw", "dispatch") or draw.get("error"):
+    for draw in reversed([draw for frame in capture.frames for draw in frame.draws]):
+        if draw.kind not in ("draw", "dispatch") or draw.fields.get("error", None):
             continue
-        stages = ["compute"] if draw["kind"] == "dispatch" else \
+        stages = ["compute"] if draw.kind == "dispatch" else \
             ["vertex", "control", "evaluation", "geometry", "fragment"]
-        stages = [stage for stage in stages
-                  if "source" in server.ask("shader", draw=draw["draw"], stage=stage)[0]]
+        stages = [stage for stage in stages if shader_source(draw, stage)]
         for stage in stages:
-            place = USUAL_PIXEL if stage == "fragment" else {}
-            log = server.ask("step", draw=draw["draw"], stage=stage, **place)[0]
-            if place and "error" in log:
-                if not (place := covered_pixel(server, draw["draw"])):
-                    continue
-                log = server.ask("step", draw=draw["draw"], **place)[0]
-            if "error" not in log:
-                yield log["check"]["verdict"], f"{stage}: {log['check']['reason']}"
-            elif "shader for no" not in log["error"]:
-                yield "refused", f"{stage}: {log['error']}"
+            try:
+                if log := step(draw, stage):
+                    yield log.check.verdict, f"{stage}: {log.check.reason}"
+            except jgfx.QueryError as error:
+                if "shader for no" not in str(error):
+                    yield "refused", f"{stage}: {error}"
         if stages:
             return
 
@@ -100,13 +80,12 @@ def check(command: List[str]) -> Tuple[str, str]:
         if not passes([str(BUILD / "bin/jgfx-capture"), "--frame-end", "exit", "--output", path,
                        "--", *command]) or not os.path.exists(path):
             return "", ""
-        with subprocess.Popen(["timeout", "300", BUILD / "bin/jgfx", "serve", path],
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            try:
-                return max(step_stages(Server(process)), default=("", ""),
+        try:
+            with open_capture(path, timeout=300) as capture:
+                return max(step_stages(capture), default=("", ""),
                            key=lambda each: list(OUTCOMES).index(each[0]))
-            except ValueError:
-                return "crashed", ""
+        except jgfx.Error as error:
+            return "crashed", str(error)
 
 
 def main(count: str = "1000", word: str = "") -> int:

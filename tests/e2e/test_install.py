@@ -1,11 +1,16 @@
 """Installing, the Debian package, and jgfx doctor."""
+import functools
 import gzip
 import json
 import shutil
 
+import numpy
 import pytest
 
+from installed import run_installed
 from tools import BIN, ROOT, run
+
+PYTHON = "/usr/bin/python3"
 
 
 @pytest.fixture(scope="module")
@@ -14,6 +19,22 @@ def prefix(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     run("cmake", "--install", BIN.parent, "--prefix", folder / "first", "--strip")
     return (folder / "first").rename(folder / "moved here")
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    run("cpack", "-B", folder, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip", cwd=BIN.parent,
+        timeout=600)
+    package, = folder.glob("jgfx_*.deb")
+    run("dpkg-deb", "-x", package, folder / "root")
+    return package
+
+
+@pytest.fixture
+def installed(package, tmp_path):
+    """Runs a shell command in tmp_path as a user of the package would."""
+    return functools.partial(run_installed, package.with_name("root"), cwd=tmp_path)
 
 
 def doctor(jgfx, status=0, **variables):
@@ -53,18 +74,42 @@ def test_completion(words, expected, prefix):
     assert run("bash", "-c", script, file, *words.split()).stdout.strip() == expected
 
 
-def test_debian_package(tmp_path):
-    run("cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip", cwd=BIN.parent,
-        timeout=600)
-    package, = tmp_path.glob("jgfx_*.deb")
+def test_debian_package(package):
     depends = run("dpkg-deb", "-f", package, "Depends").stdout
     needs = {item.split()[0] for item in depends.split(",")}
-    assert {"libegl1", "libgles2", "libzstd1", "libjansson4", "libgl1-mesa-dri"} <= needs
+    assert {"libegl1", "libgles2", "libzstd1", "libjansson4", "libgl1-mesa-dri",
+            "python3-numpy"} <= needs
     listed = run("dpkg-deb", "-c", package).stdout
     for name in ("bin/jgfx-capture", "lib/jgfx/libjgfx-interposer.so", "include/jgfx.h",
                  "lib/jgfx/libjgfx-injection.so", "share/man/man1/jgfx.1.gz",
-                 "share/mime/packages/jgfx.xml"):
+                 "share/mime/packages/jgfx.xml", "lib/python3/dist-packages/jgfx/py.typed"):
         assert f" ./usr/{name}\n" in listed
+    assert "__pycache__" not in listed and ".pth" not in listed
+
+
+def test_python_finds_the_module_under_a_prefix(prefix, tmp_path):
+    """As it does under ~/.local. The module then finds the program beside it."""
+    script = "import jgfx.server; print(jgfx.__file__); print(jgfx.server.find_program())"
+    assert run(PYTHON, "-c", script, cwd=tmp_path, PYTHONUSERBASE=prefix).stdout.splitlines() == \
+        [f"{prefix}/lib/python3/dist-packages/jgfx/__init__.py", f"{prefix}/bin/jgfx"]
+
+
+def test_python_examples_run_from_the_package(installed, tmp_path):
+    shutil.copy(BIN / "planted_bug", tmp_path)
+    for bug in "none", "depth_function":
+        installed(f"jgfx-capture --frames 0 --exit --output {bug}.jgfx ./planted_bug {bug}")
+    examples = "/usr/share/jgfx/examples/python"
+    said = installed(f"python3 {examples}/depth_range.py none.jgfx").stdout
+    depth = numpy.load(tmp_path / "depth.npy")
+    assert "draw 5: 1200 pixels, from 0.6500 to 0.6500\n" in said
+    assert (depth.shape, depth[165, 110]) == ((240, 320), pytest.approx(0.65))
+    door, wall = installed(f"python3 {examples}/who_drew.py none.jgfx 110 165").stdout.splitlines()
+    assert door.startswith("[92, 46, 26, 255] comes from draw 5: glDrawArrays(")
+    assert wall == "[240, 216, 178, 255] is what lies beneath it"
+    check = f"GOOD=none.jgfx python3 -m pytest -q -p no:cacheprovider {examples}/test_rendering.py"
+    assert "2 passed" in installed(f"NEW=none.jgfx {check}").stdout
+    failed = installed(f"NEW=depth_function.jgfx {check}", status=1).stdout
+    assert "2 failed" in failed and "GL_GREATER" in failed and "Mismatched elements" in failed
 
 
 def test_doctor_tries_a_capture(prefix, tmp_path):

@@ -46,6 +46,8 @@ add_executable(painter_threads painter_threads.c load_linked.c)
 target_link_libraries(painter_threads painter_parts PkgConfig::PROGRAM_GLES Threads::Threads)
 add_executable(known_scene known_scene.c load_linked.c)
 target_link_libraries(known_scene painter_parts PkgConfig::PROGRAM_GLES)
+add_executable(true_values true_values.c load_linked.c)
+target_link_libraries(true_values painter_parts PkgConfig::PROGRAM_GLES)
 
 add_executable(launcher launcher.c)
 add_executable(extension_lister extension_lister.c load_linked.c)
