@@ -21,6 +21,17 @@ if(JGFX_ASTC)
 else()
     list(APPEND left_out /portable/astc_library)
 endif()
+if(JGFX_EXR)
+    # Only its C library, which starts quickly and needs nothing of C++.
+    pkg_check_modules(OPENEXR REQUIRED OpenEXR)
+    list(FILTER OPENEXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore)
+    list(APPEND libraries ${OPENEXR_LINK_LIBRARIES})
+    set_source_files_properties(cli/files/exr_library.c PROPERTIES
+        INCLUDE_DIRECTORIES "${OPENEXR_INCLUDE_DIRS}")
+    list(APPEND left_out /files/exr_none)
+else()
+    list(APPEND left_out /files/exr_library)
+endif()
 list(JOIN left_out | left_out)
 
 # The assembler reads the page's files into page.c.

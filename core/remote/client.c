@@ -19,14 +19,15 @@ void words_add(struct bytes *words, const char *word) {
     bytes_append(words, (const void *)&word, sizeof word);
 }
 
-static void describe_streams(char letters[4]) {
+static void describe_streams(const struct client *client, char letters[4]) {
     struct stat output, errors;
     if (isatty(STDIN_FILENO))
         *letters++ = STREAMS_INPUT_IS_TERMINAL;
-    if (isatty(STDOUT_FILENO))
+    if (!client->kept_output && isatty(STDOUT_FILENO))
         *letters++ = STREAMS_OUTPUT_IS_TERMINAL;
-    if (fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
-        output.st_dev == errors.st_dev && output.st_ino == errors.st_ino)
+    if (!client->kept_output && fstat(STDOUT_FILENO, &output) == 0 &&
+        fstat(STDERR_FILENO, &errors) == 0 && output.st_dev == errors.st_dev &&
+        output.st_ino == errors.st_ino)
         *letters++ = STREAMS_ARE_MERGED;
     *letters = '\0';
 }
@@ -35,7 +36,7 @@ void client_start_job(struct client *client, enum packet_kind job, struct bytes 
     char name[512], letters[4];
     struct bytes all = {0};
     snprintf(name, sizeof name, "%s on %s", program_invocation_short_name, basename(client->host));
-    describe_streams(letters);
+    describe_streams(client, letters);
     words_add(&all, name);
     words_add(&all, letters);
     bytes_append(&all, words->data, words->size);
@@ -97,6 +98,8 @@ bool client_receive(struct client *client, struct packet *packet) {
     while (link_receive(&client->link, packet)) {
         if (packet->kind == PACKET_INPUT_TAKEN) {
             client->is_input_away = false;
+        } else if (packet->kind == PACKET_OUTPUT && client->kept_output) {
+            bytes_append(client->kept_output, packet->data, packet->size);
         } else if (packet->kind == PACKET_OUTPUT || packet->kind == PACKET_ERRORS) {
             print(client, packet);
         } else {

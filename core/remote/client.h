@@ -13,6 +13,7 @@ struct client {
     struct link link;
     struct meter meter;
     int signals;
+    struct bytes *kept_output;  /* if its owner sets this, the job's output goes there */
     bool passes_input;          /* set by the job's owner; cleared when the input ends */
     bool is_input_away;         /* some has been sent, and not yet taken */
     bool has_printed;           /* the job has */

@@ -5,7 +5,7 @@
 #include <poll.h>
 
 /* Changes whenever a packet does. */
-#define LINK_VERSION "1"
+#define LINK_VERSION "2"
 #define LINK_CHUNK 65536
 
 /* The agent gives jgfx-capture a file's path in this variable. For each capture that it has closed
@@ -26,7 +26,8 @@ enum packet_kind {
 
     PACKET_CAPTURE_JOB, /* the run's name, jgfx-capture's arguments */
     PACKET_FETCH_JOB,   /* the run's name */
-    PACKET_REPLAY_JOB,  /* the capture's key, its name, jgfx's arguments */
+    PACKET_REPLAY_JOB,  /* the count of captures, each one's key and name, the folder whose files go
+                           back or "", jgfx's arguments */
     PACKET_STARTED,     /* the process's id */
     PACKET_SIGNAL,      /* its number */
     PACKET_EXIT,        /* the status */
@@ -37,7 +38,7 @@ enum packet_kind {
     PACKET_OUTPUT_CLOSED, /* its reader has gone */
     PACKET_ERRORS,
 
-    PACKET_FILE_WANTED, /* the agent has no copy of the capture to replay */
+    PACKET_FILE_WANTED, /* the index of a capture that the agent has no copy of */
     PACKET_FILE,        /* SAVED_WHOLE or SAVED_CUT and then the name, the size */
     PACKET_FILE_DATA,   /* none at its end */
     PACKET_FILE_KEPT,

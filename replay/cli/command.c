@@ -1,6 +1,7 @@
 #include "replay/cli/command.h"
 #include "core/base/frame_list.h"
 #include "core/base/message.h"
+#include "replay/cli/forwarding.h"
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
@@ -10,8 +11,13 @@ enum exit_code command_fail(const struct error *error) {
     return EXIT_TROUBLE;
 }
 
+json_t *command_query(struct workspace *workspace, const char *query, json_t *request) {
+    return forwarding_is_on(workspace) ? forwarding_ask(workspace, query, request)
+                                       : query_run(workspace, query, request);
+}
+
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request) {
-    json_t *answer = query_run(workspace, query, request);
+    json_t *answer = command_query(workspace, query, request);
     if (!answer)
         message("%s", workspace->error.text);
     return answer;

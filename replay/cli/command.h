@@ -42,6 +42,12 @@ struct command {
     }
 #define ON_OPTION                                                                                  \
     { "--on", "HOST", "on", "replay on this machine's GPU, through ssh" }
+/* For a command that sees to --on itself. Its edits are then left to the far end. */
+#define OWN_ON_OPTION(help)                                                                        \
+    { "--on", "HOST", "host", help }
+/* So that a script can give --on to every command. */
+#define IDLE_ON_OPTION                                                                             \
+    { "--on", "HOST", "idle_on", "has no effect, since this command replays nothing" }
 /* As a command's first row, lets it take any number of files, which `usage` names. Its `run` then
  * gets no workspace, and their paths as the list "files". */
 #define FILES_OPTION(usage, help)                                                                  \
@@ -55,7 +61,9 @@ bool command_open(struct workspace *workspace, const char *path, const json_t *r
 enum exit_code command_run_on(const struct command *command, const char *path, json_t *request);
 /* Prints the error, and returns EXIT_TROUBLE. */
 enum exit_code command_fail(const struct error *error);
-/* Runs a query, and says why if it fails. */
+/* As query_run, here or where --on says. */
+json_t *command_query(struct workspace *workspace, const char *query, json_t *request);
+/* The same, and says why if it fails. */
 json_t *command_ask(struct workspace *workspace, const char *query, json_t *request);
 /* Prints the answer as JSON if that was asked for, else with `print` and then its notices.
  * Takes the reference; NULL gives EXIT_TROUBLE. */

@@ -422,8 +422,8 @@ def test_check_there(board, tmp_path):
     board.start_up("export GALLIUM_DRIVER=softpipe")
     answer = ask("replay", "a.jgfx", "--check", "--on", HOST)
     assert (answer["renderer"], answer["frames"][0]["verdict"]) == ("softpipe", "matches")
-    assert "--png does not work with --on" in run("jgfx", "replay", "a.jgfx", "--png", ".", "--on",
-                                                  HOST, status=2).stderr
+    written = ask("replay", "a.jgfx", "--png", "shots", "--on", HOST)
+    assert written["renderer"] == "softpipe" and os.path.isfile(written["frames"][0]["png"])
 
 
 def test_state_mesh_and_buffer_answer_as_they_do_here(board, tmp_path):

@@ -23,7 +23,10 @@ const struct command ages_command = {
     "ages",
     "Says what filled each texture that a frame samples, and how long before the swap.",
     "jgfx ages gl_app-100-102.jgfx --frame 102",
-    (const struct option_row[]){
-        FRAME_OPTION, {"--draw", "N", "draw", "only this draw, counted from 0"}, JSON_OPTION, {0}},
+    (const struct option_row[]){FRAME_OPTION,
+                                {"--draw", "N", "draw", "only this draw, counted from 0"},
+                                ON_OPTION,
+                                JSON_OPTION,
+                                {0}},
     run_ages,
 };

@@ -3,6 +3,8 @@
 #include "core/api/pixel_codec.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/commands/print_table.h"
+#include "replay/cli/files/kind.h"
+#include "replay/cli/files/npy.h"
 #include "replay/query/describe.h"
 #include <string.h>
 #include <strings.h>
@@ -13,16 +15,17 @@
 static const struct element_type {
     const char *name;
     GLenum format, type;
+    const char *numpy_type;
 } element_types[] = {
-    {"hex", GL_RED_INTEGER, GL_UNSIGNED_BYTE},
-    {"float", GL_RED, GL_FLOAT},
-    {"half", GL_RED, GL_HALF_FLOAT},
-    {"int", GL_RED_INTEGER, GL_INT},
-    {"uint", GL_RED_INTEGER, GL_UNSIGNED_INT},
-    {"short", GL_RED_INTEGER, GL_SHORT},
-    {"ushort", GL_RED_INTEGER, GL_UNSIGNED_SHORT},
-    {"byte", GL_RED_INTEGER, GL_BYTE},
-    {"ubyte", GL_RED_INTEGER, GL_UNSIGNED_BYTE},
+    {"hex", GL_RED_INTEGER, GL_UNSIGNED_BYTE, "|u1"},
+    {"float", GL_RED, GL_FLOAT, "<f4"},
+    {"half", GL_RED, GL_HALF_FLOAT, "<f2"},
+    {"int", GL_RED_INTEGER, GL_INT, "<i4"},
+    {"uint", GL_RED_INTEGER, GL_UNSIGNED_INT, "<u4"},
+    {"short", GL_RED_INTEGER, GL_SHORT, "<i2"},
+    {"ushort", GL_RED_INTEGER, GL_UNSIGNED_SHORT, "<u2"},
+    {"byte", GL_RED_INTEGER, GL_BYTE, "|i1"},
+    {"ubyte", GL_RED_INTEGER, GL_UNSIGNED_BYTE, "|u1"},
 };
 
 static const struct element_type *find_type(const char *name) {
@@ -86,13 +89,27 @@ static void print_contents(json_t *answer) {
     putchar('\n');
 }
 
+static bool write_array(const char *path, const struct element_type *type, size_t columns,
+                        const struct bytes *contents) {
+    size_t size = pixel_size(type->format, type->type), count = contents->size / size,
+           width = columns ? columns : 1;
+    if (contents->size % size == 0 && count % width == 0)
+        return npy_write(path, type->numpy_type, (size_t[]){count / width, width}, columns ? 2 : 1,
+                         contents);
+    message(
+        "%zu bytes do not make whole rows of %zu bytes. Choose a part with --offset and --size.",
+        contents->size, size * width);
+    return false;
+}
+
 static bool deliver(json_t *request, json_t *answer, const struct element_type *type,
                     const struct bytes *contents) {
     const char *path = field_text(request, "output");
     json_int_t columns = field_integer(request, "columns");
     if (path) {
         json_object_set_new(answer, "output", describe_text(path));
-        return command_write_file(path, contents);
+        return file_kind_of(path) == FILE_NPY ? write_array(path, type, (size_t)columns, contents)
+                                              : command_write_file(path, contents);
     }
     if (contents->size > MAX_PRINTED) {
         message("that is %zu bytes, and at most 4 MiB are printed. Use --size, or --output.",
@@ -167,7 +184,8 @@ const struct command buffer_command = {
          "bytes from one row of fields to the next (default: their size)"},
         {"--first", "N", "first", "the first row of a layout"},
         {"--count", "N", "count", "how many rows of a layout (default: 100)"},
-        {"--output", "FILE", "output", "write the bytes there"},
+        {"--output", "FILE[.npy|.*]", "output",
+         "write the bytes there, or an array of one plain type"},
         EDIT_OPTIONS,
         ON_OPTION,
         JSON_OPTION,

@@ -204,6 +204,7 @@ const struct command calls_command = {
         {"--symbols", "FOLDER", "symbols",
          "where copies of the device's programs and libraries are"},
         SEARCH_OPTION,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_calls,

@@ -1,10 +1,10 @@
 /* jgfx data. */
 #include "core/base/message.h"
 #include "replay/cli/commands/print_table.h"
-#include "replay/cli/png.h"
-#include "replay/cli/command.h"
+#include "replay/cli/files/kind.h"
+#include "replay/cli/files/npy.h"
+#include "replay/cli/files/picture.h"
 #include "replay/query/describe.h"
-#include <strings.h>
 
 static void print_pieces(json_t *answer) {
     const json_t *piece;
@@ -41,14 +41,18 @@ static void print_written(json_t *answer) {
 }
 
 static enum exit_code write_piece(struct workspace *workspace, json_t *request, const char *path) {
-    const char *ending = strrchr(path, '.');
-    bool is_png = ending && strcasecmp(ending, ".png") == 0;
+    enum file_kind kind = file_kind_of(path);
+    const struct bytes *payload = &workspace->payload;
     struct png_options options;
     if (!png_parse_options(request, &options))
         return EXIT_TROUBLE;
-    json_t *answer = command_ask(workspace, is_png ? "data_image" : "data", request);
-    if (answer && !(is_png ? png_write_answer(path, answer, &workspace->payload, options)
-                           : command_write_file(path, &workspace->payload))) {
+    /* An array is an upload's picture, or the bytes of any other data. */
+    json_t *answer = kind == FILE_NPY ? command_query(workspace, "data_image", request) : NULL;
+    bool is_picture = answer || kind == FILE_PNG || kind == FILE_EXR;
+    answer = answer ? answer : command_ask(workspace, is_picture ? "data_image" : "data", request);
+    if (answer && !(is_picture         ? picture_write(path, answer, payload, options)
+                    : kind == FILE_NPY ? npy_write(path, "|u1", &payload->size, 1, payload)
+                                       : command_write_file(path, payload))) {
         json_decref(answer);
         return EXIT_TROUBLE;
     }
@@ -92,7 +96,8 @@ const struct command data_command = {
          "bytes from one row of fields to the next (default: their size)"},
         {"--first", "N", "first", "the first row"},
         {"--count", "N", "count", "how many rows (default: 100)"},
-        {"--output", "FILE", "output", "write the bytes there, or to a .png an upload's picture"},
+        {"--output", "FILE[.png|.exr|.npy|.*]", "output",
+         "write an upload's picture there, or the bytes"},
         {"--layer", "N", "layer", "the picture's layer"},
         {"--flip", NULL, "flip", "put the picture's first row at the top"},
         ON_OPTION,

@@ -1,6 +1,7 @@
 /* jgfx diff */
 #include "replay/cli/command.h"
 #include "core/base/message.h"
+#include "replay/cli/remote/run.h"
 
 static const char *const sides[] = {"a", "b"};
 
@@ -199,6 +200,8 @@ static enum exit_code run_diff(struct workspace *none, json_t *request) {
         message("--other-draw needs a --draw to compare it with.");
         return EXIT_TROUBLE;
     }
+    if (field_text(request, "on"))
+        return remote_run(&diff_command, NULL, request);
     if (count == 2)
         json_object_set(request, "other", json_array_get(files, 1));
     if (!command_open(&workspace, json_string_value(json_array_get(files, 0)), request))
@@ -224,6 +227,7 @@ const struct command diff_command = {
          "the draw of B to compare it with (default: its partner)"},
         {"--tolerance", "N", "tolerance", "let pixels differ by this many 255ths"},
         {"--rounds", "N", "rounds", "replays to time the draws over (default: 5; 0 for no times)"},
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_diff,

@@ -4,6 +4,7 @@
 #include "replay/cli/command.h"
 #include "replay/cli/commands/doctor_round_trip.h"
 #include "version.h"
+#include "replay/cli/remote/run.h"
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
@@ -202,6 +203,8 @@ static void print(json_t *answer) {
 
 static enum exit_code run_doctor(struct workspace *workspace, json_t *request) {
     (void)workspace;
+    if (field_text(request, "host"))
+        return remote_run(&doctor_command, NULL, request);
     if (field_is_true(request, "trial")) {
         json_object_set_new(request, "json", json_true());
         return command_show(request, round_trip_draw(), print);
@@ -223,6 +226,7 @@ const struct command doctor_command = {
     (const struct option_row[]){
         NO_FILE,
         {"--trial", NULL, "trial", "only draw the test frames, and describe the driver as JSON"},
+        OWN_ON_OPTION("examine this machine instead, through ssh"),
         JSON_OPTION,
         {0}},
     run_doctor};

@@ -104,6 +104,6 @@ const struct command draws_command = {
     "draws",
     "Shows debug groups, render passes and draws as a tree.",
     "jgfx draws gl_app-100-102.jgfx --frame 100 --search shadow",
-    (const struct option_row[]){ONLY_FRAME_OPTION, SEARCH_OPTION, JSON_OPTION, {0}},
+    (const struct option_row[]){ONLY_FRAME_OPTION, SEARCH_OPTION, ON_OPTION, JSON_OPTION, {0}},
     run_draws,
 };

@@ -38,6 +38,6 @@ const struct command export_c_command = {
     "Writes the frames as a C program that needs no display and no jgfx.",
     "jgfx export-c gl_app-100-102.jgfx --output repro",
     (const struct option_row[]){
-        {"--output", "FOLDER", "output", "the folder to make"}, JSON_OPTION, {0}},
+        {"--output", "FOLDER", "output", "the folder to make"}, IDLE_ON_OPTION, JSON_OPTION, {0}},
     run_export,
 };

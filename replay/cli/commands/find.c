@@ -29,6 +29,7 @@ const struct command find_command = {
         {"--backward", NULL, "backward", "find the previous one"},
         OBJECT_OPTIONS("a use of this"),
         SEARCH_OPTION,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_find,

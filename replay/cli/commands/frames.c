@@ -129,6 +129,7 @@ const struct command frames_command = {
         {"--only-slow", NULL, "only_slow", "leave out the ordinary frames"},
         {"--all", NULL, "all", "list every frame, also of a long run and before the range"},
         SYMBOLS_OPTION,
+        IDLE_ON_OPTION,
         JSON_OPTION,
         {0}},
     run_frames,

@@ -149,6 +149,6 @@ const struct command info_command = {
     "info",
     "Says what a capture holds: program, device, frames, last output and notices.",
     "jgfx info gl_app-100-102.jgfx",
-    (const struct option_row[]){JSON_OPTION, {0}},
+    (const struct option_row[]){IDLE_ON_OPTION, JSON_OPTION, {0}},
     run_info,
 };

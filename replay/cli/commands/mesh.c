@@ -3,6 +3,7 @@
 #include "replay/cli/edit_options.h"
 #include "replay/cli/commands/print_check.h"
 #include "replay/cli/commands/print_table.h"
+#include "replay/cli/files/ply.h"
 #include <string.h>
 
 static void print_heading(const json_t *answer) {
@@ -65,8 +66,21 @@ static void print_shape(json_t *answer) {
     table_print_notes(answer);
 }
 
+static void print_written(json_t *answer) {
+    static const char *const kinds[] = {"points", "lines", "triangles"};
+    show(answer, "Wrote {output}: {written_points} vertices and {written_primitives} ");
+    fputs(kinds[field_integer(answer, "corners") - 1], stdout);
+    show(json_object_get(answer, "position"), ", placed by {name}\n");
+    if (field_integer(answer, "undefined"))
+        show(answer, "Left out, with no defined, finite position: {undefined} vertices\n");
+    if (field_is(json_object_get(answer, "check"), "verdict", "failed"))
+        print_check(answer);
+    table_print_notes(answer);
+}
+
 static enum exit_code run_mesh(struct workspace *workspace, json_t *request) {
-    bool wants_shape = field_is_true(request, "shape") || field_text(request, "position");
+    const char *path = field_text(request, "output");
+    bool wants_shape = field_is_true(request, "shape") || field_text(request, "position") || path;
     if (!json_object_get(request, "draw") && !json_object_get(request, "call")) {
         message("choose a draw with --draw; jgfx calls lists them.");
         return EXIT_TROUBLE;
@@ -76,6 +90,8 @@ static enum exit_code run_mesh(struct workspace *workspace, json_t *request) {
         message("the shape is that of the whole draw; leave out --instance, --first and --count.");
         return EXIT_TROUBLE;
     }
+    if (path)
+        return command_show(request, ply_write(workspace, request, path), print_written);
     return command_show(request,
                         command_ask(workspace, wants_shape ? "mesh_shape" : "mesh", request),
                         wants_shape ? print_shape : print_rows);
@@ -98,6 +114,7 @@ const struct command mesh_command = {
          "in place of rows: bounds, and what faces away or is out of view"},
         {"--position", "NAME", "position",
          "the shape of this input or output (default: gl_Position)"},
+        {"--output", "FILE[.ply]", "output", "write the mesh there (default side: before)"},
         EDIT_OPTIONS,
         ON_OPTION,
         JSON_OPTION,

@@ -1,7 +1,6 @@
 /* jgfx overlay. */
 #include "replay/cli/edit_options.h"
-#include "replay/cli/png.h"
-#include "replay/query/describe.h"
+#include "replay/cli/files/picture.h"
 #include <math.h>
 #include <string.h>
 
@@ -10,7 +9,7 @@
 
 static void print_overlay(json_t *answer) {
     const json_t *shade;
-    show(answer, "Wrote {png}: the {kind} overlay of frame {frame}, draw {draw}\n");
+    show(answer, "Wrote {output}: the {kind} overlay of frame {frame}, draw {draw}\n");
     FOR_EACH (shade, answer, "legend")
         printf("  %s  %-22s%9lld pixels\n", field_text(shade, "color"), field_text(shade, "label"),
                (long long)field_integer(shade, "pixels"));
@@ -53,13 +52,12 @@ static enum exit_code run_overlay(struct workspace *workspace, json_t *request) 
     const char *path = field_text(request, "output") ? field_text(request, "output") : default_path;
     bool was_written =
         (field_is_true(request, "alone") || lay_over_target(workspace, answer, &overlay)) &&
-        png_write_answer(path, answer, &overlay, (struct png_options){0});
+        picture_write(path, answer, &overlay, (struct png_options){0});
     bytes_finish(&overlay);
     if (!was_written) {
         json_decref(answer);
         return EXIT_TROUBLE;
     }
-    json_object_set_new(answer, "png", describe_text(path));
     return command_show(request, answer, print_overlay);
 }
 
@@ -74,8 +72,9 @@ const struct command overlay_command = {
         {"--draw", "N", "draw", "the draw, counted from 0 (default: the last)"},
         {"--attachment", "NAME", "attachment", "color0, color1..., depth or stencil"},
         {"--alone", NULL, "alone", "the overlay without the render target, transparent elsewhere"},
-        {"--output", "FILE", "output", "the PNG (default: KIND.png)"},
+        {"--output", PICTURE_FILE, "output", "the picture (default: KIND.png)"},
         EDIT_OPTIONS,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_overlay,

@@ -3,9 +3,8 @@
 #include "replay/cli/commands/print_check.h"
 #include "replay/cli/commands/print_invocation.h"
 #include "replay/cli/edit_options.h"
+#include "replay/cli/files/picture.h"
 #include "replay/cli/invocation_options.h"
-#include "replay/cli/png.h"
-#include "replay/query/describe.h"
 #include <string.h>
 
 #define MAX_NAME_COLUMNS 32
@@ -68,7 +67,7 @@ static void print_values(json_t *answer) {
 
 static void print_image(json_t *answer) {
     print_line(answer);
-    show(answer, "Wrote {png}: {width}x{height}");
+    show(answer, "Wrote {output}: {width}x{height}");
     show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
     show(answer, "The draw covers {covered_pixels} pixels, and {reached_pixels} got to turn {turn} "
                  "there.\n");
@@ -79,16 +78,15 @@ static void print_image(json_t *answer) {
 static enum exit_code write_image(struct workspace *workspace, json_t *request) {
     const char *path = field_text(request, "output");
     struct png_options options;
-    json_t *answer = png_parse_options(request, &options)
+    json_t *answer = picture_parse_options(request, &options)
                          ? command_ask(workspace, "probe_image", request)
                          : NULL;
-    options.is_opaque = true;
-    if (!answer || !png_write_answer(path, answer, &workspace->payload, options)) {
+    options.is_opaque = !picture_holds_values(path);
+    if (!answer || !picture_write(path, answer, &workspace->payload, options)) {
         json_decref(answer);
         return EXIT_TROUBLE;
     }
     json_object_del(answer, "spans");
-    json_object_set_new(answer, "png", describe_text(path));
     return command_show(request, answer, print_image);
 }
 
@@ -120,8 +118,9 @@ const struct command probe_command = {
         {"--turn", "N", "turn", "which time through the line, counted from 0 (default: 0)"},
         {"--variable", "NAME", "variable",
          "only this variable, or an expression such as 'dot(n, l)'"},
-        {"--output", "FILE", "output", "write that variable over the whole draw as a PNG"},
-        {"--channel", "NAME", "channel", "in the PNG, r, g, b or a alone, in grey"},
+        {"--output", PICTURE_FILE, "output",
+         "write that variable over the whole draw as a picture"},
+        {"--channel", "NAME", "channel", "in the picture, r, g, b or a alone"},
         {"--range", "A,B", "range", "in the PNG, the values to show as black and white, or auto"},
         EDIT_OPTIONS,
         ON_OPTION,

@@ -6,7 +6,7 @@
     {"--redact", "[camera|all|everything]", "redact",                                              \
      "put patterns in place of all pictures; everything also takes vertices and uniforms"},        \
         {"--keep", "OBJECT...", "keep", "spare these from --redact, as in texture:3,buffer:5"}, {  \
-        "--sheet", "FILE", "sheet_path",                                                           \
+        "--sheet", "FILE[.png]", "sheet_path",                                                     \
             "the PNG of the images that remain (default: NAME-remains.png, beside the output)"     \
     }
 

@@ -2,6 +2,7 @@
 #include "core/base/message.h"
 #include "replay/cli/command.h"
 #include "replay/cli/commands/print_product.h"
+#include "replay/cli/remote/run.h"
 #include "replay/query/describe.h"
 #include "replay/output/rewrite/reduce.h"
 #include <ctype.h>
@@ -186,8 +187,18 @@ static void print_reduction(json_t *answer) {
         puts("interrupted: this is the best so far; reduce it again to go on");
 }
 
+static enum exit_code run_there(struct workspace *workspace, json_t *request) {
+    struct product product;
+    if (!product_init(&product, workspace->capture, request, "reduced", &workspace->error))
+        return command_fail(&workspace->error);
+    json_object_set_new(request, "output", json_string_nocheck(product.path));
+    return remote_run(&reduce_command, workspace->capture->path, request);
+}
+
 static enum exit_code run(struct workspace *workspace, json_t *request) {
     const char *goal = chosen_goal(request);
+    if (goal && field_text(request, "host"))
+        return run_there(workspace, request);
     struct graph graph = {0};
     struct trials trials = {0};
     struct product product;
@@ -231,6 +242,7 @@ const struct command reduce_command = {
         {"--call", "N", "call", "the call with the error or the finding"},
         {"--output", "FILE", "output", "the new capture (default: NAME-reduced.jgfx, here)"},
         {"--timeout", "N", "timeout", "seconds after which a trial has hung"},
+        OWN_ON_OPTION("run the trials, and any --test, on this machine, through ssh"),
         JSON_OPTION,
         {0}},
     run};

@@ -29,7 +29,7 @@ static bool write_picture(struct workspace *workspace, json_t *request, json_t *
              (long long)field_integer(frame, "frame"));
     /* A frame that was never finished is shown as far as it got. */
     bool has_picture = field_is_true(frame, "has_picture");
-    json_t *answer = query_run(workspace, has_picture ? "picture" : "image", request);
+    json_t *answer = command_query(workspace, has_picture ? "picture" : "image", request);
     if (!answer) {
         message("frame %lld has no picture to write.", (long long)field_integer(frame, "frame"));
         return strcmp(field_text(frame, "verdict"), "failed") != 0;
@@ -171,6 +171,7 @@ static enum exit_code replay_frame(struct workspace *workspace, json_t *request,
                                                            : EXIT_DIFFERENCE;
     json_array_append(json_object_get(answer, "frames"), frame);
     json_object_set(answer, "renderer", json_object_get(checked, "renderer"));
+    json_object_set(answer, "notices", json_object_get(checked, "notices"));
     json_decref(checked);
     return code;
 }
@@ -208,7 +209,8 @@ static enum exit_code replay_capture(struct workspace *workspace, json_t *reques
         return worst;
     }
     bool is_unchecked = worst == EXIT_FINE && !compared_anything(answer);
-    json_object_set_new(answer, "notices", query_notices(workspace));
+    if (!field_text(request, "on"))
+        json_object_set_new(answer, "notices", query_notices(workspace));
     *kept = json_incref(answer);
     command_show(request, answer, print_frames);
     if (!field_is_true(request, "check"))

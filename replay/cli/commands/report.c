@@ -152,8 +152,7 @@ const struct command report_command = {
         {"--picture-size", "N", "picture_size",
          "the longest side of the page's pictures, or 0 for none (default: 1920)"},
         {"--patience", "N", "patience", "seconds in one call that count as a hang (default: 60)"},
-        /* Only the replay is done there, so this is not ON_OPTION. */
-        {"--on", "HOST", "host", "replay on this machine's GPU, through ssh"},
+        OWN_ON_OPTION("replay on this machine's GPU, through ssh"),
         JSON_OPTION,
         {0}},
     run_report,

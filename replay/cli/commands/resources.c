@@ -111,6 +111,7 @@ const struct command resources_command = {
         {"--sort", "KEY", "sort", "bytes (default), name, reads or writes"},
         OBJECT_OPTIONS("the uses of this"),
         {"--first", "N", "first", "leave out so many uses; 1,000 are listed at a time"},
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_resources,

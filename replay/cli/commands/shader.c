@@ -24,7 +24,7 @@ static void print_nothing(json_t *answer) {
 
 /* A place that does not exist is left for the query itself to refuse. */
 static const char *usual_stage(struct workspace *workspace, json_t *request) {
-    json_t *call = query_run(workspace, "locate", request);
+    json_t *call = command_query(workspace, "locate", request);
     const char *name = field_text(call, "name");
     const struct call_info *info = name ? call_find(name) : NULL;
     json_decref(call);
@@ -59,6 +59,7 @@ const struct command shader_command = {
          "                      (default: fragment, or for a dispatch compute)"},
         {"--fixed", NULL, "fixed", "the source as replayed, with any fixes that this driver needs"},
         {"--output", "FILE", "output", "write the source there, byte for byte"},
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_shader,

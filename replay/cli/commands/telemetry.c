@@ -28,6 +28,6 @@ const struct command telemetry_command = {
     "telemetry",
     "Shows the device's load, clocks, temperatures, power and CPU use around the frames.",
     "jgfx telemetry gl_app-100-102.jgfx",
-    (const struct option_row[]){JSON_OPTION, {0}},
+    (const struct option_row[]){IDLE_ON_OPTION, JSON_OPTION, {0}},
     run_telemetry,
 };

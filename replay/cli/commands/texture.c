@@ -1,7 +1,8 @@
 /* jgfx texture. */
 #include "core/base/message.h"
 #include "replay/cli/edit_options.h"
-#include "replay/cli/png.h"
+#include "replay/cli/files/kind.h"
+#include "replay/cli/files/picture.h"
 #include "replay/query/describe.h"
 #include <math.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static void print_format(json_t *answer) {
 }
 
 static void print_written(json_t *answer) {
-    show(answer, "Wrote {png}: {width}x{height} ");
+    show(answer, "Wrote {output}: {width}x{height} ");
     print_format(answer);
     show(answer, json_object_get(answer, "range") ? ", black to white over {range}\n" : "\n");
 }
@@ -71,6 +72,7 @@ static enum exit_code write_raw(struct workspace *workspace, json_t *request, js
         return EXIT_TROUBLE;
     }
     json_object_set_new(answer, "raw", describe_text(path));
+    json_object_set_new(answer, "output", describe_text(path));
     return command_show(request, answer, print_raw);
 }
 
@@ -90,7 +92,7 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
          json_object_get(request, "matrix") || json_object_get(request, "full_range")))
         json_object_set_new(request, "yuv", json_string("auto"));
     struct png_options options;
-    if (!png_parse_options(request, &options))
+    if (!picture_parse_options(request, &options))
         return EXIT_TROUBLE;
     if (field_is_true(request, "histogram"))
         return command_show(request, command_ask(workspace, "image", request), print_histogram);
@@ -110,19 +112,19 @@ static enum exit_code run_texture(struct workspace *workspace, json_t *request) 
                  json_object_get(request, "renderbuffer") ? "renderbuffer" : "texture",
                  (long long)field_integer(answer, "name"), ending);
     path = path ? path : default_path;
-    if (field_is_true(request, "raw"))
+    if (file_kind_of(path) == FILE_RAW ||
+        (field_is_true(request, "raw") && !picture_holds_values(path)))
         return write_raw(workspace, request, answer, path);
-    if (!png_write_answer(path, answer, &workspace->payload, options)) {
+    if (!picture_write(path, answer, &workspace->payload, options)) {
         json_decref(answer);
         return EXIT_TROUBLE;
     }
-    json_object_set_new(answer, "png", describe_text(path));
     return command_show(request, answer, print_written);
 }
 
 const struct command texture_command = {
     "texture",
-    "Lists the textures, or writes one, or a draw's render target, as a PNG.",
+    "Lists the textures, or writes one, or a draw's render target, as a picture.",
     "jgfx texture gl_app-100-102.jgfx --frame 100 --draw 12 --id 3 --output floor.png",
     (const struct option_row[]){
         FRAME_OPTION,
@@ -149,9 +151,10 @@ const struct command texture_command = {
         {"--range", "A,B", "range", "the values to show as black and white, or auto"},
         {"--raw", NULL, "raw", "write the exact values, in place of a PNG"},
         {"--histogram", NULL, "histogram", "print how the values are spread, and write nothing"},
-        {"--output", "FILE", "output",
-         "the PNG (default: texture-N.png); alone, it takes the render target"},
+        {"--output", "FILE[.png|.exr|.npy|.raw]", "output",
+         "the picture (default: texture-N.png); alone, it takes the render target"},
         EDIT_OPTIONS,
+        ON_OPTION,
         JSON_OPTION,
         {0}},
     run_texture,

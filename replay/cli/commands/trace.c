@@ -1,6 +1,7 @@
 /* jgfx trace: Chrome's Trace Event Format, written an event at a time. */
 #include "replay/cli/commands/trace.h"
 #include "core/base/message.h"
+#include "replay/cli/remote/run.h"
 #include "replay/query/describe.h"
 #include "replay/cli/commands/print_frames.h"
 #include "replay/cli/commands/profile.h"
@@ -175,6 +176,8 @@ static enum exit_code run_trace(struct workspace *workspace, json_t *request) {
         message("trace needs a file to write, as in --output trace.json.");
         return EXIT_TROUBLE;
     }
+    if (field_text(request, "host"))
+        return remote_run(&trace_command, workspace->capture->path, request);
     struct trace trace = {.capture = workspace->capture,
                           .out = whole_file_open(field_text(request, "output"), &workspace->error)};
     if (!trace.out)
@@ -199,6 +202,7 @@ const struct command trace_command = {
                                  "only what the device measured, which needs no GPU here"},
                                 SYMBOLS_OPTION,
                                 EDIT_OPTIONS,
+                                OWN_ON_OPTION("time the draws on this machine's GPU, through ssh"),
                                 JSON_OPTION,
                                 {0}},
     run_trace,

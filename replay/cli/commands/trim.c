@@ -4,6 +4,7 @@
 #include "replay/cli/command.h"
 #include "replay/cli/commands/print_product.h"
 #include "replay/cli/commands/redact_options.h"
+#include "replay/cli/remote/run.h"
 #include "replay/output/rewrite/product.h"
 #include "replay/output/rewrite/redaction.h"
 #include "replay/output/rewrite/trim.h"
@@ -70,7 +71,20 @@ static json_t *trim(const struct graph *graph, struct selection *selection, stru
     return answer;
 }
 
+static enum exit_code run_there(struct workspace *workspace, json_t *request) {
+    struct product product;
+    const char *path = workspace->capture->path;
+    if (!product_init(&product, workspace->capture, request,
+                      field_text(request, "redact") ? "redacted" : "trimmed", &workspace->error) ||
+        !redact_options_check(request, path, product.path, &workspace->error))
+        return command_fail(&workspace->error);
+    json_object_set_new(request, "output", json_string_nocheck(product.path));
+    return remote_run(&trim_command, path, request);
+}
+
 static enum exit_code run(struct workspace *workspace, json_t *request) {
+    if (field_text(request, "host"))
+        return run_there(workspace, request);
     const char *scope = field_text(request, "redact");
     struct graph graph;
     struct selection selection = {0};
@@ -113,6 +127,7 @@ const struct command trim_command = {
         {"--output", "FILE", "output", "the new capture (default: NAME-trimmed.jgfx, here)"},
         REDACT_OPTIONS,
         {"--timeout", "N", "timeout", "give up verifying after a replay of this many seconds"},
+        OWN_ON_OPTION("trim and verify on this machine's GPU, through ssh"),
         JSON_OPTION,
         {0}},
     run};

@@ -171,8 +171,8 @@ static json_t *read_message(FILE *in, struct error *error) {
     return message;
 }
 
-bool adapter_serve(FILE *in, FILE *out, struct error *error) {
-    struct adapter adapter = {out, .first_column = 1, .events = json_array(),
+bool adapter_serve(FILE *in, FILE *out, const char *host, struct error *error) {
+    struct adapter adapter = {out, .host = host, .first_column = 1, .events = json_array(),
                               .references = json_array()};
     *error = (struct error){""};
     for (json_t *message; !adapter.is_over && (message = read_message(in, error));

@@ -15,8 +15,9 @@ struct adapter {
     bool is_over;
     struct error error;
 
-    json_t *launch;  /* its arguments, which the server's setup points into */
-    json_t *request; /* for the log */
+    json_t *launch;   /* its arguments, which the server's setup points into */
+    json_t *request;  /* for the log */
+    const char *host; /* for a launch that names none; NULL for this machine */
     char program[PATH_MAX];
     struct server server;
     struct step_log log;
@@ -29,7 +30,7 @@ struct adapter {
 };
 
 /* Serves until the client leaves. False if its input makes no sense. */
-bool adapter_serve(FILE *in, FILE *out, struct error *error);
+bool adapter_serve(FILE *in, FILE *out, const char *host, struct error *error);
 
 /* Takes the reference. */
 void adapter_add_event(struct adapter *adapter, const char *event, json_t *body);

@@ -133,8 +133,9 @@ json_t *dap_launch(struct adapter *adapter, json_t *arguments) {
         !check_capture(capture, &adapter->error))
         return NULL;
     process_own_path(adapter->program);
-    adapter->server.setup =
-        (struct server_setup){adapter->program, capture, .host = field_text(arguments, "on")};
+    adapter->server.setup = (struct server_setup){
+        adapter->program, capture,
+        .host = field_text(arguments, "on") ? field_text(arguments, "on") : adapter->host};
     json_t *answer =
         server_ask(&adapter->server, json_copy(adapter->request), NULL, &adapter->error);
     bool is_open = answer && (step_log_open(&adapter->log, answer) ||

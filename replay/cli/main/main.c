@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "replay/cli/edit_options.h"
 #include "replay/cli/features.h"
+#include "replay/cli/files/kind.h"
+#include "replay/cli/forwarding.h"
 #include "replay/cli/remote/run.h"
 #include "version.h"
 #include <errno.h>
@@ -72,13 +74,17 @@ static enum exit_code check_output(enum exit_code code) {
 
 enum exit_code command_run_on(const struct command *command, const char *path, json_t *request) {
     struct workspace workspace = {0};
-    if (field_text(request, "on"))
+    const char *host = field_text(request, "on");
+    if (host && !remote_forwards(command, request))
         return remote_run(command, path, request);
     bool needs_calls = !word_is_among(command->name, "info frames telemetry trace serve");
     if (!open_with(needs_calls ? capture_open : capture_open_for_times, &workspace, path, request))
         return EXIT_TROUBLE;
-    enum exit_code code =
-        edit_options_apply(&workspace, request) ? command->run(&workspace, request) : EXIT_TROUBLE;
+    enum exit_code code = EXIT_TROUBLE;
+    if (host && !forwarding_begin(&workspace, path, host))
+        command_fail(&workspace.error);
+    else if (field_text(request, "host") || edit_options_apply(&workspace, request))
+        code = command->run(&workspace, request);
     workspace_finish(&workspace);
     return check_output(code);
 }
@@ -146,7 +152,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
             path = *words;
         }
     }
-    if (path && !edit_options_gather(request))
+    if (path && !(file_kinds_check(command, request) && edit_options_gather(request)))
         return EXIT_TROUBLE;
     if (path || takes_no_file(command))
         return takes_many_files(command) ? check_output(command->run(NULL, request))
