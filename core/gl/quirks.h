@@ -23,6 +23,9 @@ enum quirk {
     /* With no depth or stencil, llvmpipe takes a quicker way that rounds otherwise, but not until
      * it has finished a context's first drawing. */
     QUIRK_FIRST_SCENE_ROUNDS_OTHERWISE,
+    /* Mesa's software rasterizers copy all of a pbuffer at each flush that follows a use of it,
+     * unless a framebuffer object is bound for drawing. */
+    QUIRK_FLUSH_COPIES_SURFACE,
     /* Zink's EXT_multisampled_render_to_texture crashes when a pass begins without a clear. */
     QUIRK_IMPLICIT_SAMPLES_CRASH,
     /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */

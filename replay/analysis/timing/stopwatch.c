@@ -2,6 +2,7 @@
 #include "core/gl/queries.h"
 #include "core/base/clock.h"
 #include "core/gl/own_program.h"
+#include "replay/player/finish.h"
 #include "replay/redraw/redraw.h"
 #include <stdio.h>
 
@@ -119,11 +120,11 @@ static bool take_disjoint(void) {
 double stopwatch_time(struct stopwatch *stopwatch, struct call *call,
                       void (*run)(struct call *call)) {
     warm_up(stopwatch, call, run);
-    gl.Finish();
+    finish_drawing();
     if (stopwatch->method == TIMING_CPU_CLOCK) {
         double start = microseconds_now();
         run(call);
-        gl.Finish();
+        finish_drawing();
         return microseconds_now() - start;
     }
     GLuint query;

@@ -6,6 +6,7 @@
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
 #include "replay/player/call_forms.h"
+#include "replay/player/finish.h"
 #include "replay/player/overrides.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/shaders/interface.h"
@@ -293,7 +294,7 @@ static void decode_and_execute(struct player *player, const struct call_info *in
         run_pseudo_call(player, &player->decoded.call);
     bool is_wait_due = !player->wrap_action && player->counts.actions % MAX_QUEUED_ACTIONS == 0;
     if ((player->is_careful || is_wait_due) && player->context && info->flags & CALL_ACTION)
-        gl.Finish();
+        finish_drawing();
     activity_note_call(NO_CALL);
 }
 

@@ -1,5 +1,6 @@
 /* Keeps the host's contexts and surfaces in step with the capture's. */
 #include "core/gl/quirks.h"
+#include "replay/player/finish.h"
 #include "replay/player/state/external_calls.h"
 #include "replay/player/state/formats.h"
 #include "replay/player/state/name_tables.h"
@@ -161,6 +162,8 @@ bool player_switch(struct player *player, struct player_context *context,
     /* Whatever fences the program used, the next context sees all that this one did. */
     if (player->context)
         gl.Finish();
+    player->visited = NULL;
+    player->window_cover = 0;
     player->context = context;
     player->draw = draw;
     player->read = read;
@@ -175,9 +178,16 @@ bool player_switch(struct player *player, struct player_context *context,
 bool player_enter_group(struct player *player, const struct player_group *group,
                         const struct player_surface *surface) {
     EGLSurface handle = surface ? surface->handle : EGL_NO_SURFACE;
+    if (player->context && !player->visited)
+        player->window_cover = finish_hide_window();
     if (player->context)
         gl.Finish();
-    return host_enter_spare(player->host, group->spare, handle);
+    player->visited = &player->groups[group - player->groups];
+    if (!host_enter_spare(player->host, group->spare, handle))
+        return false;
+    gl.DeleteFramebuffers(1, &group->window_cover);
+    player->visited->window_cover = 0;
+    return true;
 }
 
 bool player_enter_spare(struct player *player, const struct player_surface *surface) {
@@ -185,10 +195,16 @@ bool player_enter_spare(struct player *player, const struct player_surface *surf
 }
 
 void player_leave_spare(struct player *player) {
+    if (player->visited && eglGetCurrentContext() == player->visited->spare)
+        player->visited->window_cover = finish_hide_window();
     gl.Finish();
     gl_take_error();
     if (!bind_current(player))
         player->context = NULL;
+    else if (player->window_cover)
+        gl.DeleteFramebuffers(1, &player->window_cover);
+    player->visited = NULL;
+    player->window_cover = 0;
 }
 
 static struct player_group *group_for(struct player *player, uint32_t id,

@@ -20,7 +20,8 @@ struct name_table {
 
 struct player_group {
     uint32_t id;
-    EGLContext spare; /* shares the group's objects, and has state that jgfx may change */
+    EGLContext spare;    /* shares the group's objects, and has state that jgfx may change */
+    GLuint window_cover; /* from finish_hide_window, in the spare */
     struct name_table names;
     /* By the host's name. */
     struct map programs;                     /* struct linked_program */
@@ -73,6 +74,8 @@ struct player_hooks {
 };
 
 struct player {
+    struct player_group *visited; /* whose spare context is current, or NULL */
+    GLuint window_cover; /* from finish_hide_window, in the context that was left for that */
     struct capture *capture;
     const struct host *host;
     uint32_t position;    /* the next call, or NO_CALL if nothing has run */
