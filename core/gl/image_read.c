@@ -3,13 +3,15 @@
 #include "core/gl/image.h"
 #include "core/gl/image_get.h"
 #include "core/gl/image_override.h"
+#include "core/gl/image_part.h"
 #include "core/gl/image_sample.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
 #include "core/gl/window_buffer.h"
 #include <string.h>
 
-static bool read_pixels(const struct image *image, GLenum format, GLenum type, struct bytes *out) {
+static bool read_pixels(const struct image *image, int x, int y, GLenum format, GLenum type,
+                        struct bytes *out) {
     size_t size = (size_t)image->width * (size_t)image->height * pixel_size(format, type);
     if (!bytes_resize(out, size))
         return false;
@@ -17,7 +19,7 @@ static bool read_pixels(const struct image *image, GLenum format, GLenum type, s
     memset(out->data, 0, size);
     bool converts = image_lift_srgb();
     gl_take_error();
-    gl.ReadPixels(0, 0, image->width, image->height, format, type, out->data);
+    gl.ReadPixels(x, y, image->width, image->height, format, type, out->data);
     if (converts)
         gl.Enable(GL_FRAMEBUFFER_SRGB);
     return !gl_take_error();
@@ -31,7 +33,7 @@ static void narrow(struct bytes *pixels, size_t size, size_t kept) {
     pixels->size = count * kept;
 }
 
-bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
+static bool read_bound(const struct image *image, int x, int y, struct bytes *pixels) {
     GLenum format = image->format;
     gl_await_stores();
     if (gl.CheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
@@ -40,14 +42,18 @@ bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
     if (pixel_class(format, image->type) == TEXEL_FLOAT &&
         (image->type == GL_BYTE || image->type == GL_SHORT))
         return false;
-    if (read_pixels(image, format, image->type, pixels))
+    if (read_pixels(image, x, y, format, image->type, pixels))
         return true;
     if (image->type != GL_UNSIGNED_BYTE ||
         (format != GL_RGB && format != GL_RG && format != GL_RED) ||
-        !read_pixels(image, GL_RGBA, GL_UNSIGNED_BYTE, pixels))
+        !read_pixels(image, x, y, GL_RGBA, GL_UNSIGNED_BYTE, pixels))
         return false;
     narrow(pixels, 4, pixel_size(format, GL_UNSIGNED_BYTE));
     return true;
+}
+
+bool image_read_framebuffer(const struct image *image, struct bytes *pixels) {
+    return read_bound(image, 0, 0, pixels);
 }
 
 static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target) {
@@ -58,13 +64,13 @@ static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target
     return framebuffer;
 }
 
-static bool read_attached(const struct image *image, struct bytes *pixels) {
+static bool read_attached(const struct image *image, int x, int y, struct bytes *pixels) {
     if (image->samples || image->row->block_size || image->name == IMAGE_BOUND_TEXTURE)
         return false;
     /* In the window's place too, for QUIRK_WINDOW_USE_LOCKS_DISPLAY. Deleting it undoes that. */
     GLuint framebuffer = attach_to_new_framebuffer(
         image, gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER);
-    bool was_read = image_read_framebuffer(image, pixels);
+    bool was_read = read_bound(image, x, y, pixels);
     gl.DeleteFramebuffers(1, &framebuffer);
     return was_read;
 }
@@ -90,13 +96,14 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
     /* Compressed pixels are wanted as a shader sees them, and Mesa gets depths through floats. */
     bool gets_last = image->row->block_size || image->internal_format == GL_DEPTH_COMPONENT32 ||
                      is_stray_level(image);
-    if ((!gets_last && image_get(reader, image, false, pixels)) || read_attached(image, pixels))
+    if ((!gets_last && image_get(reader, image, false, pixels)) ||
+        read_attached(image, 0, 0, pixels))
         return true;
     struct override_plan plan = override_plan(image);
     if (override_cannot_be_mended(image, plan))
         return false;
     override_begin(&saved, image, plan.base);
-    bool was_read = read_attached(image, pixels) || image_sample(reader, image, pixels);
+    bool was_read = read_attached(image, 0, 0, pixels) || image_sample(reader, image, pixels);
     override_end(&saved, image);
     override_settle(reader, image, plan.spoils_depth);
     return was_read || (gets_last && image_get(reader, image, false, pixels));
@@ -104,7 +111,7 @@ static bool read_texture(struct image_reader *reader, const struct image *image,
 
 static bool read_renderbuffer(struct image_reader *reader, const struct image *image,
                               struct bytes *pixels) {
-    if (read_attached(image, pixels))
+    if (read_attached(image, 0, 0, pixels))
         return true;
     struct image copy;
     bool was_read = image_create_scratch(image, &copy) && image_copy(image, &copy) &&
@@ -153,6 +160,16 @@ static bool read_window(struct image_reader *reader, const struct image *image,
     return was_read;
 }
 
+bool image_read_pixels_at(const struct image *part, int x, int y, struct bytes *pixels) {
+    if (part->target != GL_FRAMEBUFFER_DEFAULT)
+        return read_attached(part, x, y, pixels);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    GLenum chosen = window_read_begin(part->is_front);
+    bool was_read = !part->samples && read_bound(part, x, y, pixels);
+    window_read_end(chosen);
+    return was_read;
+}
+
 bool image_read(struct image_reader *reader, const struct image *image, struct bytes *pixels) {
     bool was_read = false;
     gl_await_stores();
@@ -190,7 +207,7 @@ static bool copy_blocks(const struct image *image, struct bytes *blocks) {
                             copy.target, 0, 0, 0, 0, image->width, image->height, 1);
         was_read = !gl_take_error();
         GLuint framebuffer = attach_to_new_framebuffer(&copy, GL_READ_FRAMEBUFFER);
-        was_read = was_read && read_pixels(&copy, GL_RGBA_INTEGER, GL_UNSIGNED_INT, blocks);
+        was_read = was_read && read_pixels(&copy, 0, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, blocks);
         gl.DeleteFramebuffers(1, &framebuffer);
     }
     if (was_read)

@@ -21,24 +21,44 @@ bool pixels_init(struct pixels *pixels, const json_t *answer, void *payload, siz
     return false;
 }
 
-struct display_range pixels_range(const struct pixels *pixels, struct display_range wanted) {
-    bool is_depth = *pixels->channels == 'd',
-         is_integer = pixels->encoding == ENCODING_INT || pixels->encoding == ENCODING_UINT;
-    double low = INFINITY, high = -INFINITY, full = pixels->encoding == ENCODING_RGBA8 ? 255 : 1;
-    if (wanted.kind == RANGE_GIVEN)
-        return wanted;
-    if (wanted.kind == RANGE_USUAL && !is_depth && !is_integer)
-        return (struct display_range){RANGE_USUAL, 0, full};
-    for (int nth = 0; nth < 3 && pixels->channels[nth]; nth++) {
-        for (size_t pixel = 0; pixel < pixels_count(pixels); pixel++) {
-            double value = pixels_value(pixels, pixel, pixels->channels[nth]);
-            /* Cleared depth would squeeze all that was drawn into a few greys. */
-            if (!isfinite(value) || (is_depth && value == 1))
-                continue;
-            low = value < low ? value : low;
-            high = value > high ? value : high;
+static bool needs_extent(const struct pixels *pixels, struct display_range wanted) {
+    return wanted.kind == RANGE_FITTED ||
+           (wanted.kind == RANGE_USUAL &&
+            (*pixels->channels == 'd' || pixels->encoding > ENCODING_FLOAT));
+}
+
+void pixels_extend(const struct pixels *pixels, struct display_range wanted,
+                   struct pixel_block block, struct value_extent *extent) {
+    bool is_depth = *pixels->channels == 'd';
+    for (int nth = 0; needs_extent(pixels, wanted) && nth < 3 && pixels->channels[nth]; nth++) {
+        for (size_t y = (size_t)block.top; y < (size_t)block.bottom; y++) {
+            for (size_t x = (size_t)block.left; x < (size_t)block.right; x++) {
+                double value =
+                    pixels_value(pixels, y * (size_t)pixels->width + x, pixels->channels[nth]);
+                /* Cleared depth would squeeze all that was drawn into a few greys. */
+                if (!isfinite(value) || (is_depth && value == 1))
+                    continue;
+                extent->low = value < extent->low ? value : extent->low;
+                extent->high = value > extent->high ? value : extent->high;
+            }
         }
     }
+}
+
+struct display_range pixels_range(const struct pixels *pixels, struct display_range wanted) {
+    struct value_extent extent = NO_EXTENT;
+    pixels_extend(pixels, wanted, (struct pixel_block){0, 0, pixels->width, pixels->height},
+                  &extent);
+    return pixels_range_of(pixels, wanted, extent);
+}
+
+struct display_range pixels_range_of(const struct pixels *pixels, struct display_range wanted,
+                                     struct value_extent extent) {
+    bool is_depth = *pixels->channels == 'd';
+    double low = extent.low, high = extent.high,
+           full = pixels->encoding == ENCODING_RGBA8 ? 255 : 1;
+    if (!needs_extent(pixels, wanted))
+        return wanted.kind == RANGE_GIVEN ? wanted : (struct display_range){RANGE_USUAL, 0, full};
     if (!(low < high))
         return (struct display_range){RANGE_FITTED, fmin(0, low), fmax(full, high)};
     if (wanted.kind == RANGE_FITTED)
@@ -98,6 +118,27 @@ void pixels_average(const struct pixels *pixels, struct display_range range,
         color[i] = (uint8_t)((sums[i] + count / 2) / count);
 }
 
+/* What pixels_average gives for two samples a side, several times as fast. */
+static void reduce_bytes(const struct pixels *pixels, int step, uint8_t *colors) {
+    const uint32_t opaque = pixels->channels[3] ? 0 : 0xff000000, *values = pixels->values;
+    size_t width = (size_t)pixels->width, height = (size_t)pixels->height, side = (size_t)step;
+    for (size_t y = 0; y < height; y += side) {
+        const uint32_t *first = values + y * width,
+                       *second = first + (height - y < side ? height - y : side) / 2 * width;
+        for (size_t x = 0; x < width; x += side, colors += 4) {
+            size_t other = x + (width - x < side ? width - x : side) / 2;
+            const uint32_t corners[] = {first[x], first[other], second[x], second[other]};
+            uint32_t even = 0x00020002, odd = even;
+            for (int i = 0; i < 4; i++) {
+                even += corners[i] & 0x00ff00ff;
+                odd += corners[i] >> 8 & 0x00ff00ff;
+            }
+            memcpy(colors, &(uint32_t){(even >> 2 & 0x00ff00ff) | (odd << 6 & 0xff00ff00) | opaque},
+                   4);
+        }
+    }
+}
+
 void pixels_paint(const struct pixels *pixels, struct display_range range, int step, int samples,
                   uint8_t *colors) {
     size_t count = pixels_count(pixels);
@@ -105,6 +146,11 @@ void pixels_paint(const struct pixels *pixels, struct display_range range, int s
     if (step == 1 && pixels->encoding == ENCODING_RGBA8 && pixels->channels[1] &&
         range.kind == RANGE_USUAL) {
         memcpy(colors, pixels->values, count * 4);
+        return;
+    }
+    if (step > 1 && samples == 2 && pixels->encoding == ENCODING_RGBA8 && pixels->stride == 4 &&
+        strncmp(pixels->channels, "rgb", 3) == 0 && range.kind == RANGE_USUAL) {
+        reduce_bytes(pixels, step, colors);
         return;
     }
     for (size_t pixel = 0; step == 1 && pixel < count; pixel++)

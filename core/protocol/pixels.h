@@ -2,6 +2,7 @@
  * page all show them through this, so that one image looks the same everywhere. */
 #pragma once
 #include <jansson.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -67,6 +68,19 @@ struct display_range pixels_range(const struct pixels *pixels, struct display_ra
 struct pixel_block {
     int left, top, right, bottom;
 };
+
+/* The values that a range is fitted to. */
+struct value_extent {
+    double low, high;
+};
+
+#define NO_EXTENT ((struct value_extent){INFINITY, -INFINITY})
+
+/* The two steps of pixels_range, for an image that comes in parts. */
+void pixels_extend(const struct pixels *pixels, struct display_range wanted,
+                   struct pixel_block block, struct value_extent *extent);
+struct display_range pixels_range_of(const struct pixels *pixels, struct display_range wanted,
+                                     struct value_extent extent);
 
 /* Writes the RGBA bytes of the block's mean, from at most `samples` pixels along each side. A
  * single channel is grey, and NaN is magenta. `range` is from pixels_range. */

@@ -1,6 +1,7 @@
 /* "image": the pixels of a render target, a texture or a renderbuffer. */
 #include "replay/query/image.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/image_part.h"
 #include "replay/player/external.h"
 #include "replay/query/describe.h"
 #include "replay/query/dispatches.h"
@@ -103,22 +104,78 @@ bool query_find_image(struct workspace *workspace, struct image *image, json_t *
            query_fail(workspace, "that renderbuffer has no storage.");
 }
 
+/* From the bottom left. */
+struct part {
+    int x, y, width, height;
+};
+
 /* In the spare context, where no state of the program's can be disturbed.
  * Texture 0 is not shared. */
-bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels) {
+static bool read_part(struct player *player, struct image_reader *reader, const struct image *image,
+                      struct part part, struct bytes *pixels) {
     bool is_window = image->target == GL_FRAMEBUFFER_DEFAULT, is_shared = image->name || is_window,
          was_read = false;
     if (!is_shared || player_enter_spare(player, is_window ? player_draw_surface(player) : NULL)) {
         struct bindings bindings;
-        struct image_reader reader = {0};
+        struct image_reader own = {0};
         bindings_enter(&bindings);
-        was_read = image_read(&reader, image, pixels);
-        image_reader_finish(&reader);
+        was_read = image_read_part(reader ? reader : &own, image, part.x, part.y, part.width,
+                                   part.height, pixels);
+        image_reader_finish(&own);
         bindings_leave(&bindings);
     }
     if (is_shared)
         player_leave_spare(player);
     return was_read;
+}
+
+bool query_read_image(struct player *player, const struct image *image, struct bytes *pixels) {
+    return read_part(player, NULL, image, (struct part){0, 0, image->width, image->height}, pixels);
+}
+
+/* Compiling its shader would be most of the work of reading a small part. The shader goes with the
+ * share group. */
+struct part_reader {
+    struct image_reader reader;
+    uint64_t resets;
+    uint32_t group;
+};
+
+static void finish_part_reader(void *kept) {
+    bytes_finish(&((struct part_reader *)kept)->reader.level);
+}
+
+static struct image_reader *find_part_reader(struct workspace *workspace) {
+    static const struct cache_kind kind = {sizeof(struct part_reader), finish_part_reader};
+    struct part_reader *kept = workspace_cached(workspace, &kind),
+                       now = {.resets = player_counts(workspace->player).resets,
+                              .group = player_group_id(workspace->player)};
+    if ((!kept || kept->resets != now.resets || kept->group != now.group) &&
+        (kept = workspace_add_cache(workspace, &kind)))
+        *kept = now;
+    /* Calls have run since any layers were read. */
+    if (kept)
+        kept->reader.level.size = 0;
+    return kept ? &kept->reader : NULL;
+}
+
+/* Leaves `image` with the size of what was read. */
+static bool read_requested(struct workspace *workspace, struct image *image, struct bytes *pixels) {
+    json_t *given = json_object_get(workspace->request, "part");
+    json_int_t x = 0, y = 0, width = image->width, height = image->height;
+    if ((given && json_unpack(given, "[IIII!]", &x, &y, &width, &height) != 0) || x < 0 || y < 0 ||
+        width < 1 || height < 1 || width > image->width - x || height > image->height - y)
+        return query_fail(workspace,
+                          "\"part\" must be [x, y, width, height], inside the image of %dx%d.",
+                          image->width, image->height);
+    if (!read_part(
+            workspace->player, given ? find_part_reader(workspace) : NULL, image,
+            (struct part){(int)x, (int)(image->height - y - height), (int)width, (int)height},
+            pixels))
+        return query_fail(workspace, "this driver cannot read that image.");
+    image->width = (int)width;
+    image->height = (int)height;
+    return true;
 }
 
 static const char *channels_of(GLenum format) {
@@ -189,9 +246,13 @@ bool query_encode_image(struct workspace *workspace, const struct image *image,
 }
 
 json_t *query_image(struct workspace *workspace) {
+    bool is_stored = query_is_true(workspace, "device") || query_is_true(workspace, "difference");
+    if (query_has(workspace, "part") && (is_stored || query_has(workspace, "yuv")))
+        return query_fail(workspace,
+                          "\"part\" does not go with \"yuv\", \"device\" or \"difference\".");
     if (query_has(workspace, "yuv"))
         return query_yuv_image(workspace);
-    if (query_is_true(workspace, "device") || query_is_true(workspace, "difference"))
+    if (is_stored)
         return query_draw_result(workspace, query_encode_image);
     json_t *answer = query_seek(workspace);
     struct bindings bindings;
@@ -205,9 +266,8 @@ json_t *query_image(struct workspace *workspace) {
     if (is_ready && (image.sample = small_number(workspace, "sample", 0)) >=
                         (image.samples ? image.samples : 1))
         is_ready = query_fail(workspace, "the image has no sample %d.", image.sample);
-    if (is_ready && !query_read_image(workspace->player, &image, &pixels))
-        is_ready = query_fail(workspace, "this driver cannot read that image.");
-    is_ready = is_ready && query_encode_image(workspace, &image, &pixels, answer);
+    is_ready = is_ready && read_requested(workspace, &image, &pixels) &&
+               query_encode_image(workspace, &image, &pixels, answer);
     bytes_finish(&pixels);
     if (is_ready) {
         json_object_set_new(answer, "notices", query_notices(workspace));

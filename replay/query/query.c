@@ -11,7 +11,7 @@ static const struct query basic_queries[] = {
     {"check", query_check, .numbers = "tolerance"},
     {"picture", query_picture, "tolerance", .switches = "device difference"},
     {"image", query_image, "texture renderbuffer level layer sample tolerance plane1 plane2",
-     "attachment target yuv matrix", .switches = "device difference full_range"},
+     "attachment target yuv matrix", .switches = "device difference full_range", .others = "part"},
     {"buffer", query_buffer, .numbers = "buffer offset size"},
     {"shader", query_shader, .texts = "stage", .switches = "fixed"},
     {"resources", .run = query_resources},

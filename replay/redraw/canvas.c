@@ -1,4 +1,5 @@
 #include "replay/redraw/canvas.h"
+#include "core/gl/image_part.h"
 
 void canvas_init(struct canvas *canvas, int width, int height) {
     struct bindings bindings;
@@ -48,25 +49,43 @@ void canvas_add_colors(struct canvas *canvas, int buffer) {
     bindings_leave(&bindings);
 }
 
-void canvas_clear(const struct canvas *canvas, const struct action *action) {
+void canvas_clear(const struct canvas *canvas, const struct action *action, const struct box *box,
+                  uint8_t marks) {
     GLint zero = 0;
     struct call clear = {&call_table[CALL_glClearBufferiv],
                          .args = {{GL_STENCIL}, {0}, {.p = &zero}}};
-    redraw(action, &(struct redraw){RULES_FROM(0), .framebuffer = canvas->framebuffer,
-                                    .marks = {0xff, 0xff}, .call = &clear});
+    redraw(action, &(struct redraw){RULES_FROM(0), box, .framebuffer = canvas->framebuffer,
+                                    .marks = {marks, marks}, .call = &clear});
 }
 
-const uint8_t *canvas_read(struct canvas *canvas) {
-    struct bindings bindings;
+/* Where a driver gives stencil alone, that is far quicker than with the depths. */
+static bool read_stencil(struct canvas *canvas, struct box box) {
     struct bytes *texels = &canvas->texels;
-    bindings_enter(&bindings);
-    bool was_read = image_read(&canvas->reader, &canvas->image, texels);
-    bindings_leave(&bindings);
-    for (size_t i = 0; was_read && i < ARRAY_COUNT(uint32_t, *texels); i++)
+    struct image part = canvas->image;
+    part.width = box.width;
+    part.height = box.height;
+    part.format = GL_STENCIL_INDEX;
+    part.type = GL_UNSIGNED_BYTE;
+    if (image_read_pixels_at(&part, box.x, box.y, texels))
+        return true;
+    if (!image_read_part(&canvas->reader, &canvas->image, box.x, box.y, box.width, box.height,
+                         texels))
+        return false;
+    for (size_t i = 0; i < ARRAY_COUNT(uint32_t, *texels); i++)
         texels->data[i] = (uint8_t)ARRAY_OF(uint32_t, *texels)[i];
+    return true;
+}
+
+const uint8_t *canvas_read(struct canvas *canvas, struct box box) {
+    struct bindings bindings;
+    if (canvas->is_flipped)
+        box.y = canvas->image.height - box.y - box.height;
+    bindings_enter(&bindings);
+    bool was_read = read_stencil(canvas, box);
+    bindings_leave(&bindings);
     if (was_read && canvas->is_flipped)
-        flip_rows(texels->data, (size_t)canvas->image.width, (size_t)canvas->image.height);
-    return was_read ? texels->data : NULL;
+        flip_rows(canvas->texels.data, (size_t)box.width, (size_t)box.height);
+    return was_read ? canvas->texels.data : NULL;
 }
 
 void canvas_finish(struct canvas *canvas) {

@@ -17,8 +17,10 @@ void canvas_init(struct canvas *canvas, int width, int height);
 void canvas_imitate_target(struct canvas *canvas);
 /* Gives it an image of floats that takes one draw buffer's colours. Only on the desktop. */
 void canvas_add_colors(struct canvas *canvas, int buffer);
-void canvas_clear(const struct canvas *canvas, const struct action *action);
-/* The marks of each pixel, bottom row first, or NULL. */
-const uint8_t *canvas_read(struct canvas *canvas);
+/* Takes those marks from a box, or for NULL from all of it. */
+void canvas_clear(const struct canvas *canvas, const struct action *action, const struct box *box,
+                  uint8_t marks);
+/* The marks of each pixel of a box inside it, bottom row first, or NULL. */
+const uint8_t *canvas_read(struct canvas *canvas, struct box box);
 /* Leaves it zeroed. */
 void canvas_finish(struct canvas *canvas);

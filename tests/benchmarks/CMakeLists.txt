@@ -5,12 +5,20 @@ add_library(honest_timers MODULE honest_timers.c)
 target_compile_definitions(honest_timers PRIVATE _GNU_SOURCE EGL_NO_X11)
 target_link_libraries(honest_timers PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(counting_driver MODULE counting_driver.c)
+target_compile_definitions(counting_driver PRIVATE _GNU_SOURCE EGL_NO_X11)
+target_link_libraries(counting_driver PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(counting_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/tests)
+
 add_executable(load load.c ../programs/load_linked.c ../pipeline/own_nvtx.c)
 target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2 ${CMAKE_DL_LIBS} pthread)
 
 if(NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(BENCHMARK_GL REQUIRED IMPORTED_TARGET egl gl)
-    add_executable(immediate_load immediate_load.c ../programs/setting.c)
-    target_compile_definitions(immediate_load PRIVATE _GNU_SOURCE EGL_NO_X11)
-    target_link_libraries(immediate_load PRIVATE PkgConfig::BENCHMARK_GL)
+    foreach(name immediate_load tiny_draws)
+        add_executable(${name} ${name}.c ../programs/setting.c)
+        target_compile_definitions(${name} PRIVATE _GNU_SOURCE EGL_NO_X11)
+        target_link_libraries(${name} PRIVATE PkgConfig::BENCHMARK_GL)
+    endforeach()
 endif()

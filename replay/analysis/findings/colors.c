@@ -3,8 +3,8 @@
 #include "replay/analysis/findings/output.h"
 #include <math.h>
 
-/* Reading an output costs a whole target, so in each frame it is done for the first draw of each
- * program and way of blending, and for others while these last. */
+/* Reading an output costs several times what the draw does, so in each frame it is done for the
+ * first draw of each program and way of blending, and for others while these last. */
 #define DRAWS_PER_FRAME 128
 #define PIXELS_PER_FRAME (16 << 20)
 #define ENOUGH_PIXELS 8
@@ -15,11 +15,37 @@ struct band {
 };
 
 struct census {
-    size_t covered, nan, first_nan;
+    size_t covered, nan;
     size_t visible, colored; /* have any alpha; have any colour */
     size_t translucent, too_bright, above_alpha, opaque;
     struct band faint, strong;
 };
+
+/* By their bits, and with no way out of the loop, so that a compiler can take several at once. */
+static inline bool has_nan(const union texel *texels, size_t count) {
+    uint32_t over[4] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (int channel = 0; channel < 4; channel++)
+            over[channel] |= (texels[i].u[channel] & 0x7fffffff) + 0x007fffff;
+    }
+    return (over[0] | over[1] | over[2] | over[3]) >> 31;
+}
+
+/* The lowest, and of those the leftmost. */
+static struct box find_first_nan(const struct output *output) {
+    const union texel *texel = output->texels;
+    struct box first = {.y = INT32_MAX};
+    for (int i = 0; i < output->footprint.count; i++) {
+        struct box box = output->footprint.boxes[i];
+        for (int y = box.y; y < box.y + box.height; y++) {
+            for (int x = box.x; x < box.x + box.width; x++, texel++) {
+                if ((y < first.y || (y == first.y && x < first.x)) && has_nan(texel, 1))
+                    first = (struct box){x, y, 1, 1};
+            }
+        }
+    }
+    return first;
+}
 
 static struct census take_census(const struct output *output) {
     struct census census = {0};
@@ -28,8 +54,8 @@ static struct census take_census(const struct output *output) {
         if (!output_is_covered(&output->texels[i]))
             continue;
         census.covered++;
-        if (isnan(value[0]) || isnan(value[1]) || isnan(value[2]) || isnan(value[3])) {
-            census.first_nan = census.nan++ ? census.first_nan : i;
+        if (has_nan(&output->texels[i], 1)) {
+            census.nan++;
             continue;
         }
         float color = value[0] > value[1] ? value[0] : value[1], alpha = value[3];
@@ -55,7 +81,7 @@ static void report_nan(struct audit *audit, struct audited_draw *draw, const str
                        const struct census *census, bool is_float) {
     uint32_t blame = 0;
     struct phrase uniform = uniforms_find_nan(audit, draw, &blame);
-    size_t width = (size_t)output->width;
+    struct box first = find_first_nan(output);
     /* A few NaNs in a fixed-point target go no further, and hidden ones do no harm. */
     report(audit,
            draw_report(draw, FINDING_NAN_OUTPUT, blame,
@@ -67,8 +93,7 @@ static void report_nan(struct audit *audit, struct audited_draw *draw, const str
                                    phrase_object(audit, OBJECT_PROGRAM, draw->fragment->name).text)
                                 .text
                           : "the fragment stage",
-           census->nan, census->covered, output->left + (int)(census->first_nan % width),
-           output->target_height - 1 - output->bottom - (int)(census->first_nan / width),
+           census->nan, census->covered, first.x, output->target_height - 1 - first.y,
            is_float ? "spreads to whatever reads them" : "most GPUs store as black",
            *uniform.text ? phrase("Mend uniform \"%s\", which is not finite", uniform.text).text
                          : "Look for 0/0, normalize of a zero vector, sqrt, log or pow of a "
@@ -140,10 +165,14 @@ static void before_draw(struct audit *audit, struct audited_draw *draw) {
         const struct color_buffer *buffer = &draw->state.buffers[i];
         struct output output;
         if (!(buffer->mask[0] || buffer->mask[1] || buffer->mask[2]) ||
-            !output_render(audit, draw, i, &output))
+            !(buffer->blends ? output_render : output_render_roughly)(audit, draw, i, &output))
             continue;
         was_examined = true;
         audit_count(audit, KEY("output pixels", audit->frame->number), output.count);
+        /* Without blending, only NaN is of interest. */
+        if (!buffer->blends &&
+            (!has_nan(output.texels, output.count) || !output_render(audit, draw, i, &output)))
+            continue;
         struct census census = take_census(&output);
         bool is_float = target_parameter(buffer->attachment,
                                          GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;

@@ -10,18 +10,24 @@
 /* Of a colour's range, on average. */
 #define VISIBLE_CHANGE 0.02
 
-/* No shader gives just this. */
-static const union texel untouched = {{0.4142135f, 0.7320508f, 0.2360679f, 0.6457513f}};
+/* Floats make a pixel cost far more than elsewhere. */
+#define FEW_PIXELS (FOOTPRINT_FEW_PIXELS / 16)
+#define SCRATCH_SIZES 4
 
-bool output_is_covered(const union texel *texel) {
-    return memcmp(texel->u, untouched.u, sizeof texel->u) != 0;
+/* Each context keeps renderbuffers for colour and for depth, until the player is reset. The first
+ * few sizes have their own, and the rest take turns in the last. */
+static uint64_t scratch_key(struct audit *audit, bool is_color, uint64_t shape) {
+    for (uint64_t slot = 1;; slot++) {
+        uint64_t key = KEY("scratch", audit_context(audit), is_color, slot),
+                 held = map_get(&audit->notes, KEY("shape", key));
+        if (!held || held == shape || slot == SCRATCH_SIZES)
+            return key;
+    }
 }
 
-/* Each context keeps one renderbuffer for colour and one for depth, until the player is reset. */
 static void attach(struct audit *audit, GLenum point, GLenum format, const struct target *target) {
-    uint64_t key = KEY("scratch", audit_context(audit),
-                       point >= GL_COLOR_ATTACHMENT0 && point < GL_DEPTH_ATTACHMENT);
-    uint64_t shape = KEY("shape", format, (uint64_t)target->width, (uint64_t)target->height);
+    uint64_t shape = KEY("shape", format, (uint64_t)target->width, (uint64_t)target->height),
+             key = scratch_key(audit, format == GL_RGBA32F, shape);
     GLuint name = (GLuint)map_get(&audit->notes, key);
     if (!name) {
         gl.GenRenderbuffers(1, &name);
@@ -34,8 +40,24 @@ static void attach(struct audit *audit, GLenum point, GLenum format, const struc
     gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, name);
 }
 
+struct copying_boxes {
+    const struct footprint *footprint;
+    GLbitfield buffers;
+};
+
+static void blit_boxes(void *data) {
+    const struct copying_boxes *copying = data;
+    gl_await_stores();
+    for (int i = 0; i < copying->footprint->count; i++) {
+        struct box box = copying->footprint->boxes[i];
+        GLint right = box.x + box.width, top = box.y + box.height;
+        gl.BlitFramebuffer(box.x, box.y, right, top, box.x, box.y, right, top, copying->buffers,
+                           GL_NEAREST);
+    }
+}
+
 static bool copy_depth_stencil(struct audit *audit, const struct audited_draw *draw,
-                               const struct target *target) {
+                               const struct target *target, const struct footprint *footprint) {
     const bool *is_on = draw->action.rules.is_on;
     const struct image *image = &target->depth_stencil;
     GLenum format = image->internal_format;
@@ -47,7 +69,9 @@ static bool copy_depth_stencil(struct audit *audit, const struct audited_draw *d
                                                     : GL_DEPTH_COMPONENT24;
     attach(audit, image_attachment(image), format, target);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, draw->state.framebuffer);
-    if (image_blit(image))
+    if (redraw(&draw->action, &(struct redraw){RULES_FROM(0), .writes = true, .draw = blit_boxes,
+                                               .data = &(struct copying_boxes){
+                                                   footprint, image_buffer_bits(image)}}))
         return true;
     gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                                0);
@@ -66,23 +90,29 @@ static GLuint make_framebuffer(struct audit *audit, const struct audited_draw *d
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     attach(audit, buffers[buffer], GL_RGBA32F, target);
     gl.DrawBuffers(buffer + 1, buffers);
-    output->has_hidden = !copy_depth_stencil(audit, draw, target);
+    output->has_hidden = !copy_depth_stencil(audit, draw, target, &output->footprint);
     bindings_leave(&bindings);
     return framebuffer;
 }
 
-static bool read_output(struct audit *audit, GLuint framebuffer, int buffer, struct box area) {
+static bool read_output(struct audit *audit, GLuint framebuffer, int buffer,
+                        const struct footprint *footprint) {
     struct bindings bindings;
     bindings_enter(&bindings);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)buffer);
-    gl.ReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_FLOAT, audit->pixels.data);
+    union texel *texels = ARRAY_OF(union texel, audit->pixels);
+    for (const struct box *box = footprint->boxes; box < footprint->boxes + footprint->count;
+         box++) {
+        gl.ReadPixels(box->x, box->y, box->width, box->height, GL_RGBA, GL_FLOAT, texels);
+        texels += box_area(*box);
+    }
     bool was_read = !gl_take_error();
     bindings_leave(&bindings);
     return was_read;
 }
 
-bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
+static bool render(struct audit *audit, struct audited_draw *draw, int buffer, bool clears,
                    struct output *output) {
     const struct action *action = &draw->action;
     GLenum attachment = draw->state.buffers[buffer].attachment;
@@ -97,26 +127,36 @@ bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
     if (!action->traits.picks_viewport)
         area =
             box_intersect(box_intersect(area, action->rules.viewport), action->rules.scissors[0]);
-    size_t count = (size_t)area.width * (size_t)area.height;
-    if (!count || (int64_t)target.width * target.height > MAX_PIXELS ||
-        !bytes_resize(&audit->pixels, count * sizeof(union texel)))
+    if (!box_area(area) || (int64_t)target.width * target.height > MAX_PIXELS)
         return false;
-    *output = (struct output){(const union texel *)audit->pixels.data,
-                              count,
-                              area.x,
-                              area.y,
-                              area.width,
-                              target.height,
-                              false};
+    *output = (struct output){.target_height = target.height};
+    struct footprint *footprint = &output->footprint;
+    footprint_add_action(footprint, action, area, FEW_PIXELS);
+    for (int i = 0; i < footprint->count; i++)
+        output->count += (size_t)box_area(footprint->boxes[i]);
+    if (!(output->texels = bytes_resize(&audit->pixels, (output->count + 1) * sizeof(union texel))))
+        return false;
     GLuint framebuffer = make_framebuffer(audit, draw, buffer, &target, output);
     struct call clear = {&call_table[CALL_glClearBufferfv],
-                         .args = {{GL_COLOR}, {.i = buffer}, {.p = (void *)untouched.f}}};
-    bool was_drawn = redraw(action, &(struct redraw){RULES_FROM(0), &area,
-                                                     .framebuffer = framebuffer, .call = &clear}) &&
-                     redraw(action, &(struct redraw){.framebuffer = framebuffer}) &&
-                     read_output(audit, framebuffer, buffer, area);
+                         .args = {{GL_COLOR}, {.i = buffer}, {.p = (void *)output_untouched.f}}};
+    bool was_drawn = true;
+    for (int i = 0; clears && i < footprint->count; i++)
+        was_drawn &= redraw(action, &(struct redraw){RULES_FROM(0), &footprint->boxes[i],
+                                                     .framebuffer = framebuffer, .call = &clear});
+    was_drawn = was_drawn && redraw(action, &(struct redraw){.framebuffer = framebuffer}) &&
+                read_output(audit, framebuffer, buffer, footprint);
     gl.DeleteFramebuffers(1, &framebuffer);
     return was_drawn;
+}
+
+bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
+                   struct output *output) {
+    return render(audit, draw, buffer, true, output);
+}
+
+bool output_render_roughly(struct audit *audit, struct audited_draw *draw, int buffer,
+                           struct output *output) {
+    return render(audit, draw, buffer, false, output);
 }
 
 static uint64_t hash_outputs(struct audit *audit, struct audited_draw *draw, bool *covers) {
@@ -127,6 +167,8 @@ static uint64_t hash_outputs(struct audit *audit, struct audited_draw *draw, boo
             continue;
         for (size_t i = 0; i < output.count && !*covers; i++)
             *covers = output_is_covered(&output.texels[i]);
+        hash = hash_bytes(output.footprint.boxes,
+                          (size_t)output.footprint.count * sizeof(struct box), hash);
         hash = hash_bytes(output.texels, output.count * sizeof *output.texels, hash);
     }
     return hash;

@@ -2,20 +2,31 @@
 #pragma once
 #include "core/api/pixel_codec.h"
 #include "replay/analysis/findings/completeness.h"
+#include "replay/redraw/footprint.h"
 
-/* Valid until the next render. Rows are bottom first, and cover the viewport and scissor box. */
+/* Valid until the next render. The texels are those of each box in turn, bottom row first. */
 struct output {
     const union texel *texels;
     size_t count;
-    int left, bottom, width, target_height;
+    struct footprint footprint;
+    int target_height;
     bool has_hidden; /* depth and stencil could not be copied, so every fragment passed them */
 };
+
+/* No shader gives just this. */
+static const union texel output_untouched = {{0.4142135f, 0.7320508f, 0.2360679f, 0.6457513f}};
+
+static inline bool output_is_covered(const union texel *texel) {
+    return memcmp(texel->u, output_untouched.u, sizeof texel->u) != 0;
+}
 
 /* One draw buffer, before blending and masks, wherever a fragment passes the tests. False if it
  * cannot be had. */
 bool output_render(struct audit *audit, struct audited_draw *draw, int buffer,
                    struct output *output);
-bool output_is_covered(const union texel *texel);
+/* The same with less work, for a first look: where no fragment passes, the texels hold anything. */
+bool output_render_roughly(struct audit *audit, struct audited_draw *draw, int buffer,
+                           struct output *output);
 /* False only if redraws show that the shader's output does not depend on this sampler's texture. */
 bool output_needs_texture(struct audit *audit, struct audited_draw *draw,
                           const struct sampling *sampling);

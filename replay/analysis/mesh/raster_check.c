@@ -117,10 +117,10 @@ void mesh_check_shape(struct mesh *mesh, const struct shape *shape) {
     if (!shape->row_count)
         return;
     canvas_init(&canvas, SIDE, SIDE);
-    canvas_clear(&canvas, mesh->action);
+    canvas_clear(&canvas, mesh->action, NULL, 0xff);
     struct redraw real = onto(&canvas, MARK_REAL << FACING_FRONT, MARK_REAL << FACING_BACK);
     const uint8_t *marks = redraw(mesh->action, &real) && draw_shape(mesh->action, shape, &canvas)
-                               ? canvas_read(&canvas)
+                               ? canvas_read(&canvas, (struct box){0, 0, SIDE, SIDE})
                                : NULL;
     if (marks)
         compare(mesh, shape, marks);

@@ -272,6 +272,7 @@ bool marks_take(struct marks *marks, struct bytes *words) {
         else if (added && *word & MARK_DRAWN)
             *word = (*word & ~(GLuint)(MARK_DRAWN | MARK_PASSED)) | MARK_DISCARDED;
     }
+    marks_drop_canvas(marks);
     shader_notes_finish(&marks->notes);
     bytes_finish(&marks->canvas_words);
     return is_taken;

@@ -1,7 +1,7 @@
 /* One word for each pixel of a render target, which a draw's fragments mark or count in. */
 #pragma once
 #include "replay/analysis/pixel/subject.h"
-#include "replay/redraw/redraw.h"
+#include "replay/redraw/canvas.h"
 
 /* As the shader in marks.c sets them. */
 enum mark {
@@ -32,6 +32,8 @@ struct marks {
     struct shader_notes notes;
     struct view view;
     GLuint buffer;
+    struct canvas canvas;
+    uint32_t canvas_context;
     struct bytes canvas_words; /* from marks_canvas.c, if any */
     bool has_unseen_drops;     /* those words say where only the real fragment stage drops all */
     uint32_t group;            /* the buffer's */
@@ -46,6 +48,7 @@ void marks_play_call(struct marks *marks, uint32_t index);
 bool marks_add_from_canvas(struct marks *marks, const struct action *action, struct redraw how);
 /* Finds the pixels where the alpha test or an ARB program leaves none of the draw's fragments. */
 bool marks_find_drops(struct marks *marks, const struct action *action, struct redraw how);
+void marks_drop_canvas(struct marks *marks);
 
 /* Gives the words, bottom row first, and finishes. */
 bool marks_take(struct marks *marks, struct bytes *words);

@@ -1,50 +1,18 @@
 #include "replay/analysis/pixel/values.h"
+#include "core/gl/image_part.h"
 #include "replay/query/describe.h"
 #include <math.h>
 #include <string.h>
 
-static bool blit_pixel(const struct image *window, struct spot spot, const struct image *copy) {
-    GLuint framebuffer;
-    gl.GenFramebuffers(1, &framebuffer);
-    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    image_attach(copy, GL_DRAW_FRAMEBUFFER);
-    gl.BlitFramebuffer(spot.x, spot.y, spot.x + 1, spot.y + 1, 0, 0, 1, 1,
-                       image_buffer_bits(window), GL_NEAREST);
-    bool was_copied = !gl_take_error();
-    gl.DeleteFramebuffers(1, &framebuffer);
-    return was_copied;
-}
-
-/* Far quicker than reading the whole image, but not every image can be copied. */
-static bool read_copy(struct image_reader *reader, const struct image *image, struct spot spot,
-                      struct bytes *pixel) {
-    struct image like = *image, copy = {0};
-    like.width = like.height = 1;
-    bool was_read = !image->row->block_size && image_create_scratch(&like, &copy);
-    if (was_read && image->target == GL_FRAMEBUFFER_DEFAULT)
-        was_read = blit_pixel(image, spot, &copy);
-    else if (was_read)
-        gl.CopyImageSubData(image->name, image->target, image->level, spot.x, spot.y, image->layer,
-                            copy.name, copy.target, 0, 0, 0, 0, 1, 1, 1);
-    was_read = !gl_take_error() && was_read && image_read(reader, &copy, pixel);
-    gl.DeleteTextures(1, &copy.name);
-    return was_read;
-}
-
 static bool read_texel(struct image_reader *reader, struct image image, struct spot spot,
                        union texel *stored) {
     struct bytes pixels = {0};
-    size_t index = 0;
     if (!image.row || spot.x >= image.width || spot.y < 0 || spot.y >= image.height)
         return false;
     image.sample = spot.sample < image.samples ? spot.sample : 0;
-    bool was_read = read_copy(reader, &image, spot, &pixels);
-    if (!was_read && (was_read = image_read(reader, &image, &pixels)))
-        index = (size_t)spot.y * (size_t)image.width + (size_t)spot.x;
-    size_t size = pixel_size(image.format, image.type);
+    bool was_read = image_read_part(reader, &image, spot.x, spot.y, 1, 1, &pixels);
     if (was_read)
-        memcpy(stored, pixels.data + index * size, size);
+        memcpy(stored, pixels.data, pixel_size(image.format, image.type));
     bytes_finish(&pixels);
     return was_read;
 }

@@ -1,13 +1,16 @@
 /* "pixel_counts". ES has no query that counts samples, so each draw is drawn once more, into a
- * stencil image of jgfx's own. Each takes one bit, so that one read serves eight draws. */
+ * stencil image of jgfx's own. Each takes one bit, so that one read serves eight draws.
+ * Only their footprints are cleared and read. */
 #include "replay/player/activity.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/table.h"
 #include "replay/redraw/canvas.h"
+#include "replay/redraw/footprint.h"
 #include <limits.h>
 #include <math.h>
 
 #define STENCIL_BITS 8
+#define CANVAS_COUNT 4
 #define NO_PIXELS (-1)
 
 struct counter {
@@ -15,8 +18,10 @@ struct counter {
     double *column;
     struct player *player;
     struct shader_notes notes;
-    struct canvas canvas; /* made when a draw needs it */
+    /* One for each size of target, made when a draw needs it. The latest is the first. */
+    struct canvas canvases[CANVAS_COUNT];
     size_t marked_rows[STENCIL_BITS];
+    struct footprint footprints[STENCIL_BITS];
     int marked_count;
 };
 
@@ -51,46 +56,82 @@ static double rectangle_pixels(const struct action *action, struct size size) {
                                                              : (double)box.width * box.height;
 }
 
-static void collect_marks(struct counter *counter) {
-    const struct image *image = &counter->canvas.image;
-    size_t counts[1 << STENCIL_BITS] = {0};
-    const uint8_t *pixels = counter->marked_count ? canvas_read(&counter->canvas) : NULL;
-    for (size_t i = 0; pixels && i < (size_t)image->width * (size_t)image->height; i++) {
-        if (pixels[i])
-            counts[pixels[i]]++;
+/* The pixels of `box` that have the bit. `marks` are those of `read`, which holds it. */
+static size_t count_marks(const uint8_t *marks, struct box read, struct box box, int bit) {
+    size_t count = 0;
+    for (int y = box.y - read.y; y < box.y - read.y + box.height; y++) {
+        const uint8_t *row = marks + (size_t)y * (size_t)read.width + (box.x - read.x);
+        for (int x = 0; x < box.width; x++)
+            count += row[x] >> bit & 1;
     }
+    return count;
+}
+
+static void collect_marks(struct counter *counter) {
+    struct footprint all = {0};
     for (int bit = 0; bit < counter->marked_count; bit++) {
-        double *count = &counter->column[counter->marked_rows[bit]];
-        *count = pixels ? 0 : NAN;
-        for (size_t marks = 0; marks < COUNT_OF(counts); marks++)
-            *count += marks >> bit & 1 ? (double)counts[marks] : 0;
+        counter->column[counter->marked_rows[bit]] = 0;
+        for (int i = 0; i < counter->footprints[bit].count; i++)
+            footprint_add(&all, counter->footprints[bit].boxes[i]);
+    }
+    for (const struct box *read = all.boxes; read < all.boxes + all.count; read++) {
+        const uint8_t *marks = canvas_read(counter->canvases, *read);
+        for (int bit = 0; bit < counter->marked_count; bit++) {
+            const struct footprint *own = &counter->footprints[bit];
+            for (int i = 0; i < own->count; i++)
+                counter->column[counter->marked_rows[bit]] +=
+                    marks ? (double)count_marks(marks, *read, box_intersect(own->boxes[i], *read),
+                                                bit)
+                          : NAN;
+        }
     }
     counter->marked_count = 0;
 }
 
-static void drop_canvas(struct counter *counter) {
-    if (!counter->canvas.image.name)
+static void drop_canvases(struct counter *counter) {
+    collect_marks(counter);
+    for (int i = 0; i < CANVAS_COUNT && counter->canvases[i].image.name; i++)
+        canvas_finish(&counter->canvases[i]);
+}
+
+static bool has_size(const struct canvas *canvas, struct size size) {
+    return canvas->image.width == size.width && canvas->image.height == size.height;
+}
+
+static void choose_canvas(struct counter *counter, struct size size) {
+    struct canvas *canvases = counter->canvases;
+    size_t index = 0;
+    while (index + 1 < CANVAS_COUNT && !has_size(&canvases[index], size))
+        index++;
+    if (!index)
         return;
     collect_marks(counter);
-    canvas_finish(&counter->canvas);
+    struct canvas chosen = canvases[index];
+    memmove(canvases + 1, canvases, index * sizeof chosen);
+    if (!has_size(&chosen, size)) {
+        canvas_finish(&chosen);
+        canvas_init(&chosen, size.width, size.height);
+    }
+    canvases[0] = chosen;
 }
 
 static void count_draw(struct counter *counter, size_t row, struct size size,
                        const struct action *action) {
-    struct canvas *canvas = &counter->canvas;
+    struct canvas *canvas = counter->canvases;
     if (action->rules.is_on[RULE_RASTERIZER_DISCARD])
         return;
     counter->column[row] = NAN;
     /* What it discards may depend on the colours, which the canvas lacks. */
     if (!size.width || (action->traits.fetches && action->traits.may_drop_fragments))
         return;
-    if (size.width != canvas->image.width || size.height != canvas->image.height) {
-        drop_canvas(counter);
-        canvas_init(canvas, size.width, size.height);
-    }
-    if (!counter->marked_count)
-        canvas_clear(canvas, action);
+    choose_canvas(counter, size);
+    struct footprint *footprint = &counter->footprints[counter->marked_count];
     uint8_t mark = (uint8_t)(1 << counter->marked_count);
+    *footprint = (struct footprint){0};
+    footprint_add_action(footprint, action, (struct box){0, 0, size.width, size.height},
+                         FOOTPRINT_FEW_PIXELS);
+    for (int i = 0; i < footprint->count; i++)
+        canvas_clear(canvas, action, &footprint->boxes[i], mark);
     if (redraw(action, &(struct redraw){RULE_BIT(RULE_DEPTH), .framebuffer = canvas->framebuffer,
                                         .marks = {mark, mark}}))
         counter->marked_rows[counter->marked_count++] = row;
@@ -132,13 +173,14 @@ double *table_count_pixels(const struct table *table, struct player *player) {
     for (size_t i = 0; i < table->stretch.draw_count; i++) {
         const struct table_row *row = &table->rows[i];
         const struct draw *draw = &draws[row->index];
-        /* The image belongs to a context, so it is read before the draws move to another. */
-        if (row->first_draw + 1 < row->frame->draw_count &&
+        /* The images belong to a context, so they are read before the draws move to another. */
+        if (i + 1 < table->stretch.draw_count &&
+            row[0].frame->range_start == row[1].frame->range_start &&
             capture_call(table->capture, draw[0].call)->context ==
                 capture_call(table->capture, draw[1].call)->context)
             continue;
         player_seek(player, draw->call + 1);
-        drop_canvas(&counter);
+        drop_canvases(&counter);
     }
     player_wrap_actions(player, NULL, NULL);
     player_reset(player);

@@ -3,7 +3,7 @@
 #pragma once
 #include "core/base/bytes.h"
 #include "core/base/map.h"
-#include <jansson.h>
+#include "core/protocol/pixels.h"
 
 #define PICTURE_SLOTS 24
 
@@ -12,8 +12,14 @@ struct pictures {
     struct map stored; /* from a hash to 1 + what the page must do to rebuild that picture */
     /* The latest picture of each of the images that were seen last. */
     struct picture_slot {
-        uint64_t key, hash, last_use;
-        struct bytes pixels;
+        uint64_t key, last_use;
+        int width, height, step; /* the image's, and by how much its pictures are reduced */
+        struct display_range range;
+        struct bytes tiles;
+        struct painting {
+            uint64_t hash;
+            struct bytes pixels; /* empty if there is none */
+        } color, alpha;
     } slots[PICTURE_SLOTS];
     uint64_t clock;
     struct bytes converted, patch, file;
@@ -32,6 +38,12 @@ void pictures_init(struct pictures *pictures, struct bytes *records);
 void pictures_finish(struct pictures *pictures);
 /* {"picture", "alpha", "reduction", "range"}, or {"problem"}. */
 json_t *pictures_add(struct pictures *pictures, struct picture_source source);
+/* The same for a part of an image that was added before, at `x` and `y` from its top left. Each
+ * edge lies on the grid or on the image's own. NULL if all of the image is needed. */
+json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y);
+int pictures_grid(int width, int height, int longest_side);
+/* Whether that image's latest picture is still kept. */
+bool pictures_has(const struct pictures *pictures, uint64_t key);
 /* Appends a line. Takes the reference. */
 void records_add(struct bytes *records, json_t *record);
 json_t *records_name(uint64_t hash);

@@ -4,22 +4,17 @@
 #include "core/protocol/fields.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
-#include "replay/output/report/pictures.h"
 #include "replay/output/report/report.h"
-#include "replay/analysis/usage/usage.h"
+#include "replay/output/report/views.h"
 #include <string.h>
-
-#define TEXTURE_SIZE 512
 
 struct walk {
     struct workspace *workspace;
     struct bytes records;
     struct pictures pictures;
-    int picture_size; /* 0 for no pictures */
+    struct views views; /* with a picture size of 0 for no pictures */
     struct map sources;
-    json_t *texture_views; /* by name and level, while nothing can have changed them */
     json_t *previous;
-    uint32_t previous_call;
 };
 
 /* Takes the reference. */
@@ -34,22 +29,6 @@ static json_t *describe_failure(const struct walk *walk) {
     return json_pack("{s:o}", "problem", describe_text(walk->workspace->error.text));
 }
 
-static json_t *view_image(struct walk *walk, json_t *request, const json_t *image, bool is_small) {
-    json_int_t identity[] = {field_integer(image, "name"), field_integer(image, "level"),
-                             field_integer(image, "layer"), is_small};
-    json_t *answer = ask(walk, "image", request);
-    if (!answer)
-        return describe_failure(walk);
-    json_t *view = pictures_add(
-        &walk->pictures,
-        (struct picture_source){
-            answer, &walk->workspace->payload, hash_bytes(identity, sizeof identity, 0),
-            is_small && walk->picture_size > TEXTURE_SIZE ? TEXTURE_SIZE : walk->picture_size,
-            .wants_alpha = is_small});
-    json_decref(answer);
-    return view;
-}
-
 /* Depth and stencil only where there is no colour: they would double the time and the size. */
 static void view_targets(struct walk *walk, const json_t *state, uint32_t call) {
     json_t *target;
@@ -57,10 +36,10 @@ static void view_targets(struct walk *walk, const json_t *state, uint32_t call) 
         const char *attachment = field_text(target, "attachment");
         if (!target_index || *attachment == 'c')
             json_object_set_new(target, "view",
-                                view_image(walk,
-                                           json_pack("{s:I,s:s}", "call", (json_int_t)call,
-                                                     "attachment", attachment),
-                                           target, false));
+                                views_describe(&walk->views,
+                                               json_pack("{s:I,s:s}", "call", (json_int_t)call,
+                                                         "attachment", attachment),
+                                               target, false));
     }
 }
 
@@ -72,56 +51,21 @@ static void view_written_image(struct walk *walk, const json_t *state, uint32_t 
         "{s:I,s:O,s:O,s:O}", "call", (json_int_t)call, "texture", json_object_get(image, "texture"),
         "level", json_object_get(image, "level"), "layer", json_object_get(image, "layer"));
     json_object_set(image, "name", json_object_get(image, "texture"));
-    json_object_set_new(image, "view", view_image(walk, request, image, false));
-}
-
-/* It may then change a texture that no call names. */
-static bool writes_textures(const json_t *state) {
-    const json_t *texture, *target;
-    FOR_EACH (texture, state, "textures") {
-        if (strstr(field_text(texture, "type"), "image"))
-            return true;
-        FOR_EACH (target, json_object_get(state, "framebuffer"), "attachments") {
-            if (strcmp(field_text(target, "object"), "texture") == 0 &&
-                field_integer(target, "name") == field_integer(texture, "name"))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool may_change_textures(const struct call_info *info) {
-    return info && !call_changes_kind(info, KIND_BIT(BUFFER)) &&
-           (call_changes(info, PIECE_BIT(VIEW)) || call_may_change_target(info));
+    json_object_set_new(image, "view", views_describe(&walk->views, request, image, false));
 }
 
 static void view_textures(struct walk *walk, const json_t *state, uint32_t call) {
     json_t *texture;
-    bool is_writing = writes_textures(state), is_stale = is_writing;
-    for (uint32_t index = walk->previous_call; !is_stale && index < call; index++)
-        is_stale = may_change_textures(capture_signature(walk->workspace->capture, index)->info);
-    walk->previous_call = call;
-    if (is_stale)
-        json_object_clear(walk->texture_views);
     FOR_EACH (texture, state, "textures") {
-        json_int_t name = field_integer(texture, "name"),
-                   level = field_integer(texture, "first_level");
-        char key[48];
-        snprintf(key, sizeof key, "%lld %lld", (long long)name, (long long)level);
+        json_int_t name = field_integer(texture, "name");
         /* The name 0 reads as the default 2D texture, whatever the target. */
         if (!field_integer(texture, "levels") ||
             (!name && strcmp(field_text(texture, "target"), "GL_TEXTURE_2D") != 0))
             continue;
-        if (!json_object_get(walk->texture_views, key))
-            json_object_set_new(walk->texture_views, key,
-                                view_image(walk,
-                                           json_pack("{s:I,s:I,s:I}", "call", (json_int_t)call,
-                                                     "texture", name, "level", level),
-                                           texture, true));
-        json_object_set(texture, "view", json_object_get(walk->texture_views, key));
+        json_t *request = json_pack("{s:I,s:I,s:I}", "call", (json_int_t)call, "texture", name,
+                                    "level", field_integer(texture, "first_level"));
+        json_object_set_new(texture, "view", views_describe(&walk->views, request, texture, true));
     }
-    if (is_writing)
-        json_object_clear(walk->texture_views);
 }
 
 /* Programs take turns, and their text would be in every other change. */
@@ -155,9 +99,9 @@ static json_t *describe_step(struct walk *walk, uint32_t call) {
             name_source(walk, shader, "fixed_source");
         }
     }
-    if (walk->picture_size)
+    if (walk->views.picture_size)
         (flags & CALL_DISPATCH ? view_written_image : view_targets)(walk, state, call);
-    if (walk->picture_size && flags & (CALL_DRAW | CALL_DISPATCH | CALL_RASTER))
+    if (walk->views.picture_size && flags & (CALL_DRAW | CALL_DISPATCH | CALL_RASTER))
         view_textures(walk, state, call);
     return state;
 }
@@ -170,12 +114,15 @@ json_t *query_steps(struct workspace *workspace) {
             size = query_number(workspace, "picture_size", REPORT_PICTURE_SIZE);
     if (!query_player(workspace))
         return NULL;
-    struct walk walk = {workspace,
-                        .picture_size = size < PLAYER_MAX_SIDE ? (int)size : PLAYER_MAX_SIDE,
-                        .texture_views = json_object()};
+    struct walk walk = {.workspace = workspace};
+    walk.views =
+        (struct views){workspace, &walk.pictures,
+                       .picture_size = size < PLAYER_MAX_SIDE ? (int)size : PLAYER_MAX_SIDE};
     pictures_init(&walk.pictures, &walk.records);
     for (; done < count && draws[done].call <= last && !walk.records.failed; done++) {
         activity_note_done((double)done, (double)count);
+        if (walk.views.picture_size)
+            views_follow(&walk.views, draws[done].call);
         json_t *state = describe_step(&walk, draws[done].call);
         records_add(&walk.records, json_pack("{s:I,s:o*}", "step", (json_int_t)draws[done].call,
                                              "change", delta_between(walk.previous, state)));
@@ -183,7 +130,7 @@ json_t *query_steps(struct workspace *workspace) {
         walk.previous = state;
     }
     json_decref(walk.previous);
-    json_decref(walk.texture_views);
+    views_finish(&walk.views);
     map_finish(&walk.sources);
     pictures_finish(&walk.pictures);
     bytes_finish(&workspace->payload);
