@@ -5,7 +5,7 @@ import numpy
 import pytest
 
 from test_meshes import CORNERS, GEOMETRY, INSTANCED, PAST_END, RESTART
-from tools import BIN, ask, capture, environment, run
+from tools import BIN, ROOT, ask, capture, environment, run
 from true_values import ATTACHMENTS, TEXTURES, assert_same, read_exr, read_ply
 
 PNG = b"\x89PNG"
@@ -91,6 +91,29 @@ def test_a_mesh_after_the_shader_has_its_outputs(folder):
         (CORNERS[index][0] + shift, CORNERS[index][1], 0, 1, index, instance)
         for instance, shift in enumerate((10, 10, 20, 20, 30)) for index in (1, 2, 3)]
     assert mesh["edge"].tolist()[:4] == [(0, 1), (1, 2), (2, 0), (3, 4)]
+
+
+def test_a_mesh_has_normals_and_colors_for_viewers(folder):
+    sample = ROOT / "captures/v1-es1-fixed-point.jgfx"
+    draw = ask("calls", sample, "--draws")["calls"][-1]["draw"]
+    normals = read_ply(write(folder, "mesh", sample, "a.ply", "--draw", draw))["vertex"]["nx"]
+    assert normals.tolist() == pytest.approx([0.6, 0, 0], abs=1e-4)
+    lit = write(folder, "mesh", sample, "a.ply", "--draw", draw, "--side", "after")
+    vertices = read_ply(lit)["vertex"]
+    assert 0 < vertices["red"].min() < 255
+    for index, name in enumerate(["red", "green", "blue"]):
+        assert_same(vertices[name], (255 * vertices[f"lit_color_{index}"]).round().astype("u1"))
+
+
+def test_the_data_of_a_call(folder):
+    calls = ask("calls", folder / "true_values")["calls"]
+    upload = [call["call"] for call in calls if call["name"] == "glTexImage2D"][2]
+    assert_same(numpy.load(write(folder, "data", "true_values", "a.npy", "--call", upload)),
+                TEXTURES[3])
+    calls = ask("calls", folder / "known_scene")["calls"]
+    fill, = (call["call"] for call in calls if call["name"] == "glBufferData")
+    array = numpy.load(write(folder, "data", "known_scene", "a.npy", "--call", fill))
+    assert (array.dtype, array.view("f4")[-1]) == ("u1", 2.5)
 
 
 def test_generated_points_and_vertices_past_the_end(folder):

@@ -2,11 +2,13 @@
 import json
 import re
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from board import HOST, Board, wait_for
+from board import HOST, PATIENCE, Board, wait_for
 from test_python import jgfx
 from tools import ask, capture, environment, run
 from true_values import TEXTURES, assert_same, read_exr
@@ -64,7 +66,9 @@ def test_every_command_takes_it():
 def test_it_answers_and_writes_as_it_does_here(board, words, count):
     command, *options = words.split()
     answer, files = ask(command, "a.jgfx", *options), take_files()
-    assert json.loads(there(command, "a.jgfx", *options, "--json").stdout) == answer
+    done = there(command, "a.jgfx", *options, "--json")
+    assert json.loads(done.stdout) == answer
+    assert not re.search("^jgfx(?!: (install|sending|fetching))", done.stderr, re.M)
     assert (take_files(), len(files), board.logins) == (files, count, 1)
     wait_for(lambda: not list(board.cache.glob("copies/*/outputs-*")), "the far end to tidy up")
 
@@ -86,6 +90,29 @@ def test_a_trace_and_a_reduction_come_back(board):
     assert Path("a-reduced.jgfx").stat().st_size < Path("a.jgfx").stat().st_size
     assert "cannot write" in there("trace", "a.jgfx", "--output", "no/t.json", status=2).stderr
     assert board.logins == 2
+
+
+def test_an_interrupted_reduction_brings_its_best(board):
+    waits = board.home / "waits"
+    test = f'test ! -e outputs-*/output || {{ touch "{waits}"; exec sleep 100; }} # {{}}'
+    with subprocess.Popen(["jgfx", "reduce", "a.jgfx", "--on", HOST, "--test", test],
+                          env=environment(), stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as job:
+        try:
+            wait_for(waits.exists, "a trial after the first result")
+        finally:
+            job.send_signal(signal.SIGINT)
+        said, errors = job.communicate(timeout=PATIENCE)
+    assert job.returncode == 128 + signal.SIGINT and b"killed" not in errors
+    assert b"the best so far" in said and ask("info", "a-reduced.jgfx")["frames"][0]["draws"] == 12
+
+
+def test_an_editor_steps_there(board):
+    launch = json.dumps({"seq": 1, "type": "request", "command": "launch",
+                         "arguments": {"capture": "a.jgfx", "draw": 3, "vertex": 0}})
+    said = subprocess.check_output(["jgfx", "dap", "--on", HOST], env=environment(), text=True,
+                                   input=f"Content-Length: {len(launch)}\r\n\r\n{launch}")
+    assert '"initialized"' in said and board.logins == 1
 
 
 def test_two_captures_of_one_name_are_compared(board):

@@ -56,7 +56,7 @@ def read_ply(path):
     """The elements by name, of a binary file whose faces are triangles."""
     header, body = path.read_bytes().split(b"end_header\n", 1)
     assert header.startswith(b"ply\nformat binary_little_endian 1.0\n")
-    types, elements = {"float": "<f4", "int": "<i4", "uint": "<u4"}, {}
+    types, elements = {"float": "<f4", "int": "<i4", "uint": "<u4", "uchar": "u1"}, {}
     for text in header.decode().split("element ")[1:]:
         (name, count), *properties = (line.split() for line in text.splitlines())
         row = numpy.dtype([("count", "u1"), ("corners", "<i4", (3,))] if name == "face" else

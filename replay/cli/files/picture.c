@@ -27,7 +27,7 @@ static void choose_channels(struct pixels *pixels, struct png_options options) {
 /* Only the channels that hold data, side by side. */
 static bool gather_values(const struct pixels *pixels, bool is_flipped, struct bytes *values) {
     size_t pixel_bytes = pixels_item_size(pixels), value_bytes = pixel_bytes / 4,
-           kept_bytes = strlen(pixels->channels) * value_bytes, width = (size_t)pixels->width;
+           kept_bytes = strnlen(pixels->channels, 4) * value_bytes, width = (size_t)pixels->width;
     const char *first = strchr("rgba", *pixels->channels);
     size_t skipped_bytes = first ? (4 - strlen(first)) * value_bytes : 0;
     uint8_t *out = skipped_bytes + kept_bytes <= pixel_bytes

@@ -22,7 +22,8 @@ struct property {
     enum {
         AS_FLOAT,
         AS_INT,
-        AS_UINT
+        AS_UINT,
+        AS_COLOR_BYTE
     } type;
 };
 
@@ -67,6 +68,19 @@ static void declare(struct ply *ply, const char *type, const char *wanted) {
     text_append(&ply->declared, "property %s %s\n", type, name);
 }
 
+/* Viewers take a colour only as bytes, so those come beside its true values. */
+static void declare_color(struct ply *ply, const json_t *column, size_t index) {
+    static const char *const names[] = {"red", "green", "blue"};
+    if (!strcasestr(field_or_empty(column, "name"), "col") || json_object_get(ply->names, *names) ||
+        !word_is_among(field_or_empty(column, "type"), "vec3 vec4"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        declare(ply, "uchar", names[i]);
+        bytes_append(&ply->properties, &(struct property){index, i, AS_COLOR_BYTE},
+                     sizeof(struct property));
+    }
+}
+
 static void declare_column(struct ply *ply, const json_t *column, size_t index) {
     static const char *const types[] = {"float", "int", "uint"};
     const struct meaning *meaning = find_meaning(ply, column);
@@ -84,6 +98,7 @@ static void declare_column(struct ply *ply, const json_t *column, size_t index) 
         declare(ply, types[property.type], meaning ? meaning->properties[i] : name);
         bytes_append(&ply->properties, &property, sizeof property);
     }
+    declare_color(ply, column, index);
 }
 
 static void put_value(struct ply *ply, const struct property *property, const json_t *row) {
@@ -93,7 +108,10 @@ static void put_value(struct ply *ply, const struct property *property, const js
                  : value               ? (float)json_number_value(value)
                                        : NAN;
     uint32_t whole = (uint32_t)json_integer_value(value);
-    bytes_append(&ply->body, property->type == AS_FLOAT ? (void *)&real : &whole, sizeof whole);
+    if (property->type == AS_COLOR_BYTE)
+        bytes_append(&ply->body, &(uint8_t){(uint8_t)lroundf(255 * fminf(fmaxf(real, 0), 1))}, 1);
+    else
+        bytes_append(&ply->body, property->type == AS_FLOAT ? (void *)&real : &whole, sizeof whole);
 }
 
 /* Viewers fail on NaN, which the shape has for a restart and for what lies past a buffer's end. */

@@ -33,16 +33,16 @@ struct replay {
     struct outputs outputs;
     json_t *paths;     /* the user's, by those that stand for them at the far end */
     struct bytes said; /* the output, held back if there are any */
-    bool takes_interruption, has_ended;
+    bool takes_interruption, was_interrupted, has_ended;
 };
 
 /* A file that is not a capture is refused here, before anyone is asked for a password. */
 static bool open_copy(struct replay *replay, const char *path, struct error *error) {
-    struct workspace workspace = {.capture = capture_open_for_times(path, error)};
+    struct workspace workspace = {0};
     const char *name = basename(path);
     uint64_t hash = hash_bytes(name, strlen(name), 0);
-    if (!workspace.capture)
-        return false;
+    if (!(workspace.capture = capture_open_for_times(path, &workspace.error)))
+        return error_set(error, "%s", workspace.error.text);
     struct copy *copy = &replay->copies[replay->copy_count++];
     /* Of a zip only the capture is sent, as the far end may be unable to unpack it. */
     *copy = (struct copy){path, .file = fcntl(workspace.capture->fd, F_DUPFD_CLOEXEC, 0)};
@@ -135,7 +135,7 @@ static int take_packet(struct replay *replay, struct packet *packet) {
         replay->takes_interruption = replay->command == &reduce_command;
     } else if (packet->kind == PACKET_EXIT) {
         int status = atoi(packet_word(packet)) & 0xff;
-        if (status > 128)
+        if (status > 128 && !replay->was_interrupted)
             message("the replay on %s was killed by signal %d (%s).", client->host, status - 128,
                     strsignal(status - 128));
         replay->has_ended = true;
@@ -167,11 +167,12 @@ static int follow(struct replay *replay) {
         } else {
             meter_add(&client->meter, sent);
             int number = client_wait(client);
-            if (number && !(number == SIGINT && replay->takes_interruption))
+            if (number &&
+                !(number == SIGINT && replay->takes_interruption && !replay->was_interrupted))
                 return 128 + number;
             if (number)
                 link_send_number(&client->link, PACKET_SIGNAL, number);
-            replay->takes_interruption &= !number;
+            replay->was_interrupted |= number != 0;
             continue;
         }
         return EXIT_TROUBLE;
