@@ -4,7 +4,6 @@
 #include "inspector/model/frame_times.h"
 #include "inspector/client/login.h"
 #include "core/base/message.h"
-
 #include "inspector/shell/application.h"
 #include "inspector/shell/shell.h"
 #include "version.h"

@@ -12,27 +12,43 @@
 #define MAX_INPUTS 32
 
 enum side {
+    SIDE_GENERATED,
     SIDE_AFTER,
     SIDE_BEFORE,
-    SIDE_GENERATED,
     SIDE_COUNT
 };
 
 struct mesh {
-    enum side side;
+    enum side wanted, side; /* where nothing is generated, the first gives way to SIDE_AFTER */
     bool is_wire;
-    bool has_generated, is_fixed; /* as the latest answer said of its draw */
-    struct phrase position;       /* the input that the user chose to see, if the draw has it */
+    bool is_fixed;          /* as the latest answer said of its draw */
+    struct phrase position; /* the input that the user chose to see, if the draw has it */
     struct mesh_view views[SIDE_COUNT];
     struct value_table table;
 };
+
+static bool has_later_stages(const struct inspector *inspector) {
+    const json_t *program, *shader;
+    FOR_EACH (program, reply_result(inspector->state.reply), "programs") {
+        FOR_EACH (shader, program, "shaders") {
+            if (field_is(shader, "stage", "geometry") || field_is(shader, "stage", "evaluation"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static enum side side_of(const struct mesh *mesh, const struct inspector *inspector) {
+    return mesh->wanted == SIDE_GENERATED && !has_later_stages(inspector) ? SIDE_AFTER
+                                                                          : mesh->wanted;
+}
 
 /* On the lane for slow questions, since each runs the draw again. */
 static struct request request_for(struct mesh *mesh, const struct inspector *inspector,
                                   const char *query, const struct digest *digest) {
     struct request request = inspector_request_at(inspector, query, inspector->place, digest);
     request_add(&request, "{s:s}", "side",
-                (const char *[]){"after", "before", "generated"}[mesh->side]);
+                (const char *[]){"generated", "after", "before"}[mesh->side]);
     request.lane = LANE_EXPLAINING;
     request.activity = "Reading the vertices";
     return request;
@@ -190,16 +206,19 @@ static void draw_notes(struct rect *area, const json_t *rows, const json_t *shap
     widget_label_or_tip(line, FONT_SMALL, COLOR_WARNING, all.text);
 }
 
-static void draw_side_buttons(struct mesh *mesh, struct rect *bar) {
-    if (widget_button_left(bar, "side", 0, "Before", mesh->side == SIDE_BEFORE))
-        mesh->side = SIDE_BEFORE;
+static void draw_side_buttons(struct mesh *mesh, const struct inspector *inspector,
+                              struct rect *bar) {
+    enum side side = side_of(mesh, inspector);
+    bool generates = has_later_stages(inspector);
+    if (widget_button_left(bar, "side", 0, "Before", side == SIDE_BEFORE))
+        mesh->wanted = SIDE_BEFORE;
     if (widget_button_left(bar, "side", 1,
                            mesh->is_fixed ? "After the matrices" : "After the shader",
-                           mesh->side == SIDE_AFTER))
-        mesh->side = SIDE_AFTER;
-    if ((mesh->has_generated || mesh->side == SIDE_GENERATED) &&
-        widget_button_left(bar, "side", 2, "Generated", mesh->side == SIDE_GENERATED))
-        mesh->side = SIDE_GENERATED;
+                           side == SIDE_AFTER))
+        mesh->wanted = generates ? SIDE_AFTER : SIDE_GENERATED;
+    if (generates && widget_button_left(bar, "side", 2, "Generated", side == SIDE_GENERATED))
+        mesh->wanted = SIDE_GENERATED;
+    mesh->side = side_of(mesh, inspector);
     cut_left(bar, GAP);
 }
 
@@ -226,10 +245,16 @@ static void draw(struct panel *panel) {
     struct inspector *inspector = panel->inspector;
     struct mesh *mesh = panel->state;
     static const char *const leading[] = {"instance", "vertex", "index", NULL};
-    struct rect area = panel->body;
-    draw_side_buttons(mesh, &panel->bar);
+    static const char *const of_generated[] = {"vertex", NULL};
+    struct rect tools = panel_toolbar(panel), area = panel->body;
+    panel_draw_selection(panel);
+    draw_side_buttons(mesh, inspector, &tools);
     if (inspector->place.draw == NO_DRAW && inspector->call == NO_CALL) {
         widget_message(area, COLOR_FAINT, "This frame has no draws.");
+        return;
+    }
+    if (inspector->state.is_loading) {
+        widget_message(area, COLOR_FAINT, "Loading…");
         return;
     }
     const json_t *state = inspector_state(inspector);
@@ -244,11 +269,9 @@ static void draw(struct panel *panel) {
     if (!rows)
         return;
     const json_t *columns = json_object_get(rows->result, "columns");
-    bool has_generated = field_is_true(rows->result, "has_generated"),
-         is_fixed = field_is(rows->result, "vertex_stage", "fixed_function");
-    if (has_generated != mesh->has_generated || is_fixed != mesh->is_fixed)
+    bool is_fixed = field_is(rows->result, "vertex_stage", "fixed_function");
+    if (is_fixed != mesh->is_fixed)
         ui_wake_after(0);
-    mesh->has_generated = has_generated;
     mesh->is_fixed = is_fixed;
     struct request wanted = shape_request(mesh, inspector, columns);
     struct rect view = cut_top(
@@ -256,9 +279,9 @@ static void draw(struct panel *panel) {
     ui_fill(view, COLOR_WELL, 0);
     struct reply *shape = panel_ask(inspector, &wanted, view);
     if (shape) {
-        draw_view_buttons(mesh, &panel->bar, shape->data);
+        draw_view_buttons(mesh, &tools, shape->data);
         if (mesh->side == SIDE_BEFORE)
-            draw_position_choice(mesh, &panel->bar, columns, shape->result);
+            draw_position_choice(mesh, &tools, columns, shape->result);
         draw_view(mesh, shape, view, rows->result);
     }
     struct rect divider = cut_top(&area, ROW_HEIGHT + 2);
@@ -268,15 +291,21 @@ static void draw(struct panel *panel) {
         panel_draw_check(&area, rows->result);
     draw_notes(&area, rows->result, reply_result(shape));
     value_table_draw(&mesh->table, inspector, &request, rows->result,
-                     leading + (field_integer(rows->result, "instances") <= 1), area);
+                     mesh->side == SIDE_GENERATED
+                         ? of_generated
+                         : leading + (field_integer(rows->result, "instances") <= 1),
+                     area);
 }
 
 static void switch_side(struct panel *panel, int key) {
     struct mesh *mesh = panel->state;
+    enum side side = side_of(mesh, panel->inspector);
+    bool generates = has_later_stages(panel->inspector);
     (void)key;
-    mesh->side = mesh->side == SIDE_BEFORE                         ? SIDE_AFTER
-                 : mesh->side == SIDE_AFTER && mesh->has_generated ? SIDE_GENERATED
-                                                                   : SIDE_BEFORE;
+    if (side == SIDE_BEFORE)
+        mesh->wanted = generates ? SIDE_AFTER : SIDE_GENERATED;
+    else
+        mesh->wanted = side == SIDE_AFTER && generates ? SIDE_GENERATED : SIDE_BEFORE;
     panel_raise(panel);
 }
 
@@ -288,7 +317,7 @@ static void finish(void *state) {
 }
 
 static const struct shortcut shortcuts[] = {
-    {KEY_SHIFT | 'm', "The mesh before the vertex shader, after it, or as generated", switch_side},
+    {KEY_SHIFT | 'm', "The mesh at the next stage", switch_side},
     {0},
 };
 

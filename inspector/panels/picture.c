@@ -5,6 +5,8 @@
 
 #define FOOTER_HEIGHT 24.0f
 #define HISTOGRAM_HEIGHT 64.0f
+/* What the tools need to stand side by side. */
+#define ONE_LINE_WIDTH 560.0f
 
 static bool *flip_of(struct inspector *inspector) {
     return inspector->subject.kind == SUBJECT_TEXTURE ? &inspector->flips_textures
@@ -68,13 +70,14 @@ static void draw_view_tools(struct panel *panel, const struct image *image, stru
 
 static void draw_subtitle(const struct inspector *inspector, struct panel *panel) {
     if (subject_is_whole_frame(&inspector->subject))
-        widget_label(
+        widget_label_or_tip(
             panel->bar, FONT_SMALL, COLOR_WARNING,
             phrase_format("The end of frame %lld%s", inspector_frame(inspector)->number,
                           inspector->subject.kind == SUBJECT_DEVICE ? ", on the device" : "")
                 .text);
     else if (inspector->subject.kind == SUBJECT_TEXTURE)
-        widget_label(panel->bar, FONT_SMALL, COLOR_WARNING, "A texture, not the draw's target");
+        widget_label_or_tip(panel->bar, FONT_SMALL, COLOR_WARNING,
+                            "A texture, not the draw's target");
     else
         panel_draw_selection(panel);
 }
@@ -176,6 +179,8 @@ static void draw(struct panel *panel) {
     const struct image *image = shown->reply ? shown->reply->data : NULL;
     struct rect tools = panel_toolbar(panel),
                 footer = rect_inset(cut_bottom(&panel->body, FOOTER_HEIGHT), PADDING, 0);
+    struct rect second_line =
+        panel->body.width < ONE_LINE_WIDTH ? panel_toolbar(panel) : (struct rect){0};
     draw_subtitle(inspector, panel);
     video_draw_tools(panel);
     if (picture->shows_histogram && image)
@@ -195,7 +200,7 @@ static void draw(struct panel *panel) {
     draw_view_tools(panel, image, &tools);
     if (inspector->subject.kind == SUBJECT_TARGET)
         overlay_draw_menu(picture, &tools);
-    subject_draw_tools(panel, tools);
+    subject_draw_tools(panel, second_line.width ? second_line : tools);
 }
 
 const struct panel_type picture_panel = {

@@ -79,8 +79,7 @@ static bool draw_plane_choice(struct inspector *inspector, struct rect *line, co
         names[count] = texts[count];
         count++;
     }
-    struct phrase title =
-        shown ? phrase_format("%s: texture %lld", id, shown) : phrase_format("%s", id);
+    struct phrase title = shown ? phrase_format("%s: %lld", id, shown) : phrase_format("%s", id);
     struct rect area = cut_left(line, choice_width(title.text));
     cut_left(line, 2);
     if (!widget_titled_choice(area, id, title.text, names, count, &current, *chosen))
@@ -91,7 +90,7 @@ static bool draw_plane_choice(struct inspector *inspector, struct rect *line, co
 
 void video_draw_tools(struct panel *panel) {
     static const char *const matrices[] = {"BT.601", "BT.709", "BT.2020"}, *const ranges[] = {
-                                                                               "Limited range",
+                                                                               "Limited",
                                                                                "Full range"};
     struct inspector *inspector = panel->inspector;
     struct subject subject = inspector->subject;

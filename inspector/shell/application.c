@@ -146,18 +146,6 @@ static void draw(void) {
         keys_draw_help();
 }
 
-/* Only a size that the user gave it: a small screen must not shrink it on the next, larger one. */
-static void remember_size(void) {
-    static struct rect first;
-    struct rect now = ui_window();
-    first = first.width ? first : now;
-    if (now.width == first.width && now.height == first.height)
-        return;
-    first.height = 0;
-    preferences_set_number("width", now.width);
-    preferences_set_number("height", now.height);
-}
-
 static void handle_key(struct window *window, int key) {
     if (key == KEY_DROPPED_FILE) {
         bool compares =
@@ -201,13 +189,18 @@ bool application_run(struct inspector *inspector, const struct worker_options *o
             break;
         window_begin(window);
         draw();
-        remember_size();
         window_end(window);
         window_set_title(window, window_title(application.current).text);
     }
     /* First, because their images are textures of the window's context. */
     inspector_destroy(application.next);
     adopt(NULL);
+    /* Only a size that the user gave it: a small screen must not shrink it on the next, larger one.
+     */
+    if (window && window_was_resized(window, &size)) {
+        preferences_set_number("width", size.x);
+        preferences_set_number("height", size.y);
+    }
     if (window)
         preferences_save();
     window_destroy(window);

@@ -58,36 +58,64 @@ static struct rect cut_dock(struct rect *area, const struct split *split) {
     return dock;
 }
 
-static void draw_tab(struct desk *desk, struct rect *bar, int index, bool is_alone) {
+static float pill_width(struct badge badge) {
+    return badge.count ? text_width(FONT_SMALL, phrase_format("%d", badge.count).text) + 10 : 0;
+}
+
+static float tab_width(const struct panel *panel, enum font font) {
+    return text_width(font, panel->type->name) +
+           (panel->badge.count ? pill_width(panel->badge) + 4 : 0);
+}
+
+struct tabs {
+    enum font font;
+    float gap;
+    int count;
+};
+
+/* In a narrow dock they get smaller letters and gaps, so that each can still be clicked. */
+static struct tabs fit_tabs(const struct desk *desk, enum dock dock, float room) {
+    float bold = 0, small = 0;
+    int count = 0;
+    for (int i = 0; i < PANEL_COUNT; i++) {
+        if (panel_types[i]->dock != dock)
+            continue;
+        bold += tab_width(desk->panels[i], FONT_BOLD);
+        small += tab_width(desk->panels[i], FONT_SMALL);
+        count++;
+    }
+    if (bold + (float)(count - 1) * TAB_GAP <= room || count == 1)
+        return (struct tabs){FONT_BOLD, TAB_GAP, count};
+    return (struct tabs){
+        FONT_SMALL, floorf(fmaxf(3, fminf((room - small) / (float)(count - 1), TAB_GAP))), count};
+}
+
+static void draw_tab(struct desk *desk, struct rect *bar, int index, struct tabs tabs) {
     struct panel *panel = desk->panels[index];
     const struct panel_type *type = panel->type;
     struct badge badge = panel->badge;
     struct phrase count = phrase_format("%d", badge.count);
-    float badge_width = badge.count ? text_width(FONT_SMALL, count.text) + 10 : 0;
-    struct rect tab =
-        cut_left(bar, text_width(FONT_BOLD, type->name) + (badge.count ? badge_width + 4 : 0));
-    struct touch touch = ui_touch("tab", index, rect_inset(tab, -TAB_GAP / 2, 0));
+    float badge_width = pill_width(badge);
+    struct rect tab = cut_left(bar, tab_width(panel, tabs.font));
+    struct touch touch = ui_touch("tab", index, rect_inset(tab, -tabs.gap / 2, 0));
     bool is_in_front = panel_is_in_front(panel);
-    if (is_in_front && !is_alone)
+    if (is_in_front && tabs.count > 1)
         ui_fill((struct rect){tab.x, tab.y + tab.height - 6, tab.width, 2}, COLOR_ACCENT, 1);
     if (badge.count) {
         struct rect pill = rect_centered(cut_right(&tab, badge_width), badge_width, 16);
         ui_fill(pill, COLOR_WITH_ALPHA(badge.color, 48), 8);
         widget_label(rect_inset(pill, 5, 0), FONT_SMALL, badge.color, count.text);
     }
-    widget_label(tab, FONT_BOLD, is_in_front || touch.is_hovered ? COLOR_TEXT : COLOR_FAINT,
+    widget_label(tab, tabs.font, is_in_front || touch.is_hovered ? COLOR_TEXT : COLOR_FAINT,
                  type->name);
     if (touch.is_clicked)
         panel_raise(panel);
     if (touch.is_double_clicked)
         docks_toggle_large(desk);
-    cut_left(bar, TAB_GAP);
+    cut_left(bar, tabs.gap);
 }
 
 static void draw_dock(struct desk *desk, enum dock dock, struct rect area) {
-    int count = 0;
-    for (int i = 0; i < PANEL_COUNT; i++)
-        count += panel_types[i]->dock == dock;
     if (ui_is_over(area))
         desk->hovered = dock;
     ui_fill(area, COLOR_PANEL, ROUNDING);
@@ -95,9 +123,10 @@ static void draw_dock(struct desk *desk, enum dock dock, struct rect area) {
     panel->bar = rect_inset(cut_top(&area, BAR_HEIGHT), PADDING, 0);
     panel->body = area;
     cut_bottom(&panel->body, ROUNDING / 2);
+    struct tabs tabs = fit_tabs(desk, dock, panel->bar.width);
     for (int i = 0; i < PANEL_COUNT; i++) {
         if (panel_types[i]->dock == dock)
-            draw_tab(desk, &panel->bar, i, count == 1);
+            draw_tab(desk, &panel->bar, i, tabs);
     }
     if (desk->has_large && widget_button_right(&panel->bar, "all panels", "All panels", false))
         desk->has_large = false;

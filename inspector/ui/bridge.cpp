@@ -1,12 +1,12 @@
 extern "C" {
 #include "core/base/hash.h"
 #include "inspector/ui/bridge.h"
+#include "inspector/ui/display.h"
 #include "inspector/ui/renderer.h"
 #include "inspector/ui/transcript.h"
 }
 #include "inspector/ui/atlas.hpp"
 #include "inspector/ui/theme.h"
-#include <SDL_clipboard.h>
 #include <cmath>
 #include <cstring>
 #include <imgui_internal.h>
@@ -21,7 +21,6 @@ struct {
     double seconds;
     double longest_sleep;
     enum ui_typing typing;
-    char *pasted;
     ui_cursor cursor;
     uint64_t last_hash;
 } ui;
@@ -106,11 +105,8 @@ void connect_keyboard() {
         io.KeyMap[keys[key]] = key;
     /* Blinking would keep the window awake. */
     io.ConfigInputTextCursorBlink = false;
-    io.SetClipboardTextFn = [](void *, const char *text) { ui_copy(text); };
-    io.GetClipboardTextFn = [](void *) -> const char * {
-        SDL_free(ui.pasted);
-        return ui.pasted = SDL_GetClipboardText();
-    };
+    io.SetClipboardTextFn = [](void *, const char *text) { display_copy(text); };
+    io.GetClipboardTextFn = [](void *) { return display_paste(); };
 }
 
 void begin_whole_window(const char *id, ImGuiWindowFlags flags) {
@@ -195,7 +191,6 @@ void ui_init(float scale) {
 
 void ui_finish(void) {
     atlas_finish();
-    SDL_free(ui.pasted);
     ImGui::DestroyContext();
 }
 
@@ -434,7 +429,7 @@ enum ui_typing ui_typing(void) {
 }
 
 void ui_copy(const char *text) {
-    SDL_SetClipboardText(text);
+    display_copy(text);
 }
 
 void ui_fill(rect area, uint32_t color, float rounding) {

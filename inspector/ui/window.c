@@ -2,6 +2,7 @@
 #include "inspector/ui/transcript.h"
 #include "core/base/message.h"
 #include "inspector/ui/bridge.h"
+#include "inspector/ui/display.h"
 #include "inspector/ui/fonts.h"
 #include "inspector/ui/renderer.h"
 #include <SDL.h>
@@ -11,6 +12,7 @@
 #define PREFERRED_HEIGHT 920
 #define MIN_WIDTH 1000
 #define MIN_HEIGHT 560
+#define FRAME_ROOM 40
 /* A click or a scroll takes effect in one pass, and shows in the following ones. */
 #define SETTLING_PASSES 3
 /* SDL can miss a signal that comes just before it sleeps. */
@@ -21,6 +23,9 @@ struct window {
     SDL_GLContext context;
     SDL_Cursor *cursors[UI_CURSOR_COUNT];
     enum ui_cursor cursor;
+    float wanted_zoom;
+    struct point wanted_size;
+    int first_width, first_height;
     float zoom;  /* window coordinates for each point */
     float scale; /* pixels for each point, as the fonts were made */
 
@@ -36,49 +41,32 @@ struct window {
 
 static atomic_bool takes_events;
 
-static bool has_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value;
-}
-
-static bool try_driver(const char *variable, const char *driver) {
-    return has_variable(variable) && setenv("SDL_VIDEODRIVER", driver, 1) == 0 &&
-           SDL_Init(SDL_INIT_VIDEO) == 0;
-}
-
-/* Left to itself, SDL falls back to a driver whose windows nobody can see. */
-static bool open_display(void) {
-    SDL_SetHint("SDL_VIDEO_X11_FORCE_EGL", "1");
-    SDL_SetHint(SDL_HINT_OPENGL_ES_DRIVER, "1");
-    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    if (has_variable("SDL_VIDEODRIVER")
-            ? SDL_Init(SDL_INIT_VIDEO) == 0
-            : try_driver("DISPLAY", "x11") || try_driver("WAYLAND_DISPLAY", "wayland"))
-        return true;
-    message("cannot open a display (%s). To get pictures without one, run "
-            "jgfx replay FILE --png DIR.",
-            *SDL_GetError() ? SDL_GetError() : "neither DISPLAY nor WAYLAND_DISPLAY is set");
-    return false;
-}
-
-/* X11 leaves scaling to programs. Wayland does it by giving the window more pixels. */
-static float display_zoom(const SDL_Rect *bounds) {
-    const char *setting = getenv("GDK_SCALE");
-    float dpi = 0, zoom = setting ? strtof(setting, NULL) : 0;
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0)
-        return 1;
-    if (!(zoom >= 1) && SDL_GetDisplayDPI(0, NULL, &dpi, NULL) == 0)
-        zoom = dpi / 96;
-    zoom = fminf(zoom, fminf((float)bounds->w / 1280, (float)bounds->h / 720));
+/* In steps of a quarter, and no larger than lets the smallest window fit. */
+static float fit_zoom(float zoom, const SDL_Rect *bounds) {
+    zoom = fminf(zoom, fminf((float)bounds->w / MIN_WIDTH, (float)bounds->h / MIN_HEIGHT));
     return zoom >= 1.25f ? floorf(zoom * 4) / 4 : 1;
 }
 
-static bool open_window(struct window *window, const char *title, struct point size) {
+static void close_window(struct window *window) {
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
+    window->context = window->handle = NULL;
+}
+
+static bool open_window(void *data) {
+    struct window *window = data;
     SDL_Rect bounds = {0, 0, PREFERRED_WIDTH, PREFERRED_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &bounds);
-    float zoom = window->zoom = window->zoom ? window->zoom : display_zoom(&bounds);
+    /* Wayland does not tell how much of the screen its panels and the window's frame take. */
+    bounds.w -= display_is_wayland() ? FRAME_ROOM : 0;
+    bounds.h -= display_is_wayland() ? 2 * FRAME_ROOM : 0;
+    float zoom = window->zoom =
+        window->wanted_zoom ? window->wanted_zoom : fit_zoom(display_zoom(), &bounds);
+    struct point size = window->wanted_size;
+    int width = (int)((size.x >= MIN_WIDTH ? size.x : PREFERRED_WIDTH) * zoom),
+        height = (int)((size.y >= MIN_HEIGHT ? size.y : PREFERRED_HEIGHT) * zoom);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
@@ -86,19 +74,20 @@ static bool open_window(struct window *window, const char *title, struct point s
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    window->handle = SDL_CreateWindow(
-        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-        SDL_min((int)((size.x >= MIN_WIDTH ? size.x : PREFERRED_WIDTH) * zoom), bounds.w),
-        SDL_min((int)((size.y >= MIN_HEIGHT ? size.y : PREFERRED_HEIGHT) * zoom), bounds.h),
-        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    window->handle = SDL_CreateWindow("jgfx", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      SDL_min(width, bounds.w), SDL_min(height, bounds.h),
+                                      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE |
+                                          SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context || !renderer_init()) {
-        message("cannot open an OpenGL ES 3 window: %s.",
-                window->context ? "its shaders do not compile" : SDL_GetError());
+        if (window->context)
+            SDL_SetError("its shaders do not compile");
+        close_window(window);
         return false;
     }
     SDL_SetWindowMinimumSize(window->handle, SDL_min((int)(MIN_WIDTH * zoom), bounds.w),
                              SDL_min((int)(MIN_HEIGHT * zoom), bounds.h));
+    SDL_GetWindowSize(window->handle, &window->first_width, &window->first_height);
     return true;
 }
 
@@ -111,9 +100,10 @@ struct window *window_create(const char *title, float scale, struct point size) 
         message("there is not enough memory.");
         return NULL;
     }
-    window->zoom = scale;
+    window->wanted_zoom = scale;
+    window->wanted_size = size;
     window->passes_due = SETTLING_PASSES;
-    if (!open_display() || !fonts_init() || !open_window(window, title, size)) {
+    if (!fonts_init() || !display_open(open_window, window)) {
         window_destroy(window);
         return NULL;
     }
@@ -121,6 +111,7 @@ struct window *window_create(const char *title, float scale, struct point size) 
         window->cursors[i] = SDL_CreateSystemCursor(cursors[i]);
     /* An input method would swallow keys. */
     SDL_StopTextInput();
+    window_set_title(window, title);
     SDL_ShowWindow(window->handle);
     takes_events = true;
     return window;
@@ -134,12 +125,9 @@ void window_destroy(struct window *window) {
         ui_finish();
     for (int i = 0; i < UI_CURSOR_COUNT; i++)
         SDL_FreeCursor(window->cursors[i]);
-    if (window->context)
-        SDL_GL_DeleteContext(window->context);
-    if (window->handle)
-        SDL_DestroyWindow(window->handle);
+    close_window(window);
     SDL_free(window->dropped_file);
-    SDL_Quit();
+    display_close();
     free(window);
 }
 
@@ -255,6 +243,15 @@ const char *window_dropped_file(const struct window *window) {
 void window_set_title(struct window *window, const char *title) {
     if (strcmp(title, SDL_GetWindowTitle(window->handle)) != 0)
         SDL_SetWindowTitle(window->handle, title);
+}
+
+bool window_was_resized(const struct window *window, struct point *size) {
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    *size =
+        (struct point){roundf((float)width / window->zoom), roundf((float)height / window->zoom)};
+    return !(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_MAXIMIZED | SDL_WINDOW_FULLSCREEN)) &&
+           (width != window->first_width || height != window->first_height);
 }
 
 bool window_is_closed(const struct window *window) {

@@ -19,6 +19,8 @@ void window_destroy(struct window *window);
  * happens. */
 int window_next_key(struct window *window);
 const char *window_dropped_file(const struct window *window);
+/* Whether the user has given it another size than it opened with, short of maximizing it. */
+bool window_was_resized(const struct window *window, struct point *size);
 bool window_is_closed(const struct window *window);
 /* The ui_ functions work between these two. */
 void window_begin(struct window *window);

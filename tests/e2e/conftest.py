@@ -1,8 +1,6 @@
-import os
-import select
-import subprocess
-
 import pytest
+
+from tools import xvfb
 
 # These cross-build, or fetch or make packages.
 NOT_OFFLINE = {"test_bundle", "test_install", "test_remote", "test_report_remote"}
@@ -10,19 +8,8 @@ NOT_OFFLINE = {"test_bundle", "test_install", "test_remote", "test_report_remote
 
 @pytest.fixture(scope="session")
 def display():
-    """The name of an X display of the tests' own."""
-    read_end, write_end = os.pipe()
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", str(write_end), "-screen", "0", "1600x1000x24", "-nolisten", "tcp",
-         "-noreset"], pass_fds=[write_end], stderr=subprocess.DEVNULL)
-    os.close(write_end)
-    try:
-        with os.fdopen(read_end) as number:
-            assert select.select([number], [], [], 60)[0], "Xvfb did not start"
-            yield ":" + number.readline().strip()
-    finally:
-        server.terminate()
-        server.wait(60)
+    with xvfb("1600x1000") as name:
+        yield name
 
 
 def pytest_addoption(parser):

@@ -284,10 +284,13 @@ def test_text(cases):
 def test_the_panel_shows_generated_vertices(display, cases):
     with Window(display, cases, "--frame", frame_of("later_stages"), "--draw", 1) as window:
         window.press("m")
-        window.find(re.compile("GL_PATCHES, 1 vertex"), "Mesh")
-        window.click_text("Generated")
         window.find(re.compile("GL_TRIANGLES, 24 vertices"), "Mesh")
         window.find("height", "Mesh")
+        window.click_text("After the shader")
+        window.find(re.compile("GL_PATCHES, 1 vertex"), "Mesh")
+        window.click_text("Generated")
+        window.press("Prior")
+        window.find("After the matrices", "Mesh")
 
 
 @pytest.mark.parametrize("name", FAULTS)

@@ -3,11 +3,11 @@ import os
 import re
 import shutil
 import subprocess
-import time
 
 import pytest
 
 from test_painter import LAYER, OVER_LAYER, exact, painting, replayed, said
+from compositor import weston
 from tools import BIN, ROOT, ask, capture, environment, run
 
 INTERPOSER = BIN.parent / "lib/jgfx/libjgfx-interposer.so"
@@ -53,27 +53,9 @@ def test_ways_to_get_a_surface(target, way, creator, tmp_path, display):
 
 
 @pytest.fixture
-def wayland(tmp_path_factory):
-    """The variables that lead to a headless compositor of the test's own."""
-    folder = tmp_path_factory.mktemp("wl")
-    with subprocess.Popen(
-            ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config",
-             "--socket=test", "--idle-time=0"], env=environment(XDG_RUNTIME_DIR=folder),
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as weston:
-        try:
-            deadline = time.monotonic() + 60
-            # The file appears a moment before the socket listens; flag 0x10000 says that it does.
-            while not re.search(rf" 00010000 .* {re.escape(str(folder))}/test\n", unix_sockets()):
-                assert weston.poll() is None and time.monotonic() < deadline
-                time.sleep(0.02)
-            yield {"XDG_RUNTIME_DIR": folder, "WAYLAND_DISPLAY": "test"}
-        finally:
-            weston.terminate()
-
-
-def unix_sockets():
-    with open("/proc/net/unix", errors="replace") as table:
-        return table.read()
+def wayland():
+    with weston() as variables:
+        yield variables
 
 
 def test_wayland(tmp_path, wayland):

@@ -123,7 +123,7 @@ def test_the_window_joins_flips_and_saves(display, video, names, tmp_path):
             assert list(image.convert("RGB").getdata()) == expected(BT709[2:] + BT709[:2])
             assert image.tobytes() == (tmp_path / "shown.raw").read_bytes()
 
-        window.click_text(f"Plane 1: texture {names['nv12 uv']}", "Picture")
+        window.click_text(f"Plane 1: {names['nv12 uv']}", "Picture")
         window.click_text(re.compile(".*“mask”"), "Picture")
         window.find(re.compile("Only one colour plane"), "Picture")
 

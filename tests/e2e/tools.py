@@ -1,7 +1,9 @@
 """Runs the built programs. JGFX_BUILD names the build folder if it is not ./build."""
 import json
 import os
+import select
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
@@ -32,6 +34,23 @@ def run(*command, status=0, cwd=None, timeout=120, **variables):
         f"{command} gave status {done.returncode}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
     assert UNKNOWN_FIELD not in done.stderr or "--edits" in command, done.stderr
     return done
+
+
+@contextmanager
+def xvfb(size):
+    """The name of an X display of the tests' own."""
+    read_end, write_end = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{size}x24", "-nolisten", "tcp",
+         "-noreset"], pass_fds=[write_end], stderr=subprocess.DEVNULL)
+    os.close(write_end)
+    try:
+        with os.fdopen(read_end) as number:
+            assert select.select([number], [], [], 60)[0], "Xvfb did not start"
+            yield ":" + number.readline().strip()
+    finally:
+        server.terminate()
+        server.wait(60)
 
 
 def capture(path, frames, *command, options=(), **arguments):

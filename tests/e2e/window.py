@@ -60,7 +60,8 @@ class Window:
         self.transcript = Path(self.folder.name, "transcript.json")
         self.process = subprocess.Popen(
             [BIN / "jgfx-inspect", *map(str, arguments)],
-            env=environment(DISPLAY=display, JGFX_INSPECT_TRANSCRIPT=self.transcript, **variables))
+            env=environment(**{"DISPLAY": display, **variables},
+                            JGFX_INSPECT_TRANSCRIPT=self.transcript))
 
     def __enter__(self):
         try:

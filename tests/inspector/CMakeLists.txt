@@ -17,3 +17,6 @@ set_target_properties(faulty_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJEC
 pkg_check_modules(DROP_FILE_DEPS REQUIRED IMPORTED_TARGET x11)
 add_executable(drop_file drop_file.c)
 target_link_libraries(drop_file PRIVATE PkgConfig::DROP_FILE_DEPS)
+
+add_library(weston_seat MODULE weston_seat.c)
+set_target_properties(weston_seat PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
