@@ -9,11 +9,12 @@ else()
     list(APPEND left_out /symbols/file_libdw)
 endif()
 if(JGFX_REPORTS)
-    list(APPEND libraries PkgConfig::LIBZIP)
+    pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+    list(APPEND libraries PkgConfig::LIBZIP PkgConfig::ZLIB)
     list(APPEND left_out /report/unsupported /file/archive_none)
 else()
     list(APPEND left_out "/file/archive_(read|write)"
-         "/report/(gather|make|markdown|page|redacted|summary)")
+         "/report/(close_ups|differences|gather|make|markdown|page|redacted|summary|true_values)")
 endif()
 if(JGFX_ASTC)
     list(APPEND libraries astcenc::astcenc)
@@ -34,11 +35,15 @@ else()
 endif()
 list(JOIN left_out | left_out)
 
-# The assembler reads the page's files into page.c.
+# The assembler reads the page's files into page.c. A compiler cache sees only their hash.
 file(GLOB page_files CONFIGURE_DEPENDS output/report/page/*)
-set_source_files_properties(output/report/page.c PROPERTIES
-    OBJECT_DEPENDS "${page_files}"
-    COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output/report/page/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+foreach(page_file ${page_files})
+    file(SHA1 ${page_file} file_hash)
+    string(SHA1 page_hash "${page_hash}${file_hash}")
+endforeach()
+set_property(SOURCE output/report/page.c PROPERTY COMPILE_DEFINITIONS
+    PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output/report/page/" PAGE_HASH="${page_hash}")
 
 add_library(jgfx_replay STATIC)
 add_folders(jgfx_replay MATCHING "^replay/" EXCEPT "${left_out}" USING ${libraries})

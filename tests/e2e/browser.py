@@ -1,131 +1,115 @@
-"""Drives headless Chromium over a pipe, on local files, with its network switched off."""
+"""Uses a report's page as a person would, in a headless browser with its network switched off.
+
+A subclass speaks one browser's protocol. Keys have their names in the DOM, as in "Shift+ArrowUp",
+and points are x and y in the window.
+"""
 import base64
 import io
 import json
-import os
-import select
-import shutil
-import subprocess
 
-import pytest
 from PIL import Image
 
-from window import PATIENCE, wait_for
+from window import wait_for
 
-needs_browser = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+DESK, PHONE = (1280, 800), (390, 720)
+SETTLED = """new Promise(resolve => {
+    const check = () =>
+        document.body.ariaBusy === "true" ? requestAnimationFrame(check) : resolve();
+    requestAnimationFrame(check);
+})"""
 
-FLAGS = """--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe
-    --no-first-run --no-default-browser-check --no-proxy-server --no-pings --disable-sync
-    --disable-background-networking --disable-component-update --disable-domain-reliability
-    --disable-extensions --disable-default-apps --disable-breakpad --password-store=basic
-    --force-color-profile=srgb""".split() + ["--host-resolver-rules=MAP * ~NOTFOUND"]
+
+def decode_png(text):
+    return Image.open(io.BytesIO(base64.b64decode(text))).convert("RGB")
 
 
 class Browser:
-    def __init__(self, folder):
-        (commands, self.commands), (self.replies, replies) = os.pipe(), os.pipe()
-        # Chromium wants the pipe as 3 and 4.
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *FLAGS,
-             f"--user-data-dir={folder}", "about:blank"],
-            stdin=commands, stdout=replies, stderr=subprocess.DEVNULL,
-            env={"PATH": os.environ["PATH"], "HOME": str(folder)})
-        os.close(commands)
-        os.close(replies)
-        self.unread, self.events, self.count, self.session = b"", [], 0, {}
+    def __init__(self):
+        self.events, self.count, self.loads, self.size, self.url = [], 0, 0, None, ""
 
     def __enter__(self):
         try:
-            pages = wait_for(lambda: [target for target in self.call("Target.getTargets")
-                                      ["targetInfos"] if target["type"] == "page"], "a tab")
-            self.session = self.call("Target.attachToTarget", targetId=pages[0]["targetId"],
-                                     flatten=True)
-            for domain in ("Runtime", "Network", "Log"):
-                self.call(f"{domain}.enable")
-            self.call("Network.emulateNetworkConditions", offline=True, latency=0,
-                      downloadThroughput=0, uploadThroughput=0)
-            self.resize(1366, 768)
+            self.connect()
         except BaseException:
             self.__exit__()
             raise
         return self
 
-    def __exit__(self, *_):
-        os.close(self.commands)
-        os.close(self.replies)
-        self.process.terminate()
-        self.process.wait(timeout=PATIENCE)
-
-    def receive(self):
-        while b"\0" not in self.unread:
-            assert select.select([self.replies], [], [], 2 * PATIENCE)[0], "Chromium is silent"
-            more = os.read(self.replies, 1 << 20)
-            assert more, "Chromium has ended"
-            self.unread += more
-        message, _, self.unread = self.unread.partition(b"\0")
-        return json.loads(message)
-
     def call(self, method, **parameters):
         self.count += 1
-        os.write(self.commands, json.dumps(
-            {"id": self.count, "method": method, "params": parameters, **self.session}
-        ).encode() + b"\0")
+        self.send({"id": self.count, "method": method, "params": parameters})
         while (message := self.receive()).get("id") != self.count:
             self.events.append(message)
         assert "error" not in message, message
         return message["result"]
 
-    def resize(self, width, height, scale=1):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=scale, mobile=False)
-
-    def evaluate(self, script):
-        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True,
-                           awaitPromise=True)
-        assert "exceptionDetails" not in answer, answer
-        return answer["result"].get("value")
-
-    def open(self, path):
+    def open(self, path, fragment="", size=DESK):
+        if size != self.size:
+            self.resize(*size)
+            self.size = size
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        wait_for(lambda: self.evaluate("document.readyState + location.href") ==
-                 "complete" + path.as_uri(), "the page")
+        # With only another fragment, the page would not load again.
+        self.loads += 1
+        self.url = f"{path.as_uri()}?{self.loads}"
+        self.load(self.url + fragment)
         self.settle()
 
     def settle(self):
+        self.evaluate(SETTLED)
         assert not self.complaints()
-        wait_for(lambda: self.evaluate("!document.querySelector('[aria-busy=true]')"),
-                 "the picture")
+
+    def expect_address(self, fragment):
+        wait_for(lambda: self.evaluate("location.hash") == fragment,
+                 lambda: f"{fragment} in place of {self.evaluate('location.hash')}")
+
+    def travel(self, entries):
+        """Back or forward, within the page."""
+        self.evaluate(f"""new Promise(resolve => {{
+            addEventListener("popstate", () => resolve(), {{once: true}});
+            history.go({entries});
+        }})""")
+        self.settle()
 
     def press(self, *keys):
-        for key in keys:
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key,
-                      text=key if len(key) == 1 else "")
+        self.send_keys([key.split("+") if len(key) > 1 else [key] for key in keys])
         self.settle()
 
-    def click(self, selector):
-        x, y = self.evaluate(f"""(box => [box.x + box.width / 2, box.y + box.height / 2])(
-            document.querySelector({json.dumps(selector)}).getBoundingClientRect())""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
-        self.settle()
+    def each(self, selector, expression):
+        """The expression's value for each element that matches, as `it`."""
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(it => {expression})")
 
     def text(self, selector):
-        return self.evaluate(f"document.querySelector({json.dumps(selector)}).innerText")
+        return self.each(selector, "it.innerText")[0]
+
+    def box(self, selector):
+        """Left, top, right and bottom, or None if it is hidden."""
+        return self.each(selector, """it.checkVisibility() ? (({left, top, right, bottom}) =>
+            [left, top, right, bottom])(it.getBoundingClientRect()) : null""")[0]
+
+    def find(self, selector, text=""):
+        """Scrolls to the first that matches and has the text, and gives its middle."""
+        return self.evaluate(f"""(it => {{
+            it.scrollIntoView({{block: "nearest"}});
+            const box = it.getBoundingClientRect();
+            return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
+        }})([...document.querySelectorAll({json.dumps(selector)})].find(
+            it => it.textContent.includes({json.dumps(text)})))""")
+
+    def point(self, *path, presses=False):
+        self.send_mouse(path, presses)
+        self.settle()
+
+    def click(self, selector, text=""):
+        self.point(self.find(selector, text), presses=True)
+
+    def touch(self, *paths):
+        """Each finger comes down at the start of its path, and lifts at its end."""
+        self.send_touches(paths)
+        self.settle()
 
     def canvas(self, selector):
-        url = self.evaluate(f"document.querySelector({json.dumps(selector)}).toDataURL()")
-        return Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
+        return decode_png(self.each(selector, "it.toDataURL()")[0].partition(",")[2])
 
-    def screenshot(self):
-        return Image.open(io.BytesIO(base64.b64decode(self.call("Page.captureScreenshot")["data"])))
-
-    def complaints(self):
-        return [event for event in self.events
-                if event["method"] in ("Runtime.exceptionThrown", "Log.entryAdded")
-                and event["params"].get("entry", {}).get("level", "error") == "error"]
-
-    def requests(self):
-        return [event["params"]["request"]["url"] for event in self.events
-                if event["method"] == "Network.requestWillBeSent"
-                and not event["params"]["request"]["url"].startswith("data:")]
+    def foreign_requests(self):
+        return [url for url in self.requested() if not url.startswith(("data:", self.url))]

@@ -12,6 +12,25 @@ def display():
         yield name
 
 
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    from browser_chromium import Chromium
+    with Chromium(tmp_path_factory.mktemp("chromium")) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    from browser_firefox import Firefox
+    with Firefox(tmp_path_factory.mktemp("firefox")) as opened:
+        yield opened
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def browser(request):
+    return request.getfixturevalue(request.param)
+
+
 def pytest_addoption(parser):
     parser.addoption("--first-cases", action="store_true",
                      help="run only the first case of each test that has several")

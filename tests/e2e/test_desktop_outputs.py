@@ -4,7 +4,6 @@ import functools
 import pytest
 from PIL import Image
 
-from browser import Browser, needs_browser
 from test_install import doctor
 from test_report import entry, needs_reports, page_of
 from test_rewrite import CHEAP, check_trim, kept, rectangle
@@ -109,21 +108,19 @@ def test_diff_across_kinds_of_context(other, status):
 
 
 @needs_reports
-@needs_browser
-def test_report_and_its_page(viewer, tmp_path):
+def test_report_and_its_page(chromium, viewer, tmp_path):
     path = tmp_path / "r.zip"
     answer = ask("report", viewer("3"), "--draw", 2, "--output", path, **CHEAP)
     assert (answer["problems"], answer["draws"], answer["replayed_draws"]) == ([], 8, 8)
     assert b"compatibility profile |" in entry(path, "summary.md")
-    with Browser(tmp_path) as browser:
-        browser.open(page_of(path))
-        assert "compatibility profile" in browser.text("#tab")
-        for key, draw, has_outline in ("ArrowDown", 3, True), ("ArrowUp", 2, False):
-            browser.press(key)
-            assert browser.text("#place") == f"Frame 3, draw {draw}"
-            colors = {color for _, color in browser.canvas("#picture").getcolors(1 << 16)}
-            assert (GREEN in colors) == has_outline
-        assert "glBeginEnd(GL_QUADS" in browser.text("body") and browser.complaints() == []
+    chromium.open(page_of(path))
+    assert "compatibility profile" in chromium.text("#tab")
+    for key, draw, has_outline in ("ArrowDown", 3, True), ("ArrowUp", 2, False):
+        chromium.press(key)
+        assert chromium.text("#place") == f"Frame 3, draw {draw}"
+        colors = {color for _, color in chromium.canvas("#picture").getcolors(1 << 16)}
+        assert (GREEN in colors) == has_outline
+    assert "glBeginEnd(GL_QUADS" in chromium.text("body") and chromium.complaints() == []
 
 
 @pytest.mark.parametrize("name", [

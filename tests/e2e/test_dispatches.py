@@ -1,7 +1,6 @@
 """A dispatch in the state, the pictures, the pixel history and an experiment."""
 import pytest
 
-from browser import Browser, needs_browser
 from hazard_cases import ALL, IMAGE, compute
 from test_report import needs_reports, page_of
 from test_timing import PRICED
@@ -77,12 +76,10 @@ def test_the_window_shows_what_a_dispatch_writes(display, passes):
 
 
 @needs_reports
-@needs_browser
-def test_the_report_shows_what_a_dispatch_writes(passes, tmp_path):
+def test_the_report_shows_what_a_dispatch_writes(chromium, passes, tmp_path):
     run("jgfx", "report", passes, "--frame", 0, "--draw", MIRROR, "--output", tmp_path / "a.zip")
-    with Browser(tmp_path) as browser:
-        browser.open(page_of(tmp_path / "a.zip"))
-        picture = browser.canvas("#picture")
-        assert (picture.getpixel((15, 0)), picture.getpixel((16, 0))) == (GRAY, GREEN)
-        browser.press("u")
-        assert "16 × 24 × 1 = 384" in browser.text("#tab")
+    chromium.open(page_of(tmp_path / "a.zip"))
+    picture = chromium.canvas("#picture")
+    assert (picture.getpixel((15, 0)), picture.getpixel((16, 0))) == (GRAY, GREEN)
+    chromium.press("u")
+    assert "16 × 24 × 1 = 384" in chromium.text("#tab")

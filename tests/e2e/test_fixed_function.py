@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from browser import Browser, needs_browser
 from test_report import page_of
 from test_seeking import seek_about
 from test_tables import words
@@ -132,13 +131,11 @@ def test_the_window_shows_words_and_textures(scenario, display):
         window.find("texture[1]", "Textures")
 
 
-@needs_browser
-def test_the_report_shows_words(scenario, tmp_path):
+def test_the_report_shows_words(chromium, scenario, tmp_path):
     ask("report", scenario("lights_and_planes_in_eye_space"), "--output", tmp_path / "a.zip")
-    with Browser(tmp_path) as browser:
-        browser.open(page_of(tmp_path / "a.zip"))
-        browser.press("u")
-        text = browser.text("#tab")
+    chromium.open(page_of(tmp_path / "a.zip"))
+    chromium.press("u")
+    text = chromium.text("#tab")
     assert "Light 3" in text and "a spotlight at (25.4, 35.7, 49.4)" in text and "Fog" not in text
     assert re.search(r"spot exponent\s+5\s+set by call \d+", text), text
 

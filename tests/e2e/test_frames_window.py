@@ -2,7 +2,6 @@
 import re
 import zipfile
 
-from browser import Browser, needs_browser
 from test_frames import CAMERA, SLOW, add_spans, frames_of
 from test_report import needs_reports
 from tools import run
@@ -58,8 +57,7 @@ def test_the_window_shows_frame_times_alone(display, tmp_path):
 
 
 @needs_reports
-@needs_browser
-def test_a_report_tells_of_the_trigger_and_accuses_no_draw(flight, tmp_path):
+def test_a_report_tells_of_the_trigger_and_accuses_no_draw(chromium, flight, tmp_path):
     run("jgfx", "report", flight, "--output", tmp_path / "a.zip")
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         archive.extractall(tmp_path)
@@ -67,8 +65,7 @@ def test_a_report_tells_of_the_trigger_and_accuses_no_draw(flight, tmp_path):
     assert "| Trigger | Frame 6 was slow |" in summary and "Slowest draws" not in summary
     assert CAMERA in summary.split("### Slow frames")[1].split("###")[0]
     page, = tmp_path.glob("*.html")
-    with Browser(tmp_path) as browser:
-        browser.open(page)
-        assert browser.evaluate("selection.frame.frame") == 6
-        assert frames_of(flight)[6]["sentence"] in browser.text("body")
-        assert not browser.complaints()
+    chromium.open(page)
+    assert chromium.text("#place").startswith("Frame 6,")
+    assert frames_of(flight)[6]["sentence"] in chromium.text("body")
+    assert not chromium.complaints()

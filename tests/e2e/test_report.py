@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from browser import Browser, needs_browser
 from tools import BIN, Server, ask, capture, environment, run
 from window import Window, needs_inspector, process_fields, wait_for
 
@@ -105,12 +104,6 @@ def unreplayed(crashed):
     return path, ask("report", crashed, "--output", path, __EGL_VENDOR_LIBRARY_FILENAMES="/none")
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with Browser(tmp_path_factory.mktemp("chromium")) as opened:
-        yield opened
-
-
 def test_the_zip_opens_as_its_capture(scene, report, marks):
     with zipfile.ZipFile(report) as archive:
         assert archive.namelist() == ["report.html", "summary.md", "report.json", "capture.jgfx"]
@@ -145,7 +138,8 @@ def test_only_changes_are_stored(report):
     assert sum("source" in record for record in records) == 2
     sizes = [Image.open(io.BytesIO(base64.b64decode(record["png"]))).size
              for record in records if "picture" in record]
-    assert (sizes.count((32, 32)), sizes.count((4, 4))) == (1, 2 * COUNT)
+    # The colour, and the marked draws' depth and stencil, which never change.
+    assert sizes.count((32, 32)) <= 3 and sizes.count((4, 4)) == 2 * COUNT
 
 
 def test_a_zip_made_again_by_hand_opens_whatever_its_name(report, marks, tmp_path):
@@ -294,14 +288,13 @@ def test_redaction_reaches_every_entry_and_keeps_the_marks(crashed, tmp_path):
     assert b"### Redacted" in entry(redacted, "summary.md")
 
 
-@needs_browser
 def test_the_page_steps_through_the_draws(browser, report):
     browser.open(page_of(report))
-    assert browser.text("#pixel") == "25, 30RGB 7 0 100"
+    assert browser.text("#pixel") == "Marked 25, 30 RGBA 7 0 100 255"
     for keys, frame, draw in (([], 1, 7), (["ArrowDown"], 1, 8), (["End"], 1, COUNT),
                               (["ArrowUp"] * 7, 1, COUNT - 7), (["PageUp"], 0, COUNT - 7),
                               (["b"], 1, 20), (["b"], 0, 3), (["m", "Home", "ArrowUp"], 0, COUNT),
-                              (["/", *"41 draw", "Enter", "ArrowUp"], 0, 41)):
+                              (["ArrowUp"] * 29, 0, 41)):
         browser.press(*keys)
         assert browser.text("#place") == f"Frame {frame}, draw {draw}"
         assert browser.canvas("#picture").tobytes() == tiles(frame, range(1, draw + 1)).tobytes()
@@ -314,12 +307,12 @@ def test_the_page_steps_through_the_draws(browser, report):
     browser.press("d")
     assert browser.canvas("#picture").tobytes() == tiles(0, range(1, COUNT + 1)).tobytes()
     browser.press("t")
-    browser.click("#tab tr.go")
-    assert browser.text("#place") == f"Frame 0, draw {browser.text('#tab tr.go td')}"
-    assert browser.requests() == [page_of(report).as_uri()]
+    browser.click("#tab table:last-child tr.go")
+    assert browser.text("#place") == "Frame {}, draw {}".format(
+        *browser.each("#tab table:last-child tr.go td", "it.innerText"))
+    assert browser.foreign_requests() == []
 
 
-@needs_browser
 def test_the_page_keeps_text_as_text(browser, report):
     browser.open(page_of(report))
     assert SHOWN in browser.text("#banners") and SHOWN in browser.text("#list")
@@ -329,7 +322,6 @@ def test_the_page_keeps_text_as_text(browser, report):
     assert browser.evaluate("[window.hit, document.images.length]") == [None, 0]
 
 
-@needs_browser
 def test_the_page_says_what_replay_lacks(browser, faulted, unreplayed):
     browser.open(page_of(faulted[0]))
     # The page opens at a slow frame, which on a busy machine can be the second.

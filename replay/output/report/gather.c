@@ -2,6 +2,7 @@
 #include "core/protocol/server.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
+#include "replay/output/report/extras.h"
 #include "replay/output/report/report.h"
 
 #define DEFAULT_PATIENCE 60
@@ -15,7 +16,9 @@ struct gathering {
     struct server server;
     struct error error; /* of the latest failure */
     json_t *facts, *skipped;
-    double from, to; /* the share of the whole that the present query is */
+    struct bytes *records;
+    json_int_t picture_size, last_call; /* of the "steps" that was answered */
+    double from, to;                    /* the share of the whole that the present query is */
     void (*on_progress)(void);
 };
 
@@ -50,8 +53,8 @@ static bool send_edits(struct gathering *gathering, bool is_careful) {
 }
 
 /* False unless the replay got to the end. */
-static bool gather_steps(struct gathering *gathering, json_int_t picture_size,
-                         struct bytes *records) {
+static bool gather_steps(struct gathering *gathering, json_int_t picture_size) {
+    struct bytes *records = gathering->records;
     const struct server *server = &gathering->server;
     json_int_t last_call = NO_CALL;
     while (send_edits(gathering, true)) {
@@ -61,6 +64,8 @@ static bool gather_steps(struct gathering *gathering, json_int_t picture_size,
                                     records, &gathering->error);
         if (answer) {
             json_object_set_new(gathering->facts, "steps", answer);
+            gathering->picture_size = picture_size;
+            gathering->last_call = last_call;
             return last_call == NO_CALL;
         }
         records->size = 0;
@@ -102,6 +107,18 @@ static void gather_answer(struct gathering *gathering, const char *query, double
         add_problem(gathering, consequence);
 }
 
+static void gather_extras(struct gathering *gathering, void (*gather)(const struct extras *),
+                          const char *consequence) {
+    json_int_t size = gathering->picture_size;
+    if (!size || !gathering->server.process)
+        return;
+    gather(&(struct extras){
+        &gathering->server, &gathering->error, gathering->facts, gathering->records,
+        size < PLAYER_MAX_SIDE ? (int)size : PLAYER_MAX_SIDE, gathering->last_call});
+    if (!gathering->server.process)
+        add_problem(gathering, consequence);
+}
+
 void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records,
                    void (*on_progress)(void)) {
     const json_t *size = json_object_get(request, "picture_size");
@@ -115,13 +132,17 @@ void gather_replay(const char *path, const json_t *request, json_t *facts, struc
                          .on_progress = note_progress, .data = &gathering},
         .facts = facts,
         .skipped = json_array(),
+        .records = records,
         .to = 0.7,
         .on_progress = on_progress};
-    if (gather_steps(&gathering, size ? json_integer_value(size) : REPORT_PICTURE_SIZE, records)) {
+    bool is_whole = gather_steps(&gathering, size ? json_integer_value(size) : REPORT_PICTURE_SIZE);
+    gather_extras(&gathering, close_ups_gather, "Some marked draws lack their true values.");
+    if (is_whole) {
         /* A verdict on an edited replay would say nothing about the capture. */
         if (!json_array_size(gathering.skipped))
             gather_answer(&gathering, "check", 0.75,
                           "The replay was not compared with the device.");
+        gather_extras(&gathering, differences_gather, "Some frames do not show where they differ.");
         gather_answer(&gathering, "findings", 0.85, "There are no findings.");
         gather_answer(&gathering, "profile", 0.95, "There are no replay times.");
     }

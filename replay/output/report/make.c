@@ -2,6 +2,7 @@
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"
 #include "replay/file/archive.h"
+#include "replay/output/report/extras.h"
 #include "replay/output/report/pictures.h"
 #include "replay/output/report/report.h"
 #include <errno.h>
@@ -124,6 +125,7 @@ static bool gather(struct workspace *workspace, json_t *facts, struct bytes *rec
     json_object_del(info, "report");
     json_object_update_new(
         facts, json_pack("{s:s,s:o,s:[]}", "jgfx", JGFX_VERSION, "info", info, "problems"));
+    json_object_set_new(facts, "close_ups", close_ups_choose(workspace->capture, facts));
     gather_replay(workspace->capture->path, workspace->request, facts, records, on_progress);
     json_t *profile = json_object_get(facts, "profile");
     json_object_set_new(facts, "draws", describe_draws(workspace->capture, facts));

@@ -5,15 +5,20 @@
 
 #define INCLUDE(file) ".incbin \"" PAGE_FOLDER file "\"\n"
 #define EMBED(name, includes)                                                                      \
-    __asm__(".pushsection .rodata\n.global " #name "\n.hidden " #name "\n" #name ":\n" includes    \
-            ".byte 0\n.popsection")
+    __asm__("/* " PAGE_HASH " */\n.pushsection .rodata\n.global " #name "\n.hidden " #name         \
+            "\n" #name ":\n" includes ".byte 0\n.popsection")
 
 extern const char page_html[], page_style[], page_script[];
 EMBED(page_html, INCLUDE("page.html"));
 EMBED(page_style, INCLUDE("page.css"));
-EMBED(page_script, INCLUDE("elements.js") INCLUDE("data.js") INCLUDE("pictures.js")
-                       INCLUDE("list.js") INCLUDE("viewer.js") INCLUDE("draw_tabs.js")
-                           INCLUDE("report_tabs.js") INCLUDE("main.js"));
+/* clang-format off */
+EMBED(page_script,
+      INCLUDE("elements.js") INCLUDE("data.js") INCLUDE("view.js") INCLUDE("address.js")
+      INCLUDE("rendering.js") INCLUDE("pictures.js") INCLUDE("subjects.js") INCLUDE("readout.js")
+      INCLUDE("viewer.js") INCLUDE("gestures.js") INCLUDE("list.js") INCLUDE("state_tab.js")
+      INCLUDE("shaders_tab.js") INCLUDE("timing_tab.js") INCLUDE("report_tabs.js")
+      INCLUDE("tabs.js") INCLUDE("keys.js") INCLUDE("main.js"));
+/* clang-format on */
 
 /* Copies the template up to the marker, and returns what follows that. */
 static const char *copy_until(FILE *out, const char *text, const char *marker) {

@@ -69,7 +69,7 @@ void pictures_finish(struct pictures *pictures) {
     map_finish(&pictures->stored);
 }
 
-static json_t *describe_base64(const uint8_t *data, size_t size, struct bytes *room) {
+json_t *records_base64(const uint8_t *data, size_t size, struct bytes *room) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     char *out = bytes_resize(room, (size + 2) / 3 * 4);
     for (size_t at = 0; out && at < size; at += 3) {
@@ -127,7 +127,7 @@ static json_t *describe_png(struct pictures *pictures, const struct raster *old,
     }
     return png_image_write_to_memory(&image, pictures->file.data, &size, 0, pictures->patch.data, 0,
                                      NULL)
-               ? describe_base64(pictures->file.data, size, &pictures->patch)
+               ? records_base64(pictures->file.data, size, &pictures->patch)
                : NULL;
 }
 
@@ -248,7 +248,8 @@ static struct tile survey(struct picture_slot *slot, const struct pixels *pixels
 }
 
 static json_t *paint_slot(struct pictures *pictures, struct picture_slot *slot,
-                          const struct pixels *pixels, int x, int y, bool has_alpha) {
+                          const json_t *answer, const struct pixels *pixels, int x, int y,
+                          bool has_alpha) {
     struct display_range range = slot->range;
     slot->last_use = ++pictures->clock;
     if (!has_alpha || !paint(pictures, slot, &slot->alpha, *pixels, x, y))
@@ -257,7 +258,8 @@ static json_t *paint_slot(struct pictures *pictures, struct picture_slot *slot,
         return json_pack("{s:s}", "problem",
                          "the page is full, at 200 MB of pictures. Open the zip in jgfx-inspect.");
     return json_pack(
-        "{s:o,s:o?,s:i,s:o?}", "picture", records_name(slot->color.hash), "alpha",
+        "{s:s,s:s,s:o,s:o?,s:i,s:o?}", "encoding", field_or_empty(answer, "encoding"), "channels",
+        pixels->channels, "picture", records_name(slot->color.hash), "alpha",
         slot->alpha.pixels.size ? records_name(slot->alpha.hash) : NULL, "reduction", slot->step,
         "range", range.kind == RANGE_USUAL ? NULL : json_pack("[f,f]", range.black, range.white));
 }
@@ -301,7 +303,7 @@ json_t *pictures_add(struct pictures *pictures, struct picture_source source) {
         return json_pack("{s:s}", "problem", "out of memory.");
     struct tile all = survey(slot, &pixels, 0, 0, source.wants_alpha);
     slot->range = pixels_range_of(&pixels, (struct display_range){0}, all.extent);
-    return paint_slot(pictures, slot, &pixels, 0, 0, !all.is_opaque);
+    return paint_slot(pictures, slot, source.answer, &pixels, 0, 0, !all.is_opaque);
 }
 
 json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y) {
@@ -316,5 +318,5 @@ json_t *pictures_patch(struct pictures *pictures, struct picture_source source, 
     if (range.black != slot->range.black || range.white != slot->range.white ||
         (!all.is_opaque && !slot->alpha.pixels.size))
         return NULL;
-    return paint_slot(pictures, slot, &pixels, x, y, !all.is_opaque);
+    return paint_slot(pictures, slot, source.answer, &pixels, x, y, !all.is_opaque);
 }

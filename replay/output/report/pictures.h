@@ -36,7 +36,7 @@ struct picture_source {
 /* Takes note of the pictures that `records` holds already. */
 void pictures_init(struct pictures *pictures, struct bytes *records);
 void pictures_finish(struct pictures *pictures);
-/* {"picture", "alpha", "reduction", "range"}, or {"problem"}. */
+/* {"encoding", "channels", "picture", "alpha", "reduction", "range"}, or {"problem"}. */
 json_t *pictures_add(struct pictures *pictures, struct picture_source source);
 /* The same for a part of an image that was added before, at `x` and `y` from its top left. Each
  * edge lies on the grid or on the image's own. NULL if all of the image is needed. */
@@ -47,3 +47,5 @@ bool pictures_has(const struct pictures *pictures, uint64_t key);
 /* Appends a line. Takes the reference. */
 void records_add(struct bytes *records, json_t *record);
 json_t *records_name(uint64_t hash);
+/* NULL without memory. */
+json_t *records_base64(const uint8_t *data, size_t size, struct bytes *room);

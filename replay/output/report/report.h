@@ -38,8 +38,8 @@ struct redacted {
 json_t *redacted_open(struct redacted *redacted, struct workspace *workspace, json_t *marks);
 void redacted_close(struct redacted *redacted);
 
-/* The page and the summary are made from `facts`. It has "info", "marks", "draws", "problems", and
- * whichever of "steps", "check", "findings" and "profile" were answered. */
+/* The page and the summary are made from `facts`. It has "info", "marks", "draws", "problems",
+ * "close_ups", and whichever of "steps", "check", "findings" and "profile" were answered. */
 
 /* gather.c: asks a server, since a driver may crash or hang, and adds to `facts`. What fails goes
  * into "problems". `records` gets the payload of "steps". */

@@ -12,6 +12,8 @@ const frames = facts.info.frames;
 const findings = facts.findings?.findings ?? [];
 const pictureRecords = new Map();
 const sources = new Map();
+const tileRecords = new Map();
+const bookmarks = facts.bookmarks.filter(Boolean);
 const drawsByCall = new Map(draws.map(draw => [draw.call, draw]));
 const framesByNumber = new Map(frames.map(frame => [frame.frame, frame]));
 
@@ -33,6 +35,8 @@ function readRecords() {
       pictureRecords.set(record.picture, {...record, depth: (pictureRecords.get(record.base)?.depth ?? -1) + 1});
     else if (record.source)
       sources.set(record.source, record.text);
+    else if (record.tile)
+      tileRecords.set(record.tile, record.zlib);
     else
       drawsByCall.get(record.step).state = state = record.change ? applyChange(state, record.change) : state;
   }
@@ -56,8 +60,13 @@ function linkData() {
     for (const place of [finding, ...finding.further])
       drawsByCall.get(place.call)?.findings.push(finding);
   }
-  for (const bookmark of facts.bookmarks)
-    Object.assign(drawNear(bookmark) ?? {}, {isBookmarked: true});
+  for (const bookmark of bookmarks) {
+    const draw = drawNear(bookmark);
+    if (draw && draw.star !== "★")
+      draw.star = draw.call === bookmark.call ? "★" : "☆";
+  }
+  for (const closeUp of facts.close_ups.filter(({targets}) => targets))
+    drawsByCall.get(closeUp.call).closeUp = closeUp;
   for (const problem of facts.problems)
     Object.assign(drawsByCall.get(problem.call) ?? {}, {problem});
   for (const checked of facts.check?.frames ?? [])
@@ -67,13 +76,27 @@ function linkData() {
 const usesProgram = draw => ["draw", "dispatch", "raster"].includes(draw.kind);
 const replayedState = draw => draw?.state && !draw.state.problem ? draw.state : null;
 
-// `draw` is undefined in a frame without draws.
-const selection = {frame: frames[0], draw: undefined};
+const programOf = draw => usesProgram(draw) ? replayedState(draw)?.programs[0]?.label ?? "" : "";
+const shapeOf = draw => draw.kind === "draw" ? replayedState(draw)?.vertices.label ?? "" : "";
 
-function whyNoState() {
-  if (!selection.draw)
+// The draw of another frame that has the same number, or from one last draw the other.
+function twinOf({frame, draw}, other) {
+  return (draw === frame.list.at(-1) ? null : other.list[draw.draw]) ?? other.list.at(-1);
+}
+
+// Of the calls that are no draws, the page knows those that something points at.
+const otherCalls = new Map([
+  ...findings.flatMap(finding => [...finding.further, {...finding, text: finding.call_text}]),
+  ...facts.problems.map(problem => problem.at), facts.selected, ...bookmarks,
+].filter(place => place && !drawsByCall.has(place.call)).map(place => [place.call, place]));
+
+// The device's times where it has them: replay may have run on another GPU.
+const timeField = draws.some(draw => "device_us" in draw) ? "device_us" : "median_us";
+
+function whyNoState(draw) {
+  if (!draw)
     return "This frame has no draws.";
-  return selection.draw.state?.problem ? sentence(selection.draw.state.problem)
+  return draw.state?.problem ? sentence(draw.state.problem)
     : "This draw was not replayed, so its picture, state and shaders are not known.";
 }
 

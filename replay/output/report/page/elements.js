@@ -30,17 +30,40 @@ function element(kind, ...children) {
   return fill(made, children);
 }
 
+function withAttributes(made, attributes) {
+  for (const [name, value] of Object.entries(attributes))
+    made.setAttribute(name, value);
+  return made;
+}
+
 const withProperties = Object.assign;
 const on = isOn => isOn ? ".on" : "";
 const button = (classes, text, onclick) => withProperties(element("button" + classes, text), {onclick});
 const heading = (title, detail) => element("h2", title, detail ? element("span", detail) : null);
+const toggle = (text, isOn, onclick, classes = "") =>
+  withAttributes(button(classes + on(isOn), text, onclick), {"aria-pressed": Boolean(isOn)});
 const remark = (...text) => element("p.muted", text);
 
 // Rows of a name, a value, and whether to mark it as changed. Those without a value are left out.
+// A matrix goes under its name, since it needs the whole width.
 function pairs(rows, classes = "") {
-  return element("table.pairs" + classes, rows.filter(row => row[1] !== null && row[1] !== undefined)
-    .map(([name, value, hasChanged]) =>
-      element(hasChanged ? "tr.changed" : "tr", element("th", name), element("td", value))));
+  return element("table.pairs" + classes, element("colgroup", element("col")), rows.filter(row => row[1] !== null && row[1] !== undefined)
+    .map(([name, value, hasChanged]) => element(hasChanged ? "tr.changed" : "tr",
+      value.querySelector?.(".matrix") ? withProperties(element("td", element("div.muted", name), value), {colSpan: 2})
+        : [element("th", name), element("td", value)])));
+}
+
+const areSame = (a, b) => a?.length === b.length && b.every((item, i) => item === a[i]);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+// Calls `compute` only when its arguments are not those of the last time.
+function remembering(compute) {
+  let inputs, result;
+  return (...now) => {
+    if (!areSame(inputs, now))
+      [inputs, result] = [now, compute(...now)];
+    return result;
+  };
 }
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

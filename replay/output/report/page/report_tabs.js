@@ -1,9 +1,9 @@
-// The tabs about the whole capture: the summary, the times and the findings.
+// The tabs about the whole capture: the summary and the findings.
 
-const SLOWEST_ROWS = 100;
 const MAX_LINKS = 10;
 
 const linkTo = (place, text = placeOf(place)) => button(".link", text, () => goTo(place));
+const frameLink = ({frame}) => linkTo({frame}, `Frame ${frame}`);
 const links = places => places.slice(0, MAX_LINKS).map((place, i) => [i ? "; " : null, linkTo(place)]);
 const quoted = word => /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -27,8 +27,9 @@ function endingOf(info) {
 }
 
 function marksSection() {
-  const {selected, bookmarks, marks: {pixel}} = facts;
-  const callRow = call => [linkTo(call), " ", element("code.muted", call.text)];
+  const {selected, marks: {pixel}} = facts;
+  const callRow = call => [linkTo(call), " ", element("code.muted", call.text),
+                           !drawsByCall.has(call.call) && element("div", standInFor(call))];
   return Boolean(selected || pixel || bookmarks.length) && [heading("Where to look", "marked by the author"), pairs([
     ["Selected", selected && callRow(selected)],
     ["Pixel", pixel && button(".link", `${pixel.x}, ${pixel.y}`, goToMarks)],
@@ -58,8 +59,16 @@ function slowSection() {
   return slowFrames().length > 0 && [
     heading("Slow frames", `the median of ${counted(times.count, "frame")} is ${duration(times.p50_us)}`),
     pairs(slowFrames().map(slow => [
-      button(".link", `Frame ${slow.frame}`, () => selectFrame(frames.find(frame => frame.frame === slow.frame))),
-      slow.sentence]), ".narrow")];
+      framesByNumber.has(slow.frame) ? frameLink(slow) : `Frame ${slow.frame}`, slow.sentence]), ".narrow")];
+}
+
+function frameRow(frame) {
+  const [color, words] = verdictOf(frame), first = frame.check?.first_differing_draw;
+  return [frameLink(frame), [
+    `${counted(frame.draws, "draw")}; the replay `, element(`span.${color}`, words),
+    frame.check?.verdict === "differs" && [". ", button(".link", "Show where", () => goToDifference(frame))],
+    first && [". The first draw to differ is ", linkTo(first, `draw ${first.draw}`)],
+  ]];
 }
 
 function summaryTab() {
@@ -77,65 +86,27 @@ function summaryTab() {
       ["Replayed on", facts.steps?.renderer],
     ], ".narrow"),
     heading("Frames"),
-    pairs(frames.map(frame => {
-      const [color, words] = verdictOf(frame);
-      return [button(".link", `Frame ${frame.frame}`, () => selectFrame(frame)),
-              [`${counted(frame.draws, "draw")}; the replay `, element(`span.${color}`, words)]];
-    }), ".narrow"),
+    pairs(frames.map(frameRow), ".narrow"),
     telemetrySection(info.telemetry),
     facts.redaction && ["removed", "remains"].map(list => [
       heading(list === "removed" ? "Removed by redaction" : "What remains"),
       element("ul", facts.redaction[list].map(item => element("li", item.text)))]),
     info.output ? [heading("The program's last output"), element("pre", info.output)] : null,
-    remark(`Made by jgfx ${facts.jgfx}. For exact values, buffers and a pixel's history, open the zip with `,
+    remark(`Made by jgfx ${facts.jgfx}. For every draw's true values, buffers and a pixel's history, open the zip with `,
            element("code", "jgfx-inspect"), "."),
-  ];
-}
-
-function timesTable(items, fields, titleOf, drawOf) {
-  const ranked = [...items].sort((a, b) => (b[fields[0]] ?? 0) - (a[fields[0]] ?? 0)).slice(0, SLOWEST_ROWS);
-  const titles = {device_us: "Device", median_us: "Replay"};
-  return element("table.times",
-    element("tr", element("th.number", "Draw"), element("th"), fields.map(field => element("th.time", titles[field]))),
-    ranked.map(item => {
-      const title = withProperties(element("td.share", titleOf(item)), {title: visible(titleOf(item))});
-      title.style.setProperty("--share", `${100 * item[fields[0]] / ranked[0][fields[0]] || 0}%`);
-      return withProperties(
-        element("tr.go" + on(item === selection.draw), element("td.number.faint", drawOf(item).draw), title,
-                fields.map(field => element("td.time", duration(item[field])))),
-        {onclick: () => select(drawOf(item))});
-    }));
-}
-
-function timingTab() {
-  const {frame} = selection, {profile} = facts;
-  const fields = ["device_us", "median_us"].filter(field => frame.list.some(draw => field in draw));
-  if (!fields.length)
-    return remark(frame.list.length ? "No draw was timed, on the device or in replay." : whyNoState());
-  const passes = (profile?.passes ?? []).filter(pass => pass.frame === frame.frame);
-  const slow = slowFrames().find(each => each.frame === frame.frame);
-  return [
-    slow ? element("div.card.warning", slow.sentence) : null,
-    remark(fields.includes("device_us") && "Device times were taken in the live program. ",
-           profile ? `Replay times are of each draw alone on ${profile.renderer}, by ` +
-             `${profile.method === "cpu_clock" ? "the CPU's clock" : "timer queries"}. They rank the draws; ` +
-             "their sum is not a frame time." : null),
-    passes.length > 1 && [heading("Render passes", "by their last draw"),
-                          timesTable(passes, fields, pass => pass.text, pass => frame.list[pass.last_draw])],
-    heading("Slowest draws", `of ${frame.list.length.toLocaleString("en")} in frame ${frame.frame}`),
-    timesTable(frame.list, fields, draw => `${programOf(draw)} ${draw.text}`.trim(), draw => draw),
   ];
 }
 
 function findingCard(finding) {
   const others = finding.count - 1, listed = Math.min(finding.further.length, MAX_LINKS);
-  return element(`div.card.${finding.severity}` + on(selection.draw?.findings.includes(finding)),
+  const card = element(`div.card.${finding.severity}`,
     element("b", sentence(finding.severity).slice(0, -1)), linkTo(finding),
     element("div", finding.message),
     element("div", element("code", `call ${finding.call}: ${finding.call_text}`)),
     finding.blame_text && finding.blame !== finding.call &&
       element("div", element("code", `to blame, call ${finding.blame}: ${finding.blame_text}`)),
     others > 0 && element("div", `Again ${counted(others, "time")}: `, links(finding.further), others > listed && "; …"));
+  return following(card, ({draw, call}) => draw?.findings.includes(finding) || call === finding.call);
 }
 
 function noticeCard(notice) {

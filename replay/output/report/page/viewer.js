@@ -1,233 +1,179 @@
-// The picture, the pixel and the textures.
+// The picture, and the choice of subjects around it.
 
-const MAX_ZOOM = 64;
-const viewer = {
-  choice: "",    // the key of the preferred subject, used by the draws that have it
-  subject: null, // that is wanted
-  shown: null,   // that the canvas holds
-  zoom: 0,       // screen pixels for one of the image's, or 0 to fit
-  pan: {x: 0, y: 0},
-  pixel: facts.marks.pixel,
-};
+const MAX_ZOOM = 64, STAGE_MARGIN = 8, THUMBNAIL_SIDE = 128;
+const pictureLoader = new Loader(), thumbnailLoader = new Loader();
 
-// A subject has a `key`, a `title`, a `caption`, the `image`'s description and its `view`.
-function writtenSubjects(state) {
-  const written = state?.dispatch?.image, texture = state?.textures.find(({name}) => name === written?.texture);
-  if (!written?.view || !texture)
-    return [];
-  const shift = Math.max(written.level - texture.first_level, 0), halved = side => Math.max(side >> shift, 1);
-  const image = {...texture, width: halved(texture.width), height: halved(texture.height)};
-  const part = (written.level ? `, level ${written.level}` : "") + (texture.layers > 1 ? `, layer ${written.layer}` : "");
-  return [{
-    key: "written", title: written.uniform, image, view: written.view,
-    caption: `${named("texture", texture)}${part} after the dispatch, ${sized(image)}`,
-  }];
-}
-
-function targetSubjects() {
-  const state = replayedState(selection.draw);
-  if (selection.draw?.kind === "dispatch")
-    return writtenSubjects(state);
-  return (state?.framebuffer.attachments ?? []).filter(target => target.view).map(target => ({
-    key: target.attachment, title: target.attachment, image: target, view: target.view,
-    caption: `${ownerOf(target)} after the draw, ${sized(target)}` + (target.samples > 1 ? " (the first)" : ""),
-  }));
-}
-
-function deviceSubjects() {
-  const {frame} = selection;
-  return frame.view ? [{
-    key: "device", title: "Device's picture", image: frame, view: frame.view,
-    caption: `what the device showed at the end of frame ${frame.frame}, ${frame.width} × ${frame.height}`,
-  }] : [];
-}
-
-function textureSubjects() {
-  const state = selection.draw && usesProgram(selection.draw) ? replayedState(selection.draw) : null;
-  return (state?.textures ?? []).flatMap(texture => {
-    const subject = {key: `texture ${texture.uniform}`, title: texture.uniform, image: texture, view: texture.view};
-    const layer = texture.layers > 1 ? ", first layer" : "";
-    const caption = named("texture", texture) + (texture.levels ? `, ${sized(texture)}${layer}` : "");
-    const alpha = texture.view?.alpha && {
-      key: `alpha ${texture.uniform}`, title: `${texture.uniform}, alpha`, image: texture,
-      view: {...texture.view, picture: texture.view.alpha}, caption: `alpha of ${caption}`,
-    };
-    return [{...subject, caption}, alpha].filter(Boolean);
-  });
-}
-
-function whyNoPicture(subject) {
-  if (subject?.view?.problem)
-    return sentence(subject.view.problem);
-  if (subject)
-    return subject.image.levels ? "This report has no picture of that texture." : "That texture has no image.";
-  if (!replayedState(selection.draw))
-    return whyNoState();
-  if (selection.draw.kind === "dispatch")
-    return "This dispatch writes no image.";
-  return selection.draw.state.framebuffer.attachments.length ? "This report was made without pictures."
-    : "This draw has no render target that can be read.";
-}
-
-function layout() {
-  const {width, height} = viewer.shown.image, stage = byId("stage");
-  const scale = viewer.zoom ||
-    Math.min((stage.clientWidth - 16) / width, (stage.clientHeight - 16) / height, MAX_ZOOM);
-  return {scale, left: Math.round((stage.clientWidth - width * scale) / 2 + viewer.pan.x),
-          top: Math.round((stage.clientHeight - height * scale) / 2 + viewer.pan.y)};
-}
-
-const holds = (image, pixel) =>
-  pixel && pixel.x >= 0 && pixel.y >= 0 && pixel.x < image.width && pixel.y < image.height;
-
-function showPixel(pixel) {
-  if (!viewer.shown || !holds(viewer.shown.image, pixel))
-    return fill(byId("pixel"));
-  const {reduction} = viewer.shown.view;
-  const isExact = reduction === 1 && /^GL_S?RGBA?8?(_ALPHA8)?$/.test(viewer.shown.image.format ?? "GL_RGB8") &&
-    !viewer.shown.key.startsWith("alpha");
-  const color = byId("picture").getContext("2d")
-    .getImageData(Math.floor(pixel.x / reduction), Math.floor(pixel.y / reduction), 1, 1).data.slice(0, 3);
-  const swatch = element("i");
-  swatch.style.background = `rgb(${color.join(" ")})`;
-  fill(byId("pixel"), `${pixel.x}, ${pixel.y}`, swatch,
-       isExact ? "RGB " : "shown as ", color.join(" "));
-}
-
-function placePicture() {
-  const canvas = byId("picture"), marker = byId("marker"), {shown, pixel} = viewer;
-  canvas.hidden = !shown;
-  marker.hidden = !shown || !holds(shown.image, pixel);
-  showPixel(pixel);
-  if (!shown)
-    return fill(byId("zoom"));
-  const {scale, left, top} = layout(), step = scale * shown.view.reduction;
-  Object.assign(canvas.style, {left: `${left}px`, top: `${top}px`,
-                               width: `${canvas.width * step}px`, height: `${canvas.height * step}px`});
-  canvas.classList.toggle("sharp", step >= 1);
-  const side = `${Math.max(scale + 4, 12)}px`;
-  if (pixel) {
-    Object.assign(marker.style, {left: `${left + (pixel.x + 0.5) * scale}px`, width: side,
-                                 top: `${top + (pixel.y + 0.5) * scale}px`, height: side});
-  }
-  fill(byId("zoom"), element("span.faint", `${Math.round(scale * 100)}%`),
-       button(on(!viewer.zoom), "Fit", () => setZoom(0)), button(on(viewer.zoom === 1), "1:1", () => setZoom(1)));
-}
-
-function setZoom(zoom, pan = {x: 0, y: 0}) {
-  Object.assign(viewer, {zoom, pan});
-  placePicture();
-}
-
-function showCaption({caption, view}) {
-  const text = sentence(caption).slice(0, -1) + (view.reduction > 1 ? `; at 1/${view.reduction} size` : "") +
-    (view.range ? `; black is ${+view.range[0].toPrecision(7)}, white ${+view.range[1].toPrecision(7)}` : "");
-  fill(byId("caption"), text).title = visible(text);
-}
-
-// A held key asks faster than pictures are built, so only the latest wish is served.
-async function loadPicture() {
-  const stage = byId("stage");
-  if (stage.getAttribute("aria-busy") === "true")
-    return;
-  stage.setAttribute("aria-busy", true);
-  for (let subject; subject !== viewer.subject;) {
-    subject = viewer.subject;
-    const canvas = subject?.view?.picture && await buildPicture(subject.view.picture).catch(() => null);
-    if (canvas && subject.image.width !== viewer.shown?.image.width)
-      Object.assign(viewer, {zoom: 0, pan: {x: 0, y: 0}});
-    viewer.shown = canvas ? subject : null;
-    fill(byId("no-picture"), canvas ? null : canvas === null ? "This browser cannot decode the picture."
-      : whyNoPicture(subject));
-    if (canvas) {
-      paintCopy(byId("picture"), canvas);
-      showCaption(subject);
-    } else {
-      fill(byId("caption"));
+// Dims what is the same and paints the rest yellow. Gives the `canvas`, the `count` and their `box`.
+function compareCanvases(ours, theirs) {
+  const {width, height} = ours, read = canvas => canvas.getContext("2d").getImageData(0, 0, width, height);
+  const result = read(ours), [colors, others] = [result, read(theirs)].map(({data}) => new Uint32Array(data.buffer));
+  let count = 0, left = width, right = 0, top = height, bottom = 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const differs = colors[at] !== others[at];
+      colors[at] = differs ? 0xff00e0ff : 0xff000000 | colors[at] >> 2 & 0x3f3f3f;
+      if (differs) {
+        count++;
+        left = Math.min(left, x), right = Math.max(right, x + 1), top = Math.min(top, y), bottom = y + 1;
+      }
     }
-    placePicture();
   }
-  stage.setAttribute("aria-busy", false);
+  const canvas = withProperties(element("canvas"), {width, height});
+  canvas.getContext("2d", {willReadFrequently: true}).putImageData(result, 0, 0);
+  return {canvas, count, box: count ? {x: left, y: top, width: right - left, height: bottom - top} : null};
 }
 
-function choose(key) {
-  viewer.choice = viewer.choice === key ? "" : key;
-  showViewer();
-}
-
-function textureTile(subject) {
-  const canvas = element("canvas"), {image} = subject;
-  if (subject.view?.picture) {
-    buildPicture(subject.view.picture).then(
-      picture => paintCopy(canvas, picture).classList.toggle("sharp", picture.width <= 64));
+// What the stage holds: the `subject`, its `canvas` and `caption`, perhaps a `box` to outline, and the
+// `sides` whose values the readout gives.
+async function loadShown(place, subject) {
+  const {reduction, range} = subject.view, other = place.compares ? counterpartOf(place, subject) : null;
+  const canvas = await buildPicture(subject.view.picture), sides = [];
+  for (const side of other?.view ? [{...subject, title: "here"}, other] : subject.sides ?? [subject]) {
+    if (side.view.picture)
+      sides.push({subject: side, canvas: await buildPicture(side.view.picture)});
   }
-  return withProperties(button(".texture" + on(subject.key === viewer.subject?.key), [
-    canvas,
-    element("div", element("div", subject.title), element("div.muted", named("texture", image)),
-            element("div.faint", image.levels ? sized(image) : "no image")),
-  ], () => choose(subject.key)), {title: visible(subject.caption)});
+  const caption = sentence(subject.caption + (reduction > 1 ? `; at 1/${reduction} size` : "") +
+    (range && !other?.view ? `; black is ${+range[0].toPrecision(7)}, white ${+range[1].toPrecision(7)}` : ""));
+  if (!other?.view)
+    return {subject, canvas, sides, box: subject.box, message: other?.problem, caption: caption + precisionOf(subject, place.draw)};
+  const {canvas: painted, count, box} = compareCanvases(canvas, sides[1].canvas);
+  return {
+    subject, canvas: painted, sides,
+    box: box && Object.fromEntries(Object.entries(box).map(([name, value]) => [name, value * reduction])),
+    caption: `This picture differs from that of ${other.title} in ${counted(count, "pixel")}` +
+      `${count ? ", shown in yellow" : ""}. ${caption}`,
+  };
 }
 
-function showViewer() {
-  const targets = targetSubjects(), device = deviceSubjects(), textures = textureSubjects();
-  viewer.subject = [...targets, ...device, ...textures].find(({key}) => key === viewer.choice) ?? targets[0] ??
-    textures.find(({image}) => image.type.includes("image")) ??
-    (replayedState(selection.draw) ? null : device[0] ?? null);
-  fill(byId("subjects"), [...targets, ...device].map(
-    ({key, title}) => button(on(key === viewer.subject?.key), title, () => choose(key))));
-  fill(byId("textures"), textures.length ? textures.map(textureTile)
-    : element("p", replayedState(selection.draw) ? "This draw uses no textures." : whyNoState()));
-  loadPicture();
+// The one before stays while the wanted one is built.
+let shown = null;
+
+// Where the image lies on the stage. It cannot be moved so far that an edge leaves a gap.
+function layoutOf({image: {width, height}, space}, zoom = view.zoom) {
+  const across = byId("stage").clientWidth, down = byId("stage").clientHeight;
+  const fit = clamp(Math.min((across - 2 * STAGE_MARGIN) / width, (down - 2 * STAGE_MARGIN) / height), 0.001, MAX_ZOOM);
+  const isFitted = zoom?.space !== space, scale = isFitted ? fit : zoom.scale;
+  const middle = (wanted, length, room) => {
+    const half = Math.min((room / 2 - STAGE_MARGIN) / scale, length / 2);
+    return clamp(wanted ?? 0, half, length - half);
+  };
+  const x = middle(zoom?.x, width, across), y = middle(zoom?.y, height, down);
+  return {fit, isFitted, scale, x, y, across, down, overflows: scale > fit,
+          left: Math.round(across / 2 - x * scale), top: Math.round(down / 2 - y * scale)};
+}
+
+// In the image's pixels, with fractions.
+function imagePoint({x, y}) {
+  const box = byId("stage").getBoundingClientRect(), {scale, left, top} = layoutOf(shown.subject);
+  return {x: (x - box.left - left) / scale, y: (y - box.top - top) / scale};
+}
+
+// Null beside the image.
+function pixelAt(point) {
+  const {x, y} = imagePoint(point), pixel = {x: Math.floor(x), y: Math.floor(y), space: shown.subject.space};
+  return holds(shown.subject.image, pixel) ? pixel : null;
+}
+
+function placeOnStage(id, box, layout, least = 0) {
+  byId(id).hidden = !box;
+  for (const [start, side, at] of box ? [["left", "width", box.x], ["top", "height", box.y]] : []) {
+    const length = box[side] * layout.scale, grown = least && Math.max(length + 4, least) - length;
+    Object.assign(byId(id).style, {[start]: `${layout[start] + at * layout.scale - grown / 2}px`,
+                                   [side]: `${length + grown}px`});
+  }
+}
+
+const paintStage = remembering(canvas => canvas && paintCopy(byId("picture"), canvas));
+
+function renderStage(subject) {
+  const place = view, {frame, draw, compares, pixel} = view, hasPicture = Boolean(subject?.view?.picture);
+  const isLoaded = !hasPicture ||
+    pictureLoader.has([frame.frame, draw?.call, subject.key, compares].join(), () => loadShown(place, subject));
+  shown = hasPicture && (isLoaded || shown) ? pictureLoader.result : null;
+  const layout = shown && layoutOf(shown.subject), reduction = shown?.subject.view.reduction;
+  const pointed = shown && view.pointer && pixelAt(view.pointer);
+  paintStage(shown?.canvas);
+  placeOnStage("picture", shown && {x: 0, y: 0, width: shown.canvas.width * reduction,
+                                    height: shown.canvas.height * reduction}, layout);
+  placeOnStage("extent", shown?.box, layout, 24);
+  placeOnStage("marker", shown && marks(pixel, shown.subject) && {...pixel, width: 1, height: 1}, layout, 12);
+  byId("picture").classList.toggle("sharp", layout?.scale * reduction >= 1);
+  byId("stage").classList.toggle("loading", !isLoaded);
+  byId("stage").classList.toggle("overflows", Boolean(layout?.overflows));
+  region("no-picture", shown || !isLoaded ? [] : [draw, subject?.key], () => !shown && isLoaded &&
+    (hasPicture ? "This browser cannot decode the picture." : whyNoPicture(view, subject)));
+  textRegion("caption", shown?.caption ?? "");
+  renderReadout(shown, pointed);
+  region("zoom", [layout?.scale, layout?.isFitted, compares], () => [
+    frames.length > 1 && withProperties(toggle("Compare frames", compares, toggleCompare),
+      {title: "Show where this picture differs from that of the frame before (C)"}),
+    element("span.faint.scale", layout && `${Math.round(layout.scale * 100)}%`),
+    withAttributes(button("", "−", () => zoomBy(1 / 2)), {"aria-label": "Zoom out"}),
+    withAttributes(button("", "+", () => zoomBy(2)), {"aria-label": "Zoom in"}),
+    toggle("Fit", layout?.isFitted, fitPicture), toggle("1:1", layout?.scale === 1, showActualSize),
+  ]);
+}
+
+const choose = key => change({show: view.show === key ? "" : key});
+const toggleCompare = () => change({compares: !view.compares});
+
+function chooseOfFrame(key, whyNot) {
+  if (frameSubjects(view).some(subject => subject.key === key))
+    choose(key);
+  else
+    say(whyNot);
 }
 
 function nextAttachment() {
-  const targets = targetSubjects();
-  const at = targets.findIndex(({key}) => key === viewer.subject?.key);
-  viewer.choice = targets[(at + 1) % targets.length]?.key ?? "";
-  showViewer();
+  const targets = targetSubjects(view), at = targets.findIndex(({key}) => key === subjectOf(view)?.key);
+  if (targets.length > (at < 0 ? 0 : 1))
+    change({show: targets[(at + 1) % targets.length].key}, "attachment");
+  else
+    say(targets.length ? `This draw has no attachment but ${targets[0].title}.` : "This draw has no attachment to show.");
 }
 
-function pointAt(event) {
-  const box = byId("stage").getBoundingClientRect(), {scale, left, top} = layout();
-  return {x: (event.clientX - box.left - left) / scale, y: (event.clientY - box.top - top) / scale};
+function textureTile(subject, isOn) {
+  const {image} = subject;
+  return withProperties(toggle([
+    withProperties(element("canvas"), {width: 1, height: 1}),
+    element("div", element("div", subject.title), element("div.muted", named("texture", image)),
+            element("div.faint", image.levels ? sized(image) : "no image")),
+  ], isOn, () => choose(subject.key), ".texture"), {title: visible(subject.caption)});
 }
 
-function pixelAt(event) {
-  const {x, y} = pointAt(event);
-  return {x: Math.floor(x), y: Math.floor(y)};
+function paintThumbnail(canvas, picture) {
+  const scale = Math.min(THUMBNAIL_SIDE / Math.max(picture.width, picture.height), 1);
+  withProperties(canvas, {picture, width: Math.ceil(picture.width * scale), height: Math.ceil(picture.height * scale)});
+  canvas.getContext("2d", {willReadFrequently: true}).drawImage(picture, 0, 0, canvas.width, canvas.height);
+  canvas.classList.toggle("sharp", picture.width <= THUMBNAIL_SIDE / 2);
 }
 
-function zoomAt(event) {
-  event.preventDefault();
-  const {scale} = layout(), {x, y} = pointAt(event), {width, height} = viewer.shown.image;
-  const zoom = Math.min(Math.max(scale * Math.exp(-event.deltaY / 400), 0.02), MAX_ZOOM);
-  setZoom(zoom, {x: viewer.pan.x - (x - width / 2) * (zoom - scale),
-                 y: viewer.pan.y - (y - height / 2) * (zoom - scale)});
-}
-
-function setUpViewer() {
-  const stage = byId("stage");
-  const listen = (type, handle) =>
-    stage.addEventListener(type, event => viewer.shown && handle(event), {passive: false});
-  let press = null;
-  listen("wheel", zoomAt);
-  listen("pointerdown", event => {
-    press = {x: event.clientX, y: event.clientY, pan: viewer.pan, isDrag: false};
-    stage.setPointerCapture(event.pointerId);
+function renderTextures(current) {
+  const textures = textureSubjects(view), names = textures.map(subject => subject.view?.picture);
+  const none = replayedState(view.draw) ? "This draw uses no textures." : whyNoState(view.draw);
+  region("textures", [current?.key, none, ...textures.flatMap(({key, caption, view: picture}) => [key, caption, !picture?.picture])],
+         () => textures.length ? textures.map(subject => textureTile(subject, subject.key === current?.key)) : element("p", none));
+  if (!thumbnailLoader.has(names.join(), () => Promise.all(names.map(name => name && buildPicture(name)))))
+    return;
+  byId("textures").querySelectorAll("canvas").forEach((canvas, i) => {
+    const picture = thumbnailLoader.result?.[i];
+    if (picture && picture !== canvas.picture)
+      paintThumbnail(canvas, picture);
   });
-  listen("pointermove", event => {
-    if (!press)
-      return showPixel(holds(viewer.shown.image, pixelAt(event)) ? pixelAt(event) : viewer.pixel);
-    const x = event.clientX - press.x, y = event.clientY - press.y;
-    if ((press.isDrag ||= Math.hypot(x, y) > 4))
-      setZoom(layout().scale, {x: press.pan.x + x, y: press.pan.y + y});
-  });
-  listen("pointerup", event => {
-    if (press && !press.isDrag && holds(viewer.shown.image, pixelAt(event)))
-      viewer.pixel = pixelAt(event);
-    press = null;
-    placePicture();
-  });
-  listen("pointerleave", () => showPixel(viewer.pixel));
-  new ResizeObserver(placePicture).observe(stage);
+}
+
+function callMessage(call) {
+  const text = call.text?.replace(/^(.{56}).{5,}/su, "$1…)");
+  return `Call ${call.call}${text ? `: ${text}` : ""}. ${standInFor(call)}`;
+}
+
+function renderViewer() {
+  const current = subjectOf(view), choices = [...targetSubjects(view), ...frameSubjects(view)];
+  region("subjects", [current?.key, ...choices.flatMap(subject => [subject.title, !subject.view])], () => choices.map(
+    ({key, title, view: picture}) => withProperties(
+      toggle(title, key === current?.key, () => choose(key), picture ? "" : ".absent"),
+      {title: picture ? "" : "Left out of this report"})));
+  renderTextures(current);
+  renderStage(current);
+  textRegion("message", view.message || shown?.message || (view.call === null ? "" : callMessage(otherCalls.get(view.call))));
 }

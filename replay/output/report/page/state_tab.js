@@ -1,26 +1,35 @@
-// The tabs about the selected draw: its state and its shaders.
-
-let showsInitialValues = false;
+// The selected draw's state.
 
 function valueText(value) {
   return Array.isArray(value) ? value.map(valueText).join(", ")
     : typeof value === "number" && !Number.isInteger(value) ? String(+value.toPrecision(9)) : String(value);
 }
 
-// GL lists a matrix by column.
-function matrixView(values, columns) {
-  const rows = values.length / columns;
-  const grid = element("div.matrix", values.map((_, i) => {
-    const value = values[i % columns * rows + Math.floor(i / columns)];
-    return withProperties(element("span", typeof value === "number" ? +value.toPrecision(4) : value), {title: value});
+// At most 10 characters, so that four fit side by side on a phone.
+function shortNumber(value) {
+  const size = Math.abs(value);
+  if (typeof value !== "number" || !size)
+    return String(value);
+  return size < 1e-3 || size >= 1e7 ? (+value.toPrecision(4)).toExponential() : String(+value.toPrecision(4));
+}
+
+// GL lists a matrix by column. Those of an array follow each other.
+function matricesView(values, columns, rows) {
+  const size = columns * rows;
+  return element("div", Array.from({length: Math.ceil(values.length / size)}, (_, nth) => {
+    const grid = element("div.matrix", Array.from({length: size}, (_, i) => {
+      const value = values[nth * size + i % columns * rows + Math.floor(i / columns)];
+      return withProperties(element("span", shortNumber(value)), {title: value});
+    }));
+    grid.style.gridTemplateColumns = `repeat(${columns}, minmax(max-content, 1fr))`;
+    return grid;
   }));
-  grid.style.gridTemplateColumns = `repeat(${columns}, auto)`;
-  return grid;
 }
 
 function uniformRow({name, type, values}) {
-  const columns = +/^mat(\d)/.exec(type)?.[1];
-  return {name: `${type} ${name}`, text: valueText(values), view: columns ? () => matrixView(values, columns) : null};
+  const [, columns, rows = columns] = /^d?mat(\d)(?:x(\d))?/.exec(type) ?? [];
+  return {name: `${type} ${name}`, text: valueText(values),
+          view: columns ? () => matricesView(values, +columns, +rows) : null};
 }
 
 function attributeText(attribute) {
@@ -41,7 +50,7 @@ function fixedRow({name, words, value, initial, in_effect, meaning, source, set_
     isInitial: !in_effect || (initial && !meaning && !source),
     view: () => withProperties(element("div",
       value.length !== 16 && element("div", valueText(value)), meaning && element("div", meaning),
-      showsMatrix && matrixView(value, 4), source && sourceView(source),
+      showsMatrix && matricesView(value, 4, 4), source && sourceView(source),
       set_by && element("span.muted", `set by call ${set_by}`)), {title: name}),
   };
 }
@@ -83,8 +92,11 @@ function dispatchSection({groups, local_size, global_size, invocations, image}) 
 
 function stateSections(state, withProgram) {
   const {framebuffer} = state, groups = new Map();
-  for (const setting of state.state)
-    groups.set(setting.group, [...groups.get(setting.group) ?? [], (setting.words ? fixedRow : settingRow)(setting)]);
+  for (const setting of state.state) {
+    if (!groups.has(setting.group))
+      groups.set(setting.group, []);
+    groups.get(setting.group).push((setting.words ? fixedRow : settingRow)(setting));
+  }
   return [
     state.dispatch ? dispatchSection(state.dispatch) :
     {title: "Render target", detail: named("framebuffer", framebuffer), rows: [
@@ -97,76 +109,26 @@ function stateSections(state, withProgram) {
   ];
 }
 
-function stateTab() {
-  const {draw} = selection, state = replayedState(draw);
+function stateTab({draw, showsInitial}) {
+  const state = replayedState(draw);
   if (!state)
-    return remark(whyNoState());
+    return remark(whyNoState(draw));
   const keyOf = (section, row) => `${section.title}\n${row.name}`;
   const earlier = replayedState(draws[draw.index - 1]);
   const before = new Map((earlier ? stateSections(earlier, true) : []).flatMap(
     section => section.rows.map(row => [keyOf(section, row), row.text])));
-  const toggle = withProperties(element("input"), {type: "checkbox", checked: showsInitialValues, onchange() {
-    showsInitialValues = this.checked;
-    showTab();
-  }});
+  const box = withProperties(element("input"), {type: "checkbox", checked: showsInitial,
+                                                onchange: () => change({showsInitial: !view.showsInitial})});
   return [
+    element("p", element("code", `call ${draw.call}: ${draw.text}`)),
     draw.findings.map(findingCard),
-    remark(element("label", toggle, "Show initial values too"), " · ", element("span.warning", "Changed"),
-           " since the draw before"),
+    remark(element("span.warning", "Yellow"), " marks what changed since the draw before.", element("br"),
+           element("label", box, "Show initial values too")),
     stateSections(state, usesProgram(draw)).map(section => {
       const hasChanged = row => (before.get(keyOf(section, row)) ?? row.text) !== row.text;
-      const rows = section.rows.filter(row => showsInitialValues || !row.isInitial || hasChanged(row));
+      const rows = section.rows.filter(row => showsInitial || !row.isInitial || hasChanged(row));
       return rows.length > 0 && [heading(section.title, section.detail),
                                  pairs(rows.map(row => [row.name, row.view?.() ?? row.text, hasChanged(row)]))];
     }),
   ];
-}
-
-const TOKEN = new RegExp([
-  /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$(?![^])))/,
-  /(?<keyword>#[ \t]*\w+|\b(?:if|else|for|while|do|switch|case|break|continue|return|discard|struct|const|in|out|inout|uniform|buffer|shared|attribute|varying|layout|flat|precision|(?:low|medium|high)p)\b)/,
-  /(?<type>\b(?:void|bool|u?int|float|[biu]?vec\d|mat\d(?:x\d)?|[iu]?(?:sampler|image)(?:\dD|Cube|Buffer|External)\w*)\b)/,
-  /(?<literal>\b\d[\w.]*)/,
-].map(part => part.source).join("|"), "g");
-// Beyond this, an element for each token makes stepping slow.
-const MAX_COLORED = 200000;
-
-function sourceView(text) {
-  const lines = [[]];
-  const add = (piece, kind) => piece.split("\n").forEach((part, i) => {
-    if (i)
-      lines.push([]);
-    lines.at(-1).push(kind ? element(`span.${kind}`, part) : part);
-  });
-  let at = 0;
-  text = text.replace(/\r\n/g, "\n").replace(/\n$/, "");
-  for (const match of text.length <= MAX_COLORED ? text.matchAll(TOKEN) : []) {
-    add(text.slice(at, match.index));
-    add(match[0], Object.keys(match.groups).find(kind => match.groups[kind]));
-    at = match.index + match[0].length;
-  }
-  add(text.slice(at));
-  return element("pre.source", lines.map(line => element("span", line)));
-}
-
-const sourceViews = new Map();
-
-function shadersTab() {
-  const state = replayedState(selection.draw);
-  if (!state)
-    return remark(whyNoState());
-  if (!usesProgram(selection.draw) || !state.programs.length)
-    return remark(`This ${selection.draw.kind} uses no shaders.`);
-  const view = (shader, field) => {
-    const key = `${shader.stage} ${field} ${shader[field]}`;
-    if (!sourceViews.has(key))
-      sourceViews.set(key, sourceView(sources.get(shader[field])));
-    return sourceViews.get(key);
-  };
-  return state.programs.map(program => program.shaders.map(shader => [
-    heading(sentence(`${shader.stage} shader`).slice(0, -1), named("program", program)),
-    view(shader, "source"),
-    shader.fixed_source && element("details",
-      element("summary.warning", "Replay had to change it for its own driver"), view(shader, "fixed_source")),
-  ]));
 }
