@@ -1,5 +1,6 @@
 #include "core/gl/bindings.h"
 #include "core/gl/borrowed_unit.h"
+#include "core/gl/quirks.h"
 #include <stddef.h>
 
 /* The pixel buffers come first, since entering unbinds them. */
@@ -57,14 +58,19 @@ static void lift_transfer(struct bindings *saved, enum gl_profile profile) {
         gl.ClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
 }
 
-static void restore_transfer(const struct bindings *saved) {
+/* True if it is not the plain one. */
+static bool restore_transfer(const struct bindings *saved) {
+    bool is_set = false;
     for (size_t i = 0; i < saved->transfer_count; i++) {
-        if (saved->transfer[i] != (i < SCALE_COUNT ? 1 : 0))
-            gl.PixelTransferf(transfer_names[i], saved->transfer[i]);
+        if (saved->transfer[i] == (i < SCALE_COUNT ? 1 : 0))
+            continue;
+        gl.PixelTransferf(transfer_names[i], saved->transfer[i]);
+        is_set = true;
     }
     imaging_apply(&saved->imaging, true);
     if (saved->clamps_reads)
         gl.ClampColor(GL_CLAMP_READ_COLOR, GL_TRUE);
+    return is_set;
 }
 
 void bindings_enter(struct bindings *saved) {
@@ -104,7 +110,7 @@ static void rebind(void (*bind)(GLenum, GLuint), GLenum target, GLenum binding, 
 }
 
 void bindings_leave(const struct bindings *saved) {
-    restore_transfer(saved);
+    bool has_transfer = restore_transfer(saved);
     rebind(gl.BindTransformFeedback, GL_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING,
            saved->feedback);
     if (gl_integer(GL_VERTEX_ARRAY_BINDING) != saved->vertex_array)
@@ -128,5 +134,8 @@ void bindings_leave(const struct bindings *saved) {
         rebind(gl.BindTexture, texture_targets[i].target, texture_targets[i].binding,
                saved->textures[i]);
     gl.ActiveTexture((GLenum)saved->active_texture);
+    /* The latest pixel call must not be one of jgfx's, under the plain transfer. */
+    if (has_transfer && quirk_is_present(QUIRK_TRANSFER_LEAKS))
+        gl.CopyPixels(0, 0, 0, 0, GL_COLOR);
     gl_take_error();
 }

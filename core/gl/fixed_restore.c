@@ -157,6 +157,26 @@ static void put_raster_position(struct writer *writer) {
         FIXED_PUT(output, glPopAttrib, {0});
 }
 
+/* For QUIRK_POP_LEAVES_MATERIAL. By the specification these calls change nothing. */
+static void put_parted_material(const struct fixed_output *output) {
+    GLfloat color[4], material[4];
+    if (!gl_is_desktop() || !gl.IsEnabled(GL_COLOR_MATERIAL))
+        return;
+    GLenum name = (GLenum)gl_integer(GL_COLOR_MATERIAL_PARAMETER);
+    gl.GetFloatv(GL_CURRENT_COLOR, color);
+    gl.GetMaterialfv(gl_integer(GL_COLOR_MATERIAL_FACE) == GL_BACK ? GL_BACK : GL_FRONT,
+                     name == GL_AMBIENT_AND_DIFFUSE ? GL_DIFFUSE : name, material);
+    if (color[0] == material[0] && color[1] == material[1] && color[2] == material[2] &&
+        color[3] == material[3])
+        return;
+    FIXED_PUT(output, glPushAttrib, {.u = GL_CURRENT_BIT});
+    output->put(&(struct call){&call_table[CALL_glColor4fv], .args = {{.p = material}}},
+                sizeof material, output->data);
+    /* It takes that colour in, for QUIRK_POP_MISSES_LOOSE_VALUES. */
+    FIXED_PUT(output, glWindowPos3f, {0}, {0}, {0});
+    FIXED_PUT(output, glPopAttrib, {0});
+}
+
 void fixed_restore_rows(const struct fixed_output *output, bool has_stacks) {
     struct writer writer = {output, .has_stacks = has_stacks};
     if (!output->is_fresh) {
@@ -168,6 +188,7 @@ void fixed_restore_rows(const struct fixed_output *output, bool has_stacks) {
     }
     put_raster_position(&writer);
     fixed_visit(FIXED_CURRENT | FIXED_SETTINGS, put_value, &writer);
+    put_parted_material(output);
     /* The higher units have no matrix. */
     FIXED_PUT(output, glActiveTexture, {.u = writer.selected = GL_TEXTURE0});
     fixed_visit(FIXED_MATRICES, put_stack, &writer);

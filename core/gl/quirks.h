@@ -12,12 +12,16 @@ enum quirk {
     /* Mesa accumulates in 16-bit integers, and drops the fractions. It converts the colours of a
      * window that can hold sRGB, even with GL_FRAMEBUFFER_SRGB off. Replay does the same. */
     QUIRK_ACCUMULATES_IN_SHORTS,
-    /* Mesa may texture a bitmap by its place in the batch that holds it back, instead of by the
-     * raster position's coordinates. Lists, earlier draws and any flush change that place. */
+    /* Mesa draws the bitmaps that are in no list as a batch, and textures them by their place in
+     * it if the latest draw gave each vertex coordinates. See also QUIRK_BITMAPS_HELD_BACK. */
     QUIRK_BITMAP_TEXTURED_BY_BATCH,
+    /* Where it converts pixels for a cube map's faces, Mesa ignores GL_UNPACK_SKIP_IMAGES. */
+    QUIRK_CUBE_SKIPS_NO_IMAGES,
     /* Once the base level has moved, even back again, Mesa 22 samples a depth image as luminance
      * until it is specified anew. */
     QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,
+    /* Under GL_COMPILE_AND_EXECUTE, Mesa runs an array draw as a block, which leaves its values. */
+    QUIRK_EXECUTED_ARRAYS_ARE_BLOCKS,
     /* llvmpipe divides a fixed-point attribute by 65535, not 65536. */
     QUIRK_FIXED_SCALED_UP,
     /* With no depth or stencil, llvmpipe takes a quicker way that rounds otherwise, but not until
@@ -28,10 +32,18 @@ enum quirk {
     QUIRK_FLUSH_COPIES_SURFACE,
     /* Zink's EXT_multisampled_render_to_texture crashes when a pass begins without a clear. */
     QUIRK_IMPLICIT_SAMPLES_CRASH,
+    /* Mesa 22 takes a list's pixel map for an offset, and fails, if an unpack buffer is bound. */
+    QUIRK_LISTED_MAP_READS_BUFFER,
+    /* Mesa's raster calls take the current values instead of the raster position's, and not those
+     * that were set since it last had to gather them, as any query makes it do. */
+    QUIRK_RASTER_READS_CURRENT_VALUES,
     /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */
     QUIRK_SAMPLES_ITS_TARGET,
     /* Mesa's software rasterizers report a small part of a draw's time, or another draw's. */
     QUIRK_TIMERS_MISLEAD,
+    /* Mesa 22 applies the pixel transfer of the latest pixel call to glClearTexImage's value, and
+     * to the black texel that it makes, once, for all incomplete textures. */
+    QUIRK_TRANSFER_LEAKS,
 
     /* Allowed for on every driver. */
 
@@ -77,6 +89,8 @@ enum quirk {
     QUIRK_NO_MULTISAMPLED_COPY,
     /* Mesa crashes if it is told to choose no subroutines. */
     QUIRK_NO_SUBROUTINES_CRASH,
+    /* A colour that Mesa's glPopAttrib brings back does not reach the material that follows it. */
+    QUIRK_POP_LEAVES_MATERIAL,
     /* Mesa 22's glPopAttrib fails to bring back a current value that was set since its last batch
      * of blocks ended, unless a query has asked for one. */
     QUIRK_POP_MISSES_LOOSE_VALUES,

@@ -160,6 +160,10 @@ uint64_t vertex_consumed_attributes(void) {
      * assembly program. */
     if (program ? !gl_program_parameter(program, GL_LINK_STATUS) : fixed)
         return fixed | UINT32_MAX;
+    /* A program with no vertex shader leaves that stage to an assembly program. */
+    if (fixed && !gl_program_parameter(program, GL_ACTIVE_ATTRIBUTES) &&
+        gl.IsEnabled(GL_VERTEX_PROGRAM_ARB))
+        return fixed | UINT32_MAX;
     if (program)
         program_visit_attributes(program, add_consumed, &mask);
     return fixed | mask;

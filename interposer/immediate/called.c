@@ -139,7 +139,7 @@ static void enter_group(struct list_walk *walk, GLuint name) {
     bool is_group = calling->is_recorded && !calling->is_in_block;
     calling->block_list = 0;
     calling->groups = calling->groups << 1 | is_group;
-    snprintf(text, sizeof text, "list %u", name);
+    snprintf(text, sizeof text, GROUP_OF_LIST "%u", name);
     if (is_group)
         emit_glPushGroupMarkerEXT(0, text);
 }
@@ -171,6 +171,14 @@ static void record_in_block(struct calling *calling, struct call *call) {
     }
 }
 
+static GLenum error_in_list(const struct unpacker *unpacker, const struct call *call) {
+    enum call_id id = call->info->id;
+    return (id == CALL_glPixelMapfv || id == CALL_glPixelMapuiv || id == CALL_glPixelMapusv) &&
+                   unpacker->program.buffer && quirk_is_present(QUIRK_LISTED_MAP_READS_BUFFER)
+               ? GL_INVALID_OPERATION
+               : GL_NO_ERROR;
+}
+
 static void record_outside_block(struct calling *calling, struct call *call) {
     const struct call_info *info = call->info;
     if (calling->is_in_block || is_shape(call)) {
@@ -185,7 +193,7 @@ static void record_outside_block(struct calling *calling, struct call *call) {
     } else if (info->flags & CALL_MULTI_DRAW && info->id != CALL_glBegin) {
         stream_notice(NOTICE_UNSUPPORTED_CALL, "a draw of feedback in a display list");
     } else if (!unpacker_take(&calling->unpacker, call)) {
-        uint64_t number = record_made(call, GL_NO_ERROR);
+        uint64_t number = record_made(call, error_in_list(&calling->unpacker, call));
         if (info->flags & CALL_ACTION)
             count_draw(&calling->draws, number);
     }

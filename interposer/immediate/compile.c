@@ -297,16 +297,19 @@ bool compile_take(struct call *call) {
         unsupported_note_call(info);
         return false;
     }
+    size_t kept = list->calls.size;
     keep(call);
     if (info->flags & CALL_IN_BLOCK && info->canonical != CALL_glArrayElement &&
         !invoke_hooks[info->canonical])
         quick_functions[info->id] = loader_real(info->id);
     /* It is recorded as an array draw, which a driver may draw otherwise than a compiled one. */
-    if (list->mode != GL_COMPILE && session.is_recording && draws_arrays(call) &&
-        !list->is_in_block && !is_in_block) {
+    if (list->mode != GL_COMPILE && (session.is_recording || list->is_set_aside) &&
+        draws_arrays(call) && !list->is_in_block && !is_in_block) {
         session_lock();
         reissue_set_aside();
         session_unlock();
+        if (reissue_draw_as_blocks(kept))
+            return true;
     }
     if (list->mode == GL_COMPILE && !list->is_set_aside)
         make_bare(call);

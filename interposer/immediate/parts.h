@@ -107,6 +107,9 @@ void compile_follow(struct call *call);
 
 /* Needs the lock. */
 void reissue_set_aside(void);
+/* Makes an array draw of a list that is set aside, if the driver would have made it as blocks. It
+ * is kept in the list from that byte on. Takes the lock as it needs it. */
+bool reissue_draw_as_blocks(size_t start);
 /* Has the driver compile kept calls, and leaves its list open. */
 void reissue_calls(GLuint name, const uint8_t *calls, size_t size);
 

@@ -1,5 +1,6 @@
 /* An open list would take in jgfx's own calls, and GL has no way to pause one. So the driver's is
  * closed, and compiled afresh from the kept calls when the program closes its own. */
+#include "core/gl/quirks.h"
 #include "interposer/common/loader.h"
 #include "interposer/immediate/parts.h"
 
@@ -27,6 +28,23 @@ void reissue_calls(GLuint name, const uint8_t *calls, size_t size) {
             make_bare(&item.call);
     }
     unpacker_finish(&unpacker);
+}
+
+bool reissue_draw_as_blocks(size_t start) {
+    const struct open_list *list = this_thread.context->list;
+    struct unpacked_call item;
+    struct block_reader reader;
+    if (!list->is_set_aside || list->traits & LIST_IS_NOT_WHOLE || list->calls.size <= start ||
+        !quirk_is_present(QUIRK_EXECUTED_ARRAYS_ARE_BLOCKS))
+        return false;
+    for (struct cursor in = {list->calls.data + start, list->calls.data + list->calls.size, false};
+         lists_take(&in, &item);) {
+        blocks_begin(&(struct call){&call_table[CALL_glBegin], .args = {item.call.args[0]}});
+        for (block_open(&reader, &item.call); block_next(&reader);)
+            blocks_continue(&reader.item.call);
+        blocks_continue(&(struct call){.info = &call_table[CALL_glEnd]});
+    }
+    return true;
 }
 
 void reissue_set_aside(void) {

@@ -2,6 +2,7 @@
 #include "core/api/call_size.h"
 #include "core/api/effects.h"
 #include "core/api/texture_target.h"
+#include "core/gl/quirks.h"
 #include "interposer/common/quiet.h"
 #include "interposer/common/session.h"
 #include "interposer/common/stream.h"
@@ -9,6 +10,7 @@
 #include "interposer/record/multi_bind.h"
 #include "interposer/record/recorder.h"
 #include "interposer/record/selection.h"
+#include "interposer/save/objects.h"
 #include "interposer/save/save.h"
 #include <string.h>
 
@@ -108,6 +110,25 @@ static void write_creation(const struct call *twin) {
     }
 }
 
+/* The faces were written as the specification says, and this adds what the driver made of them. */
+static void save_faces_again(const struct call *twin) {
+    struct bindings bindings;
+    struct image image;
+    if (twin->info->id != CALL_glTexSubImage3D || !gl_integer(GL_UNPACK_SKIP_IMAGES) ||
+        !quirk_is_present(QUIRK_CUBE_SKIPS_NO_IMAGES))
+        return;
+    GLuint name = (GLuint)gl_integer(GL_TEXTURE_BINDING_CUBE_MAP);
+    quiet_begin();
+    save_begin(&bindings, OBJECT_NONE, 0);
+    for (int face = 0; face < CUBE_FACES; face++) {
+        if (image_describe_texture(&image, GL_TEXTURE_CUBE_MAP, name, (int)twin->args[1].i, face) &&
+            image.row)
+            save_level_again(&image);
+    }
+    save_end(&bindings);
+    quiet_end();
+}
+
 static void run_twin(struct call *call, const struct selection *selection, int selected,
                      void (*run)(struct call *call)) {
     struct call twin, face;
@@ -125,6 +146,8 @@ static void run_twin(struct call *call, const struct selection *selection, int s
         write_made(&face);
         save_decoded_upload(&face);
     }
+    if (has_faces)
+        save_faces_again(&twin);
     if (twin.info->flags & CALL_CREATES)
         write_creation(&twin);
 }

@@ -65,14 +65,24 @@ static void save_tables(const struct fixed_output *output) {
         stream_notice(NOTICE_STATE_LOST, "a pixel map or an evaluator");
 }
 
-/* The context's `saved` map holds how many levels of each stack are from before the range. */
-static uint64_t old_levels_key(GLenum depth) {
-    return object_key(OBJECT_NONE, depth);
+/* The levels of a stack that replay does not have as the device does. The context's `saved` map
+ * holds how many there are of each kind. */
+enum old_levels {
+    OLD_ATTRIBUTES = 1,
+    OLD_CLIENT_ATTRIBUTES,
+    /* Pushed before a texture was deleted. Its name may mean another one at the pop, here, and
+     * nothing at replay. */
+    OLD_TEXTURE_NAMES,
+};
+
+static GLint depth_of(enum old_levels kind) {
+    return gl_integer(kind == OLD_CLIENT_ATTRIBUTES ? GL_CLIENT_ATTRIB_STACK_DEPTH
+                                                    : GL_ATTRIB_STACK_DEPTH);
 }
 
-static GLint count_old_levels(GLenum depth) {
-    GLint count = gl_integer(depth);
-    tracker_put(&this_thread.context->saved, old_levels_key(depth), (uint64_t)count);
+static GLint count_old_levels(enum old_levels kind) {
+    GLint count = depth_of(kind);
+    tracker_put(&this_thread.context->saved, object_key(OBJECT_NONE, kind), (uint64_t)count);
     return count;
 }
 
@@ -88,10 +98,10 @@ void save_fixed_state(void) {
     save_assembly(GL_VERTEX_PROGRAM_ARB, bound_assembly(GL_VERTEX_PROGRAM_ARB));
     save_assembly(GL_FRAGMENT_PROGRAM_ARB, bound_assembly(GL_FRAGMENT_PROGRAM_ARB));
     save_tables(&onto_fresh);
-    for (GLint level = count_old_levels(GL_ATTRIB_STACK_DEPTH); level--;)
+    for (GLint level = count_old_levels(OLD_ATTRIBUTES); level--;)
         emit_glPushAttrib(0);
     /* These levels hold the initial arrays, which are what saving a vertex array builds on. */
-    for (GLint level = count_old_levels(GL_CLIENT_ATTRIB_STACK_DEPTH); level--;)
+    for (GLint level = count_old_levels(OLD_CLIENT_ATTRIBUTES); level--;)
         emit_glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
 }
 
@@ -113,7 +123,8 @@ static void emit_row(const struct state_row *row, GLuint index, struct state_val
 }
 
 /* A pop also brings back the parameters of the textures that it binds. */
-static void save_popped_texture(const struct texture_target *target, GLuint unit) {
+static void save_popped_texture(const struct texture_target *target, GLuint unit,
+                                bool has_texture_0) {
     GLuint name = (GLuint)gl_integer(target->binding);
     if (gl_take_error())
         return;
@@ -122,7 +133,7 @@ static void save_popped_texture(const struct texture_target *target, GLuint unit
         save_texture_binding(target, unit);
     else
         emit_glBindTexture(target->target, 0);
-    if (!was_saved || (!name && unit) || target->is_multisample ||
+    if (!was_saved || (!name && !has_texture_0) || target->is_multisample ||
         target->target == GL_TEXTURE_BUFFER)
         return;
     struct parameters parameters = parameters_get(types_of_thread(), target->target, 0);
@@ -133,15 +144,20 @@ static void save_popped_texture(const struct texture_target *target, GLuint unit
     }
 }
 
-static void save_popped_attributes(void) {
+static void save_popped_textures(bool has_texture_0) {
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
     for (GLuint unit = 0; unit < (GLuint)gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS); unit++) {
         gl.ActiveTexture(GL_TEXTURE0 + unit);
         emit_glActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; i < TEXTURE_TARGET_COUNT; i++)
-            save_popped_texture(&texture_targets[i], unit);
+            save_popped_texture(&texture_targets[i], unit, has_texture_0 && !unit);
     }
     gl.ActiveTexture(active);
+    emit_glActiveTexture(active);
+}
+
+static void save_popped_attributes(void) {
+    save_popped_textures(true);
     fixed_restore_rows(&onto_any, false);
     save_tables(&onto_any);
     state_visit(emit_row, &(bool){false});
@@ -157,6 +173,11 @@ static void save_popped_client_attributes(void) {
     static const GLenum targets[] = {GL_ARRAY_BUFFER, GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER};
     GLuint array = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
     save_vertex_array(0);
+    /* What is saved of one builds on a new one. */
+    if (array && save_has_met(OBJECT_VERTEX_ARRAY, array)) {
+        emit_glDeleteVertexArrays(1, &array);
+        save_vertex_array(array);
+    }
     if (array) {
         save_object(OBJECT_VERTEX_ARRAY, array);
         emit_glBindVertexArray(array);
@@ -170,28 +191,36 @@ static void save_popped_client_attributes(void) {
     state_visit(emit_row, &(bool){true});
 }
 
-static bool lost_old_level(GLenum depth) {
-    uint64_t old_levels = map_get(&this_thread.context->saved, old_levels_key(depth));
-    if (!old_levels || (uint64_t)gl_integer(depth) >= old_levels)
+static bool lost_old_level(enum old_levels kind) {
+    uint64_t old_levels = map_get(&this_thread.context->saved, object_key(OBJECT_NONE, kind));
+    if (!old_levels || (uint64_t)depth_of(kind) >= old_levels)
         return false;
-    count_old_levels(depth);
+    count_old_levels(kind);
     return true;
 }
 
 void save_popped_state(const struct call *call, GLenum error) {
     enum call_id id = call->info->canonical;
     bool calls_list = id == CALL_glCallList || id == CALL_glCallLists;
-    if ((id != CALL_glPopAttrib && id != CALL_glPopClientAttrib && !calls_list) ||
-        !is_compatibility() || this_thread.context->is_in_block)
+    if (!is_compatibility() || this_thread.context->is_in_block)
+        return;
+    if (id == CALL_glDeleteTextures)
+        count_old_levels(OLD_TEXTURE_NAMES);
+    if (id != CALL_glPopAttrib && id != CALL_glPopClientAttrib && !calls_list)
         return;
     /* Its draw buffer did not suit the bound framebuffer, but all else has been popped. */
     if (id == CALL_glPopAttrib && error == GL_INVALID_OPERATION)
         emit_glPopAttrib();
     bool is_client = id == CALL_glPopClientAttrib;
-    if (!lost_old_level(is_client ? GL_CLIENT_ATTRIB_STACK_DEPTH : GL_ATTRIB_STACK_DEPTH))
+    bool lost_names = !is_client && lost_old_level(OLD_TEXTURE_NAMES);
+    bool lost_all = lost_old_level(is_client ? OLD_CLIENT_ATTRIBUTES : OLD_ATTRIBUTES);
+    if (!lost_all && !lost_names)
         return;
     quiet_begin();
-    (is_client ? save_popped_client_attributes : save_popped_attributes)();
+    if (lost_all)
+        (is_client ? save_popped_client_attributes : save_popped_attributes)();
+    else
+        save_popped_textures(false);
     if (calls_list)
         stream_notice(NOTICE_STATE_LOST, "what a display list popped, until that list's end,");
     quiet_end();

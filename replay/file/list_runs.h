@@ -12,5 +12,7 @@ struct list_run {
 
 /* Appends a struct list_run for each, in order. */
 void list_runs_find(struct capture *capture, struct bytes *runs);
+/* The same for each glBitmap that was in a list, as a run of its own. */
+void list_runs_find_bitmaps(const struct capture *capture, struct bytes *runs);
 /* The one that holds the call, or NULL. */
 const struct list_run *list_runs_at(const struct bytes *runs, uint32_t call);

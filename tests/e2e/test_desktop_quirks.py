@@ -1,4 +1,6 @@
 """Differences that a driver's quirk once made in silence. Each is now exact, or has a notice."""
+import pytest
+
 from tools import Server, ask, capture, over_driver
 
 
@@ -43,3 +45,25 @@ def test_seeking_back_over_a_deletion_restores_texture_0(tmp_path):
             values = {row["name"]: row["value"] for row in texture["parameters"]}
             return values["GL_TEXTURE_MIN_LOD"]
         assert [least_level(frame) for frame in (7, 5, 6, 5)] == [7, 5, 6, 5]
+
+
+def test_a_block_shows_the_values_before_it_after_a_seek_back(tmp_path):
+    capture(tmp_path / "a.jgfx", "5-6", "desktop_scenario", "colored_blocks_beside_a_list")
+    with Server(tmp_path / "a.jgfx") as server:
+        def color(frame, draw):
+            state = server.ask("state", frame=frame, draw=draw, changes=False)[0]["result"]["state"]
+            return next(row["value"] for row in state if row["name"] == "GL_CURRENT_COLOR")
+        assert color(6, 3) == [1, 6 / 8, 0, 1]
+        assert color(5, 2) == [0, 5 / 8, 0, 1]
+
+
+@pytest.mark.parametrize("name", ["state_changed_between_bitmaps",
+                                  "color_set_before_a_clear_and_a_pop"])
+def test_stepping_changes_no_later_picture(name, tmp_path):
+    capture(tmp_path / "a.jgfx", "5", "desktop_scenario", name)
+    with Server(tmp_path / "a.jgfx") as server:
+        for draw in server.ask("draws")[0]["result"]["draws"]:
+            server.ask("state", frame=5, draw=draw["draw"], changes=False)
+            server.ask("image", frame=5, draw=draw["draw"])
+        stepped = server.ask("picture", frame=5)[1]
+        assert stepped and stepped == server.ask("picture", frame=5, device=True)[1]

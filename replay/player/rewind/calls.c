@@ -242,9 +242,8 @@ static void note_setter(struct call *setter, void *player) {
     note_effects(player, setter);
 }
 
-/* The seek starts again with no history. A wrapper must not see earlier draws, so it goes on. */
-static void ask_for_fresh_replay(struct player *player) {
-    if (!player->wrap_action)
+void rewind_ask_for_fresh_replay(struct player *player) {
+    if (player->history && !player->wrap_action)
         player->history->needs_fresh_replay = player->history->is_broken = true;
 }
 
@@ -255,7 +254,7 @@ static void note_evaluators(struct player *player, const struct call *block) {
     block_open(&reader, block);
     while (block_next(&reader)) {
         if (reader.gives == GIVES_EVALUATED || reader.gives == GIVES_MESH) {
-            ask_for_fresh_replay(player);
+            rewind_ask_for_fresh_replay(player);
             return;
         }
     }
@@ -280,7 +279,7 @@ static void note_subroutines(struct player *player, const struct call *call) {
     } else if (id == CALL_glUniformSubroutinesuiv) {
         history->has_reset_subroutines = false;
     } else if (history->has_reset_subroutines && call->info->flags & CALL_DRAW) {
-        ask_for_fresh_replay(player);
+        rewind_ask_for_fresh_replay(player);
     }
 }
 

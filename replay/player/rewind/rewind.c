@@ -73,6 +73,11 @@ static bool choose_checkpoint(const struct player *player, uint32_t reach, size_
     return false;
 }
 
+/* A checkpoint there holds the values that the block left, which a stop there must not show yet. */
+static bool follows_block(const struct player *player, uint32_t end) {
+    return end && capture_signature(player->capture, end - 1)->info == &call_table[CALL_glBeginEnd];
+}
+
 bool rewind_go_back(struct player *player, uint32_t end) {
     struct history *history = player->history;
     size_t index;
@@ -80,8 +85,7 @@ bool rewind_go_back(struct player *player, uint32_t end) {
         return false;
     if (history->block)
         blocks_end(history, player->position, false);
-    /* A checkpoint just after a block holds the values that the block left, which come later. */
-    end -= end && capture_signature(player->capture, end - 1)->info == &call_table[CALL_glBeginEnd];
+    end -= follows_block(player, end);
     if (!choose_checkpoint(player, end < history->doubted_from ? end : history->doubted_from,
                            &index))
         return false;
@@ -98,6 +102,8 @@ bool rewind_go_back(struct player *player, uint32_t end) {
     player->position = goal->position;
     player->has_unfinished_work = true;
     player->lists.split_end = 0;
+    for (int i = 0; i < player->context_count; i++)
+        player->contexts[i].hidden.has_loose_values = false;
     history->doubted_from = NO_CALL;
     checkpoints_enter(history, index);
     return is_current;
@@ -176,7 +182,8 @@ static void step(struct player *player, uint32_t end) {
         checkpoints_enter(history, history->segment + 1);
         if (player->skips_draws)
             checkpoints_restore_values(player);
-    } else if (run && player->position < run->end) {
+    } else if ((run && player->position < run->end) ||
+               (is_action && player->context && player->context->hidden.is_unsettled)) {
         history->draws += is_action;
     } else if ((is_action || run) && !history->is_broken) {
         checkpoints_after_action(player, player->position == end);
@@ -199,8 +206,10 @@ bool rewind_go_forward(struct player *player, uint32_t end) {
     struct history *history = player->history;
     if (history && player->wrap_action)
         doubt(player);
+    /* Only where there are lists does a skip take its values from the checkpoint. */
+    uint32_t skips_end = end - (player->lists.runs.size && follows_block(player, end));
     while (history && !history->is_broken && player->position < end) {
-        uint32_t start = player->position, until = skippable_until(history, end);
+        uint32_t start = player->position, until = skippable_until(history, skips_end);
         if (!until) {
             step(player, end);
             continue;

@@ -20,5 +20,7 @@ void rewind_note_call(struct player *player, const struct call *call);
 /* Sees a name just before it gets a new object, or with a `host_name` of 0 loses its own. */
 void rewind_note_name(struct player *player, enum object_kind kind, uint64_t name,
                       uint64_t host_name);
+/* The seek starts again with no history. A wrapper must not see earlier draws, so it goes on. */
+void rewind_ask_for_fresh_replay(struct player *player);
 /* For a change that the history cannot see or undo: no seek takes a short cut across this call. */
 void rewind_barrier(struct player *player);

@@ -1,13 +1,12 @@
 #include "replay/player/run/desktop.h"
-#include "core/gl/fixed_textures.h"
-#include "core/gl/quirks.h"
 #include "replay/player/call_forms.h"
+#include "replay/player/run/hidden_state.h"
 #include <string.h>
 
 /* A wrapper's `run` takes only the call. */
 static struct {
     GLuint draw_id, program, parameter_buffer, query_buffer;
-    bool has_subroutines;
+    bool has_subroutines, needs_list;
     struct subroutine_choices subroutines;
 } action;
 
@@ -56,16 +55,9 @@ static GLuint unbind(GLenum target) {
     return buffer;
 }
 
-static bool is_unsteady_bitmap(const struct call *call) {
-    struct fixed_texture textures[FIXED_MAX_TEXTURES];
-    return call->info->canonical == CALL_glBitmap && call->args[0].i && call->args[1].i &&
-           quirk_is_present(QUIRK_BITMAP_TEXTURED_BY_BATCH) &&
-           (gl_integer(GL_CURRENT_PROGRAM) || fixed_textures(textures));
-}
-
 void desktop_begin_action(struct player *player, const struct call *call) {
-    if (is_unsteady_bitmap(call))
-        player_notice(player, NOTICE_NOT_RESTORED, "the texturing or shading of a glBitmap");
+    hidden_state_begin_action(player, call);
+    action.needs_list = hidden_state_needs_list(player, call);
     /* Mesa takes a count from that buffer for every indirect draw. */
     if (call->info->flags & CALL_DRAW && call_arg_index(call->info, "indirect") >= 0)
         action.parameter_buffer = unbind(GL_PARAMETER_BUFFER);
@@ -84,11 +76,19 @@ static void restore_subroutines(void) {
         subroutines_set(&action.subroutines);
 }
 
+static void run_in_list(struct call *call, void (*invoke)(struct call *call)) {
+    gl.NewList(BLOCK_LIST, GL_COMPILE_AND_EXECUTE);
+    invoke(call);
+    gl.EndList();
+}
+
 void desktop_run_action(struct call *call, void (*invoke)(struct call *call)) {
     struct numbered_draw draw;
     restore_subroutines();
     if (call_forms_number_draw(call, action.draw_id, &draw))
         draw_numbered(&draw);
+    else if (action.needs_list)
+        run_in_list(call, invoke);
     else
         invoke(call);
 }
@@ -96,7 +96,7 @@ void desktop_run_action(struct call *call, void (*invoke)(struct call *call)) {
 void desktop_end_action(void) {
     restore_subroutines();
     subroutines_finish(&action.subroutines);
-    action.has_subroutines = false;
+    action.has_subroutines = action.needs_list = false;
     if (action.parameter_buffer)
         gl.BindBuffer(GL_PARAMETER_BUFFER, action.parameter_buffer);
     if (action.query_buffer)

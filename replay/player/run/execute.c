@@ -18,6 +18,7 @@
 #include "replay/player/run/desktop.h"
 #include "replay/player/run/es1.h"
 #include "replay/player/run/fixed_calls.h"
+#include "replay/player/run/hidden_state.h"
 #include "replay/player/run/image_calls.h"
 #include "replay/player/run/lists.h"
 #include <stdio.h>
@@ -304,6 +305,7 @@ void execute_call(struct player *player) {
     affected_begin_call(player);
     lists_begin_call(player);
     decode_and_execute(player, info);
+    hidden_state_follow_call(player, info);
     if (lists_is_due(player))
         run_gathered(player);
     if (ARRAY_COUNT(struct stored_notice, player->notices.list) > known)

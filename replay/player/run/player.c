@@ -26,6 +26,7 @@ struct player *player_create(struct capture *capture) {
         player->copy_budget = REWIND_DEFAULT_BUDGET;
         player->position = player->wanted_picture = player->picture.call = NO_CALL;
         list_runs_find(capture, &player->lists.runs);
+        list_runs_find_bitmaps(capture, &player->lists.bitmaps);
     }
     return player;
 }
@@ -51,6 +52,7 @@ void player_destroy(struct player *player) {
     decoded_call_finish(&player->decoded);
     bytes_finish(&player->scratch);
     bytes_finish(&player->lists.runs);
+    bytes_finish(&player->lists.bitmaps);
     list_calls_finish(&player->lists.gathered);
     bytes_finish(&player->attributes);
     relink_forget_repairs(player);
@@ -99,7 +101,8 @@ void player_walk(struct player *player, uint32_t end) {
 }
 
 bool player_has_split_list(const struct player *player) {
-    return player->lists.split_end;
+    return player->lists.split_end &&
+           list_runs_at(&player->lists.runs, player->lists.split_end - 1);
 }
 
 void player_seek_drawn(struct player *player, uint32_t draw_call) {

@@ -34,6 +34,15 @@ struct player_group {
     size_t listed_bytes;
 };
 
+/* See run/hidden_state.h. A seek back undoes only `has_loose_values`. */
+struct hidden_state {
+    bool has_drawn, follows_block;
+    bool has_loose_values; /* see QUIRK_RASTER_READS_CURRENT_VALUES */
+    bool has_set_transfer;
+    bool holds_bitmaps;
+    bool is_unsettled; /* a look at GL after the latest action could change what is drawn later */
+};
+
 struct player_context {
     uint32_t id;
     EGLContext handle;
@@ -44,6 +53,7 @@ struct player_context {
     struct map set_types;
     struct map external_bindings; /* by unit, where the host has no external textures */
     uint64_t read_hash;           /* of its latest glReadPixels */
+    struct hidden_state hidden;
     struct portable_context portable;
 };
 
@@ -55,11 +65,11 @@ struct client_array {
 
 /* See run/lists.h. */
 struct player_lists {
-    struct bytes runs; /* struct list_run */
+    struct bytes runs, bitmaps; /* struct list_run */
     struct list_calls gathered;
     bool is_gathering;
     GLbitfield tested_buffers; /* whose tests the gathered calls enable */
-    uint32_t split_end;        /* of the first run that has been made call by call, or 0 */
+    uint32_t split_end;        /* of the first run or batch of bitmaps that a stop split, or 0 */
 };
 
 struct history;
