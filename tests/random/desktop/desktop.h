@@ -36,6 +36,10 @@ extern const struct operation array_operations[], assembly_operations[], assembl
     raster_draws[], raster_settings[], stack_operations[], stack_settings[], texture_operations[],
     texture_settings[];
 
+bool is_on_command_line(const char *wanted);
+void nudge_after_operation(void);
+void nudge_after_pop(void);
+
 // Numbers and prints it, unless the command line leaves it out.
 void run_one_of(const struct operation *const *tables);
 // Runs it in a second context that shares the first one's objects.

@@ -1,5 +1,6 @@
-// random_desktop core|compatibility SEED [NUMBER...]: five frames of random desktop OpenGL, without
-// the operations of those numbers. The same arguments always give the same log on stdout.
+// random_desktop core|compatibility SEED [WORD...]: five frames of random desktop OpenGL. A word is
+// the number or the name of operations to leave out, or a nudge from nudges.c. The same arguments
+// always give the same log on stdout.
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <stdio.h>
@@ -21,7 +22,7 @@ bool is_compatibility;
 static EGLDisplay display;
 static EGLSurface surface;
 static EGLContext contexts[2];
-static char **left_out;
+static char **words;
 
 #define COMMON_OPERATIONS                                                                          \
     array_operations, common_settings, framebuffer_operations, pixel_operations,                   \
@@ -37,9 +38,9 @@ static const struct operation *const core_actions[] = {common_draws, core_draws,
 static const struct operation *const compatibility_actions[] = {
     block_draws, common_draws, framebuffer_transfers, list_draws, raster_draws, NULL};
 
-static bool is_left_out(const char *number) {
-    for (char **word = left_out; *word; word++)
-        if (strcmp(*word, number) == 0)
+bool is_on_command_line(const char *wanted) {
+    for (char **word = words; *word; word++)
+        if (strcmp(*word, wanted) == 0)
             return true;
     return false;
 }
@@ -56,10 +57,11 @@ void run_one_of(const struct operation *const *tables) {
     snprintf(number + outer_length, sizeof(number) - outer_length, "%s%d", outer_length ? "." : "",
              place);
     count = 0;
-    if (!is_left_out(number)) {
+    if (!is_on_command_line(number) && !is_on_command_line(operation->name)) {
         printf("%s %s\n", number, operation->name);
         random_seed(own_seed);
         operation->run();
+        nudge_after_operation();
     }
     count = place;
     number[outer_length] = '\0';
@@ -138,11 +140,12 @@ static void run_frame(int frame) {
 int main(int argc, char **argv) {
     is_compatibility = argc > 1 && strcmp(argv[1], "compatibility") == 0;
     if (argc < 3 || (!is_compatibility && strcmp(argv[1], "core") != 0)) {
-        fputs("usage: random_desktop core|compatibility SEED [OPERATION TO LEAVE OUT...]\n",
-              stderr);
+        fputs(
+            "usage: random_desktop core|compatibility SEED [OPERATION TO LEAVE OUT | +NUDGE]...\n",
+            stderr);
         return 2;
     }
-    left_out = argv + 3;
+    words = argv + 3;
     // After a crash, the last line names the operation that was running.
     setvbuf(stdout, NULL, _IOLBF, 0);
     random_seed(strtoull(argv[2], NULL, 10));

@@ -70,6 +70,7 @@ void pop_attributes(void) {
     glPixelTransferi(GL_MAP_STENCIL, GL_TRUE);
     glPixelTransferi(GL_MAP_STENCIL, GL_FALSE);
     glPopAttrib();
+    nudge_after_pop();
 }
 
 const struct operation stack_settings[] = {
