@@ -1,6 +1,7 @@
 add_subdirectory(random)
 add_subdirectory(scenarios)
 add_subdirectory(portable)
+add_subdirectory(saving)
 add_subdirectory(seeking)
 add_subdirectory(tables)
 add_subdirectory(fixed)

@@ -102,7 +102,10 @@ struct pixel_layout call_pixel_layout_under(const struct call *call,
         return (struct pixel_layout){0};
     /* A bitmap's rows can begin in the middle of a byte. */
     size_t lead = bits == 1 ? store->skip_pixels % 8 : 0;
-    struct pixel_layout layout = {.row_size = whole_bytes(lead + width, bits)};
+    struct pixel_layout layout = {.row_size = whole_bytes(lead + width, bits),
+                                  .rows = height,
+                                  .images = depth,
+                                  .lead_bits = lead};
     layout.row_stride = whole_bytes(store->row_length ? store->row_length : width, bits);
     if (alignment > 1)
         layout.row_stride = (layout.row_stride + alignment - 1) / alignment * alignment;
@@ -119,7 +122,7 @@ struct pixel_layout call_pixel_layout_under(const struct call *call,
     return layout;
 }
 
-static struct pixel_store store_of(const struct call *call, bool is_pack) {
+struct pixel_store call_pixel_store(const struct call *call, bool is_pack) {
 #define STORED(name) count_of(gl_integer(is_pack ? GL_PACK_##name : GL_UNPACK_##name))
     struct pixel_store store = {.alignment = STORED(ALIGNMENT),
                                 .row_length = STORED(ROW_LENGTH),
@@ -134,7 +137,7 @@ static struct pixel_store store_of(const struct call *call, bool is_pack) {
 }
 
 struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack) {
-    struct pixel_store store = store_of(call, is_pack);
+    struct pixel_store store = call_pixel_store(call, is_pack);
     return call_pixel_layout_under(call, &store);
 }
 
@@ -152,22 +155,23 @@ static size_t blocks_of(size_t pixels, size_t side) {
 }
 
 /* Once it is told a block's size, desktop OpenGL skips and strides through blocks too. */
-static size_t compressed_size(const struct call *call, size_t tight) {
+struct pixel_layout call_block_layout(const struct call *call, size_t tight) {
+    const struct pixel_layout one_row = {0, tight, tight, tight, tight, 1, 1, 0};
     struct block_store block = call_block_store();
     if (!block.size || (!block.width && !block.height && !block.depth))
-        return tight;
-    struct pixel_store store = store_of(call, false);
+        return one_row;
+    struct pixel_store store = call_pixel_store(call, false);
     size_t width = count_of(call_named_integer(call, "width", 0));
     size_t depth = count_of(call_named_integer(call, "depth", 1));
     size_t height = count_of(call_named_integer(call, "height", 1));
     if (!tight || !width || !height || !depth)
-        return tight;
+        return one_row;
     size_t row_size = block.width    ? times(blocks_of(width, block.width), block.size)
                       : block.height ? blocks_of(tight / depth, blocks_of(height, block.height))
                                      : tight / depth;
     size_t rows = row_size ? tight / depth / row_size : 0, row_stride = row_size, first = 0;
     if (!rows)
-        return tight;
+        return one_row;
     if (block.width && store.row_length)
         row_stride = times(blocks_of(store.row_length, block.width), block.size);
     size_t image_stride = times(
@@ -179,7 +183,9 @@ static size_t compressed_size(const struct call *call, size_t tight) {
         first += times(store.skip_rows, row_stride) / block.height;
     if (block.depth)
         first += times(store.skip_images, image_stride) / block.depth;
-    return capped(first + times(depth - 1, image_stride) + times(rows - 1, row_stride) + row_size);
+    size_t total = first + times(depth - 1, image_stride) + times(rows - 1, row_stride) + row_size;
+    return (struct pixel_layout){first,         row_size, row_stride, image_stride,
+                                 capped(total), rows,     depth,      0};
 }
 
 /* GL never looks at a proxy's pixels, so they need not be there. */
@@ -187,7 +193,7 @@ static size_t image_size(const struct call *call, const struct arg_info *arg, in
     if (texture_is_proxy((uint64_t)call_named_integer(call, "target", 0)))
         return 0;
     return arg->shape == SHAPE_UNPACK_BYTES
-               ? compressed_size(call, times(count_of(count), arg->element_size))
+               ? call_block_layout(call, times(count_of(count), arg->element_size)).total
                : call_pixel_layout(call, arg->shape == SHAPE_PACK_POINTER).total;
 }
 

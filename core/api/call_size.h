@@ -15,12 +15,15 @@ size_t call_arg_size(const struct call *call, int index);
 /* Where a call's pixels lie in memory, under the current pack or unpack state. */
 struct pixel_layout {
     size_t first, row_size, row_stride, image_stride, total;
+    size_t rows, images; /* of pixels, or of compressed blocks */
+    size_t lead_bits;    /* that a bitmap's rows skip in their first byte */
 };
 
 struct pixel_store {
     size_t alignment, row_length, skip_rows, skip_pixels, image_height, skip_images;
 };
 
+struct pixel_store call_pixel_store(const struct call *call, bool is_pack);
 struct pixel_layout call_pixel_layout(const struct call *call, bool is_pack);
 /* The same under a given state, so with no context. */
 struct pixel_layout call_pixel_layout_under(const struct call *call,
@@ -34,6 +37,8 @@ struct block_store {
 };
 
 struct block_store call_block_store(void);
+/* Where the `size` bytes of a compressed image lie under the current unpack state. */
+struct pixel_layout call_block_layout(const struct call *call, size_t size);
 /* A hash of the pixels that glReadPixels wrote at `pixels`, without the gaps between rows. */
 uint64_t call_read_hash(const struct call *call, const void *pixels);
 size_t index_type_size(GLenum type);

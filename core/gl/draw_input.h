@@ -30,3 +30,5 @@ struct vertex_stream vertex_stream_get(GLuint location);
 int64_t buffer_size(GLuint buffer);
 /* As buffer_read, but where it can by a plain map, which does not wait for earlier draws. */
 bool buffer_peek(GLenum target, int64_t offset, int64_t size, struct bytes *data);
+/* Sets the first and the last vertex that these indices name, and whether they name none. */
+void draw_extent_scan(const void *indices, size_t count, GLenum type, struct draw_extent *extent);

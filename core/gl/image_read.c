@@ -64,12 +64,16 @@ static GLuint attach_to_new_framebuffer(const struct image *image, GLenum target
     return framebuffer;
 }
 
+/* In the window's place too, for QUIRK_WINDOW_USE_LOCKS_DISPLAY. Deleting it undoes that. */
+GLuint image_attach_for_reading(const struct image *image) {
+    return attach_to_new_framebuffer(
+        image, gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER);
+}
+
 static bool read_attached(const struct image *image, int x, int y, struct bytes *pixels) {
     if (image->samples || image->row->block_size || image->name == IMAGE_BOUND_TEXTURE)
         return false;
-    /* In the window's place too, for QUIRK_WINDOW_USE_LOCKS_DISPLAY. Deleting it undoes that. */
-    GLuint framebuffer = attach_to_new_framebuffer(
-        image, gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER);
+    GLuint framebuffer = image_attach_for_reading(image);
     bool was_read = read_bound(image, x, y, pixels);
     gl.DeleteFramebuffers(1, &framebuffer);
     return was_read;

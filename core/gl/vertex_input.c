@@ -2,6 +2,7 @@
 #include "core/api/gl_feature.h"
 #include "core/gl/buffer.h"
 #include "core/api/call_size.h"
+#include "core/gl/draw_input.h"
 #include "core/gl/fixed_arrays.h"
 #include "core/gl/program_interface.h"
 #include <string.h>
@@ -183,15 +184,14 @@ int64_t vertex_restart_index(GLenum index_type) {
     return (int64_t)index & UINT32_MAX;
 }
 
-static void scan_indices(const uint8_t *indices, size_t count, GLenum type,
-                         struct draw_extent *extent) {
+void draw_extent_scan(const void *indices, size_t count, GLenum type, struct draw_extent *extent) {
     int64_t restart = vertex_restart_index(type);
     size_t size = index_type_size(type);
     extent->first_vertex = INT64_MAX;
     extent->last_vertex = -1;
     for (size_t i = 0; i < count; i++) {
         int64_t index = 0;
-        memcpy(&index, indices + i * size, size);
+        memcpy(&index, (const uint8_t *)indices + i * size, size);
         if (index != restart && index < extent->first_vertex)
             extent->first_vertex = index;
         if (index != restart && index > extent->last_vertex)
@@ -223,7 +223,8 @@ bool draw_extent_of(const struct call *call, struct draw_extent *extent) {
         indices = buffer_read(GL_ELEMENT_ARRAY_BUFFER, call->args[index].i, size, &copy) ? copy.data
                                                                                          : NULL;
     if (indices)
-        scan_indices(indices, (size_t)count, (GLenum)call_named_integer(call, "type", 0), extent);
+        draw_extent_scan(indices, (size_t)count, (GLenum)call_named_integer(call, "type", 0),
+                         extent);
     if (indices && !extent->is_empty) {
         extent->first_vertex += call_named_integer(call, "basevertex", 0);
         extent->last_vertex += call_named_integer(call, "basevertex", 0);

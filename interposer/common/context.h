@@ -41,9 +41,10 @@ struct share_group {
     GLuint highest_forgotten; /* of the deleted buffers that an array may still hold */
     /* For the range being recorded. */
     struct map saved;
-    struct map mappings;       /* by buffer name, owned: struct mapping */
-    struct map unsaved;        /* owned; see save/unsaved.c */
-    struct map outside_hashes; /* see outside/reread.c */
+    struct map mappings;                       /* by buffer name, owned: struct mapping */
+    struct map unsaved;                        /* owned; see save/unsaved.c */
+    struct map program_reaches, buffer_copies; /* owned; see the files of those names in save/ */
+    struct map outside_hashes;                 /* see outside/reread.c */
     struct map
         new_storage; /* saved objects whose storage something outside GL has since replaced */
 };

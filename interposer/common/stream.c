@@ -1,7 +1,7 @@
 #include "interposer/common/stream.h"
 #include "core/gl/queries.h"
-#include "core/api/call_size.h"
 #include "core/api/named_calls.h"
+#include "core/api/upload.h"
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/format/event.h"
@@ -19,7 +19,7 @@
 #define MAX_NOTED 4096
 #define MAX_RESULT_AND_TIME (4 + 6 * MAX_VARINT)
 
-static struct bytes body, strings;
+static struct bytes body, strings, gathered;
 static struct map noted;
 static bool has_signature[CALL_COUNT];
 static uint64_t call_count, last_timed;
@@ -82,13 +82,30 @@ static size_t measure_input(struct call *call, int index, bool is_own) {
     return strings.size;
 }
 
-static uint64_t put_call(const struct call *original, bool is_own) {
+static void put_source(struct call *call, int index, const struct data_source *source) {
+    size_t size = call->sizes[index] = source->size;
+    if (size < RECORD_INLINE_LIMIT)
+        call->args[index].p = (void *)source->get(source->data, 0, size);
+    for (size_t at = 0; size >= RECORD_INLINE_LIMIT && at < size && session.channel;
+         at += RECORD_PIECE_SIZE) {
+        size_t part = size - at < RECORD_PIECE_SIZE ? size - at : RECORD_PIECE_SIZE;
+        put_pieces(source->get(source->data, at, part), part);
+    }
+}
+
+/* `source`, if there is one, stands for the last argument. */
+static uint64_t put_call(const struct call *original, bool is_own,
+                         const struct data_source *source) {
     const struct call_info *info = original->info;
     struct call call;
     call.info = info;
     memcpy(call.args, original->args, (size_t)info->arg_count * sizeof call.args[0]);
     bool is_too_big = false;
     for (int i = 0; i < info->arg_count; i++) {
+        if (source && i == info->arg_count - 1) {
+            put_source(&call, i, source);
+            break;
+        }
         bool is_data = info->args[i].shape != SHAPE_SCALAR && !info->args[i].is_output;
         call.sizes[i] = is_data ? measure_input(&call, i, is_own) : NO_DATA;
         if (call.sizes[i] != NO_DATA && call.sizes[i] > CALL_MAX_DATA) {
@@ -113,8 +130,25 @@ static uint64_t put_call(const struct call *original, bool is_own) {
     return number;
 }
 
+static const void *gather(void *upload, size_t offset, size_t size) {
+    upload_copy(upload, offset, size, gathered.data);
+    return gathered.data;
+}
+
 uint64_t stream_put_call(struct call *call) {
-    return put_call(call, false);
+    struct upload upload;
+    int pixels = upload_argument(call->info);
+    if (pixels < 0 || !call->args[pixels].p || call_arg_is_offset(call, pixels) ||
+        !upload_plan(&upload, call, pixels))
+        return put_call(call, false, NULL);
+    if (bytes_resize(&gathered, RECORD_PIECE_SIZE))
+        return put_call(call, false, &(struct data_source){upload.size, gather, &upload});
+    session_abandon(SAW_NO_MEMORY);
+    return call_count++;
+}
+
+void stream_emit_from(const struct call *call, const struct data_source *source) {
+    put_call(call, true, source);
 }
 
 static size_t measure_output(const struct call *call, int index) {
@@ -157,7 +191,7 @@ void stream_put_result(struct call *call, uint64_t number, GLenum error) {
 void emit_call(struct call *call) {
     if (this_thread.context)
         call->info = &call_table[call_name_in(this_thread.context->kind.profile, call->info->id)];
-    uint64_t number = put_call(call, true);
+    uint64_t number = put_call(call, true, NULL);
     if (call->info->result->object != OBJECT_NONE)
         stream_put_result(call, number, GL_NO_ERROR);
 }
@@ -253,5 +287,6 @@ void stream_end(enum trigger trigger) {
     end_record(NULL, 0);
     bytes_finish(&body);
     bytes_finish(&strings);
+    bytes_finish(&gathered);
     map_finish(&noted);
 }

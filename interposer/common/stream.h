@@ -8,6 +8,16 @@
 /* Measures the call's data and writes its inputs. Returns its number, for stream_put_result. */
 uint64_t stream_put_call(struct call *call);
 void stream_put_result(struct call *call, uint64_t number, GLenum error);
+
+/* Data that is never in memory all at once. It is asked for in order, a piece at a time. */
+struct data_source {
+    size_t size;
+    const void *(*get)(void *data, size_t offset, size_t size);
+    void *data;
+};
+
+/* Writes a pseudo-call whose last argument comes from `source`. */
+void stream_emit_from(const struct call *call, const struct data_source *source);
 /* Each subject is noted once. */
 void stream_notice(enum notice notice, const char *subject);
 void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name);

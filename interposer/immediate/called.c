@@ -12,7 +12,9 @@
 #include "interposer/record/memory.h"
 #include "interposer/record/recorder.h"
 #include "interposer/save/fixed.h"
+#include "interposer/save/maps.h"
 #include "interposer/save/save.h"
+#include "interposer/save/unsaved.h"
 #include "interposer/track/feedback.h"
 #include <stdio.h>
 
@@ -106,8 +108,11 @@ static void save_for(struct calling *calling, struct call *call) {
         save_all_deferred_bindings();
         outside_before_bound_textures();
         save_whole_window();
-        memory_before_call(&draw);
+        memory_before_single_draw(&draw);
+        maps_reach_all();
     }
+    if (calling->has_saved_all)
+        unsaved_save_all();
     if (call->info->canonical == CALL_glBindTexture)
         outside_before_sampling((GLenum)call->args[0].u, (GLuint)call->args[1].u);
     calling->has_changed_state |=

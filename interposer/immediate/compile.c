@@ -1,4 +1,5 @@
 /* Keeps the calls between glNewList and glEndList, with the data that they take in. */
+#include "core/api/upload.h"
 #include "core/api/call_size.h"
 #include "core/api/named_calls.h"
 #include "interposer/common/loader.h"
@@ -108,6 +109,23 @@ static void resolve_elements(void) {
     bytes_finish(&rest);
 }
 
+/* Skipped pixels would take the room that lists have. */
+static void append_pixels(struct call *call, int index) {
+    struct bytes tight = {0};
+    struct upload upload;
+    bool is_tight = call->args[index].p && upload_argument(call->info) == index &&
+                    upload_plan(&upload, call, index) && upload.is_tight &&
+                    bytes_resize(&tight, upload.to.total);
+    if (is_tight) {
+        upload_copy(&upload, 0, tight.size, tight.data);
+        call->args[index].p = tight.data;
+        call->sizes[index] = tight.size;
+    }
+    unpack_keep(&open_list()->calls, is_tight);
+    append(call);
+    bytes_finish(&tight);
+}
+
 static void keep_with_pixels(struct call *call, int index) {
     struct bytes copy = {0};
     bool is_offset = call_arg_is_offset(call, index);
@@ -117,8 +135,7 @@ static void keep_with_pixels(struct call *call, int index) {
         open_list()->traits |= LIST_IS_PARTIAL;
     } else if (has_room(UNPACK_NAME_COUNT * sizeof(struct call))) {
         call->args[index].p = is_offset ? copy.data : call->args[index].p;
-        unpack_keep(&open_list()->calls);
-        append(call);
+        append_pixels(call, index);
     }
     bytes_finish(&copy);
 }

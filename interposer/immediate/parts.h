@@ -90,7 +90,7 @@ struct unpacker {
 /* The index of the argument that the unpack buffer or the unpack state applies to, or -1. */
 int unpack_argument(const struct call_info *info);
 /* Appends the glPixelStorei calls that differ from a new context's. */
-void unpack_keep(struct bytes *calls);
+void unpack_keep(struct bytes *calls, bool is_tight);
 /* Before each call of a kept list. True if the call only told of that state. */
 bool unpacker_take(struct unpacker *unpacker, const struct call *call);
 /* Puts the program's state back. */

@@ -1,8 +1,10 @@
-/* A list holds pixels as they were read when it was compiled. They are kept as they lay, and go
- * to the capture, or back to the driver, under the state of that time. */
+/* A list holds pixels as they were read when it was compiled. They go to the capture, or back to
+ * the driver, under the state that they were kept for. */
+#include "core/gl/tight_pixels.h"
 #include "emit.h"
 #include "interposer/immediate/parts.h"
 
+/* They begin with tight_pixels_names. */
 static const GLenum names[UNPACK_NAME_COUNT] = {
     GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,  GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_PIXELS,
     GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES, GL_UNPACK_LSB_FIRST};
@@ -23,8 +25,10 @@ static struct unpack_state read_state(void) {
     return state;
 }
 
-void unpack_keep(struct bytes *calls) {
+void unpack_keep(struct bytes *calls, bool is_tight) {
     struct unpack_state state = read_state();
+    for (size_t i = 0; is_tight && i < TIGHT_PIXELS_NAME_COUNT; i++)
+        state.values[i] = !i;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (state.values[i] != initial.values[i])
             lists_append(calls, &(struct call){&call_table[CALL_glPixelStorei],

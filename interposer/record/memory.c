@@ -4,6 +4,8 @@
 #include "interposer/outside/outside.h"
 #include "interposer/common/quiet.h"
 #include "interposer/save/maps.h"
+#include "interposer/save/program_reaches.h"
+#include "interposer/save/unsaved.h"
 #include "interposer/common/stream.h"
 #include <errno.h>
 #include <sys/uio.h>
@@ -95,17 +97,24 @@ struct call *memory_resolve_indirect(struct call *call, struct call *direct) {
 bool memory_is_all_in_sight(void) {
     const struct context *context = this_thread.context;
     return !drew_client_arrays && !context->group->mappings.count &&
-           !context->group->outside.count && !context->feedbacks.count;
+           !context->group->outside.count && !context->feedbacks.count && !unsaved_may_be_sampled();
 }
 
-void memory_before_call(struct call *call) {
+void memory_before_single_draw(struct call *call) {
     outside_before_call(call);
     if (call->info->flags & CALL_DRAW && call_reaches_bound(call->info, KIND_BIT(VERTEX_ARRAY)))
         record_client_arrays(call);
+}
+
+void memory_before_call(struct call *call) {
+    unsaved_before_call(call);
+    memory_before_single_draw(call);
     maps_before_call(call);
 }
 
 void memory_after_call(const struct call *call) {
     outside_after_call(call);
     maps_after_call(call);
+    unsaved_after_call(call);
+    program_reaches_follow(call);
 }

@@ -4,6 +4,8 @@
 #include "core/api/call.h"
 
 void memory_before_call(struct call *call);
+/* For one draw of a multi-draw, which has been made by then. */
+void memory_before_single_draw(struct call *call);
 /* Only for a call that succeeded. */
 void memory_after_call(const struct call *call);
 /* Whether another draw like the latest would need nothing read or counted. */

@@ -19,6 +19,7 @@
 #include "interposer/save/fixed.h"
 #include "interposer/save/maps.h"
 #include "interposer/save/save.h"
+#include "interposer/save/unsaved.h"
 #include "interposer/common/session.h"
 #include "interposer/record/unsupported.h"
 #include "interposer/common/stream.h"
@@ -101,6 +102,7 @@ static void read_shown(struct shown *shown, bool is_swap) {
         save_window(NULL);
         image = (struct image){.width = surface->width, .height = surface->height};
     } else if (!is_window) {
+        unsaved_before_call(&(struct call){&call_table[CALL_glReadPixels], .args[4].u = GL_RGBA});
         image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
     }
     *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
@@ -170,7 +172,7 @@ static void record_single_draws(const struct call *multi) {
            (!draws.count && feedback_draw_resolve(multi, &draw));
          draws.count++) {
         draw = *memory_resolve_indirect(&draw, &(struct call){0});
-        memory_before_call(&draw);
+        memory_before_single_draw(&draw);
         multi_draw_announce(&resolved, draws.count);
         draws.last = stream_put_call(&draw);
         draws.first = draws.count ? draws.first : draws.last;
@@ -224,6 +226,7 @@ static void record(struct call *call) {
     struct channel *channel = session.channel;
     atomic_store_explicit(&channel->call_being_copied, call->info->id + 1, memory_order_relaxed);
     announce_current();
+    maps_before_any_call(call, end == session.settings.frame_end);
     struct call direct, *written = is_gl ? memory_resolve_indirect(call, &direct) : call;
     if (is_gl)
         prepare(written);
@@ -255,12 +258,7 @@ static void record(struct call *call) {
             follow_up(call, number, was_shifted);
         if (is_gl)
             save_popped_state(call, error);
-        /* What the GPU wrote to a map must be seen before the program overwrites it, or writing the
-         * old value back would look like no change. At a frame's end, it tells which frame wrote.
-         */
-        if (this_thread.context && (ends_frame || call->info->flags & CALL_WAITS ||
-                                    call->info->canonical == CALL_glGetSynciv))
-            maps_poll();
+        maps_after_any_call(call, ends_frame);
         if (ends_frame)
             emit_shown(&shown);
     }
@@ -316,6 +314,9 @@ static bool unsettles_draws(const struct call *call) {
     case CALL_glBindVertexArray:
         return !call->args[0].u;
     case CALL_glEnable:
+        if (this_thread.context->group->unsaved.count)
+            return call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST ||
+                   call->args[0].u == GL_DEPTH_BOUNDS_TEST_EXT;
         return (call->args[0].u == GL_DEPTH_TEST || call->args[0].u == GL_STENCIL_TEST) &&
                this_thread.draw &&
                (this_thread.draw->draws_front || this_thread.draw->unsaved_buffers);

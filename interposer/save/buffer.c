@@ -3,6 +3,7 @@
 #include "core/api/gl_feature.h"
 #include "core/gl/queries.h"
 #include "core/gl/program_interface.h"
+#include "interposer/save/buffer_copies.h"
 #include "interposer/save/maps.h"
 #include "interposer/save/objects.h"
 #include "interposer/track/feedback.h"
@@ -12,19 +13,22 @@
 /* Bounds the memory that saving takes, on the GPU and here. */
 #define STEP (4 << 20)
 
-void save_buffer_contents(GLenum target, GLuint name) {
+static void save_bytes(GLenum target, GLuint name, GLint64 start, GLint64 end) {
     struct bytes data = {0};
-    quiet_begin();
-    GLint64 size = gl_buffer_parameter(target, GL_BUFFER_SIZE);
-    for (GLint64 at = 0; at < size && session.is_recording; at += STEP) {
-        if (!buffer_read(target, at, (size_t)(size - at < STEP ? size - at : STEP), &data)) {
+    for (GLint64 at = start; at < end && session.is_recording; at += STEP) {
+        if (!buffer_read(target, at, (size_t)(end - at < STEP ? end - at : STEP), &data)) {
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_BUFFER, name);
             break;
         }
         emit_jgfxRestoreBuffer(name, at, (GLsizeiptr)data.size, data.data);
     }
-    quiet_end();
     bytes_finish(&data);
+}
+
+void save_buffer_contents(GLenum target, GLuint name) {
+    quiet_begin();
+    save_bytes(target, name, 0, gl_buffer_parameter(target, GL_BUFFER_SIZE));
+    quiet_end();
 }
 
 /* Replay runs no queries, so it gets what the device wrote. */
@@ -37,6 +41,8 @@ void save_query_result(const struct call *call) {
     save_context();
     save_object(OBJECT_BUFFER, to.buffer);
     quiet_begin();
+    buffer_copies_forget();
+    maps_reach(to.buffer, to.offset, (int64_t)to.size, true);
     bindings_enter(&bindings);
     gl.BindBuffer(GL_COPY_READ_BUFFER, to.buffer);
     if (buffer_read(GL_COPY_READ_BUFFER, to.offset, to.size, &data))
@@ -72,10 +78,13 @@ void save_buffer(GLuint name) {
     save_buffer_storage(name);
     struct buffer_state state = readable_maps_asked(target);
     /* Watching starts first, so that a write made during the copy is seen afterwards. */
-    if (state.is_mapped)
-        maps_watch(target, true);
-    if (!state.is_mapped || state.access & GL_MAP_PERSISTENT_BIT_EXT)
+    if (state.is_mapped && maps_watch_earlier(target)) {
+        save_bytes(target, name, 0, state.map_offset);
+        emit_jgfxUnsaved(GL_BUFFER, name, state.map_offset, state.map_length);
+        save_bytes(target, name, state.map_offset + state.map_length, state.size);
+    } else if (!state.is_mapped || state.access & GL_MAP_PERSISTENT_BIT_EXT) {
         save_buffer_contents(target, name);
+    }
     if (state.is_mapped)
         emit_glMapBufferRange(target, state.map_offset, state.map_length,
                               state.access & ~(GLbitfield)(GL_MAP_INVALIDATE_RANGE_BIT |

@@ -2,6 +2,7 @@
  * with its binding, when a call first reaches it through that binding. */
 #include "core/gl/uses.h"
 #include "interposer/save/objects.h"
+#include "interposer/save/unsaved.h"
 
 #define LARGE_BYTES ((int64_t)256 << 10)
 
@@ -111,6 +112,10 @@ static bool reaches_bindings(const struct call_info *info) {
 }
 
 bool save_may_need_deferred(const struct call *call) {
+    if (this_thread.context->group->unsaved.count &&
+        call_changes(call->info, PIECE_BIT(PARAMETER)) &&
+        call->args[1].u == GL_DEPTH_STENCIL_TEXTURE_MODE)
+        return true;
     return deferring_epoch == session.epoch &&
            (changes_samplers(call->info) || reaches_bindings(call->info));
 }
@@ -124,9 +129,11 @@ void save_deferred_bindings(const struct call *call) {
             reach_sampled(call);
         sampler_changes += (call->info->flags & CALL_DISPATCH) != 0;
     } else if (reaches_bindings(call->info)) {
+        unsaved_note_cause(call);
         EACH_EFFECT (effect, call) {
             reach(effect.owner);
             reach(effect.value);
         }
+        unsaved_note_cause(NULL);
     }
 }

@@ -57,6 +57,8 @@ void save_image_pixels(const struct image *image, const struct image *as,
 
 bool save_image(struct image_reader *reader, const struct image *image, const struct image *as) {
     struct bytes pixels = {0};
+    if (save_in_strips(image, as))
+        return true;
     bool was_read = save_read_image(reader, image, &pixels);
     if (was_read)
         save_image_pixels(image, as, &pixels);
@@ -128,6 +130,11 @@ static void save_visited(const struct image *image, void *data) {
 
 void save_layers(struct image_reader *reader, struct image image, GLuint saved_name) {
     visit_layers(image, save_visited, &(struct saving){reader, saved_name});
+}
+
+void save_layer(struct image_reader *reader, struct image image, GLuint saved_name) {
+    for (image.sample = 0; image.sample < (image.samples ? image.samples : 1); image.sample++)
+        save_visited(&image, &(struct saving){reader, saved_name});
 }
 
 void save_level_again(const struct image *image) {

@@ -2,6 +2,7 @@
 #include "interposer/save/objects.h"
 #include "core/api/call_size.h"
 #include "interposer/save/fixed.h"
+#include "interposer/save/unsaved.h"
 
 #define MIN_FORGOTTEN 8000
 
@@ -85,6 +86,7 @@ void save_object(enum object_kind kind, GLuint name) {
 void save_named_objects(const struct call *call) {
     if (call->info->canonical == CALL_glBindProgramARB)
         save_assembly((GLenum)call->args[0].u, (GLuint)call->args[1].u);
+    unsaved_note_cause(call);
     for (int i = 0; i < call->info->arg_count; i++) {
         const struct arg_info *arg = &call->info->args[i];
         if (arg->object == OBJECT_NONE || arg->is_output)
@@ -101,6 +103,7 @@ void save_named_objects(const struct call *call) {
              n++)
             save_object(kind, names[n]);
     }
+    unsaved_note_cause(NULL);
 }
 
 bool save_has_met(enum object_kind kind, GLuint name) {

@@ -82,6 +82,9 @@ void save_visit_images(enum object_kind kind, GLuint name, GLenum bound_to, imag
                        void *data);
 /* From `image.layer` on, or that face alone. */
 void save_layers(struct image_reader *reader, struct image image, GLuint saved_name);
+void save_layer(struct image_reader *reader, struct image image, GLuint saved_name);
+/* As save_image. False, with nothing written, unless the image is large and suits that way. */
+bool save_in_strips(const struct image *image, const struct image *as);
 /* The two halves of save_image. */
 bool save_read_image(struct image_reader *reader, const struct image *image, struct bytes *pixels);
 void save_image_pixels(const struct image *image, const struct image *as,

@@ -5,6 +5,7 @@
 #include "interposer/track/outside_sources.h"
 #include "interposer/save/allocation.h"
 #include "interposer/save/objects.h"
+#include "interposer/save/unsaved.h"
 #include "interposer/track/objects.h"
 #include "interposer/track/types.h"
 #include <string.h>
@@ -36,6 +37,8 @@ static void save_levels(const struct texture_target *target, GLuint name, GLuint
     struct texture_storage storage = texture_storage_get(target->target);
     /* Every level is allocated before any is filled, which spares drivers from moving them. */
     for (int fills = !(parts & STORAGE); fills < (parts & CONTENTS ? 2 : 1); fills++) {
+        if (fills && name == saved_name && unsaved_leave(OBJECT_TEXTURE, name, target->target))
+            break;
         for (int level = 0; level < (target->is_multisample ? 1 : MAX_LEVELS); level++) {
             for (int face = 0; face < (target->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
                 struct image image;
@@ -221,10 +224,10 @@ void save_renderbuffer_as(GLuint name, GLuint saved_name) {
         !save_implicit_renderbuffer(&image, saved_name)) {
         emit_glRenderbufferStorageMultisample(
             GL_RENDERBUFFER, image.samples, renderbuffer_format(&image), image.width, image.height);
-        if (image.row)
-            save_layers(&reader, image, saved_name);
-        else
+        if (!image.row)
             stream_object_notice(NOTICE_CONTENTS_LOST, OBJECT_RENDERBUFFER, name);
+        else if (name != saved_name || !unsaved_leave(OBJECT_RENDERBUFFER, name, GL_RENDERBUFFER))
+            save_layers(&reader, image, saved_name);
     }
     image_reader_finish(&reader);
 

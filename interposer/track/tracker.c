@@ -81,6 +81,8 @@ static void forget_range_of_group(struct share_group *group) {
     budget_finish_map(BUDGET_RANGE, &group->new_storage);
     tracker_finish_owned(&group->mappings);
     tracker_finish_owned(&group->unsaved);
+    tracker_finish_owned(&group->program_reaches);
+    tracker_finish_owned(&group->buffer_copies);
 }
 
 void tracker_forget_range(void) {

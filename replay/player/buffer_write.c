@@ -32,5 +32,12 @@ bool buffer_write_mapped(GLintptr offset, const void *data, size_t size,
         *has_unfinished_work = false;
     }
     memcpy((uint8_t *)pointer + (offset - start), data, size);
+    /* A capture holds these bytes where they are read, which is after the program's own flush. */
+    if (access & GL_MAP_PERSISTENT_BIT_EXT && !(access & GL_MAP_COHERENT_BIT_EXT)) {
+        if (access & GL_MAP_FLUSH_EXPLICIT_BIT)
+            gl.FlushMappedBufferRange(target, offset - start, (GLsizeiptr)size);
+        else
+            gl.MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT_EXT);
+    }
     return true;
 }

@@ -8,6 +8,7 @@
 #include "replay/query/draw_results.h"
 #include "replay/query/query.h"
 #include "replay/query/targets.h"
+#include "replay/query/unsaved.h"
 #include "replay/query/yuv.h"
 #include <string.h>
 #include <strings.h>
@@ -271,6 +272,7 @@ json_t *query_image(struct workspace *workspace) {
     bytes_finish(&pixels);
     if (is_ready) {
         json_object_set_new(answer, "notices", query_notices(workspace));
+        query_note_unsaved_image(workspace, answer, &image);
         return answer;
     }
     json_decref(answer);

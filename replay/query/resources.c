@@ -6,7 +6,7 @@
 #include "replay/player/names.h"
 #include "replay/player/portability.h"
 #include "replay/query/describe.h"
-#include "replay/query/query.h"
+#include "replay/query/unsaved.h"
 #include "replay/glsl/repair.h"
 
 #define MAX_LEVEL 16
@@ -165,6 +165,7 @@ static bool read_buffer(struct workspace *workspace, GLuint name, json_t *answer
     json_object_update_new(answer,
                            json_pack("{s:I,s:I,s:o}", "offset", (json_int_t)offset, "size",
                                      (json_int_t)size, "notices", query_notices(workspace)));
+    query_note_unsaved_bytes(workspace, answer, name, offset, size);
     return buffer_read(GL_COPY_READ_BUFFER, offset, (size_t)size, &workspace->payload) ||
            query_fail(workspace, "the program has that buffer mapped there; try another draw.");
 }

@@ -243,8 +243,11 @@ def test_help_examples_run(tmp_path):
     run("sh", "-c", example("jgfx-capture"), cwd=tmp_path)
     for name in "good.jgfx", "bad.jgfx":
         (tmp_path / name).symlink_to("gl_app-100-102.jgfx")
+    upload = next(call["call"] for call in ask("calls", tmp_path / "good.jgfx")["calls"]
+                  if call["name"] == "glBufferSubData")
     cheaper = {"profile": " --rounds 1", "diff": " --frame 100 --rounds 0"}
     for line in [example("jgfx"), *(example("jgfx", command) for command in commands)]:
+        line = re.sub(r"(?<=jgfx data gl_app-100-102.jgfx --call )\d+", str(upload), line)
         line += cheaper.get(line.split()[1], "")
         shown = run("sh", "-c", line, cwd=tmp_path).stdout
         assert shown and '"error":"' not in shown, line

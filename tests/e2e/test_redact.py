@@ -134,7 +134,7 @@ def test_trim_spares_what_is_kept_without_the_bytes_around_it(routes, logo, scop
                  "--output", path, "--sheet", tmp_path / "s.png", **CHEAP)
     assert marks(decompressed(path)) == GEOMETRY | {LOGO}
     assert listed(answer, "remains")["textures"]["objects"] == [{"kind": "texture", "name": logo}]
-    assert listed(answer, "removed")["skipped_bytes"]["count"] == 1
+    assert "skipped_bytes" not in listed(answer, "removed")  # The capture never held them.
     text, image = shown(answer)[0]
     assert (text, image.size) == (f"texture {logo} (16x16, level 0, layer 0)", (256, 256))
     assert (image.getpixel((15, 15)), image.getpixel((16, 0))) == ((0, 255, 255), (231, 200, 94))

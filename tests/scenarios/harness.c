@@ -10,7 +10,7 @@
 struct harness harness;
 
 static const struct scenario *themes[64] = {
-#ifdef SCENARIO_DESKTOP
+#if defined(SCENARIO_DESKTOP) || defined(SCENARIO_OWN_THEMES)
     NULL,
 #else
     state_scenarios,      framebuffer_scenarios, image_scenarios,     client_array_scenarios,

@@ -1,5 +1,5 @@
 /* An upload as a picture. */
-#include "core/api/call_size.h"
+#include "core/api/upload.h"
 #include "core/api/pixel_codec.h"
 #include "core/api/texture_target.h"
 #include "replay/analysis/data/data.h"
@@ -17,8 +17,7 @@ static bool is_set(GLenum desktop_state) {
     return profile_is_desktop(gl_context_kind().profile) && gl_integer(desktop_state);
 }
 
-static void append_bits(struct bytes *pixels, const uint8_t *row, int width) {
-    size_t lead = (size_t)gl_integer(GL_UNPACK_SKIP_PIXELS) % 8;
+static void append_bits(struct bytes *pixels, const uint8_t *row, size_t lead, int width) {
     bool is_lowest_first = is_set(GL_UNPACK_LSB_FIRST);
     for (size_t bit = lead; bit < lead + (size_t)width; bit++) {
         uint8_t value = row[bit / 8] >> (is_lowest_first ? bit % 8 : 7 - bit % 8) & 1 ? 255 : 0;
@@ -44,7 +43,8 @@ static bool unpack(struct workspace *workspace, const struct opened_data *data, 
     bool is_saved = call->info->id == CALL_jgfxRestoreImage;
     struct pixel_layout layout =
         is_saved ? call_pixel_layout_under(call, &(struct pixel_store){.alignment = 1})
-                 : call_pixel_layout(call, false);
+        : upload_argument(call->info) < 0 ? call_pixel_layout(call, false)
+                                          : upload_stored_layout(call, upload_argument(call->info));
     if (!layout.total || layout.total > data->contents.size)
         return query_fail(workspace, "those bytes make no picture that jgfx knows.");
     image->internal_format = image->format = (GLenum)call_named_integer(call, "format", GL_RGBA);
@@ -53,7 +53,7 @@ static bool unpack(struct workspace *workspace, const struct opened_data *data, 
         data->contents.data + layout.first + (size_t)image->layer * layout.image_stride;
     for (size_t y = 0; y < (size_t)image->height; y++) {
         if (image->type == GL_BITMAP)
-            append_bits(pixels, start + y * layout.row_stride, image->width);
+            append_bits(pixels, start + y * layout.row_stride, layout.lead_bits, image->width);
         else
             bytes_append(pixels, start + y * layout.row_stride, layout.row_size);
     }

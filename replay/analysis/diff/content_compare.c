@@ -124,6 +124,8 @@ bool pieces_compare(struct diff *diff, const struct content *content,
         kind_names[content->kind], .is_in_image = content_has_images(content),
         .level = content->image.level + pieces->level,
         .layer = content->image.layer + pieces->layer, .sample = pieces->sample};
+    if (pieces[SIDE_A].is_unsaved || pieces[SIDE_B].is_unsaved)
+        return false;
     bool differs = difference->is_in_image
                        ? compare_pixels(diff, content, pieces, picture, difference)
                        : compare_elements(diff, content, pieces, difference);

@@ -2,6 +2,7 @@
 #include "core/gl/buffer.h"
 #include "replay/analysis/diff/contents.h"
 #include "replay/player/names.h"
+#include "replay/player/unsaved.h"
 #include "replay/query/image.h"
 
 static bool read_elements(const struct content *content, struct bytes *data) {
@@ -43,6 +44,10 @@ bool content_read(struct side *side, const struct content *content, struct piece
         bindings_leave(&bindings);
     }
     piece->image.sample = piece->sample;
+    GLbitfield unsaved = unsaved_in_image(player, &piece->image);
+    piece->is_unsaved = content->is_stencil || unsaved == image_buffer_bits(&piece->image)
+                            ? unsaved & (content->is_stencil ? GL_STENCIL_BUFFER_BIT : unsaved)
+                            : unsaved & GL_DEPTH_BUFFER_BIT;
     bytes_resize(&piece->data, 0);
     return !piece->image.width || query_read_image(player, &piece->image, &piece->data);
 }

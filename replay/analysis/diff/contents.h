@@ -35,6 +35,7 @@ struct piece {
     int level, layer, sample; /* from the content's first */
     struct image image;
     struct bytes data;
+    bool is_unsaved; /* so its data means nothing */
 };
 
 static inline bool content_has_images(const struct content *content) {

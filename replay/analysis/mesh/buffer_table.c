@@ -4,6 +4,7 @@
 #include "replay/analysis/mesh/mesh.h"
 #include "replay/player/names.h"
 #include "replay/query/describe.h"
+#include "replay/query/unsaved.h"
 
 /* The player must be at the request's place. */
 static void list_layouts(struct workspace *workspace, struct bytes *layouts) {
@@ -71,8 +72,10 @@ json_t *query_buffer_table(struct workspace *workspace) {
         is_fine = add_chosen_table(workspace, buffer, &layouts, answer);
     }
     buffer_layouts_finish(&layouts);
-    if (is_fine)
+    if (is_fine) {
+        query_note_unsaved_bytes(workspace, answer, buffer, 0, field_integer(answer, "bytes"));
         return answer;
+    }
     json_decref(answer);
     return NULL;
 }

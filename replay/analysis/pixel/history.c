@@ -2,6 +2,7 @@
 #include "replay/player/activity.h"
 #include "replay/player/external.h"
 #include "replay/player/names.h"
+#include "replay/player/unsaved.h"
 #include "replay/analysis/pixel/event.h"
 #include "replay/analysis/pixel/queries.h"
 #include "replay/analysis/pixel/sieve.h"
@@ -29,6 +30,14 @@ struct pixel_history {
 static void read_values(struct pixel_history *history, struct event *event, struct values *values) {
     event->spot.y = event->view.planes[history->subject.plane].height - 1 - history->y;
     values_read(&history->reader, history->player, &event->view, event->spot, values);
+    for (int plane = 0; plane < PLANE_COUNT && player_has_context(history->player); plane++) {
+        static const GLbitfield buffers[PLANE_COUNT] = {[PLANE_COLOR] = GL_COLOR_BUFFER_BIT,
+                                                        [PLANE_DEPTH] = GL_DEPTH_BUFFER_BIT,
+                                                        [PLANE_STENCIL] = GL_STENCIL_BUFFER_BIT};
+        values->has[plane] &=
+            !(unsaved_in_image(history->player, &event->view.planes[plane]) & buffers[plane]);
+    }
+    values->is_in_bytes &= values->has[PLANE_COLOR];
 }
 
 static void note_check(struct pixel_history *history, const struct self_check *check,

@@ -94,6 +94,9 @@ static void write_call(struct export *export) {
     } else if (!decode(export)) {
         export_leave_out(export, "%s, whose data is damaged", info->name);
     } else {
+        if (!unpack_follower_take(&export->unpacking, export->capture, export->position,
+                                  &export->decoded.call))
+            export_leave_out(export, "some pixel state, for want of memory");
         choose_function(export, info);
         if (info->flags & CALL_PSEUDO)
             pseudo_calls_write(export, &export->decoded.call);
@@ -232,6 +235,7 @@ json_t *export_write(struct capture *capture) {
     json_decref(export.left_out);
     variables_finish(&export);
     decoded_call_finish(&export.decoded);
+    unpack_follower_finish(&export.unpacking);
     bytes_finish(&export.line);
     bytes_finish(&export.list_runs);
     list_calls_finish(&export.listed);

@@ -3,6 +3,7 @@
  * support/support.h. */
 #pragma once
 #include "core/gl/list_calls.h"
+#include "replay/file/unpack_follower.h"
 #include "replay/file/list_runs.h"
 #include "replay/output/export/c_text.h"
 #include "replay/output/export/whole_folder.h"
@@ -54,6 +55,7 @@ struct export {
     uint32_t position, range, links, syncs;
     GLuint draw_id; /* of the next call */
     struct decoded_call decoded;
+    struct unpack_follower unpacking;
     struct bytes line; /* the statement being written */
     json_t *left_out;  /* its keys say what the program lacks */
     uint64_t call_count;

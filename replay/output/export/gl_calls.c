@@ -223,7 +223,7 @@ static void write_surrounded(struct export *export, struct call *call) {
         outline_add(export, "forbid_errors();");
 }
 
-void gl_calls_write(struct export *export, struct call *call) {
+static void write_by_outcome(struct export *export, struct call *call) {
     const struct stored_call *stored = capture_call(export->capture, export->position);
     union es1_room room;
     export->call_count++;
@@ -238,4 +238,14 @@ void gl_calls_write(struct export *export, struct call *call) {
         write_name_list(export, call);
     else if (adapt(export, call) && provide_objects(export, call))
         write_surrounded(export, call);
+}
+
+void gl_calls_write(struct export *export, struct call *call) {
+    bool is_tight =
+        unpack_follower_is_tight(&export->unpacking, export->capture, export->position, call);
+    if (is_tight)
+        outline_add(export, "begin_tight_pixels();");
+    write_by_outcome(export, call);
+    if (is_tight)
+        outline_add(export, "end_tight_pixels();");
 }

@@ -163,7 +163,7 @@ bool model_note_setting(struct model *model, const struct call *call) {
         set_surface(model, call);
     else if (id == CALL_jgfxCurrent)
         make_current(model, call);
-    else if (id == CALL_jgfxNotice)
+    else if (id == CALL_jgfxNotice || id == CALL_jgfxUnsaved)
         model_access(model, ACCESS_FOLLOW,
                      model->block ? SLOT(model, model->block, CALL_jgfxObject) : model->range);
     else

@@ -157,7 +157,8 @@ bool redaction_edit(struct redaction *redaction, uint32_t index, struct call *ca
     /* The writer takes the reference out of it. */
     if (call->info->id == CALL_jgfxPresent)
         return true;
-    pattern_follow_store(redaction, index, call);
+    redaction->is_out_of_memory |=
+        !unpack_follower_take(&redaction->unpacking, redaction->graph->capture, index, call);
     if (values_first(call->info) >= 0)
         edit_values(redaction, call, redaction->secrets[index]);
     for (int i = 0; i < call->info->arg_count; i++) {
@@ -204,7 +205,7 @@ void redaction_finish(struct redaction *redaction) {
     bytes_finish(&redaction->remnants);
     bytes_finish(&redaction->block);
     map_finish(&redaction->seen);
-    map_finish(&redaction->pixel_stores);
+    unpack_follower_finish(&redaction->unpacking);
 }
 
 json_t *redact_copy(struct capture *capture, const json_t *request, const char *path,

@@ -1,6 +1,7 @@
 /* A redaction in progress, which sees each call and fact as it is written. */
 #pragma once
 #include "core/api/call_size.h"
+#include "replay/file/unpack_follower.h"
 #include "replay/output/rewrite/graph.h"
 #include "replay/output/rewrite/redact.h"
 
@@ -82,9 +83,9 @@ struct redaction {
     uint16_t *fates;  /* by object: a bit for the enum secret of each call that was written */
     uint64_t tallies[TALLY_COUNT];
     struct bytes remnants; /* struct remnant, without repeats */
-    struct map seen, pixel_stores;
+    struct map seen;
+    struct unpack_follower unpacking;
     struct bytes block; /* the data of one whose values have gone */
-    bool is_in_object;  /* after a jgfxObject, where transfers start out tight */
     bool is_out_of_memory;
 };
 
@@ -101,8 +102,6 @@ bool secrets_find(struct redaction *redaction, struct error *error);
 
 /* redact_patterns.c */
 
-/* Notes the calls that decide where an upload's rows lie. */
-void pattern_follow_store(struct redaction *redaction, uint32_t index, const struct call *call);
 /* Zeros unless the argument is uncompressed pixels, and of the size that they should have. */
 struct pixel_layout pattern_layout(const struct redaction *redaction, uint32_t index,
                                    const struct call *call, int arg);

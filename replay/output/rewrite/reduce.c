@@ -33,7 +33,7 @@ static bool is_stopped(const struct reducer *reducer) {
 static bool is_scaffolding(enum call_id id) {
     return id == CALL_jgfxContext || id == CALL_jgfxContextKind || id == CALL_jgfxSurface ||
            id == CALL_jgfxCurrent || id == CALL_jgfxObject || id == CALL_jgfxObjectEnd ||
-           id == CALL_jgfxNotice;
+           id == CALL_jgfxNotice || id == CALL_jgfxUnsaved;
 }
 
 /* Cutting one step of making an object is a trial spent in vain, or loses what other drivers need.

@@ -1,8 +1,9 @@
 /* Executes one GL call: checks it, maps its names, makes it, and follows what it made. */
 #include "replay/player/run/execute.h"
-#include "core/api/call_size.h"
+#include "core/api/upload.h"
 #include "core/gl/block.h"
 #include "core/gl/program_interface.h"
+#include "core/gl/tight_pixels.h"
 #include "core/gl/uses.h"
 #include "replay/player/activity.h"
 #include "replay/player/call_forms.h"
@@ -21,6 +22,7 @@
 #include "replay/player/run/hidden_state.h"
 #include "replay/player/run/image_calls.h"
 #include "replay/player/run/lists.h"
+#include "replay/player/run/unsaved_calls.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -230,6 +232,8 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
         player_notice(player, NOTICE_BAD_CALL, "%s", call.info->name);
         return;
     }
+    if (call.info->flags & CALL_DELETES)
+        unsaved_follow_deletion(player, recorded);
     union es1_room room;
     es1_translate(player, &call, &room);
     for (int i = 0; i < call.info->arg_count; i++) {
@@ -264,14 +268,29 @@ static void execute_gl_call(struct player *player, const struct call *recorded) 
     set_types_follow(player_set_types(player), &call);
     if (call_changes(call.info, PIECE_BIT(ATTACHMENT)))
         follow_layer(player->context, &call);
+    unsaved_follow_call(player, &call);
     int last = call.info->arg_count - 1;
     if (last >= 0 && call.info->args[last].shape == SHAPE_PACK_POINTER &&
         !call_arg_is_offset(&call, last))
         player->context->read_hash = call_read_hash(&call, call.args[last].p);
 }
 
+static void execute_with_stored_pixels(struct player *player, const struct call *call) {
+    struct tight_pixels saved;
+    int pixels = upload_argument(call->info);
+    bool is_tight = pixels >= 0 && upload_is_tight(call, pixels, call_arg_size(call, pixels));
+    if (is_tight)
+        tight_pixels_enter(&saved);
+    execute_gl_call(player, call);
+    if (is_tight && player->context)
+        tight_pixels_leave(&saved);
+}
+
 static void run_pseudo_call(struct player *player, const struct call *call) {
     rewind_note_call(player, call);
+    if (player->context &&
+        (call->info->id == CALL_jgfxUnsaved || call->info->id == CALL_jgfxRestoreImage))
+        unsaved_follow_pseudo_call(player, call);
     if (portable_adapt_pseudo_call(player, call))
         execute_pseudo_call(player, call);
 }
@@ -290,7 +309,7 @@ static void decode_and_execute(struct player *player, const struct call_info *in
     if (!capture_decode(player->capture, player->position, data_limit, &player->decoded))
         player_notice(player, NOTICE_BAD_CALL, "%s", info->name);
     else if (!(info->flags & CALL_PSEUDO) && player->context)
-        execute_gl_call(player, &player->decoded.call);
+        execute_with_stored_pixels(player, &player->decoded.call);
     else if (info->flags & CALL_PSEUDO)
         run_pseudo_call(player, &player->decoded.call);
     bool is_wait_due = !player->wrap_action && player->counts.actions % MAX_QUEUED_ACTIONS == 0;

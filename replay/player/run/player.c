@@ -3,6 +3,7 @@
 #include "replay/player/overrides.h"
 #include "replay/player/run/execute.h"
 #include "replay/player/run/fixed_calls.h"
+#include "replay/player/run/unsaved_calls.h"
 #include "replay/player/portable/portable.h"
 #include "replay/player/rewind/rewind.h"
 #include "replay/player/shaders/relink.h"
@@ -36,6 +37,7 @@ void player_reset(struct player *player) {
     rewind_end(player);
     portable_reset(player);
     accumulation_forget(player);
+    unsaved_forget(player);
     player_drop_contexts(player);
     player->has_moved_slots = player->lists.is_gathering = false;
     player->lists.split_end = 0;

@@ -108,6 +108,7 @@ struct player {
     struct bindings bindings; /* while restoring an object */
     struct client_array client_arrays[VERTEX_ARRAY_COUNT];
     struct map accumulations; /* by surface; see run/accumulation.c */
+    struct map unsaved;       /* see run/unsaved.c */
     struct decoded_call decoded;
     struct bytes scratch;
     struct map repairs;      /* struct repair; they outlast a reset */

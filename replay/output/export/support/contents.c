@@ -3,6 +3,7 @@
 
 #include "core/gl/bindings.h"
 #include "core/api/pixel_codec.h"
+#include "core/gl/tight_pixels.h"
 #include "core/gl/vertex_input.h"
 #include "replay/player/buffer_write.h"
 #include "replay/player/image_write.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 static struct bindings displaced;
+static struct tight_pixels unpacking;
 static struct bytes scratch;
 
 void begin_restoring(void) {
@@ -20,6 +22,14 @@ void begin_restoring(void) {
 void end_restoring(void) {
     check_errors();
     bindings_leave(&displaced);
+}
+
+void begin_tight_pixels(void) {
+    tight_pixels_enter(&unpacking);
+}
+
+void end_tight_pixels(void) {
+    tight_pixels_leave(&unpacking);
 }
 
 /* The external texture keeps the storage once the image and its source have gone. */

@@ -93,6 +93,9 @@ void destroy_contexts(void);
 /* Between these, pixel transfers are tight; afterwards the bindings are as they were. */
 void begin_restoring(void);
 void end_restoring(void);
+/* Around an upload whose data lacks the pixels that the unpack state skips. */
+void begin_tight_pixels(void);
+void end_tight_pixels(void);
 /* One layer and sample of a texture, a GL_RENDERBUFFER or (GL_FRAMEBUFFER_DEFAULT) a surface. A
  * `format` of GL_NONE means compressed blocks.
  * An external texture gets them through an EGLImage. */
