@@ -1,5 +1,6 @@
 // Large persistent maps, full of noise, of which each call reads a few bytes.
 #include "sparing.h"
+#include <stdlib.h>
 
 #ifndef SCENARIO_DESKTOP
 #define GL_MAP_PERSISTENT_BIT GL_MAP_PERSISTENT_BIT_EXT
@@ -236,6 +237,8 @@ static void ring_bound_whole(int frame) {
         glUniform1i(glGetUniformLocation(program, "first"),
                     (GLint)put_at(offset, noise(frame * 16 + i), PALETTE_BYTES) / 4);
         quad_draw(program, cell(i));
+        if (frame == RANGE_LAST && getenv("SPARING_DIES"))
+            _Exit(3);
         if (i % 8 == 7) {
             GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
             glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, 60000000000u);

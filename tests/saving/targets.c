@@ -84,6 +84,7 @@ static void overwritten_targets(int frame) {
         layers_program =
             quad_program(FRAGMENT("uniform highp sampler2DArray s;", "texture(s, vec3(uv, uv.x))"));
     }
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     if (frame < RANGE_FIRST)
         return;
     glBindFramebuffer(GL_FRAMEBUFFER, targets[CLEARED].framebuffer);

@@ -4,7 +4,7 @@ set(shared
     core/base/text core/gl/imaging
     core/base/bytes core/gl/bindings core/gl/buffer core/api/gl core/gl/image core/gl/image_sample
     core/gl/own_program core/gl/picture core/api/pixel_codec core/gl/pixel_format
-    core/gl/attachment core/gl/quirks core/gl/image_get core/gl/image_override
+    core/gl/attachment core/gl/quirks core/gl/image_get core/gl/image_part core/gl/image_override
     core/gl/window_buffer core/gl/subroutines core/gl/tight_pixels
     core/gl/accumulation core/gl/draw_id core/gl/fixed_arrays
     core/api/texture_target replay/player/buffer_write replay/player/host replay/player/image_write
