@@ -10,6 +10,7 @@ import importlib
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 from typing import Any, List
@@ -19,6 +20,8 @@ import real_programs
 BIN = real_programs.BUILD / "bin"
 TABS = "summary", "state", "shaders", "timing", "findings"
 PRESSES, PER_SECOND = 45, 30
+# A new browser is busy with itself for a while.
+STARTING_SECONDS = 3
 # A page that falls behind goes on stepping after the key is let go.
 MOST_MS_AFTER_RELEASE = 150
 
@@ -28,9 +31,11 @@ HOLD = """(async (key, presses, interval) => {
     const note = () => pictures.add(shown);
     let longestWait = 0;
     for (let i = 0; i < presses; i++) {
-        await new Promise(resolve => setTimeout(resolve, start + i * interval - performance.now()));
-        longestWait = Math.max(longestWait, performance.now() - start - i * interval);
-        document.dispatchEvent(new KeyboardEvent("keydown", {key, repeat: i > 0}));
+        const due = start + i * interval;
+        await new Promise(resolve => setTimeout(resolve, due - performance.now()));
+        longestWait = Math.max(longestWait, performance.now() - due);
+        document.dispatchEvent(Object.defineProperty(
+            new KeyboardEvent("keydown", {key, repeat: i > 0}), "timeStamp", {value: due}));
         note();
     }
     while (document.body.ariaBusy === "true")
@@ -51,6 +56,7 @@ def make_report(folder: Path, frames: str, program: str, *arguments: str) -> Pat
 
 def keeps_up(browser: Any, page: Path, title: str) -> bool:
     browser.open(page)
+    time.sleep(STARTING_SECONDS)
     is_fast = True
     for tab in TABS:
         browser.evaluate(f"change({{tab: '{tab}'}})")

@@ -66,5 +66,6 @@ function handleKey(event) {
   if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("keys").open || isForFrameMenu)
     return;
   event.preventDefault();
+  noteKeyTime(event);
   action(event);
 }

@@ -29,20 +29,24 @@ class ImageCache {
 // Apart, so that a long walk does not push out the checkpoints.
 const recent = new ImageCache(64, 16e6), checkpoints = new ImageCache(256, 48e6), patches = new ImageCache(1024, 32e6);
 
+// Pictures are opaque, so one of the same size needs no new canvas.
 function paintCopy(canvas, source) {
-  canvas.width = source.width;
-  canvas.height = source.height;
+  if (canvas.width !== source.width || canvas.height !== source.height)
+    Object.assign(canvas, {width: source.width, height: source.height});
   canvas.getContext("2d", {willReadFrequently: true}).drawImage(source, 0, 0);
   return canvas;
 }
 
-function decode(record) {
-  return patches.get(record.picture) ?? new Promise((resolve, reject) => {
-    const image = new Image();
-    image.onload = () => resolve(patches.put(record.picture, image));
-    image.onerror = reject;
-    image.src = `data:image/png;base64,${record.png}`;
-  });
+function blobOf(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++)
+    bytes[i] = text.charCodeAt(i);
+  return new Blob([bytes]);
+}
+
+// Unlike an image element, a bitmap is decoded on another thread than the one that takes the keys.
+async function decode({picture, png}) {
+  return patches.get(picture) ?? patches.put(picture, await createImageBitmap(blobOf(png), {colorSpaceConversion: "none"}));
 }
 
 // The canvas is shared, and must not be painted on.

@@ -8,8 +8,7 @@ const VALUE_ARRAYS = {rgba8: Uint8Array, float32: Float32Array, int32: Int32Arra
 const channelWord = channels => CHANNEL_WORDS[channels] ?? channels.toUpperCase();
 
 async function unpackTile(name) {
-  const packed = Uint8Array.from(atob(tileRecords.get(name)), character => character.charCodeAt(0));
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = blobOf(tileRecords.get(name)).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 

@@ -1,7 +1,13 @@
 // Draws at most once for each refresh of the screen, and only what changed. A held key then skips
 // the views that there was no time for, and never queues them.
 
-const rendering = {request: 0, loads: 0, inputs: new Map()};
+// A key that waited this long has others behind it. They go first, but not for ever.
+const LATE_KEY_MS = 20, LONGEST_GAP_MS = 200;
+const rendering = {request: 0, loads: 0, inputs: new Map(), areKeysWaiting: false, lastTime: 0};
+
+function noteKeyTime(event) {
+  rendering.areKeysWaiting = performance.now() - event.timeStamp > LATE_KEY_MS;
+}
 
 function noteBusy() {
   document.body.setAttribute("aria-busy", Boolean(rendering.request || rendering.loads));
@@ -9,13 +15,20 @@ function noteBusy() {
 
 function renderNow() {
   cancelAnimationFrame(rendering.request);
-  rendering.request = 0;
+  Object.assign(rendering, {request: 0, lastTime: performance.now()});
   render();
   noteBusy();
 }
 
+function renderUnlessBehind() {
+  if (rendering.areKeysWaiting && performance.now() - rendering.lastTime < LONGEST_GAP_MS)
+    Object.assign(rendering, {areKeysWaiting: false, request: requestAnimationFrame(renderUnlessBehind)});
+  else
+    renderNow();
+}
+
 function requestRender() {
-  rendering.request ||= requestAnimationFrame(renderNow);
+  rendering.request ||= requestAnimationFrame(renderUnlessBehind);
   noteBusy();
 }
 
