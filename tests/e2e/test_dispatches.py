@@ -77,9 +77,11 @@ def test_the_window_shows_what_a_dispatch_writes(display, passes):
 
 @needs_reports
 def test_the_report_shows_what_a_dispatch_writes(chromium, passes, tmp_path):
-    run("jgfx", "report", passes, "--frame", 0, "--draw", MIRROR, "--output", tmp_path / "a.zip")
+    run("jgfx", "report", passes, "--frame", 0, "--draw", MIRROR, "--at", "16,0",
+        "--output", tmp_path / "a.zip")
     chromium.open(page_of(tmp_path / "a.zip"))
     picture = chromium.canvas("#picture")
     assert (picture.getpixel((15, 0)), picture.getpixel((16, 0))) == (GRAY, GREEN)
+    assert chromium.text("#pixel") == "Marked 16, 0 RGBA 0 255 0 255"
     chromium.press("u")
     assert "16 × 24 × 1 = 384" in chromium.text("#tab")

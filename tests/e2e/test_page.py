@@ -92,9 +92,10 @@ def test_other_draws_say_what_was_left_out(browser, scene):
     assert browser.each("#subjects .absent", "it.innerText") == ["depth", "stencil"]
     browser.press("a", "a")
     assert browser.box("#picture") is None
-    assert "the depth of a draw with colour only where" in browser.text("#no-picture")
+    assert "This draw's depth was left out" in browser.text("#no-picture")
     browser.click("#no-picture button", "frame 2, draw 3")
     assert browser.text("#place") == f"Frame 2, draw {STATUE}"
+    assert browser.text("#pixel") == "Marked 140, 130 Depth 0.5028"
 
 
 def test_a_small_page_keeps_the_marked_value_and_every_difference(chromium, scene):
@@ -178,7 +179,7 @@ def test_the_filter_covers_all_frames_and_all_that_rows_show(browser, scene):
         return browser.each("#list [role=option] .number", "+it.innerText")
 
     browser.open(scene.page())
-    row = browser.text("#list .on").replace("\n", " ")
+    row = browser.text("#list .on").replace("\n", " ").replace("●", "")
     for words, draws, count in (
             ("PEDESTAL", [PEDESTAL] * 3, "3 of 18 draws match, in 3 frames"),
             (" statue  lidar", [STATUE] * 3, "3 of 18 draws match, in 3 frames"),

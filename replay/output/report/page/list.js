@@ -9,6 +9,7 @@ function contextOf(draw) {
 
 const namesOf = draw => [...new Set([shapeOf(draw), programOf(draw)])].filter(Boolean).join(" · ");
 const shortCall = draw => draw.text.replace(/^gl|\bGL_/g, "");
+const marksOf = draw => (draw.call === facts.selected?.call ? "⚑" : "") + (draw.star ?? "");
 // Case and accents do not count, and "us" finds "µs".
 const folded = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("μ", "u");
 
@@ -20,7 +21,7 @@ function searchTextOf(draw) {
     ...usesProgram(draw) ? [...state.programs, ...state.textures, ...state.buffers] : [],
   ] : [];
   return draw.searchText ??= folded(visible([
-    draw.draw, namesOf(draw), shortCall(draw), draw.star, duration(draw[timeField]), contextOf(draw), draw.text,
+    draw.draw, namesOf(draw), shortCall(draw), marksOf(draw), duration(draw[timeField]), contextOf(draw), draw.text,
     draw.error, ...objects.map(object => object.label)].join(" ")));
 }
 
@@ -44,7 +45,7 @@ function drawRow(draw) {
   const row = element("div.row" + on(draw === view.draw),
     element("span.number", draw.draw),
     element("span.text", names ? [names, " "] : null, element(names ? "span.faint" : "span", shortCall(draw))),
-    draw.star && element("span.warning", draw.star),
+    marksOf(draw) ? element("span.warning", marksOf(draw)) : null,
     severity && element(`span.${severity}`, "●"),
     element("span.time", duration(draw[timeField])));
   return withAttributes(row, {

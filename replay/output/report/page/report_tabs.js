@@ -2,9 +2,10 @@
 
 const MAX_LINKS = 10;
 
-const linkTo = (place, text = placeOf(place)) => button(".link", text, () => goTo(place));
+const linkTo = (place, text = placeOf(place), more = {}) => button(".link", text, () => goTo(place, more));
 const frameLink = ({frame}) => linkTo({frame}, `Frame ${frame}`);
-const links = places => places.slice(0, MAX_LINKS).map((place, i) => [i ? "; " : null, linkTo(place)]);
+const links = (places, more) =>
+  places.slice(0, MAX_LINKS).map((place, i) => [i ? "; " : null, linkTo(place, undefined, more)]);
 const quoted = word => /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 // Its class of colour, and its words.
@@ -31,7 +32,7 @@ function marksSection() {
   const callRow = call => [linkTo(call), " ", element("code.muted", call.text),
                            !drawsByCall.has(call.call) && element("div", standInFor(call))];
   return Boolean(selected || pixel || bookmarks.length) && [heading("Where to look", "marked by the author"), pairs([
-    ["Selected", selected && callRow(selected)],
+    ["⚑ Selected", selected && callRow(selected)],
     ["Pixel", pixel && button(".link", `${pixel.x}, ${pixel.y}`, goToMarks)],
     ...bookmarks.map(call => ["★ Bookmark", callRow(call)]),
   ], ".narrow")];

@@ -114,10 +114,10 @@ function whyNoPicture({draw}, subject) {
     return subject.image.levels ? "This report has no picture of that texture." : "That texture has no image.";
   if (!draw.state.framebuffer.attachments[0].view)
     return "This report was made without pictures.";
-  const close = draws.filter(each => each.closeUp);
+  const close = draws.filter(each => each.closeUp?.targets[subject.key]);
   return [
-    `To stay small, this report has the ${subject.title} of a draw with colour only where its author marked one`,
-    close.length > 0 && [": ", links(close), close.length > MAX_LINKS && "; …"],
-    ". For every draw's, open the zip in jgfx-inspect.",
+    `This draw's ${subject.title} was left out, to keep the report small. `,
+    close.length > 0 && ["The marked draws have theirs: ", links(close, {show: subject.key}), close.length > MAX_LINKS ? "; … " : ". "],
+    "To see any draw's, open the zip in jgfx-inspect.",
   ];
 }
