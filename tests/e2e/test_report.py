@@ -294,14 +294,14 @@ def test_the_page_steps_through_the_draws(browser, report):
     for keys, frame, draw in (([], 1, 7), (["ArrowDown"], 1, 8), (["End"], 1, COUNT),
                               (["ArrowUp"] * 7, 1, COUNT - 7), (["PageUp"], 0, COUNT - 7),
                               (["b"], 1, 20), (["b"], 0, 3), (["m", "Home", "ArrowUp"], 0, COUNT),
-                              (["ArrowUp"] * 29, 0, 41)):
+                              (["ArrowUp"], 0, 69)):
         browser.press(*keys)
         assert browser.text("#place") == f"Frame {frame}, draw {draw}"
         assert browser.canvas("#picture").tobytes() == tiles(frame, range(1, draw + 1)).tobytes()
     browser.press("u")
-    assert "vec3 paint\t41, 0, 0" in browser.text("#tab")
-    assert browser.text("#tab .changed") == "vec3 paint\t41, 0, 0"
-    for tile, color in ((1, (20, 120, 10)), (2, (40, 40, 40))):
+    assert "vec3 paint\t69, 0, 0" in browser.text("#tab")
+    assert browser.text("#tab .changed") == "vec3 paint\t69, 0, 0"
+    for tile, color in ((1, (34, 120, 10)), (2, (40, 40, 40))):
         browser.click(f".texture:nth-child({tile})")
         assert browser.canvas("#picture").getpixel((0, 1)) == color
     browser.press("d")

@@ -147,11 +147,12 @@ void close_ups_gather(const struct extras *extras) {
     double share = extras->picture_size < REPORT_PICTURE_SIZE
                        ? (double)extras->picture_size / REPORT_PICTURE_SIZE
                        : 1;
-    struct close_ups all = {.extras = extras,
-                            .values = {extras->records,
-                                       json_is_object(pixel) ? (int)field_integer(pixel, "x") : -1,
-                                       (int)field_integer(pixel, "y")},
-                            .budget = (size_t)(MAX_VALUE_BYTES * share * share)};
+    struct close_ups all = {
+        .extras = extras,
+        .values = {.records = extras->records,
+                   .marked_x = json_is_object(pixel) ? (int)field_integer(pixel, "x") : -1,
+                   .marked_y = (int)field_integer(pixel, "y")},
+        .budget = (size_t)(MAX_VALUE_BYTES * share * share)};
     json_t *close_up, *states[MAX_CLOSE_UPS] = {0};
     pictures_init(&all.pictures, extras->records);
     FOR_EACH (close_up, extras->facts, "close_ups") {
