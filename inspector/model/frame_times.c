@@ -34,7 +34,9 @@ static double number_at(const void *frames, int index) {
     return ((const struct timed_frame *)frames)[index].number;
 }
 
-const struct timed_frame *frame_times_find(const struct frame_times *times, long long number) {
+/* NULL if its time is not known. */
+static const struct timed_frame *frame_times_find(const struct frame_times *times,
+                                                  long long number) {
     int index = bisect(number_at, times->frames, 0, times->count, (double)number);
     return index < times->count && times->frames[index].number == number ? &times->frames[index]
                                                                          : NULL;

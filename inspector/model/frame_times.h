@@ -31,8 +31,6 @@ struct frame_times {
 
 /* It lasts for this pass. */
 struct frame_times frame_times_ask(struct inspector *inspector);
-/* NULL if its time is not known. */
-const struct timed_frame *frame_times_find(const struct frame_times *times, long long number);
 /* The selected frame; or in a capture of times alone, NULL. */
 const struct timed_frame *frame_times_selected(const struct frame_times *times,
                                                const struct inspector *inspector);

@@ -43,6 +43,14 @@ static void explain_texture(const json_t *texture) {
     ui_tooltip(text.text);
 }
 
+/* The picture comes first, so this waits while that loads. */
+static const json_t *ask_after_picture(struct inspector *inspector, struct request request) {
+    request.lane = navigation_lane(inspector, LANE_STEPPING);
+    request.place.draw = NO_DRAW;
+    return reply_result(
+        (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request));
+}
+
 /* The last call before the selection that wrote the texture. NULL while it loads, or if none did.
  */
 static const json_t *find_writer(struct inspector *inspector, const json_t *texture) {
@@ -51,11 +59,8 @@ static const json_t *find_writer(struct inspector *inspector, const json_t *text
     struct request request = inspector_request_at(inspector, "find", inspector->state.place, NULL);
     request_add(&request, "{s:s,s:b,s:I}", "to", "write", "backward", true, "texture",
                 field_integer(texture, "name"));
-    request.lane = navigation_lane(inspector, LANE_STEPPING);
-    request.place.draw = NO_DRAW;
-    const struct reply *reply =
-        (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
-    const json_t *found = json_object_get(reply_result(reply), "found");
+    const json_t *answer = ask_after_picture(inspector, request);
+    const json_t *found = json_object_get(answer, "found");
     /* Frames that were not captured may have written it since. */
     return json_is_object(found) && !field_is_true(found, "across_gap") ? found : NULL;
 }
@@ -88,11 +93,8 @@ static const json_t *find_age(struct inspector *inspector, const json_t *texture
     if (inspector->state.is_loading || inspector->state.place.draw == NO_DRAW)
         return NULL;
     struct request request = inspector_request_at(inspector, "ages", inspector->state.place, NULL);
-    request.lane = navigation_lane(inspector, LANE_STEPPING);
-    request.place.draw = NO_DRAW;
-    const struct reply *reply =
-        (inspector->picture.is_loading ? store_peek : store_ask)(inspector->store, &request);
-    FOR_EACH (age, reply_result(reply), "textures") {
+    const json_t *answer = ask_after_picture(inspector, request);
+    FOR_EACH (age, answer, "textures") {
         if (field_is(age, "kind", "texture") &&
             field_integer(age, "name") == field_integer(texture, "name"))
             return age;

@@ -75,30 +75,6 @@ static void list_sampled(struct sampled *sampled) {
     gl_take_error();
 }
 
-/* Where the place has no use for the texture, the frame's first draw that has one tells. Going back
- * can give objects other names on the host, so the program's names bridge that. */
-static void list_where_sampled(struct workspace *workspace, struct sampled *sampled) {
-    const struct frame *frame = query_frame(workspace);
-    const struct draw *draws = ARRAY_OF(struct draw, workspace->capture->draws);
-    struct player *player = workspace->player;
-    uint32_t place = player_position(player), group = player_group_id(player);
-    uint64_t wanted = (uint64_t)query_number(workspace, "texture", 0);
-    bool is_found = false;
-    for (uint32_t i = 0; !is_found && i < frame->draw_count; i++) {
-        player_walk(player, draws[frame->first_draw + i].call + 1);
-        list_sampled(sampled);
-        is_found = sampled->count && player_group_id(player) == group &&
-                   index_of(sampled, (GLuint)names_find(player, OBJECT_TEXTURE, wanted)) >= 0;
-    }
-    sampled->count = is_found ? sampled->count : 0;
-    for (int i = 0; i < sampled->count; i++)
-        sampled->planes[i].name = names_in_capture(player, OBJECT_TEXTURE, sampled->planes[i].name);
-    player_seek(player, place);
-    for (int i = 0; i < sampled->count; i++)
-        sampled->planes[i].name =
-            (GLuint)names_find(player, OBJECT_TEXTURE, sampled->planes[i].name);
-}
-
 static bool is_whole(int side, int luma_side) {
     return 10LL * side >= 9LL * luma_side && 10LL * side <= 11LL * luma_side;
 }
@@ -189,6 +165,46 @@ static bool are_named_v_then_u(const char *first, const char *second) {
     return (a == 'v' && b == 'u') || (a == 'r' && b == 'b');
 }
 
+static void describe_sampled(struct workspace *workspace, struct sampled *sampled) {
+    for (int i = 0; i < sampled->count; i++) {
+        if (sampled->planes[i].name)
+            describe_plane(workspace, &sampled->planes[i]);
+    }
+}
+
+/* Whether the request's texture is among them, or if it names none, any video's planes. */
+static bool has_wanted(struct workspace *workspace, struct sampled *sampled) {
+    uint64_t wanted = (uint64_t)query_number(workspace, "texture", 0);
+    if (wanted)
+        return index_of(sampled, (GLuint)names_find(sampled->player, OBJECT_TEXTURE, wanted)) >= 0;
+    describe_sampled(workspace, sampled);
+    struct video_frame frame = {.planes = {largest_luma(sampled)}};
+    return chroma_for(sampled, &frame).name;
+}
+
+/* Takes those of the frame's first draw that has what is wanted. Going back can give objects other
+ * names on the host, so the program's names bridge that. */
+static void list_where_sampled(struct workspace *workspace, struct sampled *sampled) {
+    const struct frame *frame = query_frame(workspace);
+    const struct draw *draws = ARRAY_OF(struct draw, workspace->capture->draws);
+    struct player *player = workspace->player;
+    uint32_t place = player_position(player), group = player_group_id(player);
+    bool is_found = false;
+    for (uint32_t i = 0; !is_found && i < frame->draw_count; i++) {
+        player_walk(player, draws[frame->first_draw + i].call + 1);
+        list_sampled(sampled);
+        is_found =
+            sampled->count && player_group_id(player) == group && has_wanted(workspace, sampled);
+    }
+    sampled->count = is_found ? sampled->count : 0;
+    for (int i = 0; i < sampled->count; i++)
+        sampled->planes[i].name = names_in_capture(player, OBJECT_TEXTURE, sampled->planes[i].name);
+    player_seek(player, place);
+    for (int i = 0; i < sampled->count; i++)
+        sampled->planes[i].name =
+            (GLuint)names_find(player, OBJECT_TEXTURE, sampled->planes[i].name);
+}
+
 static bool take_named(struct workspace *workspace, const char *field, struct plane *plane) {
     if (!query_has(workspace, field))
         return true;
@@ -265,15 +281,13 @@ bool yuv_find_planes(struct workspace *workspace, struct video_frame *frame) {
     if (!take_layout(workspace, frame) || !take_named(workspace, "texture", planes))
         return false;
     list_sampled(&sampled);
-    if (planes->name && index_of(&sampled, planes->name) < 0)
+    if (planes->name ? index_of(&sampled, planes->name) < 0
+                     : !query_has(workspace, "draw") && !has_wanted(workspace, &sampled))
         list_where_sampled(workspace, &sampled);
     if (!take_named(workspace, "texture", planes) || !take_named(workspace, "plane1", planes + 1) ||
         !take_named(workspace, "plane2", planes + 2))
         return false;
-    for (int i = 0; i < sampled.count; i++) {
-        if (sampled.planes[i].name)
-            describe_plane(workspace, &sampled.planes[i]);
-    }
+    describe_sampled(workspace, &sampled);
     if (!planes->name)
         *planes = largest_luma(&sampled);
     else if (planes[1].name != planes->name)

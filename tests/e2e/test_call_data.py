@@ -87,6 +87,15 @@ def test_uploads_are_pictures(server, name, nth, fields, size, pixels):
     assert ((answer["width"], answer["height"]), payload) == (size, pixels)
 
 
+def test_a_stipple_is_a_picture_and_a_block_is_text(tmp_path):
+    capture(tmp_path / "a.jgfx", "1", "desktop_case", "stipples")
+    with Server(tmp_path / "a.jgfx") as server:
+        assert open_data(server, "data_image", "glPolygonStipple")[1][::4] == bytes(
+            255 * (x < 16 and y != 9) for y in reversed(range(32)) for x in range(32))
+        assert open_data(server, "data", "glBeginEnd", 1)[1] == \
+            b"glVertex2f(0, 5.5)\nglVertex2f(32, 5.5)\n"
+
+
 @pytest.mark.parametrize("query, name, fields, words", [
     ("data", "glBufferSubData", dict(offset=33), "has 32 bytes, so offset 33"),
     ("data", "glDrawElements", dict(piece=2), "has pieces 0 to 1"),

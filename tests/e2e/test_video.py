@@ -46,6 +46,7 @@ def join(server, names, **fields):
     (dict(draw=1), "nv12", "nv12 y,nv12 uv", BT601),
     (dict(draw=5, texture="turns uv", matrix="BT.709"), "nv12", "turns y,turns uv", BT709),
     (dict(texture="nv12 y", full_range=True), "nv12", "nv12 y,nv12 uv", FULL),
+    ({}, "nv12", "nv12 y,nv12 uv", BT601),
     (dict(draw=2), "nv12", "nv21 y,nv21 vu", SWAPPED),
     (dict(draw=2, yuv="NV21"), "nv21", "nv21 y,nv21 vu", BT601),
     (dict(draw=3), "i420", "i420 y,i420 u,i420 v", BT601),
