@@ -6,6 +6,7 @@
  *   width=N, height=N  of the window, and of the target
  *   target=...         window, color (a texture, with depth), depth (alone) or samples
  *   shape=...          a name from `shapes`, or all
+ *   stacked=1          all draws lie in one place
  *   fixed=1            a compatibility context, with no shaders
  *   uploads=1          before each draw, texels go into the texture that it samples and draws to */
 #define GL_GLEXT_PROTOTYPES
@@ -108,8 +109,9 @@ static void put(float position[4], int x, int y, float depth) {
 static void draw(enum shape shape, int number) {
     float depth = (float)(number * 61 % 1000) / 1000,
           tint[4] = {(float)(number % 251 + 1) / 255, (float)(number / 251 % 251) / 255, 0.6f, 1};
-    int x = MARGIN + number * 37 % (scene.width - 3 * MARGIN),
-        y = MARGIN + number * 53 % (scene.height - 3 * MARGIN);
+    int place = setting_is("stacked", "1") ? 0 : number;
+    int x = MARGIN + place * 37 % (scene.width - 3 * MARGIN),
+        y = MARGIN + place * 53 % (scene.height - 3 * MARGIN);
     float positions[6][4] = {{-1, -1, depth, 1}, {3, -1, depth, 1}, {-1, 3, depth, 1}};
     if (setting_is("uploads", "1")) {
         if (scene.drawn)

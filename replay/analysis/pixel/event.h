@@ -38,7 +38,8 @@ struct event {
     struct view view;
     struct spot spot;
     struct values before;
-    json_t *fields; /* NULL unless the call touched the pixel */
+    bool is_unlisted; /* see MAX_LISTED_PROGRAMS */
+    json_t *fields;   /* NULL unless the call touched the pixel */
     enum outcome outcome;
     struct self_check check;
     /* Of a draw whose fragments are listed. They are those of every layer, under no rule. */

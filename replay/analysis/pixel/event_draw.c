@@ -2,6 +2,7 @@
 #include "replay/analysis/pixel/event.h"
 #include "replay/analysis/pixel/sieve.h"
 #include "replay/query/describe.h"
+#include "replay/redraw/instrument.h"
 
 struct redraw redraw_under(const struct rules *rules, unsigned kept, uint32_t samples) {
     bool is_masked = kept & RULE_BIT(RULE_SAMPLE_MASK) && rules->is_on[RULE_SAMPLE_MASK];
@@ -14,7 +15,8 @@ struct redraw redraw_under(const struct rules *rules, unsigned kept, uint32_t sa
 }
 
 /* Turns the rules on one by one, until no fragment is left. */
-static enum outcome find_last_hurdle(const struct event *event, const struct action *action) {
+static enum outcome find_last_hurdle(const struct event *event, const struct action *action,
+                                     const struct variant *blank) {
     static const struct {
         enum rule last;
         enum outcome outcome;
@@ -32,6 +34,7 @@ static enum outcome find_last_hurdle(const struct event *event, const struct act
             redraw_under(&action->rules, RULE_BIT(steps[i].last + 1) - 1,
                          steps[i].last >= RULE_SAMPLE_MASK ? event->recording.samples : 0);
         how.box = &event->recording.box;
+        how.variant = blank;
         if (!redraw_passes(action, how))
             return steps[i].outcome;
     }
@@ -39,20 +42,24 @@ static enum outcome find_last_hurdle(const struct event *event, const struct act
 }
 
 /* For a draw with no fragment here: the rule without which it has one, or RULE_COUNT. */
-static enum rule find_shaping_rule(const struct event *event, const struct action *action) {
+static enum rule find_shaping_rule(const struct event *event, const struct action *action,
+                                   const struct variant *blank) {
     unsigned shaping = rules_shaping(&action->rules, action->call);
     for (int rule = RULE_RASTERIZER_DISCARD - 1; rule >= 0; rule--) {
         if (shaping & RULE_BIT(rule) &&
-            redraw_passes(action, (struct redraw){RULES_FROM(rule), .box = &event->recording.box}))
+            redraw_passes(action, (struct redraw){RULES_FROM(rule), .box = &event->recording.box,
+                                                  .variant = blank}))
             return rule;
     }
     return RULE_COUNT;
 }
 
-static void judge_whole_draw(struct event *event, const struct action *action, const char *why) {
-    event->outcome = find_last_hurdle(event, action);
+/* `blank` runs in place of its program, unless that is NULL. */
+static void judge_whole_draw(struct event *event, const struct action *action,
+                             const struct variant *blank, const char *why) {
+    event->outcome = find_last_hurdle(event, action, blank);
     enum rule rule =
-        event->outcome == OUTCOME_DISCARD ? find_shaping_rule(event, action) : RULE_COUNT;
+        event->outcome == OUTCOME_DISCARD ? find_shaping_rule(event, action, blank) : RULE_COUNT;
     if (rule != RULE_COUNT) {
         event->outcome = unmade_outcome(rule);
         event->fields = unmade_verdict(action, rule, true);
@@ -115,11 +122,21 @@ static bool list_fragments(struct event *event, const struct action *action, str
             error_set(error, "no shader can report those that never reach a test"));
 }
 
+/* False if the fragment shader has a say in which fragments pass. */
+static bool link_harmless_blank(const struct action *action, struct variant *blank) {
+    const bool *is_on = action->rules.is_on;
+    return action->fragment_stage == STAGE_SHADER && !action->traits.may_drop_fragments &&
+           !action->traits.writes_depth && !is_on[RULE_ALPHA_TEST] &&
+           !is_on[RULE_ALPHA_TO_COVERAGE] &&
+           instrument_link(action, &(struct instrument){.ending = ENDING_BLANK}, blank, NULL);
+}
+
 void event_examine_draw(struct event *event, const struct action *action) {
     int samples = gl_integer(GL_SAMPLES);
     /* The samples of a window, and implicit ones, can be read only once they are resolved. */
     bool is_resolved = samples > 1 && !event->view.planes[event->subject->plane].samples;
     float position[2];
+    struct variant blank;
     struct error error = {0};
     struct recording *recording = &event->recording;
     *recording = (struct recording){.lifted = RULES_FROM(RULE_RASTERIZER_DISCARD),
@@ -131,17 +148,23 @@ void event_examine_draw(struct event *event, const struct action *action) {
                                                              : 1u << (event->spot.sample & 31),
                                     .room = MAX_FRAGMENTS,
                                     .slot_room = 1};
-    GLuint cover = sieve_cover(action, recording->box);
+    GLuint cover =
+        sieve_cover(action, recording->box, event->notes->shaders.count > MAX_LISTED_PROGRAMS);
     if (cover && !redraw_take_passed(cover))
         return;
     if (samples > 1 && !is_resolved) {
         gl.GetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)event->spot.sample, position);
         recording->position = gl_take_error() ? NULL : position;
     }
-    if (list_fragments(event, action, &error))
+    if (event->is_unlisted && link_harmless_blank(action, &blank)) {
+        error_set(&error, "over %d programs reach this pixel; ask about this draw to have them",
+                  MAX_LISTED_PROGRAMS);
+        judge_whole_draw(event, action, &blank, error.text);
+    } else if (list_fragments(event, action, &error)) {
         fragments_judge(event, action);
-    else
-        judge_whole_draw(event, action, error.text);
+    } else {
+        judge_whole_draw(event, action, NULL, error.text);
+    }
     recording->position = NULL;
     if (event->fields)
         json_object_set_new(event->fields, "fragment_stage",

@@ -232,7 +232,8 @@ static void follow_call(struct pixel_history *history, uint32_t index) {
     const struct stored_call *stored = capture_call(player_capture(player), index);
     const struct call_info *info = capture_signature(player_capture(player), index)->info;
     struct event event = {player, &history->notes, &history->subject,
-                          .spot = {history->x, .sample = history->sample}};
+                          .spot = {history->x, .sample = history->sample},
+                          .is_unlisted = map_get(&history->sieve.unlisted, index)};
     bool restores = info && info->id == CALL_jgfxRestoreImage;
     if (!info || index < history->resumes_at || stored->error || player_skips(player, index) ||
         (!restores &&
@@ -308,6 +309,7 @@ static bool walk(struct workspace *workspace, struct pixel_history *history, jso
         !check_spot(workspace, &history->subject))
         return false;
     sieve_calls(&history->sieve, place + 1, end);
+    sieve_choose_listed(&history->sieve, place);
     for (uint32_t index = first; index < end; index++) {
         activity_note_done(index - first + end - first, 2.0 * (end - first));
         if (index == first || index == frame->present_call)
