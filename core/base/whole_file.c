@@ -16,25 +16,32 @@ static struct {
     bool is_unnamed;
 } output;
 
-static void remove_draft_and_die(int signal_number) {
-    unlink(output.draft);
+static const char *volatile guarded;
+
+static void remove_and_die(int signal_number) {
+    if (guarded)
+        unlink(guarded);
     raise(signal_number);
+}
+
+void whole_file_guard(const char *path) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
+    guarded = path;
+    for (size_t i = 0; path && i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction action;
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            sigaction(endings[i],
+                      &(struct sigaction){.sa_handler = remove_and_die, .sa_flags = SA_RESETHAND},
+                      NULL);
+    }
 }
 
 /* A file without a name goes even with SIGKILL, but not every file system has them. */
 static int open_draft(void) {
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
     char copy[PATH_MAX];
     const char *folder = dirname(memcpy(copy, output.path, sizeof copy));
     snprintf(output.draft, sizeof output.draft, "%s/.jgfx-%d.part", folder, (int)getpid());
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        struct sigaction action;
-        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
-            sigaction(
-                endings[i],
-                &(struct sigaction){.sa_handler = remove_draft_and_die, .sa_flags = SA_RESETHAND},
-                NULL);
-    }
+    whole_file_guard(output.draft);
     int fd = access("/proc/self/fd", X_OK) == 0
                  ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
                  : -1;

@@ -8,3 +8,7 @@ FILE *whole_file_open(const char *path, struct error *error);
 /* Closes the file and gives it its name. If that fails, an older file stays. */
 bool whole_file_keep(FILE *file, struct error *error);
 void whole_file_discard(FILE *file);
+
+/* Has a signal that ends the process remove this file first, until it is called with NULL. The path
+ * must last that long. */
+void whole_file_guard(const char *path);

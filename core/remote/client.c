@@ -19,7 +19,7 @@ void words_add(struct bytes *words, const char *word) {
     bytes_append(words, (const void *)&word, sizeof word);
 }
 
-static void describe_streams(const struct client *client, char letters[4]) {
+static void describe_streams(const struct client *client, char letters[5]) {
     struct stat output, errors;
     if (isatty(STDIN_FILENO))
         *letters++ = STREAMS_INPUT_IS_TERMINAL;
@@ -29,11 +29,13 @@ static void describe_streams(const struct client *client, char letters[4]) {
         fstat(STDERR_FILENO, &errors) == 0 && output.st_dev == errors.st_dev &&
         output.st_ino == errors.st_ino)
         *letters++ = STREAMS_ARE_MERGED;
+    if (isatty(STDERR_FILENO))
+        *letters++ = STREAMS_ERRORS_ARE_TERMINAL;
     *letters = '\0';
 }
 
 void client_start_job(struct client *client, enum packet_kind job, struct bytes *words) {
-    char name[512], letters[4];
+    char name[512], letters[5];
     struct bytes all = {0};
     snprintf(name, sizeof name, "%s on %s", program_invocation_short_name, basename(client->host));
     describe_streams(client, letters);

@@ -18,6 +18,9 @@
 #define STREAMS_INPUT_IS_TERMINAL 'i'
 #define STREAMS_OUTPUT_IS_TERMINAL 'o'
 #define STREAMS_ARE_MERGED 'm'
+#define STREAMS_ERRORS_ARE_TERMINAL 'e'
+/* The variable that tells jgfx of that, since its own standard error may be a pipe. */
+#define ERRORS_REACH_TERMINAL "JGFX_ERRORS_REACH_TERMINAL"
 
 /* A packet holds bytes, or the words that are listed here. A job's words follow the name to put
  * before its messages and its streams' letters. */

@@ -1,6 +1,7 @@
 #include "replay/cli/command.h"
 #include "core/base/frame_list.h"
 #include "core/base/message.h"
+#include "core/base/whole_file.h"
 #include "replay/cli/forwarding.h"
 #include <ctype.h>
 #include <errno.h>
@@ -39,13 +40,14 @@ enum exit_code command_show(json_t *request, json_t *answer, void (*print)(json_
 }
 
 bool command_write_file(const char *path, const struct bytes *contents) {
-    FILE *file = fopen(path, "wb");
-    bool was_written = file && fwrite(contents->data, 1, contents->size, file) == contents->size;
-    if ((file && fclose(file) != 0) || !was_written) {
-        message("cannot write %s: %s.", path, strerror(errno));
-        return false;
-    }
-    return true;
+    struct error error;
+    FILE *file = whole_file_open(path, &error);
+    if (file && contents->size)
+        fwrite(contents->data, 1, contents->size, file);
+    if (file && whole_file_keep(file, &error))
+        return true;
+    command_fail(&error);
+    return false;
 }
 
 json_t *command_read_coordinates(const char *text, size_t most) {

@@ -78,5 +78,5 @@ bool command_check_commas(const char *flag, const char *text);
 /* Both put the value of --at into "x" and "y". The second says why if it fails. */
 bool command_read_pixel(const char *text, json_t *request, struct error *error);
 bool command_parse_pixel(const char *text, json_t *request);
-/* Says why if it fails. */
+/* The file appears whole or not at all. Says why if it fails. */
 bool command_write_file(const char *path, const struct bytes *contents);

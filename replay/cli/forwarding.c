@@ -1,4 +1,5 @@
 #include "replay/cli/forwarding.h"
+#include "replay/cli/progress_line.h"
 #include "core/protocol/server.h"
 #include "replay/query/unknown_fields.h"
 
@@ -19,7 +20,8 @@ bool forwarding_begin(struct workspace *workspace, const char *path, const char 
     if (!forwarding)
         return error_set(&workspace->error, "out of memory.");
     process_own_path(forwarding->program);
-    forwarding->server.setup = (struct server_setup){forwarding->program, path, .host = host};
+    forwarding->server.setup = (struct server_setup){forwarding->program, path, .host = host,
+                                                     .on_progress = progress_line_follow};
     return true;
 }
 

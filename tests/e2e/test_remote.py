@@ -16,6 +16,7 @@ import pytest
 from board import HOST, PATIENCE, Board, read_until, wait_for, write_script
 from test_inspector import LAST_DRAW, paint
 from test_painter import exact, replayed
+from test_progress import HANGS, on_terminal, processes_with
 from test_report import entry, needs_reports
 from stepped import COMPUTE, record
 from tools import BIN, ask, capture, environment, run
@@ -389,6 +390,23 @@ def test_a_report_is_replayed_there_and_its_zip_sent_as_a_capture(board, tmp_pat
     assert ask("findings", tmp_path / "a.zip", "--on", HOST)["renderer"] == "softpipe"
     assert [copy.read_bytes() for copy in board.cache.glob("copies/*/a.zip")] == \
         [(tmp_path / "a.jgfx").read_bytes()]
+
+
+@pytest.mark.parametrize("words", ["profile", "texture --output out.png"])
+def test_progress_comes_from_there_and_ctrl_c_ends_the_replay(board, tmp_path, words):
+    command, *options = words.split()
+    name = f"slow-{os.getpid()}.jgfx"
+    capture(tmp_path / name, "0", "tiles", 5)
+    driver = shutil.copy(HANGS["LD_PRELOAD"], board.folder)
+    board.start_up("export " + " ".join(f"{variable}={value}" for variable, value in
+                                        {**HANGS, "LD_PRELOAD": driver}.items()))
+    with on_terminal("jgfx", command, name, *options, "--on", HOST,
+                     stdout=subprocess.DEVNULL) as (process, user):
+        read_until(user, f": {command}: ".encode())
+        os.write(user, b"\x03")
+        assert process.wait(PATIENCE) in (-signal.SIGINT, 128 + signal.SIGINT)
+    wait_for(lambda: not processes_with(name), "the replay to end")
+    assert names(tmp_path) == [name]
 
 
 def test_profile_runs_there_on_a_copy_that_is_sent_once(board, tmp_path):

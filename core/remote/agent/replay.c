@@ -61,6 +61,8 @@ static bool enter_copy(struct agent *agent, const char *key, const char *name, i
 
 static int run_jgfx(struct agent *agent, char **words) {
     static struct job job;
+    if (strchr(agent->streams, STREAMS_ERRORS_ARE_TERMINAL))
+        setenv(ERRORS_REACH_TERMINAL, "1", true);
     if (!job_start(&job, agent, "jgfx", words, NULL))
         return EXIT_TROUBLE;
     while (job.status < 0 && !agent->link.is_down) {

@@ -1,4 +1,5 @@
 /* jgfx doctor: finds out what this machine can do by trying it. */
+#include "core/base/whole_file.h"
 #include "core/base/process.h"
 #include "core/remote/bundle.h"
 #include "replay/cli/command.h"
@@ -116,6 +117,7 @@ static void check_capture(struct examination *examination) {
                "Set TMPDIR to a folder that you can write to.");
         return;
     }
+    whole_file_guard(file);
     /* If it fails, it is run again so that it says why. */
     if (!succeeds(capture, true) && !succeeds(capture, false))
         report(examination, "capture", "failed",
@@ -130,6 +132,7 @@ static void check_capture(struct examination *examination) {
                json_string("a small program was captured, and replays bit for bit"), NULL);
     close(fd);
     unlink(file);
+    whole_file_guard(NULL);
 }
 
 static void check_driver(struct examination *examination) {

@@ -1,5 +1,6 @@
 /* jgfx reduce: learns from the original what the problem looks like, and reports the result. */
 #include "core/base/message.h"
+#include "replay/cli/progress_line.h"
 #include "replay/cli/command.h"
 #include "replay/cli/commands/print_product.h"
 #include "replay/cli/remote/run.h"
@@ -151,18 +152,24 @@ static json_t *describe(const struct reduction *reduction, const char *goal) {
     return answer;
 }
 
+/* A log gets a line now and then, since a reduction can take hours. */
 static void show_progress(const struct reduction *reduction) {
     static time_t next_report;
-    bool is_terminal = isatty(STDERR_FILENO);
-    if (!is_terminal && time(NULL) < next_report)
+    char text[160] = "";
+    bool is_due = progress_line_is_on() || time(NULL) >= next_report;
+    FILE *out = is_due ? fmemopen(text, sizeof text - 1, "w") : NULL;
+    if (!out)
         return;
     next_report = time(NULL) + REPORT_SECONDS;
     json_t *answer = product_describe(reduction->product, &reduction->best);
-    fprintf(stderr, "%sjgfx: after trial %u: ", is_terminal ? "\r" : "", reduction->trials->count);
-    product_print_amounts(stderr, json_object_get(answer, "after"));
-    fputs(is_terminal ? "\033[K" : "\n", stderr);
-    fflush(stderr);
+    fprintf(out, "after trial %u: ", reduction->trials->count);
+    product_print_amounts(out, json_object_get(answer, "after"));
+    fclose(out);
     json_decref(answer);
+    if (progress_line_is_on())
+        progress_line_say(text);
+    else
+        message("%s", text);
 }
 
 static void print_reduction(json_t *answer) {

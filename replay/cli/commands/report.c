@@ -3,19 +3,12 @@
 #include "core/base/message.h"
 #include "core/protocol/server.h"
 #include "core/remote/meter.h"
-#include "replay/player/activity.h"
 #include "replay/output/report/report.h"
 #include "core/base/whole_file.h"
 #include <ctype.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MEASURING_PATIENCE 60
-
-static void show_progress(void) {
-    fprintf(stderr, "jgfx: making the report: %2.0f%%\r", activity.done * 100);
-    fflush(stderr);
-}
 
 /* Each --bookmark may list several calls. */
 static bool parse_bookmarks(json_t *request) {
@@ -108,7 +101,6 @@ static bool is_in_picture(struct workspace *workspace, json_t *request) {
 
 static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     const char *at = field_text(request, "at");
-    bool shows_progress = isatty(STDERR_FILENO);
     if (!field_text(request, "output")) {
         message("report needs a file to write, as in --output bug.zip.");
         return EXIT_TROUBLE;
@@ -123,9 +115,7 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     if (!out)
         return command_fail(&workspace->error);
     workspace->request = request;
-    json_t *answer = report_make(workspace, out, shows_progress ? show_progress : NULL);
-    fputs(shows_progress ? "\033[K" : "", stderr);
-    fflush(stderr);
+    json_t *answer = report_make(workspace, out, NULL);
     if (!answer)
         whole_file_discard(out);
     else if (whole_file_keep(out, &workspace->error) &&

@@ -9,6 +9,7 @@
 #include "replay/analysis/timing/spans.h"
 #include "core/base/whole_file.h"
 #include <sys/stat.h>
+#include <unistd.h>
 
 void trace_put(struct trace *trace, json_t *event) {
     fputs(trace->events++ ? ",\n" : "\n", trace->out);
@@ -165,7 +166,7 @@ static json_t *write_trace(struct workspace *workspace, struct trace *trace, jso
 static void print_summary(json_t *answer) {
     struct stat output, shown;
     bool is_piped = stat(field_text(answer, "output"), &output) == 0 &&
-                    fstat(fileno(stdout), &shown) == 0 && output.st_dev == shown.st_dev &&
+                    fstat(STDOUT_FILENO, &shown) == 0 && output.st_dev == shown.st_dev &&
                     output.st_ino == shown.st_ino;
     if (!is_piped)
         show(answer, "{output}: {events} events. Open it at ui.perfetto.dev.\n");

@@ -6,6 +6,7 @@
 #include "replay/cli/features.h"
 #include "replay/cli/files/kind.h"
 #include "replay/cli/forwarding.h"
+#include "replay/cli/progress_line.h"
 #include "replay/cli/remote/run.h"
 #include "version.h"
 #include <errno.h>
@@ -57,6 +58,8 @@ static bool open_with(struct capture *(*opener)(const char *, struct error *),
     }
     if (!(workspace->capture = opener(path, &workspace->error)))
         message("%s", workspace->error.text);
+    else
+        progress_line_expect(ARRAY_COUNT(struct stored_call, workspace->capture->calls));
     return workspace->capture;
 }
 
@@ -125,6 +128,14 @@ static bool take_option(const struct command *command, char ***words, json_t *re
     return is_read;
 }
 
+/* A command that runs at the far end shows its own, and so does a server's client. */
+static void begin_progress(const struct command *command, const json_t *request) {
+    bool is_remote = field_text(request, "on");
+    if (!word_is_among(command->name, "serve dap") &&
+        (!is_remote || remote_forwards(command, request)))
+        progress_line_begin(command->name, is_remote || field_text(request, "host"));
+}
+
 static enum exit_code run_command(const struct command *command, char **words, json_t *request) {
     const char *path = NULL;
     if (takes_many_files(command))
@@ -154,6 +165,7 @@ static enum exit_code run_command(const struct command *command, char **words, j
     }
     if (path && !(file_kinds_check(command, request) && edit_options_gather(request)))
         return EXIT_TROUBLE;
+    begin_progress(command, request);
     if (path || takes_no_file(command))
         return takes_many_files(command) ? check_output(command->run(NULL, request))
                                          : command_run_on(command, path, request);

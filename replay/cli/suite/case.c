@@ -1,4 +1,5 @@
 #include "replay/cli/suite/case.h"
+#include "replay/cli/progress_line.h"
 #include "core/base/clock.h"
 #include "core/protocol/server.h"
 #include "replay/cli/edit_options.h"
@@ -124,6 +125,7 @@ static void watch(struct suite_case *tried, struct job *job, FILE *output, FILE 
                   .process = {.output = fileno(output), .errors = fileno(errors)},
                   .patience = (double)timeout,
                   .idle_patience = (double)timeout,
+                  .on_progress = progress_line_follow,
                   .data = job}};
     if (!server_start(&server, &tried->error))
         return;

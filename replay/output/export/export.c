@@ -1,5 +1,6 @@
 /* Walks the capture, and writes the files around its calls. */
 #include "replay/output/export/export.h"
+#include "replay/player/activity.h"
 #include "core/api/call_size.h"
 #include "replay/output/export/embedded.h"
 #include <stdarg.h>
@@ -116,8 +117,11 @@ static void write_frame(struct export *export, const struct frame *frame) {
     text_append(&name, "frame_%u", frame->number);
     outline_open(export, FUNCTION_FRAME, name, NULL);
     outline_add(export, "begin_frame(%u);", frame->number);
-    for (; export->position < frame->end_call && !whole_folder_is_lost(); export->position++)
+    for (; export->position < frame->end_call && !whole_folder_is_lost(); export->position++) {
+        activity_note_done(export->position,
+                           (double)ARRAY_COUNT(struct stored_call, export->capture->calls));
         write_call(export);
+    }
     outline_close(export, FUNCTION_GROUP);
     if (frame->present_call == NO_CALL)
         export_leave_out(export, "the picture of frame %u, which the program never showed",

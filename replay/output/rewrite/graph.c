@@ -1,5 +1,6 @@
 /* The walk over the calls and their effects. */
 #include "replay/output/rewrite/model.h"
+#include "replay/player/activity.h"
 #include <stdlib.h>
 
 /* Reads one slot of each object that the call names. */
@@ -114,6 +115,7 @@ bool graph_build(struct graph *graph, struct capture *capture) {
         return false;
     model_begin_range(&model);
     for (; model.index < graph->call_count && !model.is_out_of_memory; model.index++) {
+        activity_note_done(model.index, graph->call_count);
         const struct call_info *info = capture_signature(capture, model.index)->info;
         model.has_failed = capture_call(capture, model.index)->error;
         if (info && capture_decode(capture, model.index, data_limit(info), &decoded))

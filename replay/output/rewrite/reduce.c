@@ -232,8 +232,6 @@ static void search(struct reducer *reducer) {
     if (reduction->command)
         bisect_all(reducer);
     add_picture(reducer);
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
 }
 
 /* A driver can hand one trial what an earlier one left in its memory. If the result rests on that,

@@ -1,4 +1,5 @@
 #include "replay/output/rewrite/rewrite.h"
+#include "replay/player/activity.h"
 #include "core/format/record.h"
 #include "core/format/writer.h"
 #include "replay/output/rewrite/redaction.h"
@@ -209,6 +210,7 @@ static void copy_calls(struct rewriter *rewriter) {
     for (uint32_t index = 0;
          index < ARRAY_COUNT(struct stored_call, capture->calls) && !rewriter->writer.error;
          index++) {
+        activity_note_done(index, (double)ARRAY_COUNT(struct stored_call, capture->calls));
         enum call_id id = capture_call_id(capture, index);
         while (next < end &&
                (!rewriter->selection->frames[next - frames] || next->end_call <= index))
