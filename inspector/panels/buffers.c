@@ -52,6 +52,8 @@ static int find_chosen(struct choice *choice, const struct entry *entries, int c
             (found < 0 || field_is(entries[i].layout, "name", choice->layout.text)))
             found = i;
     }
+    for (int i = 0; found < 0 && i < count; i++)
+        found = field_is(entries[i].layout, "name", "vertices") ? i : found;
     return found < 0 ? 0 : found;
 }
 

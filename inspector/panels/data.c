@@ -83,7 +83,7 @@ static void draw_piece_choice(struct data *data, const json_t *pieces, struct re
         count = total - first < MAX_LISTED ? total - first : MAX_LISTED,
         chosen = data->piece - first;
     struct phrase *texts = calloc((size_t)count, sizeof *texts);
-    const char *names[MAX_LISTED];
+    const char *names[MAX_LISTED] = {""};
     if (!texts)
         return;
     for (int i = 0; i < count; i++) {

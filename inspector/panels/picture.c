@@ -186,6 +186,11 @@ static void draw(struct panel *panel) {
     if (picture->shows_histogram && image)
         range_draw(picture, inspector, image,
                    rect_inset(cut_top(&panel->body, HISTOGRAM_HEIGHT), PADDING, 1));
+    if (!shown->is_loading && field_is_true(reply_result(shown->reply), "unsaved"))
+        widget_label_or_tip(rect_inset(cut_top(&panel->body, ROW_HEIGHT), PADDING, 0), FONT_SMALL,
+                            COLOR_WARNING,
+                            "Not what the device had here: the frames replace this image unread, "
+                            "so it was not saved.");
     ui_fill(panel->body, COLOR_WELL, 0);
     if (image && inspector->subject.kind == SUBJECT_COMPARISON)
         draw_comparison(picture, inspector, panel->body, footer);

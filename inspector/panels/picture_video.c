@@ -6,6 +6,9 @@
 
 static bool may_be_plane(const json_t *texture) {
     const char *format = field_or_empty(texture, "format");
+    /* The pixels of a camera's plane are stored as RGBA. */
+    if (field_text(texture, "origin"))
+        return true;
     return *format && field_integer(texture, "name") && !strstr(format, "RGB") &&
            !strstr(format, "BGR") && !strstr(format, "DEPTH") && !strstr(format, "STENCIL");
 }

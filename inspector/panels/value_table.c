@@ -81,7 +81,8 @@ static struct phrase describe_source(const json_t *column) {
 
 static void draw_heading(const struct pass *pass, int index, struct rect cell) {
     const json_t *column = column_at(pass, index);
-    const char *name = column ? field_or_empty(column, "name") : pass->leading[index];
+    const char *name =
+        index < pass->leading_count ? pass->leading[index] : field_or_empty(column, "name");
     struct phrase detail = phrase_format("%s", field_or_empty(column, "type"));
     if (field_is(column, "source", "constant"))
         phrase_append(&detail, ", constant");
@@ -290,16 +291,32 @@ void value_table_draw(struct value_table *table, struct inspector *inspector,
     scroller_end();
 }
 
+static struct phrase describe_gaps(const json_t *answer) {
+    struct phrase text = {""};
+    const json_t *run;
+    FOR_EACH (run, answer, "unsaved") {
+        phrase_append(&text, "%s%lld to %lld",
+                      run_index ? ", " : "Not saved, since nothing has read them: bytes ",
+                      field_integer(run, "offset"),
+                      field_integer(run, "offset") + field_integer(run, "size") - 1);
+    }
+    return text;
+}
+
+static void draw_warning(struct rect *area, const char *text) {
+    if (text && *text)
+        widget_label_or_tip(rect_inset(cut_bottom(area, ROW_HEIGHT), GAP, 0), FONT_SMALL,
+                            COLOR_WARNING, text);
+}
+
 const json_t *value_table_draw_bytes(struct value_table *table, struct inspector *inspector,
                                      const struct request *request, struct rect area) {
     static const char *const of_rows[] = {"row", "offset", NULL};
     static const char *const of_record[] = {"offset", "name", NULL};
     struct request first = value_table_request(request);
     const json_t *answer = reply_result(panel_ask(inspector, &first, area));
-    const char *note = json_string_value(json_array_get(json_object_get(answer, "notes"), 0));
-    if (note)
-        widget_label(rect_inset(cut_bottom(&area, ROW_HEIGHT), GAP, 0), FONT_SMALL, COLOR_WARNING,
-                     note);
+    draw_warning(&area, json_string_value(json_array_get(json_object_get(answer, "notes"), 0)));
+    draw_warning(&area, describe_gaps(answer).text);
     if (answer)
         value_table_draw(table, inspector, request, answer,
                          field_is_true(answer, "is_record") ? of_record : of_rows, area);

@@ -114,8 +114,9 @@ float display_zoom(void) {
         return 1;
     float zoom = desktop_zoom(), dpi = 0;
     SDL_Rect screen;
-    if (has_variable("GDK_SCALE"))
-        zoom = fmaxf(zoom, strtof(getenv("GDK_SCALE"), NULL));
+    const char *setting = getenv("GDK_SCALE");
+    if (setting)
+        zoom = fmaxf(zoom, strtof(setting, NULL));
     /* Some screens misreport their size, so this guess must leave plenty of room. */
     if (!(zoom > 0) && SDL_GetDisplayDPI(0, NULL, &dpi, NULL) == 0 &&
         SDL_GetDisplayBounds(0, &screen) == 0)

@@ -2,7 +2,9 @@
 #include "replay/query/yuv.h"
 #include "replay/query/describe.h"
 #include "replay/query/image.h"
+#include "replay/query/unsaved.h"
 #include <ctype.h>
+#include <math.h>
 
 /* The shares of red and blue in Y. */
 static const struct matrix {
@@ -37,8 +39,8 @@ static struct samples samples_of(const struct plane *plane, const struct bytes *
     const struct image *image = &plane->image;
     return (struct samples){pixels->data,
                             image->type == GL_UNSIGNED_SHORT,
-                            .step = (size_t)plane->channels,
-                            .stride = (size_t)plane->channels * (size_t)image->width,
+                            .step = (size_t)plane->stored_channels,
+                            .stride = (size_t)plane->stored_channels * (size_t)image->width,
                             .width = image->width,
                             .height = image->height};
 }
@@ -54,7 +56,7 @@ static void locate(const struct video_frame *frame, const struct bytes pixels[3]
         parts[1].first = parts[0].stride * (size_t)height;
         parts[1].height = height / 2;
         parts[1].width /= is_planar ? 2 : 1;
-        parts[1].stride = (size_t)parts[1].width;
+        parts[1].stride = (size_t)parts[1].width * parts[1].step;
         parts[2] = parts[1];
         parts[2].first += parts[1].stride * (size_t)parts[1].height;
     } else {
@@ -62,10 +64,13 @@ static void locate(const struct video_frame *frame, const struct bytes pixels[3]
         parts[2] = samples_of(&frame->planes[2], &pixels[2]);
     }
     if (!is_planar) {
-        parts[1].step = 2;
-        parts[1].width = (int)(parts[1].stride / 2);
+        /* With one channel, U and V are neighbouring pixels. */
+        bool is_paired = frame->planes[1].channels == 2;
+        size_t distance = is_paired ? 1 : parts[1].step;
+        parts[1].step *= is_paired ? 1 : 2;
+        parts[1].width /= is_paired ? 1 : 2;
         parts[2] = parts[1];
-        parts[2].first++;
+        parts[2].first += distance;
     }
     for (int i = 1; i < 3; i++) {
         parts[i].shift_x = yuv_is_halved(parts[i].width, parts[0].width);
@@ -83,7 +88,7 @@ static float sample_at(const struct samples *samples, int x, int y) {
 }
 
 static uint8_t to_byte(float value) {
-    return value <= 0 ? 0 : value >= 255 ? 255 : (uint8_t)(int)(value + 0.5f);
+    return value <= 0 ? 0 : value >= 255 ? 255 : (uint8_t)lrintf(value);
 }
 
 static void convert(const struct samples *luma, const struct samples *u, const struct samples *v,
@@ -134,8 +139,8 @@ static bool join(struct workspace *workspace, const struct video_frame *frame,
     }
     locate(frame, pixels, parts);
     if (is_fine && !parts[1].width)
-        is_fine = query_fail(workspace, "plane 1 is too narrow to hold both U and V.");
-    is_fine = is_fine &&
+        query_fail(workspace, "plane 1 is too narrow to hold both U and V.");
+    is_fine = is_fine && parts[1].width && parts[0].data && parts[1].data && parts[2].data &&
               bytes_resize(&workspace->payload, (size_t)parts->width * (size_t)parts->height * 4);
     if (is_fine) {
         int v = frame->layout->has_v_first ? 1 : 2;
@@ -143,6 +148,8 @@ static bool join(struct workspace *workspace, const struct video_frame *frame,
                 workspace->payload.data);
         describe_frame(workspace, frame, matrix, answer);
         json_object_set_new(answer, "height", json_integer(parts->height));
+        for (int i = 0; i < 3 && frame->planes[i].name && !field_is_true(answer, "unsaved"); i++)
+            query_note_unsaved_image(workspace, answer, &frame->planes[i].image);
     }
     for (int i = 0; i < 3; i++)
         bytes_finish(&pixels[i]);

@@ -7,7 +7,8 @@ struct plane {
     GLuint unit;
     char uniform[64];
     struct image image;
-    int channels; /* 1 or 2; 0 if it cannot be a plane */
+    int channels;        /* 1 or 2; 0 if it cannot be a plane */
+    int stored_channels; /* which can be more */
 };
 
 struct yuv_layout {

@@ -2,6 +2,7 @@
 #include "core/api/pixel_codec.h"
 #include "replay/player/external.h"
 #include "replay/player/names.h"
+#include "replay/query/image.h"
 #include "replay/query/programs.h"
 #include "replay/query/yuv.h"
 #include <ctype.h>
@@ -46,6 +47,23 @@ static void add_uniform(const struct program_resource *uniform, void *data) {
         add_texture(uniform->name, &texture, data);
 }
 
+/* An image from outside GL is known only by what sampling gave, so a camera's plane is stored with
+ * four channels. Those that it lacks are 0, or in a grey one copies of red. */
+static int count_used_channels(struct player *player, const struct image *image) {
+    struct bytes pixels = {0};
+    bool is_grey = true, has_green = false, has_blue = false,
+         is_opaque = image->type == GL_UNSIGNED_BYTE && query_read_image(player, image, &pixels);
+    for (size_t at = 0; is_opaque && (is_grey || !has_blue) && at + 4 <= pixels.size; at += 4) {
+        const uint8_t *pixel = pixels.data + at;
+        is_grey &= pixel[0] == pixel[1] && pixel[0] == pixel[2];
+        has_green |= pixel[1] != 0;
+        has_blue |= pixel[2] != 0;
+        is_opaque = pixel[3] == 255;
+    }
+    bytes_finish(&pixels);
+    return !is_opaque ? 0 : is_grey ? 1 : has_blue ? 0 : 1 + has_green;
+}
+
 static void describe_plane(struct workspace *workspace, struct plane *plane) {
     int64_t layer = query_number(workspace, "layer", 0);
     struct bindings bindings;
@@ -59,9 +77,12 @@ static void describe_plane(struct workspace *workspace, struct plane *plane) {
                      image_describe_texture(&plane->image, stored_as, name, 0, (int)layer) &&
                      image_buffer_bits(image) == GL_COLOR_BUFFER_BIT && !image->samples &&
                      (image->type == GL_UNSIGNED_BYTE || image->type == GL_UNSIGNED_SHORT);
-    size_t channels = has_image ? pixel_size(image->format, GL_UNSIGNED_BYTE) : 0;
-    plane->channels = channels <= 2 ? (int)channels : 0;
     bindings_leave(&bindings);
+    plane->stored_channels = has_image ? (int)pixel_size(image->format, GL_UNSIGNED_BYTE) : 0;
+    plane->channels = plane->stored_channels <= 2 ? plane->stored_channels : 0;
+    if (has_image && image->format == GL_RGBA &&
+        external_origin(workspace->player, OBJECT_TEXTURE, plane->name))
+        plane->channels = count_used_channels(workspace->player, image);
 }
 
 static void list_sampled(struct sampled *sampled) {

@@ -132,7 +132,6 @@ def test_a_layout_tells_which_rows_are_drawn(server, draw, first, last):
 def test_the_window(display, sample):
     with Window(display, sample, "--draw", 2) as window:
         window.press("v")
-        window.click_text("vertices", "Buffers")
         window.find_row("1500 12000 1500 1500.5", "Buffers")
         assert not window.find_all("1499", "Buffers")
         window.press("Down")
@@ -149,3 +148,16 @@ def test_the_window(display, sample):
         window.expect((120, 180, 77), at_least=5000)
         window.click_text("Bytes", "Data")
         window.find("4d", "Data")
+
+
+@needs_inspector
+def test_the_window_says_what_was_not_saved(display, tmp_path):
+    for name in "coherent_ring", "overwritten_targets":
+        capture(tmp_path / f"{name}.jgfx", "5", "sparing", name)
+    with Window(display, tmp_path / "coherent_ring.jgfx", "--draw", 1) as window:
+        window.press("v")
+        window.find(re.compile("Not saved, since nothing has read them: bytes 1024 to"), "Buffers")
+    with Window(display, tmp_path / "overwritten_targets.jgfx", "--draw", 1) as window:
+        window.find("", "Picture", "image")
+        window.press("Left")
+        window.find(re.compile("Not what the device had here"), "Picture")

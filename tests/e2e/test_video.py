@@ -4,7 +4,7 @@ import re
 import pytest
 from PIL import Image
 
-from tools import Server, ask, capture, run
+from tools import BIN, Server, ask, capture, run
 from window import Window, middle, needs_inspector
 
 # The quarters of tests/inspector/video_planes.c, by the equations of BT.601, BT.709 and JFIF.
@@ -84,6 +84,22 @@ def test_planes_are_found_and_joined(server, names, fields, layout, planes, colo
 ])
 def test_what_is_no_video_is_refused(server, names, fields, words):
     assert words in join(server, names, **fields)[0]["error"]
+
+
+def test_a_camera_s_planes_on_external_textures(tmp_path):
+    capture(tmp_path / "a.jgfx", "1", "tegra-gl", "stream_planes", 2,
+            LD_LIBRARY_PATH=BIN.parent / "tegra")
+    answer = ask("texture", tmp_path / "a.jgfx", "--yuv", "auto", cwd=tmp_path)
+    assert [(plane["origin"], plane["width"]) for plane in answer["yuv"]["planes"]] == \
+        [("stream", 30), ("stream", 15)]
+    with Server(tmp_path / "a.jgfx") as server:
+        luma, chroma = (server.ask("image", texture=plane["name"])[1]
+                        for plane in answer["yuv"]["planes"])
+        joined = server.ask("image", yuv="auto", full_range=True)[1]
+    places = [(30 * y + x, 15 * (y // 2) + x // 2) for y in range(22) for x in range(30)]
+    wanted = Image.frombytes("YCbCr", (30, 22), bytes(
+        value for at, half in places for value in (luma[4 * at], *chroma[4 * half:4 * half + 2])))
+    assert list(joined) == pytest.approx(list(wanted.convert("RGBA").tobytes()), abs=1)
 
 
 def test_the_command_writes_it_upright(video, names, tmp_path):

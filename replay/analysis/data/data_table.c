@@ -37,7 +37,8 @@ static void lay_out_values(const struct call *call, const struct arg_info *arg,
 static void lay_out_vertices(struct player *player, const struct opened_data *data,
                              struct buffer_layout *layout) {
     const struct call *call = &data->decoded.call;
-    if (!player_has_context(player) || call->args[0].u >= VERTEX_ARRAY_COUNT)
+    if (!player_has_context(player) || call->args[0].u >= VERTEX_ARRAY_COUNT ||
+        !(vertex_client_attributes() >> call->args[0].u & 1))
         return;
     struct vertex_stream stream = vertex_stream_get((GLuint)call->args[0].u);
     struct buffer_field field = layout_field_of(&stream, data->piece.name);

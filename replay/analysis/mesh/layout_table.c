@@ -153,7 +153,7 @@ static json_t *describe_row(const struct buffer_layout *layout, int64_t row,
     EACH_OF (struct buffer_field, field, layout->fields) {
         json_array_append_new(values, describe_field(*field, row, excerpt));
     }
-    return json_pack("{s:I,s:I,s:o}", "row", (json_int_t)(layout->row_base + row), "offset",
+    return json_pack("{s:I,s:I,s:o}", "row", (json_int_t)layout->row_base + row, "offset",
                      fields->offset + (json_int_t)row * fields->stride, "values", values);
 }
 

@@ -128,7 +128,7 @@ static void print_table(json_t *answer) {
     show_named("buffer", answer);
     show(answer, ": {bytes} bytes, rows: {row_count}");
     show(layout, *field_text(layout, "name") ? ", as {name}\n" : "\n");
-    if (json_object_get(layout, "first_row"))
+    if (field_integer(layout, "first_row"))
         show(layout, "The draw reads rows {first_row} to {last_row}.\n");
     table_print_buffer(answer);
 }
