@@ -130,9 +130,12 @@ json_t *test_depth(struct judging *judging, const struct stencil_face *face,
     update_stencil(judging, face, face->on_depth_fail);
     bool is_known = judging->now->has[PLANE_DEPTH] || judging->depth_samples;
     int digits = fabsf(depth - stored) < 1e-4f ? 8 : 5;
+    /* The two numbers alone would then contradict the sentence. */
+    bool is_rounded = rules_compare(judging->rules->depth_function, depth, stored);
     return reject(judging, OUTCOME_DEPTH,
-                  is_known ? json_sprintf("%.*g is not %s the stored %.*g", digits, depth, function,
-                                          digits, stored)
+                  is_known ? json_sprintf("%.*g%s is not %s the stored %.*g", digits, depth,
+                                          is_rounded ? ", once the driver has rounded it," : "",
+                                          function, digits, stored)
                            : json_sprintf("%.5g is not %s what is stored, which cannot be read",
                                           depth, function),
                   json_pack("{s:s,s:o,s:o}", "function", function, "depth", describe_float(depth),
