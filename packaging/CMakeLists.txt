@@ -5,6 +5,7 @@ install(FILES ${PROJECT_BINARY_DIR}/lib/jgfx/jetson-bundle.tar.gz DESTINATION li
 install(FILES ../interposer/include/jgfx.h DESTINATION include)
 install(FILES ../README.md DESTINATION share/doc/jgfx)
 install(DIRECTORY ../docs DESTINATION share/doc/jgfx)
+install(DIRECTORY ../examples/tutorial DESTINATION share/jgfx/examples FILES_MATCHING PATTERN *.c)
 install(DIRECTORY vscode DESTINATION share/jgfx)
 install(FILES jgfx-mime.xml DESTINATION share/mime/packages RENAME jgfx.xml)
 

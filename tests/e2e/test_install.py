@@ -6,9 +6,12 @@ import shutil
 
 import numpy
 import pytest
+from PIL import Image
 
 from installed import run_installed
+from manual import examples, expect_lines
 from tools import BIN, ROOT, run
+from window import needs_inspector
 
 PYTHON = "/usr/bin/python3"
 
@@ -110,6 +113,29 @@ def test_python_examples_run_from_the_package(installed, tmp_path):
     assert "2 passed" in installed(f"NEW=none.jgfx {check}").stdout
     failed = installed(f"NEW=depth_function.jgfx {check}", status=1).stdout
     assert "2 failed" in failed and "GL_GREATER" in failed and "Mismatched elements" in failed
+
+
+@needs_inspector
+def test_the_tutorial_and_the_recipes_run_from_the_package(installed, package, display, tmp_path):
+    def follow(page):
+        for command, lines in examples(package.parent / "root/usr/share/doc/jgfx/docs" / page):
+            if command.startswith("jgfx-inspect"):
+                installed(f"{command.strip()} & until grep -qs \"Ball's box\" shown.json; "
+                          "do kill -0 $!; sleep 0.1; done; kill $!",
+                          DISPLAY=display, JGFX_INSPECT_TRANSCRIPT="shown.json")
+            else:
+                done = installed(command)
+                expect_lines(done.stdout + done.stderr, lines)
+
+    follow("tutorial.md")
+    for folder, color in ("pictures", (169, 212, 250)), ("mended", (0, 255, 0)):
+        with Image.open(tmp_path / folder / "frame-100.png") as picture:
+            assert picture.convert("RGB").getpixel((400, 187)) == color
+    assert (tmp_path / "bug/report.html").exists()
+    follow("python.md")
+    (tmp_path / "detector").rename(tmp_path / "app")
+    follow("recipes.md")
+    assert (tmp_path / "results.xml").exists()
 
 
 def test_doctor_tries_a_capture(prefix, tmp_path):
