@@ -96,6 +96,9 @@ enum quirk {
     QUIRK_POP_MISSES_LOOSE_VALUES,
     /* Once a texture has been bound past unit 31, Mesa's glPushAttrib overwrites what it saves. */
     QUIRK_PUSH_OVERRUN_BY_HIGH_UNITS,
+    /* If its scene fills up just as a query ends, llvmpipe gives the result while it still has work
+     * for that query, and crashes if the query is deleted before that is done. */
+    QUIRK_QUERY_IN_USE_AFTER_RESULT,
     /* With several samples, llvmpipe's scissor lets some of the neighbouring pixels' through. */
     QUIRK_SCISSOR_LEAKS_SAMPLES,
     /* Mesa lays a new stipple pattern out for the first framebuffer that is drawn to, for good. */

@@ -2,6 +2,7 @@
 #include "core/gl/buffer.h"
 #include "core/gl/own_program.h"
 #include "core/gl/queries.h"
+#include "replay/player/finish.h"
 #include "replay/redraw/changes.h"
 #include "replay/redraw/feedback.h"
 #include "replay/redraw/fixed_stages.h"
@@ -155,7 +156,9 @@ int64_t redraw_count(const struct action *action, struct redraw how, GLenum targ
     GLuint query = 0;
     how.query = &query;
     how.counted = target;
-    int64_t count = redraw(action, &how) ? (int64_t)query_result(query) : -1;
+    bool has_run = redraw(action, &how);
+    finish_drawing();
+    int64_t count = has_run ? (int64_t)query_result(query) : -1;
     gl.DeleteQueries(1, &query);
     return count;
 }
@@ -168,6 +171,8 @@ GLuint action_run_counted(const struct action *action) {
 }
 
 bool redraw_take_passed(GLuint query) {
+    /* For QUIRK_QUERY_IN_USE_AFTER_RESULT. */
+    finish_drawing();
     bool has_passed = !gl.IsQuery(query) || query_result(query);
     gl.DeleteQueries(1, &query);
     return has_passed;
