@@ -57,6 +57,8 @@ COMMANDS = {
     "dap": "",
 }
 WITHOUT_CAPTURE = {"doctor"}
+# Their job is a replay for each trial, and a replay costs its window.
+TRIES_MANY_REPLAYS = {"reduce"}
 
 
 @dataclass
@@ -129,7 +131,7 @@ def judge(grown: str, command: str, usual: dict[str, float],
         return "failed", False
     before, after = usual[command], large[command]
     text = f"{before:.2f} to {after:.2f} s"
-    if grown == "area":
+    if grown == "area" and command not in TRIES_MANY_REPLAYS:
         replays = max(after - before, 0) / large["replay"]
         return f"{text}, adds {replays:.1f} replays", replays <= REPLAYS_FOR_AREA
     return f"{text}, {after / before:.1f} times", after <= GROWTH * ALLOWANCE * before

@@ -83,7 +83,7 @@ def test_the_pictures_of_a_report_are_those_of_whole_reads(tmp_path, settings):
         views = [pictures[target_view(state)["picture"]] for state in states]
         assert len({view.tobytes() for view in views}) > DRAWS * 3 // 4
         # Only a command maps depths to greys, and one for each draw would take too long.
-        for draw in (3, 7, DRAWS) if "depth" in settings else range(DRAWS + 1):
+        for draw in (2, 3, 7, DRAWS) if "depth" in settings else range(DRAWS + 1):
             whole = shown(path, draw) if "depth" in settings else image_after(server, draw)
             assert views[draw].tobytes() == whole.tobytes(), f"draw {draw}"
 
@@ -124,6 +124,36 @@ def test_tiny_draws_are_not_read_as_whole_targets(tmp_path, settings):
     answer, work = counted(path, "report", "--output", tmp_path / "report.zip")
     assert answer["replayed_draws"] == DRAWS + 1 and not answer["problems"]
     assert AREA < work["pixels_read"] < AREA * DRAWS / 2
+
+
+def test_a_report_of_depths_reads_only_what_was_drawn_when_their_range_moves(tmp_path):
+    path = record(tmp_path, "target=depth")
+    work = counted(path, "report", "--output", tmp_path / "a.zip")[1]
+    assert AREA < work["pixels_read"] < AREA * 6
+
+
+def test_findings_survive_more_queries_than_a_scene_of_llvmpipe_holds(tmp_path):
+    capture(tmp_path / "tiles.jgfx", "0", "tiles", 2000, 1024)
+    assert ask("findings", tmp_path / "tiles.jgfx")["draws_checked"] == 2000
+
+
+def test_a_pixel_under_many_programs_compiles_only_some_of_them(tmp_path):
+    path, count, listed = tmp_path / "programs.jgfx", 120, 100
+    capture(path, "0", "tiny_draws", f"draws={count}", f"programs={count}", "stacked=1")
+    replay = counted(path, "replay")[1]
+    answer, work = counted(path, "pixel", "--at", "200,200")
+    assert [event["draw"] for event in answer["events"]] == [0]
+    # One blank stand-in serves them all, in each of the two replays.
+    assert work["links"] <= 2 * (replay["links"] + 1)
+
+    answer, work = counted(path, "pixel", "--at", "26,229")
+    events = answer["events"][1:]
+    assert [len(event["fragments"]) for event in events] == [0] * (count - listed) + [1] * listed
+    assert [event["after"]["rgba8"][0] for event in events] == list(range(1, count + 1))
+    assert {event["outcome"] for event in events} == {"written"}
+    assert "over 100 programs" in events[0]["note"]
+    assert work["links"] <= 2 * (replay["links"] + 1) + listed
+    assert ask("pixel", path, "--at", "26,229", "--draw", 1)["events"][-1]["fragments"]
 
 
 def test_a_part_of_an_image(tmp_path):

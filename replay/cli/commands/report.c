@@ -115,7 +115,7 @@ static enum exit_code run_report(struct workspace *workspace, json_t *request) {
     if (!out)
         return command_fail(&workspace->error);
     workspace->request = request;
-    json_t *answer = report_make(workspace, out, NULL);
+    json_t *answer = report_make(workspace, out);
     if (!answer)
         whole_file_discard(out);
     else if (whole_file_keep(out, &workspace->error) &&

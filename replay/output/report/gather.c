@@ -19,7 +19,6 @@ struct gathering {
     struct bytes *records;
     json_int_t picture_size, last_call; /* of the "steps" that was answered */
     double from, to;                    /* the share of the whole that the present query is */
-    void (*on_progress)(void);
 };
 
 static void note_progress(void *data, const struct server_progress *progress) {
@@ -28,8 +27,6 @@ static void note_progress(void *data, const struct server_progress *progress) {
     float whole = (float)(gathering->from + done * (gathering->to - gathering->from));
     if (whole > activity.done)
         activity.done = whole;
-    if (gathering->on_progress)
-        gathering->on_progress();
 }
 
 static void add_problem(struct gathering *gathering, const char *consequence) {
@@ -119,8 +116,7 @@ static void gather_extras(struct gathering *gathering, void (*gather)(const stru
         add_problem(gathering, consequence);
 }
 
-void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records,
-                   void (*on_progress)(void)) {
+void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records) {
     const json_t *size = json_object_get(request, "picture_size");
     double patience =
         field_integer(request, "patience") ? field_number(request, "patience") : DEFAULT_PATIENCE;
@@ -133,8 +129,7 @@ void gather_replay(const char *path, const json_t *request, json_t *facts, struc
         .facts = facts,
         .skipped = json_array(),
         .records = records,
-        .to = 0.7,
-        .on_progress = on_progress};
+        .to = 0.7};
     bool is_whole = gather_steps(&gathering, size ? json_integer_value(size) : REPORT_PICTURE_SIZE);
     gather_extras(&gathering, close_ups_gather, "Some marked draws lack their true values.");
     if (is_whole) {

@@ -115,8 +115,7 @@ static void add_device_pictures(struct workspace *workspace, json_t *info, struc
     bytes_resize(&workspace->payload, 0);
 }
 
-static bool gather(struct workspace *workspace, json_t *facts, struct bytes *records,
-                   void (*on_progress)(void)) {
+static bool gather(struct workspace *workspace, json_t *facts, struct bytes *records) {
     json_t *info = ask(workspace, "info", json_object());
     if (!info)
         return false;
@@ -126,7 +125,7 @@ static bool gather(struct workspace *workspace, json_t *facts, struct bytes *rec
     json_object_update_new(
         facts, json_pack("{s:s,s:o,s:[]}", "jgfx", JGFX_VERSION, "info", info, "problems"));
     json_object_set_new(facts, "close_ups", close_ups_choose(workspace->capture, facts));
-    gather_replay(workspace->capture->path, workspace->request, facts, records, on_progress);
+    gather_replay(workspace->capture->path, workspace->request, facts, records);
     json_t *profile = json_object_get(facts, "profile");
     json_object_set_new(facts, "draws", describe_draws(workspace->capture, facts));
     json_object_del(profile, "draws");
@@ -190,11 +189,10 @@ static json_t *describe_advice(const struct capture *capture, off_t bytes) {
             : "keep ");
 }
 
-static json_t *make(struct workspace *workspace, FILE *out, json_t *facts,
-                    void (*on_progress)(void)) {
+static json_t *make(struct workspace *workspace, FILE *out, json_t *facts) {
     struct bytes records = {0};
-    bool was_written = gather(workspace, facts, &records, on_progress) &&
-                       write_zip(workspace, out, facts, &records);
+    bool was_written =
+        gather(workspace, facts, &records) && write_zip(workspace, out, facts, &records);
     bytes_finish(&records);
     if (!was_written)
         return NULL;
@@ -209,26 +207,24 @@ static json_t *make(struct workspace *workspace, FILE *out, json_t *facts,
         json_object_get(facts, "redaction"), "notices", json_object_get(facts, "notices"));
 }
 
-static json_t *make_redacted(struct workspace *workspace, FILE *out, json_t *facts,
-                             void (*on_progress)(void)) {
+static json_t *make_redacted(struct workspace *workspace, FILE *out, json_t *facts) {
     struct redacted copy = {.fd = -1};
     json_t *list = redacted_open(&copy, workspace, json_object_get(facts, "marks")), *answer = NULL;
     if (list && json_object_set_new(facts, "redaction", list) == 0 &&
-        !(answer = make(&copy.workspace, out, facts, on_progress)))
+        !(answer = make(&copy.workspace, out, facts)))
         query_fail(workspace, "%s", copy.workspace.error.text);
     redacted_close(&copy);
     return answer;
 }
 
-json_t *report_make(struct workspace *workspace, FILE *out, void (*on_progress)(void)) {
+json_t *report_make(struct workspace *workspace, FILE *out) {
     if (ftello(out) < 0)
         return query_fail(workspace, "a zip cannot be written to a pipe; name a file.");
     json_t *facts = json_pack("{s:o}", "marks", marks_requested(workspace));
     if (!facts)
         return NULL;
     activity.done = 0;
-    json_t *answer =
-        (query_has(workspace, "redact") ? make_redacted : make)(workspace, out, facts, on_progress);
+    json_t *answer = (query_has(workspace, "redact") ? make_redacted : make)(workspace, out, facts);
     json_decref(facts);
     return answer;
 }

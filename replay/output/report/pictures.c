@@ -306,7 +306,18 @@ json_t *pictures_add(struct pictures *pictures, struct picture_source source) {
     return paint_slot(pictures, slot, source.answer, &pixels, 0, 0, !all.is_opaque);
 }
 
-json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y) {
+static void add_drawn_tiles(const struct picture_slot *slot, struct footprint *footprint) {
+    int grid = TILE * slot->step, columns = pixels_reduced(slot->width, grid), index = 0;
+    EACH_OF (const struct tile, tile, slot->tiles) {
+        if (tile->extent.low <= tile->extent.high)
+            footprint_add(footprint,
+                          (struct box){index % columns * grid, index / columns * grid, grid, grid});
+        index++;
+    }
+}
+
+json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y,
+                       struct footprint *stale) {
     struct picture_slot *slot = &pictures->slots[find_slot(pictures, source.key)];
     struct pixels pixels;
     if (!pictures_has(pictures, source.key) ||
@@ -315,8 +326,13 @@ json_t *pictures_patch(struct pictures *pictures, struct picture_source source, 
         return NULL;
     struct tile all = survey(slot, &pixels, x, y, source.wants_alpha);
     struct display_range range = pixels_range_of(&pixels, (struct display_range){0}, all.extent);
-    if (range.black != slot->range.black || range.white != slot->range.white ||
-        (!all.is_opaque && !slot->alpha.pixels.size))
+    bool has_moved = range.black != slot->range.black || range.white != slot->range.white,
+         keeps_cleared_white =
+             *pixels.channels == 'd' && range.white <= 1 && slot->range.white <= 1;
+    if ((has_moved && !keeps_cleared_white) || (!all.is_opaque && !slot->alpha.pixels.size))
         return NULL;
+    if (has_moved)
+        add_drawn_tiles(slot, stale);
+    slot->range = range;
     return paint_slot(pictures, slot, source.answer, &pixels, x, y, !all.is_opaque);
 }

@@ -4,6 +4,7 @@
 #include "core/base/bytes.h"
 #include "core/base/map.h"
 #include "core/protocol/pixels.h"
+#include "replay/redraw/footprint.h"
 
 #define PICTURE_SLOTS 24
 
@@ -39,8 +40,10 @@ void pictures_finish(struct pictures *pictures);
 /* {"encoding", "channels", "picture", "alpha", "reduction", "range"}, or {"problem"}. */
 json_t *pictures_add(struct pictures *pictures, struct picture_source source);
 /* The same for a part of an image that was added before, at `x` and `y` from its top left. Each
- * edge lies on the grid or on the image's own. NULL if all of the image is needed. */
-json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y);
+ * edge lies on the grid or on the image's own. NULL if all of the image is needed. If the range
+ * of depths moves, `stale` gets the parts that have to be patched too. */
+json_t *pictures_patch(struct pictures *pictures, struct picture_source source, int x, int y,
+                       struct footprint *stale);
 int pictures_grid(int width, int height, int longest_side);
 /* Whether that image's latest picture is still kept. */
 bool pictures_has(const struct pictures *pictures, uint64_t key);

@@ -12,7 +12,7 @@ static json_t *query_report(struct workspace *workspace) {
     if (query_has(workspace, "keep") && !query_has(workspace, "redact"))
         return query_fail(workspace, "\"keep\" goes with \"redact\".");
     FILE *out = whole_file_open(path, &workspace->error);
-    json_t *answer = out ? report_make(workspace, out, NULL) : NULL;
+    json_t *answer = out ? report_make(workspace, out) : NULL;
     if (out && !answer) {
         whole_file_discard(out);
         return NULL;

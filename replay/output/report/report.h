@@ -6,9 +6,8 @@
 /* What GitHub and most mail servers take. */
 #define REPORT_ATTACHMENT_LIMIT 25000000
 
-/* Does what the "report" query asks, but writes to `out`. `on_progress`, which may be NULL, is
- * called as `activity.done` grows. */
-json_t *report_make(struct workspace *workspace, FILE *out, void (*on_progress)(void));
+/* Does what the "report" query asks, but writes to `out`. */
+json_t *report_make(struct workspace *workspace, FILE *out);
 
 /* steps.c */
 json_t *query_steps(struct workspace *workspace);
@@ -43,8 +42,7 @@ void redacted_close(struct redacted *redacted);
 
 /* gather.c: asks a server, since a driver may crash or hang, and adds to `facts`. What fails goes
  * into "problems". `records` gets the payload of "steps". */
-void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records,
-                   void (*on_progress)(void));
+void gather_replay(const char *path, const json_t *request, json_t *facts, struct bytes *records);
 /* summary.c */
 void summary_write(FILE *out, const json_t *facts);
 /* page.c */

@@ -3,7 +3,22 @@
 #pragma once
 #include "replay/output/report/pictures.h"
 #include "replay/query/query.h"
-#include "replay/redraw/shaders.h"
+
+/* All windows count as this one object. */
+#define VIEW_WINDOWS 0
+
+struct view {
+    struct view *next; /* of the same object */
+    json_t *described;
+    uint64_t read_at; /* 0 if all of it has changed since */
+    int width, height;
+    struct footprint changed;
+};
+
+/* By the capture's name, and in any share group. */
+static inline uint64_t view_object(enum object_kind kind, uint64_t name) {
+    return (uint64_t)kind << 32 | (uint32_t)name;
+}
 
 /* Set the first three, and zero the rest. */
 struct views {
