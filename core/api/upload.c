@@ -62,7 +62,9 @@ bool upload_plan(struct upload *upload, const struct call *call, int index) {
         alignment > 1 ? (from.row_size + alignment - 1) / alignment * alignment : from.row_size;
     if (has_even_rows(&from, padded)) {
         upload->to.row_stride = padded;
-        return true;
+        /* Mesa takes a texture's colour indices as one run, with the rows' padding in it. */
+        return call->info->flags & CALL_RASTER ||
+               call_named_integer(call, "format", 0) != GL_COLOR_INDEX;
     }
     size_t row_size = upload->row_bits ? (upload->row_bits + 7) / 8 : from.row_size;
     size_t total = upload_tight_layout(call, index).total;

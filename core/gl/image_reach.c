@@ -133,7 +133,8 @@ static void reach_object(const struct image_reach *reach, const struct effect *e
         return;
     }
     if (effect->piece == PIECE_PARAMETER)
-        span.buffers = GL_STENCIL_BUFFER_BIT;
+        span.buffers =
+            effect->key == GL_GENERATE_MIPMAP ? IMAGE_ALL_BUFFERS : GL_STENCIL_BUFFER_BIT;
     else if (effect->piece == PIECE_STORAGE || effect->piece == PIECE_IMPORT)
         span.is_replaced = true;
     else if (effect->call->info->canonical == CALL_glCopyImageSubData)
@@ -153,9 +154,8 @@ void image_reach_call(const struct image_reach *reach, const struct call *call) 
             image_reach_framebuffer(reach, &effect);
         else if (effect.piece == PIECE_VIEW)
             reach_object(reach, &effect, effect.value);
-        /* From then on a sampler may read the stencil values. */
         else if (pieces >> effect.piece & 1 ||
-                 (effect.piece == PIECE_PARAMETER && effect.key == GL_DEPTH_STENCIL_TEXTURE_MODE))
+                 (effect.piece == PIECE_PARAMETER && image_reach_by_parameter(effect.key)))
             reach_object(reach, &effect, effect.owner);
     }
     gl_take_error();

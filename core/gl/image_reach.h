@@ -30,6 +30,12 @@ struct image_reach {
 
 /* From the current context's state, before or after the call. */
 void image_reach_call(const struct image_reach *reach, const struct call *call);
+/* Setting these counts as reading. One lets a sampler read stencil values, and under the other a
+ * write to one level changes the rest. */
+static inline bool image_reach_by_parameter(uint64_t pname) {
+    return pname == GL_DEPTH_STENCIL_TEXTURE_MODE || pname == GL_GENERATE_MIPMAP;
+}
+
 /* The levels that a sampler can read of the texture that is bound to `target` on `unit`. */
 struct image_span image_span_sampled(GLuint name, GLenum target, GLuint unit);
 

@@ -1,5 +1,6 @@
 /* A program leaves bound whatever it loaded last. A large object that is only bound is saved, along
  * with its binding, when a call first reaches it through that binding. */
+#include "core/gl/image_reach.h"
 #include "core/gl/uses.h"
 #include "interposer/save/objects.h"
 #include "interposer/save/unsaved.h"
@@ -113,8 +114,7 @@ static bool reaches_bindings(const struct call_info *info) {
 
 bool save_may_need_deferred(const struct call *call) {
     if (this_thread.context->group->unsaved.count &&
-        call_changes(call->info, PIECE_BIT(PARAMETER)) &&
-        call->args[1].u == GL_DEPTH_STENCIL_TEXTURE_MODE)
+        call_changes(call->info, PIECE_BIT(PARAMETER)) && image_reach_by_parameter(call->args[1].u))
         return true;
     return deferring_epoch == session.epoch &&
            (changes_samplers(call->info) || reaches_bindings(call->info));

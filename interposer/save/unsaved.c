@@ -1,10 +1,6 @@
-#include "interposer/save/unsaved.h"
+#include "interposer/save/unsaved_list.h"
 #include "core/api/effects.h"
-#include "core/gl/fixed_textures.h"
-#include "core/gl/image_reach.h"
-#include "core/gl/texture_state.h"
 #include "interposer/save/objects.h"
-#include "interposer/save/program_reaches.h"
 #include "interposer/track/attachments.h"
 #include "interposer/track/objects.h"
 #include "interposer/track/outside_sources.h"
@@ -34,7 +30,7 @@ static struct map *all_unsaved(void) {
     return &this_thread.context->group->unsaved;
 }
 
-static bool is_attached(enum object_kind kind, GLuint name) {
+bool unsaved_is_attached(enum object_kind kind, GLuint name) {
     for (const struct context *context = tracked_contexts; context; context = context->next) {
         for (struct map_entry *entry = NULL; context->group == this_thread.context->group &&
                                              (entry = map_next(&context->attachments, entry));) {
@@ -88,7 +84,7 @@ static bool may_be_overwritten(enum object_kind kind, GLuint name, GLenum target
     return !describe(&image, target, name, 1, 0) ||
            (cause && call_changes(cause->info, PIECE_BIT(CONTENTS) | PIECE_BIT(ATTACHMENT) |
                                                    PIECE_BIT(MIPMAPS))) ||
-           is_attached(kind, name);
+           unsaved_is_attached(kind, name);
 }
 
 static bool may_leave(enum object_kind kind, GLuint name, GLenum target) {
@@ -97,7 +93,8 @@ static bool may_leave(enum object_kind kind, GLuint name, GLenum target) {
            !this_thread.context->is_old && target != GL_TEXTURE_1D &&
            target != GL_TEXTURE_1D_ARRAY && !outside_find(kind, name) &&
            may_be_overwritten(kind, name, target) &&
-           (kind != OBJECT_TEXTURE || !shares_storage(name));
+           (kind != OBJECT_TEXTURE ||
+            (!shares_storage(name) && !gl_texture_parameter(target, GL_GENERATE_MIPMAP)));
 }
 
 bool unsaved_leave(enum object_kind kind, GLuint name, GLenum target) {
@@ -152,8 +149,7 @@ static void take_off(struct unsaved *unsaved, uint8_t *missing, uint8_t buffers)
     *missing = rest;
 }
 
-/* Saves those images that it lacks, or if they are replaced takes them off its list. */
-static void settle(const struct image_span *span) {
+void unsaved_settle(const struct image_span *span) {
     struct unsaved *unsaved = map_get_pointer(all_unsaved(), object_key(span->kind, span->name));
     struct image_reader reader = {0};
     struct bindings bindings;
@@ -186,11 +182,12 @@ static void settle(const struct image_span *span) {
         tracker_put_owned(all_unsaved(), object_key(span->kind, span->name), NULL);
 }
 
-static void settle_whole(enum object_kind kind, GLuint name, GLbitfield buffers, bool is_replaced) {
+void unsaved_settle_whole(enum object_kind kind, GLuint name, GLbitfield buffers,
+                          bool is_replaced) {
     struct image_span span = image_span_of_all(kind, name);
     span.buffers = buffers;
     span.is_replaced = is_replaced;
-    settle(&span);
+    unsaved_settle(&span);
 }
 
 void unsaved_save_all(void) {
@@ -200,7 +197,7 @@ void unsaved_save_all(void) {
     for (const struct map_entry *entry;
          session.is_recording && (entry = map_next(all_unsaved(), NULL));) {
         const struct unsaved *unsaved = (const void *)(uintptr_t)entry->value;
-        settle_whole(unsaved->kind, unsaved->name, IMAGE_ALL_BUFFERS, false);
+        unsaved_settle_whole(unsaved->kind, unsaved->name, IMAGE_ALL_BUFFERS, false);
     }
     quiet_end();
 }
@@ -219,124 +216,20 @@ bool unsaved_may_be_sampled(void) {
     return find_sampled(INT64_MAX);
 }
 
-static void lose_patience(void) {
+void unsaved_count_draw(void) {
     static uint32_t epoch, draws;
     draws = epoch == session.epoch ? draws + 1 : 1;
     epoch = session.epoch;
     if (draws % DRAWS_PER_ROUND)
         return;
     for (const struct unsaved *due; session.is_recording && (due = find_sampled(0));)
-        settle_whole(due->kind, due->name, (GLbitfield)due->sampled << BUFFER_SHIFT, false);
+        unsaved_settle_whole(due->kind, due->name, (GLbitfield)due->sampled << BUFFER_SHIFT, false);
     for (struct map_entry *entry = NULL; (entry = map_next(all_unsaved(), entry));)
         ((struct unsaved *)(uintptr_t)entry->value)->patience -= DRAWS_PER_ROUND;
 }
 
-static void save_sampled(GLuint name, GLenum target, GLuint unit) {
+GLbitfield unsaved_sampled_buffers(GLuint texture) {
     const struct unsaved *unsaved =
-        map_get_pointer(all_unsaved(), object_key(OBJECT_TEXTURE, name));
-    if (!unsaved || !unsaved->sampled_count)
-        return;
-    struct image_span span = image_span_sampled(name, target, unit);
-    span.buffers = (GLbitfield)unsaved->sampled << BUFFER_SHIFT;
-    settle(&span);
-}
-
-static void save_for_program(GLuint program) {
-    const struct program_reach *reach = program_reach_get(program);
-    if (!reach)
-        unsaved_save_all();
-    for (size_t i = 0; reach && session.is_recording && i < reach->texture_count; i++) {
-        const struct uniform_type *type = reach->textures[i].type;
-        struct sampled_texture texture =
-            sampled_texture_get(program, reach->textures[i].location, type);
-        struct image_span span = image_span_of_all(OBJECT_TEXTURE, texture.name);
-        span.first_level = span.last_level = texture.image.level;
-        if (type->is_image)
-            settle(&span);
-        else
-            save_sampled(texture.name, type->texture_target, texture.unit);
-    }
-}
-
-static void save_for_shaders(bool is_dispatch) {
-    GLuint programs[PROGRAM_MAX_STAGES];
-    struct fixed_texture fixed[FIXED_MAX_TEXTURES];
-    for (int i = 0, count = programs_running(is_dispatch, programs); i < count; i++)
-        save_for_program(programs[i]);
-    if (!is_dispatch && profile_has_fixed_function(this_thread.context->kind.profile)) {
-        /* Nothing tells which textures such a program reads. */
-        if (gl.IsEnabled(GL_VERTEX_PROGRAM_ARB))
-            unsaved_save_all();
-        for (int i = 0, count = fixed_textures(fixed); i < count; i++)
-            save_sampled(fixed[i].name, fixed[i].target, fixed[i].unit);
-    }
-    lose_patience();
-}
-
-static bool is_wanted(void *data, enum object_kind kind, GLuint name) {
-    (void)data;
-    return map_get(all_unsaved(), object_key(kind, name));
-}
-
-static void visit(void *is_after, const struct image_span *span) {
-    if (span->is_replaced == *(bool *)is_after)
-        settle(span);
-}
-
-static int attached_layer(void *data, GLuint framebuffer, GLenum point) {
-    const struct attachment *held =
-        map_get_pointer(&this_thread.context->attachments, attachment_key(framebuffer, point));
-    (void)data;
-    return held && !held->orphan_id && !held->samples ? held->layer : -1;
-}
-
-static void follow_call(const struct call *call, bool is_after) {
-    const struct surface *window = this_thread.read;
-    image_reach_call(&(struct image_reach){is_wanted, visit, attached_layer, &is_after,
-                                           window ? window->width : 0, window ? window->height : 0,
-                                           this_thread.context->condition.query != 0},
-                     call);
-}
-
-/* A framebuffer, or a binding in another context, can go on using one that has lost its name. */
-static void before_deleting(const struct call *call) {
-    const GLuint *names = call->info->arg_count == 2 ? call->args[1].p : NULL;
-    enum object_kind kind = names ? call_object_kind(call, 1) : OBJECT_NONE;
-    for (int64_t i = 0;
-         (kind == OBJECT_TEXTURE || kind == OBJECT_RENDERBUFFER) && i < call->args[0].i; i++) {
-        if (is_wanted(NULL, kind, names[i]))
-            settle_whole(kind, names[i], IMAGE_ALL_BUFFERS,
-                         this_thread.context->group->users == 1 && !is_attached(kind, names[i]));
-    }
-}
-
-static bool may_reach_images(const struct call_info *info) {
-    return all_unsaved()->count &&
-           (info->flags & (CALL_ACTION | CALL_MULTI_DRAW | CALL_TRANSFERS | CALL_USES_FRAMEBUFFER |
-                           CALL_DELETES) ||
-            call_changes(info, PIECE_BIT(IMAGES) | PIECE_BIT(STORAGE) | PIECE_BIT(IMPORT) |
-                                   PIECE_BIT(VIEW) | PIECE_BIT(PARAMETER)));
-}
-
-void unsaved_before_call(const struct call *call) {
-    if (!may_reach_images(call->info))
-        return;
-    quiet_begin();
-    if (this_thread.context->is_old)
-        unsaved_save_all();
-    else if (call->info->flags & CALL_DELETES)
-        before_deleting(call);
-    else
-        follow_call(call, false);
-    if (call_changes(call->info, PIECE_BIT(RESOURCES)) && unsaved_may_be_sampled())
-        save_for_shaders(call->info->flags & CALL_DISPATCH);
-    quiet_end();
-}
-
-void unsaved_after_call(const struct call *call) {
-    if (!may_reach_images(call->info) || call_changes(call->info, PIECE_BIT(RESOURCES)))
-        return;
-    quiet_begin();
-    follow_call(call, true);
-    quiet_end();
+        map_get_pointer(all_unsaved(), object_key(OBJECT_TEXTURE, texture));
+    return unsaved && unsaved->sampled_count ? (GLbitfield)unsaved->sampled << BUFFER_SHIFT : 0;
 }
