@@ -43,6 +43,18 @@ static const GLenum transfer_names[BINDINGS_TRANSFER_COUNT] = {
     GL_MAP_COLOR, GL_MAP_STENCIL, GL_INDEX_SHIFT, GL_INDEX_OFFSET,
 };
 
+bool bindings_has_transfer(void) {
+    if (!gl_is_desktop() || !gl_has_fixed_function())
+        return false;
+    for (size_t i = 0; i < BINDINGS_TRANSFER_COUNT; i++) {
+        GLfloat plain = i < SCALE_COUNT ? 1 : 0, value = plain;
+        gl.GetFloatv(transfer_names[i], &value);
+        if (value != plain)
+            return true;
+    }
+    return false;
+}
+
 static void lift_transfer(struct bindings *saved, enum gl_profile profile) {
     saved->transfer_count = profile == PROFILE_COMPATIBILITY ? BINDINGS_TRANSFER_COUNT : 0;
     for (size_t i = 0; i < saved->transfer_count; i++) {
@@ -134,8 +146,11 @@ void bindings_leave(const struct bindings *saved) {
         rebind(gl.BindTexture, texture_targets[i].target, texture_targets[i].binding,
                saved->textures[i]);
     gl.ActiveTexture((GLenum)saved->active_texture);
-    /* The latest pixel call must not be one of jgfx's, under the plain transfer. */
-    if (has_transfer && quirk_is_present(QUIRK_TRANSFER_LEAKS))
+    /* The latest pixel call must not be one of jgfx's, under the plain transfer. Mesa 22 can
+     * crash in this one while it holds bitmaps back. */
+    if (has_transfer && quirk_is_present(QUIRK_TRANSFER_LEAKS)) {
+        gl.Flush();
         gl.CopyPixels(0, 0, 0, 0, GL_COLOR);
+    }
     gl_take_error();
 }

@@ -21,3 +21,5 @@ struct bindings {
 /* Notes the bindings, activates the borrowed unit, and makes pixel transfers plain and tight. */
 void bindings_enter(struct bindings *saved);
 void bindings_leave(const struct bindings *saved);
+/* Whether the context has a pixel transfer that is not the plain one. */
+bool bindings_has_transfer(void);

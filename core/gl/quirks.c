@@ -21,11 +21,13 @@ static const struct {
     {QUIRK_FLUSH_COPIES_SURFACE, GL_RENDERER, "*softpipe*"},
     {QUIRK_IMPLICIT_SAMPLES_CRASH, GL_RENDERER, "*zink*"},
     {QUIRK_LISTED_MAP_READS_BUFFER, GL_VERSION, "*Mesa 22.*"},
+    {QUIRK_MATERIALS_WAIT_FOR_BATCH, GL_VERSION, "*Mesa*"},
     {QUIRK_RASTER_READS_CURRENT_VALUES, GL_VERSION, "*Mesa*"},
     {QUIRK_SAMPLES_ITS_TARGET, GL_RENDERER, "llvmpipe*"},
     {QUIRK_TIMERS_MISLEAD, GL_RENDERER, "*llvmpipe*"},
     {QUIRK_TIMERS_MISLEAD, GL_RENDERER, "*softpipe*"},
     {QUIRK_TRANSFER_LEAKS, GL_VERSION, "*Mesa 22.*"},
+    {QUIRK_TRANSFER_SKIPS_NOTHING, GL_VERSION, "*Mesa*"},
 };
 
 bool quirk_is_present(enum quirk quirk) {

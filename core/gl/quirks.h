@@ -34,6 +34,8 @@ enum quirk {
     QUIRK_IMPLICIT_SAMPLES_CRASH,
     /* Mesa 22 takes a list's pixel map for an offset, and fails, if an unpack buffer is bound. */
     QUIRK_LISTED_MAP_READS_BUFFER,
+    /* Under a shader, Mesa draws a whole batch of blocks with the materials from before it. */
+    QUIRK_MATERIALS_WAIT_FOR_BATCH,
     /* Mesa's raster calls take the current values instead of the raster position's, and not those
      * that were set since it last had to gather them, as any query makes it do. */
     QUIRK_RASTER_READS_CURRENT_VALUES,
@@ -41,9 +43,11 @@ enum quirk {
     QUIRK_SAMPLES_ITS_TARGET,
     /* Mesa's software rasterizers report a small part of a draw's time, or another draw's. */
     QUIRK_TIMERS_MISLEAD,
-    /* Mesa 22 applies the pixel transfer of the latest pixel call to glClearTexImage's value, and
-     * to the black texel that it makes, once, for all incomplete textures. */
+    /* Mesa 22 applies the pixel transfer of the latest pixel call to the value that clears a
+     * texture or a buffer, and to the texel that it makes, once, for all incomplete textures. */
     QUIRK_TRANSFER_LEAKS,
+    /* Under a pixel transfer, Mesa's texture uploads skip no pixels, rows or images. */
+    QUIRK_TRANSFER_SKIPS_NOTHING,
 
     /* Allowed for on every driver. */
 
@@ -91,6 +95,8 @@ enum quirk {
     QUIRK_NO_SUBROUTINES_CRASH,
     /* A colour that Mesa's glPopAttrib brings back does not reach the material that follows it. */
     QUIRK_POP_LEAVES_MATERIAL,
+    /* Mesa 22 samples a texture with the swizzle and levels that it had before a glPopAttrib. */
+    QUIRK_POP_LEAVES_TEXTURE,
     /* Mesa 22's glPopAttrib fails to bring back a current value that was set since its last batch
      * of blocks ended, unless a query has asked for one. */
     QUIRK_POP_MISSES_LOOSE_VALUES,

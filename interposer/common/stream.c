@@ -2,6 +2,8 @@
 #include "core/gl/queries.h"
 #include "core/api/named_calls.h"
 #include "core/api/upload.h"
+#include "core/gl/bindings.h"
+#include "core/gl/quirks.h"
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/format/event.h"
@@ -139,7 +141,9 @@ uint64_t stream_put_call(struct call *call) {
     struct upload upload;
     int pixels = upload_argument(call->info);
     if (pixels < 0 || !call->args[pixels].p || call_arg_is_offset(call, pixels) ||
-        !upload_plan(&upload, call, pixels))
+        !upload_plan(&upload, call, pixels) ||
+        (upload.is_tight && quirk_is_present(QUIRK_TRANSFER_SKIPS_NOTHING) &&
+         bindings_has_transfer()))
         return put_call(call, false, NULL);
     if (bytes_resize(&gathered, RECORD_PIECE_SIZE))
         return put_call(call, false, &(struct data_source){upload.size, gather, &upload});

@@ -33,7 +33,7 @@ UNEXPLAINED = "unexplained"
 NOTICED = {"glBitmap": "draw_bitmaps", "glDrawPixels": "draw_pixels", "glCopyPixels": "copy_pixels",
            "pixel transfer": "set_pixel_transfer"}
 # See tests/random/desktop/nudges.c.
-NUDGES = "+textures", "+queries", "+sizes"
+NUDGES = "+textures", "+planes", "+queries", "+sizes"
 
 
 def frames_of(seed):

@@ -58,7 +58,8 @@ def test_a_block_shows_the_values_before_it_after_a_seek_back(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["state_changed_between_bitmaps",
-                                  "color_set_before_a_clear_and_a_pop"])
+                                  "color_set_before_a_clear_and_a_pop",
+                                  "materials_between_blocks_under_a_shader"])
 def test_stepping_changes_no_later_picture(name, tmp_path):
     capture(tmp_path / "a.jgfx", "5", "desktop_scenario", name)
     with Server(tmp_path / "a.jgfx") as server:

@@ -25,6 +25,13 @@ def test_random_program(profile, seed):
         all("the texturing or shading of a" in notice for notice in result["notices"]), result
 
 
+# A batch of blocks that jgfx must not end, bitmaps held back while it saves what a pop brings, and
+# a seek back over a swizzle that was set under a push.
+@pytest.mark.parametrize("seed", [342, 380, 425])
+def test_once_failed(seed):
+    assert judge("compatibility", seed)["outcome"] in (EXACT, EXACT_WITH_NOTICE)
+
+
 @pytest.mark.parametrize("seed, subject", [(157, "glBitmap"), (186, "an empty texture")])
 def test_what_cannot_be_repeated_has_a_notice(seed, subject):
     result = judge("compatibility", seed)
@@ -32,6 +39,6 @@ def test_what_cannot_be_repeated_has_a_notice(seed, subject):
     assert any(subject in notice for notice in result["notices"])
 
 
-@pytest.mark.parametrize("seed, nudge", [(170, "+textures"), (142, "+sizes")])
+@pytest.mark.parametrize("seed, nudge", [(170, "+textures"), (142, "+sizes"), (333, "+planes")])
 def test_the_sweep_tells_a_fault_of_the_driver(seed, nudge):
     assert judge("compatibility", seed)["outcome"] == f"{DRIVER_DEPARTS} ({nudge})"

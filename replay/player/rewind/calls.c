@@ -87,6 +87,13 @@ static bool moves_depth_base(const struct effect *effect) {
                               GL_TEXTURE_DEPTH_SIZE);
 }
 
+/* Nor can this, by QUIRK_POP_LEAVES_TEXTURE. */
+static bool may_outlast_pop(GLenum pname) {
+    return ((pname >= GL_TEXTURE_SWIZZLE_R && pname <= GL_TEXTURE_SWIZZLE_A) ||
+            pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) &&
+           gl_has_fixed_function() && gl_integer(GL_ATTRIB_STACK_DEPTH);
+}
+
 static void note_parameter(struct player *player, const struct effect *effect,
                            struct tracked *owner) {
     bool has_row = effect->key == GL_TEXTURE_BORDER_COLOR;
@@ -98,7 +105,8 @@ static void note_parameter(struct player *player, const struct effect *effect,
         rewind_barrier(player);
     else if (has_row && effect->owner.kind == OBJECT_SAMPLER)
         journal_save(player, SAVED_SAMPLER, owner, 0);
-    else if (has_row && effect->owner.kind == OBJECT_TEXTURE && !moves_depth_base(effect))
+    else if (has_row && effect->owner.kind == OBJECT_TEXTURE && !moves_depth_base(effect) &&
+             !may_outlast_pop(effect->key))
         journal_save(player, SAVED_TEXTURE, owner, effect->owner.target);
     else
         journal_pin(player, owner);

@@ -109,6 +109,7 @@ void desktop_end_action(void) {
 void desktop_follow_setter(const struct player *player, const struct call *call) {
     GLfloat color[4];
     if (player->keeps_history && call->info->flags & CALL_IN_BLOCK &&
+        !player->context->hidden.is_unsettled &&
         capture_signature(player->capture, player->position - 1)->info ==
             &call_table[CALL_glBeginEnd] &&
         gl_has_fixed_function())

@@ -19,9 +19,15 @@ void hidden_state_follow_call(struct player *player, const struct call_info *inf
         bool is_draw = info->flags & CALL_DRAW;
         bool sets_raster = !(info->flags & CALL_ACTION) && sets_like(info, CALL_glWindowPos3fv);
         hidden->has_drawn |= is_draw;
-        hidden->follows_block = false;
+        hidden->follows_block = info->id == CALL_glBeginEnd;
+        hidden->holds_materials &= info->id == CALL_glBeginEnd;
         hidden->has_loose_values &= !is_draw && !sets_raster;
         hidden->has_set_transfer |= sets_like(info, CALL_glPixelTransferf);
+        /* A history's own pixel calls would change what that value becomes. */
+        if (hidden->has_set_transfer && info->arg_count &&
+            info->args[info->arg_count - 1].shape == SHAPE_ONE_PIXEL &&
+            quirk_is_present(QUIRK_TRANSFER_LEAKS))
+            rewind_ask_for_fresh_replay(player);
     } else if (!capture_call(player->capture, player->position)->is_own) {
         hidden->follows_block |= capture_signature(player->capture, player->position - 1)->info ==
                                  &call_table[CALL_glBeginEnd];
@@ -71,19 +77,6 @@ static void begin_raster_action(struct player *player, const struct call *call) 
                       call->info->name);
 }
 
-static bool has_color_transfer(void) {
-    static const GLenum scales[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE},
-                        biases[] = {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS};
-    bool has_any = gl_integer(GL_MAP_COLOR);
-    for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        GLfloat scale = 1, bias = 0;
-        gl.GetFloatv(scales[i], &scale);
-        gl.GetFloatv(biases[i], &bias);
-        has_any |= scale != 1 || bias != 0;
-    }
-    return has_any;
-}
-
 static bool samples_empty_texture(void) {
     struct bytes uses = {0};
     bool is_empty = false;
@@ -114,6 +107,20 @@ static bool may_leave_values_loose(const struct call *call) {
            gl_has_fixed_function() && quirk_is_present(QUIRK_RASTER_READS_CURRENT_VALUES);
 }
 
+/* The calls after a block include the last ones within it. */
+static bool holds_back_materials(const struct player *player) {
+    uint32_t count = (uint32_t)ARRAY_COUNT(struct stored_call, player->capture->calls);
+    for (uint32_t call = player->position + 1; call < count; call++) {
+        const struct call_info *info = capture_signature(player->capture, call)->info;
+        if (!info || !(info->flags & CALL_IN_BLOCK))
+            return false;
+        if (sets_like(info, CALL_glMaterialfv))
+            return (has_program() || gl.IsEnabled(GL_VERTEX_PROGRAM_ARB)) &&
+                   quirk_is_present(QUIRK_MATERIALS_WAIT_FOR_BATCH);
+    }
+    return false;
+}
+
 void hidden_state_begin_action(struct player *player, const struct call *call) {
     struct hidden_state *hidden = &player->context->hidden;
     uint32_t flags = call->info->flags;
@@ -121,14 +128,20 @@ void hidden_state_begin_action(struct player *player, const struct call *call) {
     if (flags & CALL_RASTER && call->info->canonical != CALL_glAccum &&
         quirk_is_present(QUIRK_RASTER_READS_CURRENT_VALUES))
         begin_raster_action(player, call);
-    hidden->is_unsettled =
-        hidden->holds_bitmaps || (hidden->has_loose_values && may_leave_values_loose(call));
+    hidden->holds_materials = call->info->id == CALL_glBeginEnd &&
+                              (hidden->holds_materials || holds_back_materials(player));
+    /* A history would ask for the current values before that batch is drawn. */
+    if (hidden->holds_materials)
+        rewind_ask_for_fresh_replay(player);
+    hidden->is_unsettled = hidden->holds_bitmaps || hidden->holds_materials ||
+                           (hidden->has_loose_values && may_leave_values_loose(call));
     /* Whoever stops here will look, so the next seek past it goes back first. */
     if (hidden->is_unsettled && player->position + 1 == player->destination &&
         !player->lists.split_end)
         player->lists.split_end = player->destination + 1;
-    if (hidden->has_set_transfer && flags & (CALL_DRAW | CALL_RASTER) &&
-        quirk_is_present(QUIRK_TRANSFER_LEAKS) && has_program() && has_color_transfer() &&
+    /* Looking would end a batch of blocks, and nothing has changed since its first. */
+    if (hidden->has_set_transfer && !hidden->follows_block && flags & (CALL_DRAW | CALL_RASTER) &&
+        quirk_is_present(QUIRK_TRANSFER_LEAKS) && has_program() && bindings_has_transfer() &&
         samples_empty_texture())
         player_notice(player, NOTICE_NOT_RESTORED,
                       "the color of an empty texture under a pixel transfer");

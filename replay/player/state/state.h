@@ -39,7 +39,7 @@ struct hidden_state {
     bool has_drawn, follows_block;
     bool has_loose_values; /* see QUIRK_RASTER_READS_CURRENT_VALUES */
     bool has_set_transfer;
-    bool holds_bitmaps;
+    bool holds_bitmaps, holds_materials;
     bool is_unsettled; /* a look at GL after the latest action could change what is drawn later */
 };
 

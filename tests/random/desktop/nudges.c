@@ -37,7 +37,17 @@ static void touch_textures(void) {
     glPopAttrib();
 }
 
+// A pop brings a clip plane back, but fixed function clips by the old one.
+static void touch_projection(void) {
+    glPushAttrib(GL_TRANSFORM_BIT);
+    glMatrixMode(GL_PROJECTION);
+    glTranslatef(0, 0, 0);
+    glPopAttrib();
+}
+
 void nudge_after_pop(void) {
+    if (is_on_command_line("+planes"))
+        touch_projection();
     if (is_on_command_line("+sizes"))
         give_all_components();
     if (is_on_command_line("+textures"))

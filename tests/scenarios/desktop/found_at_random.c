@@ -181,6 +181,53 @@ static void texture_cleared_under_a_pixel_transfer(int frame) {
     fixed_box(bar(frame));
 }
 
+// Mesa draws all three with the first one's material.
+static void materials_between_blocks_under_a_shader(int frame) {
+    if (frame == 0) {
+        fixed_begin();
+        glUseProgram(program_create("void main() { gl_Position = ftransform(); }",
+                                    "void main() { gl_FragColor = gl_FrontMaterial.diffuse; }"));
+    }
+    fixed_box(cell(0));
+    glMaterialfv(GL_FRONT, GL_DIFFUSE, (const GLfloat[]){frame / 9.0f, frame % 2, 1, 1});
+    fixed_box(cell(1));
+    fixed_box(cell(2));
+}
+
+// Mesa 22 applies no transfer to the value, as no pixel call has come since that one was set.
+static void texture_cleared_after_a_new_transfer(int frame) {
+    static GLuint texture;
+    if (frame == 0) {
+        fixed_begin();
+        texture = noise_texture(4, 1);
+        glEnable(GL_TEXTURE_2D);
+    }
+    glCopyPixels(0, 0, 1, 1, GL_COLOR);
+    glPixelTransferf(GL_RED_BIAS, 0.5f);
+    fixed_box(cell(0));
+    glClearTexImage(texture, 0, GL_RGBA, GL_FLOAT, (const GLfloat[]){0, frame / 9.0f, 1, 1});
+    glPixelTransferf(GL_RED_BIAS, 0);
+    fixed_box(bar(frame));
+}
+
+// Mesa skips that pixel only in the list.
+static void uploads_that_skip_under_a_pixel_transfer(int frame) {
+    if (frame == 0) {
+        fixed_begin();
+        noise_texture(4, 1);
+        glEnable(GL_TEXTURE_2D);
+        glPixelStorei(GL_UNPACK_SKIP_PIXELS, 1);
+        glNewList(1, GL_COMPILE);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 2, GL_RGBA, GL_UNSIGNED_BYTE, noise(2));
+        glEndList();
+    }
+    glPixelTransferf(GL_RED_SCALE, 0.5f);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE, noise(frame));
+    glCallList(1);
+    glPixelTransferf(GL_RED_SCALE, 1);
+    fixed_box(bar(frame));
+}
+
 static void colored_blocks_beside_a_list(int frame) {
     if (frame == 0) {
         fixed_begin();
@@ -209,6 +256,9 @@ static const struct scenario scenarios[] = {
     FIXED_SCENARIO(assembly_beside_a_fragment_shader),
     FIXED_SCENARIO(cube_faces_after_a_skipped_image),
     FIXED_SCENARIO(texture_cleared_under_a_pixel_transfer),
+    FIXED_SCENARIO(materials_between_blocks_under_a_shader),
+    FIXED_SCENARIO(texture_cleared_after_a_new_transfer),
+    FIXED_SCENARIO(uploads_that_skip_under_a_pixel_transfer),
     FIXED_SCENARIO(colored_blocks_beside_a_list),
     {0},
 };
