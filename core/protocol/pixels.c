@@ -12,9 +12,10 @@ bool pixels_init(struct pixels *pixels, const json_t *answer, void *payload, siz
                               : field_is(answer, "encoding", "int32")  ? ENCODING_INT
                               : field_is(answer, "encoding", "uint32") ? ENCODING_UINT
                                                                        : ENCODING_RGBA8,
-                              .stride = 4, .values = payload};
+                              .stride = field_is_true(answer, "narrow") ? 1 : 4, .values = payload};
     snprintf(pixels->channels, sizeof pixels->channels, "%s", field_or_empty(answer, "channels"));
     if (width > 0 && height > 0 && width <= MAX_SIDE && height <= MAX_SIDE && *pixels->channels &&
+        (pixels->stride == 4 || (strchr("ds", *pixels->channels) && !pixels->channels[1])) &&
         size == pixels_count(pixels) * pixels_item_size(pixels))
         return true;
     *pixels = (struct pixels){0};
@@ -27,11 +28,30 @@ static bool needs_extent(const struct pixels *pixels, struct display_range wante
             (*pixels->channels == 'd' || pixels->encoding > ENCODING_FLOAT));
 }
 
+bool pixels_repeat(const struct pixels *pixels, struct pixel_block block, int left, int up) {
+    size_t size = pixels_item_size(pixels), stride = (size_t)pixels->width * size;
+    if (block.left < left || block.top < up)
+        return false;
+    for (int y = block.top; y < block.bottom; y++) {
+        const char *row =
+            (const char *)pixels->values + (size_t)y * stride + (size_t)block.left * size;
+        if (memcmp(row, row - (size_t)up * stride - (size_t)left * size,
+                   (size_t)(block.right - block.left) * size) != 0)
+            return false;
+    }
+    return true;
+}
+
 void pixels_extend(const struct pixels *pixels, struct display_range wanted,
                    struct pixel_block block, struct value_extent *extent) {
     bool is_depth = *pixels->channels == 'd';
     for (int nth = 0; needs_extent(pixels, wanted) && nth < 3 && pixels->channels[nth]; nth++) {
         for (size_t y = (size_t)block.top; y < (size_t)block.bottom; y++) {
+            if (y > (size_t)block.top &&
+                pixels_repeat(pixels,
+                              (struct pixel_block){block.left, (int)y, block.right, (int)y + 1}, 0,
+                              1))
+                continue;
             for (size_t x = (size_t)block.left; x < (size_t)block.right; x++) {
                 double value =
                     pixels_value(pixels, y * (size_t)pixels->width + x, pixels->channels[nth]);
@@ -157,6 +177,13 @@ void pixels_paint(const struct pixels *pixels, struct display_range range, int s
         find_color(pixels, pixel, range.black, gain, colors + pixel * 4);
     for (int y = 0; step > 1 && y < pixels->height; y += step) {
         int bottom = y + step < pixels->height ? y + step : pixels->height;
+        size_t row_size = (size_t)pixels_reduced(pixels->width, step) * 4;
+        if (bottom == y + step &&
+            pixels_repeat(pixels, (struct pixel_block){0, y, pixels->width, bottom}, 0, step)) {
+            memcpy(colors, colors - row_size, row_size);
+            colors += row_size;
+            continue;
+        }
         for (int x = 0; x < pixels->width; x += step, colors += 4) {
             int right = x + step < pixels->width ? x + step : pixels->width;
             pixels_average(pixels, range, (struct pixel_block){x, y, right, bottom}, samples,

@@ -17,7 +17,7 @@ struct pixels {
     int width, height;
     enum encoding encoding;
     char channels[5]; /* some of "rgba", or "d" or "s"; leave letters out to show fewer */
-    int stride;       /* values stored for each pixel: 4, as the protocol sends them, or 1 */
+    int stride;       /* values stored for each pixel: 4, or 1 for "narrow" ones */
     void *values;
 };
 
@@ -68,6 +68,10 @@ struct display_range pixels_range(const struct pixels *pixels, struct display_ra
 struct pixel_block {
     int left, top, right, bottom;
 };
+
+/* Whether the block is the same as the one that far to its left and above it. Much of a large
+ * image was only cleared, and needs working on once. */
+bool pixels_repeat(const struct pixels *pixels, struct pixel_block block, int left, int up);
 
 /* The values that a range is fitted to. */
 struct value_extent {

@@ -203,13 +203,19 @@ static const char *channels_of(GLenum format) {
 
 /* Converts one row to four channels of `encoding`. Depth or stencil goes to the first channel. */
 static void append_row(struct bytes *payload, const struct image *image, const uint8_t *row,
-                       bool as_bytes, bool is_stencil, union texel *texels) {
+                       bool as_bytes, bool is_stencil, bool is_narrow, union texel *texels) {
     size_t width = (size_t)image->width;
     if (as_bytes && image->format == GL_RGBA) {
         bytes_append(payload, row, width * 4);
         return;
     }
     pixel_unpack(image->format, image->type, row, width, texels);
+    if (is_narrow) {
+        uint32_t *values = bytes_extend(payload, width * sizeof *values);
+        for (size_t x = 0; values && x < width; x++)
+            values[x] = texels[x].u[is_stencil];
+        return;
+    }
     for (size_t x = 0; image_buffer_bits(image) != GL_COLOR_BUFFER_BIT && x < width; x++)
         texels[x] = (union texel){.u = {texels[x].u[is_stencil]}};
     if (!as_bytes) {
@@ -230,11 +236,23 @@ bool query_encode_image(struct workspace *workspace, const struct image *image,
         image->format == GL_STENCIL_INDEX || (attachment && strcmp(attachment, "stencil") == 0);
     enum texel_class class = is_stencil ? TEXEL_UINT : pixel_class(image->format, image->type);
     bool as_bytes = class == TEXEL_FLOAT && image->type == GL_UNSIGNED_BYTE;
+    bool is_narrow = query_is_true(workspace, "narrow") && !as_bytes &&
+                     image_buffer_bits(image) != GL_COLOR_BUFFER_BIT;
+    if (is_narrow)
+        json_object_set_new(answer, "narrow", json_true());
     size_t row_size = pixels->size / (size_t)image->height;
     union texel *texels = calloc((size_t)image->width, sizeof *texels);
-    for (int row = image->height; texels && row--;)
-        append_row(&workspace->payload, image, pixels->data + (size_t)row * row_size, as_bytes,
-                   is_stencil, texels);
+    size_t encoded_size = (size_t)image->width * (as_bytes || is_narrow ? 4 : sizeof *texels);
+    for (int row = image->height; texels && !workspace->payload.failed && row--;) {
+        const uint8_t *stored = pixels->data + (size_t)row * row_size;
+        /* What was only cleared needs converting once. */
+        bool repeats = row + 1 < image->height && memcmp(stored, stored + row_size, row_size) == 0;
+        uint8_t *copy = repeats ? bytes_extend(&workspace->payload, encoded_size) : NULL;
+        if (copy)
+            memcpy(copy, copy - encoded_size, encoded_size);
+        else
+            append_row(&workspace->payload, image, stored, as_bytes, is_stencil, is_narrow, texels);
+    }
     free(texels);
     json_object_update_new(
         describe_known_image(workspace->player, answer, image),

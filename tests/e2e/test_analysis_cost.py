@@ -156,6 +156,15 @@ def test_a_pixel_under_many_programs_compiles_only_some_of_them(tmp_path):
     assert ask("pixel", path, "--at", "26,229", "--draw", 1)["events"][-1]["fragments"]
 
 
+def test_narrow_depths_are_the_first_of_each_four_values(tmp_path):
+    with Server(record(tmp_path, "target=depth")) as server:
+        wide = server.ask("image", draw=DRAWS)[1]
+        reply, narrow = server.ask("image", draw=DRAWS, narrow=True)
+    depths = memoryview(narrow).cast("f").tolist()
+    assert reply["result"]["narrow"] and len(set(depths)) == DRAWS + 1
+    assert depths == memoryview(wide).cast("f")[::4].tolist()
+
+
 def test_a_part_of_an_image(tmp_path):
     with Server(record(tmp_path, "shape=all")) as server:
         whole = image_after(server, DRAWS)

@@ -79,6 +79,7 @@ enum wanted {
 /* Takes the reference. */
 static json_t *describe_close_image(struct close_ups *all, const json_t *close_up, json_t *request,
                                     enum wanted wanted, size_t budget) {
+    json_object_set_new(request, "narrow", json_true());
     json_t *answer = ask(all, "image", close_up, request), *image = json_object();
     struct pixels pixels;
     if (!answer) {

@@ -73,7 +73,11 @@ json_t *true_values_add(struct true_values *values, const struct pixels *pixels,
         for (int x = 0; x < pixels->width; x += TILE_SIDE) {
             struct pixel_block tile = {x, y, tile_end(x, pixels->width),
                                        tile_end(y, pixels->height)};
-            json_array_append_new(tiles, add_tile(values, pixels, tile, budget));
+            json_t *before = json_array_get(tiles, json_array_size(tiles) - 1);
+            bool repeats = json_is_string(before) && tile.right == x + TILE_SIDE &&
+                           pixels_repeat(pixels, tile, TILE_SIDE, 0);
+            json_array_append_new(tiles, repeats ? json_incref(before)
+                                                 : add_tile(values, pixels, tile, budget));
         }
     }
     return tiles;

@@ -6,6 +6,7 @@
 #define TEXTURE_SIZE 512
 
 static json_t *ask_image(struct views *views, json_t *request) {
+    json_object_set_new(request, "narrow", json_true());
     json_t *own = views->workspace->request,
            *answer = query_run(views->workspace, "image", request);
     views->workspace->request = own;
