@@ -1,21 +1,26 @@
 #!/usr/bin/python3
-"""Measures what capturing costs, beyond the acceptance table. docs/performance.md has the results.
+"""Measures what capturing costs a program, and prints it as Markdown.
 
-The flight part needs apitrace, an X display and the acceptance folder; instructions needs valgrind.
+By default it times the workloads of tests/benchmarks beside apitrace and RenderDoc, which needs an
+X display: xvfb-run -a scripts/benchmark-cost.py. The part called instructions needs valgrind.
+docs/performance.md has the results. Exits with 1 if jgfx misses a target.
 """
 import argparse
 import os
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Callable, Dict, List, NamedTuple
 
-BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).resolve().parents[1] / "build")) / "bin"
-LOAD, CAPTURE = str(BIN.resolve() / "load"), str(BIN.resolve() / "jgfx-capture")
-JGFX = str(BIN.resolve() / "jgfx")
+import workloads
+from workload_runs import BIN
+
+LOAD, CAPTURE = str(BIN / "load"), str(BIN / "jgfx-capture")
+JGFX = str(BIN / "jgfx")
 BARE: List[str] = []
 NEVER = [CAPTURE, "--frames", "999999999", "--"]
 
@@ -41,7 +46,7 @@ def saving(frames: str) -> List[str]:
     return [CAPTURE, "--frames", frames, "--output", "a.jgfx", "--"]
 
 
-def instructions(_: Path) -> None:
+def instructions() -> None:
     def count(launcher: List[str], calls: int) -> int:
         done = run(*launcher, "valgrind", "--tool=callgrind", LOAD, "count=2", f"calls={calls}",
                    LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
@@ -51,7 +56,7 @@ def instructions(_: Path) -> None:
     print(f"An idle call: {idle - bare:.1f} instructions added to {bare:.0f}")
 
 
-def frame_times(_: Path) -> None:
+def frame_times() -> None:
     timing = [CAPTURE, "--frame-times", "--output", "times.jgfx", "--"]
 
     def added_us(count: int, pause: int) -> float:
@@ -67,7 +72,7 @@ def frame_times(_: Path) -> None:
         print(f"--frame-times adds to {name}: {cost:.2f} us of CPU, {cost / 20:.3f}% of 2 ms")
 
 
-def ranges(_: Path) -> None:
+def ranges() -> None:
     count = 10000000
 
     def cpu(launcher: List[str], each_frame: int) -> float:
@@ -78,8 +83,8 @@ def ranges(_: Path) -> None:
           f"{cost / 2e-5:.4f}% of 2 ms; {2e-5 / cost:.0f} of them make 1%")
 
 
-def immediate(_: Path) -> None:
-    program = str(BIN.resolve() / "immediate_load")
+def immediate() -> None:
+    program = str(BIN / "immediate_load")
     launchers = {"bare": BARE, "idle": NEVER, "recording": saving("1-39")}
     for title, settings in [("blocks of 4", "block=4"), ("blocks of 1,000", "block=1000"),
                             ("a list compiled in each frame", "block=1000 list=1")]:
@@ -92,7 +97,7 @@ def immediate(_: Path) -> None:
               f"times that, and recording {recording / bare:.2f}")
 
 
-def memory(_: Path) -> None:
+def memory() -> None:
     for name, launcher in ("bare", BARE), ("idle", NEVER):
         first, last = load(launcher, "count=1000000 churn=1").program_mib
         print(f"A million frames that make and delete objects, {name}: {first:.1f} MiB after a "
@@ -103,7 +108,7 @@ def memory(_: Path) -> None:
               f"{sizes[1]:.1f} at the end")
 
 
-def scaling(_: Path) -> None:
+def scaling() -> None:
     for name, size, settings in [
             ("frames", 100, "count={count} draws=100 calls=10000"),
             ("draws", 5000, "count=5 draws={size}"),
@@ -120,7 +125,7 @@ def scaling(_: Path) -> None:
         print(f"Ten times the {name}.", "; ".join(figures))
 
 
-def info(_: Path) -> None:
+def info() -> None:
     def bytes_read() -> int:
         return int(Path("/proc/self/io").read_text().split()[1])
 
@@ -132,37 +137,22 @@ def info(_: Path) -> None:
           f"jgfx-capture took {captured.capturer_mib[1]:.0f} MiB to write it")
 
 
-def flight(acceptance: Path) -> None:
-    launchers = {"bare": BARE, "jgfx": [CAPTURE, "--last", "30", "--"],
-                 "apitrace": ["apitrace", "trace", "--api", "egl", "-o", "a.trace"]}
-    for workload in "calls", "draws":
-        run("cc", "-O2", f"-I{acceptance}", f"{acceptance}/workloads/{workload}.c", "-o", workload,
-            "-lEGL", "-lGLESv2", "-lX11", "-lm", "-lpthread", "-ldl").check_returncode()
-        means: Dict[str, List[float]] = {name: [] for name in launchers}
-        for name in [*launchers] * 5:
-            run(*launchers[name], f"./{workload}", CASE_TIMES="times")
-            # The mean, over three whole segments, so that their starts count.
-            frames = Path("times").read_text().split()[10:100]
-            means[name].append(statistics.mean(map(int, frames)) / 1e3)
-        bare, ours, theirs = (statistics.median(times) for times in means.values())
-        print(f"{workload}: {bare:.1f} ms a frame; --last 30 adds {ours - bare:.1f} and apitrace "
-              f"{theirs - bare:.1f}: {(ours - bare) / (theirs - bare):.2f}")
-
-
-def main() -> None:
-    parts: Dict[str, Callable[[Path], None]] = {
+def main() -> int:
+    parts: Dict[str, Callable[[], None]] = {
         part.__name__: part
-        for part in (instructions, immediate, frame_times, ranges, memory, scaling, info, flight)}
+        for part in (instructions, immediate, frame_times, ranges, memory, scaling, info)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("acceptance", type=Path, help="the folder that holds workloads/")
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--only", nargs="+", choices=[*workloads.TABLES, *parts],
+                        default=workloads.TABLES, help="the parts to run (default: capture flight)")
+    workloads.add_options(parser)
     options = parser.parse_args()
-    acceptance = options.acceptance.resolve()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in options.only:
-            parts[name](acceptance)
+            if name in parts:
+                parts[name]()
+    return 0 if workloads.print_tables(options) else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,17 +1,13 @@
 #!/usr/bin/python3
 """Times selecting a draw and getting its picture, through jgfx serve and in RenderDoc.
 
-usage: xvfb-run -a scripts/benchmark-step.py ACCEPTANCE_FOLDER [--program NAME]
-The folder holds workloads/draws.c, case.h and renderdoc_driver.py. Needs python3-renderdoc.
-Exits with 1 if jgfx misses a target.
+usage: xvfb-run -a scripts/benchmark-step.py [--program NAME]
+Needs python3-renderdoc. Exits with 1 if jgfx misses a target.
 """
 import argparse
-import importlib
 import json
 import os
-import random
 import shlex
-import signal
 import statistics
 import subprocess
 import sys
@@ -21,18 +17,17 @@ from pathlib import Path
 from typing import Any, Dict, List
 
 import real_programs
+import renderdoc_peer
 
-BIN = real_programs.BUILD / "bin"
+BIN = real_programs.BUILD.resolve() / "bin"
 FRAME = 100
-STEPS = 30
 # The most that jgfx may take, as a share of RenderDoc's time.
 TARGETS = {"open": 1 / 3, "forward": 1 / 10, "back": 1 / 3, "random": 1 / 3}
 Times = Dict[str, float]
 
 
-def run(*command: object, **variables: object) -> str:
-    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
-    return subprocess.run([str(word) for word in command], env=environment, check=True,
+def run(*command: object, folder: Path) -> str:
+    return subprocess.run([str(word) for word in command], cwd=folder, check=True,
                           stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -48,7 +43,7 @@ def ask(server: "subprocess.Popen[bytes]", **request: object) -> Any:
 
 
 def time_jgfx(path: Path, frame: int) -> Times:
-    """The driver's steps. Opening runs from the process's start to the whole frame's picture."""
+    """Opening runs from the process's start to the whole frame's picture."""
     start = time.perf_counter()
     with subprocess.Popen([BIN / "jgfx", "serve", path], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as server:
@@ -58,32 +53,20 @@ def time_jgfx(path: Path, frame: int) -> Times:
         times = {"open": (time.perf_counter() - start) * 1e3}
         draws = [draw["draw"] for draw in ask(server, query="draws", frame=frame)["draws"]
                  if draw["kind"] == "draw"]
-        middle = draws[len(draws) // 2:][:STEPS]
-        orders = {"forward": middle, "back": middle[::-1],
-                  "random": random.Random(1).choices(draws, k=STEPS)}
-        for name, order in orders.items():
-            spent = []
-            for draw in order:
-                start = time.perf_counter()
-                ask(server, query="image", frame=frame, draw=draw)
-                spent.append((time.perf_counter() - start) * 1e3)
-            times[name] = statistics.median(spent)
-    return times
+        return {**times, **renderdoc_peer.time_steps(
+            draws, lambda draw: ask(server, query="image", frame=frame, draw=draw))}
 
 
-def time_renderdoc(driver: Path, path: Path) -> Times:
-    lines = run(sys.executable, driver, "step", path).splitlines()
-    return {words[0]: float(words[1]) for words in map(str.split, lines) if words[0] in TARGETS}
+def time_renderdoc(path: Path) -> Times:
+    answer = run(*renderdoc_peer.COMMAND, "step", path, folder=path.parent)
+    return dict(json.loads(answer.splitlines()[-1]))
 
 
-def capture_workload(acceptance: Path, capture: Path) -> None:
-    folder = capture.parent
-    run("cc", "-O2", f"-I{acceptance}", acceptance / "workloads/draws.c", "-o", folder / "draws",
-        "-lEGL", "-lGLESv2", "-lX11", "-lm", "-lpthread")
-    run(BIN / "jgfx-capture", folder / "draws", "--frames", f"{FRAME}-{FRAME + 2}", "--output",
-        capture)
-    run(sys.executable, acceptance / "renderdoc_driver.py", "capture", folder / "draws", FRAME, 1,
-        folder, CASE_WAIT_FOR=folder / "go")
+def capture_workload(capture: Path) -> None:
+    program = [BIN / "workload", "run=draws"]
+    run(BIN / "jgfx-capture", "--frames", f"{FRAME}-{FRAME + 2}", "--output", capture, *program,
+        folder=capture.parent)
+    run(*renderdoc_peer.COMMAND, "capture", FRAME, 1, *program, "gate=1", folder=capture.parent)
 
 
 def capture_kart(capture: Path) -> None:
@@ -92,18 +75,8 @@ def capture_kart(capture: Path) -> None:
     if not real_programs.capture(real_programs.KART, capture):
         sys.exit(capture.with_suffix(".log").read_text())
     os.environ.update(real_programs.OWN_SETTINGS)
-    program, *arguments = shlex.split(real_programs.KART.command)
-    renderdoc = importlib.import_module("renderdoc")
-    started = renderdoc.ExecuteAndInject(
-        program, "", shlex.join(arguments), [], str(capture.with_suffix("")),
-        renderdoc.GetDefaultCaptureOptions(), False)
-    target = renderdoc.CreateTargetControl("", started.ident, "benchmark", True)
-    target.QueueCapture(FRAME, 1)
-    while target.ReceiveMessage(None).type != renderdoc.TargetControlMessageType.NewCapture:
-        if not target.Connected():
-            sys.exit("The game ended before RenderDoc had its frame.")
-        time.sleep(0.05)
-    os.kill(target.GetPID(), signal.SIGKILL)
+    run(*renderdoc_peer.COMMAND, "capture-and-end", FRAME, 1,
+        *shlex.split(real_programs.KART.command), folder=capture.parent)
 
 
 def median_of(rounds: List[Times], name: str) -> float:
@@ -113,11 +86,9 @@ def median_of(rounds: List[Times], name: str) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("acceptance", type=Path)
     parser.add_argument("--program", choices=("draws", "supertuxkart"), default="draws")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    driver = options.acceptance / "renderdoc_driver.py"
     ours, theirs = [], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -125,9 +96,9 @@ def main() -> int:
         if options.program == "supertuxkart":
             capture_kart(capture)
         else:
-            capture_workload(options.acceptance, capture)
+            capture_workload(capture)
         for _ in range(options.rounds):
-            theirs.append(time_renderdoc(driver, next(folder.glob("*.rdc"))))
+            theirs.append(time_renderdoc(next(folder.glob("*.rdc"))))
             ours.append(time_jgfx(capture, FRAME))
     print(f"{'':8}{'RenderDoc':>12}{'jgfx':>12}{'ratio':>8}{'target':>8}")
     missed = False

@@ -14,6 +14,12 @@ set_target_properties(counting_driver PROPERTIES
 add_executable(load load.c ../programs/load_linked.c ../pipeline/own_nvtx.c)
 target_link_libraries(load PRIVATE painter_parts PkgConfig::EGL GLESv2 ${CMAKE_DL_LIBS} pthread)
 
+add_executable(workload workload_main.c workload_parts.c workloads.c)
+target_compile_definitions(workload PRIVATE _GNU_SOURCE EGL_NO_X11)
+# Its own time is the yardstick, so that must not depend on the kind of build.
+target_compile_options(workload PRIVATE -O2)
+target_link_libraries(workload PRIVATE painter_parts PkgConfig::EGL GLESv2)
+
 if(NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(BENCHMARK_GL REQUIRED IMPORTED_TARGET egl gl)
     foreach(name immediate_load tiny_draws)

@@ -10,24 +10,7 @@
 #include "../pipeline/own_nvtx.h"
 #include "../programs/setting.h"
 #include "../programs/target.h"
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-static long status_field(pid_t pid, const char *field) {
-    char line[128];
-    long value = 0;
-    snprintf(line, sizeof line, "/proc/%d/status", (int)pid);
-    FILE *status = fopen(line, "r");
-    while (status && fgets(line, sizeof line, status)) {
-        if (strncmp(line, field, strlen(field)) == 0)
-            value = strtol(line + strlen(field), NULL, 10);
-    }
-    if (status)
-        fclose(status);
-    return value;
-}
+#include "peak_memory.h"
 
 static void attach(GLuint program, GLenum stage, const char *source) {
     GLuint shader = glCreateShader(stage);
@@ -127,8 +110,7 @@ int main(int argc, char **argv) {
             usleep((useconds_t)pause);
         eglSwapBuffers(target.display, target.surface);
         if (frame == count / 10 || frame == count - 1)
-            printf("%ld %ld\n", status_field(getpid(), "VmHWM:"),
-                   status_field(getppid(), "VmHWM:"));
+            printf("%ld %ld\n", peak_memory_kib(getpid()), peak_memory_kib(getppid()));
     }
     free(textures);
     return 0;
