@@ -25,8 +25,10 @@ void message(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    flockfile(stderr);
     fprintf(stderr, "%s: ", program_invocation_short_name);
     message_put_text(stderr, text, strlen(text), false);
     fputc('\n', stderr);
     fflush(stderr);
+    funlockfile(stderr);
 }

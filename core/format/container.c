@@ -45,12 +45,18 @@ bool container_write_header(int fd) {
     return write_all(fd, header, sizeof header);
 }
 
+/* Making one costs more than compressing a small chunk. */
+static _Thread_local ZSTD_CCtx *compressor;
+
+void container_end_thread(void) {
+    ZSTD_freeCCtx(compressor);
+    compressor = NULL;
+}
+
 bool container_pack_chunk(enum chunk_type type, const void *data, size_t size,
                           struct bytes *packed) {
     struct chunk_header header = {.type = type, .size = (uint32_t)size};
     size_t room = ZSTD_compressBound(size);
-    /* Making one costs more than compressing a small chunk. */
-    static _Thread_local ZSTD_CCtx *compressor;
     if (!compressor)
         compressor = ZSTD_createCCtx();
     uint8_t *chunk =

@@ -42,6 +42,8 @@ bool container_write_packed(int fd, const struct bytes *chunk);
 /* Both of those. */
 bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
                            struct bytes *scratch);
+/* A thread that has packed chunks calls this before it ends. */
+void container_end_thread(void);
 
 /* False if it is damaged. `data` has room for header->size bytes. */
 bool container_unpack_chunk(const struct chunk_header *header, const void *stored, void *data);

@@ -33,6 +33,8 @@ static void put_body(struct bytes *out, const struct event *event) {
         bytes_append_varint(out, event->frame.number);
         put_time(out, event->frame.own);
         put_time(out, event->frame.gpu_wait);
+        for (int kind = 0; event->frame.has_stalls && kind < STALL_KIND_COUNT; kind++)
+            bytes_append_varint(out, event->frame.stalls[kind]);
     } else if (event->kind == EVENT_SPAN || event->kind == EVENT_OPEN_SPAN) {
         put_span(out, &event->span);
     } else if (event->kind == EVENT_MODULE) {
@@ -91,6 +93,9 @@ static void take_body(struct cursor *in, struct event *event) {
         event->frame.number = (uint32_t)cursor_varint(in);
         event->frame.own = take_time(in);
         event->frame.gpu_wait = take_time(in);
+        event->frame.has_stalls = cursor_left(in);
+        for (int kind = 0; kind < STALL_KIND_COUNT; kind++)
+            event->frame.stalls[kind] = cursor_left(in) ? (uint32_t)cursor_varint(in) : 0;
     } else if (event->kind == EVENT_SPAN || event->kind == EVENT_OPEN_SPAN) {
         event->span = (struct span_event){0};
         take_span(in, &event->span);

@@ -39,10 +39,21 @@ enum thread_state {
     THREAD_STATE_COUNT,
 };
 
+/* The ways in which jgfx makes a program wait for the GPU. */
+enum stall_kind {
+    STALL_FINISH,
+    STALL_READ, /* of pixels or of a buffer, straight into memory */
+    STALL_MAP,
+    STALL_WAIT, /* for a fence or a query that was not ready */
+    STALL_KIND_COUNT,
+};
+
 struct frame_event {
     uint32_t number;
     int64_t own;      /* jgfx's time on the thread that ended it */
     int64_t gpu_wait; /* the rest of the time in jgfx, which went to waiting for the GPU */
+    bool has_stalls;  /* they were counted */
+    uint32_t stalls[STALL_KIND_COUNT];
 };
 
 /* A track is the spans that share `track`, `label` and the event's thread. They may nest and

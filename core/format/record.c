@@ -8,7 +8,7 @@ enum data_mode {
     DATA_IN_PIECES
 };
 
-static char wire_type(const struct arg_info *arg) {
+static inline char wire_type(const struct arg_info *arg) {
     if (arg->shape != SHAPE_SCALAR)
         return arg->is_output ? 'o' : 'p';
     switch (arg->type) {

@@ -14,6 +14,9 @@
 /* In a result, in the place of a GL error: a render condition discarded the call. */
 #define RESULT_DISCARDED GL_QUERY_WAIT_NV
 
+/* The subject of a notice that only holds the place of a late call. It stands if none comes. */
+#define LATE_WINDOW_SUBJECT "the window as the last frames found it"
+
 enum record_tag {
     RECORD_SIGNATURE,
     RECORD_RESULT,
@@ -21,6 +24,10 @@ enum record_tag {
     RECORD_PIECE_DATA, /* in the ring: the piece itself */
     RECORD_TIME,       /* in the ring: one entry of a TIME chunk */
     RECORD_EVENT,      /* in the ring: one entry of an EVNT chunk */
+    /* In the ring, says that the next call, with its pieces, takes the place of one that is this
+     * many calls back. In a file, each of those records comes inside a RECORD_LATE. */
+    RECORD_LATE_NEXT = RECORD_PIECE,
+    RECORD_LATE = RECORD_PIECE_DATA,
     /* Only in the ring, around each capture. The first holds the trigger and the frames to come;
      * the second, under --last, the trigger to save for. */
     RECORD_BEGIN = 6,

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/format/record.h"
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 
 #define CHUNK_TARGET ((size_t)1 << 20)
@@ -39,20 +40,65 @@ static void write_chunk(struct writer *writer, enum chunk_type type, struct byte
         if (!container_pack_chunk(type, contents->data, contents->size, &writer->scratch))
             writer->error = errno;
         hand_over(writer, &writer->scratch);
-        writer->data_chunks += type == CHUNK_DATA;
     }
     contents->size = 0;
 }
 
+static void pack(struct full_chunk *chunk) {
+    chunk->is_packed =
+        !chunk->contents.failed && container_pack_chunk(CHUNK_DATA, chunk->contents.data,
+                                                        chunk->contents.size, &chunk->packed);
+}
+
+static void *pack_on_thread(void *chunk) {
+    pack(chunk);
+    container_end_thread();
+    return NULL;
+}
+
+static void write_full_chunks(struct writer *writer) {
+    pthread_t threads[WRITER_MAX_THREADS];
+    bool is_started[WRITER_MAX_THREADS] = {false};
+    size_t count = writer->error ? 0 : writer->full_count;
+    for (size_t i = 1; i < count; i++)
+        is_started[i] = pthread_create(&threads[i], NULL, pack_on_thread, &writer->full[i]) == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_started[i])
+            pthread_join(threads[i], NULL);
+        else
+            pack(&writer->full[i]);
+        if (!writer->full[i].is_packed && !writer->error)
+            writer->error = ENOMEM;
+        hand_over(writer, &writer->full[i].packed);
+    }
+    writer->full_count = 0;
+}
+
+static void close_data_chunk(struct writer *writer) {
+    if (!writer->data.size && !writer->data.failed)
+        return;
+    struct bytes *slot = &writer->full[writer->full_count++].contents, spare = *slot;
+    *slot = writer->data;
+    writer->data = (struct bytes){spare.data, .capacity = spare.capacity};
+    writer->data_chunks++;
+    if (writer->full_count >= writer->threads || writer->full_count == WRITER_MAX_THREADS)
+        write_full_chunks(writer);
+}
+
+static void write_data(struct writer *writer) {
+    close_data_chunk(writer);
+    write_full_chunks(writer);
+}
+
 uint32_t writer_add_data_chunk(struct writer *writer, const struct bytes *chunk) {
-    write_chunk(writer, CHUNK_DATA, &writer->data);
+    write_data(writer);
     hand_over(writer, chunk);
     return writer->data_chunks++;
 }
 
 /* Data goes first, so that a file cut anywhere holds all that its calls refer to. */
 void writer_flush(struct writer *writer) {
-    write_chunk(writer, CHUNK_DATA, &writer->data);
+    write_data(writer);
     write_chunk(writer, CHUNK_CALLS, &writer->calls);
     if (!writer->error)
         writer->frames_written = writer->counts.frames_ended;
@@ -89,33 +135,40 @@ static struct piece store_piece(struct writer *writer, const uint8_t *data, size
     return piece;
 }
 
+static void put_record(struct writer *writer, struct cursor record) {
+    uint8_t wrapping[1 + MAX_VARINT] = {RECORD_LATE};
+    size_t size = writer->late_distance && cursor_left(&record) && *record.at != RECORD_SIGNATURE
+                      ? (size_t)(put_varint(wrapping + 1, writer->late_distance) - wrapping)
+                      : 0;
+    bytes_append_varint(&writer->calls, size + cursor_left(&record));
+    bytes_append(&writer->calls, wrapping, size);
+    bytes_append(&writer->calls, record.at, cursor_left(&record));
+}
+
 void writer_add_piece(struct writer *writer, uint32_t chunk, uint32_t offset, size_t size) {
-    uint8_t room[64];
-    struct bytes record = {.data = room, .capacity = sizeof room};
-    bytes_append_varint(&record, RECORD_PIECE);
-    bytes_append_varint(&record, chunk);
-    bytes_append_varint(&record, offset);
-    bytes_append_varint(&record, size);
-    bytes_append_varint(&writer->calls, record.size);
-    bytes_append(&writer->calls, room, record.size);
+    uint8_t record[1 + 3 * MAX_VARINT] = {RECORD_PIECE};
+    const uint8_t *end = put_varint(put_varint(put_varint(record + 1, chunk), offset), size);
+    put_record(writer, (struct cursor){record, end, false});
 }
 
-static void put_piece(struct writer *writer, const uint8_t *data, size_t size) {
-    struct piece piece = store_piece(writer, data, size);
-    writer_add_piece(writer, piece.chunk, piece.offset, size);
+void writer_add_piece_data(struct writer *writer, struct cursor data) {
+    struct piece piece = store_piece(writer, data.at, cursor_left(&data));
+    writer_add_piece(writer, piece.chunk, piece.offset, cursor_left(&data));
     if (writer->data.size >= CHUNK_TARGET)
-        write_chunk(writer, CHUNK_DATA, &writer->data);
+        close_data_chunk(writer);
 }
 
-static void count_call(struct writer *writer, uint64_t tag, struct cursor body) {
-    uint64_t id = (tag - RECORD_FIRST_CALL) / 2;
-    writer->counts.program_calls += tag % 2 == 0;
-    writer->counts.has_drawn |= id < CALL_COUNT && call_table[id].flags & CALL_ACTION;
-    writer->counts.notices += id == CALL_jgfxNotice;
-    writer->counts.frames_ended += id == CALL_jgfxFrameEnd;
+void writer_count_record(struct writer_counts *counts, struct cursor record) {
+    uint64_t tag = cursor_varint(&record), id = (tag - RECORD_FIRST_CALL) / 2;
+    if (tag < RECORD_FIRST_CALL)
+        return;
+    counts->program_calls += tag % 2 == 0;
+    counts->has_drawn |= id < CALL_COUNT && call_table[id].flags & CALL_ACTION;
+    counts->notices += id == CALL_jgfxNotice;
+    counts->frames_ended += id == CALL_jgfxFrameEnd;
     if (id == CALL_jgfxFrame) {
-        writer->counts.frames_begun++;
-        writer->counts.last_frame = (uint32_t)cursor_varint(&body);
+        counts->frames_begun++;
+        counts->last_frame = (uint32_t)cursor_varint(&record);
     }
 }
 
@@ -124,19 +177,23 @@ void writer_add_record(struct writer *writer, struct cursor record) {
     uint64_t tag = cursor_varint(&body);
     if (writer->error)
         return;
-    if (tag == RECORD_PIECE_DATA) {
-        put_piece(writer, body.at, cursor_left(&body));
-    } else if (tag == RECORD_TIME) {
+    if (tag == RECORD_PIECE_DATA)
+        writer_add_piece_data(writer, body);
+    else if (tag == RECORD_TIME)
         bytes_append(&writer->times, body.at, cursor_left(&body));
-    } else if (tag == RECORD_EVENT) {
+    else if (tag == RECORD_EVENT)
         writer_add_events(writer, body);
-    } else {
-        bytes_append_varint(&writer->calls, cursor_left(&record));
-        bytes_append(&writer->calls, record.at, cursor_left(&record));
-    }
+    else if (tag == RECORD_LATE_NEXT)
+        writer->late_distance = cursor_varint(&body);
+    else
+        put_record(writer, record);
     uint32_t frames_ended = writer->counts.frames_ended;
-    if (tag >= RECORD_FIRST_CALL)
-        count_call(writer, tag, body);
+    writer_count_record(&writer->counts, record);
+    if (writer->late_distance && tag >= RECORD_FIRST_CALL) {
+        /* Whatever is not a frame's picture has had its place held by a notice. */
+        writer->counts.notices -= (tag - RECORD_FIRST_CALL) / 2 != CALL_jgfxPresent;
+        writer->late_distance = 0;
+    }
     /* Data on disk is of no use without its calls, should the disk fill up next. */
     bool ends_heavy_frame = writer->counts.frames_ended > frames_ended &&
                             writer->data_chunks > writer->flushed_data_chunks;
@@ -187,5 +244,9 @@ void writer_finish(struct writer *writer) {
                            &writer->pieces, &writer->times, &writer->events};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         bytes_finish(all[i]);
+    for (size_t i = 0; i < WRITER_MAX_THREADS; i++) {
+        bytes_finish(&writer->full[i].contents);
+        bytes_finish(&writer->full[i].packed);
+    }
     map_finish(&writer->piece_numbers);
 }

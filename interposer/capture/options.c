@@ -4,11 +4,14 @@
 #include "version.h"
 #include <ctype.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define MAX_SECONDS (30 * 24 * 3600)
 #define MAX_SIZE 0x1p36
-#define DEFAULT_LIMIT "256M"
-#define DEFAULT_LIMIT_BYTES 0x1p28
+/* The default of --limit, in MiB, is a share of the machine's memory between these. */
+#define LIMIT_SHARE 4
+#define MIN_DEFAULT_LIMIT 256
+#define MAX_DEFAULT_LIMIT 2048
 #define DEFAULT_SPILL "4G"
 #define DEFAULT_SPILL_BYTES 0x1p32
 
@@ -87,6 +90,17 @@ static bool take_hidden_extensions(void *data, const char *value, struct error *
                                  value, problem);
 }
 
+static void choose_limit(struct options *options) {
+    static char text[24];
+    int64_t mebibytes = (int64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / LIMIT_SHARE >> 20;
+    mebibytes = mebibytes < MIN_DEFAULT_LIMIT   ? MIN_DEFAULT_LIMIT
+                : mebibytes > MAX_DEFAULT_LIMIT ? MAX_DEFAULT_LIMIT
+                                                : mebibytes;
+    snprintf(text, sizeof text, "%dM", (int)mebibytes);
+    options->limit_text = text;
+    options->settings.limit = (uint64_t)mebibytes << 20;
+}
+
 static bool check_triggers(struct options *options, struct error *error) {
     struct capture_settings *settings = &options->settings;
     const char *option = settings->last_frames ? "--last"
@@ -114,7 +128,9 @@ static bool check_triggers(struct options *options, struct error *error) {
                   option);
     } else {
         settings->frames_after = settings->last_frames ? settings->frames_per_trigger : 0;
-        options->limit_text = options->limit_text ? options->limit_text : DEFAULT_LIMIT;
+        if (!options->limit_text)
+            choose_limit(options);
+        options->has_spill = options->spill_text;
         options->spill_text = options->spill_text ? options->spill_text : DEFAULT_SPILL;
         if (option && !settings->frames_per_trigger)
             settings->frames_per_trigger = 1;
@@ -237,7 +253,7 @@ static int take_words(char **words, const struct option *shared, const struct op
 int options_parse(int argc, char **argv, struct options *options) {
     struct capture_settings *settings = &options->settings;
     struct remote_options *remote = &options->remote;
-    double slow_seconds = 0, limit = DEFAULT_LIMIT_BYTES, spill = DEFAULT_SPILL_BYTES;
+    double slow_seconds = 0, limit = 0, spill = DEFAULT_SPILL_BYTES;
     uint32_t trigger_pid = 0;
     const struct option shared[] = {
         {ROW("--frames", "LIST", "frames to save, counted from 0: 100-102, or 5,100-102"),
@@ -256,7 +272,7 @@ int options_parse(int argc, char **argv, struct options *options) {
         {ROW("--on-slow", "MS", "with --last, a frame that takes longer than this is a trigger"),
          1e-6, MAX_SECONDS, "a time in milliseconds, such as 33.4", .amount = &slow_seconds},
         {ROW("--limit", "SIZE",
-             "with --last, the most memory that kept frames take (default: " DEFAULT_LIMIT ")"),
+             "with --last, the most memory that frames take (default: 1/4 of all, up to 2G)"),
          0x1p12, MAX_SIZE, "a size from 4K to 64G, such as 256M", .text = &options->limit_text,
          .amount = &limit},
         {ROW("--spill", "SIZE",

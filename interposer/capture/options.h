@@ -14,7 +14,7 @@ struct remote_options {
 struct options {
     struct capture_settings settings;
     struct remote_options remote;
-    bool has_timer;
+    bool has_timer, has_spill;
     double timer_seconds;
 
     const char *limit_text, *spill_text;

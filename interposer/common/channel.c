@@ -63,6 +63,12 @@ bool channel_process_is_alive(uint32_t pid) {
     return readlink(path, target, sizeof target) >= 0 || errno != ENOENT;
 }
 
+void channel_touch_ring(struct channel *channel) {
+    /* A write that changes nothing, since another process may be filling it. */
+    for (size_t at = 0, page = (size_t)getpagesize(); at < RING_SIZE; at += page)
+        atomic_compare_exchange_strong((_Atomic uint8_t *)&channel->ring[at], &(uint8_t){0}, 0);
+}
+
 bool channel_write(struct channel *channel, const void *data, size_t size) {
     const uint8_t *next = data;
     while (size && !atomic_load_explicit(&channel->is_abandoned, memory_order_relaxed)) {

@@ -104,13 +104,13 @@ struct channel {
     _Atomic uint32_t trigger;      /* taken, and cleared, at the next frame end outside a capture */
     _Atomic uint32_t is_finished;  /* the last capture is wholly in the ring */
     _Atomic uint32_t is_abandoned; /* the capturer takes no more */
-    _Atomic uint32_t call_being_copied; /* 1 + its id, until its inputs are in the ring */
-    _Atomic uint32_t doorbell;          /* changes to wake the capturer */
+    _Atomic uint32_t doorbell;     /* changes to wake the capturer */
     /* Under --stacks, in the range: the thread that ends frames, and the time at which its latest
      * call returned, or 0 while it is in one. */
     _Alignas(64) _Atomic uint32_t drawing_tid;
     _Atomic int64_t outside_gl_since;
     _Alignas(64) _Atomic uint32_t written;
+    _Atomic uint32_t call_being_copied; /* 1 + its id, until its inputs are in the ring */
     _Alignas(64) _Atomic uint32_t taken;
     _Alignas(64) uint8_t ring[RING_SIZE];
 };
@@ -121,6 +121,16 @@ struct channel *channel_attach(int id);
 /* Keeps the first report about each of the first few programs. */
 void channel_report_obstacle(struct channel *channel, enum obstacle obstacle, const char *program);
 
+/* Whether recording starts long enough after the program for a first touch of memory to show as a
+ * hitch, so that it is better done at the start. */
+static inline bool settings_record_later(const struct capture_settings *settings) {
+    const uint32_t soon = 10;
+    return settings->frames_per_trigger ? !settings->last_frames
+                                        : settings->frames.ranges[0].first >= soon;
+}
+
+/* Has the kernel map the whole ring now, which takes ten times as long as filling it does. */
+void channel_touch_ring(struct channel *channel);
 /* Blocks while the ring is full. False if the capturer has gone. One writer at a time. */
 bool channel_write(struct channel *channel, const void *data, size_t size);
 /* The same without a copy: `size` bytes of room in one run, or NULL if there are none just now. */

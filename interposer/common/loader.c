@@ -1,6 +1,7 @@
 #include "interposer/common/loader.h"
 #include "core/gl/es1.h"
 #include "interposer/common/quiet.h"
+#include "interposer/common/stalls.h"
 #include <dlfcn.h>
 #include <stdatomic.h>
 
@@ -103,6 +104,7 @@ void loader_load_gl(void) {
         (void)dlsym(library, "glClear");
     bool has_met_es1 = gl_is_adapted_to_es1();
     gl_load(function_by_name);
+    stalls_watch_gl();
     if (has_met_es1)
         gl_adapt_to_es1();
 }

@@ -18,6 +18,7 @@
 #define MAX_OUTPUT ((size_t)4 << 20)
 /* A record this short has a length of one byte. */
 #define MAX_SHORT_RECORD 128
+#define PREFETCH_DISTANCE 1024
 #define MAX_NOTED 4096
 #define MAX_RESULT_AND_TIME (4 + 6 * MAX_VARINT)
 
@@ -217,7 +218,7 @@ void stream_object_notice(enum notice notice, enum object_kind kind, GLuint name
     stream_notice(notice, subject);
 }
 
-static uint8_t *put_time(uint8_t *record, uint64_t number, const struct call_ticks *ticks) {
+static inline uint8_t *put_time(uint8_t *record, uint64_t number, const struct call_ticks *ticks) {
     uint8_t *at = put_varint(record + 1, RECORD_TIME);
     at = put_signed_varint(at, (int64_t)(number - last_timed));
     at = put_signed_varint(at, ticks->start - last_end);
@@ -238,6 +239,8 @@ bool stream_begin_plain_call(struct channel *channel, struct call *call) {
         channel_reserve(channel, MAX_VARINT + RECORD_MAX_INPUTS + MAX_RESULT_AND_TIME);
     if (!record || !has_signature[info->id])
         return false;
+    /* jgfx-capture's core read these bytes last, and taking them back from it is slow. */
+    __builtin_prefetch(record + PREFETCH_DISTANCE, 1);
     for (int i = 0; i < info->arg_count; i++) {
         if (info->args[i].shape == SHAPE_SCALAR)
             continue;
@@ -254,16 +257,24 @@ bool stream_begin_plain_call(struct channel *channel, struct call *call) {
     return true;
 }
 
-void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks) {
+void stream_end_plain_call(struct channel *channel, GLenum error, const struct call_ticks *ticks) {
     uint8_t *start = channel_reserve(channel, MAX_RESULT_AND_TIME);
     uint8_t *at = close_short_record(start, begin_result(start, call_count - 1, error));
-    channel_commit(channel, (uint32_t)(put_time(at, call_count - 1, &ticks) - start));
+    channel_commit(channel, (uint32_t)(put_time(at, call_count - 1, ticks) - start));
 }
 
 void stream_put_event(const struct event *event) {
     begin_record(RECORD_EVENT);
     event_put(&body, event);
     end_record(NULL, 0);
+}
+
+void stream_emit_late(uint64_t place, struct call *call) {
+    begin_record(RECORD_LATE_NEXT);
+    bytes_append_varint(&body, stream_distance(place));
+    end_record(NULL, 0);
+    emit_call(call);
+    call_count--;
 }
 
 uint64_t stream_latest_call(void) {

@@ -31,10 +31,13 @@ void stream_put_time(uint64_t number, struct call_ticks ticks);
 /* A short call with no outputs, written in place. False, with nothing written, if that cannot be
  * done at once. The second may be used if nothing has been written since the first. */
 bool stream_begin_plain_call(struct channel *channel, struct call *call);
-void stream_end_plain_call(struct channel *channel, GLenum error, struct call_ticks ticks);
+void stream_end_plain_call(struct channel *channel, GLenum error, const struct call_ticks *ticks);
 /* Adds to the timeline. It is lost unless a range is being recorded, or frames are being timed. */
 struct event;
 void stream_put_event(const struct event *event);
+/* Writes a pseudo-call that takes the place of call number `place`, and has no number of its own.
+ */
+void stream_emit_late(uint64_t place, struct call *call);
 uint64_t stream_latest_call(void);
 /* How a pseudo-call that is written next refers to an earlier call. */
 uint64_t stream_distance(uint64_t number);

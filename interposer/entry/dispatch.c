@@ -112,6 +112,7 @@ static void dispatch_locked(struct call *call) {
         save_query_surfaces(call);
     }
     session_lock();
+    recorder_make_way(call);
     frames_begin_if_due(call);
     if (is_named(call))
         named_run(call, run_locked);

@@ -8,10 +8,6 @@
 #include "interposer/track/tracker.h"
 #include <sys/prctl.h>
 
-/* Reading the clock is a third of what recording a plain call costs, so jgfx's own time is measured
- * for only one in this many. */
-#define PLAIN_CALLS_A_MEASURE 64
-
 static _Thread_local struct thread_times {
     uint32_t epoch;
     bool is_announced, was_invoked;
@@ -24,7 +20,6 @@ static _Thread_local struct thread_times {
     int64_t frame_end;
     bool ended_recorded_frame;
     int64_t plain_own; /* what a plain call takes, as last measured */
-    uint32_t plain_calls;
     struct clock clock;
 } times __attribute__((tls_model("initial-exec")));
 
@@ -77,8 +72,12 @@ void call_times_leave(void) {
 }
 
 void call_times_await_gpu(void) {
+    call_times_wait_in(gl.Finish);
+}
+
+void call_times_wait_in(void (*wait)(void)) {
     int64_t start = clock_now(&times.clock);
-    gl.Finish();
+    wait();
     int64_t end = clock_now(&times.clock);
     times.gpu_wait += end - start;
     stretch_note_gpu_wait(start, end);
@@ -125,7 +124,7 @@ void call_times_invoke(api_function real, struct call *call) {
     end_stretch(STRETCH_DRIVER, times.start, times.end);
 }
 
-static struct call_ticks take_ticks(void) {
+static inline struct call_ticks take_ticks(void) {
     struct call_ticks ticks = {times.start / RECORD_TICK_NANOSECONDS,
                                times.end / RECORD_TICK_NANOSECONDS,
                                times.own / RECORD_TICK_NANOSECONDS};
@@ -149,21 +148,20 @@ void call_times_record_instant(uint64_t number) {
 }
 
 int64_t call_times_enter_plain(void) {
-    return times.plain_calls++ % PLAIN_CALLS_A_MEASURE ? 0 : clock_now(&times.clock);
+    return clock_now(&times.clock);
 }
 
-struct call_ticks call_times_invoke_plain(api_function real, struct call *call) {
+bool call_times_invoke_plain(api_function real, struct call *call, struct call_ticks *ticks) {
     int64_t start = clock_now(&times.clock), idle = start - times.end - times.own;
     int64_t reading = end_stretch(STRETCH_PROGRAM, times.left, start);
     call->info->invoke(real, call);
     times.own += reading + (times.plain_own < idle ? times.plain_own : idle > 0 ? idle : 0);
     times.start = start + reading;
     times.end = clock_now(&times.clock);
-    struct call_ticks ticks = take_ticks();
+    *ticks = take_ticks();
     times.left = times.end + end_stretch(STRETCH_DRIVER, times.start, times.end);
     times.own += times.left - times.end;
-    times.has_read |= reading || times.left != times.end;
-    return ticks;
+    return times.has_read = reading || times.left != times.end;
 }
 
 void call_times_leave_plain(int64_t entered) {

@@ -8,14 +8,21 @@ void call_times_leave(void);
 /* Makes the call, whose time is the driver's. */
 void call_times_invoke(api_function real, struct call *call);
 
+/* Reading the clock is a third of what recording a plain call costs, so jgfx's own time is measured
+ * for only one in this many. */
+#define PLAIN_CALLS_A_MEASURE 64
+
 /* The same three for a plain call, once the thread has recorded another call in this range. The
- * last takes what the first gave. */
+ * first is for the calls that are measured. The last takes what it gave, or 0, and is needed only
+ * after it or if the second returned true. */
 int64_t call_times_enter_plain(void);
-struct call_ticks call_times_invoke_plain(api_function real, struct call *call);
+bool call_times_invoke_plain(api_function real, struct call *call, struct call_ticks *ticks);
 void call_times_leave_plain(int64_t entered);
 /* glFinish, between entering and leaving. It waits for the program's drawing, so a frame counts it
  * as the GPU's time and not as jgfx's. */
 void call_times_await_gpu(void);
+/* The same for any other way to wait. */
+void call_times_wait_in(void (*wait)(void));
 /* When the driver got the thread's latest call, and when it returned. */
 int64_t call_times_latest(bool wants_end);
 

@@ -2,6 +2,7 @@
 #include "core/format/event.h"
 #include "interposer/common/session.h"
 #include "interposer/common/stream.h"
+#include "interposer/common/stalls.h"
 #include "interposer/measure/call_times.h"
 #include "interposer/measure/stretches.h"
 
@@ -10,6 +11,7 @@
 
 static int64_t ends[KEPT_ENDS];
 static uint32_t ended_count, written_count;
+static struct frame_end_times latest;
 
 static struct event describe(uint32_t frame) {
     int64_t end = ends[frame % KEPT_ENDS];
@@ -18,18 +20,21 @@ static struct event describe(uint32_t frame) {
 }
 
 int64_t frame_times_end(void) {
-    struct frame_end_times times = call_times_end_frame();
-    ends[session.frame % KEPT_ENDS] = times.end;
+    latest = call_times_end_frame();
+    ends[session.frame % KEPT_ENDS] = latest.end;
     ended_count = session.frame + 1;
+    return session.frame ? latest.end - describe(session.frame).start - latest.own : 0;
+}
+
+void frame_times_record_latest(void) {
     struct event event = describe(session.frame);
-    if (session.is_recording) {
-        event.tid = thread_tid();
-        event.frame.own = times.own;
-        event.frame.gpu_wait = times.gpu_wait;
-        stream_put_event(&event);
-        written_count = ended_count;
-    }
-    return session.frame ? event.end - event.start - times.own : 0;
+    event.tid = thread_tid();
+    event.frame.own = latest.own;
+    event.frame.gpu_wait = latest.gpu_wait;
+    event.frame.has_stalls = true;
+    stalls_take(event.frame.stalls);
+    stream_put_event(&event);
+    written_count = ended_count;
 }
 
 void frame_times_record(void) {

@@ -4,6 +4,9 @@
 
 /* Each segment saves the program's state again, which is too dear to do in every frame. */
 #define MIN_SEGMENT_FRAMES 10
+/* Where frames bring much more data than starting a segment does, shorter ones save memory. */
+#define LARGE_SEGMENT ((uint64_t)64 << 20)
+#define MIN_BYTES_FOR_A_START 8
 /* A program that is always slow must not fill the disk. */
 #define MAX_SLOW_TRIGGERS 20
 
@@ -41,6 +44,9 @@ static bool is_large(const struct channel *channel) {
         return false;
     }
     later_bytes += bytes;
+    if (later_bytes > LARGE_SEGMENT && later_bytes > MIN_BYTES_FOR_A_START * first_frame_bytes &&
+        session.frame + 1 - session.settings.frames.ranges[0].first >= MIN_SEGMENT_FRAMES)
+        return true;
     return later_bytes > first_frame_bytes / 4 &&
            first_frame_bytes + 3 * later_bytes > session.settings.limit;
 }

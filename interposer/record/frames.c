@@ -4,11 +4,14 @@
 #include "interposer/common/quiet.h"
 #include "interposer/common/routes.h"
 #include "interposer/common/session.h"
+#include "interposer/common/stalls.h"
 #include "interposer/common/stream.h"
+#include "interposer/measure/call_times.h"
 #include "interposer/measure/frame_times.h"
 #include "interposer/pipeline/pipeline.h"
 #include "interposer/record/flight.h"
 #include "interposer/record/recorder.h"
+#include "interposer/save/readback.h"
 #include "interposer/track/tracker.h"
 #include "interposer/window_system/window_system.h"
 #include <stdio.h>
@@ -138,6 +141,7 @@ static void begin_range(void) {
                      session.settings.frames.ranges[0].last);
     }
     loader_load_gl();
+    stalls_take((uint32_t[STALL_KIND_COUNT]){0});
     session.epoch++;
     session.is_recording = session.channel != NULL;
     routes_reset(0);
@@ -187,6 +191,9 @@ static void record_time_alone(void) {
 
 static void advance_frame(void) {
     const struct frame_list *frames = &session.settings.frames;
+    if (!session.frame && settings_record_later(&session.settings))
+        channel_touch_ring(session.attached);
+    readbacks_note_frame_thread();
     int64_t time = frame_times_end();
     if (session.settings.frame_times)
         record_time_alone();
@@ -196,6 +203,10 @@ static void advance_frame(void) {
     bool ends_range = session.is_recording &&
                       (is_in_flight() ? flight_end_frame(session.attached, time, &saves_for)
                                       : session.frame == frames->ranges[range_index].last);
+    if (ends_range)
+        readbacks_end(call_times_wait_in);
+    if (session.is_recording)
+        frame_times_record_latest();
     if (session.is_recording)
         pipeline_end_frame(saves_for, !ends_range || is_in_flight());
     if (ends_range) {

@@ -3,7 +3,6 @@
 #include "core/gl/bindings.h"
 #include "core/api/call_size.h"
 #include "core/gl/image.h"
-#include "core/gl/picture.h"
 #include "core/gl/vertex_input.h"
 #include "emit.h"
 #include "interposer/record/frames.h"
@@ -15,6 +14,7 @@
 #include "interposer/measure/measure.h"
 #include "interposer/record/memory.h"
 #include "interposer/record/multi_draw.h"
+#include "interposer/record/reference.h"
 #include "interposer/common/quiet.h"
 #include "interposer/save/fixed.h"
 #include "interposer/save/maps.h"
@@ -29,18 +29,22 @@ static struct current { uint32_t thread, context, draw, read; } announced;
 /* The latest call to go the long way was a draw, and no call since could give the next draw
  * anything more to save. */
 static bool draws_are_settled;
+/* Changes whenever a call goes the long way, which alone can give a plain call more to save. */
+static uint64_t long_way_count = 1;
 
 void recorder_begin_range(void) {
     bool goes_on = call_times_begin_range();
     draw_timer_note_frame_thread();
     announced = (struct current){0};
+    long_way_count++;
     draws_are_settled = false;
     unsupported_report(true);
     budget_begin_range();
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
     /* Another context may be the first to save what this one has drawn. */
-    bool may_wait = this_thread.context && !this_thread.context->is_in_block;
+    bool may_wait =
+        this_thread.context && !this_thread.context->is_in_block && tracked_contexts->next;
     if (may_wait && goes_on)
         call_times_await_gpu();
     else if (may_wait)
@@ -64,6 +68,7 @@ static bool is_announced(void) {
 
 static void announce_current(void) {
     static uint32_t thread_count;
+    long_way_count++;
     struct thread *thread = &this_thread;
     if (!thread->id)
         thread->id = ++thread_count;
@@ -79,15 +84,7 @@ static void announce_current(void) {
     }
 }
 
-/* Read before the call that ends a frame, and written after it: other threads' frames may end while
- * a swap waits. */
-struct shown {
-    bool is_swap, is_window;
-    int width, height;
-    struct bytes reference;
-};
-
-static void read_shown(struct shown *shown, bool is_swap) {
+static void read_shown(struct reference_picture *shown, bool is_swap, bool ends_frame) {
     struct bindings bindings;
     struct image image = {0};
     unsupported_report(false);
@@ -105,27 +102,13 @@ static void read_shown(struct shown *shown, bool is_swap) {
         unsaved_before_call(&(struct call){&call_table[CALL_glReadPixels], .args[4].u = GL_RGBA});
         image_describe_attachment(&image, GL_READ_FRAMEBUFFER, (GLenum)gl_integer(GL_READ_BUFFER));
     }
-    *shown = (struct shown){is_swap, is_window, image.width, image.height, {0}};
-    if (image.width > 0 && image.height > 0 && !session.settings.no_reference &&
-        !(is_window && surface->is_gone) && (!is_swap || save_read_from_draw_surface(true))) {
-        call_times_await_gpu();
-        if (!(is_window ? picture_read_window(surface->reads_front, image.width, image.height,
-                                              &shown->reference)
-                        : picture_read(false, image.width, image.height, &shown->reference)))
-            bytes_finish(&shown->reference);
-        if (is_swap)
-            save_read_from_draw_surface(false);
-    }
+    *shown =
+        (struct reference_picture){is_swap, is_window, image.width, image.height, .pixels = {0}};
+    bool has_picture = reference_read(shown, is_window ? surface : NULL, ends_frame);
     if (is_swap)
-        save_window_swapped(&shown->reference);
+        save_window_swapped(has_picture);
     bindings_leave(&bindings);
     quiet_end();
-}
-
-static void emit_shown(const struct shown *shown) {
-    if (shown->width > 0 && shown->height > 0)
-        emit_jgfxPresent(shown->is_swap, shown->is_window, shown->width, shown->height,
-                         (GLsizeiptr)shown->reference.size, shown->reference.data);
 }
 
 void recorder_present_at_exit(void) {
@@ -231,12 +214,12 @@ static void record(struct call *call) {
     if (is_gl)
         prepare(written);
     outside_before_publishing(call);
-    struct shown shown = {0};
+    struct reference_picture shown = {0};
     bool ends_frame = end == session.settings.frame_end;
     if (ends_frame || is_last_look(call))
-        read_shown(&shown, end == FRAME_END_SWAP);
+        read_shown(&shown, end == FRAME_END_SWAP, ends_frame);
     if (!ends_frame)
-        emit_shown(&shown);
+        reference_emit(&shown);
     bool was_shifted =
         call->info->canonical == CALL_glEndTransformFeedback && save_feedback_is_shifted();
     if (invoke_named_call(call))
@@ -260,9 +243,9 @@ static void record(struct call *call) {
             save_popped_state(call, error);
         maps_after_any_call(call, ends_frame);
         if (ends_frame)
-            emit_shown(&shown);
+            reference_emit(&shown);
     }
-    bytes_finish(&shown.reference);
+    bytes_finish(&shown.pixels);
     if (ends_frame)
         draw_timer_note_frame_thread();
     frames_count_end(call, end);
@@ -280,7 +263,13 @@ void recorder_record(struct call *call) {
     draws_are_settled = false;
     record(call);
     draws_are_settled = begun == own && leaves_draws_settled(call);
+    long_way_count++;
     call_times_leave();
+}
+
+void recorder_make_way(const struct call *call) {
+    if (session.is_recording && readbacks_are_in_the_way(call))
+        readbacks_end(call_times_wait_in);
 }
 
 void recorder_save_context(void) {
@@ -327,28 +316,49 @@ static bool unsettles_draws(const struct call *call) {
     }
 }
 
+/* Checking costs more than recording, so the answer is kept where the arguments cannot change it.
+ */
+static bool may_record_state(const struct call *call) {
+    static uint64_t checked_at[CALL_COUNT];
+    const struct call_info *info = call->info;
+    if (checked_at[info->id] == long_way_count && announced.thread == this_thread.id &&
+        !this_thread.context->group->new_storage.count)
+        return true;
+    if (!needs_nothing_saved(call))
+        return false;
+    draws_are_settled &= !unsettles_draws(call);
+    bool depends_on_arguments = info->canonical == CALL_glEnable;
+    for (int i = 0; i < info->arg_count; i++)
+        depends_on_arguments |= info->args[i].object != OBJECT_NONE;
+    checked_at[info->id] = depends_on_arguments ? 0 : long_way_count;
+    return true;
+}
+
 /* A draw can take long, or wait for the window system, so the lock is let go. */
-static void make_plain_draw(api_function real, struct call *call) {
+static bool make_plain_draw(api_function real, struct call *call) {
     uint32_t epoch = session.epoch;
     uint64_t number = stream_latest_call();
+    struct call_ticks ticks;
     session_unlock();
-    struct call_ticks ticks = call_times_invoke_plain(real, call);
+    bool has_stretches = call_times_invoke_plain(real, call, &ticks);
     session_lock();
     GLenum error = quiet_collect_error();
     if (session.is_recording && session.epoch == epoch) {
         stream_put_result(call, number, error);
         stream_put_time(number, ticks);
     }
+    return has_stretches;
 }
 
 bool recorder_record_plain(api_function real, struct call *call) {
-    bool is_draw = call->info->flags & CALL_DRAW;
-    int64_t entered = call_times_enter_plain();
+    static _Thread_local uint32_t count __attribute__((tls_model("initial-exec")));
+    bool is_draw = call->info->flags & CALL_DRAW, has_stretches = false;
+    int64_t entered = count++ % PLAIN_CALLS_A_MEASURE ? 0 : call_times_enter_plain();
     session_lock();
     struct channel *channel = session.channel;
     bool is_written = session.is_recording &&
                       (is_draw ? draws_are_settled && is_announced() && memory_is_all_in_sight()
-                               : needs_nothing_saved(call));
+                               : may_record_state(call));
     if (is_written) {
         atomic_store_explicit(&channel->call_being_copied, call->info->id + 1,
                               memory_order_relaxed);
@@ -356,13 +366,14 @@ bool recorder_record_plain(api_function real, struct call *call) {
         atomic_store_explicit(&channel->call_being_copied, 0, memory_order_relaxed);
     }
     if (is_written && is_draw) {
-        make_plain_draw(real, call);
+        has_stretches = make_plain_draw(real, call);
     } else if (is_written) {
-        draws_are_settled &= !unsettles_draws(call);
-        struct call_ticks ticks = call_times_invoke_plain(real, call);
-        stream_end_plain_call(channel, quiet_collect_error(), ticks);
+        struct call_ticks ticks;
+        has_stretches = call_times_invoke_plain(real, call, &ticks);
+        stream_end_plain_call(channel, quiet_collect_error(), &ticks);
     }
     session_unlock();
-    call_times_leave_plain(is_written ? entered : 0);
+    if (is_written && (entered || has_stretches))
+        call_times_leave_plain(entered);
     return is_written;
 }

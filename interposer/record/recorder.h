@@ -3,6 +3,8 @@
 #include "core/api/call.h"
 
 void recorder_begin_range(void);
+/* Before anything else is done for a call that goes the long way. */
+void recorder_make_way(const struct call *call);
 /* Saves what the call reaches, writes it, and makes it. */
 void recorder_record(struct call *call);
 /* Ahead of that, for a caller that is about to change bindings. */

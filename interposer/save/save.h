@@ -26,8 +26,9 @@ bool save_follow_sides(const struct call *call);
 bool save_follow_shown(bool is_swap);
 /* Saves those of the window's buffers that `call`, which may be NULL, does not wholly clear. */
 void save_window(const struct call *call);
-/* Just before a swap. `picture` is the draw surface's, or empty. */
-void save_window_swapped(const struct bytes *picture);
+/* Just before a swap, and once the picture that it showed has been read. Pixels may be NULL. */
+void save_window_swapped(bool has_picture);
+void save_note_swapped_picture(struct native surface, const uint8_t *pixels, size_t size);
 /* Makes the draw surface the read surface too, and back. False if it cannot be, and then there
  * is no going back to do. */
 bool save_read_from_draw_surface(bool from_draw);

@@ -1,7 +1,5 @@
 /* Saves surfaces: their format, their size, and contents that a frame does not clear. */
 #include "core/api/named_calls.h"
-#include "core/base/hash.h"
-#include "core/gl/picture.h"
 #include "core/gl/uses.h"
 #include "core/gl/window_buffer.h"
 #include "interposer/save/objects.h"
@@ -194,31 +192,6 @@ static void save_contents(struct surface *surface, bool is_front, GLbitfield buf
     save_end(&bindings);
 }
 
-void save_window_swapped(const struct bytes *picture) {
-    struct surface *surface = this_thread.draw;
-    if (surface)
-        surface->unsaved_front |= GL_COLOR_BUFFER_BIT;
-    if (!surface || (!surface->tells_age && (surface->ignores_swaps || !picture->size)))
-        return;
-    surface->unsaved_buffers |= GL_COLOR_BUFFER_BIT;
-    surface->was_swapped = true;
-    surface->swapped_hash = picture->size ? hash_bytes(picture->data, picture->size, 0) : 0;
-}
-
-/* A swap brings another buffer on most drivers, while replay keeps drawing to the same one. */
-static bool holds_swapped_frame(const struct surface *surface) {
-    struct bindings bindings;
-    struct bytes picture = {0};
-    if (!surface->was_swapped || !surface->swapped_hash)
-        return false;
-    bindings_enter(&bindings);
-    bool is_same = picture_read(true, surface->width, surface->height, &picture) &&
-                   hash_bytes(picture.data, picture.size, 0) == surface->swapped_hash;
-    bindings_leave(&bindings);
-    bytes_finish(&picture);
-    return is_same;
-}
-
 static void save_surface(struct surface *surface, const struct call *call, bool is_drawn) {
     if (surface->measured_frame != session.frame) {
         surface->measured_frame = session.frame;
@@ -237,10 +210,10 @@ static void save_surface(struct surface *surface, const struct call *call, bool 
     if (buffers && is_drawn && !save_read_from_draw_surface(true)) {
         *unsaved &= ~buffers;
     } else if (buffers) {
-        if (buffers & GL_COLOR_BUFFER_BIT && !is_front && holds_swapped_frame(surface))
+        if (buffers & GL_COLOR_BUFFER_BIT && !is_front && window_settle_swapped(surface))
             *unsaved &= ~GL_COLOR_BUFFER_BIT;
-        save_contents(surface, is_front, buffers & *unsaved);
-
+        if (buffers & *unsaved)
+            save_contents(surface, is_front, buffers & *unsaved);
         if (is_drawn)
             save_read_from_draw_surface(false);
     }

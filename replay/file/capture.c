@@ -287,9 +287,8 @@ bool capture_decode(struct capture *capture, uint32_t index, size_t data_limit,
             &(struct cursor){stored->outputs, stored->outputs + stored->output_size, false}, call))
         return false;
     uint32_t piece = stored->first_piece;
-    /* A late write has its pieces among those of later calls. */
-    uint32_t end = index + 1 < ARRAY_COUNT(struct stored_call, capture->calls) &&
-                           call->info->id != CALL_jgfxMappedWrite
+    /* What jgfx wrote late has its pieces among those of later calls. */
+    uint32_t end = index + 1 < ARRAY_COUNT(struct stored_call, capture->calls) && !stored->is_own
                        ? stored[1].first_piece
                        : (uint32_t)ARRAY_COUNT(struct stored_piece, capture->pieces);
     for (int i = 0; i < call->info->arg_count; i++) {

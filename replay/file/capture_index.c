@@ -1,5 +1,6 @@
 #include "replay/file/capture_index.h"
 #include "core/format/record.h"
+#include "replay/file/late_calls.h"
 #include "replay/file/late_writes.h"
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,7 @@ void indexer_finish(struct indexer *indexer) {
     late_writes_finish(indexer);
     map_finish(&indexer->signatures);
     map_finish(&indexer->groups);
+    late_calls_finish(indexer);
     decoded_call_finish(&indexer->decoded);
 }
 
@@ -195,7 +197,8 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
     case CALL_jgfxSurface:
         return mention(capture, NUMBERED_SURFACE, call->args[0].u, index);
     case CALL_jgfxNotice:
-        notices_add_coded(&capture->notices, call_text(call, 0), call_text(call, 1), index);
+        if (!late_calls_hold_place(indexer, call, index))
+            notices_add_coded(&capture->notices, call_text(call, 0), call_text(call, 1), index);
         return true;
     case CALL_jgfxLateWrite:
         return late_writes_take(indexer, call, index);
@@ -282,6 +285,13 @@ static bool take_call(struct indexer *indexer, uint64_t tag, struct cursor in) {
                                       : change_group(indexer, call));
 }
 
+static bool take_late(struct indexer *indexer, struct cursor in) {
+    uint64_t distance = cursor_varint(&in), tag = cursor_varint(&in);
+    if (tag == RECORD_PIECE)
+        return take_piece(indexer, in);
+    return !in.failed && (tag < RECORD_FIRST_CALL || late_calls_take(indexer, distance, tag, in));
+}
+
 enum container_status indexer_take_records(struct indexer *indexer, const uint8_t *records,
                                            size_t size) {
     for (struct cursor in = {records, records + size, false}; cursor_left(&in);) {
@@ -303,6 +313,8 @@ enum container_status indexer_take_records(struct indexer *indexer, const uint8_
             is_sound = take_result(indexer, body);
         else if (tag == RECORD_PIECE)
             is_sound = take_piece(indexer, body);
+        else if (tag == RECORD_LATE)
+            is_sound = take_late(indexer, body);
         if (!is_sound)
             return CONTAINER_DAMAGED;
     }

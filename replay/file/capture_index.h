@@ -12,6 +12,7 @@ struct indexer {
     struct decoded_call decoded;
     uint32_t thread, context, range_start, next_piece;
     bool is_in_frame;
+    struct map held_places; /* by call; see late_calls.h */
 };
 
 void indexer_init(struct indexer *indexer, struct capture *capture);

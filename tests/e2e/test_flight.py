@@ -1,5 +1,6 @@
 """--last: the flight recorder."""
 import os
+import select
 import shlex
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import pytest
 
 from test_painter import painting, replayed, said
 from test_triggers import captures, frames_of, next_file, next_line, started
-from tools import BIN, ask, environment, run
+from tools import BIN, ask, capture, environment, run
 
 
 def fly(folder, line, status=0):
@@ -132,7 +133,49 @@ def test_unchanged_contents_are_held_once(room, tmp_path):
     fly(tmp_path, f"--last 10 {room} --output a.jgfx churner scene=8 count=99 crash=25", 134)
     verdicts = [verdict for verdict, _ in replayed(tmp_path / "a.jgfx").values()]
     assert verdicts == ["matches"] * 14 + ["unfinished"]
-    assert 8 << 20 < (tmp_path / "a.jgfx").stat().st_size < 9 << 20
+    capture(tmp_path / "one.jgfx", "11", "churner", "scene=8", "count=12")
+    assert (tmp_path / "a.jgfx").stat().st_size < 1.1 * (tmp_path / "one.jgfx").stat().st_size
+
+
+def camera(folder, options, settings):
+    """Runs a workload until it fails. Returns what was said, and the frames that were kept."""
+    done = fly(folder, f"{options} --output a.jgfx workload target=pbuffer status=3 {settings}", 3)
+    frames = ask("replay", folder / "a.jgfx", "--check")["frames"]
+    assert {frame["verdict"] for frame in frames[:-1]} == {"matches"}
+    return done.stderr, len(frames) - 1
+
+
+def test_camera_is_kept_whole_at_default_options(tmp_path):
+    """Its data goes round the ring many times, and its segments are shorter than the 30 frames."""
+    messages, frames = camera(tmp_path, "--last 30", "run=nv12 count=62")
+    assert 30 <= frames < 60 and "fit" not in messages
+    assert len(ask("info", tmp_path / "a.jgfx")["stalls"]["ranges"]) == 2
+
+
+def test_camera_that_does_not_fit_spares_the_disk(tmp_path):
+    messages, frames = camera(tmp_path, "--last 30 --limit 24M", "run=nv12 count=120")
+    assert "without --spill the disk is spared" in messages and 1 <= frames < 9
+
+
+def test_what_compresses_well_is_kept_within_a_small_limit(tmp_path):
+    messages, frames = camera(tmp_path, "--last 10 --limit 4M --spill 0", "run=calls count=14")
+    assert frames >= 10 and "fit" not in messages
+
+
+def test_program_goes_on_while_a_file_is_written(tmp_path):
+    """Nothing reads the file until the program has sent several times what the ring holds."""
+    os.mkfifo(tmp_path / "a.jgfx")
+    reader = os.open(tmp_path / "a.jgfx", os.O_RDWR | os.O_NONBLOCK)
+    line = "--last 1000 --on-slow 0.001 --output a.jgfx painter count=999 noise=100000 at=400"
+    with subprocess.Popen([BIN / "jgfx-capture", *line.split(), "do=wait"], cwd=tmp_path,
+                          env=environment(), text=True, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as process:
+        try:
+            next_line(process.stdout, "waiting")
+            assert select.select([reader], [], [], 60)[0] and os.read(reader, 5) == b"\x89JGFX"
+        finally:
+            process.kill()
+            os.close(reader)
 
 
 def fly_with_room(size, folder, line):

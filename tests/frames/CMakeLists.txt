@@ -14,3 +14,8 @@ target_compile_options(hiccup_optimized PRIVATE -g -O2 -fomit-frame-pointer -fno
 
 add_library(slow_driver MODULE slow_driver.c)
 target_link_libraries(slow_driver ${CMAKE_DL_LIBS})
+
+add_executable(stripes stripes.c ../programs/load_linked.c)
+target_link_libraries(stripes painter_parts PkgConfig::EGL GLESv2)
+add_library(lagging_gpu MODULE lagging_gpu.c)
+target_link_libraries(lagging_gpu ${CMAKE_DL_LIBS})

@@ -48,11 +48,11 @@ struct target target_open(void) {
     const EGLint wanted[] = {EGL_SURFACE_TYPE,
                              x11 ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT,
                              EGL_RENDERABLE_TYPE,
-                             is_desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT,
+                             is_desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES2_BIT,
                              EGL_BUFFER_SIZE,
                              24,
                              EGL_NONE};
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, setting_number("version", 3), EGL_NONE};
     struct target target = {.x11 = x11, .display = get_display(x11)};
     EGLint count = 0;
     require(egl.Initialize(target.display, NULL, NULL), "eglInitialize");

@@ -1,7 +1,8 @@
 /* A current context and something to draw to. Settings:
  *   target=pbuffer|window|framebuffer   framebuffer has no EGL surface at all
  *   egl=core|ext|legacy                 which functions give the display and the window
- *   api=desktop                         desktop OpenGL instead of ES */
+ *   api=desktop                         desktop OpenGL instead of ES
+ *   version=N                           the major version to ask for */
 #pragma once
 #include "api.h"
 

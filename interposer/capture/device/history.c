@@ -64,6 +64,7 @@ void history_store(struct writer *writer, struct history_place *place) {
 
 void history_note_frames(struct cursor in, uint32_t span) {
     size_t needed = (EVENT_EARLIER_FRAMES + (size_t)span) * sizeof(struct kept_frame);
+    pthread_mutex_lock(&lock);
     for (struct event event; event_next(&in, &event);) {
         if (event.kind != EVENT_FRAME)
             continue;
@@ -76,11 +77,13 @@ void history_note_frames(struct cursor in, uint32_t span) {
         bytes_append(&frames, &(struct kept_frame){event.start, event.end, event.tid, event.frame},
                      sizeof(struct kept_frame));
     }
+    pthread_mutex_unlock(&lock);
 }
 
 int64_t history_store_earlier_frames(struct writer *writer, uint32_t first_frame) {
     struct bytes taken = {0};
     int64_t began = 0;
+    pthread_mutex_lock(&lock);
     EACH_OF (const struct kept_frame, kept, frames) {
         if (kept->frame.number >= first_frame ||
             first_frame - kept->frame.number > EVENT_EARLIER_FRAMES)
@@ -89,6 +92,7 @@ int64_t history_store_earlier_frames(struct writer *writer, uint32_t first_frame
                                           .frame = kept->frame});
         began = kept->end;
     }
+    pthread_mutex_unlock(&lock);
     writer_add_events(writer, from_offset(&taken, 0));
     bytes_finish(&taken);
     return began;

@@ -16,8 +16,6 @@ struct history_place {
 
 void history_store(struct writer *writer, struct history_place *place);
 
-/* The rest is for the main thread. */
-
 /* Notes the frames among events from the program. `span` is how many a file can hold at most. */
 void history_note_frames(struct cursor events, uint32_t span);
 /* Writes the frames before that one. Returns when it began, or 0 if that is not known. */

@@ -8,7 +8,8 @@
 #include "interposer/capture/run/explain.h"
 #include "interposer/capture/stacks/sampler.h"
 #include "interposer/capture/writing/backlog.h"
-#include "interposer/capture/writing/segments_file.h"
+#include "interposer/capture/writing/recording.h"
+#include "interposer/capture/writing/saver.h"
 #include "interposer/capture/writing/track_problems.h"
 
 #include "interposer/capture/remote/remote.h"
@@ -29,7 +30,8 @@ struct capture {
     uint32_t frames_seen;
     struct backlog backlog;
     struct segments segments; /* under --last */
-    bool is_done;             /* no more frames will be saved */
+    struct saver saver;
+    bool is_done; /* no more frames will be saved */
     bool has_saved, has_lost;
 };
 
@@ -88,21 +90,13 @@ static void take_record(struct capture *capture, struct cursor record) {
         close_file(capture, NULL);
 }
 
-static void save_segments(struct capture *capture, enum trigger trigger, const char *ending) {
-    if (segments_save(&capture->segments, &capture->recording, trigger, ending))
-        capture->has_saved = true;
-    else
-        capture->has_lost = true;
-}
-
 static bool take_next(void *data, struct cursor *in) {
     struct capture *capture = data;
-    struct writer *writer = capture->segments.is_open    ? &capture->segments.writer
-                            : capture->recording.is_open ? &capture->recording.writer
-                                                         : NULL;
     const uint8_t *start = in->at;
-    if (writer)
-        writer_add_short_records(writer, in);
+    if (capture->recording.is_open)
+        writer_add_short_records(&capture->recording.writer, in);
+    else
+        segments_take_short_records(&capture->segments, in);
     struct cursor rest = *in, record = {.at = cursor_take(&rest, cursor_varint(&rest))};
     record.end = rest.at;
     if (!record.at || capture->is_done)
@@ -117,7 +111,7 @@ static bool take_next(void *data, struct cursor *in) {
     if (!settings->last_frames)
         take_record(capture, record);
     else if ((trigger = segments_take_record(&capture->segments, record)))
-        save_segments(capture, trigger, NULL);
+        saver_add(&capture->saver, trigger, NULL);
     return true;
 }
 
@@ -154,23 +148,35 @@ static bool has_lost_owner(const struct capture *capture) {
 
 static void replace_owner(struct capture *capture) {
     if (!capture->channel->has_exited && capture->options.settings.last_frames)
-        save_segments(capture, TRIGGER_NONE, "ended abruptly");
+        saver_add(&capture->saver, TRIGGER_NONE, "ended abruptly");
     segments_clear(&capture->segments);
-    backlog_clear(&capture->backlog);
+    backlog_clear(&capture->backlog, capture->channel);
     capture->channel->has_exited = false;
     capture->channel->owner_pid = 0;
 }
 
 /* A program that hangs is what a flight recorder is for. */
 static void answer_overdue_trigger(struct capture *capture) {
-    if (!segments_hold_frames(&capture->segments) && !capture->segments.is_limited) {
+    if (!segments_hold_frames(&capture->segments.list) && !capture->segments.is_limited) {
         message("triggered, and waiting for %s to end a frame. If it never swaps, see --frame-end.",
                 capture->options.command[0]);
         return;
     }
     enum trigger trigger = atomic_exchange(&capture->channel->trigger, TRIGGER_NONE);
     if (trigger)
-        save_segments(capture, trigger % TRIGGER_COUNT, "was stuck");
+        saver_add(&capture->saver, trigger % TRIGGER_COUNT, "was stuck");
+}
+
+static enum backlog_pace choose_pace(const struct capture *capture, bool is_ending) {
+    if (capture->options.settings.last_frames)
+        return BACKLOG_NONE;
+    return capture->recording.has_begun && !is_ending ? BACKLOG_PATIENT : BACKLOG_PROMPT;
+}
+
+static void await_saves(struct capture *capture) {
+    saver_await_all(&capture->saver);
+    capture->has_saved |= capture->saver.has_saved;
+    capture->has_lost |= capture->saver.has_lost;
 }
 
 static void follow_program(struct capture *capture) {
@@ -185,12 +191,15 @@ static void follow_program(struct capture *capture) {
         bool is_last_turn = is_over(capture), is_finished = channel->is_finished;
         bool has_failed = channel->owner_pid && channel->sightings & SAW_NO_MEMORY;
         bool is_ownerless = has_lost_owner(capture);
-        bool has_more =
-            !capture->is_done && backlog_drain(&capture->backlog, channel, take_next, capture);
+        enum backlog_pace pace =
+            choose_pace(capture, is_last_turn || is_finished || has_failed || is_ownerless);
+        bool has_more = !capture->is_done &&
+                        backlog_drain(&capture->backlog, channel, pace, take_next, capture);
+        saver_poll(&capture->saver);
         if (is_ownerless && !recording->is_open)
             replace_owner(capture);
         recording_flush_if_due(recording);
-        has_failed |= capture->backlog.held.failed;
+        has_failed |= capture->backlog.split.failed;
         if (recording->is_open && (has_failed || recording->writer.error))
             close_file(capture, has_failed ? "ran out of memory for the capture" : NULL);
         if (has_failed)
@@ -216,6 +225,7 @@ static int conclude(struct capture *capture) {
     bool is_stopped = channel->is_finished && capture->options.settings.exit_after;
     if (is_stopped)
         child_stop(child, channel);
+    await_saves(capture);
     console_catch_up(NULL);
     /* A program that ends just after its last swap has begun a frame with nothing in it. */
     const struct writer *writer = &recording->writer;
@@ -230,8 +240,9 @@ static int conclude(struct capture *capture) {
         !status && channel->owner_pid != (uint32_t)child->pid && !channel->has_exited;
     bool was_in_flight = capture->options.settings.last_frames && channel->owner_pid;
     if (!is_stopped && was_in_flight && (status || ended_abruptly || was_triggered)) {
-        save_segments(capture, channel->trigger % TRIGGER_COUNT,
-                      ended_abruptly ? "ended abruptly" : ending);
+        saver_add(&capture->saver, channel->trigger % TRIGGER_COUNT,
+                  ended_abruptly ? "ended abruptly" : ending);
+        await_saves(capture);
     } else if (recording->has_begun && capture->options.settings.frame_times) {
         close_file(capture, status ? ending : NULL);
     } else if (recording->is_open && has_content) {
@@ -262,7 +273,9 @@ static int run(struct capture *capture) {
     if (!create_channel(capture))
         return 2;
     capture->recording = (struct recording){.options = options, .channel = capture->channel};
-    capture->segments = (struct segments){.store.options = options};
+    if (options->settings.last_frames)
+        store_init(&capture->segments.store, options);
+    saver_init(&capture->saver, &capture->segments, capture->channel);
     if (is_triggered ? !output_check(options) : !recording_open(&capture->recording))
         return 2;
     int status =
@@ -275,6 +288,8 @@ static int run(struct capture *capture) {
     sampler_start(capture->channel, capture->child.pid);
     if (options->settings.stacks)
         stack_sampler_start(capture->channel);
+    if (settings_record_later(&options->settings))
+        backlog_prepare(&capture->backlog);
     follow_program(capture);
     return conclude(capture);
 }

@@ -9,6 +9,7 @@
 #include "interposer/capture/writing/track_problems.h"
 #include "core/base/frame_list.h"
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,11 +26,17 @@ static void describe_run(struct recording *recording) {
     board_describe(&recording->writer);
 }
 
+static size_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
 static void start_file(struct recording *recording) {
     recording->is_open = true;
     recording->tells_ending = recording->is_concluded = false;
     recording->frames = recording->options->settings.frames;
     writer_init(&recording->writer, recording->output.fd);
+    recording->writer.threads = count_cores() - !recording->has_every_core;
     describe_run(recording);
     writer_flush(&recording->writer);
 }

@@ -14,6 +14,7 @@ struct recording {
     uint64_t next_sample;
     struct history_place history;
     int64_t flushed_us;
+    bool has_every_core; /* else one is left to the program */
     bool is_open, has_begun, tells_ending, is_concluded;
 };
 

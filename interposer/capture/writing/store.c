@@ -1,101 +1,45 @@
 #include "interposer/capture/writing/store.h"
 #include "core/format/container.h"
-#include "interposer/capture/output.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <linux/magic.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/vfs.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-/* Free pages are used again, so the file grows no larger than what it once held. */
-#define PAGE 4096
 /* About what a chunk takes in memory besides its contents. */
 #define OVERHEAD 128
+#define HEAP_STEP (16 << 20)
+/* Data whose sample does not shrink this much is mostly noise, which zstd is slowest on. */
+#define SAMPLE_SIZE 4096
+#define MIN_GAIN 3
+/* Unless --spill is given, a run writes no more than this of data that comes and goes. */
+#define MAX_PASSING_WRITES ((uint64_t)256 << 20)
 
-static uint32_t pages_for(uint32_t size) {
-    return (size + PAGE - 1) / PAGE;
+void store_init(struct store *store, const struct options *options) {
+    *store = (struct store){options, .spill.options = options};
+    /* Chunks are freed and made all the time, and fresh pages cost ten times what a copy does. */
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 16 * HEAP_STEP);
 }
 
-static uint64_t spilled_size(const struct store *store) {
-    return (store->page_count - ARRAY_COUNT(uint32_t, store->free_pages)) * (uint64_t)PAGE;
+/* Large pages make the heap's growth several times cheaper, where the kernel has them. */
+static void advise_heap(void) {
+    static uintptr_t advised;
+    uintptr_t top = (uintptr_t)sbrk(0) & -(uintptr_t)getpagesize();
+    if (advised && top > advised)
+        madvise((void *)advised, top - advised, MADV_HUGEPAGE);
+    advised = top;
 }
 
-static uint64_t free_space(const struct statfs *disk) {
-    return (uint64_t)disk->f_bavail * (uint64_t)disk->f_bsize;
-}
-
-/* A folder that lies in memory is the last choice. */
-static uint64_t merit_of(const char *folder) {
-    struct statfs disk;
-    if (access(folder, W_OK | X_OK) != 0 || statfs(folder, &disk) != 0)
-        return 0;
-    return disk.f_type == TMPFS_MAGIC ? 1 : 2 + free_space(&disk);
-}
-
-static bool open_spill_file(struct store *store) {
-    char beside[PATH_MAX], path[PATH_MAX + 32];
-    const char *own = output_folder(store->options, beside), *spare = output_spare_folder(0);
-    const char *best = merit_of(spare) > merit_of(own) ? spare : own;
-    snprintf(path, sizeof path, "%s/.jgfx-spill-XXXXXX", best);
-    if ((store->fd = mkostemp(path, O_CLOEXEC)) < 0)
-        return false;
-    unlink(path);
-    if (!realpath(best, store->folder))
-        snprintf(store->folder, sizeof store->folder, "%s", best);
-    return true;
-}
-
-static void free_pages(struct store *store, uint32_t *pages, uint32_t count) {
-    while (count)
-        bytes_append(&store->free_pages, &pages[--count], sizeof *pages);
-    free(pages);
-}
-
-static uint32_t take_page(struct store *store) {
-    if (!store->free_pages.size)
-        return store->page_count++;
-    store->free_pages.size -= sizeof(uint32_t);
-    return ARRAY_OF(uint32_t, store->free_pages)[ARRAY_COUNT(uint32_t, store->free_pages)];
-}
-
-static size_t size_in_page(const struct stored_chunk *chunk, size_t index) {
-    return chunk->size - index * PAGE < PAGE ? chunk->size - index * PAGE : PAGE;
-}
-
-/* The capture may go to the same disk, so room is left for all that is held. */
-static bool disk_has_room(struct store *store, uint64_t size) {
-    struct statfs disk;
-    if ((!*store->folder && !open_spill_file(store)) || fstatfs(store->fd, &disk) != 0)
-        return false;
-    errno = ENOSPC;
-    return free_space(&disk) >= store->memory_size + spilled_size(store) + 2 * size;
-}
-
-static bool spill(struct store *store, struct stored_chunk *chunk, const uint8_t *contents) {
-    uint32_t count = pages_for(chunk->size);
-    uint64_t size = (uint64_t)count * PAGE;
-    store->error = 0;
-    if (spilled_size(store) + size > store->options->spill)
-        return false;
-    uint32_t *pages = disk_has_room(store, size) ? malloc(count * sizeof *pages) : NULL;
-    for (uint32_t i = 0; pages && i < count; i++) {
-        pages[i] = take_page(store);
-        const struct bytes page = {(uint8_t *)contents + (size_t)i * PAGE,
-                                   .size = size_in_page(chunk, i)};
-        if (lseek(store->fd, (off_t)pages[i] * PAGE, SEEK_SET) < 0 ||
-            !container_write_packed(store->fd, &page)) {
-            store->error = errno;
-            free_pages(store, pages, i + 1);
-            return false;
-        }
-    }
-    store->error = pages ? 0 : errno;
-    return (chunk->pages = pages);
+static void shelve(struct store *store, struct stored_chunk *chunk, enum shelf shelf) {
+    LIST_REMOVE(chunk, shelf);
+    LIST_INSERT_HEAD(&store->shelves[shelf], chunk, shelf);
 }
 
 static void leave_memory(struct store *store, struct stored_chunk *chunk) {
+    LIST_REMOVE(chunk, shelf);
     store->memory_size -= chunk->size + OVERHEAD;
     free(chunk->contents);
     chunk->contents = NULL;
@@ -106,29 +50,25 @@ struct stored_chunk *store_find(struct store *store, const uint64_t key[2]) {
     if (!chunk || chunk->key[1] != key[1])
         return NULL;
     chunk->users++;
-    /* What stays the same is written once, whereas what comes and goes would wear the flash. */
-    bool is_tight = *store->folder && store->memory_size > store->options->settings.limit / 2;
-    if (is_tight && chunk->contents && chunk->size >= PAGE && spill(store, chunk, chunk->contents))
-        leave_memory(store, chunk);
+    if (chunk->contents && !chunk->is_steady)
+        shelve(store, chunk, SHELF_STEADY);
+    chunk->is_steady = true;
     return chunk;
 }
 
-struct stored_chunk *store_add(struct store *store, const struct bytes *bytes,
-                               const uint64_t key[2]) {
+struct stored_chunk *store_add(struct store *store, struct cursor data, const uint64_t key[2]) {
+    size_t size = cursor_left(&data);
     struct stored_chunk *chunk = malloc(sizeof *chunk);
-    if (!chunk) {
-        store->error = ENOMEM;
-        return NULL;
-    }
-    *chunk = (struct stored_chunk){.users = 1, .size = (uint32_t)bytes->size};
-    if (store->memory_size + bytes->size + OVERHEAD <= store->options->settings.limit &&
-        (chunk->contents = malloc(bytes->size))) {
-        memcpy(chunk->contents, bytes->data, bytes->size);
-        store->memory_size += bytes->size + OVERHEAD;
-    } else if (!spill(store, chunk, bytes->data)) {
+    uint8_t *contents = chunk ? malloc(size) : NULL;
+    if (!contents) {
         free(chunk);
         return NULL;
     }
+    advise_heap();
+    *chunk = (struct stored_chunk){
+        .users = 1, .size = (uint32_t)size, .contents = memcpy(contents, data.at, size)};
+    store->memory_size += size + OVERHEAD;
+    LIST_INSERT_HEAD(&store->shelves[SHELF_FRESH], chunk, shelf);
     if (key && map_put_pointer(&store->by_key, key[0], chunk))
         memcpy(chunk->key, key, sizeof chunk->key);
     return chunk;
@@ -142,34 +82,90 @@ void store_release(struct store *store, struct stored_chunk *chunk) {
     if (chunk->contents)
         leave_memory(store, chunk);
     else
-        free_pages(store, chunk->pages, pages_for(chunk->size));
+        spill_free(&store->spill, chunk->pages, chunk->size);
     free(chunk);
 }
 
-bool store_read(const struct store *store, const struct stored_chunk *chunk, struct bytes *out) {
-    errno = ENOMEM;
-    if (!bytes_resize(out, chunk->size))
+/* Calls, which have no key, always compress well enough. */
+static bool is_noisy(struct store *store, const struct stored_chunk *chunk) {
+    return chunk->key[0] && chunk->size >= SAMPLE_SIZE &&
+           container_pack_chunk(CHUNK_DATA, chunk->contents + (chunk->size - SAMPLE_SIZE) / 2,
+                                SAMPLE_SIZE, &store->scratch) &&
+           store->scratch.size * MIN_GAIN > SAMPLE_SIZE;
+}
+
+static void pack(struct store *store, struct stored_chunk *chunk) {
+    struct bytes *packed = &store->scratch;
+    shelve(store, chunk, SHELF_PACKED);
+    uint8_t *contents =
+        !chunk->is_packed && container_pack_chunk(CHUNK_DATA, chunk->contents, chunk->size, packed)
+            ? malloc(packed->size)
+            : NULL;
+    if (!contents)
+        return;
+    free(chunk->contents);
+    store->memory_size += packed->size - chunk->size;
+    chunk->contents = memcpy(contents, packed->data, packed->size);
+    chunk->size = (uint32_t)packed->size;
+    chunk->is_packed = true;
+}
+
+/* Takes NULL. */
+static bool spill(struct store *store, struct stored_chunk *chunk, bool is_needed) {
+    const struct options *options = store->options;
+    store->spares_disk = !options->has_spill &&
+                         store->spill.written >= (is_needed ? options->spill : MAX_PASSING_WRITES);
+    if (!chunk || store->spares_disk ||
+        !(chunk->pages =
+              spill_write(&store->spill, chunk->contents, chunk->size, store->memory_size)))
         return false;
-    if (chunk->contents)
-        return memcpy(out->data, chunk->contents, chunk->size);
-    errno = EIO;
-    for (size_t i = 0; i < pages_for(chunk->size); i++) {
-        if (pread(store->fd, out->data + i * PAGE, size_in_page(chunk, i),
-                  (off_t)chunk->pages[i] * PAGE) != (ssize_t)size_in_page(chunk, i))
-            return false;
+    leave_memory(store, chunk);
+    return true;
+}
+
+/* The newest go first, since the work on them pays for longest. What stays the same is written
+ * once, whereas what comes and goes would wear the flash. */
+bool store_shrink(struct store *store, bool is_dire) {
+    struct stored_chunk *fresh = LIST_FIRST(&store->shelves[SHELF_FRESH]),
+                        *steady = LIST_FIRST(&store->shelves[SHELF_STEADY]),
+                        *noisy = LIST_FIRST(&store->shelves[SHELF_NOISY]);
+    if (fresh && is_noisy(store, fresh)) {
+        shelve(store, fresh, SHELF_NOISY);
+    } else if (fresh) {
+        pack(store, fresh);
+    } else if (steady) {
+        pack(store, steady);
+        if (steady->size >= SPILL_PAGE)
+            spill(store, steady, true);
+    } else if (noisy && is_dire) {
+        pack(store, noisy);
+    } else {
+        return spill(store, noisy ? noisy : LIST_FIRST(&store->shelves[SHELF_PACKED]), is_dire);
     }
     return true;
 }
 
-const char *store_describe_room(const struct store *store) {
-    static char text[PATH_MAX + 256];
+struct cursor store_read(const struct store *store, const struct stored_chunk *chunk,
+                         struct bytes *room) {
+    const uint8_t *data = chunk->contents;
+    errno = ENOMEM;
+    if (!data && bytes_resize(room, chunk->size) &&
+        spill_read(&store->spill, chunk->pages, room->data, chunk->size))
+        data = room->data;
+    return data ? (struct cursor){data, data + chunk->size, false}
+                : (struct cursor){.failed = true};
+}
+
+void store_describe_room(const struct store *store, char *text, size_t size) {
     const struct options *options = store->options;
-    if (store->error)
-        snprintf(text, sizeof text, "--limit %s, and the rest cannot be spilled to %s (%s)",
-                 options->limit_text, *store->folder ? store->folder : "a file",
-                 strerror(store->error));
+    const struct spill *spill = &store->spill;
+    if (store->spares_disk)
+        snprintf(text, size, "--limit %s, and without --spill the disk is spared more writes",
+                 options->limit_text);
+    else if (spill->error)
+        snprintf(text, size, "--limit %s, and the rest cannot be spilled to %s (%s)",
+                 options->limit_text, *spill->folder ? spill->folder : "a file",
+                 strerror(spill->error));
     else
-        snprintf(text, sizeof text, "--limit %s and --spill %s", options->limit_text,
-                 options->spill_text);
-    return text;
+        snprintf(text, size, "--limit %s and --spill %s", options->limit_text, options->spill_text);
 }

@@ -3,12 +3,11 @@
 #include <stdio.h>
 
 void track_problems_tell(const struct channel *channel) {
-    static bool is_told[SOURCE_COUNT];
+    static _Atomic bool is_told[SOURCE_COUNT];
     for (int source = 0; source < SOURCE_COUNT; source++) {
         const struct track_problem *problem = &channel->track_problems[source];
-        if (!problem->is_set || is_told[source])
+        if (!problem->is_set || atomic_exchange(&is_told[source], true))
             continue;
-        is_told[source] = true;
         message("%.*s", TRACK_PROBLEM_SIZE, problem->sentence);
     }
 }

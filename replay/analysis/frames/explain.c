@@ -1,4 +1,5 @@
 #include "replay/analysis/frames/explain.h"
+#include "replay/analysis/frames/stalls.h"
 #include "replay/query/describe.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -189,6 +190,7 @@ json_t *explain_frame(const struct explainer *explainer, const struct timed_fram
                                         : json_null(),
                       "slowest_calls", describe_slowest_calls(capture, frame), "slowest_draw",
                       describe_slowest_draw(capture, frame->calls)));
+        json_object_set_new(described, "stalls", stalls_describe_frame(frame));
         add_samples(explainer, frame, described);
         add_suspects(explainer, frame, described);
     }

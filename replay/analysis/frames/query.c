@@ -1,6 +1,7 @@
 /* "frames": how long each frame took on the device, and why the slow ones did. It needs no replay.
  */
 #include "replay/analysis/frames/explain.h"
+#include "replay/analysis/frames/stalls.h"
 #include "replay/analysis/frames/tracks.h"
 #include "replay/query/describe.h"
 #include <stdlib.h>
@@ -108,7 +109,8 @@ static void add_to_info(struct capture *capture, json_t *info) {
             : NULL;
     if (times)
         json_object_set_new(times, "slow", explain_slowest(&explainer, SLOW_IN_INFO, true));
-    json_object_update_new(info, json_pack("{s:o?,s:o}", "frame_times", times, "focus_frame",
+    json_object_update_new(info, json_pack("{s:o?,s:o,s:o}", "frame_times", times, "stalls",
+                                           stalls_describe_capture(&explainer.times), "focus_frame",
                                            describe_focus(capture)));
     explainer_finish(&explainer);
     symbols_destroy(symbols);

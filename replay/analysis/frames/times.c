@@ -94,6 +94,8 @@ static void gather(struct frame_times *times) {
                                     .number = event.frame.number, .tid = event.tid};
         frame.parts[PART_JGFX] = ticks_of(event.frame.own);
         frame.parts[PART_GPU] = ticks_of(event.frame.gpu_wait);
+        frame.has_stalls = event.frame.has_stalls;
+        memcpy(frame.stalls, event.frame.stalls, sizeof frame.stalls);
         frame.calls = capture_find_frame(times->capture, frame.number);
         if (frame.calls && !map_put(&known, frame.number, true))
             times->frames.failed = true;

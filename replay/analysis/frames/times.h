@@ -29,7 +29,8 @@ struct timed_frame {
     const struct frame *calls; /* NULL if the capture has only its duration */
     uint32_t number, thread, tid;
     enum part cause;
-    bool is_slow, has_states;
+    uint32_t stalls[STALL_KIND_COUNT];
+    bool is_slow, has_states, has_stalls;
     bool merges_waits; /* the kernel did not tell waiting for a core from being blocked */
 };
 

@@ -108,6 +108,8 @@ static void print_info(json_t *info) {
     frames_print_summary("Times     ", json_object_get(info, "frame_times"));
     FOR_EACH (item, json_object_get(info, "frame_times"), "slow")
         show(item, "Slow      {sentence}\n");
+    if (json_is_object(json_object_get(info, "stalls")))
+        show(json_object_get(info, "stalls"), "Stalls    {total}, where jgfx waited for the GPU\n");
     FOR_EACH (item, info, "apis")
         show(item, "API       {text}\n");
     print_device(json_object_get(info, "board"), json_object_get(info, "device"));
