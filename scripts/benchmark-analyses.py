@@ -110,7 +110,7 @@ def seconds(command: str, subject: Subject) -> float | None:
             cwd=folder, stdin=given, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) in (0, 1):
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
     print(f"{command} failed: {(folder / 'errors').read_text().strip()}", file=sys.stderr)
     return None
 

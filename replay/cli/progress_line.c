@@ -59,8 +59,10 @@ static void describe_activity(char *text, size_t size) {
         snprintf(text, size, "%d%%, ", (int)(done * 100));
     else if (call < line.calls)
         snprintf(text, size, "call %u of %zu, ", call, line.calls);
+    else if (call != NO_CALL)
+        snprintf(text, size, "call %u, ", call);
     else
-        snprintf(text, size, call == NO_CALL ? "" : "call %u, ", call);
+        *text = '\0';
 }
 
 static bool is_in_background(void) {
