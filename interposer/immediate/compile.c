@@ -2,6 +2,7 @@
 #include "core/api/upload.h"
 #include "core/api/call_size.h"
 #include "core/api/named_calls.h"
+#include "core/gl/quirks.h"
 #include "interposer/common/loader.h"
 #include "interposer/immediate/immediate.h"
 #include "interposer/immediate/parts.h"
@@ -268,6 +269,12 @@ static bool may_overtake(const struct call_info *info) {
            (info->flags & (CALL_UNLISTED | CALL_NOT_REPLAYED)) == CALL_UNLISTED;
 }
 
+static bool driver_only_compiles(const struct call_info *info) {
+    return (info->canonical == CALL_glColorMaski ||
+            info->canonical == call_table[CALL_glProvokingVertex].canonical) &&
+           quirk_is_present(QUIRK_EXECUTES_NOT_ALL);
+}
+
 /* The driver's function for each call that immediate_compile_quickly may take, once it has been
  * made. */
 static _Atomic api_function quick_functions[CALL_COUNT];
@@ -328,9 +335,11 @@ bool compile_take(struct call *call) {
         if (reissue_draw_as_blocks(kept))
             return true;
     }
-    if (list->mode == GL_COMPILE && !list->is_set_aside)
+    bool is_only_compiled =
+        list->mode == GL_COMPILE || (!is_in_block && driver_only_compiles(info));
+    if (is_only_compiled && !list->is_set_aside)
         make_bare(call);
-    return list->mode == GL_COMPILE;
+    return is_only_compiled;
 }
 
 static void answer_for_driver(const struct call *call) {

@@ -112,6 +112,21 @@ static void arrays_compiled_and_executed(int frame) {
     glRectf(-1, 0.5f, -0.5f, 1);
 }
 
+// Mesa 22 executes neither setting.
+static void settings_compiled_and_executed(int frame) {
+    glShadeModel(GL_FLAT);
+    glNewList(1, GL_COMPILE_AND_EXECUTE);
+    glColorMaski(0, GL_TRUE, GL_FALSE, GL_TRUE, GL_TRUE);
+    glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
+    glEndList();
+    glBegin(GL_TRIANGLES);
+    for (int corner = 0; corner < COUNT(corners); corner++) {
+        fixed_color(frame_color(frame + corner));
+        glVertex2fv(corners[corner]);
+    }
+    glEnd();
+}
+
 // On Mesa 22 the list fails while that buffer is bound.
 static void listed_pixel_map_under_a_buffer(int frame) {
     static GLuint buffer;
@@ -252,6 +267,7 @@ static const struct scenario scenarios[] = {
     FIXED_SCENARIO(state_changed_between_bitmaps),
     FIXED_SCENARIO(color_set_before_a_clear_and_a_pop),
     FIXED_SCENARIO(arrays_compiled_and_executed),
+    FIXED_SCENARIO(settings_compiled_and_executed),
     FIXED_SCENARIO(listed_pixel_map_under_a_buffer),
     FIXED_SCENARIO(assembly_beside_a_fragment_shader),
     FIXED_SCENARIO(cube_faces_after_a_skipped_image),
