@@ -2,7 +2,12 @@
 """Captures programs on each software driver and replays them on the others.
 
 A replay passes if it is as close to the program's own run on the replaying driver as the program's
-runs on the two drivers are to each other. docs/drivers.md has the results.
+runs on the two drivers are to each other. docs/exactness.md has the results. A program counts if
+it runs by itself on both. A driver is skipped only if a plain GL program cannot get it.
+
+For ANGLE, set JGFX_ANGLE to a folder that holds libEGL.so.1, libGLESv2.so.2, libvk_swiftshader.so,
+libvulkan.so.1 and vk_swiftshader_icd.json from Debian's chromium-common 150. The libraries of
+version 156 are stubs.
 """
 import argparse
 import glob
@@ -156,7 +161,7 @@ def main() -> int:
     missing = [name for name in RECIPES
                if name in options.devices + options.hosts and not is_available(name)]
     for name in missing:
-        print(f"{name} is not available here, so it is skipped. See docs/drivers.md.")
+        print(f"{name} is not available here, so it is skipped. See scripts/drivers.py.")
     devices = [name for name in options.devices if name not in missing]
     hosts = [name for name in options.hosts if name not in missing]
     totals: Dict[Tuple[str, str], Counter[str]] = {}

@@ -1,4 +1,6 @@
-/* Tells which of the unsaved images each call needs, and which it replaces. */
+/* Tells which of the unsaved images each call needs, and which it replaces. A call replaces
+ * nothing if a test, a mask or a smaller attachment can keep it from some pixels. A draw never
+ * does, since its shader may discard. A shader needs every layer of the levels it can sample. */
 #include "core/api/effects.h"
 #include "core/gl/fixed_textures.h"
 #include "core/gl/texture_state.h"

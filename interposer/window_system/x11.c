@@ -1,3 +1,6 @@
+/* An X error ends most programs, and XLockDisplay can be held by a thread that waits for the one
+ * being recorded. So a window's size is asked over a short-lived connection of jgfx's own, which
+ * takes none of the program's events, needs no XInitThreads, and fails harmlessly. */
 #include "interposer/window_system/x11.h"
 #include "interposer/common/loader.h"
 #include <dlfcn.h>

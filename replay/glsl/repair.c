@@ -1,3 +1,5 @@
+/* Makes every change that applies and links. Then leaves out one change at a time, and keeps those
+ * without which the link fails. A change covers one subject, such as a name, in a whole stage. */
 #include "core/base/clock.h"
 #include "replay/glsl/fix.h"
 #include <strings.h>

@@ -23,8 +23,8 @@ is_available = functools.lru_cache()(drivers.is_available)
 def require(driver):
     """Mesa's drivers come with scripts/packages, so only ANGLE may be missing."""
     if driver == "angle" and not os.environ.get("JGFX_ANGLE"):
-        pytest.skip("JGFX_ANGLE is not set; see docs/drivers.md")
-    assert is_available(driver), f"{driver} does not work here; see docs/drivers.md"
+        pytest.skip("JGFX_ANGLE is not set; see scripts/drivers.py")
+    assert is_available(driver), f"{driver} does not work here; see scripts/drivers.py"
 
 
 def hiding(*extensions, version="3.2"):

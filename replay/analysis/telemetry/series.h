@@ -2,7 +2,7 @@
 #pragma once
 #include "replay/query/query.h"
 
-/* An array of series, as docs/device.md describes them. */
+/* An array of series, as docs/queries.md describes them. */
 json_t *telemetry_series(const struct capture *capture, bool with_samples);
 
 struct reading {
