@@ -1,5 +1,5 @@
 /* A "step" answer, made ready for a debugger to move through. Nothing here needs a GPU, or asks the
- * server. docs/stepping.md describes the answer's fields.
+ * server. docs/queries.md describes the answer's fields.
  *
  * A debugger stands at a step, by its index, before that step has run: variables hold what the
  * earlier steps left. */

@@ -1,4 +1,4 @@
-"""For each bug of tests/bugs/planted_bug.c, jgfx names the cause. docs/findings.md has the list."""
+"""For each bug of tests/bugs/planted_bug.c, jgfx names the cause."""
 import functools
 import re
 

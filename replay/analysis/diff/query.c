@@ -1,4 +1,4 @@
-/* "diff" and "diff_image". docs/comparing.md describes them. */
+/* "diff" and "diff_image". docs/queries.md describes them. */
 #include "core/protocol/fields.h"
 #include "replay/analysis/diff/fingerprint.h"
 #include "replay/analysis/diff/frames.h"

@@ -1,4 +1,4 @@
-/* The queries of this folder. docs/pixels.md lists their fields. */
+/* The queries of this folder. docs/queries.md lists their fields. */
 #pragma once
 #include "replay/query/query.h"
 

@@ -1,4 +1,4 @@
-/* Turns a record's events into the steps of docs/stepping.md. */
+/* Turns a record's events into the steps of docs/queries.md. */
 #pragma once
 #include "replay/analysis/step/plan.h"
 #include "replay/query/query.h"

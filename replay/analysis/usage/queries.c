@@ -1,4 +1,4 @@
-/* docs/navigating.md describes these. */
+/* docs/queries.md describes these. */
 #include "replay/analysis/usage/usage.h"
 
 #define OBJECT_FIELDS "resource texture renderbuffer buffer program"
