@@ -1,4 +1,4 @@
-/* The payloads of "profile" and "timeline", as docs/timing.md describes them. */
+/* The payloads of "profile" and "timeline", as docs/queries.md describes them. */
 #pragma once
 #include "inspector/client/draw_list.h"
 

@@ -1,4 +1,4 @@
-/* How long each frame took on the device: the payload of "frames", as docs/frames.md describes it.
+/* How long each frame took on the device: the payload of "frames", as docs/queries.md describes it.
  */
 #pragma once
 #include "inspector/model/inspector.h"

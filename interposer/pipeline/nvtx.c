@@ -1,3 +1,7 @@
+/* Takes NVTX's ranges and marks. Registered and wide strings, categories by number, whole-number
+ * payloads and threads' names are kept. Colours, other payloads and the names of categories and
+ * CUDA objects are not. Names are cut at 511 bytes. A range that another thread ends belongs to
+ * the thread that began it. */
 #include "interposer/pipeline/nvtx.h"
 #include "interposer/measure/stretches.h"
 #include "interposer/pipeline/ranges.h"

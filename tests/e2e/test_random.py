@@ -21,7 +21,7 @@ UNREADABLE = {
     1512: [TEXTURE], 1754: [TEXTURE], 1829: [TEXTURE]}
 # Among them, the frames that show the loss, counted from the first captured.
 DIFFERING = {218: [0], 837: [0, 1], 1304: [1], 1307: [2]}
-# In these Mesa reads a texture's old storage, though not after a seek back; see docs/seeking.md.
+# In these Mesa reads a texture's old storage, though not after a seek back (docs/architecture.md).
 STALE_READS = {324, 1270, 1959}
 KNOWN_SAMPLE = [] if "JGFX_SEEDS" in os.environ else [218, 324, 1005, 1304]
 

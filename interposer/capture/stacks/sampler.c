@@ -1,3 +1,7 @@
+/* Samples the program's stacks from outside: a blocked thread's through
+ * /proc/PID/task/TID/syscall and process_vm_readv, and a running one's through perf_event_open.
+ * The kernel does not tell a blocked thread's frame pointer, so walk.c looks for it on the
+ * stack. */
 #include "interposer/capture/stacks/sampler.h"
 #include "core/base/clock.h"
 #include "core/base/message.h"

@@ -22,7 +22,7 @@ bool explainer_init(struct explainer *explainer, struct capture *capture, struct
                     int64_t slow_limit);
 void explainer_finish(struct explainer *explainer);
 
-/* One of the "frames" of docs/frames.md. */
+/* One of the "frames" of docs/queries.md. */
 json_t *explain_frame(const struct explainer *explainer, const struct timed_frame *frame);
 /* The slowest few as {"frame", "duration_us", "cause", "sentence", "call"}, by number. */
 json_t *explain_slowest(const struct explainer *explainer, size_t most, bool only_chosen);

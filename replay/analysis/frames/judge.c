@@ -1,4 +1,4 @@
-/* Which frames are slow, and which part is to blame. docs/frames.md gives the rule. */
+/* Which frames are slow, and which part is to blame. docs/timing.md gives the rule. */
 #include "replay/analysis/frames/times.h"
 #include <stdlib.h>
 

@@ -1,3 +1,5 @@
+/* Finds the ranges and kernels to name for a slow frame. Another thread's range is named only if
+ * the time went between GL calls. */
 #include "replay/analysis/frames/suspects.h"
 #include "core/base/hash.h"
 #include "replay/analysis/frames/whole_spans.h"

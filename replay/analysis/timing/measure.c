@@ -1,3 +1,5 @@
+/* Times actions over several rounds. A disjoint round is repeated, and if more than twice the
+ * rounds are disjoint, the CPU's clock is used. */
 #include "replay/analysis/timing/measure.h"
 #include "replay/player/activity.h"
 #include "replay/redraw/shaders.h"

@@ -1,4 +1,4 @@
-/* The queries of docs/timing.md, and what they share. */
+/* The queries of docs/queries.md, and what they share. */
 #pragma once
 #include "replay/query/query.h"
 #include "replay/analysis/timing/measure.h"

@@ -1,3 +1,8 @@
+/* Timer queries are used if they pass a check in two of three attempts: they must give a long
+ * draw 70 to 110% of the wall time, and a one-pixel draw after it at most 10%.
+ *
+ * Each action first runs once untimed: a draw into an empty scissor box, a dispatch with one
+ * work group on copies of its storage, and a clear or a blit as it is. */
 #include "replay/analysis/timing/stopwatch.h"
 #include "core/gl/queries.h"
 #include "core/base/clock.h"

@@ -12,7 +12,7 @@
 #define MAX_SPANS_WITH_DETAILS 200000
 #define MAX_STACK_LINES 12
 
-/* A span in the payload. docs/timing.md describes it. */
+/* A span in the payload. docs/queries.md describes it. */
 struct packed_span {
     double start_us;
     float duration_us;

@@ -1,5 +1,12 @@
-/* "steps": one replay that notes each draw's state and pictures, as changes from the draw before.
- */
+/* "steps": one replay that notes each draw's state and pictures, as changes from the draw
+ * before.
+ *
+ * The payload is lines of JSON, which the page holds as they are. A "step" has a draw's call and
+ * the "change" of state, in which [value] replaces and an object holds the changes of members or
+ * items. Its attachments and textures get a "view". A "picture" has a hash and a "png" in
+ * base64; with a "base", that is only the changed pixels, to paint over the base at x and y. A
+ * "source" has a hash that stands for a shader's text. The page also holds the "tile" lines of
+ * true_values.c. */
 #include "core/base/hash.h"
 #include "core/protocol/fields.h"
 #include "replay/player/activity.h"

@@ -24,6 +24,6 @@ void contact_sheet_init(struct contact_sheet *sheet, size_t expected);
  * `detail` completes the text in the list. */
 void contact_sheet_add(struct contact_sheet *sheet, const struct sheet_image *image,
                        const char *name, const char *detail);
-/* Hands over the RGBA pixels, top row first. Returns the "sheet" of docs/trimming.md, or NULL
+/* Hands over the RGBA pixels, top row first. Returns the "sheet" of docs/queries.md, or NULL
  * without memory. */
 json_t *contact_sheet_finish(struct contact_sheet *sheet, struct bytes *pixels);

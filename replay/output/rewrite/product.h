@@ -15,5 +15,5 @@ bool product_init(struct product *product, const struct capture *capture, const 
                   const char *word, struct error *error);
 /* The file appears whole or not at all. */
 bool product_write(struct product *product, const struct selection *selection, struct error *error);
-/* "output", "frames", "before", "after" and "damaged", as docs/trimming.md gives them. */
+/* "output", "frames", "before", "after" and "damaged", as docs/queries.md gives them. */
 json_t *product_describe(const struct product *product, const struct selection *selection);

@@ -1,4 +1,4 @@
-/* Takes out of a capture what its receiver has no right to see. docs/trimming.md gives the rules.
+/* Takes out of a capture what its receiver has no right to see. docs/reports.md gives the rules.
  */
 #pragma once
 #include "core/base/error.h"
@@ -29,7 +29,7 @@ void redact_plan_finish(struct redact_plan *plan);
 const char *redact_scope_name(enum redact_scope scope);
 
 /* Writes a redacted copy of the whole capture, as the request asks, over `path`, which should be a
- * scratch file: it is written in place. Returns the "redaction" of docs/trimming.md, and puts the
+ * scratch file: it is written in place. Returns the "redaction" of docs/queries.md, and puts the
  * contact sheet's pixels into `sheet`. */
 json_t *redact_copy(struct capture *capture, const json_t *request, const char *path,
                     struct bytes *sheet, struct error *error);

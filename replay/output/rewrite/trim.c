@@ -1,3 +1,7 @@
+/* Tries three choices of earlier calls, and keeps the first that replays as the original does:
+ * what the frames depend on if a dropped frame's first draw into an image covers it; what they
+ * depend on if only a clear or a whole upload cuts an image's history; and everything in the
+ * range. */
 #include "replay/output/rewrite/trim.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,18 @@
-/* Moves the player back to a checkpoint, and forward past draws whose results are kept. */
+/* Moves the player back to a checkpoint, and forward past draws whose results are kept.
+ *
+ * A seek back goes further than its checkpoint over what cannot be undone. It goes to before an
+ * object was made over its deletion, a link, new storage, a label, a persistent mapping, or a
+ * write to a compressed texture, to a multisampled window of OpenGL ES or to anything too large
+ * to copy. Over a pop of attributes it goes to before the push.
+ *
+ * It goes to the range's start over a polygon stipple, a pixel map, an evaluator, the
+ * accumulation buffer, a new text for an ARB program, an external image's new contents, a
+ * resize, state that the state table lacks, and a draw through an evaluator or with subroutines
+ * that have been reset. So does every seek back once the range has used a texture view or
+ * EXT_multisampled_render_to_texture. A seek to another range, or new edits, start afresh.
+ *
+ * While actions are wrapped, a seek leaves out no draw and makes no checkpoint, and a seek back
+ * replays the range. To wrap one draw cheaply, seek to just before it first. */
 #include "replay/player/state/state.h"
 #include "replay/player/rewind/history.h"
 #include <stdlib.h>

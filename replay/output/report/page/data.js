@@ -1,4 +1,4 @@
-// Reads what jgfx wrote into the page; docs/reports.md describes the records.
+// Reads what jgfx wrote into the page; ../steps.c describes the records.
 
 function takeText(id) {
   const text = byId(id).textContent;
