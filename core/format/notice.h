@@ -22,8 +22,8 @@
         "has no shader source in the capture, so it replays only on the same driver, if at all")   \
     NOTICE(STATE_LOST, "state_lost", "could not be saved exactly")                                 \
     NOTICE(NOT_SAVED, "not_saved",                                                                 \
-           "is not in the capture, since the captured frames never read it. Capture with "         \
-           "--all-resources to keep it")                                                           \
+           "is not in the capture at this point, since the program has not read it in these "      \
+           "frames so far. Capture with --all-resources to keep it")                               \
     NOTICE(MAP_UNREAD, "map_unread",                                                               \
            "is mapped persistently, so bytes that no call has read since the program wrote them "  \
            "can be out of date")                                                                   \

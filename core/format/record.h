@@ -14,7 +14,8 @@
 /* In a result, in the place of a GL error: a render condition discarded the call. */
 #define RESULT_DISCARDED GL_QUERY_WAIT_NV
 
-/* The subject of a notice that only holds the place of a late call. It stands if none comes. */
+/* The subjects of notices that only hold the place of a late call. They stand if none comes. */
+#define LATE_MAP_SUBJECT "what the program last wrote to a persistent map"
 #define LATE_WINDOW_SUBJECT "the window as the last frames found it"
 
 enum record_tag {

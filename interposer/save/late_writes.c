@@ -1,5 +1,6 @@
 #include "interposer/save/late_writes.h"
 #include "core/api/effects.h"
+#include "core/format/record.h"
 #include "emit.h"
 #include "interposer/common/session.h"
 #include "interposer/common/stream.h"
@@ -56,7 +57,7 @@ bool late_writes_take(struct mapping *mapping, GLint64 start, GLint64 size) {
     struct late_map *late = &maps[map_count++];
     *late = (struct late_map){mapping, .read = {start, start + size}};
     for (int i = 0; i < MAX_RUNS; i++) {
-        emit_jgfxLateWrite(0, mapping->buffer, 0, 0, NULL);
+        emit_jgfxNotice(notice_code(NOTICE_CONTENTS_LOST), LATE_MAP_SUBJECT);
         late->places[i] = stream_latest_call();
     }
     return true;
@@ -89,10 +90,14 @@ void late_writes_settle(void) {
         mapping_take_changes(mapping, late->read.start, late->read.end - late->read.start, add_run,
                              late);
         for (int i = 0; i < MAX_RUNS; i++) {
-            struct run run = i < late->run_count ? late->runs[i] : (struct run){0};
-            emit_jgfxLateWrite(stream_distance(late->places[i]), mapping->buffer,
-                               mapping->offset + run.start, run.end - run.start,
-                               mapping->pointer + run.start);
+            struct run run = late->runs[i];
+            struct call write = {
+                &call_table[i < late->run_count ? CALL_jgfxMappedWrite : CALL_jgfxMark],
+                .args = {{mapping->buffer},
+                         {.i = mapping->offset + run.start},
+                         {.i = run.end - run.start},
+                         {.p = (void *)(mapping->pointer + run.start)}}};
+            stream_emit_late(late->places[i], &write);
         }
     }
     map_count = 0;

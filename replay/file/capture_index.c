@@ -1,7 +1,6 @@
 #include "replay/file/capture_index.h"
 #include "core/format/record.h"
 #include "replay/file/late_calls.h"
-#include "replay/file/late_writes.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +31,6 @@ void indexer_finish(struct indexer *indexer) {
         indexer->capture->last_mentions = (struct map){0};
     if (!capture_keep(indexer->capture, indexer->capture->context_kinds.entries))
         indexer->capture->context_kinds = (struct map){0};
-    late_writes_finish(indexer);
     map_finish(&indexer->signatures);
     map_finish(&indexer->groups);
     late_calls_finish(indexer);
@@ -200,8 +198,6 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
         if (!late_calls_hold_place(indexer, call, index))
             notices_add_coded(&capture->notices, call_text(call, 0), call_text(call, 1), index);
         return true;
-    case CALL_jgfxLateWrite:
-        return late_writes_take(indexer, call, index);
     case CALL_jgfxObject:
         capture->saved_objects[object_kind_of((GLenum)call->args[0].u)] += call->args[1].u != 0;
         return true;
@@ -218,20 +214,19 @@ static bool follow_pseudo_call(struct indexer *indexer, const struct call *call,
 
 /* Pictures and other bulk data are left on disk. */
 static bool is_followed(const struct call_info *info, size_t *data_limit) {
-    static const enum call_id ids[] = {CALL_jgfxRange,           CALL_jgfxFrame,
-                                       CALL_jgfxFrameEnd,        CALL_jgfxPresent,
-                                       CALL_jgfxCurrent,         CALL_jgfxContext,
-                                       CALL_jgfxContextKind,     CALL_jgfxSurface,
-                                       CALL_jgfxNotice,          CALL_jgfxObject,
-                                       CALL_jgfxDevice,          CALL_jgfxThread,
-                                       CALL_jgfxDrawTime,        CALL_jgfxDrawResult,
-                                       CALL_jgfxModule,          CALL_jgfxStack,
-                                       CALL_jgfxCallStack,       CALL_glPushDebugGroup,
-                                       CALL_glPopDebugGroup,     CALL_glPushGroupMarkerEXT,
-                                       CALL_glPopGroupMarkerEXT, CALL_jgfxLateWrite};
+    static const enum call_id ids[] = {CALL_jgfxRange,          CALL_jgfxFrame,
+                                       CALL_jgfxFrameEnd,       CALL_jgfxPresent,
+                                       CALL_jgfxCurrent,        CALL_jgfxContext,
+                                       CALL_jgfxContextKind,    CALL_jgfxSurface,
+                                       CALL_jgfxNotice,         CALL_jgfxObject,
+                                       CALL_jgfxDevice,         CALL_jgfxThread,
+                                       CALL_jgfxDrawTime,       CALL_jgfxDrawResult,
+                                       CALL_jgfxModule,         CALL_jgfxStack,
+                                       CALL_jgfxCallStack,      CALL_glPushDebugGroup,
+                                       CALL_glPopDebugGroup,    CALL_glPushGroupMarkerEXT,
+                                       CALL_glPopGroupMarkerEXT};
     *data_limit = info->id == CALL_jgfxPresent || info->id == CALL_jgfxDrawResult ||
-                          info->id == CALL_jgfxLateWrite || info->id == CALL_jgfxStack ||
-                          info->id == CALL_jgfxModule
+                          info->id == CALL_jgfxStack || info->id == CALL_jgfxModule
                       ? 0
                       : MAX_TEXT;
     for (size_t i = 0; i < COUNT_OF(ids); i++) {

@@ -5,10 +5,8 @@
 struct indexer {
     struct capture *capture;
     size_t bytes_held, first_data_chunk, event_count;
-    struct map signatures;  /* the file's number, to 1 + the index in the capture */
-    struct map groups;      /* context, to its open debug group */
-    struct map late_places; /* by call, to its buffer; see late_writes.h */
-    uint32_t write_signature;
+    struct map signatures; /* the file's number, to 1 + the index in the capture */
+    struct map groups;     /* context, to its open debug group */
     struct decoded_call decoded;
     uint32_t thread, context, range_start, next_piece;
     bool is_in_frame;

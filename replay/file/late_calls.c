@@ -1,5 +1,7 @@
 #include "replay/file/late_calls.h"
 
+static const char *const subjects[] = {LATE_WINDOW_SUBJECT, LATE_MAP_SUBJECT};
+
 static bool take_picture(struct indexer *indexer, uint32_t index) {
     struct capture *capture = indexer->capture;
     struct frame *frame = (struct frame *)capture_frame_of(capture, index);
@@ -24,10 +26,11 @@ bool late_calls_take(struct indexer *indexer, uint64_t distance, uint64_t tag, s
         ARRAY_OF(struct signature, capture->signatures)[signature - 1].info;
     indexer->next_piece = (uint32_t)ARRAY_COUNT(struct stored_piece, capture->pieces);
     bool is_picture = info == &call_table[CALL_jgfxPresent],
-         is_window =
-             info == &call_table[CALL_jgfxRestoreImage] || info == &call_table[CALL_jgfxMark];
+         is_contents = info == &call_table[CALL_jgfxRestoreImage] ||
+                       info == &call_table[CALL_jgfxMappedWrite] ||
+                       info == &call_table[CALL_jgfxMark];
     /* A later version may have other late calls, and what holds their place does without them. */
-    if (!is_picture && !is_window)
+    if (!is_picture && !is_contents)
         return true;
     if (is_picture ? capture_signature(capture, index)->info != info
                    : !map_get(&indexer->held_places, index))
@@ -46,13 +49,16 @@ bool late_calls_take(struct indexer *indexer, uint64_t distance, uint64_t tag, s
 }
 
 bool late_calls_hold_place(struct indexer *indexer, const struct call *notice, uint32_t index) {
-    return strcmp(call_text(notice, 1), LATE_WINDOW_SUBJECT) == 0 &&
-           map_put(&indexer->held_places, index, true);
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        if (strcmp(call_text(notice, 1), subjects[i]) == 0)
+            return map_put(&indexer->held_places, index, i + 1);
+    }
+    return false;
 }
 
 void late_calls_finish(struct indexer *indexer) {
     for (struct map_entry *entry = NULL; (entry = map_next(&indexer->held_places, entry));)
         notices_add_coded(&indexer->capture->notices, notice_code(NOTICE_CONTENTS_LOST),
-                          LATE_WINDOW_SUBJECT, (uint32_t)entry->key);
+                          subjects[entry->value - 1], (uint32_t)entry->key);
     map_finish(&indexer->held_places);
 }

@@ -1,5 +1,6 @@
-/* A picture that the GPU delivered late comes in a call that takes an earlier one's place. It is
- * put there as the file is indexed, so that nothing else need know. */
+/* A picture that the GPU delivered late, or bytes of a map that were looked at late, come in a call
+ * that takes an earlier one's place. It is put there as the file is indexed, so that nothing else
+ * need know. */
 #pragma once
 #include "replay/file/capture_index.h"
 
