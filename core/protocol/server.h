@@ -1,5 +1,5 @@
 /* A replay in a process of its own, so that a driver's crash or hang ends only that. It speaks the
- * protocol of docs/protocol.md, and takes one request at a time. */
+ * protocol of docs/queries.md, and takes one request at a time. */
 #pragma once
 #include "core/base/bytes.h"
 #include "core/base/process.h"

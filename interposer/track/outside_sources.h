@@ -4,7 +4,7 @@
 #include "interposer/track/tracker.h"
 
 struct outside_source {
-    const char *kind; /* as docs/protocol.md names it; NULL for what only --reread watches */
+    const char *kind; /* as docs/queries.md names it; NULL for what only --reread watches */
     uint32_t fourcc;
     int width, height; /* 0 unless known without asking the texture */
 };

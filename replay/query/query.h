@@ -1,5 +1,5 @@
 /* Queries: everything that can be asked about a capture. A request and its answer are JSON objects;
- * pixels and bytes travel beside the answer as a payload. docs/protocol.md lists the fields. */
+ * pixels and bytes travel beside the answer as a payload. docs/queries.md lists the fields. */
 #pragma once
 #include "core/base/error.h"
 #include "core/protocol/fields.h"

@@ -1,4 +1,4 @@
-"""The protocol in docs/protocol.md, as a client sees it."""
+"""The protocol in docs/queries.md, as a client sees it."""
 import json
 import struct
 import subprocess

@@ -1,5 +1,9 @@
 /* "frames": how long each frame took on the device, and why the slow ones did. It needs no replay.
- */
+ *
+ * With "packed", the payload has a little-endian row of "row_bytes" for each frame. It begins with
+ * a float64 start and duration and five float32 parts, in microseconds. Five int32 follow: the
+ * frame, its first call and the one after its last (or -1), the cause (a part's index, or -1), and
+ * whether it was slow. */
 #include "replay/analysis/frames/explain.h"
 #include "replay/analysis/frames/stalls.h"
 #include "replay/analysis/frames/tracks.h"

@@ -5,7 +5,7 @@
 #include "replay/query/query.h"
 
 /* The states of two draws are kept, so that neither a step forward nor the same question again has
- * to seek back to the draw before. */
+ * to seek back to the draw before. That holds if "state" is the first query at each place. */
 struct state_memory {
     struct origins origins;
     struct draw_state previous, latest;

@@ -1,4 +1,10 @@
-/* "profile": how long each draw, debug group and render pass takes on this GPU. */
+/* "profile": how long each draw, debug group and render pass takes on this GPU.
+ *
+ * With "packed", the payload has "rows" little-endian rows of "row_bytes" each, which a later
+ * version may lengthen. A row begins with six int32: kind (0 draw, 1 group, 2 pass), first draw,
+ * last draw, draw count, name and detail. The last two are indices into "texts", or -1, and the
+ * detail is the group around the row, or else a draw's target. Three float32 follow: the median,
+ * the spread and the device's time (or NaN), in microseconds. */
 #include "replay/query/describe.h"
 #include "replay/analysis/timing/queries.h"
 #include "replay/analysis/timing/table.h"

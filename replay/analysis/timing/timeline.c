@@ -1,4 +1,10 @@
-/* "timeline": when the calls ran on the device, and what else did. It needs no replay. */
+/* "timeline": when the calls ran on the device, and what else did. It needs no replay.
+ *
+ * The payload has each track's spans in order, little-endian and of "span_bytes" each, which a
+ * later version may lengthen. A span begins with a float64 start and a float32 length in
+ * microseconds, and three int32: call, draw (or -1) and name (an index into "texts", or -1). Each
+ * row of a general track is a track here. Its spans have no call, and their text is the name and
+ * then a line for each detail. */
 #include "core/base/duration.h"
 #include "core/base/text.h"
 #include "replay/analysis/frames/explain.h"

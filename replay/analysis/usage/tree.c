@@ -1,4 +1,10 @@
-/* "tree": a frame's debug groups, render passes and draws, as rows of numbers. */
+/* "tree": a frame's debug groups, render passes and draws, as rows of numbers.
+ *
+ * The payload has "rows" rows of "row_bytes" each, which a later version may lengthen. A row begins
+ * with 14 little-endian int32, -1 where one does not apply: kind (0 draw, 1 group, 2 pass), depth,
+ * draw, last draw, call, pass, vertices, instances, and then indices into "texts": name, label,
+ * program, texture, target, error. A group that is exactly one pass has one row for both. With
+ * "plain" there are no passes, programs or labels. */
 #include "replay/analysis/usage/tree.h"
 #include "replay/player/activity.h"
 #include "replay/query/describe.h"

@@ -1,4 +1,4 @@
-/* The rows in the payload of "tree". docs/queries.md describes them. */
+/* The rows in the payload of "tree". tree.c describes them. */
 #pragma once
 #include <stdint.h>
 

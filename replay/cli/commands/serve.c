@@ -1,4 +1,4 @@
-/* jgfx serve: answers queries on standard input and output. docs/protocol.md describes it. */
+/* jgfx serve: answers queries on standard input and output. docs/queries.md describes it. */
 #include "core/base/message.h"
 #include "core/protocol/server.h"
 #include "replay/cli/command.h"

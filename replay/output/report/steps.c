@@ -1,12 +1,16 @@
-/* "steps": one replay that notes each draw's state and pictures, as changes from the draw
- * before.
+/* "steps": one replay that notes each draw's state and pictures, as changes from the draw before.
  *
- * The payload is lines of JSON, which the page holds as they are. A "step" has a draw's call and
- * the "change" of state, in which [value] replaces and an object holds the changes of members or
- * items. Its attachments and textures get a "view". A "picture" has a hash and a "png" in
- * base64; with a "base", that is only the changed pixels, to paint over the base at x and y. A
- * "source" has a hash that stands for a shader's text. The page also holds the "tile" lines of
- * true_values.c. */
+ * The payload is lines of JSON, which the page holds as they are.
+ * - A "step" has a draw's call, and the "change" from the state before: [value] replaces, and an
+ *   object holds the changes of members or items. Attachments and textures get a "view", with
+ *   "picture", "alpha", "reduction", "range", and the image's "encoding" and "channels", or else
+ *   with a "problem".
+ * - A "picture" is a hash of its pixels, with a "png" in base64. With a "base", that has only the
+ *   changed pixels, to paint over the base at "x" and "y". No picture is more than 1,000 patches
+ *   from a whole one.
+ * - A "source" is a hash, which stands for the shader's "text" in states.
+ * The page also holds "tile" lines, which "report" makes from "image" queries. Each has the true
+ * values of up to 128 by 128 pixels as "zlib" in base64, in the order that true_values.c gives. */
 #include "core/base/hash.h"
 #include "core/protocol/fields.h"
 #include "replay/player/activity.h"
