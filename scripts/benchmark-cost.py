@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Callable, Dict, List, NamedTuple
 
 import workloads
-from workload_runs import BIN
+from built import BIN
 
 LOAD, CAPTURE = str(BIN / "load"), str(BIN / "jgfx-capture")
 JGFX = str(BIN / "jgfx")

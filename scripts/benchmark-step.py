@@ -14,12 +14,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any, Dict, List
+from typing import Dict, List
 
 import real_programs
 import renderdoc_peer
+from built import BIN, open_capture
 
-BIN = real_programs.BUILD.resolve() / "bin"
 FRAME = 100
 # The most that jgfx may take, as a share of RenderDoc's time.
 TARGETS = {"open": 1 / 3, "forward": 1 / 10, "back": 1 / 3, "random": 1 / 3}
@@ -31,30 +31,16 @@ def run(*command: object, folder: Path) -> str:
                           stdout=subprocess.PIPE, text=True).stdout
 
 
-def ask(server: "subprocess.Popen[bytes]", **request: object) -> Any:
-    assert server.stdin and server.stdout
-    server.stdin.write(json.dumps(request).encode() + b"\n")
-    server.stdin.flush()
-    reply = json.loads(server.stdout.readline())
-    if "error" in reply:
-        sys.exit(reply["error"])
-    server.stdout.read(reply["payload"])
-    return reply["result"]
-
-
 def time_jgfx(path: Path, frame: int) -> Times:
     """Opening runs from the process's start to the whole frame's picture."""
     start = time.perf_counter()
-    with subprocess.Popen([BIN / "jgfx", "serve", path], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE) as server:
-        assert server.stdout
-        server.stdout.readline()
-        ask(server, query="image", frame=frame)
+    with open_capture(path) as opened:
+        opened.query("image", frame=frame)
         times = {"open": (time.perf_counter() - start) * 1e3}
-        draws = [draw["draw"] for draw in ask(server, query="draws", frame=frame)["draws"]
+        draws = [draw["draw"] for draw in opened.query("draws", frame=frame)["draws"]
                  if draw["kind"] == "draw"]
         return {**times, **renderdoc_peer.time_steps(
-            draws, lambda draw: ask(server, query="image", frame=frame, draw=draw))}
+            draws, lambda draw: opened.query("image", frame=frame, draw=draw))}
 
 
 def time_renderdoc(path: Path) -> Times:

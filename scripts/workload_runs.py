@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Dict, List, Union
 
 import renderdoc_peer
+from built import BIN
 
-BIN = Path(os.environ.get("JGFX_BUILD", Path(__file__).parents[1] / "build")).resolve() / "bin"
 CAPTURED_FRAMES = 3
 KEPT_FRAMES = 30
 # The first frames hold the driver's own start.

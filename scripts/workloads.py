@@ -94,7 +94,8 @@ def capture_row(workload: Workload, tool: str, run: Figures, bare: Figures) -> R
         return [*cells, "not counted", ""], []
     missed = [target for target, is_met in [
         (f"idle within {MAX_IDLE - 1:.0%}", idle <= MAX_IDLE),
-        (f"a hitch of {workload.hitch} bare frames", frames <= workload.hitch),
+        (f"a hitch of {workload.hitch} bare frame{'s' * (workload.hitch > 1)}",
+         frames <= workload.hitch),
         (f"{MAX_MEMORY_MIB} MiB of memory", gained <= MAX_MEMORY_MIB),
         (f"a file of {workload.file} MiB", run["file"] <= workload.file)] if not is_met]
     return [*cells, f"{run['stalls']:.0f} in {CAPTURED_FRAMES} frames", verdict(missed)], missed

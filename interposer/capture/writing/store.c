@@ -1,15 +1,12 @@
 #include "interposer/capture/writing/store.h"
 #include "core/format/container.h"
+#include "interposer/capture/writing/heap.h"
 #include <errno.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* About what a chunk takes in memory besides its contents. */
 #define OVERHEAD 128
-#define HEAP_STEP (16 << 20)
 /* Data whose sample does not shrink this much is mostly noise, which zstd is slowest on. */
 #define SAMPLE_SIZE 4096
 #define MIN_GAIN 3
@@ -18,19 +15,7 @@
 
 void store_init(struct store *store, const struct options *options) {
     *store = (struct store){options, .spill.options = options};
-    /* Chunks are freed and made all the time, and fresh pages cost ten times what a copy does. */
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_TRIM_THRESHOLD, 16 * HEAP_STEP);
-}
-
-/* Large pages make the heap's growth several times cheaper, where the kernel has them. */
-static void advise_heap(void) {
-    static uintptr_t advised;
-    uintptr_t top = (uintptr_t)sbrk(0) & -(uintptr_t)getpagesize();
-    if (advised && top > advised)
-        madvise((void *)advised, top - advised, MADV_HUGEPAGE);
-    advised = top;
+    heap_init();
 }
 
 static void shelve(struct store *store, struct stored_chunk *chunk, enum shelf shelf) {
@@ -64,7 +49,7 @@ struct stored_chunk *store_add(struct store *store, struct cursor data, const ui
         free(chunk);
         return NULL;
     }
-    advise_heap();
+    heap_follow(store->memory_size, store->options->settings.limit);
     *chunk = (struct stored_chunk){
         .users = 1, .size = (uint32_t)size, .contents = memcpy(contents, data.at, size)};
     store->memory_size += size + OVERHEAD;
