@@ -26,7 +26,7 @@ WORKLOADS = {
     "resident": Workload("640 MiB loaded and 8 used", 25, 9),
     "nv12": Workload("a 1080p camera in two planes", flies=True),
     "pixel_buffers": Workload("a 1080p camera through mapped buffers", flies=True),
-    "stream_4k": Workload("a 4K RGBA camera", flies=True, first=60),
+    "stream_4k": Workload("a 4K RGBA camera", flies=True, first=55),
     "full_window": Workload("a 1080p camera in a 1080p window", flies=True, first=70)}
 TABLES = ["capture", "flight"]
 TOOLS = {"jgfx": "jgfx", "apitrace": "apitrace", "renderdoc": "RenderDoc"}

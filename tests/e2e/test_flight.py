@@ -152,6 +152,13 @@ def test_camera_is_kept_whole_at_default_options(tmp_path):
     assert len(ask("info", tmp_path / "a.jgfx")["stalls"]["ranges"]) == 2
 
 
+def test_capture_that_goes_round_the_backlog(tmp_path):
+    """Its uploads come faster than they are compressed, and are more than the backlog holds."""
+    capture(tmp_path / "a.jgfx", "2-19", "workload", "target=pbuffer", "run=stream", "count=20")
+    frames = ask("replay", tmp_path / "a.jgfx", "--check")["frames"]
+    assert [frame["verdict"] for frame in frames] == ["matches"] * 18
+
+
 def test_camera_that_does_not_fit_spares_the_disk(tmp_path):
     messages, frames = camera(tmp_path, "--last 30 --limit 24M", "run=nv12 count=120")
     assert "without --spill the disk is spared" in messages and 1 <= frames < 9

@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A program that triggers faster than files can be written has to wait. */
+#define MAX_SAVES 8
+
 struct save {
     struct save *next;
     struct channel *channel;
@@ -45,6 +48,7 @@ static bool await_oldest(void *data) {
     *(save->is_whole ? &saver->has_saved : &saver->has_lost) = true;
     segments_release_copy(saver->segments, &save->copy);
     saver->oldest = save->next;
+    saver->count--;
     free(save->facts);
     free(save);
     if (saver->oldest)
@@ -59,6 +63,8 @@ void saver_init(struct saver *saver, struct segments *segments, struct channel *
 }
 
 void saver_add(struct saver *saver, enum trigger trigger, const char *ending) {
+    if (saver->count == MAX_SAVES)
+        await_oldest(saver);
     struct save *save = calloc(1, sizeof *save), **last = &saver->oldest;
     if (!save || !(save->facts = malloc(sizeof *save->facts))) {
         free(save);
@@ -76,6 +82,7 @@ void saver_add(struct saver *saver, enum trigger trigger, const char *ending) {
     while (*last)
         last = &(*last)->next;
     *last = save;
+    saver->count++;
     if (save == saver->oldest)
         start(save);
 }

@@ -7,6 +7,7 @@ struct saver {
     struct segments *segments;
     struct channel *channel;
     struct save *oldest; /* the one being written, which leads to those that wait */
+    int count;
     bool has_saved, has_lost;
 };
 
