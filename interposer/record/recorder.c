@@ -42,9 +42,9 @@ void recorder_begin_range(void) {
     budget_begin_range();
     for (struct context *context = tracked_contexts; context; context = context->next)
         context->was_busy = context->is_current && context != this_thread.context;
+    bool has_others = tracked_contexts && tracked_contexts->next;
     /* Another context may be the first to save what this one has drawn. */
-    bool may_wait =
-        this_thread.context && !this_thread.context->is_in_block && tracked_contexts->next;
+    bool may_wait = has_others && this_thread.context && !this_thread.context->is_in_block;
     if (may_wait && goes_on)
         call_times_await_gpu();
     else if (may_wait)

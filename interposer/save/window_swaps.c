@@ -44,7 +44,6 @@ static bool holds_swapped_frame(const struct surface *surface) {
 }
 
 enum {
-    FORMAT_ARG = 8,
     SIZE_ARG = 10,
     DATA_ARG
 };
@@ -53,7 +52,6 @@ enum {
 static void take_contents(const struct readback *readback, const uint8_t *pixels) {
     size_t count = (size_t)readback->width * (size_t)readback->height;
     struct call restore = readback->call;
-    struct bytes opaque = {0};
     if (!pixels)
         return;
     if (is_swapped_picture(tracker_find_surface(readback->surface.system, readback->surface.handle),
@@ -62,15 +60,9 @@ static void take_contents(const struct readback *readback, const uint8_t *pixels
                          &(struct call){&call_table[CALL_jgfxMark], .args = {{0}}});
         return;
     }
-    bool has_alpha = restore.args[FORMAT_ARG].u == GL_RGBA;
-    if (!has_alpha && !bytes_resize(&opaque, count * 3))
-        return;
-    for (size_t i = 0; !has_alpha && i < count; i++)
-        memcpy(opaque.data + i * 3, pixels + i * 4, 3);
-    restore.args[SIZE_ARG].u = count * (has_alpha ? 4 : 3);
-    restore.args[DATA_ARG].p = has_alpha ? (void *)pixels : opaque.data;
+    restore.args[SIZE_ARG].u = count * 4;
+    restore.args[DATA_ARG].p = (void *)pixels;
     stream_emit_late(readback->place, &restore);
-    bytes_finish(&opaque);
 }
 
 static bool save_later(const struct surface *surface) {
@@ -79,8 +71,7 @@ static bool save_later(const struct surface *surface) {
     bindings_enter(&bindings);
     bool is_plain = surface->samples <= 1 &&
                     image_describe_window(&image, GL_BACK, surface->width, surface->height) &&
-                    image.type == GL_UNSIGNED_BYTE &&
-                    (image.format == GL_RGBA || image.format == GL_RGB);
+                    image.type == GL_UNSIGNED_BYTE && image.format == GL_RGBA;
     struct readback *readback =
         is_plain ? readback_start(true, false, surface->width, surface->height, NULL) : NULL;
     bindings_leave(&bindings);
@@ -95,7 +86,7 @@ static bool save_later(const struct surface *surface) {
                                                                    {image.internal_format},
                                                                    {.i = image.width},
                                                                    {.i = image.height},
-                                                                   [FORMAT_ARG] = {image.format},
+                                                                   {image.format},
                                                                    {image.type}}};
     emit_jgfxObject(object_identifier(OBJECT_FRAMEBUFFER), 0);
     emit_jgfxNotice(notice_code(NOTICE_CONTENTS_LOST), LATE_WINDOW_SUBJECT);
