@@ -154,7 +154,8 @@ def test_camera_is_kept_whole_at_default_options(tmp_path):
 
 def test_capture_that_goes_round_the_backlog(tmp_path):
     """Its uploads come faster than they are compressed, and are more than the backlog holds."""
-    capture(tmp_path / "a.jgfx", "2-19", "workload", "target=pbuffer", "run=stream", "count=20")
+    capture(tmp_path / "a.jgfx", "2-19", "workload", "target=pbuffer", "run=stream", "count=20",
+            cwd=tmp_path)
     frames = ask("replay", tmp_path / "a.jgfx", "--check")["frames"]
     assert [frame["verdict"] for frame in frames] == ["matches"] * 18
 
