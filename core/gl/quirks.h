@@ -22,8 +22,8 @@ enum quirk {
     QUIRK_DEPTH_SPOILED_BY_BASE_LEVEL,
     /* Under GL_COMPILE_AND_EXECUTE, Mesa runs an array draw as a block, which leaves its values. */
     QUIRK_EXECUTED_ARRAYS_ARE_BLOCKS,
-    /* Under GL_COMPILE_AND_EXECUTE, Mesa 22 only compiles glColorMaski and glProvokingVertex. */
-    QUIRK_EXECUTES_NOT_ALL,
+    /* Under GL_COMPILE_AND_EXECUTE, Mesa 22 only compiles glColorMaski. */
+    QUIRK_EXECUTES_NO_COLOR_MASK,
     /* llvmpipe divides a fixed-point attribute by 65535, not 65536. */
     QUIRK_FIXED_SCALED_UP,
     /* With no depth or stencil, llvmpipe takes a quicker way that rounds otherwise, but not until

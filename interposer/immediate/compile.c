@@ -270,9 +270,7 @@ static bool may_overtake(const struct call_info *info) {
 }
 
 static bool driver_only_compiles(const struct call_info *info) {
-    return (info->canonical == CALL_glColorMaski ||
-            info->canonical == call_table[CALL_glProvokingVertex].canonical) &&
-           quirk_is_present(QUIRK_EXECUTES_NOT_ALL);
+    return info->canonical == CALL_glColorMaski && quirk_is_present(QUIRK_EXECUTES_NO_COLOR_MASK);
 }
 
 /* The driver's function for each call that immediate_compile_quickly may take, once it has been

@@ -112,7 +112,7 @@ static void arrays_compiled_and_executed(int frame) {
     glRectf(-1, 0.5f, -0.5f, 1);
 }
 
-// Mesa 22 executes neither setting.
+// Mesa 22 executes only the second setting.
 static void settings_compiled_and_executed(int frame) {
     glShadeModel(GL_FLAT);
     glNewList(1, GL_COMPILE_AND_EXECUTE);
