@@ -18,7 +18,10 @@ class StillLife:
         self.path = folder / "still-life.jgfx"
         capture(self.path, "1-3", *over_driver("planted_driver"), "still_life", PLANTED_RED=3)
         # A call just before a draw, a draw, and a call after the frame's last draw.
-        self.bookmarks = [call_of(self.path, 1, FLOOR) - 1, call_of(self.path, 2, STATUE),
+        floor = call_of(self.path, 1, FLOOR)
+        before = max(call["call"] for call in ask("calls", self.path, "--frame", 1)["calls"]
+                     if call["call"] < floor)
+        self.bookmarks = [before, call_of(self.path, 2, STATUE),
                           ask("calls", self.path, "--frame", 3)["calls"][-1]["call"]]
 
     @functools.cache
