@@ -121,6 +121,16 @@ static void rebind(void (*bind)(GLenum, GLuint), GLenum target, GLenum binding, 
         bind(target, (GLuint)name);
 }
 
+/* So that the latest pixel call is not one of jgfx's, under the plain transfer. Mesa 22 can crash
+ * in the other kinds, in a state that the program would have left before its next draw. */
+static void upload_nothing(void) {
+    GLuint texture = 0;
+    gl.GenTextures(1, &texture);
+    gl.BindTexture(GL_TEXTURE_2D, texture);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 0, 0, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    gl.DeleteTextures(1, &texture);
+}
+
 void bindings_leave(const struct bindings *saved) {
     bool has_transfer = restore_transfer(saved);
     rebind(gl.BindTransformFeedback, GL_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING,
@@ -140,17 +150,13 @@ void bindings_leave(const struct bindings *saved) {
         rebind(gl.BindBuffer, borrowed_targets[i], gl_buffer_binding(borrowed_targets[i]),
                saved->buffers[i]);
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)saved->unit);
+    if (has_transfer && quirk_is_present(QUIRK_TRANSFER_LEAKS))
+        upload_nothing();
     if (saved->sampler)
         gl.BindSampler((GLuint)saved->unit, (GLuint)saved->sampler);
     for (size_t i = 0; i < saved->target_count; i++)
         rebind(gl.BindTexture, texture_targets[i].target, texture_targets[i].binding,
                saved->textures[i]);
     gl.ActiveTexture((GLenum)saved->active_texture);
-    /* The latest pixel call must not be one of jgfx's, under the plain transfer. Mesa 22 can
-     * crash in this one while it holds bitmaps back. */
-    if (has_transfer && quirk_is_present(QUIRK_TRANSFER_LEAKS)) {
-        gl.Flush();
-        gl.CopyPixels(0, 0, 0, 0, GL_COLOR);
-    }
     gl_take_error();
 }

@@ -43,14 +43,14 @@ static GLenum mode_of(const struct fixed_value *matrix) {
     return matrix->row->target ? matrix->row->target : fixed_place_name(matrix);
 }
 
-/* A driver knows more of a matrix that it has made, so it is told of the identity. */
+/* A driver knows more of a matrix that it has made, so it is told of the identity. That also goes
+ * before any other, for QUIRK_INVERSE_KEEPS_LAST_ROW. */
 static void put_matrix(const struct fixed_output *output, const GLfloat matrix[16]) {
     bool is_identity = true;
     for (int i = 0; i < 16; i++)
         is_identity &= matrix[i] == (GLfloat)(i % 5 == 0);
-    if (is_identity)
-        FIXED_PUT(output, glLoadIdentity, {0});
-    else
+    FIXED_PUT(output, glLoadIdentity, {0});
+    if (!is_identity)
         output->put(
             &(struct call){&call_table[CALL_glLoadMatrixf], .args = {{.p = (void *)matrix}}},
             16 * sizeof *matrix, output->data);
@@ -69,6 +69,7 @@ static void read_stack(const struct fixed_value *top, int depth, GLfloat levels[
     }
     for (int level = 1; level < depth; level++) {
         gl.PushMatrix();
+        gl.LoadIdentity();
         gl.LoadMatrixf(levels[level]);
     }
     gl.MatrixMode(mode);

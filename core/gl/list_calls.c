@@ -24,6 +24,9 @@ bool list_calls_may_join(const struct call_info *info, int *pushed) {
     /* An earlier push could bring back another texture unit. */
     if (info->id == CALL_glPopAttrib)
         return *pushed && (*pushed)--;
+    /* For QUIRK_LISTED_INDEX_MISREAD. */
+    if (info->id == CALL_glClearIndex)
+        return false;
     return info->canonical == CALL_glBindTexture || is_plain_setter(info);
 }
 

@@ -80,6 +80,8 @@ enum quirk {
     QUIRK_BLOCKS_DEPEND_ON_EARLIER_CALLS,
     /* Mesa's glArrayElement, which its lists use too, does not swap the channels of GL_BGRA. */
     QUIRK_ELEMENT_IGNORES_BGRA,
+    /* Nor does it heed an attribute's divisor. */
+    QUIRK_ELEMENT_IGNORES_DIVISOR,
     /* Mesa keeps one transform feedback mode for the whole context. */
     QUIRK_FEEDBACK_MODE_SHARED,
     /* Mesa's separate attribute formats cannot put a fixed-point attribute back. */
@@ -87,8 +89,12 @@ enum quirk {
     /* Mesa gives a whole texture the format of the level that it last sampled or made room for, and
      * judges framebuffers by that. */
     QUIRK_FORMAT_OF_LATEST_LEVEL,
+    /* Mesa 22 inverts an affine matrix onto the last row of the inverse that was there before. */
+    QUIRK_INVERSE_KEEPS_LAST_ROW,
     /* Mesa reports layer 0 for an attachment of a cube map array or a multisample array. */
     QUIRK_LAYER_MISREPORTED,
+    /* Mesa 22 reads the bits of a list's glClearIndex value as an integer. */
+    QUIRK_LISTED_INDEX_MISREAD,
     /* Mesa clamps an immutable texture's last level when it is set, so it cannot go back. */
     QUIRK_MAX_LEVEL_CLAMPED,
     /* ANGLE copies no multisampled renderbuffer to a texture, but it does resolve one. */

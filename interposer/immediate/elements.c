@@ -47,7 +47,7 @@ static bool add_source(struct elements *elements, GLuint array) {
         source->stride = (size_t)stream.stride;
     }
     /* These draws have one instance. */
-    if (format.divisor)
+    if (format.divisor && !quirk_is_present(QUIRK_ELEMENT_IGNORES_DIVISOR))
         source->stride = 0;
     offset += elements->first * (int64_t)source->stride;
     size += (size_t)(elements->last - elements->first) * source->stride;

@@ -33,7 +33,7 @@ UNEXPLAINED = "unexplained"
 NOTICED = {"glBitmap": "draw_bitmaps", "glDrawPixels": "draw_pixels", "glCopyPixels": "copy_pixels",
            "pixel transfer": "set_pixel_transfer"}
 # See tests/random/desktop/nudges.c.
-NUDGES = "+textures", "+planes", "+queries", "+sizes"
+NUDGES = "+textures", "+planes", "+queries", "+sizes", "+arrays"
 
 
 def frames_of(seed):
@@ -139,8 +139,10 @@ def reduce(profile, seed, notices):
         return re.findall(r"^([\d.]+) (\w+)", log_without(left_out), re.M)
 
     def shows_without(numbers):
-        log = kind == "program" and log_without(numbers)
+        log = kind in ("program", "failure") and log_without(numbers)
         command = "random_desktop", profile, seed, *numbers
+        if log and "final error" not in log:  # it has come to crash the driver alone
+            return False
         return kind in examine(command, seed, log, seeks=kind in ("seek", "failure"))[0]
 
     def drop(groups, is_needed=False):

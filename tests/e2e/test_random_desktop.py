@@ -25,9 +25,10 @@ def test_random_program(profile, seed):
         all("the texturing or shading of a" in notice for notice in result["notices"]), result
 
 
-# A batch of blocks that jgfx must not end, bitmaps held back while it saves what a pop brings, and
-# a seek back over a swizzle that was set under a push.
-@pytest.mark.parametrize("seed", [342, 380, 425])
+# A batch of blocks that jgfx must not end, a seek back over a swizzle that was set under a push,
+# a glClearIndex in a list, an affine matrix over a projective one,
+# and two states in which a pixel call of jgfx's crashed Mesa.
+@pytest.mark.parametrize("seed", [342, 425, 854, 828, 380, 781])
 def test_once_failed(seed):
     assert judge("compatibility", seed)["outcome"] in (EXACT, EXACT_WITH_NOTICE)
 

@@ -164,6 +164,16 @@ static void execute_host_call(struct player *player, enum call_id id) {
     player->history->knows_targets = false;
 }
 
+/* A draw has the driver take the current values in; see QUIRK_POP_MISSES_LOOSE_VALUES. */
+static void skip_action(struct player *player, const struct call_info *info) {
+    player_drop_client_arrays(player);
+    if (!(info->flags & CALL_DRAW) || !player->context || !player->context->hidden.has_loose_values)
+        return;
+    player->context->hidden.has_loose_values = false;
+    if (gl_has_fixed_function())
+        gl.GetFloatv(GL_CURRENT_COLOR, (GLfloat[4]){0});
+}
+
 static void step(struct player *player, uint32_t end) {
     struct history *history = player->history;
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
@@ -179,7 +189,7 @@ static void step(struct player *player, uint32_t end) {
     }
     /* A bitmap also moves the raster position. */
     if (is_action && player->skips_draws && id != CALL_glBitmap)
-        player_drop_client_arrays(player);
+        skip_action(player, info);
     else if (id == CALL_jgfxContext || id == CALL_jgfxSurface || id == CALL_jgfxCurrent)
         execute_host_call(player, id);
     else

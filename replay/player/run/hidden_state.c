@@ -11,11 +11,37 @@ static bool sets_like(const struct call_info *info, enum call_id setter) {
            effect_rules[effects->first_rule + effects->rule_count - 1].setter == setter;
 }
 
+static void gather_values(void) {
+    if (gl_has_fixed_function())
+        gl.GetFloatv(GL_CURRENT_COLOR, (GLfloat[4]){0});
+}
+
+static bool asks_for_current_value(struct player *player, const struct call_info *info) {
+    static const GLenum names[] = {GL_CURRENT_COLOR,         GL_CURRENT_SECONDARY_COLOR,
+                                   GL_CURRENT_NORMAL,        GL_CURRENT_TEXTURE_COORDS,
+                                   GL_CURRENT_FOG_COORD,     GL_CURRENT_INDEX,
+                                   GL_CURRENT_VERTEX_ATTRIB, GL_EDGE_FLAG};
+    struct decoded_call decoded = {0};
+    int index = call_arg_index(info, "pname");
+    bool is_asked = info->id == CALL_glGetMaterialfv || info->id == CALL_glGetMaterialiv;
+    if (index >= 0 && capture_decode(player->capture, player->position, 0, &decoded)) {
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            is_asked |= decoded.call.args[index].u == names[i];
+    }
+    decoded_call_finish(&decoded);
+    return is_asked;
+}
+
 void hidden_state_follow_call(struct player *player, const struct call_info *info) {
-    if (!info || !player->context || info->flags & (CALL_NOT_REPLAYED | CALL_PSEUDO))
+    if (!info || !player->context || info->flags & CALL_PSEUDO)
         return;
     struct hidden_state *hidden = &player->context->hidden;
-    if (!(info->flags & CALL_IN_BLOCK)) {
+    if (info->flags & CALL_NOT_REPLAYED) {
+        if (hidden->has_loose_values && asks_for_current_value(player, info)) {
+            gather_values();
+            hidden->has_loose_values = false;
+        }
+    } else if (!(info->flags & CALL_IN_BLOCK)) {
         bool is_draw = info->flags & CALL_DRAW;
         bool sets_raster = !(info->flags & CALL_ACTION) && sets_like(info, CALL_glWindowPos3fv);
         hidden->has_drawn |= is_draw;
@@ -31,11 +57,10 @@ void hidden_state_follow_call(struct player *player, const struct call_info *inf
     } else if (!capture_call(player->capture, player->position)->is_own) {
         hidden->follows_block |= capture_signature(player->capture, player->position - 1)->info ==
                                  &call_table[CALL_glBeginEnd];
-        /* A skip ends at a checkpoint, where none is loose. */
-        hidden->has_loose_values |= !hidden->follows_block && !player->skips_draws;
-    } else if (gl_has_fixed_function()) {
+        hidden->has_loose_values |= !hidden->follows_block;
+    } else {
         /* A saved value was asked for on the device, so it was not loose there. */
-        gl.GetFloatv(GL_CURRENT_COLOR, (GLfloat[4]){0});
+        gather_values();
     }
 }
 

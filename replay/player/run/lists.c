@@ -18,7 +18,8 @@
 static void make_empty(const struct player *player) {
     const struct call_info *info = capture_signature(player->capture, player->position)->info;
     if (!info || (info->id != CALL_glCallList && info->id != CALL_glEndList) || !player->context ||
-        !player->lists.runs.size || !gl_has_fixed_function())
+        !(player->lists.runs.size || player->context->hidden.has_loose_values) ||
+        !gl_has_fixed_function())
         return;
     if (info->id == CALL_glCallList) {
         gl.CallList(UNDEFINED_LIST);

@@ -2,8 +2,13 @@
 // with GL's. A program that draws otherwise with one of them shows a fault of the driver's.
 #include "desktop.h"
 
-// Mesa gathers the current values only when it must, and a pop or a raster call misses the others.
 void nudge_after_operation(void) {
+    // A bitmap depends on the arrays of the latest draw, until a vertex array is bound.
+    if (is_on_command_line("+arrays")) {
+        glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+        glPopClientAttrib();
+    }
+    // Mesa gathers current values only when it must, and a pop or a raster call misses the others.
     if (is_on_command_line("+queries"))
         glGetFloatv(GL_CURRENT_COLOR, (GLfloat[4]){0});
 }

@@ -100,6 +100,43 @@ static void color_set_before_a_clear_and_a_pop(int frame) {
     fixed_box(bar(frame));
 }
 
+// A query and a new list each make Mesa take that colour in, and then the pop works.
+static void color_taken_in_before_a_pop(int frame) {
+    if (frame == 0) {
+        fixed_begin();
+    }
+    glPushAttrib(GL_CURRENT_BIT);
+    fixed_color(frame_color(frame));
+    if (frame % 2) {
+        observe_floats("color", GL_CURRENT_COLOR, 4);
+    } else {
+        glNewList(1, GL_COMPILE);
+        glEndList();
+    }
+    glPopAttrib();
+    fixed_box(bar(frame));
+}
+
+// Mesa gives each vertex its own colour.
+static void listed_attribute_with_a_divisor(int frame) {
+    if (frame == 0) {
+        glUseProgram(
+            program_create("#version 430 compatibility\n"
+                           "layout(location = 6) in vec4 color;\n"
+                           "void main() { gl_Position = gl_Vertex; gl_FrontColor = color; }",
+                           "void main() { gl_FragColor = gl_Color; }"));
+        glVertexPointer(2, GL_FLOAT, 0, corners);
+        glEnableClientState(GL_VERTEX_ARRAY);
+        glVertexAttribPointer(6, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, noise(1));
+        glVertexAttribDivisor(6, 1);
+        glEnableVertexAttribArray(6);
+        glNewList(1, GL_COMPILE);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glEndList();
+    }
+    glCallList(1);
+}
+
 // Mesa leaves the last vertex's colour current.
 static void arrays_compiled_and_executed(int frame) {
     glVertexPointer(2, GL_FLOAT, 0, corners);
@@ -266,6 +303,8 @@ static const struct scenario scenarios[] = {
     FIXED_SCENARIO(pixels_drawn_under_texturing),
     FIXED_SCENARIO(state_changed_between_bitmaps),
     FIXED_SCENARIO(color_set_before_a_clear_and_a_pop),
+    FIXED_SCENARIO(color_taken_in_before_a_pop),
+    FIXED_SCENARIO(listed_attribute_with_a_divisor),
     FIXED_SCENARIO(arrays_compiled_and_executed),
     FIXED_SCENARIO(settings_compiled_and_executed),
     FIXED_SCENARIO(listed_pixel_map_under_a_buffer),
