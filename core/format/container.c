@@ -8,7 +8,6 @@
 
 /* As in PNG, the high bit and the line ends show a transfer that treated the file as text. */
 static const char magic[8] = "\x89JGFX\r\n\x1a";
-#define COMPRESSION_LEVEL 3
 
 static bool write_all(int fd, const void *data, size_t size) {
     for (const uint8_t *at = data; size;) {
@@ -53,7 +52,7 @@ void container_end_thread(void) {
     compressor = NULL;
 }
 
-bool container_pack_chunk(enum chunk_type type, const void *data, size_t size,
+bool container_pack_chunk(enum chunk_type type, const void *data, size_t size, enum packing packing,
                           struct bytes *packed) {
     struct chunk_header header = {.type = type, .size = (uint32_t)size};
     size_t room = ZSTD_compressBound(size);
@@ -61,9 +60,9 @@ bool container_pack_chunk(enum chunk_type type, const void *data, size_t size,
         compressor = ZSTD_createCCtx();
     uint8_t *chunk =
         compressor && size <= CHUNK_MAX_SIZE ? bytes_resize(packed, sizeof header + room) : NULL;
-    size_t stored = chunk ? ZSTD_compressCCtx(compressor, chunk + sizeof header, room, data, size,
-                                              COMPRESSION_LEVEL)
-                          : 0;
+    size_t stored =
+        chunk ? ZSTD_compressCCtx(compressor, chunk + sizeof header, room, data, size, (int)packing)
+              : 0;
     if (!chunk || ZSTD_isError(stored)) {
         errno = ENOMEM;
         return false;
@@ -82,7 +81,8 @@ bool container_write_packed(int fd, const struct bytes *chunk) {
 
 bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,
                            struct bytes *scratch) {
-    return container_pack_chunk(type, data, size, scratch) && container_write_packed(fd, scratch);
+    return container_pack_chunk(type, data, size, PACKING_FAST, scratch) &&
+           container_write_packed(fd, scratch);
 }
 
 bool container_unpack_chunk(const struct chunk_header *header, const void *stored, void *data) {

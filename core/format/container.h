@@ -17,6 +17,12 @@ enum chunk_type {
     CHUNK_EVENTS = 0x544e5645,  /* "EVNT" */
 };
 
+/* zstd's levels. The second takes two to three times as long, for about a twentieth less. */
+enum packing {
+    PACKING_FAST = 3,
+    PACKING_SMALL = 5,
+};
+
 struct chunk_header {
     uint32_t type, size, stored_size, header_check;
     uint64_t checksum;
@@ -37,7 +43,8 @@ enum container_status {
 /* These return false with errno set. */
 bool container_write_header(int fd);
 /* Sets `chunk` to a header and the compressed bytes, as they lie in a file. */
-bool container_pack_chunk(enum chunk_type type, const void *data, size_t size, struct bytes *chunk);
+bool container_pack_chunk(enum chunk_type type, const void *data, size_t size, enum packing packing,
+                          struct bytes *chunk);
 bool container_write_packed(int fd, const struct bytes *chunk);
 /* Both of those. */
 bool container_write_chunk(int fd, enum chunk_type type, const void *data, size_t size,

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define CHUNK_TARGET ((size_t)1 << 20)
+/* A small capture can afford to be packed well, and a large one loses only this much time. */
+#define EARLY_CHUNKS 8
 
 struct piece {
     uint64_t hash_rest;
@@ -37,7 +39,8 @@ static void write_chunk(struct writer *writer, enum chunk_type type, struct byte
     if (contents->failed && !writer->error)
         writer->error = ENOMEM;
     if (contents->size && !writer->error) {
-        if (!container_pack_chunk(type, contents->data, contents->size, &writer->scratch))
+        if (!container_pack_chunk(type, contents->data, contents->size, PACKING_FAST,
+                                  &writer->scratch))
             writer->error = errno;
         hand_over(writer, &writer->scratch);
     }
@@ -46,8 +49,9 @@ static void write_chunk(struct writer *writer, enum chunk_type type, struct byte
 
 static void pack(struct full_chunk *chunk) {
     chunk->is_packed =
-        !chunk->contents.failed && container_pack_chunk(CHUNK_DATA, chunk->contents.data,
-                                                        chunk->contents.size, &chunk->packed);
+        !chunk->contents.failed &&
+        container_pack_chunk(CHUNK_DATA, chunk->contents.data, chunk->contents.size,
+                             chunk->is_early ? PACKING_SMALL : PACKING_FAST, &chunk->packed);
 }
 
 static void *pack_on_thread(void *chunk) {
@@ -77,6 +81,7 @@ static void write_full_chunks(struct writer *writer) {
 static void close_data_chunk(struct writer *writer) {
     if (!writer->data.size && !writer->data.failed)
         return;
+    writer->full[writer->full_count].is_early = !writer->keep && writer->data_chunks < EARLY_CHUNKS;
     struct bytes *slot = &writer->full[writer->full_count++].contents, spare = *slot;
     *slot = writer->data;
     writer->data = (struct bytes){spare.data, .capacity = spare.capacity};

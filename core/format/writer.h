@@ -16,7 +16,7 @@ typedef bool (*chunk_keeper)(void *data, const struct bytes *chunk);
 
 struct full_chunk {
     struct bytes contents, packed;
-    bool is_packed;
+    bool is_early, is_packed;
 };
 
 struct writer {

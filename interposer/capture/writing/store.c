@@ -75,17 +75,17 @@ void store_release(struct store *store, struct stored_chunk *chunk) {
 static bool is_noisy(struct store *store, const struct stored_chunk *chunk) {
     return chunk->key[0] && chunk->size >= SAMPLE_SIZE &&
            container_pack_chunk(CHUNK_DATA, chunk->contents + (chunk->size - SAMPLE_SIZE) / 2,
-                                SAMPLE_SIZE, &store->scratch) &&
+                                SAMPLE_SIZE, PACKING_FAST, &store->scratch) &&
            store->scratch.size * MIN_GAIN > SAMPLE_SIZE;
 }
 
 static void pack(struct store *store, struct stored_chunk *chunk) {
     struct bytes *packed = &store->scratch;
     shelve(store, chunk, SHELF_PACKED);
-    uint8_t *contents =
-        !chunk->is_packed && container_pack_chunk(CHUNK_DATA, chunk->contents, chunk->size, packed)
-            ? malloc(packed->size)
-            : NULL;
+    uint8_t *contents = !chunk->is_packed && container_pack_chunk(CHUNK_DATA, chunk->contents,
+                                                                  chunk->size, PACKING_FAST, packed)
+                            ? malloc(packed->size)
+                            : NULL;
     if (!contents)
         return;
     free(chunk->contents);
