@@ -84,6 +84,8 @@ struct context {
     int debug_group_count;
     GLint max_debug_depth, max_debug_length;
     GLuint orphans[MAX_VERTEX_ATTRIBUTES]; /* the deleted buffers that its default array holds */
+    GLuint
+        keepers[MAX_VERTEX_ATTRIBUTES]; /* for each, 0 or a vertex array of jgfx's that holds it */
     int orphan_count;
     /* See track/lists.h. */
     bool is_in_block; /* between glBegin and glEnd, unless that glBegin has failed */

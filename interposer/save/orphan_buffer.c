@@ -121,18 +121,13 @@ static bool read_through_array(GLuint vertex_array, GLint binding, size_t size,
                                struct bytes *contents) {
     if (binding < 0)
         return buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
-    const struct deleted_buffer *deleted = map_get_pointer(
-        &this_thread.context->group->deleted_buffers, vertex_binding_get((GLuint)binding).buffer);
-    if (!vertex_array && deleted && deleted->contents &&
-        deleted->holder == this_thread.context->id) {
-        bytes_append(contents, deleted->contents, size);
-        return !contents->failed;
-    }
+    /* The default array takes no separate formats. */
+    if (!vertex_array)
+        return deleted_buffers_read(vertex_binding_get((GLuint)binding).buffer, size, contents);
     struct borrowed_program borrowed;
     struct bindings bindings;
     struct probe probe;
-    /* The default array takes no separate formats. */
-    if (!vertex_array || attribute_to_borrow() < 0 || !bytes_resize(contents, size) ||
+    if (attribute_to_borrow() < 0 || !bytes_resize(contents, size) ||
         !own_program_borrow(&borrowed))
         return false;
     bindings_enter(&bindings);

@@ -2,7 +2,7 @@
 #include "core/gl/buffer.h"
 #include "interposer/common/quiet.h"
 #include "interposer/track/budget.h"
-#include <stdlib.h>
+#include <string.h>
 
 #define MAX_KEPT_CONTENTS (1 << 20)
 /* A sweep asks this much of each vertex array, so it waits for as many deletions. */
@@ -17,10 +17,9 @@ static struct map *deleted_buffers(void) {
 }
 
 static void drop_contents(struct deleted_buffer *deleted) {
-    if (deleted->contents)
+    if (deleted->is_kept)
         budget_give_back(BUDGET_CONTENTS, (size_t)deleted->size);
-    free(deleted->contents);
-    deleted->contents = NULL;
+    deleted->is_kept = false;
 }
 
 static int index_of(const GLuint *names, int count, GLuint name) {
@@ -35,6 +34,31 @@ static int attribute_buffers(GLuint names[MAX_VERTEX_ATTRIBUTES]) {
     for (int i = 0; i < count; i++)
         names[i] = (GLuint)gl_attribute_parameter((GLuint)i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
     return count;
+}
+
+/* A program that deletes a name twice can delete a keeper, and then be given its name. */
+static bool is_still_ours(const struct context *context, GLuint keeper) {
+    return keeper && !map_get(&context->vertex_arrays, keeper) && gl.IsVertexArray(keeper);
+}
+
+static void drop_keeper(struct context *context, int index) {
+    if (context == this_thread.context && is_still_ours(context, context->keepers[index]))
+        gl.DeleteVertexArrays(1, &context->keepers[index]);
+    context->keepers[index] = 0;
+}
+
+bool deleted_buffers_read(GLuint name, size_t size, struct bytes *contents) {
+    const struct context *context = this_thread.context;
+    const struct deleted_buffer *deleted = map_get_pointer(deleted_buffers(), name);
+    int index = index_of(context->orphans, context->orphan_count, name);
+    if (!deleted || !deleted->is_kept || deleted->holder != context->id || index < 0 ||
+        !is_still_ours(context, context->keepers[index]))
+        return false;
+    GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+    gl.BindVertexArray(context->keepers[index]);
+    bool was_read = buffer_read(GL_ELEMENT_ARRAY_BUFFER, 0, size, contents);
+    gl.BindVertexArray(bound);
+    return was_read;
 }
 
 /* Frees the contents of those that the default array has let go. It now has the buffers `held`. */
@@ -52,7 +76,10 @@ static void release_orphans(struct context *context, const GLuint *held, int cou
             deleted->holder = 0;
             deleted->is_reserved = false;
         }
+        drop_keeper(context, i);
         context->orphans[i] = context->orphans[--context->orphan_count];
+        context->keepers[i] = context->keepers[context->orphan_count];
+        context->keepers[context->orphan_count] = 0;
     }
 }
 
@@ -60,27 +87,42 @@ void deleted_buffers_forget_context(struct context *context) {
     release_orphans(context, NULL, 0);
 }
 
-/* Of the buffer that is bound for copying. If the array was known to hold an older one of the same
- * name, there is no telling which it holds now, so they must be equal. */
-static void keep_contents(struct deleted_buffer *deleted, GLint64 size) {
-    struct bytes contents = {0};
+/* The buffer that is bound for copying, and the kept one of the same name. */
+static bool equals_kept(GLuint name, size_t size) {
+    struct bytes bound = {0}, kept = {0};
+    bool is_equal = deleted_buffers_read(name, size, &kept) &&
+                    buffer_read(GL_COPY_READ_BUFFER, 0, size, &bound) &&
+                    memcmp(bound.data, kept.data, size) == 0;
+    bytes_finish(&bound);
+    bytes_finish(&kept);
+    return is_equal;
+}
+
+/* A buffer cannot be read through the default array. As the element buffer of an array of jgfx's it
+ * can, with no copy or wait until a capture needs it. If the default array was known to hold an
+ * older one of the same name, there is no telling which it holds now, so they must be equal. */
+static void keep_contents(struct deleted_buffer *deleted, int index, GLint64 size) {
+    struct context *context = this_thread.context;
     quiet_begin();
-    /* The deletion is about to end any map. */
-    gl.UnmapBuffer(GL_COPY_READ_BUFFER);
-    bool was_read = size && size <= MAX_KEPT_CONTENTS &&
-                    buffer_read(GL_COPY_READ_BUFFER, 0, (size_t)size, &contents);
-    quiet_end();
     if (deleted->holder) {
-        if (!was_read || size != deleted->size || !deleted->contents ||
-            memcmp(deleted->contents, contents.data, contents.size) != 0)
+        /* The deletion is about to end any map. */
+        gl.UnmapBuffer(GL_COPY_READ_BUFFER);
+        if (size != deleted->size || !equals_kept(context->orphans[index], (size_t)size))
             drop_contents(deleted);
-    } else if (was_read && budget_has_room(BUDGET_CONTENTS, contents.size)) {
-        /* Where there is no room, the notice about the one buffer says more than the budget's. */
-        budget_take(BUDGET_CONTENTS, contents.size);
-        deleted->contents = contents.data;
-        return;
+    } else if (size && size <= MAX_KEPT_CONTENTS &&
+               /* The notice about the one buffer says more than the budget's would. */
+               budget_has_room(BUDGET_CONTENTS, (size_t)size)) {
+        GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
+        drop_keeper(context, index);
+        gl.GenVertexArrays(1, &context->keepers[index]);
+        gl.BindVertexArray(context->keepers[index]);
+        gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, context->orphans[index]);
+        gl.BindVertexArray(bound);
+        deleted->is_kept = budget_take(BUDGET_CONTENTS, (size_t)size);
     }
-    bytes_finish(&contents);
+    if (!deleted->is_kept)
+        drop_keeper(context, index);
+    quiet_end();
 }
 
 static void add(GLuint name, bool is_held) {
@@ -92,12 +134,12 @@ static void add(GLuint name, bool is_held) {
         return;
     gl.BindBuffer(GL_COPY_READ_BUFFER, name);
     GLint64 size = gl_buffer_parameter(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE);
-    if (is_held)
-        keep_contents(deleted, size);
-    else if (size != deleted->size)
-        drop_contents(deleted);
     if (is_held && index_of(context->orphans, context->orphan_count, name) < 0)
         context->orphans[context->orphan_count++] = name;
+    if (is_held)
+        keep_contents(deleted, index_of(context->orphans, context->orphan_count, name), size);
+    else if (size != deleted->size)
+        drop_contents(deleted);
     deleted->holder = is_held ? context->id : deleted->holder;
     deleted->size = size;
     deleted->is_reserved = false;

@@ -38,8 +38,9 @@ def test_what_is_deleted_takes_no_memory(job, each, slack, tmp_path):
 
 @pytest.mark.parametrize("job, each, mebibytes, code", [
     ("hoard_shaders", 5, 12, "table_full"), ("hoard_attachments", 8000, 8, "table_full"),
-    ("hoard_orphans", 4, 4, "contents_lost")])
+    ("hoard_orphans", 4, 0, "contents_lost")])
 def test_past_a_bound_the_capture_says_so(job, each, mebibytes, code, tmp_path):
+    """Deleted buffers are held, and not copied, so they take no memory of jgfx's own."""
     settings = f"job={job} each={each} count=4"
     _, bare = heap(tmp_path, [], settings)
     _, waiting = heap(tmp_path, WAITING, settings)
