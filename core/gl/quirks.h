@@ -41,6 +41,8 @@ enum quirk {
     /* Mesa's raster calls take the current values instead of the raster position's, and not those
      * that were set since it last had to gather them, as any query makes it do. */
     QUIRK_RASTER_READS_CURRENT_VALUES,
+    /* Under primitive restart, llvmpipe gives each draw of glMultiDrawElements gl_DrawID 0. */
+    QUIRK_RESTART_LOSES_DRAW_ID,
     /* llvmpipe samples the very memory that it draws to. Other drivers promise nothing there. */
     QUIRK_SAMPLES_ITS_TARGET,
     /* Mesa's software rasterizers report a small part of a draw's time, or another draw's. */

@@ -33,6 +33,10 @@ def test_once_failed(seed):
     assert judge("compatibility", seed)["outcome"] in (EXACT, EXACT_WITH_NOTICE)
 
 
+def test_points_of_a_multi_draw_under_primitive_restart():
+    assert judge("core", 133)["outcome"] == EXACT
+
+
 @pytest.mark.parametrize("seed, subject", [(157, "glBitmap"), (186, "an empty texture")])
 def test_what_cannot_be_repeated_has_a_notice(seed, subject):
     result = judge("compatibility", seed)

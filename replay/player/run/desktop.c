@@ -1,4 +1,7 @@
 #include "replay/player/run/desktop.h"
+#include "core/api/call_size.h"
+#include "core/gl/quirks.h"
+#include "core/gl/vertex_input.h"
 #include "replay/player/call_forms.h"
 #include "replay/player/run/hidden_state.h"
 #include <string.h>
@@ -47,6 +50,17 @@ static GLuint draw_id_at(struct player *player, uint32_t position) {
     return id;
 }
 
+/* Only points need this. The other modes are numbered by the very call that has the fault. */
+static bool loses_draw_id(const struct call *call) {
+    GLenum type = (GLenum)call_named_integer(call, "type", 0);
+    if (!type || call->args[0].u != GL_POINTS || call_arg_index(call->info, "indirect") >= 0 ||
+        call_arg_index(call->info, "instancecount") >= 0 ||
+        !quirk_is_present(QUIRK_RESTART_LOSES_DRAW_ID))
+        return false;
+    int64_t restart = vertex_restart_index(type);
+    return restart >= 0 && restart >> 8 * index_type_size(type) == 0;
+}
+
 static GLuint unbind(GLenum target) {
     GLuint buffer = gl_is_desktop() ? (GLuint)gl_integer(gl_buffer_binding(target)) : 0;
     if (buffer)
@@ -65,6 +79,8 @@ void desktop_begin_action(struct player *player, const struct call *call) {
     if (player->wrap_action)
         action.query_buffer = unbind(GL_QUERY_BUFFER);
     action.draw_id = draw_id_at(player, player->position);
+    if (action.draw_id && loses_draw_id(call))
+        action.draw_id = 0;
     action.has_subroutines = player->wrap_action && subroutines_get(&action.subroutines);
     if (action.has_subroutines)
         action.program = (GLuint)gl_integer(GL_CURRENT_PROGRAM);
