@@ -110,23 +110,28 @@ bool mapping_is_busy(const struct mapping *mapping, GLint64 start, GLint64 size)
                          page_after(mapping, start + size), false);
 }
 
-/* The GPU may be halfway through a page, and replay would get that half in place of the whole. */
-static void settle_busy_pages(struct mapping *mapping) {
-    bool is_done = mapping->writer == this_thread.context->id;
-    mapping_await_gpu(mapping);
-    for (size_t page = mapping->first_busy, first = page; page <= mapping->end_busy; page++) {
-        if (page < mapping->end_busy && mapping->pages[page] & PAGE_IS_BUSY) {
-            mapping->pages[page] &= is_done ? ~(uint64_t)PAGE_IS_BUSY : UINT64_MAX;
+/* Records the changes in those of the pages that are busy, or else in those that are not. */
+static void update_pages(struct mapping *mapping, size_t first, size_t end, bool is_busy) {
+    for (size_t page = first; page <= end; page++) {
+        if (page < end && (bool)(mapping->pages[page] & PAGE_IS_BUSY) == is_busy)
             continue;
-        }
         if (page > first)
             mapping_take_changes(mapping, page_start(mapping, first),
                                  page_start(mapping, page) - page_start(mapping, first), emit_write,
                                  NULL);
         first = page + 1;
     }
-    if (is_done)
-        mapping->first_busy = mapping->end_busy = 0;
+}
+
+/* The GPU may be halfway through a page, and replay would get that half in place of the whole. */
+static void settle_busy_pages(struct mapping *mapping) {
+    mapping_await_gpu(mapping);
+    update_pages(mapping, mapping->first_busy, mapping->end_busy, true);
+    if (mapping->writer != this_thread.context->id)
+        return;
+    for (size_t page = mapping->first_busy; page < mapping->end_busy; page++)
+        mapping->pages[page] &= ~(uint64_t)PAGE_IS_BUSY;
+    mapping->first_busy = mapping->end_busy = 0;
 }
 
 void mapping_update_busy(struct mapping *mapping) {
@@ -144,24 +149,12 @@ static void mark_busy(struct mapping *mapping, size_t first, size_t end) {
         mapping->pages[page] |= PAGE_IS_BUSY;
 }
 
-/* A busy page is passed over, since it may have begun to change since it was looked at. */
-static void update_idle_pages(struct mapping *mapping, size_t first, size_t end) {
-    for (size_t page = first; page <= end; page++) {
-        if (page < end && !(mapping->pages[page] & PAGE_IS_BUSY))
-            continue;
-        if (page > first)
-            mapping_take_changes(mapping, page_start(mapping, first),
-                                 page_start(mapping, page) - page_start(mapping, first), emit_write,
-                                 NULL);
-        first = page + 1;
-    }
-}
-
 void mapping_update(struct mapping *mapping, GLint64 start, GLint64 size, bool is_written) {
     size_t first = (size_t)start / mapping->page_size, end = page_after(mapping, start + size);
     if (mapping->is_hashed && has_busy_page(mapping, first, end, true))
         settle_busy_pages(mapping);
-    update_idle_pages(mapping, first, end);
+    /* A busy page is passed over, since it may have begun to change since it was looked at. */
+    update_pages(mapping, first, end, false);
     if (is_written)
         mark_busy(mapping, first, end);
 }
