@@ -24,6 +24,7 @@ struct calling {
     bool is_in_block;       /* at this point of the walk */
     bool has_changed_state; /* so the context no longer tells what a later call will reach */
     bool has_saved_all, is_on_mesa;
+    size_t reached_map_count;
     GLuint block_list;     /* holds all of the open block so far, or is 0 */
     struct call condition; /* that a list has begun and not ended; it has no `info` otherwise */
     struct unpacker unpacker;
@@ -81,10 +82,20 @@ static bool changes_reach(const struct call *call) {
     return false;
 }
 
-/* These calls reach all of its buffers, and are not taken to cover them. */
+/* These calls reach all of its buffers, and are not taken to cover them. After glClearBufferfv the
+ * window could be saved again, over what the list draws. */
 static void save_whole_window(void) {
-    save_window(&(struct call){&call_table[CALL_glClearBufferfv], .args = {{GL_COLOR}}});
+    save_window(&(struct call){&call_table[CALL_glClearBufferiv], .args = {{GL_COLOR}}});
     save_window(&(struct call){&call_table[CALL_glClearBufferfi], .args = {{GL_DEPTH_STENCIL}}});
+}
+
+/* Any later call of the list can bring more objects into the capture. */
+static void save_put_off_contents(struct calling *calling) {
+    size_t map_count = this_thread.context->group->mappings.count;
+    if (calling->reached_map_count != map_count)
+        maps_reach_all();
+    calling->reached_map_count = map_count;
+    unsaved_save_all();
 }
 
 static void save_for(struct calling *calling, struct call *call) {
@@ -109,10 +120,9 @@ static void save_for(struct calling *calling, struct call *call) {
         outside_before_bound_textures();
         save_whole_window();
         memory_before_single_draw(&draw);
-        maps_reach_all();
     }
     if (calling->has_saved_all)
-        unsaved_save_all();
+        save_put_off_contents(calling);
     if (call->info->canonical == CALL_glBindTexture)
         outside_before_sampling((GLenum)call->args[0].u, (GLuint)call->args[1].u);
     calling->has_changed_state |=

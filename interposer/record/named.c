@@ -10,6 +10,7 @@
 #include "interposer/record/multi_bind.h"
 #include "interposer/record/recorder.h"
 #include "interposer/record/selection.h"
+#include "interposer/save/maps.h"
 #include "interposer/save/objects.h"
 #include "interposer/save/save.h"
 #include <string.h>
@@ -143,6 +144,7 @@ static void run_twin(struct call *call, const struct selection *selection, int s
         stand_in.error)
         return;
     for (int64_t which = 1; has_faces && find_face(&twin, which, &face); which++) {
+        maps_before_call(&face);
         write_made(&face);
         save_decoded_upload(&face);
     }

@@ -327,7 +327,9 @@ static bool may_record_state(const struct call *call) {
     if (!needs_nothing_saved(call))
         return false;
     draws_are_settled &= !unsettles_draws(call);
-    bool depends_on_arguments = info->canonical == CALL_glEnable;
+    bool depends_on_arguments =
+        info->canonical == CALL_glEnable ||
+        (this_thread.context->group->unsaved.count && call_changes(info, PIECE_BIT(PARAMETER)));
     for (int i = 0; i < info->arg_count; i++)
         depends_on_arguments |= info->args[i].object != OBJECT_NONE;
     checked_at[info->id] = depends_on_arguments ? 0 : long_way_count;

@@ -6,7 +6,8 @@ from test_seeking import seek_about
 from tools import Server, ask, capture, notice_codes, run
 
 PROGRAMS = ["sparing", "desktop_sparing"]
-NAMES = run("sparing", "--list").stdout.split()
+SCENARIOS = [(name, program) for program in PROGRAMS
+             for name in run(program, "--list").stdout.split()]
 RING_BYTES, MAP_START = 2 << 20, 1024
 
 
@@ -43,8 +44,7 @@ def labelled(server, label):
     return next(texture["name"] for texture in textures if texture["label"] == label)
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name, program", SCENARIOS)
 def test_replay_is_exact(name, program, captured):
     expect_exact_replay(captured(name, program))
 
@@ -65,6 +65,11 @@ def test_of_a_ring_only_what_is_read_is_stored(name, program, captured):
     path = captured(name, program)
     assert len(decompressed(path)) < 150_000
     assert sum(call["arguments"]["size"] for call in calls_named(path, "jgfxMappedWrite")) < 12_000
+
+
+def test_what_a_list_draws_is_not_covered_by_a_saved_window(captured):
+    path = captured("map_bound_by_list", "desktop_sparing")
+    assert calls_named(path, "jgfxRestoreImage", frame=6) == []
 
 
 def test_a_buffer_view_names_the_bytes_that_were_not_saved(captured):

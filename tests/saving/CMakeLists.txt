@@ -1,6 +1,6 @@
 # Scenarios of which a capture should hold little, for OpenGL ES and for desktop OpenGL.
 find_package(PkgConfig REQUIRED)
-set(sources rings.c targets.c uploads.c ../scenarios/draw.c ../scenarios/harness.c)
+set(sources late_readers.c rings.c targets.c uploads.c ../scenarios/draw.c ../scenarios/harness.c)
 
 pkg_check_modules(SPARING_DEPS REQUIRED IMPORTED_TARGET egl glesv2 x11)
 add_executable(sparing ${sources})
