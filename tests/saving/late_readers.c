@@ -46,7 +46,7 @@ static GLubyte *map_create(GLenum target, GLuint *buffer) {
 static void cube_from_map(int frame) {
     static GLuint buffer, cube, program;
     static GLubyte *bytes;
-    if (frame == 0) {
+    if (!bytes) {
         cube = texture_create(GL_TEXTURE_CUBE_MAP);
         glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_RGBA8, 16, 16);
         bytes = map_create(GL_PIXEL_UNPACK_BUFFER, &buffer);
