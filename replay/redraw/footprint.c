@@ -50,13 +50,6 @@ void footprint_add(struct footprint *footprint, struct box box) {
     footprint->boxes[footprint->count++] = box;
 }
 
-struct box footprint_bounds(const struct footprint *footprint) {
-    struct box bounds = footprint->count ? footprint->boxes[0] : (struct box){0};
-    for (int i = 1; i < footprint->count; i++)
-        bounds = box_around(bounds, footprint->boxes[i]);
-    return bounds;
-}
-
 /* Window coordinates, which may be far outside. */
 struct outline {
     double low[2], high[2];

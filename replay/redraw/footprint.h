@@ -14,8 +14,6 @@ struct footprint {
 };
 
 void footprint_add(struct footprint *footprint, struct box box);
-/* The one box around all of them. */
-struct box footprint_bounds(const struct footprint *footprint);
 
 /* Adds what the action can write `within` a box. Where the viewport and the scissor leave more than
  * `few_pixels`, this redraws it to learn where its primitives lie. */

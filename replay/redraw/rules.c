@@ -101,6 +101,8 @@ void rules_read(struct rules *rules, bool reads_all_viewports) {
             rule_switches[i] && !(absent & RULE_BIT(i)) && gl.IsEnabled(rule_switches[i]);
     if (rules->profile != PROFILE_ES)
         read_desktop_rules(rules);
+    else
+        rules->polygon_modes[0] = rules->polygon_modes[1] = (GLenum)gl_integer(GL_POLYGON_MODE_NV);
     for (int count = gl_integer(GL_MAX_CLIP_DISTANCES_EXT), i = 0; i < count && i < 8; i++)
         rules->clip_distances |= gl.IsEnabled(GL_CLIP_DISTANCE0_EXT + (GLenum)i) ? 1u << i : 0;
     rules->is_on[RULE_CLIP_DISTANCES] = rules->clip_distances;

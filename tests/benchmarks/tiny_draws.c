@@ -8,6 +8,7 @@
  *   shape=...          a name from `shapes`, or all
  *   stacked=1          all draws lie in one place
  *   fixed=1            a compatibility context, with no shaders
+ *   corners=1          triangles are drawn as their corners, with ES's GL_NV_polygon_mode
  *   uploads=1          before each draw, texels go into the texture that it samples and draws to */
 #define GL_GLEXT_PROTOTYPES
 #include "../programs/setting.h"
@@ -168,6 +169,9 @@ static void set_up(void) {
         glPointSize(21);
         return;
     }
+    if (setting_is("corners", "1"))
+        ((void (*)(GLenum, GLenum))eglGetProcAddress("glPolygonModeNV"))(GL_FRONT_AND_BACK,
+                                                                         GL_POINT);
     scene.program_count = setting_number("programs", 1);
     require((scene.programs = calloc((size_t)scene.program_count, sizeof(GLuint))), "memory");
     for (int i = 0; i < scene.program_count; i++)

@@ -88,6 +88,16 @@ def test_the_pictures_of_a_report_are_those_of_whole_reads(tmp_path, settings):
             assert views[draw].tobytes() == whole.tobytes(), f"draw {draw}"
 
 
+def test_a_footprint_holds_the_corners_that_an_es_polygon_mode_draws(tmp_path, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(BIN.parent / "tegra"))
+    monkeypatch.setenv("TEGRA_EXTENSIONS", "1")
+    with Server(record(tmp_path, "corners=1")) as server:
+        states, pictures = steps_of(server)
+        first, whole = image_after(server, 1), image_after(server, DRAWS)
+    assert first.getbbox() == (13, 551, 50, 588)
+    assert pictures[target_view(states[DRAWS])["picture"]].tobytes() == whole.tobytes()
+
+
 def test_reduced_pictures_and_sampled_textures_follow_each_change(tmp_path):
     with Server(record(tmp_path, "target=color uploads=1 shape=all")) as server:
         states, pictures = steps_of(server, picture_size=402)

@@ -249,7 +249,7 @@ static void compile_shader(GLuint shader) {
 /* Takes the mode, the first vertex, the count and the instances. */
 static void run_draw(const GLint *args) {
     GLint mode = added()->polygon_mode, step = args[0] == GL_TRIANGLES ? 3 : 1;
-    if ((mode != GL_LINE_NV && mode != GL_POINT_NV) ||
+    if ((mode != GL_LINE_NV && mode != GL_POINT_NV) || below.glIsEnabled(GL_RASTERIZER_DISCARD) ||
         (args[0] != GL_TRIANGLES && args[0] != GL_TRIANGLE_STRIP)) {
         below.glDrawArraysInstanced(args[0], args[1], args[2], args[3]);
         return;
