@@ -204,9 +204,8 @@ bool instrument_link(const struct action *action, const struct instrument *instr
     struct shaders *shaders = action->shaders;
     struct error failure = {0};
     if (!shaders || !shaders_parse(shaders))
-        return error_set(error, shaders ? "the capture has no source for its shaders that jgfx can "
-                                          "read"
-                                        : "no program is in use");
+        return error_set(error, "%s",
+                         shaders ? shaders_why_unread(shaders) : "no program is in use");
     bool is_verbatim =
         !instrument->code && shaders->program_count == 1 && !shaders->traits.has_views;
     if (!is_verbatim && has_includes(shaders))

@@ -26,7 +26,7 @@ static bool read_stages(struct shaders *shaders, struct player *player, int owne
         GLenum stage = linked->running.stages[i].stage;
         if (program_for_stage(stage) != program)
             continue;
-        if (text->count == REPAIR_MAX_STAGES)
+        if ((shaders->are_too_many = text->count == REPAIR_MAX_STAGES))
             return false;
         shaders->owners[text->count] = owner;
         struct stage_text *copy = &text->stages[text->count++];
@@ -195,6 +195,15 @@ bool shaders_parse(struct shaders *shaders) {
         respell_find_names(&shaders->syntaxes[i], &shaders->renaming);
     }
     return shaders->is_parsed = true;
+}
+
+const char *shaders_why_unread(const struct shaders *shaders) {
+    _Static_assert(REPAIR_MAX_STAGES == 6, "as the text says");
+    if (shaders->are_too_many)
+        return "the program has more than 6 shaders, which is the most that jgfx reads";
+    return shaders->text.count && shaders->text.stages[shaders->text.count - 1].text.size
+               ? "the shaders are too large or too deeply nested for jgfx to read"
+               : "the capture has no source for the shaders";
 }
 
 int shaders_stage(const struct shaders *shaders, GLenum stage) {

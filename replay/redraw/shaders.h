@@ -22,6 +22,7 @@ struct shaders {
     int program_count;
     struct program_text text;
     int owners[REPAIR_MAX_STAGES]; /* for each stage, an index into `programs` */
+    bool are_too_many;             /* for `text` */
     /* From shaders_parse. */
     bool is_parsed;
     struct source sources[REPAIR_MAX_STAGES];
@@ -45,6 +46,8 @@ struct shader_notes {
 struct shaders *shaders_find(struct shader_notes *notes, struct player *player, bool is_dispatch);
 /* False if they have no source, or are past the limits of the front end. */
 bool shaders_parse(struct shaders *shaders);
+/* After that has failed: why, as a clause. */
+const char *shaders_why_unread(const struct shaders *shaders);
 /* The index of the stage's first shader, or -1. Only on the desktop can it have more. */
 int shaders_stage(const struct shaders *shaders, GLenum stage);
 /* The same for the one that defines main, once they are parsed. */

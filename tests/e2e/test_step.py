@@ -392,7 +392,11 @@ def test_a_pipeline_of_too_many_shaders_is_not_taken_for_a_part_of_them(tmp_path
                   fragment="#version 430\nvoid add();\n" + ADDING,
                   fragment3="#version 430\n" + COUNTING)
     assert counts_before_and_after_a_redraw(path) == (2, 2)
-    assert "too large" in run("jgfx", "step", path, *PIXEL, status=2).stderr
+    limit = "the program has more than 6 shaders, which is the most that jgfx reads"
+    assert limit in run("jgfx", "step", path, *PIXEL, status=2).stderr
+    for words in "overlay --kind depth", "mesh --draw 1", "findings --shaders":
+        done = run("jgfx", *words.split(), path, cwd=tmp_path)
+        assert limit in done.stdout + done.stderr and "no source" not in done.stdout + done.stderr
 
 
 def test_what_is_written_through_one_binding_is_read_through_another(tmp_path):

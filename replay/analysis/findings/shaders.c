@@ -200,8 +200,7 @@ static void check_action(struct audit *audit, const struct action *action) {
         return;
     }
     if (!shaders_parse(shaders)) {
-        note_gap(audit, shaders->programs[0], "shaders",
-                 "the capture has no source that jgfx can read");
+        note_gap(audit, shaders->programs[0], "shaders", shaders_why_unread(shaders));
         return;
     }
     audit->shaders_checked++;

@@ -213,10 +213,7 @@ void mesh_list_columns(struct mesh *mesh) {
         index = shaders_main(shaders, stage);
         add_outputs(mesh, &shaders->sources[index], &shaders->syntaxes[index]);
     } else {
-        mesh_note(mesh, "The outputs are left out: %s.",
-                  index >= 0 && shaders->text.stages[index].text.size
-                      ? "the shaders are too large to read"
-                      : "the capture has no source for the program");
+        mesh_note(mesh, "The outputs are left out: %s.", shaders_why_unread(shaders));
     }
 }
 

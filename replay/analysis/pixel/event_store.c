@@ -104,7 +104,8 @@ void event_store(void *data, uint32_t index, struct call *call, void (*run)(stru
     uses_collect(call, &uses);
     bool has_source = action.shaders && shaders_parse(action.shaders);
     if (!has_source)
-        error_set(&error, "the capture has no source for it that jgfx can read");
+        error_set(&error, "%s",
+                  action.shaders ? shaders_why_unread(action.shaders) : "no program is in use");
     for (int i = 0; has_source && i < action.shaders->text.count && !stores.count; i++) {
         stores = watch_stage(event, &action, i, &uses, &error);
         may_have |= stores.unknown_count != 0;

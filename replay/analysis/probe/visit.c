@@ -30,10 +30,7 @@ int probe_parse(struct probe *probe) {
     struct shaders *shaders = probe->action.shaders;
     int index = shaders_stage(shaders, probe->stage);
     if (!shaders_parse(shaders)) {
-        query_fail(probe->workspace,
-                   shaders->text.count && shaders->text.stages[0].text.size
-                       ? "that draw's shaders are too large or too deeply nested for jgfx to read."
-                       : "the capture has no source for that draw's shaders.");
+        query_fail(probe->workspace, "%s.", shaders_why_unread(shaders));
         return -1;
     }
     enum stage_kind kind = probe->stage == GL_VERTEX_SHADER     ? probe->action.vertex_stage

@@ -94,7 +94,7 @@ bool dispatch_setups_time(struct stopwatch *stopwatch, const struct action *acti
     if (!action->shaders || !dispatch_read(action->call, &dispatch))
         return error_set(error, "no compute shader is in use");
     if (!shaders_parse(action->shaders))
-        return error_set(error, "the capture has no source for its shader that jgfx can read");
+        return error_set(error, "%s", shaders_why_unread(action->shaders));
     if (!link_confined(action, &variant, error))
         return false;
     for (int setup = 0; setup < SETUP_COUNT; setup++) {
