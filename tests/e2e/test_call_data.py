@@ -121,6 +121,18 @@ def test_the_command(server, sample, tmp_path):
     assert "name a call or a draw" in run("jgfx", "data", sample, status=2).stderr
 
 
+@pytest.mark.parametrize("name, options, said", [
+    ("glTexSubImage2D", "--layer 9 --output a.npy", "has no layer 9"),
+    ("glTexSubImage2D", "--size 8 --output a.npy", "--size does not go with a picture"),
+    ("glBufferSubData", "--as float --output a.npy", "--as does not go with --output"),
+    ("glBufferSubData", "--first 1 --output a.bin", "--first does not go with --output"),
+    ("glBufferSubData", "--flip --output a.npy", "--flip does not go with bare bytes")])
+def test_an_option_that_the_file_would_not_follow(server, sample, tmp_path, name, options, said):
+    assert said in run("jgfx", "data", sample, "--call", call_of(server, name)["call"],
+                       *options.split(), status=2, cwd=tmp_path).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("draw, first, last", [(2, 1500, 1505), (3, 2020, 2022)])
 def test_a_layout_tells_which_rows_are_drawn(server, draw, first, last):
     assert [layout for buffer in server.ask("buffers", draw=draw)[0]["result"]["buffers"]

@@ -143,6 +143,8 @@ def test_raw_values_and_standard_output(folder):
     ("texture --raw --output a.png", "with --raw"), ("overlay --output a.ply", "no .ply file"),
     ("probe --output a.tiff", "no .tiff file"), ("mesh --output a.obj", "End the name in .ply."),
     ("buffer --output a.exr", "End the name in .npy or .raw."),
+    ("report --output a.html", "makes no .html file here. End the name in .zip."),
+    ("trace --output a.json.gz", "End the name in .json."),
     ("trim --redact --sheet a.exr", "End the name in .png.")])
 def test_an_extension_is_refused_before_any_work(tmp_path, words, said):
     command, *options = words.split()

@@ -184,7 +184,7 @@ const struct command buffer_command = {
          "bytes from one row of fields to the next (default: their size)"},
         {"--first", "N", "first", "the first row of a layout"},
         {"--count", "N", "count", "how many rows of a layout (default: 100)"},
-        {"--output", "FILE[.npy|.*]", "output",
+        {"--output", "FILE[.npy|.raw|.*]", "output",
          "write the bytes there, or an array of one plain type"},
         EDIT_OPTIONS,
         ON_OPTION,

@@ -1,5 +1,6 @@
 /* jgfx data. */
 #include "core/base/message.h"
+#include "core/base/text.h"
 #include "replay/cli/commands/print_table.h"
 #include "replay/cli/files/kind.h"
 #include "replay/cli/files/npy.h"
@@ -40,16 +41,44 @@ static void print_written(json_t *answer) {
                                                      : "Wrote {size} bytes to {output}\n");
 }
 
+static const json_t *chosen_piece(const json_t *answer) {
+    return json_array_get(json_object_get(answer, "data"), (size_t)field_integer(answer, "piece"));
+}
+
+static bool holds_pixels(struct workspace *workspace, json_t *request) {
+    json_t *asked = json_copy(request);
+    json_object_update_new(asked, json_pack("{s:i,s:i}", "offset", 0, "size", 0));
+    json_t *answer = command_query(workspace, "data", asked);
+    bool holds = word_is_among(field_or_empty(chosen_piece(answer), "kind"), "pixels blocks");
+    json_decref(answer);
+    json_decref(asked);
+    return holds;
+}
+
+/* False, and says so, if the request has one of those fields. */
+static bool lacks_options(const json_t *request, const char *fields, const char *rival) {
+    for (const struct option_row *row = data_command.options; row->flag; row++) {
+        if (word_is_among(row->field, fields) && json_object_get(request, row->field)) {
+            message("%s does not go with %s. Leave it out.", row->flag, rival);
+            return false;
+        }
+    }
+    return true;
+}
+
 static enum exit_code write_piece(struct workspace *workspace, json_t *request, const char *path) {
     enum file_kind kind = file_kind_of(path);
     const struct bytes *payload = &workspace->payload;
     struct png_options options;
-    if (!png_parse_options(request, &options))
-        return EXIT_TROUBLE;
     /* An array is an upload's picture, or the bytes of any other data. */
-    json_t *answer = kind == FILE_NPY ? command_query(workspace, "data_image", request) : NULL;
-    bool is_picture = answer || kind == FILE_PNG || kind == FILE_EXR;
-    answer = answer ? answer : command_ask(workspace, is_picture ? "data_image" : "data", request);
+    bool is_picture = kind == FILE_PNG || kind == FILE_EXR ||
+                      (kind == FILE_NPY && holds_pixels(workspace, request));
+    if (!png_parse_options(request, &options) ||
+        !lacks_options(request, "layout stride first count", "--output") ||
+        !(is_picture ? lacks_options(request, "offset size", "a picture")
+                     : lacks_options(request, "layer flip", "bare bytes")))
+        return EXIT_TROUBLE;
+    json_t *answer = command_ask(workspace, is_picture ? "data_image" : "data", request);
     if (answer && !(is_picture         ? picture_write(path, answer, payload, options)
                     : kind == FILE_NPY ? npy_write(path, "|u1", &payload->size, 1, payload)
                                        : command_write_file(path, payload))) {
@@ -61,15 +90,13 @@ static enum exit_code write_piece(struct workspace *workspace, json_t *request, 
 }
 
 static enum exit_code run_data(struct workspace *workspace, json_t *request) {
-    json_int_t chosen = field_integer(request, "piece");
-    json_object_set_new(request, "piece", json_integer(chosen));
+    json_object_set_new(request, "piece", json_integer(field_integer(request, "piece")));
     if (field_text(request, "output"))
         return write_piece(workspace, request, field_text(request, "output"));
     json_t *answer = command_ask(workspace, "data", request);
     if (!answer)
         return EXIT_TROUBLE;
-    if (!field_text(request, "layout") &&
-        field_is(json_array_get(json_object_get(answer, "data"), (size_t)chosen), "kind", "text")) {
+    if (!field_text(request, "layout") && field_is(chosen_piece(answer), "kind", "text")) {
         json_object_set_new(
             answer, "contents",
             describe_bytes_as_text((const char *)workspace->payload.data, workspace->payload.size));
@@ -96,7 +123,7 @@ const struct command data_command = {
          "bytes from one row of fields to the next (default: their size)"},
         {"--first", "N", "first", "the first row"},
         {"--count", "N", "count", "how many rows (default: 100)"},
-        {"--output", "FILE[.png|.exr|.npy|.*]", "output",
+        {"--output", "FILE[.png|.exr|.npy|.raw|.*]", "output",
          "write an upload's picture there, or the bytes"},
         {"--layer", "N", "layer", "the picture's layer"},
         {"--flip", NULL, "flip", "put the picture's first row at the top"},

@@ -131,7 +131,7 @@ const struct command report_command = {
     "jgfx report gl_app-100-102.jgfx --note 'The shadow flickers' --frame 101 --draw 12 "
     "--picture-size 480 --output bug.zip",
     (const struct option_row[]){
-        {"--output", "PATH", "output", "the zip to write"},
+        {"--output", "FILE[.zip|.*]", "output", "the zip to write"},
         {"--note", "TEXT", "note", "what is wrong, in your words"},
         {"--frame", "N", "frame", "the frame to open at"},
         {"--draw", "N", "draw", "the draw to open at, counted from 0 (default: the frame's last)"},

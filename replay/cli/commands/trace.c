@@ -196,7 +196,7 @@ const struct command trace_command = {
     "trace",
     "Writes the frames, calls, GPU times and telemetry as Chrome trace JSON, for Perfetto.",
     "jgfx trace gl_app-100-102.jgfx --frame 100 --rounds 3 --output trace.json",
-    (const struct option_row[]){{"--output", "PATH", "output", "the file to write"},
+    (const struct option_row[]){{"--output", "FILE[.json|.*]", "output", "the file to write"},
                                 ONLY_FRAME_OPTION,
                                 ROUNDS_OPTION,
                                 {"--no-replay", NULL, "no_replay",

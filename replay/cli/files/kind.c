@@ -10,11 +10,11 @@
 static const char *const extensions[] = {
     [FILE_PLAIN] = "",   [FILE_PNG] = ".png", [FILE_EXR] = ".exr",
     [FILE_NPY] = ".npy", [FILE_PLY] = ".ply", [FILE_RAW] = ".raw"};
-/* A program that is given such a file expects more than bare bytes. */
+/* A program that is given such a file expects that format, and no other bytes. */
 static const char formats[] =
     ".png .exr .npy .ply .npz .jpg .jpeg .bmp .gif .tga .tif .tiff .webp .avif .hdr .pfm .pgm .ppm "
     ".pnm .dds .ktx .ktx2 .svg .pdf .obj .stl .gltf .glb .pcd .csv .tsv .json .xml .mat .h5 .zip "
-    ".gz";
+    ".gz .tar .tgz .7z .html .htm";
 /* Scripts write to a.png.tmp, and rename it when it is whole. */
 static const char drafts[] = ".tmp .temp .part .new";
 
@@ -53,29 +53,30 @@ enum file_kind file_kind_of(const char *path) {
     return kind;
 }
 
+/* From "FILE[.png|.exr|.*]", it makes ".png or .exr". */
+static struct bytes list_extensions(const struct option_row *row, bool is_raw) {
+    struct bytes list = {0};
+    for (const char *at = row->value; (at = strchr(at, '.')); at++) {
+        if (at[1] != '*' && !(is_raw && strncmp(at, ".png", 4) == 0))
+            text_append(&list, "%s%.*s", list.size ? " or " : "", (int)strcspn(at, "|]"), at);
+    }
+    return list;
+}
+
 static bool check_path(const struct option_row *row, const char *path, bool is_raw) {
-    enum file_kind kind = file_kind_of(path);
     struct extension extension = extension_of(path);
-    bool is_listed = kind != FILE_OTHER && strstr(row->value, extensions[kind]),
-         takes_bytes = is_raw || strstr(row->value, ".*");
-    struct bytes choices = {0};
+    struct bytes choices = list_extensions(row, is_raw);
     struct error error;
-    if (is_listed && kind == FILE_EXR && !exr_is_built_in(&error)) {
+    bool is_listed = !*extension.text || word_is_among(extension.text, text_of(&choices)),
+         takes_any = is_raw || strstr(row->value, ".*"),
+         is_fine = is_listed || (takes_any && !word_is_among(extension.text, formats));
+    if (!is_fine)
+        message("cannot write %s: %s%s makes no %s file here. End the name in %s.", path,
+                is_raw ? "with --raw, " : "", row->flag, extension.text, text_of(&choices));
+    else if (file_kind_of(path) == FILE_EXR && !(is_fine = exr_is_built_in(&error)))
         command_fail(&error);
-        return false;
-    }
-    if ((is_listed && !(is_raw && kind == FILE_PNG)) ||
-        (takes_bytes && !word_is_among(extension.text, formats)))
-        return true;
-    for (enum file_kind other = FILE_PNG; other < FILE_OTHER; other++) {
-        if ((strstr(row->value, extensions[other]) && !(is_raw && other == FILE_PNG)) ||
-            (takes_bytes && other == FILE_RAW))
-            text_append(&choices, "%s%s", choices.size ? " or " : "", extensions[other]);
-    }
-    message("cannot write %s: %s%s makes no %s file here. End the name in %s.", path,
-            is_raw ? "with --raw, " : "", row->flag, extension.text, text_of(&choices));
     bytes_finish(&choices);
-    return false;
+    return is_fine;
 }
 
 bool file_kinds_check(const struct command *command, const json_t *request) {

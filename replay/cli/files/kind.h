@@ -14,5 +14,5 @@ enum file_kind {
 
 enum file_kind file_kind_of(const char *path);
 /* Checks each path whose option names its extensions, as in "FILE[.png|.exr]". With ".*" among
- * them, or under --raw, bare bytes go by any name that promises no format. Says why if it fails. */
+ * them, or under --raw, any name that promises no other format will do. Says why if it fails. */
 bool file_kinds_check(const struct command *command, const json_t *request);
