@@ -23,7 +23,7 @@ class Mesh(NamedTuple):
 
 
 def read_pixels(payload: bytearray, width: int, height: int, encoding: str, channels: str) -> Array:
-    pixels = numpy.frombuffer(payload, ENCODINGS[encoding]).reshape(height, width, 4)
+    pixels = numpy.frombuffer(payload, ENCODINGS[encoding]).reshape(height, width, -1)
     first = 3 if channels == "a" else 0
     return numpy.ascontiguousarray(
         pixels[..., first] if len(channels) == 1 else pixels[..., :len(channels)])

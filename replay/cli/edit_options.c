@@ -162,7 +162,8 @@ static bool add_value(json_t *edits, const char *text, long long frame) {
 static json_t *parse_edits(const json_t *request) {
     json_error_t error;
     const char *text = field_text(request, "edits");
-    json_t *edits = json_loads(text ? text : "{}", 0, &error);
+    text = !text ? "{}" : text + (strncmp(text, "\ufeff", 3) == 0 ? 3 : 0);
+    json_t *edits = json_loads(text, 0, &error);
     if (json_is_object(edits))
         return edits;
     message("--edits takes a JSON object, such as {\"skip\":[812]}: %s.",

@@ -71,6 +71,7 @@ def test_images_have_true_values(folder):
         for attachment, expected in ATTACHMENTS.items():
             assert_same(clear.image(attachment), expected)
         assert_same(clear.renderbuffer(1), ATTACHMENTS["depth"])
+        assert_same(clear.image("depth", narrow=True), ATTACHMENTS["depth"])
 
 
 def test_buffers(scene):

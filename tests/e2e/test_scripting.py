@@ -56,6 +56,11 @@ def test_unknown_fields_inside_edits_are_named(house):
     assert "depth_test" not in [finding["code"] for finding in answer["findings"]]
 
 
+def test_edits_from_a_file_with_a_byte_order_mark(house):
+    answer = ask("findings", house, "--edits", '\ufeff{"skip_draws": [{"draw": 5}]}\r\n')
+    assert answer["draws_checked"] == ask("findings", house)["draws_checked"] - 1
+
+
 @pytest.mark.parametrize("options, status", [
     ([], 0), (["--fail-on", "error"], 1), (["--fail-on= Warning"], 1),
     (["--fail-on", "warning", "--ignore", "depth_test"], 0),
