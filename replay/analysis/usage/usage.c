@@ -18,6 +18,7 @@ struct walk {
     struct bytes uses, scratch;
     struct map known_targets;
     uint32_t target;
+    uint32_t next_call; /* the program's after a run of jgfx's own, so that a run is walked once */
     bool is_target_known;
     GLuint program; /* whose uniforms are being visited */
 };
@@ -153,12 +154,14 @@ static bool names_objects(const struct call_info *info) {
 }
 
 /* Through a persistent map, no call of the program's stands for the write. */
-static bool is_unannounced_write(const struct capture *capture, const struct frame *frame,
-                                 uint32_t index) {
+static bool is_unannounced_write(struct walk *walk, const struct frame *frame, uint32_t index) {
+    const struct capture *capture = player_capture(walk->player);
     if (capture_signature(capture, index)->info->id != CALL_jgfxMappedWrite)
         return false;
+    index = walk->next_call > index ? walk->next_call : index;
     while (index + 1 < frame->end_call && capture_call(capture, index)->is_own)
         index++;
+    walk->next_call = index;
     const struct call_info *next = capture_signature(capture, index)->info;
     return !next || (next->canonical != CALL_glUnmapBuffer &&
                      next->canonical != CALL_glFlushMappedBufferRange);
@@ -176,7 +179,7 @@ static void visit_call(struct walk *walk, const struct frame *frame, uint32_t in
     bool runs = is_readable && !stored->error && !player_skips(player, index);
     if (info && info->flags & CALL_ACTION && !stored->is_own)
         visit_draw(walk, frame, index, is_readable);
-    else if (runs && (stored->is_own ? is_unannounced_write(player_capture(player), frame, index)
+    else if (runs && (stored->is_own ? is_unannounced_write(walk, frame, index)
                                      : info->flags & CALL_TRANSFERS))
         collect_uses(walk, index);
     else if (runs && info->flags & CALL_DELETES)
