@@ -15,7 +15,7 @@
 #define SLOW_IN_INFO 20
 #define SLOW_IN_PACKED 2000
 
-/* A row of the payload. docs/queries.md describes it. */
+/* A row of the payload, as the top of this file describes it. */
 struct packed_frame {
     double start_us, duration_us;
     float parts_us[PART_JGFX + 1];

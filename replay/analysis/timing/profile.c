@@ -16,7 +16,7 @@ struct profile {
     double *medians, *spreads, *device_times, *pixels; /* columns; the last only if asked for */
 };
 
-/* A row in the payload. docs/queries.md describes it. */
+/* A row in the payload, as the top of this file describes it. */
 struct packed_row {
     int32_t kind, first_draw, last_draw, draws;
     int32_t name, detail; /* indices into "texts" */

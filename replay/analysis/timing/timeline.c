@@ -18,7 +18,7 @@
 #define MAX_SPANS_WITH_DETAILS 200000
 #define MAX_STACK_LINES 12
 
-/* A span in the payload. docs/queries.md describes it. */
+/* A span in the payload, as the top of this file describes it. */
 struct packed_span {
     double start_us;
     float duration_us;
