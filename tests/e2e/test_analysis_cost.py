@@ -130,10 +130,11 @@ def test_tiny_draws_are_not_read_as_whole_targets(tmp_path, settings):
     path = record(tmp_path, settings)
     assert counted(path, "profile", "--rounds", 1)[1]["pixels_read"] < AREA / 4
     assert counted(path, "findings")[1]["pixels_read"] < AREA / 4
-    # Whole reads are for the clear, the frame, the sampled texture, and each replay's checkpoints.
+    # Whole reads are for five checkpoints, the clear, the frame, the sampled texture, and the true
+    # values of the draw that the report opens at. One for each draw would make over twenty.
     answer, work = counted(path, "report", "--output", tmp_path / "report.zip")
     assert answer["replayed_draws"] == DRAWS + 1 and not answer["problems"]
-    assert AREA < work["pixels_read"] < AREA * DRAWS / 2
+    assert AREA < work["pixels_read"] < AREA * 10
 
 
 def test_a_report_of_depths_reads_only_what_was_drawn_when_their_range_moves(tmp_path):
