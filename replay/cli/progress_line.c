@@ -173,6 +173,10 @@ void progress_line_expect(size_t calls) {
 
 void progress_line_follow(void *unused, const struct server_progress *progress) {
     (void)unused;
+    /* The login is over, even if the far end waits for its GPU and has no call to name. */
+    lock();
+    line.awaits_news = false;
+    unlock();
     if (progress->call >= 0)
         activity.latest_call = (uint32_t)progress->call;
     activity.done = (float)progress->percent / 100;
