@@ -8,6 +8,7 @@
 #include "replay/output/rewrite/reduce.h"
 #include <ctype.h>
 #include <string.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -155,21 +156,24 @@ static json_t *describe(const struct reduction *reduction, const char *goal) {
 /* A log gets a line now and then, since a reduction can take hours. */
 static void show_progress(const struct reduction *reduction) {
     static time_t next_report;
-    char text[160] = "";
+    char *text = NULL;
+    size_t size;
     bool is_due = progress_line_is_on() || time(NULL) >= next_report;
-    FILE *out = is_due ? fmemopen(text, sizeof text - 1, "w") : NULL;
+    FILE *out = is_due ? open_memstream(&text, &size) : NULL;
     if (!out)
         return;
     next_report = time(NULL) + REPORT_SECONDS;
     json_t *answer = product_describe(reduction->product, &reduction->best);
     fprintf(out, "after trial %u: ", reduction->trials->count);
     product_print_amounts(out, json_object_get(answer, "after"));
-    fclose(out);
     json_decref(answer);
+    if (fclose(out) != 0)
+        return;
     if (progress_line_is_on())
         progress_line_say(text);
     else
         message("%s", text);
+    free(text);
 }
 
 static void print_reduction(json_t *answer) {
