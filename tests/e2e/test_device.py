@@ -163,7 +163,7 @@ def test_threads_of_the_process_that_draws(tmp_path):
 
 
 def test_older_capture_has_no_samples():
-    path = next((ROOT / "captures").glob("v1-*.jgfx"))
+    path = ROOT / "captures/v1-loader-thread.jgfx"
     assert ask("telemetry", path)["series"] == ask("info", path)["telemetry"] == []
 
 

@@ -113,6 +113,8 @@ def test_killed_workers_are_reported_and_restarted(window):
     for pid in workers:
         os.kill(pid, signal.SIGKILL)
     window.find("A worker was ended by signal 9 (Killed).", "banners")
+    # An end that the window learns of after the key would bring the banner back.
+    wait_for(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in workers), "both ends")
     window.press("Next")
     window.expect(paint(1, LAST_DRAW))
     wait_for(lambda: not window.shown("banners"), "the banner to go")
