@@ -124,13 +124,15 @@ void call_times_invoke(api_function real, struct call *call) {
     end_stretch(STRETCH_DRIVER, times.start, times.end);
 }
 
-static inline struct call_ticks take_ticks(void) {
+/* jgfx's time past `room` ticks is left for a later call. */
+static inline struct call_ticks take_ticks(int64_t room) {
     struct call_ticks ticks = {times.start / RECORD_TICK_NANOSECONDS,
                                times.end / RECORD_TICK_NANOSECONDS,
                                times.own / RECORD_TICK_NANOSECONDS};
+    ticks.own = ticks.own < room ? ticks.own : room;
     times.was_invoked = false;
     times.total_own += ticks.own * RECORD_TICK_NANOSECONDS;
-    times.own %= RECORD_TICK_NANOSECONDS;
+    times.own -= ticks.own * RECORD_TICK_NANOSECONDS;
     return ticks;
 }
 
@@ -138,7 +140,7 @@ void call_times_record(uint64_t number) {
     /* A function that the driver lacks was never called. */
     if (!times.was_invoked)
         times.start = times.end = times.entered = end_own_stretch();
-    stream_put_time(number, take_ticks());
+    stream_put_time(number, take_ticks(INT64_MAX));
     stretches_record();
 }
 
@@ -152,13 +154,14 @@ int64_t call_times_enter_plain(void) {
 }
 
 bool call_times_invoke_plain(api_function real, struct call *call, struct call_ticks *ticks) {
-    int64_t start = clock_now(&times.clock), idle = start - times.end - times.own;
+    int64_t start = clock_now(&times.clock), idle = start - times.left;
+    int64_t previous_end = times.end / RECORD_TICK_NANOSECONDS;
     int64_t reading = end_stretch(STRETCH_PROGRAM, times.left, start);
     call->info->invoke(real, call);
     times.own += reading + (times.plain_own < idle ? times.plain_own : idle > 0 ? idle : 0);
     times.start = start + reading;
     times.end = clock_now(&times.clock);
-    *ticks = take_ticks();
+    *ticks = take_ticks(times.start / RECORD_TICK_NANOSECONDS - previous_end);
     times.left = times.end + end_stretch(STRETCH_DRIVER, times.start, times.end);
     times.own += times.left - times.end;
     return times.has_read = reading || times.left != times.end;

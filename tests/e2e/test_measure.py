@@ -54,6 +54,16 @@ def test_calls_are_timed_on_the_monotonic_clock(tmp_path):
     assert "cpu us" in text and float(row[2]) == named(calls, "glLineWidth")[0]["cpu_us"]
 
 
+def test_recording_cheap_calls_is_not_blamed_on_the_program(tmp_path):
+    """The program does nothing between them. Gaps in which it lost its core are left out."""
+    capture(tmp_path / "a.jgfx", "1", "load", "count=2", "calls=8000")
+    calls = ask("calls", tmp_path / "a.jgfx")["calls"][2000:]
+    gaps = [(call["time_us"] - before["time_us"] - before["cpu_us"], call["jgfx_us"])
+            for before, call in zip(calls, calls[1:])]
+    usual = sorted(gaps)[:len(gaps) * 99 // 100]
+    assert sum(own for _, own in usual) > sum(gap for gap, _ in usual) / 2
+
+
 def test_dense_calls_agree_with_the_programs_own_clock(tmp_path):
     lines = record(tmp_path / "a.jgfx", frames="0", extra="clock").stdout.splitlines()
     readings = [int(line.split()[1]) / 1e3 for line in lines if line.startswith("clock")]
