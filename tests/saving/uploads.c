@@ -25,8 +25,9 @@ struct rows {
 };
 
 static const GLubyte *lay(struct rows rows, int seed) {
-    for (size_t at = 0; at < sizeof picture; at += 8)
-        memcpy(picture + at, "PRIVATE!", 8);
+    static const char mark[] = "PRIVATE!";
+    for (size_t at = 0; at < sizeof picture; at++)
+        picture[at] = (GLubyte)mark[at % strlen(mark)];
     for (size_t i = 0; i < rows.count * rows.images; i++)
         memcpy(picture + rows.first + i / rows.count * rows.image_stride +
                    i % rows.count * rows.stride,

@@ -117,9 +117,9 @@ static void write_frame(struct export *export, const struct frame *frame) {
     text_append(&name, "frame_%u", frame->number);
     outline_open(export, FUNCTION_FRAME, name, NULL);
     outline_add(export, "begin_frame(%u);", frame->number);
+    size_t call_count = ARRAY_COUNT(struct stored_call, export->capture->calls);
     for (; export->position < frame->end_call && !whole_folder_is_lost(); export->position++) {
-        activity_note_done(export->position,
-                           (double)ARRAY_COUNT(struct stored_call, export->capture->calls));
+        activity_note_done(export->position, (double)call_count);
         write_call(export);
     }
     outline_close(export, FUNCTION_GROUP);

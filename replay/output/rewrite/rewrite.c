@@ -207,10 +207,9 @@ static void copy_calls(struct rewriter *rewriter) {
     const struct capture *capture = rewriter->capture;
     const struct frame *frames = ARRAY_OF(struct frame, capture->frames), *next = frames,
                        *end = frames + ARRAY_COUNT(struct frame, capture->frames);
-    for (uint32_t index = 0;
-         index < ARRAY_COUNT(struct stored_call, capture->calls) && !rewriter->writer.error;
-         index++) {
-        activity_note_done(index, (double)ARRAY_COUNT(struct stored_call, capture->calls));
+    size_t call_count = ARRAY_COUNT(struct stored_call, capture->calls);
+    for (uint32_t index = 0; index < call_count && !rewriter->writer.error; index++) {
+        activity_note_done(index, (double)call_count);
         enum call_id id = capture_call_id(capture, index);
         while (next < end &&
                (!rewriter->selection->frames[next - frames] || next->end_call <= index))
