@@ -19,14 +19,19 @@ HANGS = {"LD_PRELOAD": BIN.parent / "lib/tests/libfaulty_driver.so", "FAULT_RED"
          "FAULT_HANGS": 1, "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
+def take_terminal():
+    """Tests that were started in the background ignore Ctrl-C, and would pass that on."""
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextlib.contextmanager
 def on_terminal(*words, stdout=None, **variables):
     """Gives the process and the user's end of its terminal."""
     user, terminal = pty.openpty()
     with subprocess.Popen([str(word) for word in words], env=environment(**variables),
                           stdin=terminal, stdout=stdout or terminal, stderr=terminal,
-                          start_new_session=True,
-                          preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)) as process:
+                          start_new_session=True, preexec_fn=take_terminal) as process:
         try:
             yield process, user
         finally:
